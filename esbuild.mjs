@@ -1,0 +1,70 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { build } from 'esbuild';
+
+/** Large libraries get a file each, so that a command compiles only those that it comes to use. */
+const LIBRARIES = {
+  '@pydantic/genai-prices': 'catalog',
+  'sql.js': 'sqlite',
+};
+
+/** Stored rollups are named after the code that made them, so a changed rule or price reaches all history. */
+function rulesVersion() {
+  const hash = createHash('sha256').update(fs.readFileSync('node_modules/@pydantic/genai-prices/package.json'));
+  const files = ['model', 'format', 'readers', 'pricing', 'analysis', 'prompts']
+    .flatMap((folder) =>
+      fs.existsSync(`src/${folder}`) ? fs.readdirSync(`src/${folder}`, { recursive: true, withFileTypes: true }) : [],
+    )
+    .filter((entry) => entry.isFile())
+    .map((entry) => path.join(entry.parentPath, entry.name));
+  for (const file of files.sort()) hash.update(fs.readFileSync(file));
+  return hash.digest('hex').slice(0, 12);
+}
+
+const librariesApart = {
+  name: 'libraries-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^./]/ }, ({ path: name }) =>
+      Object.hasOwn(LIBRARIES, name) ? { path: `./lib-${LIBRARIES[name]}.js`, external: true } : undefined,
+    );
+  },
+};
+
+const common = { bundle: true, minify: !process.argv.includes('--debug'), outdir: 'dist', logLevel: 'warning' };
+const forNode = {
+  ...common,
+  platform: 'node',
+  target: 'node20',
+  supported: { 'dynamic-import': false },
+  loader: { '.md': 'text' },
+};
+
+fs.rmSync('dist', { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...forNode,
+    entryPoints: {
+      cli: 'src/cli/main.ts',
+      extension: 'src/extension.ts',
+      service: 'src/engine/service.ts',
+      worker: 'src/engine/worker.ts',
+    },
+    external: ['vscode'],
+    define: { RULES_VERSION: JSON.stringify(rulesVersion()) },
+    plugins: [librariesApart],
+  }),
+  build({
+    ...forNode,
+    entryPoints: Object.entries(LIBRARIES).map(([name, file]) => ({ in: name, out: `lib-${file}` })),
+  }),
+  build({
+    ...common,
+    entryPoints: { webview: 'webview/main.tsx' },
+    target: 'chrome120',
+    loader: { '.ttf': 'file' },
+    assetNames: '[name]',
+  }),
+]);
+fs.copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/sql-wasm.wasm');
+fs.chmodSync('dist/cli.js', 0o755);

@@ -1,0 +1,87 @@
+import { entryOf } from '../../model/collections';
+import type { FileChange, Hash } from '../../model/facts';
+import { relativeTo } from '../../model/paths';
+import type { Thread, ToolCall } from '../../model/session';
+import { evidenceAt, issuingCalls, type Detector } from './detector';
+
+/** A text that a file once had, and the edit that took it away. */
+interface PastState {
+  readonly whole: Hash | null;
+  /** Running sums of the changes that led to it. */
+  readonly place: Hash;
+  readonly edit: ToolCall;
+  readonly step: number;
+}
+
+/** Follows one file from edit to edit. */
+class FileHistory {
+  private byWhole = new Map<Hash, PastState>();
+  private byLines = new Map<Hash, PastState>();
+  private whole: Hash | null = null;
+  private lines = 0;
+  private place = 0;
+  private step = 0;
+  private lastUnplacedStep = -1;
+
+  /** Returns the edit that this one undoes, if it returns the file to an earlier state. */
+  apply(change: FileChange, edit: ToolCall): ToolCall | undefined {
+    const before = change.before ?? this.whole;
+    if (change.after !== null && change.after === before) return undefined;
+    const leaving = { whole: before, place: this.place, edit, step: this.step };
+    this.whole = change.after;
+    if (before !== null) this.byWhole.set(before, leaving);
+    // Without changed lines the sums can't be carried on, and a mere reordering leaves them as they were.
+    if (!change.lines) this.byLines.clear();
+    else this.byLines.set(this.lines, leaving);
+    this.lines = (this.lines + (change.lines ?? 0)) | 0;
+    this.place = (this.place + (change.place ?? 0)) | 0;
+    if (change.place === null) this.lastUnplacedStep = this.step;
+    this.step++;
+
+    const earlier = (change.after === null ? undefined : this.byWhole.get(change.after)) ?? this.stateWithSameLines();
+    if (earlier) for (const states of [this.byWhole, this.byLines]) states.clear();
+    return earlier?.edit;
+  }
+
+  private stateWithSameLines(): PastState | undefined {
+    const state = this.byLines.get(this.lines);
+    if (!state || (state.whole !== null && this.whole !== null)) return undefined;
+    const moved = this.lastUnplacedStep < state.step && state.place !== this.place;
+    return moved ? undefined : state;
+  }
+}
+
+export interface Revert {
+  readonly path: string;
+  readonly first: ToolCall;
+  readonly reverting: ToolCall;
+}
+
+export function revertsIn(thread: Thread): Revert[] {
+  const histories = new Map<string, FileHistory>();
+  const reverts: Revert[] = [];
+  for (const edit of thread.toolCalls) {
+    for (const change of edit.changes) {
+      const first = entryOf(histories, change.path, () => new FileHistory()).apply(change, edit);
+      if (first && first !== edit) reverts.push({ path: change.path, first, reverting: edit });
+    }
+  }
+  return reverts;
+}
+
+export const editRevert: Detector = {
+  kind: 'edit-revert',
+  detect: (thread, session) =>
+    revertsIn(thread).map(({ path, first, reverting }) => {
+      const name = relativeTo(relativeTo(path, session.cwd), session.project);
+      const evidence = [evidenceAt('First edit', first.fact), evidenceAt('Reverting edit', reverting.fact)];
+      return {
+        ...issuingCalls(thread, [first, reverting]),
+        subject: name,
+        message: `${name} was edited and then changed back.`,
+        evidence,
+        action: { type: 'open-file', label: 'Open the file', path },
+        details: { file: path, firstEdit: evidence[0], revertingEdit: evidence[1] },
+      };
+    }),
+};

@@ -1,0 +1,36 @@
+import { listOf } from '../../format/text';
+import { distinct } from '../../model/collections';
+import type { ToolCall } from '../../model/session';
+import { evidenceOf, instructionAction, issuingCalls, toolLabel, type Detector } from './detector';
+import { failureStreaks, MIN_LOOP_ATTEMPTS, repeatsIn } from './streaks';
+
+const MIN_DIFFERENT_CALLS = 3;
+const MIN_TURNS_OF_TWO = 6;
+const MOST_SHOWN = 4;
+
+function isRun(failures: readonly ToolCall[]): boolean {
+  const different = new Set(failures.map(({ fact }) => `${fact.args} ${fact.name}`)).size;
+  return different >= MIN_DIFFERENT_CALLS || repeatsIn(failures).length >= MIN_TURNS_OF_TWO;
+}
+
+export const failureRun: Detector = {
+  kind: 'failure-run',
+  detect: (thread, session) =>
+    failureStreaks(thread)
+      .map((streak) => repeatsIn(streak).flatMap((repeats) => (repeats.length < MIN_LOOP_ATTEMPTS ? repeats : [])))
+      .filter(isRun)
+      .map((failures) => {
+        const labels = listOf(distinct(failures.map(toolLabel)).slice(0, MOST_SHOWN));
+        return {
+          ...issuingCalls(thread, failures),
+          subject: labels,
+          message: `${failures.length} tool calls failed in a row (${labels}).`,
+          evidence: failures.slice(0, MOST_SHOWN).flatMap((failure, i) => evidenceOf(`Failure ${i + 1}`, failure)),
+          action: instructionAction(
+            session,
+            'After two failed tool calls in a row, stop and find the cause before you try a third.',
+          ),
+          details: { length: failures.length, tools: distinct(failures.map(({ fact }) => fact.name)) },
+        };
+      }),
+};

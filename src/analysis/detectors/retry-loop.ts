@@ -1,0 +1,24 @@
+import { evidenceOf, instructionAction, issuingCalls, toolLabel, type Detector } from './detector';
+import { failureStreaks, MIN_LOOP_ATTEMPTS, repeatsIn } from './streaks';
+
+export const retryLoop: Detector = {
+  kind: 'retry-loop',
+  detect: (thread, session) =>
+    failureStreaks(thread)
+      .flatMap(repeatsIn)
+      .filter((attempts) => attempts.length >= MIN_LOOP_ATTEMPTS)
+      .map((attempts) => {
+        const first = attempts[0]!;
+        return {
+          ...issuingCalls(thread, attempts),
+          subject: toolLabel(first),
+          message: `The same ${toolLabel(first)} call failed ${attempts.length} times in a row, with nothing changed between tries.`,
+          evidence: [...evidenceOf('First attempt', first), ...evidenceOf('Last attempt', attempts.at(-1)!)],
+          action: instructionAction(
+            session,
+            'When a command or tool call fails, read the error and change something before you run it again.',
+          ),
+          details: { tool: first.fact.name, attempts: attempts.length },
+        };
+      }),
+};

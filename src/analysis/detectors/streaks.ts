@@ -1,0 +1,30 @@
+import { isFailure, type Thread, type ToolCall } from '../../model/session';
+
+export const MIN_LOOP_ATTEMPTS = 3;
+
+/** The longest stretches of items in which each belongs with the one before. */
+function stretches<T>(items: readonly T[], belongs: (previous: T, item: T) => boolean): T[][] {
+  const found: T[][] = [];
+  items.forEach((item, i) => {
+    if (i > 0 && belongs(items[i - 1]!, item)) found.at(-1)!.push(item);
+    else found.push([item]);
+  });
+  return found;
+}
+
+/** Each stretch of tool calls that failed one after another. */
+export function failureStreaks(thread: Thread): ToolCall[][] {
+  const streaks: ToolCall[][] = [];
+  let open = false;
+  for (const toolCall of thread.toolCalls) {
+    const failed = isFailure(toolCall);
+    if (failed && open) streaks.at(-1)!.push(toolCall);
+    else if (failed) streaks.push([toolCall]);
+    open = failed;
+  }
+  return streaks;
+}
+
+/** A streak, cut wherever the tool call changes. */
+export const repeatsIn = (streak: readonly ToolCall[]): ToolCall[][] =>
+  stretches(streak, (a, b) => a.fact.name === b.fact.name && a.fact.args === b.fact.args);

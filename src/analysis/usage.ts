@@ -1,0 +1,58 @@
+import { entryOf } from '../model/collections';
+import { isError, modelOf, UNKNOWN_MODEL, type Session, type Spend, type Thread } from '../model/session';
+import { addTokens, plus } from '../model/tokens';
+import { BUCKET_MS, noUsage, type Bucket, type Usage } from '../model/totals';
+
+export function addSpend(usage: Usage, { fact, costUsd, costSource }: Spend): void {
+  if (fact.purpose !== 'sum') usage.calls++;
+  addTokens(usage.tokens, fact);
+  usage.costUsd = plus(usage.costUsd, costUsd);
+  if (costSource === 'credits') usage.creditsUsd = plus(usage.creditsUsd, costUsd);
+  if (costSource === 'credits' || costSource === 'agent') usage.vendorCostUsd = plus(usage.vendorCostUsd, costUsd);
+  if (costUsd === null) usage.unpricedCalls++;
+  // What the vendor billed is whole, however few of the tokens were logged.
+  else if (fact.partial && costSource !== 'credits') usage.partialCalls++;
+}
+
+export function usageOf(spends: Iterable<Spend>): Usage {
+  const usage = noUsage();
+  for (const spend of spends) addSpend(usage, spend);
+  return usage;
+}
+
+/** The call at `index`, else the nearest one: what has no model of its own takes that call's. */
+export const nearestCall = (thread: Thread, index: number | null): Spend | undefined =>
+  thread.calls[index ?? -1] ?? thread.calls.at(-1);
+
+/** A session's usage by quarter of an hour, model and branch. */
+export function bucketsOf(session: Session): Bucket[] {
+  const byTime = new Map<number, Bucket[]>();
+
+  function bucketAt(instant: number, call: Spend | undefined): Bucket {
+    const slot = Math.floor(instant / BUCKET_MS);
+    const model = call ? modelOf(call) : UNKNOWN_MODEL;
+    const branch = call?.fact.branch ?? session.branch;
+    const buckets = entryOf(byTime, slot, () => []);
+    for (const bucket of buckets) if (bucket.model === model && bucket.branch === branch) return bucket;
+    const bucket = { time: slot * BUCKET_MS, model, branch, ...noUsage() };
+    buckets.push(bucket);
+    return bucket;
+  }
+
+  for (const thread of session.threads) {
+    for (const call of thread.calls) addSpend(bucketAt(call.fact.time, call), call);
+    for (const toolCall of thread.toolCalls) {
+      const call = nearestCall(thread, toolCall.call);
+      const bucket = bucketAt(toolCall.fact.time, call);
+      bucket.toolCalls++;
+      if (isError(toolCall)) bucket.toolErrors++;
+    }
+    let answer = 0;
+    thread.turns.forEach(({ prompt }, turn) => {
+      while (answer < thread.calls.length && thread.calls[answer]!.turn < turn) answer++;
+      if (prompt && prompt.origin !== 'task') bucketAt(prompt.time, nearestCall(thread, answer)).userPrompts++;
+    });
+  }
+  for (const spend of session.side) addSpend(bucketAt(spend.fact.time, spend), spend);
+  return [...byTime.values()].flat();
+}

@@ -1,0 +1,102 @@
+import { EventEmitter } from 'node:events';
+import path from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { RequestError, type EngineOptions, type Progress } from './options';
+import type { Ask, QueryName } from './queries';
+
+export interface ServiceRequest {
+  readonly id: number;
+  readonly name: QueryName;
+  readonly request: unknown;
+}
+
+export type ServiceMessage =
+  | { readonly type: 'answer'; readonly id: number; readonly answer: unknown }
+  | { readonly type: 'error'; readonly id: number; readonly message: string; readonly isRequestError: boolean }
+  | { readonly type: 'changed' }
+  | { readonly type: 'progress'; readonly progress: Progress }
+  | { readonly type: 'settled' }
+  | { readonly type: 'fault'; readonly message: string };
+
+interface Events {
+  /** Answers may differ now: history has grown, or the day has turned. */
+  changed: [];
+  /** During a long read. Answers meanwhile cover what has been read, newest logs first. */
+  progress: [Progress];
+  /** All logs have been read. It fires after the first look, and after each read that reported progress. */
+  settled: [];
+  fault: [Error];
+}
+
+const RESTART_DELAY_MS = 1000;
+const MOST_RESTARTS = 5;
+
+/** An engine that watches the logs on a thread of its own, so that the caller's thread only draws. */
+export class EngineClient extends EventEmitter<Events> {
+  private worker: Worker | null = null;
+  private readonly waiting = new Map<number, { resolve: (answer: never) => void; reject: (error: Error) => void }>();
+  private nextId = 0;
+  private restarts = 0;
+  private restart: NodeJS.Timeout | undefined;
+
+  /** `distFolder` holds the built `service.js` and `worker.js`. */
+  constructor(
+    private readonly distFolder: string,
+    private readonly options: Omit<EngineOptions, 'workerFile'>,
+  ) {
+    super();
+    this.start();
+  }
+
+  readonly ask: Ask = (name, request) =>
+    new Promise((resolve, reject) => {
+      if (!this.worker) return reject(new Error('The engine is not running.'));
+      const id = this.nextId++;
+      this.waiting.set(id, { resolve, reject });
+      this.worker.postMessage({ id, name, request } satisfies ServiceRequest);
+    });
+
+  dispose(): void {
+    clearTimeout(this.restart);
+    this.removeAllListeners();
+    void this.worker?.terminate();
+    this.stopped(new Error('The engine was stopped.'));
+  }
+
+  private start(): void {
+    const workerData: EngineOptions = { ...this.options, workerFile: path.join(this.distFolder, 'worker.js') };
+    const worker = new Worker(path.join(this.distFolder, 'service.js'), { workerData });
+    this.worker = worker;
+    worker.on('message', (message: ServiceMessage) => this.receive(message));
+    worker.on('error', (error: Error) => {
+      if (this.worker !== worker) return;
+      this.stopped(error);
+      this.emit('fault', error);
+      if (this.restarts < MOST_RESTARTS)
+        this.restart = setTimeout(() => this.start(), RESTART_DELAY_MS * 2 ** this.restarts++);
+    });
+  }
+
+  private stopped(error: Error): void {
+    this.worker = null;
+    for (const { reject } of this.waiting.values()) reject(error);
+    this.waiting.clear();
+  }
+
+  private receive(message: ServiceMessage): void {
+    switch (message.type) {
+      case 'answer':
+        this.waiting.get(message.id)?.resolve(message.answer as never);
+        return void this.waiting.delete(message.id);
+      case 'error':
+        this.waiting.get(message.id)?.reject(new (message.isRequestError ? RequestError : Error)(message.message));
+        return void this.waiting.delete(message.id);
+      case 'progress':
+        return void this.emit('progress', message.progress);
+      case 'fault':
+        return void this.emit('fault', new Error(message.message));
+      default:
+        this.emit(message.type);
+    }
+  }
+}

@@ -1,0 +1,32 @@
+// The one typed set of queries that every door calls. Requests and answers are plain JSON.
+import type { History } from '../history';
+import { context } from './context';
+import { diagnose } from './diagnose';
+import { agents, doctor } from './doctor';
+import { overview } from './overview';
+import { sessions } from './sessions';
+import { status } from './status';
+import { summary } from './summary';
+import { callText, excerpts, lineNumber } from './transcript';
+import { savings, waste } from './waste';
+
+export const QUERIES = {
+  agents,
+  callText,
+  context,
+  diagnose,
+  doctor,
+  excerpts,
+  lineNumber,
+  overview,
+  savings,
+  sessions,
+  status,
+  summary,
+  waste,
+} satisfies Record<string, (history: History, request: never) => unknown>;
+
+export type QueryName = keyof typeof QUERIES;
+export type RequestOf<N extends QueryName> = Parameters<(typeof QUERIES)[N]> extends [History, infer R] ? R : object;
+export type AnswerOf<N extends QueryName> = Awaited<ReturnType<(typeof QUERIES)[N]>>;
+export type Ask = <N extends QueryName>(name: N, request: RequestOf<N>) => Promise<AnswerOf<N>>;

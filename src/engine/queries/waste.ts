@@ -1,0 +1,68 @@
+import { wasteOf } from '../../analysis/findings';
+import { compareText, descending, groupBy } from '../../model/collections';
+import type { Finding } from '../../model/finding';
+import type { SessionKey } from '../../model/session';
+import { sumOf } from '../../model/tokens';
+import type { History } from '../history';
+import { select, type Filter, type Selection } from './selection';
+import { totalsOf } from './summary';
+
+export interface FindingView extends Finding {
+  readonly sessionKey: SessionKey;
+  readonly project: string | null;
+}
+
+export interface WasteRequest {
+  readonly filter?: Filter;
+  readonly kinds?: readonly string[];
+  readonly session?: SessionKey;
+}
+
+export const dearestFirst = (a: Finding, b: Finding): number =>
+  descending(a.costUsd, b.costUsd) || b.time - a.time || compareText(a.id, b.id);
+
+export function findingsIn(history: History, selection: Selection): FindingView[] {
+  const stored = history.rollups('findings');
+  return selection.sessions
+    .flatMap(({ key, usage, whole }) =>
+      (stored.get(key) ?? [])
+        .filter(({ time, model }) => whole || selection.includes(time, model))
+        .map((finding) => ({ ...finding, sessionKey: key, project: usage.project })),
+    )
+    .sort(dearestFirst);
+}
+
+/** Findings, dearest first. In `wasteUsd` a dollar counts once, however many findings touch it. */
+export function waste(
+  history: History,
+  { filter, kinds, session }: WasteRequest,
+): { findings: FindingView[]; wasteUsd: number | null } {
+  const all = select(history, filter);
+  const selection = session ? { ...all, sessions: all.sessions.filter(({ key }) => key === session) } : all;
+  const findings = findingsIn(history, selection).filter(({ kind }) => !kinds || kinds.includes(kind));
+  return { findings, wasteUsd: wasteOf(findings, totalsOf(selection.sessions).costUsd) };
+}
+
+/** Findings of one kind about one subject. */
+export interface Saving extends Pick<Finding, 'kind' | 'category' | 'subject' | 'costUsd'> {
+  readonly count: number;
+  /** The dearest of them. The first one's action serves for all. */
+  readonly findings: readonly FindingView[];
+}
+
+export function savingsOf(findings: readonly FindingView[], mostFindings: number): Saving[] {
+  return [...groupBy(findings, ({ kind, subject }) => `${kind} ${subject}`).values()]
+    .map((group) => {
+      const { kind, category, subject } = group[0]!;
+      const costUsd = sumOf(group, (finding) => finding.costUsd);
+      return { kind, category, subject, costUsd, count: group.length, findings: group.slice(0, mostFindings) };
+    })
+    .sort((a, b) => descending(a.costUsd, b.costUsd));
+}
+
+/** Findings grouped by kind and subject, dearest first. */
+export function savings(history: History, request: WasteRequest & { limit?: number }) {
+  const { findings, wasteUsd } = waste(history, request);
+  const groups = savingsOf(findings, 20);
+  return { savings: groups.slice(0, request.limit), total: groups.length, wasteUsd };
+}

@@ -1,0 +1,45 @@
+import type { Metrics } from '../analysis/metrics';
+import type { SessionView } from '../engine/queries/sessions';
+import { costCaveat, formatCost, formatCount, formatDuration, formatWallClock } from './units';
+
+export interface MetricFormat {
+  readonly label: string;
+  readonly show: (session: SessionView) => string;
+  /** Why the figure is unknown or incomplete, if it is. */
+  readonly caveat: (session: SessionView) => string | null;
+}
+
+type CountName = Exclude<keyof Metrics, 'startedAt'>;
+
+const count = (name: CountName, label: string, whyUnknown = 'This agent does not log it.'): MetricFormat => ({
+  label,
+  show: ({ metrics }) => formatCount(metrics[name]),
+  caveat: ({ metrics }) => (metrics[name] === null ? whyUnknown : null),
+});
+
+const known = () => null;
+
+/** The seventeen metrics, in the order that views list them. */
+export const METRICS = {
+  userMessages: count('userMessages', 'Prompts'),
+  assistantMessages: count('assistantMessages', 'Replies'),
+  toolCalls: count('toolCalls', 'Tool calls'),
+  distinctTools: count('distinctTools', 'Distinct tools'),
+  errors: count('errors', 'Errors'),
+  filesRead: count('filesRead', 'Files read'),
+  searches: count('searches', 'Searches'),
+  retrievedRows: count('retrievedRows', 'Retrieved rows', 'The results do not name their records one by one.'),
+  inputTokens: count('inputTokens', 'Input tokens'),
+  outputTokens: count('outputTokens', 'Output tokens'),
+  cacheReadTokens: count('cacheReadTokens', 'Cache read tokens'),
+  cacheWriteTokens: count('cacheWriteTokens', 'Cache write tokens'),
+  reasoningTokens: count('reasoningTokens', 'Reasoning tokens'),
+  totalTokens: count('totalTokens', 'Total tokens'),
+  costUsd: { label: 'Cost', show: ({ cost }) => formatCost(cost), caveat: ({ cost }) => costCaveat(cost) },
+  startedAt: { label: 'Started', show: ({ startedAtWallClock }) => formatWallClock(startedAtWallClock), caveat: known },
+  durationMs: {
+    label: 'Duration',
+    show: ({ metrics }) => `${formatDuration(metrics.durationMs)} (${formatDuration(metrics.activeMs)} active)`,
+    caveat: known,
+  },
+} satisfies Partial<Record<keyof Metrics, MetricFormat>>;

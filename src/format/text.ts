@@ -1,0 +1,25 @@
+// Text from logs is data. These keep it from acting as anything else.
+
+/** Control characters, which a terminal would obey, and the marks that reorder text. */
+// eslint-disable-next-line no-control-regex
+const CONTROLS = /[\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
+
+/** One line, with control characters shown as escapes. */
+export const plainLine = (text: string): string =>
+  text
+    .replace(/\s*[\n\r\t]\s*/g, ' ')
+    .replace(CONTROLS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/** One line that Markdown shows literally. An underscore within a word means nothing there, and stays as it is. */
+export const markdownText = (text: string): string =>
+  plainLine(text).replace(/[\\`*[\]<>|~&]|(?<![\p{L}\p{N}_])_+|_+(?![\p{L}\p{N}_])|\$(?=\()/gu, (marks) =>
+    marks.replace(/./g, '\\$&'),
+  );
+
+export function truncate(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** `a`, `a and b`, `a, b and c` */
+export const listOf = (items: readonly string[]): string =>
+  items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : (items[0] ?? '');

@@ -1,0 +1,77 @@
+// Each unit is formatted here and nowhere else, so that all views agree. Rounding happens only here.
+import { baseName } from '../model/paths';
+import type { Usage } from '../model/totals';
+
+export const UNKNOWN = '—';
+
+export const API_PRICES_NOTE = 'Dollars are API prices. A subscription bills differently.';
+
+const grouped = (digits: string) => digits.replace(/\B(?=(\d{3})+(?!\d))/g, ',');
+
+export const formatCount = (count: number | null): string =>
+  count === null ? UNKNOWN : grouped(Math.round(count).toString());
+
+export const plural = (count: number, one: string, many = `${one}s`): string =>
+  `${formatCount(count)} ${count === 1 ? one : many}`;
+
+export function formatUsd(usd: number | null): string {
+  if (usd === null) return UNKNOWN;
+  if (usd < 0) return `−${formatUsd(-usd)}`;
+  if (usd > 0 && usd < 0.0005) return '<$0.001';
+  return usd > 0 && usd < 0.0095 ? `$${usd.toFixed(3)}` : `$${grouped(usd.toFixed(2))}`;
+}
+
+export type Cost = Pick<Usage, 'costUsd' | 'unpricedCalls' | 'partialCalls'>;
+
+/** A cost that says when it is only a lower bound: `≥ $4.10`. */
+export const formatCost = (cost: Cost): string =>
+  (cost.costUsd !== null && cost.unpricedCalls + cost.partialCalls > 0 ? '≥ ' : '') + formatUsd(cost.costUsd);
+
+/** Why a cost is unknown or a lower bound, if it is. */
+export function costCaveat({ costUsd, unpricedCalls, partialCalls }: Cost): string | null {
+  const reasons = [
+    unpricedCalls > 0 && `${plural(unpricedCalls, 'call has', 'calls have')} no known price`,
+    partialCalls > 0 && `${plural(partialCalls, 'call is', 'calls are')} only partly logged`,
+  ].filter(Boolean);
+  return reasons.length > 0 ? `${reasons.join(', and ')}.` : costUsd === null ? 'No calls.' : null;
+}
+
+function scaled(value: number, step: number, units: readonly string[]): string {
+  let unit = 0;
+  for (value /= step; Number(value.toFixed(1)) >= step && unit < units.length - 1; value /= step) unit++;
+  return value.toFixed(1) + units[unit]!;
+}
+
+/** `950`, `12.4K`, `3.1M` */
+export const formatTokens = (tokens: number | null): string =>
+  tokens === null || tokens < 1000 ? formatCount(tokens) : scaled(tokens, 1000, ['K', 'M', 'B']);
+
+/** `512 B`, `8.2 K`, `1.5 M` */
+export const formatBytes = (bytes: number): string =>
+  bytes < 1024 ? `${bytes} B` : scaled(bytes, 1024, [' K', ' M', ' G']);
+
+/** From a share between 0 and 1. */
+export const formatPercent = (share: number | null): string =>
+  share === null ? UNKNOWN : `${Math.round(share * 100)}%`;
+
+/** `45s`, `12m`, `3h 05m`, `2d 4h` */
+export function formatDuration(ms: number | null): string {
+  if (ms === null) return UNKNOWN;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return `${seconds}s`;
+  const minutes = Math.round(seconds / 60);
+  if (minutes < 60) return `${minutes}m`;
+  const hours = Math.floor(minutes / 60);
+  return hours < 24
+    ? `${hours}h ${String(minutes % 60).padStart(2, '0')}m`
+    : `${Math.floor(hours / 24)}d ${hours % 24}h`;
+}
+
+/** `2026-11-03 14:05`, from a calendar's `wallClock`. */
+export const formatWallClock = (wallClock: number): string =>
+  new Date(wallClock).toISOString().slice(0, 16).replace('T', ' ');
+
+export const formatProject = (project: string | null): string =>
+  project === null ? '(no project)' : baseName(project);
+
+export const formatTitle = (session: { title: string | null }): string => session.title ?? '(untitled)';

@@ -1,0 +1,21 @@
+/** The map's entry for `key`, made on first use. */
+export function entryOf<K, V>(map: Map<K, V>, key: K, make: (key: K) => V): V {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = make(key)));
+  return value;
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) entryOf(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+export const distinct = <T>(items: Iterable<T>): T[] => [...new Set(items)];
+
+/** Orders by code unit, so that no result depends on the display language. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** Largest first, unknown last. */
+export const descending = (a: number | null, b: number | null): number =>
+  a === b ? 0 : a === null ? 1 : b === null ? -1 : b - a;

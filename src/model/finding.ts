@@ -1,0 +1,44 @@
+import type { LogPosition } from './session';
+
+export type Severity = 'high' | 'medium' | 'low';
+
+/** What a user can do about a finding. Nothing happens until they click. */
+export type Action =
+  | { readonly type: 'open-file'; readonly label: string; readonly path: string }
+  | { readonly type: 'copy'; readonly label: string; readonly text: string }
+  /** Proposes a line for the agent's instructions file, whose `file` is relative to the project. */
+  | { readonly type: 'add-instruction'; readonly label: string; readonly file: string; readonly line: string };
+
+/** A place in a log that proves a finding. */
+export interface Evidence extends LogPosition {
+  readonly label: string;
+}
+
+export interface Finding {
+  /** The same for as long as the log says the same. */
+  readonly id: string;
+  readonly kind: string;
+  /** Waste claims dollars. Advice shows what something cost, and is never called savings. */
+  readonly category: 'waste' | 'advice';
+  readonly sessionId: string;
+  readonly agent: string;
+  /** Empty for the main thread. */
+  readonly thread: string;
+  /** The index, in that thread, of the call at which it shows. */
+  readonly call: number | null;
+  readonly time: number;
+  readonly model: string;
+  readonly severity: Severity;
+  /** What lists group by, after the kind: a tool, a command or a file. */
+  readonly subject: string;
+  /** One plain sentence. */
+  readonly message: string;
+  readonly tokens: number | null;
+  readonly costUsd: number | null;
+  /** The part of `costUsd` that no other finding of the session has claimed, so that it can be added up. */
+  readonly wasteUsd: number | null;
+  readonly evidence: readonly Evidence[];
+  readonly action: Action;
+  /** A kind's own fields, such as a retry loop's `attempts`. */
+  readonly [field: string]: unknown;
+}

@@ -1,0 +1,38 @@
+// Paths in logs come from any platform, so none of this asks the one that it runs on.
+
+const DRIVE = /^[a-z]:[\\/]/i;
+const NEEDS_TIDYING = /\\|\/\.{0,2}(\/|$)|^\.{1,2}\//;
+
+export const isAbsolute = (path: string): boolean =>
+  path.startsWith('/') || path.startsWith('\\\\') || DRIVE.test(path);
+
+const isWindows = (path: string) => DRIVE.test(path) || path.startsWith('\\\\') || path.startsWith('//');
+
+/** One spelling for each path: forward slashes, no `.` or `..`, and lower case on Windows, which ignores case. */
+export function resolvePath(path: string, cwd?: string | null): string {
+  let whole = cwd && !isAbsolute(path) && !path.startsWith('~') ? `${cwd}/${path}` : path;
+  if (whole.startsWith('/') && !NEEDS_TIDYING.test(whole)) return whole;
+  if (isWindows(whole)) whole = whole.replaceAll('\\', '/').toLowerCase();
+  const parts: string[] = [];
+  for (const part of whole.split('/')) {
+    if (part === '..' && parts.length > 0 && parts.at(-1) !== '..') parts.pop();
+    else if (part !== '.' && part !== '') parts.push(part);
+  }
+  return (whole.startsWith('//') ? '//' : whole.startsWith('/') ? '/' : '') + parts.join('/');
+}
+
+export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1) || path;
+
+export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
+
+/** The path from `folder` on, if it lies in it. */
+export const relativeTo = (path: string, folder: string | null): string =>
+  folder !== null && path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : path;
+
+/** Lets a file be looked up among a prompt's `mentions`, which keep no text. FNV-1a. */
+export function nameHash(path: string): number {
+  const name = baseName(path).toLowerCase();
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < name.length; i++) hash = Math.imul(hash ^ name.charCodeAt(i), 0x01000193);
+  return hash | 0;
+}
