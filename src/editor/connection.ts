@@ -1,0 +1,104 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { EngineClient } from '../engine/client';
+import type { EngineOptions, Progress } from '../engine/options';
+import type { Ask } from '../engine/queries';
+
+/** The window's line to the engine. It stays the same while the engine behind it is replaced. */
+export class Connection implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Answers may differ now. */
+  readonly onDidChange = this.changed.event;
+
+  private client: EngineClient;
+  private sampleHome: string | null = null;
+  private read: { progress: Progress | null; settled: boolean } = { progress: null, settled: false };
+
+  constructor(
+    private readonly distFolder: string,
+    private options: EngineOptions,
+    private readonly onFault: (error: Error) => void,
+  ) {
+    this.client = this.start();
+  }
+
+  readonly ask: Ask = async (name, request) => {
+    const { client } = this;
+    try {
+      return await client.ask(name, request);
+    } catch (error) {
+      if (client === this.client) throw error;
+      return this.ask(name, request);
+    }
+  };
+
+  /** Whether the answers describe made-up sessions in place of the user's. */
+  get isSample(): boolean {
+    return this.sampleHome !== null;
+  }
+
+  /** How far a long read has come. Null when there is none. */
+  get progress(): Progress | null {
+    return this.read.progress;
+  }
+
+  /** Whether every log has been read once, so that an empty answer means that there is nothing. */
+  get isSettled(): boolean {
+    return this.read.settled;
+  }
+
+  configure(options: EngineOptions): void {
+    if (JSON.stringify(options) === JSON.stringify(this.options)) return;
+    this.options = options;
+    this.restart();
+  }
+
+  async showSample(): Promise<void> {
+    const { writeSampleHome } = await import('../sample/index');
+    if (this.isSample) return;
+    const home = fs.mkdtempSync(path.join(os.tmpdir(), 'turnmeter-sample-'));
+    writeSampleHome(home, Date.now());
+    this.sampleHome = home;
+    this.restart();
+  }
+
+  leaveSample(): void {
+    if (!this.isSample) return;
+    this.removeSample();
+    this.restart();
+  }
+
+  dispose(): void {
+    this.client.dispose();
+    this.changed.dispose();
+    this.removeSample();
+  }
+
+  private start(): EngineClient {
+    const sample = this.sampleHome && { ownHome: false, homes: [{ path: this.sampleHome }], store: null };
+    const options = sample ? { ...sample, timeZone: this.options.timeZone } : this.options;
+    const update = (read: Partial<Connection['read']>) => {
+      this.read = { ...this.read, ...read };
+      this.changed.fire();
+    };
+    return new EngineClient(this.distFolder, options)
+      .on('changed', () => update({}))
+      .on('progress', (progress) => update({ progress }))
+      .on('settled', () => update({ progress: null, settled: true }))
+      .on('fault', this.onFault);
+  }
+
+  private restart(): void {
+    this.client.dispose();
+    this.read = { progress: null, settled: false };
+    this.client = this.start();
+    this.changed.fire();
+  }
+
+  private removeSample(): void {
+    if (this.sampleHome) fs.rmSync(this.sampleHome, { recursive: true, force: true, maxRetries: 3 });
+    this.sampleHome = null;
+  }
+}
