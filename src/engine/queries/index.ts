@@ -3,16 +3,18 @@ import type { History } from '../history';
 import { context } from './context';
 import { diagnose } from './diagnose';
 import { agents, doctor } from './doctor';
-import { overview } from './overview';
+import { choices, overview } from './overview';
 import { sessions } from './sessions';
 import { status } from './status';
 import { summary } from './summary';
 import { callText, excerpts, lineNumber } from './transcript';
 import { savings, waste } from './waste';
+import { wasteReport } from './waste-report';
 
 export const QUERIES = {
   agents,
   callText,
+  choices,
   context,
   diagnose,
   doctor,
@@ -24,6 +26,7 @@ export const QUERIES = {
   status,
   summary,
   waste,
+  wasteReport,
 } satisfies Record<string, (history: History, request: never) => unknown>;
 
 export type QueryName = keyof typeof QUERIES;

@@ -1,0 +1,77 @@
+// The messages between the panel's host and its page. The page imports only the types.
+import * as z from 'zod/mini';
+import type { Progress } from '../../engine/options';
+import type { QueryName, RequestOf } from '../../engine/queries';
+import type { Filter } from '../../engine/queries/selection';
+import type { SessionKey } from '../../model/session';
+
+const text = z.optional(z.string());
+const filter = z.optional(
+  z.object({
+    since: text,
+    until: text,
+    agent: text,
+    model: text,
+    project: text,
+    branch: text,
+    person: text,
+    folders: z.optional(z.array(z.string())),
+  }),
+);
+const session = z.custom<SessionKey>((key) => typeof key === 'string' && key.includes(':'));
+const place = z.object({ source: z.string(), position: z.nullable(z.int()) });
+
+/** The queries that the page may ask, and the shape of each request. */
+const REQUESTS = {
+  callText: z.object({ session, thread: z.string(), call: z.int() }),
+  choices: z.object({}),
+  context: z.object({ filter }),
+  diagnose: z.object({ session }),
+  excerpts: z.object({ places: z.array(place) }),
+  overview: z.object({ filter, stackBy: z.enum(['agent', 'model', 'project']) }),
+  sessions: z.object({ filter }),
+  wasteReport: z.object({ filter }),
+} satisfies { [N in QueryName]?: z.ZodMiniType<RequestOf<N>> };
+
+export type PageQuery = keyof typeof REQUESTS;
+
+export const PAGE_MESSAGE = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('ready') }),
+  z.object({
+    type: z.literal('ask'),
+    id: z.int(),
+    name: z.enum(Object.keys(REQUESTS) as PageQuery[]),
+    request: z.unknown(),
+  }),
+  z.object({ type: z.literal('openLog'), place }),
+  // The page only names a finding, so it cannot make up an action.
+  z.object({ type: z.literal('runAction'), session, finding: z.string() }),
+  z.object({ type: z.literal('copyDiagnosis'), session }),
+  z.object({
+    type: z.literal('exportCsv'),
+    name: z.string().check(z.regex(/^[a-z-]+$/)),
+    header: z.array(z.string()),
+    rows: z.array(z.array(z.union([z.string(), z.number(), z.boolean(), z.null()]))),
+  }),
+]);
+
+export type PageMessage = z.infer<typeof PAGE_MESSAGE>;
+
+export const parseRequest = <N extends PageQuery>(name: N, request: unknown): RequestOf<N> =>
+  REQUESTS[name].parse(request) as RequestOf<N>;
+
+export interface EngineState {
+  readonly isSample: boolean;
+  readonly progress: Progress | null;
+}
+
+export type Destination =
+  | { readonly type: 'showReport'; readonly filter?: Filter }
+  | { readonly type: 'showSession'; readonly session: SessionKey };
+
+export type HostMessage =
+  | Destination
+  /** Answers may differ now. */
+  | { readonly type: 'changed'; readonly engine: EngineState }
+  | { readonly type: 'answer'; readonly id: number; readonly answer: unknown }
+  | { readonly type: 'error'; readonly id: number; readonly message: string };

@@ -1,0 +1,100 @@
+import * as vscode from 'vscode';
+import { diagnosisMarkdown } from '../../format/diagnosis';
+import { runAction } from '../actions';
+import type { Connection } from '../connection';
+import { openLog } from '../log-text';
+import { exportCsv } from './export';
+import { pageHtml } from './page';
+import { PAGE_MESSAGE, parseRequest, type Destination, type HostMessage, type PageMessage } from './protocol';
+
+const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+/** Serves one open panel, until it closes. */
+export class ReportPanel {
+  private isReady = false;
+  /** Where to go once the page can hear. */
+  private destination: Destination | null = null;
+  /** A hidden page asks nothing, and catches up when it shows again. */
+  private isStale = false;
+
+  constructor(
+    private readonly panel: vscode.WebviewPanel,
+    private readonly connection: Connection,
+    dist: vscode.Uri,
+  ) {
+    const listeners = vscode.Disposable.from(
+      panel.webview.onDidReceiveMessage((message) => this.receive(message)),
+      panel.onDidChangeViewState(() => this.isStale && this.refresh()),
+      connection.onDidChange(() => this.refresh()),
+    );
+    panel.onDidDispose(() => {
+      this.isReady = false;
+      listeners.dispose();
+    });
+    panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
+    panel.webview.html = pageHtml(panel.webview, dist);
+    this.refresh();
+  }
+
+  show(destination: Destination): void {
+    this.panel.reveal();
+    if (this.isReady) this.post(destination);
+    else this.destination = destination;
+  }
+
+  dispose(): void {
+    this.panel.dispose();
+  }
+
+  private post(message: HostMessage): void {
+    if (this.isReady) void this.panel.webview.postMessage(message);
+  }
+
+  private refresh(): void {
+    const { isSample, progress } = this.connection;
+    this.panel.title = isSample ? 'Turnmeter (sample data)' : 'Turnmeter';
+    this.isStale = !this.panel.visible;
+    if (!this.isStale) this.post({ type: 'changed', engine: { isSample, progress } });
+  }
+
+  private async receive(message: unknown): Promise<void> {
+    const parsed = PAGE_MESSAGE.safeParse(message);
+    if (!parsed.success) return console.error('Turnmeter ignored a malformed message from its panel.', parsed.error);
+    try {
+      await this.handle(parsed.data);
+    } catch (error) {
+      if (parsed.data.type === 'ask') this.post({ type: 'error', id: parsed.data.id, message: messageOf(error) });
+      else void vscode.window.showErrorMessage(`Turnmeter: ${messageOf(error)}`);
+    }
+  }
+
+  private async handle(message: PageMessage): Promise<void> {
+    const { connection } = this;
+    switch (message.type) {
+      case 'ready':
+        this.isReady = true;
+        if (this.destination) this.post(this.destination);
+        this.destination = null;
+        return this.refresh();
+      case 'ask': {
+        const answer = await connection.ask(message.name, parseRequest(message.name, message.request));
+        return this.post({ type: 'answer', id: message.id, answer });
+      }
+      case 'openLog':
+        return openLog(connection, message.place);
+      case 'runAction': {
+        const { findings } = await connection.ask('waste', { session: message.session });
+        const finding = findings.find(({ id }) => id === message.finding);
+        if (!finding) throw new Error('This finding no longer applies.');
+        return runAction(connection, finding);
+      }
+      case 'copyDiagnosis': {
+        const diagnosis = await connection.ask('diagnose', { session: message.session });
+        await vscode.env.clipboard.writeText(diagnosisMarkdown(diagnosis));
+        return void vscode.window.setStatusBarMessage('Copied the diagnosis as Markdown.', 4000);
+      }
+      case 'exportCsv':
+        return exportCsv(message.name, message.header, message.rows);
+    }
+  }
+}

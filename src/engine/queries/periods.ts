@@ -1,0 +1,37 @@
+import { addDays, daysBetween, weekOf, type Day } from '../../model/calendar';
+import { groupBy } from '../../model/collections';
+import type { History } from '../history';
+import type { Selection } from './selection';
+import { rowsBy } from './summary';
+
+/** More bars than this are too thin to point at. */
+const MOST_BARS = 100;
+
+const KEYS = { day: (day: Day) => day, week: weekOf, month: (day: Day) => day.slice(0, 7) };
+
+export type Unit = keyof typeof KEYS;
+
+/** One bar of a chart over time. Its days lie within the span, so they filter for just that bar. */
+export interface Period {
+  /** As `summary` names it. */
+  readonly key: string;
+  readonly since: Day;
+  readonly until: Day;
+}
+
+/** Cuts a selection's span into days or, if it is long, into weeks or months. */
+export function periodsOf(history: History, { sessions, since, until }: Selection) {
+  const active = rowsBy(history, sessions, 'day').map(({ key }) => key);
+  const today = history.calendar.dayOf(history.now());
+  const first = since ?? active[0] ?? until ?? today;
+  const last = until ?? [first, active.at(-1) ?? first, since ? today : first].sort().at(-1)!;
+  const days = daysBetween(first, last) + 1;
+  const unit: Unit = days <= MOST_BARS ? 'day' : days <= MOST_BARS * 7 ? 'week' : 'month';
+  const everyDay = Array.from({ length: days }, (_, i) => addDays(first, i));
+  const periods = [...groupBy(everyDay, KEYS[unit])].map(([key, within]): Period => ({
+    key,
+    since: within[0]!,
+    until: within.at(-1)!,
+  }));
+  return { unit, periods, first, days, keyOf: (time: number) => KEYS[unit](history.calendar.dayOf(time)) };
+}

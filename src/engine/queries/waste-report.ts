@@ -1,0 +1,67 @@
+import { descending, groupBy } from '../../model/collections';
+import { sumOf } from '../../model/tokens';
+import type { History } from '../history';
+import { periodsOf, type Period, type Unit } from './periods';
+import { select, type Filter } from './selection';
+import { totalsOf } from './summary';
+import { waste, type FindingView } from './waste';
+
+export interface WasteKind {
+  readonly kind: string;
+  readonly findings: number;
+  readonly sessions: number;
+  /** A dollar counts for one kind only, so the kinds add up to the whole. */
+  readonly wasteUsd: number | null;
+  /** In each of the report's `periods`. */
+  readonly costs: readonly (number | null)[];
+}
+
+/** Enough to list a finding. Its session's diagnosis has the rest. */
+export interface ListedFinding extends Pick<
+  FindingView,
+  'id' | 'kind' | 'message' | 'costUsd' | 'sessionKey' | 'project'
+> {
+  readonly title: string | null;
+  readonly wallClock: number;
+}
+
+export interface WasteReport {
+  readonly wasteUsd: number | null;
+  readonly shareOfCost: number | null;
+  readonly unit: Unit;
+  readonly periods: readonly Period[];
+  /** Dearest first, as are the findings. */
+  readonly kinds: readonly WasteKind[];
+  readonly findings: readonly ListedFinding[];
+}
+
+const wasteIn = (findings: readonly FindingView[] = []) => sumOf(findings, ({ wasteUsd }) => wasteUsd);
+
+export function wasteReport(history: History, { filter }: { filter?: Filter }): WasteReport {
+  const selection = select(history, filter);
+  const { findings, wasteUsd } = waste(history, { filter });
+  const { unit, periods, keyOf } = periodsOf(history, selection);
+  const { costUsd } = totalsOf(selection.sessions);
+  const rows = history.rollups('row');
+  const kinds = [...groupBy(findings, ({ kind }) => kind)].map(([kind, group]): WasteKind => {
+    const byPeriod = groupBy(group, ({ time }) => keyOf(time));
+    return {
+      kind,
+      findings: group.length,
+      sessions: new Set(group.map(({ sessionKey }) => sessionKey)).size,
+      wasteUsd: wasteIn(group),
+      costs: periods.map(({ key }) => wasteIn(byPeriod.get(key))),
+    };
+  });
+  return {
+    wasteUsd,
+    shareOfCost: wasteUsd !== null && costUsd ? wasteUsd / costUsd : null,
+    unit,
+    periods,
+    kinds: kinds.sort((a, b) => descending(a.wasteUsd, b.wasteUsd)),
+    findings: findings.map(({ id, kind, message, costUsd, sessionKey, project, time }) => {
+      const { title } = rows.get(sessionKey)!;
+      return { id, kind, message, costUsd, sessionKey, project, title, wallClock: history.calendar.wallClock(time) };
+    }),
+  };
+}
