@@ -24,14 +24,13 @@ export class Connection implements vscode.Disposable {
     this.client = this.start();
   }
 
-  readonly ask: Ask = async (name, request) => {
+  readonly ask: Ask = (name, request) => {
     const { client } = this;
-    try {
-      return await client.ask(name, request);
-    } catch (error) {
+    return client.ask(name, request).catch((error) => {
+      // A question that a replaced engine left open goes to its successor.
       if (client === this.client) throw error;
       return this.ask(name, request);
-    }
+    });
   };
 
   /** Whether the answers describe made-up sessions in place of the user's. */

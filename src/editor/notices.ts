@@ -13,5 +13,7 @@ export async function copy(text: string): Promise<void> {
 
 /** Says why something can't be done here, and offers the text that lets the user do it elsewhere. */
 export function offerCopy(message: string, button: string, text: string): void {
-  void vscode.window.showInformationMessage(literal(message), button).then((choice) => choice && copy(text));
+  void vscode.window
+    .showInformationMessage(literal(message), button)
+    .then((choice) => (choice ? copy(text) : undefined));
 }

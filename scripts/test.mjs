@@ -1,0 +1,47 @@
+// `npm test` runs every check. `editor` or `browser` runs that suite alone, and passes further arguments to its runner.
+import { codeServerPrefix, desktopEditor, installCodeServer } from './editors.mjs';
+import { fail, installDependencies, npm } from './programs.mjs';
+
+const [only, ...runnerArguments] = process.argv.slice(2);
+if (![undefined, 'editor', 'browser'].includes(only))
+  fail(`There is no suite "${only}". Name editor or browser, or none.`);
+
+function step(title, args, env = {}) {
+  console.log(`\n== ${title}`);
+  npm(args, { env: { ...process.env, ...env } });
+}
+
+/** Returns whether it ran on a desktop. */
+async function editorSuite() {
+  const desktop = await desktopEditor();
+  if (!desktop) await installCodeServer();
+  step(
+    `Editor tests, in ${desktop ? 'desktop VS Code' : 'code-server'}`,
+    ['exec', '--', 'vscode-test', ...runnerArguments],
+    desktop ? {} : { CODE_SERVER: codeServerPrefix },
+  );
+  return desktop !== null;
+}
+
+async function browserSuite() {
+  await installCodeServer();
+  step('Package', ['run', '--silent', 'package']);
+  const vitest = ['vitest', 'run', '--config', 'test/browser/vitest.config.mjs'];
+  step('Browser tests of the packaged extension', ['exec', '--', ...vitest, ...runnerArguments]);
+}
+
+installDependencies();
+if (only === 'browser') {
+  await browserSuite();
+} else if (only === 'editor') {
+  step('Build', ['run', '--silent', 'build']);
+  await editorSuite();
+} else {
+  step('Types', ['run', '--silent', 'typecheck']);
+  step('Lint and format', ['run', '--silent', 'lint']);
+  step('Build', ['run', '--silent', 'build']);
+  step('Unit tests', ['run', '--silent', 'test:unit']);
+  if (await editorSuite())
+    console.log('\nThe browser tests did not run, as they need code-server: npm run test:browser');
+  else await browserSuite();
+}

@@ -1,0 +1,20 @@
+import * as vscode from 'vscode';
+import { literal } from './literal';
+
+/** Registers each handler as `turnmeter.<name>`. A failure is shown literally, as its message may quote a log. */
+export function registerCommands(handlers: Record<string, (argument: never) => unknown>): vscode.Disposable {
+  const registrations = Object.entries(handlers).map(([name, handler]) =>
+    vscode.commands.registerCommand(`turnmeter.${name}`, async (argument: never) => {
+      try {
+        await handler(argument);
+      } catch (error) {
+        void vscode.window.showErrorMessage(literal(`Turnmeter: ${(error as Error).message}`));
+      }
+    }),
+  );
+  return vscode.Disposable.from(...registrations);
+}
+
+/** Sets `turnmeter.<name>` for the `when` clauses in package.json. */
+export const setContext = (name: string, value: string | boolean): void =>
+  void vscode.commands.executeCommand('setContext', `turnmeter.${name}`, value);

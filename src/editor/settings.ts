@@ -1,0 +1,91 @@
+import os from 'node:os';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { dataFolder } from '../engine/data-folder';
+import type { EngineOptions } from '../engine/options';
+import { isTimeZone } from '../model/calendar';
+import { literal } from './literal';
+
+const STATUS_PARTS = ['session', 'context', 'today'] as const;
+export type StatusPart = (typeof STATUS_PARTS)[number];
+
+const expandHome = (folder: string) => folder.replace(/^~(?=$|[\\/])/, () => os.homedir());
+
+const isListOf = (value: unknown, test: (item: string) => boolean) =>
+  Array.isArray(value) && value.every((item) => typeof item === 'string' && test(item));
+
+/** What each setting accepts. Their scopes in package.json keep a workspace from setting a path. */
+const RULES = {
+  statusBar: {
+    accepts: (value) => isListOf(value, (part) => STATUS_PARTS.includes(part as StatusPart)),
+    wanted: `a list of ${STATUS_PARTS.join(', ')}`,
+  },
+  homes: {
+    accepts: (value) => isListOf(value, (folder) => path.isAbsolute(expandHome(folder))),
+    wanted: 'a list of absolute paths',
+  },
+  timeZone: {
+    accepts: (value) => value === '' || (typeof value === 'string' && isTimeZone(value)),
+    wanted: 'a time zone such as Europe/Berlin',
+  },
+} satisfies Record<string, { accepts(value: unknown): boolean; wanted: string }>;
+
+/** The one place that reads settings. A bad value gives one warning, and the default applies meanwhile. */
+export class Settings implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+
+  private readonly warned = new Set<string>();
+  private readonly listener = vscode.workspace.onDidChangeConfiguration((event) => {
+    if (event.affectsConfiguration('turnmeter')) this.changed.fire();
+  });
+
+  constructor(private readonly context: vscode.ExtensionContext) {}
+
+  get statusParts(): readonly StatusPart[] {
+    return this.read('statusBar');
+  }
+
+  /** Undefined for the zone of the machine that the extension runs on. */
+  get timeZone(): string | undefined {
+    return this.read<string>('timeZone') || undefined;
+  }
+
+  get engine(): EngineOptions {
+    return {
+      ownHome: true,
+      homes: this.read<string[]>('homes').map((folder) => ({ path: expandHome(folder) })),
+      store: dataFolder(),
+      timeZone: this.timeZone,
+      editorUserFolder: path.resolve(this.context.globalStorageUri.fsPath, '..', '..'),
+    };
+  }
+
+  /** Says so where "today" may not be the user's: a remote machine often runs on UTC. */
+  get remoteZoneNote(): string | null {
+    if (vscode.env.remoteName === undefined || this.timeZone !== undefined) return null;
+    const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+    return `Days follow the remote machine's time zone, ${timeZone}. You can choose your own in the settings.`;
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+    this.changed.dispose();
+  }
+
+  private read<T>(name: keyof typeof RULES): T {
+    const configuration = vscode.workspace.getConfiguration('turnmeter');
+    const value = configuration.get(name);
+    if (RULES[name].accepts(value)) return value as T;
+    void this.warnOnce(name, `takes ${RULES[name].wanted}, not ${JSON.stringify(value)}`);
+    return configuration.inspect<T>(name)!.defaultValue!;
+  }
+
+  private async warnOnce(name: string, problem: string): Promise<void> {
+    const message = `The setting turnmeter.${name} ${problem}. Its default applies meanwhile.`;
+    if (this.warned.has(message)) return;
+    this.warned.add(message);
+    if (await vscode.window.showWarningMessage(literal(message), 'Open Setting'))
+      await vscode.commands.executeCommand('workbench.action.openSettings', `turnmeter.${name}`);
+  }
+}

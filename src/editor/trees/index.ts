@@ -1,0 +1,52 @@
+import * as vscode from 'vscode';
+import { MINUTE_MS } from '../../model/calendar';
+import { registerCommands } from '../commands';
+import type { Connection } from '../connection';
+import { dotted, formatProgress, SAMPLE_NOTE } from '../figures';
+import type { WindowStatus } from '../window-status';
+import { foldersContent } from './folders';
+import { showReadProgress } from './read-progress';
+import { RowTree, type TreeContent } from './row-tree';
+import { savingsContent } from './savings';
+import { SessionList } from './sessions';
+import { usageContent } from './usage';
+
+export function registerTrees(connection: Connection, status: WindowStatus, state: vscode.Memento): vscode.Disposable {
+  const { ask } = connection;
+  const list = new SessionList(ask, status, state);
+
+  /** With no sessions a tree is empty, so that the editor shows its welcome text from package.json. */
+  const figuresTree = (name: string, load: () => Promise<TreeContent>) =>
+    new RowTree(name, async () => {
+      if (status.phase === 'starting' || status.phase === 'empty') return { rows: [] };
+      const content = await load();
+      return { ...content, description: dotted(connection.isSample && 'Sample data', content.description) };
+    });
+
+  const notice = () =>
+    connection.isSample ? SAMPLE_NOTE : connection.progress ? formatProgress(connection.progress) : undefined;
+
+  const sessions = figuresTree('sessions', () => list.content());
+  const trees = [
+    figuresTree('usage', async () => ({ ...(await usageContent(ask)), message: notice() })),
+    sessions,
+    figuresTree('savings', () => savingsContent(ask)),
+    new RowTree('folders', () => foldersContent(ask)),
+  ];
+  const liveMarks = setInterval(() => list.showsLive && sessions.refresh(), MINUTE_MS);
+
+  return vscode.Disposable.from(
+    ...trees,
+    ...trees.map((tree) => status.onDidChange(tree.refresh)),
+    { dispose: () => clearInterval(liveMarks) },
+    showReadProgress(connection),
+    registerCommands({
+      showWorkspaceSessions: () => list.setWorkspaceOnly(true).then(sessions.refresh),
+      showAllSessions: () => list.setWorkspaceOnly(false).then(sessions.refresh),
+      loadMoreSessions() {
+        list.loadMore();
+        sessions.refresh();
+      },
+    }),
+  );
+}

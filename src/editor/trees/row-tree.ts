@@ -1,0 +1,98 @@
+import * as vscode from 'vscode';
+import type { Filter } from '../../engine/queries/selection';
+import type { SessionView } from '../../engine/queries/sessions';
+import type { FindingView } from '../../engine/queries/waste';
+import { plainLine } from '../../format/text';
+import { Refresher } from '../refresher';
+
+const REST_MS = 500;
+
+/** A row of any tree. The commands of its menu receive it, and act on its `session`, `finding` or `filter`. */
+export interface Row {
+  /** Unique among its siblings, and the same after a refresh, so that the row stays open and selected. */
+  readonly id: string;
+  readonly label: string;
+  readonly description?: string;
+  readonly icon?: vscode.ThemeIcon;
+  readonly tooltip?: vscode.MarkdownString;
+  /** What the `viewItem` clauses of package.json test. */
+  readonly menu?: string;
+  /** The command that a click runs, without `turnmeter.`. */
+  readonly click?: string;
+  readonly children?: () => Row[] | Promise<Row[]>;
+  readonly startsOpen?: boolean;
+  readonly session?: SessionView;
+  readonly finding?: FindingView;
+  readonly filter?: Filter;
+}
+
+export interface TreeContent {
+  readonly rows: Row[];
+  /** Beside the view's name. */
+  readonly description?: string;
+  /** Above the rows. */
+  readonly message?: string;
+}
+
+/** Shows rows in a view. They are replaced only once the new ones are there, and not loaded while it is hidden. */
+export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+
+  private readonly view: vscode.TreeView<Row>;
+  private readonly refresher = new Refresher(() => this.reload(), REST_MS);
+  private readonly listener: vscode.Disposable;
+  private rows: Row[] = [];
+
+  constructor(
+    name: string,
+    private readonly load: () => Promise<TreeContent>,
+  ) {
+    this.view = vscode.window.createTreeView(`turnmeter.${name}`, { treeDataProvider: this });
+    this.listener = this.view.onDidChangeVisibility(this.refresh);
+  }
+
+  readonly refresh = (): void => {
+    if (this.view.visible) void this.refresher.request();
+  };
+
+  async getChildren(parent?: Row): Promise<Row[]> {
+    if (!parent) return this.rows;
+    // A failure shows in the view's message at the next refresh, rather than in a notification for each open row.
+    const children = await Promise.resolve(parent.children?.() ?? []).catch(() => []);
+    return children.map((row) => ({ ...row, id: `${parent.id}/${row.id}` }));
+  }
+
+  getTreeItem(row: Row): vscode.TreeItem {
+    const { Expanded, Collapsed, None } = vscode.TreeItemCollapsibleState;
+    const label = plainLine(row.label);
+    const description = row.description && plainLine(row.description);
+    return {
+      id: row.id,
+      label,
+      description,
+      iconPath: row.icon,
+      tooltip: row.tooltip,
+      contextValue: row.menu,
+      collapsibleState: !row.children ? None : row.startsOpen ? Expanded : Collapsed,
+      command: row.click ? { command: `turnmeter.${row.click}`, title: 'Open', arguments: [row] } : undefined,
+      accessibilityInformation: { label: description ? `${label}, ${description}` : label },
+    };
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.refresher, this.listener, this.view, this.changed).dispose();
+  }
+
+  private async reload(): Promise<void> {
+    try {
+      const { rows, description, message } = await this.load();
+      this.rows = rows;
+      this.view.description = description;
+      this.view.message = message;
+      this.changed.fire();
+    } catch (error) {
+      this.view.message = `This view could not be refreshed. ${plainLine((error as Error).message)}`;
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import * as vscode from 'vscode';
+import type { Ask } from '../../engine/queries';
+import type { Saving } from '../../engine/queries/waste';
+import { formatFindingKind } from '../../format/findings';
+import { formatCount, formatProject, formatUsd, plural } from '../../format/units';
+import { dotted } from '../figures';
+import { tooltipOf } from '../literal';
+import { findingIcon, findingLabel, findingRow } from './finding-row';
+import type { Row, TreeContent } from './row-tree';
+
+const MOST_GROUPS = 100;
+
+function savingRow(saving: Saving): Row {
+  const { kind, subject, count, findings } = saving;
+  const dearest = findings[0]!;
+  const action: Row = {
+    id: 'action',
+    label: dearest.action.label,
+    icon: new vscode.ThemeIcon('lightbulb'),
+    finding: dearest,
+    click: 'runAction',
+  };
+  const occurrences = findings.map((finding) => ({
+    ...findingRow(finding),
+    label: dotted(formatUsd(finding.costUsd), formatProject(finding.project)),
+    description: finding.message,
+    icon: new vscode.ThemeIcon('comment-discussion'),
+  }));
+  return {
+    id: `${kind} ${subject}`,
+    label: findingLabel(saving),
+    description: dotted(subject, count > 1 && plural(count, 'time')),
+    icon: findingIcon(saving),
+    tooltip: tooltipOf(
+      `${formatFindingKind(kind)}: ${subject}`,
+      [
+        ['Cost', formatUsd(saving.costUsd)],
+        ['Times', formatCount(count)],
+      ],
+      [dearest.message, `What to do: ${dearest.action.label}`],
+    ),
+    finding: dearest,
+    menu: 'saving',
+    children: () => [action, ...occurrences],
+  };
+}
+
+/** The last 30 days, since older habits may be mended already. After a longer break, all time. */
+export async function savingsContent(ask: Ask): Promise<TreeContent> {
+  const recent = { since: '30d' };
+  const isRecent = (await ask('sessions', { filter: recent, limit: 0 })).total > 0;
+  const { savings, total, wasteUsd } = await ask('savings', { filter: isRecent ? recent : {}, limit: MOST_GROUPS });
+  const span = isRecent ? 'in 30 days' : 'in all time';
+  const cut = total > savings.length ? ` These are the dearest ${savings.length} of ${formatCount(total)} causes.` : '';
+  return {
+    rows: savings.map(savingRow),
+    message: total === 0 ? `No waste found ${span}.` : `${formatUsd(wasteUsd)} wasted ${span}.${cut}`,
+  };
+}

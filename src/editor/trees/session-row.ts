@@ -1,0 +1,58 @@
+import * as vscode from 'vscode';
+import type { Ask } from '../../engine/queries';
+import type { SessionView } from '../../engine/queries/sessions';
+import { METRICS } from '../../format/metrics';
+import { costCaveat, formatCost, formatProject, formatTitle, formatUsd, plural, UNKNOWN } from '../../format/units';
+import { dotted, formatOrigin } from '../figures';
+import { tooltipOf, type Figure } from '../literal';
+import { findingRow } from './finding-row';
+import type { Row } from './row-tree';
+
+const HOVER_METRICS = ['costUsd', 'startedAt', 'durationMs', 'userMessages', 'toolCalls', 'totalTokens'] as const;
+
+function iconOf({ live, logGone }: SessionView, isPinned: boolean): vscode.ThemeIcon {
+  const color = live ? new vscode.ThemeColor('charts.green') : undefined;
+  return new vscode.ThemeIcon(isPinned ? 'pinned' : live ? 'pulse' : logGone ? 'archive' : 'comment-discussion', color);
+}
+
+const tooltipFor = (session: SessionView) =>
+  tooltipOf(
+    formatTitle(session),
+    [
+      ...HOVER_METRICS.map((name): Figure => [METRICS[name].label, METRICS[name].show(session)]),
+      ['Waste', formatUsd(session.wasteUsd)],
+      [session.agentName, session.models.join(', ') || UNKNOWN],
+      ['Project', dotted(formatProject(session.project), session.branch)],
+    ],
+    [costCaveat(session.cost), session.logGone && 'Its log is gone. These figures come from your history.'],
+  );
+
+const subagentRows = (session: SessionView): Row[] =>
+  session.subagents.map(({ thread, role, title, calls, costUsd }) => ({
+    id: `thread ${thread}`,
+    label: dotted(formatUsd(costUsd), title ?? role ?? 'Subagent'),
+    description: dotted(title !== null && role, plural(calls, 'call')),
+    icon: new vscode.ThemeIcon('type-hierarchy-sub'),
+    session,
+    click: 'diagnoseSession',
+  }));
+
+export function sessionRow(ask: Ask, session: SessionView, isPinned: boolean): Row {
+  const hasFindings = Object.keys(session.findingCounts).length > 0;
+  async function children(): Promise<Row[]> {
+    const findings = hasFindings ? (await ask('waste', { session: session.key })).findings : [];
+    return [...findings.map(findingRow), ...subagentRows(session)];
+  }
+  return {
+    id: session.key,
+    // The cost leads, as a long title would push it out of the sidebar.
+    label: dotted(formatCost(session.cost), formatTitle(session)),
+    description: dotted(session.live && 'live', formatOrigin(session)),
+    icon: iconOf(session, isPinned),
+    tooltip: tooltipFor(session),
+    session,
+    menu: isPinned ? 'session.pinned' : 'session',
+    click: 'diagnoseSession',
+    children: hasFindings || session.subagents.length > 0 ? children : undefined,
+  };
+}

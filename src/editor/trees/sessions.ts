@@ -1,0 +1,73 @@
+import * as vscode from 'vscode';
+import type { Ask } from '../../engine/queries';
+import { formatCount } from '../../format/units';
+import { addDays, type Day } from '../../model/calendar';
+import { groupBy } from '../../model/collections';
+import { setContext } from '../commands';
+import type { WindowStatus } from '../window-status';
+import type { Row, TreeContent } from './row-tree';
+import { sessionRow } from './session-row';
+
+const PAGE = 50;
+const WORKSPACE_ONLY = 'workspaceOnly';
+
+function dayLabel(day: Day, today: Day | undefined): string {
+  if (day === today) return 'Today';
+  return addDays(day, 1) === today ? 'Yesterday' : day;
+}
+
+const weekday = (day: Day) => new Date(day).toLocaleDateString('en', { weekday: 'long', timeZone: 'UTC' });
+
+/** Sessions by the day of their last activity, a page at a time. */
+export class SessionList {
+  private limit = PAGE;
+  /** Whether a row has the live mark, which lapses with no change to any log. */
+  showsLive = false;
+
+  constructor(
+    private readonly ask: Ask,
+    private readonly status: WindowStatus,
+    private readonly state: vscode.Memento,
+  ) {
+    setContext(WORKSPACE_ONLY, this.isWorkspaceOnly);
+  }
+
+  loadMore(): void {
+    this.limit += PAGE;
+  }
+
+  async setWorkspaceOnly(isOn: boolean): Promise<void> {
+    this.limit = PAGE;
+    setContext(WORKSPACE_ONLY, isOn);
+    await this.state.update(WORKSPACE_ONLY, isOn);
+  }
+
+  async content(): Promise<TreeContent> {
+    const { ask, status, limit, isWorkspaceOnly } = this;
+    const filter = isWorkspaceOnly ? { folders: await status.folders() } : {};
+    const { sessions, total } = await ask('sessions', { filter, order: 'active', limit });
+    this.showsLive = sessions.some(({ live }) => live);
+
+    const rows = [...groupBy(sessions, ({ lastDay }) => lastDay)].map(([day, ofDay]): Row => ({
+      id: day,
+      label: dayLabel(day, status.latest?.day),
+      description: weekday(day),
+      startsOpen: true,
+      children: () => ofDay.map((session) => sessionRow(ask, session, session.key === status.pinned)),
+    }));
+    if (total > sessions.length) {
+      rows.push({
+        id: `more ${limit}`,
+        label: 'Load more',
+        description: `${formatCount(sessions.length)} of ${formatCount(total)} shown`,
+        icon: new vscode.ThemeIcon('ellipsis'),
+        click: 'loadMoreSessions',
+      });
+    }
+    return { rows, description: isWorkspaceOnly ? 'This workspace' : 'All projects' };
+  }
+
+  private get isWorkspaceOnly(): boolean {
+    return this.state.get(WORKSPACE_ONLY, false);
+  }
+}

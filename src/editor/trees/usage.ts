@@ -1,0 +1,79 @@
+import * as vscode from 'vscode';
+import type { Ask } from '../../engine/queries';
+import type { Filter } from '../../engine/queries/selection';
+import { API_PRICES_NOTE, costCaveat, formatCount, formatProject, formatTokens, plural } from '../../format/units';
+import { totalTokens } from '../../model/tokens';
+import type { Totals } from '../../model/totals';
+import { dotted, formatSpent } from '../figures';
+import { tooltipOf } from '../literal';
+import type { Row, TreeContent } from './row-tree';
+
+const PERIODS: [label: string, filter: Filter][] = [
+  ['Today', { since: '1d', until: '1d' }],
+  ['7 days', { since: '7d' }],
+  ['30 days', { since: '30d' }],
+  ['All time', {}],
+];
+
+const BREAKDOWNS = [
+  { by: 'agent', label: 'Agents', icon: 'hubot' },
+  { by: 'model', label: 'Models', icon: 'chip' },
+  { by: 'project', label: 'Projects', icon: 'repo' },
+] as const;
+
+function totalsRow(label: string, title: string, totals: Totals, filter: Filter): Omit<Row, 'id'> {
+  const { tokens, calls, sessions } = totals;
+  if (sessions === 0) return { label, description: formatSpent(totals) };
+  return {
+    label,
+    description: dotted(formatSpent(totals), `${formatTokens(totalTokens(tokens))} tokens`),
+    filter,
+    menu: 'usage',
+    tooltip: tooltipOf(
+      title,
+      [
+        ['Cost', formatSpent(totals)],
+        [`Calls in ${plural(sessions, 'session')}`, formatCount(calls)],
+        ['Uncached input', formatCount(tokens.input)],
+        ['Cache read', formatCount(tokens.cacheRead)],
+        ['Cache write', formatCount(tokens.cacheWrite)],
+        ['Output', formatCount(tokens.output)],
+      ],
+      [costCaveat(totals), API_PRICES_NOTE],
+    ),
+  };
+}
+
+async function breakdownRows(ask: Ask, filter: Filter, by: (typeof BREAKDOWNS)[number]['by']): Promise<Row[]> {
+  const [{ rows }, { agents }] = await Promise.all([ask('summary', { filter, by }), ask('agents', {})]);
+  const nameOf = {
+    agent: (key: string) => agents.find(({ id }) => id === key)?.name ?? key,
+    model: (key: string) => key,
+    project: (key: string) => formatProject(key || null),
+  }[by];
+  return rows.map((row) => ({
+    id: row.key,
+    ...totalsRow(nameOf(row.key), (by === 'project' && row.key) || nameOf(row.key), row, { ...filter, [by]: row.key }),
+    click: 'showInReport',
+  }));
+}
+
+async function periodRow(ask: Ask, label: string, filter: Filter): Promise<Row> {
+  const { totals } = await ask('summary', { filter, by: 'agent' });
+  const breakdowns = BREAKDOWNS.map(({ by, label, icon }) => ({
+    id: by,
+    label,
+    icon: new vscode.ThemeIcon(icon),
+    startsOpen: by === 'agent',
+    children: () => breakdownRows(ask, filter, by),
+  }));
+  return {
+    id: label,
+    ...totalsRow(label, label, totals, filter),
+    children: totals.sessions > 0 ? () => breakdowns : undefined,
+  };
+}
+
+export const usageContent = async (ask: Ask): Promise<TreeContent> => ({
+  rows: await Promise.all(PERIODS.map(([label, filter]) => periodRow(ask, label, filter))),
+});

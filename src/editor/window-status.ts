@@ -1,0 +1,84 @@
+import * as vscode from 'vscode';
+import type { Status } from '../engine/queries/status';
+import type { SessionKey } from '../model/session';
+import { setContext } from './commands';
+import type { Connection } from './connection';
+import { Refresher } from './refresher';
+
+const REST_MS = 100;
+
+/** `empty` means that every folder has been searched, and no session found. */
+export type Phase = 'starting' | 'empty' | 'ready' | 'failed';
+
+/** What this window is about: its current session, and whether there is anything to show yet. */
+export class WindowStatus implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+
+  phase: Phase = 'starting';
+  /** The last answer. It stays while a later question is open, or has failed. */
+  latest: Status | null = null;
+  failure: string | null = null;
+
+  private readonly refresher = new Refresher(() => this.load(), REST_MS);
+  private readonly listeners: vscode.Disposable;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly state: vscode.Memento,
+  ) {
+    this.listeners = vscode.Disposable.from(
+      connection.onDidChange(this.refresher.request),
+      vscode.workspace.onDidChangeWorkspaceFolders(this.refresher.request),
+    );
+    void this.refresher.request();
+  }
+
+  /** The window's folders. Sample sessions ran in none of them, so there the latest one's project stands in. */
+  async folders(): Promise<string[]> {
+    if (!this.connection.isSample) return (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+    const { sessions } = await this.connection.ask('sessions', { order: 'active', limit: 1 });
+    return sessions.flatMap(({ project }) => project ?? []);
+  }
+
+  async ask(): Promise<Status> {
+    return this.connection.ask('status', { folders: await this.folders(), pinned: this.pinned });
+  }
+
+  get pinned(): SessionKey | undefined {
+    return this.state.get(this.pinName);
+  }
+
+  /** With undefined, the current session is the most recently active one again. */
+  async pin(key: SessionKey | undefined): Promise<void> {
+    await this.state.update(this.pinName, key);
+    await this.refresher.request();
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.refresher, this.listeners, this.changed).dispose();
+  }
+
+  private get pinName(): string {
+    return this.connection.isSample ? 'pinnedSample' : 'pinned';
+  }
+
+  private async load(): Promise<void> {
+    const { isSettled, isSample } = this.connection;
+    try {
+      const status = await this.ask();
+      // The swap has asked for another refresh, and real figures must never pass for the sample's, or the reverse.
+      if (isSample !== this.connection.isSample) return;
+      this.latest = status;
+      this.failure = null;
+      this.phase = status.sessions > 0 ? 'ready' : isSettled ? 'empty' : 'starting';
+    } catch (error) {
+      this.failure = (error as Error).message;
+      this.phase = 'failed';
+    }
+    setContext('phase', this.phase);
+    setContext('sample', isSample);
+    setContext('pinned', this.latest?.current?.pinned ?? false);
+    this.changed.fire();
+  }
+}

@@ -1,0 +1,38 @@
+import * as vscode from 'vscode';
+import { registerCommands } from './editor/commands';
+import { Connection } from './editor/connection';
+import { registerDoctor } from './editor/doctor';
+import { registerLogText } from './editor/log-text';
+import { registerPanel } from './editor/panel';
+import { registerSessionCommands } from './editor/session-commands';
+import { Settings } from './editor/settings';
+import { registerStatusBar } from './editor/status-bar';
+import { registerTrees } from './editor/trees';
+import { WindowStatus } from './editor/window-status';
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel('Turnmeter', { log: true });
+  const settings = new Settings(context);
+  const connection = new Connection(context.asAbsolutePath('dist'), settings.engine, (fault) => log.error(fault));
+  const status = new WindowStatus(connection, context.workspaceState);
+  const panel = registerPanel(context, connection);
+
+  context.subscriptions.push(
+    status,
+    connection,
+    settings,
+    log,
+    settings.onDidChange(() => connection.configure(settings.engine)),
+    registerStatusBar(connection, status, settings),
+    registerTrees(connection, status, context.workspaceState),
+    registerSessionCommands(connection, status, panel),
+    registerDoctor(connection, settings),
+    registerLogText(),
+    registerCommands({
+      openReport: () => panel.showReport(),
+      openSettings: () => vscode.commands.executeCommand('workbench.action.openSettings', '@ext:turnmeter.turnmeter'),
+      showSample: () => connection.showSample(),
+      leaveSample: () => connection.leaveSample(),
+    }),
+  );
+}

@@ -1,0 +1,114 @@
+import { vi } from 'vitest';
+
+const PATIENCE_MS = 60_000;
+const ATTEMPT = { timeout: 5000 };
+const ROWS = '.monaco-list-rows > .monaco-list-row';
+
+/** Repeats steps that a refresh, or the workbench's own start, can interrupt. */
+const persist = (steps) => vi.waitFor(steps, { timeout: PATIENCE_MS, interval: 200 });
+
+/** What a user can see and do in one window. Readers answer at once: wait for a value with `expect.poll`. */
+export class Workbench {
+  constructor(page) {
+    this.page = page;
+    page.setDefaultTimeout(PATIENCE_MS);
+    this.statusItem = page.locator('[id="turnmeter.turnmeter.cost"]');
+    /** The report panel's own document, which lies two frames deep. */
+    this.panel = page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  }
+
+  /** Returns once the extension has drawn its status bar item. */
+  async open(url) {
+    await this.page.goto(url);
+    await this.statusItem.waitFor({ timeout: 3 * PATIENCE_MS });
+  }
+
+  async statusBar() {
+    return (await this.statusItem.innerText()).trim();
+  }
+
+  panelText() {
+    return this.panel.locator('body').innerText();
+  }
+
+  notifications() {
+    return this.page.locator('.notification-list-item-message').allInnerTexts();
+  }
+
+  clipboard() {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** Runs a command from the palette, by its full title. */
+  command(title) {
+    return persist(async () => {
+      await this.page.keyboard.press('F1');
+      await this.page.locator('.quick-input-box input').fill(`>${title}`, ATTEMPT);
+      await this.choice(title).click(ATTEMPT);
+    });
+  }
+
+  /** An entry of the open quick pick. */
+  choice(text) {
+    return this.page.locator(`.quick-input-list ${ROWS}`).filter({ hasText: text }).first();
+  }
+
+  openSidebar() {
+    const tab = this.page.getByRole('tab', { name: 'Turnmeter' }).and(this.page.locator('.activitybar *'));
+    return persist(async () => {
+      if ((await tab.getAttribute('aria-expanded', ATTEMPT)) !== 'true') await tab.click(ATTEMPT);
+      await this.view('Usage').waitFor(ATTEMPT);
+    });
+  }
+
+  view(name) {
+    const title = this.page.locator('.pane-header .title', { hasText: name });
+    return this.page.locator('.part.sidebar .pane').filter({ has: title });
+  }
+
+  /** The rows on screen as `label | description`, indented by two spaces a level. */
+  rows(view) {
+    return this.view(view)
+      .locator(ROWS)
+      .evaluateAll((rows) =>
+        rows
+          .sort((a, b) => a.dataset.index - b.dataset.index)
+          .map((row) => {
+            const parts = ['.label-name', '.label-description'].map((part) => row.querySelector(part)?.textContent);
+            return '  '.repeat(row.ariaLevel - 1) + parts.filter(Boolean).join(' | ');
+          }),
+      );
+  }
+
+  row(view, text) {
+    return this.view(view).locator(ROWS).filter({ hasText: text }).first();
+  }
+
+  expand(view, text) {
+    const row = this.row(view, text);
+    return persist(async () => {
+      if ((await row.getAttribute('aria-expanded', ATTEMPT)) !== 'true')
+        await row.locator('.monaco-tl-twistie').click(ATTEMPT);
+      await row.and(this.page.locator('[aria-expanded="true"]')).waitFor(ATTEMPT);
+    });
+  }
+
+  /** Clicks one of the buttons that a row, or a view's title, shows under the pointer. */
+  clickAction(owner, name) {
+    return persist(async () => {
+      await owner.hover(ATTEMPT);
+      await owner.getByRole('button', { name, exact: true }).click(ATTEMPT);
+    });
+  }
+
+  /** Points at something, and returns its hover's text and the texts of the links and icons in it. */
+  hover(target) {
+    const hover = this.page.locator('.monaco-hover:visible').last();
+    return persist(async () => {
+      await this.page.mouse.move(700, 10);
+      await target.hover(ATTEMPT);
+      const text = await hover.innerText(ATTEMPT);
+      return { text, marks: await hover.locator('a, img, .codicon').allInnerTexts() };
+    });
+  }
+}
