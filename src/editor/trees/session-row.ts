@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Ask } from '../../engine/queries';
 import type { SessionView } from '../../engine/queries/sessions';
+import { formatSubagent } from '../../format/diagnosis';
 import { METRICS } from '../../format/metrics';
 import { costCaveat, formatCost, formatProject, formatTitle, formatUsd, plural, UNKNOWN } from '../../format/units';
 import { dotted, formatOrigin } from '../figures';
@@ -30,8 +31,8 @@ const tooltipFor = (session: SessionView) =>
 const subagentRows = (session: SessionView): Row[] =>
   session.subagents.map(({ thread, role, title, calls, costUsd }) => ({
     id: `thread ${thread}`,
-    label: dotted(formatUsd(costUsd), title ?? role ?? 'Subagent'),
-    description: dotted(title !== null && role, plural(calls, 'call')),
+    label: dotted(formatUsd(costUsd), formatSubagent({ role, title })),
+    description: plural(calls, 'call'),
     icon: new vscode.ThemeIcon('type-hierarchy-sub'),
     session,
     click: 'diagnoseSession',

@@ -1,0 +1,110 @@
+import { expect, test } from 'vitest';
+import { formatCost, formatTokens, formatUsd } from '../../src/format/units';
+import { totalTokens } from '../../src/model/tokens';
+import { claudeSession, DAY_MS, ODD_TITLE, writeLogs } from '../editor/fixture.js';
+import { useEditor } from './harness.js';
+
+let current;
+const editor = useEditor({ prepare: (folders) => (current = writeLogs(folders)) });
+
+const figures = (totals) => `${formatCost(totals)} · ${formatTokens(totalTokens(totals.tokens))} tokens`;
+const rows = (view) => expect.poll(() => editor.window.rows(view));
+const statusBar = () => expect.poll(() => editor.window.statusBar());
+const panel = () => expect.poll(() => editor.window.panelText());
+
+test("the status bar has the command line's figures for the session and for today", async () => {
+  const session = formatUsd(editor.cli('diagnose', 'checkout').session.metrics.costUsd);
+  const today = formatCost(editor.cli('summary', '--since', '1d').totals);
+  expect([session, today]).toEqual(['$1.80', '$1.80']);
+  await statusBar().toBe(`${session} · ${today} today`);
+
+  const { text } = await editor.window.hover(editor.window.statusItem);
+  for (const part of ['Fix the checkout', 'claude-sonnet-4-6', 'Retry loop, $1.35']) expect(text).toContain(part);
+});
+
+test("Usage has the command line's totals for each period, and for each agent", async () => {
+  const totals = (...flags) => editor.cli('summary', ...flags).totals;
+  expect(formatCost(totals())).toBe('$2.65');
+  await editor.window.openSidebar();
+  await rows('Usage').toEqual([
+    `Today | ${figures(totals('--since', '1d'))}`,
+    `7 days | ${figures(totals('--since', '7d'))}`,
+    `30 days | ${figures(totals('--since', '30d'))}`,
+    `All time | ${figures(totals())}`,
+  ]);
+
+  await editor.window.expand('Usage', 'All time');
+  await rows('Usage').toContain(`    Claude Code | ${figures(totals('--agent', 'claude-code'))}`);
+  await rows('Usage').toContain(`    Codex | ${figures(totals('--agent', 'codex'))}`);
+});
+
+test("Sessions and Savings have the command line's sessions and waste", async () => {
+  const labels = editor
+    .cli('sessions')
+    .sessions.map(({ title, metrics }) => `  ${formatUsd(metrics.costUsd)} · ${title}`);
+  const sessionRows = async () => (await editor.window.rows('Sessions')).filter((row) => row.startsWith('  '));
+  await expect.poll(async () => (await sessionRows()).map((row) => row.split(' | ')[0])).toEqual(labels);
+  expect(await sessionRows()).toContain('  $1.80 · Fix the checkout | live · Claude Code · shop');
+
+  await editor.window.expand('Sessions', 'Fix the checkout');
+  await rows('Sessions').toContainEqual(expect.stringContaining('    $1.35 · Retry loop | npm'));
+  await rows('Savings').toEqual([expect.stringContaining('$1.35 · Retry loop | npm')]);
+  expect(await editor.window.view('Savings').innerText()).toContain(
+    `${formatUsd(editor.cli('waste').wasteUsd)} wasted`,
+  );
+});
+
+test("the report has the command line's total", async () => {
+  await editor.window.clickAction(editor.window.row('Usage', 'All time'), 'Show in report');
+  await panel().toContain(formatCost(editor.cli('summary').totals));
+});
+
+test('"Diagnose current session" shows the session of this workspace', async () => {
+  await editor.window.command('Turnmeter: Diagnose current session');
+  await panel().toContain(editor.cli('diagnose', 'checkout').findings[0].message);
+  await panel().toMatch(/Fix the checkout[^]*This session cost \$1\.80/);
+});
+
+test('an appended line changes the status bar, the trees and the panel, and open rows stay open', async () => {
+  current.call();
+  await statusBar().toBe('$2.25 · $2.25 today');
+  await rows('Usage').toContain(`    Claude Code | ${figures(editor.cli('summary', '--agent', 'claude-code').totals)}`);
+  await rows('Sessions').toContain('  $2.25 · Fix the checkout | live · Claude Code · shop');
+  await rows('Sessions').toContainEqual(expect.stringContaining('Retry loop'));
+  await panel().toContain('This session cost $2.25');
+});
+
+test("a pinned session takes over the status bar, and its title's marks stay text", async () => {
+  const { window } = editor;
+  const row = window.row('Sessions', ODD_TITLE);
+  await window.clickAction(row, 'Pin session');
+  await statusBar().toBe('$0.45 · $2.25 today');
+
+  const { text, marks } = await window.hover(window.statusItem);
+  expect(text).toContain(ODD_TITLE);
+  expect(marks).toEqual(['Diagnose', 'Open Report', 'Unpin', 'Settings']);
+
+  await window.command('Turnmeter: Unpin session');
+  await statusBar().toBe('$2.25 · $2.25 today');
+});
+
+test('Sessions narrows to this workspace', async () => {
+  await editor.window.command("Turnmeter: Show this workspace's sessions");
+  await rows('Sessions').not.toContainEqual(expect.stringContaining('Add a feed'));
+  await rows('Sessions').toContainEqual(expect.stringContaining('Fix the checkout'));
+});
+
+test('a long list loads more on demand', async () => {
+  const { window, home, workspace } = editor;
+  for (let i = 0; i < 52; i++) {
+    const ago = (i < 49 ? 40 : 50) * DAY_MS;
+    claudeSession(home, { id: `old-${i}`, cwd: workspace, title: `Old task ${i}`, ago }).call();
+  }
+  await rows('Usage').toContain(`All time | ${figures(editor.cli('summary').totals)}`);
+  await window.row('Sessions', /^\d{4}-\d\d-\d\d/).click();
+  await rows('Sessions').toContain('Load more | 50 of 53 shown');
+
+  await window.row('Sessions', 'Load more').click();
+  await rows('Sessions').toContainEqual(expect.stringContaining('Old task 51'));
+  await rows('Sessions').not.toContainEqual(expect.stringContaining('Load more'));
+});

@@ -1,0 +1,88 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { claudeSession } from './fixture.js';
+import { choicesOf, currentAsMarkdown, eventually, home, messagesOf, rowOf, run, workspace } from './support.js';
+
+const set = (name, value, target = vscode.ConfigurationTarget.Global) =>
+  vscode.workspace.getConfiguration('turnmeter').update(name, value, target);
+
+describe('the extension', () => {
+  it('has every command that its manifest names', async () => {
+    const { contributes } = vscode.extensions.getExtension('turnmeter.turnmeter').packageJSON;
+    const named = JSON.stringify(contributes).match(/(?<=command(?:":"|:))turnmeter\.\w+/g);
+    const registered = await vscode.commands.getCommands();
+    assert.ok(named.length >= contributes.commands.length);
+    assert.deepEqual(
+      named.filter((command) => !registered.includes(command)),
+      [],
+    );
+  });
+
+  it('lists the folders that it read in Doctor', async () => {
+    await run('doctor');
+    const text = vscode.window.activeTextEditor.document.getText();
+    assert.match(text, /Claude Code[^]*\.claude.projects/);
+    assert.match(text, /Codex[^]*\.codex.sessions/);
+  });
+
+  it('keeps sample data labelled, and apart from history', async () => {
+    const ids = async () => (await choicesOf('diagnoseSession')).map(({ session }) => session.id).sort();
+    const own = await eventually(async () => {
+      assert.ok((await ids()).length >= 3);
+      return ids();
+    });
+
+    await run('showSample');
+    await eventually(async () => assert.ok((await ids()).length > 10));
+    assert.ok((await ids()).every((id) => !own.includes(id)));
+    assert.match(await currentAsMarkdown(), /^> Sample data/);
+
+    await run('leaveSample');
+    await eventually(async () => assert.deepEqual(await ids(), own));
+  });
+});
+
+describe('settings', () => {
+  it('reads another home folder as soon as it is named', async () => {
+    const other = path.join(home, 'other-home');
+    claudeSession(other, { id: 'elsewhere', cwd: other, title: 'From another home' }).call();
+    await set('homes', [other]);
+    assert.equal((await rowOf('elsewhere')).label, 'From another home');
+    await set('homes', undefined);
+  });
+
+  it('takes no path from a workspace', async () => {
+    const file = path.join(workspace, '.vscode/settings.json');
+    await set('statusBar', ['today'], vscode.ConfigurationTarget.Workspace);
+    fs.writeFileSync(file, JSON.stringify({ 'turnmeter.homes': ['/planted'], 'turnmeter.statusBar': ['context'] }));
+    const setting = (name) => vscode.workspace.getConfiguration('turnmeter').get(name);
+    await eventually(() => assert.deepEqual(setting('statusBar'), ['context']));
+    assert.deepEqual(setting('homes'), []);
+  });
+
+  it('regroups days in the chosen zone', async () => {
+    const { session } = await rowOf('checkout');
+    await set('timeZone', 'Asia/Kolkata');
+    const expected = Date.parse(session.metrics.startedAt) + 5.5 * 60 * 60_000;
+    await eventually(async () => assert.equal((await rowOf('checkout')).session.startedAtWallClock, expected));
+    await set('timeZone', undefined);
+  });
+
+  it('warns once about a bad zone, and carries on', async () => {
+    const warnings = await messagesOf(
+      async (shown) => {
+        await set('timeZone', 'Mars/Olympus');
+        await eventually(() => assert.ok(shown.length > 0));
+        await set('statusBar', ['session']);
+        assert.match(await currentAsMarkdown(), /Fix the checkout/);
+        await set('statusBar', undefined);
+        await set('timeZone', undefined);
+      },
+      { kind: 'Warning' },
+    );
+    assert.equal(warnings.length, 1);
+    assert.match(warnings[0], /turnmeter\.timeZone.*"Mars\/Olympus"/);
+  });
+});
