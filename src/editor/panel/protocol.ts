@@ -19,18 +19,19 @@ const filter = z.optional(
   }),
 );
 const session = z.custom<SessionKey>((key) => typeof key === 'string' && key.includes(':'));
+const paging = { sort: z.optional(z.object({ column: z.string(), descending: z.boolean() })), limit: z.optional(z.int()) };
 const place = z.object({ source: z.string(), position: z.nullable(z.int()) });
 
 /** The queries that the page may ask, and the shape of each request. */
 const REQUESTS = {
   callText: z.object({ session, thread: z.string(), call: z.int() }),
+  catalog: z.object({ filter, search: text, compare: z.optional(z.array(session)), ...paging }),
   choices: z.object({}),
   context: z.object({ filter }),
   diagnose: z.object({ session }),
   excerpts: z.object({ places: z.array(place) }),
   overview: z.object({ filter, stackBy: z.enum(['agent', 'model', 'project']) }),
-  sessions: z.object({ filter }),
-  wasteReport: z.object({ filter }),
+  wasteReport: z.object({ filter, kind: text, ...paging }),
 } satisfies { [N in QueryName]?: z.ZodMiniType<RequestOf<N>> };
 
 export type PageQuery = keyof typeof REQUESTS;

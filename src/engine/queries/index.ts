@@ -1,5 +1,6 @@
 // The one typed set of queries that every door calls. Requests and answers are plain JSON.
 import type { History } from '../history';
+import { catalog } from './catalog';
 import { context } from './context';
 import { diagnose } from './diagnose';
 import { agents, doctor } from './doctor';
@@ -14,6 +15,7 @@ import { wasteReport } from './waste-report';
 export const QUERIES = {
   agents,
   callText,
+  catalog,
   choices,
   context,
   diagnose,

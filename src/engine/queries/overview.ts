@@ -5,19 +5,33 @@ import { cacheHitRate } from '../../model/tokens';
 import type { Totals } from '../../model/totals';
 import type { History } from '../history';
 import { periodsOf, type Period, type Unit } from './periods';
-import { select, type Filter, type Selection } from './selection';
+import { select, type Filter, type Selected, type Selection } from './selection';
 import { sessions, type SessionView } from './sessions';
 import { rowsBy, splitBy, totalsOf, type SummaryRow } from './summary';
 import { findingsIn, savingsOf, type Saving } from './waste';
 
 const DEAREST = 5;
+const MOST_SERIES = 6;
 
 export type Stacking = 'agent' | 'model' | 'project';
+
+const NAMES: Record<Stacking, (key: string, history: History) => string> = {
+  agent: (key, history) => history.agentName(key),
+  model: (key) => key,
+  project: (key) => formatProject(key || null),
+};
 
 export interface PeriodFigures {
   readonly totals: Totals;
   readonly cacheHitRate: number | null;
   readonly wasteUsd: number | null;
+}
+
+export interface Series {
+  /** Null for all the cheaper ones together. */
+  readonly name: string | null;
+  /** In each of the overview's `periods`. Null where it has no priced call. */
+  readonly costs: readonly (number | null)[];
 }
 
 export interface Overview extends PeriodFigures {
@@ -26,8 +40,8 @@ export interface Overview extends PeriodFigures {
   readonly periods: readonly Period[];
   /** As many days again, just before. Null for all history. */
   readonly before: (PeriodFigures & { readonly since: Day; readonly until: Day }) | null;
-  /** Dearest first, each with its cost in each of `periods`: null where it has no priced call. */
-  readonly series: readonly (SummaryRow & { readonly costs: readonly (number | null)[] })[];
+  /** Dearest first. */
+  readonly series: readonly Series[];
   readonly projects: readonly SummaryRow[];
   readonly branches: readonly SummaryRow[];
   readonly sessions: readonly SessionView[];
@@ -49,16 +63,23 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
   const { unit, periods, first, days } = periodsOf(history, selection);
   const earlier = { since: addDays(first, -days), until: addDays(first, -1) };
   const stacks = splitBy(history, selection.sessions, stackBy);
+  const keys = rowsBy(history, selection.sessions, stackBy).map(({ key }) => key);
+  const rest = keys.slice(MOST_SERIES).flatMap((key) => stacks.get(key)!);
+
+  function seriesOf(name: string | null, part: readonly Selected[]): Series {
+    const costs = new Map(rowsBy(history, part, unit).map((row) => [row.key, row.costUsd]));
+    return { name, costs: periods.map((period) => costs.get(period.key) ?? null) };
+  }
 
   return {
     ...figuresOf(history, selection),
     unit,
     periods,
     before: selection.since ? { ...earlier, ...figuresOf(history, select(history, { ...filter, ...earlier })) } : null,
-    series: rowsBy(history, selection.sessions, stackBy).map((row) => {
-      const costs = new Map(rowsBy(history, stacks.get(row.key)!, unit).map(({ key, costUsd }) => [key, costUsd]));
-      return { ...row, costs: periods.map(({ key }) => costs.get(key) ?? null) };
-    }),
+    series: [
+      ...keys.slice(0, MOST_SERIES).map((key) => seriesOf(NAMES[stackBy](key, history), stacks.get(key)!)),
+      ...(rest.length > 0 ? [seriesOf(null, rest)] : []),
+    ],
     projects: rowsBy(history, selection.sessions, 'project').slice(0, DEAREST),
     branches: rowsBy(history, selection.sessions, 'branch').slice(0, DEAREST),
     sessions: sessions(history, { filter, order: 'cost', limit: DEAREST }).sessions,
@@ -69,11 +90,6 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
 /** What the filters can be set to, over all history, dearest first. */
 export function choices(history: History): Record<Stacking, { key: string; name: string }[]> {
   const everything = select(history).sessions;
-  const choicesOf = (by: Stacking, nameOf: (key: string) => string) =>
-    rowsBy(history, everything, by).map(({ key }) => ({ key, name: nameOf(key) }));
-  return {
-    agent: choicesOf('agent', (key) => history.agentName(key)),
-    model: choicesOf('model', (key) => key),
-    project: choicesOf('project', (key) => formatProject(key || null)),
-  };
+  const choicesOf = (by: Stacking) => rowsBy(history, everything, by).map(({ key }) => ({ key, name: NAMES[by](key, history) }));
+  return { agent: choicesOf('agent'), model: choicesOf('model'), project: choicesOf('project') };
 }

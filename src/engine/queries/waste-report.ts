@@ -1,3 +1,4 @@
+import { FINDING_VALUES, pageOf, type Paging } from '../../format/tables';
 import { descending, groupBy } from '../../model/collections';
 import { sumOf } from '../../model/tokens';
 import type { History } from '../history';
@@ -30,14 +31,22 @@ export interface WasteReport {
   readonly shareOfCost: number | null;
   readonly unit: Unit;
   readonly periods: readonly Period[];
-  /** Dearest first, as are the findings. */
+  /** Dearest first. */
   readonly kinds: readonly WasteKind[];
   readonly findings: readonly ListedFinding[];
+  /** How many findings there are to list. */
+  readonly total: number;
+}
+
+export interface WasteReportRequest extends Paging {
+  readonly filter?: Filter;
+  /** Narrows the list alone. */
+  readonly kind?: string;
 }
 
 const wasteIn = (findings: readonly FindingView[] = []) => sumOf(findings, ({ wasteUsd }) => wasteUsd);
 
-export function wasteReport(history: History, { filter }: { filter?: Filter }): WasteReport {
+export function wasteReport(history: History, { filter, kind, ...paging }: WasteReportRequest): WasteReport {
   const selection = select(history, filter);
   const { findings, wasteUsd } = waste(history, { filter });
   const { unit, periods, keyOf } = periodsOf(history, selection);
@@ -53,15 +62,19 @@ export function wasteReport(history: History, { filter }: { filter?: Filter }): 
       costs: periods.map(({ key }) => wasteIn(byPeriod.get(key))),
     };
   });
+  const listed = findings
+    .filter((finding) => kind === undefined || finding.kind === kind)
+    .map(({ id, kind, message, costUsd, sessionKey, project, time }): ListedFinding => {
+      const { title } = rows.get(sessionKey)!;
+      return { id, kind, message, costUsd, sessionKey, project, title, wallClock: history.calendar.wallClock(time) };
+    });
   return {
     wasteUsd,
     shareOfCost: wasteUsd !== null && costUsd ? wasteUsd / costUsd : null,
     unit,
     periods,
     kinds: kinds.sort((a, b) => descending(a.wasteUsd, b.wasteUsd)),
-    findings: findings.map(({ id, kind, message, costUsd, sessionKey, project, time }) => {
-      const { title } = rows.get(sessionKey)!;
-      return { id, kind, message, costUsd, sessionKey, project, title, wallClock: history.calendar.wallClock(time) };
-    }),
+    findings: pageOf(listed, FINDING_VALUES, paging),
+    total: listed.length,
   };
 }

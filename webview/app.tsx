@@ -1,0 +1,64 @@
+import { API_PRICES_NOTE, formatPercent } from '../src/format/units';
+import { Button, Icon } from './components/controls';
+import { FilterBar } from './filter-bar';
+import { go, goBack, place, trail } from './navigation';
+import { engine } from './queries';
+import { SessionPage } from './session/page';
+import { useCell } from './state';
+import { TABS, type TabName } from './tabs';
+
+function Notices() {
+  const { isSample, progress } = useCell(engine);
+  return (
+    <div class="notices">
+      {progress && (
+        <span class="muted">
+          <Icon name="sync" /> Reading logs, {formatPercent(progress.bytesRead / Math.max(1, progress.bytesTotal))}
+        </span>
+      )}
+      {isSample && (
+        <span class="badge" title="These sessions are made up, and are kept apart from your history.">
+          Sample data
+        </span>
+      )}
+    </div>
+  );
+}
+
+export function App() {
+  const { tab, filter, session, finding } = useCell(place);
+  const canGoBack = useCell(trail).length > 0;
+  const { View } = TABS[tab];
+  return (
+    <>
+      <header class="top">
+        <nav aria-label="Report">
+          <Button icon="arrow-left" title="Back" disabled={!canGoBack} onClick={goBack} />
+          {Object.entries(TABS).map(([name, { title }]) => (
+            <button
+              key={name}
+              class="tab"
+              aria-current={!session && name === tab ? 'page' : undefined}
+              onClick={() => go({ tab: name as TabName })}
+            >
+              {title}
+            </button>
+          ))}
+        </nav>
+        <Notices />
+      </header>
+      <main tabIndex={-1}>
+        {session ? (
+          <SessionPage key={session} session={session} finding={finding} />
+        ) : (
+          <>
+            <h1 class="unseen">{TABS[tab].title}</h1>
+            <FilterBar filter={filter} />
+            <View filter={filter} />
+          </>
+        )}
+      </main>
+      <footer class="muted">{API_PRICES_NOTE}</footer>
+    </>
+  );
+}

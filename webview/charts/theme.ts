@@ -1,0 +1,16 @@
+import { cell } from '../state';
+
+/** styles/charts.css maps each of these to a colour of the editor's theme. */
+export type Color = 'blue' | 'purple' | 'green' | 'yellow' | 'cyan' | 'red' | 'pink' | 'brown' | 'grey';
+
+const SERIES_COLORS: readonly Color[] = ['blue', 'purple', 'green', 'yellow', 'cyan', 'red', 'pink', 'brown'];
+
+export const seriesColor = (index: number): Color => SERIES_COLORS[index % SERIES_COLORS.length]!;
+
+/** A canvas knows no CSS variables, so it needs their present values. */
+export const paint = (name: Color | 'text' | 'grid' | 'popup' | 'popup-text' | 'popup-border' | 'font'): string =>
+  getComputedStyle(document.body).getPropertyValue(`--chart-${name}`).trim();
+
+/** Set anew when the theme changes, which VS Code does by rewriting the root's style. */
+export const theme = cell({});
+new MutationObserver(() => theme.set({})).observe(document.documentElement, { attributeFilter: ['style'] });

@@ -1,0 +1,61 @@
+import type { ComponentChildren } from 'preact';
+import { costCaveat, formatCost, formatPercent, formatUsd, type Cost } from '../../src/format/units';
+
+/** A figure, with the reason at hand if it is unknown or only a lower bound. */
+export const Figure = ({ text, caveat }: { text: string; caveat: string | null }) =>
+  caveat === null ? (
+    <>{text}</>
+  ) : (
+    <span class="caveat" title={caveat}>
+      {text}
+      <span class="unseen"> {caveat}</span>
+    </span>
+  );
+
+export const CostFigure = ({ cost }: { cost: Cost }) => <Figure text={formatCost(cost)} caveat={costCaveat(cost)} />;
+
+export const NO_PRICE = 'The calls have no known price.';
+
+export const Usd = ({ usd }: { usd: number | null }) => (
+  <Figure text={formatUsd(usd)} caveat={usd === null ? NO_PRICE : null} />
+);
+
+export const shareOf = (part: number | null, whole: number | null): number | null =>
+  part === null || !whole ? null : part / whole;
+
+export const Share = ({ share }: { share: number | null }) => (
+  <span class="share">
+    <span class="share-track">
+      <span style={{ width: `${(share ?? 0) * 100}%` }} />
+    </span>
+    <Figure text={formatPercent(share)} caveat={share === null ? 'There is no figure to take a share of.' : null} />
+  </span>
+);
+
+interface TileProps {
+  label: string;
+  value: string;
+  notes?: readonly (string | null)[];
+  /** Says where a click leads. */
+  title?: string;
+  onClick?: () => void;
+}
+
+export function Tile({ label, value, notes = [], title, onClick }: TileProps) {
+  const content = (
+    <>
+      <span class="muted">{label}</span>
+      <strong>{value}</strong>
+      {notes.map((note) => note && <small class="muted">{note}</small>)}
+    </>
+  );
+  return onClick ? (
+    <button class="tile" title={title} onClick={onClick}>
+      {content}
+    </button>
+  ) : (
+    <div class="tile">{content}</div>
+  );
+}
+
+export const Tiles = ({ children }: { children: ComponentChildren }) => <div class="tiles">{children}</div>;

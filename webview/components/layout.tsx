@@ -1,0 +1,42 @@
+import type { ComponentChildren } from 'preact';
+import type { Filter } from '../../src/engine/queries/selection';
+import { go } from '../navigation';
+import type { Result } from '../queries';
+import { Button, Icon } from './controls';
+
+interface SectionProps {
+  title: string;
+  /** Controls beside the title. */
+  tools?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export const Section = ({ title, tools, children }: SectionProps) => (
+  <section aria-label={title}>
+    <div class="row heading">
+      <h2>{title}</h2>
+      {tools}
+    </div>
+    {children}
+  </section>
+);
+
+/** What stands in for an answer that isn't there. */
+export const Pending = ({ error }: Result<unknown>) =>
+  error === undefined ? (
+    <p class="empty loading">Loading…</p>
+  ) : (
+    <p class="empty" role="alert">
+      <Icon name="error" /> {error}
+    </p>
+  );
+
+export function NoSessions({ filter }: { filter: Filter }) {
+  const isFiltered = Object.values(filter).some((value) => value !== undefined);
+  return (
+    <div class="empty">
+      <p>{isFiltered ? 'No sessions match these filters.' : 'No sessions yet. They appear here as your agents work.'}</p>
+      {isFiltered && <Button onClick={() => go({ filter: {} })}>Show all history</Button>}
+    </div>
+  );
+}

@@ -1,0 +1,123 @@
+import type { ComponentChildren } from 'preact';
+import type { CsvCell } from '../../src/format/csv';
+import { pageOf, type Sort } from '../../src/format/tables';
+import { formatCount, UNKNOWN } from '../../src/format/units';
+import { entryOf } from '../../src/model/collections';
+import { send } from '../host';
+import { savedCell, useCell, type Cell } from '../state';
+import { Button, Icon } from './controls';
+import { Figure } from './figures';
+import { Section } from './layout';
+
+const PAGE_ROWS = 100;
+
+export interface Column<Row> {
+  readonly id: string;
+  readonly label: string;
+  /** What sorts and exports. */
+  readonly value: (row: Row) => CsvCell;
+  /** By default, the value itself. */
+  readonly show?: (row: Row) => ComponentChildren;
+  /** A `main` column takes the spare width. A `figure` is set right, and sorts largest first. */
+  readonly type?: 'main' | 'figure';
+}
+
+const pagings = new Map<string, Cell<{ sort?: Sort; limit: number }>>();
+
+/** How a table is sorted, and how many of its rows show. */
+export const pagingOf = (name: string, sort?: Sort) =>
+  entryOf(pagings, name, () => savedCell<{ sort?: Sort; limit: number }>(`table ${name}`, { sort, limit: PAGE_ROWS }));
+
+export const sortTable = (name: string, sort: Sort): void => pagingOf(name).set({ sort, limit: PAGE_ROWS });
+
+interface TableProps<Row> {
+  /** Names its saved order and its CSV file. */
+  name: string;
+  title: string;
+  tools?: ComponentChildren;
+  /** Goes between the title and the rows. */
+  children?: ComponentChildren;
+  columns: readonly Column<Row>[];
+  rows: readonly Row[];
+  keyOf: (row: Row) => string;
+  /** For a table so long that the engine sorts it, and `rows` is only the part that shows. */
+  whole?: { total: number; fetch: () => Promise<readonly Row[]> };
+  empty?: string;
+  /** Leaves the rows out, where a chart shows them instead. */
+  isFolded?: boolean;
+}
+
+function Heading<Row>({ table, column, sort }: { table: string; column: Column<Row>; sort?: Sort }) {
+  const order = sort?.column === column.id ? (sort.descending ? 'descending' : 'ascending') : undefined;
+  const descending = order ? order === 'ascending' : column.type === 'figure';
+  return (
+    <th scope="col" class={column.type} aria-sort={order}>
+      <button onClick={() => sortTable(table, { column: column.id, descending })}>
+        {column.label}
+        {order && <Icon name={order === 'descending' ? 'arrow-down' : 'arrow-up'} />}
+      </button>
+    </th>
+  );
+}
+
+function Plain({ value }: { value: CsvCell }) {
+  if (value === null) return <Figure text={UNKNOWN} caveat="The log does not say." />;
+  return typeof value === 'number' ? <>{formatCount(value)}</> : <span title={String(value)}>{String(value)}</span>;
+}
+
+export function Table<Row>(props: TableProps<Row>) {
+  const { name, title, tools, children, columns, rows, keyOf, whole, empty = 'None.', isFolded } = props;
+  const paging = pagingOf(name);
+  const { sort, limit } = useCell(paging);
+  const values = Object.fromEntries(columns.map(({ id, value }) => [id, value]));
+  const shown = whole ? rows : pageOf(rows, values, { sort, limit });
+  const total = whole?.total ?? rows.length;
+
+  async function exportCsv(): Promise<void> {
+    const all = whole ? await whole.fetch() : pageOf(rows, values, { sort });
+    const cells = all.map((row) => columns.map(({ value }) => value(row)));
+    send({ type: 'exportCsv', name, header: columns.map(({ id }) => id), rows: cells });
+  }
+
+  const exporter = (
+    <Button icon="desktop-download" title={`Export as CSV: ${title}`} disabled={total === 0} onClick={() => void exportCsv()} />
+  );
+  return (
+    <Section title={title} tools={[tools, exporter]}>
+      {children}
+      {!isFolded && total === 0 && <p class="muted">{empty}</p>}
+      {!isFolded && total > 0 && (
+        <div class="scroller">
+          <table aria-label={title}>
+            <thead>
+              <tr>
+                {columns.map((column) => (
+                  <Heading key={column.id} table={name} column={column} sort={sort} />
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {shown.map((row) => (
+                <tr key={keyOf(row)}>
+                  {columns.map(({ id, type, show, value }) => (
+                    <td key={id} class={type}>
+                      {show ? show(row) : <Plain value={value(row)} />}
+                    </td>
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
+      )}
+      {!isFolded && shown.length < total && (
+        <p class="row">
+          <Button onClick={() => paging.set({ sort, limit: limit + PAGE_ROWS })}>Show more</Button>
+          <span class="muted">
+            {formatCount(shown.length)} of {formatCount(total)}
+          </span>
+        </p>
+      )}
+    </Section>
+  );
+}

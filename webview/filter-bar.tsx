@@ -1,0 +1,72 @@
+import type { Stacking } from '../src/engine/queries/overview';
+import type { Filter } from '../src/engine/queries/selection';
+import { formatProject } from '../src/format/units';
+import { Button, Chip, Select, type Option } from './components/controls';
+import { go, narrowed } from './navigation';
+import { useQuery } from './queries';
+
+type Span = Pick<Filter, 'since' | 'until'>;
+
+const span = (label: string, since?: string, until?: string): Option<Span> => ({ label, value: { since, until } });
+
+const SPANS = [
+  span('Today', '1d'),
+  span('Yesterday', '2d', '2d'),
+  span('Last 7 days', '7d'),
+  span('Last 30 days', '30d'),
+  span('Last 90 days', '90d'),
+  span('All time'),
+];
+
+export const formatSpan = ({ since, until }: Span): string =>
+  since === until ? (since ?? '') : `${since ?? 'The start'} to ${until ?? 'today'}`;
+
+export const STACKINGS: Record<Stacking, string> = { agent: 'Agent', model: 'Model', project: 'Project' };
+
+const narrow = (by: Filter) => go({ filter: narrowed(by) });
+
+function SpanSelect({ since, until }: Span) {
+  // A span that ends today is the same as one with no end.
+  const value = { since, until: until === '1d' ? undefined : until };
+  const known = SPANS.find((option) => option.value.since === value.since && option.value.until === value.until);
+  const chosen = known ?? { label: formatSpan(value), value };
+  return <Select label="Span" options={known ? SPANS : [...SPANS, chosen]} value={chosen.value} onChange={narrow} />;
+}
+
+export function FilterBar({ filter }: { filter: Filter }) {
+  const choices = useQuery('choices', {}).answer;
+  const { since, until, ...others } = filter;
+
+  function optionsOf(by: Stacking): Option<string | undefined>[] {
+    const options = (choices?.[by] ?? []).map(({ key, name }) => ({ value: key, label: name }));
+    const chosen = filter[by];
+    if (chosen !== undefined && !options.some(({ value }) => value === chosen))
+      options.push({ value: chosen, label: by === 'project' ? formatProject(chosen || null) : chosen });
+    return [{ value: undefined, label: `All ${by}s` }, ...options];
+  }
+
+  return (
+    <div class="row filters" role="group" aria-label="Filters">
+      <SpanSelect since={since} until={until} />
+      {(Object.keys(STACKINGS) as Stacking[]).map((by) => (
+        <Select
+          key={by}
+          label={STACKINGS[by]}
+          options={optionsOf(by)}
+          value={filter[by]}
+          onChange={(value) => narrow({ [by]: value })}
+        />
+      ))}
+      {filter.branch !== undefined && (
+        <Chip label={`Branch: ${filter.branch || 'none'}`} onRemove={() => narrow({ branch: undefined })} />
+      )}
+      {filter.person !== undefined && (
+        <Chip label={`Person: ${filter.person}`} onRemove={() => narrow({ person: undefined })} />
+      )}
+      {filter.folders && <Chip label="This workspace" onRemove={() => narrow({ folders: undefined })} />}
+      {Object.values(others).some((value) => value !== undefined) && (
+        <Button icon="clear-all" title="Clear the filters" onClick={() => go({ filter: { since, until } })} />
+      )}
+    </div>
+  );
+}

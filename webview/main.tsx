@@ -1,0 +1,17 @@
+import '@vscode/codicons/dist/codicon.css';
+import './styles/page.css';
+import './styles/controls.css';
+import './styles/tables.css';
+import './styles/charts.css';
+import './styles/session.css';
+import { render } from 'preact';
+import { App } from './app';
+import { onMessage, send } from './host';
+import { go } from './navigation';
+
+onMessage((message) => {
+  if (message.type === 'showSession') go({ session: message.session });
+  if (message.type === 'showReport') go(message.filter ? { tab: 'overview', filter: message.filter } : {});
+});
+render(<App />, document.getElementById('report')!);
+send({ type: 'ready' });

@@ -1,0 +1,45 @@
+import type { Filter } from '../src/engine/queries/selection';
+import type { SessionKey } from '../src/model/session';
+import { cell, savedCell } from './state';
+import type { TabName } from './tabs';
+
+const MOST_STEPS_BACK = 30;
+
+export interface Place {
+  readonly tab: TabName;
+  readonly filter: Filter;
+  /** A session's page covers the tab. */
+  readonly session?: SessionKey;
+  /** The finding to bring into view on that page. */
+  readonly finding?: string;
+}
+
+export const place = savedCell<Place>('place', { tab: 'overview', filter: { since: '30d' } });
+
+/** The way back, latest last. */
+export const trail = cell<readonly { place: Place; scroll: number }[]>([]);
+
+function arrive(next: Place, scroll: number): void {
+  place.set(next);
+  requestAnimationFrame(() => {
+    // Whatever was clicked may be gone, and the keyboard's focus with it.
+    if (document.activeElement === document.body) document.querySelector('main')?.focus({ preventScroll: true });
+    scrollTo(0, scroll);
+  });
+}
+
+/** What is not given of the tab and the filter stays. */
+export function go(destination: Partial<Place>): void {
+  const next = { tab: place.value.tab, filter: place.value.filter, ...destination };
+  if (JSON.stringify(next) === JSON.stringify(place.value)) return;
+  trail.set([...trail.value, { place: place.value, scroll: scrollY }].slice(-MOST_STEPS_BACK));
+  arrive(next, 0);
+}
+
+export function goBack(): void {
+  const step = trail.value.at(-1);
+  trail.set(trail.value.slice(0, -1));
+  if (step) arrive(step.place, step.scroll);
+}
+
+export const narrowed = (by: Filter): Filter => ({ ...place.value.filter, ...by });

@@ -1,0 +1,89 @@
+// Text from the logs, fetched when it is shown. It only ever becomes text nodes.
+import type { Excerpt } from '../../src/engine/queries/transcript';
+import { truncate } from '../../src/format/text';
+import type { Evidence } from '../../src/model/finding';
+import type { Passage } from '../../src/model/passage';
+import { placeOf, type SessionKey } from '../../src/model/session';
+import { Button, Link } from '../components/controls';
+import { Pending } from '../components/layout';
+import { send } from '../host';
+import { useQuery } from '../queries';
+
+const MOST_CHARACTERS = 20_000;
+
+const KINDS: Record<Passage['kind'], string> = {
+  prompt: 'Prompt',
+  reply: 'Reply',
+  reasoning: 'Reasoning',
+  'tool-call': 'Tool call',
+  'tool-result': 'Result',
+  instructions: 'Instructions',
+  summary: 'Summary',
+};
+
+const diffLines = (text: string) =>
+  text.split('\n').map((line) => <span class={line[0] === '+' ? 'added' : line[0] === '-' ? 'removed' : ''}>{line}</span>);
+
+function PassageView({ kind, tool, syntax, text }: Passage) {
+  const shown = truncate(text, MOST_CHARACTERS) || '(empty)';
+  const isProse = syntax === 'text' && kind !== 'tool-call' && kind !== 'tool-result';
+  return (
+    <div class="passage">
+      <small class="muted">{tool && kind === 'tool-call' ? tool : KINDS[kind]}</small>
+      <pre class={isProse ? 'prose' : syntax} tabIndex={0}>
+        {syntax === 'diff' ? diffLines(shown) : shown}
+      </pre>
+    </div>
+  );
+}
+
+function ExcerptView({ excerpt, label }: { excerpt: Excerpt; label?: string }) {
+  const { passages } = excerpt;
+  return (
+    <div class="excerpt">
+      <div>
+        {label && <h4>{label}</h4>}
+        {passages?.map((passage) => <PassageView {...passage} />)}
+        {!passages?.length && <p class="muted">{passages ? 'This line holds no readable text.' : 'This part of the log is gone.'}</p>}
+      </div>
+      {passages && (
+        <Link title="Open the log at this line" onClick={() => send({ type: 'openLog', place: placeOf(excerpt) })}>
+          Raw line
+        </Link>
+      )}
+    </div>
+  );
+}
+
+export function EvidenceText({ evidence }: { evidence: readonly Evidence[] }) {
+  const { answer, error } = useQuery('excerpts', { places: evidence.map(placeOf) });
+  if (!answer) return <Pending error={error} />;
+  return <>{answer.excerpts.map((excerpt, i) => <ExcerptView excerpt={excerpt} label={evidence[i]?.label} />)}</>;
+}
+
+interface CallTextProps {
+  session: SessionKey;
+  thread: string;
+  call: number;
+  count: number;
+  onSelect: (call: number | null) => void;
+}
+
+export function CallText({ session, thread, call, count, onSelect }: CallTextProps) {
+  const { answer, error } = useQuery('callText', { session, thread, call });
+  return (
+    <div class="card" role="group" aria-label="The call as text">
+      <div class="row heading">
+        <h3>
+          Call {call + 1} of {count}
+        </h3>
+        <Button icon="chevron-left" title="Previous call" disabled={call === 0} onClick={() => onSelect(call - 1)} />
+        <Button icon="chevron-right" title="Next call" disabled={call === count - 1} onClick={() => onSelect(call + 1)} />
+        <Button icon="close" title="Close the call" onClick={() => onSelect(null)} />
+      </div>
+      {!answer && <Pending error={error} />}
+      {answer?.excerpts.length === 0 && <p class="muted">The log holds this call's usage, but none of its text.</p>}
+      {answer?.excerpts.map((excerpt) => <ExcerptView key={`${excerpt.position} ${excerpt.source}`} excerpt={excerpt} />)}
+    </div>
+  );
+}

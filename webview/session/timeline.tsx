@@ -1,0 +1,118 @@
+import { useState } from 'preact/hooks';
+import type { TimelineCall } from '../../src/analysis/timeline';
+import type { Diagnosis } from '../../src/engine/queries/diagnose';
+import type { FindingView } from '../../src/engine/queries/waste';
+import { formatSubagent } from '../../src/format/diagnosis';
+import { formatFindingKind } from '../../src/format/findings';
+import { truncate } from '../../src/format/text';
+import { formatDuration, formatTokens, formatUsd, plural } from '../../src/format/units';
+import { distinct } from '../../src/model/collections';
+import { contextTokens } from '../../src/model/tokens';
+import { Select } from '../components/controls';
+import { Section } from '../components/layout';
+import { CallText } from './excerpts';
+import { AFTER, ContextLegend, leftOf, Plots } from './plots';
+
+/** A thread, and the call in it that is open, if any. */
+export interface Spot {
+  readonly thread: string;
+  readonly call: number | null;
+}
+
+function describe(call: TimelineCall, start: number, findings: readonly FindingView[]): string {
+  const phrases = [
+    `Call ${call.call + 1}, ${formatDuration(Math.max(0, call.time - start))} in`,
+    call.costUsd === null ? 'no known price' : formatUsd(call.costUsd),
+    `${formatTokens(contextTokens(call.tokens))} context, ${formatTokens(call.tokens.output)} output`,
+    distinct(call.tools).join(', ') || 'no tools',
+    call.errors > 0 && plural(call.errors, 'error'),
+    ...call.after.map((event) => AFTER[event].phrase),
+    ...findings.filter((finding) => finding.call === call.call).map(({ kind }) => formatFindingKind(kind)),
+    call.model,
+  ];
+  return phrases.filter(Boolean).join(' · ');
+}
+
+/** The call that a key moves to. Page Up and Page Down go from mark to mark. */
+function callAfterKey(key: string, from: number, last: number, marked: readonly number[]): number | undefined {
+  const targets: Record<string, number> = {
+    ArrowLeft: Math.max(0, from - 1),
+    ArrowRight: Math.min(last, from + 1),
+    Home: 0,
+    End: last,
+    PageUp: marked.findLast((call) => call < from) ?? 0,
+    PageDown: marked.find((call) => call > from) ?? last,
+  };
+  return targets[key];
+}
+
+export function Timeline({ diagnosis, spot, onSelect }: { diagnosis: Diagnosis; spot: Spot; onSelect: (spot: Spot) => void }) {
+  const [pointed, setPointed] = useState<number | null>(null);
+  const timelines = diagnosis.timelines.filter(({ calls }) => calls.length > 0);
+  const timeline = timelines.find(({ thread }) => thread === spot.thread) ?? timelines[0];
+  if (!timeline) return null;
+
+  const { thread, calls } = timeline;
+  const findings = diagnosis.findings.filter((finding) => finding.thread === thread);
+  const open = thread === spot.thread ? calls[spot.call ?? -1] : undefined;
+  const current = calls[pointed ?? -1] ?? open;
+  const shown = current ?? calls.at(-1)!;
+  const description = describe(shown, Date.parse(diagnosis.session.metrics.startedAt), findings);
+  const select = (call: number | null) => onSelect({ thread, call });
+  const threads = timelines.map((other) => ({
+    value: other.thread,
+    label: other.thread === '' ? 'Main thread' : truncate(formatSubagent(other), 60),
+  }));
+
+  function callUnder({ clientX, currentTarget }: MouseEvent): number {
+    const { left, width } = (currentTarget as HTMLElement).getBoundingClientRect();
+    return Math.max(0, Math.min(calls.length - 1, Math.floor(((clientX - left) / width) * calls.length)));
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const isMarked = ({ call, after }: TimelineCall) => after.length > 0 || findings.some((finding) => finding.call === call);
+    const next = callAfterKey(event.key, shown.call, calls.length - 1, calls.filter(isMarked).map(({ call }) => call));
+    if (next !== undefined) setPointed(next);
+    else if (event.key === 'Enter' || event.key === ' ') select(shown.call);
+    else if (event.key === 'Escape') select(null);
+    else return;
+    event.preventDefault();
+  }
+
+  const cursor = (call: TimelineCall | undefined, kind: string) =>
+    call && <span class={`cursor ${kind}`} style={{ left: leftOf(call.call, calls), width: `${100 / calls.length}%` }} />;
+
+  return (
+    <Section
+      title="Timeline"
+      tools={threads.length > 1 && <Select label="Thread" options={threads} value={thread} onChange={(thread) => onSelect({ thread, call: null })} />}
+    >
+      <div class="plots">
+        <Plots calls={calls} findings={findings} />
+        <div
+          class="timeline"
+          role="slider"
+          tabIndex={0}
+          aria-label="Call. Press Enter to read it."
+          aria-valuemin={1}
+          aria-valuemax={calls.length}
+          aria-valuenow={shown.call + 1}
+          aria-valuetext={description}
+          onMouseMove={(event) => setPointed(callUnder(event))}
+          onMouseLeave={() => setPointed(null)}
+          onBlur={() => setPointed(null)}
+          onClick={(event) => select(callUnder(event))}
+          onKeyDown={onKeyDown}
+        >
+          {cursor(open, 'open')}
+          {cursor(current, 'pointed')}
+        </div>
+      </div>
+      <p class={current ? 'readout' : 'readout muted'}>
+        {current ? description : `${plural(calls.length, 'call')}. Point at one, or use the arrow keys, to see what it did. Click to read it.`}
+      </p>
+      <ContextLegend calls={calls} call={shown} />
+      {open && <CallText session={diagnosis.session.key} thread={thread} call={open.call} count={calls.length} onSelect={select} />}
+    </Section>
+  );
+}

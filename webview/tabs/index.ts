@@ -1,0 +1,15 @@
+import type { FunctionComponent } from 'preact';
+import type { Filter } from '../../src/engine/queries/selection';
+import { ContextTab } from './context';
+import { OverviewTab } from './overview';
+import { SessionsTab } from './sessions';
+import { WasteTab } from './waste';
+
+export const TABS = {
+  overview: { title: 'Overview', View: OverviewTab },
+  sessions: { title: 'Sessions', View: SessionsTab },
+  waste: { title: 'Waste', View: WasteTab },
+  context: { title: 'Context', View: ContextTab },
+} satisfies Record<string, { title: string; View: FunctionComponent<{ filter: Filter }> }>;
+
+export type TabName = keyof typeof TABS;

@@ -1,0 +1,118 @@
+import type { Stacking } from '../../src/engine/queries/overview';
+import type { Filter } from '../../src/engine/queries/selection';
+import type { SummaryRow } from '../../src/engine/queries/summary';
+import type { Saving } from '../../src/engine/queries/waste';
+import { formatFindingKind } from '../../src/format/findings';
+import { formatProject, plural } from '../../src/format/units';
+import { CostOverTime } from '../charts/cost-over-time';
+import { seriesColor } from '../charts/theme';
+import { ActionButton } from '../components/action-button';
+import { Link, Select } from '../components/controls';
+import { CostFigure, Share, shareOf, Usd } from '../components/figures';
+import { NoSessions, Pending, Section } from '../components/layout';
+import { Table } from '../components/table';
+import { STACKINGS } from '../filter-bar';
+import { go } from '../navigation';
+import { useQuery } from '../queries';
+import { savedCell, useCell } from '../state';
+import { OverviewTiles } from './overview-tiles';
+import { SESSION_COLUMNS } from './session-columns';
+import { showSessions } from './sessions';
+
+const stacking = savedCell<Stacking>('stacking', 'model');
+const STACKING_OPTIONS = (Object.keys(STACKINGS) as Stacking[]).map((value) => ({ value, label: `By ${value}` }));
+
+const DEAREST = {
+  project: { title: 'Dearest projects', label: 'Project', nameOf: (key: string) => formatProject(key || null) },
+  branch: { title: 'Dearest branches', label: 'Branch', nameOf: (key: string) => key || '(no branch)' },
+};
+
+function Dearest({ by, rows, ofUsd }: { by: keyof typeof DEAREST; rows: readonly SummaryRow[]; ofUsd: number | null }) {
+  const { title, label, nameOf } = DEAREST[by];
+  const share = ({ costUsd }: SummaryRow) => shareOf(costUsd, ofUsd);
+  const link = ({ key }: SummaryRow) => (
+    <Link title={key} onClick={() => showSessions({ [by]: key })}>
+      {nameOf(key)}
+    </Link>
+  );
+  return (
+    <Table
+      name={`dearest-by-${by}`}
+      title={title}
+      rows={rows}
+      keyOf={({ key }) => key}
+      columns={[
+        { id: by, label, type: 'main', value: ({ key }) => nameOf(key), show: link },
+        { id: 'sessions', label: 'Sessions', type: 'figure', value: ({ sessions }) => sessions },
+        { id: 'costUsd', label: 'Cost', type: 'figure', value: (row) => row.costUsd, show: (row) => <CostFigure cost={row} /> },
+        { id: 'share', label: 'Share', type: 'figure', value: share, show: (row) => <Share share={share(row)} /> },
+      ]}
+    />
+  );
+}
+
+function SavingCard({ kind, subject, costUsd, count, findings }: Saving) {
+  const dearest = findings[0]!;
+  return (
+    <li class="card">
+      <div class="row heading">
+        <h3>{formatFindingKind(kind)}</h3>
+        <strong>
+          <Usd usd={costUsd} />
+        </strong>
+      </div>
+      <p class="muted">
+        {subject} · {plural(count, 'time')}
+      </p>
+      <p>
+        <Link title="Show the evidence" onClick={() => go({ session: dearest.sessionKey, finding: dearest.id })}>
+          {dearest.message}
+        </Link>
+      </p>
+      <ActionButton finding={dearest} />
+    </li>
+  );
+}
+
+export function OverviewTab({ filter }: { filter: Filter }) {
+  const stackBy = useCell(stacking);
+  const { answer, error } = useQuery('overview', { filter, stackBy });
+  if (!answer) return <Pending error={error} />;
+  const { totals, unit, periods, series, savings } = answer;
+  if (totals.sessions === 0) return <NoSessions filter={filter} />;
+  const { title, agent, project, wasteUsd, selectedCostUsd } = SESSION_COLUMNS;
+
+  return (
+    <>
+      <OverviewTiles {...answer} />
+      <CostOverTime
+        name="cost-over-time"
+        title={`Cost per ${unit}`}
+        tools={<Select label="Stack by" options={STACKING_OPTIONS} value={stackBy} onChange={stacking.set} />}
+        periods={periods}
+        series={series.map(({ name, costs }, i) => ({ label: name ?? 'Others', color: name === null ? 'grey' : seriesColor(i), costs }))}
+        onPick={({ since, until }) => showSessions({ since, until })}
+      />
+      {savings.length > 0 && (
+        <Section title="What to change">
+          <ul class="cards">
+            {savings.map((saving) => (
+              <SavingCard key={`${saving.kind} ${saving.subject}`} {...saving} />
+            ))}
+          </ul>
+        </Section>
+      )}
+      <div class="pair">
+        <Dearest by="project" rows={answer.projects} ofUsd={totals.costUsd} />
+        <Dearest by="branch" rows={answer.branches} ofUsd={totals.costUsd} />
+      </div>
+      <Table
+        name="dearest-sessions"
+        title="Dearest sessions"
+        rows={answer.sessions}
+        keyOf={({ key }) => key}
+        columns={[title, agent, project, wasteUsd, { ...selectedCostUsd, label: 'Cost' }]}
+      />
+    </>
+  );
+}

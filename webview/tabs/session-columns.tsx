@@ -1,0 +1,56 @@
+import type { SessionView } from '../../src/engine/queries/sessions';
+import { METRICS } from '../../src/format/metrics';
+import { METRIC_NAMES, SESSION_VALUES, type MetricName } from '../../src/format/tables';
+import { formatDuration, formatPercent, formatTitle } from '../../src/format/units';
+import { Link } from '../components/controls';
+import { CostFigure, Figure, Usd } from '../components/figures';
+import type { Column } from '../components/table';
+import { go } from '../navigation';
+
+export type ColumnName = keyof typeof SESSION_VALUES;
+type SessionColumn = Column<SessionView>;
+
+export const SessionLink = ({ session }: { session: SessionView }) => (
+  <>
+    {session.live && <span class="live-dot" role="img" aria-label="Live" title="Live" />}
+    <Link title={formatTitle(session)} onClick={() => go({ session: session.key })}>
+      {formatTitle(session)}
+    </Link>
+  </>
+);
+
+export const Metric = ({ name, session }: { name: MetricName; session: SessionView }) => (
+  <Figure text={METRICS[name].show(session)} caveat={METRICS[name].caveat(session)} />
+);
+
+const text = (id: ColumnName, label: string): SessionColumn => ({ id, label, value: SESSION_VALUES[id] });
+const figure = (id: ColumnName, label: string, show: SessionColumn['show']): SessionColumn => ({ ...text(id, label), type: 'figure', show });
+
+const metrics = Object.fromEntries(
+  METRIC_NAMES.map((name) => [name, figure(name, METRICS[name].label, (session) => <Metric name={name} session={session} />)]),
+) as Record<MetricName, SessionColumn>;
+const { startedAt, costUsd, durationMs, ...counts } = metrics;
+
+function CacheHitRate(session: SessionView) {
+  const rate = SESSION_VALUES.cacheHitRate(session);
+  return <Figure text={formatPercent(rate)} caveat={rate === null ? 'The log does not show cache reads.' : null} />;
+}
+
+/** In the order that the table shows them. What a session cost comes first, so that a narrow panel shows it too. */
+export const SESSION_COLUMNS: Record<ColumnName, SessionColumn> = {
+  title: { ...text('title', 'Session'), type: 'main', show: (session) => <SessionLink session={session} /> },
+  selectedCostUsd: figure('selectedCostUsd', 'Cost in filter', ({ cost, selectedCostUsd }) => (
+    <CostFigure cost={{ ...cost, costUsd: selectedCostUsd }} />
+  )),
+  costUsd,
+  wasteUsd: figure('wasteUsd', 'Waste', ({ wasteUsd }) => <Usd usd={wasteUsd} />),
+  startedAt,
+  agent: text('agent', 'Agent'),
+  project: text('project', 'Project'),
+  branch: text('branch', 'Branch'),
+  models: text('models', 'Models'),
+  durationMs: { ...durationMs, show: ({ metrics }) => formatDuration(metrics.durationMs) },
+  activeMs: figure('activeMs', 'Active time', ({ metrics }) => formatDuration(metrics.activeMs)),
+  ...counts,
+  cacheHitRate: figure('cacheHitRate', 'Cache hit rate', CacheHitRate),
+};

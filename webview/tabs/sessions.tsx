@@ -1,0 +1,120 @@
+import { useState } from 'preact/hooks';
+import type { Filter } from '../../src/engine/queries/selection';
+import type { SessionView } from '../../src/engine/queries/sessions';
+import { formatTitle, plural } from '../../src/format/units';
+import type { SessionKey } from '../../src/model/session';
+import { CostAgainstTime } from '../charts/cost-against-time';
+import { Button } from '../components/controls';
+import { CostFigure } from '../components/figures';
+import { NoSessions, Pending, Section } from '../components/layout';
+import { pagingOf, sortTable, Table } from '../components/table';
+import { ask } from '../host';
+import { go, narrowed } from '../navigation';
+import { useQuery } from '../queries';
+import { savedCell, useCell, type Cell } from '../state';
+import { Comparison } from './comparison';
+import { SESSION_COLUMNS, SessionLink, type ColumnName } from './session-columns';
+
+const paging = pagingOf('sessions', { column: 'startedAt', descending: true });
+const searched = savedCell('search', '');
+const ticked = savedCell<readonly SessionKey[]>('compared', []);
+const chosen = savedCell<readonly string[]>('columns', ['costUsd', 'wasteUsd', 'startedAt', 'agent', 'project', 'activeMs', 'userMessages', 'toolCalls']);
+
+/** The sessions behind a figure, in the order of their part in it. */
+export function showSessions(by: Filter, column: ColumnName = 'selectedCostUsd', descending = true): void {
+  searched.set('');
+  ticked.set([]);
+  sortTable('sessions', { column, descending });
+  go({ tab: 'sessions', filter: narrowed(by) });
+}
+
+function toggle<T>(list: Cell<readonly T[]>, item: T, most = Infinity): void {
+  list.set(list.value.includes(item) ? list.value.filter((other) => other !== item) : [...list.value, item].slice(-most));
+}
+
+const ColumnChooser = () => (
+  <fieldset class="chooser" aria-label="Columns">
+    {Object.values(SESSION_COLUMNS)
+      .filter(({ id }) => id !== 'title' && id !== 'selectedCostUsd')
+      .map(({ id, label }) => (
+        <label key={id}>
+          <input type="checkbox" checked={chosen.value.includes(id)} onChange={() => toggle(chosen, id)} /> {label}
+        </label>
+      ))}
+  </fieldset>
+);
+
+const TickAndTitle = (session: SessionView) => (
+  <>
+    <input
+      type="checkbox"
+      aria-label={`Compare ${formatTitle(session)}`}
+      title="Tick two sessions to compare them"
+      checked={ticked.value.includes(session.key)}
+      onChange={() => toggle(ticked, session.key, 2)}
+    />
+    <SessionLink session={session} />
+  </>
+);
+
+export function SessionsTab({ filter }: { filter: Filter }) {
+  const [search, compare, picked, { sort, limit }] = [useCell(searched), useCell(ticked), useCell(chosen), useCell(paging)];
+  const [isChoosing, setIsChoosing] = useState(false);
+  const { answer, error } = useQuery('catalog', { filter, search, compare, sort, limit });
+  if (!answer) return <Pending error={error} />;
+  const { totals, isPartial, points, compared: [first, second] } = answer;
+  if (totals.sessions === 0 && search === '' && document.activeElement?.id !== 'search') return <NoSessions filter={filter} />;
+
+  const title = { ...SESSION_COLUMNS.title, show: TickAndTitle };
+  const isShown = (id: string) => id === sort?.column || picked.includes(id);
+  const columns = Object.values(SESSION_COLUMNS).flatMap((column) => {
+    if (column.id === 'title') return [title];
+    if (column.id === 'selectedCostUsd') return isPartial ? [column] : [];
+    return isShown(column.id) ? [column] : [];
+  });
+
+  return (
+    <>
+      {first && second && <Comparison first={first} second={second} onClose={() => ticked.set([])} />}
+      <Table
+        name="sessions"
+        title="Sessions"
+        tools={
+          <>
+            <input
+              id="search"
+              type="search"
+              aria-label="Search titles, projects and branches"
+              placeholder="Search"
+              value={search}
+              onInput={(event) => searched.set(event.currentTarget.value)}
+            />
+            <Button icon={isChoosing ? 'chevron-up' : 'chevron-down'} onClick={() => setIsChoosing(!isChoosing)}>
+              Columns
+            </Button>
+          </>
+        }
+        columns={columns}
+        rows={answer.sessions}
+        keyOf={({ key }) => key}
+        whole={{ total: totals.sessions, fetch: async () => (await ask('catalog', { filter, search, sort })).sessions }}
+        empty="No session matches the search."
+      >
+        {isChoosing && <ColumnChooser />}
+        {totals.sessions > 0 && (
+          <p class="muted" role="status">
+            {plural(totals.sessions, 'session')}, <CostFigure cost={totals} />.{' '}
+            {isPartial && 'Some reach beyond the filter: the other columns describe them whole. '}
+            {first && !second ? 'Tick one more to compare.' : 'Tick two to compare them.'}
+          </p>
+        )}
+      </Table>
+      {points.length > 1 && (
+        <Section title="Cost against duration">
+          {points.length < totals.sessions && <p class="muted">The {plural(points.length, 'dearest session')} with a price.</p>}
+          <CostAgainstTime points={points} />
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,106 @@
+import type { Filter } from '../../src/engine/queries/selection';
+import type { ListedFinding, WasteKind } from '../../src/engine/queries/waste-report';
+import { FINDING_KINDS, formatFindingKind } from '../../src/format/findings';
+import { FINDING_VALUES } from '../../src/format/tables';
+import { formatPercent, formatTitle, formatUsd } from '../../src/format/units';
+import { CostOverTime } from '../charts/cost-over-time';
+import { seriesColor } from '../charts/theme';
+import { Chip, Link } from '../components/controls';
+import { NO_PRICE, Share, shareOf, Tile, Tiles, Usd } from '../components/figures';
+import { Pending } from '../components/layout';
+import { pagingOf, Table, type Column } from '../components/table';
+import { ask } from '../host';
+import { go, narrowed } from '../navigation';
+import { useQuery } from '../queries';
+import { savedCell, useCell } from '../state';
+import { showSessions } from './sessions';
+
+const paging = pagingOf('findings', { column: 'costUsd', descending: true });
+const onlyKind = savedCell<string | undefined>('kind', undefined);
+
+const column = (id: keyof typeof FINDING_VALUES, label: string) => ({ id, label, value: FINDING_VALUES[id] });
+
+const FINDING_COLUMNS: Column<ListedFinding>[] = [
+  {
+    ...column('message', 'Finding'),
+    type: 'main',
+    show: ({ id, sessionKey, message }) => (
+      <Link title={message} onClick={() => go({ session: sessionKey, finding: id })}>
+        {message}
+      </Link>
+    ),
+  },
+  { ...column('costUsd', 'Cost'), type: 'figure', show: ({ costUsd }) => <Usd usd={costUsd} /> },
+  column('kind', 'Kind'),
+  { ...column('session', 'Session'), show: (finding) => <span title={formatTitle(finding)}>{formatTitle(finding)}</span> },
+  column('project', 'Project'),
+  { ...column('time', 'When'), type: 'figure' },
+];
+
+function listOnly(kind: string): void {
+  onlyKind.set(kind);
+  document.querySelector('section[aria-label="Findings"]')?.scrollIntoView();
+}
+
+function Kinds({ kinds, ofUsd }: { kinds: readonly WasteKind[]; ofUsd: number | null }) {
+  const share = ({ wasteUsd }: WasteKind) => shareOf(wasteUsd, ofUsd);
+  const link = ({ kind }: WasteKind) => (
+    <Link title="List these findings" onClick={() => listOnly(kind)}>
+      {formatFindingKind(kind)}
+    </Link>
+  );
+  return (
+    <Table
+      name="waste-by-kind"
+      title="Waste by kind"
+      rows={kinds}
+      keyOf={({ kind }) => kind}
+      columns={[
+        { id: 'kind', label: 'Kind', type: 'main', value: ({ kind }) => formatFindingKind(kind), show: link },
+        { id: 'findings', label: 'Findings', type: 'figure', value: ({ findings }) => findings },
+        { id: 'sessions', label: 'Sessions', type: 'figure', value: ({ sessions }) => sessions },
+        { id: 'wasteUsd', label: 'Waste', type: 'figure', value: (row) => row.wasteUsd, show: (row) => <Usd usd={row.wasteUsd} /> },
+        { id: 'share', label: 'Share', type: 'figure', value: share, show: (row) => <Share share={share(row)} /> },
+      ]}
+    />
+  );
+}
+
+export function WasteTab({ filter }: { filter: Filter }) {
+  const [kind, { sort, limit }] = [useCell(onlyKind), useCell(paging)];
+  const { answer, error } = useQuery('wasteReport', { filter, kind, sort, limit });
+  if (!answer) return <Pending error={error} />;
+  const { wasteUsd, shareOfCost, kinds, unit, periods } = answer;
+  if (kinds.length === 0) return <p class="empty">No findings match these filters.</p>;
+  const worstFirst = { title: 'Show the sessions that wasted most', onClick: () => showSessions({}, 'wasteUsd') };
+
+  return (
+    <>
+      <Tiles>
+        <Tile label="Waste" value={formatUsd(wasteUsd)} notes={[wasteUsd === null ? NO_PRICE : 'Each dollar counts once.']} {...worstFirst} />
+        <Tile label="Share of cost" value={formatPercent(shareOfCost)} notes={[shareOfCost === null ? NO_PRICE : null]} {...worstFirst} />
+      </Tiles>
+      <Kinds kinds={kinds} ofUsd={wasteUsd} />
+      <CostOverTime
+        name="waste-over-time"
+        title={`Waste per ${unit}`}
+        periods={periods}
+        series={kinds.map(({ kind, costs }) => ({
+          label: formatFindingKind(kind),
+          color: seriesColor(Math.max(0, FINDING_KINDS.indexOf(kind))),
+          costs,
+        }))}
+        onPick={({ since, until }) => go({ filter: narrowed({ since, until }) })}
+      />
+      <Table
+        name="findings"
+        title="Findings"
+        tools={kind && <Chip label={formatFindingKind(kind)} onRemove={() => onlyKind.set(undefined)} />}
+        columns={FINDING_COLUMNS}
+        rows={answer.findings}
+        keyOf={({ id }) => id}
+        whole={{ total: answer.total, fetch: async () => (await ask('wasteReport', { filter, kind, sort })).findings }}
+      />
+    </>
+  );
+}
