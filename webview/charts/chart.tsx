@@ -18,7 +18,12 @@ Chart.register(BarController, BarElement, ScatterController, PointElement);
 Chart.register(CategoryScale, LinearScale, LogarithmicScale, Tooltip);
 
 function applyTheme({ defaults }: typeof Chart): void {
-  Object.assign(defaults, { animation: false, maintainAspectRatio: false, color: paint('text'), borderColor: paint('grid') });
+  Object.assign(defaults, {
+    animation: false,
+    maintainAspectRatio: false,
+    color: paint('text'),
+    borderColor: paint('grid'),
+  });
   Object.assign(defaults.font, { family: paint('font'), size: 11 });
   Object.assign(defaults.plugins.tooltip, {
     backgroundColor: paint('popup'),
@@ -41,7 +46,13 @@ interface CanvasProps<Type extends 'bar' | 'scatter'> {
   onPick?: (series: number, index: number) => void;
 }
 
-export function Canvas<Type extends 'bar' | 'scatter'>({ label, height, configure, inputs, onPick }: CanvasProps<Type>) {
+export function Canvas<Type extends 'bar' | 'scatter'>({
+  label,
+  height,
+  configure,
+  inputs,
+  onPick,
+}: CanvasProps<Type>) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const chart = useRef<Chart<Type>>(null);
   const currentTheme = useCell(theme);
@@ -57,11 +68,13 @@ export function Canvas<Type extends 'bar' | 'scatter'>({ label, height, configur
 
   useLayoutEffect(() => {
     const configuration = configure();
-    if (chart.current) Object.assign(chart.current, { data: configuration.data, options: configuration.options }).update();
+    if (chart.current)
+      Object.assign(chart.current, { data: configuration.data, options: configuration.options }).update();
     else chart.current = new Chart(canvas.current!, configuration);
   }, [currentTheme, ...inputs]);
 
-  const hitBy = (event: Event) => chart.current?.getElementsAtEventForMode(event, 'nearest', { intersect: true }, false)[0];
+  const hitBy = (event: Event) =>
+    chart.current?.getElementsAtEventForMode(event, 'nearest', { intersect: true }, false)[0];
   const picking = onPick && {
     onMouseMove: (event: Event) => canvas.current!.classList.toggle('pickable', !!hitBy(event)),
     onClick(event: Event) {

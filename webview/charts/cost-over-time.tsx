@@ -46,7 +46,11 @@ function Bars({ title, periods, series, onPick }: Props) {
           interaction: { mode: 'index', intersect: false },
           scales: {
             x: { stacked: true, grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 16 } },
-            y: { stacked: true, border: { display: false }, ticks: { maxTicksLimit: 6, callback: (usd) => formatUsd(+usd) } },
+            y: {
+              stacked: true,
+              border: { display: false },
+              ticks: { maxTicksLimit: 6, callback: (usd) => formatUsd(+usd) },
+            },
           },
           plugins: {
             tooltip: {
@@ -83,12 +87,24 @@ export function CostOverTime(props: Props) {
     }),
   ];
   const toggle = (
-    <Button icon={isTable ? 'graph' : 'table'} title={isTable ? 'Show as a chart' : 'Show as a table'} onClick={() => setIsTable(!isTable)} />
+    <Button
+      icon={isTable ? 'graph' : 'table'}
+      title={isTable ? 'Show as a chart' : 'Show as a table'}
+      onClick={() => setIsTable(!isTable)}
+    />
   );
   const active = [...periods.keys()].filter((index) => series.some(({ costs }) => costs[index] !== null));
 
   return (
-    <Table name={name} title={title} tools={[props.tools, toggle]} columns={columns} rows={active} keyOf={(index) => periods[index]!.key} isFolded={!isTable}>
+    <Table
+      name={name}
+      title={title}
+      tools={[props.tools, toggle]}
+      columns={columns}
+      rows={active}
+      keyOf={(index) => periods[index]!.key}
+      isFolded={!isTable}
+    >
       {!isTable && <Bars {...props} />}
       {!isTable && <Legend items={series} />}
     </Table>

@@ -35,7 +35,13 @@ export function ContextTable({ title, rows }: { title: string; rows: readonly Co
         { id: 'kind', label: 'Kind', value: ({ kind }) => kind, show: ({ kind }) => CONTEXT_KINDS[kind].label },
         { id: 'source', label: 'Source', type: 'main', value: ({ source }) => source },
         { id: 'count', label: 'Count', type: 'figure', value: (row) => row.count },
-        { id: 'bytes', label: 'Bytes', type: 'figure', value: (row) => row.bytes, show: (row) => formatBytes(row.bytes) },
+        {
+          id: 'bytes',
+          label: 'Bytes',
+          type: 'figure',
+          value: (row) => row.bytes,
+          show: (row) => formatBytes(row.bytes),
+        },
         {
           id: 'share',
           label: 'Share',

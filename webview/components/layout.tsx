@@ -35,7 +35,9 @@ export function NoSessions({ filter }: { filter: Filter }) {
   const isFiltered = Object.values(filter).some((value) => value !== undefined);
   return (
     <div class="empty">
-      <p>{isFiltered ? 'No sessions match these filters.' : 'No sessions yet. They appear here as your agents work.'}</p>
+      <p>
+        {isFiltered ? 'No sessions match these filters.' : 'No sessions yet. They appear here as your agents work.'}
+      </p>
       {isFiltered && <Button onClick={() => go({ filter: {} })}>Show all history</Button>}
     </div>
   );

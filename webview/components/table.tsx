@@ -80,7 +80,12 @@ export function Table<Row>(props: TableProps<Row>) {
   }
 
   const exporter = (
-    <Button icon="desktop-download" title={`Export as CSV: ${title}`} disabled={total === 0} onClick={() => void exportCsv()} />
+    <Button
+      icon="desktop-download"
+      title={`Export as CSV: ${title}`}
+      disabled={total === 0}
+      onClick={() => void exportCsv()}
+    />
   );
   return (
     <Section title={title} tools={[tools, exporter]}>

@@ -22,7 +22,9 @@ const KINDS: Record<Passage['kind'], string> = {
 };
 
 const diffLines = (text: string) =>
-  text.split('\n').map((line) => <span class={line[0] === '+' ? 'added' : line[0] === '-' ? 'removed' : ''}>{line}</span>);
+  text
+    .split('\n')
+    .map((line) => <span class={line[0] === '+' ? 'added' : line[0] === '-' ? 'removed' : ''}>{line}</span>);
 
 function PassageView({ kind, tool, syntax, text }: Passage) {
   const shown = truncate(text, MOST_CHARACTERS) || '(empty)';
@@ -43,8 +45,12 @@ function ExcerptView({ excerpt, label }: { excerpt: Excerpt; label?: string }) {
     <div class="excerpt">
       <div>
         {label && <h4>{label}</h4>}
-        {passages?.map((passage) => <PassageView {...passage} />)}
-        {!passages?.length && <p class="muted">{passages ? 'This line holds no readable text.' : 'This part of the log is gone.'}</p>}
+        {passages?.map((passage) => (
+          <PassageView {...passage} />
+        ))}
+        {!passages?.length && (
+          <p class="muted">{passages ? 'This line holds no readable text.' : 'This part of the log is gone.'}</p>
+        )}
       </div>
       {passages && (
         <Link title="Open the log at this line" onClick={() => send({ type: 'openLog', place: placeOf(excerpt) })}>
@@ -58,7 +64,13 @@ function ExcerptView({ excerpt, label }: { excerpt: Excerpt; label?: string }) {
 export function EvidenceText({ evidence }: { evidence: readonly Evidence[] }) {
   const { answer, error } = useQuery('excerpts', { places: evidence.map(placeOf) });
   if (!answer) return <Pending error={error} />;
-  return <>{answer.excerpts.map((excerpt, i) => <ExcerptView excerpt={excerpt} label={evidence[i]?.label} />)}</>;
+  return (
+    <>
+      {answer.excerpts.map((excerpt, i) => (
+        <ExcerptView excerpt={excerpt} label={evidence[i]?.label} />
+      ))}
+    </>
+  );
 }
 
 interface CallTextProps {
@@ -78,12 +90,19 @@ export function CallText({ session, thread, call, count, onSelect }: CallTextPro
           Call {call + 1} of {count}
         </h3>
         <Button icon="chevron-left" title="Previous call" disabled={call === 0} onClick={() => onSelect(call - 1)} />
-        <Button icon="chevron-right" title="Next call" disabled={call === count - 1} onClick={() => onSelect(call + 1)} />
+        <Button
+          icon="chevron-right"
+          title="Next call"
+          disabled={call === count - 1}
+          onClick={() => onSelect(call + 1)}
+        />
         <Button icon="close" title="Close the call" onClick={() => onSelect(null)} />
       </div>
       {!answer && <Pending error={error} />}
       {answer?.excerpts.length === 0 && <p class="muted">The log holds this call's usage, but none of its text.</p>}
-      {answer?.excerpts.map((excerpt) => <ExcerptView key={`${excerpt.position} ${excerpt.source}`} excerpt={excerpt} />)}
+      {answer?.excerpts.map((excerpt) => (
+        <ExcerptView key={`${excerpt.position} ${excerpt.source}`} excerpt={excerpt} />
+      ))}
     </div>
   );
 }

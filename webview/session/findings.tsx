@@ -55,14 +55,28 @@ function FindingCard({ finding, isSought, startsOpen, onShow }: CardProps) {
   );
 }
 
-export function Findings({ findings, sought, onShow }: { findings: readonly FindingView[]; sought?: string; onShow: CardProps['onShow'] }) {
+export function Findings({
+  findings,
+  sought,
+  onShow,
+}: {
+  findings: readonly FindingView[];
+  sought?: string;
+  onShow: CardProps['onShow'];
+}) {
   const [opened] = useState(sought ?? findings[0]?.id);
   return (
     <Section title="Findings">
       {findings.length === 0 && <p class="muted">No waste found in this session.</p>}
       <ul class="findings">
         {findings.map((finding) => (
-          <FindingCard key={finding.id} finding={finding} isSought={finding.id === sought} startsOpen={finding.id === opened} onShow={onShow} />
+          <FindingCard
+            key={finding.id}
+            finding={finding}
+            isSought={finding.id === sought}
+            startsOpen={finding.id === opened}
+            onShow={onShow}
+          />
         ))}
       </ul>
     </Section>

@@ -28,12 +28,18 @@ function Header({ session }: { session: SessionView }) {
           Copy as Markdown
         </Button>
         {log !== null && !logGone && (
-          <Button icon="go-to-file" title="Open the log" onClick={() => send({ type: 'openLog', place: { source: log, position: null } })} />
+          <Button
+            icon="go-to-file"
+            title="Open the log"
+            onClick={() => send({ type: 'openLog', place: { source: log, position: null } })}
+          />
         )}
       </div>
       <p class="muted">
         {live && <span class="live-dot" />}
-        {[live && 'Live', ...sessionFacts(session), logGone && 'The agent has deleted its log'].filter(Boolean).join(' · ')}
+        {[live && 'Live', ...sessionFacts(session), logGone && 'The agent has deleted its log']
+          .filter(Boolean)
+          .join(' · ')}
       </p>
     </>
   );
@@ -46,8 +52,16 @@ function Figures({ session, findings }: { session: SessionView; findings: number
   return (
     <Tiles>
       <Tile label="Cost" value={METRICS.costUsd.show(session)} notes={[prompts, METRICS.costUsd.caveat(session)]} />
-      <Tile label="Waste" value={formatUsd(wasteUsd)} notes={[plural(findings, 'finding'), wasteUsd === null ? NO_PRICE : null]} />
-      <Tile label="Duration" value={formatDuration(metrics.durationMs)} notes={[`${formatDuration(metrics.activeMs)} active`]} />
+      <Tile
+        label="Waste"
+        value={formatUsd(wasteUsd)}
+        notes={[plural(findings, 'finding'), wasteUsd === null ? NO_PRICE : null]}
+      />
+      <Tile
+        label="Duration"
+        value={formatDuration(metrics.durationMs)}
+        notes={[`${formatDuration(metrics.activeMs)} active`]}
+      />
       <Tile
         label="Tokens"
         value={formatTokens(metrics.totalTokens)}
@@ -76,7 +90,13 @@ const Subagents = ({ session, onShow }: { session: SessionView; onShow: (spot: S
         ),
       },
       { id: 'calls', label: 'Calls', type: 'figure', value: ({ calls }) => calls },
-      { id: 'costUsd', label: 'Cost', type: 'figure', value: (row) => row.costUsd, show: (row) => <Usd usd={row.costUsd} /> },
+      {
+        id: 'costUsd',
+        label: 'Cost',
+        type: 'figure',
+        value: (row) => row.costUsd,
+        show: (row) => <Usd usd={row.costUsd} />,
+      },
     ]}
   />
 );
@@ -114,7 +134,11 @@ export function SessionPage({ session: key, finding }: { session: SessionKey; fi
       <Header session={session} />
       <p class="headline">{headline}</p>
       <Figures session={session} findings={findings.length} />
-      <Timeline diagnosis={answer} spot={selected.session === key ? selected : { thread: '', call: null }} onSelect={select} />
+      <Timeline
+        diagnosis={answer}
+        spot={selected.session === key ? selected : { thread: '', call: null }}
+        onSelect={select}
+      />
       <Findings findings={findings} sought={finding} onShow={show} />
       {session.subagents.length > 0 && <Subagents session={session} onShow={show} />}
       <ContextTable title="Context" rows={context} />

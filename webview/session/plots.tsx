@@ -62,18 +62,31 @@ export function Plots({ calls, findings }: { calls: Calls; findings: readonly Fi
   const marksOf = (isWanted: (event: keyof typeof AFTER) => boolean) =>
     calls.flatMap(({ call, after }) => after.filter(isWanted).map((event) => mark(call, AFTER[event].icon)));
   const context = () =>
-    kindsIn(calls).map((kind) => ({ ...CONTEXT_KINDS[kind], value: (call: TimelineCall) => call.context[kind] ?? null }));
+    kindsIn(calls).map((kind) => ({
+      ...CONTEXT_KINDS[kind],
+      value: (call: TimelineCall) => call.context[kind] ?? null,
+    }));
   const cost = { color: 'blue', value: ({ costUsd }: TimelineCall) => costUsd } as const;
 
   return (
     <>
       <div class="lane">{marksOf((event) => event === 'prompt')}</div>
       <small class="plot-title muted">Context, in tokens</small>
-      <Canvas label="Context per call, stacked by kind" height={160} inputs={[calls]} configure={() => bars(calls, context(), formatTokens, 1)} />
+      <Canvas
+        label="Context per call, stacked by kind"
+        height={160}
+        inputs={[calls]}
+        configure={() => bars(calls, context(), formatTokens, 1)}
+      />
       <div class="lane">{marksOf((event) => event !== 'prompt')}</div>
       <small class="plot-title muted">Cost per call</small>
       {calls.some(({ costUsd }) => costUsd !== null) ? (
-        <Canvas label="Cost per call" height={90} inputs={[calls]} configure={() => bars(calls, [cost], formatUsd, calls.length > 200 ? 1 : 0.8)} />
+        <Canvas
+          label="Cost per call"
+          height={90}
+          inputs={[calls]}
+          configure={() => bars(calls, [cost], formatUsd, calls.length > 200 ? 1 : 0.8)}
+        />
       ) : (
         <p class="plot-title muted">These calls have no known price.</p>
       )}
@@ -84,10 +97,17 @@ export function Plots({ calls, findings }: { calls: Calls; findings: readonly Fi
 
 /** The kinds of context with their sizes at one call, and the marks. */
 export function ContextLegend({ calls, call }: { calls: Calls; call: TimelineCall }) {
-  const events = Object.entries(AFTER).filter(([event]) => calls.some(({ after }) => after.some((other) => other === event)));
+  const events = Object.entries(AFTER).filter(([event]) =>
+    calls.some(({ after }) => after.some((other) => other === event)),
+  );
   return (
     <>
-      <Legend items={kindsIn(calls).map((kind) => ({ ...CONTEXT_KINDS[kind], figure: formatTokens(call.context[kind] ?? 0) }))} />
+      <Legend
+        items={kindsIn(calls).map((kind) => ({
+          ...CONTEXT_KINDS[kind],
+          figure: formatTokens(call.context[kind] ?? 0),
+        }))}
+      />
       <ul class="legend">
         {events.map(([event, { icon, label }]) => (
           <li key={event}>

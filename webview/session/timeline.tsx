@@ -46,7 +46,15 @@ function callAfterKey(key: string, from: number, last: number, marked: readonly 
   return targets[key];
 }
 
-export function Timeline({ diagnosis, spot, onSelect }: { diagnosis: Diagnosis; spot: Spot; onSelect: (spot: Spot) => void }) {
+export function Timeline({
+  diagnosis,
+  spot,
+  onSelect,
+}: {
+  diagnosis: Diagnosis;
+  spot: Spot;
+  onSelect: (spot: Spot) => void;
+}) {
   const [pointed, setPointed] = useState<number | null>(null);
   const timelines = diagnosis.timelines.filter(({ calls }) => calls.length > 0);
   const timeline = timelines.find(({ thread }) => thread === spot.thread) ?? timelines[0];
@@ -70,8 +78,14 @@ export function Timeline({ diagnosis, spot, onSelect }: { diagnosis: Diagnosis; 
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    const isMarked = ({ call, after }: TimelineCall) => after.length > 0 || findings.some((finding) => finding.call === call);
-    const next = callAfterKey(event.key, shown.call, calls.length - 1, calls.filter(isMarked).map(({ call }) => call));
+    const isMarked = ({ call, after }: TimelineCall) =>
+      after.length > 0 || findings.some((finding) => finding.call === call);
+    const next = callAfterKey(
+      event.key,
+      shown.call,
+      calls.length - 1,
+      calls.filter(isMarked).map(({ call }) => call),
+    );
     if (next !== undefined) setPointed(next);
     else if (event.key === 'Enter' || event.key === ' ') select(shown.call);
     else if (event.key === 'Escape') select(null);
@@ -80,12 +94,23 @@ export function Timeline({ diagnosis, spot, onSelect }: { diagnosis: Diagnosis; 
   }
 
   const cursor = (call: TimelineCall | undefined, kind: string) =>
-    call && <span class={`cursor ${kind}`} style={{ left: leftOf(call.call, calls), width: `${100 / calls.length}%` }} />;
+    call && (
+      <span class={`cursor ${kind}`} style={{ left: leftOf(call.call, calls), width: `${100 / calls.length}%` }} />
+    );
 
   return (
     <Section
       title="Timeline"
-      tools={threads.length > 1 && <Select label="Thread" options={threads} value={thread} onChange={(thread) => onSelect({ thread, call: null })} />}
+      tools={
+        threads.length > 1 && (
+          <Select
+            label="Thread"
+            options={threads}
+            value={thread}
+            onChange={(thread) => onSelect({ thread, call: null })}
+          />
+        )
+      }
     >
       <div class="plots">
         <Plots calls={calls} findings={findings} />
@@ -109,10 +134,20 @@ export function Timeline({ diagnosis, spot, onSelect }: { diagnosis: Diagnosis; 
         </div>
       </div>
       <p class={current ? 'readout' : 'readout muted'}>
-        {current ? description : `${plural(calls.length, 'call')}. Point at one, or use the arrow keys, to see what it did. Click to read it.`}
+        {current
+          ? description
+          : `${plural(calls.length, 'call')}. Point at one, or use the arrow keys, to see what it did. Click to read it.`}
       </p>
       <ContextLegend calls={calls} call={shown} />
-      {open && <CallText session={diagnosis.session.key} thread={thread} call={open.call} count={calls.length} onSelect={select} />}
+      {open && (
+        <CallText
+          session={diagnosis.session.key}
+          thread={thread}
+          call={open.call}
+          count={calls.length}
+          onSelect={select}
+        />
+      )}
     </Section>
   );
 }

@@ -17,7 +17,15 @@ function change({ value }: Measure, first: SessionView, second: SessionView): nu
 const formatChange = (share: number | null) =>
   share === null ? '' : (share > 0 ? '+' : share < 0 ? '−' : '') + formatPercent(Math.abs(share));
 
-export function Comparison({ first, second, onClose }: { first: SessionView; second: SessionView; onClose: () => void }) {
+export function Comparison({
+  first,
+  second,
+  onClose,
+}: {
+  first: SessionView;
+  second: SessionView;
+  onClose: () => void;
+}) {
   const side = (id: string, label: string, session: SessionView): Column<Measure> => ({
     id,
     label,

@@ -44,7 +44,13 @@ function Dearest({ by, rows, ofUsd }: { by: keyof typeof DEAREST; rows: readonly
       columns={[
         { id: by, label, type: 'main', value: ({ key }) => nameOf(key), show: link },
         { id: 'sessions', label: 'Sessions', type: 'figure', value: ({ sessions }) => sessions },
-        { id: 'costUsd', label: 'Cost', type: 'figure', value: (row) => row.costUsd, show: (row) => <CostFigure cost={row} /> },
+        {
+          id: 'costUsd',
+          label: 'Cost',
+          type: 'figure',
+          value: (row) => row.costUsd,
+          show: (row) => <CostFigure cost={row} />,
+        },
         { id: 'share', label: 'Share', type: 'figure', value: share, show: (row) => <Share share={share(row)} /> },
       ]}
     />
@@ -90,7 +96,11 @@ export function OverviewTab({ filter }: { filter: Filter }) {
         title={`Cost per ${unit}`}
         tools={<Select label="Stack by" options={STACKING_OPTIONS} value={stackBy} onChange={stacking.set} />}
         periods={periods}
-        series={series.map(({ name, costs }, i) => ({ label: name ?? 'Others', color: name === null ? 'grey' : seriesColor(i), costs }))}
+        series={series.map(({ name, costs }, i) => ({
+          label: name ?? 'Others',
+          color: name === null ? 'grey' : seriesColor(i),
+          costs,
+        }))}
         onPick={({ since, until }) => showSessions({ since, until })}
       />
       {savings.length > 0 && (

@@ -24,10 +24,17 @@ export const Metric = ({ name, session }: { name: MetricName; session: SessionVi
 );
 
 const text = (id: ColumnName, label: string): SessionColumn => ({ id, label, value: SESSION_VALUES[id] });
-const figure = (id: ColumnName, label: string, show: SessionColumn['show']): SessionColumn => ({ ...text(id, label), type: 'figure', show });
+const figure = (id: ColumnName, label: string, show: SessionColumn['show']): SessionColumn => ({
+  ...text(id, label),
+  type: 'figure',
+  show,
+});
 
 const metrics = Object.fromEntries(
-  METRIC_NAMES.map((name) => [name, figure(name, METRICS[name].label, (session) => <Metric name={name} session={session} />)]),
+  METRIC_NAMES.map((name) => [
+    name,
+    figure(name, METRICS[name].label, (session) => <Metric name={name} session={session} />),
+  ]),
 ) as Record<MetricName, SessionColumn>;
 const { startedAt, costUsd, durationMs, ...counts } = metrics;
 

@@ -18,7 +18,16 @@ import { SESSION_COLUMNS, SessionLink, type ColumnName } from './session-columns
 const paging = pagingOf('sessions', { column: 'startedAt', descending: true });
 const searched = savedCell('search', '');
 const ticked = savedCell<readonly SessionKey[]>('compared', []);
-const chosen = savedCell<readonly string[]>('columns', ['costUsd', 'wasteUsd', 'startedAt', 'agent', 'project', 'activeMs', 'userMessages', 'toolCalls']);
+const chosen = savedCell<readonly string[]>('columns', [
+  'costUsd',
+  'wasteUsd',
+  'startedAt',
+  'agent',
+  'project',
+  'activeMs',
+  'userMessages',
+  'toolCalls',
+]);
 
 /** The sessions behind a figure, in the order of their part in it. */
 export function showSessions(by: Filter, column: ColumnName = 'selectedCostUsd', descending = true): void {
@@ -29,7 +38,9 @@ export function showSessions(by: Filter, column: ColumnName = 'selectedCostUsd',
 }
 
 function toggle<T>(list: Cell<readonly T[]>, item: T, most = Infinity): void {
-  list.set(list.value.includes(item) ? list.value.filter((other) => other !== item) : [...list.value, item].slice(-most));
+  list.set(
+    list.value.includes(item) ? list.value.filter((other) => other !== item) : [...list.value, item].slice(-most),
+  );
 }
 
 const ColumnChooser = () => (
@@ -58,12 +69,23 @@ const TickAndTitle = (session: SessionView) => (
 );
 
 export function SessionsTab({ filter }: { filter: Filter }) {
-  const [search, compare, picked, { sort, limit }] = [useCell(searched), useCell(ticked), useCell(chosen), useCell(paging)];
+  const [search, compare, picked, { sort, limit }] = [
+    useCell(searched),
+    useCell(ticked),
+    useCell(chosen),
+    useCell(paging),
+  ];
   const [isChoosing, setIsChoosing] = useState(false);
   const { answer, error } = useQuery('catalog', { filter, search, compare, sort, limit });
   if (!answer) return <Pending error={error} />;
-  const { totals, isPartial, points, compared: [first, second] } = answer;
-  if (totals.sessions === 0 && search === '' && document.activeElement?.id !== 'search') return <NoSessions filter={filter} />;
+  const {
+    totals,
+    isPartial,
+    points,
+    compared: [first, second],
+  } = answer;
+  if (totals.sessions === 0 && search === '' && document.activeElement?.id !== 'search')
+    return <NoSessions filter={filter} />;
 
   const title = { ...SESSION_COLUMNS.title, show: TickAndTitle };
   const isShown = (id: string) => id === sort?.column || picked.includes(id);
@@ -111,7 +133,9 @@ export function SessionsTab({ filter }: { filter: Filter }) {
       </Table>
       {points.length > 1 && (
         <Section title="Cost against duration">
-          {points.length < totals.sessions && <p class="muted">The {plural(points.length, 'dearest session')} with a price.</p>}
+          {points.length < totals.sessions && (
+            <p class="muted">The {plural(points.length, 'dearest session')} with a price.</p>
+          )}
           <CostAgainstTime points={points} />
         </Section>
       )}

@@ -32,7 +32,10 @@ const FINDING_COLUMNS: Column<ListedFinding>[] = [
   },
   { ...column('costUsd', 'Cost'), type: 'figure', show: ({ costUsd }) => <Usd usd={costUsd} /> },
   column('kind', 'Kind'),
-  { ...column('session', 'Session'), show: (finding) => <span title={formatTitle(finding)}>{formatTitle(finding)}</span> },
+  {
+    ...column('session', 'Session'),
+    show: (finding) => <span title={formatTitle(finding)}>{formatTitle(finding)}</span>,
+  },
   column('project', 'Project'),
   { ...column('time', 'When'), type: 'figure' },
 ];
@@ -59,7 +62,13 @@ function Kinds({ kinds, ofUsd }: { kinds: readonly WasteKind[]; ofUsd: number | 
         { id: 'kind', label: 'Kind', type: 'main', value: ({ kind }) => formatFindingKind(kind), show: link },
         { id: 'findings', label: 'Findings', type: 'figure', value: ({ findings }) => findings },
         { id: 'sessions', label: 'Sessions', type: 'figure', value: ({ sessions }) => sessions },
-        { id: 'wasteUsd', label: 'Waste', type: 'figure', value: (row) => row.wasteUsd, show: (row) => <Usd usd={row.wasteUsd} /> },
+        {
+          id: 'wasteUsd',
+          label: 'Waste',
+          type: 'figure',
+          value: (row) => row.wasteUsd,
+          show: (row) => <Usd usd={row.wasteUsd} />,
+        },
         { id: 'share', label: 'Share', type: 'figure', value: share, show: (row) => <Share share={share(row)} /> },
       ]}
     />
@@ -77,8 +86,18 @@ export function WasteTab({ filter }: { filter: Filter }) {
   return (
     <>
       <Tiles>
-        <Tile label="Waste" value={formatUsd(wasteUsd)} notes={[wasteUsd === null ? NO_PRICE : 'Each dollar counts once.']} {...worstFirst} />
-        <Tile label="Share of cost" value={formatPercent(shareOfCost)} notes={[shareOfCost === null ? NO_PRICE : null]} {...worstFirst} />
+        <Tile
+          label="Waste"
+          value={formatUsd(wasteUsd)}
+          notes={[wasteUsd === null ? NO_PRICE : 'Each dollar counts once.']}
+          {...worstFirst}
+        />
+        <Tile
+          label="Share of cost"
+          value={formatPercent(shareOfCost)}
+          notes={[shareOfCost === null ? NO_PRICE : null]}
+          {...worstFirst}
+        />
       </Tiles>
       <Kinds kinds={kinds} ofUsd={wasteUsd} />
       <CostOverTime

@@ -19,7 +19,10 @@ const filter = z.optional(
   }),
 );
 const session = z.custom<SessionKey>((key) => typeof key === 'string' && key.includes(':'));
-const paging = { sort: z.optional(z.object({ column: z.string(), descending: z.boolean() })), limit: z.optional(z.int()) };
+const paging = {
+  sort: z.optional(z.object({ column: z.string(), descending: z.boolean() })),
+  limit: z.optional(z.int()),
+};
 const place = z.object({ source: z.string(), position: z.nullable(z.int()) });
 
 /** The queries that the page may ask, and the shape of each request. */

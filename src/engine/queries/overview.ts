@@ -90,6 +90,7 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
 /** What the filters can be set to, over all history, dearest first. */
 export function choices(history: History): Record<Stacking, { key: string; name: string }[]> {
   const everything = select(history).sessions;
-  const choicesOf = (by: Stacking) => rowsBy(history, everything, by).map(({ key }) => ({ key, name: NAMES[by](key, history) }));
+  const choicesOf = (by: Stacking) =>
+    rowsBy(history, everything, by).map(({ key }) => ({ key, name: NAMES[by](key, history) }));
   return { agent: choicesOf('agent'), model: choicesOf('model'), project: choicesOf('project') };
 }
