@@ -64,8 +64,8 @@ export class Settings implements vscode.Disposable {
   /** Says so where "today" may not be the user's: a remote machine often runs on UTC. */
   get remoteZoneNote(): string | null {
     if (vscode.env.remoteName === undefined || this.timeZone !== undefined) return null;
-    const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-    return `Days follow the remote machine's time zone, ${timeZone}. You can choose your own in the settings.`;
+    if (new Date().getTimezoneOffset() !== 0) return null;
+    return 'Days follow the remote machine, which is on UTC. You can choose your time zone in the settings.';
   }
 
   dispose(): void {

@@ -45,12 +45,15 @@ describe('the extension', () => {
 });
 
 describe('settings', () => {
+  afterEach(async () => {
+    for (const name of ['homes', 'timeZone', 'statusBar']) await set(name, undefined);
+  });
+
   it('reads another home folder as soon as it is named', async () => {
     const other = path.join(home, 'other-home');
     claudeSession(other, { id: 'elsewhere', cwd: other, title: 'From another home' }).call();
     await set('homes', [other]);
     assert.equal((await rowOf('elsewhere')).label, 'From another home');
-    await set('homes', undefined);
   });
 
   it('takes no path from a workspace', async () => {
@@ -67,7 +70,6 @@ describe('settings', () => {
     await set('timeZone', 'Asia/Kolkata');
     const expected = Date.parse(session.metrics.startedAt) + 5.5 * 60 * 60_000;
     await eventually(async () => assert.equal((await rowOf('checkout')).session.startedAtWallClock, expected));
-    await set('timeZone', undefined);
   });
 
   it('warns once about a bad zone, and carries on', async () => {
@@ -77,8 +79,6 @@ describe('settings', () => {
         await eventually(() => assert.ok(shown.length > 0));
         await set('statusBar', ['session']);
         assert.match(await currentAsMarkdown(), /Fix the checkout/);
-        await set('statusBar', undefined);
-        await set('timeZone', undefined);
       },
       { kind: 'Warning' },
     );

@@ -52,6 +52,7 @@ export class SessionList {
       id: day,
       label: dayLabel(day, status.latest?.day),
       description: weekday(day),
+      icon: new vscode.ThemeIcon('calendar'),
       startsOpen: true,
       children: () => ofDay.map((session) => sessionRow(ask, session, session.key === status.pinned)),
     }));

@@ -44,7 +44,7 @@ function totalsRow(label: string, title: string, totals: Totals, filter: Filter)
   };
 }
 
-async function breakdownRows(ask: Ask, filter: Filter, by: (typeof BREAKDOWNS)[number]['by']): Promise<Row[]> {
+async function breakdownRows(ask: Ask, filter: Filter, { by, icon }: (typeof BREAKDOWNS)[number]): Promise<Row[]> {
   const [{ rows }, { agents }] = await Promise.all([ask('summary', { filter, by }), ask('agents', {})]);
   const nameOf = {
     agent: (key: string) => agents.find(({ id }) => id === key)?.name ?? key,
@@ -54,18 +54,18 @@ async function breakdownRows(ask: Ask, filter: Filter, by: (typeof BREAKDOWNS)[n
   return rows.map((row) => ({
     id: row.key,
     ...totalsRow(nameOf(row.key), (by === 'project' && row.key) || nameOf(row.key), row, { ...filter, [by]: row.key }),
+    icon: new vscode.ThemeIcon(icon),
     click: 'showInReport',
   }));
 }
 
 async function periodRow(ask: Ask, label: string, filter: Filter): Promise<Row> {
   const { totals } = await ask('summary', { filter, by: 'agent' });
-  const breakdowns = BREAKDOWNS.map(({ by, label, icon }) => ({
-    id: by,
-    label,
-    icon: new vscode.ThemeIcon(icon),
-    startsOpen: by === 'agent',
-    children: () => breakdownRows(ask, filter, by),
+  const breakdowns = BREAKDOWNS.map((breakdown) => ({
+    id: breakdown.by,
+    label: breakdown.label,
+    startsOpen: breakdown.by === 'agent',
+    children: () => breakdownRows(ask, filter, breakdown),
   }));
   return {
     id: label,
