@@ -1,12 +1,11 @@
 import type * as vscode from 'vscode';
 import type { SessionView } from '../engine/queries/sessions';
-import { diagnosisMarkdown } from '../format/diagnosis';
 import { runAction } from './actions';
 import { registerCommands } from './commands';
 import type { Connection } from './connection';
-import { SAMPLE_NOTE } from './figures';
+import { copyDiagnosis } from './copy-diagnosis';
 import { openLog } from './log-text';
-import { copy, inform } from './notices';
+import { inform } from './notices';
 import type { Panel } from './panel';
 import { resumeInTerminal } from './resume';
 import { pickSession } from './session-picker';
@@ -45,10 +44,7 @@ export function registerSessionCommands(connection: Connection, status: WindowSt
         ? inform('This session has no log of its own.')
         : openLog(connection, { source: log, position: null }),
     ),
-    copySession: onSession(async ({ key }) => {
-      const markdown = diagnosisMarkdown(await connection.ask('diagnose', { session: key }));
-      await copy(connection.isSample ? `> ${SAMPLE_NOTE}\n\n${markdown}` : markdown);
-    }),
+    copySession: onSession(({ key }) => copyDiagnosis(connection, key)),
     showInReport: ({ filter }: Row) => panel.showReport(filter),
     runAction: ({ finding }: Row) => finding && runAction(connection, finding),
     openEvidence: ({ finding }: Row) => finding?.evidence[0] && openLog(connection, finding.evidence[0]),
