@@ -37,28 +37,31 @@ export function storyOf(random: Random, project: Project, title: string, turns: 
     `export async function ${name()}(${noun}Id: string, options: Options = {}) {\n` +
     `  const ${noun} = await store.find(${noun}Id, { timeoutMs: ${random.between(100, 9000)} });\n` +
     `  if (!${noun}) throw new NotFoundError('${noun}', ${noun}Id);\n  return ${name()}(${noun}, options);\n}\n`;
+  const codeBlock = (least: number, most: number) => random.some(least, most, () => code()).join('\n');
   const read = (file = random.pick(files)) =>
-    call(`I'll read ${file}.`, { type: 'read', file, output: random.some(12, 70, () => code()).join('\n') });
+    call(`I'll read ${file}.`, { type: 'read', file, output: codeBlock(10, 60) });
   const search = (pattern = name()) => {
     const matches = random.some(3, 30, () => `${random.pick(files)}:${random.between(1, 400)}:  ${pattern}(id);`);
     return call(`Let me see where ${pattern} is used.`, { type: 'search', pattern, output: matches.join('\n') });
   };
-  const edit = (text: string, file = random.pick(files), from = code(), to = code() + code()) =>
+  const edit = (text: string, file = random.pick(files), from = codeBlock(1, 4), to = codeBlock(3, 14)) =>
     call(text, { type: 'edit', file, from, to });
   const check = () => {
     const passed = random.some(20, 70, () => ` ✓ ${name()} handles case ${random.between(1, 40)}`);
     return run('Now the tests.', test, `${passed.join('\n')}\n\n${passed.length} passed`);
   };
+  const note = () => `- ${name()} in ${random.pick(files)} now calls ${name()}, and throws when nothing is found.`;
   const explore = () => [search(), ...random.some(1, 4, () => read())];
 
   const incidents: Record<Incident, () => Step[]> = {
     'retry-loop': () => random.some(4, 7, (i) => run(i ? "I'll try that again." : 'One more check.', ...stuck, 1)),
-    'failure-run': () => [
-      run("I'll check the types.", 'npx tsc --noEmit', `${files[0]}(41,7): error TS2322: Type mismatch.`, 2),
-      run('Perhaps the linter can fix it.', 'npx eslint --fix src', '✖ 3 problems (3 errors, 0 warnings)', 1),
-      run('There may be a script for this.', 'npm run fix', 'npm error Missing script: "fix"', 1),
-      run('Or a make target.', 'make fix', "make: *** No rule to make target 'fix'.  Stop.", 2),
-    ],
+    'failure-run': () =>
+      [
+        run("I'll check the types.", 'npx tsc --noEmit', `${files[0]}(41,7): error TS2322: Type mismatch.`, 2),
+        run('Perhaps the linter can fix it.', 'npx eslint --fix src', '✖ 3 problems (3 errors, 0 warnings)', 1),
+        run('There may be a script for this.', 'npm run fix', 'npm error Missing script: "fix"', 1),
+        run('Or a make target.', 'make fix', "make: *** No rule to make target 'fix'.  Stop.", 2),
+      ].slice(0, random.between(3, 4)),
     revert() {
       const file = random.pick(files);
       const [from, to] = [`  const result = await ${name()}(id);\n`, `  const result = cache.get(id);\n`];
@@ -75,9 +78,7 @@ export function storyOf(random: Random, project: Project, title: string, turns: 
       return [call("I'll have a subagent survey the callers.", { type: 'delegate', task, steps, output })];
     },
     break: () => [],
-    compaction: () => [
-      { type: 'compaction', text: `Goal: ${title}. Changed so far:\n${random.some(20, 30, () => code()).join('')}` },
-    ],
+    compaction: () => [{ type: 'compaction', text: `Goal: ${title}. Changed so far:\n${codeBlock(20, 30)}` }],
   };
 
   return turns.flatMap((incident, turn): Step[] => [
@@ -93,6 +94,6 @@ export function storyOf(random: Random, project: Project, title: string, turns: 
     ...(incident ? incidents[incident]() : []),
     ...random.some(1, 3, () => [read(), edit(`Next I'll change ${name()}.`)]).flat(),
     check(),
-    call(`Done. I changed ${name()} and its callers, and the tests pass.`),
+    call(`Done, and the tests pass.\n${random.some(3, 8, note).join('\n')}`),
   ]);
 }

@@ -1,6 +1,6 @@
 import type { CostPoint } from '../../src/engine/queries/catalog';
 import { truncate } from '../../src/format/text';
-import { formatCost, formatDuration, formatTitle, formatUsd } from '../../src/format/units';
+import { formatCost, formatCount, formatDuration, formatTitle, formatUsd } from '../../src/format/units';
 import { compareText, groupBy } from '../../src/model/collections';
 import { go } from '../navigation';
 import { Canvas, Legend } from './chart';
@@ -26,17 +26,21 @@ function logarithmicAxis(title: string, steps: readonly number[], values: number
   };
 }
 
-export function CostAgainstTime({ points }: { points: readonly CostPoint[] }) {
+export function CostAgainstTime({ points, of }: { points: readonly CostPoint[]; of: number }) {
   const agents = [...groupBy(points, ({ agentName }) => agentName)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([label, sessions], index) => ({ label, sessions, color: seriesColor(index) }));
+  const title =
+    points.length < of
+      ? `Active time of the ${formatCount(points.length)} dearest sessions with a price`
+      : 'Active time';
   const x = ({ activeMs }: CostPoint) => Math.max(1, activeMs / 1000);
   const y = ({ cost }: CostPoint) => cost.costUsd!;
   return (
     <>
       <Canvas<'scatter'>
-        label="Each session's cost against its active time. The table above has the same figures."
-        height={260}
+        label="Each session's cost against its active time. The table below has the same figures."
+        height={200}
         inputs={[points]}
         onPick={(agent, index) => go({ session: agents[agent]!.sessions[index]!.key })}
         configure={() => ({
@@ -53,7 +57,7 @@ export function CostAgainstTime({ points }: { points: readonly CostPoint[] }) {
           },
           options: {
             scales: {
-              x: logarithmicAxis('Active time', SECONDS, points.map(x), (seconds) => formatDuration(seconds * 1000)),
+              x: logarithmicAxis(title, SECONDS, points.map(x), (seconds) => formatDuration(seconds * 1000)),
               y: logarithmicAxis('Cost', DOLLARS, points.map(y), formatUsd),
             },
             interaction: { mode: 'nearest' },

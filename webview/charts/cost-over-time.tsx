@@ -2,12 +2,16 @@ import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Period } from '../../src/engine/queries/periods';
 import { formatUsd } from '../../src/format/units';
+import { isDay } from '../../src/model/calendar';
 import { Button, Link } from '../components/controls';
 import { Figure } from '../components/figures';
 import { Table, type Column } from '../components/table';
 import { formatSpan } from '../filter-bar';
 import { Canvas, Legend } from './chart';
 import { paint, type Color } from './theme';
+
+const DAY = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });
+const MONTH = new Intl.DateTimeFormat('en', { month: 'short', year: 'numeric', timeZone: 'UTC' });
 
 export interface CostSeries {
   readonly label: string;
@@ -34,7 +38,7 @@ function Bars({ title, periods, series, onPick }: Props) {
       configure={() => ({
         type: 'bar',
         data: {
-          labels: periods.map(({ key }) => (periods.length > 1 && key.length > 7 ? key.slice(5) : key)),
+          labels: periods.map(({ key }) => (isDay(key) ? DAY : MONTH).format(new Date(key))),
           datasets: series.map(({ label, color, costs }) => ({
             label,
             data: [...costs],

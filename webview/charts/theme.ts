@@ -1,9 +1,9 @@
 import { cell } from '../state';
 
 /** styles/charts.css maps each of these to a colour of the editor's theme. */
-export type Color = 'blue' | 'purple' | 'green' | 'yellow' | 'cyan' | 'red' | 'pink' | 'brown' | 'grey';
+export type Color = 'blue' | 'purple' | 'green' | 'yellow' | 'cyan' | 'red' | 'pink' | 'orange' | 'grey';
 
-const SERIES_COLORS: readonly Color[] = ['blue', 'purple', 'green', 'yellow', 'cyan', 'red', 'pink', 'brown'];
+const SERIES_COLORS: readonly Color[] = ['blue', 'purple', 'green', 'yellow', 'cyan', 'red', 'pink', 'orange'];
 
 export const seriesColor = (index: number): Color => SERIES_COLORS[index % SERIES_COLORS.length]!;
 

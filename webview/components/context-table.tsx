@@ -11,7 +11,7 @@ export const CONTEXT_KINDS: Record<ContextKind, { label: string; color: Color }>
   baseline: { label: 'System and unlogged', color: 'grey' },
   instructions: { label: 'Instructions', color: 'yellow' },
   summary: { label: 'Summaries', color: 'red' },
-  user: { label: 'Prompts', color: 'brown' },
+  user: { label: 'Prompts', color: 'orange' },
   image: { label: 'Images', color: 'pink' },
   reasoning: { label: 'Reasoning', color: 'cyan' },
   assistant: { label: 'Replies', color: 'green' },

@@ -21,6 +21,9 @@ export const Section = ({ title, tools, children }: SectionProps) => (
   </section>
 );
 
+export const scrollToSection = (title: string): void =>
+  document.querySelector(`section[aria-label="${title}"]`)?.scrollIntoView();
+
 /** What stands in for an answer that isn't there. */
 export const Pending = ({ error }: Result<unknown>) =>
   error === undefined ? (

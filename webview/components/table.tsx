@@ -18,8 +18,11 @@ export interface Column<Row> {
   readonly value: (row: Row) => CsvCell;
   /** By default, the value itself. */
   readonly show?: (row: Row) => ComponentChildren;
-  /** A `main` column takes the spare width. A `figure` is set right, and sorts largest first. */
-  readonly type?: 'main' | 'figure';
+  /**
+   * The first three take the spare width: `main` for names, `title` for longer ones, and `prose` wraps.
+   * A `figure` is set right, and sorts largest first.
+   */
+  readonly type?: 'main' | 'title' | 'prose' | 'figure';
 }
 
 const pagings = new Map<string, Cell<{ sort?: Sort; limit: number }>>();

@@ -26,12 +26,15 @@ const diffLines = (text: string) =>
     .split('\n')
     .map((line) => <span class={line[0] === '+' ? 'added' : line[0] === '-' ? 'removed' : ''}>{line}</span>);
 
-function PassageView({ kind, tool, syntax, text }: Passage) {
+function PassageView({ kind, tool, syntax, text, label }: Passage & { label?: string }) {
   const shown = truncate(text, MOST_CHARACTERS) || '(empty)';
   const isProse = syntax === 'text' && kind !== 'tool-call' && kind !== 'tool-result';
   return (
     <div class="passage">
-      <small class="muted">{tool && kind === 'tool-call' ? tool : KINDS[kind]}</small>
+      <small class="muted">
+        {label && <strong>{label} · </strong>}
+        {tool && kind === 'tool-call' ? tool : KINDS[kind]}
+      </small>
       <pre class={isProse ? 'prose' : syntax} tabIndex={0}>
         {syntax === 'diff' ? diffLines(shown) : shown}
       </pre>
@@ -44,12 +47,14 @@ function ExcerptView({ excerpt, label }: { excerpt: Excerpt; label?: string }) {
   return (
     <div class="excerpt">
       <div>
-        {label && <h4>{label}</h4>}
-        {passages?.map((passage) => (
-          <PassageView {...passage} />
+        {passages?.map((passage, i) => (
+          <PassageView {...passage} label={i === 0 ? label : undefined} />
         ))}
         {!passages?.length && (
-          <p class="muted">{passages ? 'This line holds no readable text.' : 'This part of the log is gone.'}</p>
+          <p class="muted">
+            {label && `${label}: `}
+            {passages ? 'This line holds no readable text.' : 'This part of the log is gone.'}
+          </p>
         )}
       </div>
       {passages && (

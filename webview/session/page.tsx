@@ -7,7 +7,7 @@ import type { SessionKey } from '../../src/model/session';
 import { ContextTable } from '../components/context-table';
 import { Button, Link } from '../components/controls';
 import { NO_PRICE, Tile, Tiles, Usd } from '../components/figures';
-import { Pending, Section } from '../components/layout';
+import { Pending, scrollToSection, Section } from '../components/layout';
 import { Table } from '../components/table';
 import { send } from '../host';
 import { useQuery } from '../queries';
@@ -125,7 +125,7 @@ export function SessionPage({ session: key, finding }: { session: SessionKey; fi
 
   function show(spot: Spot): void {
     select(spot);
-    document.querySelector('section[aria-label="Timeline"]')?.scrollIntoView();
+    scrollToSection('Timeline');
     document.querySelector<HTMLElement>('.timeline')?.focus({ preventScroll: true });
   }
 

@@ -44,8 +44,9 @@ function bars(
         x: { stacked: true, display: false },
         y: {
           stacked: true,
+          bounds: 'data',
           border: { display: false },
-          ticks: { maxTicksLimit: 4, callback: (value) => format(+value) },
+          ticks: { maxTicksLimit: 5, includeBounds: false, callback: (value) => format(+value) },
           afterFit: (axis) => void (axis.width = GUTTER),
         },
       },

@@ -1,11 +1,14 @@
+import { useEffect } from 'preact/hooks';
 import type { SessionView } from '../../src/engine/queries/sessions';
 import { formatPercent, UNKNOWN } from '../../src/format/units';
 import { Button } from '../components/controls';
+import { scrollToSection } from '../components/layout';
 import { Table, type Column } from '../components/table';
 import { SESSION_COLUMNS } from './session-columns';
 
 type Measure = Column<SessionView>;
 
+const TITLE = 'Side by side';
 const MEASURES = Object.values(SESSION_COLUMNS).filter(({ id }) => id !== 'selectedCostUsd');
 
 /** The second session's figure against the first's, as a share of the first. */
@@ -26,6 +29,7 @@ export function Comparison({
   second: SessionView;
   onClose: () => void;
 }) {
+  useEffect(() => scrollToSection(TITLE), [first.key, second.key]);
   const side = (id: string, label: string, session: SessionView): Column<Measure> => ({
     id,
     label,
@@ -36,7 +40,7 @@ export function Comparison({
   return (
     <Table
       name="comparison"
-      title="Side by side"
+      title={TITLE}
       tools={<Button onClick={onClose}>Stop comparing</Button>}
       rows={MEASURES}
       keyOf={({ id }) => id}

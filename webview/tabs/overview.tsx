@@ -3,7 +3,7 @@ import type { Filter } from '../../src/engine/queries/selection';
 import type { SummaryRow } from '../../src/engine/queries/summary';
 import type { Saving } from '../../src/engine/queries/waste';
 import { formatFindingKind } from '../../src/format/findings';
-import { formatProject, plural } from '../../src/format/units';
+import { formatProject } from '../../src/format/units';
 import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
 import { ActionButton } from '../components/action-button';
@@ -57,7 +57,7 @@ function Dearest({ by, rows, ofUsd }: { by: keyof typeof DEAREST; rows: readonly
   );
 }
 
-function SavingCard({ kind, subject, costUsd, count, findings }: Saving) {
+function SavingCard({ kind, costUsd, count, findings }: Saving) {
   const dearest = findings[0]!;
   return (
     <li class="card">
@@ -67,13 +67,10 @@ function SavingCard({ kind, subject, costUsd, count, findings }: Saving) {
           <Usd usd={costUsd} />
         </strong>
       </div>
+      <p>{dearest.message}</p>
       <p class="muted">
-        {subject} · {plural(count, 'time')}
-      </p>
-      <p>
-        <Link title="Show the evidence" onClick={() => go({ session: dearest.sessionKey, finding: dearest.id })}>
-          {dearest.message}
-        </Link>
+        {count > 1 && `The dearest of ${count} such findings. `}
+        <Link onClick={() => go({ session: dearest.sessionKey, finding: dearest.id })}>Show the evidence</Link>
       </p>
       <ActionButton finding={dearest} />
     </li>

@@ -45,7 +45,7 @@ function CacheHitRate(session: SessionView) {
 
 /** In the order that the table shows them. What a session cost comes first, so that a narrow panel shows it too. */
 export const SESSION_COLUMNS: Record<ColumnName, SessionColumn> = {
-  title: { ...text('title', 'Session'), type: 'main', show: (session) => <SessionLink session={session} /> },
+  title: { ...text('title', 'Session'), type: 'title', show: (session) => <SessionLink session={session} /> },
   selectedCostUsd: figure('selectedCostUsd', 'Cost in filter', ({ cost, selectedCostUsd }) => (
     <CostFigure cost={{ ...cost, costUsd: selectedCostUsd }} />
   )),

@@ -6,7 +6,7 @@ import type { SessionKey } from '../../src/model/session';
 import { CostAgainstTime } from '../charts/cost-against-time';
 import { Button } from '../components/controls';
 import { CostFigure } from '../components/figures';
-import { NoSessions, Pending, Section } from '../components/layout';
+import { NoSessions, Pending } from '../components/layout';
 import { pagingOf, sortTable, Table } from '../components/table';
 import { ask } from '../host';
 import { go, narrowed } from '../navigation';
@@ -84,6 +84,7 @@ export function SessionsTab({ filter }: { filter: Filter }) {
     points,
     compared: [first, second],
   } = answer;
+  // While a search is being cleared, the answer is still the search's.
   if (totals.sessions === 0 && search === '' && document.activeElement?.id !== 'search')
     return <NoSessions filter={filter} />;
 
@@ -123,6 +124,7 @@ export function SessionsTab({ filter }: { filter: Filter }) {
         empty="No session matches the search."
       >
         {isChoosing && <ColumnChooser />}
+        {points.length > 2 && <CostAgainstTime points={points} of={totals.sessions} />}
         {totals.sessions > 0 && (
           <p class="muted" role="status">
             {plural(totals.sessions, 'session')}, <CostFigure cost={totals} />.{' '}
@@ -131,14 +133,6 @@ export function SessionsTab({ filter }: { filter: Filter }) {
           </p>
         )}
       </Table>
-      {points.length > 1 && (
-        <Section title="Cost against duration">
-          {points.length < totals.sessions && (
-            <p class="muted">The {plural(points.length, 'dearest session')} with a price.</p>
-          )}
-          <CostAgainstTime points={points} />
-        </Section>
-      )}
     </>
   );
 }

@@ -7,7 +7,7 @@ import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
 import { Chip, Link } from '../components/controls';
 import { NO_PRICE, Share, shareOf, Tile, Tiles, Usd } from '../components/figures';
-import { Pending } from '../components/layout';
+import { Pending, scrollToSection } from '../components/layout';
 import { pagingOf, Table, type Column } from '../components/table';
 import { ask } from '../host';
 import { go, narrowed } from '../navigation';
@@ -23,9 +23,9 @@ const column = (id: keyof typeof FINDING_VALUES, label: string) => ({ id, label,
 const FINDING_COLUMNS: Column<ListedFinding>[] = [
   {
     ...column('message', 'Finding'),
-    type: 'main',
+    type: 'prose',
     show: ({ id, sessionKey, message }) => (
-      <Link title={message} onClick={() => go({ session: sessionKey, finding: id })}>
+      <Link title="Show the evidence" onClick={() => go({ session: sessionKey, finding: id })}>
         {message}
       </Link>
     ),
@@ -42,7 +42,7 @@ const FINDING_COLUMNS: Column<ListedFinding>[] = [
 
 function listOnly(kind: string): void {
   onlyKind.set(kind);
-  document.querySelector('section[aria-label="Findings"]')?.scrollIntoView();
+  scrollToSection('Findings');
 }
 
 function Kinds({ kinds, ofUsd }: { kinds: readonly WasteKind[]; ofUsd: number | null }) {
