@@ -16,15 +16,19 @@ export interface Place {
 
 export const place = savedCell<Place>('place', { tab: 'overview', filter: { since: '30d' } });
 
-/** The way back, latest last. */
-export const trail = cell<readonly { place: Place; scroll: number }[]>([]);
+type Scroll = readonly ScrollToOptions[];
 
-function arrive(next: Place, scroll: number): void {
+const scrollers = () => [document.documentElement, ...document.querySelectorAll('.scroller')];
+
+/** The way back, latest last. */
+export const trail = cell<readonly { place: Place; scroll: Scroll }[]>([]);
+
+function arrive(next: Place, scroll: Scroll): void {
   place.set(next);
   requestAnimationFrame(() => {
     // Whatever was clicked may be gone, and the keyboard's focus with it.
     if (document.activeElement === document.body) document.querySelector('main')?.focus({ preventScroll: true });
-    scrollTo(0, scroll);
+    scrollers().forEach((scroller, i) => scroller.scrollTo(scroll[i] ?? { top: 0 }));
   });
 }
 
@@ -32,8 +36,9 @@ function arrive(next: Place, scroll: number): void {
 export function go(destination: Partial<Place>): void {
   const next = { tab: place.value.tab, filter: place.value.filter, ...destination };
   if (JSON.stringify(next) === JSON.stringify(place.value)) return;
-  trail.set([...trail.value, { place: place.value, scroll: scrollY }].slice(-MOST_STEPS_BACK));
-  arrive(next, 0);
+  const scroll = scrollers().map(({ scrollLeft, scrollTop }) => ({ left: scrollLeft, top: scrollTop }));
+  trail.set([...trail.value, { place: place.value, scroll }].slice(-MOST_STEPS_BACK));
+  arrive(next, []);
 }
 
 export function goBack(): void {

@@ -19,6 +19,7 @@ export function registerPanel(context: vscode.ExtensionContext, connection: Conn
 
   function adopt(panel: vscode.WebviewPanel): ReportPanel {
     current?.dispose();
+    panel.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media/icon.png');
     panel.onDidDispose(() => (current = null));
     return (current = new ReportPanel(panel, connection, vscode.Uri.joinPath(context.extensionUri, 'dist')));
   }
