@@ -22,7 +22,7 @@ test('sample data is labelled wherever it shows', async () => {
   const { window } = editor;
   await window.view('Usage').getByRole('button', { name: 'Show Sample Data' }).click();
   await statusBar().toMatch(/^Sample: \$[\d.]+ · \$[\d.]+ today$/);
-  const total = formatCost(editor.cli('summary', '--sample').totals);
+  const total = formatCost(editor.cliOnHistory('summary', '--sample').totals);
   await expect.poll(() => window.rows('Usage')).toContainEqual(expect.stringContaining(`All time | ${total}`));
   for (const view of ['Usage', 'Sessions', 'Savings']) await textOf(view).toMatch(/Sample data/i);
 
