@@ -20,7 +20,7 @@ function folderRow({ path, found }: { path: string; found: boolean }): Row {
 export async function foldersContent(ask: Ask): Promise<TreeContent> {
   const { agents } = await ask('doctor', {});
   return {
-    description: vscode.env.remoteName === undefined ? undefined : 'On the remote machine',
+    description: vscode.env.remoteName === undefined ? undefined : 'Remote',
     rows: agents.map(({ id, name, folders }) => ({
       id,
       label: name,
