@@ -2,11 +2,15 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { writeNotices } from './scripts/notices.mjs';
 
 /** Large libraries get a file each, so that a command compiles only those that it comes to use. */
 const LIBRARIES = {
   '@pydantic/genai-prices': 'catalog',
   'sql.js': 'sqlite',
+  'csv-stringify/sync': 'csv',
+  'proper-lockfile': 'lock',
+  zod: 'zod',
 };
 
 /** Stored rollups are named after the code that made them, so a changed rule or price reaches all history. */
@@ -31,7 +35,13 @@ const librariesApart = {
   },
 };
 
-const common = { bundle: true, minify: !process.argv.includes('--debug'), outdir: 'dist', logLevel: 'warning' };
+const common = {
+  bundle: true,
+  metafile: true,
+  minify: !process.argv.includes('--debug'),
+  outdir: 'dist',
+  logLevel: 'warning',
+};
 const forNode = {
   ...common,
   platform: 'node',
@@ -41,7 +51,7 @@ const forNode = {
 };
 
 fs.rmSync('dist', { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
   build({
     ...forNode,
     entryPoints: {
@@ -66,5 +76,6 @@ await Promise.all([
     assetNames: '[name]',
   }),
 ]);
+writeNotices(results, 'dist/THIRD-PARTY-NOTICES.txt');
 fs.copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/sql-wasm.wasm');
 fs.chmodSync('dist/cli.js', 0o755);

@@ -21,15 +21,11 @@ export async function context(
 ): Promise<{ rows: ContextRow[] }> {
   const only = request.session === undefined ? null : findSession(history, request.session);
   const selection = select(history, request.filter);
-  const rows: ContextRow[] = [];
-  for (const { key, whole } of selection.sessions) {
-    if (only !== null && key !== only) continue;
-    // A rollup covers a whole session, so one that the filter cuts through is worked out from its facts.
-    rows.push(
-      ...(whole
-        ? history.rollups('context').get(key)!
-        : contextRows(selectedArtifacts(await history.session(key), selection))),
-    );
+  const selected = selection.sessions.filter(({ key }) => only === null || key === only);
+  const rows = selected.flatMap(({ key, whole }) => (whole ? history.rollups('context').get(key)! : []));
+  // A rollup covers a whole session, so one that the filter cuts through is worked out from its facts.
+  for await (const session of history.sessions(selected.filter(({ whole }) => !whole).map(({ key }) => key))) {
+    rows.push(...contextRows(selectedArtifacts(session, selection)));
   }
   return { rows: contextRows(rows) };
 }

@@ -1,4 +1,7 @@
+import { plural } from '../../format/units';
 import type { AgentProfile, Capabilities } from '../../model/capabilities';
+import { READERS } from '../../readers';
+import type { Reader } from '../../readers/reader';
 import type { History } from '../history';
 import { select } from './selection';
 import { rowsBy } from './summary';
@@ -31,12 +34,51 @@ export interface DoctorReport {
   readonly unpricedModels: readonly { readonly model: string; readonly calls: number }[];
 }
 
+async function examineAgent(history: History, reader: Reader, sessions: number): Promise<AgentReport> {
+  const { found, homes, unreadable } = history;
+  const { id, name, capabilities } = reader;
+  const sources = [...found.sources.values()].filter(({ agent }) => agent === id);
+  const checkpoints = sources.flatMap(({ path }) => history.store.checkpoints().get(path) ?? []);
+  const failures = [
+    ...found.failures.filter(({ agent }) => agent === id).map(({ source, message }) => ({ source, message })),
+    ...sources.flatMap(({ path }) => (unreadable.has(path) ? { source: path, message: unreadable.get(path)! } : [])),
+  ];
+  const unknown = new Map<string, number>();
+  for (const [type, count] of checkpoints.flatMap((checkpoint) => Object.entries(checkpoint.unknown))) {
+    unknown.set(type, (unknown.get(type) ?? 0) + count);
+  }
+  const roots = found.roots.filter((root) => root.agent === id && (root.found || !root.rare));
+  const withSkipped = checkpoints.filter(({ skipped }) => skipped > 0);
+  return {
+    id,
+    name,
+    folders: [...new Map(roots.map(({ path, found: isThere }) => [path, { path, found: isThere }])).values()],
+    sources: sources.length,
+    sessions,
+    skippedLines: withSkipped.reduce((sum, { skipped }) => sum + skipped, 0),
+    unknownRecords: Object.fromEntries(unknown),
+    failedSources: failures.length,
+    problems: [
+      ...failures,
+      ...withSkipped.map(({ path, skipped }) => ({
+        source: path,
+        message: `${plural(skipped, 'malformed line')} skipped.`,
+      })),
+    ],
+    capabilities,
+    advice: (await reader.load()).advise?.({ homes, sources, now: history.now() }) ?? [],
+  };
+}
+
 export async function doctor(history: History): Promise<DoctorReport> {
+  const { store } = history;
   const { sessions } = select(history);
   const sessionCounts = new Map(rowsBy(history, sessions, 'agent').map((row) => [row.key, row.sessions]));
   return {
-    agents: (await history.examineAgents()).map((agent) => ({ ...agent, sessions: sessionCounts.get(agent.id) ?? 0 })),
-    store: history.examineStore(),
+    agents: await Promise.all(
+      READERS.map((reader) => examineAgent(history, reader, sessionCounts.get(reader.id) ?? 0)),
+    ),
+    store: { folder: store.folder, bytes: store.bytes, problems: store.problems() },
     unpricedModels: rowsBy(history, sessions, 'model')
       .filter(({ unpricedCalls }) => unpricedCalls > 0)
       .map(({ key, unpricedCalls }) => ({ model: key, calls: unpricedCalls })),

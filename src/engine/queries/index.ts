@@ -11,6 +11,13 @@ import { summary } from './summary';
 import { callText, excerpts, lineNumber } from './transcript';
 import { savings, waste } from './waste';
 import { wasteReport } from './waste-report';
+import { SIGNALS } from './signals';
+import { ATTRIBUTION } from './attribution';
+import { LIMITS } from './limits';
+import { PRICES } from './prices';
+import { PROMPTS } from './prompts';
+import { ASSISTANCE } from './assistance';
+import { PORTABILITY } from './portability';
 
 export const QUERIES = {
   agents,
@@ -29,6 +36,13 @@ export const QUERIES = {
   summary,
   waste,
   wasteReport,
+  ...SIGNALS,
+  ...ATTRIBUTION,
+  ...LIMITS,
+  ...PRICES,
+  ...PROMPTS,
+  ...ASSISTANCE,
+  ...PORTABILITY,
 } satisfies Record<string, (history: History, request: never) => unknown>;
 
 export type QueryName = keyof typeof QUERIES;

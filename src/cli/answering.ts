@@ -1,0 +1,69 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { Engine } from '../engine/engine';
+import { RequestError, type Progress } from '../engine/options';
+import { plainLine } from '../format/text';
+import { formatBytes } from '../format/units';
+import type { Answering, Output } from './command';
+import { engineOptions, filterOf, type GlobalOptions } from './options';
+
+const BAR_WIDTH = 30;
+const BAR_INTERVAL_MS = 200;
+
+/** A bar on standard error, once a read has taken long enough to be noticed. */
+function progressBar() {
+  let drawnAt = Date.now();
+  let isDrawn = false;
+  return {
+    draw: ({ bytesRead, bytesTotal }: Progress) => {
+      if (Date.now() - drawnAt < BAR_INTERVAL_MS || !process.stderr.isTTY) return;
+      drawnAt = Date.now();
+      isDrawn = true;
+      const bar = '█'.repeat(Math.round((BAR_WIDTH * bytesRead) / (bytesTotal || 1))).padEnd(BAR_WIDTH, '░');
+      process.stderr.write(`\r${bar} Reading ${formatBytes(bytesTotal)} of logs`);
+    },
+    clear: () => isDrawn && process.stderr.write('\r\x1b[K'),
+  };
+}
+
+async function render(output: Output, { json, csv, sample }: GlobalOptions, name: string): Promise<string> {
+  if (json) return `${JSON.stringify(output.json)}\n`;
+  if (!csv) return (sample ? 'Sample data, not your own.\n\n' : '') + (await output.text());
+  if (!output.csv) throw new RequestError(`--csv is for tables, and ${name} gives none. Use --json.`);
+  const [header, ...rows] = output.csv();
+  return (await import('../format/csv')).toCsv(header, rows);
+}
+
+async function sampleHome(): Promise<string> {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'turnmeter-sample-'));
+  process.on('exit', () => fs.rmSync(folder, { recursive: true, force: true }));
+  (await import('../sample')).writeSampleHome(folder, Date.now());
+  return folder;
+}
+
+export const answering: Answering = (run, { readsLogs = true } = {}) =>
+  async function () {
+    const options = this.optsWithGlobals<GlobalOptions>();
+    const engine = new Engine(
+      engineOptions(options.sample ? { ...options, home: [{ path: await sampleHome() }] } : options),
+    );
+    const agents = engine.history.agents.map(({ id }) => id);
+    if (options.agent !== undefined && !agents.includes(options.agent)) {
+      throw new RequestError(`--agent takes one of ${agents.join(', ')}, not "${options.agent}".`);
+    }
+    try {
+      const bar = progressBar();
+      if (readsLogs) await engine.refresh({ onProgress: bar.draw }).finally(bar.clear);
+      const output = await run(
+        { engine, ask: engine.ask, filter: filterOf(options) },
+        options as never,
+        ...(this.processedArgs as string[]),
+      );
+      if (output) process.stdout.write(await render(output, options, this.name()));
+      const problem = engine.history.store.saveProblem;
+      if (problem !== null) console.error(`turnmeter: ${plainLine(problem)}`);
+    } finally {
+      engine.dispose();
+    }
+  };

@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+import type { Engine } from '../engine/engine';
+import type { Ask } from '../engine/queries';
+import type { Filter } from '../engine/queries/selection';
+import type { CsvCell } from '../format/csv';
+
+/** One answer in each of the forms that can be asked for. */
+export interface Output {
+  readonly json: unknown;
+  text(): string | Promise<string>;
+  /** The header row first. */
+  csv?(): readonly [readonly string[], ...(readonly CsvCell[])[]];
+}
+
+export interface Context {
+  readonly engine: Engine;
+  readonly ask: Ask;
+  readonly filter: Filter;
+}
+
+/** Makes a command's action: it opens the engine, reads what is new, and prints what `run` gives. */
+export type Answering = <Options>(
+  run: (context: Context, options: Options, ...args: (string | undefined)[]) => Promise<Output | void>,
+  how?: { readonly readsLogs?: boolean },
+) => (this: Command) => Promise<void>;
+
+/** Adds one or more commands to the program. */
+export type Register = (program: Command, answering: Answering) => void;

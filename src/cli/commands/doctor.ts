@@ -1,0 +1,20 @@
+import { doctorText } from '../../format/doctor';
+import type { Register } from '../command';
+
+const FIELDS = ['id', 'sources', 'sessions', 'skippedLines', 'failedSources'] as const;
+
+export const doctor: Register = (program, answering) =>
+  program
+    .command('doctor')
+    .description('what was found, skipped and missed')
+    .action(
+      answering(async ({ ask, filter }) => {
+        const all = await ask('doctor', {});
+        const report = { ...all, agents: all.agents.filter(({ id }) => id === (filter.agent ?? id)) };
+        return {
+          json: report,
+          csv: () => [FIELDS, ...report.agents.map((agent) => FIELDS.map((field) => agent[field]))],
+          text: () => doctorText(report),
+        };
+      }),
+    );

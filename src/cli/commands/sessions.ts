@@ -1,0 +1,45 @@
+import type { SessionView } from '../../engine/queries/sessions';
+import { METRICS } from '../../format/metrics';
+import { METRIC_NAMES } from '../../format/tables';
+import { formatCost, formatCount, formatDuration, formatProject, formatTitle, formatUsd } from '../../format/units';
+import type { Register } from '../command';
+import { NOTHING_FOUND, page, table, type Column } from '../table';
+
+/** Enough of an id to tell apart those that start with a time. */
+export const shortId = (id: string): string => (/^[\da-f]{8}-[\da-f]{4}-/.test(id) ? id.slice(0, 13) : id);
+
+const COLUMNS: Column<SessionView>[] = [
+  { title: 'Session', show: ({ id }) => shortId(id), isText: true },
+  { title: 'Started', show: METRICS.startedAt.show, isText: true },
+  { title: 'Agent', show: ({ agentName }) => agentName, isText: true },
+  { title: 'Project', show: ({ project }) => formatProject(project), isText: true, most: 20 },
+  { title: 'Calls', show: ({ metrics }) => formatCount(metrics.assistantMessages) },
+  { title: 'Active', show: ({ metrics }) => formatDuration(metrics.activeMs) },
+  { title: 'Cost', show: ({ cost }) => formatCost(cost) },
+  { title: 'Waste', show: ({ wasteUsd }) => formatUsd(wasteUsd) },
+  { title: 'Title', show: formatTitle, isText: true, most: 48 },
+];
+
+const FIELDS = ['id', 'agent', 'person', 'project', 'branch', 'title', 'wasteUsd', 'longestFailureStreak'] as const;
+
+export const sessions: Register = (program, answering) =>
+  program
+    .command('sessions')
+    .description('every session with its metrics, newest first')
+    .action(
+      answering(async ({ ask, filter }) => {
+        const { sessions: rows } = await ask('sessions', { filter });
+        return {
+          json: { sessions: rows },
+          csv: () => [
+            [...FIELDS, 'models', ...METRIC_NAMES],
+            ...rows.map((row) => [
+              ...FIELDS.map((field) => row[field]),
+              row.models.join(' '),
+              ...METRIC_NAMES.map((name) => row.metrics[name]),
+            ]),
+          ],
+          text: () => (rows.length === 0 ? NOTHING_FOUND : page(table(COLUMNS, rows))),
+        };
+      }),
+    );

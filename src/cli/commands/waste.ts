@@ -1,0 +1,73 @@
+import { InvalidArgumentError } from 'commander';
+import type { FindingView } from '../../engine/queries/waste';
+import { FINDING_KINDS, formatFindingKind } from '../../format/findings';
+import { formatUsd, plural } from '../../format/units';
+import type { Register } from '../command';
+import { bold, page, table, type Column } from '../table';
+import { shortId } from './sessions';
+
+const ALIASES = new Map([
+  ['retries', 'retry-loop'],
+  ['failures', 'failure-run'],
+  ['compaction', 'compaction-loss'],
+  ['reverts', 'edit-revert'],
+]);
+
+function kindsIn(list: string): string[] {
+  const kinds = list.split(',').map((name) => ALIASES.get(name.trim()) ?? name.trim());
+  const unknown = kinds.find((kind) => !FINDING_KINDS.includes(kind));
+  if (unknown !== undefined) throw new InvalidArgumentError(`"${unknown}" is none of ${FINDING_KINDS.join(', ')}.`);
+  return kinds;
+}
+
+const COLUMNS: Column<FindingView>[] = [
+  { title: 'Cost', show: ({ costUsd }) => formatUsd(costUsd) },
+  { title: 'Kind', show: ({ kind }) => formatFindingKind(kind), isText: true },
+  { title: 'Session', show: ({ sessionId }) => shortId(sessionId), isText: true },
+  { title: 'What happened', show: ({ message }) => message, isText: true, most: 160 },
+];
+
+const FIELDS = [
+  'kind',
+  'category',
+  'agent',
+  'sessionId',
+  'project',
+  'severity',
+  'subject',
+  'message',
+  'tokens',
+  'costUsd',
+  'wasteUsd',
+] as const;
+
+export const waste: Register = (program, answering) =>
+  program
+    .command('waste')
+    .description('findings, dearest first')
+    .option('--patterns <kinds>', 'only these kinds of finding, apart by commas', kindsIn)
+    .action(
+      answering(async ({ ask, filter }, { patterns }: { patterns?: string[] }) => {
+        const answer = await ask('waste', { filter, kinds: patterns });
+        const { findings, wasteUsd } = answer;
+        return {
+          json: answer,
+          csv: () => [
+            ['time', ...FIELDS],
+            ...findings.map((finding) => [
+              new Date(finding.time).toISOString(),
+              ...FIELDS.map((field) => finding[field]),
+            ]),
+          ],
+          text: () =>
+            findings.length === 0
+              ? 'No findings in this selection.\n'
+              : page(
+                  table(COLUMNS, findings),
+                  bold(
+                    `${formatUsd(wasteUsd)} of waste in ${plural(findings.length, 'finding')}, each dollar counted once.`,
+                  ),
+                ),
+        };
+      }),
+    );

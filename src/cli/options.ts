@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { dataFolder } from '../engine/data-folder';
+import type { EngineOptions, HomeOption } from '../engine/options';
+import type { Filter } from '../engine/queries/selection';
+import { isTimeZone } from '../model/calendar';
+
+export interface GlobalOptions extends Filter {
+  readonly home?: HomeOption[];
+  readonly store?: string;
+  readonly sample?: boolean;
+  readonly timezone?: string;
+  readonly json?: boolean;
+  readonly csv?: boolean;
+}
+
+const isFolder = (folder: string) => fs.existsSync(folder) && fs.statSync(folder).isDirectory();
+
+function addHome(value: string, homes: HomeOption[] = []): HomeOption[] {
+  const [, person, folder = value] = (isFolder(value) ? null : /^([^=/\\]+)=(.+)$/.exec(value)) ?? [];
+  // A shell leaves the tilde after an equals sign as it is.
+  const home = folder.replace(/^~(?=$|[/\\])/, os.homedir());
+  if (!isFolder(home)) throw new InvalidArgumentError('There is no such folder.');
+  return [...homes, { path: home, person }];
+}
+
+function timeZone(name: string): string {
+  if (!isTimeZone(name)) throw new InvalidArgumentError('It takes an IANA name, such as Europe/Paris.');
+  return name;
+}
+
+export const addGlobalOptions = (program: Command): Command =>
+  program
+    .option('--since <day>', 'from this day on: 2026-11-03, 20261103, or a span such as 7d')
+    .option('--until <day>', 'up to and including this day')
+    .option('--agent <id>', 'only this agent')
+    .option('--model <id>', 'only this model')
+    .option('--project <name>', "only this project: a repository's path or name")
+    .option('--branch <name>', 'only this branch')
+    .option('--person <name>', 'only this person')
+    .option('--timezone <zone>', "an IANA name (default: the machine's)", timeZone)
+    .option('--home <[person=]dir>', 'read the logs under this home folder in place of your own; repeatable', addHome)
+    .option('--store <dir>', 'keep history here (default: your data folder, or nowhere with --home)')
+    .addOption(new Option('--sample', 'use made-up sample data, apart from your history').conflicts(['home', 'store']))
+    .addOption(new Option('--json', 'print one JSON document').conflicts('csv'))
+    .option('--csv', 'print CSV');
+
+export function engineOptions({ home, store, timezone }: GlobalOptions): EngineOptions {
+  return {
+    ownHome: home === undefined,
+    homes: home ?? [],
+    // A look at other logs never enters the user's own history.
+    store: store !== undefined ? path.resolve(store) : home === undefined ? dataFolder() : null,
+    timeZone: timezone,
+    workerFile: path.join(__dirname, 'worker.js'),
+  };
+}
+
+export function filterOf({ since, until, agent, model, project, branch, person }: GlobalOptions): Filter {
+  const isRelative = project !== undefined && /^\.{1,2}(?:$|[/\\])/.test(project);
+  return { since, until, agent, model, project: isRelative ? path.resolve(project) : project, branch, person };
+}

@@ -1,0 +1,99 @@
+// Finds the agents' logs. It only lists folders and looks at sizes and times: no source is opened here.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { READERS } from '../readers';
+import type { Home, Reader, Root } from '../readers/reader';
+import type { EngineOptions } from './options';
+
+export interface Source {
+  readonly path: string;
+  readonly agent: string;
+  readonly format: string;
+  readonly home: string;
+  readonly size: number;
+  readonly modifiedAt: number;
+  /** Of it and its companions. While this stays the same, it is not read again. */
+  readonly stamp: string;
+  readonly companions: readonly string[];
+}
+
+export interface Discovery {
+  readonly sources: Map<string, Source>;
+  /** Each folder that was listed, with the time of its newest source. */
+  readonly folders: Map<string, number>;
+  readonly roots: { readonly agent: string; readonly path: string; readonly found: boolean; readonly rare: boolean }[];
+  /** Folders and files that could not be looked at. */
+  readonly failures: { readonly agent: string; readonly source: string; readonly message: string }[];
+}
+
+const NO_COMPANIONS: string[] = [];
+const IF_THERE = { throwIfNoEntry: false } as const;
+
+export function homesOf({ ownHome, homes, editorUserFolder }: EngineOptions): Home[] {
+  const others = homes.map((home) => ({ path: path.resolve(home.path), env: {} }));
+  return ownHome ? [{ path: os.homedir(), env: process.env, editorUserFolder }, ...others] : others;
+}
+
+/** A source as it is now, or undefined if it is gone. */
+export function examine(
+  { path: file, agent, format, home, companions }: Omit<Source, 'size' | 'modifiedAt' | 'stamp'>,
+  version: number,
+): Source | undefined {
+  const stats = fs.statSync(file, IF_THERE);
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new Error('It is not a regular file.');
+  let { size, mtimeMs: modifiedAt } = stats;
+  let stamp = `${version} ${size} ${modifiedAt}`;
+  for (const companion of companions) {
+    const beside = fs.statSync(companion, IF_THERE);
+    size += beside?.size ?? 0;
+    modifiedAt = Math.max(modifiedAt, beside?.mtimeMs ?? 0);
+    stamp += ` ${beside?.size} ${beside?.mtimeMs}`;
+  }
+  return { path: file, agent, format, home, size, modifiedAt, stamp, companions };
+}
+
+function search(reader: Reader, home: Home, root: Root, found: Discovery): void {
+  // By real path, so that two ways to a file count once and a loop of links ends.
+  const visited = new Set<string>();
+
+  function visit(file: string, names: readonly string[], entry: fs.Dirent | null, folder: string): void {
+    try {
+      const isLink = entry === null || entry.isSymbolicLink();
+      const real = isLink ? fs.realpathSync.native(file) : file;
+      if ((isLink ? fs.statSync(real) : entry).isDirectory()) {
+        if (visited.has(real) || (names.length > 0 && !root.enters(names))) return;
+        visited.add(real);
+        if (!found.folders.has(real)) found.folders.set(real, 0);
+        for (const child of fs.readdirSync(real, { withFileTypes: true }))
+          visit(real + path.sep + child.name, [...names, child.name], child, real);
+        return;
+      }
+      const format = root.formatOf(names);
+      if (format === undefined || found.sources.has(real)) return;
+      const source = examine(
+        { path: real, agent: reader.id, format, home: home.path, companions: root.companions?.(real) ?? NO_COMPANIONS },
+        reader.version,
+      );
+      if (!source) return;
+      found.sources.set(real, source);
+      const parent = isLink ? path.dirname(real) : folder;
+      found.folders.set(parent, Math.max(found.folders.get(parent) ?? 0, source.modifiedAt));
+    } catch (error) {
+      const { code, message } = error as NodeJS.ErrnoException;
+      if (code !== 'ENOENT') found.failures.push({ agent: reader.id, source: file, message });
+    }
+  }
+
+  const exists = fs.existsSync(root.path);
+  found.roots.push({ agent: reader.id, path: root.path, found: exists, rare: root.rare ?? false });
+  if (exists) visit(root.path, [], null, root.path);
+}
+
+export function discover(homes: readonly Home[]): Discovery {
+  const found: Discovery = { sources: new Map(), folders: new Map(), roots: [], failures: [] };
+  for (const home of homes)
+    for (const reader of READERS) for (const root of reader.roots(home)) search(reader, home, root, found);
+  return found;
+}

@@ -1,0 +1,170 @@
+import path from 'node:path';
+import { readerOf } from '../readers';
+import { PackError } from '../store/pack';
+import { discover, examine, type Source } from './discovery';
+import { History } from './history';
+import type { EngineOptions, Progress } from './options';
+import type { Pool } from './pool';
+import { QUERIES, type AnswerOf, type Ask, type QueryName } from './queries';
+
+/** The facts of one batch are held in memory until it is committed. */
+const MOST_BATCH_BYTES = 1 << 30;
+const MOST_CONFLICTS = 4;
+const MOST_REPAIRS = 50;
+
+export interface RefreshOptions {
+  /** Looks only at these known sources, in place of searching every folder. */
+  readonly only?: readonly string[];
+  /** With a small first batch, the newest logs show while the rest are read. Batches grow from there. */
+  readonly firstBatchBytes?: number;
+  readonly onProgress?: (progress: Progress) => void;
+  /** After each batch, and when another process has changed history. */
+  readonly onChange?: () => void;
+}
+
+/** Keeps history up to date with the logs, and answers queries about it. */
+export class Engine {
+  readonly history: History;
+  private pool: Pool | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly options: EngineOptions,
+    now: () => number = Date.now,
+  ) {
+    this.history = new History(options, now);
+  }
+
+  readonly ask: Ask = <N extends QueryName>(name: N, request: unknown) =>
+    this.inTurn(async () => {
+      await this.catchUp();
+      return (QUERIES[name] as (history: History, request: unknown) => unknown)(this.history, request) as AnswerOf<N>;
+    });
+
+  /** Opens the store and finds the logs, without reading any: stored figures can then be shown at once. */
+  open(): Promise<void> {
+    return this.inTurn(() => this.look(undefined)).then(() => {});
+  }
+
+  /** Reads whatever is new. Queries get their turn between its batches. */
+  async refresh({
+    only,
+    firstBatchBytes = MOST_BATCH_BYTES,
+    onProgress,
+    onChange,
+  }: RefreshOptions = {}): Promise<void> {
+    if (await this.inTurn(() => this.look(only))) onChange?.();
+    const tried = new Set<Source>();
+    let bytesRead = 0;
+    let conflicts = 0;
+    try {
+      for (let limit = firstBatchBytes, more = true; more; limit = Math.min(4 * limit, MOST_BATCH_BYTES)) {
+        more = await this.inTurn(async () => {
+          // Another window may have read them meanwhile.
+          const isSynced = conflicts < MOST_CONFLICTS && this.history.sync();
+          const unread = this.unread(only).filter((source) => !tried.has(source));
+          const bytesTotal = unread.reduce((sum, source) => sum + this.newBytes(source), bytesRead);
+          let bytes = 0;
+          const batch = unread.filter((source, i) => (bytes += this.newBytes(source)) <= limit || i === 0);
+          const batchBytes = batch.reduce((sum, source) => sum + this.newBytes(source), 0);
+          const isRead = await this.read(batch, (share) =>
+            onProgress?.({ bytesRead: bytesRead + share * batchBytes, bytesTotal }),
+          );
+          const isAnalysed = await this.catchUp();
+          if (isSynced || isRead || isAnalysed) onChange?.();
+          // After several lost races the figures are right without being stored, and the winner has stored its own.
+          if (!(await this.history.store.save()) && ++conflicts < MOST_CONFLICTS) return true;
+          for (const source of batch) tried.add(source);
+          bytesRead += batchBytes;
+          return batch.length < unread.length;
+        });
+        // Lets waiting queries in.
+        if (more) await new Promise(setImmediate);
+      }
+    } finally {
+      this.pool?.release();
+    }
+  }
+
+  /** Returns whether history or the set of logs has changed. */
+  private look(only: readonly string[] | undefined): boolean {
+    const { history } = this;
+    const isSynced = history.sync();
+    for (const { path: home, person } of this.options.homes)
+      if (person) history.store.namePerson(path.resolve(home), person);
+    const { sources } = history.found;
+    const count = sources.size;
+    for (const file of only ?? []) {
+      const known = sources.get(file);
+      const now = known && examine(known, readerOf(known.agent)!.version);
+      if (now) sources.set(file, now);
+      else sources.delete(file);
+    }
+    if (!only) history.found = discover(history.homes);
+    return isSynced || history.found.sources.size !== count;
+  }
+
+  /** Newest first. */
+  private unread(only: readonly string[] | undefined): Source[] {
+    const { store, found } = this.history;
+    const stamps = store.stamps();
+    return (only?.flatMap((file) => found.sources.get(file) ?? []) ?? [...found.sources.values()])
+      .filter((source) => stamps.get(source.path) !== store.stampFor(source.stamp))
+      .sort((a, b) => b.modifiedAt - a.modifiedAt);
+  }
+
+  private newBytes({ path: file, size }: Source): number {
+    const read = this.history.store.checkpoints().get(file)?.size ?? 0;
+    return size > read ? size - read : size;
+  }
+
+  private async read(batch: readonly Source[], onRead: (share: number) => void): Promise<boolean> {
+    if (batch.length === 0) return false;
+    const { store, unreadable } = this.history;
+    const failures = await (await import('./ingest')).readSources(store, await this.threads(), batch, onRead);
+    for (const source of batch) unreadable.delete(source.path);
+    for (const [source, message] of failures) unreadable.set(source.path, message);
+    return failures.size < batch.length;
+  }
+
+  private async catchUp(): Promise<boolean> {
+    const { store, prices } = this.history;
+    if (!store.hasStaleRollups) return false;
+    await (await import('./ingest')).analyseStale(store, await this.threads(), prices);
+    return true;
+  }
+
+  private async threads(): Promise<Pool> {
+    return (this.pool ??= new (await import('./pool')).Pool(this.options.workerFile));
+  }
+
+  /** One piece of work at a time, so that each sees history whole. It starts over where a pack turns out unreadable. */
+  private inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+    const attempt = async (repairs: number): Promise<T> => {
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof PackError) || repairs === MOST_REPAIRS) throw error;
+        await this.repair(error.file).catch(() => {});
+        return attempt(repairs + 1);
+      }
+    };
+    const result = this.queue.then(() => attempt(0));
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  /** Either another process has merged the pack into a new one, or it is damaged and its logs are read again. */
+  private async repair(file: string): Promise<void> {
+    const { history } = this;
+    if (history.sync()) return;
+    history.store.dropDamaged(file);
+    await this.read(this.unread(undefined), () => {});
+    await this.catchUp();
+    await history.store.save();
+  }
+
+  dispose(): void {
+    this.pool?.release();
+  }
+}

@@ -1,0 +1,48 @@
+import { idOf } from '../io/hash';
+import { groupBy } from '../model/collections';
+import type { SessionKey } from '../model/session';
+import { keysOf, type StoredChunk } from '../store/fact-packs';
+
+type Chunks = ReadonlyMap<SessionKey, readonly StoredChunk[]>;
+
+const agentOf = (key: SessionKey) => key.slice(0, key.indexOf(':'));
+
+/** The key that a session's own chunks hold, and those of any that links to it. */
+export const linkTo = (agent: string, id: string): number => idOf(agent, id);
+
+/** The given sessions with all that share a call, a prompt or a link with them, in groups that share none. */
+export function familiesOf(chunks: Chunks, sessions: readonly SessionKey[]): SessionKey[][] {
+  const holders = new Map<number, SessionKey>();
+  const leaders = new Map<SessionKey, SessionKey>();
+
+  function leaderOf(session: SessionKey): SessionKey {
+    let leader = session;
+    while (leaders.get(leader) !== leader) leader = leaders.get(leader)!;
+    leaders.set(session, leader);
+    return leader;
+  }
+
+  function join(session: SessionKey): void {
+    leaders.set(session, session);
+    // A session that is known only from a fork's copies has no chunks, but the fork links to it.
+    const link = () => Float64Array.of(linkTo(agentOf(session), session.slice(session.indexOf(':') + 1)));
+    for (const keys of chunks.get(session)?.map(keysOf) ?? [link()]) {
+      for (const key of keys) {
+        const holder = holders.get(key);
+        if (holder === undefined) holders.set(key, session);
+        else if (holder !== session && agentOf(holder) === agentOf(session))
+          leaders.set(leaderOf(session), leaderOf(holder));
+      }
+    }
+  }
+
+  sessions.forEach(join);
+  // One look through the other sessions' keys for each generation of relatives: mostly a single one.
+  for (let known = 0; known < leaders.size;) {
+    known = leaders.size;
+    for (const [session, own] of chunks) {
+      if (!leaders.has(session) && own.some((chunk) => keysOf(chunk).some((key) => holders.has(key)))) join(session);
+    }
+  }
+  return [...groupBy([...leaders.keys()], leaderOf).values()];
+}

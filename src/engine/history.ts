@@ -1,0 +1,142 @@
+import os from 'node:os';
+import type { Rollup } from '../analysis/rollup';
+import { calendarIn, type Calendar } from '../model/calendar';
+import type { AgentProfile } from '../model/capabilities';
+import type { Passage } from '../model/passage';
+import { isWithin, resolvePath } from '../model/paths';
+import type { LogPosition, Session, SessionKey } from '../model/session';
+import { readerOf, READERS } from '../readers';
+import type { Format, Home } from '../readers/reader';
+import { Store } from '../store/store';
+import { homesOf, type Discovery } from './discovery';
+import { RequestError, type EngineOptions } from './options';
+import { priceSettingsIn, type PriceSettings } from './price-settings';
+import { repositoryOf } from './repository';
+
+/** A hash of the code that makes rollups, which the build fills in. */
+declare const RULES_VERSION: string;
+
+const MOST_CACHED_SESSIONS = 4;
+
+function accountName(): string {
+  try {
+    return os.userInfo().username;
+  } catch {
+    // A container's user can have no name.
+    return 'me';
+  }
+}
+
+/** All that queries can see: the store, the logs as they were last found, and the clock. */
+export class History {
+  readonly calendar: Calendar;
+  readonly homes: readonly Home[];
+  readonly store: Store;
+  readonly agents: readonly AgentProfile[] = READERS.map(
+    ({ id, name, capabilities, instructionsFile, compactCommand, resumeCommand }) => ({
+      id,
+      name,
+      capabilities,
+      instructionsFile,
+      compactCommand,
+      resumeCommand,
+    }),
+  );
+  prices: PriceSettings;
+  found: Discovery = { sources: new Map(), folders: new Map(), roots: [], failures: [] };
+  /** Sources whose last read failed, with the reason. */
+  readonly unreadable = new Map<string, string>();
+  private account: string | undefined;
+  /** An entry is good for as long as the session's rollup is the one that it was made beside. */
+  private readonly assembled = new Map<SessionKey, { session: Session; beside: unknown }>();
+
+  constructor(
+    readonly options: EngineOptions,
+    readonly now: () => number,
+  ) {
+    this.calendar = calendarIn(options.timeZone);
+    this.homes = homesOf(options);
+    this.prices = priceSettingsIn(options.store);
+    this.store = new Store(options.store, this.rollupVersion);
+  }
+
+  private get rollupVersion(): string {
+    return `rules-${RULES_VERSION}-${this.prices.version}`;
+  }
+
+  /** Takes in what other processes have stored. Returns whether anything changed. */
+  sync(): boolean {
+    this.prices = priceSettingsIn(this.options.store);
+    return this.store.sync(this.rollupVersion);
+  }
+
+  rollups<P extends keyof Rollup>(part: P): ReadonlyMap<SessionKey, Rollup[P]> {
+    return this.store.rollupPart(part);
+  }
+
+  /** Whole sessions, assembled from their facts and priced, a family at a time. */
+  async *sessions(keys: readonly SessionKey[]): AsyncGenerator<Session> {
+    if (keys.length === 0) return;
+    const [{ familyJobs }, { sessionsOf }] = await Promise.all([import('./ingest'), import('./tasks/analyse')]);
+    const wanted = new Set(keys);
+    for (const job of familyJobs(this.store, keys, this.prices)) {
+      for (const session of await sessionsOf(job)) if (wanted.has(session.key)) yield session;
+    }
+  }
+
+  async session(key: SessionKey): Promise<Session> {
+    const beside = this.rollups('usage').get(key);
+    const cached = this.assembled.get(key);
+    if (cached && cached.beside === beside) return cached.session;
+    for await (const session of this.sessions([key])) {
+      this.assembled.delete(key);
+      if (this.assembled.size === MOST_CACHED_SESSIONS) this.assembled.delete([...this.assembled.keys()][0]!);
+      this.assembled.set(key, { session, beside });
+      return session;
+    }
+    throw new RequestError('That session is not in history.');
+  }
+
+  personOf(home: string): string {
+    return this.store.people[home] ?? (this.account ??= accountName());
+  }
+
+  agentName(agent: string): string {
+    return readerOf(agent)?.name ?? agent;
+  }
+
+  isPresent(source: string): boolean {
+    return this.found.sources.has(source);
+  }
+
+  /** Tells whether a project lies in one of these folders, or is the repository that one of them belongs to. */
+  workspaceTest(folders: readonly string[]): (project: string | null) => boolean {
+    const paths = folders.map((folder) => resolvePath(folder));
+    const repositories = paths.map(repositoryOf);
+    return (project) =>
+      project !== null && (repositories.includes(project) || paths.some((folder) => isWithin(project, folder)));
+  }
+
+  quote(place: LogPosition): Promise<Passage[] | null> {
+    return this.fromLog(place, async (format, position) => (await format.quote?.(place.source, position)) ?? []);
+  }
+
+  lineNumber(place: LogPosition): Promise<number | null> {
+    return this.fromLog(place, (format, position) => format.lineNumber?.(place.source, position) ?? null);
+  }
+
+  /** Null where the log is gone or no longer has that place. */
+  private async fromLog<T>(
+    { source, position }: LogPosition,
+    get: (format: Format, position: number) => T | Promise<T>,
+  ): Promise<T | null> {
+    const found = this.found.sources.get(source);
+    if (!found || position === null) return null;
+    const { formats } = await readerOf(found.agent)!.load();
+    try {
+      return await get(formats[found.format]!, position);
+    } catch {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import { resolvePath } from '../model/paths';
+
+/** Where Claude Code and others keep a repository's worktrees, for when the folder itself is gone. */
+const NESTED_WORKTREE = /^(.+?)\/(?:\.claude\/worktrees|\.worktrees)\/[^/]/;
+
+function mainRepository(folder: string): string | undefined {
+  const marker = `${folder}/.git`;
+  const stats = fs.statSync(marker, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  const gitFolder =
+    stats.isFile() && stats.size < 4096 ? /^gitdir: (.+)/.exec(fs.readFileSync(marker, 'utf8'))?.[1] : undefined;
+  return (
+    (gitFolder && /^(.+?)(?:\/\.git|\/\.bare)?\/worktrees\/[^/]+$/.exec(resolvePath(gitFolder, folder))?.[1]) || folder
+  );
+}
+
+/** The repository that a folder belongs to, through subfolders and worktrees. Null if none is found. */
+export function repositoryOf(cwd: string): string | null {
+  // Looking at a network path would contact the host that a log names.
+  const isLocal = process.platform === 'win32' ? /^[a-z]:\//.test(cwd) : /^\/(?!\/|net\/)/.test(cwd);
+  const home = resolvePath(os.homedir());
+  try {
+    // A repository of dotfiles in the home folder is not every project's.
+    for (
+      let folder = cwd;
+      isLocal && folder.includes('/') && (folder === cwd || folder !== home);
+      folder = folder.slice(0, folder.lastIndexOf('/'))
+    ) {
+      const root = mainRepository(folder);
+      if (root !== undefined) return root;
+    }
+  } catch {
+    // A folder that can't be looked at tells as little as one that is gone.
+  }
+  return NESTED_WORKTREE.exec(cwd)?.[1] ?? null;
+}

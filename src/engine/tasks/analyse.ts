@@ -1,0 +1,73 @@
+import { rollupOf } from '../../analysis/rollup';
+import { compareText, groupBy } from '../../model/collections';
+import type { Fact } from '../../model/facts';
+import { mergeFacts } from '../../model/merge-facts';
+import type { Session, SessionKey } from '../../model/session';
+import { priceSession } from '../../pricing';
+import { readerOf } from '../../readers';
+import { assemble } from '../../readers/assemble';
+import type { SessionFacts } from '../../readers/reader';
+import { decodeChunk } from '../../store/chunk-codec';
+import type { EncodedRollup } from '../../store/rollup-packs';
+import { priceBookFor, type PriceSettings } from '../prices';
+
+export interface FamilyChunk {
+  readonly session: SessionKey;
+  readonly source: string;
+  readonly home: string;
+  readonly commit: number;
+  readonly bytes: Uint8Array;
+}
+
+/** The stored facts of sessions that must be assembled together, all of one agent. */
+export interface FamilyJob {
+  readonly chunks: readonly FamilyChunk[];
+  readonly prices: PriceSettings;
+}
+
+/** Sources in an order that the logs decide: the main thread's first, then by their first record's time. */
+function sessionFacts(key: SessionKey, chunks: readonly FamilyChunk[]): SessionFacts {
+  const sources = [...groupBy(chunks, ({ source }) => source)].map(([source, own]) => {
+    const lists = own.map(({ bytes }) => decodeChunk(bytes, source));
+    const first: Fact | undefined = lists[0]?.[0];
+    const start = lists.reduce((time, facts) => time || (facts.find((fact) => fact.time > 0)?.time ?? 0), 0);
+    return { source, lists, start, isSubagent: Boolean(first?.thread), commit: own.at(-1)!.commit };
+  });
+  sources.sort(
+    (a, b) =>
+      Number(a.isSubagent) - Number(b.isSubagent) ||
+      a.start - b.start ||
+      a.commit - b.commit ||
+      compareText(a.source, b.source),
+  );
+  return {
+    id: key.slice(key.indexOf(':') + 1),
+    home: chunks[0]!.home,
+    facts: mergeFacts(sources.flatMap(({ lists }) => lists)),
+  };
+}
+
+/** Assembles and prices a family's sessions. */
+export async function sessionsOf({ chunks, prices }: FamilyJob): Promise<Session[]> {
+  const reader = readerOf(chunks[0]?.session.split(':')[0] ?? '');
+  if (!reader) return [];
+  const family = [...groupBy(chunks, ({ session }) => session)]
+    .sort(([a], [b]) => compareText(a, b))
+    .map((entry) => sessionFacts(...entry));
+  const sessions = assemble(reader, await reader.load(), family);
+  const book = priceBookFor(prices);
+  for (const session of sessions) priceSession(session, book);
+  return sessions;
+}
+
+/** A rollup for each of a family's sessions, and null for each key that turns out to be none. */
+export async function analyse(job: FamilyJob): Promise<EncodedRollup[]> {
+  const rollups = new Map<SessionKey, EncodedRollup[1]>(job.chunks.map(({ session }) => [session, null]));
+  for (const session of await sessionsOf(job)) {
+    rollups.set(
+      session.key,
+      Object.fromEntries(Object.entries(rollupOf(session)).map(([part, value]) => [part, JSON.stringify(value)])),
+    );
+  }
+  return [...rollups];
+}

@@ -1,0 +1,91 @@
+import { entryOf } from '../../model/collections';
+import type { Fact, FactFields, FactSink } from '../../model/facts';
+import { resolvePath } from '../../model/paths';
+import { sessionKey } from '../../model/session';
+import { readerOf } from '../../readers';
+import type { ReadOutcome } from '../../readers/reader';
+import { ChunkWriter } from '../../store/chunk-codec';
+import type { NewChunk } from '../../store/fact-packs';
+import type { Source } from '../discovery';
+import { linkTo } from '../families';
+import { repositoryOf } from '../repository';
+
+export interface ReadJob {
+  readonly source: Source;
+  readonly cursor: unknown;
+}
+
+export type ReadResult = (ReadOutcome & { readonly chunks: NewChunk[] }) | { readonly failure: string };
+
+const repositories = new Map<string, string | null>();
+
+/** Encodes each fact as it comes, so that a log of any size leaves only its compact facts in memory. */
+class ChunkSink implements FactSink {
+  session = '';
+  thread = '';
+  time = 0;
+  position: number | null = null;
+  inherited = false;
+  private readonly drafts = new Map<string, { session: string; writer: ChunkWriter; keys: number[] }>();
+  private last: { session: string; writer: ChunkWriter; keys: number[] } | undefined;
+
+  constructor(private readonly source: Source) {}
+
+  add<T extends Fact['type']>(type: T, fields: FactFields<T>): void {
+    const { writer, keys } = this.draft();
+    if (
+      type === 'call' ||
+      type === 'prompt' ||
+      (type === 'mark' && (fields as FactFields<'mark'>).kind === 'compaction')
+    ) {
+      keys.push(fields.id);
+      const madeIn = type === 'call' ? (fields as FactFields<'call'>).madeIn : null;
+      if (madeIn) this.link(madeIn);
+    }
+    writer.add(type, this, type === 'about' ? this.withRepository(fields) : fields);
+  }
+
+  link(session: string): void {
+    this.draft().keys.push(linkTo(this.source.agent, session));
+  }
+
+  chunks(): NewChunk[] {
+    const { agent, path: source, home } = this.source;
+    return Array.from(this.drafts.values(), ({ session, writer, keys }) => ({
+      session: sessionKey(agent, session),
+      source,
+      home,
+      replaces: false,
+      bytes: writer.finish(),
+      keys: Float64Array.from(keys),
+    }));
+  }
+
+  private draft() {
+    if (this.last?.session === this.session) return this.last;
+    return (this.last = entryOf(this.drafts, this.session, (session) => ({
+      session,
+      writer: new ChunkWriter(),
+      keys: [linkTo(this.source.agent, String(session))],
+    })));
+  }
+
+  /** The folder may be gone later, so its repository is looked up now. */
+  private withRepository(about: FactFields<'about'>): FactFields<'about'> {
+    if (!about.cwd) return about;
+    const cwd = resolvePath(about.cwd);
+    const logged = about.root ? resolvePath(about.root) : null;
+    return { ...about, cwd, root: entryOf(repositories, logged ?? cwd, repositoryOf) ?? logged };
+  }
+}
+
+/** Reads what is new in one source. */
+export async function read({ source, cursor }: ReadJob): Promise<ReadResult> {
+  const format = (await readerOf(source.agent)!.load()).formats[source.format]!;
+  const facts = new ChunkSink(source);
+  try {
+    return { ...(await format.read(source.path, cursor, facts)), chunks: facts.chunks() };
+  } catch (error) {
+    return { failure: (error as Error).message };
+  }
+}

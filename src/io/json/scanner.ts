@@ -1,0 +1,271 @@
+/* eslint-disable @typescript-eslint/no-unsafe-enum-comparison -- the enums only name bytes */
+// Picks declared fields out of JSON bytes. `JSON.parse` spends most of its time building text that nobody reads, and no
+// portable library does this. It accepts exactly what `JSON.parse` does, within one line and `MOST_DEPTH`.
+import { hashBytes, hashText, viewOf } from '../hash';
+import { ignored, OnString, type Member, type Members, type Shape } from './shape';
+import { Span } from './span';
+import { parseTime, stringAt, timeAt } from './strings';
+
+export const MOST_DEPTH = 500;
+
+/** The buffer needs a newline after its last line, and so many bytes of room after that. */
+export const PADDING = 8;
+
+const enum Byte {
+  Tab = 0x09,
+  Return = 0x0d,
+  Space = 0x20,
+  Quote = 0x22,
+  Plus = 0x2b,
+  Comma = 0x2c,
+  Minus = 0x2d,
+  Dot = 0x2e,
+  Slash = 0x2f,
+  Zero = 0x30,
+  Nine = 0x39,
+  Colon = 0x3a,
+  OpenArray = 0x5b,
+  Backslash = 0x5c,
+  CloseArray = 0x5d,
+  B = 0x62,
+  E = 0x65,
+  F = 0x66,
+  N = 0x6e,
+  R = 0x72,
+  T = 0x74,
+  U = 0x75,
+  OpenObject = 0x7b,
+  CloseObject = 0x7d,
+}
+
+/** Four bytes of each literal, little-endian. */
+const enum Word {
+  True = 0x65757274,
+  Alse = 0x65736c61,
+  Null = 0x6c6c756e,
+}
+
+/** What every step returns in place of a position when the input is no JSON. */
+export const enum Scan {
+  Malformed = -1,
+}
+
+export class Scanner {
+  /** What the last step picked. */
+  picked: unknown = undefined;
+  private readonly view: DataView;
+  private readonly slots: unknown[] = [];
+  private top = 0;
+  /** Running counts. Spaces and escapes make the file longer than what it says by `slack` bytes. */
+  private slack = 0;
+  private newlines = 0;
+  private oddEscapes = 0;
+
+  constructor(private readonly bytes: Buffer) {
+    this.view = viewOf(bytes);
+  }
+
+  /** Scans the value at `at`, and returns the position after it. */
+  scan(at: number, shape: Shape<unknown>): number {
+    this.top = this.slack = this.newlines = this.oddEscapes = 0;
+    return this.value(at, shape, 0);
+  }
+
+  spaces(at: number): number {
+    return this.bytes[at]! > Byte.Space ? at : this.someSpaces(at);
+  }
+
+  private someSpaces(at: number): number {
+    const { bytes } = this;
+    for (; bytes[at] === Byte.Space || bytes[at] === Byte.Tab || bytes[at] === Byte.Return; at++) this.slack++;
+    return at;
+  }
+
+  private value(at: number, shape: Shape<unknown>, depth: number): number {
+    const byte = this.bytes[at]!;
+    if (byte === Byte.Quote) return shape === ignored ? this.stringEnd(at + 1) : this.string(at + 1, shape);
+    const { slack } = this;
+    let end: number;
+    if (byte === Byte.OpenObject) end = depth < MOST_DEPTH ? this.object(at + 1, shape, depth + 1) : Scan.Malformed;
+    else if (byte === Byte.OpenArray)
+      end = depth < MOST_DEPTH ? this.array(at + 1, shape.item, depth + 1) : Scan.Malformed;
+    else if (byte <= Byte.Nine) end = this.number(at, shape);
+    else end = this.literal(at, shape);
+    if (shape.span && this.picked === undefined && byte !== Byte.N) {
+      this.picked = new Span(this.bytes, this.view, at, end, false, end - at - (this.slack - slack), 0);
+    }
+    return end;
+  }
+
+  /** Finds the closing quote four bytes at a time, and returns the position after it. */
+  private stringEnd(at: number): number {
+    const { bytes, view } = this;
+    for (;;) {
+      const word = view.getInt32(at, true);
+      // The lowest set bit marks the first quote, control character or backslash.
+      const hits = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & 0x80808080;
+      if (hits === 0) {
+        at += 4;
+        continue;
+      }
+      at += (31 - Math.clz32(hits & -hits)) >> 3;
+      const byte = bytes[at]!;
+      if (byte === Byte.Quote) return at + 1;
+      if (byte !== Byte.Backslash) return Scan.Malformed;
+      const escaped = bytes[at + 1]!;
+      this.slack++;
+      at += 2;
+      if (escaped === Byte.N) this.newlines++;
+      else if (escaped !== Byte.Quote && escaped !== Byte.T && escaped !== Byte.Backslash) {
+        at = this.rareEscape(at, escaped);
+        if (at === Scan.Malformed) return at;
+      }
+    }
+  }
+
+  private rareEscape(at: number, escaped: number): number {
+    if (escaped === Byte.R || escaped === Byte.B || escaped === Byte.F) return at;
+    this.oddEscapes++;
+    if (escaped === Byte.Slash) return at;
+    const digits = this.bytes.toString('latin1', at, at + 4);
+    if (escaped !== Byte.U || !/^[\da-f]{4}$/i.test(digits)) return Scan.Malformed;
+    const code = parseInt(digits, 16);
+    this.slack += code < 0x80 ? 4 : code < 0x800 || (code >= 0xd800 && code < 0xe000) ? 3 : 2;
+    return at + 4;
+  }
+
+  private decode(start: number, end: number): string {
+    return JSON.parse(this.bytes.toString('utf8', start - 1, end + 1)) as string;
+  }
+
+  private string(start: number, shape: Shape<unknown>): number {
+    const { bytes, view, slack, newlines, oddEscapes } = this;
+    const after = this.stringEnd(start);
+    if (after === Scan.Malformed) return after;
+    const end = after - 1;
+    const isPlain = this.slack === slack;
+    switch (shape.onString) {
+      case OnString.Decode:
+        this.picked = isPlain ? stringAt(bytes, view, start, end) : this.decode(start, end);
+        break;
+      case OnString.Id:
+        this.picked = isPlain ? hashBytes(view, start, end) : hashText(this.decode(start, end));
+        break;
+      case OnString.Time:
+        this.picked = isPlain ? timeAt(bytes, view, start, end) : parseTime(this.decode(start, end));
+        break;
+      default:
+        if (!shape.span) this.picked = undefined;
+        else if (this.oddEscapes !== oddEscapes) this.picked = Span.ofText(this.decode(start, end));
+        else
+          this.picked = new Span(
+            bytes,
+            view,
+            start,
+            end,
+            true,
+            end - start - (this.slack - slack),
+            this.newlines - newlines,
+          );
+    }
+    return after;
+  }
+
+  private object(at: number, { members, entry }: Shape<unknown>, depth: number): number {
+    const { bytes, slots, top } = this;
+    const entries: [string, unknown][] | undefined = entry === null ? undefined : [];
+    if (members !== null) {
+      this.top += members.count;
+      for (let slot = top; slot < this.top; slot++) slots[slot] = undefined;
+    }
+    at = this.spaces(at);
+    for (let more = bytes[at] !== Byte.CloseObject; more;) {
+      if (bytes[at] !== Byte.Quote) return Scan.Malformed;
+      const { slack } = this;
+      const key = at + 1;
+      at = this.stringEnd(key);
+      if (at === Scan.Malformed) return at;
+      const keyEnd = at - 1;
+      const name = this.slack !== slack ? this.decode(key, keyEnd) : entries && stringAt(bytes, this.view, key, keyEnd);
+      const member = members === null ? undefined : this.member(members, key, keyEnd, name);
+      at = this.spaces(at);
+      if (bytes[at] !== Byte.Colon) return Scan.Malformed;
+      at = this.value(this.spaces(at + 1), member === undefined ? (entry ?? ignored) : member.shape, depth);
+      if (at === Scan.Malformed) return at;
+      if (member !== undefined) slots[top + member.slot] = this.picked;
+      else if (entries !== undefined && this.picked !== undefined) entries.push([name!, this.picked]);
+      at = this.spaces(at);
+      more = bytes[at] === Byte.Comma;
+      if (more) at = this.spaces(at + 1);
+    }
+    this.picked = members === null ? entries : members.make(slots, top);
+    this.top = top;
+    return bytes[at] === Byte.CloseObject ? at + 1 : Scan.Malformed;
+  }
+
+  /** `name` is given where the key's bytes hold escapes. */
+  private member({ byKeyLength }: Members, start: number, end: number, name: string | undefined): Member | undefined {
+    const length = name === undefined ? end - start : name.length;
+    const candidates = length < byKeyLength.length ? byKeyLength[length] : undefined;
+    if (candidates === undefined) return undefined;
+    const { bytes } = this;
+    for (let i = 0; i < candidates.length; i++) {
+      const candidate = candidates[i]!;
+      const { key } = candidate;
+      let same = 0;
+      while (same < length && key[same] === bytes[start + same]) same++;
+      if (same === length || (name !== undefined && name === candidate.name)) return candidate;
+    }
+    return undefined;
+  }
+
+  private array(at: number, item: Shape<unknown> | null, depth: number): number {
+    const { bytes } = this;
+    const items: unknown[] | undefined = item === null ? undefined : [];
+    at = this.spaces(at);
+    for (let more = bytes[at] !== Byte.CloseArray; more;) {
+      at = this.value(at, item ?? ignored, depth);
+      if (at === Scan.Malformed) return at;
+      if (items !== undefined && this.picked !== undefined) items.push(this.picked);
+      at = this.spaces(at);
+      more = bytes[at] === Byte.Comma;
+      if (more) at = this.spaces(at + 1);
+    }
+    this.picked = items;
+    return bytes[at] === Byte.CloseArray ? at + 1 : Scan.Malformed;
+  }
+
+  private digits(start: number): number {
+    let at = start;
+    while (this.bytes[at]! >= Byte.Zero && this.bytes[at]! <= Byte.Nine) at++;
+    return at === start ? Scan.Malformed : at;
+  }
+
+  private number(start: number, shape: Shape<unknown>): number {
+    const { bytes } = this;
+    const first = bytes[start] === Byte.Minus ? start + 1 : start;
+    const wholeEnd = bytes[first] === Byte.Zero ? first + 1 : this.digits(first);
+    let at = wholeEnd;
+    if (at !== Scan.Malformed && bytes[at] === Byte.Dot) at = this.digits(at + 1);
+    if (at !== Scan.Malformed && (bytes[at]! | 0x20) === Byte.E) {
+      at = this.digits(bytes[at + 1] === Byte.Plus || bytes[at + 1] === Byte.Minus ? at + 2 : at + 1);
+    }
+    if (!shape.number || at === Scan.Malformed) this.picked = undefined;
+    else if (first !== start || at !== wholeEnd || at - start > 15)
+      this.picked = Number(bytes.toString('latin1', start, at));
+    else {
+      let whole = 0;
+      for (let digit = start; digit < at; digit++) whole = whole * 10 + (bytes[digit]! - Byte.Zero);
+      this.picked = whole;
+    }
+    return at;
+  }
+
+  private literal(at: number, shape: Shape<unknown>): number {
+    const isFalse = this.bytes[at] === Byte.F;
+    const word = this.view.getInt32(isFalse ? at + 1 : at, true);
+    this.picked = shape.boolean && word !== Word.Null ? !isFalse : undefined;
+    if (isFalse) return word === Word.Alse ? at + 5 : Scan.Malformed;
+    return word === Word.True || word === Word.Null ? at + 4 : Scan.Malformed;
+  }
+}

@@ -1,0 +1,79 @@
+// A reader declares the fields that it wants with these. A value that is absent, null or of another type is undefined.
+import type { Span } from './span';
+
+export const enum OnString {
+  Skip,
+  Decode,
+  Id,
+  Time,
+}
+
+export interface Member {
+  readonly name: string;
+  readonly key: Buffer;
+  readonly slot: number;
+  readonly shape: Shape<unknown>;
+}
+
+export interface Members {
+  readonly count: number;
+  readonly byKeyLength: readonly (readonly Member[] | undefined)[];
+  readonly make: (values: unknown[], from: number) => object;
+}
+
+export interface Shape<T> {
+  readonly onString: OnString;
+  readonly number: boolean;
+  readonly boolean: boolean;
+  /** Any value that nothing else here takes comes back as a Span. */
+  readonly span: boolean;
+  readonly members: Members | null;
+  readonly entry: Shape<unknown> | null;
+  readonly item: Shape<unknown> | null;
+  /** Only carries the type. */
+  readonly type?: T;
+}
+
+export type Picked<S> = S extends Shape<infer T> ? T : never;
+
+/** Always one literal, so that the scanner meets one hidden class. */
+const shape = <T>(a: Partial<Shape<unknown>>, b: Partial<Shape<unknown>> = {}): Shape<T> => ({
+  onString: a.onString || b.onString || OnString.Skip,
+  number: a.number || b.number || false,
+  boolean: a.boolean || b.boolean || false,
+  span: a.span || b.span || false,
+  members: a.members ?? b.members ?? null,
+  entry: a.entry ?? b.entry ?? null,
+  item: a.item ?? b.item ?? null,
+});
+
+export const ignored = shape<never>({});
+export const string = shape<string>({ onString: OnString.Decode });
+export const number = shape<number>({ number: true });
+export const boolean = shape<boolean>({ boolean: true });
+/** A string's 53-bit hash, as `idOf` gives it. */
+export const id = shape<number>({ onString: OnString.Id });
+/** An ISO 8601 string, as epoch milliseconds. */
+export const time = shape<number>({ onString: OnString.Time });
+export const span = shape<Span>({ span: true });
+
+/** An array, without the items that are of another type. */
+export const list = <T>(item: Shape<T>) => shape<T[]>({ item });
+
+/** An object with any keys, as its entries. */
+export const entries = <T>(entry: Shape<T>) => shape<[string, T][]>({ entry });
+
+export const either = <A, B>(a: Shape<A>, b: Shape<B>) => shape<A | B>(a, b);
+
+export function object<F extends Record<string, Shape<unknown>>>(fields: F) {
+  const members = Object.entries(fields).map(([name, shape], slot) => ({ name, key: Buffer.from(name), slot, shape }));
+  const byKeyLength = new Array<Member[] | undefined>(64).fill(undefined);
+  for (const member of members) (byKeyLength[member.key.length] ??= []).push(member);
+  // An object literal is several times quicker than setting properties by name. Only declared names enter the code.
+  const literal = members.map(({ name, slot }) => `${JSON.stringify(name)}:values[from+${slot}]`).join();
+  // eslint-disable-next-line @typescript-eslint/no-implied-eval
+  const make = new Function('values', 'from', `return{${literal}}`) as Members['make'];
+  return shape<{ readonly [K in keyof F]: Picked<F[K]> | undefined }>({
+    members: { count: members.length, byKeyLength, make },
+  });
+}

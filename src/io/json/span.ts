@@ -1,0 +1,83 @@
+import { hashBytes, viewOf } from '../hash';
+import { hashValue, newlinesIn, type Measured } from '../measure';
+
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const LETTER_N = 0x6e;
+
+/** Where a text ends in the middle of an escape or a character. */
+const CUT_SHORT = /(?<!\\)((?:\\\\)*)\\(?:u[\da-f]{0,3})?$|\ufffd$/;
+
+/**
+ * A JSON value that was measured but not decoded. It points into the scanner's buffer, so it is good only until the
+ * next record. A text's bytes are escaped as `JSON.stringify` would, whatever the file did, and lack their quotes.
+ */
+export class Span implements Measured {
+  constructor(
+    private readonly buffer: Buffer,
+    private readonly view: DataView,
+    private readonly start: number,
+    private readonly end: number,
+    readonly isText: boolean,
+    /** Of a text, as UTF-8. Of any other value, as JSON without spaces or escapes. */
+    readonly bytes: number,
+    private readonly newlines: number,
+  ) {}
+
+  static ofText(text: string): Span {
+    const bytes = Buffer.from(JSON.stringify(text));
+    return new Span(bytes, viewOf(bytes), 1, bytes.length - 1, true, Buffer.byteLength(text), newlinesIn(text));
+  }
+
+  get hash(): number {
+    return this.isText ? hashBytes(this.view, this.start, this.end) | 0 : hashValue(this.value());
+  }
+
+  get lines(): number {
+    if (this.bytes === 0) return 0;
+    let backslashes = 0;
+    while (this.buffer[this.end - 2 - backslashes] === BACKSLASH) backslashes++;
+    return this.buffer[this.end - 1] === LETTER_N && backslashes % 2 === 1 ? this.newlines : this.newlines + 1;
+  }
+
+  value(): unknown {
+    return this.isText ? this.text() : JSON.parse(this.raw(this.end));
+  }
+
+  /** A text decoded, or any other value as its JSON. */
+  text(): string {
+    const { buffer, start, end } = this;
+    if (!this.isText || this.bytes === end - start) return this.raw(end);
+    return JSON.parse(
+      buffer[start - 1] === QUOTE ? buffer.toString('utf8', start - 1, end + 1) : `"${this.raw(end)}"`,
+    ) as string;
+  }
+
+  /** The start of a text, from at most so many of the file's bytes. */
+  head(bytes: number): string {
+    if (!this.isText || this.start + bytes >= this.end) return this.text();
+    return JSON.parse(`"${this.raw(this.start + bytes).replace(CUT_SHORT, '$1')}"`) as string;
+  }
+
+  /** `prefix` must be ASCII that needs no escape. */
+  startsWith(prefix: string): boolean {
+    if (this.start + prefix.length > this.end) return false;
+    for (let i = 0; i < prefix.length; i++) if (this.buffer[this.start + i] !== prefix.charCodeAt(i)) return false;
+    return true;
+  }
+
+  /** A text up to the end of the first line that reads `line`, decoded, and the rest. `line` needs no escape. */
+  splitAfterLine(line: string): [head: string, rest: Span] | null {
+    const marker = `\\n${line}\\n`;
+    const found = this.buffer.indexOf(marker, this.start, 'latin1');
+    const cut = found + marker.length;
+    if (found < 0 || cut > this.end) return null;
+    const head = JSON.parse(`"${this.raw(cut)}"`) as string;
+    const bytes = this.bytes - Buffer.byteLength(head);
+    return [head, new Span(this.buffer, this.view, cut, this.end, true, bytes, this.newlines - newlinesIn(head))];
+  }
+
+  private raw(end: number): string {
+    return this.buffer.toString('utf8', this.start, end);
+  }
+}

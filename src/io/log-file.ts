@@ -1,0 +1,101 @@
+import fs from 'node:fs';
+import { Decompress } from 'fzstd';
+import { hashBytes, viewOf } from './hash';
+import { scanLines, type Pull } from './json/lines';
+import { span } from './json/shape';
+
+const SEAL_BYTES = 1024;
+const BLOCK_BYTES = 1 << 16;
+
+export const isCompressed = (path: string): boolean => path.endsWith('.zst');
+
+/** Opens a file to read it and nothing else. A named pipe in its place can't make this wait. */
+export function withFile<T>(path: string, use: (file: number) => T): T {
+  const file = fs.openSync(path, fs.constants.O_RDONLY | (fs.constants.O_NONBLOCK ?? 0));
+  try {
+    return use(file);
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+function plainPull(file: number, position: number): Pull {
+  return (into, offset, length) => {
+    const got = fs.readSync(file, into, offset, length, position);
+    position += got;
+    return got;
+  };
+}
+
+function zstdPull(file: number, toSkip: number): Pull {
+  const pullCompressed = plainPull(file, 0);
+  const ready: Uint8Array[] = [];
+  const decompressor = new Decompress((block) => {
+    if (block.length > toSkip) ready.push(block.slice(toSkip));
+    toSkip = Math.max(0, toSkip - block.length);
+  });
+  let ended = false;
+  return (into, offset, length) => {
+    while (ready.length === 0 && !ended) {
+      const block = Buffer.allocUnsafeSlow(BLOCK_BYTES);
+      const got = pullCompressed(block, 0, block.length);
+      ended = got === 0;
+      decompressor.push(new Uint8Array(block.buffer, 0, got), ended);
+    }
+    const block = ready.shift();
+    if (!block) return 0;
+    if (block.length > length) ready.unshift(block.subarray(length));
+    into.set(block.subarray(0, length), offset);
+    return Math.min(block.length, length);
+  };
+}
+
+/** A log's text from `offset` on. A compressed log's offsets count its uncompressed bytes. */
+export const pullFrom = (path: string, file: number, offset: number): Pull =>
+  (isCompressed(path) ? zstdPull : plainPull)(file, offset);
+
+const sealBuffer = Buffer.alloc(2 * SEAL_BYTES);
+
+/** A hash of a file's head and of the bytes before `offset`. If it changes, the file was rewritten. */
+export function sealOf(file: number, offset: number): number {
+  const length = Math.min(offset, SEAL_BYTES);
+  const head = fs.readSync(file, sealBuffer, 0, length, 0);
+  const tail = fs.readSync(file, sealBuffer, head, length, offset - length);
+  return hashBytes(viewOf(sealBuffer), 0, head + tail);
+}
+
+/** The whole record at an offset, or undefined if none starts there. */
+export function recordAt(path: string, offset: number): unknown {
+  return withFile(path, (file) => {
+    const pull = pullFrom(path, file, offset);
+    let record: unknown;
+    let ended = false;
+    const pullOneLine: Pull = (into, at, length) => {
+      const got = ended ? 0 : pull(into, at, Math.min(length, BLOCK_BYTES));
+      ended = into.subarray(at, at + got).includes('\n');
+      return got;
+    };
+    scanLines(pullOneLine, offset, span, (found, at) => {
+      if (at === offset) record = found.value();
+      return true;
+    });
+    return record;
+  });
+}
+
+/** From 1. */
+export function lineNumberAt(path: string, offset: number): number {
+  return withFile(path, (file) => {
+    const pull = pullFrom(path, file, 0);
+    const block = Buffer.allocUnsafeSlow(BLOCK_BYTES);
+    let line = 1;
+    for (let got; offset > 0 && (got = pull(block, 0, Math.min(offset, block.length))) > 0; offset -= got) {
+      for (let at = block.indexOf('\n'); at >= 0 && at < got; at = block.indexOf('\n', at + 1)) line++;
+    }
+    return line;
+  });
+}
+
+/** A whole file's text, without a byte-order mark. */
+export const readText = (path: string): string =>
+  withFile(path, (file) => new TextDecoder().decode(fs.readFileSync(file)));

@@ -1,0 +1,56 @@
+import { costAt, type Bill, type Session, type Spend } from '../model/session';
+import { contextTokens, totalTokens } from '../model/tokens';
+import type { Priceable, Tariff } from './catalog';
+
+/** Where rates come from. A user's price goes before the agent's estimate; the catalog's after it. */
+export interface PriceBook {
+  readonly catalog: { tariffFor(call: Priceable): Tariff | null };
+  readonly user?: { tariffFor(call: Priceable): Tariff | null };
+}
+
+function price(spend: Spend, book: PriceBook): void {
+  const { fact } = spend;
+  const own = book.user?.tariffFor(fact);
+  const tariff = own ?? book.catalog.tariffFor(fact);
+  if (tariff) {
+    // A sum of many prompts is no long one.
+    const context = fact.purpose === 'sum' ? 0 : contextTokens(fact);
+    let step = tariff.steps.length - 1;
+    while (step > 0 && context <= tariff.steps[step]!.above) step--;
+    spend.rates = tariff.steps[step]!.rates;
+    spend.longContext = step > 0;
+    spend.window ??= tariff.window;
+  }
+  const isCounted = spend.rates !== null && totalTokens(fact) !== null;
+  if (fact.loggedUsd !== null && (fact.billed || !own || !isCounted)) {
+    spend.costUsd = fact.loggedUsd;
+    spend.costSource = fact.billed ? 'credits' : 'agent';
+  } else if (isCounted) {
+    spend.costUsd = costAt(spend.rates!, fact);
+    spend.costSource = own ? 'user' : tariff!.isEstimate ? 'estimate' : 'catalog';
+  }
+}
+
+/** Shares out what is left of a bill among the calls with no logged cost of their own: by price, else by tokens. */
+function spread({ usd, billed, covers }: Bill): void {
+  const open = covers.filter(({ fact }) => fact.loggedUsd === null);
+  const left = Math.max(
+    0,
+    covers.reduce((rest, { fact }) => rest - (fact.loggedUsd ?? 0), usd),
+  );
+  const byPrice = open.every(({ costUsd }) => costUsd !== null);
+  const weights = open.map((spend) => (byPrice ? spend.costUsd! : (totalTokens(spend.fact) ?? 0)));
+  const sum = weights.reduce((a, b) => a + b, 0);
+  open.forEach((spend, i) => {
+    if (spend.costSource === 'user' && !billed) return;
+    spend.costUsd = left * (sum > 0 ? weights[i]! / sum : 1 / open.length);
+    spend.costSource = billed ? 'credits' : 'agent';
+  });
+}
+
+/** Fills in the cost of every call of a freshly assembled session. */
+export function priceSession(session: Session, book: PriceBook): void {
+  for (const { calls } of session.threads) for (const call of calls) price(call, book);
+  for (const spend of session.side) price(spend, book);
+  session.bills.forEach(spread);
+}

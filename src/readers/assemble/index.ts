@@ -1,0 +1,120 @@
+import { MINUTE_MS } from '../../model/calendar';
+import type { AgentProfile } from '../../model/capabilities';
+import { compareText, distinct, entryOf } from '../../model/collections';
+import type { AboutFact, Fact, LimitFact } from '../../model/facts';
+import { sessionKey, unpriced, type Session, type Spend, type Thread } from '../../model/session';
+import type { Parser, SessionFacts } from '../reader';
+import { settleCopies, type Branching } from './copies';
+import { reconcileTotals } from './running-totals';
+import { threadOf, titleIn } from './thread';
+
+const LONGEST_ACTIVE_GAP_MS = 5 * MINUTE_MS;
+
+/** One pass that sorts a session's facts by what each is needed for. */
+function sortOut(facts: readonly Fact[]) {
+  const byThread = new Map<string, Fact[]>([['', []]]);
+  const abouts: AboutFact[] = [];
+  const limits: LimitFact[] = [];
+  const sums: Spend[] = [];
+  const times: number[] = [];
+  let hasTotals = false;
+  let isFork = false;
+  for (const fact of facts) {
+    const { type, thread, time, inherited } = fact;
+    if (type === 'about') abouts.push(fact);
+    else if (type === 'total') hasTotals = true;
+    else if (inherited) isFork ||= thread === '';
+    else if (time > 0) times.push(time);
+    if (type === 'limit') limits.push(fact);
+    else if (type !== 'call' || fact.purpose !== 'sum') entryOf(byThread, thread, () => []).push(fact);
+    else if (!inherited) sums.push(unpriced(fact));
+  }
+  // A title has only the time of the line before it, and a fork's first line can be a copy.
+  for (const { cwd, time } of abouts) if (cwd !== null && time > 0 && (!isFork || times.length === 0)) times.push(time);
+  return { byThread, abouts, limits, sums, hasTotals, times: Float64Array.from(times).sort() };
+}
+
+function activeTime(times: Float64Array): number {
+  let ms = 0;
+  for (let i = 1; i < times.length; i++)
+    if (times[i]! - times[i - 1]! <= LONGEST_ACTIVE_GAP_MS) ms += times[i]! - times[i - 1]!;
+  return ms;
+}
+
+/** Ties each subagent to the tool call that started it: the one that names it, else one that was waiting for it. */
+function withSpawners(main: Thread, subagents: ReturnType<typeof threadOf>[]): Thread[] {
+  if (subagents.length === 0) return subagents;
+  const startOf = (thread: Thread) => thread.turns[0]?.startedAt ?? 0;
+  const spawners = [main, ...subagents].flatMap(({ toolCalls }) =>
+    toolCalls.filter(({ fact }) => fact.role === 'subagent'),
+  );
+  const byId = new Map(spawners.map((spawner) => [spawner.fact.id, spawner]));
+  const byThread = new Map(spawners.map((spawner) => [spawner.result?.spawned, spawner]));
+  for (const thread of subagents) thread.spawnedBy ??= byThread.get(thread.id)?.fact.id ?? null;
+  const taken = new Set(subagents.map(({ spawnedBy }) => spawnedBy));
+  const free = new Set(spawners.filter(({ fact, result }) => !taken.has(fact.id) && !result?.spawned));
+
+  for (const thread of subagents.sort((a, b) => startOf(a) - startOf(b) || compareText(a.id, b.id))) {
+    for (const spawner of thread.spawnedBy === null ? free : []) {
+      if (spawner.fact.time > startOf(thread) || (spawner.result?.time ?? Infinity) < startOf(thread)) continue;
+      thread.spawnedBy = spawner.fact.id;
+      free.delete(spawner);
+      break;
+    }
+    thread.role ??= byId.get(thread.spawnedBy ?? -1)?.fact.subject ?? null;
+  }
+  return subagents;
+}
+
+function sessionOf(
+  agent: AgentProfile,
+  { id, home, facts }: SessionFacts,
+  branching: Branching | undefined,
+): Session | null {
+  const { byThread, abouts, limits, sums, hasTotals, times } = sortOut(facts);
+  const [main, ...others] = [...byThread].map(([thread, itsFacts]) => threadOf(thread, itsFacts));
+  const threads: Session['threads'] = [
+    main!,
+    ...withSpawners(
+      main!,
+      others.filter(({ turns }) => turns.length > 0),
+    ),
+  ];
+  const { side, bills } = hasTotals
+    ? reconcileTotals(facts, [...threads.flatMap(({ calls }) => calls), ...sums], branching)
+    : { side: [], bills: [] };
+  const hasWork =
+    threads.some(({ calls, toolCalls }) => calls.length + toolCalls.length > 0) || sums.length + side.length > 0;
+  if (!hasWork && !main!.turns.some(({ prompt }) => prompt?.origin !== 'task')) return null;
+
+  abouts.sort((a, b) => Number(a.thread !== '') - Number(b.thread !== ''));
+  const place = abouts.find(({ cwd }) => cwd !== null);
+  const ownAbouts = abouts.filter(({ thread }) => thread === '');
+  const logs = [main!.artifacts.at(-1)?.at, ...threads.map(({ calls }) => calls[0]?.fact), ...abouts];
+  return {
+    key: sessionKey(agent.id, id),
+    id,
+    agent,
+    home,
+    project: place ? (place.root ?? place.cwd) : null,
+    cwd: place?.cwd ?? null,
+    branch: abouts.find(({ branch }) => branch !== null)?.branch ?? null,
+    title: titleIn(ownAbouts) ?? others.find(({ title }) => title !== null)?.title ?? null,
+    parent: ownAbouts.find(({ parent }) => parent !== null)?.parent ?? branching?.parent.id ?? null,
+    scripted: (ownAbouts.length > 0 ? ownAbouts : abouts).some(({ scripted }) => scripted),
+    threads,
+    side: [...sums, ...side],
+    bills,
+    limits,
+    startedAt: times[0] ?? 0,
+    endedAt: times.at(-1) ?? 0,
+    activeMs: activeTime(times),
+    sources: distinct(logs.flatMap((log) => log?.source ?? [])),
+  };
+}
+
+/** From the facts of sessions that may repeat one another to sessions in which each call counts once. */
+export function assemble(agent: AgentProfile, parser: Pick<Parser, 'refine'>, family: SessionFacts[]): Session[] {
+  const { sessions, branchings } = settleCopies(parser.refine?.(family) ?? family);
+  return sessions.flatMap((session) => sessionOf(agent, session, branchings.get(session)) ?? []);
+}

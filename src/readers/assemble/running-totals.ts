@@ -1,0 +1,137 @@
+// Checks a session's calls against its agent's own running totals, which also hold spend that has no record of its own.
+import { groupBy } from '../../model/collections';
+import type { CallFact, Fact, TotalFact } from '../../model/facts';
+import { unpriced, type Bill, type Spend } from '../../model/session';
+import { contextTokens } from '../../model/tokens';
+import type { Branching } from './copies';
+
+const COUNTS = ['input', 'cacheRead', 'cacheWrite', 'cacheWrite1h', 'output', 'reasoning', 'webSearches'] as const;
+
+interface Checkpoint {
+  readonly parts: TotalFact[];
+  /** When the session went on after it. */
+  resumedAt: number;
+}
+
+/** `claude-opus-5[1m]` in a total is `claude-opus-5` in a call. */
+const plainModel = ({ model }: { model: string | null }) => model?.replace(/\[[^\]]*\]$/, '') ?? null;
+
+const sizeOf = (totals: readonly TotalFact[]) => totals.reduce((sum, total) => sum + contextTokens(total), 0);
+
+function checkpointsIn(facts: readonly Fact[]): Checkpoint[] {
+  const checkpoints: Checkpoint[] = [];
+  let open: Checkpoint | undefined;
+  for (const fact of facts) {
+    if (fact.type === 'total' && open?.parts[0]!.checkpoint === fact.checkpoint) open.parts.push(fact);
+    else if (fact.type === 'total') {
+      // Of totals with no work between them, the last says it all.
+      if (open) checkpoints.pop();
+      checkpoints.push((open = { parts: [fact], resumedAt: Infinity }));
+    } else if (open && fact.thread === '' && (fact.type === 'prompt' || fact.type === 'call')) {
+      open.resumedAt = fact.time;
+      open = undefined;
+    }
+  }
+  return checkpoints;
+}
+
+/** The total that a session's own start from: none, a parent's, or null when it is a fork and that is unknown. */
+function baselineOf(facts: readonly Fact[], branching: Branching | undefined): TotalFact[] | null {
+  if (branching) {
+    const later = branching.parent.facts
+      .slice(branching.parent.facts.indexOf(branching.last))
+      .filter((fact) => fact.type === 'total');
+    return later.length > 0 ? later.filter(({ checkpoint }) => checkpoint === later[0]!.checkpoint) : null;
+  }
+  const first = facts.find(
+    (fact) => (fact.type === 'call' && fact.purpose === null) || (fact.type === 'mark' && fact.kind === 'compaction'),
+  );
+  return first && first.thread === '' && (first.inherited || first.type === 'mark') ? null : [];
+}
+
+/** What the counts of `parts` exceed those of `less` by, never below zero. */
+function excess(parts: readonly TotalFact[], less: readonly (TotalFact | CallFact)[]): TotalFact {
+  const result = { ...parts[0]! };
+  for (const count of [...COUNTS, 'loggedUsd'] as const) {
+    const sum = (facts: readonly (TotalFact | CallFact)[]) =>
+      facts.reduce((total, fact) => total + (fact[count] ?? 0), 0);
+    result[count] = parts.every((part) => part[count] === null) ? null : Math.max(0, sum(parts) - sum(less));
+  }
+  return result;
+}
+
+/** The latest calls that a total can hold. It lacks those of a process that was killed, or that kept no total. */
+function coveredBy(total: TotalFact, calls: readonly Spend[]): Spend[] {
+  let room = contextTokens(total);
+  return calls.slice(calls.findLastIndex(({ fact }) => (room -= contextTokens(fact)) < 0) + 1);
+}
+
+function sideSpend(rest: TotalFact, model: string | null, at: CallFact | TotalFact): Spend {
+  const unknown = {
+    stop: null,
+    tier: null,
+    region: null,
+    window: null,
+    effort: null,
+    version: null,
+    madeIn: null,
+    surface: null,
+  };
+  const branch = at.type === 'call' ? at.branch : null;
+  return unpriced({
+    ...rest,
+    ...unknown,
+    type: 'call',
+    purpose: 'sum',
+    partial: false,
+    loggedUsd: null,
+    model,
+    branch,
+    time: at.time,
+  });
+}
+
+export function reconcileTotals(
+  facts: readonly Fact[],
+  calls: readonly Spend[],
+  branching: Branching | undefined,
+): { side: Spend[]; bills: Bill[] } {
+  const side: Spend[] = [];
+  const bills: Bill[] = [];
+  const checkpoints = checkpointsIn(facts);
+  let before = checkpoints.length > 0 ? baselineOf(facts, branching) : null;
+  if (before === null) return { side, bills };
+  const inOrder = calls.toSorted((a, b) => a.fact.time - b.fact.time);
+  let next = 0;
+
+  for (const { parts, resumedAt } of checkpoints) {
+    // A total that fell has started afresh. A fork's first can't have: its parent's was not the one it started from.
+    const fell = sizeOf(parts) < sizeOf(before);
+    const isUsable = !(fell && parts === checkpoints[0]!.parts);
+    const earlier = groupBy(fell ? [] : before, plainModel);
+    const from = next;
+    while (next < inOrder.length && inOrder[next]!.fact.time < resumedAt) next++;
+    const since = groupBy(inOrder.slice(from, next), ({ fact }) => plainModel(fact));
+    before = parts;
+
+    for (const [model, totals] of isUsable ? groupBy(parts, plainModel) : []) {
+      const grown = excess(totals, earlier.get(model) ?? []);
+      const made = since.get(model) ?? [];
+      const covers = coveredBy(grown, made);
+      const lastLeftOut = made[made.length - covers.length - 1];
+      // Where a total falls short for no known reason, what is left of it can't be told from a call that is counted.
+      const isExplained = !lastLeftOut || lastLeftOut.fact.time < (grown.since ?? 0);
+      const rest = excess(
+        [grown],
+        covers.map(({ fact }) => fact),
+      );
+      if (isExplained && COUNTS.some((count) => rest[count])) {
+        const spend = sideSpend(rest, made[0]?.fact.model ?? model, next > from ? inOrder[next - 1]!.fact : grown);
+        side.push(spend);
+        covers.push(spend);
+      }
+      if (grown.loggedUsd && covers.length > 0) bills.push({ usd: grown.loggedUsd, billed: grown.billed, covers });
+    }
+  }
+  return { side, bills };
+}

@@ -1,0 +1,96 @@
+import { combine, idOf } from '../../io/hash';
+import { Span } from '../../io/json/span';
+import type { CallFact, FactFields, FactSink, Id } from '../../model/facts';
+import { givesUp } from '../shared/replies';
+import type { Line, State, Usage } from './line';
+import { addToolUse } from './tools';
+
+const STOPS: Record<string, CallFact['stop']> = {
+  end_turn: 'end',
+  stop_sequence: 'end',
+  tool_use: 'tool',
+  pause_turn: 'tool',
+  max_tokens: 'length',
+  model_context_window_exceeded: 'length',
+  refusal: 'refusal',
+};
+
+type Counts = Omit<Usage, 'speed' | 'inference_geo' | 'iterations'> & Partial<Usage>;
+
+export function callOf(
+  id: Id,
+  model: string | null | undefined,
+  usage: Counts,
+  line: Line,
+  purpose: CallFact['purpose'],
+): FactFields<'call'> {
+  const stop = line.message?.stop_reason;
+  return {
+    id,
+    model,
+    purpose,
+    input: usage.input_tokens,
+    cacheRead: usage.cache_read_input_tokens,
+    cacheWrite: usage.cache_creation_input_tokens,
+    cacheWrite1h: usage.cache_creation?.ephemeral_1h_input_tokens,
+    output: usage.output_tokens,
+    reasoning: usage.output_tokens_details?.thinking_tokens,
+    webSearches: usage.server_tool_use?.web_search_requests,
+    stop: line.isAbortedMidStream ? 'aborted' : stop !== undefined && Object.hasOwn(STOPS, stop) ? STOPS[stop] : null,
+    tier: usage.speed === 'fast' ? 'fast' : null,
+    region: usage.inference_geo === 'us' ? 'us' : null,
+    effort: line.effort,
+    version: line.version,
+    branch: line.gitBranch || null,
+    madeIn: line.requestSessionId === line.sessionId ? null : line.requestSessionId,
+  };
+}
+
+function addCall(id: Id, usage: Usage, line: Line, state: State, facts: FactSink): void {
+  const call = callOf(id, line.message?.model, usage, line, null);
+  const total =
+    (call.input ?? 0) + (call.cacheRead ?? 0) + (call.cacheWrite ?? 0) + (call.output ?? 0) + (call.reasoning ?? 0);
+  const signature = combine(id, total + (call.stop?.length ?? 0) * 2 ** 32 + (usage.iterations?.length ?? 0) * 2 ** 40);
+  if (signature === state.lastCall) return;
+  state.lastCall = signature;
+  facts.add('call', call);
+  usage.iterations?.forEach((iteration, i) => {
+    if (iteration.type === 'advisor_message')
+      facts.add('call', callOf(idOf(id, 'advisor', i), iteration.model, iteration, line, 'side'));
+  });
+}
+
+export function readAssistant(line: Line, uuid: Id, state: State, facts: FactSink): void {
+  const { message } = line;
+  if (!message) return;
+  const blocks = message.content instanceof Span ? [] : (message.content ?? []);
+  if (message.model === '<synthetic>') {
+    const text = blocks[0]?.text?.head(200) ?? '';
+    if (!line.isApiErrorMessage && !text.startsWith('API Error')) return;
+    const isLimit = /usage limit|hit your (?:\w+ )?limit|limit reached/i.test(text);
+    return facts.add('mark', {
+      id: uuid,
+      kind: 'api-error',
+      label: isLimit ? 'limit' : line.isApiErrorMessage ? null : 'reply',
+    });
+  }
+  const call = message.id ?? uuid;
+  if (message.usage) addCall(call, message.usage, line, state, facts);
+  blocks.forEach((block, i) => {
+    const { type, text } = block;
+    if (type === 'tool_use') return addToolUse(block, call, line, state, facts);
+    const id = combine(uuid, i);
+    if (type === 'text' && text) {
+      const isFinal = message.stop_reason !== 'tool_use';
+      facts.add('content', {
+        id,
+        kind: 'assistant',
+        bytes: text.bytes,
+        call,
+        givesUp: isFinal && givesUp(text.text()),
+      });
+    } else if (type === 'thinking' || type === 'redacted_thinking') {
+      facts.add('content', { id, kind: 'reasoning', bytes: block.thinking?.bytes, call, givesUp: false });
+    }
+  });
+}

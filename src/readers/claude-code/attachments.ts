@@ -1,0 +1,138 @@
+import { combine, idOf } from '../../io/hash';
+import type { Span } from '../../io/json/span';
+import { measureAll, type Measured } from '../../io/measure';
+import type { ContentFact, FactSink, Id } from '../../model/facts';
+import { resolvePath } from '../../model/paths';
+import { mcpServerOf } from '../shared/intents';
+import { openingOf } from '../shared/titles';
+import { callOf } from './assistant';
+import type { Line, State } from './line';
+
+type Attachment = NonNullable<Line['attachment']>;
+
+/** Versions before `rendered` log only an attachment's parts. These are the ones that reach the model. */
+const SHOWN_TO_MODEL = new Set([
+  'skill_listing',
+  'agent_listing_delta',
+  'deferred_tools_delta',
+  'mcp_instructions_delta',
+  'hook_additional_context',
+  'queued_command',
+  'edited_text_file',
+  'file',
+  'nested_memory',
+]);
+
+const namesIn = (list: Span | undefined) => [list?.value()].flat().filter((name) => typeof name === 'string');
+
+function addOffers(
+  kind: 'server-offered' | 'skill-offered',
+  sizes: Iterable<[string | undefined, number | null]>,
+  facts: FactSink,
+): void {
+  const totals = new Map<string, number | null>();
+  for (const [name, bytes] of sizes)
+    if (name) totals.set(name, bytes === null ? null : (totals.get(name) ?? 0) + bytes);
+  for (const [label, amount] of totals)
+    facts.add('mark', { id: idOf(facts.session, facts.thread, kind, label), kind, label, amount });
+}
+
+/** Each text counts once in a thread, although it is logged again after a compaction or a resume. */
+function addStanding(
+  part: ContentFact['part'],
+  { bytes, hash }: Measured,
+  label: string | null,
+  facts: FactSink,
+): void {
+  if (bytes > 0)
+    facts.add('content', {
+      id: idOf(facts.session, facts.thread, part!, hash),
+      kind: 'instructions',
+      bytes,
+      hash,
+      part,
+      label,
+    });
+}
+
+function addSnapshot({ systemPrompt = [], tools = [] }: Attachment, facts: FactSink): void {
+  addStanding('system', measureAll(systemPrompt), openingOf(systemPrompt[0]?.head(600) ?? ''), facts);
+  const sizes = tools.map(({ name = '', schema }) => ({ name, bytes: schema?.bytes ?? 0 }));
+  addStanding(
+    'tools',
+    measureAll(sizes.map(({ name, bytes }) => ({ bytes, hash: idOf(name, bytes) | 0, lines: 0 }))),
+    null,
+    facts,
+  );
+  addOffers(
+    'server-offered',
+    sizes.map(({ name, bytes }) => [mcpServerOf(name), bytes]),
+    facts,
+  );
+}
+
+function addSkillOffers({ names, content }: Attachment, facts: FactSink): void {
+  const sizes = new Map(
+    (content?.text() ?? '').split(/^- /m).map((entry) => [entry.slice(0, entry.indexOf(': ')), entry]),
+  );
+  addOffers(
+    'skill-offered',
+    namesIn(names).map((name) => [name, sizes.has(name) ? Buffer.byteLength(sizes.get(name)!) : null]),
+    facts,
+  );
+}
+
+/** A side call's request and its usage stand on two lines. */
+function addModelCall({ sent, came, source }: Attachment, line: Line, id: Id, state: State, facts: FactSink): void {
+  if (sent) state.sent = { model: sent.model ?? null, time: facts.time };
+  if (!came?.usage) return;
+  facts.time = state.sent?.time ?? facts.time;
+  facts.add('call', callOf(id, state.sent?.model, came.usage, line, source === 'compact' ? 'compaction' : 'side'));
+}
+
+export function readAttachment(line: Line, id: Id, state: State, facts: FactSink): void {
+  const { attachment, cwd } = line;
+  if (!attachment?.type) return;
+  const { type, content, prompt, snippet, addedLines, addedBlocks, filename } = attachment;
+  if (type === 'model_call') return addModelCall(attachment, line, id, state, facts);
+  if (type === 'prompt_snapshot') return addSnapshot(attachment, facts);
+  if (type === 'instructions' && attachment.files) {
+    return attachment.files.forEach(({ path, content: text }, i) => {
+      facts.add('content', {
+        id: combine(id, i),
+        kind: 'instructions',
+        bytes: text?.bytes,
+        hash: text?.hash,
+        part: 'file',
+        label: path && resolvePath(path, cwd),
+      });
+    });
+  }
+  if (type === 'hook_success')
+    facts.add('mark', { id, kind: 'hook', label: attachment.hookEvent, amount: attachment.durationMs });
+  else if (type === 'skill_listing') addSkillOffers(attachment, facts);
+  else if (type === 'deferred_tools_delta') {
+    addOffers(
+      'server-offered',
+      namesIn(attachment.addedNames).map((name) => [mcpServerOf(name), name.length]),
+      facts,
+    );
+  } else if (filename && (type === 'file' || type === 'edited_text_file')) {
+    facts.add('mark', { id, kind: 'file-given', label: resolvePath(filename, cwd) });
+  }
+
+  const parts =
+    line.rendered?.map((part) => part.content) ??
+    (SHOWN_TO_MODEL.has(type) ? [content, prompt, snippet, addedLines, addedBlocks] : []);
+  const bytes = parts.reduce((sum, part) => sum + (part?.bytes ?? 0), 0);
+  const isTyped = type === 'queued_command' && attachment.commandMode === 'prompt';
+  const isListing = type.endsWith('_listing') || type.endsWith('_delta');
+  if (bytes > 0)
+    facts.add('content', {
+      id,
+      kind: isTyped ? 'user' : 'instructions',
+      bytes,
+      part: isListing ? 'listing' : null,
+      label: isListing ? type : null,
+    });
+}

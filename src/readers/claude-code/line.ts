@@ -1,0 +1,150 @@
+import {
+  boolean,
+  either,
+  entries,
+  id,
+  list,
+  number,
+  object,
+  span,
+  string,
+  time,
+  type Picked,
+} from '../../io/json/shape';
+import type { Id } from '../../model/facts';
+
+const counts = {
+  input_tokens: number,
+  cache_read_input_tokens: number,
+  cache_creation_input_tokens: number,
+  cache_creation: object({ ephemeral_1h_input_tokens: number }),
+  output_tokens: number,
+  output_tokens_details: object({ thinking_tokens: number }),
+  server_tool_use: object({ web_search_requests: number }),
+};
+
+const usage = object({
+  ...counts,
+  speed: string,
+  inference_geo: string,
+  iterations: list(object({ ...counts, type: string, model: string })),
+});
+
+const resultPart = object({ type: string, text: span, source: object({ data: span }) });
+
+const block = object({
+  type: string,
+  text: span,
+  thinking: span,
+  source: object({ data: span }),
+  id,
+  name: string,
+  input: entries(span),
+  tool_use_id: id,
+  content: either(list(resultPart), span),
+  is_error: boolean,
+});
+
+const toolUseResult = object({
+  type: string,
+  filePath: string,
+  originalFile: span,
+  structuredPatch: span,
+  mode: string,
+  numFiles: number,
+  numLines: number,
+  results: list(object({ content: list(span) })),
+  agentId: string,
+  interrupted: boolean,
+  backgroundTaskId: string,
+});
+
+const attachment = object({
+  type: string,
+  content: span,
+  prompt: span,
+  snippet: span,
+  filename: string,
+  commandMode: string,
+  systemPrompt: list(span),
+  tools: list(object({ name: string, schema: span })),
+  files: list(object({ path: string, content: span })),
+  names: span,
+  addedNames: span,
+  addedLines: span,
+  addedBlocks: span,
+  hookEvent: string,
+  durationMs: number,
+  source: string,
+  sent: object({ model: string }),
+  came: object({ usage }),
+});
+
+const modelTotal = object({
+  inputTokens: number,
+  outputTokens: number,
+  thinkingTokens: number,
+  cacheReadInputTokens: number,
+  cacheCreationInputTokens: number,
+  cacheCreationEphemeral1hInputTokens: number,
+  webSearchRequests: number,
+  costUSD: number,
+});
+
+export const line = object({
+  type: string,
+  subtype: string,
+  uuid: id,
+  parentUuid: id,
+  timestamp: time,
+  sessionId: string,
+  requestSessionId: string,
+  agentId: string,
+  isSidechain: boolean,
+  cwd: string,
+  gitBranch: string,
+  version: string,
+  entrypoint: string,
+  effort: string,
+  message: object({ id, model: string, stop_reason: string, usage, content: either(list(block), span) }),
+  isMeta: boolean,
+  isCompactSummary: boolean,
+  isApiErrorMessage: boolean,
+  isAbortedMidStream: boolean,
+  apiErrorStatus: number,
+  origin: object({ kind: string }),
+  sourceToolUseID: id,
+  toolDenialKind: string,
+  toolUseResult,
+  attachment,
+  rendered: list(object({ content: span })),
+  compactMetadata: object({ trigger: string, preTokens: number }),
+  modelUsage: entries(modelTotal),
+  hasUnknownModelCost: boolean,
+  startTime: number,
+  aiTitle: string,
+  customTitle: string,
+  summary: string,
+});
+
+export type Line = Picked<typeof line>;
+export type Block = Picked<typeof block>;
+export type Usage = Picked<typeof usage>;
+
+export interface State {
+  /** From the file's name, until a line says. */
+  session: string;
+  time: number;
+  /** Sessions and threads whose folder has been told, and those that have a title. */
+  placed: string[];
+  titled: string[];
+  /** Version 1.0 keeps subagents in the session's file, where only the chain of parents tells them apart. */
+  sidechains: [uuid: Id, thread: string][];
+  /** The last call's id and usage, which each of its lines repeats. */
+  lastCall: number;
+  lastTitle: number;
+  /** A side call's model and time, whose usage follows on a later line. */
+  sent: { model: string | null; time: number } | null;
+  /** The skill whose text the next injected line holds. */
+  skill: string | null;
+}

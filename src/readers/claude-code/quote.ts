@@ -1,0 +1,56 @@
+import type { Passage } from '../../model/passage';
+import { replacementDiff, textPassage, toolCallPassage } from '../shared/passages';
+
+interface RawBlock {
+  type?: string;
+  text?: string;
+  thinking?: string;
+  name?: string;
+  input?: Partial<Record<'command' | 'file_path' | 'old_string' | 'new_string' | 'content', string>>;
+  content?: string | RawBlock[];
+}
+
+interface RawLine {
+  type?: string;
+  isMeta?: boolean;
+  isCompactSummary?: boolean;
+  content?: string;
+  message?: { content?: string | RawBlock[] };
+  rendered?: { content?: string }[];
+  attachment?: { systemPrompt?: string[]; prompt?: string };
+}
+
+const blocksOf = (content: string | RawBlock[] = []): RawBlock[] =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : content;
+
+function toolCall({ name = '', input = {} }: RawBlock): Passage {
+  const after = name === 'Write' ? input.content : input.new_string;
+  const diff = after === undefined ? undefined : replacementDiff(input.file_path ?? '', input.old_string ?? '', after);
+  return toolCallPassage(name, input, { shell: name === 'Bash' ? input.command : undefined, diff });
+}
+
+export function quote({ type, isMeta, isCompactSummary, content, message, rendered, attachment }: RawLine): Passage[] {
+  if (attachment) {
+    const text = rendered?.map((part) => part.content) ?? attachment.systemPrompt ?? [attachment.prompt];
+    return textPassage('instructions', text.join('\n').trim());
+  }
+  const kind =
+    type === 'assistant'
+      ? 'reply'
+      : isCompactSummary
+        ? 'summary'
+        : isMeta || type === 'system'
+          ? 'instructions'
+          : 'prompt';
+  return blocksOf(message?.content ?? content).flatMap((block) => {
+    if (block.type === 'tool_use') return toolCall(block);
+    if (block.type === 'tool_result')
+      return textPassage(
+        'tool-result',
+        blocksOf(block.content)
+          .map(({ text }) => text)
+          .join('\n'),
+      );
+    return block.type === 'thinking' ? textPassage('reasoning', block.thinking) : textPassage(kind, block.text);
+  });
+}

@@ -1,0 +1,117 @@
+import path from 'node:path';
+import { idOf } from '../../io/hash';
+import type { FactSink, Id } from '../../model/facts';
+import { lineFormat } from '../shared/formats';
+import { addTitle, TitleRank } from '../shared/titles';
+import { readAssistant } from './assistant';
+import { readAttachment } from './attachments';
+import { line as shape, type Line, type State } from './line';
+import { quote } from './quote';
+import { readUser } from './user';
+
+const MOST_SIDECHAIN_LINKS = 200;
+
+/** Bookkeeping, much of which repeats messages and tool calls. */
+const BOOKKEEPING =
+  /^(?:progress|last-prompt|mode|permission-mode|queue-operation|file-history-.*|call-started|tools-used|api-request.*|atis-latch|agent-(?:name|color|setting)|bridge-session|pr-link|tag|worktree-state)$/;
+
+function threadOf(line: Line, state: State): string {
+  if (!line.isSidechain) return '';
+  if (line.agentId) return line.agentId;
+  const thread =
+    state.sidechains.findLast(([uuid]) => uuid === line.parentUuid)?.[1] ??
+    `sidechain-${(line.uuid ?? 0).toString(36)}`;
+  if (state.sidechains.push([line.uuid ?? 0, thread]) > MOST_SIDECHAIN_LINKS) state.sidechains.shift();
+  return thread;
+}
+
+/** The first folder is the session's: a later `cd` doesn't move it. */
+function addPlace({ cwd, gitBranch, entrypoint }: Line, id: Id, state: State, facts: FactSink): void {
+  const place = `${facts.session}/${facts.thread}`;
+  if (cwd === undefined || state.placed.includes(place)) return;
+  state.placed.push(place);
+  facts.add('about', { id, cwd, branch: gitBranch || null, scripted: entrypoint?.startsWith('sdk') });
+}
+
+function addTotals({ modelUsage = [], hasUnknownModelCost, startTime }: Line, facts: FactSink): void {
+  const checkpoint = idOf(facts.session, JSON.stringify(modelUsage.toSorted()));
+  for (const [model, total] of modelUsage) {
+    facts.add('total', {
+      id: idOf(checkpoint, model),
+      checkpoint,
+      model,
+      since: startTime,
+      input: total.inputTokens,
+      cacheRead: total.cacheReadInputTokens,
+      cacheWrite: total.cacheCreationInputTokens,
+      cacheWrite1h: total.cacheCreationEphemeral1hInputTokens,
+      output: total.outputTokens,
+      reasoning: total.thinkingTokens,
+      webSearches: total.webSearchRequests,
+      loggedUsd: hasUnknownModelCost ? null : total.costUSD || null,
+    });
+  }
+  facts.add('mark', { id: checkpoint, kind: 'shutdown' });
+}
+
+function addSessionTitle(title: string | undefined, rank: TitleRank, state: State, facts: FactSink): void {
+  const signature = idOf(title ?? '', rank);
+  if (signature !== state.lastTitle) addTitle(facts, title, rank);
+  state.lastTitle = signature;
+}
+
+function readSystem({ subtype, compactMetadata }: Line, id: Id, facts: FactSink): void {
+  if (subtype === 'compact_boundary') {
+    facts.add('mark', { id, kind: 'compaction', label: compactMetadata?.trigger, amount: compactMetadata?.preTokens });
+  } else {
+    facts.add('mark', {
+      id,
+      kind: subtype === 'turn_duration' ? 'turn-end' : subtype === 'microcompact_boundary' ? 'prune' : 'activity',
+    });
+  }
+}
+
+function read(line: Line, state: State, facts: FactSink): string | undefined {
+  const { type = '(no type)' } = line;
+  const isConversation = type === 'assistant' || type === 'user' || type === 'attachment' || type === 'system';
+  if (isConversation) {
+    state.session = line.sessionId ?? state.session;
+    state.time = line.timestamp ?? state.time;
+  }
+  facts.session = line.sessionId ?? state.session;
+  facts.time = state.time;
+  facts.thread = isConversation ? threadOf(line, state) : '';
+
+  if (isConversation) {
+    const id = line.uuid ?? idOf(facts.session, type, facts.time, line.message?.id ?? 0);
+    addPlace(line, id, state, facts);
+    if (type === 'assistant') readAssistant(line, id, state, facts);
+    else if (type === 'user') readUser(line, id, state, facts);
+    else if (type === 'attachment') readAttachment(line, id, state, facts);
+    else readSystem(line, id, facts);
+  } else if (type === 'cost-state') addTotals(line, facts);
+  else if (type === 'ai-title') addSessionTitle(line.aiTitle, TitleRank.Agent, state, facts);
+  else if (type === 'custom-title') addSessionTitle(line.customTitle, TitleRank.User, state, facts);
+  else if (type === 'summary') {
+    // Versions 1.0 and 2.0 start a file with summaries of other sessions.
+    if (state.placed.length > 0) addSessionTitle(line.summary, TitleRank.Summary, state, facts);
+  } else if (!BOOKKEEPING.test(type)) return type;
+  return undefined;
+}
+
+export const sessionLog = lineFormat({
+  shape,
+  start: (file): State => ({
+    session: path.basename(file, '.jsonl'),
+    time: 0,
+    placed: [],
+    titled: [],
+    sidechains: [],
+    lastCall: 0,
+    lastTitle: 0,
+    sent: null,
+    skill: null,
+  }),
+  read,
+  quote,
+});

@@ -1,0 +1,138 @@
+import { Span } from '../../io/json/span';
+import { measureAll } from '../../io/measure';
+import type { FactSink, FileChange, Id, ToolIntent, ToolStatus } from '../../model/facts';
+import { resolvePath } from '../../model/paths';
+import { Arguments } from '../shared/arguments';
+import { addChanges, changeOf, diffSums, replacementSums } from '../shared/changes';
+import { intents, mcpServerOf } from '../shared/intents';
+import { shellIntent } from '../shared/shell-intent';
+import { addToolCall, addToolResult, recordsIn } from '../shared/tools';
+import type { Block, Line, State } from './line';
+
+const STATUS_REACH = 120;
+
+function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent {
+  switch (name) {
+    case 'Bash':
+    case 'PowerShell':
+      return shellIntent(args.text('command') ?? '', cwd);
+    case 'Read':
+    case 'NotebookRead':
+      return intents.read(args.text('file_path') ?? args.text('notebook_path'), cwd);
+    case 'Edit':
+    case 'MultiEdit':
+    case 'Write':
+    case 'NotebookEdit': {
+      const path = args.text('file_path') ?? args.text('notebook_path');
+      return intents.edit(path ? [resolvePath(path, cwd)] : []);
+    }
+    case 'Grep':
+    case 'Glob': {
+      const showsContext = ['-A', '-B', '-C', 'context'].some((option) => args.value(option));
+      return intents.search(showsContext ? 'uncountable' : 'lines', args.text('path'), cwd);
+    }
+    case 'WebSearch':
+      return intents.search('rows');
+    case 'WebFetch':
+      return intents.fetch();
+    case 'LS':
+      return intents.list();
+    case 'Skill':
+      return intents.skill(args.text('skill') ?? args.text('command'));
+    case 'Agent':
+    case 'Task':
+      return intents.subagent(args.text('subagent_type'));
+    case 'TaskOutput':
+    case 'BashOutput':
+    case 'AgentOutputTool':
+      return intents.wait(args.value('block') === false ? 0 : args.number('timeout'));
+    default:
+      return name.startsWith('mcp__') ? intents.mcp(mcpServerOf(name)) : intents.other();
+  }
+}
+
+/** What the arguments tell. The result has a real diff, except in a foreground subagent. */
+function changeOfArguments(name: string, path: string, args: Arguments, { input }: Block): FileChange {
+  if (name === 'Write') return changeOf(path, { after: input?.find(([key]) => key === 'content')?.[1].hash });
+  if (name === 'NotebookEdit') return changeOf(path, {});
+  const edits = (args.value('edits') ?? [
+    { old_string: args.text('old_string'), new_string: args.text('new_string') },
+  ]) as Record<string, string>[];
+  const joined = (side: string) => edits.map((edit) => edit[side] ?? '').join('\n');
+  return changeOf(path, replacementSums(joined('old_string'), joined('new_string')));
+}
+
+export function addToolUse(block: Block, call: Id, line: Line, state: State, facts: FactSink): void {
+  const { id, name } = block;
+  if (id === undefined || name === undefined) return;
+  const args = Arguments.scanned(block.input);
+  const intent = intentOf(name, args, line.cwd ?? null);
+  addToolCall(facts, { id, name, intent, args: args.hash(intent), bytes: args.bytes, call });
+  if (intent.role === 'skill') state.skill = intent.subject;
+  if (intent.role === 'edit' && intent.writes[0])
+    addChanges(facts, id, [changeOfArguments(name, intent.writes[0], args, block)]);
+}
+
+interface Hunk {
+  oldStart: number;
+  newStart: number;
+  lines: string[];
+}
+
+function changeOfResult({ toolUseResult: result, cwd }: Line): FileChange | undefined {
+  if (!result?.filePath || !result.structuredPatch) return undefined;
+  const hunks = result.structuredPatch.value() as Hunk[];
+  const diff = hunks
+    .map(({ oldStart, newStart, lines }) => `@@ -${oldStart} +${newStart} @@\n${lines.join('\n')}`)
+    .join('\n');
+  const { lines, place } = diff === '' ? { lines: null, place: null } : diffSums(diff);
+  return changeOf(resolvePath(result.filePath, cwd), {
+    lines,
+    place,
+    before: result.originalFile?.hash,
+    creates: result.type === 'create',
+  });
+}
+
+function statusOf(error: string, { toolDenialKind }: Line): ToolStatus {
+  if (toolDenialKind === 'user-rejected' || error.startsWith("The user doesn't want to")) return 'refused';
+  // When one of several parallel calls fails, the others are cancelled without having run.
+  const isCancelled =
+    /^(?:<tool_use_error>)?(?:\[Request interrupted|Sibling tool call errored|Cancelled: parallel)/.test(error);
+  return isCancelled ? 'interrupted' : 'error';
+}
+
+function rowsOf({ toolUseResult: result }: Line, text: Span | undefined): number | null | undefined {
+  if (result?.results) return result.results.reduce((sum, { content }) => sum + (content?.length ?? 0), 0);
+  if (result?.numFiles !== undefined && result.mode !== 'content') return result.numFiles;
+  if (
+    text?.startsWith('No matches found') ||
+    text?.startsWith('No files found') ||
+    text?.startsWith('(Bash completed with no output)')
+  )
+    return 0;
+  return text && recordsIn(text);
+}
+
+export function addToolOutput(block: Block, line: Line, facts: FactSink): void {
+  const { tool_use_id: id, content } = block;
+  if (id === undefined) return;
+  const texts = content instanceof Span ? [content] : (content ?? []).flatMap(({ text }) => text ?? []);
+  const [text] = texts;
+  const error = block.is_error ? (text?.head(STATUS_REACH) ?? '') : null;
+  const exit = error === null ? null : /^(?:Error: )?Exit code (\d+)/.exec(error);
+  const result = line.toolUseResult;
+  addToolResult(facts, id, measureAll(texts), {
+    status: error !== null ? statusOf(error, line) : result?.interrupted ? 'interrupted' : 'ok',
+    exitCode: exit && Number(exit[1]),
+    rows: error === null ? rowsOf(line, text) : null,
+    abridged:
+      result?.type === 'file_unchanged' ||
+      text?.startsWith('<persisted-output>') ||
+      text?.startsWith('File unchanged since'),
+    running: result?.backgroundTaskId !== undefined,
+    spawned: result?.agentId,
+  });
+  const change = changeOfResult(line);
+  if (change) addChanges(facts, id, [change]);
+}

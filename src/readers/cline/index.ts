@@ -1,0 +1,3 @@
+import type { Reader } from '../reader';
+
+export const cline: Reader[] = [];

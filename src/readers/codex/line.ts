@@ -1,0 +1,157 @@
+import {
+  boolean,
+  either,
+  entries,
+  id,
+  list,
+  number,
+  object,
+  span,
+  string,
+  time,
+  type Picked,
+} from '../../io/json/shape';
+import type { CallFact, Id } from '../../model/facts';
+import type { ToolUse } from '../shared/tools';
+
+const usage = object({
+  input_tokens: number,
+  cached_input_tokens: number,
+  cache_write_input_tokens: number,
+  output_tokens: number,
+  reasoning_output_tokens: number,
+});
+
+const limitWindow = object({
+  used_percent: number,
+  window_minutes: number,
+  resets_at: number,
+  resets_in_seconds: number,
+});
+const part = object({ type: string, text: span, image_url: span });
+const changes = entries(object({ type: string, unified_diff: span, content: span }));
+
+const item = object({
+  type: string,
+  id: string,
+  status: string,
+  content: list(part),
+  command: list(string),
+  cwd: string,
+  exit_code: number,
+  aggregated_output: span,
+  changes,
+  server: string,
+  tool: string,
+  arguments: span,
+  result: object({ content: list(part) }),
+  kind: string,
+  agent_thread_id: string,
+});
+
+const spawn = object({ parent_thread_id: string, agent_role: string, agent_path: string });
+
+const payload = object({
+  type: string,
+  id: span,
+  session_id: string,
+  cwd: string,
+  cli_version: string,
+  originator: string,
+  model_provider: string,
+  forked_from_id: string,
+  parent_thread_id: string,
+  history_base: object({ thread_id: string }),
+  source: either(string, object({ subagent: either(string, object({ thread_spawn: spawn, other: string })) })),
+  git: object({ branch: string }),
+  base_instructions: object({ text: span }),
+  turn_id: string,
+  model: string,
+  effort: string,
+  model_context_window: number,
+  thread_settings: object({ service_tier: string }),
+  response_id: id,
+  compaction_response_id: id,
+  usage,
+  info: object({ total_token_usage: usage, last_token_usage: usage, model_context_window: number }),
+  rate_limits: object({ primary: limitWindow, secondary: limitWindow, limit_id: string, plan_type: string }),
+  role: string,
+  phase: string,
+  content: list(part),
+  summary: list(part),
+  tools: span,
+  message: span,
+  internal_chat_message_metadata_passthrough: object({ content_item_kinds: list(string) }),
+  name: string,
+  namespace: string,
+  call_id: id,
+  arguments: span,
+  input: span,
+  action: span,
+  output: either(list(part), span),
+  item,
+  changes,
+  success: boolean,
+  event_id: id,
+  kind: string,
+  agent_thread_id: string,
+  new_thread_id: string,
+  error: object({ codex_error_info: span }),
+  num_turns: number,
+});
+
+export const line = object({ timestamp: time, type: string, payload });
+
+export type Line = Picked<typeof line>;
+export type Payload = Picked<typeof payload>;
+export type Item = Picked<typeof item>;
+export type Part = Picked<typeof part>;
+export type Usage = Picked<typeof usage>;
+
+/** A script whose output is still to come. */
+export interface Script {
+  readonly id: Id;
+  /** The tool calls that its text names. */
+  readonly named: ToolUse[];
+  /** How many tool calls of each name have had a line of their own. */
+  readonly logged: Record<string, number>;
+}
+
+export interface State {
+  /** Of the file's own thread. Null until its first line. */
+  threadId: string | null;
+  session: string;
+  thread: string;
+  time: number;
+  cwd: string | null;
+  branch: string | null;
+  version: string | null;
+  provider: string | null;
+  scripted: boolean;
+  titled: boolean;
+  /** While the lines are a copy of the parent's. */
+  inherited: boolean;
+  systemPrompt: number | null;
+
+  /** With `step`, gives ids to lines that have none. Both survive `codex migrate-rollouts`. */
+  turn: Id;
+  step: number;
+  prompts: number;
+  model: string | null;
+  effort: string | null;
+  tier: CallFact['tier'];
+  window: number | null;
+
+  turnHasRecords: boolean;
+  /** Of the last `token_count`. A file that continues another starts from totals that it doesn't show. */
+  runningTotal: Id | 'unseen' | null;
+  /** Whether the model has written something since the last call's usage. */
+  awaitsUsage: boolean;
+  /** Version 0.46 logs a call's usage before what it wrote. */
+  announcedCall: Id | null;
+  limits: Id;
+
+  scripts: Script[];
+  /** A script's commands that were still running when it ended. */
+  running: ToolUse[];
+}

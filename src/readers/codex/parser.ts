@@ -1,0 +1,65 @@
+import { object, string } from '../../io/json/shape';
+import type { Id, ToolResultFact } from '../../model/facts';
+import type { Parser, SessionFacts } from '../reader';
+import { lineFormat } from '../shared/formats';
+import { addTitle, TitleRank } from '../shared/titles';
+import { rollout } from './rollout';
+import { PROCESS } from './tools';
+
+/** `session_index.jsonl` holds the names that users give their threads. */
+const index = lineFormat({
+  shape: object({ id: string, thread_name: string }),
+  start: () => null,
+  read({ id, thread_name: name }, _, facts) {
+    if (id === undefined) return '(no id)';
+    facts.session = id;
+    return void addTitle(facts, name, TitleRank.User);
+  },
+});
+
+/** Moves a subagent's own subagents into its session, where their logs name only their parent. */
+function withNestedSubagents(family: SessionFacts[]): SessionFacts[] {
+  if (family.length === 1) return family;
+  const holders = new Map<string, SessionFacts>();
+  for (const session of family)
+    for (const { thread, type } of session.facts) if (thread !== '' && type === 'about') holders.set(thread, session);
+  const moved = new Map<SessionFacts, SessionFacts>();
+  return family.filter((session) => {
+    let holder = holders.get(session.id);
+    while (holder && moved.has(holder)) holder = moved.get(holder);
+    if (!holder || holder === session) return true;
+    holder.facts = holder.facts.concat(session.facts.filter(({ thread }) => thread !== ''));
+    moved.set(session, holder);
+    return false;
+  });
+}
+
+/** A long command's exit shows in a later look at its process, and a direct MCP call's failure in an event. */
+function settleLateStatuses({ facts }: SessionFacts): void {
+  const commands = new Map<string, ToolResultFact>();
+  const looks = new Map<Id, string>();
+  const failed = new Set<Id | null>();
+  for (const fact of facts) {
+    if (fact.type === 'toolCall' && fact.subject?.startsWith(PROCESS)) looks.set(fact.id, fact.subject);
+    else if (fact.type === 'mark' && fact.label === 'failed') failed.add(fact.target);
+    else if (fact.type === 'toolResult') {
+      const process = looks.size > 0 ? looks.get(fact.id) : undefined;
+      const command = process === undefined ? undefined : commands.get(fact.thread + process);
+      if (failed.size > 0 && failed.has(fact.id)) fact.status = 'error';
+      if (process === undefined && fact.running && fact.spawned) commands.set(fact.thread + fact.spawned, fact);
+      if (command && fact.exitCode !== null) {
+        Object.assign(command, { status: fact.status, exitCode: fact.exitCode, running: false });
+        fact.status = 'ok';
+      }
+    }
+  }
+}
+
+export const parser: Parser = {
+  formats: { rollout, index },
+  refine(family) {
+    const sessions = withNestedSubagents(family);
+    sessions.forEach(settleLateStatuses);
+    return sessions;
+  },
+};

@@ -1,0 +1,154 @@
+// Tool calls that the model makes directly. Those inside a script are in scripts.ts.
+import { Span } from '../../io/json/span';
+import { hashValue, measureAll, measureText, type Measured } from '../../io/measure';
+import type { FactSink, FileChange, Id, ToolIntent } from '../../model/facts';
+import { resolvePath } from '../../model/paths';
+import { Arguments } from '../shared/arguments';
+import { addChanges, changeOf, diffSums, patchChanges } from '../shared/changes';
+import { intents, mcpServerOf } from '../shared/intents';
+import { shellIntent } from '../shared/shell-intent';
+import { addToolCall, addToolResult, recordsIn, type ToolOutcome } from '../shared/tools';
+import type { Payload, State } from './line';
+
+const PATCH_START = '*** Begin Patch';
+const HEADERS = ['Chunk ID: ', 'Command: ', 'Exit code: ', 'Wall time: '];
+const SHELL_TOOLS = new Set(['exec_command', 'shell', 'shell_command', 'local_shell', 'container.exec']);
+const FAILED =
+  /^(?:apply_patch verification failed|patch rejected|\w+ failed(?: for |: )|collab \w+ failed|failed to parse function arguments|unsupported (?:custom tool )?call|failed in sandbox|execution error)/;
+
+/** Marks a result as that of a process which goes on, or of a later look at it. */
+export const PROCESS = 'process ';
+
+/** A command is a line, or a program and its arguments: mostly a shell and its script. */
+export function commandLine(command: unknown): string {
+  if (!Array.isArray(command)) return typeof command === 'string' ? command : '';
+  const words = command.map(String);
+  if (words.length === 3 && /^-(?:l?c|command)$/i.test(words[1]!)) return words[2]!;
+  return words.map((word) => (/^[\w./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
+}
+
+export interface Described {
+  readonly intent: ToolIntent;
+  readonly args: number;
+  readonly changes: readonly FileChange[];
+}
+
+export const describeEdit = (changes: readonly FileChange[], args: number): Described => ({
+  intent: intents.edit(changes.map(({ path }) => path)),
+  args,
+  changes,
+});
+
+export function describeCommand(command: string, folder: string | undefined, { cwd }: State): Described {
+  const where = folder === undefined ? cwd : resolvePath(folder, cwd);
+  const args = hashValue(where === cwd ? command : [command, where]);
+  const isPatch = command.includes(PATCH_START) && /(?:^|&& )apply_patch\b/.test(command);
+  return isPatch
+    ? describeEdit(patchChanges(command, where), args)
+    : { intent: shellIntent(command, where), args, changes: [] };
+}
+
+function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent {
+  switch (name) {
+    case 'write_stdin':
+      return args.text('chars') ? intents.other() : intents.wait(args.number('yield_time_ms'));
+    case 'wait':
+    case 'wait_agent':
+      return intents.wait(args.number('yield_time_ms') ?? args.number('timeout_ms'));
+    case 'spawn_agent':
+      return intents.subagent(args.text('agent_type'));
+    case 'view_image':
+    case 'read_file':
+      return intents.read(args.text('path') ?? args.text('file_path'), cwd);
+    case 'grep_files':
+      return intents.search('lines', args.text('path'), cwd);
+    case 'web_search':
+      return intents.search('uncountable');
+    default:
+      return name.startsWith('mcp__') ? intents.mcp(mcpServerOf(name)) : intents.other();
+  }
+}
+
+export function describe(name: string, args: Arguments, state: State): Described {
+  if (SHELL_TOOLS.has(name))
+    return describeCommand(commandLine(args.value('cmd') ?? args.value('command')), args.text('workdir'), state);
+  if (name === 'apply_patch')
+    return describeEdit(patchChanges(args.text('input') ?? '', state.cwd), hashValue(args.text('input')));
+  const intent = intentOf(name, args, state.cwd);
+  return { intent, args: args.hash(intent), changes: [] };
+}
+
+function parseOr(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+export function readToolCall(payload: Payload, id: Id, name: string, state: State, facts: FactSink): void {
+  const { arguments: json, input, action } = payload;
+  const bytes = (json ?? input ?? action)?.bytes ?? 0;
+  const args = Arguments.parsed(json ? parseOr(json.text()) : (input ?? action)?.value(), bytes);
+  const { intent, args: hash, changes } = describe(name, args, state);
+  // A look at a running process is tied to the command that began it when the session is assembled.
+  const looksAt = name === 'write_stdin' ? args.number('session_id') : undefined;
+  if (looksAt !== undefined) intent.subject = `${PROCESS}${looksAt}`;
+  addToolCall(facts, { id, name, intent, args: hash, bytes, call: state.announcedCall });
+  addChanges(facts, id, changes);
+}
+
+export const loggedChanges = (changes: Payload['changes'] = [], { cwd }: State): FileChange[] =>
+  changes.map(([path, { type, unified_diff: diff, content }]) =>
+    changeOf(
+      resolvePath(path, cwd),
+      diff ? diffSums(diff.text()) : type === 'add' ? { creates: true, after: content?.hash } : {},
+    ),
+  );
+
+export const exitOutcome = (exitCode: number | null | undefined): ToolOutcome => ({
+  status: exitCode ? 'error' : 'ok',
+  exitCode,
+});
+
+/** An output has no error flag: its header, its JSON or its first words tell. */
+function outcomeOf(output: Span): [Measured, ToolOutcome] {
+  const split = HEADERS.some((header) => output.startsWith(header)) ? output.splitAfterLine('Output:') : null;
+  if (split) {
+    const [header, body] = split;
+    const [, exitCode, process] =
+      /^(?:(?:Process exited with code|Exit code:) (-?\d+)|Process running with session ID (\d+))$/m.exec(header) ?? [];
+    const { status } = exitOutcome(Number(exitCode));
+    const spawned = process === undefined ? null : PROCESS + process;
+    return [
+      body,
+      {
+        status,
+        exitCode: exitCode === undefined ? null : Number(exitCode),
+        running: spawned !== null,
+        spawned,
+        rows: recordsIn(body),
+        bytes: output.bytes,
+      },
+    ];
+  }
+  if (output.startsWith('{') && output.head(40).includes('"output"')) {
+    const { output: text, metadata } = parseOr(output.text()) as {
+      output?: unknown;
+      metadata?: { exit_code?: number };
+    };
+    if (typeof text === 'string' && metadata)
+      return [measureText(text), { ...exitOutcome(metadata.exit_code), bytes: output.bytes }];
+  }
+  const start = output.head(200);
+  if (/^(?:\w+ )?(?:\w+ )?rejected by user/.test(start) || start.includes('Rejected(\\"rejected by user'))
+    return [output, { status: 'refused' }];
+  if (/^(?:Wall time: .*\n)?aborted\b/.test(start)) return [output, { status: 'interrupted' }];
+  const spawned = /^\{"agent_id":"([\w-]+)"/.exec(start)?.[1];
+  return [output, FAILED.test(start) ? { status: 'error' } : { status: 'ok', rows: recordsIn(output), spawned }];
+}
+
+export function readToolOutput({ output }: Payload, id: Id, facts: FactSink): void {
+  if (output instanceof Span) addToolResult(facts, id, ...outcomeOf(output));
+  else addToolResult(facts, id, measureAll((output ?? []).flatMap(({ text }) => text ?? [])), { status: 'ok' });
+}

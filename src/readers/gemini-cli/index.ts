@@ -1,0 +1,3 @@
+import type { Reader } from '../reader';
+
+export const geminiCli: Reader[] = [];

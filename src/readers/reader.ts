@@ -1,0 +1,77 @@
+import type { AgentProfile } from '../model/capabilities';
+import type { Fact, FactSink } from '../model/facts';
+import type { Passage } from '../model/passage';
+
+/** A home folder, and what else says where agents keep their logs. */
+export interface Home {
+  readonly path: string;
+  /** Empty for any home but the user's own, whose overrides say nothing about another. */
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** The running editor's `User` folder. Only for the user's own home. */
+  readonly editorUserFolder?: string;
+}
+
+/** A folder to search, or a single file. `names` are the steps from it: none for the root itself. */
+export interface Root {
+  readonly path: string;
+  /** Whether to look inside a subfolder. */
+  readonly enters: (names: readonly string[]) => boolean;
+  /** The name of a file's format, if it is a source. */
+  readonly formatOf: (names: readonly string[]) => string | undefined;
+  /** Files whose change is a change of a source too, such as a database's `-wal`. */
+  readonly companions?: (path: string) => string[];
+  /** An unusual place, which lists of the folders searched leave out unless it exists. */
+  readonly rare?: boolean;
+}
+
+export interface ReadOutcome {
+  /** JSON with no conversation text: the next read gets it back. */
+  readonly cursor: unknown;
+  /** Whether the read began at the source's start. Facts that were there before and aren't now are kept. */
+  readonly fromStart: boolean;
+  /** In this read: malformed lines or rows, and records by their unknown types. */
+  readonly skipped: number;
+  readonly unknown: Readonly<Record<string, number>>;
+}
+
+/** One kind of file that an agent writes. */
+export interface Format {
+  /** Turns what is new since `cursor` (null at first) into facts. If it throws, nothing is kept and it is retried. */
+  read(path: string, cursor: unknown, facts: FactSink): ReadOutcome | Promise<ReadOutcome>;
+  /** The readable text at a fact's position. */
+  quote?(path: string, position: number): Passage[] | Promise<Passage[]>;
+  lineNumber?(path: string, position: number): number;
+}
+
+/** A session's facts from all of its sources, each thing once, each source in its own order. */
+export interface SessionFacts {
+  readonly id: string;
+  readonly home: string;
+  facts: Fact[];
+}
+
+/** What `doctor` found of an agent. */
+export interface Found {
+  readonly homes: readonly Home[];
+  readonly sources: readonly { readonly path: string; readonly format: string; readonly modifiedAt: number }[];
+  readonly now: number;
+}
+
+/** How an agent's logs are parsed. A query that finds nothing new never loads it. */
+export interface Parser {
+  readonly formats: Readonly<Record<string, Format>>;
+  /**
+   * The agent's own part of assembly, before the shared one: choosing among several accounts of one fact, and
+   * whatever needs a later line. It gets the sessions that share calls, prompts or a link, and may change their facts.
+   */
+  refine?(family: SessionFacts[]): SessionFacts[];
+  /** What is missing or off, and how to turn it on. */
+  advise?(found: Found): string[];
+}
+
+export interface Reader extends AgentProfile {
+  /** Raise it when the facts change, and logs that are still whole are read again. */
+  readonly version: number;
+  roots(home: Home): Root[];
+  load(): Promise<Parser>;
+}

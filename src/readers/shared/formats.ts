@@ -1,0 +1,89 @@
+// The two common kinds of source: JSON Lines that grow, and a JSON document that is rewritten whole.
+import fs from 'node:fs';
+import { scanLines } from '../../io/json/lines';
+import type { Shape } from '../../io/json/shape';
+import { isCompressed, lineNumberAt, pullFrom, readText, recordAt, sealOf, withFile } from '../../io/log-file';
+import type { FactSink } from '../../model/facts';
+import type { Passage } from '../../model/passage';
+import type { Format } from '../reader';
+
+const MOST_UNKNOWN_TYPES = 50;
+
+interface LineCursor<State> {
+  readonly offset: number;
+  readonly size: number;
+  readonly seal: number;
+  readonly state: State;
+}
+
+export interface LineRules<Line, State> {
+  readonly shape: Shape<Line>;
+  /** All that a line needs to know of those before it. It is stored, so it is small JSON with no conversation text. */
+  start(path: string): State;
+  /** Must set the sink's session, thread and time for each line. Returns the line's type if that is unknown. */
+  read(line: Line, state: State, facts: FactSink): string | undefined;
+  /** Gets the whole record, as `JSON.parse` gives it. */
+  quote?(record: never): Passage[];
+}
+
+export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
+  return {
+    read: (path, saved, facts) =>
+      withFile(path, (file) => {
+        const { size } = fs.fstatSync(file);
+        const last = saved as LineCursor<State> | null;
+        // A file that changed without growing was rewritten, wherever the change lies.
+        const resumed =
+          last && size > last.size && !isCompressed(path) && sealOf(file, last.offset) === last.seal ? last : null;
+        const state = resumed ? structuredClone(resumed.state) : rules.start(path);
+        const from = resumed?.offset ?? 0;
+        const unknown = new Map<string, number>();
+        const { offset, skipped } = scanLines(pullFrom(path, file, from), from, rules.shape, (line, position) => {
+          facts.position = position;
+          try {
+            const type = rules.read(line, state, facts)?.slice(0, 60);
+            if (type !== undefined && (unknown.size < MOST_UNKNOWN_TYPES || unknown.has(type))) {
+              unknown.set(type, (unknown.get(type) ?? 0) + 1);
+            }
+            return true;
+          } catch {
+            // A record that breaks its format's rules costs only itself.
+            return false;
+          }
+        });
+        const cursor: LineCursor<State> = { offset, size, seal: isCompressed(path) ? 0 : sealOf(file, offset), state };
+        return { cursor, fromStart: !resumed, skipped, unknown: Object.fromEntries(unknown) };
+      }),
+    quote(path, position) {
+      const record = recordAt(path, position);
+      return record === undefined ? [] : (rules.quote?.(record as never) ?? []);
+    },
+    lineNumber: lineNumberAt,
+  };
+}
+
+export interface DocumentRules {
+  /** The document is as `JSON.parse` gives it, and so can be anything. Returns how many of its records were malformed. */
+  read(document: never, path: string, facts: FactSink): number | void;
+  quote?(document: never, position: number): Passage[];
+}
+
+function parseDocument(path: string): never {
+  const text = readText(path);
+  try {
+    return JSON.parse(text) as never;
+  } catch {
+    // The parser's own message quotes the text.
+    throw new Error('It is not whole JSON.');
+  }
+}
+
+export const documentFormat = (rules: DocumentRules): Format => ({
+  read: (path, _, facts) => ({
+    cursor: null,
+    fromStart: true,
+    skipped: rules.read(parseDocument(path), path, facts) ?? 0,
+    unknown: {},
+  }),
+  quote: (path, position) => rules.quote?.(parseDocument(path), position) ?? [],
+});

@@ -1,0 +1,44 @@
+// A reader maps each of its agent's tools to one of these, or to `shellIntent`.
+import type { ToolIntent } from '../../model/facts';
+import { resolvePath } from '../../model/paths';
+
+const NONE: readonly string[] = [];
+
+export const intentOf = (known: Partial<ToolIntent>): ToolIntent => ({
+  role: known.role ?? 'other',
+  action: known.action ?? 'other',
+  verb: null,
+  subject: known.subject ?? null,
+  reads: known.reads ?? NONE,
+  writes: known.writes ?? NONE,
+  runs: NONE,
+  searched: known.searched ?? NONE,
+  searches: known.searches ?? false,
+  yields: known.yields ?? null,
+  answersWithStatus: false,
+  statusLost: false,
+  commits: false,
+  waitMs: known.waitMs ?? null,
+});
+
+const pathsOf = (path: string | undefined, cwd: string | null) => (path ? [resolvePath(path, cwd)] : NONE);
+
+export const intents = {
+  other: () => intentOf({}),
+  read: (path: string | undefined, cwd: string | null) =>
+    intentOf({ role: 'read', action: 'look', reads: pathsOf(path, cwd) }),
+  list: () => intentOf({ role: 'read', action: 'look' }),
+  search: (yields: ToolIntent['yields'], path?: string, cwd: string | null = null) =>
+    intentOf({ role: 'search', action: 'look', searches: true, yields, searched: pathsOf(path, cwd) }),
+  /** The paths are resolved already. */
+  edit: (writes: readonly string[]) => intentOf({ role: 'edit', action: 'edit', writes }),
+  fetch: () => intentOf({ role: 'fetch', action: 'look' }),
+  skill: (subject: string | undefined) => intentOf({ role: 'skill', subject }),
+  subagent: (subject: string | undefined) => intentOf({ role: 'subagent', subject }),
+  wait: (waitMs?: number) => intentOf({ role: 'wait', waitMs }),
+  mcp: (subject: string | undefined) => intentOf({ role: 'mcp', subject, yields: 'rows' }),
+};
+
+/** The server in a name such as `mcp__tickets__get_ticket`. */
+export const mcpServerOf = (name: string): string | undefined =>
+  name.startsWith('mcp__') ? name.split('__')[1] : undefined;

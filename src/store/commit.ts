@@ -1,0 +1,88 @@
+// The only code that writes to the store's folder. A query that finds nothing new never loads it.
+import fs from 'node:fs';
+import path from 'node:path';
+import { lock } from 'proper-lockfile';
+import writeFileAtomic from 'write-file-atomic';
+import { DAMAGED_FOLDER, MANIFEST_FILE, manifestText, PACKS_FOLDER, readManifestText, type Manifest } from './manifest';
+import type { Pack } from './pack';
+
+const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
+const PRIVATE_FILE = 0o600;
+/** A lock that hasn't been touched for so long was left by a process that died. */
+const STALE_LOCK_MS = 4000;
+const RENAME_TRIES = 6;
+
+export interface Commit {
+  /** The manifest's text when the work began. If another process has changed it since, nothing is written. */
+  readonly base: string | null;
+  readonly manifest: Manifest;
+  readonly packs: readonly Pack[];
+  /** Files to set aside, from the store's folder. */
+  readonly damaged: readonly string[];
+}
+
+async function replaceManifest(folder: string, text: string): Promise<void> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return writeFileAtomic.sync(path.join(folder, MANIFEST_FILE), text, { mode: PRIVATE_FILE });
+    } catch (error) {
+      // Windows refuses a rename while another process, such as a virus scanner, has the file open.
+      if (tries === RENAME_TRIES || !['EPERM', 'EBUSY'].includes((error as NodeJS.ErrnoException).code ?? ''))
+        throw error;
+      await new Promise((resume) => setTimeout(resume, 10 * 2 ** tries));
+    }
+  }
+}
+
+function setAside(folder: string, file: string): void {
+  if (!fs.existsSync(path.join(folder, file))) return;
+  fs.mkdirSync(path.join(folder, DAMAGED_FOLDER), PRIVATE_FOLDER);
+  fs.copyFileSync(path.join(folder, file), path.join(folder, DAMAGED_FOLDER, `${Date.now()}-${path.basename(file)}`));
+}
+
+/** Removes what the manifest no longer names, and what a killed process left. */
+function sweep(folder: string, { facts, rollups }: Manifest): void {
+  const named = new Set([...facts, ...Object.values(rollups).flatMap(({ packs }) => packs)].map(([name]) => name));
+  const unnamed = fs.readdirSync(path.join(folder, PACKS_FOLDER)).filter((name) => !named.has(name));
+  const temporary = fs.readdirSync(folder).filter((name) => /^manifest\.json\.\d+$/.test(name));
+  for (const file of [...unnamed.map((name) => path.join(PACKS_FOLDER, name)), ...temporary]) {
+    try {
+      fs.unlinkSync(path.join(folder, file));
+    } catch {
+      // It is open in another process, on Windows. The next commit tries again.
+    }
+  }
+}
+
+/** Returns the new manifest's text, or null if another process committed first. */
+export async function commit(folder: string, { base, manifest, packs, damaged }: Commit): Promise<string | null> {
+  const packsFolder = path.join(folder, PACKS_FOLDER);
+  fs.mkdirSync(packsFolder, PRIVATE_FOLDER);
+  fs.accessSync(packsFolder, fs.constants.W_OK);
+  const release = await lock(folder, {
+    lockfilePath: path.join(folder, 'lock'),
+    stale: STALE_LOCK_MS,
+    retries: { retries: 60, minTimeout: 10, maxTimeout: 200, randomize: true },
+    // Whoever took the lock over changes the manifest, which is checked again below.
+    onCompromised: () => {},
+  });
+  const written = packs.map(({ name }) => path.join(packsFolder, name));
+  try {
+    if (readManifestText(folder) !== base) return null;
+    for (const file of damaged) setAside(folder, file);
+    // Rollups can be made again, so only facts wait for the disk.
+    packs.forEach((pack, i) =>
+      fs.writeFileSync(written[i]!, pack.unsaved!, { mode: PRIVATE_FILE, flush: pack.name.endsWith('.facts') }),
+    );
+    if (readManifestText(folder) !== base) return null;
+    const text = manifestText(manifest);
+    await replaceManifest(folder, text);
+    written.length = 0;
+    for (const pack of packs) pack.savedIn(packsFolder);
+    sweep(folder, manifest);
+    return text;
+  } finally {
+    for (const file of written) fs.rmSync(file, { force: true });
+    await release().catch(() => {});
+  }
+}

@@ -1,0 +1,66 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { onTestFinished } from 'vitest';
+import { Engine } from '../../src/engine/engine';
+
+export const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+
+/** A folder that lasts as long as the running test. */
+export function scratchFolder() {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'turnmeter-test-')));
+  onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** A home folder for logs, with a store beside it. */
+export function scratchHome() {
+  const folder = scratchFolder();
+  const home = path.join(folder, 'home');
+  const store = path.join(folder, 'store');
+  fs.mkdirSync(home);
+  let writes = 0;
+
+  /** `content` is a list of records, a text or bytes. Returns the file's path. */
+  function put(name, content, flag) {
+    const file = path.resolve(home, name);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, Array.isArray(content) ? jsonLines(content) : content, { flag });
+    // A test writes faster than some file systems' clocks tick.
+    const time = Date.now() / 1000 + ++writes / 100;
+    fs.utimesSync(file, time, time);
+    return file;
+  }
+
+  /** An engine that has read what is new, as a new process would. */
+  async function engine({ now, ...options } = {}) {
+    const opened = new Engine(
+      { ownHome: false, homes: [{ path: home }], store, timeZone: 'UTC', ...options },
+      now === undefined ? undefined : () => now,
+    );
+    await opened.refresh();
+    return opened;
+  }
+
+  const ask = async (name, request = {}, options) => (await engine(options)).ask(name, request);
+
+  return {
+    path: home,
+    store,
+    write: (name, content) => put(name, content, 'w'),
+    append: (name, content) => put(name, content, 'a'),
+    remove: (name) => fs.rmSync(path.resolve(home, name), { recursive: true }),
+    engine,
+    ask,
+    totals: async (filter, options) => (await ask('summary', { filter }, options)).totals,
+    /** The assembled and priced session with this key. */
+    session: async (key) => (await engine()).history.session(key),
+    /** Runs the built command on this home and store. */
+    cli: (...args) =>
+      spawnSync(process.execPath, ['dist/cli.js', ...args, '--home', home, '--store', store], {
+        encoding: 'utf8',
+        env: { PATH: process.env.PATH, HOME: home, TZ: 'UTC' },
+      }),
+  };
+}
