@@ -1,0 +1,37 @@
+import type { Cue } from '../../model/facts';
+import type { Session } from '../../model/session';
+import { isOperationsFile, isProseFile, isTestFile } from './file-kinds';
+import { filesOf } from './one-shot';
+import { THRESHOLDS } from './thresholds';
+import { isEdit, type Work } from './work';
+
+export type Activity = Cue | 'docs' | 'testing' | 'operations' | 'exploration' | 'conversation';
+
+function activityOf({ steps, toolCalls }: Work, cue: Cue | null, session: Session): Activity {
+  const edits = steps.filter(isEdit);
+  if (edits.length > 0) {
+    const files = edits.flatMap((edit) => filesOf(edit, session));
+    const only = (test: (path: string) => boolean) => files.length > 0 && files.every(test);
+    if (only(isProseFile)) return 'docs';
+    if (only(isTestFile)) return 'testing';
+    if (only(isOperationsFile)) return 'operations';
+    if (cue !== null && cue !== 'review') return cue;
+    const before = steps.slice(0, steps.indexOf(edits[0]!));
+    return before.some(({ kind, passed }) => kind === 'check' && passed === false) ? 'debugging' : 'feature';
+  }
+  if (toolCalls.length === 0) return 'conversation';
+  if (cue === 'review' || cue === 'debugging') return cue;
+  if (steps.some(({ kind }) => kind === 'check')) return 'testing';
+  return toolCalls.some(({ fact }) => fact.role === 'shell' && fact.action === 'other') ? 'operations' : 'exploration';
+}
+
+/** One label for each turn. Null where the agent logs no tool calls, so that edits and talk look alike. */
+export function activitiesOf(work: readonly Work[], session: Session): (Activity | null)[] {
+  const logsTools = session.agent.capabilities.edits || work.some(({ toolCalls }) => toolCalls.length > 0);
+  let cue: Cue | null = null;
+  return work.map((done) => {
+    const { prompt } = done.turn;
+    if (prompt && (prompt.cue !== null || prompt.words >= THRESHOLDS.ownCueWords)) cue = prompt.cue;
+    return logsTools ? activityOf(done, cue, session) : null;
+  });
+}

@@ -1,0 +1,35 @@
+import type { Finding } from '../../model/finding';
+import type { Session } from '../../model/session';
+import { hasShutDown, verdictOf } from './outcome';
+import { penaltiesOf } from './penalties';
+import { editCountsOf, type QualityRow } from './standing';
+import { THRESHOLDS } from './thresholds';
+import { packTurn, type PackedTurn } from './turn-row';
+import { turnsOf } from './turns';
+import { workOf } from './work';
+
+export type { QualityRow } from './standing';
+export type { PackedTurn } from './turn-row';
+
+export interface Quality {
+  readonly row: QualityRow;
+  readonly turns: readonly PackedTurn[];
+}
+
+/** How a session went: its outcome, its edits and what it loses of its grade, and the same turn by turn. */
+export function qualityOf(session: Session, findings: readonly Finding[]): Quality {
+  const work = workOf(session);
+  const turns = turnsOf(session, work, findings);
+  const verdict = verdictOf(session, work);
+  const calls = turns.reduce((sum, turn) => sum + turn.calls, 0);
+  const isGraded = calls >= THRESHOLDS.fewestCalls && session.agent.capabilities.toolErrors;
+  return {
+    row: {
+      ...verdict,
+      ...editCountsOf(turns),
+      isSettled: verdict.reason === 'empty' || verdict.reason === 'single-exchange' || hasShutDown(session),
+      lost: isGraded ? penaltiesOf(session, findings).reduce((sum, { points }) => sum + (points ?? 0), 0) : null,
+    },
+    turns: turns.map(packTurn),
+  };
+}

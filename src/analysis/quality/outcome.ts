@@ -1,0 +1,76 @@
+import { isFailure, type Session } from '../../model/session';
+import { decidingTurn, endingOf, isStep, lastReply } from './ending';
+import { THRESHOLDS } from './thresholds';
+import { afterLastEdit, isEdit, lastCheck, type Work } from './work';
+
+/** Each reason belongs to one outcome. */
+const OUTCOMES = {
+  empty: 'unknown',
+  'single-exchange': 'completed',
+  recent: 'unknown',
+  'api-error': 'errored',
+  'failure-streak': 'errored',
+  'too-short': 'unknown',
+  interrupted: 'abandoned',
+  'left-open': 'abandoned',
+  blocked: 'errored',
+  'gave-up': 'completed',
+  'checks-failing': 'completed',
+  'unknown-ending': 'completed',
+  verified: 'completed',
+  replied: 'completed',
+} as const;
+
+export type Reason = keyof typeof OUTCOMES;
+export type Outcome = (typeof OUTCOMES)[Reason];
+export type Confidence = 'high' | 'medium' | 'low';
+
+export interface Verdict {
+  readonly outcome: Outcome;
+  readonly confidence: Confidence;
+  readonly reason: Reason;
+}
+
+const verdict = (reason: Reason, confidence: Confidence): Verdict => ({
+  outcome: OUTCOMES[reason],
+  confidence,
+  reason,
+});
+
+/** What the log says as it stands. Whether it is too early to tell depends on the clock, and is left to `standingOf`. */
+export function verdictOf(session: Session, work: readonly Work[]): Verdict {
+  const [main] = session.threads;
+  if (main.turns.length === 0) return verdict('empty', 'low');
+  const turn = decidingTurn(session);
+  const ending = endingOf(session, turn);
+  const { steps } = work[turn]!;
+  const toolCalls = main.toolCalls.filter((toolCall) => toolCall.turn === turn);
+  const calls = work.reduce((sum, done) => sum + done.calls.filter(isStep).length, 0);
+  const isShort = calls < THRESHOLDS.fewestCalls;
+  const isVerified = afterLastEdit(steps).some(({ passed }) => passed === true);
+  const givesUp = !isVerified && lastReply(main, turn)?.givesUp === true;
+
+  if (turn === 0 && calls > 0 && isShort && ending.kind === 'natural' && !givesUp && !toolCalls.some(isFailure)) {
+    return verdict('single-exchange', 'medium');
+  }
+  if (ending.kind === 'error') return verdict('api-error', ending.byWording ? 'medium' : 'high');
+  const closing = toolCalls.slice(-THRESHOLDS.closingFailures);
+  if (closing.length === THRESHOLDS.closingFailures && closing.every(isFailure)) {
+    return verdict('failure-streak', givesUp ? 'high' : 'medium');
+  }
+  if (ending.kind === 'open' && isShort) return verdict('too-short', 'low');
+  if (ending.kind === 'open' || ending.kind === 'interrupted') {
+    const confidence = calls >= THRESHOLDS.callsForHighConfidence ? 'high' : 'medium';
+    return verdict(ending.kind === 'open' ? 'left-open' : 'interrupted', confidence);
+  }
+  if (givesUp) return closing.slice(-1).some(isFailure) ? verdict('blocked', 'medium') : verdict('gave-up', 'low');
+  if (steps.some(isEdit) && lastCheck(steps)?.passed === false) return verdict('checks-failing', 'low');
+  if (ending.kind === 'unknown') return verdict('unknown-ending', 'low');
+  return isVerified ? verdict('verified', 'high') : verdict('replied', 'medium');
+}
+
+/** Whether the agent logged its own exit, and nothing was asked of it since. */
+export function hasShutDown({ threads: [main] }: Session): boolean {
+  const shutdown = main.marks.findLast(({ fact }) => fact.kind === 'shutdown');
+  return shutdown?.afterCalls === main.calls.length && shutdown.turn >= main.turns.length - 1;
+}

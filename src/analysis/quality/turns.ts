@@ -1,0 +1,70 @@
+import type { Finding } from '../../model/finding';
+import { isFailure, modelOf, type Call, type Session } from '../../model/session';
+import { sumOf } from '../../model/tokens';
+import { revertsIn } from '../detectors/edit-revert';
+import { usageOf } from '../usage';
+import { activitiesOf } from './activity';
+import { editingOf } from './one-shot';
+import { THRESHOLDS } from './thresholds';
+import type { ModelUse, TurnRow } from './turn-row';
+import type { Work } from './work';
+
+/** The model that wrote most of the output. Where no output is logged, each call weighs the same. */
+function mainModel(calls: readonly Call[]): string | null {
+  const byOutput = calls.some(({ fact }) => fact.output);
+  const weights = new Map<string, number>();
+  let total = 0;
+  for (const call of calls) {
+    const weight = byOutput ? (call.fact.output ?? 0) : 1;
+    weights.set(modelOf(call), (weights.get(modelOf(call)) ?? 0) + weight);
+    total += weight;
+  }
+  return [...weights].find(([, weight]) => weight >= THRESHOLDS.modelShare * total)?.[0] ?? null;
+}
+
+function useOf(calls: readonly Call[]): ModelUse {
+  const { costUsd, tokens } = usageOf(calls);
+  const { input, cacheRead, cacheWrite, output } = tokens;
+  const cacheWrite1h = sumOf(calls, ({ fact }) => fact.cacheWrite1h);
+  return { calls: calls.length, costUsd, input, cacheRead, cacheWrite, cacheWrite1h, output };
+}
+
+function activeTime({ turn, calls }: Work): number {
+  let previous = turn.startedAt;
+  let active = 0;
+  for (const time of Float64Array.from(calls.map(({ fact }) => fact.time)).sort()) {
+    if (time > previous && time - previous <= THRESHOLDS.idleMs) active += time - previous;
+    previous = Math.max(previous, time);
+  }
+  return active;
+}
+
+/** The turns in which the agent did anything. */
+export function turnsOf(session: Session, work: readonly Work[], findings: readonly Finding[]): TurnRow[] {
+  const { toolErrors } = session.agent.capabilities;
+  const reverts = findings.some(({ kind }) => kind === 'edit-revert') ? session.threads.flatMap(revertsIn) : [];
+  const reverting = new Set(reverts.map((revert) => revert.reverting));
+  const activities = activitiesOf(work, session);
+
+  return work.flatMap((done, turn): TurnRow | [] => {
+    if (done.calls.length === 0 && done.toolCalls.length === 0) return [];
+    const model = mainModel(done.mainCalls.length > 0 ? done.mainCalls : done.calls);
+    const { costUsd, unpricedCalls, partialCalls, calls } = usageOf(done.calls);
+    return {
+      turn,
+      time: done.calls[0]?.fact.time ?? done.turn.startedAt,
+      model,
+      branch: done.calls[0]?.fact.branch ?? session.branch,
+      activity: activities[turn] ?? null,
+      costUsd,
+      unpricedCalls,
+      partialCalls,
+      calls,
+      activeMs: activeTime(done),
+      toolCalls: done.toolCalls.length,
+      failures: toolErrors ? done.toolCalls.filter(isFailure).length : null,
+      editing: toolErrors ? editingOf(done, session, reverting) : null,
+      use: useOf(done.calls.filter((call) => model === null || modelOf(call) === model)),
+    };
+  });
+}
