@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Connection } from './connection';
 import { literal } from './literal';
 
 const CONFIRMATION_MS = 3000;
@@ -16,4 +17,26 @@ export function offerCopy(message: string, button: string, text: string): void {
   void vscode.window
     .showInformationMessage(literal(message), button)
     .then((choice) => (choice ? copy(text) : undefined));
+}
+
+export interface Notice {
+  /** Names the occasion, such as a budget in one period. */
+  readonly key: string;
+  readonly message: string;
+  readonly isWarning?: boolean;
+  /** What each button does, by its label. */
+  readonly buttons?: Readonly<Record<string, () => unknown>>;
+}
+
+/** Shows a notice without waiting for the user. */
+export function notify({ message, isWarning, buttons = {} }: Omit<Notice, 'key'>): void {
+  const show = isWarning ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+  void Promise.resolve(show(literal(message), ...Object.keys(buttons)))
+    .then((choice) => choice && buttons[choice]!())
+    .catch((error: Error) => vscode.window.showErrorMessage(literal(`Turnmeter: ${error.message}`)));
+}
+
+/** Shows a notice in one of all open windows, once. Sample data gives none. */
+export async function notifyOnce(connection: Connection, notice: Notice): Promise<void> {
+  if (!connection.isSample && (await connection.ask('claimNotice', { key: notice.key }))) notify(notice);
 }

@@ -24,7 +24,7 @@ describe('the extension', () => {
     await run('doctor');
     const text = vscode.window.activeTextEditor.document.getText();
     assert.match(text, /Claude Code[^]*\.claude.projects/);
-    assert.match(text, /Codex[^]*\.codex.sessions/);
+    assert.match(text, /Codex: 1 source[^]*Read: .*\.codex$/m);
   });
 
   it('keeps sample data labelled, and apart from history', async () => {

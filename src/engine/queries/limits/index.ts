@@ -1,1 +1,4 @@
-export const LIMITS = {};
+import { claimNotice } from './notices';
+import { addHome, badSettings } from './settings';
+
+export const LIMITS = { addHome, badSettings, claimNotice };

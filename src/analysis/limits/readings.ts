@@ -1,0 +1,100 @@
+// A limit's percentage is only ever the vendor's own: nothing here guesses an allowance.
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../model/calendar';
+import { groupBy } from '../../model/collections';
+import type { LimitFact } from '../../model/facts';
+import type { Session } from '../../model/session';
+
+export type Reading = Readonly<
+  Pick<LimitFact, 'time' | 'name' | 'windowMinutes' | 'usedPercent' | 'resetsAt' | 'plan'>
+>;
+
+/** A window's newest reading, as it stands at some time. */
+export interface Limit extends Omit<Reading, 'usedPercent'> {
+  /** Null after the reset: what was used since is unknown. */
+  readonly usedPercent: number | null;
+  /** When it fills at its recent pace, if that is before the reset. */
+  readonly fullAt: number | null;
+}
+
+export const FIVE_HOURS_MS = 5 * HOUR_MS;
+/** Some agents log the seconds left, so one reset comes out a little different each time. */
+export const SAME_RESET_MS = 5 * MINUTE_MS;
+const SHORTEST_TREND_MS = 10 * MINUTE_MS;
+
+/** Codex has logged five hours as 299 minutes. */
+export const windowMs = ({ windowMinutes: minutes }: Pick<Reading, 'windowMinutes'>): number | null =>
+  minutes === null ? null : minutes < 60 ? minutes * MINUTE_MS : Math.round(minutes / 60) * HOUR_MS;
+
+const byWindow = (readings: readonly Reading[]) => [
+  ...groupBy(
+    readings.toSorted((a, b) => a.time - b.time || a.usedPercent - b.usedPercent),
+    (reading) => `${windowMs(reading)} ${reading.name}`,
+  ).values(),
+];
+
+const isSameReset = (a: Reading, b: Reading) => Math.abs((a.resetsAt ?? 0) - (b.resetsAt ?? 0)) < SAME_RESET_MS;
+
+/** Enough for blocks and trends: per window, a reading every ten minutes, and the last before each reset. */
+export const thinned = (readings: readonly Reading[]): Reading[] =>
+  byWindow(readings).flatMap((own) => {
+    let keptAt = -Infinity;
+    return own.filter((reading, i) => {
+      const next = own[i + 1];
+      if (reading.time - keptAt < SHORTEST_TREND_MS && next && isSameReset(reading, next)) return false;
+      keptAt = reading.time;
+      return true;
+    });
+  });
+
+/** A session's logged readings. With none, a message that a limit was hit stands in. */
+export function readingsOf({ limits, threads }: Session): Reading[] {
+  const readings: readonly Reading[] =
+    limits.length > 0
+      ? limits
+          .filter(({ inherited }) => !inherited)
+          .map(({ time, name, windowMinutes, usedPercent, resetsAt, plan }) => ({
+            time,
+            name,
+            windowMinutes,
+            usedPercent,
+            resetsAt,
+            plan,
+          }))
+      : threads
+          .flatMap(({ marks }) => marks.filter(({ fact }) => fact.kind === 'api-error' && fact.label === 'limit'))
+          .map(({ fact: { time } }) => ({
+            time,
+            name: null,
+            windowMinutes: null,
+            usedPercent: 100,
+            resetsAt: null,
+            plan: null,
+          }));
+  return thinned(readings);
+}
+
+function fullAt(readings: readonly Reading[], newest: Reading): number | null {
+  const longest = (windowMs(newest) ?? 0) > DAY_MS ? DAY_MS : HOUR_MS;
+  const earlier = readings.find((reading) => newest.time - reading.time <= longest && isSameReset(reading, newest));
+  if (!earlier || newest.resetsAt === null || newest.time - earlier.time < SHORTEST_TREND_MS) return null;
+  const [rise, left] = [newest.usedPercent - earlier.usedPercent, 100 - newest.usedPercent];
+  const time = newest.time + ((newest.time - earlier.time) * left) / rise;
+  return rise > 0 && left > 0 && time < newest.resetsAt ? time : null;
+}
+
+/** The limits of one account, shortest window first. */
+export function limitsAt(readings: readonly Reading[], now: number): Limit[] {
+  return byWindow(readings)
+    .map((own) => {
+      const newest = own.at(-1)!;
+      const isReset = now >= (newest.resetsAt ?? newest.time + (windowMs(newest) ?? FIVE_HOURS_MS));
+      const full = isReset ? null : fullAt(own, newest);
+      // A forecast whose time has passed with no new reading was wrong: the work stopped.
+      return {
+        ...newest,
+        usedPercent: isReset ? null : newest.usedPercent,
+        fullAt: full !== null && full > now ? full : null,
+      };
+    })
+    .sort((a, b) => (a.windowMinutes ?? 0) - (b.windowMinutes ?? 0));
+}

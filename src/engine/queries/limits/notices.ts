@@ -1,0 +1,30 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { idOf } from '../../../io/hash';
+import { DAY_MS } from '../../../model/calendar';
+import type { History } from '../../history';
+
+const KEPT_MS = 400 * DAY_MS;
+
+const askedBy = new WeakMap<History, Set<string>>();
+
+/**
+ * True for exactly one caller with this key, among all windows and processes on the store, and over restarts. That one
+ * shows the notice. Where the store can't be written, it is true once for each engine.
+ */
+export async function claimNotice(history: History, { key }: { key: string }): Promise<boolean> {
+  const asked = askedBy.get(history) ?? new Set();
+  if (asked.has(key)) return false;
+  askedBy.set(history, asked.add(key));
+  if (history.options.store === null) return true;
+  const folder = path.join(history.options.store, 'notices');
+  try {
+    (await import('../../private-files')).makePrivateFolder(folder);
+    fs.writeFileSync(path.join(folder, idOf(key).toString(36)), '', { flag: 'wx', mode: 0o600 });
+    for (const file of fs.readdirSync(folder).map((name) => path.join(folder, name)))
+      if (Date.now() - fs.statSync(file).mtimeMs > KEPT_MS) fs.rmSync(file, { force: true });
+    return true;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'EEXIST';
+  }
+}
