@@ -5,6 +5,7 @@ import { addUsage, noUsage, packBucket, type PackedBucket, type Usage } from '..
 import { contextRows, type ContextRow } from './context';
 import { failureStreaks } from './detectors/streaks';
 import { findingsOf, wasteOf } from './findings';
+import { readingsOf, type Reading } from './limits/readings';
 import { metricsOf, type Metrics } from './metrics';
 import { bucketsOf, usageOf } from './usage';
 
@@ -46,6 +47,7 @@ export interface SessionRow {
 /** All that everyday queries need of a session. Each part is stored apart, so a query loads only those it uses. */
 export interface Rollup {
   readonly usage: SessionUsage;
+  readonly limits: readonly Reading[];
   readonly row: SessionRow;
   readonly findings: readonly Finding[];
   readonly context: readonly ContextRow[];
@@ -62,6 +64,7 @@ export function rollupOf(session: Session): Rollup {
 
   return {
     usage: { agent: session.agent.id, home: session.home, project: session.project, buckets: buckets.map(packBucket) },
+    limits: readingsOf(session),
     row: {
       id: session.id,
       title: session.title,
