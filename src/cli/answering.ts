@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { Engine } from '../engine/engine';
 import { RequestError, type Progress } from '../engine/options';
+import { settingProblems } from '../engine/shared-settings';
 import { plainLine } from '../format/text';
 import { formatBytes } from '../format/units';
 import type { Answering, Output } from './command';
@@ -63,6 +64,8 @@ export const answering: Answering = (run, { readsLogs = true } = {}) =>
       if (output) process.stdout.write(await render(output, options, this.name()));
       const problem = engine.history.store.saveProblem;
       if (problem !== null) console.error(`turnmeter: ${plainLine(problem)}`);
+      for (const { message } of settingProblems(engine.history.options.store))
+        console.error(`turnmeter: ${plainLine(message)}`);
     } finally {
       engine.dispose();
     }

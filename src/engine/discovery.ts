@@ -5,6 +5,7 @@ import path from 'node:path';
 import { READERS } from '../readers';
 import type { Home, Reader, Root } from '../readers/reader';
 import type { EngineOptions } from './options';
+import { sharedHomes } from './shared-settings';
 
 export interface Source {
   readonly path: string;
@@ -30,8 +31,9 @@ export interface Discovery {
 const NO_COMPANIONS: string[] = [];
 const IF_THERE = { throwIfNoEntry: false } as const;
 
-export function homesOf({ ownHome, homes, editorUserFolder }: EngineOptions): Home[] {
-  const others = homes.map((home) => ({ path: path.resolve(home.path), env: {} }));
+export function homesOf({ ownHome, homes, store, editorUserFolder }: EngineOptions): Home[] {
+  const folders = [...homes.map((home) => home.path), ...(ownHome ? sharedHomes(store) : [])];
+  const others = folders.map((folder) => ({ path: path.resolve(folder), env: {} }));
   return ownHome ? [{ path: os.homedir(), env: process.env, editorUserFolder }, ...others] : others;
 }
 

@@ -12,6 +12,7 @@ import { homesOf, type Discovery } from './discovery';
 import { RequestError, type EngineOptions } from './options';
 import { priceSettingsIn, type PriceSettings } from './price-settings';
 import { repositoryOf } from './repository';
+import { settingsText } from './shared-settings';
 
 /** A hash of the code that makes rollups, which the build fills in. */
 declare const RULES_VERSION: string;
@@ -30,7 +31,7 @@ function accountName(): string {
 /** All that queries can see: the store, the logs as they were last found, and the clock. */
 export class History {
   readonly calendar: Calendar;
-  readonly homes: readonly Home[];
+  homes: readonly Home[];
   readonly store: Store;
   readonly agents: readonly AgentProfile[] = READERS.map(
     ({ id, name, capabilities, instructionsFile, compactCommand, resumeCommand }) => ({
@@ -46,6 +47,7 @@ export class History {
   found: Discovery = { sources: new Map(), folders: new Map(), roots: [], failures: [] };
   /** Sources whose last read failed, with the reason. */
   readonly unreadable = new Map<string, string>();
+  private settings: string;
   private account: string | undefined;
   /** An entry is good for as long as the session's rollup is the one that it was made beside. */
   private readonly assembled = new Map<SessionKey, { session: Session; beside: unknown }>();
@@ -55,6 +57,7 @@ export class History {
     readonly now: () => number,
   ) {
     this.calendar = calendarIn(options.timeZone);
+    this.settings = settingsText(options.store);
     this.homes = homesOf(options);
     this.prices = priceSettingsIn(options.store);
     this.store = new Store(options.store, this.rollupVersion);
@@ -66,8 +69,11 @@ export class History {
 
   /** Takes in what other processes have stored. Returns whether anything changed. */
   sync(): boolean {
+    const before = this.settings;
+    this.settings = settingsText(this.options.store);
+    this.homes = homesOf(this.options);
     this.prices = priceSettingsIn(this.options.store);
-    return this.store.sync(this.rollupVersion);
+    return this.store.sync(this.rollupVersion) || this.settings !== before;
   }
 
   rollups<P extends keyof Rollup>(part: P): ReadonlyMap<SessionKey, Rollup[P]> {

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Discovery } from './discovery';
 import type { Engine, RefreshOptions } from './engine';
+import { SETTINGS_FILE } from './shared-settings';
 
 /** Watches are a scarce resource on Linux, so only the folders with the newest logs get one. */
 const MOST_WATCHED = 400;
@@ -117,7 +118,8 @@ export class Watcher {
   private hear(folder: string, event: fs.WatchEventType, name: string, isStore: boolean): void {
     const source = this.owners.get(path.join(folder, name));
     if (source !== undefined) this.hinted.add(source);
-    if (isStore ? name.endsWith('.json') : source !== undefined) this.request();
+    if (isStore && name === SETTINGS_FILE) this.search();
+    else if (isStore ? name.endsWith('.json') : source !== undefined) this.request();
     else if (!isStore && event === 'rename') this.search();
   }
 }
