@@ -7,6 +7,7 @@ import { failureStreaks } from './detectors/streaks';
 import { findingsOf, wasteOf } from './findings';
 import { readingsOf, type Reading } from './limits/readings';
 import { metricsOf, type Metrics } from './metrics';
+import { requestsOf, type SessionRequests } from './requests';
 import { bucketsOf, usageOf } from './usage';
 
 /** What every query filters by. */
@@ -49,6 +50,7 @@ export interface Rollup {
   readonly usage: SessionUsage;
   readonly limits: readonly Reading[];
   readonly row: SessionRow;
+  readonly requests: SessionRequests;
   readonly findings: readonly Finding[];
   readonly context: readonly ContextRow[];
 }
@@ -86,6 +88,7 @@ export function rollupOf(session: Session): Rollup {
       }),
       log: session.sources[0] ?? null,
     },
+    requests: requestsOf(session),
     findings,
     context: contextRows(session.threads.flatMap((thread) => thread.artifacts)),
   };

@@ -48,6 +48,11 @@ export class Connection implements vscode.Disposable {
     return this.read.settled;
   }
 
+  /** Has every view ask again, after a query that changed what others answer. */
+  announceChange(): void {
+    this.changed.fire();
+  }
+
   configure(options: EngineOptions): void {
     if (JSON.stringify(options) === JSON.stringify(this.options)) return;
     this.options = options;
