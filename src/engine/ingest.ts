@@ -32,21 +32,21 @@ export async function readSources(
 ): Promise<Map<Source, string>> {
   const known = store.checkpoints();
   // Largest first, so that the threads finish together.
-  const sources = unordered.toSorted((a, b) => b.size - a.size);
-  const jobs = sources.map((source) => {
+  const bySize = unordered.toSorted((a, b) => b.size - a.size);
+  const jobs = bySize.map((source) => {
     const last = known.get(source.path);
     const isResumable =
       last?.readerVersion === readerOf(source.agent)!.version && last.stamp.startsWith(store.stampFor(''));
     return { source, cursor: isResumable ? last.cursor : null };
   });
-  let bytes = 0;
-  const bytesBefore = [0, ...sources.map(({ size }) => (bytes += size))];
   const unread = jobs.reduce(
     (sum, { source, cursor }) => sum + source.size - (cursor ? known.get(source.path)!.size : 0),
     0,
   );
-  if (sources.length > WORTH_THREADS.sources || (sources.length > 1 && unread > WORTH_THREADS.logBytes)) pool.widen();
-  const results = await pool.map('read', jobs, (taken) => onRead(bytesBefore[taken]! / (bytes || 1)));
+  if (jobs.length > WORTH_THREADS.sources || (jobs.length > 1 && unread > WORTH_THREADS.logBytes)) pool.widen();
+  const lanes = [...groupBy(jobs, ({ source }) => source.agent).values()];
+  const sources = lanes.flat().map(({ source }) => source);
+  const results = await pool.map('read', lanes, onRead);
 
   const stored = groupBy([...store.chunks().values()].flat(), ({ source }) => source);
   const failures = new Map<Source, string>();
@@ -101,5 +101,5 @@ export async function analyseStale(store: Store, pool: Pool, prices: PriceSettin
   const sizeOf = ({ chunks }: FamilyJob) => chunks.reduce((sum, { bytes }) => sum + bytes.length, 0);
   const jobs = familyJobs(store, store.staleSessions(), prices).sort((a, b) => sizeOf(b) - sizeOf(a));
   if (jobs.length > 1 && jobs.reduce((sum, job) => sum + sizeOf(job), 0) > WORTH_THREADS.factBytes) pool.widen();
-  store.addRollups((await pool.map('analyse', jobs)).flat());
+  store.addRollups((await pool.map('analyse', [jobs])).flat());
 }

@@ -6,7 +6,14 @@ import type { WorkerReport } from './worker';
 /** Each thread costs some 40 MB, and beyond this many the disk is the limit. */
 const MOST_THREADS = 4;
 
-/** Shares jobs between this thread and workers. Each takes the next from one counter, so none waits for another. */
+function assign(task: TaskName, lanes: readonly (readonly unknown[])[]): Assignment {
+  const next = new Int32Array(new SharedArrayBuffer(4 * lanes.length));
+  let end = 0;
+  const laneEnds = lanes.map(({ length }, lane) => ((next[lane] = end), (end += length)));
+  return { task, jobs: lanes.flat(), laneEnds, next };
+}
+
+/** Shares jobs between this thread and workers. Each takes the next from a shared counter, so none waits for another. */
 export class Pool {
   private workers = new Set<Worker>();
   private round = 0;
@@ -35,19 +42,16 @@ export class Pool {
     this.workers = new Set();
   }
 
-  /** `onTaken` hears how many jobs have been started, in all threads. */
+  /** The results, in the order of the lanes' jobs. `onProgress` hears which share of the jobs has been started. */
   async map<N extends TaskName>(
     task: N,
-    jobs: readonly JobOf<N>[],
-    onTaken?: (count: number) => void,
+    lanes: readonly (readonly JobOf<N>[])[],
+    onProgress?: (share: number) => void,
   ): Promise<ResultOf<N>[]> {
     const results = new Map<number, unknown>();
-    const assign = (some: readonly unknown[]): Assignment => ({
-      task,
-      jobs: some,
-      next: new Int32Array(new SharedArrayBuffer(4)),
-    });
-    const assignment = assign(jobs);
+    const assignment = assign(task, lanes);
+    const { jobs, laneEnds, next } = assignment;
+    const untaken = () => laneEnds.reduce((sum, end, lane) => sum + Math.max(0, end - Atomics.load(next, lane)), 0);
     const round = ++this.round;
     const othersDone = new Promise<void>((resolve) => {
       this.listener = {
@@ -58,14 +62,14 @@ export class Pool {
         crashed: resolve,
       };
     });
-    for (const worker of this.workers) worker.postMessage({ round, ...assignment });
-    await work(assignment, (index, result) => {
+    [...this.workers].forEach((worker, i) => worker.postMessage({ round, thread: i + 1, ...assignment }));
+    await work(assignment, 0, (index, result) => {
       results.set(index, result);
-      onTaken?.(Math.min(Atomics.load(assignment.next, 0), jobs.length));
+      onProgress?.(1 - untaken() / jobs.length);
     });
     if (results.size < jobs.length) await othersDone;
     const lost = [...jobs.keys()].filter((index) => !results.has(index));
-    await work(assign(lost.map((index) => jobs[index])), (i, result) => results.set(lost[i]!, result));
+    await work(assign(task, [lost.map((index) => jobs[index])]), 0, (i, result) => results.set(lost[i]!, result));
     this.listener = undefined;
     return jobs.map((_, index) => results.get(index) as ResultOf<N>);
   }

@@ -9,8 +9,8 @@ export interface WorkerReport {
   readonly results: [index: number, result: unknown][];
 }
 
-parentPort!.on('message', ({ round, ...assignment }: Assignment & { round: number }) => {
+parentPort!.on('message', ({ round, thread, ...assignment }: Assignment & { round: number; thread: number }) => {
   const results: WorkerReport['results'] = [];
   const report = () => parentPort!.postMessage({ round, results: results.splice(0) } satisfies WorkerReport);
-  void work(assignment, (index, result) => results.push([index, result]) < BATCH || report()).then(report);
+  void work(assignment, thread, (index, result) => results.push([index, result]) < BATCH || report()).then(report);
 });

@@ -1,20 +1,21 @@
 // Stored facts hold these hashes, so they can never change. They tell things apart, and guard nothing.
 
-const LOW_BITS = 2 ** 32;
-
-function avalanche(hash: number): number {
-  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
-  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
-  return hash ^ (hash >>> 16);
-}
+/** The upper bits of the last hash. Kept apart, since a number that holds all 53 has to be allocated. */
+const upper = new Int32Array(1);
 
 function finish(a: number, b: number): number {
-  const low = avalanche(a + avalanche(b));
-  return (avalanche(b ^ low) >>> 11) * LOW_BITS + (low >>> 0);
+  b = Math.imul(b ^ (b >>> 16), 0x85ebca6b);
+  a = Math.imul((a ^ (a >>> 16)) + (b ^ (b >>> 13)), 0xc2b2ae35);
+  a = Math.imul(a ^ (a >>> 15), 0x85ebca6b);
+  a ^= a >>> 16;
+  upper[0] = Math.imul(b ^ a, 0xc2b2ae35) >>> 11;
+  return a;
 }
 
-/** 53 bits. Two lanes, so that the processor can work on both at once. */
-export function hashBytes(view: DataView, start: number, end: number): number {
+const widened = (low: number): number => upper[0]! * 0x1_0000_0000 + (low >>> 0);
+
+/** 32 bits, to tell contents apart. Two lanes, so that the processor can work on both at once. */
+export function shortHash(view: DataView, start: number, end: number): number {
   let a = 0x243f6a88 ^ Math.imul(end - start, 0x85ebca6b);
   let b = 0x13198a2e;
   let at = start;
@@ -33,12 +34,19 @@ export function hashBytes(view: DataView, start: number, end: number): number {
   return finish(a, Math.imul(b ^ rest, 0x297a2d39));
 }
 
+/** 53 bits, for ids. The lower 32 are the `shortHash`. */
+export const hashBytes = (view: DataView, start: number, end: number): number => widened(shortHash(view, start, end));
+
 /** One id from two whole numbers, in this order. */
-export const combine = (first: number, second: number): number =>
-  finish(
-    avalanche(first | 0) ^ Math.imul((second / LOW_BITS) | 0, 0x2c1b3c6d),
-    avalanche(second | 0) + Math.imul((first / LOW_BITS) | 0, 0x297a2d39) + 1,
+export function combine(first: number, second: number): number {
+  const low = finish(first | 0, ((first / 0x1_0000_0000) | 0) + 1);
+  return widened(
+    finish(
+      low ^ Math.imul(second | 0, 0x2c1b3c6d),
+      Math.imul(upper[0]!, 0x297a2d39) + ((second / 0x1_0000_0000) | 0) + (low >> 9),
+    ),
   );
+}
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 

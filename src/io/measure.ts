@@ -1,4 +1,4 @@
-import { combine, encodeBriefly, hashBytes, hashText } from './hash';
+import { combine, encodeBriefly, hashText, shortHash } from './hash';
 
 /** What is kept of a text. Hashes can be compared among texts that were measured the same way. */
 export interface Measured {
@@ -17,7 +17,7 @@ export function newlinesIn(text: string): number {
 export function measureText(text: string): Measured {
   const { view, length } = encodeBriefly(text);
   const lines = newlinesIn(text) + (text === '' || text.endsWith('\n') ? 0 : 1);
-  return { bytes: length, hash: hashBytes(view, 0, length) | 0, lines };
+  return { bytes: length, hash: shortHash(view, 0, length), lines };
 }
 
 export function measureAll(parts: readonly Measured[]): Measured {

@@ -12,15 +12,24 @@ export type ResultOf<N extends TaskName> = Awaited<ReturnType<Task<N>>>;
 export interface Assignment {
   readonly task: TaskName;
   readonly jobs: readonly unknown[];
-  /** Shared by all threads: the index of the next job that nobody has taken. */
+  /**
+   * Where each lane of jobs ends. Each thread compiles for itself all the code that it runs, which costs as much as
+   * reading 300 MB. So it keeps to one lane, which is one agent's logs, for as long as that has work.
+   */
+  readonly laneEnds: readonly number[];
+  /** Shared by all threads: for each lane, the index of the next job that nobody has taken. */
   readonly next: Int32Array;
 }
 
 /** Takes jobs until none is left. */
 export async function work(
-  { task, jobs, next }: Assignment,
+  { task, jobs, laneEnds, next }: Assignment,
+  thread: number,
   done: (index: number, result: unknown) => void,
 ): Promise<void> {
   const run = (await TASKS[task]()) as (job: unknown) => Promise<unknown>;
-  for (let index; (index = Atomics.add(next, 0, 1)) < jobs.length;) done(index, await run(jobs[index]));
+  for (let step = 0; step < laneEnds.length; step++) {
+    const lane = (thread + step) % laneEnds.length;
+    for (let index; (index = Atomics.add(next, lane, 1)) < laneEnds[lane]!;) done(index, await run(jobs[index]));
+  }
 }

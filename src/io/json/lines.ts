@@ -1,8 +1,11 @@
-import { PADDING, Scanner } from './scanner';
-import type { Shape } from './shape';
+import { PADDING, Scan, Scanner } from './scanner';
+import { ignored, type Shape } from './shape';
 
 const NEWLINE = 0x0a;
 const OPEN_OBJECT = 0x7b;
+const CLOSE_OBJECT = 0x7d;
+const MALFORMED: number = Scan.Malformed;
+const UNWANTED: number = Scan.Unwanted;
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
 /** Small enough to stay in the processor's cache between the read and the scan. */
@@ -50,7 +53,16 @@ export function scanLines<T>(
         at++;
         continue;
       }
-      const after = bytes[at] === OPEN_OBJECT ? scanner.scan(at, shape) : -1;
+      let after = bytes[at] === OPEN_OBJECT ? scanner.scan(at, shape) : MALFORMED;
+      if (after === UNWANTED) {
+        // Only a line that may be cut short is scanned to its end.
+        const lineEnd = bytes.indexOf(NEWLINE, at);
+        after = !isLast && bytes[lineEnd - 1] === CLOSE_OBJECT ? lineEnd : scanner.scan(at, ignored);
+        if (after >= 0) {
+          at = after;
+          continue;
+        }
+      }
       if (after < 0 && isLast) return at;
       if (after < 0 || !visit(scanner.picked as T, offset + at)) skipped++;
       at = after < 0 ? bytes.indexOf(NEWLINE, at) : after;

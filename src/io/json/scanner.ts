@@ -45,10 +45,13 @@ const enum Word {
   Null = 0x6c6c756e,
 }
 
-/** What every step returns in place of a position when the input is no JSON. */
+/** What a step returns in place of a position: the input is no JSON, or a record of an unwanted type. */
 export const enum Scan {
   Malformed = -1,
+  Unwanted = -2,
 }
+
+const named = (members: readonly Member[], name: string) => members.find((member) => member.name === name);
 
 export class Scanner {
   /** What the last step picked. */
@@ -147,6 +150,7 @@ export class Scanner {
     switch (shape.onString) {
       case OnString.Decode:
         this.picked = isPlain ? stringAt(bytes, view, start, end) : this.decode(start, end);
+        if (shape.unwanted?.has(this.picked as string)) return Scan.Unwanted;
         break;
       case OnString.Id:
         this.picked = isPlain ? hashBytes(view, start, end) : hashText(this.decode(start, end));
@@ -184,14 +188,14 @@ export class Scanner {
       const { slack } = this;
       const key = at + 1;
       at = this.stringEnd(key);
-      if (at === Scan.Malformed) return at;
+      if (at < 0) return at;
       const keyEnd = at - 1;
       const name = this.slack !== slack ? this.decode(key, keyEnd) : entries && stringAt(bytes, this.view, key, keyEnd);
       const member = members === null ? undefined : this.member(members, key, keyEnd, name);
       at = this.spaces(at);
       if (bytes[at] !== Byte.Colon) return Scan.Malformed;
       at = this.value(this.spaces(at + 1), member === undefined ? (entry ?? ignored) : member.shape, depth);
-      if (at === Scan.Malformed) return at;
+      if (at < 0) return at;
       if (member !== undefined) slots[top + member.slot] = this.picked;
       else if (entries !== undefined && this.picked !== undefined) entries.push([name!, this.picked]);
       at = this.spaces(at);
@@ -208,13 +212,16 @@ export class Scanner {
     const length = name === undefined ? end - start : name.length;
     const candidates = length < byKeyLength.length ? byKeyLength[length] : undefined;
     if (candidates === undefined) return undefined;
-    const { bytes } = this;
+    if (name !== undefined) return named(candidates, name);
+    const { view } = this;
+    const last = (length - 1) >> 2;
+    const lastWord = view.getInt32(start + 4 * last, true) & (-1 >>> (8 * (-length & 3)));
     for (let i = 0; i < candidates.length; i++) {
-      const candidate = candidates[i]!;
-      const { key } = candidate;
+      const { words } = candidates[i]!;
+      if (words[last] !== lastWord) continue;
       let same = 0;
-      while (same < length && key[same] === bytes[start + same]) same++;
-      if (same === length || (name !== undefined && name === candidate.name)) return candidate;
+      while (same < last && words[same] === view.getInt32(start + 4 * same, true)) same++;
+      if (same === last) return candidates[i];
     }
     return undefined;
   }
@@ -225,7 +232,7 @@ export class Scanner {
     at = this.spaces(at);
     for (let more = bytes[at] !== Byte.CloseArray; more;) {
       at = this.value(at, item ?? ignored, depth);
-      if (at === Scan.Malformed) return at;
+      if (at < 0) return at;
       if (items !== undefined && this.picked !== undefined) items.push(this.picked);
       at = this.spaces(at);
       more = bytes[at] === Byte.Comma;

@@ -10,7 +10,8 @@ export const enum OnString {
 
 export interface Member {
   readonly name: string;
-  readonly key: Buffer;
+  /** The name's bytes, four to a number, the last filled up with zeros. */
+  readonly words: readonly number[];
   readonly slot: number;
   readonly shape: Shape<unknown>;
 }
@@ -30,6 +31,7 @@ export interface Shape<T> {
   readonly members: Members | null;
   readonly entry: Shape<unknown> | null;
   readonly item: Shape<unknown> | null;
+  readonly unwanted: ReadonlySet<string> | null;
   /** Only carries the type. */
   readonly type?: T;
 }
@@ -45,10 +47,14 @@ const shape = <T>(a: Partial<Shape<unknown>>, b: Partial<Shape<unknown>> = {}): 
   members: a.members ?? b.members ?? null,
   entry: a.entry ?? b.entry ?? null,
   item: a.item ?? b.item ?? null,
+  unwanted: a.unwanted ?? b.unwanted ?? null,
 });
 
 export const ignored = shape<never>({});
 export const string = shape<string>({ onString: OnString.Decode });
+/** A string that tells a record's type. With one of these values the record is passed over, and its rest not scanned. */
+export const typeOtherThan = (...unwanted: string[]) =>
+  shape<string>({ onString: OnString.Decode, unwanted: new Set(unwanted) });
 export const number = shape<number>({ number: true });
 export const boolean = shape<boolean>({ boolean: true });
 /** A string's 53-bit hash, as `idOf` gives it. */
@@ -65,10 +71,16 @@ export const entries = <T>(entry: Shape<T>) => shape<[string, T][]>({ entry });
 
 export const either = <A, B>(a: Shape<A>, b: Shape<B>) => shape<A | B>(a, b);
 
+function wordsOf(name: string): number[] {
+  const bytes = Buffer.from(name.padEnd(Math.ceil(name.length / 4) * 4, '\0'), 'ascii');
+  return Array.from({ length: bytes.length / 4 }, (_, i) => bytes.readInt32LE(4 * i));
+}
+
+/** The names must be ASCII. */
 export function object<F extends Record<string, Shape<unknown>>>(fields: F) {
-  const members = Object.entries(fields).map(([name, shape], slot) => ({ name, key: Buffer.from(name), slot, shape }));
+  const members = Object.entries(fields).map(([name, shape], slot) => ({ name, words: wordsOf(name), slot, shape }));
   const byKeyLength = new Array<Member[] | undefined>(64).fill(undefined);
-  for (const member of members) (byKeyLength[member.key.length] ??= []).push(member);
+  for (const member of members) (byKeyLength[member.name.length] ??= []).push(member);
   // An object literal is several times quicker than setting properties by name. Only declared names enter the code.
   const literal = members.map(({ name, slot }) => `${JSON.stringify(name)}:values[from+${slot}]`).join();
   // eslint-disable-next-line @typescript-eslint/no-implied-eval

@@ -1,9 +1,10 @@
-import { hashBytes, viewOf } from '../hash';
+import { shortHash, viewOf } from '../hash';
 import { hashValue, newlinesIn, type Measured } from '../measure';
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const LETTER_N = 0x6e;
+const LETTER_R = 0x72;
 
 /** Where a text ends in the middle of an escape or a character. */
 const CUT_SHORT = /(?<!\\)((?:\\\\)*)\\(?:u[\da-f]{0,3})?$|\ufffd$/;
@@ -30,7 +31,7 @@ export class Span implements Measured {
   }
 
   get hash(): number {
-    return this.isText ? hashBytes(this.view, this.start, this.end) | 0 : hashValue(this.value());
+    return this.isText ? shortHash(this.view, this.start, this.end) : hashValue(this.value());
   }
 
   get lines(): number {
@@ -64,6 +65,22 @@ export class Span implements Measured {
     if (this.start + prefix.length > this.end) return false;
     for (let i = 0; i < prefix.length; i++) if (this.buffer[this.start + i] !== prefix.charCodeAt(i)) return false;
     return true;
+  }
+
+  /** Calls `visit` for each line of a text, with its bounds as they stand in the file and without its ending. */
+  eachLine(visit: (view: DataView, start: number, end: number) => void): void {
+    const { buffer, view, end } = this;
+    let { start } = this;
+    let returnEnd = -2;
+    for (let at = this.newlines === 0 ? end : start; at < end; at++) {
+      if (buffer[at] !== BACKSLASH) continue;
+      const escaped = buffer[++at];
+      if (escaped === LETTER_R) returnEnd = at + 1;
+      if (escaped !== LETTER_N) continue;
+      visit(view, start, returnEnd === at - 1 ? at - 3 : at - 1);
+      start = at + 1;
+    }
+    if (start < end) visit(view, start, end);
   }
 
   /** A text up to the end of the first line that reads `line`, decoded, and the rest. `line` needs no escape. */

@@ -9,9 +9,10 @@ import {
   span,
   string,
   time,
+  typeOtherThan,
   type Picked,
 } from '../../io/json/shape';
-import type { Id } from '../../model/facts';
+import type { FactSink, Id } from '../../model/facts';
 
 const counts = {
   input_tokens: number,
@@ -49,7 +50,7 @@ const toolUseResult = object({
   type: string,
   filePath: string,
   originalFile: span,
-  structuredPatch: span,
+  structuredPatch: list(object({ oldStart: number, newStart: number, lines: list(span) })),
   mode: string,
   numFiles: number,
   numLines: number,
@@ -91,8 +92,15 @@ const modelTotal = object({
   costUSD: number,
 });
 
+/** Bookkeeping, much of which repeats messages and tool calls. */
+const BOOKKEEPING = [
+  'progress last-prompt mode permission-mode queue-operation file-history-snapshot file-history-delta call-started tools-used',
+  'api-request api-request-blob api-request-shape api-request-route atis-latch agent-name agent-color agent-setting',
+  'bridge-session pr-link tag worktree-state',
+].flatMap((types) => types.split(' '));
+
 export const line = object({
-  type: string,
+  type: typeOtherThan(...BOOKKEEPING),
   subtype: string,
   uuid: id,
   parentUuid: id,
@@ -131,13 +139,21 @@ export type Line = Picked<typeof line>;
 export type Block = Picked<typeof block>;
 export type Usage = Picked<typeof usage>;
 
+type ThreadName = [session: string, thread: string];
+
+export function isListed(threads: readonly ThreadName[], { session, thread }: FactSink): boolean {
+  for (let i = threads.length - 1; i >= 0; i--)
+    if (threads[i]![0] === session && threads[i]![1] === thread) return true;
+  return false;
+}
+
 export interface State {
   /** From the file's name, until a line says. */
   session: string;
   time: number;
   /** Sessions and threads whose folder has been told, and those that have a title. */
-  placed: string[];
-  titled: string[];
+  placed: ThreadName[];
+  titled: ThreadName[];
   /** Version 1.0 keeps subagents in the session's file, where only the chain of parents tells them apart. */
   sidechains: [uuid: Id, thread: string][];
   /** The last call's id and usage, which each of its lines repeats. */

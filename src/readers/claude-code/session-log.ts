@@ -5,15 +5,11 @@ import { lineFormat } from '../shared/formats';
 import { addTitle, TitleRank } from '../shared/titles';
 import { readAssistant } from './assistant';
 import { readAttachment } from './attachments';
-import { line as shape, type Line, type State } from './line';
+import { isListed, line as shape, type Line, type State } from './line';
 import { quote } from './quote';
 import { readUser } from './user';
 
 const MOST_SIDECHAIN_LINKS = 200;
-
-/** Bookkeeping, much of which repeats messages and tool calls. */
-const BOOKKEEPING =
-  /^(?:progress|last-prompt|mode|permission-mode|queue-operation|file-history-.*|call-started|tools-used|api-request.*|atis-latch|agent-(?:name|color|setting)|bridge-session|pr-link|tag|worktree-state)$/;
 
 function threadOf(line: Line, state: State): string {
   if (!line.isSidechain) return '';
@@ -27,9 +23,8 @@ function threadOf(line: Line, state: State): string {
 
 /** The first folder is the session's: a later `cd` doesn't move it. */
 function addPlace({ cwd, gitBranch, entrypoint }: Line, id: Id, state: State, facts: FactSink): void {
-  const place = `${facts.session}/${facts.thread}`;
-  if (cwd === undefined || state.placed.includes(place)) return;
-  state.placed.push(place);
+  if (cwd === undefined || isListed(state.placed, facts)) return;
+  state.placed.push([facts.session, facts.thread]);
   facts.add('about', { id, cwd, branch: gitBranch || null, scripted: entrypoint?.startsWith('sdk') });
 }
 
@@ -95,7 +90,7 @@ function read(line: Line, state: State, facts: FactSink): string | undefined {
   else if (type === 'summary') {
     // Versions 1.0 and 2.0 start a file with summaries of other sessions.
     if (state.placed.length > 0) addSessionTitle(line.summary, TitleRank.Summary, state, facts);
-  } else if (!BOOKKEEPING.test(type)) return type;
+  } else return type;
   return undefined;
 }
 

@@ -3,7 +3,7 @@ import { measureAll } from '../../io/measure';
 import type { FactSink, FileChange, Id, ToolIntent, ToolStatus } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
-import { addChanges, changeOf, diffSums, replacementSums } from '../shared/changes';
+import { addChanges, changeOf, DiffSummer, replacementSums } from '../shared/changes';
 import { intents, mcpServerOf } from '../shared/intents';
 import { shellIntent } from '../shared/shell-intent';
 import { addToolCall, addToolResult, recordsIn } from '../shared/tools';
@@ -53,13 +53,12 @@ function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent
 
 /** What the arguments tell. The result has a real diff, except in a foreground subagent. */
 function changeOfArguments(name: string, path: string, args: Arguments, { input }: Block): FileChange {
-  if (name === 'Write') return changeOf(path, { after: input?.find(([key]) => key === 'content')?.[1].hash });
-  if (name === 'NotebookEdit') return changeOf(path, {});
-  const edits = (args.value('edits') ?? [
-    { old_string: args.text('old_string'), new_string: args.text('new_string') },
-  ]) as Record<string, string>[];
-  const joined = (side: string) => edits.map((edit) => edit[side] ?? '').join('\n');
-  return changeOf(path, replacementSums(joined('old_string'), joined('new_string')));
+  const text = (argument: string) => input?.find(([key]) => key === argument)?.[1];
+  if (name === 'Write') return changeOf(path, { after: text('content')?.hash });
+  if (name === 'Edit') return changeOf(path, replacementSums(text('old_string') ?? '', text('new_string') ?? ''));
+  const edits = args.value('edits') as Record<string, string>[] | undefined;
+  const joined = (side: string) => edits!.map((edit) => edit[side] ?? '').join('\n');
+  return changeOf(path, edits ? replacementSums(joined('old_string'), joined('new_string')) : {});
 }
 
 export function addToolUse(block: Block, call: Id, line: Line, state: State, facts: FactSink): void {
@@ -73,19 +72,14 @@ export function addToolUse(block: Block, call: Id, line: Line, state: State, fac
     addChanges(facts, id, [changeOfArguments(name, intent.writes[0], args, block)]);
 }
 
-interface Hunk {
-  oldStart: number;
-  newStart: number;
-  lines: string[];
-}
-
 function changeOfResult({ toolUseResult: result, cwd }: Line): FileChange | undefined {
   if (!result?.filePath || !result.structuredPatch) return undefined;
-  const hunks = result.structuredPatch.value() as Hunk[];
-  const diff = hunks
-    .map(({ oldStart, newStart, lines }) => `@@ -${oldStart} +${newStart} @@\n${lines.join('\n')}`)
-    .join('\n');
-  const { lines, place } = diff === '' ? { lines: null, place: null } : diffSums(diff);
+  const summer = new DiffSummer();
+  for (const { oldStart = NaN, newStart = NaN, lines = [] } of result.structuredPatch) {
+    summer.startHunk(oldStart, newStart);
+    for (const text of lines) text.eachLine(summer.addLine);
+  }
+  const { lines, place } = result.structuredPatch.length > 0 ? summer.sums : { lines: null, place: null };
   return changeOf(resolvePath(result.filePath, cwd), {
     lines,
     place,

@@ -4,7 +4,7 @@ import { measureAll } from '../../io/measure';
 import type { ArtifactKind, FactSink, Id } from '../../model/facts';
 import { addPrompt } from '../shared/prompts';
 import { addTitle, TitleRank } from '../shared/titles';
-import type { Block, Line, State } from './line';
+import { isListed, type Block, type Line, type State } from './line';
 import { addToolOutput } from './tools';
 
 /** Lines in the user's name that nobody asked the model with: built-in commands, their output, and notices. */
@@ -47,9 +47,8 @@ function addUserPrompt(text: string, line: Line, id: Id, state: State, facts: Fa
   const origin = line.isSidechain ? 'task' : line.entrypoint?.startsWith('sdk') ? 'scripted' : 'typed';
   addPrompt(facts, { id, text, origin, command, request });
   state.skill = command?.replace(/^\//, '') ?? null;
-  const place = `${facts.session}/${facts.thread}`;
-  if (state.titled.includes(place)) return;
-  state.titled.push(place);
+  if (isListed(state.titled, facts)) return;
+  state.titled.push([facts.session, facts.thread]);
   addTitle(facts, request, TitleRank.Prompt);
 }
 

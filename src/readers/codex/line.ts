@@ -9,6 +9,7 @@ import {
   span,
   string,
   time,
+  typeOtherThan,
   type Picked,
 } from '../../io/json/shape';
 import type { CallFact, Id } from '../../model/facts';
@@ -32,7 +33,7 @@ const part = object({ type: string, text: span, image_url: span });
 const changes = entries(object({ type: string, unified_diff: span, content: span }));
 
 const item = object({
-  type: string,
+  type: typeOtherThan('Reasoning', 'AgentMessage'),
   id: string,
   status: string,
   content: list(part),
@@ -51,8 +52,12 @@ const item = object({
 
 const spawn = object({ parent_thread_id: string, agent_role: string, agent_path: string });
 
+/** Events that repeat, for display, what a response item says. */
+const ECHOES =
+  'exec_command_end agent_reasoning collab_waiting_end collab_close_end collab_agent_interaction_end collab_agent_spawn_end';
+
 const payload = object({
-  type: string,
+  type: typeOtherThan(...ECHOES.split(' ')),
   id: span,
   session_id: string,
   cwd: string,
@@ -95,12 +100,15 @@ const payload = object({
   event_id: id,
   kind: string,
   agent_thread_id: string,
-  new_thread_id: string,
   error: object({ codex_error_info: span }),
   num_turns: number,
 });
 
-export const line = object({ timestamp: time, type: string, payload });
+export const line = object({
+  timestamp: time,
+  type: typeOtherThan('world_state', 'inter_agent_communication_metadata'),
+  payload,
+});
 
 export type Line = Picked<typeof line>;
 export type Payload = Picked<typeof payload>;
@@ -151,6 +159,8 @@ export interface State {
   announcedCall: Id | null;
   limits: Id;
 
+  /** Whether this version follows a patch with a real diff, which makes the patch's own lines needless. */
+  logsDiffs: boolean;
   scripts: Script[];
   /** A script's commands that were still running when it ended. */
   running: ToolUse[];

@@ -21,13 +21,7 @@ import { readScript, readScriptedItem, readScriptedPatch, readScriptOutput } fro
 import { loggedChanges, readToolCall, readToolOutput } from './tools';
 import { readTokenCount, readUsageRecord } from './usage';
 
-const UNNEEDED = new Set([
-  'world_state',
-  'inter_agent_communication_metadata',
-  'configuration_update',
-  'ghost_snapshot',
-  'compaction',
-]);
+const UNNEEDED_ITEMS = new Set(['configuration_update', 'ghost_snapshot', 'compaction']);
 
 function readMeta(meta: Payload, state: State, facts: FactSink): void {
   // Later ones are an ancestor's, or a repeat.
@@ -112,6 +106,7 @@ function readEvent(event: Payload, state: State, facts: FactSink): void {
       return addUserPrompt(event.message?.text() ?? '', state, facts);
     case 'patch_apply_end':
       if (event.call_id === undefined) return;
+      state.logsDiffs = true;
       if (state.scripts.length > 0)
         return readScriptedPatch(event.call_id, event.changes, event.success !== false, state, facts);
       return addChanges(facts, event.call_id, loggedChanges(event.changes, state));
@@ -178,7 +173,7 @@ function readResponseItem(item: Payload, state: State, facts: FactSink): string 
   else if (type === 'agent_message') readAgentMessage(item, id, state, facts);
   else if (type === 'additional_tools')
     facts.add('content', { id, kind: 'instructions', bytes: item.tools?.bytes, part: 'tools' });
-  else if (!UNNEEDED.has(type)) return `response_item/${type}`;
+  else if (!UNNEEDED_ITEMS.has(type)) return `response_item/${type}`;
   return undefined;
 }
 
@@ -205,7 +200,7 @@ function read({ timestamp, type = '(no type)', payload }: Line, state: State, fa
     state.announcedCall = null;
   } else if (type === 'session_meta') readMeta(payload, state, facts);
   else if (type === 'compacted') readCompaction(payload, state, facts);
-  else if (!UNNEEDED.has(type)) return type;
+  else return type;
   return undefined;
 }
 
@@ -237,6 +232,7 @@ function start(file: string): State {
     awaitsUsage: false,
     announcedCall: null,
     limits: 0,
+    logsDiffs: false,
     scripts: [],
     running: [],
   };

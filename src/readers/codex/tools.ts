@@ -72,8 +72,10 @@ function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent
 export function describe(name: string, args: Arguments, state: State): Described {
   if (SHELL_TOOLS.has(name))
     return describeCommand(commandLine(args.value('cmd') ?? args.value('command')), args.text('workdir'), state);
-  if (name === 'apply_patch')
-    return describeEdit(patchChanges(args.text('input') ?? '', state.cwd), hashValue(args.text('input')));
+  if (name === 'apply_patch') {
+    const patch = args.text('input') ?? '';
+    return describeEdit(patchChanges(patch, state.cwd, { pathsOnly: state.logsDiffs }), hashValue(patch));
+  }
   const intent = intentOf(name, args, state.cwd);
   return { intent, args: args.hash(intent), changes: [] };
 }
@@ -95,14 +97,14 @@ export function readToolCall(payload: Payload, id: Id, name: string, state: Stat
   const looksAt = name === 'write_stdin' ? args.number('session_id') : undefined;
   if (looksAt !== undefined) intent.subject = `${PROCESS}${looksAt}`;
   addToolCall(facts, { id, name, intent, args: hash, bytes, call: state.announcedCall });
-  addChanges(facts, id, changes);
+  if (!state.logsDiffs || name !== 'apply_patch') addChanges(facts, id, changes);
 }
 
 export const loggedChanges = (changes: Payload['changes'] = [], { cwd }: State): FileChange[] =>
   changes.map(([path, { type, unified_diff: diff, content }]) =>
     changeOf(
       resolvePath(path, cwd),
-      diff ? diffSums(diff.text()) : type === 'add' ? { creates: true, after: content?.hash } : {},
+      diff ? diffSums(diff) : type === 'add' ? { creates: true, after: content?.hash } : {},
     ),
   );
 

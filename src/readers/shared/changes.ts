@@ -1,10 +1,9 @@
 // Turns an edit, in whatever form it is logged, into a FileChange.
-import { encodeBriefly, hashBytes, hashText, idOf } from '../../io/hash';
-import type { FactSink, FileChange, Hash, Id } from '../../model/facts';
+import { hashText, idOf, shortHash } from '../../io/hash';
+import { Span } from '../../io/json/span';
+import type { FactSink, FileChange, Id } from '../../model/facts';
 import { baseName, resolvePath } from '../../model/paths';
 
-const NEWLINE = 0x0a;
-const RETURN = 0x0d;
 const SPACE = 0x20;
 const PLUS = 0x2b;
 const MINUS = 0x2d;
@@ -16,52 +15,62 @@ const PATCH_SECTION = /^\*\*\* (Add|Update|Delete) File: (.+)$/gm;
 
 type Sums = Pick<FileChange, 'lines' | 'place'>;
 
-/** Calls `visit` with the bounds of each line of a text's UTF-8, without its line ending. */
-function eachLine(text: string, visit: (bytes: Buffer, view: DataView, start: number, end: number) => void): void {
-  const { bytes, view, length } = encodeBriefly(text);
-  for (let start = 0, end = 0; start < length; start = ++end) {
-    while (end < length && bytes[end] !== NEWLINE) end++;
-    visit(bytes, view, start, end > start && bytes[end - 1] === RETURN ? end - 1 : end);
+/** Lines are hashed as they stand in JSON, which spares decoding a scanned text. */
+const spanOf = (text: Span | string) => (typeof text === 'string' ? Span.ofText(text) : text);
+
+/** For an edit that is logged as an old and a new text. */
+export function replacementSums(before: Span | string, after: Span | string): Sums {
+  let lines = 0;
+  spanOf(before).eachLine((view, start, end) => (lines = (lines - shortHash(view, start, end)) | 0));
+  spanOf(after).eachLine((view, start, end) => (lines = (lines + shortHash(view, start, end)) | 0));
+  return { lines, place: null };
+}
+
+/** Adds up the lines of one file's diff. */
+export class DiffSummer {
+  private lines = 0;
+  private place = 0;
+  private oldLine = NaN;
+  private newLine = NaN;
+
+  constructor(private inHunk = true) {}
+
+  /** With NaN, for a hunk that has no line numbers, `place` is unknown. */
+  startHunk(oldLine: number, newLine: number): void {
+    this.oldLine = oldLine;
+    this.newLine = newLine;
+    this.inHunk = true;
+  }
+
+  readonly addLine = (view: DataView, start: number, end: number): void => {
+    const mark = start < end ? view.getUint8(start) : SPACE;
+    if (mark === SPACE) {
+      this.oldLine++;
+      this.newLine++;
+    } else if (mark === AT) {
+      const header = HUNK_HEADER.exec(
+        Buffer.from(view.buffer, view.byteOffset + start, Math.min(end - start, 50)).toString('latin1'),
+      );
+      // An empty side is numbered by the line before it.
+      this.startHunk(Number(header?.[1]) + (header?.[2] ? 1 : 0), Number(header?.[3]) + (header?.[4] ? 1 : 0));
+    } else if (this.inHunk && (mark === PLUS || mark === MINUS)) {
+      const hash = shortHash(view, start + 1, end);
+      this.lines = (mark === PLUS ? this.lines + hash : this.lines - hash) | 0;
+      this.place += mark === PLUS ? this.newLine++ : -this.oldLine++;
+    }
+  };
+
+  get sums(): Sums {
+    return { lines: this.lines, place: Number.isNaN(this.place) ? null : this.place | 0 };
   }
 }
 
-function sumOfLines(text: string): Hash {
-  let sum = 0;
-  eachLine(text, (_, view, start, end) => (sum = (sum + (hashBytes(view, start, end) | 0)) | 0));
-  return sum;
-}
-
-/** For an edit that is logged as an old and a new text. */
-export const replacementSums = (before: string, after: string): Sums => ({
-  lines: (sumOfLines(after) - sumOfLines(before)) | 0,
-  place: null,
-});
-
-/** For the hunks of one file's diff. `place` is known where each hunk's header has line numbers. */
-export function diffSums(diff: string): Sums {
-  let lines = 0;
-  let place = 0;
-  let oldLine = NaN;
-  let newLine = NaN;
-  let inHunk = !FILE_HEADER.test(diff);
-  eachLine(diff, (bytes, view, start, end) => {
-    const mark = start < end ? bytes[start] : SPACE;
-    if (mark === AT) {
-      const header = HUNK_HEADER.exec(bytes.toString('latin1', start, Math.min(end, start + 50)));
-      // An empty side is numbered by the line before it.
-      oldLine = Number(header?.[1]) + (header?.[2] ? 1 : 0);
-      newLine = Number(header?.[3]) + (header?.[4] ? 1 : 0);
-      inHunk = true;
-    } else if (mark === SPACE) {
-      oldLine++;
-      newLine++;
-    } else if (inHunk && (mark === PLUS || mark === MINUS)) {
-      const hash = hashBytes(view, start + 1, end) | 0;
-      lines = (mark === PLUS ? lines + hash : lines - hash) | 0;
-      place += mark === PLUS ? newLine++ : -oldLine++;
-    }
-  });
-  return { lines, place: Number.isNaN(place) ? null : place | 0 };
+/** For the text of one file's diff, with or without a file header and line numbers. */
+export function diffSums(diff: Span | string): Sums {
+  const span = spanOf(diff);
+  const summer = new DiffSummer(span.startsWith('@@') || !FILE_HEADER.test(span.head(1000)));
+  span.eachLine(summer.addLine);
+  return summer.sums;
 }
 
 export const changeOf = (path: string, known: Partial<FileChange>): FileChange => ({
@@ -74,10 +83,11 @@ export const changeOf = (path: string, known: Partial<FileChange>): FileChange =
 });
 
 /** For the `*** Begin Patch` text of an `apply_patch` tool. */
-export function patchChanges(patch: string, cwd: string | null): FileChange[] {
+export function patchChanges(patch: string, cwd: string | null, { pathsOnly = false } = {}): FileChange[] {
   const sections = [...patch.matchAll(PATCH_SECTION)];
   return sections.map((section, i) => {
     const path = resolvePath(section[2]!.trim(), cwd);
+    if (pathsOnly) return changeOf(path, {});
     const body = patch.slice(section.index + section[0].length + 1, sections[i + 1]?.index);
     if (section[1] === 'Update') return changeOf(path, diffSums(body));
     return changeOf(path, section[1] === 'Add' ? { creates: true, after: hashText(body) | 0 } : {});

@@ -1,7 +1,10 @@
+import type { Span } from '../../io/json/span';
 import type { Measured } from '../../io/measure';
 import type { FactSink, Hash, Id, ToolIntent, ToolResultFact } from '../../model/facts';
 
 const MOST_JSON_BYTES = 1 << 20;
+/** How far into a result its first record's id is looked for, before all of it is parsed. */
+const ID_REACH = 1000;
 
 export interface ToolUse {
   readonly id: Id;
@@ -15,7 +18,14 @@ export interface ToolUse {
 }
 
 export function addToolCall(facts: FactSink, { id, name, intent, args, bytes, call, wrapper }: ToolUse): void {
-  facts.add('toolCall', { id, name, args, bytes, call, wrapper, ...intent });
+  const { role, action, verb, subject, reads, writes, runs, searched, searches, yields } = intent;
+  const { answersWithStatus, statusLost, commits, waitMs } = intent;
+  // Spelled out, as spreading is several times slower.
+  // prettier-ignore
+  facts.add('toolCall', {
+    id, name, args, bytes, call, wrapper, role, action, verb, subject, reads, writes, runs, searched, searches, yields,
+    answersWithStatus, statusLost, commits, waitMs,
+  });
 }
 
 export type ToolOutcome = Pick<ToolResultFact, 'status'> &
@@ -43,14 +53,13 @@ const isRecord = (value: unknown) =>
   typeof value === 'object' && value !== null && ['id', 'uuid', 'key', 'number', '_id'].some((key) => key in value);
 
 /** How many records with an id a JSON result lists, or null if it is no such result. */
-export function recordsIn(
-  output: { startsWith(prefix: string): boolean; text(): string; bytes: number } | string,
-): number | null {
+export function recordsIn(output: Span | string): number | null {
   if (!output.startsWith('[') && !output.startsWith('{')) return null;
   if ((typeof output === 'string' ? output.length : output.bytes) > MOST_JSON_BYTES) return null;
-  const text = (typeof output === 'string' ? output : output.text()).trimEnd();
-  if (text === '[]') return 0;
-  if (!/[\]}]/.test(text.slice(-1)) || !/"(?:_?id|uuid|key|number)"\s*:/.test(text)) return null;
+  const start = typeof output === 'string' ? output.slice(0, ID_REACH) : output.head(ID_REACH);
+  if (start.trimEnd() === '[]') return 0;
+  if (!/"(?:_?id|uuid|key|number)"\s*:/.test(start)) return null;
+  const text = typeof output === 'string' ? output : output.text();
   try {
     const parsed = JSON.parse(text) as object;
     if (isRecord(parsed)) return 1;
