@@ -1,3 +1,41 @@
-import type { Reader } from '../reader';
+import path from 'node:path';
+import type { Parser, Reader } from '../reader';
 
-export const cursor: Reader[] = [];
+const NO_COUNTS =
+  "Cursor's transcripts hold no token counts, models or times, so its own chats are not counted: see your usage at cursor.com/dashboard. Other agents that run inside Cursor are counted as usual.";
+
+/** Transcripts are found, and never opened, so that `doctor` can say why Cursor is in no total. */
+const parser: Parser = {
+  formats: { transcript: { read: () => ({ cursor: null, fromStart: true, skipped: 0, unknown: {} }) } },
+  advise: ({ sources }) => (sources.length > 0 ? [NO_COUNTS] : []),
+};
+
+export const cursor: Reader = {
+  id: 'cursor',
+  name: 'Cursor',
+  version: 1,
+  capabilities: {
+    tokens: false,
+    cacheSplit: false,
+    reasoning: false,
+    vendorCost: false,
+    toolErrors: false,
+    edits: false,
+    compactions: false,
+    filesRead: false,
+    searches: false,
+    toolsTiedToCalls: false,
+    endings: false,
+  },
+  instructionsFile: null,
+  compactCommand: null,
+  resumeCommand: null,
+  roots: (home) => [
+    {
+      path: path.join(home.path, '.cursor', 'projects'),
+      enters: (names) => names.length === 1 || (names.length <= 3 && names[1] === 'agent-transcripts'),
+      formatOf: (names) => (names.length > 2 && /\.(?:jsonl|txt)$/.test(names.at(-1)!) ? 'transcript' : undefined),
+    },
+  ],
+  load: () => Promise.resolve(parser),
+};

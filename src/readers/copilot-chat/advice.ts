@@ -1,0 +1,23 @@
+import { DAY_MS } from '../../model/calendar';
+import type { Found } from '../reader';
+
+const SERVER_FOLDER = /[\\/]\.(?:(?:vscode|vscodium|cursor)-server(?:-insiders)?|vscode-remote)[\\/]/;
+
+const LOWER_BOUND =
+  'Saved chats hold the input of only the last call of each turn, and no cached tokens, so their figures are a lower bound unless credits are logged. To count every call from now on, turn on the setting github.copilot.chat.otel.dbSpanExporter.enabled, or github.copilot.chat.agentDebugLog.fileLogging.enabled, and reload the window.';
+const REMOTE =
+  "This is the remote side, where Copilot writes its traces and debug logs. The editor saves the chats themselves, with their titles and credits, on your local machine, out of this window's reach: open a local window to see those.";
+
+export function advise({ homes, sources }: Found): string[] {
+  const newest = (...formats: string[]) =>
+    sources.reduce((time, { format, modifiedAt }) => (formats.includes(format) ? Math.max(time, modifiedAt) : time), 0);
+  const chats = newest('session', 'operations');
+  const detailed = newest('debug', 'traces');
+  const isRemote = [
+    ...homes.map(({ editorUserFolder = '' }) => editorUserFolder),
+    ...sources.map(({ path }) => path),
+  ].some((path) => SERVER_FOLDER.test(path));
+  // Old traces beside new chats mean that the setting was turned off again.
+  const isOff = detailed === 0 ? chats > 0 || isRemote : chats - detailed > DAY_MS;
+  return [...(isRemote ? [REMOTE] : []), ...(isOff ? [LOWER_BOUND] : [])];
+}

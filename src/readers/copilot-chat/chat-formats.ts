@@ -1,0 +1,55 @@
+// The two forms of a saved chat. Both are read whole: any operation can change any earlier turn.
+import { basename, extname } from 'node:path';
+import { idOf } from '../../io/hash';
+import type { FactSink } from '../../model/facts';
+import type { Format } from '../reader';
+import { documentFormat } from '../shared/formats';
+import { addTitle, TitleRank } from '../shared/titles';
+import { listOf, STEPS_PER_TURN, type Chat, type Request } from './chat';
+import { quoteChat } from './quote';
+import { replay } from './replay';
+import { addRequest } from './request';
+import { pathIn, workspaceOf } from './workspace';
+
+/** Other extensions' participants share these files. */
+const isCopilots = ({ agent }: Request) => agent?.id?.toLowerCase().startsWith('github.copilot') ?? true;
+
+/** Returns how many requests were malformed. */
+function addChat(chat: Chat | null, path: string, facts: FactSink): number {
+  if (!Array.isArray(chat?.requests)) throw new Error('It is not a saved chat.');
+  const requests = listOf(chat.requests);
+  // An exported chat has no id of its own.
+  facts.session = String(chat.sessionId ?? requests[0]?.result?.metadata?.sessionId ?? basename(path, extname(path)));
+  facts.time = chat.creationDate ?? 0;
+  const cwd = pathIn(chat.workingDirectory) ?? workspaceOf(path);
+  let isDescribed = false;
+  let skipped = 0;
+  for (const [turn, request] of requests.entries()) {
+    try {
+      if (!isCopilots(request)) continue;
+      facts.time = request.timestamp ?? facts.time;
+      facts.position = turn * STEPS_PER_TURN;
+      if (!isDescribed) {
+        facts.add('about', { id: idOf('place'), cwd });
+        if (typeof chat.customTitle === 'string') addTitle(facts, chat.customTitle, TitleRank.Agent);
+        addTitle(facts, request.message?.text, TitleRank.Prompt);
+        isDescribed = true;
+      }
+      addRequest(facts, request, cwd);
+    } catch {
+      // A request that breaks the format's rules costs only itself.
+      skipped++;
+    }
+  }
+  return skipped;
+}
+
+export const sessionDocument = documentFormat({ read: addChat, quote: quoteChat });
+
+export const operationLog: Format = {
+  read(path, _, facts) {
+    const { chat, skipped, unknown } = replay(path);
+    return { cursor: null, fromStart: true, skipped: skipped + addChat(chat, path, facts), unknown };
+  },
+  quote: (path, position) => quoteChat(replay(path).chat, position),
+};

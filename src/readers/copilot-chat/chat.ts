@@ -1,0 +1,113 @@
+// A saved chat, as VS Code writes it. Any field can be absent.
+
+export interface RawToolCall {
+  id?: string;
+  name?: string;
+  arguments?: unknown;
+}
+
+/** One model call. */
+export interface Round {
+  id?: string;
+  timestamp?: number;
+  modelId?: string;
+  response?: string;
+  thinking?: { text?: string | string[] };
+  toolCalls?: RawToolCall[];
+}
+
+export interface Summary {
+  toolCallRoundId?: string;
+  text?: string;
+  model?: string;
+  contextLengthBefore?: number;
+  usage?: { prompt_tokens?: number; completion_tokens?: number; prompt_tokens_details?: { cached_tokens?: number } };
+}
+
+/** A piece of what the panel drew. */
+export interface Part {
+  kind?: string;
+  value?: unknown;
+  toolCallId?: string;
+  subAgentInvocationId?: string;
+  isConfirmed?: boolean | { type?: number };
+  resultDetails?: { isError?: boolean };
+  toolSpecificData?: { commandLine?: { original?: string }; terminalCommandState?: { exitCode?: number } };
+}
+
+/** One turn. */
+export interface Request {
+  requestId?: string;
+  timestamp?: number;
+  message?: { text?: string };
+  agent?: { id?: string; extensionVersion?: string };
+  slashCommand?: { name?: string };
+  isSystemInitiated?: boolean;
+  modelId?: string;
+  modelState?: { value?: number; completedAt?: number };
+  isCanceled?: boolean;
+  response?: (Part | null)[];
+  promptTokens?: number;
+  completionTokens?: number;
+  copilotCredits?: number;
+  modelTotals?: { model?: string; inputTokens?: number; cachedTokens?: number; outputTokens?: number }[];
+  result?: {
+    errorDetails?: { code?: string; isQuotaExceeded?: boolean; isRateLimited?: boolean };
+    timings?: { totalElapsed?: number };
+    usage?: { promptTokens?: number; completionTokens?: number };
+    metadata?: {
+      sessionId?: string;
+      resolvedModel?: string;
+      promptTokens?: number;
+      outputTokens?: number;
+      renderedUserMessage?: unknown;
+      renderedGlobalContext?: unknown;
+      toolCallRounds?: Round[];
+      toolCallResults?: Record<string, unknown>;
+      summary?: Summary;
+      summaries?: Summary[];
+    };
+  };
+}
+
+export interface Chat {
+  sessionId?: string;
+  creationDate?: number;
+  customTitle?: string;
+  workingDirectory?: unknown;
+  requests?: (Request | null)[];
+}
+
+export const listOf = <T>(value: readonly T[] | undefined): NonNullable<T>[] =>
+  Array.isArray(value) ? (value as T[]).filter((item) => item !== null && item !== undefined) : [];
+
+export const roundsOf = ({ result }: Request): Round[] => listOf(result?.metadata?.toolCallRounds);
+
+export function summariesOf({ result }: Request): Summary[] {
+  const { summary, summaries } = result?.metadata ?? {};
+  return listOf(summaries ?? [summary]);
+}
+
+/** The reply as drawn, for a turn that has no rounds. */
+export const drawnReply = ({ response }: Request): string =>
+  listOf(response)
+    .map(({ kind, value }) => (kind === undefined && typeof value === 'string' ? value : ''))
+    .join('');
+
+/** The text of a rendered prompt or a tool's result: a string, a list of parts, or a tree with text in its leaves. */
+export function textIn(value: unknown): string {
+  if (typeof value === 'string') return value;
+  if (typeof value !== 'object' || value === null) return '';
+  if (Array.isArray(value)) return value.reduce<string>((text, part) => joined(text, part), '');
+  const { text, content, node, children, value: inner } = value as Record<string, unknown>;
+  return textIn(text ?? children ?? node ?? content ?? inner);
+}
+
+function joined(before: string, part: unknown): string {
+  const text = textIn(part);
+  const breaks = before !== '' && (part as { lineBreakBefore?: boolean } | null)?.lineBreakBefore === true;
+  return breaks && !before.endsWith('\n') ? `${before}\n${text}` : before + text;
+}
+
+/** A position in a chat is a turn and a step of it: 0 for the prompt, then each round, then each summary. */
+export const STEPS_PER_TURN = 10_000;

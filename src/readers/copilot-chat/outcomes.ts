@@ -1,0 +1,67 @@
+// A result has no error flag of its own. What the panel drew, and the result's wording, tell how a tool call went.
+import type { ToolOutcome } from '../shared/tools';
+import { listOf, type Part, type Request } from './chat';
+
+const enum Confirmation {
+  Denied = 0,
+  Skipped = 5,
+}
+
+const FAILED = /^\s*(?:ERROR(?: while calling|:)|String replacement failed|Applying patch failed)/;
+const REFUSED = /^\s*The user (?:chose to skip|cancelled|denied) the tool call/;
+const EXIT_CODE = /Command exited with code (\d+)\s*$/;
+
+/** What a store says of a tool call, beside its output. */
+export interface Signs {
+  readonly failed?: boolean;
+  readonly refused?: boolean;
+  readonly exitCode?: number;
+}
+
+/** A JSON text's value, or the text itself where it is cut short. */
+export function parsed(json: unknown): unknown {
+  try {
+    return typeof json === 'string' ? JSON.parse(json) : json;
+  } catch {
+    return json;
+  }
+}
+
+function signsIn({ isConfirmed, resultDetails, toolSpecificData }: Part): Signs {
+  const confirmation = typeof isConfirmed === 'object' ? isConfirmed?.type : undefined;
+  return {
+    failed: resultDetails?.isError,
+    refused: isConfirmed === false || confirmation === Confirmation.Denied || confirmation === Confirmation.Skipped,
+    exitCode: toolSpecificData?.terminalCommandState?.exitCode,
+  };
+}
+
+/** Finds each tool call's part by its id or, as older builds give parts ids of their own, by its command. */
+export function drawnOutcomes({ response }: Request): (id: string, args: unknown) => Signs {
+  const parts = listOf(response).filter(
+    (part) => part.kind === 'toolInvocationSerialized' && !part.subAgentInvocationId,
+  );
+  const byId = new Map(parts.map((part) => [part.toolCallId, part]));
+  const terminals = new Set(parts.filter(({ toolSpecificData }) => toolSpecificData?.commandLine?.original));
+  function byCommand(args: unknown): Part | undefined {
+    if (terminals.size === 0) return undefined;
+    const command = (parsed(args) as { command?: unknown } | null)?.command;
+    return [...terminals].find(({ toolSpecificData }) => toolSpecificData!.commandLine!.original === command);
+  }
+  return (id, args) => {
+    const part = byId.get(id.replace(/__vscode-\d+$/, '')) ?? byCommand(args);
+    if (!part) return {};
+    terminals.delete(part);
+    return signsIn(part);
+  };
+}
+
+export function outcomeOf(output: string, signs: Signs, isShell: boolean): ToolOutcome {
+  const head = output.slice(0, 200);
+  if (signs.refused || REFUSED.test(head)) return { status: 'refused' };
+  const told = isShell ? EXIT_CODE.exec(output.slice(-100))?.[1] : undefined;
+  const exitCode = signs.exitCode ?? (told === undefined ? null : Number(told));
+  // A command's own output can begin with any words.
+  const saysFailed = isShell ? head.startsWith('ERROR while calling') : FAILED.test(head);
+  return { status: signs.failed || exitCode || saysFailed ? 'error' : 'ok', exitCode };
+}

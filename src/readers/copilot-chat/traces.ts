@@ -1,0 +1,124 @@
+// agent-traces.db: a row for each span, written when the span ends.
+import { idOf } from '../../io/hash';
+import { withDatabase } from '../../io/sqlite';
+import { distinct } from '../../model/collections';
+import type { FactSink, Id } from '../../model/facts';
+import type { Format } from '../reader';
+import { textPassage } from '../shared/passages';
+import { addPrompt } from '../shared/prompts';
+import { addTitle, TitleRank } from '../shared/titles';
+import { quoteToolUse } from './quote';
+import { addText } from './request';
+import { isHousekeeping, purposeOf, replyIn } from './spans';
+import { addToolUse, spanOutput } from './tools';
+import { delegationsIn, folderOf, spanIdAt, spansIn, type Delegation, type SpanRow } from './trace-rows';
+import { billOfNano, splitInput } from './usage';
+
+const FAILED = 2;
+
+/** The last row read. Row numbers are used again once old spans have expired. */
+type Cursor = { readonly row: number; readonly span: string } | null;
+
+function addCall(facts: FactSink, id: Id, span: SpanRow): void {
+  // A request that was refused used nothing.
+  if (span.status_code === FAILED && span.input_tokens === null) return;
+  const isAside = facts.thread === '' && span.chat_session_id !== facts.session;
+  const purpose = purposeOf(span.agent_name ?? '') ?? (isAside ? 'side' : null);
+  if (purpose === null) {
+    for (const [part, bytes] of [['system', span.systemBytes] as const, ['tools', span.toolsBytes] as const])
+      if (bytes)
+        facts.add('content', { id: idOf(facts.session, facts.thread, part), kind: 'instructions', part, bytes });
+  }
+  facts.add('call', {
+    id,
+    model: span.response_model ?? span.request_model,
+    ...splitInput(span.input_tokens, span.cached_tokens, span.cacheWrite),
+    output: span.output_tokens,
+    reasoning: span.reasoning_tokens,
+    ...billOfNano(span.nanoCredits),
+    window: span.window,
+    purpose,
+    stop: span.status_code === FAILED ? 'error' : null,
+    surface: 'traces',
+  });
+  if (purpose === 'compaction') facts.add('mark', { id, kind: 'compaction' });
+  if (purpose === null) addText(facts, replyIn(span.reply), { id, kind: 'assistant' });
+}
+
+/** Calls that belong to no chat, such as those that word progress messages, form one session a day. */
+function addBackgroundCall(facts: FactSink, id: Id, span: SpanRow): void {
+  facts.session = `background-${new Date(span.start_time_ms).toISOString().slice(0, 10)}`;
+  facts.add('about', { id: idOf('background'), scripted: true });
+  addTitle(facts, 'Background calls', TitleRank.Agent);
+  addCall(facts, id, span);
+}
+
+function addSpan(
+  facts: FactSink,
+  span: SpanRow,
+  delegation: Delegation | undefined,
+  folders: Map<string, string | null>,
+) {
+  const { operation_name: operation, prompt, args, end_time_ms: endedAt } = span;
+  const owner = delegation ?? span;
+  const session = owner.parentSession || owner.chat_session_id;
+  const id = idOf('traces', span.span_id, span.start_time_ms);
+  facts.thread = delegation?.parent_span_id ?? '';
+  facts.time = span.start_time_ms;
+  facts.position = span.row;
+  if (!session) return void (operation === 'chat' && addBackgroundCall(facts, id, span));
+  facts.session = session;
+  const cwd = folders.get(session) ?? null;
+  if (operation === 'chat') addCall(facts, id, span);
+  else if (operation === 'execute_hook')
+    facts.add('mark', { id, kind: 'hook', label: span.hook, amount: endedAt - span.start_time_ms });
+  else if (operation === 'execute_tool' && !isHousekeeping(args)) {
+    const failed = span.status_code === FAILED;
+    addToolUse(facts, {
+      id,
+      name: span.tool_name ?? 'unknown',
+      args,
+      cwd,
+      output: spanOutput(span.result),
+      failed,
+      endedAt,
+    });
+  } else if (operation === 'invoke_agent') {
+    // Its token counts only repeat those of its calls.
+    addPrompt(facts, { id, text: prompt ?? '', origin: delegation ? 'task' : 'typed' });
+    if (span.isFirst) addTitle(facts, prompt, TitleRank.Prompt);
+    facts.add('about', { id: idOf('place', 'traces'), cwd, branch: span.branch });
+    facts.time = endedAt;
+    facts.add('mark', { id, kind: span.status_code === FAILED ? 'api-error' : 'turn-end' });
+  }
+}
+
+export const traces: Format = {
+  async read(path, saved, facts) {
+    const { from, spans, delegations, folders } = await withDatabase(path, (db) => {
+      const last = saved as Cursor;
+      const from = last && spanIdAt(db, last.row) === last.span ? last : null;
+      const spans = spansIn(db, (from?.row ?? 0) + 1);
+      const sessions = distinct(spans.flatMap(({ chat_session_id: id }) => id ?? []));
+      const delegations = new Map(delegationsIn(db).map((call) => [call.parent_span_id ?? '', call]));
+      return { from, spans, delegations, folders: new Map(sessions.map((id) => [id, folderOf(db, id)])) };
+    });
+    let skipped = 0;
+    for (const span of spans) {
+      const agentSpan = span.operation_name === 'invoke_agent' ? span.span_id : span.parent_span_id;
+      try {
+        addSpan(facts, span, agentSpan === null ? undefined : delegations.get(agentSpan), folders);
+      } catch {
+        skipped++;
+      }
+    }
+    const newest = spans.at(-1);
+    const cursor: Cursor = newest ? { row: newest.row, span: newest.span_id } : from;
+    return { cursor, fromStart: from === null, skipped, unknown: {} };
+  },
+  async quote(path, row) {
+    const [span] = await withDatabase(path, (db) => spansIn(db, row, row));
+    if (span?.tool_name) return quoteToolUse(span.tool_name, span.args, spanOutput(span.result));
+    return [...textPassage('prompt', span?.prompt), ...textPassage('reply', replyIn(span?.reply))];
+  },
+};

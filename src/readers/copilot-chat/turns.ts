@@ -1,0 +1,79 @@
+// Lines up what the three stores say of each turn. They share no id for it, so prompts and times decide.
+import { MINUTE_MS } from '../../model/calendar';
+import type { Fact, PromptFact } from '../../model/facts';
+
+export type Store = 'chat' | 'debug' | 'traces';
+
+/** In a remote window, two machines' clocks date the stores. */
+const MOST_SKEW_MS = MINUTE_MS;
+/** The debug log and the traces date one prompt this closely. */
+const SAME_MOMENT_MS = 1000;
+const ENDINGS = new Set(['turn-end', 'interrupt', 'api-error']);
+
+export interface Turn extends Record<Store, Fact[]> {
+  readonly prompt: PromptFact | null;
+  /** By the clock of the spans, where they have the prompt. */
+  start: number;
+  end: number;
+}
+
+const storeOf = ({ source }: Fact): Store =>
+  source.endsWith('.db') ? 'traces' : /[\\/]debug-logs[\\/][^\\/]+[\\/][^\\/]+$/.test(source) ? 'debug' : 'chat';
+
+export const beginsTurn = (fact: Fact): fact is PromptFact => fact.type === 'prompt' && fact.thread === '';
+
+export const endsTurn = (fact: Fact): boolean => fact.type === 'mark' && fact.thread === '' && ENDINGS.has(fact.kind);
+
+const turnAt = (prompt: PromptFact | null, start: number, end: number): Turn => ({
+  prompt,
+  start,
+  end,
+  chat: [],
+  debug: [],
+  traces: [],
+});
+
+function savedTurns(facts: readonly Fact[]): Turn[] {
+  const turns: Turn[] = [];
+  for (const fact of facts) {
+    if (beginsTurn(fact)) turns.push(turnAt(fact, fact.time, Infinity));
+    const turn = turns.at(-1);
+    turn?.chat.push(fact);
+    if (turn && endsTurn(fact)) turn.end = fact.time;
+  }
+  return turns;
+}
+
+/** Finds the turn that a span's prompt repeats, or else adds one. */
+function placePrompt(turns: Turn[], prompt: PromptFact): void {
+  const distance = (turn: Turn) => Math.abs(turn.start - prompt.time);
+  const isNewTo = (turn: Turn) => !turn[storeOf(prompt)].some(beginsTurn);
+  const [same] = turns
+    .filter((turn) => turn.prompt?.hash === prompt.hash && distance(turn) <= MOST_SKEW_MS && isNewTo(turn))
+    .sort((a, b) => distance(a) - distance(b));
+  if (same) same.start = same.debug.length + same.traces.length > 0 ? Math.min(same.start, prompt.time) : prompt.time;
+  const latest = turns.findLast(({ start }) => start <= prompt.time + SAME_MOMENT_MS);
+  let turn = same ?? (latest && prompt.time <= latest.end ? latest : undefined);
+  if (!turn) {
+    turn = turnAt(prompt, prompt.time, prompt.time + SAME_MOMENT_MS);
+    turns.splice(latest ? turns.indexOf(latest) + 1 : 0, 0, turn);
+  }
+  if (isNewTo(turn)) turn[storeOf(prompt)].push(prompt);
+}
+
+/** A session's turns in order. Within one, a saved chat's facts keep their order, and spans go by time. */
+export function turnsOf(facts: readonly Fact[]): Turn[] {
+  const turns = savedTurns(facts.filter((fact) => storeOf(fact) === 'chat')).sort((a, b) => a.start - b.start);
+  const spans = facts.filter((fact) => storeOf(fact) !== 'chat').sort((a, b) => a.time - b.time);
+  for (const prompt of spans.filter(beginsTurn)) placePrompt(turns, prompt);
+  const before = turnAt(null, 0, 0);
+  let index = -1;
+  for (const fact of spans) {
+    if (beginsTurn(fact)) continue;
+    while ((turns[index + 1]?.start ?? Infinity) <= fact.time) index++;
+    // The title is asked for just before the first turn begins.
+    const first = turns[0] && turns[0].start - fact.time <= MOST_SKEW_MS ? turns[0] : before;
+    (turns[index] ?? first)[storeOf(fact)].push(fact);
+  }
+  return [before, ...turns];
+}
