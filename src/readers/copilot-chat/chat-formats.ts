@@ -27,7 +27,9 @@ function addChat(chat: Chat | null, path: string, facts: FactSink): number {
   for (const [turn, request] of requests.entries()) {
     try {
       if (!isCopilots(request)) continue;
-      facts.time = request.timestamp ?? facts.time;
+      const startedAt = request.timestamp ?? facts.time;
+      if (!Number.isFinite(startedAt)) throw new Error('Its time is no number.');
+      facts.time = startedAt;
       facts.position = turn * STEPS_PER_TURN;
       if (!isDescribed) {
         facts.add('about', { id: idOf('place'), cwd });

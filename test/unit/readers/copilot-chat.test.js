@@ -144,8 +144,13 @@ describe('a saved chat', () => {
 
   it('loses only a malformed request', async () => {
     const home = scratchHome();
-    saveChat(home, [null, request(1, { agent: { id: 7 } }), request(2, { promptTokens: 5 })]);
-    expect(await report(home)).toMatchObject({ sessions: 1, skippedLines: 1, failedSources: 0 });
+    saveChat(home, [
+      null,
+      request(1, { agent: { id: 7 } }),
+      request(2, { promptTokens: 5 }),
+      request(3, { timestamp: 'noon' }),
+    ]);
+    expect(await report(home)).toMatchObject({ sessions: 1, skippedLines: 2, failedSources: 0 });
   });
 });
 
