@@ -152,7 +152,7 @@ export function addRequest(facts: FactSink, request: Request, cwd: string | null
   const ending = endingOf(request);
   if (ending === null) return;
   const error = result?.errorDetails;
-  facts.time = Math.max(facts.time, modelState?.completedAt ?? startedAt + (result?.timings?.totalElapsed ?? 0));
+  facts.time = Math.max(facts.time, modelState?.completedAt ?? startedAt + Number(result?.timings?.totalElapsed ?? 0));
   facts.add('mark', {
     id: idOf(id, 'end'),
     kind: ending === 'aborted' ? 'interrupt' : ending === 'error' ? 'api-error' : 'turn-end',
