@@ -1,1 +1,4 @@
-export const ATTRIBUTION = {};
+import { attribution } from './receipts';
+import { standingCosts } from './standing-costs';
+
+export const ATTRIBUTION = { attribution, standingCosts };

@@ -1,0 +1,53 @@
+import type { Artifact, Call, Thread } from '../../model/session';
+import { contextTokens } from '../../model/tokens';
+import { THRESHOLDS } from '../thresholds';
+
+const { bytesPerToken, imageTokens, mostGrowth } = THRESHOLDS.estimate;
+
+export const tokensIn = (bytes: number): number => bytes / bytesPerToken;
+
+/** A call of the conversation itself, whose context is known. */
+export const isStep = ({ fact }: Call): boolean => fact.purpose === null && !fact.partial && contextTokens(fact) > 0;
+
+/** The system prompt and the tool definitions are measured as what is left of the first call's context. */
+export const isBaseline = ({ part }: Artifact): boolean => part === 'system' || part === 'tools';
+
+/** What each call wrote, and from that how many tokens each artifact should be. */
+export class Estimates {
+  /** Per call: the bytes of its replies and tool calls. */
+  readonly visibleBytes: number[];
+  private readonly thoughtBytes: number[];
+  private readonly thoughts: number[];
+
+  constructor(private readonly thread: Thread) {
+    this.visibleBytes = thread.calls.map(() => 0);
+    this.thoughtBytes = this.visibleBytes.slice();
+    this.thoughts = this.visibleBytes.slice();
+    for (const { call, kind, bytes } of thread.artifacts) {
+      if (call === null) continue;
+      if (kind !== 'reasoning') this.visibleBytes[call]! += bytes;
+      else {
+        this.thoughtBytes[call]! += bytes;
+        this.thoughts[call]!++;
+      }
+    }
+  }
+
+  /** Reported, else its share by bytes. Logs often shorten or hide it, so it also gets what the rest can't explain. */
+  reasoningTokens(call: number): number {
+    const { fact } = this.thread.calls[call]!;
+    const output = fact.output ?? 0;
+    if (fact.reasoning !== null) return Math.min(fact.reasoning, output);
+    if (this.thoughts[call] === 0) return 0;
+    const visible = this.visibleBytes[call]!;
+    const thought = this.thoughtBytes[call]!;
+    return Math.max(thought && (output * thought) / (thought + visible), output - mostGrowth * tokensIn(visible));
+  }
+
+  tokensOf(artifact: Artifact): number {
+    const { kind, call, bytes } = artifact;
+    if (kind === 'image') return imageTokens;
+    if (kind === 'reasoning' && call !== null) return this.reasoningTokens(call) / this.thoughts[call]!;
+    return isBaseline(artifact) ? 0 : tokensIn(bytes);
+  }
+}

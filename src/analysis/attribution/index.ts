@@ -1,0 +1,134 @@
+// Groups a session's charges into a receipt.
+import { relativeTo } from '../../model/paths';
+import type { Artifact, Session, Spend, Thread, ToolCall } from '../../model/session';
+import { plus } from '../../model/tokens';
+import { ledgersOf, type Ledger } from './ledger';
+import { originsOf, subagentName } from './lineage';
+import { eachOverhead } from './overheads';
+import { perGrouping, SOURCES, Tally, type Receipt } from './receipt';
+import { skillName } from './standing';
+
+export type { Receipt, ReceiptGrouping, ReceiptRow } from './receipt';
+
+/** Less than this is what floating point leaves over. */
+const DUST_USD = 1e-12;
+
+const SOURCE_OF_KIND: Partial<Record<Artifact['kind'], string>> = {
+  instructions: SOURCES.instructions,
+  user: SOURCES.prompts,
+  image: SOURCES.prompts,
+  assistant: SOURCES.replies,
+  reasoning: SOURCES.reasoning,
+  summary: SOURCES.compaction,
+};
+
+class Bookkeeper {
+  readonly tallies = perGrouping(() => new Tally());
+  /** By absolute path, so that each is shortened once. */
+  private readonly files = new Tally();
+  private readonly origins;
+  private readonly started = new Map<ToolCall | null, string>();
+  private costUsd: number | null = null;
+  private hasUnpriced = false;
+
+  constructor(
+    private readonly session: Session,
+    private readonly includes: (spend: Spend) => boolean,
+  ) {
+    this.origins = originsOf(session);
+    for (const { top, toolCall } of this.origins.values()) this.started.set(toolCall, subagentName(top));
+    for (const spend of session.side) if (this.counts(spend)) this.tallies.tool.add(SOURCES.side, spend.costUsd);
+  }
+
+  addThread(ledger: Ledger): void {
+    const { thread } = ledger;
+    const counted = thread.calls.map((call) => this.counts(call));
+    this.addWholeCalls(thread, counted);
+    if (!this.session.agent.capabilities.toolsTiedToCalls) return;
+    const carried = ledger.carried((call) => counted[call]!);
+    eachOverhead(ledger, counted, carried, (source, usd) => usd > DUST_USD && this.tallies.tool.add(source, usd));
+    thread.artifacts.forEach((artifact, piece) => {
+      const usd = carried(piece) + (artifact.call !== null && counted[artifact.call] ? ledger.outputUsd(piece) : 0);
+      if (usd > DUST_USD) this.addArtifact(artifact, usd);
+    });
+  }
+
+  receipt(): Receipt {
+    for (const { source, costUsd } of this.files.dearestFirst())
+      this.tallies.file.add(relativeTo(source, this.session.project), costUsd);
+    const isTied = this.session.agent.capabilities.toolsTiedToCalls;
+    return perGrouping((by) => {
+      const tally = this.tallies[by];
+      const rest = (this.costUsd ?? 0) - tally.usd;
+      if (rest > DUST_USD * 1000 || this.costUsd === 0)
+        tally.add(by === 'tool' || !isTied ? SOURCES.unattributed : SOURCES.other, Math.max(0, rest));
+      if (this.hasUnpriced) tally.add(SOURCES.unpriced, null);
+      return tally.dearestFirst();
+    });
+  }
+
+  private counts(spend: Spend): boolean {
+    if (!this.includes(spend)) return false;
+    this.costUsd = plus(this.costUsd, spend.costUsd);
+    this.hasUnpriced ||= spend.costUsd === null;
+    return spend.costUsd !== null;
+  }
+
+  /** A subagent's calls belong to the turn that started it, or else to the one that was under way. */
+  private addWholeCalls(thread: Thread, counted: readonly boolean[]): void {
+    const origin = this.origins.get(thread);
+    const start = thread.calls[0]?.fact.time ?? 0;
+    const turnOfAll =
+      origin &&
+      (origin.toolCall?.turn ?? this.session.threads[0].turns.findLastIndex(({ startedAt }) => startedAt <= start));
+    const byTurn = new Map<number, { usd: number }>();
+    thread.calls.forEach(({ turn, costUsd }, call) => {
+      if (!counted[call]) return;
+      const sum = byTurn.get(turnOfAll ?? turn);
+      if (sum) sum.usd += costUsd!;
+      else byTurn.set(turnOfAll ?? turn, { usd: costUsd! });
+    });
+    for (const [turn, { usd }] of byTurn) {
+      if (turn >= 0) this.tallies.turn.add(`Turn ${turn + 1}`, usd);
+      if (origin) this.tallies.subagent.add(subagentName(origin.top), usd);
+    }
+  }
+
+  private addArtifact({ toolCalls, kind, source, part, label, inherited }: Artifact, usd: number): void {
+    if (part === 'file' && label !== null && toolCalls.length === 0) this.files.add(label, usd);
+    if (toolCalls.length === 1) return this.addToolCall(toolCalls[0]!, usd);
+    if (toolCalls.length > 1) {
+      const bytes = toolCalls.reduce((sum, { result }) => sum + (result?.bytes ?? 0), 0);
+      for (const toolCall of toolCalls)
+        this.addToolCall(toolCall, usd * (bytes > 0 ? (toolCall.result?.bytes ?? 0) / bytes : 1 / toolCalls.length));
+      return;
+    }
+    if (part === 'skill' && label !== null) this.tallies.skill.add(skillName(label), usd);
+    this.tallies.tool.add(inherited ? SOURCES.inherited : (SOURCE_OF_KIND[kind] ?? source), usd);
+  }
+
+  private addToolCall(toolCall: ToolCall, usd: number): void {
+    if (usd === 0) return;
+    const { name, role, verb, subject, reads, writes } = toolCall.fact;
+    const { tool, command, mcp, skill, subagent } = this.tallies;
+    tool.add(name, usd);
+    if (verb !== null) command.add(verb, usd);
+    if (role === 'mcp') mcp.add(subject ?? name, usd);
+    if (role === 'skill') skill.add(subject ?? name, usd);
+    const started = this.started.size > 0 ? this.started.get(toolCall) : undefined;
+    if (started !== undefined) subagent.add(started, usd);
+    const paths = writes.length === 0 ? reads : reads.length === 0 ? writes : [...new Set([...reads, ...writes])];
+    for (const path of paths) this.files.add(path, usd / paths.length);
+  }
+}
+
+/** Where each of a session's dollars went. With `includes`, only those of the calls that it lets through. */
+export function attributionOf(
+  session: Session,
+  includes: (spend: Spend) => boolean = () => true,
+  ledgers: readonly Ledger[] = ledgersOf(session),
+): Receipt {
+  const bookkeeper = new Bookkeeper(session, includes);
+  for (const ledger of ledgers) bookkeeper.addThread(ledger);
+  return bookkeeper.receipt();
+}

@@ -1,0 +1,34 @@
+import type { Tokens } from '../../model/tokens';
+import { contextTokens } from '../../model/tokens';
+import { THRESHOLDS } from '../thresholds';
+import type { Layout } from './layout';
+
+const { lostTokens, lostShare } = THRESHOLDS.cache;
+
+/** A call that paid afresh for tokens that the step before it had left in the cache. */
+export interface Rebuild {
+  readonly previous: number;
+  readonly call: number;
+  readonly lost: number;
+}
+
+export function rebuildsIn({ thread: { calls }, slots, afterCut }: Layout): Rebuild[] {
+  if (!calls.some(({ fact }) => fact.cacheRead || fact.cacheWrite)) return [];
+  // Some vendors cache whatever they are sent, and their agents log no writes, or zero.
+  const reportsWrites = calls.some(({ fact }) => fact.cacheWrite);
+  const heldAfter = (tokens: Tokens) => contextTokens(tokens) - (reportsWrites ? (tokens.input ?? 0) : 0);
+  const rebuilds: Rebuild[] = [];
+  let previous = -1;
+  for (let call = 0; call < calls.length; call++) {
+    if (slots[call] === 0) continue;
+    const { fact } = calls[call]!;
+    if (previous >= 0 && fact.cacheRead !== null) {
+      const held = heldAfter(calls[previous]!.fact);
+      const lost = Math.min(held, contextTokens(fact)) - fact.cacheRead;
+      if (lost >= lostTokens && lost >= lostShare * held && !afterCut.has(call))
+        rebuilds.push({ previous, call, lost });
+    }
+    previous = call;
+  }
+  return rebuilds;
+}

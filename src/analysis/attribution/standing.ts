@@ -1,0 +1,94 @@
+// What a session's calls carry before anyone has typed a word: instruction files, and the servers and skills on offer.
+import { entryOf } from '../../model/collections';
+import { baseName } from '../../model/paths';
+import type { Session, Spend } from '../../model/session';
+import { plus } from '../../model/tokens';
+import { tokensIn } from './estimates';
+import type { Ledger } from './ledger';
+import { BASELINE } from './stretch';
+
+export type StandingKind = 'file' | 'server' | 'skill';
+
+/** A path or a name, its size in one call, its cost over all calls, and how often it was used. */
+export type StandingItem = [name: string, tokens: number | null, costUsd: number | null, uses: number];
+
+export interface Standing extends Record<StandingKind, readonly StandingItem[]> {
+  /** The baseline and instructions of the main thread's first call. Null for a fork, or a log that starts midway. */
+  readonly tokens: number | null;
+}
+
+/** A skill is logged by its name or by its folder. */
+export const skillName = (label: string): string => baseName(label.replace(/[\\/]SKILL\.md$/i, '').replaceAll('\\', '/'));
+
+export function standingTokens(session: Session, ledger: Ledger): number | null {
+  const { thread, firstStep, stretches, slots } = ledger;
+  const first = thread.calls[firstStep];
+  if (!first || session.parent !== null || !thread.turns[first.turn]?.prompt || first.turn > firstStep + 1) return null;
+  let tokens = 0;
+  for (let slot = 0; slot < slots[firstStep]!; slot++) {
+    const piece = stretches[firstStep]!.pieces[slot]!;
+    const artifact = ledger.artifactOf(piece);
+    if (artifact && (artifact.inherited || artifact.kind === 'summary' || artifact.kind === 'tool_result')) return null;
+    if (ledger.isStanding(piece)) tokens += stretches[firstStep]!.sizeOf(slot);
+  }
+  return Math.round(tokens);
+}
+
+const rounded = (value: number | null, steps: number) => (value === null ? null : Math.round(value * steps) / steps);
+
+export function standingOf(
+  session: Session,
+  ledgers: readonly Ledger[],
+  includes: (spend: Spend) => boolean = () => true,
+): Standing {
+  const items: Record<StandingKind, Map<string, StandingItem>> = { file: new Map(), server: new Map(), skill: new Map() };
+  const itemOf = (kind: StandingKind, name: string) =>
+    entryOf<string, StandingItem>(items[kind], name, () => [name, null, null, 0]);
+
+  function add(kind: StandingKind, name: string, tokens: number | null, usd: number | null): void {
+    const item = itemOf(kind, name);
+    if (tokens !== null) item[1] = Math.max(item[1] ?? 0, Math.round(tokens));
+    item[2] = rounded(plus(item[2], usd), 1e7);
+  }
+
+  for (const ledger of ledgers) {
+    const { calls, artifacts, marks, toolCalls, turns } = ledger.thread;
+    const carryOf = (piece: number, from: number) => {
+      let usd: number | null = null;
+      ledger.eachCharge(piece, from, (call, read, fresh) => {
+        if (includes(calls[call]!)) usd = (usd ?? 0) + read + fresh;
+      });
+      return usd;
+    };
+    artifacts.forEach(({ part, label, bytes, toolCalls: owners }, piece) => {
+      if (part === 'file' && label !== null) add('file', label, tokensIn(bytes), carryOf(piece, 0));
+      if (part === 'skill' && label !== null && owners.length === 0) itemOf('skill', skillName(label))[3]++;
+    });
+    // A definition stands at the front of the context, and so pays what a token of the baseline pays.
+    const baselineTokens = ledger.tokensAt(BASELINE, ledger.firstStep);
+    const baselineFrom = new Map<number, number | null>();
+    for (const { fact, afterCalls } of marks) {
+      if ((fact.kind !== 'server-offered' && fact.kind !== 'skill-offered') || fact.label === null) continue;
+      const tokens = fact.amount === null ? null : tokensIn(fact.amount);
+      const baselineUsd = entryOf(baselineFrom, afterCalls, (from) => carryOf(BASELINE, from));
+      const usd = tokens === null || baselineUsd === null ? null : baselineUsd * Math.min(1, tokens / baselineTokens);
+      add(fact.kind === 'server-offered' ? 'server' : 'skill', fact.label, tokens, usd);
+    }
+    for (const { fact } of toolCalls) {
+      if (fact.subject !== null && fact.role === 'mcp') itemOf('server', fact.subject)[3]++;
+      if (fact.subject !== null && fact.role === 'skill') itemOf('skill', fact.subject)[3]++;
+      // An agent with no tool for skills reads their files.
+      for (const path of fact.reads) if (path.endsWith('/SKILL.md') || path.endsWith('/skill.md')) itemOf('skill', skillName(path))[3]++;
+    }
+    for (const { prompt } of turns) {
+      const skill = prompt?.command && items.skill.get(prompt.command.replace(/^[/$]/, ''));
+      if (skill) skill[3] ||= 1;
+    }
+  }
+  return {
+    tokens: standingTokens(session, ledgers[0]!),
+    file: [...items.file.values()],
+    server: [...items.server.values()],
+    skill: [...items.skill.values()],
+  };
+}

@@ -1,0 +1,78 @@
+/** An index into a thread's artifacts, or one of the two below. */
+export type Piece = number;
+
+/** The system prompt and tool definitions. */
+export const BASELINE: Piece = -1;
+/** Growth that nothing in the log accounts for. */
+export const UNLOGGED: Piece = -2;
+
+/** A context for as long as it only grows. Each of its calls saw some number of slots from the front. */
+export class Stretch {
+  readonly pieces: Piece[] = [];
+  /** Tokens from the front of the context to the end of each slot. */
+  readonly ends: number[] = [];
+  tokens = 0;
+
+  add(piece: Piece, tokens: number): void {
+    if (tokens <= 0) return;
+    this.pieces.push(piece);
+    this.ends.push((this.tokens += tokens));
+  }
+
+  startOf(slot: number): number {
+    return slot === 0 ? 0 : this.ends[slot - 1]!;
+  }
+
+  sizeOf(slot: number): number {
+    return this.ends[slot]! - this.startOf(slot);
+  }
+
+  /** The slot that holds the token at `offset`, or the last of the first `slots`. */
+  slotAt(offset: number, slots: number): number {
+    let low = 0;
+    let high = slots - 1;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.ends[middle]! <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  tokensWhere(test: (piece: Piece) => boolean): number {
+    return this.pieces.reduce((sum, piece, slot) => (test(piece) ? sum + this.sizeOf(slot) : sum), 0);
+  }
+
+  /** Crumbs of under a token go, which bounds the number of slots by the size of the context. */
+  resized(sizeOf: (piece: Piece, tokens: number) => number): Stretch {
+    const next = new Stretch();
+    this.pieces.forEach((piece, slot) => {
+      const tokens = sizeOf(piece, this.sizeOf(slot));
+      if (tokens >= 1) next.add(piece, tokens);
+    });
+    return next;
+  }
+
+  without(test: (piece: Piece) => boolean): Stretch {
+    return this.resized((piece, tokens) => (test(piece) ? 0 : tokens));
+  }
+
+  /** Takes from the pieces that pass the test, oldest first, until it fits in `room`. */
+  trimmedTo(room: number, test: (piece: Piece) => boolean): Stretch {
+    let excess = this.tokens - room;
+    if (excess <= 0) return this;
+    return this.resized((piece, tokens) => {
+      const taken = excess > 0 && test(piece) ? Math.min(excess, tokens) : 0;
+      excess -= taken;
+      return tokens - taken;
+    });
+  }
+
+  /** Shrinks the pieces that pass the test, in proportion, until it fits in `room`. */
+  squeezedTo(room: number, test: (piece: Piece) => boolean): Stretch {
+    const excess = this.tokens - room;
+    if (excess <= 0) return this;
+    const kept = Math.max(0, 1 - excess / this.tokensWhere(test));
+    return this.resized((piece, tokens) => (test(piece) ? tokens * kept : tokens));
+  }
+}
