@@ -1,40 +1,60 @@
 import { formatCost, formatPercent, formatTokens, formatUsd, plural } from '../format/units';
 import { descending } from '../model/collections';
 import type { Finding } from '../model/finding';
-import { costAt, spendOf, type Session } from '../model/session';
-import { noTokens, type Tokens } from '../model/tokens';
+import type { Session } from '../model/session';
 import type { Usage } from '../model/totals';
+import { attributionOf } from './attribution';
+import { isCatchAll, SOURCES, Tally, type Receipt } from './attribution/receipt';
 
-const REASONS: [keyof Tokens, string][] = [
-  ['cacheRead', 'reading the conversation again at each call'],
-  ['cacheWrite', 'writing new context to the cache'],
-  ['input', 'uncached input'],
-  ['output', "the model's output"],
-];
+const STANDING = 'the system prompt, tool definitions and instructions that every call carries';
 
-function mainReason(session: Session): string {
-  const priced = spendOf(session).filter(({ rates }) => rates !== null);
-  const costs = REASONS.map(([field]) =>
-    priced.reduce(
-      (sum, { fact, rates }) =>
-        sum + costAt(rates!, { ...noTokens(), [field]: fact[field], cacheWrite1h: fact.cacheWrite1h, webSearches: 0 }),
-      0,
-    ),
-  );
-  const most = Math.max(...costs);
-  if (most === 0) return '';
-  return `, ${formatPercent(most / costs.reduce((a, b) => a + b))} of it for ${REASONS[costs.indexOf(most)]![1]}`;
+/** A source that is missing here explains nothing. */
+const REASONS: Record<string, string> = {
+  [SOURCES.baseline]: STANDING,
+  [SOURCES.systemPrompt]: STANDING,
+  [SOURCES.toolDefinitions]: STANDING,
+  [SOURCES.instructions]: STANDING,
+  [SOURCES.prompts]: 'the prompts',
+  [SOURCES.replies]: "the model's replies",
+  [SOURCES.reasoning]: "the model's reasoning",
+  [SOURCES.inherited]: 'the history that it was forked with',
+  [SOURCES.unlogged]: "context that the log doesn't show",
+  [SOURCES.compaction]: 'compaction',
+  [SOURCES.rebuild]: 'rebuilding a lost cache',
+  [SOURCES.webSearches]: 'web searches',
+  [SOURCES.side]: 'calls outside the conversation',
+};
+
+/** The largest part of the receipt. Subagents are named instead when most of the cost is theirs. */
+function mainReason(receipt: Receipt, costUsd: number): string {
+  const reasons = new Tally();
+  for (const { source, costUsd: usd } of receipt.tool) {
+    const reason = isCatchAll(source) ? REASONS[source] : `${source} calls and their results, which later calls carry`;
+    if (reason !== undefined) reasons.add(reason, usd);
+  }
+  const subagentsUsd = receipt.subagent.reduce((sum, row) => sum + (isCatchAll(row.source) ? 0 : row.costUsd!), 0);
+  if (subagentsUsd > costUsd / 2) reasons.add('subagents', subagentsUsd);
+  const [main] = reasons.dearestFirst();
+  return main?.costUsd ? `, ${formatPercent(main.costUsd / costUsd)} of it for ${main.source}` : '';
 }
 
-/** One or two plain sentences on what a session cost, and the main reason. */
-export function headlineOf(session: Session, usage: Usage, findings: readonly Finding[]): string {
-  if (usage.calls === 0) return 'This session has made no calls yet.';
+/** One or two plain sentences on what a session cost, the main reason, and the dearest waste. */
+export function headlineOf(
+  session: Session,
+  usage: Usage,
+  findings: readonly Finding[],
+  receipt: Receipt = attributionOf(session),
+): string {
+  if (usage.calls === 0 && usage.costUsd === null) return 'This session has made no calls yet.';
   const calls = plural(usage.calls, 'call');
+  const output = usage.tokens.output === null ? '' : ` with ${formatTokens(usage.tokens.output)} output tokens`;
   const cost =
     usage.costUsd === null
-      ? `This session made ${calls} with ${formatTokens(usage.tokens.output)} output tokens, on a model with no known price.`
-      : `This session cost ${formatCost(usage)} over ${calls}${mainReason(session)}.`;
-  const [dearest] = findings.toSorted((a, b) => descending(a.costUsd, b.costUsd));
+      ? `This session made ${calls}${output}, ${output ? 'on a model with no known price' : 'whose tokens are not logged'}.`
+      : `This session cost ${formatCost(usage)} over ${calls}${mainReason(receipt, usage.costUsd)}.`;
+  const [dearest] = findings
+    .filter(({ category }) => category === 'waste')
+    .sort((a, b) => descending(a.costUsd, b.costUsd));
   return dearest?.costUsd
     ? `${cost} ${dearest.message.slice(0, -1)}, at a cost of ${formatUsd(dearest.costUsd)}.`
     : cost;

@@ -2,11 +2,16 @@ import { distinct } from '../model/collections';
 import type { Finding } from '../model/finding';
 import { modelOf, spendOf, type Session } from '../model/session';
 import { addUsage, noUsage, packBucket, type PackedBucket, type Usage } from '../model/totals';
+import { attributionOf } from './attribution';
+import { ledgersOf } from './attribution/ledger';
+import { packReceipt, type PackedReceipt } from './attribution/receipt';
+import { standingOf, type Standing } from './attribution/standing';
 import { contextRows, type ContextRow } from './context';
 import { failureStreaks } from './detectors/streaks';
 import { findingsOf, wasteOf } from './findings';
 import { readingsOf, type Reading } from './limits/readings';
 import { metricsOf, type Metrics } from './metrics';
+import { qualityOf, type PackedTurn, type QualityRow } from './quality';
 import { requestsOf, type SessionRequests } from './requests';
 import { bucketsOf, usageOf } from './usage';
 
@@ -40,6 +45,7 @@ export interface SessionRow {
   readonly wasteUsd: number | null;
   readonly findingCounts: Readonly<Record<string, number>>;
   readonly longestFailureStreak: number;
+  readonly quality: QualityRow;
   readonly subagents: readonly SubagentRow[];
   /** The main thread's log. */
   readonly log: string | null;
@@ -53,6 +59,9 @@ export interface Rollup {
   readonly requests: SessionRequests;
   readonly findings: readonly Finding[];
   readonly context: readonly ContextRow[];
+  readonly turns: readonly PackedTurn[];
+  readonly receipt: PackedReceipt;
+  readonly standing: Standing;
 }
 
 export function rollupOf(session: Session): Rollup {
@@ -60,7 +69,9 @@ export function rollupOf(session: Session): Rollup {
   const usage = noUsage();
   for (const bucket of buckets) addUsage(usage, bucket);
   const { costUsd, creditsUsd, unpricedCalls, partialCalls } = usage;
-  const findings = findingsOf(session);
+  const ledgers = ledgersOf(session);
+  const findings = findingsOf(session, ledgers);
+  const quality = qualityOf(session, findings);
   const findingCounts: Record<string, number> = {};
   for (const { kind } of findings) findingCounts[kind] = (findingCounts[kind] ?? 0) + 1;
 
@@ -82,6 +93,7 @@ export function rollupOf(session: Session): Rollup {
       longestFailureStreak: session.threads
         .flatMap(failureStreaks)
         .reduce((most, { length }) => Math.max(most, length), 0),
+      quality: quality.row,
       subagents: session.threads.slice(1).map(({ id, role, title, calls }) => {
         const { calls: count, costUsd } = usageOf(calls);
         return { thread: id, role, title, calls: count, costUsd };
@@ -91,5 +103,8 @@ export function rollupOf(session: Session): Rollup {
     requests: requestsOf(session),
     findings,
     context: contextRows(session.threads.flatMap((thread) => thread.artifacts)),
+    turns: quality.turns,
+    receipt: packReceipt(attributionOf(session, undefined, ledgers)),
+    standing: standingOf(session, ledgers),
   };
 }

@@ -1,9 +1,10 @@
 import type { ArtifactKind } from '../model/facts';
-import { modelOf, type Thread } from '../model/session';
+import { isError, modelOf, type Thread } from '../model/session';
 import { contextTokens, type Tokens } from '../model/tokens';
+import { Layout } from './attribution/layout';
+import { rebuildsIn } from './attribution/rebuilds';
+import type { Stretch } from './attribution/stretch';
 import { toolLabel } from './detectors/detector';
-
-const BYTES_PER_TOKEN = 4;
 
 /** `baseline` is the system prompt, tool definitions and whatever else the log doesn't show. */
 export type ContextKind = ArtifactKind | 'baseline';
@@ -25,7 +26,26 @@ export interface TimelineCall {
   readonly after: readonly ('prompt' | 'compaction' | 'cache-rebuild')[];
 }
 
+/** Each call's context by kind. Nothing tells what a call outside the conversation was sent. */
+function contextsOf(layout: Layout): TimelineCall['context'][] {
+  let stretch: Stretch | undefined;
+  let held: TimelineCall['context'] = {};
+  let slot = 0;
+  return layout.thread.calls.map(({ fact }, call) => {
+    if (layout.slots[call] === 0) return { baseline: contextTokens(fact) };
+    if (stretch !== layout.stretches[call]) [stretch, held, slot] = [layout.stretches[call], { baseline: 0 }, 0];
+    for (; slot < layout.slots[call]!; slot++) {
+      const kind = layout.artifactOf(stretch!.pieces[slot]!)?.kind ?? 'baseline';
+      held[kind] = (held[kind] ?? 0) + stretch!.sizeOf(slot);
+    }
+    return { ...held };
+  });
+}
+
 export function timelineOf(thread: Thread): TimelineCall[] {
+  const layout = new Layout(thread);
+  const contexts = contextsOf(layout);
+  const rebuilds = new Set(rebuildsIn(layout).map(({ call }) => call));
   const compactions = new Set(
     thread.marks.filter(({ fact }) => fact.kind === 'compaction').map((mark) => mark.afterCalls),
   );
@@ -34,23 +54,11 @@ export function timelineOf(thread: Thread): TimelineCall[] {
   for (const toolCall of thread.toolCalls) {
     if (toolCall.call === null) continue;
     tools[toolCall.call]!.push(toolLabel(toolCall));
-    if (toolCall.result && toolCall.result.status !== 'ok') errors[toolCall.call]!++;
+    if (isError(toolCall)) errors[toolCall.call]!++;
   }
-  const artifacts = thread.artifacts.filter(({ part }) => part !== 'system' && part !== 'tools');
-  let held = new Map<ContextKind, number>();
-  let next = 0;
 
   return thread.calls.map((call, index) => {
-    if (compactions.has(index)) held = new Map();
-    for (; next < artifacts.length && artifacts[next]!.seenBy <= index; next++) {
-      const { kind, bytes } = artifacts[next]!;
-      held.set(kind, (held.get(kind) ?? 0) + bytes / BYTES_PER_TOKEN);
-    }
     const { time, input, cacheRead, cacheWrite, output, reasoning } = call.fact;
-    const measured = contextTokens(call.fact);
-    const estimated = [...held.values()].reduce((a, b) => a + b, 0);
-    const scale = estimated > measured ? measured / estimated : 1;
-    const context = Object.fromEntries([...held].map(([kind, tokens]) => [kind, tokens * scale]));
     const startsTurn = thread.turns[call.turn]?.prompt && thread.calls[index - 1]?.turn !== call.turn;
     return {
       call: index,
@@ -59,12 +67,13 @@ export function timelineOf(thread: Thread): TimelineCall[] {
       model: modelOf(call),
       tokens: { input, cacheRead, cacheWrite, output, reasoning },
       costUsd: call.costUsd,
-      context: { baseline: measured - estimated * scale, ...context },
+      context: contexts[index]!,
       tools: tools[index]!,
       errors: errors[index]!,
       after: [
         ...(startsTurn ? (['prompt'] as const) : []),
         ...(compactions.has(index) ? (['compaction'] as const) : []),
+        ...(rebuilds.has(index) ? (['cache-rebuild'] as const) : []),
       ],
     };
   });

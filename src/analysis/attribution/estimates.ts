@@ -1,4 +1,4 @@
-import type { Artifact, Call, Thread } from '../../model/session';
+import type { Artifact, Call, Thread, ToolCall } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
 import { THRESHOLDS } from '../thresholds';
 
@@ -11,6 +11,12 @@ export const isStep = ({ fact }: Call): boolean => fact.purpose === null && !fac
 
 /** The system prompt and the tool definitions are measured as what is left of the first call's context. */
 export const isBaseline = ({ part }: Artifact): boolean => part === 'system' || part === 'tools';
+
+/** The tool calls inside one script share its charges by the bytes of their output. */
+export function sharesOf(toolCalls: readonly ToolCall[]): number[] {
+  const bytes = toolCalls.reduce((sum, { result }) => sum + (result?.bytes ?? 0), 0);
+  return toolCalls.map(({ result }) => (bytes > 0 ? (result?.bytes ?? 0) / bytes : 1 / toolCalls.length));
+}
 
 /** What each call wrote, and from that how many tokens each artifact should be. */
 export class Estimates {

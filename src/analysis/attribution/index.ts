@@ -1,7 +1,9 @@
 // Groups a session's charges into a receipt.
 import { relativeTo } from '../../model/paths';
-import type { Artifact, Session, Spend, Thread, ToolCall } from '../../model/session';
-import { plus } from '../../model/tokens';
+import type { Artifact, Session, Spend, ToolCall } from '../../model/session';
+import { plus, sumOf } from '../../model/tokens';
+import { workOf } from '../quality/work';
+import { sharesOf } from './estimates';
 import { ledgersOf, type Ledger } from './ledger';
 import { originsOf, subagentName } from './lineage';
 import { eachOverhead } from './overheads';
@@ -26,7 +28,6 @@ class Bookkeeper {
   readonly tallies = perGrouping(() => new Tally());
   /** By absolute path, so that each is shortened once. */
   private readonly files = new Tally();
-  private readonly origins;
   private readonly started = new Map<ToolCall | null, string>();
   private costUsd: number | null = null;
   private hasUnpriced = false;
@@ -35,15 +36,21 @@ class Bookkeeper {
     private readonly session: Session,
     private readonly includes: (spend: Spend) => boolean,
   ) {
-    this.origins = originsOf(session);
-    for (const { top, toolCall } of this.origins.values()) this.started.set(toolCall, subagentName(top));
+    for (const [{ calls }, { top, toolCall }] of originsOf(session)) {
+      const usd = this.costOf(calls);
+      if (usd !== null) this.tallies.subagent.add(subagentName(top), usd);
+      this.started.set(toolCall, subagentName(top));
+    }
+    workOf(session).forEach(({ calls }, turn) => {
+      const usd = this.costOf(calls);
+      if (usd !== null) this.tallies.turn.add(`Turn ${turn + 1}`, usd);
+    });
     for (const spend of session.side) if (this.counts(spend)) this.tallies.tool.add(SOURCES.side, spend.costUsd);
   }
 
   addThread(ledger: Ledger): void {
     const { thread } = ledger;
     const counted = thread.calls.map((call) => this.counts(call));
-    this.addWholeCalls(thread, counted);
     if (!this.session.agent.capabilities.toolsTiedToCalls) return;
     const carried = ledger.carried((call) => counted[call]!);
     eachOverhead(ledger, counted, carried, (source, usd) => usd > DUST_USD && this.tallies.tool.add(source, usd));
@@ -74,34 +81,15 @@ class Bookkeeper {
     return spend.costUsd !== null;
   }
 
-  /** A subagent's calls belong to the turn that started it, or else to the one that was under way. */
-  private addWholeCalls(thread: Thread, counted: readonly boolean[]): void {
-    const origin = this.origins.get(thread);
-    const start = thread.calls[0]?.fact.time ?? 0;
-    const turnOfAll =
-      origin &&
-      (origin.toolCall?.turn ?? this.session.threads[0].turns.findLastIndex(({ startedAt }) => startedAt <= start));
-    const byTurn = new Map<number, { usd: number }>();
-    thread.calls.forEach(({ turn, costUsd }, call) => {
-      if (!counted[call]) return;
-      const sum = byTurn.get(turnOfAll ?? turn);
-      if (sum) sum.usd += costUsd!;
-      else byTurn.set(turnOfAll ?? turn, { usd: costUsd! });
-    });
-    for (const [turn, { usd }] of byTurn) {
-      if (turn >= 0) this.tallies.turn.add(`Turn ${turn + 1}`, usd);
-      if (origin) this.tallies.subagent.add(subagentName(origin.top), usd);
-    }
+  private costOf(calls: readonly Spend[]): number | null {
+    return sumOf(calls, (call) => (this.includes(call) ? call.costUsd : null));
   }
 
   private addArtifact({ toolCalls, kind, source, part, label, inherited }: Artifact, usd: number): void {
     if (part === 'file' && label !== null && toolCalls.length === 0) this.files.add(label, usd);
     if (toolCalls.length === 1) return this.addToolCall(toolCalls[0]!, usd);
     if (toolCalls.length > 1) {
-      const bytes = toolCalls.reduce((sum, { result }) => sum + (result?.bytes ?? 0), 0);
-      for (const toolCall of toolCalls)
-        this.addToolCall(toolCall, usd * (bytes > 0 ? (toolCall.result?.bytes ?? 0) / bytes : 1 / toolCalls.length));
-      return;
+      return sharesOf(toolCalls).forEach((share, i) => this.addToolCall(toolCalls[i]!, usd * share));
     }
     if (part === 'skill' && label !== null) this.tallies.skill.add(skillName(label), usd);
     this.tallies.tool.add(inherited ? SOURCES.inherited : (SOURCE_OF_KIND[kind] ?? source), usd);

@@ -1,5 +1,5 @@
 // Prices a thread's layout. A charge is what one piece pays in one call. None is kept: each follows from a few numbers.
-import { costAt, type Rates, type Session, type Thread } from '../../model/session';
+import { costAt, type Rates, type Session, type Spend, type Thread } from '../../model/session';
 import { Layout } from './layout';
 import { rebuildsIn, type Rebuild } from './rebuilds';
 import { UNLOGGED, type Piece, type Stretch } from './stretch';
@@ -19,7 +19,7 @@ export interface Prices {
   rebuildUsd: number;
 }
 
-function pricesOf({ fact, rates: known, costUsd }: Thread['calls'][number]): Prices | null {
+function pricesOf({ fact, rates: known, costUsd }: Spend): Prices | null {
   if (costUsd === null) return null;
   const rates = known && costAt(known, fact) > 0 ? known : WEIGHTS;
   const listed = costAt(rates, fact);
@@ -80,9 +80,11 @@ export class Ledger extends Layout {
   }
 
   /** One piece's entry and carry. Null if no priced call held it. */
-  carryUsd(piece: Piece, from = 0): number | null {
+  carryUsd(piece: Piece, from = 0, includes?: (call: Spend) => boolean): number | null {
     let usd: number | null = null;
-    this.eachCharge(piece, from, (_, read, fresh) => (usd = (usd ?? 0) + read + fresh));
+    this.eachCharge(piece, from, (call, read, fresh) => {
+      if (!includes || includes(this.thread.calls[call]!)) usd = (usd ?? 0) + read + fresh;
+    });
     return usd;
   }
 

@@ -58,12 +58,12 @@ export const perGrouping = <T>(make: (by: ReceiptGrouping) => T): Record<Receipt
   Object.fromEntries(RECEIPT_GROUPINGS.map((by) => [by, make(by)])) as Record<ReceiptGrouping, T>;
 
 /** Sources, and their costs in billionths of a dollar. */
-export type PackedRows = readonly [readonly string[], readonly (number | null)[]];
+type PackedRows = readonly [readonly string[], readonly (number | null)[]];
 
 const NANO = 1e9;
 
 /** Whole numbers are half as long. The dearest row takes up what rounding leaves, so that the sum stays exact. */
-export function packRows(rows: readonly ReceiptRow[]): PackedRows {
+function packRows(rows: readonly ReceiptRow[]): PackedRows {
   let rest = 0;
   const costs = rows.map(({ costUsd }) => {
     if (costUsd === null) return null;
@@ -74,6 +74,10 @@ export function packRows(rows: readonly ReceiptRow[]): PackedRows {
   if (costs[0] != null) costs[0] += rest;
   return [rows.map(({ source }) => source), costs];
 }
+
+export type PackedReceipt = Record<ReceiptGrouping, PackedRows>;
+
+export const packReceipt = (receipt: Receipt): PackedReceipt => perGrouping((by) => packRows(receipt[by]));
 
 export const unpackRows = ([sources, costs]: PackedRows): ReceiptRow[] =>
   sources.map((source, i) => ({ source, costUsd: costs[i] == null ? null : costs[i] / NANO }));

@@ -18,7 +18,8 @@ export interface Standing extends Record<StandingKind, readonly StandingItem[]> 
 }
 
 /** A skill is logged by its name or by its folder. */
-export const skillName = (label: string): string => baseName(label.replace(/[\\/]SKILL\.md$/i, '').replaceAll('\\', '/'));
+export const skillName = (label: string): string =>
+  baseName(label.replace(/[\\/]SKILL\.md$/i, '').replaceAll('\\', '/'));
 
 export function standingTokens(session: Session, ledger: Ledger): number | null {
   const { thread, firstStep, stretches, slots } = ledger;
@@ -39,9 +40,13 @@ const rounded = (value: number | null, steps: number) => (value === null ? null 
 export function standingOf(
   session: Session,
   ledgers: readonly Ledger[],
-  includes: (spend: Spend) => boolean = () => true,
+  includes?: (spend: Spend) => boolean,
 ): Standing {
-  const items: Record<StandingKind, Map<string, StandingItem>> = { file: new Map(), server: new Map(), skill: new Map() };
+  const items: Record<StandingKind, Map<string, StandingItem>> = {
+    file: new Map(),
+    server: new Map(),
+    skill: new Map(),
+  };
   const itemOf = (kind: StandingKind, name: string) =>
     entryOf<string, StandingItem>(items[kind], name, () => [name, null, null, 0]);
 
@@ -52,16 +57,9 @@ export function standingOf(
   }
 
   for (const ledger of ledgers) {
-    const { calls, artifacts, marks, toolCalls, turns } = ledger.thread;
-    const carryOf = (piece: number, from: number) => {
-      let usd: number | null = null;
-      ledger.eachCharge(piece, from, (call, read, fresh) => {
-        if (includes(calls[call]!)) usd = (usd ?? 0) + read + fresh;
-      });
-      return usd;
-    };
+    const { artifacts, marks, toolCalls, turns } = ledger.thread;
     artifacts.forEach(({ part, label, bytes, toolCalls: owners }, piece) => {
-      if (part === 'file' && label !== null) add('file', label, tokensIn(bytes), carryOf(piece, 0));
+      if (part === 'file' && label !== null) add('file', label, tokensIn(bytes), ledger.carryUsd(piece, 0, includes));
       if (part === 'skill' && label !== null && owners.length === 0) itemOf('skill', skillName(label))[3]++;
     });
     // A definition stands at the front of the context, and so pays what a token of the baseline pays.
@@ -70,7 +68,7 @@ export function standingOf(
     for (const { fact, afterCalls } of marks) {
       if ((fact.kind !== 'server-offered' && fact.kind !== 'skill-offered') || fact.label === null) continue;
       const tokens = fact.amount === null ? null : tokensIn(fact.amount);
-      const baselineUsd = entryOf(baselineFrom, afterCalls, (from) => carryOf(BASELINE, from));
+      const baselineUsd = entryOf(baselineFrom, afterCalls, (from) => ledger.carryUsd(BASELINE, from, includes));
       const usd = tokens === null || baselineUsd === null ? null : baselineUsd * Math.min(1, tokens / baselineTokens);
       add(fact.kind === 'server-offered' ? 'server' : 'skill', fact.label, tokens, usd);
     }
@@ -78,7 +76,8 @@ export function standingOf(
       if (fact.subject !== null && fact.role === 'mcp') itemOf('server', fact.subject)[3]++;
       if (fact.subject !== null && fact.role === 'skill') itemOf('skill', fact.subject)[3]++;
       // An agent with no tool for skills reads their files.
-      for (const path of fact.reads) if (path.endsWith('/SKILL.md') || path.endsWith('/skill.md')) itemOf('skill', skillName(path))[3]++;
+      for (const path of fact.reads)
+        if (path.endsWith('/SKILL.md') || path.endsWith('/skill.md')) itemOf('skill', skillName(path))[3]++;
     }
     for (const { prompt } of turns) {
       const skill = prompt?.command && items.skill.get(prompt.command.replace(/^[/$]/, ''));

@@ -1,6 +1,6 @@
 import { formatTokens } from '../../format/units';
 import type { Thread } from '../../model/session';
-import { evidenceAt, type Detector } from './detector';
+import { evidenceAt, HAND_OVER, type Detection, type Detector } from './detector';
 
 /** The last step of the conversation: the summarising call, which may be logged first, is not it. */
 function precedingCall(thread: Thread, afterCalls: number): number | null {
@@ -10,10 +10,10 @@ function precedingCall(thread: Thread, afterCalls: number): number | null {
 
 export const compactionLoss: Detector = {
   kind: 'compaction-loss',
-  detect: (thread) =>
+  detect: ({ thread }) =>
     thread.marks
       .filter(({ fact }) => fact.kind === 'compaction')
-      .map(({ fact, afterCalls }) => {
+      .map(({ fact, afterCalls }): Detection => {
         const index = precedingCall(thread, afterCalls);
         const call = thread.calls[index ?? -1];
         const tokens = call?.fact.cacheRead ?? null;
@@ -24,13 +24,9 @@ export const compactionLoss: Detector = {
           tokens,
           call: index,
           time: fact.time,
-          claims: index === null ? [] : [{ call: index, usd }],
+          claims: index === null ? [] : [{ of: 'reads', call: index, usd }],
           evidence: [...(call ? [evidenceAt('Last call before', call.fact)] : []), evidenceAt('Compaction', fact)],
-          action: {
-            type: 'copy',
-            label: 'Copy a hand-over prompt for a new session',
-            text: 'Write a short hand-over note: the goal, what is done, what is left, and the files that matter. I will continue in a new session.',
-          },
+          action: HAND_OVER,
           details: { tokensBeforeCompact: tokens },
         };
       }),

@@ -1,27 +1,37 @@
-import type { Action, Evidence, Finding } from '../../model/finding';
+import type { AgentProfile, Capabilities } from '../../model/capabilities';
+import type { Action, Evidence, Finding, Severity } from '../../model/finding';
+import { relativeTo } from '../../model/paths';
 import { placeOf, type LogPosition, type Session, type Thread, type ToolCall } from '../../model/session';
 import { sumOf, totalTokens } from '../../model/tokens';
-
-/** Dollars of one call that a finding calls waste. */
-export interface Claim {
-  readonly call: number;
-  readonly usd: number | null;
-}
+import type { Claim } from '../attribution/claims';
+import type { Ledger } from '../attribution/ledger';
+import { THRESHOLDS } from '../thresholds';
 
 /** What a detector says. The rest of a finding follows from it. */
 export interface Detection extends Pick<
   Finding,
   'subject' | 'message' | 'tokens' | 'call' | 'time' | 'evidence' | 'action'
 > {
-  readonly claims: readonly Claim[];
+  /** Waste claims charges. Advice claims none, and shows a cost. */
+  readonly claims?: readonly Claim[];
+  readonly shownUsd?: number | null;
   /** The kind's own fields. */
   readonly details: Record<string, unknown>;
 }
 
 export interface Detector {
   readonly kind: string;
-  readonly detect: (thread: Thread, session: Session) => Detection[];
+  /** It is silent for an agent whose logs can't tell this. */
+  readonly needs?: keyof Capabilities;
+  /** It is about something that a user can't change for a subagent. */
+  readonly mainOnly?: boolean;
+  readonly detect: (ledger: Ledger, session: Session) => Detection[];
 }
+
+const { mediumUsd, highUsd } = THRESHOLDS.severity;
+
+export const severityOf = (usd: number | null): Severity =>
+  usd === null || usd < mediumUsd ? 'low' : usd < highUsd ? 'medium' : 'high';
 
 /** Claims the whole of the calls that issued these tool calls, each once, and places the finding at the last. */
 export function issuingCalls(
@@ -31,12 +41,18 @@ export function issuingCalls(
   const indexes = [...new Set(toolCalls.flatMap(({ call }) => call ?? []))];
   const last = toolCalls.at(-1)!;
   return {
-    claims: indexes.map((call) => ({ call, usd: thread.calls[call]!.costUsd })),
+    claims: indexes.map((call) => ({ of: 'call', call, usd: thread.calls[call]!.costUsd })),
     tokens: sumOf(indexes, (call) => totalTokens(thread.calls[call]!.fact)),
     call: last.call,
     time: last.fact.time,
   };
 }
+
+/** Places a finding at a call. */
+export const atCall = ({ calls }: Thread, call: number): Pick<Detection, 'call' | 'time'> => ({
+  call,
+  time: calls[call]!.fact.time,
+});
 
 export const evidenceAt = (label: string, at: LogPosition): Evidence => ({ label, ...placeOf(at) });
 
@@ -47,12 +63,27 @@ export const evidenceOf = (label: string, { fact, result }: ToolCall): Evidence[
 ];
 
 /** Proposes a line for the agent's instructions file, or offers it to copy where the agent has none. */
-export function instructionAction({ agent }: Session, line: string): Action {
+export function instructionAction({ agent }: { readonly agent: AgentProfile }, line: string): Action {
   const file = agent.instructionsFile;
   return file === null
     ? { type: 'copy', label: 'Copy an instruction for the agent', text: line }
     : { type: 'add-instruction', label: `Add an instruction to ${file}`, file, line };
 }
 
+export const HAND_OVER: Action = {
+  type: 'copy',
+  label: 'Copy a hand-over prompt for a new session',
+  text: 'Write a short hand-over note: the goal, what is done, what is left, and the files that matter. I will continue in a new session.',
+};
+
+/** Offers the agent's command for compacting, or a hand-over where it has none. */
+export const compactAction = ({ agent: { compactCommand } }: Session, when: string): Action =>
+  compactCommand === null
+    ? HAND_OVER
+    : { type: 'copy', label: `Copy ${compactCommand}, to run ${when}`, text: compactCommand };
+
 /** A shell command goes by its verb. */
 export const toolLabel = ({ fact }: ToolCall): string => fact.verb ?? fact.name;
+
+export const shortPath = (path: string, { cwd, project }: Session): string =>
+  relativeTo(relativeTo(path, cwd), project);

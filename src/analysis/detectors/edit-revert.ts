@@ -1,8 +1,7 @@
 import { entryOf } from '../../model/collections';
 import type { FileChange, Hash } from '../../model/facts';
-import { relativeTo } from '../../model/paths';
 import type { Thread, ToolCall } from '../../model/session';
-import { evidenceAt, issuingCalls, type Detector } from './detector';
+import { evidenceAt, issuingCalls, shortPath, type Detector } from './detector';
 
 /** A text that a file once had, and the edit that took it away. */
 interface PastState {
@@ -71,9 +70,9 @@ export function revertsIn(thread: Thread): Revert[] {
 
 export const editRevert: Detector = {
   kind: 'edit-revert',
-  detect: (thread, session) =>
+  detect: ({ thread }, session) =>
     revertsIn(thread).map(({ path, first, reverting }) => {
-      const name = relativeTo(relativeTo(path, session.cwd), session.project);
+      const name = shortPath(path, session);
       const evidence = [evidenceAt('First edit', first.fact), evidenceAt('Reverting edit', reverting.fact)];
       return {
         ...issuingCalls(thread, [first, reverting]),

@@ -1,21 +1,21 @@
 import { listOf } from '../../format/text';
 import { distinct } from '../../model/collections';
 import type { ToolCall } from '../../model/session';
+import { THRESHOLDS } from '../thresholds';
 import { evidenceOf, instructionAction, issuingCalls, toolLabel, type Detector } from './detector';
 import { failureStreaks, MIN_LOOP_ATTEMPTS, repeatsIn } from './streaks';
 
-const MIN_DIFFERENT_CALLS = 3;
-const MIN_TURNS_OF_TWO = 6;
+const { differentCalls, turnsOfTwo } = THRESHOLDS.failureRun;
 const MOST_SHOWN = 4;
 
 function isRun(failures: readonly ToolCall[]): boolean {
   const different = new Set(failures.map(({ fact }) => `${fact.args} ${fact.name}`)).size;
-  return different >= MIN_DIFFERENT_CALLS || repeatsIn(failures).length >= MIN_TURNS_OF_TWO;
+  return different >= differentCalls || repeatsIn(failures).length >= turnsOfTwo;
 }
 
 export const failureRun: Detector = {
   kind: 'failure-run',
-  detect: (thread, session) =>
+  detect: ({ thread }, session) =>
     failureStreaks(thread)
       .map((streak) => repeatsIn(streak).flatMap((repeats) => (repeats.length < MIN_LOOP_ATTEMPTS ? repeats : [])))
       .filter(isRun)

@@ -3,7 +3,7 @@ import { failureStreaks, MIN_LOOP_ATTEMPTS, repeatsIn } from './streaks';
 
 export const retryLoop: Detector = {
   kind: 'retry-loop',
-  detect: (thread, session) =>
+  detect: ({ thread }, session) =>
     failureStreaks(thread)
       .flatMap(repeatsIn)
       .filter((attempts) => attempts.length >= MIN_LOOP_ATTEMPTS)

@@ -1,6 +1,7 @@
 import { isFailure, type Thread, type ToolCall } from '../../model/session';
+import { THRESHOLDS } from '../thresholds';
 
-export const MIN_LOOP_ATTEMPTS = 3;
+export const MIN_LOOP_ATTEMPTS = THRESHOLDS.retryLoop.attempts;
 
 /** The longest stretches of items in which each belongs with the one before. */
 function stretches<T>(items: readonly T[], belongs: (previous: T, item: T) => boolean): T[][] {
@@ -25,6 +26,8 @@ export function failureStreaks(thread: Thread): ToolCall[][] {
   return streaks;
 }
 
+export const isSameToolCall = ({ fact: a }: ToolCall, { fact: b }: ToolCall): boolean =>
+  a.args === b.args && a.name === b.name;
+
 /** A streak, cut wherever the tool call changes. */
-export const repeatsIn = (streak: readonly ToolCall[]): ToolCall[][] =>
-  stretches(streak, (a, b) => a.fact.name === b.fact.name && a.fact.args === b.fact.args);
+export const repeatsIn = (streak: readonly ToolCall[]): ToolCall[][] => stretches(streak, isSameToolCall);

@@ -19,7 +19,10 @@ function receiptText(rows: readonly ReceiptRow[]): string {
   const rest = rows.slice(MOST_ROWS);
   const more = { source: `${plural(rest.length, 'more row')}, listed by --csv and --json`, costUsd: costOf(rest) };
   return page(
-    table(columns, [...rows.slice(0, MOST_ROWS), ...(rest.length > 0 ? [more] : [])], { source: 'Total', costUsd: total }),
+    table(columns, [...rows.slice(0, MOST_ROWS), ...(rest.length > 0 ? [more] : [])], {
+      source: 'Total',
+      costUsd: total,
+    }),
     dim(`The total is measured and its split is estimated. ${API_PRICES_NOTE}`),
   );
 }

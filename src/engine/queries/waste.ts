@@ -4,6 +4,7 @@ import type { Finding } from '../../model/finding';
 import type { SessionKey } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import type { History } from '../history';
+import { allFindings } from './attribution/findings';
 import { select, type Filter, type Selection } from './selection';
 import { totalsOf } from './summary';
 
@@ -22,7 +23,7 @@ export const dearestFirst = (a: Finding, b: Finding): number =>
   descending(a.costUsd, b.costUsd) || b.time - a.time || compareText(a.id, b.id);
 
 export function findingsIn(history: History, selection: Selection): FindingView[] {
-  const stored = history.rollups('findings');
+  const stored = allFindings(history);
   return selection.sessions
     .flatMap(({ key, usage, whole }) =>
       (stored.get(key) ?? [])

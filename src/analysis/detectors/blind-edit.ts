@@ -1,0 +1,80 @@
+import { isFailure, type Thread, type ToolCall } from '../../model/session';
+import type { Claim } from '../attribution/claims';
+import { sharesOf } from '../attribution/estimates';
+import { THRESHOLDS } from '../thresholds';
+import { evidenceOf, issuingCalls, shortPath, type Detection, type Detector } from './detector';
+
+export const READ_FIRST = 'Read a file before you edit it, and again after a compaction.';
+
+interface BlindEdit {
+  readonly index: number;
+  readonly path: string;
+  /** The read that followed. It shows that the file was there, and that not knowing it was the trouble. */
+  readonly read: ToolCall;
+}
+
+const isFailedEdit = (toolCall: ToolCall) => toolCall.fact.role === 'edit' && isFailure(toolCall);
+
+function readAfter(toolCalls: readonly ToolCall[], index: number, path: string): ToolCall | undefined {
+  const lastCall = (toolCalls[index]!.call ?? 0) + THRESHOLDS.blindEdit.readWithinCalls;
+  for (let i = index + 1; (toolCalls[i]?.call ?? Infinity) <= lastCall; i++) {
+    const { fact, result } = toolCalls[i]!;
+    if (result?.status === 'ok' && fact.reads.includes(path)) return toolCalls[i];
+  }
+  return undefined;
+}
+
+function blindEditsIn({ toolCalls, marks, artifacts }: Thread): BlindEdit[] {
+  if (!toolCalls.some(isFailedEdit)) return [];
+  const found: BlindEdit[] = [];
+  const seen = new Set<string | null>();
+  // A fork knows files that its own tool calls never touched.
+  let knowsMore = artifacts.some(({ inherited }) => inherited);
+  let nextMark = 0;
+  toolCalls.forEach((toolCall, index) => {
+    const { fact, call } = toolCall;
+    for (; nextMark < marks.length && marks[nextMark]!.afterCalls <= (call ?? -1); nextMark++) {
+      const { kind, label } = marks[nextMark]!.fact;
+      if (kind === 'file-given') seen.add(label);
+      if (kind !== 'compaction') continue;
+      seen.clear();
+      knowsMore = false;
+    }
+    if (!isFailedEdit(toolCall)) {
+      for (const paths of [fact.reads, fact.writes, fact.searched]) for (const path of paths) seen.add(path);
+    } else if (!knowsMore && fact.writes.length === 1 && !seen.has(fact.writes[0]!)) {
+      const path = fact.writes[0]!;
+      const read = readAfter(toolCalls, index, path);
+      if (read) found.push({ index, path, read });
+    }
+  });
+  return found;
+}
+
+/** The charges of one tool call's arguments and result. */
+const chargesOf = ({ artifacts }: Thread, toolCall: ToolCall): Claim[] =>
+  artifacts.flatMap(({ toolCalls }, piece) =>
+    toolCalls.includes(toolCall)
+      ? { of: 'piece', piece, share: sharesOf(toolCalls)[toolCalls.indexOf(toolCall)]! }
+      : [],
+  );
+
+export const blindEdit: Detector = {
+  kind: 'blind-edit',
+  needs: 'filesRead',
+  detect: ({ thread }, session) =>
+    blindEditsIn(thread).map(({ index, path, read }): Detection => {
+      const edit = thread.toolCalls[index]!;
+      const isAlone = [index - 1, index + 1].every((i) => thread.toolCalls[i]?.call !== edit.call);
+      const name = shortPath(path, session);
+      return {
+        ...issuingCalls(thread, [edit]),
+        ...(isAlone ? {} : { claims: chargesOf(thread, edit), tokens: null }),
+        subject: name,
+        message: `An edit of ${name} failed because the file had not been read.`,
+        evidence: [...evidenceOf('Edit', edit), ...evidenceOf('Read that followed', read)],
+        action: { type: 'open-file', label: 'Open the file', path },
+        details: { file: path },
+      };
+    }),
+};

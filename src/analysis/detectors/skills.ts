@@ -1,0 +1,96 @@
+import { formatTokens, plural } from '../../format/units';
+import { entryOf } from '../../model/collections';
+import type { Hash } from '../../model/facts';
+import type { Action } from '../../model/finding';
+import { isAbsolute, resolvePath } from '../../model/paths';
+import type { Artifact, Session } from '../../model/session';
+import type { Ledger } from '../attribution/ledger';
+import { skillName } from '../attribution/standing';
+import type { Piece } from '../attribution/stretch';
+import { THRESHOLDS } from '../thresholds';
+import { atCall, evidenceAt, instructionAction, type Detection, type Detector } from './detector';
+
+interface Load {
+  readonly piece: Piece;
+  readonly artifact: Artifact;
+  /** The skill's name or folder. */
+  readonly label: string;
+}
+
+/** A skill's text comes as instructions, or as the result of the tool that loads it. */
+function loadsIn({ thread, entered }: Ledger, fewestTokens: number): Load[] {
+  const loads: Load[] = [];
+  thread.artifacts.forEach((artifact, piece) => {
+    if (entered[piece]! < fewestTokens) return;
+    const tool = artifact.kind === 'tool_result' ? artifact.toolCalls[0]?.fact : undefined;
+    const label = artifact.part === 'skill' ? artifact.label : tool?.role === 'skill' ? tool.subject : null;
+    if (label !== null) loads.push({ piece, artifact, label });
+  });
+  return loads;
+}
+
+const openOr = (label: string, session: Session, line: string): Action =>
+  isAbsolute(label)
+    ? {
+        type: 'open-file',
+        label: 'Open the skill',
+        path: `${resolvePath(label).replace(/\/skill\.md$/i, '')}/SKILL.md`,
+      }
+    : instructionAction(session, line);
+
+export const skillReload: Detector = {
+  kind: 'skill-reload',
+  needs: 'toolsTiedToCalls',
+  detect(ledger, session) {
+    const latest = new Map<Hash | null, Load>();
+    const reloads = new Map<string, { first: Load; again: Load[] }>();
+    for (const load of loadsIn(ledger, THRESHOLDS.skillReload.tokens)) {
+      const { hash, seenBy } = load.artifact;
+      const first = hash === null ? undefined : latest.get(hash);
+      latest.set(hash, load);
+      if (first && ledger.holds(first.piece, seenBy))
+        entryOf(reloads, load.label, () => ({ first, again: [] })).again.push(load);
+    }
+    return [...reloads].map(([label, { first, again }]): Detection => {
+      const last = again.at(-1)!.artifact;
+      const skill = skillName(label);
+      return {
+        ...atCall(ledger.thread, Math.min(last.seenBy, ledger.thread.calls.length - 1)),
+        subject: skill,
+        message: `The ${skill} skill was loaded ${plural(again.length, 'more time')} while it was still in the context.`,
+        tokens: Math.round(again.reduce((sum, { piece }) => sum + ledger.entered[piece]!, 0)),
+        claims: again.map(({ piece }) => ({ of: 'piece', piece, share: 1 })),
+        evidence: [evidenceAt('First load', first.artifact.at), evidenceAt('Last load', last.at)],
+        action: openOr(label, session, "Don't load a skill again while its text is still in the conversation."),
+        details: { skill, reloads: again.length },
+      };
+    });
+  },
+};
+
+export const skillPinned: Detector = {
+  kind: 'skill-pinned',
+  needs: 'toolsTiedToCalls',
+  detect(ledger, session) {
+    // Only a log that names what was pruned shows what was spared.
+    const prunes = ledger.thread.marks.filter(({ fact }) => fact.kind === 'prune' && fact.target !== null);
+    if (prunes.length === 0) return [];
+    return loadsIn(ledger, THRESHOLDS.skillPinned.tokens).flatMap(({ piece, artifact, label }): Detection | [] => {
+      const prune = prunes.find(({ afterCalls }) => afterCalls > artifact.seenBy);
+      const call = (prune?.afterCalls ?? Infinity) + THRESHOLDS.skillPinned.calls - 1;
+      if (!prune || !ledger.holds(piece, call)) return [];
+      const skill = skillName(label);
+      const tokens = Math.round(ledger.entered[piece]!);
+      return {
+        ...atCall(ledger.thread, call),
+        subject: skill,
+        message: `The ${skill} skill kept its ${formatTokens(tokens)} tokens in the context after older results were pruned.`,
+        tokens,
+        shownUsd: ledger.carryUsd(piece, prune.afterCalls),
+        evidence: [evidenceAt('Skill', artifact.at), evidenceAt('Prune', prune.fact)],
+        action: openOr(label, session, `Use the ${skill} skill in a subagent, so that its text leaves with it.`),
+        details: { skill },
+      };
+    });
+  },
+};

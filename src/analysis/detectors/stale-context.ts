@@ -1,0 +1,78 @@
+import { formatDuration, formatTokens } from '../../format/units';
+import { entryOf } from '../../model/collections';
+import type { Thread } from '../../model/session';
+import { contextTokens, plus } from '../../model/tokens';
+import type { Ledger } from '../attribution/ledger';
+import type { Stretch } from '../attribution/stretch';
+import { THRESHOLDS } from '../thresholds';
+import { atCall, evidenceAt, HAND_OVER, type Detection, type Detector } from './detector';
+
+const { gapMs, tokens: FEWEST_TOKENS, files: FEWEST_FILES } = THRESHOLDS.staleContext;
+
+/** The turns that touch enough files, and none that an earlier turn touched. */
+function turnsOnNewFiles({ toolCalls }: Thread): Set<number> {
+  const firstTurns = new Map<string, number>();
+  const newFiles = new Map<number, number>();
+  for (const { fact, turn } of toolCalls) {
+    for (const path of [...fact.reads, ...fact.writes]) {
+      const first = firstTurns.get(path);
+      if (first === undefined) firstTurns.set(path, turn);
+      if (first !== turn) newFiles.set(turn, first === undefined ? (newFiles.get(turn) ?? 0) + 1 : -Infinity);
+    }
+  }
+  // With no file before it, nothing shows that the subject changed.
+  const [earliest] = firstTurns.values();
+  return new Set([...newFiles].flatMap(([turn, count]) => (count >= FEWEST_FILES && turn !== earliest ? turn : [])));
+}
+
+/** The earlier conversation's size at a turn's first call, and its carry through that turn. */
+function earlierTalk(ledger: Ledger, first: number): { tokens: number; usd: number | null } {
+  const { calls } = ledger.thread;
+  const { turn } = calls[first]!;
+  const sizes = new Map<Stretch, number>();
+  const sizeAt = (call: number) =>
+    entryOf(sizes, ledger.stretches[call]!, (stretch) =>
+      stretch.tokensWhere((piece) => !ledger.isStanding(piece) && (ledger.artifactOf(piece)?.turn ?? turn) < turn),
+    );
+  let usd: number | null = null;
+  for (let call = first; calls[call]?.turn === turn; call++) {
+    const prices = ledger.prices[call];
+    if (!prices) continue;
+    const read = Math.min(sizeAt(call), prices.cached);
+    usd = plus(usd, read * prices.read + (sizeAt(call) - read) * prices.fresh);
+  }
+  return { tokens: Math.round(sizeAt(first)), usd };
+}
+
+export const staleContext: Detector = {
+  kind: 'stale-context',
+  needs: 'toolsTiedToCalls',
+  mainOnly: true,
+  detect(ledger) {
+    const { thread } = ledger;
+    const found: Detection[] = [];
+    let onNewFiles: Set<number> | undefined;
+    thread.calls.forEach(({ fact, turn }, call) => {
+      const before = thread.calls[call - 1];
+      if (!before || before.turn === turn || ledger.slots[call] === 0) return;
+      const gap = fact.time - before.fact.time;
+      if (gap < gapMs || contextTokens(fact) < FEWEST_TOKENS || !(onNewFiles ??= turnsOnNewFiles(thread)).has(turn))
+        return;
+      const { tokens, usd } = earlierTalk(ledger, call);
+      found.push({
+        ...atCall(thread, call),
+        subject: 'new task in an old session',
+        message: `After ${formatDuration(gap)} away, a turn worked only on other files and still carried ${formatTokens(tokens)} tokens of the earlier conversation.`,
+        tokens,
+        shownUsd: usd,
+        evidence: [
+          evidenceAt('Last call before', before.fact),
+          evidenceAt('Prompt', thread.turns[turn]!.prompt ?? fact),
+        ],
+        action: HAND_OVER,
+        details: { gapMs: gap },
+      });
+    });
+    return found;
+  },
+};
