@@ -1,6 +1,6 @@
 import { entryOf } from '../model/collections';
 import { isError, modelOf, UNKNOWN_MODEL, type Session, type Spend, type Thread } from '../model/session';
-import { addTokens, plus } from '../model/tokens';
+import { addTokens, plus, totalTokens } from '../model/tokens';
 import { BUCKET_MS, noUsage, type Bucket, type Usage } from '../model/totals';
 
 export function addSpend(usage: Usage, { fact, costUsd, costSource }: Spend): void {
@@ -9,7 +9,8 @@ export function addSpend(usage: Usage, { fact, costUsd, costSource }: Spend): vo
   usage.costUsd = plus(usage.costUsd, costUsd);
   if (costSource === 'credits') usage.creditsUsd = plus(usage.creditsUsd, costUsd);
   if (costSource === 'credits' || costSource === 'agent') usage.vendorCostUsd = plus(usage.vendorCostUsd, costUsd);
-  if (costUsd === null) usage.unpricedCalls++;
+  // A call that logs no tokens lacks those, whatever is known of its model's price.
+  if (costUsd === null && !(fact.partial && totalTokens(fact) === null)) usage.unpricedCalls++;
   // What the vendor billed is whole, however few of the tokens were logged.
   else if (fact.partial && costSource !== 'credits') usage.partialCalls++;
 }

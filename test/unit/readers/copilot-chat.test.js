@@ -19,6 +19,7 @@ describe('a saved chat', () => {
     ]);
     expect(session.threads[0].calls.every(({ fact }) => fact.partial)).toBe(true);
     expect((await home.totals()).costUsd).toBeCloseTo(0.00208, 8);
+    expect(await home.totals()).toMatchObject({ partialCalls: 2, unpricedCalls: 0 });
   });
 
   it.each([
