@@ -16,8 +16,9 @@ const FIRST_STANDS = new Set(['thread', 'time', 'source', 'position', 'inherited
 /** Adds what a later fact says about the same thing. */
 export function absorb(fact: Fact, later: Fact): void {
   const fields = fact as unknown as Record<string, unknown>;
-  for (const [name, value] of Object.entries(later)) {
-    if (value === null || FIRST_STANDS.has(name)) continue;
+  for (const name in later) {
+    const value = later[name as keyof Fact] as unknown;
+    if (value === null || value === fields[name] || FIRST_STANDS.has(name)) continue;
     const isSmaller = fact.type === 'call' && LARGEST_STANDS.has(name) && (value as number) < (fields[name] as number);
     if (!isSmaller) fields[name] = value;
   }

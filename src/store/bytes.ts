@@ -90,15 +90,20 @@ export class ByteReader {
   }
 
   count(): number {
-    let byte = this.bytes[this.at++]!;
-    let value = byte & 127;
-    for (let scale = 128; byte > 127; scale *= 128) value += ((byte = this.bytes[this.at++]!) & 127) * scale;
-    return value;
+    const { bytes } = this;
+    let byte = bytes[this.at++]!;
+    let small = byte & 127;
+    for (let shift = 7; byte > 127; shift += 7) {
+      if (shift === 28) return small + this.count() * 2 ** 28;
+      small |= ((byte = bytes[this.at++]!) & 127) << shift;
+    }
+    return small;
   }
 
-  signed(): number {
+signed(): number {
     const value = this.count();
-    return value % 2 === 1 ? -(value + 1) / 2 : value / 2;
+    if (value > 0x3fffffff) return value % 2 === 1 ? -(value + 1) / 2 : value / 2;
+    return (value >> 1) ^ -(value & 1);
   }
 
   hash(): number {

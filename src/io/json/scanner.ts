@@ -2,14 +2,14 @@
 // Picks declared fields out of JSON bytes. `JSON.parse` spends most of its time building text that nobody reads, and no
 // portable library does this. It accepts exactly what `JSON.parse` does, within one line and `MOST_DEPTH`.
 import { hashBytes, hashText, viewOf } from '../hash';
-import { ignored, OnString, type Member, type Members, type Shape } from './shape';
+import { ignored, OnString, type Shape } from './shape';
 import { Span } from './span';
 import { parseTime, stringAt, timeAt } from './strings';
 
 export const MOST_DEPTH = 500;
 
 /** The buffer needs a newline after its last line, and so many bytes of room after that. */
-export const PADDING = 8;
+export const PADDING = 64;
 
 const enum Byte {
   Tab = 0x09,
@@ -27,12 +27,9 @@ const enum Byte {
   OpenArray = 0x5b,
   Backslash = 0x5c,
   CloseArray = 0x5d,
-  B = 0x62,
   E = 0x65,
   F = 0x66,
   N = 0x6e,
-  R = 0x72,
-  T = 0x74,
   U = 0x75,
   OpenObject = 0x7b,
   CloseObject = 0x7d,
@@ -51,7 +48,8 @@ export const enum Scan {
   Unwanted = -2,
 }
 
-const named = (members: readonly Member[], name: string) => members.find((member) => member.name === name);
+/** 1 for each letter that can follow a backslash in what `JSON.stringify` writes, but `u`. 2 for a newline's. */
+const ESCAPES = Uint8Array.from({ length: 256 }, (_, byte) => (byte === Byte.N ? 2 : Number('"\\bfrt'.includes(String.fromCharCode(byte)))));
 
 export class Scanner {
   /** What the last step picked. */
@@ -100,37 +98,39 @@ export class Scanner {
     return end;
   }
 
-  /** Finds the closing quote four bytes at a time, and returns the position after it. */
+  /** Finds the closing quote eight bytes at a time, and returns the position after it. */
   private stringEnd(at: number): number {
     const { bytes, view } = this;
     for (;;) {
-      const word = view.getInt32(at, true);
-      // The lowest set bit marks the first quote, control character or backslash.
-      const hits = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & 0x80808080;
-      if (hits === 0) {
-        at += 4;
+      const first = view.getInt32(at, true);
+      const second = view.getInt32(at + 4, true);
+      // In each word, the lowest set bit marks the first quote, control character or backslash.
+      const early = (((first ^ 0x02020202) - 0x21212121) | ((first ^ 0x5c5c5c5c) - 0x01010101)) & ~first & -0x7f7f7f80;
+      const late = (((second ^ 0x02020202) - 0x21212121) | ((second ^ 0x5c5c5c5c) - 0x01010101)) & ~second & -0x7f7f7f80;
+      if ((early | late) === 0) {
+        at = (at + 8) | 0;
         continue;
       }
-      at += (31 - Math.clz32(hits & -hits)) >> 3;
+      // Without a branch, which the processor would mostly guess wrong.
+      const isLate = -(Math.clz32(early) >> 5) | 0;
+      const hits = early | (late & isLate);
+      at = (at + (isLate & 4) + ((31 - Math.clz32(hits & -hits)) >> 3)) | 0;
       const byte = bytes[at]!;
       if (byte === Byte.Quote) return at + 1;
       if (byte !== Byte.Backslash) return Scan.Malformed;
-      const escaped = bytes[at + 1]!;
-      this.slack++;
-      at += 2;
-      if (escaped === Byte.N) this.newlines++;
-      else if (escaped !== Byte.Quote && escaped !== Byte.T && escaped !== Byte.Backslash) {
-        at = this.rareEscape(at, escaped);
-        if (at === Scan.Malformed) return at;
-      }
+      const effect = ESCAPES[bytes[at + 1]!]!;
+      this.slack = (this.slack + 1) | 0;
+      this.newlines = (this.newlines + (effect >> 1)) | 0;
+      at = (at + 2) | 0;
+      if (effect === 0 && (at = this.oddEscape(at)) === Scan.Malformed) return at;
     }
   }
 
-  private rareEscape(at: number, escaped: number): number {
-    if (escaped === Byte.R || escaped === Byte.B || escaped === Byte.F) return at;
+private oddEscape(at: number): number {
+    const escaped = this.bytes[at - 1];
     this.oddEscapes++;
     if (escaped === Byte.Slash) return at;
-    const digits = this.bytes.toString('latin1', at, at + 4);
+const digits = this.bytes.toString('latin1', at, at + 4);
     if (escaped !== Byte.U || !/^[\da-f]{4}$/i.test(digits)) return Scan.Malformed;
     const code = parseInt(digits, 16);
     this.slack += code < 0x80 ? 4 : code < 0x800 || (code >= 0xd800 && code < 0xe000) ? 3 : 2;
@@ -175,7 +175,7 @@ export class Scanner {
     return after;
   }
 
-  private object(at: number, { members, entry }: Shape<unknown>, depth: number): number {
+  private object(at: number, { members, entry, keys }: Shape<unknown>, depth: number): number {
     const { bytes, slots, top } = this;
     const entries: [string, unknown][] | undefined = entry === null ? undefined : [];
     if (members !== null) {
@@ -183,22 +183,24 @@ export class Scanner {
       for (let slot = top; slot < this.top; slot++) slots[slot] = undefined;
     }
     at = this.spaces(at);
-    for (let more = bytes[at] !== Byte.CloseObject; more;) {
-      if (bytes[at] !== Byte.Quote) return Scan.Malformed;
-      const { slack } = this;
-      const key = at + 1;
-      at = this.stringEnd(key);
+    for (let key = keys.start, more = bytes[at] !== Byte.CloseObject; more; ) {
+      const previous = key;
+      key = previous.likely;
+      if (key.standsAt(this.view, at)) at += key.length;
+      else if (previous.unlikely.standsAt(this.view, at)) at += (key = previous.swap()).length;
+      else {
+        const { slack } = this;
+        const end = bytes[at] === Byte.Quote ? this.stringEnd(at + 1) : Scan.Malformed;
+        if (end < 0) return end;
+        key = keys.after(previous, this.slack === slack ? stringAt(bytes, this.view, at + 1, end - 1) : this.decode(at + 1, end - 1));
+        at = this.spaces(end);
+        if (bytes[at++] !== Byte.Colon) return Scan.Malformed;
+      }
+      at = this.value(this.spaces(at), key.shape ?? entry ?? ignored, depth);
       if (at < 0) return at;
-      const keyEnd = at - 1;
-      const name = this.slack !== slack ? this.decode(key, keyEnd) : entries && stringAt(bytes, this.view, key, keyEnd);
-      const member = members === null ? undefined : this.member(members, key, keyEnd, name);
-      at = this.spaces(at);
-      if (bytes[at] !== Byte.Colon) return Scan.Malformed;
-      at = this.value(this.spaces(at + 1), member === undefined ? (entry ?? ignored) : member.shape, depth);
-      if (at < 0) return at;
-      if (member !== undefined) slots[top + member.slot] = this.picked;
-      else if (entries !== undefined && this.picked !== undefined) entries.push([name!, this.picked]);
-      at = this.spaces(at);
+      if (key.slot >= 0) slots[top + key.slot] = this.picked;
+      else if (entries !== undefined && this.picked !== undefined) entries.push([key.name, this.picked]);
+      if (bytes[at] !== Byte.Comma) at = this.spaces(at);
       more = bytes[at] === Byte.Comma;
       if (more) at = this.spaces(at + 1);
     }
@@ -207,26 +209,7 @@ export class Scanner {
     return bytes[at] === Byte.CloseObject ? at + 1 : Scan.Malformed;
   }
 
-  /** `name` is given where the key's bytes hold escapes. */
-  private member({ byKeyLength }: Members, start: number, end: number, name: string | undefined): Member | undefined {
-    const length = name === undefined ? end - start : name.length;
-    const candidates = length < byKeyLength.length ? byKeyLength[length] : undefined;
-    if (candidates === undefined) return undefined;
-    if (name !== undefined) return named(candidates, name);
-    const { view } = this;
-    const last = (length - 1) >> 2;
-    const lastWord = view.getInt32(start + 4 * last, true) & (-1 >>> (8 * (-length & 3)));
-    for (let i = 0; i < candidates.length; i++) {
-      const { words } = candidates[i]!;
-      if (words[last] !== lastWord) continue;
-      let same = 0;
-      while (same < last && words[same] === view.getInt32(start + 4 * same, true)) same++;
-      if (same === last) return candidates[i];
-    }
-    return undefined;
-  }
-
-  private array(at: number, item: Shape<unknown> | null, depth: number): number {
+private array(at: number, item: Shape<unknown> | null, depth: number): number {
     const { bytes } = this;
     const items: unknown[] | undefined = item === null ? undefined : [];
     at = this.spaces(at);

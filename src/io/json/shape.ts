@@ -1,4 +1,5 @@
 // A reader declares the fields that it wants with these. A value that is absent, null or of another type is undefined.
+import { Keys } from './keys';
 import type { Span } from './span';
 
 export const enum OnString {
@@ -8,17 +9,8 @@ export const enum OnString {
   Time,
 }
 
-export interface Member {
-  readonly name: string;
-  /** The name's bytes, four to a number, the last filled up with zeros. */
-  readonly words: readonly number[];
-  readonly slot: number;
-  readonly shape: Shape<unknown>;
-}
-
 export interface Members {
   readonly count: number;
-  readonly byKeyLength: readonly (readonly Member[] | undefined)[];
   readonly make: (values: unknown[], from: number) => object;
 }
 
@@ -29,6 +21,7 @@ export interface Shape<T> {
   /** Any value that nothing else here takes comes back as a Span. */
   readonly span: boolean;
   readonly members: Members | null;
+  readonly keys: Keys;
   readonly entry: Shape<unknown> | null;
   readonly item: Shape<unknown> | null;
   readonly unwanted: ReadonlySet<string> | null;
@@ -45,6 +38,7 @@ const shape = <T>(a: Partial<Shape<unknown>>, b: Partial<Shape<unknown>> = {}): 
   boolean: a.boolean || b.boolean || false,
   span: a.span || b.span || false,
   members: a.members ?? b.members ?? null,
+  keys: (b.members ? b.keys : a.keys) ?? new Keys(),
   entry: a.entry ?? b.entry ?? null,
   item: a.item ?? b.item ?? null,
   unwanted: a.unwanted ?? b.unwanted ?? null,
@@ -71,21 +65,13 @@ export const entries = <T>(entry: Shape<T>) => shape<[string, T][]>({ entry });
 
 export const either = <A, B>(a: Shape<A>, b: Shape<B>) => shape<A | B>(a, b);
 
-function wordsOf(name: string): number[] {
-  const bytes = Buffer.from(name.padEnd(Math.ceil(name.length / 4) * 4, '\0'), 'ascii');
-  return Array.from({ length: bytes.length / 4 }, (_, i) => bytes.readInt32LE(4 * i));
-}
-
-/** The names must be ASCII. */
 export function object<F extends Record<string, Shape<unknown>>>(fields: F) {
-  const members = Object.entries(fields).map(([name, shape], slot) => ({ name, words: wordsOf(name), slot, shape }));
-  const byKeyLength = new Array<Member[] | undefined>(64).fill(undefined);
-  for (const member of members) (byKeyLength[member.name.length] ??= []).push(member);
-  // An object literal is several times quicker than setting properties by name. Only declared names enter the code.
-  const literal = members.map(({ name, slot }) => `${JSON.stringify(name)}:values[from+${slot}]`).join();
+  const names = Object.keys(fields);
+// An object literal is several times quicker than setting properties by name. Only declared names enter the code.
+  const literal = names.map((name, slot) => `${JSON.stringify(name)}:values[from+${slot}]`).join();
   // eslint-disable-next-line @typescript-eslint/no-implied-eval
   const make = new Function('values', 'from', `return{${literal}}`) as Members['make'];
   return shape<{ readonly [K in keyof F]: Picked<F[K]> | undefined }>({
-    members: { count: members.length, byKeyLength, make },
+    members: { count: names.length, make }, keys: new Keys(fields),
   });
 }
