@@ -10,7 +10,7 @@ import { noUsage, packBucket } from '../../src/model/totals';
 /** A history on 10 November 2026. Each session gives its cost by day, and its findings as `[kind, day, usd]`. */
 function historyOf(...sessions) {
   const noon = (day) => Date.parse(`${day}T12:00Z`);
-  const parts = { usage: new Map(), row: new Map(), findings: new Map() };
+  const parts = { usage: new Map(), row: new Map(), findings: new Map(), standing: new Map() };
   for (const [i, { costs, title = null, model = 'model', findings = [] }] of sessions.entries()) {
     const key = `agent:${i}`;
     const buckets = Object.entries(costs).map(([day, costUsd]) =>
