@@ -16,10 +16,12 @@ export interface ModelUse {
 export interface TurnRow {
   /** Its index in the main thread. */
   readonly turn: number;
+  /** The model that wrote most of it. Filters go by the time and branch of that model's first call. */
+  readonly model: string;
   readonly time: number;
-  /** Null where no one model wrote most of it. */
-  readonly model: string | null;
   readonly branch: string | null;
+  /** Other models wrote too much of it for it to count for one. */
+  readonly isMixed: boolean;
   readonly activity: Activity | null;
   readonly costUsd: number | null;
   readonly unpricedCalls: number;
@@ -51,6 +53,7 @@ export const packTurn = ({ editing, use, ...t }: TurnRow) =>
     t.failures,
     editing && ([editing.retries, editing.oneShot, editing.verified] as const),
     [use.calls, use.costUsd, use.input, use.cacheRead, use.cacheWrite, use.cacheWrite1h, use.output] as const,
+    t.isMixed,
   ] as const;
 
 export type PackedTurn = ReturnType<typeof packTurn>;
@@ -72,5 +75,6 @@ export function unpackTurn(t: PackedTurn): TurnRow {
     failures: t[11],
     editing: t[12] && { retries: t[12][0], oneShot: t[12][1], verified: t[12][2] },
     use: { calls, costUsd, input, cacheRead, cacheWrite, cacheWrite1h, output },
+    isMixed: t[14],
   };
 }

@@ -1,5 +1,5 @@
 import type { Finding } from '../../model/finding';
-import { isFailure, modelOf, type Call, type Session } from '../../model/session';
+import { isFailure, modelOf, UNKNOWN_MODEL, type Call, type Session } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import { revertsIn } from '../detectors/edit-revert';
 import { usageOf } from '../usage';
@@ -10,7 +10,7 @@ import type { ModelUse, TurnRow } from './turn-row';
 import type { Work } from './work';
 
 /** The model that wrote most of the output. Where no output is logged, each call weighs the same. */
-function mainModel(calls: readonly Call[]): string | null {
+function mainModel(calls: readonly Call[]): Pick<TurnRow, 'model' | 'isMixed'> {
   const byOutput = calls.some(({ fact }) => fact.output);
   const weights = new Map<string, number>();
   let total = 0;
@@ -19,7 +19,8 @@ function mainModel(calls: readonly Call[]): string | null {
     weights.set(modelOf(call), (weights.get(modelOf(call)) ?? 0) + weight);
     total += weight;
   }
-  return [...weights].find(([, weight]) => weight >= THRESHOLDS.modelShare * total)?.[0] ?? null;
+  const [model, weight] = [...weights].sort((a, b) => b[1] - a[1])[0] ?? [UNKNOWN_MODEL, 0];
+  return { model, isMixed: weight < THRESHOLDS.modelShare * total };
 }
 
 function useOf(calls: readonly Call[]): ModelUse {
@@ -48,13 +49,15 @@ export function turnsOf(session: Session, work: readonly Work[], findings: reado
 
   return work.flatMap((done, turn): TurnRow | [] => {
     if (done.calls.length === 0 && done.toolCalls.length === 0) return [];
-    const model = mainModel(done.mainCalls.length > 0 ? done.mainCalls : done.calls);
+    const { model, isMixed } = mainModel(done.mainCalls.length > 0 ? done.mainCalls : done.calls);
+    const own = done.calls.filter((call) => modelOf(call) === model);
     const { costUsd, unpricedCalls, partialCalls, calls } = usageOf(done.calls);
     return {
       turn,
-      time: done.calls[0]?.fact.time ?? done.turn.startedAt,
       model,
-      branch: done.calls[0]?.fact.branch ?? session.branch,
+      time: (own[0] ?? done.toolCalls[0]!).fact.time,
+      branch: own[0]?.fact.branch ?? session.branch,
+      isMixed,
       activity: activities[turn] ?? null,
       costUsd,
       unpricedCalls,
@@ -64,7 +67,7 @@ export function turnsOf(session: Session, work: readonly Work[], findings: reado
       toolCalls: done.toolCalls.length,
       failures: toolErrors ? done.toolCalls.filter(isFailure).length : null,
       editing: toolErrors ? editingOf(done, session, reverting) : null,
-      use: useOf(done.calls.filter((call) => model === null || modelOf(call) === model)),
+      use: useOf(isMixed ? done.calls : own),
     };
   });
 }

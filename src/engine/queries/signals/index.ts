@@ -1,1 +1,4 @@
-export const SIGNALS = {};
+import { compare } from './compare';
+import { openings } from './turns';
+
+export const SIGNALS = { compare, openings };

@@ -1,0 +1,45 @@
+// The skills and hooks that a session ran with.
+import { descending, entryOf, groupBy } from '../../model/collections';
+import { baseName } from '../../model/paths';
+import { toolCallsOf, type Session } from '../../model/session';
+import { sumOf } from '../../model/tokens';
+
+export interface SkillUse {
+  readonly name: string;
+  /** By the model or by a person's command. */
+  readonly uses: number;
+  /** Of its text, each time that it entered a context. Null where the log doesn't hold the text. */
+  readonly bytes: number | null;
+}
+
+export interface HookUse {
+  readonly event: string;
+  readonly runs: number;
+  readonly durationMs: number | null;
+}
+
+const UNNAMED = '(unnamed)';
+
+/** A skill's text is labelled with its name, its folder, or the file in that folder. */
+const skillName = (label: string | null) => baseName((label ?? UNNAMED).replaceAll('\\', '/').replace(/\/SKILL\.md$/i, ''));
+
+export function skillsOf(session: Session): SkillUse[] {
+  const skills = new Map<string, { name: string; uses: number; bytes: number | null }>();
+  const skill = (label: string | null) => entryOf(skills, skillName(label), (name) => ({ name, uses: 0, bytes: null }));
+  for (const { fact } of toolCallsOf(session)) if (fact.role === 'skill') skill(fact.subject).uses++;
+  for (const { part, label, bytes, toolCalls, inherited } of session.threads.flatMap(({ artifacts }) => artifacts)) {
+    if (part !== 'skill' || inherited) continue;
+    const loader = toolCalls.find(({ fact }) => fact.role === 'skill');
+    const loaded = skill(loader ? loader.fact.subject : label);
+    if (!loader) loaded.uses++;
+    loaded.bytes = (loaded.bytes ?? 0) + bytes;
+  }
+  return [...skills.values()].sort((a, b) => descending(a.bytes, b.bytes));
+}
+
+export function hooksOf({ threads }: Session): HookUse[] {
+  const runs = threads.flatMap(({ marks }) => marks.filter(({ fact }) => fact.kind === 'hook'));
+  return [...groupBy(runs, ({ fact }) => fact.label ?? UNNAMED)]
+    .map(([event, own]) => ({ event, runs: own.length, durationMs: sumOf(own, ({ fact }) => fact.amount) }))
+    .sort((a, b) => descending(a.durationMs, b.durationMs));
+}

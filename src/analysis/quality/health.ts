@@ -1,0 +1,30 @@
+import { formatReason } from '../../format/quality';
+import type { Finding } from '../../model/finding';
+import type { Session } from '../../model/session';
+import { decidingTurn, endingOf } from './ending';
+import { penaltiesOf, penalty, type Penalty } from './penalties';
+import { outcomePoints, type Standing } from './standing';
+
+/** What a grade is made of. Both lists are empty for a session with no grade. */
+export interface Health {
+  /** Largest first. They add up to what the session lost, though a score stops at 0. */
+  readonly penalties: readonly Penalty[];
+  /** The rows that this log can't tell, which cost nothing. */
+  readonly untold: readonly Penalty[];
+}
+
+function outcomePenalty(session: Session, standing: Standing): Penalty {
+  const verdict = standing.soFar ?? standing;
+  const points = outcomePoints(verdict, standing.soFar !== null);
+  if (points === 0 && !session.agent.capabilities.endings) return penalty('outcome', null, 'Endings are not logged');
+  const { at } = endingOf(session, decidingTurn(session));
+  return penalty('outcome', points, formatReason(verdict.reason), 'The end', at ? [at] : []);
+}
+
+export function healthOf(session: Session, findings: readonly Finding[], standing: Standing): Health {
+  const rows = standing.grade === null ? [] : [outcomePenalty(session, standing), ...penaltiesOf(session, findings)];
+  return {
+    penalties: rows.filter(({ points }) => points).sort((a, b) => b.points! - a.points!),
+    untold: rows.filter(({ points }) => points === null),
+  };
+}

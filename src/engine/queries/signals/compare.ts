@@ -1,0 +1,82 @@
+import type { Activity } from '../../../analysis/quality/activity';
+import { contestsOf, figuresOf, type Contest, type TurnFigures } from '../../../analysis/quality/comparison';
+import type { TurnRow } from '../../../analysis/quality/turn-row';
+import { compareText, descending, entryOf, groupBy } from '../../../model/collections';
+import { UNKNOWN_MODEL } from '../../../model/session';
+import type { History } from '../../history';
+import { RequestError } from '../../options';
+import { select, type Filter } from '../selection';
+import type { Repriced } from './repricing';
+import { turnsIn } from './turns';
+
+export interface CompareRequest {
+  readonly filter?: Filter;
+  /** Agents are kept apart by default, as each has its own baseline and tools. */
+  readonly acrossAgents?: boolean;
+  /** The model at whose prices to put every row's tokens. */
+  readonly repriceAs?: string;
+}
+
+export interface ModelRow extends TurnFigures {
+  /** Null across agents. */
+  readonly agent: string | null;
+  readonly agentName: string | null;
+  /** Null for the turns that several models shared. */
+  readonly model: string | null;
+  /** Null for all of the model's turns. */
+  readonly activity: Activity | null;
+  readonly repriced: Repriced | null;
+}
+
+export interface Comparison {
+  /** Dearest first. */
+  readonly models: readonly ModelRow[];
+  /** The same for each activity, in alphabetical order. */
+  readonly activities: readonly ModelRow[];
+  readonly contests: readonly Contest<ModelRow>[];
+}
+
+const dearestFirst = (a: ModelRow, b: ModelRow) => descending(a.costUsd, b.costUsd) || b.turns - a.turns;
+
+async function repricer(history: History, model: string | undefined) {
+  if (model === undefined) return null;
+  const reprice = (await import('./repricing')).repricerFor(history, model);
+  if (!reprice) throw new RequestError(`The model "${model}" has no known price.`);
+  return reprice;
+}
+
+export async function compare(history: History, { filter, acrossAgents, repriceAs }: CompareRequest): Promise<Comparison> {
+  const reprice = await repricer(history, repriceAs);
+  const groups = new Map<string, { agent: string | null; model: string | null; turns: TurnRow[] }>();
+  for (const session of select(history, filter).sessions) {
+    const agent = acrossAgents ? null : session.usage.agent;
+    for (const turn of turnsIn(history, session)) {
+      const model = turn.isMixed ? null : turn.model;
+      entryOf(groups, `${agent} ${model}`, () => ({ agent, model, turns: [] })).turns.push(turn);
+    }
+  }
+
+  const models: ModelRow[] = [];
+  const activities: ModelRow[] = [];
+  for (const { agent, model, turns: all } of groups.values()) {
+    const rowOf = (activity: Activity | null, turns: readonly TurnRow[]): ModelRow => ({
+      agent,
+      agentName: agent && history.agentName(agent),
+      model,
+      activity,
+      ...figuresOf(turns),
+      repriced: reprice?.(turns) ?? null,
+    });
+    models.push(rowOf(null, all));
+    for (const [activity, turns] of groupBy(all, (turn) => turn.activity)) {
+      if (activity !== null) activities.push(rowOf(activity, turns));
+    }
+  }
+  activities.sort((a, b) => compareText(a.activity!, b.activity!) || dearestFirst(a, b));
+  const ranked = activities.filter(({ model }) => model !== null && model !== UNKNOWN_MODEL);
+  return {
+    models: models.sort(dearestFirst),
+    activities,
+    contests: [...groupBy(ranked, ({ agent, activity }) => `${agent} ${activity}`).values()].flatMap(contestsOf),
+  };
+}
