@@ -26,7 +26,7 @@ function Notices() {
 }
 
 export function App() {
-  const { tab, filter, session, finding } = useCell(place);
+  const { tab, filter, focus, session, finding, turn } = useCell(place);
   const canGoBack = useCell(trail).length > 0;
   const { View } = TABS[tab];
   return (
@@ -49,12 +49,12 @@ export function App() {
       </header>
       <main tabIndex={-1}>
         {session ? (
-          <SessionPage key={session} session={session} finding={finding} />
+          <SessionPage key={session} session={session} finding={finding} turn={turn} />
         ) : (
           <>
             <h1 class="unseen">{TABS[tab].title}</h1>
             <FilterBar filter={filter} />
-            <View filter={filter} />
+            <View filter={filter} focus={focus} />
           </>
         )}
       </main>

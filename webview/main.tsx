@@ -13,5 +13,6 @@ onMessage((message) => {
   if (message.type === 'showSession') go({ session: message.session });
   if (message.type === 'showReport') go(message.filter ? { tab: 'overview', filter: message.filter } : {});
 });
-render(<App />, document.getElementById('report')!);
+// Before the first question, since the host answers only a page that is ready.
 send({ type: 'ready' });
+render(<App />, document.getElementById('report')!);

@@ -1,3 +1,4 @@
+import type { Focus } from '../src/engine/queries/catalog';
 import type { Filter } from '../src/engine/queries/selection';
 import type { SessionKey } from '../src/model/session';
 import { cell, savedCell } from './state';
@@ -8,10 +9,13 @@ const MOST_STEPS_BACK = 30;
 export interface Place {
   readonly tab: TabName;
   readonly filter: Filter;
+  /** Narrows the Sessions tab to those behind one figure. */
+  readonly focus?: Focus;
   /** A session's page covers the tab. */
   readonly session?: SessionKey;
-  /** The finding to bring into view on that page. */
+  /** The finding or the turn to bring into view on that page. */
   readonly finding?: string;
+  readonly turn?: number;
 }
 
 export const place = savedCell<Place>('place', { tab: 'overview', filter: { since: '30d' } });

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { vscode } from './host';
+import { send, vscode } from './host';
 
 /** A value that components can follow. */
 export interface Cell<T> {
@@ -26,12 +26,20 @@ export function cell<T>(value: T): Cell<T> {
   };
 }
 
-const saved = { ...(vscode.getState() as Record<string, unknown> | undefined) };
+/** The editor keeps a page's state only while its tab is open, so the host keeps a copy for the next one. */
+const remembered = () => JSON.parse(decodeURIComponent(document.getElementById('report')!.dataset.state!)) as unknown;
+const saved = (vscode.getState() ?? remembered()) as Record<string, unknown>;
 
-/** A cell that outlives a reload of the window. */
+function save(name: string, value: unknown): void {
+  saved[name] = value;
+  vscode.setState(saved);
+  send({ type: 'remember', state: JSON.stringify(saved) });
+}
+
+/** A cell that outlives the panel. */
 export function savedCell<T>(name: string, initial: T): Cell<T> {
   const made = cell((saved[name] as T | undefined) ?? initial);
-  made.listen(() => vscode.setState(Object.assign(saved, { [name]: made.value })));
+  made.listen(() => save(name, made.value));
   return made;
 }
 

@@ -1,11 +1,18 @@
 import type { Diagnosis } from '../engine/queries/diagnose';
 import type { SessionView } from '../engine/queries/sessions';
 import type { FindingView } from '../engine/queries/waste';
+import { groupBy } from '../model/collections';
 import { contextMarkdown } from './context-table';
+import { detailTables, RECEIPT_NOTE, receiptTable, type TextTable } from './diagnosis-tables';
 import { formatFindingKind } from './findings';
-import { METRICS } from './metrics';
+import { formatCostAndCredits, METRICS } from './metrics';
+import { formatGrade, formatOneShot, formatSessionOutcome, formatUntold, outcomeReason } from './quality';
 import { markdownText } from './text';
-import { API_PRICES_NOTE, formatCount, formatProject, formatTitle, formatUsd } from './units';
+import { API_PRICES_NOTE, formatProject, formatTitle, formatUsd, plural } from './units';
+
+export { formatSubagent } from './diagnosis-tables';
+
+const MOST_LEADING = 5;
 
 /** Where and with what a session ran, as short phrases. None holds a path. */
 export const sessionFacts = (session: SessionView): string[] => [
@@ -15,32 +22,46 @@ export const sessionFacts = (session: SessionView): string[] => [
   METRICS.startedAt.show(session),
 ];
 
-export const formatSubagent = ({ role, title }: { role: string | null; title: string | null }): string =>
-  role !== null && title !== null ? `${role}: ${title}` : (title ?? role ?? 'Subagent');
+/** The figures that a diagnosis opens with, each under its label. */
+export const keyFigures = (session: SessionView): Record<string, string> => ({
+  Cost: formatCostAndCredits(session),
+  Waste: formatUsd(session.wasteUsd),
+  Duration: METRICS.durationMs.show(session),
+  Outcome: formatSessionOutcome(session),
+  Grade: formatGrade(session),
+  'One-shot': formatOneShot(session),
+});
 
-/** The first column is text, and the others are figures. */
-const table = (header: readonly string[], rows: readonly (readonly string[])[]): string =>
-  [header, header.map((_, i) => (i === 0 ? '---' : '---:')), ...rows.map((row) => row.map(markdownText))]
+/** Five findings lead: the dearest of each kind before a second of any. Both lists keep their order, dearest first. */
+export function leadingFindings(findings: readonly FindingView[]): { leading: FindingView[]; others: FindingView[] } {
+  const dearest = [...groupBy(findings, ({ kind }) => kind).values()].map((group) => group[0]!);
+  const chosen = new Set([...new Set([...dearest, ...findings])].slice(0, MOST_LEADING));
+  return {
+    leading: findings.filter((finding) => chosen.has(finding)),
+    others: findings.filter((finding) => !chosen.has(finding)),
+  };
+}
+
+const table = ({ header, textColumns, rows }: Omit<TextTable, 'title'>): string =>
+  [header, header.map((_, i) => (i < textColumns ? '---' : '---:')), ...rows.map((row) => row.map(markdownText))]
     .map((cells) => `| ${cells.join(' | ')} |`)
     .join('\n');
 
 /** Keeps a pull request's description short. */
 const folded = (title: string, body: string) => `<details><summary>${title}</summary>\n\n${body.trim()}\n\n</details>`;
 
-function findingItem({ kind, costUsd, message, action }: FindingView): string {
+function findingItem({ kind, category, costUsd, message, action }: FindingView): string {
   const cost = costUsd === null ? '' : `, ${markdownText(formatUsd(costUsd))}`;
   const advice = action.type === 'add-instruction' ? `\n  ${markdownText(`For ${action.file}: "${action.line}"`)}` : '';
-  return `- **${formatFindingKind(kind)}${cost}.** ${markdownText(message)}${advice}`;
+  return `- **${formatFindingKind(kind)}${category === 'advice' ? ' (advice)' : ''}${cost}.** ${markdownText(message)}${advice}`;
 }
 
 /** A session's diagnosis as text for a pull request or a chat. */
-export function diagnosisMarkdown({ session, headline, findings, context }: Diagnosis): string {
-  const figures = [METRICS.costUsd.show(session), formatUsd(session.wasteUsd), METRICS.durationMs.show(session)];
-  const subagents = session.subagents.map((row) => [
-    formatSubagent(row),
-    formatCount(row.calls),
-    formatUsd(row.costUsd),
-  ]);
+export function diagnosisMarkdown(diagnosis: Diagnosis): string {
+  const { session, headline, findings, health, context } = diagnosis;
+  const figures = keyFigures(session);
+  const { leading, others } = leadingFindings(findings);
+  const receipt = receiptTable(diagnosis);
   const metrics = Object.values(METRICS).map(({ label, show, caveat }) => [
     label,
     [show(session), caveat(session)].filter(Boolean).join(' '),
@@ -49,12 +70,16 @@ export function diagnosisMarkdown({ session, headline, findings, context }: Diag
     `## ${markdownText(formatTitle(session))}`,
     markdownText(sessionFacts(session).join(' · ')),
     markdownText(headline),
-    table(['Cost', 'Waste', 'Duration'], [figures]),
+    table({ header: Object.keys(figures), textColumns: Infinity, rows: [Object.values(figures)] }),
+    [outcomeReason(session), formatUntold(health)].filter(Boolean).join(' '),
+    health.penalties.map(({ points, detail }) => `- −${points}: ${markdownText(detail)}`).join('\n'),
     '### Findings',
-    findings.length > 0 ? findings.map(findingItem).join('\n') : 'None.',
-    subagents.length > 0 && folded('Subagents', table(['Subagent', 'Calls', 'Cost'], subagents)),
+    leading.length > 0 ? leading.map(findingItem).join('\n') : 'None.',
+    others.length > 0 && folded(plural(others.length, 'more finding'), others.map(findingItem).join('\n')),
+    receipt.rows.length > 0 && `### ${receipt.title}\n\n${table(receipt)}\n\n${RECEIPT_NOTE}`,
+    ...detailTables(diagnosis).map((details) => folded(details.title, table(details))),
     folded('Context', contextMarkdown(context)),
-    folded('Metrics', table(['Metric', 'Value'], metrics)),
+    folded('Metrics', table({ header: ['Metric', 'Value'], textColumns: 1, rows: metrics })),
     `_${API_PRICES_NOTE}_`,
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;

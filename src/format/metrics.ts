@@ -1,5 +1,6 @@
 import type { Metrics } from '../analysis/metrics';
 import type { SessionView } from '../engine/queries/sessions';
+import type { Usage } from '../model/totals';
 import { costCaveat, formatCost, formatCount, formatDuration, formatWallClock } from './units';
 
 export interface MetricFormat {
@@ -18,6 +19,20 @@ const count = (name: CountName, label: string, whyUnknown = 'This agent does not
 });
 
 const known = () => null;
+
+/** GitHub bills Copilot in credits of a cent each. */
+const CREDITS_PER_USD = 100;
+
+/** `412 credits`, where the vendor billed any. */
+export function formatCredits({ creditsUsd }: Pick<Usage, 'creditsUsd'>): string | null {
+  if (creditsUsd === null) return null;
+  const credits = creditsUsd * CREDITS_PER_USD;
+  return `${credits < 10 ? Number(credits.toFixed(2)) : formatCount(credits)} credits`;
+}
+
+/** `$4.12 (412 credits)` */
+export const formatCostAndCredits = ({ cost }: SessionView): string =>
+  formatCost(cost) + (cost.creditsUsd === null ? '' : ` (${formatCredits(cost)})`);
 
 /** The seventeen metrics, in the order that views list them. */
 export const METRICS = {

@@ -3,7 +3,7 @@ import type { Contest, TurnFigures } from '../analysis/quality/comparison';
 import type { Health } from '../analysis/quality/health';
 import type { Editing } from '../analysis/quality/one-shot';
 import type { Outcome, Reason } from '../analysis/quality/outcome';
-import type { EditRates, Standing } from '../analysis/quality/standing';
+import type { EditRates, Assessment } from '../analysis/quality/assessment';
 import { listOf } from './text';
 import { formatCount, formatPercent, plural, UNKNOWN } from './units';
 
@@ -24,6 +24,8 @@ const REASONS: Record<Reason, string> = {
   replied: 'It ended with a reply',
 };
 
+export const OUTCOMES = ['completed', 'abandoned', 'errored', 'unknown'] as const satisfies Outcome[];
+
 export const OUTCOME_NOTE = '"Completed" means that the agent finished, not that the work is right.';
 export const NO_GRADE = 'A grade needs three calls, and a log that shows tool errors.';
 export const NO_EDITS = 'No turn edited a file, or the log does not show tool errors.';
@@ -38,17 +40,17 @@ export const formatOutcome = (outcome: Outcome): string => capitalised(outcome);
 export const formatActivity = (activity: Activity | null): string => (activity ? capitalised(activity) : UNKNOWN);
 
 /** A session that is still going on has no outcome yet, which is more useful to say than that it is unknown. */
-export const formatStanding = ({ outcome, soFar }: Standing): string => (soFar ? 'In progress' : formatOutcome(outcome));
+export const formatSessionOutcome = ({ outcome, soFar }: Assessment): string => (soFar ? 'In progress' : formatOutcome(outcome));
 
 /** `It ended with a reply (medium confidence).` */
-export function standingReason({ reason, confidence, soFar }: Standing): string {
+export function outcomeReason({ reason, confidence, soFar }: Assessment): string {
   if (!soFar) return `${REASONS[reason]} (${confidence} confidence).`;
   const isAtWork = soFar.reason === 'left-open' || soFar.reason === 'too-short';
   return isAtWork ? 'The last turn is still open.' : `So far ${soFar.outcome}. ${REASONS[soFar.reason]}.`;
 }
 
 /** `B (83)` */
-export const formatGrade = ({ grade, score }: Standing): string => (grade === null ? UNKNOWN : `${grade} (${score})`);
+export const formatGrade = ({ grade, score }: Assessment): string => (grade === null ? UNKNOWN : `${grade} (${score})`);
 
 export const formatEditCounts = ({ oneShotTurns, editTurns }: EditRates): string =>
   `${formatCount(oneShotTurns)} of ${formatCount(editTurns)}`;

@@ -53,6 +53,9 @@ export const SESSION_VALUES = {
   models: ({ models }) => models.join(', ') || null,
   selectedCostUsd: ({ selectedCostUsd }) => selectedCostUsd,
   wasteUsd: ({ wasteUsd }) => wasteUsd,
+  outcome: ({ outcome }) => outcome,
+  grade: ({ score }) => score,
+  oneShotRate: ({ oneShotRate }) => oneShotRate,
   activeMs: ({ metrics }) => metrics.activeMs,
   cacheHitRate: ({ metrics: { inputTokens: input, cacheReadTokens: cacheRead, cacheWriteTokens: cacheWrite } }) =>
     cacheHitRate({ ...noTokens(), input, cacheRead, cacheWrite }),

@@ -11,13 +11,20 @@ const diagnosis = ({ session, ...rest } = {}) => ({
     branch: 'cart',
     startedAtWallClock: Date.parse('2026-11-03T14:05Z'),
     metrics: { ...Object.fromEntries(METRIC_NAMES.map((name) => [name, 2])), durationMs: 600_000, activeMs: 300_000 },
-    cost: { costUsd: 4.1, unpricedCalls: 0, partialCalls: 0 },
+    cost: { costUsd: 4.1, creditsUsd: null, unpricedCalls: 0, partialCalls: 0 },
     wasteUsd: 0.5,
     subagents: [],
+    ...{ outcome: 'completed', confidence: 'high', reason: 'verified', soFar: null, grade: 'A', score: 92 },
+    ...{ editTurns: 4, oneShotTurns: 3, oneShotRate: 0.75, verifiedShare: 0.5 },
     ...session,
   },
   headline: 'This session cost $4.10 over 2 calls.',
   findings: [],
+  health: { penalties: [{ points: 8, detail: '1 retry loop' }], untold: [] },
+  attribution: [{ source: 'Bash', costUsd: 4.1 }],
+  turns: [],
+  skills: [],
+  hooks: [],
   context: [{ kind: 'user', source: '', count: 1, bytes: 512 }],
   ...rest,
 });
@@ -32,7 +39,9 @@ const loop = (message) => ({
 test('it says what the session cost and what to change, and holds no path', () => {
   const markdown = diagnosisMarkdown(diagnosis({ findings: [loop('It failed 3 times.')] }));
   expect(markdown).toMatch(/^## Fix the cart\n\nClaude Code · claude-sonnet-4-6 · shop \(cart\) · 2026-11-03 14:05\n/);
-  expect(markdown).toContain('| $4.10 | $0.50 | 10m (5m active) |');
+  expect(markdown).toContain('| $4.10 | $0.50 | 10m (5m active) | Completed | A (92) | 75% (3 of 4), 50% verified |');
+  expect(markdown).toContain('- −8: 1 retry loop');
+  expect(markdown).toContain('| Bash | $4.10 | 100% |');
   expect(markdown).toContain('- **Retry loop, $0.50.** It failed 3 times.\n  For CLAUDE.md: "Read the error first."');
   expect(markdown).toContain('512 B');
   expect(markdown).not.toMatch(/someone|Subagents/);
@@ -40,7 +49,7 @@ test('it says what the session cost and what to change, and holds no path', () =
 
 test('a lower bound and an unknown figure come with their reasons', () => {
   const metrics = { ...diagnosis().session.metrics, reasoningTokens: null };
-  const cost = { costUsd: 4.1, unpricedCalls: 2, partialCalls: 0 };
+  const cost = { costUsd: 4.1, creditsUsd: null, unpricedCalls: 2, partialCalls: 0 };
   const markdown = diagnosisMarkdown(diagnosis({ session: { metrics, cost } }));
   expect(markdown).toContain('| Cost | ≥ $4.10 2 calls have no known price. |');
   expect(markdown).toContain('| Reasoning tokens | — This agent does not log it. |');
@@ -50,7 +59,8 @@ test('text from a log stays text wherever it appears', () => {
   const odd = '<img> [a](b) |\n# c';
   const subagents = [{ role: null, title: odd, calls: 1, costUsd: null }];
   const session = { title: odd, branch: odd, subagents };
-  const markdown = diagnosisMarkdown(diagnosis({ session, headline: odd, findings: [loop(odd)] }));
-  expect(markdown.split(String.raw`\<img\> \[a\](b) \| # c`)).toHaveLength(6);
+  const lists = { findings: [loop(odd)], attribution: [{ source: odd, costUsd: 1 }], skills: [{ name: odd, uses: 1, bytes: 1 }] };
+  const markdown = diagnosisMarkdown(diagnosis({ session, headline: odd, ...lists }));
+  expect(markdown.split(String.raw`\<img\> \[a\](b) \| # c`)).toHaveLength(8);
   expect(markdown).not.toContain('<img>');
 });

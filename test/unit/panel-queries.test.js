@@ -7,10 +7,12 @@ import { pageOf } from '../../src/format/tables';
 import { calendarIn } from '../../src/model/calendar';
 import { noUsage, packBucket } from '../../src/model/totals';
 
+const quality = { outcome: 'completed', lost: null, editTurns: 0, oneShotTurns: 0, verifiedTurns: 0 };
+
 /** A history on 10 November 2026. Each session gives its cost by day, and its findings as `[kind, day, usd]`. */
 function historyOf(...sessions) {
   const noon = (day) => Date.parse(`${day}T12:00Z`);
-  const parts = { usage: new Map(), row: new Map(), findings: new Map(), standing: new Map() };
+  const parts = { usage: new Map(), row: new Map(), findings: new Map(), standing: new Map(), turns: new Map() };
   for (const [i, { costs, title = null, model = 'model', findings = [] }] of sessions.entries()) {
     const key = `agent:${i}`;
     const buckets = Object.entries(costs).map(([day, costUsd]) =>
@@ -27,7 +29,8 @@ function historyOf(...sessions) {
       wasteUsd: usd,
     });
     parts.usage.set(key, { agent: 'agent', project: '/work/shop', buckets });
-    parts.row.set(key, { title, branch: null, metrics, cost: { costUsd }, endedAt: 0, log: null });
+    parts.row.set(key, { title, branch: null, metrics, cost: { costUsd }, endedAt: 0, log: null, quality });
+    parts.turns.set(key, []);
     parts.findings.set(key, findings.map(findingOf));
   }
   return {
@@ -104,7 +107,7 @@ test('waste adds up by kind and by day, and a kind narrows only the list', () =>
   const report = wasteReport(history, { kind: 'edit-revert' });
   expect([report.wasteUsd, report.shareOfCost, report.total]).toEqual([4, 0.5, 1]);
   expect(report.kinds).toEqual([
-    { kind: 'retry-loop', findings: 2, sessions: 1, wasteUsd: 3, costs: [1, 2] },
-    { kind: 'edit-revert', findings: 1, sessions: 1, wasteUsd: 1, costs: [null, 1] },
+    { kind: 'retry-loop', category: 'waste', findings: 2, sessions: 1, wasteUsd: 3, costUsd: 3, costs: [1, 2] },
+    { kind: 'edit-revert', category: 'waste', findings: 1, sessions: 1, wasteUsd: 1, costUsd: 1, costs: [null, 1] },
   ]);
 });

@@ -29,6 +29,7 @@ export function ContextTable({ title, rows }: { title: string; rows: readonly Co
       name="context"
       title={title}
       rows={rows}
+      firstRows={12}
       keyOf={({ kind, source }) => `${kind} ${source}`}
       empty="Nothing has entered the context yet."
       columns={[

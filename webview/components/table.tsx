@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
 import type { CsvCell } from '../../src/format/csv';
 import { pageOf, type Sort } from '../../src/format/tables';
 import { formatCount, UNKNOWN } from '../../src/format/units';
@@ -20,9 +21,9 @@ export interface Column<Row> {
   readonly show?: (row: Row) => ComponentChildren;
   /**
    * The first three take the spare width: `main` for names, `title` for longer ones, and `prose` wraps.
-   * A `figure` is set right, and sorts largest first.
+   * A `name` is never cut short. A `figure` is set right, and sorts largest first.
    */
-  readonly type?: 'main' | 'title' | 'prose' | 'figure';
+  readonly type?: 'main' | 'title' | 'prose' | 'name' | 'figure';
 }
 
 const pagings = new Map<string, Cell<{ sort?: Sort; limit: number }>>();
@@ -45,7 +46,11 @@ interface TableProps<Row> {
   keyOf: (row: Row) => string;
   /** For a table so long that the engine sorts it, and `rows` is only the part that shows. */
   whole?: { total: number; fetch: () => Promise<readonly Row[]> };
+  /** For a table with more below it: how many rows show until the user asks for more. */
+  firstRows?: number;
   empty?: string;
+  /** Goes below the rows. */
+  note?: string;
   /** Leaves the rows out, where a chart shows them instead. */
   isFolded?: boolean;
 }
@@ -69,11 +74,12 @@ function Plain({ value }: { value: CsvCell }) {
 }
 
 export function Table<Row>(props: TableProps<Row>) {
-  const { name, title, tools, children, columns, rows, keyOf, whole, empty = 'None.', isFolded } = props;
+  const { name, title, tools, children, columns, rows, keyOf, whole, empty = 'None.', note, isFolded } = props;
   const paging = pagingOf(name);
   const { sort, limit } = useCell(paging);
+  const [firstRows, setFirstRows] = useState(props.firstRows);
   const values = Object.fromEntries(columns.map(({ id, value }) => [id, value]));
-  const shown = whole ? rows : pageOf(rows, values, { sort, limit });
+  const shown = whole ? rows : pageOf(rows, values, { sort, limit: firstRows ?? limit });
   const total = whole?.total ?? rows.length;
 
   async function exportCsv(): Promise<void> {
@@ -120,12 +126,13 @@ export function Table<Row>(props: TableProps<Row>) {
       )}
       {!isFolded && shown.length < total && (
         <p class="row">
-          <Button onClick={() => paging.set({ sort, limit: limit + PAGE_ROWS })}>Show more</Button>
+          <Button onClick={() => (firstRows ? setFirstRows(undefined) : paging.set({ sort, limit: limit + PAGE_ROWS }))}>Show more</Button>
           <span class="muted">
             {formatCount(shown.length)} of {formatCount(total)}
           </span>
         </p>
       )}
+      {note && <small class="muted">{note}</small>}
     </Section>
   );
 }

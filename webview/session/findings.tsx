@@ -1,6 +1,8 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { FindingView } from '../../src/engine/queries/waste';
+import { leadingFindings } from '../../src/format/diagnosis';
 import { formatFindingKind } from '../../src/format/findings';
+import { plural } from '../../src/format/units';
 import { ActionButton } from '../components/action-button';
 import { Button, Icon, Link } from '../components/controls';
 import { Usd } from '../components/figures';
@@ -10,23 +12,28 @@ import type { Spot } from './timeline';
 
 interface CardProps {
   finding: FindingView;
-  /** The user came to the page for this one. */
-  isSought: boolean;
+  /** Set anew each time that the user asks for this one. */
+  sought?: { id: string };
   startsOpen: boolean;
   onShow: (spot: Spot) => void;
 }
 
-function FindingCard({ finding, isSought, startsOpen, onShow }: CardProps) {
+function FindingCard({ finding, sought, startsOpen, onShow }: CardProps) {
   const { kind, category, message, costUsd, thread, call, evidence, action } = finding;
   const [isOpen, setIsOpen] = useState(startsOpen);
   const card = useRef<HTMLLIElement>(null);
-  useEffect(() => void (isSought && card.current?.scrollIntoView()), [isSought]);
+  useEffect(() => {
+    if (!sought) return;
+    setIsOpen(true);
+    card.current?.scrollIntoView();
+  }, [sought]);
 
   return (
-    <li ref={card} class={isSought ? 'card sought' : 'card'}>
+    <li ref={card} class={sought ? 'card sought' : 'card'}>
       <div class="row heading">
         <h3 class={category === 'waste' ? 'warning' : undefined}>
           <Icon name={category === 'waste' ? 'warning' : 'lightbulb'} /> {formatFindingKind(kind)}
+          {category === 'advice' && <small class="muted"> · advice, not counted as waste</small>}
         </h3>
         <strong>
           <Usd usd={costUsd} />
@@ -55,30 +62,30 @@ function FindingCard({ finding, isSought, startsOpen, onShow }: CardProps) {
   );
 }
 
-export function Findings({
-  findings,
-  sought,
-  onShow,
-}: {
-  findings: readonly FindingView[];
-  sought?: string;
-  onShow: CardProps['onShow'];
-}) {
-  const [opened] = useState(sought ?? findings[0]?.id);
+export function Findings({ findings, sought, onShow }: { findings: readonly FindingView[] } & Pick<CardProps, 'sought' | 'onShow'>) {
+  const { leading, others } = leadingFindings(findings);
+  const [opened] = useState(sought?.id ?? leading[0]?.id);
+  const [showsAll, setShowsAll] = useState(false);
+  const more = others.filter(({ id }) => showsAll || id === sought?.id);
   return (
     <Section title="Findings">
       {findings.length === 0 && <p class="muted">No waste found in this session.</p>}
       <ul class="findings">
-        {findings.map((finding) => (
+        {[...leading, ...more].map((finding) => (
           <FindingCard
             key={finding.id}
             finding={finding}
-            isSought={finding.id === sought}
+            sought={finding.id === sought?.id ? sought : undefined}
             startsOpen={finding.id === opened}
             onShow={onShow}
           />
         ))}
       </ul>
+      {more.length < others.length && (
+        <p>
+          <Button onClick={() => setShowsAll(true)}>Show {plural(others.length - more.length, 'more finding')}</Button>
+        </p>
+      )}
     </Section>
   );
 }

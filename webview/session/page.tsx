@@ -1,19 +1,23 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { Diagnosis } from '../../src/engine/queries/diagnose';
 import type { SessionView } from '../../src/engine/queries/sessions';
-import { formatSubagent, sessionFacts } from '../../src/format/diagnosis';
+import { sessionFacts } from '../../src/format/diagnosis';
 import { METRICS } from '../../src/format/metrics';
-import { METRIC_NAMES, SESSION_VALUES } from '../../src/format/tables';
-import { formatDuration, formatPercent, formatTitle, formatTokens, formatUsd, plural } from '../../src/format/units';
+import { METRIC_NAMES } from '../../src/format/tables';
+import { formatTitle } from '../../src/format/units';
 import type { SessionKey } from '../../src/model/session';
 import { ContextTable } from '../components/context-table';
-import { Button, Link } from '../components/controls';
-import { NO_PRICE, Tile, Tiles, Usd } from '../components/figures';
+import { Button } from '../components/controls';
 import { Pending, scrollToSection, Section } from '../components/layout';
-import { Table } from '../components/table';
+import { receiptGrouping, ReceiptTable } from '../components/receipt';
 import { send } from '../host';
+import type { Place } from '../navigation';
 import { useQuery } from '../queries';
 import { savedCell, useCell } from '../state';
 import { Metric } from '../tabs/session-columns';
+import { Figures, Penalties } from './figures';
 import { Findings } from './findings';
+import { Hooks, Skills, Subagents, Turns } from './tables';
 import { Timeline, type Spot } from './timeline';
 
 const selection = savedCell<Spot & { session?: SessionKey }>('call', { thread: '', call: null });
@@ -45,62 +49,6 @@ function Header({ session }: { session: SessionView }) {
   );
 }
 
-function Figures({ session, findings }: { session: SessionView; findings: number }) {
-  const { metrics, wasteUsd } = session;
-  const hitRate = SESSION_VALUES.cacheHitRate(session);
-  const prompts = `${plural(metrics.userMessages, 'prompt')}, ${plural(metrics.assistantMessages, 'call')}`;
-  return (
-    <Tiles>
-      <Tile label="Cost" value={METRICS.costUsd.show(session)} notes={[prompts, METRICS.costUsd.caveat(session)]} />
-      <Tile
-        label="Waste"
-        value={formatUsd(wasteUsd)}
-        notes={[plural(findings, 'finding'), wasteUsd === null ? NO_PRICE : null]}
-      />
-      <Tile
-        label="Duration"
-        value={formatDuration(metrics.durationMs)}
-        notes={[`${formatDuration(metrics.activeMs)} active`]}
-      />
-      <Tile
-        label="Tokens"
-        value={formatTokens(metrics.totalTokens)}
-        notes={[hitRate === null ? METRICS.totalTokens.caveat(session) : `${formatPercent(hitRate)} cache hit rate`]}
-      />
-    </Tiles>
-  );
-}
-
-const Subagents = ({ session, onShow }: { session: SessionView; onShow: (spot: Spot) => void }) => (
-  <Table
-    name="subagents"
-    title="Subagents"
-    rows={session.subagents}
-    keyOf={({ thread }) => thread}
-    columns={[
-      {
-        id: 'subagent',
-        label: 'Subagent',
-        type: 'main',
-        value: formatSubagent,
-        show: (row) => (
-          <Link title="Show its timeline" onClick={() => onShow({ thread: row.thread, call: null })}>
-            {formatSubagent(row)}
-          </Link>
-        ),
-      },
-      { id: 'calls', label: 'Calls', type: 'figure', value: ({ calls }) => calls },
-      {
-        id: 'costUsd',
-        label: 'Cost',
-        type: 'figure',
-        value: (row) => row.costUsd,
-        show: (row) => <Usd usd={row.costUsd} />,
-      },
-    ]}
-  />
-);
-
 const Metrics = ({ session }: { session: SessionView }) => (
   <Section title="Metrics">
     <dl class="metrics">
@@ -116,12 +64,13 @@ const Metrics = ({ session }: { session: SessionView }) => (
   </Section>
 );
 
-export function SessionPage({ session: key, finding }: { session: SessionKey; finding?: string }) {
-  const selected = useCell(selection);
-  const { answer, error } = useQuery('diagnose', { session: key });
-  if (!answer) return <Pending error={error} />;
-  const { session, headline, findings, context } = answer;
-  const select = (spot: Spot) => selection.set({ ...spot, session: key });
+type Sought = Pick<Place, 'finding' | 'turn'>;
+
+function Diagnosed({ diagnosis, finding, turn }: Sought & { diagnosis: Diagnosis }) {
+  const { session, headline, findings, health, receipt, turns, skills, hooks, context, timelines } = diagnosis;
+  const [selected, by] = [useCell(selection), useCell(receiptGrouping)];
+  const [sought, setSought] = useState(finding === undefined ? undefined : { id: finding });
+  const select = (spot: Spot) => selection.set({ ...spot, session: session.key });
 
   function show(spot: Spot): void {
     select(spot);
@@ -129,20 +78,36 @@ export function SessionPage({ session: key, finding }: { session: SessionKey; fi
     document.querySelector<HTMLElement>('.timeline')?.focus({ preventScroll: true });
   }
 
+  const showTurn = (wanted: number) =>
+    show({ thread: '', call: timelines[0]?.calls.find((call) => call.turn === wanted)?.call ?? null });
+  useEffect(() => void (turn !== undefined && showTurn(turn)), [turn]);
+
   return (
     <>
       <Header session={session} />
       <p class="headline">{headline}</p>
-      <Figures session={session} findings={findings.length} />
+      <Figures {...diagnosis} />
+      <Penalties health={health} onSeek={(id) => setSought({ id })} />
       <Timeline
-        diagnosis={answer}
-        spot={selected.session === key ? selected : { thread: '', call: null }}
+        diagnosis={diagnosis}
+        spot={selected.session === session.key ? selected : { thread: '', call: null }}
         onSelect={select}
       />
-      <Findings findings={findings} sought={finding} onShow={show} />
+      <Findings findings={findings} sought={sought} onShow={show} />
+      <ReceiptTable title="Receipt" by={by} rows={receipt[by]} />
+      {turns.length > 0 && <Turns session={session} turns={turns} onShow={showTurn} />}
       {session.subagents.length > 0 && <Subagents session={session} onShow={show} />}
+      <div class="pair">
+        {skills.length > 0 && <Skills skills={skills} />}
+        {hooks.length > 0 && <Hooks hooks={hooks} />}
+      </div>
       <ContextTable title="Context" rows={context} />
       <Metrics session={session} />
     </>
   );
+}
+
+export function SessionPage({ session, ...sought }: Sought & { session: SessionKey }) {
+  const { answer, error } = useQuery('diagnose', { session });
+  return answer ? <Diagnosed diagnosis={answer} {...sought} /> : <Pending error={error} />;
 }

@@ -1,11 +1,77 @@
+import type { StandingCost } from '../../src/engine/queries/attribution/standing-costs';
 import type { Filter } from '../../src/engine/queries/selection';
+import { formatTokens, formatUsd } from '../../src/format/units';
+import { descending } from '../../src/model/collections';
 import { ContextTable } from '../components/context-table';
+import { Figure } from '../components/figures';
 import { NoSessions, Pending } from '../components/layout';
+import { receiptGrouping, ReceiptTable } from '../components/receipt';
+import { Table, type Column } from '../components/table';
 import { useQuery } from '../queries';
+import { useCell } from '../state';
+import { showSessions } from './sessions';
+
+type Item = StandingCost & { readonly kind: 'Instructions' | 'MCP server' | 'Skill' };
+
+const sized = (id: 'tokens' | 'costUsd', label: string, format: (value: number | null) => string): Column<Item> => ({
+  id,
+  label,
+  type: 'figure',
+  value: (item) => item[id],
+  show: (item) => (
+    <Figure text={format(item[id])} caveat={item[id] === null ? 'Its size or its price is not known.' : null} />
+  ),
+});
+
+const STANDING_COLUMNS: Column<Item>[] = [
+  { id: 'name', label: 'Name', type: 'main', value: ({ name }) => name },
+  { id: 'kind', label: 'Kind', value: ({ kind }) => kind },
+  sized('tokens', 'Tokens', formatTokens),
+  { id: 'sessions', label: 'Sessions', type: 'figure', value: ({ sessions }) => sessions },
+  { id: 'uses', label: 'Uses', type: 'figure', value: ({ kind, uses }) => (kind === 'Instructions' ? '' : uses) },
+  sized('costUsd', 'Cost', formatUsd),
+];
+
+function Attribution({ filter }: { filter: Filter }) {
+  const by = useCell(receiptGrouping);
+  const { answer, error } = useQuery('attribution', { filter, by });
+  if (!answer) return <Pending error={error} />;
+  const onPick = (source: string) => showSessions({}, { focus: { by, source } });
+  return <ReceiptTable title="Where the money went" by={by} rows={answer.rows} onPick={onPick} />;
+}
+
+function SentWithEveryCall({ filter }: { filter: Filter }) {
+  const { answer, error } = useQuery('standingCosts', { filter });
+  if (!answer) return <Pending error={error} />;
+  const items = [
+    ...answer.files.map((item): Item => ({ ...item, kind: 'Instructions' })),
+    ...answer.servers.map((item): Item => ({ ...item, kind: 'MCP server' })),
+    ...answer.skills.map((item): Item => ({ ...item, kind: 'Skill' })),
+  ].sort((a, b) => descending(a.costUsd, b.costUsd));
+  if (items.length === 0) return null;
+  return (
+    <Table
+      name="standing-costs"
+      title="Sent with every call"
+      rows={items}
+      firstRows={8}
+      keyOf={({ kind, name }) => `${kind} ${name}`}
+      columns={STANDING_COLUMNS}
+    >
+      <p class="muted">Instruction files, and the descriptions of servers and skills, cost this whether used or not.</p>
+    </Table>
+  );
+}
 
 export function ContextTab({ filter }: { filter: Filter }) {
   const { answer, error } = useQuery('context', { filter });
   if (!answer) return <Pending error={error} />;
   if (answer.rows.length === 0) return <NoSessions filter={filter} />;
-  return <ContextTable title="What fills the context" rows={answer.rows} />;
+  return (
+    <>
+      <Attribution filter={filter} />
+      <ContextTable title="What fills the context" rows={answer.rows} />
+      <SentWithEveryCall filter={filter} />
+    </>
+  );
 }

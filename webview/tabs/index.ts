@@ -1,6 +1,8 @@
 import type { FunctionComponent } from 'preact';
+import type { Focus } from '../../src/engine/queries/catalog';
 import type { Filter } from '../../src/engine/queries/selection';
 import { ContextTab } from './context';
+import { ModelsTab } from './models';
 import { OverviewTab } from './overview';
 import { SessionsTab } from './sessions';
 import { WasteTab } from './waste';
@@ -10,6 +12,7 @@ export const TABS = {
   sessions: { title: 'Sessions', View: SessionsTab },
   waste: { title: 'Waste', View: WasteTab },
   context: { title: 'Context', View: ContextTab },
-} satisfies Record<string, { title: string; View: FunctionComponent<{ filter: Filter }> }>;
+  models: { title: 'Models', View: ModelsTab },
+} satisfies Record<string, { title: string; View: FunctionComponent<{ filter: Filter; focus?: Focus }> }>;
 
 export type TabName = keyof typeof TABS;

@@ -1,4 +1,5 @@
 import type { Overview, PeriodFigures } from '../../src/engine/queries/overview';
+import { formatEditCounts, NO_EDITS } from '../../src/format/quality';
 import { costCaveat, formatCost, formatCount, formatPercent, formatTokens, formatUsd } from '../../src/format/units';
 import { daysBetween } from '../../src/model/calendar';
 import { totalTokens } from '../../src/model/tokens';
@@ -26,21 +27,21 @@ const HEADLINES: Headline[] = [
     label: 'Sessions',
     value: ({ totals }) => totals.sessions,
     show: ({ totals }) => formatCount(totals.sessions),
-    open: () => showSessions({}, 'startedAt'),
+    open: () => showSessions({}, { column: 'startedAt' }),
   },
   {
     label: 'Tokens',
     value: ({ totals }) => totalTokens(totals.tokens),
     show: ({ totals }) => formatTokens(totalTokens(totals.tokens)),
     caveat: ({ totals }) => (totalTokens(totals.tokens) === null ? 'The logs count no tokens.' : null),
-    open: () => showSessions({}, 'totalTokens'),
+    open: () => showSessions({}, { column: 'totalTokens' }),
   },
   {
     label: 'Cache hit rate',
     value: ({ cacheHitRate }) => cacheHitRate,
     show: ({ cacheHitRate }) => formatPercent(cacheHitRate),
     caveat: ({ cacheHitRate }) => (cacheHitRate === null ? 'The logs do not show cache reads.' : null),
-    open: () => showSessions({}, 'cacheHitRate', false),
+    open: () => showSessions({}, { column: 'cacheHitRate', descending: false }),
   },
   {
     label: 'Waste',
@@ -48,6 +49,16 @@ const HEADLINES: Headline[] = [
     show: ({ wasteUsd }) => formatUsd(wasteUsd),
     caveat: ({ wasteUsd }) => (wasteUsd === null ? NO_PRICE : null),
     open: () => go({ tab: 'waste' }),
+  },
+  {
+    label: 'One-shot',
+    value: ({ quality }) => quality.oneShotRate,
+    show: ({ quality }) => formatPercent(quality.oneShotRate),
+    caveat: ({ quality }) =>
+      quality.oneShotRate === null
+        ? NO_EDITS
+        : `${formatEditCounts(quality)} edit turns, ${formatPercent(quality.verifiedShare)} verified`,
+    open: () => showSessions({}, { column: 'oneShotRate', descending: false }),
   },
 ];
 

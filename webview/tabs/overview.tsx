@@ -1,20 +1,23 @@
 import type { Stacking } from '../../src/engine/queries/overview';
 import type { Filter } from '../../src/engine/queries/selection';
+import type { ListedTurn } from '../../src/engine/queries/signals/turns';
 import type { SummaryRow } from '../../src/engine/queries/summary';
 import type { Saving } from '../../src/engine/queries/waste';
 import { formatFindingKind } from '../../src/format/findings';
-import { formatProject } from '../../src/format/units';
+import { formatProject, formatTitle } from '../../src/format/units';
 import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
 import { ActionButton } from '../components/action-button';
+import { costColumn, costColumns, TURN_COLUMNS } from '../components/columns';
 import { Link, Select } from '../components/controls';
-import { CostFigure, Share, shareOf, Usd } from '../components/figures';
+import { Usd } from '../components/figures';
 import { NoSessions, Pending, Section } from '../components/layout';
-import { Table } from '../components/table';
+import { Table, type Column } from '../components/table';
 import { STACKINGS } from '../filter-bar';
 import { go } from '../navigation';
 import { useQuery } from '../queries';
 import { savedCell, useCell } from '../state';
+import { Outcomes } from './outcomes';
 import { OverviewTiles } from './overview-tiles';
 import { SESSION_COLUMNS } from './session-columns';
 import { showSessions } from './sessions';
@@ -29,7 +32,6 @@ const DEAREST = {
 
 function Dearest({ by, rows, ofUsd }: { by: keyof typeof DEAREST; rows: readonly SummaryRow[]; ofUsd: number | null }) {
   const { title, label, nameOf } = DEAREST[by];
-  const share = ({ costUsd }: SummaryRow) => shareOf(costUsd, ofUsd);
   const link = ({ key }: SummaryRow) => (
     <Link title={key} onClick={() => showSessions({ [by]: key })}>
       {nameOf(key)}
@@ -44,18 +46,25 @@ function Dearest({ by, rows, ofUsd }: { by: keyof typeof DEAREST; rows: readonly
       columns={[
         { id: by, label, type: 'main', value: ({ key }) => nameOf(key), show: link },
         { id: 'sessions', label: 'Sessions', type: 'figure', value: ({ sessions }) => sessions },
-        {
-          id: 'costUsd',
-          label: 'Cost',
-          type: 'figure',
-          value: (row) => row.costUsd,
-          show: (row) => <CostFigure cost={row} />,
-        },
-        { id: 'share', label: 'Share', type: 'figure', value: share, show: (row) => <Share share={share(row)} /> },
+        ...costColumns<SummaryRow>(ofUsd),
       ]}
     />
   );
 }
+
+const turnName = (row: ListedTurn) => `Turn ${row.turn + 1} of ${formatTitle(row)}`;
+
+const TURN: Column<ListedTurn> = {
+  id: 'turn',
+  label: 'Turn',
+  type: 'main',
+  value: turnName,
+  show: (row) => (
+    <Link title={turnName(row)} onClick={() => go({ session: row.sessionKey, turn: row.turn })}>
+      {turnName(row)}
+    </Link>
+  ),
+};
 
 function SavingCard({ kind, costUsd, count, findings }: Saving) {
   const dearest = findings[0]!;
@@ -83,7 +92,7 @@ export function OverviewTab({ filter }: { filter: Filter }) {
   if (!answer) return <Pending error={error} />;
   const { totals, unit, periods, series, savings } = answer;
   if (totals.sessions === 0) return <NoSessions filter={filter} />;
-  const { title, agent, project, wasteUsd, selectedCostUsd } = SESSION_COLUMNS;
+  const { title, project, grade, wasteUsd, selectedCostUsd } = SESSION_COLUMNS;
 
   return (
     <>
@@ -112,13 +121,22 @@ export function OverviewTab({ filter }: { filter: Filter }) {
       <div class="pair">
         <Dearest by="project" rows={answer.projects} ofUsd={totals.costUsd} />
         <Dearest by="branch" rows={answer.branches} ofUsd={totals.costUsd} />
+        <Outcomes outcomes={answer.quality.outcomes} sessions={totals.sessions} />
       </div>
       <Table
         name="dearest-sessions"
         title="Dearest sessions"
         rows={answer.sessions}
         keyOf={({ key }) => key}
-        columns={[title, agent, project, wasteUsd, { ...selectedCostUsd, label: 'Cost' }]}
+        columns={[{ ...title, type: 'main' }, project, grade, wasteUsd, { ...selectedCostUsd, label: 'Cost' }]}
+      />
+      <Table
+        name="dearest-turns"
+        title="Dearest turns"
+        rows={answer.turns}
+        keyOf={({ sessionKey, turn }) => `${sessionKey} ${turn}`}
+        columns={[TURN, ...TURN_COLUMNS, costColumn()]}
+        empty="No turn has a known price."
       />
     </>
   );

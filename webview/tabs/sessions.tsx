@@ -1,10 +1,12 @@
 import { useState } from 'preact/hooks';
+import type { Focus } from '../../src/engine/queries/catalog';
 import type { Filter } from '../../src/engine/queries/selection';
 import type { SessionView } from '../../src/engine/queries/sessions';
+import { formatOutcome } from '../../src/format/quality';
 import { formatTitle, plural } from '../../src/format/units';
 import type { SessionKey } from '../../src/model/session';
 import { CostAgainstTime } from '../charts/cost-against-time';
-import { Button } from '../components/controls';
+import { Button, Chip } from '../components/controls';
 import { CostFigure } from '../components/figures';
 import { NoSessions, Pending } from '../components/layout';
 import { pagingOf, sortTable, Table } from '../components/table';
@@ -21,20 +23,27 @@ const ticked = savedCell<readonly SessionKey[]>('compared', []);
 const chosen = savedCell<readonly string[]>('columns', [
   'costUsd',
   'wasteUsd',
+  'outcome',
+  'grade',
   'startedAt',
   'agent',
   'project',
   'activeMs',
   'userMessages',
-  'toolCalls',
 ]);
 
+interface Listing {
+  readonly column?: ColumnName;
+  readonly descending?: boolean;
+  readonly focus?: Focus;
+}
+
 /** The sessions behind a figure, in the order of their part in it. */
-export function showSessions(by: Filter, column: ColumnName = 'selectedCostUsd', descending = true): void {
+export function showSessions(by: Filter, { column = 'selectedCostUsd', descending = true, focus }: Listing = {}): void {
   searched.set('');
   ticked.set([]);
   sortTable('sessions', { column, descending });
-  go({ tab: 'sessions', filter: narrowed(by) });
+  go({ tab: 'sessions', filter: narrowed(by), focus });
 }
 
 function toggle<T>(list: Cell<readonly T[]>, item: T, most = Infinity): void {
@@ -68,7 +77,7 @@ const TickAndTitle = (session: SessionView) => (
   </>
 );
 
-export function SessionsTab({ filter }: { filter: Filter }) {
+export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }) {
   const [search, compare, picked, { sort, limit }] = [
     useCell(searched),
     useCell(ticked),
@@ -76,7 +85,7 @@ export function SessionsTab({ filter }: { filter: Filter }) {
     useCell(paging),
   ];
   const [isChoosing, setIsChoosing] = useState(false);
-  const { answer, error } = useQuery('catalog', { filter, search, compare, sort, limit });
+  const { answer, error } = useQuery('catalog', { filter, focus, search, compare, sort, limit });
   if (!answer) return <Pending error={error} />;
   const {
     totals,
@@ -85,13 +94,14 @@ export function SessionsTab({ filter }: { filter: Filter }) {
     compared: [first, second],
   } = answer;
   // While a search is being cleared, the answer is still the search's.
-  if (totals.sessions === 0 && search === '' && document.activeElement?.id !== 'search')
+  if (totals.sessions === 0 && !focus && search === '' && document.activeElement?.id !== 'search')
     return <NoSessions filter={filter} />;
 
   const title = { ...SESSION_COLUMNS.title, show: TickAndTitle };
   const isShown = (id: string) => id === sort?.column || picked.includes(id);
   const columns = Object.values(SESSION_COLUMNS).flatMap((column) => {
     if (column.id === 'title') return [title];
+    if (column.id === 'selectedCostUsd' && focus && 'source' in focus) return [{ ...column, label: 'Cost of this' }];
     if (column.id === 'selectedCostUsd') return isPartial ? [column] : [];
     return isShown(column.id) ? [column] : [];
   });
@@ -104,6 +114,9 @@ export function SessionsTab({ filter }: { filter: Filter }) {
         title="Sessions"
         tools={
           <>
+            {focus && (
+<Chip label={'source' in focus ? focus.source : formatOutcome(focus.outcome)} onRemove={() => go({})} />
+)}
             <input
               id="search"
               type="search"
@@ -120,8 +133,8 @@ export function SessionsTab({ filter }: { filter: Filter }) {
         columns={columns}
         rows={answer.sessions}
         keyOf={({ key }) => key}
-        whole={{ total: totals.sessions, fetch: async () => (await ask('catalog', { filter, search, sort })).sessions }}
-        empty="No session matches the search."
+        whole={{ total: totals.sessions, fetch: async () => (await ask('catalog', { filter, focus, search, sort })).sessions }}
+        empty="No session matches."
       >
         {isChoosing && <ColumnChooser />}
         {points.length > 2 && <CostAgainstTime points={points} of={totals.sessions} />}

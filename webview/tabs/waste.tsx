@@ -1,12 +1,13 @@
 import type { Filter } from '../../src/engine/queries/selection';
 import type { ListedFinding, WasteKind } from '../../src/engine/queries/waste-report';
-import { FINDING_KINDS, formatFindingKind } from '../../src/format/findings';
+import { formatFindingKind } from '../../src/format/findings';
 import { FINDING_VALUES } from '../../src/format/tables';
 import { formatPercent, formatTitle, formatUsd } from '../../src/format/units';
 import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
+import { costColumn, costColumns } from '../components/columns';
 import { Chip, Link } from '../components/controls';
-import { NO_PRICE, Share, shareOf, Tile, Tiles, Usd } from '../components/figures';
+import { NO_PRICE, Tile, Tiles, Usd } from '../components/figures';
 import { Pending, scrollToSection } from '../components/layout';
 import { pagingOf, Table, type Column } from '../components/table';
 import { ask } from '../host';
@@ -45,43 +46,33 @@ function listOnly(kind: string): void {
   scrollToSection('Findings');
 }
 
-function Kinds({ kinds, ofUsd }: { kinds: readonly WasteKind[]; ofUsd: number | null }) {
-  const share = ({ wasteUsd }: WasteKind) => shareOf(wasteUsd, ofUsd);
-  const link = ({ kind }: WasteKind) => (
-    <Link title="List these findings" onClick={() => listOnly(kind)}>
-      {formatFindingKind(kind)}
-    </Link>
-  );
-  return (
-    <Table
-      name="waste-by-kind"
-      title="Waste by kind"
-      rows={kinds}
-      keyOf={({ kind }) => kind}
-      columns={[
-        { id: 'kind', label: 'Kind', type: 'main', value: ({ kind }) => formatFindingKind(kind), show: link },
-        { id: 'findings', label: 'Findings', type: 'figure', value: ({ findings }) => findings },
-        { id: 'sessions', label: 'Sessions', type: 'figure', value: ({ sessions }) => sessions },
-        {
-          id: 'wasteUsd',
-          label: 'Waste',
-          type: 'figure',
-          value: (row) => row.wasteUsd,
-          show: (row) => <Usd usd={row.wasteUsd} />,
-        },
-        { id: 'share', label: 'Share', type: 'figure', value: share, show: (row) => <Share share={share(row)} /> },
-      ]}
-    />
-  );
-}
+const KIND_COLUMNS: Column<WasteKind>[] = [
+  {
+    id: 'kind',
+    label: 'Kind',
+    type: 'main',
+    value: ({ kind }) => formatFindingKind(kind),
+    show: ({ kind }) => (
+      <Link title="List these findings" onClick={() => listOnly(kind)}>
+        {formatFindingKind(kind)}
+      </Link>
+    ),
+  },
+  { id: 'findings', label: 'Findings', type: 'figure', value: ({ findings }) => findings },
+  { id: 'sessions', label: 'Sessions', type: 'figure', value: ({ sessions }) => sessions },
+];
+
+const kindOf = ({ kind }: WasteKind) => kind;
 
 export function WasteTab({ filter }: { filter: Filter }) {
   const [kind, { sort, limit }] = [useCell(onlyKind), useCell(paging)];
   const { answer, error } = useQuery('wasteReport', { filter, kind, sort, limit });
   if (!answer) return <Pending error={error} />;
-  const { wasteUsd, shareOfCost, kinds, unit, periods } = answer;
-  if (kinds.length === 0) return <p class="empty">No findings match these filters.</p>;
-  const worstFirst = { title: 'Show the sessions that wasted most', onClick: () => showSessions({}, 'wasteUsd') };
+  const { wasteUsd, shareOfCost, unit, periods } = answer;
+  const kinds = answer.kinds.filter(({ category }) => category === 'waste');
+  const advice = answer.kinds.filter(({ category }) => category === 'advice');
+  if (answer.kinds.length === 0) return <p class="empty">No findings match these filters.</p>;
+  const worstFirst = { title: 'Show the sessions that wasted most', onClick: () => showSessions({}, { column: 'wasteUsd' }) };
 
   return (
     <>
@@ -99,14 +90,32 @@ export function WasteTab({ filter }: { filter: Filter }) {
           {...worstFirst}
         />
       </Tiles>
-      <Kinds kinds={kinds} ofUsd={wasteUsd} />
+      <div class="pair">
+        <Table
+          name="waste-by-kind"
+          title="Waste by kind"
+          rows={kinds.map((row) => ({ ...row, costUsd: row.wasteUsd }))}
+          keyOf={kindOf}
+          columns={[...KIND_COLUMNS, ...costColumns<WasteKind>(wasteUsd)]}
+        />
+        {advice.length > 0 && (
+          <Table
+            name="advice-by-kind"
+            title="Advice"
+            rows={advice}
+            keyOf={kindOf}
+            columns={[...KIND_COLUMNS, costColumn()]}
+            note="This is what these things cost. Not all of it can be saved, so none of it counts as waste."
+          />
+        )}
+      </div>
       <CostOverTime
         name="waste-over-time"
         title={`Waste per ${unit}`}
         periods={periods}
-        series={kinds.map(({ kind, costs }) => ({
+        series={kinds.map(({ kind, costs }, i) => ({
           label: formatFindingKind(kind),
-          color: seriesColor(Math.max(0, FINDING_KINDS.indexOf(kind))),
+          color: seriesColor(i),
           costs,
         }))}
         onPick={({ since, until }) => go({ filter: narrowed({ since, until }) })}

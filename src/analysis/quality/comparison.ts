@@ -1,6 +1,6 @@
 import { cacheHitRate, noTokens, sumOf } from '../../model/tokens';
 import type { Usage } from '../../model/totals';
-import { editCountsOf, ratesOf, type EditRates } from './standing';
+import { editCountsOf, ratesOf, type EditRates } from './assessment';
 import { THRESHOLDS } from './thresholds';
 import type { TurnRow } from './turn-row';
 

@@ -1,8 +1,8 @@
 // The skills and hooks that a session ran with.
 import { descending, entryOf, groupBy } from '../../model/collections';
-import { baseName } from '../../model/paths';
 import { toolCallsOf, type Session } from '../../model/session';
 import { sumOf } from '../../model/tokens';
+import { skillName } from '../attribution/standing';
 
 export interface SkillUse {
   readonly name: string;
@@ -20,12 +20,9 @@ export interface HookUse {
 
 const UNNAMED = '(unnamed)';
 
-/** A skill's text is labelled with its name, its folder, or the file in that folder. */
-const skillName = (label: string | null) => baseName((label ?? UNNAMED).replaceAll('\\', '/').replace(/\/SKILL\.md$/i, ''));
-
 export function skillsOf(session: Session): SkillUse[] {
   const skills = new Map<string, { name: string; uses: number; bytes: number | null }>();
-  const skill = (label: string | null) => entryOf(skills, skillName(label), (name) => ({ name, uses: 0, bytes: null }));
+  const skill = (label: string | null) => entryOf(skills, skillName(label ?? UNNAMED), (name) => ({ name, uses: 0, bytes: null }));
   for (const { fact } of toolCallsOf(session)) if (fact.role === 'skill') skill(fact.subject).uses++;
   for (const { part, label, bytes, toolCalls, inherited } of session.threads.flatMap(({ artifacts }) => artifacts)) {
     if (part !== 'skill' || inherited) continue;

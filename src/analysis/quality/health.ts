@@ -3,7 +3,7 @@ import type { Finding } from '../../model/finding';
 import type { Session } from '../../model/session';
 import { decidingTurn, endingOf } from './ending';
 import { penaltiesOf, penalty, type Penalty } from './penalties';
-import { outcomePoints, type Standing } from './standing';
+import { outcomePoints, type Assessment } from './assessment';
 
 /** What a grade is made of. Both lists are empty for a session with no grade. */
 export interface Health {
@@ -13,16 +13,16 @@ export interface Health {
   readonly untold: readonly Penalty[];
 }
 
-function outcomePenalty(session: Session, standing: Standing): Penalty {
-  const verdict = standing.soFar ?? standing;
-  const points = outcomePoints(verdict, standing.soFar !== null);
+function outcomePenalty(session: Session, assessment: Assessment): Penalty {
+  const verdict = assessment.soFar ?? assessment;
+  const points = outcomePoints(verdict, assessment.soFar !== null);
   if (points === 0 && !session.agent.capabilities.endings) return penalty('outcome', null, 'Endings are not logged');
   const { at } = endingOf(session, decidingTurn(session));
   return penalty('outcome', points, formatReason(verdict.reason), 'The end', at ? [at] : []);
 }
 
-export function healthOf(session: Session, findings: readonly Finding[], standing: Standing): Health {
-  const rows = standing.grade === null ? [] : [outcomePenalty(session, standing), ...penaltiesOf(session, findings)];
+export function healthOf(session: Session, findings: readonly Finding[], assessment: Assessment): Health {
+  const rows = assessment.grade === null ? [] : [outcomePenalty(session, assessment), ...penaltiesOf(session, findings)];
   return {
     penalties: rows.filter(({ points }) => points).sort((a, b) => b.points! - a.points!),
     untold: rows.filter(({ points }) => points === null),

@@ -2,13 +2,13 @@ import type { Finding } from '../../model/finding';
 import type { Session } from '../../model/session';
 import { hasShutDown, verdictOf } from './outcome';
 import { penaltiesOf } from './penalties';
-import { editCountsOf, type QualityRow } from './standing';
+import { editCountsOf, type QualityRow } from './assessment';
 import { THRESHOLDS } from './thresholds';
 import { packTurn, type PackedTurn } from './turn-row';
 import { turnsOf } from './turns';
 import { workOf } from './work';
 
-export type { QualityRow } from './standing';
+export type { QualityRow } from './assessment';
 export type { PackedTurn } from './turn-row';
 
 export interface Quality {

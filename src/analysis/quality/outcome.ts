@@ -37,7 +37,7 @@ const verdict = (reason: Reason, confidence: Confidence): Verdict => ({
   reason,
 });
 
-/** What the log says as it stands. Whether it is too early to tell depends on the clock, and is left to `standingOf`. */
+/** What the log says as it stands. Whether it is too early to tell depends on the clock, and is left to `assess`. */
 export function verdictOf(session: Session, work: readonly Work[]): Verdict {
   const [main] = session.threads;
   if (main.turns.length === 0) return verdict('empty', 'low');

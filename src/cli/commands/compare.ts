@@ -1,3 +1,65 @@
+import type { Comparison, ModelRow } from '../../engine/queries/signals/compare';
+import { FEWEST_TURNS, formatRepricing, MODEL_FIGURES, NO_CONTEST } from '../../format/comparison';
+import { COMPARISON_NOTE, formatActivity, formatContest, formatModel } from '../../format/quality';
+import { plainLine } from '../../format/text';
+import { API_PRICES_NOTE, UNKNOWN } from '../../format/units';
 import type { Register } from '../command';
+import { dim, NOTHING_FOUND, page, table, type Column } from '../table';
 
-export const compare: Register = () => {};
+interface Options {
+  readonly byActivity?: boolean;
+  readonly acrossAgents?: boolean;
+  readonly reprice?: string;
+}
+
+const FIGURES = Object.values(MODEL_FIGURES).map(({ label, show, value, count }): Column<ModelRow> => ({
+  title: `${label} `,
+  show: (row) => show(row) + (value(row) !== null && count(row) < FEWEST_TURNS ? '*' : ' '),
+}));
+
+const FIELDS = [
+  'agent',
+  'model',
+  'activity',
+  ...(Object.keys(MODEL_FIGURES) as (keyof typeof MODEL_FIGURES)[]),
+  'editTurns',
+  'oneShotTurns',
+  'unpricedCalls',
+] as const;
+
+function comparisonText({ models, activities, contests }: Comparison, { byActivity, acrossAgents, reprice }: Options) {
+  const names: (Column<ModelRow> | false | undefined)[] = [
+    byActivity && { title: 'Activity', show: ({ activity }) => formatActivity(activity), isText: true },
+    { title: 'Model', show: formatModel, isText: true, most: 32 },
+    !acrossAgents && { title: 'Agent', show: ({ agentName }) => agentName ?? UNKNOWN, isText: true },
+  ];
+  const repricings = reprice === undefined ? [] : models.flatMap((row) => formatRepricing(row, reprice) ?? []);
+  return page(
+    table([...names.filter((column) => !!column), ...FIGURES], byActivity ? activities : models),
+    contests.map(formatContest).map(plainLine).join('\n') || NO_CONTEST,
+    repricings.map(plainLine).join('\n'),
+    dim(`* From fewer than ${FEWEST_TURNS} turns. ${COMPARISON_NOTE} ${API_PRICES_NOTE}`),
+  );
+}
+
+export const compare: Register = (program, answering) =>
+  program
+    .command('compare')
+    .description("each model's cost per turn and one-shot rate")
+    .option('--by-activity', 'a row for each activity of each model')
+    .option('--across-agents', "add up a model's turns in all agents")
+    .option('--reprice <model>', "also put the same tokens at this model's prices")
+    .action(
+      answering(async ({ ask, filter }, options: Options) => {
+        const answer = await ask('compare', { filter, acrossAgents: options.acrossAgents, repriceAs: options.reprice });
+        const rows = options.byActivity ? answer.activities : answer.models;
+        return {
+          json: answer,
+          csv: () => [
+            [...FIELDS, 'repricedUsd'],
+            ...rows.map((row) => [...FIELDS.map((field) => row[field]), row.repriced?.thereUsd ?? null]),
+          ],
+          text: () => (answer.models.length === 0 ? NOTHING_FOUND : comparisonText(answer, options)),
+        };
+      }),
+    );

@@ -2,28 +2,51 @@ import { RequestError } from '../../engine/options';
 import type { Diagnosis } from '../../engine/queries/diagnose';
 import type { FindingView } from '../../engine/queries/waste';
 import { contextMarkdown } from '../../format/context-table';
-import { formatSubagent, sessionFacts } from '../../format/diagnosis';
+import { keyFigures, leadingFindings, sessionFacts } from '../../format/diagnosis';
+import { detailTables, RECEIPT_NOTE, receiptTable, type TextTable } from '../../format/diagnosis-tables';
 import { formatFindingKind } from '../../format/findings';
 import { METRICS, type MetricFormat } from '../../format/metrics';
+import { formatUntold, outcomeReason } from '../../format/quality';
 import { plainLine } from '../../format/text';
-import { API_PRICES_NOTE, formatCount, formatTitle, formatUsd } from '../../format/units';
+import { API_PRICES_NOTE, formatTitle, formatUsd, plural } from '../../format/units';
 import type { Context, Register } from '../command';
 import { bold, dim, page, table } from '../table';
 
-function findingText({ kind, costUsd, message, action }: FindingView): string {
+const LABEL_WIDTH = 10;
+
+function findingText({ kind, category, costUsd, message, action }: FindingView): string {
   const step = action.type === 'add-instruction' ? action.line : action.type === 'copy' ? action.text : action.path;
-  return `${bold(`${formatUsd(costUsd)} ${formatFindingKind(kind)}.`)} ${plainLine(message)}\n  ${dim(plainLine(`${action.label}: ${step}`))}`;
+  const name = formatFindingKind(kind) + (category === 'advice' ? ' (advice)' : '');
+  return `${bold(`${formatUsd(costUsd)} ${name}.`)} ${plainLine(message)}\n  ${dim(plainLine(`${action.label}: ${step}`))}`;
 }
 
-function diagnosisText({ session, headline, findings, context }: Diagnosis): string {
-  const subagents = table(
-    [
-      { title: 'Subagent', show: formatSubagent, isText: true },
-      { title: 'Calls', show: ({ calls }) => formatCount(calls) },
-      { title: 'Cost', show: ({ costUsd }) => formatUsd(costUsd) },
-    ],
-    session.subagents,
-  );
+function tableText({ title, header, textColumns, rows }: TextTable): string {
+  const columns = header.map((name, i) => ({
+    title: name,
+    show: (row: readonly string[]) => row[i]!,
+    isText: i < textColumns,
+  }));
+  return `${bold(title)}\n${table(columns, rows)}`;
+}
+
+/** The key figures, with the outcome's reason and the grade's penalties beside them. */
+function figuresText({ session, health }: Diagnosis): string {
+  const notes: Record<string, (string | null)[]> = {
+    Outcome: [outcomeReason(session)],
+    Grade: [...health.penalties.map(({ points, detail }) => `−${points} ${detail}.`), formatUntold(health)],
+  };
+  return Object.entries(keyFigures(session))
+    .flatMap(([label, value]) => [
+      dim(label.padEnd(LABEL_WIDTH)) + value,
+      ...(notes[label] ?? []).flatMap((note) => (note ? ' '.repeat(LABEL_WIDTH) + dim(note) : [])),
+    ])
+    .join('\n');
+}
+
+function diagnosisText(diagnosis: Diagnosis): string {
+  const { session, headline, findings, context } = diagnosis;
+  const { leading, others } = leadingFindings(findings);
+  const receipt = receiptTable(diagnosis);
   const metrics = table<MetricFormat>(
     [
       { title: 'Metric', show: ({ label }) => label, isText: true },
@@ -35,8 +58,11 @@ function diagnosisText({ session, headline, findings, context }: Diagnosis): str
   return page(
     `${bold(plainLine(formatTitle(session)))}\n${dim(plainLine([...sessionFacts(session), session.id].join(' · ')))}`,
     plainLine(headline),
-    findings.map(findingText).join('\n'),
-    session.subagents.length > 0 && subagents,
+    figuresText(diagnosis),
+    leading.map(findingText).join('\n'),
+    others.length > 0 && dim(`--json lists ${plural(others.length, 'more finding')}.`),
+    receipt.rows.length > 0 && `${tableText(receipt)}\n${dim(RECEIPT_NOTE)}`,
+    ...detailTables(diagnosis).map(tableText),
     contextMarkdown(context).trimEnd(),
     metrics,
     dim(API_PRICES_NOTE),

@@ -1,7 +1,9 @@
 import { Option } from 'commander';
 import { RequestError } from '../../engine/options';
+import type { QualityTotals } from '../../engine/queries/signals/quality';
 import { GROUPINGS, type Grouping, type SummaryRow } from '../../engine/queries/summary';
-import { API_PRICES_NOTE, costCaveat, formatCost, formatCount, formatProject, formatTokens } from '../../format/units';
+import { formatOneShotRate, formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../format/quality';
+import { API_PRICES_NOTE, costCaveat, formatCost, formatCount, formatPercent, formatProject, formatTokens } from '../../format/units';
 import type { Register } from '../command';
 import { dim, NOTHING_FOUND, page, table, type Column } from '../table';
 
@@ -15,27 +17,40 @@ const FIGURES: Column<SummaryRow>[] = [
   { title: 'Cost', show: formatCost },
 ];
 
+const QUALITY_FIGURES: Column<SummaryRow & QualityTotals>[] = [
+  { title: 'Sessions', show: ({ sessions }) => formatCount(sessions) },
+  ...OUTCOMES.map((outcome) => ({
+    title: formatOutcome(outcome),
+    show: ({ outcomes }: QualityTotals) => formatCount(outcomes[outcome]),
+  })),
+  { title: 'One-shot', show: formatOneShotRate },
+  { title: 'Verified', show: ({ verifiedShare }) => formatPercent(verifiedShare) },
+  { title: 'Cost', show: formatCost },
+];
+
 const keyColumn = (by: Grouping): Column<SummaryRow> => ({
   title: by[0]!.toUpperCase() + by.slice(1),
   show: ({ key }) => (by === 'project' ? formatProject(key || null) : key || '(none)'),
   isText: true,
 });
 
-const flattened = ({ key, tokens, ...rest }: SummaryRow) => ({ key, ...rest, ...tokens });
+const flattened = ({ key, tokens, outcomes, ...rest }: SummaryRow & Partial<QualityTotals>) => ({ key, ...rest, ...tokens, ...outcomes });
 
 export const summary: Register = (program, answering) =>
   program
     .command('summary', { isDefault: true })
     .description('cost and tokens, in total and by day')
     .addOption(new Option('--by <grouping>', 'what each row stands for').choices(GROUPINGS).default('day'))
+    .option('--quality', 'add sessions per outcome and the one-shot rate')
     .allowExcessArguments()
     .hook('preAction', ({ args }) => {
       // As the default command, it is handed any word that names no other.
       if (args.length > 0) throw new RequestError(`There is no command "${args[0]}". \`turnmeter --help\` lists them.`);
     })
     .action(
-      answering(async ({ ask, filter }, { by }: { by: Grouping }) => {
-        const answer = await ask('summary', { filter, by });
+      answering(async ({ ask, filter }, { by, quality }: { by: Grouping; quality?: boolean }) => {
+        const answer = await ask('summary', { filter, by, quality });
+        const figures = quality ? (QUALITY_FIGURES as Column<SummaryRow>[]) : FIGURES;
         const total = { key: 'Total', ...answer.totals };
         return {
           json: answer,
@@ -44,8 +59,8 @@ export const summary: Register = (program, answering) =>
             answer.rows.length === 0
               ? NOTHING_FOUND
               : page(
-                  table([keyColumn(by), ...FIGURES], answer.rows, total),
-                  dim([costCaveat(total), API_PRICES_NOTE].filter(Boolean).join(' ')),
+                  table([keyColumn(by), ...figures], answer.rows, total),
+                  dim([costCaveat(total), quality && OUTCOME_NOTE, API_PRICES_NOTE].filter(Boolean).join(' ')),
                 ),
         };
       }),

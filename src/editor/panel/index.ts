@@ -3,7 +3,7 @@ import type { Filter } from '../../engine/queries/selection';
 import type { SessionKey } from '../../model/session';
 import type { Connection } from '../connection';
 import type { Destination } from './protocol';
-import { ReportPanel } from './report-panel';
+import type { ReportPanel } from './report-panel';
 
 const VIEW_TYPE = 'turnmeter.report';
 
@@ -15,25 +15,28 @@ export interface Panel {
 
 /** There is one panel at most. It opens only when asked to, or when the window had it open before a reload. */
 export function registerPanel(context: vscode.ExtensionContext, connection: Connection): Panel {
-  let current: ReportPanel | null = null;
+  let current: Promise<ReportPanel> | null = null;
 
-  function adopt(panel: vscode.WebviewPanel): ReportPanel {
-    current?.dispose();
+  /** The panel's code loads only now, as its message checks would slow down activation. */
+  function adopt(panel: vscode.WebviewPanel): Promise<ReportPanel> {
+    void current?.then((earlier) => earlier.dispose());
+    const dist = vscode.Uri.joinPath(context.extensionUri, 'dist');
+    const adopted = import('./report-panel').then(({ ReportPanel }) => new ReportPanel(panel, connection, dist, context.workspaceState));
     panel.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media/icon.png');
-    panel.onDidDispose(() => (current = null));
-    return (current = new ReportPanel(panel, connection, vscode.Uri.joinPath(context.extensionUri, 'dist')));
+    panel.onDidDispose(() => current === adopted && (current = null));
+    return (current = adopted);
   }
 
   function show(destination: Destination): void {
     // Opening a log hides the page, which must keep its place for the way back.
     const options = { retainContextWhenHidden: true, enableFindWidget: true };
     const create = () => vscode.window.createWebviewPanel(VIEW_TYPE, 'Turnmeter', vscode.ViewColumn.Active, options);
-    (current ?? adopt(create())).show(destination);
+    void (current ?? adopt(create())).then((panel) => panel.show(destination));
   }
 
   context.subscriptions.push(
     vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-      deserializeWebviewPanel: (panel) => Promise.resolve(void adopt(panel)),
+      deserializeWebviewPanel: async (panel) => void (await adopt(panel)),
     }),
   );
   return {

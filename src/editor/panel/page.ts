@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 
 /** The page may run its own script and load its own style and font, and nothing else. */
-export function pageHtml(webview: vscode.Webview, dist: vscode.Uri): string {
+export function pageHtml(webview: vscode.Webview, dist: vscode.Uri, state: string): string {
   const nonce = randomBytes(16).toString('base64');
   const address = (file: string) => webview.asWebviewUri(vscode.Uri.joinPath(dist, file)).toString();
   const policy = [
@@ -23,7 +23,7 @@ export function pageHtml(webview: vscode.Webview, dist: vscode.Uri): string {
     <link rel="stylesheet" href="${address('webview.css')}">
   </head>
   <body>
-    <div id="report"></div>
+    <div id="report" data-state="${encodeURIComponent(state)}"></div>
     <script nonce="${nonce}" src="${address('webview.js')}"></script>
   </body>
 </html>`;

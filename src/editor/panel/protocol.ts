@@ -2,7 +2,9 @@
 import * as z from 'zod/mini';
 import type { Progress } from '../../engine/options';
 import type { QueryName, RequestOf } from '../../engine/queries';
+import { RECEIPT_GROUPINGS } from '../../engine/queries/attribution/receipts';
 import type { Filter } from '../../engine/queries/selection';
+import { OUTCOMES } from '../../format/quality';
 import type { SessionKey } from '../../model/session';
 
 const text = z.optional(z.string());
@@ -23,17 +25,23 @@ const paging = {
   sort: z.optional(z.object({ column: z.string(), descending: z.boolean() })),
   limit: z.optional(z.int()),
 };
+const by = z.enum(RECEIPT_GROUPINGS);
+const focus = z.optional(z.union([z.object({ outcome: z.enum(OUTCOMES) }), z.object({ by, source: z.string() })]));
 const place = z.object({ source: z.string(), position: z.nullable(z.int()) });
 
 /** The queries that the page may ask, and the shape of each request. */
 const REQUESTS = {
+  attribution: z.object({ filter, by }),
   callText: z.object({ session, thread: z.string(), call: z.int() }),
-  catalog: z.object({ filter, search: text, compare: z.optional(z.array(session)), ...paging }),
+  catalog: z.object({ filter, search: text, focus, compare: z.optional(z.array(session)), ...paging }),
   choices: z.object({}),
+  compare: z.object({ filter, acrossAgents: z.optional(z.boolean()), repriceAs: text }),
   context: z.object({ filter }),
   diagnose: z.object({ session }),
   excerpts: z.object({ places: z.array(place) }),
+  openings: z.object({ session }),
   overview: z.object({ filter, stackBy: z.enum(['agent', 'model', 'project']) }),
+  standingCosts: z.object({ filter }),
   wasteReport: z.object({ filter, kind: text, ...paging }),
 } satisfies { [N in QueryName]?: z.ZodMiniType<RequestOf<N>> };
 
@@ -47,6 +55,8 @@ export const PAGE_MESSAGE = z.discriminatedUnion('type', [
     name: z.enum(Object.keys(REQUESTS) as PageQuery[]),
     request: z.unknown(),
   }),
+  // The page's filters and choices as JSON, for the next time that the panel opens.
+  z.object({ type: z.literal('remember'), state: z.string() }),
   z.object({ type: z.literal('openLog'), place }),
   // The page only names a finding, so it cannot make up an action.
   z.object({ type: z.literal('runAction'), session, finding: z.string() }),

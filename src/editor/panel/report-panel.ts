@@ -1,11 +1,14 @@
 import * as vscode from 'vscode';
-import { diagnosisMarkdown } from '../../format/diagnosis';
 import { runAction } from '../actions';
 import type { Connection } from '../connection';
+import { copyDiagnosis } from '../copy-diagnosis';
+import { literal } from '../literal';
 import { openLog } from '../log-text';
 import { exportCsv } from './export';
 import { pageHtml } from './page';
 import { PAGE_MESSAGE, parseRequest, type Destination, type HostMessage, type PageMessage } from './protocol';
+
+const PAGE_STATE = 'panel';
 
 const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
@@ -21,6 +24,7 @@ export class ReportPanel {
     private readonly panel: vscode.WebviewPanel,
     private readonly connection: Connection,
     dist: vscode.Uri,
+    private readonly state: vscode.Memento,
   ) {
     const listeners = vscode.Disposable.from(
       panel.webview.onDidReceiveMessage((message) => this.receive(message)),
@@ -32,7 +36,7 @@ export class ReportPanel {
       listeners.dispose();
     });
     panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
-    panel.webview.html = pageHtml(panel.webview, dist);
+    panel.webview.html = pageHtml(panel.webview, dist, state.get(PAGE_STATE, '{}'));
     this.refresh();
   }
 
@@ -64,7 +68,7 @@ export class ReportPanel {
       await this.handle(parsed.data);
     } catch (error) {
       if (parsed.data.type === 'ask') this.post({ type: 'error', id: parsed.data.id, message: messageOf(error) });
-      else void vscode.window.showErrorMessage(`Turnmeter: ${messageOf(error)}`);
+      else void vscode.window.showErrorMessage(literal(`Turnmeter: ${messageOf(error)}`));
     }
   }
 
@@ -80,6 +84,8 @@ export class ReportPanel {
         const answer = await connection.ask(message.name, parseRequest(message.name, message.request));
         return this.post({ type: 'answer', id: message.id, answer });
       }
+      case 'remember':
+        return this.state.update(PAGE_STATE, message.state);
       case 'openLog':
         return openLog(connection, message.place);
       case 'runAction': {
@@ -88,11 +94,8 @@ export class ReportPanel {
         if (!finding) throw new Error('This finding no longer applies.');
         return runAction(connection, finding);
       }
-      case 'copyDiagnosis': {
-        const diagnosis = await connection.ask('diagnose', { session: message.session });
-        await vscode.env.clipboard.writeText(diagnosisMarkdown(diagnosis));
-        return void vscode.window.setStatusBarMessage('Copied the diagnosis as Markdown.', 4000);
-      }
+      case 'copyDiagnosis':
+        return copyDiagnosis(connection, message.session);
       case 'exportCsv':
         return exportCsv(message.name, message.header, message.rows);
     }

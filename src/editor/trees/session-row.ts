@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import type { Ask } from '../../engine/queries';
 import type { SessionView } from '../../engine/queries/sessions';
 import { formatSubagent } from '../../format/diagnosis';
-import { METRICS } from '../../format/metrics';
+import { formatCredits, METRICS } from '../../format/metrics';
+import { formatGrade, formatOneShot, formatSessionOutcome, outcomeReason } from '../../format/quality';
 import { costCaveat, formatCost, formatProject, formatTitle, formatUsd, plural, UNKNOWN } from '../../format/units';
 import { dotted, formatOrigin } from '../figures';
 import { tooltipOf, type Figure } from '../literal';
@@ -22,10 +23,13 @@ const tooltipFor = (session: SessionView) =>
     [
       ...HOVER_METRICS.map((name): Figure => [METRICS[name].label, METRICS[name].show(session)]),
       ['Waste', formatUsd(session.wasteUsd)],
+      ['Outcome', formatSessionOutcome(session)],
+      ['Grade', formatGrade(session)],
+      ['One-shot', formatOneShot(session)],
       [session.agentName, session.models.join(', ') || UNKNOWN],
       ['Project', dotted(formatProject(session.project), session.branch)],
     ],
-    [costCaveat(session.cost), session.logGone && 'Its log is gone. These figures come from your history.'],
+    [outcomeReason(session), session.cost.creditsUsd !== null && `Billed as ${formatCredits(session.cost)}.`, costCaveat(session.cost), session.logGone && 'Its log is gone. These figures come from your history.'],
   );
 
 const subagentRows = (session: SessionView): Row[] =>
@@ -46,8 +50,8 @@ export function sessionRow(ask: Ask, session: SessionView, isPinned: boolean): R
   }
   return {
     id: session.key,
-    // The cost leads, as a long title would push it out of the sidebar.
-    label: dotted(formatCost(session.cost), formatTitle(session)),
+    // The cost and the grade lead, as a long title would push them out of the sidebar.
+    label: dotted(formatCost(session.cost), session.grade, formatTitle(session)),
     description: dotted(session.live && 'live', formatOrigin(session)),
     icon: iconOf(session, isPinned),
     tooltip: tooltipFor(session),

@@ -21,7 +21,7 @@ const weekday = (day: Day) => new Date(day).toLocaleDateString('en', { weekday: 
 /** Sessions by the day of their last activity, a page at a time. */
 export class SessionList {
   private limit = PAGE;
-  /** Whether a row has the live mark, which lapses with no change to any log. */
+  /** Whether a row is live or in progress, which lapses with no change to any log. */
   showsLive = false;
 
   constructor(
@@ -46,7 +46,7 @@ export class SessionList {
     const { ask, status, limit, isWorkspaceOnly } = this;
     const filter = isWorkspaceOnly ? { folders: await status.folders() } : {};
     const { sessions, total } = await ask('sessions', { filter, order: 'active', limit });
-    this.showsLive = sessions.some(({ live }) => live);
+    this.showsLive = sessions.some(({ live, soFar }) => live || soFar);
 
     const rows = [...groupBy(sessions, ({ lastDay }) => lastDay)].map(([day, ofDay]): Row => ({
       id: day,

@@ -1,11 +1,15 @@
+import { perGrouping, unpackRows, type Receipt, type ReceiptRow } from '../../analysis/attribution/receipt';
 import type { ContextRow } from '../../analysis/context';
-import { headlineOf } from '../../analysis/headline';
-import { timelineOf, type TimelineCall } from '../../analysis/timeline';
+import type { HookUse, SkillUse } from '../../analysis/quality/extensions';
+import type { Health } from '../../analysis/quality/health';
+import type { TurnRow } from '../../analysis/quality/turn-row';
+import type { TimelineCall } from '../../analysis/timeline';
 import { unpackBucket } from '../../model/totals';
 import type { SessionKey } from '../../model/session';
 import type { History } from '../history';
 import type { Selected } from './selection';
 import { findSession, viewOf, type SessionView } from './sessions';
+import { turnsIn } from './signals/turns';
 import { totalsOf } from './summary';
 import { dearestFirst, type FindingView } from './waste';
 
@@ -23,6 +27,13 @@ export interface Diagnosis {
   readonly headline: string;
   /** Dearest first. */
   readonly findings: readonly FindingView[];
+  readonly health: Health;
+  /** Where each dollar went. `attribution` is its grouping by tool. */
+  readonly receipt: Receipt;
+  readonly attribution: readonly ReceiptRow[];
+  readonly turns: readonly TurnRow[];
+  readonly skills: readonly SkillUse[];
+  readonly hooks: readonly HookUse[];
   readonly context: readonly ContextRow[];
   readonly timelines: readonly ThreadTimeline[];
 }
@@ -39,14 +50,29 @@ export function findingsOfSession(history: History, { key, usage }: Selected): F
 
 /** `session` is a key, an id or a unique start of one. */
 export async function diagnose(history: History, request: { session: string }): Promise<Diagnosis> {
-  const selected = wholeSession(history, findSession(history, request.session));
-  const session = await history.session(selected.key);
+  const key = findSession(history, request.session);
+  const [session, { headlineOf }, { timelineOf }, { healthOf }, { hooksOf, skillsOf }] = await Promise.all([
+    history.session(key),
+    import('../../analysis/headline'),
+    import('../../analysis/timeline'),
+    import('../../analysis/quality/health'),
+    import('../../analysis/quality/extensions'),
+  ]);
+  const selected = wholeSession(history, key);
+  const view = viewOf(history, selected);
+  const receipt = perGrouping((by) => unpackRows(history.rollups('receipt').get(key)![by]));
   const findings = findingsOfSession(history, selected);
   return {
-    session: viewOf(history, selected),
+    session: view,
     headline: headlineOf(session, totalsOf([selected]), findings),
     findings,
-    context: history.rollups('context').get(selected.key)!,
+    health: healthOf(session, findings, view),
+    receipt,
+    attribution: receipt.tool,
+    turns: turnsIn(history, selected),
+    skills: skillsOf(session),
+    hooks: hooksOf(session),
+    context: history.rollups('context').get(key)!,
     timelines: session.threads.map((thread) => ({
       thread: thread.id,
       role: thread.role,

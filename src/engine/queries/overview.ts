@@ -1,17 +1,21 @@
 import { wasteOf } from '../../analysis/findings';
 import { formatProject } from '../../format/units';
 import { addDays, type Day } from '../../model/calendar';
+import { groupBy } from '../../model/collections';
 import { cacheHitRate } from '../../model/tokens';
 import type { Totals } from '../../model/totals';
 import type { History } from '../history';
 import { periodsOf, type Period, type Unit } from './periods';
 import { select, type Filter, type Selected, type Selection } from './selection';
 import { sessions, type SessionView } from './sessions';
+import { qualityTotalsOf, type QualityTotals } from './signals/quality';
+import { dearestTurns, type ListedTurn } from './signals/turns';
 import { rowsBy, splitBy, totalsOf, type SummaryRow } from './summary';
 import { findingsIn, savingsOf, type Saving } from './waste';
 
 const DEAREST = 5;
 const MOST_SERIES = 6;
+const MOST_SAVINGS = 3;
 
 export type Stacking = 'agent' | 'model' | 'project';
 
@@ -25,6 +29,7 @@ export interface PeriodFigures {
   readonly totals: Totals;
   readonly cacheHitRate: number | null;
   readonly wasteUsd: number | null;
+  readonly quality: QualityTotals;
 }
 
 export interface Series {
@@ -45,6 +50,7 @@ export interface Overview extends PeriodFigures {
   readonly projects: readonly SummaryRow[];
   readonly branches: readonly SummaryRow[];
   readonly sessions: readonly SessionView[];
+  readonly turns: readonly ListedTurn[];
   /** The three most valuable things to change. */
   readonly savings: readonly Saving[];
 }
@@ -55,7 +61,14 @@ function figuresOf(history: History, selection: Selection): PeriodFigures {
     totals,
     cacheHitRate: cacheHitRate(totals.tokens),
     wasteUsd: wasteOf(findingsIn(history, selection), totals.costUsd),
+    quality: qualityTotalsOf(history, selection.sessions),
   };
+}
+
+/** Waste goes before advice, whose dollars are not all to be saved. One card for each kind is enough. */
+function worthChanging(savings: readonly Saving[]): Saving[] {
+  const dearest = [...groupBy(savings, ({ kind }) => kind).values()].map((group) => group[0]!);
+  return dearest.sort((a, b) => Number(a.category === 'advice') - Number(b.category === 'advice')).slice(0, MOST_SAVINGS);
 }
 
 export function overview(history: History, { filter, stackBy }: { filter?: Filter; stackBy: Stacking }): Overview {
@@ -83,7 +96,8 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
     projects: rowsBy(history, selection.sessions, 'project').slice(0, DEAREST),
     branches: rowsBy(history, selection.sessions, 'branch').slice(0, DEAREST),
     sessions: sessions(history, { filter, order: 'cost', limit: DEAREST }).sessions,
-    savings: savingsOf(findingsIn(history, selection), 1).slice(0, 3),
+    turns: dearestTurns(history, selection.sessions, DEAREST),
+    savings: worthChanging(savingsOf(findingsIn(history, selection), 1)),
   };
 }
 

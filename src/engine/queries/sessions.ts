@@ -1,3 +1,4 @@
+import { assess, type Assessment } from '../../analysis/quality/assessment';
 import type { SessionRow } from '../../analysis/rollup';
 import { MINUTE_MS, type Day } from '../../model/calendar';
 import { compareText, descending } from '../../model/collections';
@@ -9,7 +10,7 @@ import { select, type Filter, type Selected } from './selection';
 
 const LIVE_MS = 5 * MINUTE_MS;
 
-export interface SessionView extends SessionRow {
+export interface SessionView extends Omit<SessionRow, 'quality'>, Assessment {
   readonly key: SessionKey;
   readonly agent: string;
   readonly agentName: string;
@@ -25,7 +26,7 @@ export interface SessionView extends SessionRow {
 }
 
 export function viewOf(history: History, { key, usage, buckets }: Selected): SessionView {
-  const row = history.rollups('row').get(key)!;
+  const { quality, ...row } = history.rollups('row').get(key)!;
   return {
     key,
     agent: usage.agent,
@@ -33,6 +34,7 @@ export function viewOf(history: History, { key, usage, buckets }: Selected): Ses
     project: usage.project,
     person: history.personOf(usage.home),
     ...row,
+    ...assess(quality, history.now() - row.endedAt),
     startedAtWallClock: history.calendar.wallClock(Date.parse(row.metrics.startedAt)),
     lastDay: history.calendar.dayOf(row.endedAt),
     selectedCostUsd: sumOf(buckets, ({ costUsd }) => costUsd),

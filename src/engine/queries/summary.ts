@@ -3,6 +3,7 @@ import { compareText, descending, entryOf } from '../../model/collections';
 import { addUsage, noUsage, type Bucket, type Totals } from '../../model/totals';
 import type { History } from '../history';
 import { select, type Filter, type Selected } from './selection';
+import { qualityTotalsOf, type QualityTotals } from './signals/quality';
 
 type KeyOf = (history: History, session: Selected, bucket: Bucket) => string;
 
@@ -26,9 +27,9 @@ export interface SummaryRow extends Totals {
 }
 
 export interface Summary {
-  readonly totals: Totals;
+  readonly totals: Totals & Partial<QualityTotals>;
   /** Periods in order of time; all else dearest first. */
-  readonly rows: SummaryRow[];
+  readonly rows: (SummaryRow & Partial<QualityTotals>)[];
 }
 
 export function totalsOf(sessions: readonly Selected[]): Totals {
@@ -57,7 +58,20 @@ export function rowsBy(history: History, sessions: readonly Selected[], by: Grou
     .sort((a, b) => (isPeriod ? 0 : descending(a.costUsd, b.costUsd)) || compareText(a.key, b.key));
 }
 
-export function summary(history: History, { filter, by = 'day' }: { filter?: Filter; by?: Grouping }): Summary {
+export interface SummaryRequest {
+  readonly filter?: Filter;
+  readonly by?: Grouping;
+  /** Adds sessions per outcome and the pooled one-shot rate, to the totals and to each row. */
+  readonly quality?: boolean;
+}
+
+export function summary(history: History, { filter, by = 'day', quality }: SummaryRequest): Summary {
   const { sessions } = select(history, filter);
-  return { totals: totalsOf(sessions), rows: rowsBy(history, sessions, by) };
+  const [totals, rows] = [totalsOf(sessions), rowsBy(history, sessions, by)];
+  if (!quality) return { totals, rows };
+  const groups = splitBy(history, sessions, by);
+  return {
+    totals: { ...totals, ...qualityTotalsOf(history, sessions) },
+    rows: rows.map((row) => ({ ...row, ...qualityTotalsOf(history, groups.get(row.key)!) })),
+  };
 }

@@ -9,10 +9,13 @@ import { waste, type FindingView } from './waste';
 
 export interface WasteKind {
   readonly kind: string;
+  readonly category: FindingView['category'];
   readonly findings: number;
   readonly sessions: number;
   /** A dollar counts for one kind only, so the kinds add up to the whole. */
   readonly wasteUsd: number | null;
+  /** What its findings show, which for advice is no saving. */
+  readonly costUsd: number | null;
   /** In each of the report's `periods`. */
   readonly costs: readonly (number | null)[];
 }
@@ -40,7 +43,7 @@ export interface WasteReport {
 
 export interface WasteReportRequest extends Paging {
   readonly filter?: Filter;
-  /** Narrows the list alone. */
+  /** Narrows the list alone. Without it the list holds all waste, and no advice. */
   readonly kind?: string;
 }
 
@@ -56,14 +59,16 @@ export function wasteReport(history: History, { filter, kind, ...paging }: Waste
     const byPeriod = groupBy(group, ({ time }) => keyOf(time));
     return {
       kind,
+      category: group[0]!.category,
       findings: group.length,
       sessions: new Set(group.map(({ sessionKey }) => sessionKey)).size,
       wasteUsd: wasteIn(group),
+      costUsd: sumOf(group, (finding) => finding.costUsd),
       costs: periods.map(({ key }) => wasteIn(byPeriod.get(key))),
     };
   });
   const listed = findings
-    .filter((finding) => kind === undefined || finding.kind === kind)
+    .filter((finding) => (kind === undefined ? finding.category === 'waste' : finding.kind === kind))
     .map(({ id, kind, message, costUsd, sessionKey, project, time }): ListedFinding => {
       const { title } = rows.get(sessionKey)!;
       return { id, kind, message, costUsd, sessionKey, project, title, wallClock: history.calendar.wallClock(time) };
@@ -73,7 +78,7 @@ export function wasteReport(history: History, { filter, kind, ...paging }: Waste
     shareOfCost: wasteUsd !== null && costUsd ? wasteUsd / costUsd : null,
     unit,
     periods,
-    kinds: kinds.sort((a, b) => descending(a.wasteUsd, b.wasteUsd)),
+    kinds: kinds.sort((a, b) => descending(a.wasteUsd, b.wasteUsd) || descending(a.costUsd, b.costUsd)),
     findings: pageOf(listed, FINDING_VALUES, paging),
     total: listed.length,
   };

@@ -1,5 +1,5 @@
 import type { Outcome } from '../../../analysis/quality/outcome';
-import { editCountsOf, ratesOf, standingOf, type EditRates, type Standing } from '../../../analysis/quality/standing';
+import { editCountsOf, ratesOf, assess, type EditRates, type Assessment } from '../../../analysis/quality/assessment';
 import type { SessionKey } from '../../../model/session';
 import type { History } from '../../history';
 import type { Selected } from '../selection';
@@ -11,18 +11,18 @@ export interface QualityTotals extends EditRates {
 }
 
 /** "Recent" lapses by the clock, with no change to any log. */
-export function standingNow(history: History, key: SessionKey): Standing {
+export function assessmentOf(history: History, key: SessionKey): Assessment {
   const { quality, endedAt } = history.rollups('row').get(key)!;
-  return standingOf(quality, history.now() - endedAt);
+  return assess(quality, history.now() - endedAt);
 }
 
 export function qualityTotalsOf(history: History, sessions: readonly Selected[]): QualityTotals {
   const outcomes = { completed: 0, abandoned: 0, errored: 0, unknown: 0 };
   const counts = { editTurns: 0, oneShotTurns: 0, verifiedTurns: 0 };
   for (const session of sessions) {
-    const standing = standingNow(history, session.key);
-    const own = session.whole ? standing : editCountsOf(turnsIn(history, session));
-    outcomes[standing.outcome]++;
+    const assessment = assessmentOf(history, session.key);
+    const own = session.whole ? assessment : editCountsOf(turnsIn(history, session));
+    outcomes[assessment.outcome]++;
     counts.editTurns += own.editTurns;
     counts.oneShotTurns += own.oneShotTurns;
     counts.verifiedTurns += own.verifiedTurns;

@@ -1,5 +1,5 @@
 // What a session's stored quality comes to at a given time. Everyday queries load this, and none of the rules.
-import type { Outcome, Verdict } from './outcome';
+import type { Verdict } from './outcome';
 import { THRESHOLDS } from './thresholds';
 import type { TurnRow } from './turn-row';
 
@@ -26,14 +26,12 @@ export interface QualityRow extends Verdict, EditCounts {
 
 export type Grade = keyof typeof THRESHOLDS.health.grades;
 
-export interface Standing extends Verdict, EditRates {
+export interface Assessment extends Verdict, EditRates {
   /** For a recent session: what its outcome would be if it ended here. */
   readonly soFar: Verdict | null;
   readonly score: number | null;
   readonly grade: Grade | null;
 }
-
-export const OUTCOME_ORDER: readonly Outcome[] = ['completed', 'abandoned', 'errored', 'unknown'];
 
 const RECENT: Verdict = { outcome: 'unknown', confidence: 'low', reason: 'recent' };
 const GRADES = Object.entries(THRESHOLDS.health.grades) as [Grade, number][];
@@ -61,7 +59,7 @@ export function outcomePoints({ outcome, reason }: Verdict, isRecent: boolean): 
 }
 
 /** `idleMs` is the time since the session's last record. */
-export function standingOf(row: QualityRow, idleMs: number): Standing {
+export function assess(row: QualityRow, idleMs: number): Assessment {
   const verdict = { outcome: row.outcome, confidence: row.confidence, reason: row.reason };
   const isRecent = !row.isSettled && idleMs < THRESHOLDS.recentMs;
   const score = row.lost === null ? null : Math.max(0, 100 - row.lost - outcomePoints(verdict, isRecent));

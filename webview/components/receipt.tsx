@@ -1,0 +1,84 @@
+import type { ComponentChildren } from 'preact';
+import { SOURCES, type ReceiptGrouping, type ReceiptRow } from '../../src/analysis/attribution/receipt';
+import { costOfRows, RECEIPT_NOTE } from '../../src/format/diagnosis-tables';
+import { formatUsd } from '../../src/format/units';
+import { savedCell } from '../state';
+import { costColumns } from './columns';
+import { Link, Select } from './controls';
+import { Table } from './table';
+
+const FIRST_ROWS = 12;
+
+/** Turns have a table of their own. */
+const GROUPINGS = {
+  tool: 'tool',
+  file: 'file',
+  command: 'command',
+  mcp: 'MCP server',
+  skill: 'skill',
+  subagent: 'subagent',
+} satisfies Partial<Record<ReceiptGrouping, string>>;
+
+type Grouping = keyof typeof GROUPINGS;
+
+const OPTIONS = (Object.keys(GROUPINGS) as Grouping[]).map((value) => ({ value, label: `By ${GROUPINGS[value]}` }));
+
+const MEANINGS: Record<string, string> = {
+  [SOURCES.baseline]: 'system prompt and tool definitions, sent with every call',
+  [SOURCES.instructions]: 'instruction files and what the agent adds to prompts',
+  [SOURCES.inherited]: 'history copied from an earlier session',
+  [SOURCES.unlogged]: 'context that the log does not show',
+  [SOURCES.rebuild]: 'context paid for again after the cache was lost',
+  [SOURCES.compaction]: 'writing summaries, and carrying them',
+  [SOURCES.side]: "calls that only the agent's own total shows",
+  [SOURCES.unattributed]: 'the log ties this cost to nothing',
+  [SOURCES.other]: 'all that this grouping does not cover',
+};
+
+export const receiptGrouping = savedCell<Grouping>('receipt', 'tool');
+
+interface Props {
+  title: string;
+  by: Grouping;
+  rows: readonly ReceiptRow[];
+  onPick?: (source: string) => void;
+}
+
+export function ReceiptTable({ title, by, rows, onPick }: Props) {
+  const total = costOfRows(rows);
+  const name = (source: string): ComponentChildren =>
+    onPick ? (
+      <Link title={`Show the sessions behind ${source}`} onClick={() => onPick(source)}>
+        {source}
+      </Link>
+    ) : (
+      <span title={source}>{source}</span>
+    );
+  const show = ({ source }: ReceiptRow) => (
+    <>
+      {name(source)} {Object.hasOwn(MEANINGS, source) && <small class="muted meaning">{MEANINGS[source]}</small>}
+    </>
+  );
+  return (
+    <Table
+      name="receipt"
+      title={title}
+      tools={<Select label="Group by" options={OPTIONS} value={by} onChange={receiptGrouping.set} />}
+      rows={rows}
+      firstRows={FIRST_ROWS}
+      keyOf={({ source }) => source}
+      empty="Nothing has been spent yet."
+      columns={[
+        { id: 'source', label: 'Source', type: 'main', value: ({ source }) => source, show },
+        ...costColumns<ReceiptRow>(total),
+      ]}
+    >
+      {total !== null && (
+        <p class="muted">
+          The rows add up to {formatUsd(total)}. Each counts what was written, and then read again at every later call.{' '}
+          {RECEIPT_NOTE}
+        </p>
+      )}
+    </Table>
+  );
+}

@@ -1,0 +1,72 @@
+import { useState } from 'preact/hooks';
+import type { Health } from '../../src/analysis/quality/health';
+import type { Penalty } from '../../src/analysis/quality/penalties';
+import type { Diagnosis } from '../../src/engine/queries/diagnose';
+import { formatCredits, METRICS } from '../../src/format/metrics';
+import { formatEditCounts, formatSessionOutcome, formatUntold, NO_EDITS, NO_GRADE, outcomeReason } from '../../src/format/quality';
+import { formatDuration, formatPercent, formatUsd, plural, UNKNOWN } from '../../src/format/units';
+import { Link } from '../components/controls';
+import { NO_PRICE, Tile, Tiles } from '../components/figures';
+import { EvidenceText } from './excerpts';
+
+export function Figures({ session, findings }: Diagnosis) {
+  const { metrics, wasteUsd, grade, score, oneShotRate, verifiedShare } = session;
+  const prompts = `${plural(metrics.userMessages, 'prompt')}, ${plural(metrics.assistantMessages, 'call')}`;
+  const waste = findings.filter(({ category }) => category === 'waste');
+  return (
+    <Tiles>
+      <Tile
+        label="Cost"
+        value={METRICS.costUsd.show(session)}
+        notes={[formatCredits(session.cost), prompts, METRICS.costUsd.caveat(session)]}
+      />
+      <Tile
+        label="Waste"
+        value={formatUsd(wasteUsd)}
+        notes={[plural(waste.length, 'finding'), wasteUsd === null ? NO_PRICE : null]}
+      />
+      <Tile
+        label="Duration"
+        value={formatDuration(metrics.durationMs)}
+        notes={[`${formatDuration(metrics.activeMs)} active`]}
+      />
+      <Tile label="Outcome" value={formatSessionOutcome(session)} notes={[outcomeReason(session)]} />
+      <Tile
+        label="One-shot"
+        value={formatPercent(oneShotRate)}
+        notes={
+          oneShotRate === null
+            ? [NO_EDITS]
+            : [`${formatEditCounts(session)} edit turns`, `${formatPercent(verifiedShare)} verified`]
+        }
+      />
+      <Tile label="Grade" value={grade ?? UNKNOWN} notes={[grade === null ? NO_GRADE : `${score} of 100`]} />
+    </Tiles>
+  );
+}
+
+/** Each penalty leads to its first finding, or opens the log's own text. */
+export function Penalties({ health, onSeek }: { health: Health; onSeek: (finding: string) => void }) {
+  const [opened, setOpened] = useState<Penalty['kind'] | null>(null);
+  const evidence = health.penalties.find(({ kind }) => kind === opened)?.evidence;
+  const untold = formatUntold(health);
+  const show = ({ kind, findings: [first] }: Penalty) => (first ? onSeek(first) : setOpened(kind === opened ? null : kind));
+  return (
+    <>
+      {health.penalties.length > 0 && (
+        <ul class="penalties" aria-label="Points lost">
+          {health.penalties.map((penalty) => (
+            <li key={penalty.kind}>
+              <strong>−{penalty.points}</strong>{' '}
+              <Link title="Show the evidence" onClick={() => show(penalty)}>
+                {penalty.detail}
+              </Link>
+            </li>
+          ))}
+        </ul>
+      )}
+      {untold && <small class="muted">{untold}</small>}
+      {evidence && <EvidenceText key={opened} evidence={evidence} />}
+    </>
+  );
+}

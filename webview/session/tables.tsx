@@ -1,0 +1,93 @@
+import type { TurnRow } from '../../src/analysis/quality/turn-row';
+import type { Diagnosis } from '../../src/engine/queries/diagnose';
+import type { SessionView } from '../../src/engine/queries/sessions';
+import { formatHookTime, formatSize, formatSubagent } from '../../src/format/diagnosis-tables';
+import { costColumn, costColumns, TURN_COLUMNS } from '../components/columns';
+import { Link } from '../components/controls';
+import { Table } from '../components/table';
+import { useQuery } from '../queries';
+import type { Spot } from './timeline';
+
+export function Turns({ session, turns, onShow }: Pick<Diagnosis, 'session' | 'turns'> & { onShow: (turn: number) => void }) {
+  const openings = useQuery('openings', { session: session.key }).answer;
+  const opening = ({ turn }: TurnRow) => openings?.[turn] ?? `Turn ${turn + 1}`;
+  const link = (row: TurnRow) => (
+    <Link title={opening(row)} onClick={() => onShow(row.turn)}>
+      {opening(row)}
+    </Link>
+  );
+  return (
+    <Table
+      name="turns"
+      title="Turns"
+      rows={turns}
+      firstRows={10}
+      keyOf={({ turn }) => String(turn)}
+      columns={[
+        { id: 'turn', label: '#', value: ({ turn }) => turn + 1 },
+        { id: 'prompt', label: 'Prompt', type: 'main', value: opening, show: link },
+        ...TURN_COLUMNS,
+        ...costColumns<TurnRow>(session.cost.costUsd),
+      ]}
+    />
+  );
+}
+
+export const Subagents = ({ session, onShow }: { session: SessionView; onShow: (spot: Spot) => void }) => (
+  <Table
+    name="subagents"
+    title="Subagents"
+    rows={session.subagents}
+    firstRows={10}
+    keyOf={({ thread }) => thread}
+    columns={[
+      {
+        id: 'subagent',
+        label: 'Subagent',
+        type: 'main',
+        value: formatSubagent,
+        show: (row) => (
+          <Link title="Show its timeline" onClick={() => onShow({ thread: row.thread, call: null })}>
+            {formatSubagent(row)}
+          </Link>
+        ),
+      },
+      { id: 'calls', label: 'Calls', type: 'figure', value: ({ calls }) => calls },
+      costColumn(),
+    ]}
+  />
+);
+
+export const Skills = ({ skills }: Pick<Diagnosis, 'skills'>) => (
+  <Table
+    name="skills"
+    title="Skills"
+    rows={skills}
+    keyOf={({ name }) => name}
+    columns={[
+      { id: 'skill', label: 'Skill', type: 'main', value: ({ name }) => name },
+      { id: 'uses', label: 'Uses', type: 'figure', value: ({ uses }) => uses },
+      { id: 'bytes', label: 'Text', type: 'figure', value: (row) => row.bytes, show: (row) => formatSize(row.bytes) },
+    ]}
+  />
+);
+
+export const Hooks = ({ hooks }: Pick<Diagnosis, 'hooks'>) => (
+  <Table
+    name="hooks"
+    title="Hooks"
+    rows={hooks}
+    keyOf={({ event }) => event}
+    columns={[
+      { id: 'event', label: 'Event', type: 'main', value: ({ event }) => event },
+      { id: 'runs', label: 'Runs', type: 'figure', value: ({ runs }) => runs },
+      {
+        id: 'durationMs',
+        label: 'Time',
+        type: 'figure',
+        value: (row) => row.durationMs,
+        show: (row) => formatHookTime(row.durationMs),
+      },
+    ]}
+  />
+);

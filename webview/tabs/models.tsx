@@ -1,0 +1,132 @@
+import type { Filter } from '../../src/engine/queries/selection';
+import type { ModelRow } from '../../src/engine/queries/signals/compare';
+import { FEWEST_TURNS, formatBasis, formatRepricing, MODEL_FIGURES, NO_CONTEST, THIN_NOTE, type ModelFigure } from '../../src/format/comparison';
+import { COMPARISON_NOTE, formatActivity, formatContest, formatModel } from '../../src/format/quality';
+import { distinct } from '../../src/model/collections';
+import { Link, Select } from '../components/controls';
+import { Figure } from '../components/figures';
+import { NoSessions, Pending, Section } from '../components/layout';
+import { Table, type Column } from '../components/table';
+import { useQuery } from '../queries';
+import { savedCell, useCell } from '../state';
+import { showSessions } from './sessions';
+
+const pooled = savedCell('across agents', false);
+const repricedAs = savedCell<string | undefined>('reprice', undefined);
+
+const POOLING = [
+  { value: false, label: 'Agents apart' },
+  { value: true, label: 'Agents together' },
+];
+
+const keyOf = ({ agent, model, activity }: ModelRow) => `${agent} ${model} ${activity}`;
+
+const ModelLink = (row: ModelRow) => (
+  <>
+    <Link
+      title={`Show the sessions behind ${formatModel(row)}`}
+      onClick={() => showSessions({ ...(row.agent && { agent: row.agent }), ...(row.model && { model: row.model }) })}
+    >
+      {formatModel(row)}
+    </Link>
+    {row.agentName && <small class="muted below">{row.agentName}</small>}
+  </>
+);
+
+function Cell({ figure, row }: { figure: ModelFigure; row: ModelRow }) {
+  const isThin = figure.value(row) !== null && figure.count(row) < FEWEST_TURNS;
+  return (
+    <span class={isThin ? 'thin' : undefined} title={formatBasis(figure, row)}>
+      <Figure text={figure.show(row)} caveat={figure.caveat(row)} />
+    </span>
+  );
+}
+
+const COLUMNS: Column<ModelRow>[] = [
+  {
+    id: 'model',
+    label: 'Model',
+    type: 'name',
+    value: (row) => formatModel(row) + (row.agentName ? ` (${row.agentName})` : ''),
+    show: ModelLink,
+  },
+  ...Object.entries(MODEL_FIGURES).map(([id, figure]): Column<ModelRow> => ({
+    id,
+    label: figure.label,
+    type: 'figure',
+    value: figure.value,
+    show: (row) => <Cell figure={figure} row={row} />,
+  })),
+];
+
+const ACTIVITY: Column<ModelRow> = { id: 'activity', label: 'Activity', value: (row) => formatActivity(row.activity) };
+
+/** Asks apart from the tables, so that a model with no price spoils only this. */
+function Repricing({ filter, acrossAgents, models }: { filter: Filter; acrossAgents: boolean; models: string[] }) {
+  const chosen = useCell(repricedAs);
+  const repriceAs = models.find((model) => model === chosen) ?? models[0]!;
+  const { answer, error } = useQuery('compare', { filter, acrossAgents, repriceAs });
+  const sentences = answer?.models.flatMap((row) => formatRepricing(row, repriceAs) ?? []);
+  const options = models.map((model) => ({ value: model, label: model }));
+  return (
+    <Section
+      title="At another model's prices"
+      tools={<Select label="Price as" options={options} value={repriceAs} onChange={repricedAs.set} />}
+    >
+      {!sentences && <Pending error={error} />}
+      {sentences?.length === 0 && <p class="muted">Choose a model other than the one used.</p>}
+      <ul class="sentences">
+        {sentences?.map((sentence) => (
+          <li key={sentence}>{sentence}</li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+export function ModelsTab({ filter }: { filter: Filter }) {
+  const acrossAgents = useCell(pooled);
+  const { answer, error } = useQuery('compare', { filter, acrossAgents });
+  const choices = useQuery('choices', {}).answer?.model ?? [];
+  if (!answer) return <Pending error={error} />;
+  const { models, activities, contests } = answer;
+  if (models.length === 0) return <NoSessions filter={filter} />;
+  const priced = models.flatMap(({ model, costUsd }) => (model !== null && costUsd !== null ? model : []));
+  const targets = distinct([...priced, ...choices.map(({ key }) => key)]);
+
+  return (
+    <div class="models">
+      <Table
+        name="models"
+        title="Models"
+        tools={<Select label="Agents apart or together" options={POOLING} value={acrossAgents} onChange={pooled.set} />}
+        columns={COLUMNS}
+        rows={models}
+        firstRows={8}
+        keyOf={keyOf}
+      >
+        <p class="muted">
+          A turn is a prompt and all that was done for it. One-shot turns edited files with no retry. {THIN_NOTE}
+        </p>
+      </Table>
+      <Section title="Is one better?">
+        <ul class="sentences">
+          {contests.length === 0 && <li>{NO_CONTEST}</li>}
+          {contests.map((contest) => (
+            <li key={keyOf(contest.second)}>{formatContest(contest)}</li>
+          ))}
+        </ul>
+        <p class="muted">{COMPARISON_NOTE}</p>
+      </Section>
+      {priced.length > 0 && <Repricing filter={filter} acrossAgents={acrossAgents} models={targets} />}
+      <Table
+        name="models-by-activity"
+        title="By activity"
+        columns={[ACTIVITY, ...COLUMNS]}
+        rows={activities}
+        keyOf={keyOf}
+        empty="These logs do not show what the turns did."
+      />
+    </div>
+  );
+}
