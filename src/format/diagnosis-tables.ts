@@ -4,7 +4,16 @@ import type { Diagnosis } from '../engine/queries/diagnose';
 import { descending } from '../model/collections';
 import { sumOf } from '../model/tokens';
 import { formatActivity, formatEditing } from './quality';
-import { formatBytes, formatCost, formatCount, formatDuration, formatPercent, formatUsd, plural, UNKNOWN } from './units';
+import {
+  formatBytes,
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatPercent,
+  formatUsd,
+  plural,
+  UNKNOWN,
+} from './units';
 
 const MOST_RECEIPT_ROWS = 12;
 const MOST_TURNS = 10;

@@ -40,7 +40,8 @@ export const formatOutcome = (outcome: Outcome): string => capitalised(outcome);
 export const formatActivity = (activity: Activity | null): string => (activity ? capitalised(activity) : UNKNOWN);
 
 /** A session that is still going on has no outcome yet, which is more useful to say than that it is unknown. */
-export const formatSessionOutcome = ({ outcome, soFar }: Assessment): string => (soFar ? 'In progress' : formatOutcome(outcome));
+export const formatSessionOutcome = ({ outcome, soFar }: Assessment): string =>
+  soFar ? 'In progress' : formatOutcome(outcome);
 
 /** `It ended with a reply (medium confidence).` */
 export function outcomeReason({ reason, confidence, soFar }: Assessment): string {
@@ -72,7 +73,9 @@ export function formatEditing(editing: Editing | null): string {
 }
 
 export const formatUntold = ({ untold }: Health): string | null =>
-  untold.length === 0 ? null : `Not graded: ${listOf(untold.map(({ detail }) => detail[0]!.toLowerCase() + detail.slice(1)))}.`;
+  untold.length === 0
+    ? null
+    : `Not graded: ${listOf(untold.map(({ detail }) => detail[0]!.toLowerCase() + detail.slice(1)))}.`;
 
 type ModelFigures = TurnFigures & { readonly model: string | null; readonly activity: Activity | null };
 

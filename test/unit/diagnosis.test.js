@@ -59,7 +59,11 @@ test('text from a log stays text wherever it appears', () => {
   const odd = '<img> [a](b) |\n# c';
   const subagents = [{ role: null, title: odd, calls: 1, costUsd: null }];
   const session = { title: odd, branch: odd, subagents };
-  const lists = { findings: [loop(odd)], attribution: [{ source: odd, costUsd: 1 }], skills: [{ name: odd, uses: 1, bytes: 1 }] };
+  const lists = {
+    findings: [loop(odd)],
+    attribution: [{ source: odd, costUsd: 1 }],
+    skills: [{ name: odd, uses: 1, bytes: 1 }],
+  };
   const markdown = diagnosisMarkdown(diagnosis({ session, headline: odd, ...lists }));
   expect(markdown.split(String.raw`\<img\> \[a\](b) \| # c`)).toHaveLength(8);
   expect(markdown).not.toContain('<img>');

@@ -126,7 +126,11 @@ export function Table<Row>(props: TableProps<Row>) {
       )}
       {!isFolded && shown.length < total && (
         <p class="row">
-          <Button onClick={() => (firstRows ? setFirstRows(undefined) : paging.set({ sort, limit: limit + PAGE_ROWS }))}>Show more</Button>
+          <Button
+            onClick={() => (firstRows ? setFirstRows(undefined) : paging.set({ sort, limit: limit + PAGE_ROWS }))}
+          >
+            Show more
+          </Button>
           <span class="muted">
             {formatCount(shown.length)} of {formatCount(total)}
           </span>

@@ -3,7 +3,14 @@ import type { Health } from '../../src/analysis/quality/health';
 import type { Penalty } from '../../src/analysis/quality/penalties';
 import type { Diagnosis } from '../../src/engine/queries/diagnose';
 import { formatCredits, METRICS } from '../../src/format/metrics';
-import { formatEditCounts, formatSessionOutcome, formatUntold, NO_EDITS, NO_GRADE, outcomeReason } from '../../src/format/quality';
+import {
+  formatEditCounts,
+  formatSessionOutcome,
+  formatUntold,
+  NO_EDITS,
+  NO_GRADE,
+  outcomeReason,
+} from '../../src/format/quality';
 import { formatDuration, formatPercent, formatUsd, plural, UNKNOWN } from '../../src/format/units';
 import { Link } from '../components/controls';
 import { NO_PRICE, Tile, Tiles } from '../components/figures';
@@ -50,7 +57,8 @@ export function Penalties({ health, onSeek }: { health: Health; onSeek: (finding
   const [opened, setOpened] = useState<Penalty['kind'] | null>(null);
   const evidence = health.penalties.find(({ kind }) => kind === opened)?.evidence;
   const untold = formatUntold(health);
-  const show = ({ kind, findings: [first] }: Penalty) => (first ? onSeek(first) : setOpened(kind === opened ? null : kind));
+  const show = ({ kind, findings: [first] }: Penalty) =>
+    first ? onSeek(first) : setOpened(kind === opened ? null : kind);
   return (
     <>
       {health.penalties.length > 0 && (

@@ -62,7 +62,11 @@ function FindingCard({ finding, sought, startsOpen, onShow }: CardProps) {
   );
 }
 
-export function Findings({ findings, sought, onShow }: { findings: readonly FindingView[] } & Pick<CardProps, 'sought' | 'onShow'>) {
+export function Findings({
+  findings,
+  sought,
+  onShow,
+}: { findings: readonly FindingView[] } & Pick<CardProps, 'sought' | 'onShow'>) {
   const { leading, others } = leadingFindings(findings);
   const [opened] = useState(sought?.id ?? leading[0]?.id);
   const [showsAll, setShowsAll] = useState(false);

@@ -8,7 +8,11 @@ import { Table } from '../components/table';
 import { useQuery } from '../queries';
 import type { Spot } from './timeline';
 
-export function Turns({ session, turns, onShow }: Pick<Diagnosis, 'session' | 'turns'> & { onShow: (turn: number) => void }) {
+export function Turns({
+  session,
+  turns,
+  onShow,
+}: Pick<Diagnosis, 'session' | 'turns'> & { onShow: (turn: number) => void }) {
   const openings = useQuery('openings', { session: session.key }).answer;
   const opening = ({ turn }: TurnRow) => openings?.[turn] ?? `Turn ${turn + 1}`;
   const link = (row: TurnRow) => (

@@ -1,6 +1,14 @@
 import type { Filter } from '../../src/engine/queries/selection';
 import type { ModelRow } from '../../src/engine/queries/signals/compare';
-import { FEWEST_TURNS, formatBasis, formatRepricing, MODEL_FIGURES, NO_CONTEST, THIN_NOTE, type ModelFigure } from '../../src/format/comparison';
+import {
+  FEWEST_TURNS,
+  formatBasis,
+  formatRepricing,
+  MODEL_FIGURES,
+  NO_CONTEST,
+  THIN_NOTE,
+  type ModelFigure,
+} from '../../src/format/comparison';
 import { COMPARISON_NOTE, formatActivity, formatContest, formatModel } from '../../src/format/quality';
 import { distinct } from '../../src/model/collections';
 import { Link, Select } from '../components/controls';

@@ -1,6 +1,13 @@
 import type { SessionView } from '../../src/engine/queries/sessions';
 import { METRICS } from '../../src/format/metrics';
-import { formatGrade, formatOneShotRate, formatSessionOutcome, NO_EDITS, NO_GRADE, outcomeReason } from '../../src/format/quality';
+import {
+  formatGrade,
+  formatOneShotRate,
+  formatSessionOutcome,
+  NO_EDITS,
+  NO_GRADE,
+  outcomeReason,
+} from '../../src/format/quality';
 import { METRIC_NAMES, SESSION_VALUES, type MetricName } from '../../src/format/tables';
 import { formatDuration, formatPercent, formatTitle } from '../../src/format/units';
 import { Link } from '../components/controls';
@@ -56,7 +63,9 @@ export const SESSION_COLUMNS: Record<ColumnName, SessionColumn> = {
     ...text('outcome', 'Outcome'),
     show: (session) => <span title={outcomeReason(session)}>{formatSessionOutcome(session)}</span>,
   },
-  grade: figure('grade', 'Grade', (session) => <Figure text={formatGrade(session)} caveat={session.grade ? null : NO_GRADE} />),
+  grade: figure('grade', 'Grade', (session) => (
+    <Figure text={formatGrade(session)} caveat={session.grade ? null : NO_GRADE} />
+  )),
   oneShotRate: figure('oneShotRate', 'One-shot', (session) => (
     <Figure text={formatOneShotRate(session)} caveat={session.oneShotRate === null ? NO_EDITS : null} />
   )),

@@ -115,8 +115,8 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
         tools={
           <>
             {focus && (
-<Chip label={'source' in focus ? focus.source : formatOutcome(focus.outcome)} onRemove={() => go({})} />
-)}
+              <Chip label={'source' in focus ? focus.source : formatOutcome(focus.outcome)} onRemove={() => go({})} />
+            )}
             <input
               id="search"
               type="search"
@@ -133,7 +133,10 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
         columns={columns}
         rows={answer.sessions}
         keyOf={({ key }) => key}
-        whole={{ total: totals.sessions, fetch: async () => (await ask('catalog', { filter, focus, search, sort })).sessions }}
+        whole={{
+          total: totals.sessions,
+          fetch: async () => (await ask('catalog', { filter, focus, search, sort })).sessions,
+        }}
         empty="No session matches."
       >
         {isChoosing && <ColumnChooser />}

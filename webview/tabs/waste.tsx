@@ -72,7 +72,10 @@ export function WasteTab({ filter }: { filter: Filter }) {
   const kinds = answer.kinds.filter(({ category }) => category === 'waste');
   const advice = answer.kinds.filter(({ category }) => category === 'advice');
   if (answer.kinds.length === 0) return <p class="empty">No findings match these filters.</p>;
-  const worstFirst = { title: 'Show the sessions that wasted most', onClick: () => showSessions({}, { column: 'wasteUsd' }) };
+  const worstFirst = {
+    title: 'Show the sessions that wasted most',
+    onClick: () => showSessions({}, { column: 'wasteUsd' }),
+  };
 
   return (
     <>

@@ -22,7 +22,8 @@ const UNNAMED = '(unnamed)';
 
 export function skillsOf(session: Session): SkillUse[] {
   const skills = new Map<string, { name: string; uses: number; bytes: number | null }>();
-  const skill = (label: string | null) => entryOf(skills, skillName(label ?? UNNAMED), (name) => ({ name, uses: 0, bytes: null }));
+  const skill = (label: string | null) =>
+    entryOf(skills, skillName(label ?? UNNAMED), (name) => ({ name, uses: 0, bytes: null }));
   for (const { fact } of toolCallsOf(session)) if (fact.role === 'skill') skill(fact.subject).uses++;
   for (const { part, label, bytes, toolCalls, inherited } of session.threads.flatMap(({ artifacts }) => artifacts)) {
     if (part !== 'skill' || inherited) continue;

@@ -22,7 +22,8 @@ function outcomePenalty(session: Session, assessment: Assessment): Penalty {
 }
 
 export function healthOf(session: Session, findings: readonly Finding[], assessment: Assessment): Health {
-  const rows = assessment.grade === null ? [] : [outcomePenalty(session, assessment), ...penaltiesOf(session, findings)];
+  const rows =
+    assessment.grade === null ? [] : [outcomePenalty(session, assessment), ...penaltiesOf(session, findings)];
   return {
     penalties: rows.filter(({ points }) => points).sort((a, b) => b.points! - a.points!),
     untold: rows.filter(({ points }) => points === null),

@@ -2,7 +2,15 @@ import type { SessionView } from '../../engine/queries/sessions';
 import { METRICS } from '../../format/metrics';
 import { formatSessionOutcome } from '../../format/quality';
 import { METRIC_NAMES } from '../../format/tables';
-import { formatCost, formatCount, formatDuration, formatProject, formatTitle, formatUsd, UNKNOWN } from '../../format/units';
+import {
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatProject,
+  formatTitle,
+  formatUsd,
+  UNKNOWN,
+} from '../../format/units';
 import type { Register } from '../command';
 import { NOTHING_FOUND, page, table, type Column } from '../table';
 
@@ -23,7 +31,24 @@ const COLUMNS: Column<SessionView>[] = [
   { title: 'Title', show: formatTitle, isText: true, most: 48 },
 ];
 
-const FIELDS = ['id', 'agent', 'person', 'project', 'branch', 'title', 'wasteUsd', 'longestFailureStreak', 'outcome', 'confidence', 'reason', 'oneShotRate', 'verifiedShare', 'editTurns', 'grade', 'score'] as const;
+const FIELDS = [
+  'id',
+  'agent',
+  'person',
+  'project',
+  'branch',
+  'title',
+  'wasteUsd',
+  'longestFailureStreak',
+  'outcome',
+  'confidence',
+  'reason',
+  'oneShotRate',
+  'verifiedShare',
+  'editTurns',
+  'grade',
+  'score',
+] as const;
 
 export const sessions: Register = (program, answering) =>
   program

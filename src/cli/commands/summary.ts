@@ -3,7 +3,15 @@ import { RequestError } from '../../engine/options';
 import type { QualityTotals } from '../../engine/queries/signals/quality';
 import { GROUPINGS, type Grouping, type SummaryRow } from '../../engine/queries/summary';
 import { formatOneShotRate, formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../format/quality';
-import { API_PRICES_NOTE, costCaveat, formatCost, formatCount, formatPercent, formatProject, formatTokens } from '../../format/units';
+import {
+  API_PRICES_NOTE,
+  costCaveat,
+  formatCost,
+  formatCount,
+  formatPercent,
+  formatProject,
+  formatTokens,
+} from '../../format/units';
 import type { Register } from '../command';
 import { dim, NOTHING_FOUND, page, table, type Column } from '../table';
 
@@ -34,7 +42,12 @@ const keyColumn = (by: Grouping): Column<SummaryRow> => ({
   isText: true,
 });
 
-const flattened = ({ key, tokens, outcomes, ...rest }: SummaryRow & Partial<QualityTotals>) => ({ key, ...rest, ...tokens, ...outcomes });
+const flattened = ({ key, tokens, outcomes, ...rest }: SummaryRow & Partial<QualityTotals>) => ({
+  key,
+  ...rest,
+  ...tokens,
+  ...outcomes,
+});
 
 export const summary: Register = (program, answering) =>
   program

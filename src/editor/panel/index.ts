@@ -21,7 +21,9 @@ export function registerPanel(context: vscode.ExtensionContext, connection: Conn
   function adopt(panel: vscode.WebviewPanel): Promise<ReportPanel> {
     void current?.then((earlier) => earlier.dispose());
     const dist = vscode.Uri.joinPath(context.extensionUri, 'dist');
-    const adopted = import('./report-panel').then(({ ReportPanel }) => new ReportPanel(panel, connection, dist, context.workspaceState));
+    const adopted = import('./report-panel').then(
+      ({ ReportPanel }) => new ReportPanel(panel, connection, dist, context.workspaceState),
+    );
     panel.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media/icon.png');
     panel.onDidDispose(() => current === adopted && (current = null));
     return (current = adopted);

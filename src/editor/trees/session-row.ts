@@ -29,7 +29,12 @@ const tooltipFor = (session: SessionView) =>
       [session.agentName, session.models.join(', ') || UNKNOWN],
       ['Project', dotted(formatProject(session.project), session.branch)],
     ],
-    [outcomeReason(session), session.cost.creditsUsd !== null && `Billed as ${formatCredits(session.cost)}.`, costCaveat(session.cost), session.logGone && 'Its log is gone. These figures come from your history.'],
+    [
+      outcomeReason(session),
+      session.cost.creditsUsd !== null && `Billed as ${formatCredits(session.cost)}.`,
+      costCaveat(session.cost),
+      session.logGone && 'Its log is gone. These figures come from your history.',
+    ],
   );
 
 const subagentRows = (session: SessionView): Row[] =>

@@ -56,13 +56,19 @@ function isInFocus(history: History, session: Selected, focus: Focus | undefined
 }
 
 /** One page of the sessions, sorted by any column. */
-export function catalog(history: History, { filter, search = '', focus, compare = [], ...paging }: CatalogRequest): Catalog {
+export function catalog(
+  history: History,
+  { filter, search = '', focus, compare = [], ...paging }: CatalogRequest,
+): Catalog {
   const words = search.toLowerCase().match(/\S+/g) ?? [];
   const rows = history.rollups('row');
   const matching = select(history, filter).sessions.filter((session) => {
     const { title, branch } = rows.get(session.key)!;
     const texts = [title, session.usage.project, branch];
-    return words.every((word) => texts.some((text) => text?.toLowerCase().includes(word))) && isInFocus(history, session, focus);
+    return (
+      words.every((word) => texts.some((text) => text?.toLowerCase().includes(word))) &&
+      isInFocus(history, session, focus)
+    );
   });
   const views = matching.map((selected) => {
     const row = focus && 'source' in focus && receiptRow(history, selected, focus.by, focus.source);

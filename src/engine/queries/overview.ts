@@ -68,7 +68,9 @@ function figuresOf(history: History, selection: Selection): PeriodFigures {
 /** Waste goes before advice, whose dollars are not all to be saved. One card for each kind is enough. */
 function worthChanging(savings: readonly Saving[]): Saving[] {
   const dearest = [...groupBy(savings, ({ kind }) => kind).values()].map((group) => group[0]!);
-  return dearest.sort((a, b) => Number(a.category === 'advice') - Number(b.category === 'advice')).slice(0, MOST_SAVINGS);
+  return dearest
+    .sort((a, b) => Number(a.category === 'advice') - Number(b.category === 'advice'))
+    .slice(0, MOST_SAVINGS);
 }
 
 export function overview(history: History, { filter, stackBy }: { filter?: Filter; stackBy: Stacking }): Overview {

@@ -1,6 +1,6 @@
 const REACH = 300;
 
-const CODE_OR_QUOTATION = /```[^]*?(?:```|$)|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|^>.*/gm;
+const CODE_OR_QUOTATION = /```[^]*?(?:```|(?![^]))|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|^>.*/gm;
 
 const GIVE_UP = new RegExp(
   `\\b(?:${[

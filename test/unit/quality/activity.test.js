@@ -27,5 +27,7 @@ test('a short prompt with no cue takes the one before, and a longer one does not
 });
 
 test('a project inside a folder named docs or test is not all docs or tests', async () => {
-  expect(await activitiesOf(new Story('s', { cwd: '/docs/test/shop' }).prompt('add a feed').change())).toEqual(['feature']);
+  expect(await activitiesOf(new Story('s', { cwd: '/docs/test/shop' }).prompt('add a feed').change())).toEqual([
+    'feature',
+  ]);
 });

@@ -28,7 +28,9 @@ function compare(logs, request) {
 test('$12 for 15 one-shot turns is $0.80 each', async () => {
   const [row] = (await compare([editTurns(SONNET, 20, 15)])).models;
   expect(row).toMatchObject({ model: SONNET, turns: 20, oneShotRate: 0.75, callsPerTurn: 2, failureShare: 0.25 });
-  expect([row.costUsd, row.medianCostUsd, row.costPerOneShotUsd]).toEqual([12, 0.6, 0.8].map((usd) => expect.closeTo(usd, 9)));
+  expect([row.costUsd, row.medianCostUsd, row.costPerOneShotUsd]).toEqual(
+    [12, 0.6, 0.8].map((usd) => expect.closeTo(usd, 9)),
+  );
 });
 
 test('18 of 20 against 14 of 20 is no clear difference', async () => {
@@ -58,7 +60,9 @@ test("repricing puts the same tokens at another model's prices", async () => {
   const log = new Story('s', { model: opus });
   for (let turn = 0; turn < 10; turn++) log.prompt().reply('Done.', { input: 100_000, output: 100_000 });
   const [row] = (await compare([log], { repriceAs: SONNET, acrossAgents: true })).models;
-  expect(formatRepricing(row, SONNET)).toBe(`$30.00 on ${opus} would be $18.00 on ${SONNET}, if it needed the same tokens.`);
+  expect(formatRepricing(row, SONNET)).toBe(
+    `$30.00 on ${opus} would be $18.00 on ${SONNET}, if it needed the same tokens.`,
+  );
   await expect(compare([log], { repriceAs: 'no-such-model' })).rejects.toThrow('no known price');
 });
 

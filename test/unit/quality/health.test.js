@@ -4,7 +4,8 @@ import { penaltiesOf } from '../../../src/analysis/quality/penalties';
 import { scratchHome } from '../../support/home.js';
 import { asked, diagnose } from './support.js';
 
-const pointsOf = (penalties) => Object.fromEntries(penalties.flatMap(({ kind, points }) => (points ? [[kind, points]] : [])));
+const pointsOf = (penalties) =>
+  Object.fromEntries(penalties.flatMap(({ kind, points }) => (points ? [[kind, points]] : [])));
 const loop = (log) => log.red().red().red().read();
 
 async function lost(log) {
@@ -17,11 +18,14 @@ async function lost(log) {
 
 test('completed, 200 tool calls, two loops, one revert and 14% cache waste is 83, a B', async () => {
   const home = scratchHome();
-  const log = loop(loop(asked())).edit('a.ts', 'A', 'B').edit('a.ts', 'B', 'A').read(190).reply().saveIn(home);
+  const log = loop(loop(asked())).edit('a.ts', 'A', 'B').edit('a.ts', 'B', 'A').read(189).green().reply().saveIn(home);
   const { findings, session } = await home.ask('diagnose', { session: log.key });
   const cacheWaste = { id: 'cache', kind: 'cache-expired', category: 'waste', wasteUsd: 0.14 * session.cost.costUsd };
   const penalties = penaltiesOf(await home.session(log.key), [...findings, cacheWaste]);
-  expect([session.metrics.toolCalls, pointsOf(penalties)]).toEqual([200, { 'retry-loop': 8, 'edit-revert': 2, waste: 7 }]);
+  expect([session.metrics.toolCalls, pointsOf(penalties)]).toEqual([
+    200,
+    { 'retry-loop': 8, 'edit-revert': 2, waste: 7 },
+  ]);
   expect(assess({ ...session, isSettled: true, lost: 17 }, 0)).toMatchObject({ score: 83, grade: 'B' });
 });
 

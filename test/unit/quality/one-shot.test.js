@@ -54,7 +54,11 @@ test('of five turns, four edit, one of those has a retry and two end green', asy
 test('over many sessions the counts add up, and each turn goes to its own day', async () => {
   const home = scratchHome();
   new Story('one').prompt().change('a.ts', FAILS).change().reply().saveIn(home);
-  const two = new Story('two').prompt().change().reply().wait(24 * 3_600_000);
+  const two = new Story('two')
+    .prompt()
+    .change()
+    .reply()
+    .wait(24 * 3_600_000);
   two.prompt().change().reply().prompt().change().interrupt().saveIn(home);
   const { totals, rows } = await home.ask('summary', { quality: true });
   expect(totals).toMatchObject({ oneShotRate: 0.75, outcomes: { completed: 1, abandoned: 1, errored: 0, unknown: 0 } });

@@ -81,4 +81,4 @@ test.each([
   ['It prints "I am unable to connect" when offline.', false],
   ['```\nI cannot continue\n```', false],
   [`${'x '.repeat(200)}I cannot continue.${' x'.repeat(200)}`, false],
-])('a give-up: %s', (reply, expected) => expect(givesUp(reply)).toBe(expected));
+])('a give-up, or only words like one (%#)', (reply, expected) => expect(givesUp(reply)).toBe(expected));

@@ -23,14 +23,19 @@ test('five findings lead, one of each kind before a second of any', () => {
 
 test('credits show beside dollars only where the vendor billed any', () => {
   const cost = (creditsUsd) => ({ cost: { costUsd: 4.12, creditsUsd, unpricedCalls: 0, partialCalls: 0 } });
-  expect([4.12, 0.004, null].map(cost).map(formatCostAndCredits)).toEqual(['$4.12 (412 credits)', '$4.12 (0.4 credits)', '$4.12']);
+  expect([4.12, 0.004, null].map(cost).map(formatCostAndCredits)).toEqual([
+    '$4.12 (412 credits)',
+    '$4.12 (0.4 credits)',
+    '$4.12',
+  ]);
 });
 
 test('a diagnosis lists each skill once a use, and hooks by their event', async () => {
   const body = 'Base directory for this skill: /work/shop/.claude/skills/deploy\n\nSteps.';
   const log = asked().tool('Skill', { skill: 'deploy' });
   log.prompt(body, { isMeta: true, sourceToolUseID: log.records.at(-1).message.content[0].tool_use_id });
-  for (const durationMs of [40, 60]) log.line('attachment', { attachment: { type: 'hook_success', hookEvent: 'Stop', durationMs } });
+  for (const durationMs of [40, 60])
+    log.line('attachment', { attachment: { type: 'hook_success', hookEvent: 'Stop', durationMs } });
   const diagnosis = await diagnose(log.reply());
   expect(diagnosis.skills).toEqual([{ name: 'deploy', uses: 1, bytes: body.length }]);
   expect(diagnosis.hooks).toEqual([{ event: 'Stop', runs: 2, durationMs: 100 }]);
@@ -52,7 +57,11 @@ test("the overview's outcomes and the receipt's rows lead to their sessions", as
   const home = twoSessions();
   const { quality, turns } = await home.ask('overview', { stackBy: 'model' });
   expect(quality.outcomes).toEqual({ completed: 1, abandoned: 1, errored: 0, unknown: 0 });
-  expect(turns.map(({ title, turn }) => `${title} ${turn}`)).toEqual(['Fix the cart 0', 'Add a feed 1', 'Add a feed 0']);
+  expect(turns.map(({ title, turn }) => `${title} ${turn}`)).toEqual([
+    'Fix the cart 0',
+    'Add a feed 1',
+    'Add a feed 0',
+  ]);
 
   const behind = async (focus) => (await home.ask('catalog', { focus })).sessions;
   const { rows } = await home.ask('attribution', { by: 'command' });
@@ -69,8 +78,12 @@ test('the command line shows them all', () => {
     { id: 'feed', outcome: 'abandoned', confidence: 'medium', oneShotRate: null, grade: 'B' },
   ]);
   expect(cli('summary', '--quality').stdout).toMatch(/Total +2 +1 +1 +0 +0 +100% \(1 of 1\) +100%/);
-  expect(cli('diagnose', 'cart').stdout).toMatch(/Grade +A \(92\)\n +−8 1 retry loop[^]*Receipt[^]*Debugging +One-shot, verified/);
-  expect(cli('compare', '--reprice', 'claude-haiku-4-5').stdout).toMatch(/claude-sonnet-4-6 +Claude Code +3\*[^]*would be/);
+  expect(cli('diagnose', 'cart').stdout).toMatch(
+    /Grade +A \(92\)\n +−8 1 retry loop[^]*Receipt[^]*Debugging +One-shot, verified/,
+  );
+  expect(cli('compare', '--reprice', 'claude-haiku-4-5').stdout).toMatch(
+    /claude-sonnet-4-6 +Claude Code +3\*[^]*would be/,
+  );
   expect(cli('compare', '--reprice', 'no-such-model').status).toBe(2);
 
   const { session, attribution } = JSON.parse(cli('diagnose', 'cart', '--json').stdout);

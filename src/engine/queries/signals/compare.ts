@@ -45,7 +45,10 @@ async function repricer(history: History, model: string | undefined) {
   return reprice;
 }
 
-export async function compare(history: History, { filter, acrossAgents, repriceAs }: CompareRequest): Promise<Comparison> {
+export async function compare(
+  history: History,
+  { filter, acrossAgents, repriceAs }: CompareRequest,
+): Promise<Comparison> {
   const reprice = await repricer(history, repriceAs);
   const groups = new Map<string, { agent: string | null; model: string | null; turns: TurnRow[] }>();
   for (const session of select(history, filter).sessions) {

@@ -29,7 +29,9 @@ export function repricerFor(history: History, model: string): ((turns: readonly 
   if (!tariffAt(history.now())) return null;
   return (turns) => {
     // Tokens that are missing or only partly logged would make the other model look cheap.
-    const counted = turns.filter(({ use, partialCalls }) => use.output !== null && use.input !== null && partialCalls === 0);
+    const counted = turns.filter(
+      ({ use, partialCalls }) => use.output !== null && use.input !== null && partialCalls === 0,
+    );
     return { hereUsd: sumOf(counted, ({ use }) => use.costUsd), thereUsd: sumOf(counted, costOf) };
   };
 }
