@@ -1,4 +1,3 @@
-import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { dataFolder } from '../engine/data-folder';
@@ -6,23 +5,17 @@ import type { EngineOptions } from '../engine/options';
 import { isTimeZone } from '../model/calendar';
 import { literal } from './literal';
 
-const STATUS_PARTS = ['session', 'context', 'today'] as const;
+const STATUS_PARTS = ['session', 'today', 'context', 'cache', 'next', 'limit', 'block'] as const;
 export type StatusPart = (typeof STATUS_PARTS)[number];
-
-const expandHome = (folder: string) => folder.replace(/^~(?=$|[\\/])/, () => os.homedir());
 
 const isListOf = (value: unknown, test: (item: string) => boolean) =>
   Array.isArray(value) && value.every((item) => typeof item === 'string' && test(item));
 
-/** What each setting accepts. Their scopes in package.json keep a workspace from setting a path. */
+/** What each of the editor's own settings accepts. Those that shape figures are the engine's: shared-settings.ts. */
 const RULES = {
   statusBar: {
     accepts: (value) => isListOf(value, (part) => STATUS_PARTS.includes(part as StatusPart)),
     wanted: `a list of ${STATUS_PARTS.join(', ')}`,
-  },
-  homes: {
-    accepts: (value) => isListOf(value, (folder) => path.isAbsolute(expandHome(folder))),
-    wanted: 'a list of absolute paths',
   },
   timeZone: {
     accepts: (value) => value === '' || (typeof value === 'string' && isTimeZone(value)),
@@ -54,7 +47,7 @@ export class Settings implements vscode.Disposable {
   get engine(): EngineOptions {
     return {
       ownHome: true,
-      homes: this.read<string[]>('homes').map((folder) => ({ path: expandHome(folder) })),
+      homes: [],
       store: dataFolder(),
       timeZone: this.timeZone,
       editorUserFolder: path.resolve(this.context.globalStorageUri.fsPath, '..', '..'),

@@ -1,50 +1,42 @@
 import * as vscode from 'vscode';
-import type { CurrentSession, Status } from '../engine/queries/status';
+import type { Status } from '../engine/queries/status';
 import { formatFindingKind } from '../format/findings';
-import {
-  API_PRICES_NOTE,
-  costCaveat,
-  formatCost,
-  formatPercent,
-  formatTitle,
-  formatTokens,
-  formatUsd,
-  plural,
-  UNKNOWN,
-} from '../format/units';
+import { briefBlock, briefLimits, gaugesOf } from '../format/limits';
+import { API_PRICES_NOTE, costCaveat, formatCost, formatTitle, formatUsd, plural } from '../format/units';
 import type { Connection } from './connection';
 import { dotted, formatProgress, formatSpent, SAMPLE_NOTE } from './figures';
+import { briefCache, briefContext, briefNextPrompt, sessionFigures } from './limits/session-figures';
 import { tooltipOf, type Figure } from './literal';
 import type { Settings, StatusPart } from './settings';
 import type { WindowStatus } from './window-status';
 
-const contextFill = ({ contextTokens, contextWindow }: CurrentSession) =>
-  contextTokens === null || contextWindow === null ? null : formatPercent(contextTokens / contextWindow);
-
-const PARTS: Record<StatusPart, (status: Status) => string | null> = {
+const PARTS: Record<StatusPart, (status: Status) => string | null | undefined> = {
   session: ({ current }) => current && formatCost(current.session.cost),
-  context: ({ current }) => current && `${contextFill(current) ?? formatTokens(current.contextTokens)} context`,
   today: ({ today }) => `${formatSpent(today)} today`,
+  context: ({ current }) => current && briefContext(current),
+  cache: ({ current, time }) => current && briefCache(current, time),
+  next: ({ current, time }) => current && briefNextPrompt(current, time),
+  limit: (status) => briefLimits(status)[0],
+  block({ blocks, current }) {
+    const block = blocks.find(({ agent }) => agent === current?.session.agent) ?? blocks[0];
+    return block && briefBlock(block);
+  },
 };
 
-function sessionFigures(current: CurrentSession): Figure[] {
-  const { session, model, contextTokens, contextWindow } = current;
-  const fill = contextFill(current);
-  return [
-    [current.pinned ? 'Pinned session' : 'This session', formatCost(session.cost)],
-    [session.agentName, model ?? UNKNOWN],
-    ['Tokens', formatTokens(session.metrics.totalTokens)],
-    ['Context', formatTokens(contextTokens) + (fill ? ` of ${formatTokens(contextWindow)} (${fill})` : '')],
-  ];
-}
-
-function tooltipFor({ current, today }: Status, notes: (string | null | false)[]): vscode.MarkdownString {
+function tooltipFor(status: Status, notes: (string | null | false)[]): vscode.MarkdownString {
+  const { current, today, time } = status;
   const finding = current?.topFinding;
   const sessionCaveat = current && costCaveat(current.session.cost);
   const todayCaveat = today.calls > 0 && costCaveat(today);
+  // A limit that has reset since it was read has nothing to say here.
+  const gauges = gaugesOf({ ...status, limits: status.limits.filter(({ usedPercent }) => usedPercent !== null) });
   return tooltipOf(
     current ? formatTitle(current.session) : 'No session in this workspace yet',
-    [...(current ? sessionFigures(current) : []), [`Today, ${plural(today.sessions, 'session')}`, formatSpent(today)]],
+    [
+      ...(current ? sessionFigures(current, time) : []),
+      [`Today, ${plural(today.sessions, 'session')}`, formatSpent(today)],
+      ...gauges.map(({ label, figure, details }): Figure => [label, dotted(figure, ...details)]),
+    ],
     [
       finding ? `${formatFindingKind(finding.kind)}, ${formatUsd(finding.costUsd)}: ${finding.message}` : null,
       sessionCaveat && `This session: ${sessionCaveat}`,
@@ -110,7 +102,8 @@ export function registerStatusBar(connection: Connection, status: WindowStatus, 
     if (settings.statusParts.length === 0) return item.hide();
     const { icon, text, tooltip, command } = faceOf(connection, status, settings);
     item.text = `$(${icon}) ${text}`;
-    item.tooltip = tooltip;
+    // A new tooltip makes an open hover flicker.
+    if ((item.tooltip as vscode.MarkdownString | undefined)?.value !== tooltip.value) item.tooltip = tooltip;
     item.command = command;
     item.accessibilityInformation = { label: text === item.name ? text : `Turnmeter: ${text}`, role: 'button' };
     item.show();

@@ -1,11 +1,18 @@
 import * as vscode from 'vscode';
 import type { Status } from '../engine/queries/status';
+import { MINUTE_MS } from '../model/calendar';
 import type { SessionKey } from '../model/session';
 import { setContext } from './commands';
 import type { Connection } from './connection';
 import { Refresher } from './refresher';
 
 const REST_MS = 100;
+
+/** When time alone next changes what is shown: countdowns and ages go by the minute. Null if there are none. */
+function nextTickMs({ time, current, limits, blocks }: Status): number | null {
+  const warmMs = (current?.cache?.expiresAt ?? 0) - time;
+  return warmMs > 0 ? (warmMs % MINUTE_MS) + REST_MS : limits.length + blocks.length > 0 ? MINUTE_MS : null;
+}
 
 /** `empty` means that every folder has been searched, and no session found. */
 export type Phase = 'starting' | 'empty' | 'ready' | 'failed';
@@ -22,6 +29,7 @@ export class WindowStatus implements vscode.Disposable {
 
   private readonly refresher = new Refresher(() => this.load(), REST_MS);
   private readonly listeners: vscode.Disposable;
+  private tick: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly connection: Connection,
@@ -56,6 +64,7 @@ export class WindowStatus implements vscode.Disposable {
   }
 
   dispose(): void {
+    clearTimeout(this.tick);
     vscode.Disposable.from(this.refresher, this.listeners, this.changed).dispose();
   }
 
@@ -71,6 +80,9 @@ export class WindowStatus implements vscode.Disposable {
       if (isSample !== this.connection.isSample) return;
       this.latest = status;
       this.failure = null;
+      const tickMs = nextTickMs(status);
+      clearTimeout(this.tick);
+      if (tickMs !== null) this.tick = setTimeout(() => void this.refresher.request(), tickMs);
       this.phase = status.sessions > 0 ? 'ready' : isSettled ? 'empty' : 'starting';
     } catch (error) {
       this.failure = (error as Error).message;

@@ -45,6 +45,14 @@ export const listOfValid =
     return [];
   };
 
+/** Tells whether a value is an object with no fields but these, each of which passes its test. */
+export const hasFields =
+  <T>(tests: { readonly [K in keyof T]-?: (value: unknown) => boolean }) =>
+  (value: unknown): boolean =>
+    isRecord(value) &&
+    Object.keys(value).every((name) => Object.hasOwn(tests, name)) &&
+    Object.entries<(field: unknown) => boolean>(tests).every(([name, test]) => test(value[name]));
+
 export type FieldRules<T> = {
   readonly [K in keyof T]-?: readonly [wanted: string, accepts: (value: unknown) => boolean];
 };

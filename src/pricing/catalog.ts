@@ -1,14 +1,9 @@
-import {
-  calcPrice,
-  type MatchLogic,
-  type ModelInfo,
-  type ModelPrice,
-  type PriceCalculation,
-} from '@pydantic/genai-prices';
+import type { MatchLogic, ModelInfo, ModelPrice } from '@pydantic/genai-prices';
 import { entryOf } from '../model/collections';
 import type { CallFact } from '../model/facts';
 import type { Rates } from '../model/session';
 import { isBedrockId, reducedId, spellingsOf, withoutFastSuffix } from './model-names';
+import { BUNDLED, type PriceList } from './price-lists';
 
 /** Run on the user's own machine, under names that the catalog prices for hosted copies. */
 const LOCAL_PROVIDERS = /^(?:ollama|lm-?studio|llama[.-]?cpp|vllm|oss|local)/i;
@@ -25,8 +20,7 @@ export interface Tariff {
 }
 
 interface Listing {
-  readonly spelling: string;
-  readonly providerId: string;
+  readonly pricesAt: (time: number, tier: string | null) => ModelPrice | undefined;
   readonly model: ModelInfo;
   /** When its prices change. Null if they do so with the time of day. */
   readonly changes: readonly number[] | null;
@@ -42,28 +36,14 @@ const exactIds = (match: MatchLogic): string[] =>
         ? match.and.flatMap(exactIds)
         : [];
 
-function lookUp(
-  spelling: string,
-  providerId: string | undefined,
-  time?: number,
-  tier?: string | null,
-): PriceCalculation | null {
-  const priceContext = tier ? { service_tier: tier } : undefined;
-  return calcPrice({ input_tokens: 1 }, spelling, {
-    providerId,
-    priceContext,
-    timestamp: time === undefined ? undefined : new Date(time),
-  });
-}
-
-function listingOf(id: string, provider: string | null): Listing | null {
+function listingOf(list: PriceList, id: string, provider: string | null): Listing | null {
   if (provider !== null && LOCAL_PROVIDERS.test(provider)) return null;
   const wanted = reducedId(id);
   // Copilot's table prices what its plans include at $0, which says nothing of the API's price.
   const named = isBedrockId(id) ? 'aws' : provider?.includes('copilot') ? null : provider;
   for (const providerId of named === null ? [undefined] : [named, undefined]) {
     for (const spelling of spellingsOf(id)) {
-      const found = lookUp(spelling, providerId);
+      const found = list(spelling, { providerId });
       // Some of the catalog's rules match by prefix, and would give a new model an old one's price.
       if (!found || ![found.model.id, ...exactIds(found.model.match)].some((listed) => reducedId(listed) === wanted))
         continue;
@@ -75,8 +55,12 @@ function listingOf(id: string, provider: string | null): Listing | null {
         constraint.type === 'start_date' ? Date.parse(constraint.start_date) : [],
       );
       return {
-        spelling,
-        providerId: found.provider.id,
+        pricesAt: (time, tier) =>
+          list(spelling, {
+            providerId: found.provider.id,
+            timestamp: new Date(time),
+            priceContext: tier ? { service_tier: tier } : undefined,
+          })?.model_price,
         model: found.model,
         changes: starts.length === constraints.length ? starts : null,
         tariffs: new Map(),
@@ -116,21 +100,20 @@ const fastModeFactor = (id: string): number | null =>
   /^claude-opus-4-[67]$/.test(id) ? 6 : /^claude-opus-(?:4-8|5|5-5)$/.test(id) ? 2 : null;
 
 function tariffOf(
-  { spelling, providerId, model }: Listing,
+  { pricesAt, model }: Listing,
   time: number,
   tier: CallFact['tier'],
   region: string | null,
 ): Tariff | null {
   const id = reducedId(model.id);
   const serviceTier = tier === 'fast' ? null : tier;
-  const inputRate = (when: number, inTier: string | null) =>
-    ratesAbove(lookUp(spelling, providerId, when, inTier)!.model_price, 0, 1).input;
+  const inputRate = (when: number, inTier: string | null) => ratesAbove(pricesAt(when, inTier)!, 0, 1).input;
   const listedFrom = model.price_variants?.find(({ when }) => when.service_tier === serviceTier)?.constraint;
   const start = listedFrom?.type === 'start_date' ? Date.parse(listedFrom.start_date) : -Infinity;
   const isEstimate = time < start;
   const speed =
     tier === 'fast' ? fastModeFactor(id) : isEstimate ? inputRate(start, serviceTier) / inputRate(start, null) : 1;
-  const prices = lookUp(spelling, providerId, time, serviceTier)?.model_price;
+  const prices = pricesAt(time, serviceTier);
   if (!prices || speed === null || !(prices.input_mtok || prices.output_mtok)) return null;
   const hasSurcharge = region === 'us' && /^claude-[a-z]+-(?:4-[6-9]|[5-9])/.test(id);
   const thresholds = Object.values(prices).flatMap((price) =>
@@ -148,6 +131,9 @@ export type Priceable = Pick<CallFact, 'model' | 'provider' | 'time' | 'tier' | 
 export class Catalog {
   private readonly listings = new Map<string | null, Map<string, { listing: Listing | null; isFast: boolean }>>();
 
+  /** The first list that has a model prices it. */
+  constructor(private readonly lists: readonly PriceList[] = [BUNDLED]) {}
+
   tariffFor({ model, provider, time, tier, region }: Priceable): Tariff | null {
     if (model === null) return null;
     const { listing, isFast } = entryOf(
@@ -155,7 +141,11 @@ export class Catalog {
       model,
       () => {
         const id = withoutFastSuffix(model);
-        return { listing: listingOf(id, provider), isFast: id !== model };
+        const listing = this.lists.reduce<Listing | null>(
+          (found, list) => found ?? listingOf(list, id, provider),
+          null,
+        );
+        return { listing, isFast: id !== model };
       },
     );
     if (!listing) return null;

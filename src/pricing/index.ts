@@ -11,7 +11,8 @@ export interface PriceBook {
 function price(spend: Spend, book: PriceBook): void {
   const { fact } = spend;
   const own = book.user?.tariffFor(fact);
-  const tariff = own ?? book.catalog.tariffFor(fact);
+  const listed = book.catalog.tariffFor(fact);
+  const tariff = own ?? listed;
   if (tariff) {
     // A sum of many prompts is no long one.
     const context = fact.purpose === 'sum' ? 0 : contextTokens(fact);
@@ -19,7 +20,10 @@ function price(spend: Spend, book: PriceBook): void {
     while (step > 0 && context <= tariff.steps[step]!.above) step--;
     spend.rates = tariff.steps[step]!.rates;
     spend.longContext = step > 0;
-    spend.window ??= tariff.window;
+    // A user's price is for tokens, and leaves the rest as the catalog has it.
+    spend.window ??= listed?.window ?? null;
+    if (own && listed && fact.webSearches)
+      spend.rates = { ...spend.rates, webSearch: listed.steps[0]!.rates.webSearch };
   }
   const isCounted = spend.rates !== null && totalTokens(fact) !== null;
   if (fact.loggedUsd !== null && (fact.billed || !own || !isCounted)) {

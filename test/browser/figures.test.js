@@ -31,6 +31,9 @@ test("Usage has the command line's totals for each period, and for each agent", 
     `7 days | ${figures(totals('--since', '7d'))}`,
     `30 days | ${figures(totals('--since', '30d'))}`,
     `All time | ${figures(totals())}`,
+    'Limits and budgets',
+    expect.stringContaining('  $1.80 · Claude Code block | about'),
+    '  Set a budget…',
   ]);
 
   await editor.window.expand('Usage', 'All time');

@@ -12,6 +12,7 @@ test('the .vsix holds only what runs, with the licences of what it bundles', asy
   expect(names.filter((name) => !/^dist\/[^/]+$/.test(name) && !DOCUMENTS.test(name)).sort()).toEqual([
     'media/activity-bar.svg',
     'media/icon.png',
+    'media/turnmeter.schema.json',
   ]);
   const notices = String(entries.get('extension/dist/third-party-notices.txt'));
   for (const name of ['chart.js', 'sql.js', '@pydantic/genai-prices']) expect(notices).toContain(`\n${name} `);

@@ -2,11 +2,13 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { claudeSession } from './fixture.js';
+import { claudeSession, DAY_MS, shareSettings } from './fixture.js';
 import { choicesOf, currentAsMarkdown, eventually, home, messagesOf, rowOf, run, workspace } from './support.js';
 
 const set = (name, value, target = vscode.ConfigurationTarget.Global) =>
   vscode.workspace.getConfiguration('turnmeter').update(name, value, target);
+
+const share = (settings) => shareSettings(home, settings);
 
 describe('the extension', () => {
   it('has every command that its manifest names', async () => {
@@ -46,23 +48,51 @@ describe('the extension', () => {
 
 describe('settings', () => {
   afterEach(async () => {
-    for (const name of ['homes', 'timeZone', 'statusBar']) await set(name, undefined);
+    for (const name of ['timeZone', 'statusBar']) await set(name, undefined);
+    share({});
   });
 
   it('reads another home folder as soon as it is named', async () => {
     const other = path.join(home, 'other-home');
     claudeSession(other, { id: 'elsewhere', cwd: other, title: 'From another home' }).call();
-    await set('homes', [other]);
+    share({ homes: [other] });
     assert.equal((await rowOf('elsewhere')).label, 'From another home');
   });
 
-  it('takes no path from a workspace', async () => {
-    const file = path.join(workspace, '.vscode/settings.json');
+  it('takes no home folder, price or budget from a workspace', async () => {
+    const planted = path.join(home, 'planted');
+    claudeSession(planted, { id: 'planted', cwd: planted, title: 'Planted' }).call();
+    const shared = { homes: [planted], prices: [{ model: 'claude-sonnet-4-6', input: 0, output: 0 }] };
     await set('statusBar', ['today'], vscode.ConfigurationTarget.Workspace);
-    fs.writeFileSync(file, JSON.stringify({ 'turnmeter.homes': ['/planted'], 'turnmeter.statusBar': ['context'] }));
-    const setting = (name) => vscode.workspace.getConfiguration('turnmeter').get(name);
-    await eventually(() => assert.deepEqual(setting('statusBar'), ['context']));
-    assert.deepEqual(setting('homes'), []);
+    const settings = {
+      'turnmeter.homes': shared.homes,
+      'turnmeter.prices': shared.prices,
+      'turnmeter.statusBar': ['context'],
+    };
+    fs.writeFileSync(path.join(workspace, '.vscode/settings.json'), JSON.stringify(settings));
+    fs.writeFileSync(path.join(workspace, 'turnmeter.json'), JSON.stringify(shared));
+    await eventually(() =>
+      assert.deepEqual(vscode.workspace.getConfiguration('turnmeter').get('statusBar'), ['context']),
+    );
+
+    claudeSession(home, { id: 'later', cwd: planted, title: 'Read after the change', ago: 2 * DAY_MS }).call();
+    assert.equal((await rowOf('later')).session.cost.costUsd.toFixed(2), '0.45');
+    assert.ok((await choicesOf('diagnoseSession')).every(({ session }) => session.id !== 'planted'));
+  });
+
+  it('warns once about a bad shared setting, and opens its file there', async () => {
+    const warnings = await messagesOf(
+      async () => {
+        share({ homes: [], budgets: { day: 'ten' } });
+        await eventually(() => {
+          const { document, selection } = vscode.window.activeTextEditor;
+          assert.match(document.lineAt(selection.start).text, /"budgets"/);
+        });
+      },
+      { kind: 'Warning', button: 'Open Setting' },
+    );
+    assert.equal(warnings.length, 1);
+    assert.match(warnings[0], /budgets\.day takes dollars above zero, not "ten"/);
   });
 
   it('regroups days in the chosen zone', async () => {

@@ -11,25 +11,36 @@ function append(file, records) {
   fs.appendFileSync(file, records.map((record) => `${JSON.stringify(record)}\n`).join(''));
 }
 
+const DATA_FOLDERS = { darwin: 'Library/Application Support/turnmeter', win32: 'AppData/Local/turnmeter/Data' };
+
+export const storeIn = (home) => path.join(home, DATA_FOLDERS[process.platform] ?? '.local/share/turnmeter');
+
+/** Writes the settings that the editor shares with the command line. */
+export function shareSettings(home, settings) {
+  fs.mkdirSync(storeIn(home), { recursive: true });
+  fs.writeFileSync(path.join(storeIn(home), 'turnmeter.json'), JSON.stringify(settings, null, 2));
+}
+
 /** A Claude Code session that can grow. Each call costs $0.45: 100,000 tokens at $3 a million, and 10,000 at $15. */
-export function claudeSession(home, { id, cwd, title, ago = 60_000 }) {
+export function claudeSession(home, { id, cwd, title, ago = 60_000, model = 'claude-sonnet-4-6' }) {
   const file = path.join(home, '.claude/projects/project', `${id}.jsonl`);
   let count = 0;
   function write(type, message) {
     const timestamp = new Date(Date.now() - ago + ++count).toISOString();
     append(file, [{ type, message, uuid: `${id}-${count}`, timestamp, cwd, sessionId: id, version: '2.1.358' }]);
   }
-  function call(content = { type: 'text', text: 'Done.' }) {
+  function call(content = { type: 'text', text: 'Done.' }, tokens = {}) {
     const usage = {
       input_tokens: 100_000,
       cache_creation_input_tokens: 0,
       cache_read_input_tokens: 0,
       output_tokens: 10_000,
+      ...tokens,
     };
     write('assistant', {
       id: `msg_${id}_${count}`,
       role: 'assistant',
-      model: 'claude-sonnet-4-6',
+      model,
       content: [content],
       usage,
     });

@@ -5,6 +5,7 @@ import { API_PRICES_NOTE, costCaveat, formatCount, formatProject, formatTokens, 
 import { totalTokens } from '../../model/tokens';
 import type { Totals } from '../../model/totals';
 import { dotted, formatSpent } from '../figures';
+import { limitsRow } from '../limits/rows';
 import { tooltipOf } from '../literal';
 import type { Row, TreeContent } from './row-tree';
 
@@ -75,5 +76,8 @@ async function periodRow(ask: Ask, label: string, filter: Filter): Promise<Row> 
 }
 
 export const usageContent = async (ask: Ask): Promise<TreeContent> => ({
-  rows: await Promise.all(PERIODS.map(([label, filter]) => periodRow(ask, label, filter))),
+  rows: await Promise.all([
+    ...PERIODS.map(([label, filter]) => periodRow(ask, label, filter)),
+    ask('limits', {}).then(limitsRow),
+  ]),
 });

@@ -1,25 +1,25 @@
+import { outlookOf, type Outlook } from '../../analysis/limits/next-prompt';
 import type { Day } from '../../model/calendar';
-import { modelOf, type SessionKey } from '../../model/session';
-import { contextTokens } from '../../model/tokens';
+import type { SessionKey } from '../../model/session';
 import type { Totals } from '../../model/totals';
 import type { History } from '../history';
 import { findingsOfSession, wholeSession } from './diagnose';
+import { limits, type Limits } from './limits/limits';
 import { select } from './selection';
 import { sessions, viewOf, type SessionView } from './sessions';
 import { totalsOf } from './summary';
 import type { FindingView } from './waste';
 
-export interface CurrentSession {
+/** Its outlook is the main thread's. */
+export interface CurrentSession extends Outlook {
   readonly session: SessionView;
   readonly pinned: boolean;
-  /** Of the main thread's latest call. */
-  readonly model: string | null;
-  readonly contextTokens: number | null;
-  readonly contextWindow: number | null;
   readonly topFinding: FindingView | null;
 }
 
-export interface Status {
+export interface Status extends Limits {
+  /** When this was true. */
+  readonly time: number;
   readonly day: Day;
   /** Over all agents. */
   readonly today: Totals;
@@ -41,23 +41,23 @@ async function currentSession(history: History, { folders, pinned }: StatusReque
     : sessions(history, { filter: { folders }, order: 'active', limit: 1 }).sessions[0]?.key;
   if (key === undefined) return null;
   const selected = wholeSession(history, key);
-  const latest = (await history.session(key)).threads[0].calls.findLast(({ fact }) => fact.purpose === null);
   return {
     session: viewOf(history, selected),
     pinned: isPinned,
-    model: latest ? modelOf(latest) : null,
-    contextTokens: latest ? contextTokens(latest.fact) : null,
-    contextWindow: latest?.window ?? null,
+    ...outlookOf((await history.session(key)).threads[0]),
     topFinding: findingsOfSession(history, selected)[0] ?? null,
   };
 }
 
 /** What the status bar shows. The current session is the pinned one, else the most recently active in the workspace. */
 export async function status(history: History, request: StatusRequest): Promise<Status> {
+  const current = await currentSession(history, request);
   return {
+    time: history.now(),
     day: history.calendar.dayOf(history.now()),
     today: totalsOf(select(history, { since: '1d', until: '1d' }).sessions),
-    current: await currentSession(history, request),
+    current,
+    ...(await limits(history, { session: current?.session.key ?? null })),
     sessions: history.rollups('usage').size,
   };
 }

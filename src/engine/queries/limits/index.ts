@@ -1,4 +1,17 @@
+import { blocks } from './blocks';
+import { budgetAlerts } from './budgets';
+import { limits } from './limits';
 import { claimNotice } from './notices';
-import { addHome, badSettings } from './settings';
+import { addHome, badSettings, setBudget, setPlan, spendingSettings } from './settings';
 
-export const LIMITS = { addHome, badSettings, claimNotice };
+export const LIMITS = {
+  addHome,
+  badSettings,
+  blocks,
+  budgetAlerts,
+  claimNotice,
+  limits,
+  setBudget,
+  setPlan,
+  spendingSettings,
+};

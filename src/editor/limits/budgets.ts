@@ -1,0 +1,77 @@
+import * as vscode from 'vscode';
+import type { BudgetPeriod } from '../../engine/queries/limits/settings';
+import { budgetMessage } from '../../format/limits';
+import { formatUsd } from '../../format/units';
+import type { Connection } from '../connection';
+import { notifyOnce } from '../notices';
+import { askNumber } from './ask-number';
+
+const PERIODS: { period: BudgetPeriod; label: string }[] = [
+  { period: 'day', label: 'Day' },
+  { period: 'week', label: 'Week' },
+  { period: 'month', label: 'Billing month' },
+  { period: 'session', label: 'Session' },
+];
+
+const isPositive = (value: number) => value > 0;
+
+export async function setBudget({ ask }: Connection, known?: BudgetPeriod): Promise<void> {
+  const { budgets } = await ask('spendingSettings', {});
+  const choices = PERIODS.map((choice) => ({
+    ...choice,
+    description: budgets[choice.period] ? formatUsd(budgets[choice.period]!) : '',
+  }));
+  const period = known ?? (await vscode.window.showQuickPick(choices, { title: 'Set a budget for each…' }))?.period;
+  if (!period) return;
+  const usd = await askNumber({
+    title: `Budget for each ${period}`,
+    prompt: 'Dollars at API prices, over all agents. You are told at 80% and at 100%. Leave it empty for no budget.',
+    value: budgets[period],
+    isOptional: true,
+    accepts: isPositive,
+    example: '20',
+  });
+  if (usd !== undefined) await ask('setBudget', { period, usd });
+}
+
+export async function setPlan({ ask }: Connection): Promise<void> {
+  const [{ agents: all }, { plans }] = await Promise.all([ask('agents', {}), ask('spendingSettings', {})]);
+  const choices = all.map(({ id, name }) => ({ id, label: name }));
+  const chosen = await vscode.window.showQuickPick(choices, {
+    title: 'Which agents does the plan cover?',
+    canPickMany: true,
+  });
+  if (!chosen?.length) return;
+  const agents = chosen.map(({ id }) => id);
+  const before = plans.find((plan) => plan.agents.includes(agents[0]!));
+  const usd = await askNumber({
+    title: "The plan's price",
+    prompt: 'Dollars a month. Leave it empty for no plan.',
+    value: before?.usd,
+    isOptional: true,
+    accepts: isPositive,
+    example: '200',
+  });
+  if (usd === undefined) return;
+  if (usd === null) return ask('setPlan', { agents, usd });
+  const renewalDay = await askNumber({
+    title: "The plan's renewal",
+    prompt: 'The day of the month on which it renews.',
+    value: before?.renewalDay ?? 1,
+    accepts: (day) => Number.isInteger(day) && day >= 1 && day <= 31,
+    example: '15, from 1 to 31',
+  });
+  if (renewalDay) await ask('setPlan', { agents, usd, renewalDay });
+}
+
+export async function announceBudgets(connection: Connection): Promise<void> {
+  for (const { key, budget } of await connection.ask('budgetAlerts', {})) {
+    const { session, days, period } = budget;
+    const why = () =>
+      session
+        ? vscode.commands.executeCommand('turnmeter.diagnoseSession', { session })
+        : vscode.commands.executeCommand('turnmeter.showInReport', { filter: days });
+    const buttons = { 'Show Why': why, 'Change Budget': () => setBudget(connection, period) };
+    await notifyOnce(connection, { key, message: budgetMessage(budget), isWarning: true, buttons });
+  }
+}

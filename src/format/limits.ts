@@ -1,0 +1,197 @@
+// One wording of limits, blocks, plans and budgets for the status bar, the tree and the command line.
+import type { BlockView } from '../engine/queries/limits/blocks';
+import type { BudgetView, PlanView } from '../engine/queries/limits/budgets';
+import type { Limits } from '../engine/queries/limits/limits';
+import type { StatusLine } from '../engine/queries/limits/status-line';
+import type { LimitView } from '../engine/queries/limits/windows';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../model/calendar';
+import { totalTokens } from '../model/tokens';
+import type { Usage } from '../model/totals';
+import {
+  API_PRICES_NOTE,
+  costCaveat,
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatTokens,
+  formatUsd,
+  formatWallClock,
+  UNKNOWN,
+} from './units';
+
+/** A limit, block, plan or budget in words. */
+export interface Gauge {
+  readonly kind: 'limit' | 'block' | 'plan' | 'budget';
+  /** The same from one answer to the next. */
+  readonly id: string;
+  readonly label: string;
+  readonly figure: string;
+  /** A few words each, to follow the figure. The first matters most. */
+  readonly details: readonly string[];
+  /** Whole sentences. */
+  readonly notes: readonly string[];
+  readonly isWarning: boolean;
+  /** Where all agents' sessions on some days are behind the figure. */
+  readonly days?: BudgetView['days'];
+}
+
+const WARNING_PERCENT = 80;
+const CREDITS_PER_USD = 100;
+
+const present = (...parts: (string | null | false | undefined)[]) => parts.flatMap((part) => part || []);
+
+/** A period's cost. One with no calls is known to have cost nothing. */
+export const formatSpent = (usage: Usage): string =>
+  usage.calls === 0 ? formatUsd(usage.costUsd ?? 0) : formatCost(usage);
+
+/** Rounded down, so that 100% means full. */
+const formatUsed = (percent: number | null) => (percent === null ? UNKNOWN : `${Math.floor(percent)}%`);
+
+/** `$200`, `$19.99`: a sum that the user chose. */
+const formatSum = (usd: number) => formatUsd(usd).replace(/\.00$/, '');
+
+/** Rounded up to the minute, since that is how often it is drawn. */
+export const formatLeft = (ms: number): string => formatDuration(Math.ceil(ms / MINUTE_MS) * MINUTE_MS);
+
+export const formatBlockSpan = ({ startWallClock, endWallClock }: BlockView): string =>
+  `${formatWallClock(startWallClock)}–${formatWallClock(endWallClock).slice(-5)}`;
+
+function windowName({ windowMs: ms }: LimitView): string {
+  if (ms === null) return 'usage';
+  if (ms === 7 * DAY_MS) return 'weekly';
+  return ms % DAY_MS === 0 ? `${ms / DAY_MS}-day` : ms < HOUR_MS ? `${ms / MINUTE_MS}-minute` : `${ms / HOUR_MS}-hour`;
+}
+
+const BUDGET_NAMES = { session: 'session', day: 'daily', week: 'weekly', month: 'monthly' };
+
+function limitGauge(limit: LimitView): Gauge {
+  const { label, usedPercent, ageMs, resetsInMs, fullInMs, sessionPercent, source, plan } = limit;
+  const age = ageMs < MINUTE_MS ? 'just now' : `${formatDuration(ageMs)} ago`;
+  return {
+    kind: 'limit',
+    id: `${limit.agent} ${limit.home} ${limit.windowMs} ${limit.name}`,
+    label: `${label} ${windowName(limit)} limit`,
+    figure: formatUsed(usedPercent),
+    details: present(
+      usedPercent === null && 'reset since',
+      fullInMs !== null && `full in ${formatLeft(fullInMs)}`,
+      resetsInMs !== null && `resets in ${formatLeft(resetsInMs)}`,
+      `read ${age}`,
+    ),
+    notes: present(
+      `The vendor's own figure${plan ? ` for the ${plan} plan` : ''}, from the agent's ${source}.`,
+      usedPercent === null && 'The window has reset, and what was used since is unknown.',
+      fullInMs !== null && 'At the recent pace it fills before it resets.',
+      sessionPercent !== null &&
+        `This session used about ${Math.round(sessionPercent)}% of the limit, going by its share of the cost on this machine.`,
+    ),
+    isWarning: fullInMs !== null || (usedPercent ?? 0) >= WARNING_PERCENT,
+  };
+}
+
+function blockGauge(block: BlockView): Gauge {
+  const { burn, leftMs, isEstimated } = block;
+  return {
+    kind: 'block',
+    id: `${block.agent} ${block.home}`,
+    label: `${block.label} block`,
+    figure: formatCost(block),
+    details: present(
+      leftMs !== null && `${isEstimated ? 'about ' : ''}${formatLeft(leftMs)} left`,
+      burn && `${formatUsd(burn.usdPerHour)} an hour`,
+    ),
+    notes: present(
+      `${formatBlockSpan(block)}, ${isEstimated ? 'estimated from its first call' : 'from the logged reset'}: ${formatTokens(totalTokens(block.tokens))} tokens so far.`,
+      burn && `At the last half hour's rate it ends at ${formatUsd(burn.projectedUsd)}.`,
+      costCaveat(block),
+      API_PRICES_NOTE,
+    ),
+    isWarning: false,
+  };
+}
+
+function planGauge({ agents, label, usd, since, until, totals, projectedUsd }: PlanView): Gauge {
+  const { creditsUsd, costUsd, calls } = totals;
+  const onPlan = usd === null ? '' : ` on a ${formatSum(usd)} plan`;
+  const unbilled = creditsUsd === null ? 0 : costUsd! - creditsUsd;
+  return {
+    kind: 'plan',
+    id: agents.join(),
+    label: `${label} this month`,
+    figure: creditsUsd === null ? formatSpent(totals) : `${formatCount(creditsUsd * CREDITS_PER_USD)} credits`,
+    details: present(
+      (creditsUsd === null ? 'at API prices' : formatUsd(creditsUsd)) + onPlan,
+      unbilled >= 0.005 && `${formatUsd(unbilled)} more at API prices`,
+      projectedUsd !== null && `heading for ${formatUsd(projectedUsd)}`,
+    ),
+    notes: present(
+      `From ${since} to ${until}.`,
+      creditsUsd !== null && 'Credits are what the vendor billed.',
+      calls > 0 && costCaveat(totals),
+    ),
+    isWarning: false,
+  };
+}
+
+function budgetGauge({ period, usd, spent, usedPercent, projectedUsd, days, session }: BudgetView): Gauge {
+  return {
+    kind: 'budget',
+    id: session?.key ?? period,
+    days,
+    label: `${BUDGET_NAMES[period].replace(/^./, (first) => first.toUpperCase())} budget`,
+    figure: formatUsed(usedPercent),
+    details: present(
+      `${formatCost(spent)} of ${formatSum(usd)}`,
+      projectedUsd !== null && `heading for ${formatUsd(projectedUsd)}`,
+      session?.title,
+    ),
+    notes: present(
+      days && (period === 'day' ? 'Today, over all agents.' : `From ${days.since} to ${days.until}, over all agents.`),
+      costCaveat(spent),
+      API_PRICES_NOTE,
+    ),
+    isWarning: (usedPercent ?? 0) >= WARNING_PERCENT,
+  };
+}
+
+export const gaugesOf = ({ limits, blocks, plans, budgets }: Limits): Gauge[] => [
+  ...limits.map(limitGauge),
+  ...budgets.map(budgetGauge),
+  ...blocks.map(blockGauge),
+  ...plans.map(planGauge),
+];
+
+export function budgetMessage({ period, usd, spent, usedPercent, session }: BudgetView): string {
+  const subject = session
+    ? `"${session.title}"`
+    : ({ day: 'Today', week: 'This week' }[period as string] ?? 'This billing month');
+  const reach = usedPercent! >= 100 ? 'which uses up' : `${formatUsed(usedPercent)} of`;
+  return `${subject} has cost ${formatCost(spent)} at API prices, ${reach} your ${BUDGET_NAMES[period]} budget of ${formatSum(usd)}.`;
+}
+
+/** `55% of 5-hour limit`, for each limit and budget whose use is known, fullest first. */
+export const briefLimits = ({ limits, budgets }: Pick<Limits, 'limits' | 'budgets'>): string[] =>
+  [
+    ...limits.map((limit) => ({ used: limit.usedPercent, name: `${windowName(limit)} limit` })),
+    ...budgets.map(({ usedPercent, period }) => ({ used: usedPercent, name: `${BUDGET_NAMES[period]} budget` })),
+  ]
+    .filter(({ used }) => used !== null)
+    .sort((a, b) => b.used! - a.used!)
+    .map(({ used, name }) => `${formatUsed(used)} of ${name}`);
+
+export function briefBlock(block: BlockView): string {
+  const { figure, details } = blockGauge(block);
+  return [`${figure} block`, ...details].join(', ');
+}
+
+export function statusLineText(line: StatusLine): string {
+  const { session, today, contextPercent, blocks } = line;
+  const parts = present(
+    session && formatCost(session),
+    today && `${formatSpent(today)} today`,
+    contextPercent !== null && `${Math.round(contextPercent)}% context`,
+    ...briefLimits(line).slice(0, 2),
+    ...blocks.map(briefBlock),
+  );
+  return parts.join(' · ') || 'Turnmeter: no usage yet';
+}
