@@ -1,5 +1,6 @@
 import { blindEdit } from './blind-edit';
-import { cacheBust, cacheExpired } from './cache';
+import { cacheExpired } from './cache-expired';
+import { cacheBust } from './cache-bust';
 import { compactionLoss } from './compaction-loss';
 import { contextPressure } from './context-pressure';
 import type { Detector } from './detector';

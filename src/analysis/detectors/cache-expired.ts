@@ -1,13 +1,12 @@
-import { listOf } from '../../format/text';
 import { formatDuration, formatTokens, formatUsd } from '../../format/units';
 import type { Action } from '../../model/finding';
 import type { Session, Thread } from '../../model/session';
 import type { Ledger } from '../attribution/ledger';
 import type { Rebuild } from '../attribution/rebuilds';
 import { THRESHOLDS } from '../thresholds';
-import { atCall, compactAction, evidenceAt, HAND_OVER, type Detection, type Detector } from './detector';
+import { atCall, compactAction, evidenceAt, type Detection, type Detector } from './detector';
 
-const { lifeMs, longLifeMs } = THRESHOLDS.cache;
+const { lifeMs, longLifeMs, expiredShare } = THRESHOLDS.cache;
 
 /** How long the cache lives after a call: by the tier of the latest write, where tiers are logged. */
 export function cacheLife({ calls }: Thread, call: number): { ms: number; isLogged: boolean } {
@@ -18,11 +17,17 @@ export function cacheLife({ calls }: Thread, call: number): { ms: number; isLogg
 
 const gapOf = ({ calls }: Thread, { previous, call }: Rebuild) => calls[call]!.fact.time - calls[previous]!.fact.time;
 
-const hasExpired = (thread: Thread, rebuild: Rebuild) =>
-  thread.calls[rebuild.previous]!.fact.model === thread.calls[rebuild.call]!.fact.model &&
-  gapOf(thread, rebuild) > cacheLife(thread, rebuild.previous).ms;
+/** A cache that expires loses most of the conversation, though a prefix that other sessions share may stay. */
+export function hasExpired(thread: Thread, rebuild: Rebuild): boolean {
+  const { model, cacheRead } = thread.calls[rebuild.call]!.fact;
+  return (
+    thread.calls[rebuild.previous]!.fact.model === model &&
+    gapOf(thread, rebuild) > cacheLife(thread, rebuild.previous).ms &&
+    rebuild.lost >= expiredShare * (rebuild.lost + cacheRead!)
+  );
+}
 
-function common({ thread, prices }: Ledger, { previous, call, lost }: Rebuild) {
+export function rebuildFinding({ thread, prices }: Ledger, { previous, call, lost }: Rebuild) {
   return {
     ...atCall(thread, call),
     tokens: lost,
@@ -45,8 +50,14 @@ function longCacheSaving({ thread, prices }: Ledger, expired: readonly Rebuild[]
   }, 0);
 }
 
-function expiryAction(session: Session, savingUsd: number): Action {
-  if (savingUsd <= 0) return compactAction(session, 'before a break');
+const FEWER_WAITS: Action = {
+  type: 'copy',
+  label: 'Copy a request for fewer waits',
+  text: 'List the tool calls of this session that waited minutes for my approval or for a command, and propose permission rules or quicker commands for them.',
+};
+
+function expiryAction(session: Session, savingUsd: number, isBreak: boolean): Action {
+  if (savingUsd <= 0) return isBreak ? compactAction(session, 'before a break') : FEWER_WAITS;
   return {
     type: 'copy',
     label: `Copy a request for the one-hour cache, which would have saved ${formatUsd(savingUsd)}`,
@@ -66,60 +77,11 @@ export const cacheExpired: Detector = {
       const isBreak = thread.calls[rebuild.previous]!.turn !== thread.calls[rebuild.call]!.turn;
       const pause = isBreak ? 'a break' : 'a wait';
       return {
-        ...common(ledger, rebuild),
+        ...rebuildFinding(ledger, rebuild),
         subject: isBreak ? 'after a break' : 'during a turn',
         message: `The cache ${life.isLogged ? '' : 'probably '}expired in ${pause} of ${formatDuration(gapMs)}, so ${formatTokens(rebuild.lost)} tokens were paid for afresh.`,
-        action: expiryAction(session, savingUsd),
+        action: expiryAction(session, savingUsd, isBreak),
         details: { gapMs, cacheLifeMs: life.ms, longCacheSavingUsd: savingUsd > 0 ? savingUsd : null },
-      };
-    });
-  },
-};
-
-/** What the log shows to have changed between the two calls. */
-function causesOf({ calls }: Thread, { previous, call }: Rebuild, newSetups: ReadonlyMap<number, string>): string[] {
-  const [before, after] = [calls[previous]!.fact, calls[call]!.fact];
-  const differs = (field: 'model' | 'effort' | 'version') =>
-    before[field] !== null && after[field] !== null && before[field] !== after[field];
-  return [
-    differs('model') && 'model',
-    differs('effort') && 'effort',
-    before.tier !== after.tier && 'speed',
-    newSetups.get(call),
-    differs('version') && 'agent version',
-  ].filter((cause) => typeof cause === 'string');
-}
-
-/** The calls that were the first to see new tool definitions, or a new system prompt. */
-function newSetupsIn({ artifacts }: Thread): Map<number, string> {
-  const setups = new Map<number, string>();
-  const seen = new Set<string>();
-  for (const { part, seenBy } of artifacts) {
-    if (part !== 'tools' && part !== 'system') continue;
-    if (seen.has(part)) setups.set(seenBy, part === 'tools' ? 'tools' : 'system prompt');
-    seen.add(part);
-  }
-  return setups;
-}
-
-export const cacheBust: Detector = {
-  kind: 'cache-bust',
-  detect(ledger) {
-    const busts = ledger.rebuilds.filter((rebuild) => !hasExpired(ledger.thread, rebuild));
-    if (busts.length === 0) return [];
-    const newSetups = newSetupsIn(ledger.thread);
-    return busts.map((rebuild): Detection => {
-      const causes = causesOf(ledger.thread, rebuild, newSetups);
-      const paid = `${formatTokens(rebuild.lost)} tokens were paid for afresh`;
-      return {
-        ...common(ledger, rebuild),
-        subject: causes.length > 0 ? `change of ${listOf(causes)}` : 'no cause logged',
-        message:
-          causes.length > 0
-            ? `A change of ${listOf(causes)} emptied the cache, so ${paid}.`
-            : `The cache was lost for no reason that the log shows, so ${paid}.`,
-        action: HAND_OVER,
-        details: { causes },
       };
     });
   },
