@@ -1,3 +1,60 @@
+import path from 'node:path';
 import type { Reader } from '../reader';
+import { clineRoots, extensionRoots, movedRoots, tasksIn } from './places';
 
-export const cline: Reader[] = [];
+/** Roo Code is a fork of Cline, and Kilo Code one of Roo Code. */
+const family = {
+  version: 1,
+  capabilities: {
+    tokens: true,
+    cacheSplit: true,
+    reasoning: false,
+    vendorCost: true,
+    toolErrors: true,
+    edits: true,
+    compactions: true,
+    filesRead: true,
+    searches: true,
+    toolsTiedToCalls: true,
+    endings: true,
+  },
+  instructionsFile: 'AGENTS.md',
+  resumeCommand: null,
+};
+
+const loadRoo = async () => (await import('./parser')).rooParser;
+
+export const cline: Reader[] = [
+  {
+    ...family,
+    id: 'cline',
+    name: 'Cline',
+    compactCommand: '/compact',
+    roots: (home) => [...clineRoots(home), ...extensionRoots(home, 'saoudrizwan.claude-dev')],
+    load: async () => (await import('./parser')).clineParser,
+  },
+  {
+    ...family,
+    id: 'roo-code',
+    name: 'Roo Code',
+    compactCommand: null,
+    roots: (home) => [
+      ...extensionRoots(home, 'rooveterinaryinc.roo-cline'),
+      ...extensionRoots(home, 'zoocodeorganization.zoo-code').map((root) => ({ ...root, rare: true })),
+      ...movedRoots(home, 'roo-cline'),
+    ],
+    load: loadRoo,
+  },
+  {
+    ...family,
+    id: 'kilo-code',
+    name: 'Kilo Code',
+    compactCommand: '/smol',
+    roots: (home) => [
+      ...extensionRoots(home, 'kilocode.kilo-code'),
+      tasksIn(path.join(home.path, '.kilocode/cli/global'), true),
+      ...movedRoots(home, 'kilo-code'),
+    ],
+    load: loadRoo,
+  },
+];

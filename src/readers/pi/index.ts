@@ -1,3 +1,40 @@
-import type { Reader } from '../reader';
+import path from 'node:path';
+import type { Reader, Root } from '../reader';
+import { overrides } from '../shared/places';
 
-export const pi: Reader[] = [];
+const sessionsIn = (folder: string, rare = false): Root => ({
+  path: folder,
+  // Extensions and oh-my-pi keep subagents' sessions in folders below a project's.
+  enters: (names) => names.length <= 4,
+  formatOf: (names) => (names.at(-1)?.endsWith('.jsonl') ? 'session' : undefined),
+  rare,
+});
+
+export const pi: Reader = {
+  id: 'pi',
+  name: 'pi',
+  version: 1,
+  capabilities: {
+    tokens: true,
+    cacheSplit: true,
+    reasoning: true,
+    vendorCost: true,
+    toolErrors: true,
+    edits: true,
+    compactions: true,
+    filesRead: true,
+    searches: true,
+    toolsTiedToCalls: true,
+    endings: true,
+  },
+  instructionsFile: 'AGENTS.md',
+  compactCommand: '/compact',
+  resumeCommand: ['pi', '--session'],
+  roots: (home) => [
+    ...overrides(home, 'PI_CODING_AGENT_SESSION_DIR').map((folder) => sessionsIn(folder)),
+    ...overrides(home, 'PI_CODING_AGENT_DIR').map((folder) => sessionsIn(path.join(folder, 'sessions'))),
+    sessionsIn(path.join(home.path, '.pi/agent/sessions')),
+    sessionsIn(path.join(home.path, '.omp/agent/sessions'), true),
+  ],
+  load: async () => ({ formats: { session: (await import('./session-log')).sessionLog } }),
+};

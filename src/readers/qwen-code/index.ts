@@ -1,3 +1,38 @@
-import type { Reader } from '../reader';
+import path from 'node:path';
+import type { Reader, Root } from '../reader';
+import { overrides } from '../shared/places';
 
-export const qwenCode: Reader[] = [];
+/** `<project>/chats/<session>.jsonl`, archived ones a folder deeper, and `<project>/subagents/<session>/agent-<id>.jsonl`. */
+const projectsIn = (folder: string): Root => ({
+  path: path.join(folder, 'projects'),
+  enters: ([, kind, ...deeper]) =>
+    kind === undefined || ((kind === 'chats' || kind === 'subagents') && deeper.length <= 1),
+  formatOf: (names) => (names.length > 2 && /^[^.]+\.jsonl$/.test(names.at(-1)!) ? 'chat' : undefined),
+});
+
+export const qwenCode: Reader = {
+  id: 'qwen-code',
+  name: 'Qwen Code',
+  version: 1,
+  capabilities: {
+    tokens: true,
+    cacheSplit: true,
+    reasoning: true,
+    vendorCost: false,
+    toolErrors: true,
+    edits: true,
+    compactions: true,
+    filesRead: true,
+    searches: true,
+    toolsTiedToCalls: true,
+    endings: true,
+  },
+  instructionsFile: 'QWEN.md',
+  compactCommand: '/compress',
+  resumeCommand: ['qwen', '--resume'],
+  roots: (home) =>
+    [...overrides(home, 'QWEN_RUNTIME_DIR'), ...overrides(home, 'QWEN_HOME'), path.join(home.path, '.qwen')].map(
+      projectsIn,
+    ),
+  load: async () => (await import('./parser')).parser,
+};

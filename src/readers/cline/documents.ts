@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import { readText } from '../../io/log-file';
+
+/** A block of a message, in Anthropic's shape or that of Cline's newer engine. */
+export interface Block {
+  type?: string;
+  text?: string;
+  thinking?: string;
+  id?: string;
+  name?: string;
+  input?: unknown;
+  tool_use_id?: string;
+  content?: unknown;
+  is_error?: boolean;
+  path?: string;
+  data?: string;
+  source?: { data?: string };
+}
+
+export const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
+export const objectsIn = <T extends object>(list: unknown): T[] =>
+  Array.isArray(list) ? (list.filter(isObject) as T[]) : [];
+
+export const asText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+
+export const asNumber = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined);
+
+export const blocksOf = (content: unknown): Block[] =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : objectsIn(content);
+
+export const textOf = (content: unknown): string =>
+  blocksOf(content)
+    .flatMap(({ text }) => asText(text) ?? [])
+    .join('\n');
+
+/** The object that a text holds as JSON, if it does. */
+export function parsed<T extends object>(text: unknown): T | undefined {
+  try {
+    const value: unknown = JSON.parse(text as string);
+    return isObject(value) ? (value as T) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A file beside a source. One that is absent or half written costs only its details, and its next change is read. */
+export const neighbour = <T extends object>(file: string): T | undefined =>
+  fs.existsSync(file) ? parsed<T>(readText(file)) : undefined;
+
+/** Returns how many records were malformed. Each costs only itself. */
+export function eachRecord<T>(records: unknown, read: (record: T, index: number) => void): number {
+  if (!Array.isArray(records)) throw new Error('It holds no list of messages.');
+  let skipped = 0;
+  records.forEach((record, index) => {
+    try {
+      if (isObject(record)) read(record as T, index);
+      else skipped++;
+    } catch {
+      skipped++;
+    }
+  });
+  return skipped;
+}

@@ -1,0 +1,75 @@
+// The sessions layout of Cline's newer engine: a file of messages for each thread, and a manifest.
+import path from 'node:path';
+import { idOf } from '../../io/hash';
+import { measureText } from '../../io/measure';
+import type { FactSink } from '../../model/facts';
+import { documentFormat } from '../shared/formats';
+import { addTitle, openingOf, TitleRank } from '../shared/titles';
+import { asNumber, asText, eachRecord, neighbour, objectsIn } from './documents';
+import type { Compaction, Manifest, Message, Messages } from './messages';
+import { sessionFiles } from './places';
+import { quoteMessage } from './quote';
+import { ThreadReader, unwrapped } from './session-thread';
+
+function addAbout(
+  { cwd, workspace_root: root, interactive, metadata }: Manifest,
+  agent: unknown,
+  facts: FactSink,
+): void {
+  const role = facts.thread === '' ? null : asText(agent);
+  facts.add('about', {
+    id: idOf('place', facts.thread),
+    cwd: asText(cwd),
+    root: asText(root),
+    role,
+    scripted: interactive === false,
+  });
+  if (facts.thread !== '') return;
+  facts.add('about', { id: idOf('parent'), parent: metadata?.fork?.forkedFromSessionId });
+  addTitle(facts, unwrapped(asText(metadata?.title) ?? ''), TitleRank.Agent);
+}
+
+function addSystemPrompt(text: string | undefined, facts: FactSink): void {
+  if (!text) return;
+  const { bytes, hash } = measureText(text);
+  // A thread has one, whatever its text: it is rewritten when the mode changes, and a fork has its parent's.
+  const id = idOf('system', facts.thread);
+  facts.add('content', { id, kind: 'instructions', bytes, hash, part: 'system', label: openingOf(text) });
+}
+
+function read(document: Messages | null, file: string, facts: FactSink): number {
+  const files = sessionFiles(file);
+  const manifest = neighbour<Manifest>(files.manifest) ?? {};
+  const compaction = neighbour<Compaction>(files.compaction);
+  const name = path.basename(file, '.messages.json');
+  facts.session = path.basename(path.dirname(file));
+  facts.thread = name === facts.session ? '' : name;
+  addAbout(manifest, document?.agent, facts);
+  addSystemPrompt(asText(document?.system_prompt), facts);
+
+  const messages = objectsIn<Message>(document?.messages);
+  const firstPaid = messages.find(({ metrics }) => metrics);
+  const { legacyTask, migratedFromLegacyTask, fork } = manifest.metadata ?? {};
+  const mayBeConverted = facts.thread === '' && (legacyTask || migratedFromLegacyTask || (fork && !firstPaid?.ts));
+  let isConverted = Boolean(mayBeConverted && firstPaid);
+  const reader = new ThreadReader(manifest, facts);
+  facts.time = Date.parse(manifest.started_at ?? '') || 0;
+
+  return eachRecord<Message>(document?.messages, (message, index) => {
+    facts.position = index;
+    facts.time = asNumber(message.ts) ?? facts.time;
+    if (isConverted) reader.readConverted(message);
+    else reader.read(message);
+    isConverted &&= message !== firstPaid;
+    if (index + 1 !== compaction?.source_message_count) return;
+    // The compacted view repeats the messages that it kept. Only its summary is new.
+    const summary = objectsIn<Message>(compaction.messages).find(
+      ({ metadata }) => metadata?.kind === 'compaction_summary',
+    );
+    facts.position = null;
+    if (summary) reader.read(summary);
+    else facts.add('mark', { id: idOf(message.id ?? facts.time, 'compacted'), kind: 'compaction' });
+  });
+}
+
+export const sessionLog = documentFormat({ read, quote: quoteMessage });

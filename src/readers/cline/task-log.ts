@@ -1,0 +1,130 @@
+// The tasks layout. `ui_messages.json` gives prompts, requests and events; the conversation beside it gives the tools.
+import { combine, idOf } from '../../io/hash';
+import { measureText } from '../../io/measure';
+import type { CallFact, FactSink, Id } from '../../model/facts';
+import type { Format } from '../reader';
+import { documentFormat } from '../shared/formats';
+import { addPrompt } from '../shared/prompts';
+import { addApiError, addEnding, addImage, addReply, addText } from '../shared/said';
+import { addTitle, TitleRank } from '../shared/titles';
+import type { Exchange } from './conversation';
+import { eachRecord, parsed } from './documents';
+import { quoteTask } from './quote';
+import { addToolAnswer } from './results';
+import { Surface } from './sums';
+import { isRequest, openTask, type Entry, type Payload, type Task } from './task';
+import { usageOf, type InputRule } from './task-usage';
+import { addToolUse } from './tools';
+
+const API_ERRORS = new Set(['api_req_failed', 'error_retry', 'api_req_retry_delayed']);
+const UNDONE = new Map([
+  ['deleted_api_reqs', Surface.Undone],
+  ['api_req_deleted', Surface.UndoneCalls],
+]);
+
+function stopOf({ cancelReason }: Payload, exchange: Exchange | undefined): CallFact['stop'] {
+  if (cancelReason) return cancelReason === 'user_cancelled' ? 'aborted' : 'error';
+  return exchange?.tools.length ? 'tool' : exchange?.endsTurn ? 'end' : null;
+}
+
+class TaskReader {
+  private model: ReturnType<Task['modelAt']> = {};
+  private lastSpend: Id | null = null;
+  private droppedUpTo = 0;
+
+  constructor(
+    private readonly task: Task,
+    private readonly holdsCache: InputRule,
+    private readonly facts: FactSink,
+  ) {}
+
+  read(entry: Entry, index: number): void {
+    const { facts } = this;
+    const { ts, text, contextCondense: condensed } = entry;
+    const kind = entry.say ?? entry.ask ?? '';
+    if (!Number.isFinite(ts)) throw new Error('An entry has no time.');
+    const id = idOf(this.task.id, kind, ts);
+    facts.time = ts;
+    facts.position = index;
+    this.noteTruncation(entry, id);
+
+    if (isRequest(entry)) this.addRequest(entry, id);
+    else if (kind === 'task' || kind === 'user_feedback' || (index === 0 && kind === 'text'))
+      this.addPrompt(entry, id, index);
+    else if (kind === 'subagent_usage') this.addSum(parsed(text), id, Surface.Task);
+    else if (UNDONE.has(kind)) {
+      facts.add('mark', { id, kind: 'rewind', target: this.lastSpend });
+      this.addSum(parsed(text), id, UNDONE.get(kind)!);
+    } else if (condensed || entry.contextTruncation) {
+      this.addSum({ cost: condensed?.cost }, id, Surface.Task);
+      facts.add('mark', { id, kind: 'compaction', amount: (condensed ?? entry.contextTruncation)!.prevContextTokens });
+      addText(facts, id, 'summary', measureText(condensed?.summary ?? ''));
+    } else if (API_ERRORS.has(kind)) addApiError(facts, id, text);
+    else if (!entry.partial && (entry.say === 'completion_result' || kind === 'plan_mode_respond'))
+      addEnding(facts, id, 'end');
+  }
+
+  /** Cline drops the older half of a full context, and says on each later entry how far the gap reaches. */
+  private noteTruncation({ conversationHistoryDeletedRange: range }: Entry, id: Id): void {
+    if (!range || range[1] <= this.droppedUpTo) return;
+    this.droppedUpTo = range[1];
+    this.facts.add('mark', { id: idOf(id, 'truncation'), kind: 'compaction', label: 'auto' });
+  }
+
+  private addPrompt({ text = '', images }: Entry, id: Id, index: number): void {
+    const { facts } = this;
+    addPrompt(facts, { id, text, origin: index === 0 && facts.thread !== '' ? 'task' : 'typed' });
+    if (index === 0) addTitle(facts, text, TitleRank.Prompt);
+    images?.forEach((image, i) => addImage(facts, combine(id, i), image.length));
+  }
+
+  private addSum(payload: Payload | undefined, id: Id, surface: Surface): void {
+    const usage = payload && usageOf(payload, this.holdsCache(payload, this.facts.time));
+    if (!usage) return;
+    this.facts.add('call', { id, ...this.model, ...usage, purpose: 'sum', surface });
+    this.lastSpend = id;
+  }
+
+  private addRequest(entry: Entry, id: Id): void {
+    const { facts, task } = this;
+    const payload = task.payloads.get(entry);
+    if (!payload) throw new Error('A request has no payload.');
+    const exchange = task.exchanges.get(entry);
+    const usage = usageOf(payload, this.holdsCache(payload, entry.ts));
+    const stop = stopOf(payload, exchange);
+    const named = task.modelAt(entry);
+    if (named.model) this.model = named;
+
+    if (exchange) addText(facts, idOf(id, 'environment'), 'instructions', measureText(exchange.environment));
+    if (usage || (exchange && stop !== 'error')) {
+      facts.add('call', { id, ...this.model, ...usage, partial: !usage, stop, surface: Surface.Task });
+      this.lastSpend = id;
+    }
+    if (exchange) this.addExchange(exchange, id);
+    if (payload.cancelReason) addEnding(facts, id, stop, payload.streamingFailedMessage);
+  }
+
+  private addExchange({ reasoning, reply, endsTurn, tools, repliedAt, answeredAt }: Exchange, call: Id): void {
+    const { facts } = this;
+    facts.time = repliedAt ?? facts.time;
+    addText(facts, idOf(call, 'reasoning'), 'reasoning', measureText(reasoning), call);
+    addReply(facts, call, reply, call, endsTurn);
+    tools.forEach((tool, i) => addToolUse(facts, combine(call, i), tool, call, this.task.cwd));
+    facts.time = answeredAt ?? facts.time;
+    tools.forEach(({ answer }, i) => answer && addToolAnswer(facts, combine(call, i), answer));
+  }
+}
+
+export const taskLog = (inputRuleOf: (task: Task) => InputRule): Format => ({
+  ...documentFormat({
+    read(entries: unknown, file, facts) {
+      const task = openTask(file, entries);
+      facts.session = task.root ?? task.id;
+      facts.thread = facts.session === task.id ? '' : task.id;
+      facts.add('about', { id: idOf('place', task.id), cwd: task.cwd, role: facts.thread === '' ? null : task.mode });
+      const reader = new TaskReader(task, inputRuleOf(task), facts);
+      return eachRecord<Entry>(entries, (entry, index) => reader.read(entry, index));
+    },
+  }),
+  quote: quoteTask,
+});

@@ -1,0 +1,99 @@
+// What a task's folder says, before any of it becomes a fact.
+import path from 'node:path';
+import { exchangesOf, type Exchange } from './conversation';
+import { asText, isObject, neighbour, objectsIn, parsed } from './documents';
+import { taskFiles } from './places';
+
+const FOLDER = /# Current (?:Working|Workspace) Directory \((.+)\) Files/;
+const MODEL = /<model>([^<]{1,200})<\/model>/;
+
+/** One item of `ui_messages.json`. */
+export interface Entry {
+  ts: number;
+  say?: string;
+  ask?: string;
+  text?: string;
+  images?: string[];
+  partial?: boolean;
+  modelInfo?: { modelId?: string; providerId?: string };
+  conversationHistoryIndex?: number;
+  conversationHistoryDeletedRange?: [number, number];
+  contextCondense?: { cost?: number; prevContextTokens?: number; summary?: string };
+  contextTruncation?: { prevContextTokens?: number };
+}
+
+/** The JSON in the text of a request, or of a sum of requests. */
+export interface Payload {
+  request?: string;
+  tokensIn?: number;
+  tokensOut?: number;
+  cacheReads?: number;
+  cacheWrites?: number;
+  cost?: number;
+  apiProtocol?: string;
+  cancelReason?: string;
+  streamingFailedMessage?: string;
+}
+
+interface HistoryItem {
+  id?: string;
+  workspace?: string;
+  cwdOnTaskInitialization?: string;
+  modelId?: string;
+  rootTaskId?: string;
+  parentTaskId?: string;
+  mode?: string;
+}
+
+interface ModelUse {
+  ts: number;
+  model_id?: string;
+  model_provider_id?: string;
+}
+
+export interface Task {
+  readonly id: string;
+  /** The task that a subtask was started for. */
+  readonly root: string | undefined;
+  readonly mode: string | undefined;
+  readonly cwd: string | null;
+  readonly payloads: ReadonlyMap<Entry, Payload | undefined>;
+  readonly exchanges: ReadonlyMap<Entry, Exchange>;
+  modelAt(entry: Entry): { model?: string; provider?: string };
+}
+
+export const isRequest = ({ say }: Entry): boolean => say === 'api_req_started';
+
+export function openTask(file: string, document: unknown): Task {
+  const id = path.basename(path.dirname(file));
+  const files = taskFiles(file);
+  const item = neighbour<HistoryItem>(files.item);
+  const models = objectsIn<ModelUse>(neighbour<{ model_usage?: unknown }>(files.metadata)?.model_usage);
+  const requests = objectsIn<Entry>(document).filter(isRequest);
+  const payloads = new Map(requests.map((request) => [request, parsed<Payload>(request.text)]));
+  const exchanges = exchangesOf(neighbour(files.conversation), requests);
+  const sentWith = (entry: Entry) => exchanges.get(entry)?.environment || (asText(payloads.get(entry)?.request) ?? '');
+
+  // Cline's index holds every task, so it is read last.
+  const indexed = () =>
+    objectsIn<HistoryItem>(neighbour(path.join(file, '../../../state/taskHistory.json'))).find(
+      (task) => task.id === id,
+    );
+  const folder = item?.workspace || (requests[0] && FOLDER.exec(sentWith(requests[0]))?.[1]);
+  return {
+    id,
+    root: asText(item?.rootTaskId ?? item?.parentTaskId),
+    mode: item?.mode,
+    cwd: asText(folder ?? indexed()?.cwdOnTaskInitialization) ?? null,
+    payloads,
+    exchanges,
+    modelAt(entry) {
+      if (isObject(entry.modelInfo)) return { model: entry.modelInfo.modelId, provider: entry.modelInfo.providerId };
+      // Cline notes a task's first model just after it has begun the request.
+      const use = models.findLast(({ ts }) => ts <= entry.ts) ?? models[0];
+      return use
+        ? { model: use.model_id, provider: use.model_provider_id }
+        : { model: MODEL.exec(sentWith(entry))?.[1] };
+    },
+  };
+}

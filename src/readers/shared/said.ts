@@ -1,0 +1,38 @@
+// Small facts that a message of any agent can hold.
+import type { Measured } from '../../io/measure';
+import type { ArtifactKind, CallFact, FactSink, Id } from '../../model/facts';
+import { givesUp } from './replies';
+
+const USAGE_LIMIT = /usage limit|limit reached|quota (?:exceeded|exhausted)|insufficient.(?:quota|credits|balance)/i;
+
+export function addText(facts: FactSink, id: Id, kind: ArtifactKind, { bytes, hash }: Measured, call?: Id): void {
+  if (bytes > 0) facts.add('content', { id, kind, bytes, hash, call });
+}
+
+/** Only a turn's last reply can give up. */
+export function addReply(facts: FactSink, id: Id, text: string, call: Id | undefined, isLast: boolean): void {
+  if (text.trim() === '') return;
+  facts.add('content', {
+    id,
+    kind: 'assistant',
+    bytes: Buffer.byteLength(text),
+    call,
+    givesUp: isLast && givesUp(text),
+  });
+}
+
+/** Base64 holds three bytes in four characters. */
+export function addImage(facts: FactSink, id: Id, base64Length = 0, toolCall?: Id): void {
+  facts.add('content', { id, kind: 'image', bytes: Math.floor(base64Length * 0.75), toolCall });
+}
+
+export function addApiError(facts: FactSink, id: Id, message = ''): void {
+  facts.add('mark', { id, kind: 'api-error', label: USAGE_LIMIT.test(message) ? 'limit' : null });
+}
+
+/** The mark for a call that ended its turn, if it did. */
+export function addEnding(facts: FactSink, id: Id, stop: CallFact['stop'], error?: string): void {
+  if (stop === 'error') addApiError(facts, id, error);
+  else if (stop === 'aborted') facts.add('mark', { id, kind: 'interrupt' });
+  else if (stop !== null && stop !== 'tool') facts.add('mark', { id, kind: 'turn-end' });
+}
