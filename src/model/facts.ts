@@ -217,6 +217,8 @@ export type MarkKind =
   | 'prune'
   /** Turns were taken back; `amount` says how many, where the log does. */
   | 'rewind'
+  /** The vendor says what changed to make the call `target` miss the cache: `label` is `tools` or `system prompt`. */
+  | 'cache-miss'
   | 'turn-end'
   | 'interrupt'
   /** `label` is `limit` for a usage limit, and `reply` when only a reply's wording tells of the error. */

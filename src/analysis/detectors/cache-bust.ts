@@ -8,7 +8,7 @@ import { hasExpired, rebuildFinding } from './cache-expired';
 import { compactAction, HAND_OVER, type Detection, type Detector } from './detector';
 
 /** By call: that it was the first to be sent new tool definitions, or a new system prompt. */
-function newSetupsIn({ artifacts }: Thread): Map<number, string> {
+function newSetupsIn({ artifacts, marks, calls }: Thread): Map<number, string> {
   const setups = new Map<number, string>();
   const hashes = new Map<string, number | null>();
   for (const { part, hash, seenBy } of artifacts) {
@@ -16,6 +16,8 @@ function newSetupsIn({ artifacts }: Thread): Map<number, string> {
     if (hashes.has(part) && hashes.get(part) !== hash) setups.set(seenBy, part === 'tools' ? 'tools' : 'system prompt');
     hashes.set(part, hash);
   }
+  const told = new Map(marks.flatMap(({ fact }) => (fact.kind === 'cache-miss' ? [[fact.target, fact.label]] : [])));
+  calls.forEach(({ fact }, call) => told.has(fact.id) && setups.set(call, told.get(fact.id)!));
   return setups;
 }
 

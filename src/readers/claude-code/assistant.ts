@@ -15,6 +15,11 @@ const STOPS: Record<string, CallFact['stop']> = {
   refusal: 'refusal',
 };
 
+const CACHE_MISSES = new Map([
+  ['tools_changed', 'tools'],
+  ['system_changed', 'system prompt'],
+]);
+
 type Counts = Omit<Usage, 'speed' | 'inference_geo' | 'iterations'> & Partial<Usage>;
 
 export function callOf(
@@ -54,6 +59,8 @@ function addCall(id: Id, usage: Usage, line: Line, state: State, facts: FactSink
   if (signature === state.lastCall) return;
   state.lastCall = signature;
   facts.add('call', call);
+  const label = CACHE_MISSES.get(line.message?.diagnostics?.cache_miss_reason?.type ?? '');
+  if (label) facts.add('mark', { id: idOf(id, 'cache-miss'), kind: 'cache-miss', label, target: id });
   usage.iterations?.forEach((iteration, i) => {
     if (iteration.type === 'advisor_message')
       facts.add('call', callOf(idOf(id, 'advisor', i), iteration.model, iteration, line, 'side'));
