@@ -2,8 +2,10 @@ import * as vscode from 'vscode';
 import { registerCommands } from './editor/commands';
 import { Connection } from './editor/connection';
 import { registerDoctor } from './editor/doctor';
+import { registerLimits } from './editor/limits';
 import { registerLogText } from './editor/log-text';
 import { registerPanel } from './editor/panel';
+import { registerPrices } from './editor/prices';
 import { registerSessionCommands } from './editor/session-commands';
 import { Settings } from './editor/settings';
 import { registerStatusBar } from './editor/status-bar';
@@ -26,6 +28,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerStatusBar(connection, status, settings),
     registerTrees(connection, status, context.workspaceState),
     registerSessionCommands(connection, status, panel),
+    registerLimits(connection),
+    registerPrices(connection),
     registerDoctor(connection, settings),
     registerLogText(),
     registerCommands({
