@@ -2,6 +2,7 @@ import { combine, idOf } from '../../io/hash';
 import { Span } from '../../io/json/span';
 import type { CallFact, FactFields, FactSink, Id } from '../../model/facts';
 import { givesUp } from '../shared/replies';
+import { limitIn } from './limit-message';
 import type { Line, State, Usage } from './line';
 import { addToolUse } from './tools';
 
@@ -74,11 +75,12 @@ export function readAssistant(line: Line, uuid: Id, state: State, facts: FactSin
   if (message.model === '<synthetic>') {
     const text = blocks[0]?.text?.head(200) ?? '';
     if (!line.isApiErrorMessage && !text.startsWith('API Error')) return;
-    const isLimit = /usage limit|hit your (?:\w+ )?limit|limit reached/i.test(text);
+    const limit = limitIn(text, facts.time);
+    if (limit) facts.add('limit', { id: uuid, ...limit });
     return facts.add('mark', {
       id: uuid,
       kind: 'api-error',
-      label: isLimit ? 'limit' : line.isApiErrorMessage ? null : 'reply',
+      label: limit ? 'limit' : line.isApiErrorMessage ? null : 'reply',
     });
   }
   const call = message.id ?? uuid;
