@@ -44,10 +44,12 @@ test("Usage has the command line's totals for each period, and for each agent", 
 test("Sessions and Savings have the command line's sessions and waste", async () => {
   const labels = editor
     .cli('sessions')
-    .sessions.map(({ title, metrics }) => `  ${formatUsd(metrics.costUsd)} · ${title}`);
+    .sessions.map(
+      ({ title, metrics, grade }) => `  ${[formatUsd(metrics.costUsd), grade, title].filter(Boolean).join(' · ')}`,
+    );
   const sessionRows = async () => (await editor.window.rows('Sessions')).filter((row) => row.startsWith('  '));
   await expect.poll(async () => (await sessionRows()).map((row) => row.split(' | ')[0])).toEqual(labels);
-  expect(await sessionRows()).toContain('  $1.80 · Fix the checkout | live · Claude Code · shop');
+  expect(await sessionRows()).toContain('  $1.80 · D · Fix the checkout | live · Claude Code · shop');
 
   await editor.window.expand('Sessions', 'Fix the checkout');
   await rows('Sessions').toContainEqual(expect.stringContaining('    $1.35 · Retry loop | npm'));
@@ -72,7 +74,7 @@ test('an appended line changes the status bar, the trees and the panel, and open
   current.call();
   await statusBar().toBe('$2.25 · $2.25 today');
   await rows('Usage').toContain(`    Claude Code | ${figures(editor.cli('summary', '--agent', 'claude-code').totals)}`);
-  await rows('Sessions').toContain('  $2.25 · Fix the checkout | live · Claude Code · shop');
+  await rows('Sessions').toContain('  $2.25 · D · Fix the checkout | live · Claude Code · shop');
   await rows('Sessions').toContainEqual(expect.stringContaining('Retry loop'));
   await panel().toContain('This session cost $2.25');
 });
