@@ -1,3 +1,40 @@
-import type { Reader } from '../reader';
+import path from 'node:path';
+import type { Home, Reader, Root } from '../reader';
 
-export const geminiCli: Reader[] = [];
+/** `GEMINI_CLI_HOME` stands in for the home folder, not for `.gemini`. */
+export const geminiFolders = ({ path: home, env }: Home): string[] =>
+  [...new Set([env.GEMINI_CLI_HOME || home, home])].map((folder) => path.join(folder, '.gemini'));
+
+/** `tmp/<project>/chats/<session>`, and a subagent's one folder further down. */
+const chatsIn = (folder: string): Root => ({
+  path: path.join(folder, 'tmp'),
+  enters: (names) => names.length === 1 || (names[1] === 'chats' && names.length <= 3),
+  formatOf: (names) => {
+    const extension = names.length >= 3 ? path.extname(names.at(-1)!) : '';
+    return extension === '.jsonl' ? 'lines' : extension === '.json' ? 'document' : undefined;
+  },
+});
+
+export const geminiCli: Reader = {
+  id: 'gemini-cli',
+  name: 'Gemini CLI',
+  version: 1,
+  capabilities: {
+    tokens: true,
+    cacheSplit: true,
+    reasoning: true,
+    vendorCost: false,
+    toolErrors: true,
+    edits: true,
+    compactions: true,
+    filesRead: true,
+    searches: true,
+    toolsTiedToCalls: true,
+    endings: true,
+  },
+  instructionsFile: 'GEMINI.md',
+  compactCommand: '/compress',
+  resumeCommand: ['gemini', '--resume'],
+  roots: (home) => geminiFolders(home).map(chatsIn),
+  load: async () => (await import('./parser')).parser,
+};

@@ -1,3 +1,68 @@
-import type { Reader } from '../reader';
+import path from 'node:path';
+import type { Home, Reader, Root } from '../reader';
+import { walCompanions } from '../shared/databases';
+import { overrides } from '../shared/places';
 
-export const opencode: Reader[] = [];
+/** A session's file stands for its messages too: OpenCode touches it after each step. */
+const sessionFiles = (folder: string): Root => ({
+  path: path.join(folder, 'storage/session'),
+  enters: (names) => names.length === 1,
+  formatOf: (names) => (names.length === 2 && names[1]!.endsWith('.json') ? 'files' : undefined),
+  companions: (file) => [path.join(file, '../../../message', path.basename(file, '.json'))],
+  rare: true,
+});
+
+const databases = (place: string, isDatabase: (name?: string) => boolean): Root => ({
+  path: place,
+  enters: () => false,
+  formatOf: ([name]) => (isDatabase(name) ? 'database' : undefined),
+  companions: walCompanions,
+});
+
+/** The same on every platform. `program` names the folder, the database and the variables. */
+function rootsOf(program: string, home: Home): Root[] {
+  const variable = program.toUpperCase();
+  const usual = path.join(home.path, '.local/share', program);
+  const current = home.env.XDG_DATA_HOME ? path.join(home.env.XDG_DATA_HOME, program) : usual;
+  const folders = new Set([...overrides(home, `${variable}_DATA_DIR`), current, usual]);
+  const named = home.env[`${variable}_DB`];
+  // Release channels each have their own: `opencode-beta.db`.
+  const databaseName = new RegExp(`^${program}(?:-.+)?\\.db$`);
+  return [
+    ...(named && named !== ':memory:' ? [databases(path.resolve(current, named), (name) => name === undefined)] : []),
+    ...[...folders].flatMap((folder) => [
+      databases(folder, (name = '') => databaseName.test(name)),
+      sessionFiles(folder),
+    ]),
+  ];
+}
+
+const readerOf = (id: string, name: string, program: string): Reader => ({
+  id,
+  name,
+  version: 1,
+  capabilities: {
+    tokens: true,
+    cacheSplit: true,
+    reasoning: true,
+    vendorCost: true,
+    toolErrors: true,
+    edits: true,
+    compactions: true,
+    filesRead: true,
+    searches: true,
+    toolsTiedToCalls: true,
+    endings: true,
+  },
+  instructionsFile: 'AGENTS.md',
+  compactCommand: '/compact',
+  resumeCommand: [program, '--session'],
+  roots: (home) => rootsOf(program, home),
+  load: async () => (await import('./parser')).parser,
+});
+
+/** Kilo Code has been built on OpenCode since April 2026. */
+export const opencode: Reader[] = [
+  readerOf('opencode', 'OpenCode', 'opencode'),
+  readerOf('kilo-cli', 'Kilo CLI', 'kilo'),
+];

@@ -1,0 +1,41 @@
+// A chat names its project only by a short name or a hash.
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import { readText } from '../../io/log-file';
+import { isAbsolute } from '../../model/paths';
+
+const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
+
+/** These files are optional, and a chat counts all the same without them. */
+export function ifReadable<T>(file: string, read: (text: string) => T): T | undefined {
+  try {
+    return read(readText(file));
+  } catch {
+    return undefined;
+  }
+}
+
+/** From the outermost in. */
+const foldersOf = (file: string): string[] =>
+  Array.from(file.matchAll(/(?<=[^\\/:])(?:[\\/]|$)/g), ({ index }) => file.slice(0, index));
+
+/** The innermost folder that holds them all, unless that is one at the top. */
+function commonFolder(files: readonly string[]): string | undefined {
+  const [first = [], ...others] = files.map((file) => foldersOf(file).slice(0, -1));
+  return first.findLast((folder, depth) => depth > 0 && others.every((folders) => folders[depth] === folder));
+}
+
+/** The working directory of a chat under `tmp/<name>/chats`. `touched` are paths from its tools' arguments. */
+export function workingDirectoryOf(chat: string, touched: readonly string[] = []): string | null {
+  const folder = chat.slice(0, chat.lastIndexOf(`${path.sep}chats${path.sep}`));
+  const marked = ifReadable(path.join(folder, '.project_root'), (text) => text.trim());
+  if (marked) return marked;
+
+  const name = path.basename(folder);
+  const registered = ifReadable(path.join(folder, '../../projects.json'), (text) =>
+    Object.entries((JSON.parse(text) as { projects: object }).projects),
+  );
+  const known = registered?.find(([project, short]) => short === name || sha256(project) === name);
+  const files = [...new Set(touched)].filter(isAbsolute);
+  return known?.[0] ?? files.flatMap(foldersOf).find((above) => sha256(above) === name) ?? commonFolder(files) ?? null;
+}

@@ -1,0 +1,127 @@
+import { idOf } from '../../io/hash';
+import { Span } from '../../io/json/span';
+import { measureAll, measureText, type Measured } from '../../io/measure';
+import type { FactSink, FileChange, Id, ToolIntent } from '../../model/facts';
+import { resolvePath } from '../../model/paths';
+import { Arguments } from '../shared/arguments';
+import { addChanges, changeOf, diffSums, replacementSums } from '../shared/changes';
+import { intents } from '../shared/intents';
+import { shellIntent } from '../shared/shell-intent';
+import { addToolCall, addToolResult, recordsIn, type ToolOutcome } from '../shared/tools';
+import type { Part, ToolCall } from './line';
+
+const WRAPPER = /^<untrusted_context>\n|\n<\/untrusted_context>\s*$/g;
+const SHELL_HEAD = /^(?:Command: [^]*?\nDirectory: .*\n)?Output: (?:\(empty\)$)?/;
+/** A command's own output comes first and can imitate these lines, so they count only at the end. */
+const SHELL_TAIL =
+  /(?:\nError: \(none\))?(?:\nExit Code: (.*))?(?:\nSignal: (.*))?(?:\nBackground PIDs: .*)?(?:\nProcess Group PGID: .*)?$/;
+const TAIL_REACH = 400;
+const FOUND = /^(?:Found (\d+) |No (?:matches|files) found)/;
+
+/** Up to 0.12, `read_file` took `absolute_path`. */
+const pathIn = (args: Arguments) => args.text('file_path') ?? args.text('absolute_path');
+
+function intentOf(name: string, { displayName }: ToolCall, args: Arguments, cwd: string | null): ToolIntent {
+  const folder = args.text('dir_path') ?? args.text('directory') ?? args.text('path');
+  switch (name) {
+    case 'run_shell_command':
+      return shellIntent(args.text('command') ?? '', folder ? resolvePath(folder, cwd) : cwd);
+    case 'read_file':
+      return intents.read(pathIn(args), cwd);
+    case 'read_many_files':
+    case 'list_directory':
+      return intents.list();
+    case 'replace':
+    case 'write_file': {
+      const path = pathIn(args);
+      return intents.edit(path ? [resolvePath(path, cwd)] : []);
+    }
+    case 'grep_search':
+    case 'search_file_content':
+    case 'glob':
+      return intents.search('rows', folder, cwd);
+    case 'google_web_search':
+      return intents.search('uncountable');
+    case 'web_fetch':
+      return intents.fetch();
+    case 'activate_skill':
+      return intents.skill(args.text('name'));
+    case 'invoke_agent':
+    case 'delegate_to_agent':
+      return intents.subagent(args.text('agent_name'));
+  }
+  // Only the display name tells where a server's name ends, and early versions put no prefix on the tool's.
+  const server = /\((.+) MCP Server\)$/.exec(displayName ?? '')?.[1] ?? /^mcp_([^_]+)/.exec(name)?.[1];
+  return server ? intents.mcp(server) : intents.other();
+}
+
+function changeIn(path: string, { name, args: members, resultDisplay: shown }: ToolCall, args: Arguments): FileChange {
+  const written = members?.find(([key]) => key === 'content')?.[1];
+  const asked = name === 'replace' ? replacementSums(args.text('old_string') ?? '', args.text('new_string') ?? '') : {};
+  return changeOf(path, {
+    ...(shown?.fileDiff ? diffSums(shown.fileDiff.text()) : asked),
+    before: shown?.isNewFile ? null : shown?.originalContent?.hash,
+    after: (shown?.newContent ?? written)?.hash,
+    creates: shown?.isNewFile,
+  });
+}
+
+/** A command that exits non-zero is logged as a success. */
+function shellResult(output: string, running: boolean): [Measured, ToolOutcome] {
+  const text = output.replace(WRAPPER, '');
+  const [tail, code = '0', signal = '0'] = SHELL_TAIL.exec(text.slice(-TAIL_REACH))!;
+  const exitCode = running || !/^-?\d+$/.test(code) ? null : Number(code);
+  const printed = text.slice(0, text.length - tail.length).replace(SHELL_HEAD, '');
+  const status = exitCode || (signal !== '0' && signal !== '(none)') ? 'error' : 'ok';
+  return [measureText(printed), { status, exitCode, running, rows: recordsIn(printed) }];
+}
+
+function resultOf({ status }: ToolCall, output: Span, intent: ToolIntent, args: Arguments): [Measured, ToolOutcome] {
+  if (status === 'error') return [output, { status }];
+  if (status === 'cancelled')
+    return [output, { status: /did not allow|denied/i.test(output.head(200)) ? 'refused' : 'interrupted' }];
+  if (intent.role === 'shell') return shellResult(output.text(), args.value('is_background') === true);
+  if (intent.role === 'mcp') return [output, { status: 'ok', rows: recordsIn(output.text().replace(WRAPPER, '')) }];
+  const found = intent.searches ? FOUND.exec(output.head(40)) : null;
+  return [output, { status: 'ok', rows: found && Number(found[1] ?? 0) }];
+}
+
+/** What the model reads of a part. */
+export const textsOf = ({ text, functionCall, functionResponse }: Part): Span[] =>
+  [text, functionCall, functionResponse?.response?.output, functionResponse?.response?.error].flatMap(
+    (span) => span ?? [],
+  );
+
+export function addImages(parts: readonly Part[], id: Id, facts: FactSink, toolCall?: Id): void {
+  parts.forEach(({ inlineData }, i) => {
+    // Base64 holds three bytes in four characters.
+    const bytes = Math.floor((inlineData?.data?.bytes ?? 0) * 0.75);
+    if (inlineData) facts.add('content', { id: idOf(id, 'image', i), kind: 'image', bytes, toolCall });
+  });
+}
+
+/** A tool call is logged when it is scheduled, and again with its result. */
+export function addTool(tool: ToolCall, id: Id, call: Id, cwd: string | null, facts: FactSink): void {
+  const { name, status, result = [], agentId } = tool;
+  if (name === undefined) return;
+  const args = Arguments.scanned(tool.args);
+  const intent = agentId ? intents.subagent(args.text('agent_name') ?? name) : intentOf(name, tool, args, cwd);
+  // An edit's `instruction` only describes it.
+  const telling = name === 'replace' ? Arguments.scanned(tool.args?.filter(([key]) => key !== 'instruction')) : args;
+  addToolCall(facts, { id, name, intent, args: telling.hash(intent), bytes: args.bytes, call });
+  if (status !== 'success' && status !== 'error' && status !== 'cancelled') return;
+
+  const texts = result.flatMap(textsOf);
+  const [first = Span.ofText('')] = texts;
+  const [output, outcome] = resultOf(tool, first, intent, args);
+  facts.time = Math.max(facts.time, tool.timestamp ?? 0);
+  addToolResult(facts, id, measureAll([output, ...texts.slice(1)]), {
+    ...outcome,
+    bytes: measureAll(texts).bytes,
+    abridged: first.startsWith('Output too large') || first.startsWith('Tool output was too large'),
+    spawned: agentId,
+  });
+  addImages(result, id, facts, id);
+  const [path] = intent.role === 'edit' ? intent.writes : [];
+  if (path) addChanges(facts, id, [changeIn(path, tool, args)]);
+}

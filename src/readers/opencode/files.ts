@@ -1,0 +1,74 @@
+// The layout of 1.1 and before: a JSON file for each session, message and part, under `storage/`.
+import fs from 'node:fs';
+import path from 'node:path';
+import { readText } from '../../io/log-file';
+import type { Format } from '../reader';
+import { documentFormat } from '../shared/formats';
+import { addConversation, addMessage } from './messages';
+import { passagesOf } from './quote';
+import { countOf, rootOf, Tally, textOf, type Info, type Message, type Part } from './records';
+
+interface SessionFile {
+  parentID?: unknown;
+  directory?: unknown;
+  title?: unknown;
+  version?: unknown;
+  time?: { created?: unknown };
+}
+
+const recordIn = <T>(file: string, tally: Tally): T | undefined =>
+  fs.existsSync(file) ? tally.parse<T>(readText(file))[0] : undefined;
+
+/** By id, which is the order that they were made in. */
+function recordsUnder<T>(folder: string, tally: Tally): [id: string, record: T][] {
+  const names = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+  return names.sort().flatMap((name) => {
+    const records = tally.parse<T>(readText(path.join(folder, name)));
+    return records.map((record): [string, T] => [path.basename(name, '.json'), record]);
+  });
+}
+
+/** `file` is `storage/session/<project>/<session>.json`. A message's position is its time. */
+function* messagesOf(file: string, tally: Tally, at?: number): Iterable<Message> {
+  const storage = path.join(file, '../../..');
+  for (const [id, info] of recordsUnder<Info>(path.join(storage, 'message', path.basename(file, '.json')), tally)) {
+    const createdAt = countOf(info.time?.created);
+    if (createdAt === undefined) tally.skipped++;
+    else if (at === undefined || at === createdAt) {
+      const parts = recordsUnder<Part>(path.join(storage, 'part', id), tally).map(([, part]) => part);
+      yield { id, createdAt, position: createdAt, info, parts };
+    }
+  }
+}
+
+const sessionFile = documentFormat({
+  read(session: SessionFile, file, facts) {
+    const tally = new Tally();
+    const id = path.basename(file, '.json');
+    const folder = path.dirname(file);
+    const sibling = (other: string) => recordIn<SessionFile>(path.join(folder, `${path.basename(other)}.json`), tally);
+    const project = path.basename(folder);
+    const { worktree } =
+      recordIn<{ worktree?: unknown }>(path.join(folder, `../../project/${project}.json`), tally) ?? {};
+    const messages = [...messagesOf(file, tally)];
+    const conversation = {
+      id,
+      root: rootOf(id, (child) => textOf((child === id ? session : sibling(child))?.parentID)),
+      cwd: textOf(session.directory) ?? null,
+      repository: project === 'global' ? null : (textOf(worktree) ?? null),
+      title: textOf(session.title) ?? null,
+      version: textOf(session.version) ?? null,
+      createdAt: countOf(session.time?.created) ?? 0,
+      openedAt: messages[0]?.createdAt ?? null,
+      forkedFrom: null,
+    };
+    addConversation(conversation, facts);
+    for (const message of messages) addMessage(message, conversation, facts, tally);
+    return tally.skipped;
+  },
+});
+
+export const sessionFiles: Format = {
+  ...sessionFile,
+  quote: (file, position) => [...messagesOf(file, new Tally(), position)].flatMap(passagesOf),
+};

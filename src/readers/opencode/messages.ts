@@ -1,0 +1,124 @@
+// Turns conversations and their messages into facts. Ids hold across layouts, so a migrated message counts once.
+import { idOf } from '../../io/hash';
+import { measureText } from '../../io/measure';
+import type { FactSink, Id, MarkKind } from '../../model/facts';
+import { resolvePath } from '../../model/paths';
+import { addPrompt } from '../shared/prompts';
+import { givesUp } from '../shared/replies';
+import { addTitle, TitleRank } from '../shared/titles';
+import { countOf, textOf, type Conversation, type Info, type Message, type Part, type Tally } from './records';
+import { addImage, addTool } from './tools';
+import { callOf, stopOf } from './usage';
+
+const PLACEHOLDER_TITLE = /^(?:New|Child) session - \d{4}-/;
+const USAGE_LIMIT = /usage limit|usage exceeded|quota|limit reached/i;
+const BOOKKEEPING = /^(?:shell|skill|(?:agent|model|location)-switched)$/;
+const OUTCOMES = new Map<unknown, MarkKind>([
+  ['failed', 'api-error'],
+  ['interrupted', 'interrupt'],
+]);
+
+export const endOf = ({ info, createdAt }: Message): number =>
+  Math.max(countOf(info.time?.completed) ?? 0, createdAt + 1);
+
+/** Places the sink in a conversation, and says what is known of it. */
+export function addConversation(conversation: Conversation, facts: FactSink): void {
+  const { id, root, cwd, repository, title, createdAt, forkedFrom } = conversation;
+  facts.session = root;
+  facts.thread = id === root ? '' : id;
+  facts.time = createdAt;
+  facts.position = null;
+  facts.inherited = false;
+  facts.add('about', { id: idOf(id), cwd, root: repository, parent: forkedFrom });
+  if (!PLACEHOLDER_TITLE.test(title ?? '')) addTitle(facts, title, TitleRank.Agent);
+}
+
+export const textIn = (parts: readonly Part[], injected: boolean): string =>
+  parts
+    .filter(({ type, synthetic, ignored }) => type === 'text' && !ignored && Boolean(synthetic) === injected)
+    .flatMap(({ text }) => textOf(text) || [])
+    .join('\n');
+
+function addUserMessage({ parts, createdAt }: Message, id: Id, conversation: Conversation, facts: FactSink): void {
+  // A command that runs in a subagent leaves its text in a part of its own.
+  const subtask = parts.find(({ type }) => type === 'subtask');
+  const text = textIn(parts, false) || textOf(subtask?.prompt);
+  if (text) {
+    const command = textOf(subtask?.command);
+    addPrompt(facts, { id, text, origin: facts.thread ? 'task' : 'typed', command: command && `/${command}` });
+    if (createdAt === conversation.openedAt) addTitle(facts, text, TitleRank.Prompt);
+  }
+  const { bytes, hash } = measureText(textIn(parts, true));
+  if (bytes > 0) facts.add('content', { id, kind: 'instructions', bytes, hash });
+  for (const [i, file] of parts.filter(({ type }) => type === 'file').entries()) {
+    const path = textOf(file.source?.path);
+    if (path) facts.add('mark', { id: idOf(id, i), kind: 'file-given', label: resolvePath(path, conversation.cwd) });
+    addImage(file, idOf(id, i), facts);
+  }
+}
+
+function addEnding({ error, finish, summary }: Info, id: Id, facts: FactSink): void {
+  if (!error) {
+    if (finish === 'stop' && summary !== true) facts.add('mark', { id, kind: 'turn-end' });
+  } else if (/abort|interrupt/i.test(textOf(error.name) ?? '')) facts.add('mark', { id, kind: 'interrupt' });
+  else {
+    const isLimit = USAGE_LIMIT.test(textOf(error.data?.message) ?? '');
+    facts.add('mark', { id, kind: 'api-error', label: isLimit ? 'limit' : null });
+  }
+}
+
+function addReply(message: Message, id: Id, { cwd, version }: Conversation, facts: FactSink, tally: Tally): void {
+  const { info, parts, createdAt } = message;
+  // A message repeats its step's usage. Before 1.0 it could have several steps, and repeated only the last.
+  const steps = parts.filter(({ type }) => type === 'step-finish');
+  const callAt = (step: number) => (step === 0 ? id : idOf(id, 'step', step));
+  for (const [step, usage] of (steps.length > 1 ? steps : [info]).entries()) {
+    const call = callOf(callAt(step), usage, info);
+    if (call) facts.add('call', { ...call, version, stop: stopOf(steps[step]?.reason ?? info.finish) });
+  }
+
+  let step = 0;
+  let texts = 0;
+  for (const part of parts) {
+    const call = callAt(Math.min(step, Math.max(0, steps.length - 1)));
+    const text = textOf(part.text);
+    facts.time = createdAt;
+    if (part.type === 'step-finish') step++;
+    else if (part.type === 'tool')
+      tally.attempt(() => addTool(part, idOf(id, 'tool', textOf(part.callID) ?? ''), call, cwd, facts));
+    else if (part.type === 'text' || part.type === 'reasoning') {
+      const kind = part.type === 'reasoning' ? 'reasoning' : info.summary === true ? 'summary' : 'assistant';
+      const isFinal = kind === 'assistant' && info.finish !== 'tool-calls';
+      const place = idOf(id, texts++);
+      if (text)
+        facts.add('content', {
+          id: place,
+          kind,
+          bytes: Buffer.byteLength(text),
+          call,
+          givesUp: isFinal && givesUp(text),
+        });
+    }
+  }
+  facts.time = endOf(message);
+  addEnding(info, id, facts);
+}
+
+/** The sink must be in the message's conversation. */
+export function addMessage(message: Message, conversation: Conversation, facts: FactSink, tally: Tally): void {
+  const { info, parts, createdAt } = message;
+  const id = idOf(message.id);
+  facts.time = createdAt;
+  facts.position = message.position;
+  // A fork's copies get new ids and keep their times.
+  facts.inherited = createdAt < conversation.createdAt;
+  tally.attempt(() => {
+    const compaction = parts.find(({ type }) => type === 'compaction');
+    if (compaction)
+      facts.add('mark', { id: idOf(id, 'compaction'), kind: 'compaction', label: compaction.auto ? 'auto' : 'manual' });
+    if (info.role === 'user') addUserMessage(message, id, conversation, facts);
+    else if (info.role === 'assistant') addReply(message, id, conversation, facts, tally);
+    else if (info.role === 'idle') facts.add('mark', { id, kind: OUTCOMES.get(info.outcome) ?? 'turn-end' });
+    else if (!BOOKKEEPING.test(textOf(info.role) ?? '')) tally.noteUnknown(info.role);
+  });
+}

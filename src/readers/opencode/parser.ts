@@ -1,0 +1,57 @@
+import type { CallFact, Fact, TotalFact } from '../../model/facts';
+import type { Parser, SessionFacts } from '../reader';
+import { database } from './database';
+import { sessionFiles } from './files';
+
+const COUNTS = ['input', 'cacheRead', 'cacheWrite', 'output', 'reasoning'] as const;
+
+/** Within one millisecond: what ends the step before, what the model is told, its call, and what it writes. */
+function stageOf(fact: Fact): number {
+  if (fact.type === 'call') return 3;
+  if (fact.type === 'content') return fact.kind === 'instructions' || fact.kind === 'image' ? 2 : 4;
+  return fact.type === 'toolCall' ? 4 : fact.type === 'prompt' ? 1 : 0;
+}
+
+/** What a thread's total exceeds its calls by. That is mostly the call that wrote its title, whose model isn't logged. */
+function sideSpend(total: TotalFact, facts: readonly Fact[]): CallFact[] {
+  const calls = facts.filter(
+    (fact): fact is CallFact => fact.type === 'call' && fact.thread === total.thread && !fact.inherited,
+  );
+  const rest = (count: (typeof COUNTS)[number] | 'loggedUsd') =>
+    calls.reduce((left, call) => left - (call[count] ?? 0), total[count] ?? 0);
+  // A total that lacks some calls, as after an undo, can't tell what else it holds.
+  if (COUNTS.some((count) => rest(count) < 0) || !COUNTS.some(rest)) return [];
+  const unknown = { stop: null, tier: null, region: null, window: null, effort: null, version: null, branch: null };
+  const loggedUsd = rest('loggedUsd');
+  const spend: CallFact = {
+    ...total,
+    ...unknown,
+    type: 'call',
+    purpose: 'sum',
+    partial: false,
+    madeIn: null,
+    surface: null,
+    time: calls[0]?.time ?? total.time,
+    loggedUsd: loggedUsd > 1e-12 ? loggedUsd : null,
+  };
+  for (const count of COUNTS) spend[count] = rest(count);
+  return [spend];
+}
+
+/** Messages are read as they change, in any order, so their facts are put in order here. */
+function settled(session: SessionFacts): SessionFacts {
+  const inOrder = session.facts.toSorted((a, b) => a.time - b.time || stageOf(a) - stageOf(b));
+  return {
+    ...session,
+    facts: inOrder.flatMap((fact): Fact | Fact[] => (fact.type === 'total' ? sideSpend(fact, inOrder) : fact)),
+  };
+}
+
+export const parser: Parser = {
+  formats: { database, files: sessionFiles },
+  refine: (family) => family.map(settled),
+  advise: ({ sources }) =>
+    sources.length > 0
+      ? ['Before version 2, the small call that writes each session’s title is not logged, so totals leave it out.']
+      : [],
+};

@@ -1,0 +1,143 @@
+// Every query of OpenCode's database. It also holds credentials, so no table is read but those named here.
+import type { Database } from '../../io/sqlite';
+import { groupBy } from '../../model/collections';
+
+/** A database that was upgraded has both. */
+export interface Layout {
+  readonly version: 1 | 2;
+  readonly sessions: string;
+  readonly messages: string;
+}
+
+export const LAYOUTS = {
+  1: { version: 1, sessions: 'session', messages: 'message' },
+  2: { version: 2, sessions: 'session_v2', messages: 'session_message' },
+} as const;
+
+/** Older databases lack some of these. */
+const SESSION_COLUMNS = [
+  'parent_id',
+  'fork_session_id',
+  'directory',
+  'title',
+  'version',
+  'time_created',
+  'time_updated',
+  'cost',
+  'tokens_input',
+  'tokens_output',
+  'tokens_reasoning',
+  'tokens_cache_read',
+  'tokens_cache_write',
+] as const;
+
+export type SessionRow = Record<(typeof SESSION_COLUMNS)[number] | 'worktree' | 'last_message', unknown> & {
+  id: string;
+};
+
+export interface MessageRow {
+  readonly rowid: number | null;
+  readonly id: string;
+  readonly time_created: number;
+  /** Only in version 2. */
+  readonly type: string | null;
+  readonly data: string;
+  readonly parts: readonly string[];
+}
+
+export const layoutsOf = (db: Database): Layout[] =>
+  Object.values(LAYOUTS).filter(({ sessions }) => db.columns(sessions).length > 0);
+
+const first = <Row>(rows: Iterable<Row>): Row | undefined => [...rows][0];
+
+export function sessionRows(db: Database, { sessions, messages }: Layout): SessionRow[] {
+  const present = db.columns(sessions);
+  const columns = SESSION_COLUMNS.map((name) => (present.includes(name) ? name : `NULL AS ${name}`));
+  const worktree =
+    db.columns('project').includes('worktree') && present.includes('project_id')
+      ? `(SELECT worktree FROM project WHERE id = s.project_id AND id != 'global')`
+      : 'NULL';
+  return [
+    ...db.rows<SessionRow>(
+      `SELECT id, ${columns.join()}, ${worktree} AS worktree,
+         (SELECT id || time_updated FROM ${messages} WHERE session_id = s.id ORDER BY time_created DESC LIMIT 1) AS last_message
+       FROM ${sessions} s WHERE typeof(id) = 'text'`,
+    ),
+  ];
+}
+
+/** When each of a session's messages, or any of its parts, was made and changed. It reads none of their text. */
+export function changesOf(db: Database, { version, messages }: Layout, session: string) {
+  const parts = `SELECT message_id, NULL, time_updated FROM part WHERE session_id = ?1`;
+  return [
+    ...db.rows<{ id: string; created: number | null; updated: number; sum: number }>(
+      `SELECT id, min(time_created) AS created, max(time_updated) AS updated, total(time_updated) AS sum FROM (
+         SELECT id, time_created, time_updated FROM ${messages} WHERE session_id = ?1
+         ${version === 1 ? `UNION ALL ${parts}` : ''}
+       ) GROUP BY id ORDER BY created, id`,
+      [session],
+    ),
+  ];
+}
+
+export function messageRow(db: Database, layout: Layout, key: 'id' | 'rowid', value: string | number): MessageRow[] {
+  const type = layout.version === 1 ? 'NULL AS type' : 'type';
+  const select = `SELECT rowid, id, time_created, ${type}, data FROM ${layout.messages} WHERE ${key} = ?`;
+  return [...db.rows<Omit<MessageRow, 'parts'>>(select, [value])].map((row) => {
+    const parts =
+      layout.version === 1
+        ? db.rows<{ data: string }>('SELECT data FROM part WHERE message_id = ? ORDER BY id', [row.id])
+        : [];
+    return { ...row, parts: Array.from(parts, ({ data }) => data) };
+  });
+}
+
+export const messageIds = (db: Database, { messages }: Layout, session: string): string[] =>
+  Array.from(db.rows<{ id: string }>(`SELECT id FROM ${messages} WHERE session_id = ?`, [session]), ({ id }) => id);
+
+/** Version 1 doesn't name a fork's parent: it is the session that made the last message that was copied. */
+export const makerOf = (db: Database, createdAt: number): string | undefined =>
+  first(
+    db.rows<{ id: string }>(
+      `SELECT s.id FROM session s CROSS JOIN message m ON m.session_id = s.id AND m.time_created = ?1
+       WHERE s.time_created <= ?1 AND s.parent_id IS NULL LIMIT 1`,
+      [createdAt],
+    ),
+  )?.id;
+
+/** The last state of each object that events of one type carry, for the given messages. */
+function lastStates(db: Database, session: string, type: string, field: string, owner: string, messages: string[]) {
+  const rows = db.rows<{ message: string; id: string; data: string; created: number }>(
+    `SELECT data ->> '$.${field}.${owner}' AS message, data ->> '$.${field}.id' AS id, data -> '$.${field}' AS data,
+       data ->> '$.${field}.time.created' AS created, max(seq)
+     FROM event WHERE aggregate_id = ? AND type = ?
+       AND iif(json_valid(data), data ->> '$.${field}.${owner}', NULL) IN (SELECT value FROM json_each(?))
+     GROUP BY 2 ORDER BY 2`,
+    [session, type, JSON.stringify(messages)],
+  );
+  return groupBy(rows, ({ message }) => message);
+}
+
+/** The messages that each undo deleted, since the event `after`. They were billed, and live on in the events. */
+export function undoneRows(db: Database, session: string, after: number): { undos: MessageRow[][]; seq: number } {
+  const removals = [
+    ...db.rows<{ seq: number; id: string }>(
+      `SELECT seq, data ->> '$.messageID' AS id FROM event
+       WHERE aggregate_id = ? AND type = 'message.removed.1' AND seq > ? AND json_valid(data) ORDER BY seq`,
+      [session, after],
+    ),
+  ];
+  if (removals.length === 0) return { undos: [], seq: after };
+  const ids = removals.map(({ id }) => id);
+  const infos = lastStates(db, session, 'message.updated.1', 'info', 'id', ids);
+  const parts = lastStates(db, session, 'message.part.updated.1', 'part', 'messageID', ids);
+  const undos: MessageRow[][] = [];
+  removals.forEach(({ seq, id }, i) => {
+    if (removals[i - 1]?.seq !== seq - 1) undos.push([]);
+    for (const { data, created } of infos.get(id) ?? []) {
+      const itsParts = (parts.get(id) ?? []).map((part) => part.data);
+      undos.at(-1)!.push({ rowid: null, id, time_created: created, type: null, data, parts: itsParts });
+    }
+  });
+  return { undos, seq: removals.at(-1)!.seq };
+}

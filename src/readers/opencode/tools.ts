@@ -1,0 +1,128 @@
+import { hashText, idOf } from '../../io/hash';
+import { measureText } from '../../io/measure';
+import type { FactSink, FileChange, Id, ToolIntent, ToolStatus } from '../../model/facts';
+import { resolvePath } from '../../model/paths';
+import { Arguments } from '../shared/arguments';
+import { addChanges, changeOf, diffSums, patchChanges, replacementSums } from '../shared/changes';
+import { intents } from '../shared/intents';
+import { shellIntent } from '../shared/shell-intent';
+import { addToolCall, addToolResult, recordsIn } from '../shared/tools';
+import { countOf, textOf, type FileDiff, type Part, type ToolState } from './records';
+
+/** Any other name with an underscore is an MCP tool's: `<server>_<tool>`. */
+const BUILT_IN = /^(?:plan|lsp|kilo|codebase|semantic)_/;
+const REFUSAL = /^(?:Error: )?The user (?:rejected permission|dismissed)/;
+const INTERRUPTION = /^Tool execution (?:aborted|interrupted|was interrupted)/;
+const ABORTED_COMMAND = /User aborted the command\s*<\/\w+_metadata>\s*$/;
+
+const pathIn = (args: Arguments) => args.text('filePath') ?? args.text('path');
+const hashOf = (text: unknown) => (typeof text === 'string' ? hashText(text) | 0 : null);
+
+/** What the arguments tell of an edit. Undefined for any other tool. */
+function changesAsked(name: string, args: Arguments, cwd: string | null): FileChange[] | undefined {
+  if (name === 'apply_patch' || name === 'patch') return patchChanges(args.text('patchText') ?? '', cwd);
+  if (name !== 'edit' && name !== 'multiedit' && name !== 'write') return undefined;
+  const path = pathIn(args);
+  const known =
+    name === 'edit'
+      ? replacementSums(args.text('oldString') ?? '', args.text('newString') ?? '')
+      : { after: hashOf(args.text('content')) };
+  return path ? [changeOf(resolvePath(path, cwd), known)] : [];
+}
+
+/** The result has real diffs and, in version 1.1, whole texts. */
+function changesMade(asked: FileChange[], { metadata = {} }: ToolState, cwd: string | null): FileChange[] {
+  const { files, filediff, diff, exists } = metadata;
+  const diffs: FileDiff[] = files ?? (filediff ? [{ diff, ...filediff }] : []);
+  return asked.map((change) => {
+    const made = diffs.find(({ file, filePath }) => resolvePath(filePath ?? file ?? '', cwd) === change.path);
+    const hunks = made?.patch ?? made?.diff;
+    return changeOf(change.path, {
+      ...(hunks ? diffSums(hunks) : change),
+      before: hashOf(made?.before),
+      after: hashOf(made?.after) ?? change.after,
+      creates: change.creates || exists === false || made?.type === 'add' || made?.status === 'added',
+    });
+  });
+}
+
+function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent {
+  switch (name) {
+    case 'bash':
+    case 'shell': {
+      const folder = args.text('workdir');
+      return shellIntent(args.text('command') ?? '', folder ? resolvePath(folder, cwd) : cwd);
+    }
+    case 'read':
+      return intents.read(pathIn(args), cwd);
+    case 'list':
+      return intents.list();
+    case 'grep':
+    case 'glob':
+      return intents.search('rows', args.text('path'), cwd);
+    case 'websearch':
+    case 'codesearch':
+    case 'codebase_search':
+    case 'semantic_search':
+      return intents.search('uncountable');
+    case 'webfetch':
+      return intents.fetch();
+    case 'skill':
+      return intents.skill(args.text('name') ?? args.text('id'));
+    case 'task':
+    case 'subagent':
+      return intents.subagent(args.text('subagent_type') ?? args.text('agent'));
+    default:
+      return name.includes('_') && !BUILT_IN.test(name) ? intents.mcp(name.split('_')[0]) : intents.other();
+  }
+}
+
+function statusOf({ status, metadata }: ToolState, output: string, { role }: ToolIntent): ToolStatus {
+  if (status === 'error') return REFUSAL.test(output) ? 'refused' : INTERRUPTION.test(output) ? 'interrupted' : 'error';
+  if (role !== 'shell' || metadata?.exit === undefined || metadata.exit === 0) return 'ok';
+  // A command that was stopped, by a person or by its time limit, has a null exit code.
+  return ABORTED_COMMAND.test(output.slice(-200)) ? 'interrupted' : 'error';
+}
+
+export const outputOf = ({ status, output, error }: ToolState): string =>
+  textOf(status === 'error' ? error : output) ?? '';
+
+export function addImage({ mime, url }: Part, id: Id, facts: FactSink, toolCall?: Id): void {
+  if (!textOf(mime)?.startsWith('image/')) return;
+  const data = textOf(url) ?? '';
+  // Base64 holds three bytes in four characters.
+  const bytes = data.startsWith('data:') ? Math.floor((data.length - data.indexOf(',') - 1) * 0.75) : 0;
+  facts.add('content', { id, kind: 'image', bytes, toolCall });
+}
+
+/** A part holds a tool call and its result together. The sink is at the time of the reply that it belongs to. */
+export function addTool(part: Part, id: Id, call: Id, cwd: string | null, facts: FactSink): void {
+  const { state } = part;
+  const name = textOf(part.tool);
+  // Until then its arguments are still streaming in.
+  if (name === undefined || !state || state.status === 'pending' || state.status === 'streaming') return;
+  const args = Arguments.parsed(state.input);
+  const asked = changesAsked(name, args, cwd);
+  const intent = asked ? intents.edit(asked.map(({ path }) => path)) : intentOf(name, args, cwd);
+  addToolCall(facts, { id, name, intent, args: args.hash(intent), bytes: args.bytes, call });
+  if (state.status !== 'completed' && state.status !== 'error') return;
+
+  const { metadata, time } = state;
+  const output = outputOf(state);
+  facts.time = Math.max(countOf(time?.end) ?? 0, facts.time + 1);
+  addToolResult(facts, id, measureText(output), {
+    status: statusOf(state, output, intent),
+    exitCode: intent.role === 'shell' ? countOf(metadata?.exit) : null,
+    rows: countOf(metadata?.matches ?? metadata?.count) ?? (intent.yields ? recordsIn(output) : null),
+    // A read that stops at its limit gave what was asked for.
+    abridged: metadata?.truncated === true && intent.role !== 'read',
+    running: metadata?.status === 'running',
+    spawned: intent.role === 'subagent' ? textOf(metadata?.sessionId ?? metadata?.sessionID) : null,
+  });
+  if (asked) addChanges(facts, id, changesMade(asked, state, cwd));
+  state.attachments?.forEach((file, i) => addImage(file, idOf(id, i), facts, id));
+  const prunedAt = countOf(time?.compacted);
+  if (prunedAt === undefined) return;
+  facts.time = prunedAt;
+  facts.add('mark', { id, kind: 'prune', target: id });
+}

@@ -1,0 +1,90 @@
+// Finds what has changed in the database since the last read. Rows are updated in place, so new ids don't tell.
+import { hashValue } from '../../io/measure';
+import { idOf } from '../../io/hash';
+import type { Database } from '../../io/sqlite';
+import { countOf, rootOf, textOf, type Conversation } from './records';
+import * as tables from './tables';
+
+/** So many of the latest sessions are looked into even if their rows are the same: a part may have changed. */
+const WATCHED_SESSIONS = 8;
+/** Rows may be committed a little out of their times' order. */
+const SLACK_MS = 1000;
+
+/** How far a session has been read: hashes of its row and of its messages' times, the latest of those, the last undo. */
+export type Progress = readonly [row: number, messages: number, updatedAt: number, undoSeq: number];
+
+/** By each session's `key`. */
+export type Cursor = Readonly<Record<string, Progress>>;
+
+export interface Candidate {
+  readonly key: string;
+  readonly layout: tables.Layout;
+  readonly row: tables.SessionRow;
+  readonly root: string;
+  /** A session that version 2 took over from version 1. */
+  readonly migrated: boolean;
+  readonly hasEvents: boolean;
+  readonly last: Progress | undefined;
+}
+
+export interface Update {
+  readonly conversation: Conversation;
+  readonly rows: tables.MessageRow[];
+  readonly undos: tables.MessageRow[][];
+  readonly progress: Progress;
+}
+
+/** The sessions that may have changed, and the progress of all that are still there. */
+export function survey(db: Database, cursor: Cursor): { candidates: Candidate[]; kept: Record<string, Progress> } {
+  const byLayout = tables.layoutsOf(db).map((layout) => ({ layout, rows: tables.sessionRows(db, layout) }));
+  const parents = new Map(byLayout.flatMap(({ rows }) => rows.map((row) => [row.id, textOf(row.parent_id)])));
+  const older = new Set(byLayout.find(({ layout }) => layout.version === 1)?.rows.map(({ id }) => id));
+  const hasEvents = db.columns('event').includes('aggregate_id');
+  const sessions = byLayout.flatMap(({ layout, rows }) =>
+    rows.map((row): Candidate => {
+      const key = idOf(row.id, layout.version).toString(36);
+      const root = rootOf(row.id, (id) => parents.get(id));
+      const migrated = layout.version === 2 && older.has(row.id);
+      return { key, layout, row, root, migrated, hasEvents: hasEvents && layout.version === 1, last: cursor[key] };
+    }),
+  );
+  const known = sessions.filter(({ last }) => last).sort((a, b) => b.last![2] - a.last![2]);
+  const watched = new Set(known.slice(0, WATCHED_SESSIONS));
+  return {
+    candidates: sessions.filter((session) => watched.has(session) || session.last?.[0] !== hashValue(session.row)),
+    kept: Object.fromEntries(known.map(({ key, last }) => [key, last!])),
+  };
+}
+
+/** Null if nothing in the session has changed. */
+export function updateOf(db: Database, { layout, row, root, migrated, hasEvents, last }: Candidate): Update | null {
+  const [lastRow, lastMessages, since = -Infinity, lastUndo = -1] = last ?? [];
+  const changes = tables.changesOf(db, layout, row.id);
+  const rowHash = hashValue(row);
+  const messagesHash = hashValue(changes.map(({ sum }) => sum));
+  if (rowHash === lastRow && messagesHash === lastMessages) return null;
+
+  // A migrated message is read from its old row, which alone tells whether its output includes reasoning.
+  const inOldRows = new Set(migrated ? tables.messageIds(db, tables.LAYOUTS[1], row.id) : []);
+  const changed = changes.filter(({ id, updated }) => updated >= since - SLACK_MS && !inOldRows.has(id));
+  const { undos, seq } = hasEvents ? tables.undoneRows(db, row.id, lastUndo) : { undos: [], seq: lastUndo };
+  const createdAt = countOf(row.time_created) ?? 0;
+  const times = changes.flatMap(({ created }) => created ?? []);
+  const lastCopy = layout.version === 1 ? times.findLast((time) => time < createdAt) : undefined;
+  return {
+    conversation: {
+      id: row.id,
+      root,
+      cwd: textOf(row.directory) ?? null,
+      repository: textOf(row.worktree) ?? null,
+      title: textOf(row.title) ?? null,
+      version: textOf(row.version) ?? null,
+      createdAt,
+      openedAt: times[0] ?? null,
+      forkedFrom: (lastCopy === undefined ? textOf(row.fork_session_id) : tables.makerOf(db, lastCopy)) ?? null,
+    },
+    rows: changed.flatMap(({ id }) => tables.messageRow(db, layout, 'id', id)),
+    undos,
+    progress: [rowHash, messagesHash, changes.reduce((time, { updated }) => Math.max(time, updated), 0), seq],
+  };
+}
