@@ -14,6 +14,7 @@ const REASONS: Record<Reason, string> = {
   'api-error': 'It ended on an API error or a limit',
   'failure-streak': 'Its last three tool calls failed',
   'too-short': 'Too short to tell',
+  committing: 'The log stops during a commit',
   interrupted: 'The last turn was interrupted',
   'left-open': 'The last turn never finished',
   blocked: 'The agent gave up after a failure',
@@ -46,7 +47,7 @@ export const formatSessionOutcome = ({ outcome, soFar }: Assessment): string =>
 /** `It ended with a reply (medium confidence).` */
 export function outcomeReason({ reason, confidence, soFar }: Assessment): string {
   if (!soFar) return `${REASONS[reason]} (${confidence} confidence).`;
-  const isAtWork = soFar.reason === 'left-open' || soFar.reason === 'too-short';
+  const isAtWork = soFar.reason === 'left-open' || soFar.outcome === 'unknown';
   return isAtWork ? 'The last turn is still open.' : `So far ${soFar.outcome}. ${REASONS[soFar.reason]}.`;
 }
 

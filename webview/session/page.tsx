@@ -78,8 +78,11 @@ function Diagnosed({ diagnosis, finding, turn }: Sought & { diagnosis: Diagnosis
     document.querySelector<HTMLElement>('.timeline')?.focus({ preventScroll: true });
   }
 
-  const showTurn = (wanted: number) =>
-    show({ thread: '', call: timelines[0]?.calls.find((call) => call.turn === wanted)?.call ?? null });
+  function showTurn(wanted: number): void {
+    const { thread = '', calls = [] } = timelines.find((timeline) => timeline.calls.length > 0) ?? {};
+    show({ thread, call: calls.find((call) => call.turn === wanted)?.call ?? null });
+  }
+
   useEffect(() => void (turn !== undefined && showTurn(turn)), [turn]);
 
   return (

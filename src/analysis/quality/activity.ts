@@ -7,7 +7,7 @@ import { isEdit, type Work } from './work';
 
 export type Activity = Cue | 'docs' | 'testing' | 'operations' | 'exploration' | 'conversation';
 
-function activityOf({ steps, toolCalls }: Work, cue: Cue | null, session: Session): Activity {
+function activityOf({ turn, steps, toolCalls }: Work, cue: Cue | null, session: Session): Activity {
   const edits = steps.filter(isEdit);
   if (edits.length > 0) {
     const files = edits.flatMap((edit) => filesOf(edit, session));
@@ -20,7 +20,9 @@ function activityOf({ steps, toolCalls }: Work, cue: Cue | null, session: Sessio
     return before.some(({ kind, passed }) => kind === 'check' && passed === false) ? 'debugging' : 'feature';
   }
   if (toolCalls.length === 0) return 'conversation';
-  if (cue === 'review' || cue === 'debugging') return cue;
+  // "Commit it" takes no cue from the turn before.
+  const onlyCommits = !turn.prompt?.cue && steps.some(({ kind }) => kind === 'commit');
+  if ((cue === 'review' || cue === 'debugging') && !onlyCommits) return cue;
   if (steps.some(({ kind }) => kind === 'check')) return 'testing';
   return toolCalls.some(({ fact }) => fact.role === 'shell' && fact.action === 'other') ? 'operations' : 'exploration';
 }

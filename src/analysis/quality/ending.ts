@@ -1,4 +1,5 @@
 import type { Call, LogPosition, Session, Thread } from '../../model/session';
+import { leadThread } from './work';
 
 export interface Ending {
   readonly kind: 'natural' | 'error' | 'interrupted' | 'open' | 'unknown';
@@ -19,11 +20,15 @@ const BY_STOP = {
 /** A step of the conversation, unlike a call that compacts it or gives it a title. */
 export const isStep = ({ fact }: Call): boolean => fact.purpose === null || fact.purpose === 'sum';
 
+export const stepsIn = ({ threads }: Session): number =>
+  threads.reduce((sum, { calls }) => sum + calls.filter(isStep).length, 0);
+
 export const lastReply = ({ artifacts }: Thread, turn: number) =>
   artifacts.findLast((artifact) => artifact.turn === turn && artifact.kind === 'assistant' && !artifact.inherited);
 
 /** How one of the main thread's turns ended. */
-export function endingOf({ threads: [main], agent }: Session, turn: number): Ending {
+export function endingOf(session: Session, turn: number): Ending {
+  const main = leadThread(session);
   const last = main.calls.findLastIndex((call) => call.turn === turn && isStep(call));
   const call = main.calls[last]?.fact;
   const byStop = call?.stop ? BY_STOP[call.stop] : null;
@@ -38,15 +43,15 @@ export function endingOf({ threads: [main], agent }: Session, turn: number): End
   if (end) return { kind: 'natural', at: end };
 
   const at = call ?? main.turns[turn]?.prompt ?? null;
-  // Claude Code before 2.1 leaves the stop reason out of most replies, though it records endings.
+  // Some versions leave the stop reason out, and a log can be copied just before its end-of-turn event.
   const endsOnReply = byStop === null && call !== undefined && lastReply(main, turn)?.call === last;
   const mayHaveEnded = endsOnReply && !main.toolCalls.some((toolCall) => toolCall.call === last);
-  return { kind: agent.capabilities.endings && !mayHaveEnded ? 'open' : 'unknown', at };
+  return { kind: session.agent.capabilities.endings && !mayHaveEnded ? 'open' : 'unknown', at };
 }
 
 /** The turn that decides the outcome: the last, but for prompts that got no answer after a natural ending. */
 export function decidingTurn(session: Session): number {
-  const [main] = session.threads;
+  const main = leadThread(session);
   const last = main.turns.length - 1;
   const answered = Math.max(
     main.calls.findLast(isStep)?.turn ?? -1,

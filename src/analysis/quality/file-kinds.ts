@@ -21,6 +21,10 @@ const OPERATIONS_FILE = new RegExp(
   'i',
 );
 
+const SCRATCH = /^(?:\/private)?\/(?:tmp|var\/(?:tmp|folders))\/|\/appdata\/local\/temp\//;
+
+export const isScratchFile = (path: string): boolean => SCRATCH.test(path);
+
 export const isTestFile = (path: string): boolean => TEST.test(path);
 
 export const isOperationsFile = (path: string): boolean => OPERATIONS_FILE.test(path) || OPERATIONS_FOLDER.test(path);

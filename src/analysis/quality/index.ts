@@ -1,5 +1,6 @@
 import type { Finding } from '../../model/finding';
 import type { Session } from '../../model/session';
+import { stepsIn } from './ending';
 import { hasShutDown, verdictOf } from './outcome';
 import { penaltiesOf } from './penalties';
 import { editCountsOf, type QualityRow } from './assessment';
@@ -21,8 +22,7 @@ export function qualityOf(session: Session, findings: readonly Finding[]): Quali
   const work = workOf(session);
   const turns = turnsOf(session, work, findings);
   const verdict = verdictOf(session, work);
-  const calls = turns.reduce((sum, turn) => sum + turn.calls, 0);
-  const isGraded = calls >= THRESHOLDS.fewestCalls && session.agent.capabilities.toolErrors;
+  const isGraded = stepsIn(session) >= THRESHOLDS.fewestCalls && session.agent.capabilities.toolErrors;
   return {
     row: {
       ...verdict,

@@ -2,7 +2,7 @@ import { groupBy } from '../../model/collections';
 import { relativeTo } from '../../model/paths';
 import type { Session, ToolCall } from '../../model/session';
 import { isTestFile } from './file-kinds';
-import { afterLastEdit, isEdit, lastCheck, pathsEdited, type Step, type Work } from './work';
+import { afterLastEdit, endsFailing, isEdit, pathsEdited, type Step, type Work } from './work';
 
 /** How an edit turn went. */
 export interface Editing {
@@ -47,10 +47,10 @@ export function editingOf({ steps }: Work, session: Session, reverting: Readonly
   if (!steps.some(isEdit)) return null;
   let retries = 0;
   for (const own of groupBy(steps, ({ thread }) => thread).values()) retries += retriesIn(own, session, reverting);
-  const endsFailing = lastCheck(fromFirstRealEdit(steps, session))?.passed === false;
+  const known = afterLastEdit(steps).filter(({ kind, passed }) => kind === 'check' && passed !== null);
   return {
     retries,
-    oneShot: retries === 0 && !endsFailing,
-    verified: lastCheck(afterLastEdit(steps))?.passed === true,
+    oneShot: retries === 0 && !endsFailing(fromFirstRealEdit(steps, session)),
+    verified: known.at(-1)?.passed === true,
   };
 }

@@ -1,7 +1,7 @@
 import { isFailure, type Session } from '../../model/session';
-import { decidingTurn, endingOf, isStep, lastReply } from './ending';
+import { decidingTurn, endingOf, lastReply, stepsIn } from './ending';
 import { THRESHOLDS } from './thresholds';
-import { afterLastEdit, isEdit, lastCheck, type Work } from './work';
+import { afterLastEdit, endsFailing, isEdit, leadThread, type Work } from './work';
 
 /** Each reason belongs to one outcome. */
 const OUTCOMES = {
@@ -11,6 +11,7 @@ const OUTCOMES = {
   'api-error': 'errored',
   'failure-streak': 'errored',
   'too-short': 'unknown',
+  committing: 'unknown',
   interrupted: 'abandoned',
   'left-open': 'abandoned',
   blocked: 'errored',
@@ -39,13 +40,14 @@ const verdict = (reason: Reason, confidence: Confidence): Verdict => ({
 
 /** What the log says as it stands. Whether it is too early to tell depends on the clock, and is left to `assess`. */
 export function verdictOf(session: Session, work: readonly Work[]): Verdict {
-  const [main] = session.threads;
-  if (main.turns.length === 0) return verdict('empty', 'low');
+  const main = leadThread(session);
+  const calls = stepsIn(session);
+  if (calls === 0 && main.turns.every(({ prompt }) => prompt === null) && main.toolCalls.length === 0)
+    return verdict('empty', 'low');
   const turn = decidingTurn(session);
   const ending = endingOf(session, turn);
   const { steps } = work[turn]!;
   const toolCalls = main.toolCalls.filter((toolCall) => toolCall.turn === turn);
-  const calls = work.reduce((sum, done) => sum + done.calls.filter(isStep).length, 0);
   const isShort = calls < THRESHOLDS.fewestCalls;
   const isVerified = afterLastEdit(steps).some(({ passed }) => passed === true);
   const givesUp = !isVerified && lastReply(main, turn)?.givesUp === true;
@@ -59,12 +61,15 @@ export function verdictOf(session: Session, work: readonly Work[]): Verdict {
     return verdict('failure-streak', givesUp ? 'high' : 'medium');
   }
   if (ending.kind === 'open' && isShort) return verdict('too-short', 'low');
+  // Work that got as far as its commit was not abandoned, and tools that archive logs copy them at just this point.
+  if (ending.kind === 'open' && closing.at(-1)?.fact.commits && !closing.at(-1)!.result)
+    return verdict('committing', 'low');
   if (ending.kind === 'open' || ending.kind === 'interrupted') {
     const confidence = calls >= THRESHOLDS.callsForHighConfidence ? 'high' : 'medium';
     return verdict(ending.kind === 'open' ? 'left-open' : 'interrupted', confidence);
   }
   if (givesUp) return closing.slice(-1).some(isFailure) ? verdict('blocked', 'medium') : verdict('gave-up', 'low');
-  if (steps.some(isEdit) && lastCheck(steps)?.passed === false) return verdict('checks-failing', 'low');
+  if (steps.some(isEdit) && endsFailing(steps)) return verdict('checks-failing', 'low');
   if (ending.kind === 'unknown') return verdict('unknown-ending', 'low');
   return isVerified ? verdict('verified', 'high') : verdict('replied', 'medium');
 }

@@ -97,8 +97,12 @@ function contextPenalty(session: Session): Penalty {
   );
 }
 
-function wastePenalty(findings: readonly Finding[], costUsd: number | null): Penalty {
-  if (costUsd === null) return penalty('waste', null, 'The cost is unknown');
+function wastePenalty(session: Session, findings: readonly Finding[]): Penalty {
+  const spend = spendOf(session);
+  // A share of only the priced calls would overstate it.
+  if (spend.some((call) => call.costUsd === null && call.fact.purpose === null))
+    return penalty('waste', null, 'The full cost is unknown');
+  const costUsd = sumOf(spend, (call) => call.costUsd);
   const waste = findings.filter(({ category, kind }) => category === 'waste' && !COUNTED_KINDS.includes(kind));
   const share = (sumOf(waste, ({ wasteUsd }) => wasteUsd) ?? 0) / (costUsd || 1);
   const points = whole((100 * share) / RULES.waste.percentPerPoint, RULES.waste.most);
@@ -130,9 +134,6 @@ export function penaltiesOf(session: Session, findings: readonly Finding[]): Pen
       : penalty('compaction', null, 'Compactions are not logged'),
     failuresPenalty(session, findings, toolCalls),
     contextPenalty(session),
-    wastePenalty(
-      findings,
-      sumOf(spendOf(session), ({ costUsd }) => costUsd),
-    ),
+    wastePenalty(session, findings),
   ];
 }

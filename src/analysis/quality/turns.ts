@@ -4,6 +4,7 @@ import { sumOf } from '../../model/tokens';
 import { revertsIn } from '../detectors/edit-revert';
 import { usageOf } from '../usage';
 import { activitiesOf } from './activity';
+import { isStep } from './ending';
 import { editingOf } from './one-shot';
 import { THRESHOLDS } from './thresholds';
 import type { ModelUse, TurnRow } from './turn-row';
@@ -48,7 +49,9 @@ export function turnsOf(session: Session, work: readonly Work[], findings: reado
   const activities = activitiesOf(work, session);
 
   return work.flatMap((done, turn): TurnRow | [] => {
-    if (done.calls.length === 0 && done.toolCalls.length === 0) return [];
+    // An agent's own background calls make no turn.
+    const hasCalls = done.turn.prompt ? done.calls.length > 0 : done.calls.some(isStep);
+    if (!hasCalls && done.toolCalls.length === 0) return [];
     const { model, isMixed } = mainModel(done.mainCalls.length > 0 ? done.mainCalls : done.calls);
     const own = done.calls.filter((call) => modelOf(call) === model);
     const { costUsd, unpricedCalls, partialCalls, calls } = usageOf(done.calls);

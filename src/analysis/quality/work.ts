@@ -1,4 +1,6 @@
+import { relativeTo } from '../../model/paths';
 import { isFailure, type Call, type Session, type Thread, type ToolCall, type Turn } from '../../model/session';
+import { isScratchFile } from './file-kinds';
 
 /** A tool call that edited or checked, or tried to. */
 export interface Step {
@@ -22,9 +24,16 @@ export interface Work {
 export const pathsEdited = ({ fact, changes }: ToolCall): readonly string[] =>
   changes.length > 0 ? changes.map(({ path }) => path) : fact.writes;
 
-function kindOf({ fact, result, changes }: ToolCall, edited: ReadonlySet<string>): Step['kind'] | null {
+/** A script or a note in a temporary folder is a means to the work, and no part of it. */
+function editsScratchOnly(toolCall: ToolCall, { project, cwd }: Session): boolean {
+  const paths = pathsEdited(toolCall);
+  return paths.length > 0 && paths.every((path) => isScratchFile(relativeTo(path, project ?? cwd)));
+}
+
+function kindOf(toolCall: ToolCall, edited: ReadonlySet<string>, session: Session): Step['kind'] | null {
+  const { fact, result, changes } = toolCall;
   if (result?.status === 'refused' || result?.status === 'interrupted') return null;
-  if (fact.action === 'edit' || changes.length > 0) return 'edit';
+  if (fact.action === 'edit' || changes.length > 0) return editsScratchOnly(toolCall, session) ? null : 'edit';
   if (fact.action === 'check' || fact.runs.some((path) => edited.has(path))) return 'check';
   return fact.commits ? 'commit' : null;
 }
@@ -35,11 +44,14 @@ function passed(toolCall: ToolCall): boolean | null {
   return result === null || result.running || fact.statusLost ? null : true;
 }
 
+/** The main thread or, where its log was never seen, the first subagent's. */
+export const leadThread = ({ threads }: Session): Thread => threads.find(({ turns }) => turns.length > 0) ?? threads[0];
+
 /** A subagent's turn belongs to the main thread's turn in which it began, however long it then runs. */
-export function workOf({ threads, startedAt }: Session): Work[] {
-  const [main] = threads;
-  const onlySubagents = main.turns.length === 0 && threads.some(({ turns }) => turns.length > 0);
-  const turns = onlySubagents ? [{ prompt: null, startedAt }] : main.turns;
+export function workOf(session: Session): Work[] {
+  const { threads } = session;
+  const main = leadThread(session);
+  const { turns } = main;
   const work = turns.map((turn): Work => ({ turn, calls: [], mainCalls: [], toolCalls: [], steps: [] }));
   const edited = turns.map(() => new Set<string>());
 
@@ -58,7 +70,7 @@ export function workOf({ threads, startedAt }: Session): Work[] {
     for (const toolCall of thread.toolCalls) {
       const owner = owners[toolCall.turn]!;
       work[owner]!.toolCalls.push(toolCall);
-      const kind = kindOf(toolCall, edited[owner]!);
+      const kind = kindOf(toolCall, edited[owner]!, session);
       if (kind === 'edit') for (const path of pathsEdited(toolCall)) edited[owner]!.add(path);
       if (kind) work[owner]!.steps.push({ toolCall, thread, kind, passed: passed(toolCall) });
     }
@@ -70,9 +82,9 @@ export function workOf({ threads, startedAt }: Session): Work[] {
 
 export const isEdit = ({ kind }: Step): boolean => kind === 'edit';
 
-/** The last check whose status is known. */
-export const lastCheck = (steps: readonly Step[]): Step | undefined =>
-  steps.findLast(({ kind, passed }) => kind === 'check' && passed !== null);
+/** A later check whose status was lost may well have passed. */
+export const endsFailing = (steps: readonly Step[]): boolean =>
+  steps.findLast(({ kind }) => kind === 'check')?.passed === false;
 
 /** Empty if nothing was edited. */
 export function afterLastEdit(steps: readonly Step[]): Step[] {

@@ -21,7 +21,7 @@ interface Step extends ShellPart {
 /** The parts that do something, without variable settings and wrappers, each with the folder that it runs in. */
 function stepsOf(command: string, cwd: string | null, nesting = 0): Step[] {
   const steps: Step[] = [];
-  for (const { words, outputs, piped } of shellParts(command)) {
+  for (const { words, outputs, piped, overridden } of shellParts(command)) {
     let at = 0;
     for (; at < words.length; at++) {
       const word = words[at]!;
@@ -35,7 +35,7 @@ function stepsOf(command: string, cwd: string | null, nesting = 0): Step[] {
     if (script > 0 && nesting < MOST_NESTING) steps.push(...stepsOf(args[script] ?? '', cwd, nesting + 1));
     else if (program === 'cd' && PATH.test(args[0] ?? '')) cwd = resolvePath(args[0]!, cwd);
     else if (!programs.STEERING.has(program))
-      steps.push({ words: at > 0 ? words.slice(at) : words, outputs, piped, program, args, cwd });
+      steps.push({ words: at > 0 ? words.slice(at) : words, outputs, piped, overridden, program, args, cwd });
   }
   return steps;
 }
@@ -74,6 +74,14 @@ function isCheck({ program, args }: Step, verb: string, script: string | undefin
     (program === 'node' && (args.includes('--test') || args.includes('--check')));
   return checks && !args.includes('--version') && !args.includes('--help');
 }
+
+/** As in `npm test | tail`, `npm test; git status` and `npm test || echo failed`. */
+const losesStatus = (steps: readonly Step[], check: number, command: string): boolean =>
+  steps
+    .slice(check, -1)
+    .some(({ piped, overridden }) =>
+      piped ? !command.includes('pipefail') : overridden && !/\bset -\w*e|\bexit\b/.test(command),
+    );
 
 function rowsYielded(steps: readonly Step[]): ToolIntent['yields'] {
   const isOnePipeline = steps.every(
@@ -129,7 +137,7 @@ export function shellIntent(command: string, cwd: string | null): ToolIntent {
     if (isSearch && searchesAt < 0) searchesAt = i;
     if (verb !== null && isCheck(step, verb, script)) {
       checks = true;
-      statusLost = step.piped && !command.includes('pipefail');
+      statusLost = losesStatus(steps, i, command);
     }
     edits ||= inPlace || program === 'apply_patch' || writes.length > 0;
     queries ||= programs.QUERIERS.has(program) || (program === 'gh' && (args[0] === 'api' || args.includes('--json')));

@@ -47,11 +47,16 @@ export const LINE_FILTERS = set('head tail sort uniq cut grep rg sed');
 export const INSPECTORS = set(
   'ls tree pwd wc stat file du df which type echo printf sort uniq cut tr awk jq yq diff cmp test [ [[ basename dirname realpath readlink date whoami uname ps column xxd od get-childitem',
 );
-export const INSPECTING_VERBS = new Set(
-  'log diff status show blame grep ls-files ls-tree rev-parse rev-list merge-base describe shortlog cat-file reflog'
-    .split(' ')
-    .map((verb) => `git ${verb}`),
-);
+const verbs = (program: string, subcommands: string) => subcommands.split(' ').map((word) => `${program} ${word}`);
+
+export const INSPECTING_VERBS = new Set([
+  ...verbs(
+    'git',
+    'log diff status show blame grep ls-files ls-tree rev-parse rev-list merge-base describe shortlog cat-file reflog',
+  ),
+  ...verbs('gh pr', 'view list diff checks status'),
+  ...['gh issue', 'gh run', 'gh repo', 'gh release'].flatMap((program) => verbs(program, 'view list')),
+]);
 
 export const CHECKERS = set(
   'pytest jest vitest mocha ava tap playwright cypress rspec phpunit tox nox unittest ctest tsc vue-tsc eslint biome oxlint stylelint mypy pyright ruff flake8 pylint rubocop golangci-lint staticcheck shellcheck make ninja gcc g++ clang javac rustc xcodebuild',

@@ -7,6 +7,8 @@ export interface ShellPart {
   readonly outputs: string[];
   /** Whether its output goes into the next part. */
   piped: boolean;
+  /** Whether the next part runs even if this one fails, so that its status is not the command's. */
+  overridden: boolean;
 }
 
 const MOST_PARTS = 200;
@@ -38,10 +40,12 @@ function afterHereDocument(command: string, at: number, delimiter: string): numb
   return command.length;
 }
 
+const emptyPart = (): ShellPart => ({ words: [], outputs: [], piped: false, overridden: false });
+
 export function shellParts(whole: string): ShellPart[] {
   const command = whole.slice(0, MOST_CHARACTERS);
   const parts: ShellPart[] = [];
-  let part: ShellPart = { words: [], outputs: [], piped: false };
+  let part = emptyPart();
   let redirection = '';
   let delimiter: string | null = null;
 
@@ -78,8 +82,9 @@ export function shellParts(whole: string): ShellPart[] {
     if (operator.includes('>') || operator.startsWith('<')) redirection = operator;
     else if (part.words.length > 0) {
       part.piped = operator === '|' || operator === '|&';
+      part.overridden = operator !== '&&' && operator !== ')';
       parts.push(part);
-      part = { words: [], outputs: [], piped: false };
+      part = emptyPart();
     }
   }
   if (part.words.length > 0) parts.push(part);

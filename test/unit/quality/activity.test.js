@@ -17,6 +17,7 @@ test.each([
   ['run the suite', (log) => log.green(), 'testing'],
   ['commit and push', (log) => log.bash('git commit -m x && git push'), 'operations'],
   ['how does checkout work?', (log) => log.read(2).bash('rg cart'), 'exploration'],
+  ['what does issue 7 want?', (log) => log.bash('gh issue view 7'), 'exploration'],
   ['what is a monad?', (log) => log, 'conversation'],
 ])('%s', async (prompt, act, activity) => expect(await activitiesOf(act(asked(prompt)))).toEqual([activity]));
 
@@ -24,6 +25,11 @@ test('a short prompt with no cue takes the one before, and a longer one does not
   const log = asked('fix the cart').change().reply();
   log.prompt('yes, go on').change().reply().prompt('now a dark mode for the shop').change();
   expect(await activitiesOf(log)).toEqual(['debugging', 'debugging', 'feature']);
+});
+
+test('a commit after a fix is no debugging', async () => {
+  const log = asked('fix the cart').change().reply().prompt('commit it').bash('git commit -m x');
+  expect(await activitiesOf(log)).toEqual(['debugging', 'operations']);
 });
 
 test('a project inside a folder named docs or test is not all docs or tests', async () => {

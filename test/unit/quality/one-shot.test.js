@@ -17,6 +17,7 @@ test.each([
   ['edit, a search with no match, edit', asked().change().red('rg cart').change(), 0],
   ['red, edit, green', asked().red().change().green(), 0],
   ['a test written first', asked().change('test/a.test.ts').red().change('a.ts').green(), 0],
+  ['a failed experiment in a temporary folder', asked().red('cat > /tmp/try.py && python /tmp/try.py').change(), 0],
   ['A to B to A', asked().edit('a.ts', 'A', 'B').edit('a.ts', 'B', 'A'), 1],
   ['A to B, red, back to A', asked().edit('a.ts', 'A', 'B').red().edit('a.ts', 'B', 'A').green(), 1],
   ['A to B to C', asked().edit('a.ts', 'A', 'B').edit('a.ts', 'B', 'C'), 0],

@@ -8,6 +8,7 @@ const verdictOf = ({ outcome, confidence, reason }) => `${outcome} ${confidence}
 const judged = async (log, idleMs) => verdictOf((await diagnose(log, idleMs)).session);
 
 const failedBuilds = (count) => Array.from({ length: count }).reduce((log) => log.red('npm run build'), asked());
+const COMMITTING = { content: [{ type: 'tool_use', id: 'c', name: 'Bash', input: { command: 'git commit' } }] };
 const denied = { error: 'Permission denied by a rule' };
 
 test.each([
@@ -21,6 +22,7 @@ test.each([
   ['Escape at call 14', asked().read(14).interrupt(), 'abandoned high interrupted'],
   ['Escape at call 4', asked().read(4).interrupt(), 'abandoned medium interrupted'],
   ['a log that ends between tool calls', asked().read(4), 'abandoned medium left-open'],
+  ['a log that stops during a commit', asked().change().green().call(COMMITTING), 'unknown low committing'],
   ['a denied push', asked().bash('git push', denied).reply('I cannot proceed.'), 'errored medium blocked'],
   ['a give-up', asked().reply("I don't have access to that."), 'completed low gave-up'],
   ['an edit, red tests and "Done!"', asked().change().red().reply('Done!'), 'completed low checks-failing'],
@@ -30,6 +32,21 @@ test.each([
   ['green tests, and a give-up', asked().change().green().reply('I was unable to lint.'), 'completed high verified'],
   ['an edit after the green tests', asked().change().green().change().reply(), 'completed medium replied'],
   ['tests whose status a pipe lost', asked().change().green('npm test | tail').reply(), 'completed medium replied'],
+  [
+    'tests whose status a later command hid',
+    asked().change().green('npm test; echo $?').reply(),
+    'completed medium replied',
+  ],
+  [
+    'tests that a later command depends on',
+    asked().change().green('npm test && echo ok').reply(),
+    'completed high verified',
+  ],
+  [
+    'red tests, then tests of unknown status',
+    asked().change().red().green('npm test | tail').reply(),
+    'completed medium replied',
+  ],
   ['running the file just edited', asked().change('a.py').green('python a.py').reply(), 'completed high verified'],
   ['five reads and an explanation', asked().read(5).reply(), 'completed medium replied'],
   ['a false start', asked().change().green().reply().prompt('And'), 'completed high verified'],
@@ -38,7 +55,12 @@ test.each([
 ])('%s', async (_, log, expected) => expect(await judged(log)).toBe(expected));
 
 test('a session that was opened and left is empty', () => {
-  expect(verdictOf(judge({ threads: [{ turns: [] }] }, []))).toBe('unknown low empty');
+  expect(verdictOf(judge({ threads: [{ turns: [], calls: [], toolCalls: [] }] }, []))).toBe('unknown low empty');
+});
+
+test("a session of which only a subagent's log was seen is judged by that", async () => {
+  const subagent = new Story('session', { agentId: 'a', isSidechain: true }).prompt().read(3).reply();
+  expect(await judged(subagent)).toBe('completed medium replied');
 });
 
 test('a local command after the last reply changes nothing', async () => {

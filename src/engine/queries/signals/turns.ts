@@ -1,4 +1,5 @@
 import { unpackTurn, type TurnRow } from '../../../analysis/quality/turn-row';
+import { leadThread } from '../../../analysis/quality/work';
 import { truncate } from '../../../format/text';
 import { descending } from '../../../model/collections';
 import type { SessionKey } from '../../../model/session';
@@ -37,7 +38,7 @@ export function dearestTurns(history: History, sessions: readonly Selected[], co
 
 /** How the prompt of each of a session's turns begins, from the log. Null where that is gone. */
 export async function openings(history: History, request: { session: SessionKey }): Promise<(string | null)[]> {
-  const [{ turns }] = (await history.session(request.session)).threads;
+  const { turns } = leadThread(await history.session(request.session));
   const found: (string | null)[] = [];
   for (const { prompt } of turns.slice(0, MOST_OPENINGS)) {
     const text = prompt && (await history.quote(prompt))?.findLast(({ kind }) => kind === 'prompt')?.text;
