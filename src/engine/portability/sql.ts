@@ -1,0 +1,42 @@
+// Runs a user's query. The database is a copy made for it, so not even a write that got through could reach history.
+import type { Database, SqlValue } from 'sql.js';
+import { loadSqlite } from '../../io/sqlite';
+import { RequestError } from '../options';
+
+/** An endless query ends here, before it has taken all memory. */
+const MOST_ROWS = 1_000_000;
+const READS = /^(?:\s|;|--.*|\/\*[^]*?\*\/)*(?:select|with|values|explain)\b/i;
+const READ_ONLY = 'History is read-only here: a query starts with SELECT or WITH, and changes nothing.';
+
+export interface SqlResult {
+  readonly columns: string[];
+  readonly rows: (string | number | null)[][];
+}
+
+const cellOf = (value: SqlValue) => (value instanceof Uint8Array ? Buffer.from(value).toString('hex') : value);
+
+function resultOf(database: Database, query: string): SqlResult {
+  const statements = database.iterateStatements(query);
+  const statement = statements.next().value;
+  const result: SqlResult = { columns: statement.getColumnNames(), rows: [] };
+  while (statement.step()) {
+    if (result.rows.push(statement.get().map(cellOf)) > MOST_ROWS)
+      throw new Error('it gives more than a million rows. Add a LIMIT, or export the table');
+  }
+  if (!statements.next().done) throw new Error('there is more than one statement');
+  return result;
+}
+
+export async function execute(bytes: Uint8Array, query: string): Promise<SqlResult> {
+  if (!READS.test(query)) throw new RequestError(READ_ONLY);
+  const database = new (await loadSqlite()).Database(bytes);
+  try {
+    database.run('PRAGMA query_only = ON');
+    return resultOf(database, query);
+  } catch (error) {
+    const { message } = error as Error;
+    throw new RequestError(message.includes('readonly database') ? READ_ONLY : `The query failed: ${message}.`);
+  } finally {
+    database.close();
+  }
+}

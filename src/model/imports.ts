@@ -1,0 +1,6 @@
+// Imported facts have no log and no home folder. One made-up name stands for both.
+const PREFIX = 'import:';
+
+export const importedHome = (person: string): string => PREFIX + person;
+
+export const isImported = (homeOrSource: string): boolean => homeOrSource.startsWith(PREFIX);
