@@ -35,6 +35,26 @@ export class Workbench {
     return this.page.locator('.notification-list-item-message').allInnerTexts();
   }
 
+  /** Presses a button of the notification with this text. */
+  answer(text, button) {
+    const notification = this.page.locator('.notification-list-item').filter({ hasText: text });
+    return notification.getByRole('button', { name: button, exact: true }).click();
+  }
+
+  /** Answers the input box whose title or prompt has this text. */
+  async enter(question, text) {
+    await this.page.locator('.quick-input-widget').getByText(question).first().waitFor();
+    await this.page.locator('.quick-input-box input').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** A further window on the same folder, with an extension host of its own. */
+  async another() {
+    const window = new Workbench(await this.page.context().newPage());
+    await window.open(this.page.url());
+    return window;
+  }
+
   clipboard() {
     return this.page.evaluate(() => navigator.clipboard.readText());
   }

@@ -1,0 +1,86 @@
+import { execFileSync } from 'node:child_process';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT } from '../../scripts/programs.mjs';
+import { claudeSession, shareSettings, storeIn } from '../editor/fixture.js';
+import { useEditor } from './harness.js';
+
+/** $0.15: 100,000 tokens read at $0.30 a million, and 20,000 written for an hour at $6. */
+const CACHED = {
+  input_tokens: 0,
+  output_tokens: 0,
+  cache_read_input_tokens: 100_000,
+  cache_creation_input_tokens: 20_000,
+  cache_creation: { ephemeral_1h_input_tokens: 20_000, ephemeral_5m_input_tokens: 0 },
+};
+
+let session;
+const editor = useEditor({
+  settings: { 'turnmeter.statusBar': ['today', 'context', 'cache', 'next', 'limit'] },
+  prepare({ home, workspace }) {
+    session = claudeSession(home, { id: 'checkout', cwd: workspace, title: 'Fix the checkout', ago: 0 });
+    session.call(undefined, CACHED);
+    shareSettings(home, { plans: [{ agents: ['claude-code'], usd: 200 }] });
+  },
+});
+
+const statusBar = (window = editor.window) => expect.poll(() => window.statusBar());
+const rows = () => expect.poll(() => editor.window.rows('Usage'));
+
+test("the status bar has the context, the cache's countdown and the next prompt's cost, warm and cold", async () => {
+  await statusBar().toMatch(/^\$0\.15 today · 12% context · cache (1h 00m|5\dm) · \$0\.04 next$/);
+  const { text } = await editor.window.hover(editor.window.statusItem);
+  expect(text).toMatch(/cache warm\s+from \$0\.04[^]*cache cold\s+from \$0\.72[^]*on a \$200 plan/);
+});
+
+test("the limits that Claude Code hands to its status line show in the editor, and its block is the command line's", async () => {
+  const limit = (used_percentage, hours) => ({
+    used_percentage,
+    resets_at: Math.round(Date.now() / 1000) + hours * 3600,
+  });
+  const input = JSON.stringify({
+    session_id: 'checkout',
+    rate_limits: { five_hour: limit(12, 2), seven_day: limit(14, 50) },
+  });
+  const args = [path.join(ROOT, 'dist/cli.js'), 'statusline', '--home', editor.home, '--store', storeIn(editor.home)];
+  expect(String(execFileSync(process.execPath, args, { input, env: {} }))).toContain('12% of 5-hour limit');
+  await statusBar().toMatch(/14% of weekly limit$/);
+
+  await editor.window.openSidebar();
+  const [block] = editor.cliOnHistory('blocks', '--active').blocks;
+  expect([block.isEstimated, block.costUsd.toFixed(2)]).toEqual([false, '0.15']);
+  await rows().toContainEqual(expect.stringMatching(/^ {2}12% · Claude Code 5-hour limit \| resets in .* · read /));
+  await rows().toContainEqual(expect.stringMatching(/^ {2}\$0\.15 · Claude Code block \| \dh \d\dm left/));
+});
+
+test("a budget that is set in the editor is the command line's too", async () => {
+  await editor.window.row('Usage', 'Set a budget').click();
+  await editor.window.choice('Day').click();
+  await editor.window.enter('Budget for each day', '$0.70');
+  await statusBar().toMatch(/21% of daily budget$/);
+  await rows().toContain('  21% · Daily budget | $0.15 of $0.70');
+  expect(editor.cliOnHistory('limits').budgets).toMatchObject([{ period: 'day', usd: 0.7 }]);
+});
+
+test('it notifies once at 80% and once at 100%, in one of two windows', async () => {
+  const windows = [editor.window, await editor.window.another()];
+  const notices = async () => (await Promise.all(windows.map((window) => window.notifications()))).flat().sort();
+  const expected = [
+    'Today has cost $0.60 at API prices, 85% of your daily budget of $0.70.',
+    'Today has cost $1.05 at API prices, which uses up your daily budget of $0.70.',
+  ];
+  await statusBar(windows[1]).toMatch(/21% of daily budget$/);
+  expect(await notices()).toEqual([]);
+
+  session.call();
+  await expect.poll(notices).toEqual(expected.slice(0, 1));
+  session.call(undefined, { input_tokens: 0, output_tokens: 1000 });
+  for (const window of windows) await statusBar(window).toMatch(/87% of daily budget$/);
+  session.call(undefined, { input_tokens: 100_000, output_tokens: 9000 });
+  for (const window of windows) await statusBar(window).toMatch(/150% of daily budget$/);
+  await expect.poll(notices).toEqual(expected);
+
+  const told = (await windows[0].notifications()).includes(expected[1]) ? windows[0] : windows[1];
+  await told.answer('uses up', 'Show Why');
+  await expect.poll(() => told.panelText()).toContain('$1.05');
+});

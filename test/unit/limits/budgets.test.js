@@ -1,0 +1,120 @@
+import { describe, expect, test } from 'vitest';
+import { billingMonthAround } from '../../../src/analysis/limits/periods';
+import { budgetMessage, gaugesOf } from '../../../src/format/limits';
+import { noUsage } from '../../../src/model/totals';
+import { scratchHome } from '../../support/home.js';
+import { at, callsAt, share, withLimits } from './support.js';
+
+const line = ({ label, figure, details }) => [label, figure, ...details].join(' | ');
+
+async function shown(home, now, options) {
+  const gauges = gaugesOf(await home.ask('limits', {}, { now: at(now), ...options }));
+  return gauges.filter(({ kind }) => kind !== 'block').map(line);
+}
+
+test.each([
+  ['2026-11-14', 15, '2026-10-15', '2026-11-14'],
+  ['2026-11-15', 15, '2026-11-15', '2026-12-14'],
+  ['2027-01-02', 15, '2026-12-15', '2027-01-14'],
+  ['2027-02-27', 31, '2027-01-31', '2027-02-27'],
+  ['2027-02-28', 31, '2027-02-28', '2027-03-30'],
+  ['2028-02-29', 30, '2028-02-29', '2028-03-29'],
+])('on %s, a month that renews on day %d runs from %s to %s', (day, renewalDay, since, until) => {
+  expect(billingMonthAround(day, renewalDay)).toEqual({ since, until });
+});
+
+describe('budgets', () => {
+  test('$90 after 9 of 30 days is $300, and nothing is projected before day 3', async () => {
+    const home = scratchHome();
+    callsAt('a', [
+      ['2026-10-31T23:59', 30],
+      ['2026-11-01T10:00', 90],
+    ]).saveIn(home);
+    share(home, { budgets: { month: 200 } });
+    expect(await shown(home, '2026-11-10T00:00')).toEqual([
+      'Monthly budget | 45% | $90.00 of $200 | heading for $300.00',
+    ]);
+    expect(await shown(home, '2026-11-02T23:59')).toEqual(['Monthly budget | 45% | $90.00 of $200']);
+  });
+
+  test("days and weeks are the user's", async () => {
+    const home = scratchHome();
+    callsAt('a', [
+      ['2026-11-01T18:29', 9],
+      ['2026-11-02T18:29', 3],
+      ['2026-11-02T18:30', 6],
+    ]).saveIn(home);
+    share(home, { budgets: { day: 10, week: 10 } });
+    expect(await shown(home, '10:00', { timeZone: 'Asia/Kolkata' })).toEqual([
+      'Daily budget | 60% | $6.00 of $10',
+      'Weekly budget | 90% | $9.00 of $10',
+    ]);
+  });
+
+  test('unpriced calls make the use a lower bound, or unknown', async () => {
+    const home = scratchHome();
+    share(home, { budgets: { day: 10 } });
+    callsAt('a', [['09:00', 3]], { model: 'mystery' }).saveIn(home);
+    expect(await shown(home, '10:00')).toEqual(['Daily budget | — | — of $10']);
+    callsAt('b', [['09:00', 3]]).saveIn(home);
+    expect(await shown(home, '10:00')).toEqual(['Daily budget | 30% | ≥ $3.00 of $10']);
+  });
+
+  /** What two windows tell the user between them. */
+  async function notices(home, now) {
+    const windows = [await home.engine({ now: at(now) }), await home.engine({ now: at(now) })];
+    const told = windows.map(async ({ ask }) => {
+      const alerts = await ask('budgetAlerts', {});
+      const claimed = await Promise.all(alerts.map(({ key }) => ask('claimNotice', { key })));
+      return alerts.filter((_, i) => claimed[i]).map(({ budget }) => budgetMessage(budget));
+    });
+    return (await Promise.all(told)).flat();
+  }
+
+  test('notify once at 80% and once at 100% in each period, in one window', async () => {
+    const home = scratchHome();
+    share(home, { budgets: { day: 3 } });
+    const after = (time, usd) => (callsAt(`at-${at(time)}`, [[time, usd]]).saveIn(home), notices(home, time));
+    expect(await after('09:00', 2.1)).toEqual([]);
+    expect(await after('09:10', 0.3)).toEqual(['Today has cost $2.40 at API prices, 80% of your daily budget of $3.']);
+    expect(await after('09:20', 0.3)).toEqual([]);
+    expect(await after('09:30', 0.3)).toEqual([
+      'Today has cost $3.00 at API prices, which uses up your daily budget of $3.',
+    ]);
+    expect(await after('09:40', 9)).toEqual([]);
+    expect(await after('2026-11-04T09:00', 9)).toEqual([expect.stringContaining('$9.00')]);
+  });
+
+  test("a session's budget never speaks of old history", async () => {
+    const home = scratchHome();
+    share(home, { budgets: { session: 1 } });
+    callsAt('old', [['08:00', 9]]).saveIn(home);
+    callsAt('live', [['09:59', 0.9]]).saveIn(home);
+    expect(await notices(home, '10:00')).toEqual([
+      '"Fix the checkout" has cost $0.90 at API prices, 90% of your session budget of $1.',
+    ]);
+  });
+});
+
+describe('plans', () => {
+  test("a plan's price stands beside its own agents' cost since it renewed", async () => {
+    const home = scratchHome();
+    callsAt('a', [
+      ['2026-11-01T10:00', 30],
+      ['2026-11-02T10:00', 640],
+    ]).saveIn(home);
+    withLimits(home, [['09:00', null]]);
+    expect(home.cli('limits', 'plan', 'claude-code', '200', '--renews', '2').status).toBe(0);
+    expect(await shown(home, '10:00')).toEqual(['Claude Code this month | $640.00 | at API prices on a $200 plan']);
+    home.cli('limits', 'plan', 'claude-code', 'none');
+    expect(await shown(home, '10:00')).toEqual([]);
+  });
+
+  test('billed credits come first, and apart from estimates', () => {
+    const totals = { ...noUsage(), calls: 9, costUsd: 13.34, creditsUsd: 12.34 };
+    const plan = { agents: ['copilot-cli'], label: 'Copilot CLI', usd: 39, totals, projectedUsd: null };
+    expect(gaugesOf({ limits: [], blocks: [], budgets: [], plans: [plan] }).map(line)).toEqual([
+      'Copilot CLI this month | 1,234 credits | $12.34 on a $39 plan | $1.00 more at API prices',
+    ]);
+  });
+});
