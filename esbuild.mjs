@@ -58,6 +58,7 @@ const results = await Promise.all([
       cli: 'src/cli/main.ts',
       extension: 'src/extension.ts',
       service: 'src/engine/service.ts',
+      'sql-worker': 'src/engine/portability/sql-worker.ts',
       worker: 'src/engine/worker.ts',
     },
     external: ['vscode'],

@@ -4,6 +4,7 @@ import type {
   ArtifactKind,
   CallFact,
   ContentFact,
+  Fact,
   FileChange,
   Hash,
   Id,
@@ -152,6 +153,8 @@ export interface Session {
   readonly activeMs: number;
   /** The logs that it was read from, the main thread's latest first. */
   readonly sources: readonly string[];
+  /** What it was woven from, in order and with copies marked: an export carries these. */
+  readonly facts: readonly Readonly<Fact>[];
 }
 
 export const UNKNOWN_MODEL = 'unknown';

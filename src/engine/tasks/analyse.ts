@@ -1,6 +1,7 @@
 import { rollupOf } from '../../analysis/rollup';
 import { compareText, groupBy } from '../../model/collections';
 import type { Fact } from '../../model/facts';
+import { isImported } from '../../model/imports';
 import { mergeFacts } from '../../model/merge-facts';
 import type { Session, SessionKey } from '../../model/session';
 import { priceSession } from '../../pricing';
@@ -51,10 +52,12 @@ function sessionFacts(key: SessionKey, chunks: readonly FamilyChunk[]): SessionF
 export async function sessionsOf({ chunks, prices }: FamilyJob): Promise<Session[]> {
   const reader = readerOf(chunks[0]?.session.split(':')[0] ?? '');
   if (!reader) return [];
-  const family = [...groupBy(chunks, ({ session }) => session)]
-    .sort(([a], [b]) => compareText(a, b))
-    .map((entry) => sessionFacts(...entry));
-  const sessions = assemble(reader, await reader.load(), family);
+  const origins = groupBy(chunks, ({ source }) => (isImported(source) ? 'imports' : 'logs'));
+  const factsFrom = (origin: 'imports' | 'logs') =>
+    [...groupBy(origins.get(origin) ?? [], ({ session }) => session)]
+      .sort(([a], [b]) => compareText(a, b))
+      .map((entry) => sessionFacts(...entry));
+  const sessions = assemble(reader, await reader.load(), factsFrom('logs'), factsFrom('imports'));
   const book = priceBookFor(prices);
   for (const session of sessions) priceSession(session, book);
   return sessions;

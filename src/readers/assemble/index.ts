@@ -5,6 +5,7 @@ import type { AboutFact, Fact, LimitFact } from '../../model/facts';
 import { sessionKey, unpriced, type Session, type Spend, type Thread } from '../../model/session';
 import type { Parser, SessionFacts } from '../reader';
 import { settleCopies, type Branching } from './copies';
+import { withImported } from './imported';
 import { reconcileTotals } from './running-totals';
 import { threadOf, titleIn } from './thread';
 
@@ -110,11 +111,17 @@ function sessionOf(
     endedAt: times.at(-1) ?? 0,
     activeMs: activeTime(times),
     sources: distinct(logs.flatMap((log) => log?.source ?? [])),
+    facts,
   };
 }
 
 /** From the facts of sessions that may repeat one another to sessions in which each call counts once. */
-export function assemble(agent: AgentProfile, parser: Pick<Parser, 'refine'>, family: SessionFacts[]): Session[] {
-  const { sessions, branchings } = settleCopies(parser.refine?.(family) ?? family);
+export function assemble(
+  agent: AgentProfile,
+  parser: Pick<Parser, 'refine'>,
+  family: SessionFacts[],
+  imports: readonly SessionFacts[] = [],
+): Session[] {
+  const { sessions, branchings } = settleCopies(withImported(parser.refine?.(family) ?? family, imports));
   return sessions.flatMap((session) => sessionOf(agent, session, branchings.get(session)) ?? []);
 }
