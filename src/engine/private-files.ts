@@ -10,7 +10,7 @@ const STALE_LOCK_MS = 10_000;
 export const makePrivateFolder = (folder: string): void => void fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
 
 /** A reader sees the old text or the new, never a part. */
-export function writePrivately(file: string, text: string): void {
+export function writePrivately(file: string, text: string | Buffer): void {
   makePrivateFolder(path.dirname(file));
   writeFileAtomic.sync(file, text, { mode: 0o600 });
 }

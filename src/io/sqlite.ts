@@ -23,7 +23,7 @@ let loading: Promise<SqlJsStatic> | undefined;
 export const loadSqlite = (): Promise<SqlJsStatic> =>
   (loading ??= import('sql.js').then(({ default: initialise }) => initialise()));
 
-function databaseOf(connection: Connection): Database {
+export function databaseOf(connection: Connection): Database {
   function* rows<Row>(sql: string, params?: BindParams): Iterable<Row> {
     const statement = connection.prepare(sql, params);
     try {
