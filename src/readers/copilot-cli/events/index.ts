@@ -1,0 +1,57 @@
+// `session-state/<session>/events.jsonl`: the authority for all that happened in a session.
+import path from 'node:path';
+import { idOf } from '../../../io/hash';
+import type { FactSink } from '../../../model/facts';
+import { lineFormat } from '../../shared/formats';
+import { CALL_EVENTS } from './calls';
+import { line, type Event, type State } from './line';
+import { MESSAGE_EVENTS } from './messages';
+import { quote } from './quote';
+import { SESSION_EVENTS } from './session';
+import { readShutdown } from './shutdown';
+import { TOOL_EVENTS } from './tool-calls';
+
+const READERS = new Map<string, (event: Event, facts: FactSink) => void>(
+  Object.entries({
+    ...SESSION_EVENTS,
+    ...MESSAGE_EVENTS,
+    ...CALL_EVENTS,
+    ...TOOL_EVENTS,
+    'session.shutdown': readShutdown,
+  }),
+);
+
+/** These repeat what other events say, or only concern the display. */
+const PASSED_OVER =
+  /^(?:(?:model|permission|subagent|skill)\.|assistant\.(?:turn_start|reasoning|intent)$|tool\.(?:user_requested|execution_(?:progress|partial_result))$|session\.(?:(?:permissions|mode|plan|workspace_file|remote_steerable)_changed|usage_checkpoint|usage_info|warning|task_complete|idle)$)/;
+
+const sessionAt = (file: string) =>
+  path.basename(file) === 'events.jsonl' ? path.basename(path.dirname(file)) : path.basename(file, '.jsonl');
+
+export const events = lineFormat({
+  shape: line,
+  start: (file): State => ({
+    session: sessionAt(file),
+    time: 0,
+    cwd: null,
+    hasTitle: false,
+    threads: {},
+    tools: {},
+    hooks: {},
+    process: { since: 0, calls: 0 },
+    shutdown: { time: 0, callsSince: 0, models: [], nanoAiu: 0 },
+  }),
+  read({ type = '(no type)', data, id, timestamp, agentId }, state, facts) {
+    const read = READERS.get(type);
+    if (!read) return PASSED_OVER.test(type) ? undefined : type;
+    if (!data) throw new Error('An event has no data.');
+    if (type === 'session.start') state.session = data.sessionId ?? state.session;
+    facts.session = state.session;
+    facts.time = state.time = timestamp ?? state.time;
+    // Before `agentId`, a subagent's events named the tool call that started it.
+    facts.thread = agentId ?? data.parentToolCallId ?? '';
+    const thread = (state.threads[`#${facts.thread}`] ??= {});
+    read({ id: id ?? idOf(state.session, type, state.time), data, state, thread }, facts);
+  },
+  quote,
+});

@@ -1,0 +1,71 @@
+// Makes one account of each session from its surfaces, with one authority for each fact.
+import { groupBy } from '../../../model/collections';
+import type { Fact, FactOf, PromptFact } from '../../../model/facts';
+import { interleave } from '../../assemble/interleave';
+import type { SessionFacts } from '../../reader';
+import { aliasesIn, isAlias, surfaceOf, untagged, type AliasOf, type Surface } from '../surfaces';
+import { withForksSettled } from './forks';
+import { markScriptedPrompt, tieToCauses } from './hindsight';
+import { Ledger } from './ledger';
+import { joinCalls } from './pairing';
+import { hostSums, shutdownSums } from './sums';
+import { settleTraces, telemetryOf } from './telemetry';
+
+const only = <T extends Fact['type']>(type: T, facts: readonly Fact[]) =>
+  facts.filter((fact): fact is FactOf<T> => fact.type === type);
+
+const UNSEEN = { origin: 'typed', bytes: 0, hash: 0, words: 0, cue: null, command: null, opening: null } as const;
+
+/** A turn is stored when it ends, if at all, so its prompt is known and placed by its first call. */
+function storedPrompts(store: readonly Fact[]): PromptFact[] {
+  const prompts = new Map(only('prompt', store).map((prompt) => [prompt.id, prompt]));
+  for (const start of only('mark', store)) {
+    const prompt = prompts.get(start.id) ?? { ...start, ...UNSEEN, type: 'prompt', mentions: [] };
+    prompts.set(start.id, { ...prompt, time: start.time });
+  }
+  return [...prompts.values()];
+}
+
+function refineSession({ facts }: SessionFacts, aliasOf: AliasOf, ledger: Ledger): Fact[] {
+  const bySurface = groupBy(facts, surfaceOf);
+  for (const fact of facts) fact.thread = untagged(fact.thread);
+  const on = (surface: Surface) => bySurface.get(surface)?.filter((fact) => !isAlias(fact)) ?? [];
+  const [events, store, host] = [on('events'), on('store'), on('host')];
+  const telemetry = telemetryOf(on('otel'), [...events, ...store], aliasOf);
+
+  const logged = only('call', events);
+  const own = logged.filter(({ inherited }) => !inherited);
+  const onlyStored = joinCalls(own, only('call', store), aliasOf, 'overrides');
+  const onlyTraced = joinCalls([...own, ...onlyStored], telemetry.calls, aliasOf, 'completes');
+  const calls = [...logged, ...onlyStored, ...onlyTraced];
+  // Totals with the cache split come first, as the others can only be used where nothing else is known.
+  const rests = ledger.settle(calls, [
+    ...telemetry.mergedSpans,
+    ...shutdownSums(events),
+    ...telemetry.summaries,
+    ...hostSums(host, only('prompt', events), calls.length > 0),
+  ]);
+
+  const hasEvents = logged.length > 0 || events.some(({ type }) => type === 'prompt');
+  const stored = hasEvents ? [] : storedPrompts(store);
+  const traced = hasEvents ? [] : telemetry.prompts;
+  const prompts = stored.length >= traced.filter(({ thread }) => thread === '').length ? stored : traced;
+  const extras = [...prompts, ...onlyStored, ...onlyTraced, ...rests, ...telemetry.always];
+  if (!hasEvents) extras.push(...telemetry.happenings);
+
+  let merged: Fact[] = events.filter(({ type }) => type !== 'total');
+  for (const ofThread of groupBy(extras, ({ thread }) => thread).values()) merged = interleave(merged, ofThread);
+  tieToCauses(merged);
+  markScriptedPrompt(merged);
+  // The first folder stands, and the last title of the highest rank.
+  return merged.concat(only('about', [...store, ...on('workspace'), ...host]), telemetry.abouts);
+}
+
+export function refine(sessions: SessionFacts[]): SessionFacts[] {
+  const aliasOf = aliasesIn(sessions.flatMap(({ facts }) => facts));
+  const ledger = new Ledger();
+  return withForksSettled(settleTraces(sessions, aliasOf)).map((session) => ({
+    ...session,
+    facts: refineSession(session, aliasOf, ledger),
+  }));
+}

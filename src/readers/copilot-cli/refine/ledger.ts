@@ -1,0 +1,102 @@
+// Sets totals against the calls that they cover, so that each token and credit counts once.
+import { groupBy } from '../../../model/collections';
+import type { CallFact, Id } from '../../../model/facts';
+import { sumOf, totalTokens } from '../../../model/tokens';
+import type { Sum } from './sums';
+
+const COUNTS = ['input', 'cacheRead', 'cacheWrite', 'output', 'reasoning'] as const;
+
+/** A call can name its model in another way than the total does, or not at all. */
+function byPart(parts: readonly CallFact[], calls: readonly CallFact[]): Map<CallFact | undefined, CallFact[]> {
+  const named = new Map(parts.map((part) => [part.model, part]));
+  const spare = parts.length === 1 ? parts[0] : parts.find((part) => calls.every(({ model }) => model !== part.model));
+  return groupBy(calls, ({ model }) => named.get(model) ?? spare);
+}
+
+/** Shares out, by their tokens, the credits that the calls with a cost of their own don't explain. */
+function shareCredits(usd: number | null, calls: readonly CallFact[]): void {
+  const open = calls.filter(({ loggedUsd }) => loggedUsd === null);
+  const left = (usd ?? 0) - (sumOf(calls, ({ loggedUsd }) => loggedUsd) ?? 0);
+  const tokens = sumOf(open, totalTokens);
+  if (left < 1e-12) return;
+  for (const call of open) call.loggedUsd = left * (tokens ? (totalTokens(call) ?? 0) / tokens : 1 / open.length);
+}
+
+/** Keeps one family's books. Parents must be settled before their forks, whose totals include what they copied. */
+export class Ledger {
+  private readonly originals = new Map<Id, CallFact>();
+  /** Spend that only a total shows, with the calls that it was spent on. */
+  private readonly rests = new Map<CallFact, readonly CallFact[]>();
+
+  /** Completes the calls, and returns the spend that can't be given to any one of them. */
+  settle(logged: readonly CallFact[], sums: readonly Sum[]): CallFact[] {
+    for (const call of logged) {
+      call.partial = call.input === null;
+      if (!call.inherited) this.originals.set(call.id, call);
+    }
+    const copies = logged.filter(({ inherited }) => inherited).map((copy) => this.originals.get(copy.id) ?? copy);
+    const calls = [...this.withRests(copies), ...logged.filter(({ inherited }) => !inherited)];
+    const known = calls.length;
+
+    for (const { parts, covers, alsoBills = () => false, isRough } of sums) {
+      const covered = calls.filter(covers);
+      // The calls that a fork copied must be known in full, or its own part of the total can't be told.
+      if (covered.some((call) => call.inherited && call.partial)) continue;
+      const isNeeded = !isRough || covered.length === 0 || covered.some(({ partial }) => partial);
+      const counted = parts.filter((part) => totalTokens(part) !== null);
+      const billed = calls.filter(alsoBills);
+      const ofParts = byPart(counted, covered);
+      for (const part of counted) {
+        const own = ofParts.get(part) ?? [];
+        const rest = isNeeded ? this.restOf(part, own, isRough) : [];
+        shareCredits(part.loggedUsd, [...own, ...rest, ...billed.filter(({ model }) => model === part.model)]);
+        calls.push(...rest);
+        covered.push(...rest);
+      }
+      for (const bill of parts.filter((part) => !counted.includes(part))) {
+        if (covered.length > 0) shareCredits(bill.loggedUsd, [...covered, ...billed]);
+        else if (bill.loggedUsd) calls.push(bill);
+      }
+    }
+    return calls.slice(known);
+  }
+
+  /** A fork's copies as their own sessions settled them. A rest belongs with them only if all of its calls do. */
+  private withRests(copies: readonly CallFact[]): CallFact[] {
+    const copied = new Set(copies);
+    const unknown = new Set<CallFact>();
+    const rests: CallFact[] = [];
+    for (const [rest, calls] of this.rests) {
+      if (calls.length > 0 && calls.every((call) => copied.has(call) || rests.includes(call))) rests.push(rest);
+      else for (const call of calls) if (call.input === null) unknown.add(call);
+    }
+    return [...copies, ...rests].map((call) => ({
+      ...call,
+      inherited: true,
+      partial: call.partial || unknown.has(call),
+    }));
+  }
+
+  /** What a part holds beyond its calls. Where only one of them lacks its counts, they are that call's. */
+  private restOf(part: CallFact, calls: readonly CallFact[], isRough = false): CallFact[] {
+    const open = calls.filter(({ partial }) => partial);
+    const sum = (count: (typeof COUNTS)[number]) => sumOf(calls, (call) => call[count]) ?? 0;
+    const rest: CallFact = { ...part, loggedUsd: null };
+    for (const count of COUNTS) if (part[count] !== null) rest[count] = part[count] - sum(count);
+    if (part.input !== null && part.cacheWrite === null) rest.input! -= sum('cacheWrite');
+    if (part.input !== null && part.cacheRead === null) rest.input! -= sum('cacheRead');
+    // A total that falls short of calls that are known in full has missed some of them, and reveals nothing.
+    if (open.length === 0 && ((isRough && calls.length > 0) || COUNTS.some((count) => rest[count]! < 0))) return [];
+    for (const count of COUNTS) if (rest[count]! < 0) rest[count] = 0;
+    if (!totalTokens(rest)) return [];
+
+    for (const call of open) Object.assign(call, { partial: false, model: call.model ?? part.model });
+    if (open.length === 1) {
+      for (const count of COUNTS) open[0]![count] = sumOf([open[0]!, rest], (usage) => usage[count]);
+      return [];
+    }
+    if (calls.length > 0) Object.assign(rest, { purpose: 'sum', time: Math.max(...calls.map(({ time }) => time)) });
+    this.rests.set(rest, open);
+    return [rest];
+  }
+}

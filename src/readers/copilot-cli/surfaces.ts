@@ -1,0 +1,35 @@
+// Copilot tells of one session in several places. Their facts stay apart until `refine` has chosen among them.
+import { idOf } from '../../io/hash';
+import type { Fact, FactSink, Id } from '../../model/facts';
+
+export type Surface = 'events' | 'store' | 'otel' | 'workspace' | 'host';
+
+const TAG = /^<(\w+)>/;
+
+/** A thread as a surface other than the events names it. */
+export const threadOn = (surface: Exclude<Surface, 'events'>, thread = ''): string => `<${surface}>${thread}`;
+
+export const surfaceOf = ({ thread }: Fact): Surface => (TAG.exec(thread)?.[1] ?? 'events') as Surface;
+
+export const untagged = (thread: string): string => thread.replace(TAG, '');
+
+const ALIAS = 'alias';
+
+/** Notes the id by which other surfaces know a call or a tool call. */
+export function addAlias(facts: FactSink, of: Id, alias: Id | undefined): void {
+  if (alias !== undefined) facts.add('mark', { id: idOf(of, ALIAS), kind: 'activity', label: ALIAS, target: alias });
+}
+
+export const isAlias = (fact: Fact): boolean =>
+  fact.type === 'mark' && fact.kind === 'activity' && fact.label === ALIAS;
+
+export type AliasOf = (id: Id) => Id | undefined;
+
+export function aliasesIn(facts: readonly Fact[]): AliasOf {
+  const aliases = new Map<Id, Id>();
+  for (const fact of facts) if (fact.type === 'mark' && isAlias(fact)) aliases.set(fact.id, fact.target!);
+  return (id) => aliases.get(idOf(id, ALIAS));
+}
+
+/** Starts the label of the mark that ends a fork's copied history. The parent's id follows. */
+export const FORKED_FROM = 'forked from ';
