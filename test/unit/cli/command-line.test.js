@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { ClaudeLog } from '../../support/claude-log';
+import { scratchHome } from '../../support/home';
+
+function homeWith(title) {
+  const home = scratchHome();
+  new ClaudeLog('abc-1').prompt(title).call().saveIn(home);
+  new ClaudeLog('abd-2', { model: 'mystery' }).wait(9000).prompt().call().saveIn(home);
+  return home;
+}
+
+test('summary is the default, and says that a total lacks unpriced calls', () => {
+  const { status, stdout } = homeWith().cli();
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/^Total .* ≥ \$0\.00[45]$/m);
+  expect(stdout).toContain('1 call has no known price. Dollars are API prices.');
+});
+
+test('with no logs it succeeds, and its cost is unknown', () => {
+  const { status, stdout } = scratchHome().cli('summary', '--json');
+  expect([status, JSON.parse(stdout)]).toMatchObject([0, { totals: { calls: 0, costUsd: null }, rows: [] }]);
+});
+
+test.each([
+  [['--sinse', '7d'], '--sinse'],
+  [['--since', '2026-02-30'], '--since'],
+  [['--timezone', 'Mars/Olympus'], '--timezone'],
+  [['--agent', 'clod'], '--agent'],
+  [['--home', '/no/such/folder'], '--home'],
+  [['summary', '--by', 'colour'], '--by'],
+  [['waste', '--patterns', 'sloth'], 'sloth'],
+  [['sumary'], 'sumary'],
+  [['diagnose', 'ab'], '2 sessions'],
+  [['context', 'zz'], 'zz'],
+])('%j is a wrong call, and the message names the mistake', (args, named) => {
+  const { status, stdout, stderr } = homeWith().cli(...args);
+  expect([status, stdout]).toEqual([2, '']);
+  expect(stderr).toContain(named);
+});
+
+test('a session is named by the start of its id', () => {
+  const { session, context } = JSON.parse(homeWith().cli('diagnose', 'abc', '--json').stdout);
+  expect([session.id, context.length]).toEqual(['abc-1', 2]);
+});
+
+test('text from a log can neither steer the terminal nor act as a formula, and unknown is an empty cell', () => {
+  const home = homeWith('=cmd|\x1b]0;owned\x07');
+  for (const command of [['sessions'], ['diagnose', 'abc']])
+    expect(home.cli(...command).stdout).toContain('=cmd|\\u001b]0;owned\\u0007');
+  expect(home.cli('sessions', '--csv').stdout).toContain(",'=cmd|");
+  const [header, , unpriced] = home
+    .cli('summary', '--by', 'model', '--csv')
+    .stdout.split('\n')
+    .map((line) => line.split(','));
+  expect([unpriced[0], unpriced[header.indexOf('costUsd')]]).toEqual(['mystery', '']);
+});

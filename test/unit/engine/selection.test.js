@@ -1,0 +1,77 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { calendarIn } from '../../../src/model/calendar';
+import { ClaudeLog } from '../../support/claude-log';
+import { scratchFolder, scratchHome } from '../../support/home';
+
+function overMidnight() {
+  const home = scratchHome();
+  const log = new ClaudeLog('s', { time: Date.parse('2026-11-03T18:20:00Z') })
+    .prompt('Early')
+    .call({ cacheRead: 500 })
+    .compact();
+  log
+    .wait(20 * 60_000)
+    .prompt('Late one')
+    .call({ model: 'claude-haiku-4-5' })
+    .saveIn(home);
+  return home;
+}
+
+test("a call belongs to its day in the user's zone, half-hour offsets included", async () => {
+  const home = overMidnight();
+  const days = async (timeZone) =>
+    (await home.ask('summary', {}, { timeZone })).rows.map(({ key, calls }) => [key, calls]);
+  expect(await days('UTC')).toEqual([['2026-11-03', 2]]);
+  expect(await days('Asia/Kolkata')).toEqual([
+    ['2026-11-03', 1],
+    ['2026-11-04', 1],
+  ]);
+});
+
+test.each([{ since: '20261104' }, { model: 'claude-haiku-4-5' }])(
+  'the filter %j filters calls, findings and context alike',
+  async (filter) => {
+    const engine = await overMidnight().engine({ timeZone: 'Asia/Kolkata' });
+    expect((await engine.ask('waste', {})).findings).toHaveLength(1);
+    expect((await engine.ask('summary', { filter })).totals).toMatchObject({ calls: 1, userPrompts: 1 });
+    expect((await engine.ask('waste', { filter })).findings).toEqual([]);
+    expect((await engine.ask('context', { filter })).rows).toContainEqual({
+      kind: 'user',
+      source: '',
+      count: 1,
+      bytes: 8,
+    });
+  },
+);
+
+test('today rolls over with no new log line', async () => {
+  const home = overMidnight();
+  const callsAt = async (time) => (await home.ask('status', { folders: [] }, { now: Date.parse(time) })).today.calls;
+  expect([await callsAt('2026-11-03T23:59:59Z'), await callsAt('2026-11-04T00:00:00Z')]).toEqual([2, 0]);
+});
+
+test.each([
+  ['America/New_York', '2026-11-01', '2026-11-01T04:00:00.000Z'],
+  ['America/New_York', '2026-11-02', '2026-11-02T05:00:00.000Z'],
+  ['America/Santiago', '2026-09-06', '2026-09-06T04:00:00.000Z'],
+  ['Asia/Kathmandu', '2026-11-03', '2026-11-02T18:15:00.000Z'],
+])('in %s, %s starts at %s', (zone, day, start) => {
+  const calendar = calendarIn(zone);
+  expect(new Date(calendar.startOf(day)).toISOString()).toBe(start);
+  expect([calendar.dayOf(Date.parse(start) - 1) < day, calendar.dayOf(Date.parse(start))]).toEqual([true, day]);
+});
+
+test('subfolders and worktrees belong to their repository, and to its windows', async () => {
+  const home = scratchHome();
+  const folder = scratchFolder();
+  for (const path of ['shop/.git/worktrees/fix', 'shop/src', 'fix'])
+    fs.mkdirSync(`${folder}/${path}`, { recursive: true });
+  fs.writeFileSync(`${folder}/fix/.git`, `gitdir: ${folder}/shop/.git/worktrees/fix\n`);
+  new ClaudeLog('in-subfolder', { cwd: `${folder}/shop/src` }).prompt().call().saveIn(home);
+  new ClaudeLog('in-worktree', { cwd: `${folder}/fix` }).wait(9000).prompt().call().saveIn(home);
+  new ClaudeLog('elsewhere').wait(60_000).prompt().call().saveIn(home);
+  expect((await home.totals({ project: 'shop' })).sessions).toBe(3);
+  expect((await home.totals({ project: `${folder}/shop` })).sessions).toBe(2);
+  expect((await home.ask('status', { folders: [`${folder}/fix`] })).current.session.id).toBe('in-worktree');
+});
