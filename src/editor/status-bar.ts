@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Status } from '../engine/queries/status';
 import { formatFindingKind } from '../format/findings';
-import { briefBlock, briefLimits, gaugesOf } from '../format/limits';
+import { briefBlock, briefGauge, briefLimits, gaugesOf, sessionShareNote } from '../format/limits';
 import { API_PRICES_NOTE, costCaveat, formatCost, formatTitle, formatUsd, plural } from '../format/units';
 import type { Connection } from './connection';
 import { dotted, formatProgress, formatSpent, SAMPLE_NOTE } from './figures';
@@ -35,10 +35,11 @@ function tooltipFor(status: Status, notes: (string | null | false)[]): vscode.Ma
     [
       ...(current ? sessionFigures(current, time) : []),
       [`Today, ${plural(today.sessions, 'session')}`, formatSpent(today)],
-      ...gauges.map(({ label, figure, details }): Figure => [label, dotted(figure, ...details)]),
+      ...gauges.map((gauge): Figure => [gauge.label, briefGauge(gauge)]),
     ],
     [
       finding ? `${formatFindingKind(finding.kind)}, ${formatUsd(finding.costUsd)}: ${finding.message}` : null,
+      sessionShareNote(status),
       sessionCaveat && `This session: ${sessionCaveat}`,
       todayCaveat && `Today: ${todayCaveat}`,
       ...notes,

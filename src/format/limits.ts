@@ -65,7 +65,7 @@ function windowName({ windowMs: ms }: LimitView): string {
 const BUDGET_NAMES = { session: 'session', day: 'daily', week: 'weekly', month: 'monthly' };
 
 function limitGauge(limit: LimitView): Gauge {
-  const { label, usedPercent, ageMs, resetsInMs, fullInMs, sessionPercent, source, plan } = limit;
+  const { label, usedPercent, ageMs, resetsInMs, fullInMs, source, plan } = limit;
   const age = ageMs < MINUTE_MS ? 'just now' : `${formatDuration(ageMs)} ago`;
   return {
     kind: 'limit',
@@ -82,8 +82,6 @@ function limitGauge(limit: LimitView): Gauge {
       `The vendor's own figure${plan ? ` for the ${plan} plan` : ''}, from the agent's ${source}.`,
       usedPercent === null && 'The window has reset, and what was used since is unknown.',
       fullInMs !== null && 'At the recent pace it fills before it resets.',
-      sessionPercent !== null &&
-        `This session used about ${Math.round(sessionPercent)}% of the limit, going by its share of the cost on this machine.`,
     ),
     isWarning: fullInMs !== null || (usedPercent ?? 0) >= WARNING_PERCENT,
   };
@@ -169,7 +167,7 @@ export function budgetMessage({ period, usd, spent, usedPercent, session }: Budg
   return `${subject} has cost ${formatCost(spent)} at API prices, ${reach} your ${BUDGET_NAMES[period]} budget of ${formatSum(usd)}.`;
 }
 
-/** `55% of 5-hour limit`, for each limit and budget whose use is known, fullest first. */
+/** `5-hour limit 55%`, for each limit and budget whose use is known, fullest first. */
 export const briefLimits = ({ limits, budgets }: Pick<Limits, 'limits' | 'budgets'>): string[] =>
   [
     ...limits.map((limit) => ({ used: limit.usedPercent, name: `${windowName(limit)} limit` })),
@@ -177,11 +175,22 @@ export const briefLimits = ({ limits, budgets }: Pick<Limits, 'limits' | 'budget
   ]
     .filter(({ used }) => used !== null)
     .sort((a, b) => b.used! - a.used!)
-    .map(({ used, name }) => `${formatUsed(used)} of ${name}`);
+    .map(({ used, name }) => `${name} ${formatUsed(used)}`);
 
-export function briefBlock(block: BlockView): string {
-  const { figure, details } = blockGauge(block);
-  return [`${figure} block`, ...details].join(', ');
+export const briefBlock = (block: BlockView): string =>
+  `block ${formatCost(block)}, ${block.isEstimated ? '~' : ''}${formatLeft(block.leftMs ?? 0)} left` +
+  (block.burn ? `, ${formatUsd(block.burn.usdPerHour)}/h` : '');
+
+/** The figure and what matters most about it. A limit never shows without its age. */
+export const briefGauge = ({ kind, figure, details }: Gauge): string =>
+  [figure, ...details.filter((_, i) => i === 0 || (kind === 'limit' && i === details.length - 1))].join(' · ');
+
+/** What the asked session has used of the shortest window. */
+export function sessionShareNote({ limits }: Limits): string | null {
+  const limit = limits.find(({ sessionPercent }) => sessionPercent !== null && sessionPercent >= 1);
+  return limit
+    ? `By its cost, this session used about ${Math.round(limit.sessionPercent!)}% of the ${windowName(limit)} limit.`
+    : null;
 }
 
 export function statusLineText(line: StatusLine): string {

@@ -30,7 +30,7 @@ const rows = () => expect.poll(() => editor.window.rows('Usage'));
 test("the status bar has the context, the cache's countdown and the next prompt's cost, warm and cold", async () => {
   await statusBar().toMatch(/^\$0\.15 today · 12% context · cache (1h 00m|5\dm) · \$0\.04 next$/);
   const { text } = await editor.window.hover(editor.window.statusItem);
-  expect(text).toMatch(/cache warm\s+from \$0\.04[^]*cache cold\s+from \$0\.72[^]*on a \$200 plan/);
+  expect(text).toMatch(/prompt, warm\s+from \$0\.04[^]*prompt, cold\s+from \$0\.72[^]*on a \$200 plan/);
 });
 
 test("the limits that Claude Code hands to its status line show in the editor, and its block is the command line's", async () => {
@@ -43,8 +43,8 @@ test("the limits that Claude Code hands to its status line show in the editor, a
     rate_limits: { five_hour: limit(12, 2), seven_day: limit(14, 50) },
   });
   const args = [path.join(ROOT, 'dist/cli.js'), 'statusline', '--home', editor.home, '--store', storeIn(editor.home)];
-  expect(String(execFileSync(process.execPath, args, { input, env: {} }))).toContain('12% of 5-hour limit');
-  await statusBar().toMatch(/14% of weekly limit$/);
+  expect(String(execFileSync(process.execPath, args, { input, env: {} }))).toContain('5-hour limit 12%');
+  await statusBar().toMatch(/weekly limit 14%$/);
 
   await editor.window.openSidebar();
   const [block] = editor.cliOnHistory('blocks', '--active').blocks;
@@ -57,7 +57,7 @@ test("a budget that is set in the editor is the command line's too", async () =>
   await editor.window.row('Usage', 'Set a budget').click();
   await editor.window.choice('Day').click();
   await editor.window.enter('Budget for each day', '$0.70');
-  await statusBar().toMatch(/21% of daily budget$/);
+  await statusBar().toMatch(/daily budget 21%$/);
   await rows().toContain('  21% · Daily budget | $0.15 of $0.70');
   expect(editor.cliOnHistory('limits').budgets).toMatchObject([{ period: 'day', usd: 0.7 }]);
 });
@@ -69,15 +69,15 @@ test('it notifies once at 80% and once at 100%, in one of two windows', async ()
     'Today has cost $0.60 at API prices, 85% of your daily budget of $0.70.',
     'Today has cost $1.05 at API prices, which uses up your daily budget of $0.70.',
   ];
-  await statusBar(windows[1]).toMatch(/21% of daily budget$/);
+  await statusBar(windows[1]).toMatch(/daily budget 21%$/);
   expect(await notices()).toEqual([]);
 
   session.call();
   await expect.poll(notices).toEqual(expected.slice(0, 1));
   session.call(undefined, { input_tokens: 0, output_tokens: 1000 });
-  for (const window of windows) await statusBar(window).toMatch(/87% of daily budget$/);
+  for (const window of windows) await statusBar(window).toMatch(/daily budget 87%$/);
   session.call(undefined, { input_tokens: 100_000, output_tokens: 9000 });
-  for (const window of windows) await statusBar(window).toMatch(/150% of daily budget$/);
+  for (const window of windows) await statusBar(window).toMatch(/daily budget 150%$/);
   await expect.poll(notices).toEqual(expected);
 
   const told = (await windows[0].notifications()).includes(expected[1]) ? windows[0] : windows[1];

@@ -1,6 +1,6 @@
-import { HOUR_MS, MINUTE_MS } from '../../model/calendar';
 import type { Call, Thread } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
+import { cacheLife } from '../detectors/cache-expired';
 
 export interface CacheLife {
   readonly expiresAt: number;
@@ -20,8 +20,6 @@ export interface Outlook {
   readonly nextPrompt: { readonly warmUsd: number | null; readonly coldUsd: number } | null;
 }
 
-const SHORT_LIFE_MS = 5 * MINUTE_MS;
-
 function nextPromptAfter({ fact, rates }: Call, write: Call | undefined, isCached: boolean): Outlook['nextPrompt'] {
   if (!rates) return null;
   const context = contextTokens(fact);
@@ -31,7 +29,8 @@ function nextPromptAfter({ fact, rates }: Call, write: Call | undefined, isCache
   return { warmUsd: isCached ? held * rates.cacheRead + (sent - held) * fresh : null, coldUsd: sent * fresh };
 }
 
-export function outlookOf({ calls, marks }: Thread): Outlook {
+export function outlookOf(thread: Thread): Outlook {
+  const { calls, marks } = thread;
   const index = calls.findLastIndex(({ fact }) => fact.purpose === null);
   const latest = calls[index];
   const unknown = {
@@ -47,10 +46,7 @@ export function outlookOf({ calls, marks }: Thread): Outlook {
 
   const write = calls.findLast(({ fact }) => fact.cacheWrite);
   const isCached = write !== undefined || calls.some(({ fact }) => fact.cacheRead);
-  const cache = {
-    expiresAt: latest.fact.time + (write?.fact.cacheWrite1h ? HOUR_MS : SHORT_LIFE_MS),
-    isCertain: write !== undefined && write.fact.cacheWrite1h !== null,
-  };
+  const life = cacheLife(thread, index);
   // A model can come with a larger window than the catalog's, and a call beyond that one proves it.
   const isOutgrown = ({ fact, window }: Call) =>
     fact.model === latest.fact.model && contextTokens(fact) > (window ?? Infinity);
@@ -58,7 +54,7 @@ export function outlookOf({ calls, marks }: Thread): Outlook {
     ...unknown,
     contextTokens: context,
     contextWindow: latest.fact.window ?? (calls.some(isOutgrown) ? null : latest.window),
-    cache: isCached ? cache : null,
+    cache: isCached ? { expiresAt: latest.fact.time + life.ms, isCertain: life.isLogged } : null,
     nextPrompt: nextPromptAfter(latest, write, isCached),
   };
 }

@@ -31,8 +31,8 @@ function cacheFigures(current: CurrentSession, now: number): Figure[] {
     ? []
     : left
       ? [
-          ['Next prompt, cache warm', `from ${formatUsd(nextPrompt.warmUsd)}`],
-          ['Next prompt, cache cold', `from ${formatUsd(nextPrompt.coldUsd)}`],
+          ['Next prompt, warm', `from ${formatUsd(nextPrompt.warmUsd)}`],
+          ['Next prompt, cold', `from ${formatUsd(nextPrompt.coldUsd)}`],
         ]
       : [['Next prompt', `from ${formatUsd(nextPrompt.coldUsd)}`]];
   return cache ? [['Cache', state], ...costs] : costs;

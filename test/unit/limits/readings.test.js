@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { limitsAt, thinned } from '../../../src/analysis/limits/readings';
-import { gaugesOf } from '../../../src/format/limits';
+import { gaugesOf, sessionShareNote } from '../../../src/format/limits';
 import { limitIn } from '../../../src/readers/claude-code/limit-message';
 import { scratchHome } from '../../support/home.js';
 import { at, callsAt, reading, withLimits } from './support.js';
@@ -64,7 +64,8 @@ describe('logged limits', () => {
       ],
       'other',
     );
-    expect((await home.ask('limits', { session }, { now: at('10:31') })).limits[0].sessionPercent).toBeCloseTo(15, 9);
+    const limits = await home.ask('limits', { session }, { now: at('10:31') });
+    expect(sessionShareNote(limits)).toBe('By its cost, this session used about 15% of the 5-hour limit.');
   });
 
   test('cost alone never makes a percentage', async () => {

@@ -103,7 +103,7 @@ describe("an agent's status line", () => {
     callsAt('a', [['09:50', 1.5]]).saveIn(home);
     callsAt('b', [['09:25', 4.5]]).saveIn(home);
     expect(await run(home, '10:00', input(40))).toBe(
-      '$1.50 · $6.00 today · 42% context · 40% of 5-hour limit · 12% of weekly limit · $6.00 block, 4h 20m left, $3.00 an hour',
+      '$1.50 · $6.00 today · 42% context · 5-hour limit 40% · weekly limit 12% · block $6.00, 4h 20m left, $3.00/h',
     );
     await run(home, '10:30', input(55));
     const { limits } = await home.ask('status', { folders: [] }, { now: at('10:35') });

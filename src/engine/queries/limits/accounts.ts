@@ -7,6 +7,7 @@ import { entryOf } from '../../../model/collections';
 import type { SessionKey } from '../../../model/session';
 import type { History } from '../../history';
 import { isRecord } from '../../shared-settings';
+import { HANDED_FILE } from '../../side-files';
 
 export interface AccountName {
   readonly agent: string;
@@ -24,8 +25,6 @@ export interface Account extends AccountName {
 
 type Handed = AccountName & { readonly readings: Reading[] };
 
-/** Readings that an agent handed to its status line, and that are in no log. */
-const HANDED_FILE = 'limits.json';
 const HANDED_KEPT_MS = 35 * DAY_MS;
 
 const isHanded = (entry: unknown) =>
