@@ -8,7 +8,14 @@ export interface Message {
   modelInfo?: { id?: string; provider?: string };
   /** `inputTokens` includes the cache here. */
   metrics?: Partial<Record<'inputTokens' | 'outputTokens' | 'cacheReadTokens' | 'cacheWriteTokens' | 'cost', number>>;
-  metadata?: { kind?: string; displayRole?: string; displayOnly?: boolean; tokensBefore?: number };
+  /** `userRunSpan` is how many prompts a message stands for: none if it is Cline's own reminder. */
+  metadata?: {
+    kind?: string;
+    displayRole?: string;
+    displayOnly?: boolean;
+    userRunSpan?: number;
+    tokensBefore?: number;
+  };
 }
 
 export interface Messages {

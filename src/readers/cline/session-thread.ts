@@ -66,7 +66,8 @@ export class ThreadReader {
   private readAssistant(message: Message, id: Id): void {
     const { facts, origin } = this;
     const blocks = blocksOf(message.content);
-    const stop = blocks.some(({ type }) => type === 'tool_use') ? 'tool' : 'end';
+    // A scripted run ends with a tool of its own.
+    const stop = blocks.some(({ type, name }) => type === 'tool_use' && name !== 'submit_and_exit') ? 'tool' : 'end';
     const call = message.metrics ? id : undefined;
     if (message.metrics) facts.add('call', { ...callOf(id, message), stop, madeIn: origin });
     if (message.metadata?.displayOnly) return;
@@ -85,7 +86,10 @@ export class ThreadReader {
     const { facts } = this;
     const blocks = blocksOf(content);
     const text = textOf(blocks);
-    const isInjected = metadata?.displayRole === 'system' || blocks.some(({ type }) => type === 'tool_result');
+    const isInjected =
+      metadata?.userRunSpan === 0 ||
+      metadata?.displayRole === 'system' ||
+      blocks.some(({ type }) => type === 'tool_result');
     if (isInjected) addText(facts, id, 'instructions', measureText(text));
     else {
       const request = unwrapped(text);

@@ -78,6 +78,15 @@ test('a session has its calls, tools and subagents, and its manifest adds no usa
   ]);
 });
 
+test("Cline's own reminder begins no turn, and submitting ends one", async () => {
+  const home = scratchHome();
+  const reminder = { ...user(2, 'This run is not complete.'), metadata: { userRunSpan: 0 } };
+  writeSession(home, 'a', [user(1, 'Go'), reminder, ...tool(3, 'submit_and_exit', { summary: 'Done.' }, 'ok')]);
+  const [{ turns, calls }] = (await home.session('cline:a')).threads;
+  expect(turns).toHaveLength(1);
+  expect(calls).toMatchObject([{ fact: { stop: 'end' } }]);
+});
+
 test('the compacted view adds a compaction and no usage', async () => {
   const home = scratchHome();
   writeSession(home, 'a', [...history, user(5, 'More'), reply(6)]);
