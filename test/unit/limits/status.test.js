@@ -55,7 +55,9 @@ describe('the next prompt', () => {
 
   test("the latest write's tier sets the cache's life and price, and the last reply is sent too", async () => {
     const session = log().call({ input: 0, cacheWrite: 100_000, output: 0, usage: tiers(100_000, 0) });
-    const now = await current(session.wait(MINUTE_MS).call({ input: 0, cacheRead: 100_000, output: 1000 }));
+    const now = await current(
+      session.wait(MINUTE_MS).call({ input: 0, cacheRead: 100_000, output: 1000, usage: tiers(0, 0) }),
+    );
     expect(now.cache).toEqual({ expiresAt: session.time + 60 * MINUTE_MS, isCertain: true });
     expect(now.nextPrompt).toEqual({ warmUsd: expect.closeTo(0.048, 9), coldUsd: expect.closeTo(0.808, 9) });
   });
@@ -123,6 +125,10 @@ describe("an agent's status line", () => {
     await run(home, '10:30', input(40));
     const { limits } = await home.ask('limits', {}, { now: at('10:30') });
     expect(limits[0]).toMatchObject({ usedPercent: 55, ageMs: 30 * MINUTE_MS });
+
+    const lapsed = { five_hour: { used_percentage: 90, resets_at: at('09:20') / 1000 } };
+    expect(await run(home, '10:40', input(0, { rate_limits: lapsed }))).toContain('5-hour limit 55%');
+    expect(await run(home, '11:30', input(11))).toContain('5-hour limit 11%');
   });
 
   test('while another run reads the logs, it answers from the store', async () => {

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { thinned, type Reading } from '../../../analysis/limits/readings';
-import { DAY_MS } from '../../../model/calendar';
+import { DAY_MS, HOUR_MS } from '../../../model/calendar';
 import { entryOf } from '../../../model/collections';
 import type { SessionKey } from '../../../model/session';
 import type { History } from '../../history';
@@ -41,6 +41,15 @@ function handedIn(folder: string | null): Handed[] {
   }
 }
 
+/** An idle session hands in its last figures again and again. A lasting fall is real: the plan has grown. */
+function isNews({ windowMinutes, time, resetsAt, usedPercent }: Reading, known: readonly Reading[]): boolean {
+  const last = known.findLast((reading) => reading.windowMinutes === windowMinutes);
+  if (resetsAt !== null && resetsAt <= time) return false;
+  if (!last) return true;
+  const isBehind = resetsAt === last.resetsAt && usedPercent < last.usedPercent && time - last.time < HOUR_MS;
+  return time > last.time && !isBehind;
+}
+
 /** Two status lines that write at once can lose a reading, which the next run hands in again. */
 export async function keepReadings(
   history: History,
@@ -51,14 +60,7 @@ export async function keepReadings(
   const all = handedIn(folder);
   const own = all.find((entry) => entry.agent === agent && entry.home === home);
   const known = own?.readings ?? [];
-  // An idle session hands in its last figures again and again, and within a window they never fall.
-  const isNew = (reading: Reading) =>
-    !known.some(
-      ({ windowMinutes, resetsAt, usedPercent, time }) =>
-        windowMinutes === reading.windowMinutes &&
-        (time >= reading.time || (resetsAt === reading.resetsAt && usedPercent > reading.usedPercent)),
-    );
-  const added = fresh.filter(isNew);
+  const added = fresh.filter((reading) => isNews(reading, known));
   if (folder === null || added.length === 0) return;
   const readings = thinned([...known, ...added]).filter(({ time }) => history.now() - time < HANDED_KEPT_MS);
   const text = JSON.stringify([...all.filter((entry) => entry !== own), { agent, home, readings }]);
