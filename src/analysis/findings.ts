@@ -4,24 +4,26 @@ import { sumOf } from '../model/tokens';
 import { claimedUsd, settle } from './attribution/claims';
 import { ledgersOf, type Ledger } from './attribution/ledger';
 import { DETECTORS } from './detectors';
-import { severityOf } from './detectors/detector';
+import { severityOf, type Detection } from './detectors/detector';
 import { nearestCall } from './usage';
 
 function findingsIn(ledger: Ledger, session: Session): Finding[] {
   const { thread } = ledger;
-  const detections = DETECTORS.flatMap(({ kind, needs, mainOnly, detect }) =>
-    (needs && !session.agent.capabilities[needs]) || (mainOnly && thread.id !== '')
-      ? []
-      : detect(ledger, session).map((detection, ordinal) => ({ kind, ordinal, detection })),
-  );
+  const found: { kind: string; ordinal: number; detection: Detection }[] = [];
+  for (const { kind, needs, mainOnly, detect } of DETECTORS) {
+    if ((needs && !session.agent.capabilities[needs]) || (mainOnly && thread.id !== '')) continue;
+    detect(ledger, session).forEach((detection, ordinal) => found.push({ kind, ordinal, detection }));
+  }
+  if (found.length === 0) return [];
   const added = settle(
     ledger,
-    detections.flatMap(({ detection }) => detection.claims ?? []),
+    found.flatMap(({ detection }) => detection.claims ?? []),
   );
 
-  return detections.map(({ kind, ordinal, detection: { claims, shownUsd = null, details, ...detection } }): Finding => {
+  return found.map(({ kind, ordinal, detection }): Finding => {
+    const { claims, shownUsd = null, call, time, subject, message, tokens, evidence, action, details } = detection;
     const costUsd = claims ? sumOf(claims, (claim) => claimedUsd(ledger, claim)) : shownUsd;
-    const call = nearestCall(thread, detection.call);
+    const nearest = nearestCall(thread, call);
     return {
       id: `${session.key}/${thread.id}/${kind}/${ordinal}`,
       kind,
@@ -29,11 +31,17 @@ function findingsIn(ledger: Ledger, session: Session): Finding[] {
       sessionId: session.id,
       agent: session.agent.id,
       thread: thread.id,
-      model: call ? modelOf(call) : UNKNOWN_MODEL,
+      call,
+      time,
+      model: nearest ? modelOf(nearest) : UNKNOWN_MODEL,
       severity: severityOf(costUsd),
+      subject,
+      message,
+      tokens,
       costUsd,
       wasteUsd: sumOf(claims ?? [], (claim) => added.get(claim)!),
-      ...detection,
+      evidence,
+      action,
       ...details,
     };
   });

@@ -57,6 +57,12 @@ export class Layout {
     return piece < 0 ? undefined : this.thread.artifacts[piece];
   }
 
+  piecesOfAtLeast(tokens: number): Piece[] {
+    const pieces: Piece[] = [];
+    for (let piece = 0; piece < this.entered.length; piece++) if (this.entered[piece]! >= tokens) pieces.push(piece);
+    return pieces;
+  }
+
   /** Instructions that the agent sends with every call, whatever else it drops. */
   isStanding(piece: Piece): boolean {
     const artifact = this.artifactOf(piece);

@@ -25,7 +25,14 @@ function readAfter(toolCalls: readonly ToolCall[], index: number, path: string):
 }
 
 function blindEditsIn({ toolCalls, marks, artifacts }: Thread): BlindEdit[] {
-  if (!toolCalls.some(isFailedEdit)) return [];
+  const suspects = new Map<number, BlindEdit>();
+  for (let index = 0; index < toolCalls.length; index++) {
+    if (!isFailedEdit(toolCalls[index]!)) continue;
+    const [path, ...more] = toolCalls[index]!.fact.writes;
+    const read = path !== undefined && more.length === 0 && readAfter(toolCalls, index, path);
+    if (read) suspects.set(index, { index, path, read });
+  }
+  if (suspects.size === 0) return [];
   const found: BlindEdit[] = [];
   const seen = new Set<string | null>();
   // A fork knows files that its own tool calls never touched.
@@ -40,13 +47,11 @@ function blindEditsIn({ toolCalls, marks, artifacts }: Thread): BlindEdit[] {
       seen.clear();
       knowsMore = false;
     }
-    if (!isFailedEdit(toolCall)) {
-      for (const paths of [fact.reads, fact.writes, fact.searched]) for (const path of paths) seen.add(path);
-    } else if (!knowsMore && fact.writes.length === 1 && !seen.has(fact.writes[0]!)) {
-      const path = fact.writes[0]!;
-      const read = readAfter(toolCalls, index, path);
-      if (read) found.push({ index, path, read });
-    }
+    const suspect = suspects.get(index);
+    if (suspect && !knowsMore && !seen.has(suspect.path)) found.push(suspect);
+    for (const path of fact.reads) seen.add(path);
+    for (const path of fact.searched) seen.add(path);
+    if (toolCall.result?.status === 'ok') for (const path of fact.writes) seen.add(path);
   });
   return found;
 }

@@ -29,8 +29,8 @@ export function hasExpired(thread: Thread, rebuild: Rebuild): boolean {
 
 export function rebuildFinding({ thread, prices }: Ledger, { previous, call, lost }: Rebuild) {
   return {
-    ...atCall(thread, call),
     tokens: lost,
+    ...atCall(thread, call),
     claims: [{ of: 'rebuild', call, usd: prices[call]?.rebuildUsd ?? null }] as const,
     evidence: [
       evidenceAt('Last call with the cache', thread.calls[previous]!.fact),
@@ -77,8 +77,8 @@ export const cacheExpired: Detector = {
       const isBreak = thread.calls[rebuild.previous]!.turn !== thread.calls[rebuild.call]!.turn;
       const pause = isBreak ? 'a break' : 'a wait';
       return {
-        ...rebuildFinding(ledger, rebuild),
         subject: isBreak ? 'after a break' : 'during a turn',
+        ...rebuildFinding(ledger, rebuild),
         message: `The cache ${life.isLogged ? '' : 'probably '}expired in ${pause} of ${formatDuration(gapMs)}, so ${formatTokens(rebuild.lost)} tokens were paid for afresh.`,
         action: expiryAction(session, savingUsd, isBreak),
         details: { gapMs, cacheLifeMs: life.ms, longCacheSavingUsd: savingUsd > 0 ? savingUsd : null },

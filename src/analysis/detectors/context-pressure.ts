@@ -1,5 +1,5 @@
 import { formatPercent, formatTokens, formatUsd } from '../../format/units';
-import { costAt, type Call, type Session } from '../../model/session';
+import { costAt, modelOf, type Call, type Session } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
 import type { Ledger } from '../attribution/ledger';
 import { SOURCES } from '../attribution/receipt';
@@ -8,6 +8,9 @@ import { THRESHOLDS } from '../thresholds';
 import { atCall, compactAction, evidenceAt, shortPath, toolLabel, type Detection, type Detector } from './detector';
 
 const MOST_PIECES = 3;
+
+const isFull = ({ fact, window }: Call) =>
+  window !== null && contextTokens(fact) >= THRESHOLDS.contextPressure.share * window;
 
 function nameOf(ledger: Ledger, piece: Piece, session: Session): string {
   const artifact = ledger.artifactOf(piece);
@@ -19,12 +22,13 @@ function nameOf(ledger: Ledger, piece: Piece, session: Session): string {
 
 function largestPieces(ledger: Ledger, call: number, session: Session) {
   const stretch = ledger.stretches[call]!;
-  return stretch.pieces
-    .slice(0, ledger.slots[call])
-    .map((piece, slot) => ({ piece, tokens: Math.round(stretch.sizeOf(slot)) }))
-    .sort((a, b) => b.tokens - a.tokens)
-    .slice(0, MOST_PIECES)
-    .map(({ piece, tokens }) => ({ source: nameOf(ledger, piece, session), tokens }));
+  const sizes = stretch.ends.slice(0, ledger.slots[call]).map((_, slot) => stretch.sizeOf(slot));
+  return Array.from({ length: Math.min(MOST_PIECES, sizes.length) }, () => {
+    const tokens = sizes.reduce((a, b) => Math.max(a, b));
+    const slot = sizes.indexOf(tokens);
+    sizes[slot] = 0;
+    return { source: nameOf(ledger, stretch.pieces[slot]!, session), tokens: Math.round(tokens) };
+  });
 }
 
 /** What the call cost beyond the same tokens at the rates of the shorter call before it. */
@@ -44,8 +48,8 @@ function pressureAt(ledger: Ledger, index: number, share: number | null, session
     ? `${formatTokens(tokens)} tokens, where a dearer long-context price applies`
     : `${formatPercent(share)} of the window`;
   return {
-    ...atCall(thread, index),
     subject: call.longContext ? 'long-context price' : 'nearly full',
+    ...atCall(thread, index),
     message: `The context reached ${reached}${carryUsd === null ? '' : `, and cost ${formatUsd(carryUsd)} a call to carry`}.`,
     tokens,
     shownUsd: carryUsd,
@@ -64,19 +68,19 @@ export const contextPressure: Detector = {
   mainOnly: true,
   detect(ledger, session) {
     const { calls, marks } = ledger.thread;
-    const steps = (test: (call: Call) => boolean) => calls.filter((call, i) => ledger.slots[i] && test(call));
+    if (!calls.some((call) => call.longContext || isFull(call))) return [];
     // A context above the window shows that the model ran with a larger one, of unknown size.
     const outgrown = new Set(
-      steps(({ fact, window }) => contextTokens(fact) > (window ?? Infinity)).map(({ fact }) => fact.model),
+      calls.filter(({ fact, window }, i) => ledger.slots[i] && contextTokens(fact) > (window ?? Infinity)).map(modelOf),
     );
     const compactions = new Set(marks.filter(({ fact }) => fact.kind === 'compaction').map((mark) => mark.afterCalls));
     const found: Detection[] = [];
     let hasFired = false;
-    calls.forEach(({ fact, window, longContext }, index) => {
+    calls.forEach((call, index) => {
       if (compactions.has(index)) hasFired = false;
       if (hasFired || ledger.slots[index] === 0) return;
-      const share = window && !outgrown.has(fact.model) ? contextTokens(fact) / window : null;
-      hasFired = longContext || (share ?? 0) >= THRESHOLDS.contextPressure.share;
+      const share = call.window && !outgrown.has(modelOf(call)) ? contextTokens(call.fact) / call.window : null;
+      hasFired = call.longContext || (share !== null && isFull(call));
       if (hasFired) found.push(pressureAt(ledger, index, share, session));
     });
     return found;

@@ -7,7 +7,10 @@ import type { Claim } from '../attribution/claims';
 import type { Ledger } from '../attribution/ledger';
 import { THRESHOLDS } from '../thresholds';
 
-/** What a detector says. The rest of a finding follows from it. */
+/**
+ * What a detector says. The rest of a finding follows from it. Don't begin its literal with a spread, which in Node 20
+ * gives each object a shape of its own and slows all that reads it.
+ */
 export interface Detection extends Pick<
   Finding,
   'subject' | 'message' | 'tokens' | 'call' | 'time' | 'evidence' | 'action'

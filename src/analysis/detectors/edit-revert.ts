@@ -75,8 +75,8 @@ export const editRevert: Detector = {
       const name = shortPath(path, session);
       const evidence = [evidenceAt('First edit', first.fact), evidenceAt('Reverting edit', reverting.fact)];
       return {
-        ...issuingCalls(thread, [first, reverting]),
         subject: name,
+        ...issuingCalls(thread, [first, reverting]),
         message: `${name} was edited and then changed back.`,
         evidence,
         action: { type: 'open-file', label: 'Open the file', path },

@@ -22,8 +22,8 @@ export const failureRun: Detector = {
       .map((failures) => {
         const labels = listOf(distinct(failures.map(toolLabel)).slice(0, MOST_SHOWN));
         return {
-          ...issuingCalls(thread, failures),
           subject: labels,
+          ...issuingCalls(thread, failures),
           message: `${failures.length} tool calls failed in a row (${labels}).`,
           evidence: failures.slice(0, MOST_SHOWN).flatMap((failure, i) => evidenceOf(`Failure ${i + 1}`, failure)),
           action: instructionAction(

@@ -2,7 +2,6 @@ import { formatTokens, plural } from '../../format/units';
 import { groupBy } from '../../model/collections';
 import type { Session } from '../../model/session';
 import { sumOf } from '../../model/tokens';
-import { tokensIn } from '../attribution/estimates';
 import type { Ledger } from '../attribution/ledger';
 import { standingOf, standingTokens } from '../attribution/standing';
 import { THRESHOLDS } from '../thresholds';
@@ -38,8 +37,8 @@ export const systemPromptTax: Detector = {
     const request = `Every call in this project starts with ${formatTokens(tokens)} tokens. List the instruction files, MCP servers, plugins and skills that you load at the start, and say which this project could do without.`;
     return [
       {
-        ...atCall(thread, firstStep),
         subject: session.agent.name,
+        ...atCall(thread, firstStep),
         message: `Every call carried ${formatTokens(tokens)} tokens of system prompt, tool definitions and instructions.`,
         tokens,
         shownUsd: sumOf(pieces, (piece) => ledger.carryUsd(piece)),
@@ -61,18 +60,16 @@ export const heavyInstructions: Detector = {
   mainOnly: true,
   detect(ledger, session) {
     const { artifacts, calls } = ledger.thread;
-    const heavy: number[] = [];
-    artifacts.forEach(({ part, label, bytes }, piece) => {
-      if (part !== 'file' || label === null || ledger.entered[piece] === 0) return;
-      if (tokensIn(bytes) >= THRESHOLDS.heavyInstructions.tokens) heavy.push(piece);
-    });
+    const heavy = ledger
+      .piecesOfAtLeast(THRESHOLDS.heavyInstructions.tokens)
+      .filter((piece) => artifacts[piece]!.part === 'file' && artifacts[piece]!.label !== null);
     return [...groupBy(heavy, (piece) => artifacts[piece]!.label!)].map(([path, copies]): Detection => {
-      const { bytes, seenBy, at } = artifacts[copies[0]!]!;
+      const { seenBy, at } = artifacts[copies[0]!]!;
       const name = shortPath(path, session);
-      const tokens = Math.round(tokensIn(bytes));
+      const tokens = Math.round(ledger.entered[copies[0]!]!);
       return {
-        ...atCall(ledger.thread, Math.min(seenBy, calls.length - 1)),
         subject: name,
+        ...atCall(ledger.thread, Math.min(seenBy, calls.length - 1)),
         message: `${name} adds about ${formatTokens(tokens)} tokens to every call.`,
         tokens,
         shownUsd: sumOf(copies, (piece) => ledger.carryUsd(piece)),

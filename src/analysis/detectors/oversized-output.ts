@@ -30,26 +30,28 @@ function allowanceOf({ fact: { role, reads, searches, verb } }: ToolCall): numbe
 export const oversizedOutput: Detector = {
   kind: 'oversized-output',
   needs: 'toolsTiedToCalls',
-  detect({ thread, entered }, session) {
+  detect(ledger, session) {
+    const { thread, entered } = ledger;
     const found: Detection[] = [];
     let isWanted: ReturnType<typeof wantedTest> | undefined;
-    thread.artifacts.forEach(({ kind, toolCalls, seenBy }, piece) => {
-      if (kind !== 'tool_result' || entered[piece]! < generatedTokens + excessTokens) return;
+    for (const piece of ledger.piecesOfAtLeast(generatedTokens + excessTokens)) {
+      const { kind, toolCalls, seenBy } = thread.artifacts[piece]!;
+      if (kind !== 'tool_result') continue;
       const shares = sharesOf(toolCalls);
       const share = shares.reduce((a, b) => Math.max(a, b), 0);
       const toolCall = toolCalls[shares.indexOf(share)];
-      if (!toolCall?.result || toolCall.result.abridged) return;
+      if (!toolCall?.result || toolCall.result.abridged) continue;
       const { name, role, reads, searches } = toolCall.fact;
       const tokens = entered[piece]! * share;
       const generated = reads.find((path) => GENERATED.test(shortPath(path, session)));
       const allowance = generated === undefined ? allowanceOf(toolCall) : generatedTokens;
-      if (tokens < allowance + excessTokens || role === 'skill' || role === 'subagent') return;
-      if (reads.some((isWanted ??= wantedTest(thread)))) return;
+      if (tokens < allowance + excessTokens || role === 'skill' || role === 'subagent') continue;
+      if (reads.some((path) => (isWanted ??= wantedTest(thread))(path))) continue;
       const path = generated ?? (reads.length === 1 && !searches ? reads[0] : undefined);
       const subject = path === undefined ? causeOf(toolCall) : shortPath(path, session);
       found.push({
-        ...atCall(thread, toolCall.call ?? seenBy),
         subject,
+        ...atCall(thread, toolCall.call ?? seenBy),
         message: `One ${path === undefined ? `${subject} call` : `read of ${subject}`} put ${formatTokens(tokens)} tokens into the context.`,
         tokens: Math.round(tokens),
         claims: [{ of: 'piece', piece, share: (tokens - allowance) / entered[piece]! }],
@@ -57,7 +59,7 @@ export const oversizedOutput: Detector = {
         action: instructionAction(session, remedyFor(toolCall, generated)),
         details: { tool: name, allowance },
       });
-    });
+    }
     return found;
   },
 };

@@ -51,8 +51,8 @@ export const repeatRead: Detector = {
       const last = repeats.at(-1)!;
       const name = shortPath(path, session);
       return {
-        ...atCall(ledger.thread, last.toolCall.call ?? 0),
         subject: name,
+        ...atCall(ledger.thread, last.toolCall.call ?? 0),
         message: `${name} was read ${plural(repeats.length, 'more time')} while the same text was still in the context, adding ${formatTokens(tokens)} tokens.`,
         tokens,
         claims: repeats.map(({ piece, share }) => ({ of: 'piece', piece, share })),

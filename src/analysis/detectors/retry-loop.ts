@@ -10,8 +10,8 @@ export const retryLoop: Detector = {
       .map((attempts) => {
         const first = attempts[0]!;
         return {
-          ...issuingCalls(thread, attempts),
           subject: toolLabel(first),
+          ...issuingCalls(thread, attempts),
           message: `The same ${toolLabel(first)} call failed ${attempts.length} times in a row, with nothing changed between tries.`,
           evidence: [...evidenceOf('First attempt', first), ...evidenceOf('Last attempt', attempts.at(-1)!)],
           action: instructionAction(

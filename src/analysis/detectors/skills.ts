@@ -18,14 +18,14 @@ interface Load {
 }
 
 /** A skill's text comes as instructions, or as the result of the tool that loads it. */
-function loadsIn({ thread, entered }: Ledger, fewestTokens: number): Load[] {
+function loadsIn(ledger: Ledger, fewestTokens: number): Load[] {
   const loads: Load[] = [];
-  thread.artifacts.forEach((artifact, piece) => {
-    if (entered[piece]! < fewestTokens) return;
+  for (const piece of ledger.piecesOfAtLeast(fewestTokens)) {
+    const artifact = ledger.artifactOf(piece)!;
     const tool = artifact.kind === 'tool_result' ? artifact.toolCalls[0]?.fact : undefined;
     const label = artifact.part === 'skill' ? artifact.label : tool?.role === 'skill' ? tool.subject : null;
     if (label !== null) loads.push({ piece, artifact, label });
-  });
+  }
   return loads;
 }
 
@@ -55,8 +55,8 @@ export const skillReload: Detector = {
       const last = again.at(-1)!.artifact;
       const skill = skillName(label);
       return {
-        ...atCall(ledger.thread, Math.min(last.seenBy, ledger.thread.calls.length - 1)),
         subject: skill,
+        ...atCall(ledger.thread, Math.min(last.seenBy, ledger.thread.calls.length - 1)),
         message: `The ${skill} skill was loaded ${plural(again.length, 'more time')} while it was still in the context.`,
         tokens: Math.round(again.reduce((sum, { piece }) => sum + ledger.entered[piece]!, 0)),
         claims: again.map(({ piece }) => ({ of: 'piece', piece, share: 1 })),
@@ -82,8 +82,8 @@ export const skillPinned: Detector = {
       const skill = skillName(label);
       const tokens = Math.round(ledger.entered[piece]!);
       return {
-        ...atCall(ledger.thread, call),
         subject: skill,
+        ...atCall(ledger.thread, call),
         message: `The ${skill} skill kept its ${formatTokens(tokens)} tokens in the context after older results were pruned.`,
         tokens,
         shownUsd: ledger.carryUsd(piece, prune.afterCalls),

@@ -60,8 +60,8 @@ export const staleContext: Detector = {
         return;
       const { tokens, usd } = earlierTalk(ledger, call);
       found.push({
-        ...atCall(thread, call),
         subject: 'new task in an old session',
+        ...atCall(thread, call),
         message: `After ${formatDuration(gap)} away, a turn worked only on other files and still carried ${formatTokens(tokens)} tokens of the earlier conversation.`,
         tokens,
         shownUsd: usd,
