@@ -2,6 +2,7 @@ import { formatTokens, plural } from '../../format/units';
 import { groupBy } from '../../model/collections';
 import type { Session } from '../../model/session';
 import { sumOf } from '../../model/tokens';
+import { tokensIn } from '../attribution/estimates';
 import type { Ledger } from '../attribution/ledger';
 import { standingOf, standingTokens } from '../attribution/standing';
 import { THRESHOLDS } from '../thresholds';
@@ -60,13 +61,15 @@ export const heavyInstructions: Detector = {
   mainOnly: true,
   detect(ledger, session) {
     const { artifacts, calls } = ledger.thread;
-    const heavy = ledger
-      .piecesOfAtLeast(THRESHOLDS.heavyInstructions.tokens)
-      .filter((piece) => artifacts[piece]!.part === 'file' && artifacts[piece]!.label !== null);
+    const { tokens: fewest } = THRESHOLDS.heavyInstructions;
+    const heavy = ledger.piecesOfAtLeast(fewest).filter((piece) => {
+      const { part, label, bytes } = artifacts[piece]!;
+      return part === 'file' && label !== null && tokensIn(bytes) >= fewest;
+    });
     return [...groupBy(heavy, (piece) => artifacts[piece]!.label!)].map(([path, copies]): Detection => {
-      const { seenBy, at } = artifacts[copies[0]!]!;
+      const { bytes, seenBy, at } = artifacts[copies[0]!]!;
       const name = shortPath(path, session);
-      const tokens = Math.round(ledger.entered[copies[0]!]!);
+      const tokens = Math.round(tokensIn(bytes));
       return {
         subject: name,
         ...atCall(ledger.thread, Math.min(seenBy, calls.length - 1)),

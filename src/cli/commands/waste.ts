@@ -3,7 +3,7 @@ import type { FindingView } from '../../engine/queries/waste';
 import { FINDING_KINDS, formatFindingKind } from '../../format/findings';
 import { formatUsd, plural } from '../../format/units';
 import type { Register } from '../command';
-import { bold, page, table, type Column } from '../table';
+import { bold, dim, page, table, type Column } from '../table';
 import { shortId } from './sessions';
 
 const ALIASES = new Map([
@@ -41,6 +41,18 @@ const FIELDS = [
   'wasteUsd',
 ] as const;
 
+function wasteText(findings: readonly FindingView[], wasteUsd: number | null): string {
+  if (findings.length === 0) return 'No findings in this selection.\n';
+  const wasted = findings.filter(({ category }) => category === 'waste');
+  const advice = findings.filter(({ category }) => category === 'advice');
+  return page(
+    wasted.length > 0 && table(COLUMNS, wasted),
+    bold(`${formatUsd(wasteUsd)} of waste in ${plural(wasted.length, 'finding')}, each dollar counted once.`),
+    advice.length > 0 && `${bold('Advice')} ${dim('shows what something cost, which is not what you would save.')}`,
+    advice.length > 0 && table(COLUMNS, advice),
+  );
+}
+
 export const waste: Register = (program, answering) =>
   program
     .command('waste')
@@ -59,15 +71,7 @@ export const waste: Register = (program, answering) =>
               ...FIELDS.map((field) => finding[field]),
             ]),
           ],
-          text: () =>
-            findings.length === 0
-              ? 'No findings in this selection.\n'
-              : page(
-                  table(COLUMNS, findings),
-                  bold(
-                    `${formatUsd(wasteUsd)} of waste in ${plural(findings.length, 'finding')}, each dollar counted once.`,
-                  ),
-                ),
+          text: () => wasteText(findings, wasteUsd),
         };
       }),
     );
