@@ -45,7 +45,9 @@ const spanEvent = object({
   attributes: object({
     'github.copilot.hook.type': string,
     'github.copilot.hook.duration': number,
+    'gen_ai.skill.name': string,
     'github.copilot.skill.name': string,
+    'github.copilot.pre_tokens': number,
     'github.copilot.skill.content': span,
     'github.copilot.success': span,
   }),

@@ -108,10 +108,12 @@ export function readSpanEvents({ id: span, events = [], end }: Described, facts:
       const amount = seconds === undefined ? null : Math.round(seconds * 1000);
       facts.add('mark', { id, kind: 'hook', label: said?.['github.copilot.hook.type'], amount });
     } else if (name === 'github.copilot.skill.invoked') {
-      const { 'github.copilot.skill.name': label, 'github.copilot.skill.content': text } = said ?? {};
+      const label = said?.['gen_ai.skill.name'] ?? said?.['github.copilot.skill.name'];
+      const text = said?.['github.copilot.skill.content'];
       facts.add('content', { id, kind: 'instructions', part: 'skill', label, bytes: text?.bytes, hash: text?.hash });
     } else if (name === 'github.copilot.session.compaction_complete') {
-      if (said?.['github.copilot.success']?.value() !== false) facts.add('mark', { id, kind: 'compaction' });
+      if (said?.['github.copilot.success']?.value() !== false)
+        facts.add('mark', { id, kind: 'compaction', amount: said?.['github.copilot.pre_tokens'] });
     } else if (name === 'github.copilot.session.abort') facts.add('mark', { id, kind: 'interrupt' });
   });
 }

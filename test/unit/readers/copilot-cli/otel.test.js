@@ -45,14 +45,21 @@ test('tool calls come from spans, also those that name no session, and never fro
 test('skills and hooks are listed from spans alone', async () => {
   const home = scratchHome();
   const hook = { 'github.copilot.hook.type': 'sessionStart', 'github.copilot.hook.duration': 0.25 };
+  const events = [
+    { name: 'github.copilot.hook.end', attributes: hook },
+    { name: 'github.copilot.skill.invoked', attributes: { 'gen_ai.skill.name': 'notes' } },
+  ];
   home.write(OTEL, [
     span('execute_tool', 't', [2, 3], { 'gen_ai.tool.name': 'skill', 'gen_ai.skill.name': 'notes' }),
-    span('invoke_agent', 'root', [0, 5], {}, { events: [{ name: 'github.copilot.hook.end', attributes: hook }] }),
+    span('invoke_agent', 'root', [0, 5], {}, { events }),
   ]);
   expect((await home.session(KEY)).threads[0]).toMatchObject({
     toolCalls: [{ fact: { role: 'skill', subject: 'notes' } }],
     marks: [{ fact: { kind: 'hook', label: 'sessionStart', amount: 250 } }],
   });
+  const { skills, hooks } = await home.ask('diagnose', { session: KEY });
+  expect(skills).toMatchObject([{ name: 'notes', uses: 1 }]);
+  expect(hooks).toHaveLength(1);
 });
 
 test('an old subagent’s one span gives the tokens of all its replies', async () => {
