@@ -12,7 +12,7 @@ import { homesOf, type Discovery } from './discovery';
 import { RequestError, type EngineOptions } from './options';
 import { priceSettingsIn, type PriceSettings } from './price-settings';
 import { repositoryOf } from './repository';
-import { settingsText } from './shared-settings';
+import { sideFilesStamp } from './side-files';
 
 /** A hash of the code that makes rollups, which the build fills in. */
 declare const RULES_VERSION: string;
@@ -47,7 +47,7 @@ export class History {
   found: Discovery = { sources: new Map(), folders: new Map(), roots: [], failures: [] };
   /** Sources whose last read failed, with the reason. */
   readonly unreadable = new Map<string, string>();
-  private settings: string;
+  private sideFiles: string;
   private account: string | undefined;
   /** An entry is good for as long as the session's rollup is the one that it was made beside. */
   private readonly assembled = new Map<SessionKey, { session: Session; beside: unknown }>();
@@ -57,7 +57,7 @@ export class History {
     readonly now: () => number,
   ) {
     this.calendar = calendarIn(options.timeZone);
-    this.settings = settingsText(options.store);
+    this.sideFiles = sideFilesStamp(options.store);
     this.homes = homesOf(options);
     this.prices = priceSettingsIn(options.store);
     this.store = new Store(options.store, this.rollupVersion);
@@ -69,11 +69,11 @@ export class History {
 
   /** Takes in what other processes have stored. Returns whether anything changed. */
   sync(): boolean {
-    const before = this.settings;
-    this.settings = settingsText(this.options.store);
+    const before = this.sideFiles;
+    this.sideFiles = sideFilesStamp(this.options.store);
     this.homes = homesOf(this.options);
     this.prices = priceSettingsIn(this.options.store);
-    return this.store.sync(this.rollupVersion) || this.settings !== before;
+    return this.store.sync(this.rollupVersion) || this.sideFiles !== before;
   }
 
   rollups<P extends keyof Rollup>(part: P): ReadonlyMap<SessionKey, Rollup[P]> {
