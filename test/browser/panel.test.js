@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { formatGrade, formatOutcome, NO_GRADE, OUTCOMES } from '../../src/format/quality';
 import { formatBytes, formatCost, formatUsd } from '../../src/format/units';
 import { ODD_TITLE, writeLogs } from '../editor/fixture.js';
 import { useEditor } from './harness.js';
@@ -24,6 +25,8 @@ const column = (name, index) =>
   );
 const choose = (name, label) => editor.window.panel.getByRole('combobox', { name }).selectOption({ label });
 
+const costs = (rows) => rows.map(({ costUsd }) => formatUsd(costUsd));
+
 async function expectAccessible() {
   const body = editor.window.panel.locator('body');
   const frame = await (await body.elementHandle()).ownerFrame();
@@ -38,6 +41,10 @@ test("the Overview has the command line's figures, under each filter", async () 
   await textOf(tile('Cost')).toContain(formatCost(editor.cli('summary', '--since', '30d').totals));
   await textOf(tile('Waste')).toContain(formatUsd(editor.cli('waste').wasteUsd));
   await column('Dearest projects', 2).toEqual(editor.cli('summary', '--by', 'project').rows.map(formatCost));
+  const { outcomes } = editor.cli('summary', '--quality').totals;
+  await column('Outcomes', 0).toEqual(OUTCOMES.map(formatOutcome));
+  await column('Outcomes', 1).toEqual(OUTCOMES.map((outcome) => String(outcomes[outcome])));
+  await column('Dearest turns', 4).toEqual(costs(editor.cli('attribution', '--by', 'turn').rows));
   await expectAccessible();
 
   await choose('Agent', 'Codex');
@@ -56,9 +63,21 @@ test('a figure leads to the sessions behind it, whose titles stay text, and Back
   await textOf(tile('Cost')).toContain('$2.65');
 });
 
+test('an outcome leads to its sessions, and a dear turn to its first call', async () => {
+  await section('Outcomes').getByRole('button', { name: 'Completed' }).click();
+  const completed = editor.cli('sessions').sessions.filter(({ outcome }) => outcome === 'completed');
+  await column('Sessions', 0).toEqual(completed.map(({ title }) => title));
+  await button('Back').click();
+  await button('Turn 1 of Fix the checkout').click();
+  await textOf(section('Timeline')).toMatch(/Call 1 of 4[^]*Please have a look\./);
+  await button('Close the call').click();
+});
+
 test('sessions sort, with unknown last either way, and can be searched and compared', async () => {
   await tab('Sessions');
   await column('Sessions', 1).toEqual(['$1.80', '$0.45', '$0.40']);
+  const grades = editor.cli('sessions').sessions.map((row) => (row.grade ? formatGrade(row) : `—\n${NO_GRADE}`));
+  await column('Sessions', 4).toEqual(grades);
   await button('Columns').click();
   await editor.window.panel.getByRole('checkbox', { name: 'Reasoning tokens' }).check();
   await editor.window.panel.getByRole('checkbox', { name: 'Cache write tokens' }).check();
@@ -90,14 +109,37 @@ test('a table is saved as CSV, with raw values and empty cells for unknown ones'
     .toMatch(/^title,costUsd,.*,cacheWriteTokens,reasoningTokens\nAdd a feed,0\.4\d*,.*,,\n$/);
 });
 
+test("the Models tab has the command line's comparison and repricing, and leads to a model's sessions", async () => {
+  await tab('Models');
+  const { models } = editor.cli('compare', '--reprice', 'gpt-5.4');
+  await column('Models', 2).toEqual(models.map(formatCost));
+  await column('Models', 3).toEqual(models.map(({ medianCostUsd }) => formatUsd(medianCostUsd)));
+  await choose('Price as', 'gpt-5.4');
+  await textOf(section("At another model's prices")).toContain(`would be ${formatUsd(models[0].repriced.thereUsd)}`);
+  await expectAccessible();
+
+  await section('Models').getByRole('button', { name: 'gpt-5.4' }).click();
+  await column('Sessions', 0).toEqual(['Add a feed']);
+  await button('Back').click();
+});
+
 test("the Context and Waste tabs have the command line's rows", async () => {
   await tab('Context');
   const bytes = editor.cli('context').rows.map((row) => row.bytes);
   await column('What fills the context', 3).toEqual(bytes.sort((a, b) => b - a).map(formatBytes));
+  await column('Where the money went', 1).toEqual(costs(editor.cli('attribution').rows));
   await expectAccessible();
 
+  await choose('Group by', 'By command');
+  const { rows } = editor.cli('attribution', '--by', 'command');
+  await column('Where the money went', 1).toEqual(costs(rows));
+  await button('npm test').click();
+  await column('Sessions', 0).toEqual(['Fix the checkout']);
+  await column('Sessions', 1).toEqual(costs(rows.filter(({ source }) => source === 'npm test')));
+
   await tab('Waste');
-  await column('Findings', 0).toEqual(editor.cli('waste').findings.map(({ message }) => message));
+  const waste = editor.cli('waste').findings.filter(({ category }) => category === 'waste');
+  await column('Findings', 0).toEqual(waste.map(({ message }) => message));
   await textOf(section('Waste by kind')).toMatch(/Retry loop\s+1\s+1\s+\$1\.35/);
   await expectAccessible();
 });
@@ -110,6 +152,22 @@ test('a finding opens its session, with the failing command and its error', asyn
   await expectAccessible();
   await button('Copy as Markdown').click();
   await expect.poll(() => editor.window.clipboard()).toMatch(/^## Fix the checkout[^]*\*\*Retry loop, \$1\.35\.\*\*/);
+});
+
+test("a session's page has the command line's grade, penalties, receipt and turns", async () => {
+  const { session, health, attribution, turns } = editor.cli('diagnose', 'checkout');
+  await textOf(tile('Grade')).toMatch(new RegExp(`${session.grade}\\s+${session.score} of 100`));
+  await textOf(tile('Outcome')).toMatch(/In progress\s+So far errored/);
+  const penalties = editor.window.panel.getByRole('list', { name: 'Points lost' });
+  expect(await penalties.getByRole('button').allInnerTexts()).toEqual(health.penalties.map(({ detail }) => detail));
+  await choose('Group by', 'By tool');
+  await column('Receipt', 1).toEqual(costs(attribution));
+  await column('Turns', 1).toEqual(['Please have a look.']);
+  await column('Turns', 5).toEqual(costs(turns));
+
+  await button('Its last three tool calls failed').click();
+  await textOf(editor.window.panel.locator('main > .excerpt')).toMatch(/The end[^]*Done\./);
+  await button('Its last three tool calls failed').click();
 });
 
 test('the timeline works by keyboard, and a live refresh keeps focus, scroll and the open call', async () => {
@@ -126,8 +184,18 @@ test('the timeline works by keyboard, and a live refresh keeps focus, scroll and
 });
 
 test('the panel comes back after a reload, on the same page and with the same filter', async () => {
-  await editor.window.open(editor.window.page.url());
+  // The editor's own reload saves its state first, which loading the address again does not.
+  await Promise.all([editor.window.page.waitForEvent('load'), editor.window.command('Developer: Reload Window')]);
   await textOf(section('Timeline')).toContain('Call 1 of 5');
   await tab('Overview');
   await textOf(editor.window.panel.getByRole('combobox', { name: 'Span' }).locator(':checked')).toBe('All time');
+});
+
+test('the filter outlives the panel too', async () => {
+  await choose('Span', 'Last 7 days');
+  await textOf(tile('Cost')).toContain('$2.70');
+  await editor.window.command('View: Close All Editors');
+  await expect.poll(() => editor.window.page.locator('iframe.webview').count()).toBe(0);
+  await editor.window.command('Turnmeter: Open report');
+  await textOf(editor.window.panel.getByRole('combobox', { name: 'Span' }).locator(':checked')).toBe('Last 7 days');
 });

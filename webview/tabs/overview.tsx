@@ -92,7 +92,7 @@ export function OverviewTab({ filter }: { filter: Filter }) {
   if (!answer) return <Pending error={error} />;
   const { totals, unit, periods, series, savings } = answer;
   if (totals.sessions === 0) return <NoSessions filter={filter} />;
-  const { title, project, grade, wasteUsd, selectedCostUsd } = SESSION_COLUMNS;
+  const { title, project, score, wasteUsd, selectedCostUsd } = SESSION_COLUMNS;
 
   return (
     <>
@@ -128,7 +128,7 @@ export function OverviewTab({ filter }: { filter: Filter }) {
         title="Dearest sessions"
         rows={answer.sessions}
         keyOf={({ key }) => key}
-        columns={[{ ...title, type: 'main' }, project, grade, wasteUsd, { ...selectedCostUsd, label: 'Cost' }]}
+        columns={[{ ...title, type: 'main' }, project, score, wasteUsd, { ...selectedCostUsd, label: 'Cost' }]}
       />
       <Table
         name="dearest-turns"

@@ -63,7 +63,7 @@ export const SESSION_COLUMNS: Record<ColumnName, SessionColumn> = {
     ...text('outcome', 'Outcome'),
     show: (session) => <span title={outcomeReason(session)}>{formatSessionOutcome(session)}</span>,
   },
-  grade: figure('grade', 'Grade', (session) => (
+  score: figure('score', 'Grade', (session) => (
     <Figure text={formatGrade(session)} caveat={session.grade ? null : NO_GRADE} />
   )),
   oneShotRate: figure('oneShotRate', 'One-shot', (session) => (

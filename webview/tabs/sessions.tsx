@@ -24,7 +24,7 @@ const chosen = savedCell<readonly string[]>('columns', [
   'costUsd',
   'wasteUsd',
   'outcome',
-  'grade',
+  'score',
   'startedAt',
   'agent',
   'project',
