@@ -49,7 +49,7 @@ export function verdictOf(session: Session, work: readonly Work[]): Verdict {
   const { steps } = work[turn]!;
   const toolCalls = main.toolCalls.filter((toolCall) => toolCall.turn === turn);
   const isShort = calls < THRESHOLDS.fewestCalls;
-  const isVerified = afterLastEdit(steps).some(({ passed }) => passed === true);
+  const isVerified = afterLastEdit(steps).at(-1)?.passed === true;
   const givesUp = !isVerified && lastReply(main, turn)?.givesUp === true;
 
   if (turn === 0 && calls > 0 && isShort && ending.kind === 'natural' && !givesUp && !toolCalls.some(isFailure)) {
