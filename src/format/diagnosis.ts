@@ -6,7 +6,14 @@ import { contextMarkdown } from './context-table';
 import { detailTables, RECEIPT_NOTE, receiptTable, type TextTable } from './diagnosis-tables';
 import { formatFindingKind } from './findings';
 import { formatCostAndCredits, METRICS } from './metrics';
-import { formatGrade, formatOneShot, formatSessionOutcome, formatUntold, outcomeReason } from './quality';
+import {
+  formatGrade,
+  formatOneShot,
+  formatPenalty,
+  formatSessionOutcome,
+  formatUntold,
+  outcomeReason,
+} from './quality';
 import { markdownText } from './text';
 import { API_PRICES_NOTE, formatProject, formatTitle, formatUsd, plural } from './units';
 
@@ -72,7 +79,7 @@ export function diagnosisMarkdown(diagnosis: Diagnosis): string {
     markdownText(headline),
     table({ header: Object.keys(figures), textColumns: Infinity, rows: [Object.values(figures)] }),
     [outcomeReason(session), formatUntold(health)].filter(Boolean).join(' '),
-    health.penalties.map(({ points, detail }) => `- −${points}: ${markdownText(detail)}`).join('\n'),
+    health.penalties.length > 0 && `Points lost: ${markdownText(health.penalties.map(formatPenalty).join(' · '))}`,
     '### Findings',
     leading.length > 0 ? leading.map(findingItem).join('\n') : 'None.',
     others.length > 0 && folded(plural(others.length, 'more finding'), others.map(findingItem).join('\n')),

@@ -1,6 +1,7 @@
 import type { Activity } from '../analysis/quality/activity';
 import type { Contest, TurnFigures } from '../analysis/quality/comparison';
 import type { Health } from '../analysis/quality/health';
+import type { Penalty } from '../analysis/quality/penalties';
 import type { Editing } from '../analysis/quality/one-shot';
 import type { Outcome, Reason } from '../analysis/quality/outcome';
 import type { EditRates, Assessment } from '../analysis/quality/assessment';
@@ -72,6 +73,9 @@ export function formatEditing(editing: Editing | null): string {
   const how = oneShot ? 'One-shot' : retries > 0 ? plural(retries, 'retry', 'retries') : 'Check failing';
   return verified ? `${how}, verified` : how;
 }
+
+/** `1 retry loop (−8)` */
+export const formatPenalty = ({ detail, points }: Penalty): string => `${detail} (−${points})`;
 
 export const formatUntold = ({ untold }: Health): string | null =>
   untold.length === 0

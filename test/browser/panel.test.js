@@ -68,7 +68,7 @@ test('an outcome leads to its sessions, and a dear turn to its first call', asyn
   const completed = editor.cli('sessions').sessions.filter(({ outcome }) => outcome === 'completed');
   await column('Sessions', 0).toEqual(completed.map(({ title }) => title));
   await button('Back').click();
-  await button('Turn 1 of Fix the checkout').click();
+  await button('Turn 1 · Fix the checkout').click();
   await textOf(section('Timeline')).toMatch(/Call 1 of 4[^]*Please have a look\./);
   await button('Close the call').click();
 });
@@ -115,7 +115,7 @@ test("the Models tab has the command line's comparison and repricing, and leads 
   await column('Models', 2).toEqual(models.map(formatCost));
   await column('Models', 3).toEqual(models.map(({ medianCostUsd }) => formatUsd(medianCostUsd)));
   await choose('Price as', 'gpt-5.4');
-  await textOf(section("At another model's prices")).toContain(`would be ${formatUsd(models[0].repriced.thereUsd)}`);
+  await column("At another model's prices", 2).toEqual([formatUsd(models[0].repriced.thereUsd)]);
   await expectAccessible();
 
   await section('Models').getByRole('button', { name: 'gpt-5.4' }).click();

@@ -40,7 +40,7 @@ test('it says what the session cost and what to change, and holds no path', () =
   const markdown = diagnosisMarkdown(diagnosis({ findings: [loop('It failed 3 times.')] }));
   expect(markdown).toMatch(/^## Fix the cart\n\nClaude Code · claude-sonnet-4-6 · shop \(cart\) · 2026-11-03 14:05\n/);
   expect(markdown).toContain('| $4.10 | $0.50 | 10m (5m active) | Completed | A (92) | 75% (3 of 4), 50% verified |');
-  expect(markdown).toContain('- −8: 1 retry loop');
+  expect(markdown).toContain('Points lost: 1 retry loop (−8)');
   expect(markdown).toContain('| Bash | $4.10 | 100% |');
   expect(markdown).toContain('- **Retry loop, $0.50.** It failed 3 times.\n  For CLAUDE.md: "Read the error first."');
   expect(markdown).toContain('512 B');

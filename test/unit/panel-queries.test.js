@@ -20,13 +20,13 @@ function historyOf(...sessions) {
     );
     const costUsd = Object.values(costs).reduce((a, b) => a + b);
     const metrics = { costUsd, startedAt: Object.keys(costs)[0] };
-    const findingOf = ([kind, day, usd], id) => ({
+    const findingOf = ([kind, day, usd, category = 'waste'], id) => ({
       id,
       kind,
-      category: 'waste',
+      category,
       time: noon(day),
       costUsd: usd,
-      wasteUsd: usd,
+      wasteUsd: category === 'waste' ? usd : null,
     });
     parts.usage.set(key, { agent: 'agent', project: '/work/shop', buckets });
     parts.row.set(key, { title, branch: null, metrics, cost: { costUsd }, endedAt: 0, log: null, quality });
@@ -110,4 +110,19 @@ test('waste adds up by kind and by day, and a kind narrows only the list', () =>
     { kind: 'retry-loop', category: 'waste', findings: 2, sessions: 1, wasteUsd: 3, costUsd: 3, costs: [1, 2] },
     { kind: 'edit-revert', category: 'waste', findings: 1, sessions: 1, wasteUsd: 1, costUsd: 1, costs: [null, 1] },
   ]);
+});
+
+test('a kind that is partly advice has a row for each part, and advice is listed only when asked for', () => {
+  const findings = [
+    ['cache-bust', '2026-11-10', 3, 'advice'],
+    ['cache-bust', '2026-11-10', 1],
+  ];
+  const history = historyOf({ costs: { '2026-11-10': 8 }, findings });
+  const { kinds, total } = wasteReport(history, {});
+  expect([total, ...kinds.map(({ category, wasteUsd, costUsd }) => [category, wasteUsd, costUsd])]).toEqual([
+    1,
+    ['waste', 1, 1],
+    ['advice', null, 3],
+  ]);
+  expect(wasteReport(history, { kind: 'cache-bust', category: 'advice' }).findings).toMatchObject([{ costUsd: 3 }]);
 });

@@ -63,12 +63,13 @@ export function Penalties({ health, onSeek }: { health: Health; onSeek: (finding
     <>
       {health.penalties.length > 0 && (
         <ul class="penalties" aria-label="Points lost">
+          <li class="muted">Points lost:</li>
           {health.penalties.map((penalty) => (
             <li key={penalty.kind}>
-              <strong>−{penalty.points}</strong>{' '}
               <Link title="Show the evidence" onClick={() => show(penalty)}>
                 {penalty.detail}
-              </Link>
+              </Link>{' '}
+              <strong>(−{penalty.points})</strong>
             </li>
           ))}
         </ul>

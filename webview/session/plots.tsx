@@ -3,6 +3,7 @@ import type { ChartConfiguration } from 'chart.js';
 import type { ContextKind, TimelineCall } from '../../src/analysis/timeline';
 import type { FindingView } from '../../src/engine/queries/waste';
 import { formatTokens, formatUsd } from '../../src/format/units';
+import { distinct } from '../../src/model/collections';
 import { Canvas, Legend } from '../charts/chart';
 import { paint, type Color } from '../charts/theme';
 import { CONTEXT_KINDS } from '../components/context-table';
@@ -10,6 +11,8 @@ import { Icon } from '../components/controls';
 
 /** The width of the axes' labels. styles/session.css leaves the same room. */
 const GUTTER = 56;
+/** An icon's width, as a share of a narrow timeline's. */
+const ICON_SHARE = 0.025;
 
 export const AFTER = {
   prompt: { icon: 'comment', label: 'Prompt', phrase: 'answers a prompt' },
@@ -54,14 +57,31 @@ function bars(
   };
 }
 
-export function Plots({ calls, findings }: { calls: Calls; findings: readonly FindingView[] }) {
-  const mark = (call: number, icon: string) => (
-    <span class="mark" style={{ left: leftOf(call, calls) }}>
-      <Icon name={icon} />
-    </span>
+/** Marks are icons or, where those would overlap, ticks with one icon beside the lane. */
+function Lane({ icon, marked, calls }: { icon: string; marked: readonly number[]; calls: Calls }) {
+  const sorted = distinct(marked).sort((a, b) => a - b);
+  if (sorted.length === 0) return null;
+  const isCrowded = sorted.some((call, i) => i > 0 && call - sorted[i - 1]! < ICON_SHARE * calls.length);
+  return (
+    <div class={icon === 'warning' ? 'lane warning' : 'lane'}>
+      {isCrowded && <Icon name={icon} />}
+      {sorted.map((call) => (
+        <span key={call} class={isCrowded ? 'mark tick' : 'mark'} style={{ left: leftOf(call, calls) }}>
+          {!isCrowded && <Icon name={icon} />}
+        </span>
+      ))}
+    </div>
   );
-  const marksOf = (isWanted: (event: keyof typeof AFTER) => boolean) =>
-    calls.flatMap(({ call, after }) => after.filter(isWanted).map((event) => mark(call, AFTER[event].icon)));
+}
+
+export function Plots({ calls, findings }: { calls: Calls; findings: readonly FindingView[] }) {
+  const lane = (event: keyof typeof AFTER) => (
+    <Lane
+      icon={AFTER[event].icon}
+      marked={calls.filter(({ after }) => after.includes(event)).map(({ call }) => call)}
+      calls={calls}
+    />
+  );
   const context = () =>
     kindsIn(calls).map((kind) => ({
       ...CONTEXT_KINDS[kind],
@@ -71,7 +91,7 @@ export function Plots({ calls, findings }: { calls: Calls; findings: readonly Fi
 
   return (
     <>
-      <div class="lane">{marksOf((event) => event === 'prompt')}</div>
+      {lane('prompt')}
       <small class="plot-title muted">Context, in tokens</small>
       <Canvas
         label="Context per call, stacked by kind"
@@ -79,7 +99,8 @@ export function Plots({ calls, findings }: { calls: Calls; findings: readonly Fi
         inputs={[calls]}
         configure={() => bars(calls, context(), formatTokens, 1)}
       />
-      <div class="lane">{marksOf((event) => event !== 'prompt')}</div>
+      {lane('compaction')}
+      {lane('cache-rebuild')}
       <small class="plot-title muted">Cost per call</small>
       {calls.some(({ costUsd }) => costUsd !== null) ? (
         <Canvas
@@ -91,7 +112,7 @@ export function Plots({ calls, findings }: { calls: Calls; findings: readonly Fi
       ) : (
         <p class="plot-title muted">These calls have no known price.</p>
       )}
-      <div class="lane warning">{findings.map(({ call }) => call !== null && mark(call, 'warning'))}</div>
+      <Lane icon="warning" marked={findings.flatMap(({ call }) => call ?? [])} calls={calls} />
     </>
   );
 }

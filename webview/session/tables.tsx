@@ -4,9 +4,11 @@ import type { SessionView } from '../../src/engine/queries/sessions';
 import { formatHookTime, formatSize, formatSubagent } from '../../src/format/diagnosis-tables';
 import { costColumn, costColumns, TURN_COLUMNS } from '../components/columns';
 import { Link } from '../components/controls';
-import { Table } from '../components/table';
+import { pagingOf, Table } from '../components/table';
 import { useQuery } from '../queries';
 import type { Spot } from './timeline';
+
+pagingOf('turns', { column: 'costUsd', descending: true });
 
 export function Turns({
   session,

@@ -24,7 +24,13 @@ const sized = (id: 'tokens' | 'costUsd', label: string, format: (value: number |
 });
 
 const STANDING_COLUMNS: Column<Item>[] = [
-  { id: 'name', label: 'Name', type: 'main', value: ({ name }) => name },
+  {
+    id: 'name',
+    label: 'Name',
+    type: 'main',
+    value: ({ name }) => name,
+    show: ({ name }) => <span title={name}>{name.split('/').slice(-2).join('/')}</span>,
+  },
   { id: 'kind', label: 'Kind', value: ({ kind }) => kind },
   sized('tokens', 'Tokens', formatTokens),
   { id: 'sessions', label: 'Sessions', type: 'figure', value: ({ sessions }) => sessions },

@@ -1,9 +1,9 @@
 import type { Filter } from '../../src/engine/queries/selection';
 import type { ModelRow } from '../../src/engine/queries/signals/compare';
+import type { Repriced } from '../../src/engine/queries/signals/repricing';
 import {
   FEWEST_TURNS,
   formatBasis,
-  formatRepricing,
   MODEL_FIGURES,
   NO_CONTEST,
   THIN_NOTE,
@@ -12,7 +12,7 @@ import {
 import { COMPARISON_NOTE, formatActivity, formatContest, formatModel } from '../../src/format/quality';
 import { distinct } from '../../src/model/collections';
 import { Link, Select } from '../components/controls';
-import { Figure } from '../components/figures';
+import { Figure, Usd } from '../components/figures';
 import { NoSessions, Pending, Section } from '../components/layout';
 import { Table, type Column } from '../components/table';
 import { useQuery } from '../queries';
@@ -50,14 +50,16 @@ function Cell({ figure, row }: { figure: ModelFigure; row: ModelRow }) {
   );
 }
 
+const MODEL: Column<ModelRow> = {
+  id: 'model',
+  label: 'Model',
+  type: 'name',
+  value: (row) => formatModel(row) + (row.agentName ? ` (${row.agentName})` : ''),
+  show: ModelLink,
+};
+
 const COLUMNS: Column<ModelRow>[] = [
-  {
-    id: 'model',
-    label: 'Model',
-    type: 'name',
-    value: (row) => formatModel(row) + (row.agentName ? ` (${row.agentName})` : ''),
-    show: ModelLink,
-  },
+  MODEL,
   ...Object.entries(MODEL_FIGURES).map(([id, figure]): Column<ModelRow> => ({
     id,
     label: figure.label,
@@ -69,26 +71,33 @@ const COLUMNS: Column<ModelRow>[] = [
 
 const ACTIVITY: Column<ModelRow> = { id: 'activity', label: 'Activity', value: (row) => formatActivity(row.activity) };
 
-/** Asks apart from the tables, so that a model with no price spoils only this. */
+const repriced = (id: keyof Repriced, label: string): Column<ModelRow> => ({
+  id,
+  label,
+  type: 'figure',
+  value: (row) => row.repriced![id],
+  show: (row) => <Usd usd={row.repriced![id]} />,
+});
+
+/** Asks apart from the other tables, so that a model with no price spoils only this one. */
 function Repricing({ filter, acrossAgents, models }: { filter: Filter; acrossAgents: boolean; models: string[] }) {
   const chosen = useCell(repricedAs);
-  const repriceAs = models.find((model) => model === chosen) ?? models[0]!;
+  // The usual question is what the dearest model's work would have cost on the next one.
+  const repriceAs = models.find((model) => model === chosen) ?? models[1] ?? models[0]!;
   const { answer, error } = useQuery('compare', { filter, acrossAgents, repriceAs });
-  const sentences = answer?.models.flatMap((row) => formatRepricing(row, repriceAs) ?? []);
   const options = models.map((model) => ({ value: model, label: model }));
   return (
-    <Section
+    <Table
+      name="repricing"
       title="At another model's prices"
       tools={<Select label="Price as" options={options} value={repriceAs} onChange={repricedAs.set} />}
-    >
-      {!sentences && <Pending error={error} />}
-      {sentences?.length === 0 && <p class="muted">Choose a model other than the one used.</p>}
-      <ul class="sentences">
-        {sentences?.map((sentence) => (
-          <li key={sentence}>{sentence}</li>
-        ))}
-      </ul>
-    </Section>
+      columns={[MODEL, repriced('hereUsd', 'Cost'), repriced('thereUsd', 'Would cost')]}
+      rows={answer?.models.filter((row) => row.model !== repriceAs && row.repriced!.thereUsd !== null) ?? []}
+      firstRows={3}
+      keyOf={keyOf}
+      empty={error ?? (answer ? 'No other model has tokens to price.' : 'Loading…')}
+      note={`This holds only if ${repriceAs} needed the same tokens. Subagents on other models are left out.`}
+    />
   );
 }
 
@@ -117,21 +126,24 @@ export function ModelsTab({ filter }: { filter: Filter }) {
           A turn is a prompt and all that was done for it. One-shot turns edited files with no retry. {THIN_NOTE}
         </p>
       </Table>
-      <Section title="Is one better?">
-        <ul class="sentences">
-          {contests.length === 0 && <li>{NO_CONTEST}</li>}
-          {contests.map((contest) => (
-            <li key={keyOf(contest.second)}>{formatContest(contest)}</li>
-          ))}
-        </ul>
-        <p class="muted">{COMPARISON_NOTE}</p>
-      </Section>
-      {priced.length > 0 && <Repricing filter={filter} acrossAgents={acrossAgents} models={targets} />}
+      <div class="pair">
+        <Section title="Is one better?">
+          <ul class="sentences">
+            {contests.length === 0 && <li>{NO_CONTEST}</li>}
+            {contests.map((contest) => (
+              <li key={keyOf(contest.second)}>{formatContest(contest)}</li>
+            ))}
+          </ul>
+          <p class="muted">{COMPARISON_NOTE}</p>
+        </Section>
+        {priced.length > 0 && <Repricing filter={filter} acrossAgents={acrossAgents} models={targets} />}
+      </div>
       <Table
         name="models-by-activity"
         title="By activity"
         columns={[ACTIVITY, ...COLUMNS]}
         rows={activities}
+        firstRows={12}
         keyOf={keyOf}
         empty="These logs do not show what the turns did."
       />

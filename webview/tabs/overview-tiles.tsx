@@ -57,7 +57,7 @@ const HEADLINES: Headline[] = [
     caveat: ({ quality }) =>
       quality.oneShotRate === null
         ? NO_EDITS
-        : `${formatEditCounts(quality)} edit turns, ${formatPercent(quality.verifiedShare)} verified`,
+        : `${formatEditCounts(quality)} edit turns\n${formatPercent(quality.verifiedShare)} verified`,
     open: () => showSessions({}, { column: 'oneShotRate', descending: false }),
   },
 ];

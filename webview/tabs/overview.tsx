@@ -1,10 +1,9 @@
-import type { Stacking } from '../../src/engine/queries/overview';
+import type { NamedRow, Stacking } from '../../src/engine/queries/overview';
 import type { Filter } from '../../src/engine/queries/selection';
 import type { ListedTurn } from '../../src/engine/queries/signals/turns';
-import type { SummaryRow } from '../../src/engine/queries/summary';
 import type { Saving } from '../../src/engine/queries/waste';
 import { formatFindingKind } from '../../src/format/findings';
-import { formatProject, formatTitle } from '../../src/format/units';
+import { formatTitle } from '../../src/format/units';
 import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
 import { ActionButton } from '../components/action-button';
@@ -26,15 +25,15 @@ const stacking = savedCell<Stacking>('stacking', 'model');
 const STACKING_OPTIONS = (Object.keys(STACKINGS) as Stacking[]).map((value) => ({ value, label: `By ${value}` }));
 
 const DEAREST = {
-  project: { title: 'Dearest projects', label: 'Project', nameOf: (key: string) => formatProject(key || null) },
-  branch: { title: 'Dearest branches', label: 'Branch', nameOf: (key: string) => key || '(no branch)' },
+  project: { title: 'Dearest projects', label: 'Project' },
+  branch: { title: 'Dearest branches', label: 'Branch' },
 };
 
-function Dearest({ by, rows, ofUsd }: { by: keyof typeof DEAREST; rows: readonly SummaryRow[]; ofUsd: number | null }) {
-  const { title, label, nameOf } = DEAREST[by];
-  const link = ({ key }: SummaryRow) => (
+function Dearest({ by, rows, ofUsd }: { by: keyof typeof DEAREST; rows: readonly NamedRow[]; ofUsd: number | null }) {
+  const { title, label } = DEAREST[by];
+  const link = ({ key, name }: NamedRow) => (
     <Link title={key} onClick={() => showSessions({ [by]: key })}>
-      {nameOf(key)}
+      {name}
     </Link>
   );
   return (
@@ -44,15 +43,15 @@ function Dearest({ by, rows, ofUsd }: { by: keyof typeof DEAREST; rows: readonly
       rows={rows}
       keyOf={({ key }) => key}
       columns={[
-        { id: by, label, type: 'main', value: ({ key }) => nameOf(key), show: link },
+        { id: by, label, type: 'main', value: ({ name }) => name, show: link },
         { id: 'sessions', label: 'Sessions', type: 'figure', value: ({ sessions }) => sessions },
-        ...costColumns<SummaryRow>(ofUsd),
+        ...costColumns<NamedRow>(ofUsd),
       ]}
     />
   );
 }
 
-const turnName = (row: ListedTurn) => `Turn ${row.turn + 1} of ${formatTitle(row)}`;
+const turnName = (row: ListedTurn) => `Turn ${row.turn + 1} · ${formatTitle(row)}`;
 
 const TURN: Column<ListedTurn> = {
   id: 'turn',

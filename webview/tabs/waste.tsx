@@ -17,7 +17,7 @@ import { savedCell, useCell } from '../state';
 import { showSessions } from './sessions';
 
 const paging = pagingOf('findings', { column: 'costUsd', descending: true });
-const onlyKind = savedCell<string | undefined>('kind', undefined);
+const onlyKind = savedCell<Partial<Pick<WasteKind, 'kind' | 'category'>>>('listed kind', {});
 
 const column = (id: keyof typeof FINDING_VALUES, label: string) => ({ id, label, value: FINDING_VALUES[id] });
 
@@ -41,8 +41,8 @@ const FINDING_COLUMNS: Column<ListedFinding>[] = [
   { ...column('time', 'When'), type: 'figure' },
 ];
 
-function listOnly(kind: string): void {
-  onlyKind.set(kind);
+function listOnly({ kind, category }: WasteKind): void {
+  onlyKind.set({ kind, category });
   scrollToSection('Findings');
 }
 
@@ -52,9 +52,9 @@ const KIND_COLUMNS: Column<WasteKind>[] = [
     label: 'Kind',
     type: 'main',
     value: ({ kind }) => formatFindingKind(kind),
-    show: ({ kind }) => (
-      <Link title="List these findings" onClick={() => listOnly(kind)}>
-        {formatFindingKind(kind)}
+    show: (row) => (
+      <Link title="List these findings" onClick={() => listOnly(row)}>
+        {formatFindingKind(row.kind)}
       </Link>
     ),
   },
@@ -65,8 +65,8 @@ const KIND_COLUMNS: Column<WasteKind>[] = [
 const kindOf = ({ kind }: WasteKind) => kind;
 
 export function WasteTab({ filter }: { filter: Filter }) {
-  const [kind, { sort, limit }] = [useCell(onlyKind), useCell(paging)];
-  const { answer, error } = useQuery('wasteReport', { filter, kind, sort, limit });
+  const [{ kind, category }, { sort, limit }] = [useCell(onlyKind), useCell(paging)];
+  const { answer, error } = useQuery('wasteReport', { filter, kind, category, sort, limit });
   if (!answer) return <Pending error={error} />;
   const { wasteUsd, shareOfCost, unit, periods } = answer;
   const kinds = answer.kinds.filter(({ category }) => category === 'waste');
@@ -126,11 +126,15 @@ export function WasteTab({ filter }: { filter: Filter }) {
       <Table
         name="findings"
         title="Findings"
-        tools={kind && <Chip label={formatFindingKind(kind)} onRemove={() => onlyKind.set(undefined)} />}
+        tools={kind && <Chip label={formatFindingKind(kind)} onRemove={() => onlyKind.set({})} />}
         columns={FINDING_COLUMNS}
         rows={answer.findings}
         keyOf={({ id }) => id}
-        whole={{ total: answer.total, fetch: async () => (await ask('wasteReport', { filter, kind, sort })).findings }}
+        empty="No waste found."
+        whole={{
+          total: answer.total,
+          fetch: async () => (await ask('wasteReport', { filter, kind, category, sort })).findings,
+        }}
       />
     </>
   );

@@ -1,4 +1,6 @@
-import { plural, formatPercent } from '../../format/units';
+import { formatFindingKind } from '../../format/findings';
+import { formatPercent, plural } from '../../format/units';
+import { distinct } from '../../model/collections';
 import type { Evidence, Finding } from '../../model/finding';
 import { callsOf, placeOf, spendOf, type LogPosition, type Session, type Thread } from '../../model/session';
 import { contextTokens, sumOf } from '../../model/tokens';
@@ -106,7 +108,9 @@ function wastePenalty(session: Session, findings: readonly Finding[]): Penalty {
   const waste = findings.filter(({ category, kind }) => category === 'waste' && !COUNTED_KINDS.includes(kind));
   const share = (sumOf(waste, ({ wasteUsd }) => wasteUsd) ?? 0) / (costUsd || 1);
   const points = whole((100 * share) / RULES.waste.percentPerPoint, RULES.waste.most);
-  return { ...penalty('waste', points, `${formatPercent(share)} of the cost was other waste`), ...idsOf(waste) };
+  const kinds = distinct(waste.map(({ kind }) => formatFindingKind(kind).toLowerCase()));
+  const detail = `${formatPercent(share)} of the cost wasted: ${kinds.join(', ')}`;
+  return { ...penalty('waste', points, detail), ...idsOf(waste) };
 }
 
 /** Every row of the grade but the outcome's, which depends on the clock. */

@@ -13,7 +13,6 @@ export const THRESHOLDS = {
   ownCueWords: 5,
   /** Of a turn's main-thread output, for the turn to belong to one model. */
   modelShare: 0.8,
-  fewestTurnsShown: 5,
   fewestEditTurnsRanked: 20,
   health: {
     outcome: { errored: 35, abandoned: 15, unfinished: 10 },

@@ -6,7 +6,7 @@ import { keyFigures, leadingFindings, sessionFacts } from '../../format/diagnosi
 import { detailTables, RECEIPT_NOTE, receiptTable, type TextTable } from '../../format/diagnosis-tables';
 import { formatFindingKind } from '../../format/findings';
 import { METRICS, type MetricFormat } from '../../format/metrics';
-import { formatUntold, outcomeReason } from '../../format/quality';
+import { formatPenalty, formatUntold, outcomeReason } from '../../format/quality';
 import { plainLine } from '../../format/text';
 import { API_PRICES_NOTE, formatTitle, formatUsd, plural } from '../../format/units';
 import type { Context, Register } from '../command';
@@ -33,7 +33,7 @@ function tableText({ title, header, textColumns, rows }: TextTable): string {
 function figuresText({ session, health }: Diagnosis): string {
   const notes: Record<string, (string | null)[]> = {
     Outcome: [outcomeReason(session)],
-    Grade: [...health.penalties.map(({ points, detail }) => `−${points} ${detail}.`), formatUntold(health)],
+    Grade: [...health.penalties.map(formatPenalty), formatUntold(health)],
   };
   return Object.entries(keyFigures(session))
     .flatMap(([label, value]) => [

@@ -42,7 +42,7 @@ const REQUESTS = {
   openings: z.object({ session }),
   overview: z.object({ filter, stackBy: z.enum(['agent', 'model', 'project']) }),
   standingCosts: z.object({ filter }),
-  wasteReport: z.object({ filter, kind: text, ...paging }),
+  wasteReport: z.object({ filter, kind: text, category: z.optional(z.enum(['waste', 'advice'])), ...paging }),
 } satisfies { [N in QueryName]?: z.ZodMiniType<RequestOf<N>> };
 
 export type PageQuery = keyof typeof REQUESTS;

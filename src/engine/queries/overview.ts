@@ -1,7 +1,7 @@
 import { wasteOf } from '../../analysis/findings';
 import { formatProject } from '../../format/units';
 import { addDays, type Day } from '../../model/calendar';
-import { groupBy } from '../../model/collections';
+import { distinct, groupBy } from '../../model/collections';
 import { cacheHitRate } from '../../model/tokens';
 import type { Totals } from '../../model/totals';
 import type { History } from '../history';
@@ -10,7 +10,7 @@ import { select, type Filter, type Selected, type Selection } from './selection'
 import { sessions, type SessionView } from './sessions';
 import { qualityTotalsOf, type QualityTotals } from './signals/quality';
 import { dearestTurns, type ListedTurn } from './signals/turns';
-import { rowsBy, splitBy, totalsOf, type SummaryRow } from './summary';
+import { rowsBy, splitBy, totalsOf, type Grouping, type SummaryRow } from './summary';
 import { findingsIn, savingsOf, type Saving } from './waste';
 
 const DEAREST = 5;
@@ -19,17 +19,28 @@ const MOST_SAVINGS = 3;
 
 export type Stacking = 'agent' | 'model' | 'project';
 
-const NAMES: Record<Stacking, (key: string, history: History) => string> = {
-  agent: (key, history) => history.agentName(key),
-  model: (key) => key,
-  project: (key) => formatProject(key || null),
-};
+/** Projects of one name are told apart by the folders that they lie in. */
+function namerOf(history: History, by: Stacking): (key: string) => string {
+  if (by !== 'project') return (key) => (by === 'agent' ? history.agentName(key) : key);
+  const projects = groupBy(
+    distinct([...history.rollups('usage').values()].map(({ project }) => project)),
+    formatProject,
+  );
+  return (key) => {
+    const name = formatProject(key || null);
+    return projects.get(name)!.length > 1 ? `${name} (${key.slice(0, -name.length - 1)})` : name;
+  };
+}
 
 export interface PeriodFigures {
   readonly totals: Totals;
   readonly cacheHitRate: number | null;
   readonly wasteUsd: number | null;
   readonly quality: QualityTotals;
+}
+
+export interface NamedRow extends SummaryRow {
+  readonly name: string;
 }
 
 export interface Series {
@@ -47,8 +58,8 @@ export interface Overview extends PeriodFigures {
   readonly before: (PeriodFigures & { readonly since: Day; readonly until: Day }) | null;
   /** Dearest first. */
   readonly series: readonly Series[];
-  readonly projects: readonly SummaryRow[];
-  readonly branches: readonly SummaryRow[];
+  readonly projects: readonly NamedRow[];
+  readonly branches: readonly NamedRow[];
   readonly sessions: readonly SessionView[];
   readonly turns: readonly ListedTurn[];
   /** The three most valuable things to change. */
@@ -67,10 +78,8 @@ function figuresOf(history: History, selection: Selection): PeriodFigures {
 
 /** Waste goes before advice, whose dollars are not all to be saved. One card for each kind is enough. */
 function worthChanging(savings: readonly Saving[]): Saving[] {
-  const dearest = [...groupBy(savings, ({ kind }) => kind).values()].map((group) => group[0]!);
-  return dearest
-    .sort((a, b) => Number(a.category === 'advice') - Number(b.category === 'advice'))
-    .slice(0, MOST_SAVINGS);
+  const ranked = savings.toSorted((a, b) => Number(a.category === 'advice') - Number(b.category === 'advice'));
+  return [...groupBy(ranked, ({ kind }) => kind).values()].slice(0, MOST_SAVINGS).map((group) => group[0]!);
 }
 
 export function overview(history: History, { filter, stackBy }: { filter?: Filter; stackBy: Stacking }): Overview {
@@ -79,7 +88,13 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
   const earlier = { since: addDays(first, -days), until: addDays(first, -1) };
   const stacks = splitBy(history, selection.sessions, stackBy);
   const keys = rowsBy(history, selection.sessions, stackBy).map(({ key }) => key);
+  const nameOf = namerOf(history, stackBy);
   const rest = keys.slice(MOST_SERIES).flatMap((key) => stacks.get(key)!);
+
+  const dearest = (by: Grouping, name: (key: string) => string) =>
+    rowsBy(history, selection.sessions, by)
+      .slice(0, DEAREST)
+      .map((row) => ({ ...row, name: name(row.key) }));
 
   function seriesOf(name: string | null, part: readonly Selected[]): Series {
     const costs = new Map(rowsBy(history, part, unit).map((row) => [row.key, row.costUsd]));
@@ -92,11 +107,11 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
     periods,
     before: selection.since ? { ...earlier, ...figuresOf(history, select(history, { ...filter, ...earlier })) } : null,
     series: [
-      ...keys.slice(0, MOST_SERIES).map((key) => seriesOf(NAMES[stackBy](key, history), stacks.get(key)!)),
+      ...keys.slice(0, MOST_SERIES).map((key) => seriesOf(nameOf(key), stacks.get(key)!)),
       ...(rest.length > 0 ? [seriesOf(null, rest)] : []),
     ],
-    projects: rowsBy(history, selection.sessions, 'project').slice(0, DEAREST),
-    branches: rowsBy(history, selection.sessions, 'branch').slice(0, DEAREST),
+    projects: dearest('project', namerOf(history, 'project')),
+    branches: dearest('branch', (key) => key || '(no branch)'),
     sessions: sessions(history, { filter, order: 'cost', limit: DEAREST }).sessions,
     turns: dearestTurns(history, selection.sessions, DEAREST),
     savings: worthChanging(savingsOf(findingsIn(history, selection), 1)),
@@ -106,7 +121,9 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
 /** What the filters can be set to, over all history, dearest first. */
 export function choices(history: History): Record<Stacking, { key: string; name: string }[]> {
   const everything = select(history).sessions;
-  const choicesOf = (by: Stacking) =>
-    rowsBy(history, everything, by).map(({ key }) => ({ key, name: NAMES[by](key, history) }));
+  function choicesOf(by: Stacking) {
+    const nameOf = namerOf(history, by);
+    return rowsBy(history, everything, by).map(({ key }) => ({ key, name: nameOf(key) }));
+  }
   return { agent: choicesOf('agent'), model: choicesOf('model'), project: choicesOf('project') };
 }

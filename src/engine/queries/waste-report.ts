@@ -7,6 +7,7 @@ import { select, type Filter } from './selection';
 import { totalsOf } from './summary';
 import { waste, type FindingView } from './waste';
 
+/** A kind whose findings are partly waste and partly advice has a row for each. */
 export interface WasteKind {
   readonly kind: string;
   readonly category: FindingView['category'];
@@ -43,32 +44,36 @@ export interface WasteReport {
 
 export interface WasteReportRequest extends Paging {
   readonly filter?: Filter;
-  /** Narrows the list alone. Without it the list holds all waste, and no advice. */
+  /** These narrow the list alone, which by default holds all waste and no advice. */
   readonly kind?: string;
+  readonly category?: FindingView['category'];
 }
 
 const wasteIn = (findings: readonly FindingView[] = []) => sumOf(findings, ({ wasteUsd }) => wasteUsd);
 
-export function wasteReport(history: History, { filter, kind, ...paging }: WasteReportRequest): WasteReport {
+export function wasteReport(history: History, request: WasteReportRequest): WasteReport {
+  const { filter, kind, category = 'waste', ...paging } = request;
   const selection = select(history, filter);
   const { findings, wasteUsd } = waste(history, { filter });
   const { unit, periods, keyOf } = periodsOf(history, selection);
   const { costUsd } = totalsOf(selection.sessions);
   const rows = history.rollups('row');
-  const kinds = [...groupBy(findings, ({ kind }) => kind)].map(([kind, group]): WasteKind => {
-    const byPeriod = groupBy(group, ({ time }) => keyOf(time));
-    return {
-      kind,
-      category: group[0]!.category,
-      findings: group.length,
-      sessions: new Set(group.map(({ sessionKey }) => sessionKey)).size,
-      wasteUsd: wasteIn(group),
-      costUsd: sumOf(group, (finding) => finding.costUsd),
-      costs: periods.map(({ key }) => wasteIn(byPeriod.get(key))),
-    };
-  });
+  const kinds = [...groupBy(findings, ({ kind, category }) => `${kind} ${category}`).values()].map(
+    (group): WasteKind => {
+      const byPeriod = groupBy(group, ({ time }) => keyOf(time));
+      return {
+        kind: group[0]!.kind,
+        category: group[0]!.category,
+        findings: group.length,
+        sessions: new Set(group.map(({ sessionKey }) => sessionKey)).size,
+        wasteUsd: wasteIn(group),
+        costUsd: sumOf(group, (finding) => finding.costUsd),
+        costs: periods.map(({ key }) => wasteIn(byPeriod.get(key))),
+      };
+    },
+  );
   const listed = findings
-    .filter((finding) => (kind === undefined ? finding.category === 'waste' : finding.kind === kind))
+    .filter((finding) => finding.category === category && (kind === undefined || finding.kind === kind))
     .map(({ id, kind, message, costUsd, sessionKey, project, time }): ListedFinding => {
       const { title } = rows.get(sessionKey)!;
       return { id, kind, message, costUsd, sessionKey, project, title, wallClock: history.calendar.wallClock(time) };

@@ -47,7 +47,11 @@ test.each([
     asked().change().red().green('npm test | tail').reply(),
     'completed medium replied',
   ],
-  ['a commit, then a build of unknown status', asked().change().green('git commit').green('make | head').reply(), 'completed medium replied'],
+  [
+    'a commit, then a build of unknown status',
+    asked().change().green('git commit').green('make | head').reply(),
+    'completed medium replied',
+  ],
   ['running the file just edited', asked().change('a.py').green('python a.py').reply(), 'completed high verified'],
   ['five reads and an explanation', asked().read(5).reply(), 'completed medium replied'],
   ['a false start', asked().change().green().reply().prompt('And'), 'completed high verified'],

@@ -79,7 +79,7 @@ test('the command line shows them all', () => {
   ]);
   expect(cli('summary', '--quality').stdout).toMatch(/Total +2 +1 +1 +0 +0 +100% \(1 of 1\) +100%/);
   expect(cli('diagnose', 'cart').stdout).toMatch(
-    /Grade +A \(92\)\n +−8 1 retry loop[^]*Receipt[^]*Debugging +One-shot, verified/,
+    /Grade +A \(92\)\n +1 retry loop \(−8\)[^]*Receipt[^]*Debugging +One-shot, verified/,
   );
   expect(cli('compare', '--reprice', 'claude-haiku-4-5').stdout).toMatch(
     /claude-sonnet-4-6 +Claude Code +3\*[^]*would be/,

@@ -1,8 +1,9 @@
 import type { Activity } from '../../../analysis/quality/activity';
 import { contestsOf, figuresOf, type Contest, type TurnFigures } from '../../../analysis/quality/comparison';
 import type { TurnRow } from '../../../analysis/quality/turn-row';
-import { compareText, descending, entryOf, groupBy } from '../../../model/collections';
+import { descending, entryOf, groupBy } from '../../../model/collections';
 import { UNKNOWN_MODEL } from '../../../model/session';
+import { sumOf } from '../../../model/tokens';
 import type { History } from '../../history';
 import { RequestError } from '../../options';
 import { select, type Filter } from '../selection';
@@ -31,7 +32,7 @@ export interface ModelRow extends TurnFigures {
 export interface Comparison {
   /** Dearest first. */
   readonly models: readonly ModelRow[];
-  /** The same for each activity, in alphabetical order. */
+  /** The same for each activity, with the dearest activity first. */
   readonly activities: readonly ModelRow[];
   readonly contests: readonly Contest<ModelRow>[];
 }
@@ -75,11 +76,14 @@ export async function compare(
       if (activity !== null) activities.push(rowOf(activity, turns));
     }
   }
-  activities.sort((a, b) => compareText(a.activity!, b.activity!) || dearestFirst(a, b));
-  const ranked = activities.filter(({ model }) => model !== null && model !== UNKNOWN_MODEL);
+  const costOf = (rows: readonly ModelRow[]) => sumOf(rows, ({ costUsd }) => costUsd);
+  const byActivity = [...groupBy(activities.sort(dearestFirst), ({ activity }) => activity).values()]
+    .sort((a, b) => descending(costOf(a), costOf(b)))
+    .flat();
+  const ranked = byActivity.filter(({ model }) => model !== null && model !== UNKNOWN_MODEL);
   return {
     models: models.sort(dearestFirst),
-    activities,
+    activities: byActivity,
     contests: [...groupBy(ranked, ({ agent, activity }) => `${agent} ${activity}`).values()].flatMap(contestsOf),
   };
 }
