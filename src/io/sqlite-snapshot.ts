@@ -4,6 +4,11 @@ import { generationOf, readWal, type Wal } from './sqlite-wal';
 
 /** The header's two bytes that say 2 in a database with a `-wal`, which sql.js would then look for. */
 const JOURNAL_MODE_AT = 18;
+/** No page is larger. */
+const READ_AHEAD_BYTES = 1 << 16;
+
+const fill = (bytes: Uint8Array, file: number, position: number) =>
+  bytes.fill(0, fs.readSync(file, bytes, 0, bytes.length, position));
 
 export function withFileIfThere<T>(path: string, use: (file: number | null) => T): T {
   let opened = false;
@@ -35,7 +40,9 @@ export class Snapshot {
   failure: Error | undefined;
   private readonly wal: Wal | null;
   private readonly pagesFromMain = new Set<number>();
-  private scratch = Buffer.alloc(0);
+  private readonly ahead = new Uint8Array(READ_AHEAD_BYTES);
+  private aheadAt = -Infinity;
+  private lastEnd = -Infinity;
 
   /** `before` is the main file's state from before the snapshot was taken. */
   constructor(
@@ -54,17 +61,16 @@ export class Snapshot {
 
   /** SQLite reads a page, or a part of one, at a time. */
   subarray(from: number, to: number): Uint8Array {
-    if (this.scratch.length !== to - from) this.scratch = Buffer.alloc(to - from);
-    const bytes = this.scratch;
     try {
-      const [file, position] = this.locate(from);
-      bytes.fill(0, fs.readSync(file, bytes, 0, bytes.length, position));
+      const inWal = this.offsetInWal(from);
+      const bytes =
+        inWal === undefined ? this.fromMain(from, to) : fill(Buffer.allocUnsafe(to - from), this.walFile!, inWal);
+      if (from === 0 && to >= JOURNAL_MODE_AT + 2) bytes.fill(1, JOURNAL_MODE_AT, JOURNAL_MODE_AT + 2);
+      return bytes;
     } catch (error) {
       this.failure ??= error as Error;
-      bytes.fill(0);
+      return new Uint8Array(to - from);
     }
-    if (from === 0 && bytes.length >= JOURNAL_MODE_AT + 2) bytes.fill(1, JOURNAL_MODE_AT, JOURNAL_MODE_AT + 2);
-    return bytes;
   }
 
   /** Whether every page served so far was of the same commit. No lock is held, so the owner may have moved on. */
@@ -88,13 +94,24 @@ export class Snapshot {
     return true;
   }
 
-  private locate(position: number): [file: number, position: number] {
-    if (!this.wal) return [this.mainFile, position];
+  private offsetInWal(position: number): number | undefined {
+    if (!this.wal) return undefined;
     const { pageSize, offsets } = this.wal;
     const page = Math.floor(position / pageSize) + 1;
     const offset = offsets.get(page);
-    if (offset !== undefined) return [this.walFile!, offset + (position % pageSize)];
+    if (offset !== undefined) return offset + (position % pageSize);
     this.pagesFromMain.add(page);
-    return [this.mainFile, position];
+    return undefined;
+  }
+
+  /** Reads ahead once pages are asked for in order, as in a scan or a long text. */
+  private fromMain(from: number, to: number): Uint8Array {
+    const follows = from >= this.lastEnd && from - this.lastEnd <= 2 * (to - from);
+    this.lastEnd = to;
+    if (from < this.aheadAt || to > this.aheadAt + READ_AHEAD_BYTES) {
+      if (!follows) return fill(Buffer.allocUnsafe(to - from), this.mainFile, from);
+      fill(this.ahead, this.mainFile, (this.aheadAt = from));
+    }
+    return this.ahead.subarray(from - this.aheadAt, to - this.aheadAt);
   }
 }

@@ -1,12 +1,13 @@
 // Reads another program's SQLite database while it runs, without a lock, a copy or a write.
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { BindParams, Database as Connection, SqlJsStatic } from 'sql.js';
+import type { BindParams, Database as Connection, SqlJsStatic, Statement } from 'sql.js';
 import { withFile } from './log-file';
 import { isMidTransaction, Snapshot, withFileIfThere } from './sqlite-snapshot';
 
 const ATTEMPTS = 8;
 const PAUSE_MS = 15;
+const CACHE_KB = 16_384;
 /** File times advance in steps of up to this. */
 const CLOCK_TICK_MS = 20;
 
@@ -24,9 +25,13 @@ export const loadSqlite = (): Promise<SqlJsStatic> =>
   (loading ??= import('sql.js').then(({ default: initialise }) => initialise()));
 
 export function databaseOf(connection: Connection): Database {
-  function* rows<Row>(sql: string, params?: BindParams): Iterable<Row> {
-    const statement = connection.prepare(sql, params);
+  // Closing the connection frees them.
+  const idle = new Map<string, Statement>();
+  function* rows<Row>(sql: string, params: BindParams = []): Iterable<Row> {
+    const statement = idle.get(sql) ?? connection.prepare(sql);
+    idle.delete(sql);
     try {
+      statement.bind(params);
       const names = statement.getColumnNames();
       while (statement.step()) {
         const row: Record<string, unknown> = {};
@@ -34,7 +39,7 @@ export function databaseOf(connection: Connection): Database {
         yield row as Row;
       }
     } finally {
-      statement.free();
+      idle.set(sql, statement);
     }
   }
   const columns = (table: string) =>
@@ -46,7 +51,8 @@ export function databaseOf(connection: Connection): Database {
 function query<T>(sqlite: SqlJsStatic, snapshot: Snapshot, use: (db: Database) => T): { result: T } | null {
   const connection = new sqlite.Database(snapshot as unknown as Uint8Array);
   try {
-    connection.run('PRAGMA query_only = ON');
+    // Outside a transaction, each statement would first look for a journal and read the header again.
+    connection.run(`PRAGMA query_only = ON; PRAGMA cache_size = -${CACHE_KB}; BEGIN`);
     const result = use(databaseOf(connection));
     if (snapshot.failure) throw snapshot.failure;
     return snapshot.held() ? { result } : null;

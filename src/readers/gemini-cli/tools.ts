@@ -76,11 +76,16 @@ function shellResult(output: string, running: boolean): [Measured, ToolOutcome] 
   return [measureText(printed), { status, exitCode, running, rows: recordsIn(printed) }];
 }
 
-function resultOf({ status }: ToolCall, output: Span, intent: ToolIntent, args: Arguments): [Measured, ToolOutcome] {
+function resultOf(
+  { name, status }: ToolCall,
+  output: Span,
+  intent: ToolIntent,
+  args: Arguments,
+): [Measured, ToolOutcome] {
   if (status === 'error') return [output, { status }];
   if (status === 'cancelled')
     return [output, { status: /did not allow|denied/i.test(output.head(200)) ? 'refused' : 'interrupted' }];
-  if (intent.role === 'shell') return shellResult(output.text(), args.value('is_background') === true);
+  if (name === 'run_shell_command') return shellResult(output.text(), args.value('is_background') === true);
   if (intent.role === 'mcp') return [output, { status: 'ok', rows: recordsIn(output.text().replace(WRAPPER, '')) }];
   const found = intent.searches ? FOUND.exec(output.head(40)) : null;
   return [output, { status: 'ok', rows: found && Number(found[1] ?? 0) }];

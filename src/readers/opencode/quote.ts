@@ -1,7 +1,7 @@
 import type { Passage } from '../../model/passage';
 import { replacementDiff, textPassage, toolCallPassage } from '../shared/passages';
 import { textOf, type Message, type ToolState } from './records';
-import { outputOf } from './tools';
+import { isShell, outputOf } from './tools';
 
 function toolPassages(name: string, state: ToolState): Passage[] {
   const argument = (key: string) => textOf(state.input?.[key]);
@@ -10,7 +10,7 @@ function toolPassages(name: string, state: ToolState): Passage[] {
     after === undefined
       ? argument('patchText')
       : replacementDiff(argument('filePath') ?? argument('path') ?? '', argument('oldString') ?? '', after);
-  const shell = name === 'bash' || name === 'shell' ? argument('command') : undefined;
+  const shell = isShell(name) ? argument('command') : undefined;
   return [toolCallPassage(name, state.input, { shell, diff }), ...textPassage('tool-result', outputOf(state), name)];
 }
 

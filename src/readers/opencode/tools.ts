@@ -15,6 +15,9 @@ const REFUSAL = /^(?:Error: )?The user (?:rejected permission|dismissed)/;
 const INTERRUPTION = /^Tool execution (?:aborted|interrupted|was interrupted)/;
 const ABORTED_COMMAND = /User aborted the command\s*<\/\w+_metadata>\s*$/;
 
+/** Version 2 renamed it. */
+export const isShell = (name: string): boolean => name === 'bash' || name === 'shell';
+
 const pathIn = (args: Arguments) => args.text('filePath') ?? args.text('path');
 const hashOf = (text: unknown) => (typeof text === 'string' ? hashText(text) | 0 : null);
 
@@ -77,9 +80,9 @@ function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent
   }
 }
 
-function statusOf({ status, metadata }: ToolState, output: string, { role }: ToolIntent): ToolStatus {
+function statusOf({ status }: ToolState, output: string, exit: unknown): ToolStatus {
   if (status === 'error') return REFUSAL.test(output) ? 'refused' : INTERRUPTION.test(output) ? 'interrupted' : 'error';
-  if (role !== 'shell' || metadata?.exit === undefined || metadata.exit === 0) return 'ok';
+  if (exit === undefined || exit === 0) return 'ok';
   // A command that was stopped, by a person or by its time limit, has a null exit code.
   return ABORTED_COMMAND.test(output.slice(-200)) ? 'interrupted' : 'error';
 }
@@ -109,10 +112,11 @@ export function addTool(part: Part, id: Id, call: Id, cwd: string | null, facts:
 
   const { metadata, time } = state;
   const output = outputOf(state);
+  const exit = isShell(name) ? metadata?.exit : undefined;
   facts.time = Math.max(countOf(time?.end) ?? 0, facts.time + 1);
   addToolResult(facts, id, measureText(output), {
-    status: statusOf(state, output, intent),
-    exitCode: intent.role === 'shell' ? countOf(metadata?.exit) : null,
+    status: statusOf(state, output, exit),
+    exitCode: countOf(exit),
     rows: countOf(metadata?.matches ?? metadata?.count) ?? (intent.yields ? recordsIn(output) : null),
     // A read that stops at its limit gave what was asked for.
     abridged: metadata?.truncated === true && intent.role !== 'read',

@@ -35,6 +35,19 @@ describe('reading a database', () => {
     expect(await texts(file)).toEqual(['old']);
   });
 
+  test('can run a query inside itself, and again after leaving it early', async () => {
+    const file = newFile();
+    runSql(file, NOTES + insert('notes', { id: 1 }, { id: 2 }, { id: 3 }));
+    const seen = await withDatabase(file, (db) => {
+      const after = (id) => db.rows('SELECT id FROM notes WHERE id > ?', [id]);
+      return Array.from(after(0), ({ id }) => {
+        const [next] = after(id);
+        return next?.id;
+      });
+    });
+    expect(seen).toEqual([2, 3, undefined]);
+  });
+
   test('touches no file, and refuses to write', async () => {
     const file = newFile();
     runSql(file, NOTES + insert('notes', { text: 'kept' }), WAL);
