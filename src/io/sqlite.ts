@@ -24,12 +24,11 @@ let loading: Promise<SqlJsStatic> | undefined;
 export const loadSqlite = (): Promise<SqlJsStatic> =>
   (loading ??= import('sql.js').then(({ default: initialise }) => initialise()));
 
-export function databaseOf(connection: Connection): Database {
-  // Closing the connection frees them.
-  const idle = new Map<string, Statement>();
+/** With `idle`, statements are kept there to be used again, until closing the connection frees them. */
+export function databaseOf(connection: Connection, idle?: Map<string, Statement>): Database {
   function* rows<Row>(sql: string, params: BindParams = []): Iterable<Row> {
-    const statement = idle.get(sql) ?? connection.prepare(sql);
-    idle.delete(sql);
+    const statement = idle?.get(sql) ?? connection.prepare(sql);
+    idle?.delete(sql);
     try {
       statement.bind(params);
       const names = statement.getColumnNames();
@@ -39,7 +38,8 @@ export function databaseOf(connection: Connection): Database {
         yield row as Row;
       }
     } finally {
-      idle.set(sql, statement);
+      if (idle) idle.set(sql, statement);
+      else statement.free();
     }
   }
   const columns = (table: string) =>
@@ -53,7 +53,7 @@ function query<T>(sqlite: SqlJsStatic, snapshot: Snapshot, use: (db: Database) =
   try {
     // Outside a transaction, each statement would first look for a journal and read the header again.
     connection.run(`PRAGMA query_only = ON; PRAGMA cache_size = -${CACHE_KB}; BEGIN`);
-    const result = use(databaseOf(connection));
+    const result = use(databaseOf(connection, new Map()));
     if (snapshot.failure) throw snapshot.failure;
     return snapshot.held() ? { result } : null;
   } catch (error) {
