@@ -42,7 +42,11 @@ function unexplained(ledger: Ledger, rebuilds: readonly Rebuild[], session: Sess
     rebuilds.reduce((most, rebuild) => (rebuild.lost > most.lost ? rebuild : most)),
   );
   const tokens = sumOf(rebuilds, ({ lost }) => lost);
-  const often = rebuilds.length > 1 ? ` ${plural(rebuilds.length, 'time')}` : '';
+  const { calls } = ledger.thread;
+  // Losses that come with prompts point to something in the agent's set-up that changes at each one.
+  const atPrompts = rebuilds.filter((rebuild) => calls[rebuild.previous]!.turn !== calls[rebuild.call]!.turn).length;
+  const when = atPrompts > 1 ? ` (${atPrompts} at a new prompt)` : '';
+  const often = rebuilds.length > 1 ? ` ${plural(rebuilds.length, 'time')}${when}` : '';
   return {
     call,
     time,
@@ -52,7 +56,7 @@ function unexplained(ledger: Ledger, rebuilds: readonly Rebuild[], session: Sess
     message: `The cache was lost${often} for no reason that the log shows, so ${formatTokens(tokens)} tokens were paid for afresh.`,
     shownUsd: sumOf(rebuilds, (rebuild) => ledger.prices[rebuild.call]?.rebuildUsd ?? null),
     action: compactAction(session, 'between tasks: a shorter context is cheaper to rebuild'),
-    details: { causes: [], rebuilds: rebuilds.length },
+    details: { causes: [], rebuilds: rebuilds.length, atPrompts },
   };
 }
 

@@ -92,3 +92,13 @@ test('the command prints a receipt, and refuses an unknown grouping', () => {
   expect(home.cli('attribution', '--by', 'command').stdout).toMatch(/\$0\.002 +33% +npm test/);
   expect(home.cli('attribution', '--by', 'colour').status).toBe(2);
 });
+
+test('the reason that a vendor gives for a cache miss is its cause', async () => {
+  const home = scratchHome();
+  const log = onDay(0).prompt().call({ cacheWrite: 30_000 }).prompt().call({ cacheWrite: 30_000 });
+  log.records.at(-1).message.diagnostics = { cache_miss_reason: { type: 'tools_changed' } };
+  log.saveIn(home);
+  expect((await home.ask('waste')).findings).toMatchObject([
+    { kind: 'cache-bust', category: 'waste', causes: ['tools'] },
+  ]);
+});

@@ -38,7 +38,7 @@ describe('a lost cache', () => {
       { category: 'waste', causes: ['model'], wasteUsd: 0.69 },
     ]);
     expect(afterBreak(afterBreak(warm(), 1), 1).findings('cache-bust')).toMatchObject([
-      { category: 'advice', rebuilds: 2, costUsd: 1.38, wasteUsd: null },
+      { category: 'advice', rebuilds: 2, atPrompts: 2, costUsd: 1.38, wasteUsd: null },
     ]);
   });
 
