@@ -45,6 +45,7 @@ function usageOf({
     cacheRead: cached,
     output: output === undefined ? thoughts : output + (thoughts ?? 0),
     reasoning: thoughts,
+    partial: input === undefined || output === undefined,
   };
 }
 

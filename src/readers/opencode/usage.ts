@@ -40,6 +40,7 @@ export function callOf(id: Id, usage: Usage, info: Info): FactFields<'call'> | n
     counts && {
       id,
       ...counts,
+      partial: counts.input === undefined || counts.output === undefined,
       model: textOf(info.modelID),
       provider: textOf(info.providerID),
       purpose: info.summary === true ? 'compaction' : null,

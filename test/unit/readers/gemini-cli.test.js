@@ -169,6 +169,11 @@ test('usage that is logged as zeros is unknown', async () => {
   expect(main.calls[0].fact).toMatchObject({ partial: true, input: null, output: null });
 });
 
+test('a call that lacks a count is marked as partly logged', async () => {
+  const main = await mainOf(homeWith(ASK, { ...ANSWER, tokens: { input: null, output: 20 } }));
+  expect(main.calls[0].fact).toMatchObject({ partial: true, input: null, output: 20 });
+});
+
 test('doctor tells how to keep sessions, until they are kept', async () => {
   const home = homeWith(ASK, ANSWER);
   const advice = async () => (await home.ask('doctor')).agents.find(({ id }) => id === 'gemini-cli').advice.join();

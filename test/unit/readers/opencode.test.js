@@ -136,6 +136,11 @@ describe('counting', () => {
     expect((await mainOf(home)).marks.at(-1)).toMatchObject({ turn: 0, fact: { kind: 'rewind', amount: 1 } });
   });
 
+  test('a call that lacks a count is marked as partly logged', async () => {
+    const home = homeWith('files', session('ses_a', [ASK, reply('msg_2', 2, [], { tokens: tokens(null, 20) })]));
+    expect((await mainOf(home)).calls[0].fact).toMatchObject({ partial: true, input: null, output: 20 });
+  });
+
   test('a malformed row costs only itself', async () => {
     const odd = reply('msg_3', 3, [tool(7, null), text({})], { tokens: { input: '9' }, modelID: 4 });
     const home = homeWith('version 1', session('ses_a', [ASK, ANSWER, odd]));
