@@ -3,6 +3,7 @@ import { registerCommands } from './editor/commands';
 import { Connection } from './editor/connection';
 import { registerDoctor } from './editor/doctor';
 import { registerLimits } from './editor/limits';
+import { registerForget } from './editor/forget';
 import { registerLogText } from './editor/log-text';
 import { registerPanel } from './editor/panel';
 import { registerPrices } from './editor/prices';
@@ -31,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerLimits(connection),
     registerPrices(connection),
     registerDoctor(connection, settings),
+    registerForget(connection),
     registerLogText(),
     registerCommands({
       openReport: () => panel.showReport(),

@@ -9,6 +9,7 @@ import { QUERIES, type AnswerOf, type Ask, type QueryName } from './queries';
 
 /** The facts of one batch are held in memory until it is committed. */
 const MOST_BATCH_BYTES = 1 << 30;
+const LARGE_READ_BYTES = 64 << 20;
 const MOST_CONFLICTS = 4;
 const MOST_REPAIRS = 50;
 
@@ -59,6 +60,7 @@ export class Engine {
     let conflicts = 0;
     try {
       for (let limit = firstBatchBytes, more = true; more; limit = Math.min(4 * limit, MOST_BATCH_BYTES)) {
+        const endLease = await this.leaseIfLarge(only, tried);
         more = await this.inTurn(async () => {
           // Another window may have read them meanwhile.
           const isSynced = conflicts < MOST_CONFLICTS && this.history.sync();
@@ -77,7 +79,7 @@ export class Engine {
           for (const source of batch) tried.add(source);
           bytesRead += batchBytes;
           return batch.length < unread.length;
-        });
+        }).finally(endLease);
         // Lets waiting queries in.
         if (more) await new Promise(setImmediate);
       }
@@ -104,12 +106,21 @@ export class Engine {
     return isSynced || history.found.sources.size !== count;
   }
 
+  private async leaseIfLarge(only: readonly string[] | undefined, tried: ReadonlySet<Source>): Promise<() => void> {
+    const { folder } = this.history.store;
+    const bytes = await this.inTurn(() =>
+      this.unread(only).reduce((sum, source) => sum + (tried.has(source) ? 0 : this.newBytes(source)), 0),
+    );
+    return folder === null || bytes < LARGE_READ_BYTES
+      ? () => {}
+      : (await import('./reading-lease')).takeReadingLease(folder);
+  }
+
   /** Newest first. */
   private unread(only: readonly string[] | undefined): Source[] {
     const { store, found } = this.history;
-    const stamps = store.stamps();
     return (only?.flatMap((file) => found.sources.get(file) ?? []) ?? [...found.sources.values()])
-      .filter((source) => stamps.get(source.path) !== store.stampFor(source.stamp))
+      .filter((source) => !store.hasRead(source.path, source.stamp))
       .sort((a, b) => b.modifiedAt - a.modifiedAt);
   }
 
@@ -154,11 +165,11 @@ export class Engine {
     return result;
   }
 
-  /** Either another process has merged the pack into a new one, or it is damaged and its logs are read again. */
+  /** Either another process has merged the pack into a new one, or it is damaged and is restored. */
   private async repair(file: string): Promise<void> {
     const { history } = this;
     if (history.sync()) return;
-    history.store.dropDamaged(file);
+    history.store.repair(file);
     await this.read(this.unread(undefined), () => {});
     await this.catchUp();
     await history.store.save();

@@ -1,14 +1,11 @@
-import { idOf } from '../io/hash';
 import { groupBy } from '../model/collections';
 import type { SessionKey } from '../model/session';
 import { keysOf, type StoredChunk } from '../store/fact-packs';
+import { linkTo } from '../store/forgetting';
 
 type Chunks = ReadonlyMap<SessionKey, readonly StoredChunk[]>;
 
 const agentOf = (key: SessionKey) => key.slice(0, key.indexOf(':'));
-
-/** The key that a session's own chunks hold, and those of any that links to it. */
-export const linkTo = (agent: string, id: string): number => idOf(agent, id);
 
 /** The given sessions with all that share a call, a prompt or a link with them, in groups that share none. */
 export function familiesOf(chunks: Chunks, sessions: readonly SessionKey[]): SessionKey[][] {
@@ -25,7 +22,7 @@ export function familiesOf(chunks: Chunks, sessions: readonly SessionKey[]): Ses
   function join(session: SessionKey): void {
     leaders.set(session, session);
     // A session that is known only from a fork's copies has no chunks, but the fork links to it.
-    const link = () => Float64Array.of(linkTo(agentOf(session), session.slice(session.indexOf(':') + 1)));
+    const link = () => Float64Array.of(linkTo(session));
     for (const keys of chunks.get(session)?.map(keysOf) ?? [link()]) {
       for (const key of keys) {
         const holder = holders.get(key);

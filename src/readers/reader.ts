@@ -72,6 +72,8 @@ export interface Parser {
 export interface Reader extends AgentProfile {
   /** Raise it when the facts change, and logs that are still whole are read again. */
   readonly version: number;
+  /** After how long the agent deletes its logs, by default. */
+  readonly keepsLogsDays?: number;
   roots(home: Home): Root[];
   load(): Promise<Parser>;
 }

@@ -65,19 +65,20 @@ function compile(type: Fact['type'], code: number) {
   };
 }
 
-const CODECS = FACT_TYPES.map(compile);
-const CODEC_OF = new Map(FACT_TYPES.map((type, i) => [type, CODECS[i]!]));
+let compiled: Map<Fact['type'], ReturnType<typeof compile>> | undefined;
+const codecs = () => (compiled ??= new Map(FACT_TYPES.map((type, code) => [type, compile(type, code)])));
 const NONE: never[] = [];
 
 export class ChunkWriter {
   private readonly out = new ByteWriter();
+  private readonly codecs = codecs();
   private thread = '';
   private time = 0;
   private position = 0;
 
   add(type: Fact['type'], { thread, time, position, inherited }: Placement, fields: object): void {
     const { out } = this;
-    const { code, encode } = CODEC_OF.get(type)!;
+    const { code, encode } = this.codecs.get(type)!;
     out.reserve(MOST_FACT_BYTES);
     const isNewThread = thread !== this.thread;
     out.count(
@@ -110,6 +111,7 @@ export function encodeChunk(facts: readonly Fact[]): Uint8Array {
 
 export function decodeChunk(bytes: Uint8Array, source: string): Fact[] {
   const from = new ByteReader(bytes);
+  const decoders = Array.from(codecs().values(), ({ decode }) => decode);
   const facts: Fact[] = [];
   for (let thread = '', time = 0, position = 0; from.hasMore;) {
     const flags = from.count();
@@ -118,7 +120,7 @@ export function decodeChunk(bytes: Uint8Array, source: string): Fact[] {
     const isPlaced = (flags & Flag.NoPosition) === 0;
     if (isPlaced) position += from.signed();
     facts.push(
-      CODECS[flags & Flag.Type]!.decode(
+      decoders[flags & Flag.Type]!(
         from,
         thread,
         time,

@@ -3,7 +3,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { lock } from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
-import { DAMAGED_FOLDER, MANIFEST_FILE, manifestText, PACKS_FOLDER, readManifestText, type Manifest } from './manifest';
+import {
+  BACKUP_FOLDER,
+  DAMAGED_FOLDER,
+  MANIFEST_FILE,
+  manifestText,
+  PACKS_FOLDER,
+  readManifestText,
+  type Manifest,
+} from './manifest';
 import type { Pack } from './pack';
 
 const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
@@ -19,6 +27,8 @@ export interface Commit {
   readonly packs: readonly Pack[];
   /** Files to set aside, from the store's folder. */
   readonly damaged: readonly string[];
+  /** Whether files that were set aside must go too, as they can hold what is being forgotten. */
+  readonly erases: boolean;
 }
 
 async function replaceManifest(folder: string, text: string): Promise<void> {
@@ -40,12 +50,33 @@ function setAside(folder: string, file: string): void {
   fs.copyFileSync(path.join(folder, file), path.join(folder, DAMAGED_FOLDER, `${Date.now()}-${path.basename(file)}`));
 }
 
+/** Copies the packs of facts that the backup lacks. A file system that can shares their blocks until one is changed. */
+function backUp(folder: string, { facts }: Manifest, text: string): void {
+  const backup = path.join(folder, BACKUP_FOLDER);
+  try {
+    fs.mkdirSync(backup, PRIVATE_FOLDER);
+    for (const [name, size] of facts) {
+      if (fs.statSync(path.join(backup, name), { throwIfNoEntry: false })?.size === size) continue;
+      fs.copyFileSync(path.join(folder, PACKS_FOLDER, name), path.join(backup, name), fs.constants.COPYFILE_FICLONE);
+    }
+    fs.writeFileSync(path.join(backup, MANIFEST_FILE), text, { mode: PRIVATE_FILE });
+  } catch {
+    // History itself is saved, and the next commit fills the gap.
+  }
+}
+
 /** Removes what the manifest no longer names, and what a killed process left. */
 function sweep(folder: string, { facts, rollups }: Manifest): void {
   const named = new Set([...facts, ...Object.values(rollups).flatMap(({ packs }) => packs)].map(([name]) => name));
-  const unnamed = fs.readdirSync(path.join(folder, PACKS_FOLDER)).filter((name) => !named.has(name));
+  const unnamed = [PACKS_FOLDER, BACKUP_FOLDER]
+    .filter((within) => fs.existsSync(path.join(folder, within)))
+    .flatMap((within) =>
+      fs
+        .readdirSync(path.join(folder, within))
+        .flatMap((name) => (named.has(name) || name === MANIFEST_FILE ? [] : path.join(within, name))),
+    );
   const temporary = fs.readdirSync(folder).filter((name) => /^manifest\.json\.\d+$/.test(name));
-  for (const file of [...unnamed.map((name) => path.join(PACKS_FOLDER, name)), ...temporary]) {
+  for (const file of [...unnamed, ...temporary]) {
     try {
       fs.unlinkSync(path.join(folder, file));
     } catch {
@@ -55,7 +86,10 @@ function sweep(folder: string, { facts, rollups }: Manifest): void {
 }
 
 /** Returns the new manifest's text, or null if another process committed first. */
-export async function commit(folder: string, { base, manifest, packs, damaged }: Commit): Promise<string | null> {
+export async function commit(
+  folder: string,
+  { base, manifest, packs, damaged, erases }: Commit,
+): Promise<string | null> {
   const packsFolder = path.join(folder, PACKS_FOLDER);
   fs.mkdirSync(packsFolder, PRIVATE_FOLDER);
   fs.accessSync(packsFolder, fs.constants.W_OK);
@@ -66,18 +100,23 @@ export async function commit(folder: string, { base, manifest, packs, damaged }:
     // Whoever took the lock over changes the manifest, which is checked again below.
     onCompromised: () => {},
   });
-  const written = packs.map(({ name }) => path.join(packsFolder, name));
+  const written: string[] = [];
   try {
     if (readManifestText(folder) !== base) return null;
     for (const file of damaged) setAside(folder, file);
     // Rollups can be made again, so only facts wait for the disk.
-    packs.forEach((pack, i) =>
-      fs.writeFileSync(written[i]!, pack.unsaved!, { mode: PRIVATE_FILE, flush: pack.name.endsWith('.facts') }),
-    );
+    for (const { name, unsaved } of packs) {
+      const file = path.join(packsFolder, name);
+      // A restored pack is named by the manifest already, and must stay whatever happens.
+      if (!base?.includes(name)) written.push(file);
+      fs.writeFileSync(file, unsaved!, { mode: PRIVATE_FILE, flush: name.endsWith('.facts') });
+    }
     if (readManifestText(folder) !== base) return null;
     const text = manifestText(manifest);
     await replaceManifest(folder, text);
     written.length = 0;
+    if (erases) fs.rmSync(path.join(folder, DAMAGED_FOLDER), { recursive: true, force: true });
+    backUp(folder, manifest, text);
     for (const pack of packs) pack.savedIn(packsFolder);
     sweep(folder, manifest);
     return text;

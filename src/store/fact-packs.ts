@@ -47,7 +47,11 @@ export const bytesOf = ({ pack, extent }: StoredChunk): Uint8Array => pack.bytes
 
 export const keysOf = ({ pack, keys }: StoredChunk): Float64Array => pack.numbers('keys').subarray(...keys);
 
-export function factPack(checkpoints: readonly Checkpoint[], chunks: readonly (NewChunk & { commit: number })[]): Pack {
+export function factPack(
+  checkpoints: readonly Checkpoint[],
+  chunks: readonly (NewChunk & { commit: number })[],
+  forgotten: readonly number[] = [],
+): Pack {
   let offset = 0;
   let keyCount = 0;
   const entries = chunks.map(({ session, source, home, replaces, commit, bytes, keys }): ChunkEntry => {
@@ -60,12 +64,16 @@ export function factPack(checkpoints: readonly Checkpoint[], chunks: readonly (N
     checkpoints: JSON.stringify(checkpoints),
     chunks: JSON.stringify(entries),
     keys: chunks.map(({ keys }) => new Uint8Array(keys.buffer, keys.byteOffset, keys.byteLength)),
+    forgotten: [new Uint8Array(Float64Array.from(forgotten).buffer)],
     facts: chunks.map(({ bytes }) => bytes),
   });
 }
 
 export const stampsIn = (packs: readonly Pack[]): Map<string, string> =>
   new Map(packs.flatMap((pack) => pack.json<[string, string][]>('stamps')));
+
+export const forgottenIn = (packs: readonly Pack[]): Set<number> =>
+  new Set(packs.flatMap((pack) => [...pack.numbers('forgotten')]));
 
 export const checkpointsIn = (packs: readonly Pack[]): Map<string, Checkpoint> =>
   new Map(

@@ -7,6 +7,8 @@ export const FORMAT = 1;
 
 export const MANIFEST_FILE = 'manifest.json';
 export const PACKS_FOLDER = 'packs';
+/** Holds a second copy of the manifest and of every pack of facts. */
+export const BACKUP_FOLDER = 'backup';
 export const DAMAGED_FOLDER = 'damaged';
 
 export type PackEntry = readonly [name: string, size: number];
@@ -47,4 +49,28 @@ export function parseManifest(text: string): Manifest | 'newer' | 'damaged' {
   } catch {
     return 'damaged';
   }
+}
+
+/**
+ * For when the manifest is lost. Packs say all that it did but which of them belong, and one too many does no harm, as
+ * each call counts once. Every log is then read again.
+ */
+export function recoveredManifest(folder: string): Manifest {
+  const sizes = new Map<string, number>();
+  for (const within of [PACKS_FOLDER, BACKUP_FOLDER].map((name) => path.join(folder, name))) {
+    for (const name of fs.existsSync(within) ? fs.readdirSync(within).filter((file) => file.endsWith('.facts')) : []) {
+      const size = fs.statSync(path.join(within, name), { throwIfNoEntry: false })?.size ?? 0;
+      sizes.set(name, Math.max(size, sizes.get(name) ?? 0));
+    }
+  }
+  if (sizes.size === 0) return EMPTY_MANIFEST;
+  const backup = parseManifest(readManifestText(path.join(folder, BACKUP_FOLDER)) ?? '');
+  // The time is beyond any commit that the packs can name.
+  return {
+    commit: Date.now(),
+    epoch: Date.now(),
+    facts: [...sizes].sort(),
+    rollups: {},
+    people: typeof backup === 'object' ? backup.people : {},
+  };
 }

@@ -1,7 +1,7 @@
 // Every commit adds packs, so small ones are merged now and then.
 import { groupBy } from '../model/collections';
 import { decodeChunk, encodeChunk } from './chunk-codec';
-import { bytesOf, checkpointsIn, chunksIn, factPack, keysOf, type StoredChunk } from './fact-packs';
+import { bytesOf, checkpointsIn, chunksIn, factPack, forgottenIn, keysOf, type StoredChunk } from './fact-packs';
 import type { Pack } from './pack';
 
 const FEWEST_MERGED = 8;
@@ -39,4 +39,5 @@ export const mergedFacts = (packs: readonly Pack[]): Pack =>
     [...chunksIn(packs).values()].flatMap((chunks) =>
       [...groupBy(chunks, ({ source }) => source).values()].map(joined),
     ),
+    [...forgottenIn(packs)],
   );

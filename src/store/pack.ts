@@ -21,6 +21,8 @@ export class PackError extends Error {
 
 export const checksumOf = (bytes: Uint8Array): number => crc32(bytes);
 
+let lastMade = 0;
+
 export class Pack {
   private table: { readonly start: number; readonly sections: Record<string, Extent> } | undefined;
   private readonly parsed = new Map<string, unknown>();
@@ -50,7 +52,9 @@ export class Pack {
     bytes.writeUInt32LE(json.length, 4);
     bytes.writeUInt32LE(crc32(json), 8);
     [json, ...body].reduce((at, piece) => (bytes.set(piece, at), at + piece.length), HEAD_BYTES);
-    const name = `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 10)}.${extension}`;
+    // Names sort by age, in case the manifest is lost.
+    lastMade = Math.max(Date.now(), lastMade + 1);
+    const name = `${lastMade.toString(36)}-${Math.random().toString(36).slice(2, 10)}.${extension}`;
     return new Pack(name, bytes.length, { bytes });
   }
 
@@ -79,6 +83,17 @@ export class Pack {
     const whole = sections[section];
     if (!whole) throw new PackError(this.name);
     return this.checked(start + whole[0] + (part?.[0] ?? 0), (part ?? whole)[1], (part ?? whole)[2]);
+  }
+
+  /** Its copy in another folder, to be saved in its place. Null if that is damaged too. */
+  restoredFrom(folder: string): Pack | null {
+    try {
+      const copy = new Pack(this.name, this.size, { folder });
+      copy.verify();
+      return new Pack(this.name, this.size, { bytes: copy.read(0, this.size) });
+    } catch {
+      return null;
+    }
   }
 
   /** Reads all of it, and throws if any is damaged. */

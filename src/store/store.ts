@@ -6,21 +6,25 @@ import {
   checkpointsIn,
   chunksIn,
   factPack,
+  forgottenIn,
   stampsIn,
   type Checkpoint,
   type NewChunk,
   type StoredChunk,
 } from './fact-packs';
 import {
+  BACKUP_FOLDER,
   DAMAGED_FOLDER,
   EMPTY_MANIFEST,
   MANIFEST_FILE,
   PACKS_FOLDER,
   parseManifest,
   readManifestText,
+  recoveredManifest,
   type Manifest,
   type PackEntry,
 } from './manifest';
+import { hiddenPath, scrubbed, withoutForgotten } from './forgetting';
 import { Pack } from './pack';
 import { mergedRollups, partIn, rollupPack, type EncodedRollup } from './rollup-packs';
 
@@ -39,6 +43,7 @@ export class Store {
   private rollups: readonly Pack[] = [];
   private through = 0;
   private damaged: string[] = [];
+  private erases = false;
   private isChanged = false;
   private isOpen = false;
   private isNewer = false;
@@ -91,8 +96,6 @@ export class Store {
     return true;
   }
 
-  stamps = (): ReadonlyMap<string, string> => this.derive('stamps', () => stampsIn(this.facts));
-
   checkpoints = (): ReadonlyMap<string, Checkpoint> => this.derive('checkpoints', () => checkpointsIn(this.facts));
 
   chunks = (): ReadonlyMap<SessionKey, readonly StoredChunk[]> => this.derive('chunks', () => chunksIn(this.facts));
@@ -111,16 +114,33 @@ export class Store {
       .map(([key]) => key);
   }
 
-  addFacts(checkpoints: readonly Checkpoint[], chunks: readonly NewChunk[]): void {
+  /** Whether a source is as it was when it was last read. */
+  hasRead(path: string, stamp: string): boolean {
+    const stamps = this.derive('stamps', () => stampsIn(this.facts));
+    return (stamps.get(path) ?? stamps.get(hiddenPath(path))) === this.stampFor(stamp);
+  }
+
+  addFacts(allCheckpoints: readonly Checkpoint[], allChunks: readonly NewChunk[]): void {
     const commit = this.manifest.commit + 1;
-    this.facts = [
-      ...this.facts,
-      factPack(
-        checkpoints,
-        chunks.map((chunk) => ({ ...chunk, commit })),
-      ),
-    ];
+    const forgotten = forgottenIn(this.facts);
+    const all = { checkpoints: allCheckpoints, chunks: allChunks.map((chunk) => ({ ...chunk, commit })) };
+    const { checkpoints, chunks } =
+      forgotten.size === 0 ? all : withoutForgotten(all.checkpoints, all.chunks, forgotten);
+    this.facts = [...this.facts, factPack(checkpoints, chunks)];
     this.change({ commit });
+  }
+
+  /** Rewrites all of history without the sessions and facts that have these tombstones. */
+  forget(tombstones: Iterable<number>): void {
+    this.facts = scrubbed(this.facts, new Set([...forgottenIn(this.facts), ...tombstones]));
+    this.erases = true;
+    this.change({ commit: this.manifest.commit + 1 });
+    this.dropRollups();
+  }
+
+  /** Throws a `PackError` if any of history is damaged. */
+  verify(): void {
+    for (const pack of this.facts) pack.verify();
   }
 
   /** Must cover all stale sessions. */
@@ -135,16 +155,15 @@ export class Store {
     if (this.people[home] !== person) this.change({ people: { ...this.people, [home]: person } });
   }
 
-  /** Does without a pack that can't be read. What it held comes back from the logs. */
-  dropDamaged(file: string): void {
-    if (this.facts.some(({ name }) => name === file)) {
-      this.facts = this.facts.filter(({ name }) => name !== file);
-      this.damaged.push(path.join(PACKS_FOLDER, file));
-      this.change({ epoch: this.manifest.epoch + 1, rollups: {} });
-    }
-    this.rollups = [];
-    this.through = 0;
-    this.change({});
+  /** Replaces a pack that can't be read by its backup. Without one, what it held comes back from the logs. */
+  repair(file: string): void {
+    const pack = this.facts.find(({ name }) => name === file);
+    if (!pack) return this.dropRollups();
+    const restored = pack.restoredFrom(path.join(this.folder!, BACKUP_FOLDER));
+    this.facts = this.facts.flatMap((other) => (other === pack ? (restored ?? []) : other));
+    this.damaged.push(path.join(PACKS_FOLDER, file));
+    this.change(restored ? {} : { epoch: this.manifest.epoch + 1, commit: this.manifest.commit + 1 });
+    if (!restored) this.dropRollups();
   }
 
   /** Returns false if another process committed first. A failure to write leaves all in memory, and sets `saveProblem`. */
@@ -163,11 +182,18 @@ export class Store {
     const manifest = this.toManifest();
     try {
       const packs = [...this.facts, ...this.rollups].filter(({ unsaved }) => unsaved);
-      const text = await commit(this.folder, { base: this.base, manifest, packs, damaged: this.damaged });
+      const text = await commit(this.folder, {
+        base: this.base,
+        manifest,
+        packs,
+        damaged: this.damaged,
+        erases: this.erases,
+      });
       if (text === null) return false;
       this.base = text;
       this.manifest = manifest;
       this.damaged = [];
+      this.erases = false;
       this.saveProblem = null;
     } catch (error) {
       this.saveProblem = `History can't be saved in ${this.folder}: ${(error as Error).message}`;
@@ -179,28 +205,16 @@ export class Store {
   private adopt(text: string | null): void {
     const parsed = text === null ? 'damaged' : parseManifest(text);
     this.base = text;
+    this.erases = false;
     this.isNewer = parsed === 'newer';
     this.saveProblem = this.isNewer
       ? `History in ${this.folder} is from a newer Turnmeter. It is left untouched, and only what is in the logs shows.`
       : null;
     this.damaged = parsed === 'damaged' ? [MANIFEST_FILE] : [];
-    this.manifest = parsed === 'newer' ? EMPTY_MANIFEST : parsed === 'damaged' ? this.rebuiltManifest() : parsed;
+    this.manifest =
+      parsed === 'newer' ? EMPTY_MANIFEST : parsed === 'damaged' ? recoveredManifest(this.folder!) : parsed;
     this.facts = this.open(this.manifest.facts);
     this.isChanged = parsed === 'damaged' && (text !== null || this.facts.length > 0);
-  }
-
-  /** Packs say all that a manifest does but which of them belong, and one too many does no harm: each call counts once. */
-  private rebuiltManifest(): Manifest {
-    const folder = path.join(this.folder!, PACKS_FOLDER);
-    const names = fs.existsSync(folder)
-      ? fs
-          .readdirSync(folder)
-          .filter((name) => name.endsWith('.facts'))
-          .sort()
-      : [];
-    const facts = names.map((name): PackEntry => [name, fs.statSync(path.join(folder, name)).size]);
-    // Beyond any commit that the packs can name.
-    return facts.length === 0 ? EMPTY_MANIFEST : { ...EMPTY_MANIFEST, facts, commit: Date.now(), epoch: Date.now() };
   }
 
   private open(entries: readonly PackEntry[]): Pack[] {
@@ -218,6 +232,12 @@ export class Store {
       facts: entriesOf(this.facts),
       rollups: Object.fromEntries([...others, own].slice(-MOST_ROLLUP_VERSIONS)),
     };
+  }
+
+  private dropRollups(): void {
+    this.rollups = [];
+    this.through = 0;
+    this.change({ rollups: {} });
   }
 
   private change(changes: Partial<Manifest>): void {

@@ -2,6 +2,7 @@ import type { Register } from '../command';
 import { context } from './context';
 import { diagnose } from './diagnose';
 import { doctor } from './doctor';
+import { forget } from './forget';
 import { sessions } from './sessions';
 import { summary } from './summary';
 import { waste } from './waste';
@@ -26,5 +27,6 @@ export const COMMANDS: readonly Register[] = [
   prompts,
   mcp,
   portability,
+  forget,
   doctor,
 ];

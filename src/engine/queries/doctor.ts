@@ -1,7 +1,9 @@
 import { plural } from '../../format/units';
+import { DAY_MS } from '../../model/calendar';
 import type { AgentProfile, Capabilities } from '../../model/capabilities';
 import { READERS } from '../../readers';
 import type { Reader } from '../../readers/reader';
+import type { Source } from '../discovery';
 import type { History } from '../history';
 import { select } from './selection';
 import { rowsBy } from './summary';
@@ -32,6 +34,25 @@ export interface DoctorReport {
   readonly agents: readonly AgentReport[];
   readonly store: { readonly folder: string | null; readonly bytes: number; readonly problems: readonly string[] };
   readonly unpricedModels: readonly { readonly model: string; readonly calls: number }[];
+}
+
+const WARNING_DAYS = 7;
+
+/** Says when logs are about to be deleted by their agent, and history doesn't hold them. */
+function expiryAdvice(
+  { store, unreadable, now }: History,
+  { name, keepsLogsDays }: Reader,
+  sources: readonly Source[],
+): string[] {
+  if (keepsLogsDays === undefined) return [];
+  const isKept = ({ path }: Source) => store.folder !== null && store.saveProblem === null && !unreadable.has(path);
+  const expiring = sources.filter(
+    (source) => now() - source.modifiedAt > (keepsLogsDays - WARNING_DAYS) * DAY_MS && !isKept(source),
+  );
+  if (expiring.length === 0) return [];
+  return [
+    `${name} deletes logs after ${keepsLogsDays} days by default. ${plural(expiring.length, 'log is', 'logs are')} within ${WARNING_DAYS} days of that, and not in saved history.`,
+  ];
 }
 
 async function examineAgent(history: History, reader: Reader, sessions: number): Promise<AgentReport> {
@@ -66,12 +87,16 @@ async function examineAgent(history: History, reader: Reader, sessions: number):
       })),
     ],
     capabilities,
-    advice: (await reader.load()).advise?.({ homes, sources, now: history.now() }) ?? [],
+    advice: [
+      ...((await reader.load()).advise?.({ homes, sources, now: history.now() }) ?? []),
+      ...expiryAdvice(history, reader, sources),
+    ],
   };
 }
 
 export async function doctor(history: History): Promise<DoctorReport> {
   const { store } = history;
+  store.verify();
   const { sessions } = select(history);
   const sessionCounts = new Map(rowsBy(history, sessions, 'agent').map((row) => [row.key, row.sessions]));
   return {

@@ -6,6 +6,7 @@ import { diagnose } from './diagnose';
 import { agents, doctor } from './doctor';
 import { choices, overview } from './overview';
 import { sessions } from './sessions';
+import { forget, planForget } from './forget';
 import { status } from './status';
 import { summary } from './summary';
 import { callText, excerpts, lineNumber } from './transcript';
@@ -28,6 +29,8 @@ export const QUERIES = {
   diagnose,
   doctor,
   excerpts,
+  forget,
+  planForget,
   lineNumber,
   overview,
   savings,

@@ -6,8 +6,8 @@ import { readerOf } from '../../readers';
 import type { ReadOutcome } from '../../readers/reader';
 import { ChunkWriter } from '../../store/chunk-codec';
 import type { NewChunk } from '../../store/fact-packs';
+import { linkTo } from '../../store/forgetting';
 import type { Source } from '../discovery';
-import { linkTo } from '../families';
 import { repositoryOf } from '../repository';
 
 export interface ReadJob {
@@ -46,7 +46,7 @@ class ChunkSink implements FactSink {
   }
 
   link(session: string): void {
-    this.draft().keys.push(linkTo(this.source.agent, session));
+    this.draft().keys.push(linkTo(sessionKey(this.source.agent, session)));
   }
 
   chunks(): NewChunk[] {
@@ -66,7 +66,7 @@ class ChunkSink implements FactSink {
     return (this.last = entryOf(this.drafts, this.session, (session) => ({
       session,
       writer: new ChunkWriter(),
-      keys: [linkTo(this.source.agent, String(session))],
+      keys: [linkTo(sessionKey(this.source.agent, session))],
     })));
   }
 

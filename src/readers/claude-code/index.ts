@@ -35,6 +35,7 @@ export const claudeCode: Reader = {
   id: 'claude-code',
   name: 'Claude Code',
   version: 1,
+  keepsLogsDays: 30,
   capabilities: {
     tokens: true,
     cacheSplit: true,

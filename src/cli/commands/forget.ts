@@ -1,0 +1,30 @@
+import { RequestError } from '../../engine/options';
+import { forgetDetail, forgetQuestion } from '../../format/forget';
+import { plural } from '../../format/units';
+import type { Register } from '../command';
+
+async function isConfirmed(question: string): Promise<boolean> {
+  if (!process.stdin.isTTY) throw new RequestError('Nothing was forgotten. Add --yes to confirm.');
+  const terminal = (await import('node:readline/promises')).createInterface({
+    input: process.stdin,
+    output: process.stderr,
+  });
+  return /^y(?:es)?$/i.test((await terminal.question(`${question} [y/N] `).finally(() => terminal.close())).trim());
+}
+
+export const forget: Register = (program, answering) =>
+  program
+    .command('forget')
+    .description('remove a session, or those that the filters choose, from history for good')
+    .argument('[session]', "a session's id, or its start")
+    .option('--yes', 'do not ask first')
+    .action(
+      answering(async ({ ask, filter }, { yes }: { yes?: boolean }, session) => {
+        const plan = await ask('planForget', { session, filter });
+        const sessions = plan.sessions.map(({ key }) => key);
+        if (sessions.length > 0) console.error(`${forgetDetail(plan)}\n`);
+        const goes = sessions.length > 0 && (yes || (await isConfirmed(forgetQuestion(plan))));
+        const answer = goes ? await ask('forget', { sessions }) : { forgotten: 0 };
+        return { json: answer, text: () => `Forgot ${plural(answer.forgotten, 'session')}.\n` };
+      }),
+    );

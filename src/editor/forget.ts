@@ -1,0 +1,54 @@
+import * as vscode from 'vscode';
+import type { RequestOf } from '../engine/queries';
+import { forgetDetail, forgetQuestion } from '../format/forget';
+import { formatCost, formatProject, plural } from '../format/units';
+import { registerCommands } from './commands';
+import type { Connection } from './connection';
+import { literal } from './literal';
+import { inform } from './notices';
+import { pickSession } from './session-picker';
+import type { Row } from './trees/row-tree';
+
+type Target = RequestOf<'planForget'> | undefined;
+
+async function pickRow(connection: Connection, by: 'project' | 'day'): Promise<string | undefined> {
+  const { rows } = await connection.ask('summary', { by });
+  const items = (by === 'day' ? rows.toReversed() : rows).map((row) => ({
+    label: literal(by === 'day' ? row.key : formatProject(row.key || null)),
+    description: `${plural(row.sessions, 'session')} · ${formatCost(row)}`,
+    key: row.key,
+  }));
+  return (await vscode.window.showQuickPick(items, { placeHolder: `Choose the ${by} to forget` }))?.key;
+}
+
+async function pickTarget(connection: Connection): Promise<Target> {
+  const kinds = [{ label: 'A session' }, { label: 'A project', by: 'project' }, { label: 'A day', by: 'day' }] as const;
+  const kind = await vscode.window.showQuickPick(kinds, { placeHolder: 'What should history forget?' });
+  if (!kind) return undefined;
+  if (!('by' in kind)) {
+    const session = await pickSession(connection, 'Choose the session to forget');
+    return session && { session: session.key };
+  }
+  const key = await pickRow(connection, kind.by);
+  return key === undefined ? undefined : { filter: kind.by === 'day' ? { since: key, until: key } : { project: key } };
+}
+
+export const registerForget = (connection: Connection): vscode.Disposable =>
+  registerCommands({
+    async forget(row?: Row) {
+      const target = row?.session ? { session: row.session.key } : await pickTarget(connection);
+      if (!target) return;
+      const plan = await connection.ask('planForget', target);
+      if (
+        !(await vscode.window.showWarningMessage(
+          forgetQuestion(plan),
+          { modal: true, detail: forgetDetail(plan) },
+          'Forget',
+        ))
+      )
+        return;
+      const { forgotten } = await connection.ask('forget', { sessions: plan.sessions.map(({ key }) => key) });
+      connection.announceChange();
+      void inform(`Forgot ${plural(forgotten, 'session')}.`);
+    },
+  });

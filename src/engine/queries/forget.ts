@@ -1,0 +1,70 @@
+import type { Fact, Id } from '../../model/facts';
+import { sessionKey, type Session, type SessionKey } from '../../model/session';
+import type { Totals } from '../../model/totals';
+import { promptTitleTombstone, tombstoneOf } from '../../store/forgetting';
+import type { History } from '../history';
+import { RequestError } from '../options';
+import { wholeSession } from './diagnose';
+import { select, type Filter } from './selection';
+import { findSession, viewOf, type SessionView } from './sessions';
+import { totalsOf } from './summary';
+
+const MOST_TRIES = 20;
+
+export interface ForgetPlan {
+  readonly sessions: readonly SessionView[];
+  readonly totals: Totals;
+  /** How many of the sessions also have calls outside the selection. A session goes whole. */
+  readonly reachingBeyond: number;
+}
+
+/** What forgetting a session, or a selection, would remove. */
+export function planForget(
+  history: History,
+  { session, filter = {} }: { session?: string; filter?: Filter },
+): ForgetPlan {
+  if (session === undefined && Object.values(filter).every((value) => value === undefined)) {
+    throw new RequestError('Name a session, or choose with --project, --since, --until or another filter.');
+  }
+  const only = session === undefined ? null : findSession(history, session);
+  const selected = select(history, filter).sessions.filter(({ key }) => only === null || key === only);
+  const whole = selected.map(({ key }) => wholeSession(history, key));
+  return {
+    sessions: whole.map((one) => viewOf(history, one)),
+    totals: totalsOf(whole),
+    reachingBeyond: selected.filter((one) => !one.whole).length,
+  };
+}
+
+function* tombstonesOf({ key, agent, threads }: Session, titles: readonly string[]): Generator<Id> {
+  yield tombstoneOf(key);
+  yield* titles.map(promptTitleTombstone);
+  for (const { id, calls, toolCalls, marks, artifacts } of threads) {
+    // A subagent's own subagents can be stored under its id.
+    if (id !== '') yield tombstoneOf(sessionKey(agent.id, id));
+    for (const { fact } of [...calls, ...toolCalls, ...marks]) yield fact.id;
+    for (const { at, inherited } of artifacts) if (!inherited) yield (at as Fact).id;
+  }
+}
+
+/** Removes sessions from history for good, although their logs may stay. */
+export async function forget(
+  history: History,
+  { sessions }: { sessions: readonly SessionKey[] },
+): Promise<{ forgotten: number }> {
+  const { store } = history;
+  const { promptTitlesIn, forgetElsewhere } = await import('../forgetting');
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    history.sync();
+    const tombstones = new Set(sessions.map(tombstoneOf));
+    for await (const session of history.sessions(sessions)) {
+      for (const id of tombstonesOf(session, promptTitlesIn(store, session))) tombstones.add(id);
+    }
+    await forgetElsewhere(history, sessions);
+    store.forget(tombstones);
+    if (!(await store.save())) continue;
+    if (store.saveProblem !== null) throw new Error(`Nothing was forgotten. ${store.saveProblem}`);
+    return { forgotten: sessions.length };
+  }
+  throw new Error('Nothing was forgotten, as other windows kept changing history. Try again.');
+}

@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest';
+import { ClaudeLog } from '../../support/claude-log';
+import { CodexLog } from '../../support/codex-log';
+import { scratchHome } from '../../support/home';
+import { storeText } from '../../support/store-files';
+
+const MODEL = 'claude-sonnet-4-6';
+const DAY_MS = 86_400_000;
+
+async function forget(home, request) {
+  const engine = await home.engine();
+  const { sessions } = await engine.ask('planForget', request);
+  return engine.ask('forget', { sessions: sessions.map(({ key }) => key) });
+}
+
+const idsIn = async (home) => (await home.ask('sessions')).sessions.map(({ id }) => id).sort();
+
+test('a forgotten session leaves nothing in any file of the store, and stays forgotten while its log grows', async () => {
+  const home = scratchHome();
+  const log = new ClaudeLog('zebra-session', { cwd: '/work/zebra', gitBranch: 'zebra-branch' })
+    .prompt('The zebra plan')
+    .edit('/work/zebra/z.js', 'a', 'b');
+  log.file = '.claude/projects/-work-zebra/zebra-session.jsonl';
+  log.saveIn(home);
+  new ClaudeLog('kept').prompt().call().saveIn(home);
+  await home.engine();
+  expect(storeText(home)).toContain('zebra');
+  await forget(home, { filter: { project: 'zebra' } });
+  expect(storeText(home)).not.toContain('zebra');
+  log.prompt().call().saveIn(home);
+  expect(await idsIn(home)).toEqual(['kept']);
+  expect(storeText(home)).not.toContain('zebra');
+});
+
+test.each([
+  ['before', true],
+  ['after', true],
+  ['before', false],
+])('its calls do not pass to a fork that is read %s (copies marked: %s)', async (when, marked) => {
+  const home = scratchHome();
+  const parent = new ClaudeLog('parent')
+    .prompt('The zebra plan')
+    .edit('/zebra.js', 'a', 'b')
+    .total({ [MODEL]: { input: 1000, output: 100, usd: 1 } })
+    .saveIn(home);
+  const fork = parent
+    .fork('fork', { marked })
+    .prompt('Go on')
+    .call({ input: 50 })
+    .total({ [MODEL]: { input: 1050, output: 200, usd: 1.5 } });
+  if (when === 'before') fork.saveIn(home);
+  await forget(home, { session: 'parent' });
+  fork.saveIn(home);
+  expect(await home.totals()).toMatchObject({
+    sessions: 1,
+    calls: 1,
+    userPrompts: 1,
+    toolCalls: 0,
+    tokens: { input: 50 },
+    vendorCostUsd: null,
+  });
+  expect(storeText(home)).not.toContain('zebra');
+});
+
+test("forgetting a fork leaves its parent's calls", async () => {
+  const home = scratchHome();
+  new ClaudeLog('parent').prompt('The plan').call().saveIn(home).fork('fork').prompt().call().saveIn(home);
+  await forget(home, { session: 'fork' });
+  expect((await home.ask('sessions')).sessions).toMatchObject([
+    { id: 'parent', title: 'The plan', metrics: { assistantMessages: 1 } },
+  ]);
+});
+
+test('by date, the plan says which sessions reach beyond it, and subagents go too', async () => {
+  const home = scratchHome();
+  new ClaudeLog('two-days').prompt().call().wait(DAY_MS).call().saveIn(home);
+  new ClaudeLog('later').wait(DAY_MS).prompt().call().saveIn(home);
+  const root = new CodexLog(100).prompt().reply().saveIn(home);
+  const child = new CodexLog(200, { parent_thread_id: root.id }).prompt().reply().saveIn(home);
+  new CodexLog(300, { parent_thread_id: child.id }).prompt().reply().saveIn(home);
+  const filter = { until: '2026-11-03' };
+  expect(await home.ask('planForget', { filter })).toMatchObject({
+    totals: { sessions: 2, calls: 5 },
+    reachingBeyond: 1,
+  });
+  await forget(home, { filter });
+  expect(await idsIn(home)).toEqual(['later']);
+});
+
+test('the command says what goes, and removes nothing unconfirmed or unchosen', async () => {
+  const home = scratchHome();
+  new ClaudeLog('one').prompt('Fix the cart').call().saveIn(home);
+  expect(home.cli('forget', '--yes').status).toBe(2);
+  expect(home.cli('forget', 'one')).toMatchObject({ status: 2, stderr: expect.stringContaining('shop: Fix the cart') });
+  expect(await idsIn(home)).toEqual(['one']);
+  expect(home.cli('forget', 'one', '--yes').stdout).toBe('Forgot 1 session.\n');
+  expect(await idsIn(home)).toEqual([]);
+});

@@ -1,0 +1,144 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { FORMAT } from '../../../src/store/manifest';
+import { ClaudeLog } from '../../support/claude-log';
+import { scratchHome } from '../../support/home';
+import { storeFiles, storeText } from '../../support/store-files';
+
+afterEach(() => vi.restoreAllMocks());
+
+/** A stored history of 1,000 input tokens whose log is gone, and 20 whose log is there. */
+async function withHistory() {
+  const home = scratchHome();
+  const old = new ClaudeLog('old').prompt().call({ input: 1000 }).saveIn(home);
+  const live = new ClaudeLog('live').prompt().call({ input: 20 }).saveIn(home);
+  await home.engine();
+  home.remove(old.file);
+  return { home, grow: () => home.append(live.file, live.call({ input: 3 }).records.slice(-1)) };
+}
+
+const inputOf = async (home) => (await home.totals()).tokens.input;
+const failWith = (code) => Object.assign(new Error(code), { code });
+
+describe.each([
+  ['cut short', (file) => fs.truncateSync(file, fs.statSync(file).size >> 1)],
+  [
+    'overwritten with noise',
+    (file) =>
+      fs.writeFileSync(
+        file,
+        fs.readFileSync(file).map((byte, i) => byte ^ (i * 37 + 1)),
+      ),
+  ],
+])('a store file that is %s', (_, damage) => {
+  test.each([
+    ['the facts', /^packs.*facts$/],
+    ['the manifest', /^manifest/],
+    ['all but the backup', /^(?!backup)/],
+  ])('%s: it is set aside and reported, and history comes back', async (__, pattern) => {
+    const { home } = await withHistory();
+    storeFiles(home, pattern).forEach(damage);
+    expect(await inputOf(home)).toBe(1020);
+    expect((await home.ask('doctor')).store.problems[0]).toContain('A damaged file was set aside');
+    expect((await home.session('claude-code:old')).threads[0].calls).toHaveLength(1);
+  });
+
+  test('the rollups: they are made again', async () => {
+    const { home } = await withHistory();
+    storeFiles(home, /rollups$/).forEach(damage);
+    expect((await home.ask('sessions')).sessions).toHaveLength(2);
+    expect((await home.ask('context')).rows).not.toEqual([]);
+  });
+
+  test('every one: what the logs still hold comes back', async () => {
+    const { home } = await withHistory();
+    storeFiles(home).forEach(damage);
+    expect(await inputOf(home)).toBe(20);
+  });
+});
+
+test('damage that no everyday query meets is found by doctor', async () => {
+  const { home } = await withHistory();
+  const [pack] = storeFiles(home, /^packs.*facts$/);
+  const whole = fs.readFileSync(pack);
+  fs.writeFileSync(pack, Buffer.concat([whole.subarray(0, -1), Buffer.from('?')]));
+  expect((await home.ask('doctor')).store.problems).toHaveLength(1);
+  expect(fs.readFileSync(pack)).toEqual(whole);
+});
+
+test('a store from a newer version is left untouched, and the logs still show', async () => {
+  const { home, grow } = await withHistory();
+  fs.writeFileSync(path.join(home.store, 'manifest.json'), JSON.stringify({ format: FORMAT + 1 }));
+  const before = storeText(home);
+  grow();
+  const { status, stdout, stderr } = home.cli('summary', '--json');
+  expect([status, JSON.parse(stdout).totals.tokens.input]).toEqual([0, 23]);
+  expect(stderr).toContain('newer Turnmeter');
+  expect(storeText(home)).toBe(before);
+});
+
+test.each([
+  ['a full disk', 'writeFileSync', 'ENOSPC'],
+  ['a read-only store', 'accessSync', 'EROFS'],
+])('with %s it shows figures, says that it cannot save, and loses nothing', async (_, call, code) => {
+  const { home, grow } = await withHistory();
+  grow();
+  vi.spyOn(fs, call).mockImplementation(() => {
+    throw failWith(code);
+  });
+  const engine = await home.engine();
+  expect((await engine.ask('summary', {})).totals.tokens.input).toBe(1023);
+  expect((await engine.ask('doctor', {})).store.problems).toEqual([expect.stringContaining("can't be saved")]);
+  vi.restoreAllMocks();
+  expect(await inputOf(home)).toBe(1023);
+});
+
+test('a rename that Windows refuses while another process has the file open is tried again', async () => {
+  const { home, grow } = await withHistory();
+  grow();
+  const rename = vi.spyOn(fs, 'renameSync').mockImplementationOnce(() => {
+    throw failWith('EPERM');
+  });
+  expect((await home.engine()).history.store.saveProblem).toBe(null);
+  expect(rename).toHaveBeenCalledTimes(2);
+  home.remove('.claude');
+  expect(await inputOf(home)).toBe(1023);
+});
+
+test('a lock that a dead process left is taken over', async () => {
+  const { home, grow } = await withHistory();
+  fs.mkdirSync(path.join(home.store, 'lock'));
+  fs.utimesSync(path.join(home.store, 'lock'), 1, 1);
+  grow();
+  await home.engine();
+  home.remove('.claude');
+  expect(await inputOf(home)).toBe(1023);
+});
+
+test('many small commits are merged, and an engine that missed the merge follows it', async () => {
+  const { home, grow } = await withHistory();
+  const behind = await home.engine();
+  for (let i = 0; i < 30; i++) {
+    grow();
+    await home.engine();
+  }
+  expect(storeFiles(home, /^packs/).length).toBeLessThan(18);
+  expect((await behind.ask('diagnose', { session: 'live' })).timelines[0].calls).toHaveLength(31);
+  home.remove('.claude');
+  expect(await inputOf(home)).toBe(1110);
+});
+
+test.skipIf(process.platform === 'win32')('the store is private to the user', async () => {
+  const { home } = await withHistory();
+  expect([home.store, ...storeFiles(home)].filter((file) => fs.statSync(file).mode & 0o077)).toEqual([]);
+});
+
+test('doctor says when logs are about to expire and history does not hold them', async () => {
+  const home = scratchHome();
+  new ClaudeLog().prompt().call().saveIn(home);
+  const adviceWith = async (options) =>
+    (await home.ask('doctor', {}, { now: Date.now() + 25 * 86_400_000, ...options })).agents[0].advice;
+  expect(await adviceWith({})).toEqual([]);
+  expect(await adviceWith({ store: null })).toEqual([expect.stringContaining('1 log is within 7 days')]);
+});
