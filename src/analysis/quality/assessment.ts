@@ -63,11 +63,7 @@ export function assess(row: QualityRow, idleMs: number): Assessment {
   const verdict = { outcome: row.outcome, confidence: row.confidence, reason: row.reason };
   const isRecent = !row.isSettled && idleMs < THRESHOLDS.recentMs;
   const score = row.lost === null ? null : Math.max(0, 100 - row.lost - outcomePoints(verdict, isRecent));
-  return {
-    ...(isRecent ? RECENT : verdict),
-    soFar: isRecent ? verdict : null,
-    ...ratesOf(row),
-    score,
-    grade: score === null ? null : GRADES.find(([, least]) => score >= least)![0],
-  };
+  const grade = score === null ? null : GRADES.find(([, least]) => score >= least)![0];
+  const { outcome, confidence, reason } = isRecent ? RECENT : verdict;
+  return { outcome, confidence, reason, soFar: isRecent ? verdict : null, score, grade, ...ratesOf(row) };
 }

@@ -2,11 +2,11 @@ import { formatFindingKind } from '../../format/findings';
 import { formatPercent, plural } from '../../format/units';
 import { distinct } from '../../model/collections';
 import type { Evidence, Finding } from '../../model/finding';
-import { callsOf, placeOf, spendOf, type LogPosition, type Session, type Thread } from '../../model/session';
-import { contextTokens, sumOf } from '../../model/tokens';
-import { failureStreaks, MIN_LOOP_ATTEMPTS, repeatsIn } from '../detectors/streaks';
+import { placeOf, type LogPosition, type Session } from '../../model/session';
+import { sumOf } from '../../model/tokens';
 import { isStep } from './ending';
 import { THRESHOLDS } from './thresholds';
+import { fullestCall, otherFailures, unaskedCompactions } from './troubles';
 
 const { health: RULES } = THRESHOLDS;
 const MOST_EVIDENCE = 5;
@@ -44,67 +44,32 @@ export function penalty(
 
 const idsOf = (findings: readonly Finding[]) => ({ findings: findings.map(({ id }) => id) });
 
-const unaskedCompactions = ({ marks, calls }: Thread) =>
-  marks
-    .filter(({ fact }) => fact.kind === 'compaction' && fact.label !== 'manual')
-    .filter(({ afterCalls, turn }) =>
-      [calls.slice(0, afterCalls).findLast(isStep), calls.slice(afterCalls).find(isStep)].every(
-        (call) => call?.turn === turn,
-      ),
-    )
-    .map(({ fact }) => fact);
-
-/** Failures that are no checks, and are in no loop or run. A run's finding is dated at its last failure. */
-function otherFailures(thread: Thread, findings: readonly Finding[]) {
-  const runs = findings.filter((finding) => finding.kind === 'failure-run' && finding.thread === thread.id);
-  return failureStreaks(thread)
-    .map((streak) => repeatsIn(streak).flatMap((repeats) => (repeats.length < MIN_LOOP_ATTEMPTS ? repeats : [])))
-    .filter((rest) => !runs.some(({ time }) => time === rest.at(-1)?.fact.time))
-    .flatMap((rest) => rest.filter((toolCall) => toolCall.fact.action !== 'check'));
-}
-
 function failuresPenalty({ threads }: Session, findings: readonly Finding[], toolCalls: number): Penalty {
   const { fewestToolCalls, freePercent, percentPerPoint, most } = RULES.failures;
   const failures = toolCalls < fewestToolCalls ? [] : threads.flatMap((thread) => otherFailures(thread, findings));
   const points = whole(((100 * failures.length) / (toolCalls || 1) - freePercent) / percentPerPoint, most);
   const detail = `${failures.length} of ${plural(toolCalls, 'tool call')} failed, besides checks, loops and runs`;
-  return penalty(
-    'failures',
-    points,
-    detail,
-    'Failure',
-    failures.map(({ result }) => result!),
-  );
+  const results = failures.map(({ result }) => result!);
+  return penalty('failures', points, detail, 'Failure', results);
 }
 
 function contextPenalty(session: Session): Penalty {
-  const calls = callsOf(session).filter(({ fact, window }) => window && fact.purpose === null);
-  // A context above the window shows that the model ran with a larger one, of unknown size.
-  const outgrown = new Set(
-    calls.filter(({ fact, window }) => contextTokens(fact) > window!).map(({ fact }) => fact.model),
-  );
-  let fullest: { share: number; at: LogPosition } | undefined;
-  for (const { fact, window } of calls) {
-    const share = contextTokens(fact) / window!;
-    if (!outgrown.has(fact.model) && share > (fullest?.share ?? 0)) fullest = { share, at: fact };
-  }
+  const fullest = fullestCall(session);
   if (!fullest) return penalty('context', null, 'The context window is unknown');
   const points = fullest.share >= RULES.context.share ? RULES.context.points : 0;
-  return penalty(
-    'context',
-    points,
-    `The context reached ${formatPercent(fullest.share)} of the window`,
-    'Fullest call',
-    [fullest.at],
-  );
+  const detail = `The context reached ${formatPercent(fullest.share)} of the window`;
+  return penalty('context', points, detail, 'Fullest call', [fullest.at]);
 }
 
-function wastePenalty(session: Session, findings: readonly Finding[]): Penalty {
-  const spend = spendOf(session);
-  // A share of only the priced calls would overstate it.
-  if (spend.some((call) => call.costUsd === null && call.fact.purpose === null))
-    return penalty('waste', null, 'The full cost is unknown');
-  const costUsd = sumOf(spend, (call) => call.costUsd);
+function wastePenalty({ threads, side }: Session, findings: readonly Finding[]): Penalty {
+  let costUsd = sumOf(side, (spend) => spend.costUsd) ?? 0;
+  for (const { calls } of threads) {
+    for (const call of calls) {
+      // A share of only the priced calls would overstate it.
+      if (call.costUsd === null && isStep(call)) return penalty('waste', null, 'The full cost is unknown');
+      costUsd += call.costUsd ?? 0;
+    }
+  }
   const waste = findings.filter(({ category, kind }) => category === 'waste' && !COUNTED_KINDS.includes(kind));
   const share = (sumOf(waste, ({ wasteUsd }) => wasteUsd) ?? 0) / (costUsd || 1);
   const points = whole((100 * share) / RULES.waste.percentPerPoint, RULES.waste.most);

@@ -12,6 +12,8 @@ import type { Work } from './work';
 
 /** The model that wrote most of the output. Where no output is logged, each call weighs the same. */
 function mainModel(calls: readonly Call[]): Pick<TurnRow, 'model' | 'isMixed'> {
+  const first = calls[0] ? modelOf(calls[0]) : UNKNOWN_MODEL;
+  if (calls.every((call) => modelOf(call) === first)) return { model: first, isMixed: false };
   const byOutput = calls.some(({ fact }) => fact.output);
   const weights = new Map<string, number>();
   let total = 0;
@@ -20,21 +22,22 @@ function mainModel(calls: readonly Call[]): Pick<TurnRow, 'model' | 'isMixed'> {
     weights.set(modelOf(call), (weights.get(modelOf(call)) ?? 0) + weight);
     total += weight;
   }
-  const [model, weight] = [...weights].sort((a, b) => b[1] - a[1])[0] ?? [UNKNOWN_MODEL, 0];
+  const [model, weight] = [...weights].sort((a, b) => b[1] - a[1])[0]!;
   return { model, isMixed: weight < THRESHOLDS.modelShare * total };
 }
 
-function useOf(calls: readonly Call[]): ModelUse {
-  const { costUsd, tokens } = usageOf(calls);
+function useOf(calls: readonly Call[], { costUsd, tokens } = usageOf(calls)): ModelUse {
   const { input, cacheRead, cacheWrite, output } = tokens;
   const cacheWrite1h = sumOf(calls, ({ fact }) => fact.cacheWrite1h);
   return { calls: calls.length, costUsd, input, cacheRead, cacheWrite, cacheWrite1h, output };
 }
 
-function activeTime({ turn, calls }: Work): number {
+function activeTime({ turn, calls, mainCalls }: Work): number {
+  const inOrder = calls.length === mainCalls.length ? calls : calls.toSorted((a, b) => a.fact.time - b.fact.time);
   let previous = turn.startedAt;
   let active = 0;
-  for (const time of Float64Array.from(calls.map(({ fact }) => fact.time)).sort()) {
+  for (const { fact } of inOrder) {
+    const { time } = fact;
     if (time > previous && time - previous <= THRESHOLDS.idleMs) active += time - previous;
     previous = Math.max(previous, time);
   }
@@ -54,7 +57,8 @@ export function turnsOf(session: Session, work: readonly Work[], findings: reado
     if (!hasCalls && done.toolCalls.length === 0) return [];
     const { model, isMixed } = mainModel(done.mainCalls.length > 0 ? done.mainCalls : done.calls);
     const own = done.calls.filter((call) => modelOf(call) === model);
-    const { costUsd, unpricedCalls, partialCalls, calls } = usageOf(done.calls);
+    const usage = usageOf(done.calls);
+    const { costUsd, unpricedCalls, partialCalls, calls } = usage;
     return {
       turn,
       model,
@@ -70,7 +74,7 @@ export function turnsOf(session: Session, work: readonly Work[], findings: reado
       toolCalls: done.toolCalls.length,
       failures: toolErrors ? done.toolCalls.filter(isFailure).length : null,
       editing: toolErrors ? editingOf(done, session, reverting) : null,
-      use: useOf(isMixed ? done.calls : own),
+      use: isMixed || own.length === done.calls.length ? useOf(done.calls, usage) : useOf(own),
     };
   });
 }

@@ -20,7 +20,8 @@ export function repricerFor(history: History, model: string): ((turns: readonly 
 
   /** A turn keeps no single call, so its mean context decides whether a long-context price applies. */
   function costOf({ time, use }: TurnRow): number | null {
-    const tokens = { ...use, reasoning: null, webSearches: null };
+    const { input, cacheRead, cacheWrite, cacheWrite1h, output } = use;
+    const tokens = { input, cacheRead, cacheWrite, cacheWrite1h, output, reasoning: null, webSearches: null };
     const context = contextTokens(tokens) / use.calls;
     const step = tariffAt(time)?.steps.findLast(({ above }) => above === 0 || context > above);
     return step ? costAt(step.rates, tokens) : null;

@@ -28,12 +28,19 @@ export interface ListedTurn extends TurnRow {
 }
 
 export function dearestTurns(history: History, sessions: readonly Selected[], count: number): ListedTurn[] {
-  return sessions
-    .flatMap((session) => turnsIn(history, session).map((turn) => ({ turn, key: session.key })))
-    .filter(({ turn }) => turn.costUsd)
-    .sort((a, b) => descending(a.turn.costUsd, b.turn.costUsd))
-    .slice(0, count)
-    .map(({ turn, key }) => ({ ...turn, sessionKey: key, title: history.rollups('row').get(key)!.title }));
+  const rows = history.rollups('row');
+  let dearest: ListedTurn[] = [];
+  const isDearer = (usd: number | null) => (usd ?? 0) > (dearest[count - 1]?.costUsd ?? 0);
+  for (const session of sessions) {
+    const { title, cost } = rows.get(session.key)!;
+    // No turn costs more than its session, so most sessions need not be opened.
+    if (!isDearer(cost.costUsd)) continue;
+    const own = turnsIn(history, session).filter(({ costUsd }) => isDearer(costUsd));
+    dearest = [...dearest, ...own.map((turn) => ({ ...turn, sessionKey: session.key, title }))]
+      .sort((a, b) => descending(a.costUsd, b.costUsd))
+      .slice(0, count);
+  }
+  return dearest;
 }
 
 /** How the prompt of each of a session's turns begins, from the log. Null where that is gone. */
