@@ -7,6 +7,7 @@ import type { TimelineCall } from '../../analysis/timeline';
 import { unpackBucket } from '../../model/totals';
 import type { SessionKey } from '../../model/session';
 import type { History } from '../history';
+import { allFindings } from './attribution/findings';
 import type { Selected } from './selection';
 import { findSession, viewOf, type SessionView } from './sessions';
 import { turnsIn } from './signals/turns';
@@ -44,7 +45,7 @@ export function wholeSession(history: History, key: SessionKey): Selected {
 }
 
 export function findingsOfSession(history: History, { key, usage }: Selected): FindingView[] {
-  const findings = history.rollups('findings').get(key)!;
+  const findings = allFindings(history).get(key)!;
   return findings.map((finding) => ({ ...finding, sessionKey: key, project: usage.project })).sort(dearestFirst);
 }
 
