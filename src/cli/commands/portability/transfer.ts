@@ -1,0 +1,75 @@
+import path from 'node:path';
+import { Option } from 'commander';
+import { RequestError } from '../../../engine/options';
+import type { Privacy } from '../../../engine/portability/disclosure';
+import type { ExportFormat } from '../../../engine/portability/formats';
+import { exportedText, importedText } from '../../../engine/portability/wording';
+import { plainLine } from '../../../format/text';
+import type { Register } from '../../command';
+import { page } from '../../table';
+
+const FORMAT_BY_EXTENSION: Record<string, ExportFormat> = {
+  '': 'csv',
+  '.csv': 'csv',
+  '.jsonl': 'jsonl',
+  '.ndjson': 'jsonl',
+  '.sqlite': 'sqlite',
+  '.db': 'sqlite',
+};
+
+interface ExportOptions extends Privacy {
+  readonly format?: ExportFormat;
+  readonly force?: boolean;
+  readonly csv?: boolean;
+}
+
+/** Both commands change something, so they must refuse this before they start. */
+function refuseCsv({ csv }: { csv?: boolean }): void {
+  if (csv) throw new RequestError('--csv prints a table, and there is none here. An export takes --format csv.');
+}
+
+export const transfer: Register = (program, answering) => {
+  program
+    .command('export')
+    .description('write the selection to a file, without prompt text, titles or home paths')
+    .argument('<path>', 'a .jsonl or .sqlite file, or a folder for CSV files')
+    .addOption(new Option('--format <format>', 'default: by the extension').choices(['csv', 'jsonl', 'sqlite']))
+    .option('--as <person>', "the name to put on it (default: each session's person)")
+    .option('--hide-projects', "replace each project's name by an alias")
+    .option('--details', "keep titles, openings, findings' words and whole paths, as for your own second machine")
+    .option('--force', 'overwrite what is there')
+    .action(
+      answering(async ({ ask, filter }, options: ExportOptions, place = '') => {
+        refuseCsv(options);
+        const { as, details, hideProjects, force: overwrite } = options;
+        const target = path.resolve(place);
+        const format = options.format ?? FORMAT_BY_EXTENSION[path.extname(target).toLowerCase()];
+        if (!format) throw new RequestError('Name a .jsonl or .sqlite file or a folder, or give --format.');
+        const { totals } = await ask('exportHistory', { filter, target, format, as, details, hideProjects, overwrite });
+        return { json: { target, format, totals }, text: () => page(plainLine(exportedText(totals, target))) };
+      }),
+    );
+
+  program
+    .command('import')
+    .description("add exports to history, such as a teammate's; each call counts once")
+    .argument('<paths...>', 'files, or folders of CSV files')
+    .option('--as <person>', 'whose they are (default: the names in the exports)')
+    .action(
+      answering(async ({ engine, ask, filter }, options: { as?: string; csv?: boolean }, places) => {
+        refuseCsv(options);
+        const { person, ...others } = filter;
+        if (Object.values(others).some((value) => value !== undefined))
+          throw new RequestError('An import takes the whole export. Filter when you export, or when you look.');
+        const imports = [];
+        for (const file of [places!].flat().map((place) => path.resolve(place))) {
+          const imported = await ask('importHistory', { file, as: options.as ?? person });
+          imports.push({ file, ...imported });
+          // Analyses and saves each export's sessions before the next is read.
+          await engine.refresh({ only: [] });
+        }
+        const lines = imports.map((one) => plainLine(`${path.basename(one.file)}: ${importedText(one)}`));
+        return { json: { imports }, text: () => page(lines.join('\n')) };
+      }),
+    );
+};

@@ -1,0 +1,82 @@
+import * as vscode from 'vscode';
+import { runSql } from '../../engine/portability/run-sql';
+import type { SqlResult } from '../../engine/portability/sql';
+import { cellText } from '../../engine/portability/wording';
+import { plainLine } from '../../format/text';
+import { formatCount, plural } from '../../format/units';
+import { registerCommands } from '../commands';
+import type { Connection } from '../connection';
+import { SAMPLE_NOTE } from '../figures';
+
+const RESULT = vscode.Uri.from({ scheme: 'turnmeter-sql', path: '/Turnmeter Query Result' });
+const LAST_QUERY = 'lastQuery';
+const EXAMPLE = 'SELECT project, sum(costUsd) AS usd FROM sessions GROUP BY project ORDER BY usd DESC';
+const MOST_SHOWN_ROWS = 2000;
+
+function resultText({ columns, rows }: SqlResult): string {
+  const shown = rows.slice(0, MOST_SHOWN_ROWS);
+  const padded = columns.map((title, i) => {
+    const cells = [title, ...shown.map((row) => cellText(row[i]!))].map(plainLine);
+    const width = Math.max(...cells.map(({ length }) => length));
+    const isText = shown.some((row) => typeof row[i] === 'string');
+    return cells.map((cell) => (isText ? cell.padEnd(width) : cell.padStart(width)));
+  });
+  const lines = padded[0]!.map((_, row) => padded.map((cells) => cells[row]).join('  '));
+  const count = plural(rows.length, 'row');
+  const isCut = shown.length < rows.length;
+  const note = isCut ? `The first ${formatCount(shown.length)} of ${count}. \`turnmeter sql\` prints them all.` : count;
+  return `${lines.join('\n')}\n\n${note}\n`;
+}
+
+/** The selection or the whole text of a SQL file in front, else whatever the user types. */
+async function askForQuery(state: vscode.Memento): Promise<string | undefined> {
+  const editor = vscode.window.activeTextEditor;
+  if (editor?.document.languageId === 'sql')
+    return editor.document.getText(editor.selection.isEmpty ? undefined : editor.selection);
+  const query = await vscode.window.showInputBox({
+    title: 'Query History',
+    prompt: 'The tables are sessions, calls, tool_calls and findings. For a long query, run this on an open SQL file.',
+    value: state.get(LAST_QUERY, EXAMPLE),
+    ignoreFocusOut: true,
+  });
+  if (query) await state.update(LAST_QUERY, query);
+  return query;
+}
+
+export function registerSql(context: vscode.ExtensionContext, connection: Connection): vscode.Disposable {
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+  let text = 'Run "Turnmeter: Query history with SQL" to see a result here.\n';
+  let running: AbortController | undefined;
+
+  async function runQuery(): Promise<void> {
+    const query = await askForQuery(context.globalState);
+    if (!query) return;
+    running?.abort();
+    const { signal } = (running = new AbortController());
+    const cancel = running.abort.bind(running);
+    const result = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title: 'Running the query', cancellable: true },
+      (_, token) => {
+        token.onCancellationRequested(() => cancel());
+        const how = { distFolder: context.asAbsolutePath('dist'), signal };
+        return runSql(connection.ask, { query }, how).catch((error) => {
+          if (!signal.aborted) throw error;
+        });
+      },
+    );
+    if (!result) return;
+    text = (connection.isSample ? `${SAMPLE_NOTE}\n\n` : '') + resultText(result);
+    changed.fire(RESULT);
+    await vscode.window.showTextDocument(RESULT, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });
+  }
+
+  return vscode.Disposable.from(
+    changed,
+    { dispose: () => running?.abort() },
+    vscode.workspace.registerTextDocumentContentProvider(RESULT.scheme, {
+      onDidChange: changed.event,
+      provideTextDocumentContent: () => text,
+    }),
+    registerCommands({ runQuery }),
+  );
+}

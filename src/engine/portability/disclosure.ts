@@ -1,0 +1,81 @@
+// How much of a session's names and paths a table or an export shows.
+import { hashText } from '../../io/hash';
+import { entryOf } from '../../model/collections';
+import { baseName, isWithin, resolvePath } from '../../model/paths';
+import type { SessionView } from '../queries/sessions';
+
+type Shown = (text: string | null) => string | null;
+
+export interface Disclosure {
+  readonly person: string;
+  readonly project: string | null;
+  readonly path: Shown;
+  /** A tool, a command's verb, a skill or a branch. */
+  readonly name: Shown;
+  readonly model: Shown;
+  /** Whatever may quote a prompt or a path: titles, openings, a finding's words. */
+  readonly prose: Shown;
+}
+
+export interface Privacy {
+  /** Keeps titles, openings, findings' words and whole paths. */
+  readonly details?: boolean;
+  readonly hideProjects?: boolean;
+  /** In place of each session's own person. */
+  readonly as?: string;
+}
+
+/** A session that ran in a home folder has a project that is named after its user, and full of private files. */
+const HOME_FOLDER = /^(?:\/root|(?:\/var|\/mnt\/[a-z]|[a-z]:)?\/(?:home|users)\/[^/]+)$/i;
+/** What is kept of a file's name outside the project: a conventional name such as `AGENTS.md`, or the extension. */
+const TELLS_NOTHING = /^[A-Z]+\.md$|\.[a-z\d]{1,5}$/;
+const ELSEWHERE = 'elsewhere';
+
+const tagOf = (text: string) => hashText(text).toString(36).slice(-7);
+
+/** Each folder becomes a tag, so that equal paths stay equal and a file stays in its folder. */
+function obscured(path: string): string {
+  if (isWithin(path, ELSEWHERE)) return path;
+  const names = path.split('/').filter(Boolean);
+  const tags = names.map((_, i) => tagOf(names.slice(0, i + 1).join('/')));
+  const kept = TELLS_NOTHING.exec(baseName(path))?.[0] ?? '';
+  return [ELSEWHERE, ...tags].join('/') + (kept === '' || kept.startsWith('.') ? kept : `/${kept}`);
+}
+
+function remembered(show: (text: string) => string): Shown {
+  const known = new Map<string, string>();
+  return (text) => (text === null ? null : entryOf(known, text, show));
+}
+
+const same: Shown = (text) => text;
+/** A program, a skill or a local model can be named by its path. */
+const withoutFolders = (name: string) =>
+  name.replace(/(?<=^|\s)(?:~|[a-z]:)?[/\\]\S*[/\\]\S*/gi, (path) =>
+    HOME_FOLDER.test(resolvePath(path)) ? '~' : baseName(resolvePath(path)),
+  );
+
+export function disclosureOf(view: SessionView, home: string, { details, hideProjects, as }: Privacy): Disclosure {
+  const person = as ?? view.person;
+  if (details) return { person, project: view.project, path: same, name: same, model: same, prose: same };
+
+  const isHome = (folder: string) => folder === '~' || HOME_FOLDER.test(folder) || folder === resolvePath(home);
+  const ownName = view.project === null || isHome(view.project) ? null : baseName(view.project);
+  // From the name alone, so that a project has one alias in everybody's exports.
+  const shownName = ownName !== null && hideProjects ? `project-${tagOf(ownName.toLowerCase())}` : ownName;
+  const mention = ownName === shownName ? null : new RegExp(ownName!.replace(/\W/g, '\\$&'), 'gi');
+  const renamed = (text: string) => (mention ? text.replace(mention, shownName!) : text);
+  // A worktree lies outside its repository's root.
+  const roots = ownName === null ? [] : [view.cwd, view.project].filter((root) => root !== null).reverse();
+
+  return {
+    person,
+    project: shownName ?? (view.project && '~'),
+    path: remembered((path) => {
+      const root = roots.find((folder) => isWithin(path, folder) && !isHome(folder));
+      return root === undefined ? obscured(path) : shownName! + renamed(path.slice(root.length));
+    }),
+    name: remembered((name) => renamed(withoutFolders(name))),
+    model: remembered(withoutFolders),
+    prose: () => null,
+  };
+}

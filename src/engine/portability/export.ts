@@ -1,0 +1,71 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { UNKNOWN_MODEL } from '../../model/session';
+import type { Totals } from '../../model/totals';
+import type { History } from '../history';
+import { RequestError } from '../options';
+import { select, type Filter } from '../queries/selection';
+import { totalsOf } from '../queries/summary';
+import { carriedFacts } from './carried';
+import type { Privacy } from './disclosure';
+import { factToJson } from './fact-json';
+import { FORMATS, type ExportFormat } from './formats';
+import { personNamed } from './person';
+import { FACTS_TABLE } from './records';
+import { fillTables, type RowSink } from './rows';
+import { TABLE_NAMES } from './tables';
+
+export interface ExportRequest extends Privacy {
+  readonly filter?: Filter;
+  /** An absolute path: of a folder for CSV, else of a file. */
+  readonly target: string;
+  readonly format: ExportFormat;
+  readonly overwrite?: boolean;
+}
+
+function check({ target, format, overwrite, details, hideProjects }: ExportRequest): void {
+  if (details && hideProjects)
+    throw new RequestError("Titles and paths name their projects, so an export with details can't hide those.");
+  if (!fs.existsSync(path.dirname(target))) throw new RequestError(`There is no folder ${path.dirname(target)}.`);
+  if (!fs.existsSync(target)) return;
+  const isFolder = fs.statSync(target).isDirectory();
+  if (isFolder !== (format === 'csv'))
+    throw new RequestError(`${target} is a ${isFolder ? 'folder' : 'file, and a CSV export is a folder'}.`);
+  if (!overwrite && (!isFolder || fs.readdirSync(target).length > 0))
+    throw new RequestError(`${target} exists already. Name another, or pass --force to overwrite it.`);
+}
+
+/** Has `write` make a file or folder beside the target, and moves it there once it is whole. */
+async function staged(target: string, write: (draft: string) => Promise<void>): Promise<void> {
+  const stage = fs.mkdtempSync(path.join(path.dirname(target), '.turnmeter-'));
+  const draft = path.join(stage, 'export');
+  try {
+    await write(draft);
+    if (fs.statSync(draft).isFile() || !fs.existsSync(target)) return fs.renameSync(draft, target);
+    for (const name of fs.readdirSync(draft)) fs.renameSync(path.join(draft, name), path.join(target, name));
+  } finally {
+    fs.rmSync(stage, { recursive: true, force: true });
+  }
+}
+
+/** Returns the totals of what it wrote. */
+export async function exportHistory(history: History, request: ExportRequest): Promise<{ totals: Totals }> {
+  check(request);
+  const { filter, details = false, hideProjects = false } = request;
+  const privacy = { details, hideProjects, as: personNamed(request.as) };
+  const selection = select(history, filter);
+  const isInSpan = (time: number) => selection.includes(time, filter?.model ?? UNKNOWN_MODEL);
+
+  await staged(request.target, (draft) =>
+    FORMATS[request.format](draft, async (sink, records) => {
+      const session: RowSink['session'] = (whole, part, { shown }) => {
+        const facts = carriedFacts(whole, part, shown, isInSpan).map(factToJson);
+        records.add(FACTS_TABLE, { agent: whole.agent.id, id: whole.id, person: shown.person, facts });
+      };
+      records.begin({ exportedAt: new Date(history.now()).toISOString(), details, hideProjects });
+      await fillTables(history, selection, { tables: TABLE_NAMES, privacy }, { ...sink, session });
+      records.end();
+    }),
+  );
+  return { totals: totalsOf(selection.sessions) };
+}

@@ -1,0 +1,75 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { columnNames, TABLE_NAMES } from '../../../src/engine/portability/tables';
+import { METRIC_NAMES } from '../../../src/format/tables';
+import { ClaudeLog } from '../../support/claude-log.js';
+import { scratchHome } from '../../support/home.js';
+import { query, richHome, SUMS, sumsOf } from '../../support/portability.js';
+
+const DOCS = fs.readFileSync('docs/sql.md', 'utf8');
+const ENDLESS = 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)';
+
+function smallHome() {
+  const home = scratchHome();
+  new ClaudeLog().prompt('Fix the cart.').call({ model: 'in-house-1' }).saveIn(home);
+  return home;
+}
+
+test('sums equal the summary, with any filter', async () => {
+  const engine = await richHome().engine();
+  for (const filter of [{}, { since: '2026-11-03', until: '2026-11-04' }, { model: 'claude-sonnet-4-6' }]) {
+    const { totals } = await engine.ask('summary', { filter });
+    expect(totals.vendorCostUsd).toBeGreaterThan(0);
+    expect((await query(engine, SUMS, filter)).rows).toEqual([sumsOf(totals)]);
+    const { wasteUsd } = await engine.ask('waste', { filter });
+    const sums = 'SELECT sum(selectedCostUsd), (SELECT total(wasteUsd) FROM findings) FROM sessions';
+    expect((await query(engine, sums, filter)).rows).toEqual([
+      [expect.closeTo(totals.costUsd, 8), expect.closeTo(wasteUsd, 8)],
+    ]);
+  }
+});
+
+test('the documented queries each give rows', async () => {
+  const engine = await richHome().engine();
+  const queries = [...DOCS.matchAll(/```sql\n([^`]+)```/g)].map(([, sql]) => sql);
+  expect(queries).toHaveLength(5);
+  for (const sql of queries) expect((await query(engine, sql)).rows[0], sql).not.toContain(null);
+});
+
+test('the docs name every column, and sessions has every metric', () => {
+  for (const table of TABLE_NAMES) for (const name of columnNames(table)) expect(DOCS).toContain(`\`${name}\``);
+  expect(columnNames('sessions')).toEqual(expect.arrayContaining(METRIC_NAMES));
+});
+
+test('unknown is NULL, and an empty answer has its columns', async () => {
+  const engine = await smallHome().engine();
+  const sql = 'select title, calls.costUsd, calls.unpricedCalls from CALLS join sessions on key = sessionKey';
+  expect((await query(engine, sql)).rows).toEqual([['Fix the cart.', null, 1]]);
+  expect(await query(engine, '-- none\nSELECT kind FROM findings; -- yet')).toEqual({ columns: ['kind'], rows: [] });
+});
+
+test.each([
+  ['DELETE FROM calls', /read-only/],
+  ['WITH old AS (SELECT 1) DELETE FROM calls', /read-only/],
+  ['PRAGMA query_only = OFF', /read-only/],
+  ["ATTACH 'other.db' AS other", /read-only/],
+  ['', /read-only/],
+  ['SELECT 1; DROP TABLE calls', /more than one statement/],
+  ['SELECT nothing_like_it FROM calls', /no such column/],
+  [`${ENDLESS} SELECT i FROM n`, /million rows/],
+])('"%s" is refused', async (sql, reason) => {
+  await expect(query(await smallHome().engine(), sql)).rejects.toThrow(reason);
+});
+
+test('the command answers, refuses a write as a wrong call, and stops a runaway query', () => {
+  const home = smallHome();
+  expect(JSON.parse(home.cli('sql', 'SELECT model FROM calls', '--json').stdout)).toEqual({
+    columns: ['model'],
+    rows: [['in-house-1']],
+  });
+  expect(home.cli('sql', 'DROP TABLE calls')).toMatchObject({ status: 2, stdout: '' });
+  expect(home.cli('sql', `${ENDLESS} SELECT count(*) FROM n`, '--timeout', '2')).toMatchObject({
+    status: 1,
+    stderr: 'turnmeter: The query was stopped after 2 s.\n',
+  });
+});

@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { columnNames, TABLE_NAMES } from '../../src/engine/portability/tables';
+import { ClaudeLog, START } from '../support/claude-log.js';
+import { scratchHome } from '../support/home.js';
+import { exportFrom, richHome, SUMS, sumsOf } from '../support/portability.js';
+import { startCluster } from './cluster.js';
+
+let cluster;
+const run = (file, input) => cluster.psql(['--file', `warehouse/${file}`], input);
+const ask = (sql) => cluster.psql(['--command', 'SET search_path = turnmeter', '--command', sql]);
+const load = (file) => run('load.sql', fs.readFileSync(file));
+
+beforeAll(() => void (cluster = startCluster()));
+afterAll(() => cluster?.stop());
+beforeEach(() => {
+  ask('DROP SCHEMA IF EXISTS turnmeter CASCADE');
+  run('schema.sql');
+});
+
+test("the schema has the export's columns, and can be run again", () => {
+  run('schema.sql');
+  for (const table of TABLE_NAMES) {
+    const names = [...columnNames(table).filter((name) => name !== 'selectedCostUsd'), 'exportedAt'];
+    const stored = ask(`SELECT attname FROM pg_attribute WHERE attrelid = '${table}'::regclass AND attnum > 0`);
+    expect(stored.flat().sort()).toEqual(names.map((name) => name.toLowerCase()).sort());
+  }
+});
+
+test('after loading a part, and then the whole twice, sums equal the summary', async () => {
+  const home = richHome();
+  const [part, whole] = [await exportFrom(home, { filter: { since: '2026-11-03' } }), await exportFrom(home)];
+  for (const file of [part, whole, whole]) load(file);
+  expect(ask(SUMS)[0].map(Number)).toEqual(sumsOf(await home.totals()));
+});
+
+test('the later export stands whichever is loaded last, and odd text arrives as it is', async () => {
+  const home = scratchHome();
+  const gitBranch = 'é"\\u0000,\'\u0000';
+  const log = new ClaudeLog('one', { gitBranch }).prompt().call().saveIn(home);
+  const earlier = await exportFrom(home, {}, { now: START + 10_000 });
+  log.call({ model: 'in-house-1' }).saveIn(home);
+  load(await exportFrom(home, {}, { now: START + 20_000 }));
+  load(earlier);
+  expect(ask('SELECT assistantMessages, branch FROM sessions')).toEqual([['2', gitBranch.replace('\0', '\ufffd')]]);
+  expect(ask('SELECT count(*), count(costUsd) FROM calls')).toEqual([['2', '1']]);
+});
+
+test('a foreign, newer or shortened file loads nothing', async () => {
+  const text = fs.readFileSync(await exportFrom(richHome()), 'utf8');
+  expect(() => run('load.sql', '{"type":"user"}\n')).toThrow(/not a Turnmeter export/);
+  expect(() => run('load.sql', text.replace('"schemaVersion":1', '"schemaVersion":2'))).toThrow(/version 2/);
+  expect(() => run('load.sql', text.replace(/\{"table":"calls".*\n/, ''))).toThrow(/cut short/);
+  expect(ask('SELECT count(*) FROM sessions')).toEqual([['0']]);
+});
+
+test('the team queries answer', async () => {
+  const home = richHome();
+  const parts = { desk: { agent: 'claude-code' }, laptop: { agent: 'codex' } };
+  for (const [as, filter] of Object.entries(parts)) load(await exportFrom(home, { as, filter }));
+  for (const name of fs.readdirSync('warehouse/queries')) expect(run(`queries/${name}`)[0], name).not.toContain('');
+  const { calls, costUsd } = await home.totals({ agent: 'codex', since: '2026-11-01' });
+  expect(run('queries/cost-by-person.sql')).toContainEqual(['2026-11', 'laptop', `${calls}`, costUsd.toFixed(2), '0']);
+});
