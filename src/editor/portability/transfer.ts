@@ -54,7 +54,10 @@ export async function exportHistory(connection: Connection): Promise<void> {
   }
   const name = request.format === 'csv' ? 'turnmeter-export' : `turnmeter-export.${request.format}`;
   // Not in the workspace, where it could be committed by mistake.
-  const place = await vscode.window.showSaveDialog({ defaultUri: vscode.Uri.file(path.join(os.homedir(), name)) });
+  const place = await vscode.window.showSaveDialog({
+    title: 'Export History',
+    defaultUri: vscode.Uri.file(path.join(os.homedir(), name)),
+  });
   if (!place) return;
   const target = place.fsPath;
   const { totals } = await busy('Exporting history', () => connection.ask('exportHistory', { ...request, target }));

@@ -1,4 +1,5 @@
 // How much of a session's names and paths a table or an export shows.
+import { isTestFile } from '../../analysis/quality/file-kinds';
 import { hashText } from '../../io/hash';
 import { entryOf } from '../../model/collections';
 import { baseName, isWithin, resolvePath } from '../../model/paths';
@@ -33,13 +34,14 @@ const ELSEWHERE = 'elsewhere';
 
 const tagOf = (text: string) => hashText(text).toString(36).slice(-7);
 
-/** Each folder becomes a tag, so that equal paths stay equal and a file stays in its folder. */
+/** Each folder becomes a tag, so that equal paths stay equal and a file stays in its folder. A test stays a test. */
 function obscured(path: string): string {
   if (isWithin(path, ELSEWHERE)) return path;
   const names = path.split('/').filter(Boolean);
   const tags = names.map((_, i) => tagOf(names.slice(0, i + 1).join('/')));
   const kept = TELLS_NOTHING.exec(baseName(path))?.[0] ?? '';
-  return [ELSEWHERE, ...tags].join('/') + (kept === '' || kept.startsWith('.') ? kept : `/${kept}`);
+  const ending = kept.startsWith('.') ? (isTestFile(path) ? `.test${kept}` : kept) : kept && `/${kept}`;
+  return [ELSEWHERE, ...tags].join('/') + ending;
 }
 
 function remembered(show: (text: string) => string): Shown {

@@ -101,7 +101,7 @@ test("the exporter's own prices travel with the calls", async () => {
   const [home, empty] = [homeWith(new ClaudeLog().prompt().call({ model: 'in-house-1' })), scratchHome()];
   fs.mkdirSync(home.store);
   const prices = [{ model: 'in-house-1', input: 10, output: 100 }];
-  fs.writeFileSync(path.join(home.store, 'settings.json'), JSON.stringify({ prices }));
+  fs.writeFileSync(path.join(home.store, 'turnmeter.json'), JSON.stringify({ prices }));
   await importInto(empty, await exportFrom(home));
   expect(await empty.totals()).toMatchObject({ costUsd: expect.closeTo(0.02, 10), unpricedCalls: 0 });
 });
