@@ -1,13 +1,14 @@
 // An import becomes ordinary facts, under a home that is named after its person. One chunk holds all imports of a session.
-import { groupBy } from '../../model/collections';
+import { distinct, groupBy } from '../../model/collections';
 import type { Fact } from '../../model/facts';
 import { importedHome, isImported } from '../../model/imports';
 import { absorb, indexFacts } from '../../model/merge-facts';
 import type { SessionKey } from '../../model/session';
 import { interleave } from '../../readers/assemble/interleave';
 import { decodeChunk, encodeChunk } from '../../store/chunk-codec';
-import { bytesOf, type NewChunk } from '../../store/fact-packs';
-import { linkTo } from '../families';
+import { bytesOf, keysOf, type NewChunk } from '../../store/fact-packs';
+import { linkTo } from '../../store/forgetting';
+import type { Store } from '../../store/store';
 import type { History } from '../history';
 import { RequestError } from '../options';
 import { personNamed } from './person';
@@ -29,6 +30,7 @@ export interface Imported {
   readonly added: number;
   readonly updated: number;
   readonly known: number;
+  readonly forgotten: number;
   /** Whose the added and updated ones are. */
   readonly people: readonly string[];
 }
@@ -45,12 +47,21 @@ function united(earlier: Fact[], later: Fact[]): Fact[] {
   return [...groupBy(extras, ({ thread }) => thread).values()].reduce(interleave, fuller);
 }
 
-function keysOf(key: SessionKey, facts: readonly Fact[]): Float64Array {
+function keysFor(key: SessionKey, facts: readonly Fact[]): Float64Array {
   const shared = facts.filter(
     (fact) => fact.type === 'call' || fact.type === 'prompt' || (fact.type === 'mark' && fact.kind === 'compaction'),
   );
-  const colon = key.indexOf(':');
-  return Float64Array.from([linkTo(key.slice(0, colon), key.slice(colon + 1)), ...shared.map(({ id }) => id)]);
+  return Float64Array.from([linkTo(key), ...shared.map(({ id }) => id)]);
+}
+
+/** Those of these sessions that a log here tells of: their own, or a fork's. */
+function loggedAmong(store: Store, sessions: readonly ExportedSession[]): Set<SessionKey | undefined> {
+  const byLink = new Map(sessions.map(({ key }) => [linkTo(key), key]));
+  const logged = new Set<SessionKey | undefined>();
+  for (const chunks of store.chunks().values())
+    for (const chunk of chunks)
+      if (chunk.source !== SOURCE) for (const key of keysOf(chunk)) logged.add(byLink.get(key));
+  return logged;
 }
 
 /** Whether the session's own logs were read here, and cover all the time that these facts do. */
@@ -64,24 +75,34 @@ function isReadHere(history: History, key: SessionKey, facts: readonly Fact[]): 
 function addSessions(history: History, sessions: readonly ExportedSession[], as: string | undefined): Imported {
   const { store } = history;
   const stored = store.chunks();
+  const logged = loggedAmong(store, sessions);
   const chunks: NewChunk[] = [];
-  const people = new Set<string>();
+  const people = new Map<SessionKey, string>();
   for (const { key, ...session } of sessions) {
     const old = stored.get(key)?.find(({ source }) => source === SOURCE);
     const fresh = decodeChunk(session.bytes, SOURCE);
-    if (isReadHere(history, key, fresh)) continue;
+    if (logged.has(key) && isReadHere(history, key, fresh)) continue;
     const facts = old ? united(decodeChunk(bytesOf(old), SOURCE), fresh) : fresh;
     const bytes = old ? encodeChunk(facts) : session.bytes;
     const person = as ?? (old ? history.personOf(old.home) : session.person);
     const home = importedHome(person);
     if (old?.home === home && Buffer.compare(bytes, bytesOf(old)) === 0) continue;
-    chunks.push({ session: key, source: SOURCE, home, replaces: true, bytes, keys: keysOf(key, facts) });
-    people.add(person);
+    chunks.push({ session: key, source: SOURCE, home, replaces: true, bytes, keys: keysFor(key, facts) });
+    people.set(key, person);
   }
-  const updated = chunks.filter(({ session }) => stored.has(session)).length;
   if (chunks.length > 0) store.addFacts([], chunks);
-  for (const person of people) store.namePerson(importedHome(person), person);
-  return { added: chunks.length - updated, updated, known: sessions.length - chunks.length, people: [...people] };
+  // The store takes nothing of a forgotten session.
+  const taken = chunks.filter(({ session }) => store.chunks().has(session));
+  const updated = taken.filter(({ session }) => stored.has(session)).length;
+  const names = distinct(taken.map(({ session }) => people.get(session)!));
+  for (const person of names) store.namePerson(importedHome(person), person);
+  return {
+    added: taken.length - updated,
+    updated,
+    known: sessions.length - chunks.length,
+    forgotten: chunks.length - taken.length,
+    people: names,
+  };
 }
 
 /** Takes in all of an export, or none of it. */

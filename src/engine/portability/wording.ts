@@ -8,13 +8,14 @@ import type { Cell } from './tables';
 export const exportedText = (totals: Totals, target: string): string =>
   `Exported ${plural(totals.sessions, 'session')} (${plural(totals.calls, 'call')}, ${formatCost(totals)}) to ${target}.`;
 
-export function importedText({ added, updated, known, people }: Imported): string {
+export function importedText({ added, updated, known, forgotten, people }: Imported): string {
   const news = [added > 0 && plural(added, 'new session'), updated > 0 && plural(updated, 'updated session')];
   return [
     people.length > 0
       ? `Imported ${listOf(news.filter((part) => part !== false))} for ${listOf(people)}.`
       : 'Nothing new.',
     ...(known > 0 ? [`${plural(known, 'session was', 'sessions were')} in history already.`] : []),
+    ...(forgotten > 0 ? [`${plural(forgotten, 'session stays', 'sessions stay')} forgotten.`] : []),
   ].join(' ');
 }
 

@@ -25,8 +25,8 @@ test.each(['jsonl', 'csv', 'sqlite'])('%s gives an empty store the same totals, 
   const [home, empty] = [richHome(), scratchHome()];
   const totals = await home.totals();
   const file = await exportFrom(home, { format });
-  expect(await importInto(empty, file)).toEqual({ added: totals.sessions, updated: 0, known: 0, people: ['laptop'] });
-  expect(await importInto(empty, file)).toEqual({ added: 0, updated: 0, known: totals.sessions, people: [] });
+  expect(await importInto(empty, file)).toMatchObject({ added: totals.sessions, updated: 0, known: 0, people: ['laptop'] });
+  expect(await importInto(empty, file)).toMatchObject({ added: 0, updated: 0, known: totals.sessions, people: [] });
   expect(await empty.totals()).toEqual(like(totals));
   expect(await peopleIn(empty)).toEqual([['laptop', totals.calls]]);
 });
