@@ -15,6 +15,20 @@ export interface Capabilities {
   readonly endings: boolean;
 }
 
+export const EVERY_CAPABILITY: Capabilities = {
+  tokens: true,
+  cacheSplit: true,
+  reasoning: true,
+  vendorCost: true,
+  toolErrors: true,
+  edits: true,
+  compactions: true,
+  filesRead: true,
+  searches: true,
+  toolsTiedToCalls: true,
+  endings: true,
+};
+
 /** What the rest of the product may know about an agent. */
 export interface AgentProfile {
   readonly id: string;

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader, Root } from '../reader';
 import { appDataFolders, overrides } from '../shared/places';
 
@@ -36,19 +37,7 @@ export const claudeCode: Reader = {
   name: 'Claude Code',
   version: 1,
   keepsLogsDays: 30,
-  capabilities: {
-    tokens: true,
-    cacheSplit: true,
-    reasoning: true,
-    vendorCost: true,
-    toolErrors: true,
-    edits: true,
-    compactions: true,
-    filesRead: true,
-    searches: true,
-    toolsTiedToCalls: true,
-    endings: true,
-  },
+  capabilities: EVERY_CAPABILITY,
   instructionsFile: 'CLAUDE.md',
   compactCommand: '/compact',
   resumeCommand: ['claude', '--resume'],

@@ -1,23 +1,12 @@
 import path from 'node:path';
+import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader } from '../reader';
 import { clineRoots, extensionRoots, movedRoots, tasksIn } from './places';
 
 /** Roo Code is a fork of Cline, and Kilo Code one of Roo Code. */
 const family = {
   version: 1,
-  capabilities: {
-    tokens: true,
-    cacheSplit: true,
-    reasoning: false,
-    vendorCost: true,
-    toolErrors: true,
-    edits: true,
-    compactions: true,
-    filesRead: true,
-    searches: true,
-    toolsTiedToCalls: true,
-    endings: true,
-  },
+  capabilities: { ...EVERY_CAPABILITY, reasoning: false },
   instructionsFile: 'AGENTS.md',
   resumeCommand: null,
 };

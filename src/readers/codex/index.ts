@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader, Root } from '../reader';
 import { overrides } from '../shared/places';
 
@@ -21,19 +22,7 @@ export const codex: Reader = {
   id: 'codex',
   name: 'Codex',
   version: 1,
-  capabilities: {
-    tokens: true,
-    cacheSplit: true,
-    reasoning: true,
-    vendorCost: false,
-    toolErrors: true,
-    edits: true,
-    compactions: true,
-    filesRead: true,
-    searches: true,
-    toolsTiedToCalls: true,
-    endings: true,
-  },
+  capabilities: { ...EVERY_CAPABILITY, vendorCost: false },
   instructionsFile: 'AGENTS.md',
   compactCommand: '/compact',
   resumeCommand: ['codex', 'resume'],

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader, Root } from '../reader';
 import { walCompanions } from '../shared/databases';
 import { editorDataFolders } from '../shared/places';
@@ -42,19 +43,7 @@ export const copilotChat: Reader = {
   id: 'copilot-chat',
   name: 'Copilot Chat',
   version: 1,
-  capabilities: {
-    tokens: true,
-    cacheSplit: true,
-    reasoning: true,
-    vendorCost: true,
-    toolErrors: true,
-    edits: true,
-    compactions: true,
-    filesRead: true,
-    searches: true,
-    toolsTiedToCalls: true,
-    endings: true,
-  },
+  capabilities: EVERY_CAPABILITY,
   instructionsFile: '.github/copilot-instructions.md',
   compactCommand: '/compact',
   resumeCommand: null,

@@ -1,0 +1,73 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { diffSums, patchChanges } from '../../../src/readers/shared/changes';
+import { shellIntent } from '../../../src/readers/shared/shell-intent';
+import { writeSampleHome } from '../../../src/sample';
+import { expectSaneFigures, mutated, mutations } from '../../support/fuzz';
+import { scratchFolder, scratchHome } from '../../support/home';
+
+const textOf = (...units) => fc.string({ unit: fc.constantFrom(...units), size: 'medium' });
+
+test('any shell command has an intent', () => {
+  fc.assert(
+    fc.property(
+      textOf(...' \n\\\'"`$()<>|&;#=-a', '<<', 'EOF', 'bash -lc ', 'cd ', 'cat ', 'sed -i ', 'npm run '),
+      (command) => {
+        const { action, reads, writes } = shellIntent(command, '/work');
+        expect(['edit', 'check', 'look', 'other']).toContain(action);
+        expect([...reads, ...writes].every((file) => file.length > 0)).toBe(true);
+      },
+    ),
+    { numRuns: 1000 },
+  );
+});
+
+test.each(['"', "'", '$(', '\\', '(', 'a ', '<<a\n', 'bash -c '])(
+  'a command of %j a million times is read to its end',
+  (unit) => {
+    expect(shellIntent(unit.repeat(1e6), null).writes).toEqual([]);
+  },
+);
+
+test('any patch gives whole-number sums, and a diff and its inverse cancel', () => {
+  fc.assert(
+    fc.property(
+      textOf(...'+- \n\r\\né', '@@', '@@ -1,2 +3 @@\n', '*** Update File: a\n', '*** Add File: b\n'),
+      (patch) => {
+        for (const { lines } of patchChanges(patch, '/work'))
+          expect(lines === null || Number.isInteger(lines)).toBe(true);
+        const diff = `@@\n${patch}`;
+        const inverse = diff.replace(/(?<=\n)[+-]/g, (mark) => (mark === '+' ? '-' : '+'));
+        expect((diffSums(diff).lines + diffSums(inverse).lines) | 0).toBe(0);
+      },
+    ),
+    { numRuns: 500 },
+  );
+});
+
+test.each(['.claude', '.codex'])('logs under %s with any values in any fields give sane figures', async (folder) => {
+  const sample = scratchFolder();
+  writeSampleHome(sample, Date.parse('2026-11-03'));
+  const names = fs
+    .readdirSync(sample, { recursive: true })
+    .filter((name) => name.startsWith(folder) && name.endsWith('.jsonl') && !name.includes('index'));
+  const logs = names.sort().map((name) => [
+    name,
+    fs
+      .readFileSync(path.join(sample, name), 'utf8')
+      .trim()
+      .split('\n')
+      .slice(0, 40)
+      .map((line) => JSON.parse(line)),
+  ]);
+  await fc.assert(
+    fc.asyncProperty(mutations, async (changes) => {
+      const home = scratchHome();
+      for (const [name, records] of logs) home.write(name, mutated(records, changes));
+      await expectSaneFigures(home);
+    }),
+    { numRuns: 25 },
+  );
+});
