@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Home, Reader, Root } from '../reader';
 import { walCompanions } from '../shared/databases';
 import { editorDataFolders } from '../shared/places';
@@ -43,19 +44,7 @@ export const copilotCli: Reader = {
   id: 'copilot-cli',
   name: 'Copilot CLI',
   version: 1,
-  capabilities: {
-    tokens: true,
-    cacheSplit: true,
-    reasoning: true,
-    vendorCost: true,
-    toolErrors: true,
-    edits: true,
-    compactions: true,
-    filesRead: true,
-    searches: true,
-    toolsTiedToCalls: true,
-    endings: true,
-  },
+  capabilities: EVERY_CAPABILITY,
   instructionsFile: '.github/copilot-instructions.md',
   compactCommand: '/compact',
   resumeCommand: ['copilot', '--resume'],

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Home, Reader, Root } from '../reader';
 
 /** `GEMINI_CLI_HOME` stands in for the home folder, not for `.gemini`. */
@@ -19,19 +20,8 @@ export const geminiCli: Reader = {
   id: 'gemini-cli',
   name: 'Gemini CLI',
   version: 1,
-  capabilities: {
-    tokens: true,
-    cacheSplit: true,
-    reasoning: true,
-    vendorCost: false,
-    toolErrors: true,
-    edits: true,
-    compactions: true,
-    filesRead: true,
-    searches: true,
-    toolsTiedToCalls: true,
-    endings: true,
-  },
+  keepsLogsDays: 30,
+  capabilities: { ...EVERY_CAPABILITY, vendorCost: false },
   instructionsFile: 'GEMINI.md',
   compactCommand: '/compress',
   resumeCommand: ['gemini', '--resume'],

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Home, Reader, Root } from '../reader';
 import { walCompanions } from '../shared/databases';
 import { overrides } from '../shared/places';
@@ -41,19 +42,7 @@ const readerOf = (id: string, name: string, program: string): Reader => ({
   id,
   name,
   version: 1,
-  capabilities: {
-    tokens: true,
-    cacheSplit: true,
-    reasoning: true,
-    vendorCost: true,
-    toolErrors: true,
-    edits: true,
-    compactions: true,
-    filesRead: true,
-    searches: true,
-    toolsTiedToCalls: true,
-    endings: true,
-  },
+  capabilities: EVERY_CAPABILITY,
   instructionsFile: 'AGENTS.md',
   compactCommand: '/compact',
   resumeCommand: [program, '--session'],
