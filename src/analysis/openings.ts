@@ -17,7 +17,7 @@ export interface Setup {
 const TEMPLATE_WORDS = 14;
 const QUOTED_PATH = /(?<!\w)(["'`])[^"'`]*(?:[/\\]|\.\w)[^"'`]*\1/g;
 const WORD = /[^\s"'`,;:!?()[\]{}<>=…]+(?::[\\/\d][^\s"'`,;()[\]]*)?/g;
-const PATH = /[/\\]|\.\w*[a-z]|^(?:\w+file|README|LICENSE|CHANGELOG)$(?<=[A-Z].*)/;
+const PATH = /[/\\]|\.\w*[a-z]|^(?:(?:Make|Docker|Gem|Rake|Jenkins|Proc)file|README|LICENSE|CHANGELOG)$/;
 const LIST = /(<path>|<n>)(?:(?:,? and |, ?| )\1)+/g;
 
 /** A scripted prompt's opening without what a script fills in: numbers and paths. */

@@ -1,0 +1,35 @@
+import type { ClusterView } from '../../../engine/queries/prompts/clusters';
+import type { CsvCell } from '../../../format/csv';
+import { formatWork, projectNamer } from '../../../format/prompts';
+import type { Output } from '../../command';
+import type { Column } from '../../table';
+
+type Named = Pick<
+  ClusterView,
+  'fingerprint' | 'project' | 'person' | 'agent' | 'kind' | 'name' | 'opening' | 'excluded'
+>;
+
+/** Enough of an id to name it in another command. */
+export const shortened = (id: string): string => id.slice(0, 8);
+
+export const textColumn = <Row>(title: string, show: (row: Row) => string, most?: number): Column<Row> => ({
+  title,
+  show,
+  most,
+  isText: true,
+});
+
+/** The columns that tell one cluster from another. */
+export const namingColumns = (rows: readonly Named[]): Column<Named>[] => [
+  textColumn('Cluster', ({ fingerprint }) => shortened(fingerprint)),
+  textColumn('Project', projectNamer(rows), 28),
+  ...(new Set(rows.map(({ person }) => person)).size > 1 ? [textColumn<Named>('Person', ({ person }) => person)] : []),
+  textColumn('Agent', ({ agent }) => agent),
+  textColumn('Work', (row) => (row.excluded ? '[excluded] ' : '') + formatWork(row), 48),
+];
+
+export const NAMING_FIELDS = ['fingerprint', 'project', 'person', 'agent', 'opening', 'excluded'] as const;
+
+export const csvOf =
+  <Field extends string>(fields: readonly Field[], rows: readonly Record<Field, CsvCell>[]): Output['csv'] =>
+  () => [fields, ...rows.map((row) => fields.map((field) => row[field]))];

@@ -1,0 +1,121 @@
+import { InvalidArgumentError, Option } from 'commander';
+import type { Run } from '../../../engine/judging';
+import type { Plan, PlanRequest } from '../../../engine/queries/prompts/plan';
+import { planSummary, runSummary } from '../../../format/prompts';
+import { plainLine } from '../../../format/text';
+import { formatCost, plural } from '../../../format/units';
+import type { Context, Output, Register } from '../../command';
+import { bold, dim, page, table } from '../../table';
+import { namingColumns, shortened, textColumn } from './columns';
+
+const MOST = 1_000_000;
+const INTERRUPTED = 130;
+const NAME_A_JUDGE =
+  'Name one with --judge MODEL --endpoint URL, or list it for good: turnmeter prompts use MODEL --endpoint URL';
+
+interface Options extends Pick<PlanRequest, 'endpoint' | 'limit'> {
+  readonly judge?: string[];
+  readonly send?: boolean;
+  readonly request?: boolean;
+  readonly timeout?: number;
+}
+
+function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text) || Number(text) > MOST)
+    throw new InvalidArgumentError('It takes a whole number from 1 to a million.');
+  return Number(text);
+}
+
+/** Follows a refusal with the command that lifts it. */
+function withAdvice(plan: Plan): Plan {
+  const hosts = plan.judges.flatMap(({ untrustedHost }) => untrustedHost ?? []);
+  const advised = (problem: string) => {
+    const host = hosts.find((each) => problem.includes(` ${each},`));
+    return host === undefined ? problem : `${problem} To allow it: turnmeter prompts trust ${host}`;
+  };
+  return { ...plan, problems: plan.problems.map(advised) };
+}
+
+async function dryRun({ ask }: Context, plan: Plan, showsRequest = false): Promise<Output> {
+  const { judges, clusters, problems } = plan;
+  const fingerprint = judges.flatMap(({ fingerprints }) => fingerprints)[0];
+  const request = showsRequest && fingerprint ? (await ask('judgeRequest', { fingerprint }))?.text : undefined;
+  const canSend = plan.calls > 0 && problems.length === 0;
+  return {
+    json: { ...plan, sent: 0, saved: 0, request },
+    text: () =>
+      page(
+        clusters.length > 0 &&
+          table<Plan['clusters'][number]>(
+            [
+              ...namingColumns(clusters),
+              { title: 'Cost', show: formatCost },
+              textColumn('Lacks', ({ lacks }) => lacks.join(', ')),
+            ],
+            clusters,
+          ),
+        [
+          bold(planSummary(plan)),
+          ...judges.map(({ model, fingerprints, destination }) =>
+            plainLine(`${model}: ${plural(fingerprints.length, 'call')} to ${destination}`),
+          ),
+        ].join('\n'),
+        judges.length === 0 && NAME_A_JUDGE,
+        ...problems.map((problem) => `A run would stop: ${plainLine(problem)}`),
+        request && `${bold('The first request')}\n\n${request.replace(/\S.*/g, plainLine).trimEnd()}`,
+        dim(
+          `This was a dry run, and nothing was sent.${canSend ? ' --request shows the first request; --send sends.' : ''}`,
+        ),
+      ),
+  };
+}
+
+async function send({ ask, engine }: Context, plan: Plan, timeout: number | undefined): Promise<Output> {
+  const { runJudges } = await import('../../../engine/judging');
+  const isKept = engine.history.options.store !== null;
+  const stop = new AbortController();
+  const cancel = () => stop.abort();
+  const onProgress = (model: string, { sent }: Run) => {
+    if (process.stderr.isTTY) process.stderr.write(`\r\x1b[KAsking ${plainLine(model)}: ${sent + 1} of ${plan.calls}`);
+  };
+  process.once('SIGINT', cancel);
+  const problems = plan.judges.length === 0 ? [`There is no judge. ${NAME_A_JUDGE}`] : plan.problems;
+  const options = { signal: stop.signal, timeoutMs: timeout && 1000 * timeout, onProgress };
+  const run = await runJudges(ask, { ...plan, problems }, options).finally(() => {
+    process.off('SIGINT', cancel);
+    if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+  });
+
+  for (const { fingerprint, message } of run.failures)
+    console.error(`turnmeter: on cluster ${shortened(fingerprint)}, ${plainLine(message)}`);
+  if (run.cancelled || run.failures.length > 0) process.exitCode = run.cancelled ? INTERRUPTED : 1;
+  const next =
+    run.pending > 0
+      ? 'Run this again for the rest.'
+      : 'Next: `turnmeter prompts verdicts` and `turnmeter prompts tiers`.';
+  return {
+    json: run,
+    text: () => page(runSummary(run), dim(isKept ? next : 'They are not kept: that takes --store.')),
+  };
+}
+
+export const judge: Register = (group, answering) =>
+  group
+    .command('judge')
+    .description('list what the judges would be asked; with --send, ask them')
+    .option('--send', 'send the requests')
+    .addOption(new Option('--request', 'show the first request whole').conflicts('send'))
+    .option('--judge <model>', 'this judge in place of the listed ones; repeatable', (model, all: string[] = []) => [
+      ...all,
+      model,
+    ])
+    .option('--endpoint <url>', 'an OpenAI-compatible endpoint, such as http://localhost:11434/v1')
+    .option('--limit <n>', 'at most so many calls to each judge', count)
+    .option('--timeout <seconds>', 'how long to wait for one answer (default: 180)', count)
+    .action(
+      answering(async (context, options: Options) => {
+        const { judge: judges, endpoint, limit } = options;
+        const plan = withAdvice(await context.ask('judgePlan', { filter: context.filter, judges, endpoint, limit }));
+        return options.send ? send(context, plan, options.timeout) : dryRun(context, plan, options.request);
+      }),
+    );

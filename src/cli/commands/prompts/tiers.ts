@@ -1,0 +1,64 @@
+import type { TierRow } from '../../../engine/queries/prompts/tiers';
+import { formatAnswer, formatCluster } from '../../../format/prompts';
+import { plainLine } from '../../../format/text';
+import { API_PRICES_NOTE, formatCount, formatUsd, UNKNOWN } from '../../../format/units';
+import type { Register } from '../../command';
+import { bold, dim, page, table, type Column } from '../../table';
+import { csvOf, NAMING_FIELDS, namingColumns, shortened, textColumn } from './columns';
+import { NOT_JUDGED, unjudgedNote } from './verdicts';
+
+const COLUMNS: Column<TierRow>[] = [
+  textColumn('Tier', ({ judgement }) => formatAnswer(judgement, 'tier')),
+  textColumn("Tier's model", ({ tierModel }) => tierModel ?? UNKNOWN),
+  { title: 'Requests', show: ({ requests }) => formatCount(requests) },
+  { title: 'Heavier', show: ({ heavier }) => formatCount(heavier) },
+  { title: 'Saving', show: ({ savingUsd }) => formatUsd(savingUsd) },
+  { title: 'Lighter', show: ({ lighter }) => formatCount(lighter) },
+];
+
+const switchText = (row: TierRow) =>
+  row.switch &&
+  [
+    plainLine(`${shortened(row.fingerprint)} ${formatCluster(row)}`),
+    `  ${bold(plainLine(row.switch.line))}  ${dim(plainLine(row.switch.where))}`,
+  ].join('\n');
+
+export const tiers: Register = (group, answering) =>
+  group
+    .command('tiers')
+    .description('where a cheaper model would do, for how many dollars, and how to switch')
+    .action(
+      answering(async ({ ask, filter }) => {
+        const answer = await ask('promptTiers', { filter });
+        const { clusters: rows, savingUsd, unjudged } = answer;
+        return {
+          json: answer,
+          csv: csvOf(
+            [
+              ...NAMING_FIELDS,
+              'tier',
+              'tierModel',
+              'requests',
+              'costUsd',
+              'heavier',
+              'savingUsd',
+              'lighter',
+              'line',
+              'file',
+            ],
+            rows.map((row) => ({ ...row, line: row.switch?.line ?? null, file: row.switch?.file ?? null })),
+          ),
+          text: () =>
+            rows.length === 0
+              ? NOT_JUDGED
+              : page(
+                  table<TierRow>([...namingColumns(rows), ...COLUMNS], rows),
+                  savingUsd !== null &&
+                    bold(`On their tiers' models, the same tokens would have cost ${formatUsd(savingUsd)} less.`),
+                  ...rows.map(switchText),
+                  unjudgedNote(unjudged),
+                  dim(`Lighter requests ran on a weaker model than the judges advise. ${API_PRICES_NOTE}`),
+                ),
+        };
+      }),
+    );

@@ -1,0 +1,62 @@
+import { formatAnswer, formatCluster, QUESTIONS, SPLIT_NOTE } from '../../../format/prompts';
+import { plainLine } from '../../../format/text';
+import { formatCost, plural, UNKNOWN } from '../../../format/units';
+import { distinct } from '../../../model/collections';
+import type { Register } from '../../command';
+import { bold, dim, page, table, type Column } from '../../table';
+import { csvOf, NAMING_FIELDS, namingColumns, shortened, textColumn } from './columns';
+
+export const NOT_JUDGED =
+  'No cluster in this selection has a verdict. `turnmeter prompts judge` shows how to get them.\n';
+
+export const unjudgedNote = (count: number): string | false =>
+  count > 0 && `${plural(count, 'more cluster has', 'more clusters have')} no verdict.`;
+
+export const verdicts: Register = (group, answering) =>
+  group
+    .command('verdicts')
+    .description("the judges' consensus on each cluster")
+    .option('--compare', "set the judges' answers side by side")
+    .option('--reasons', 'add their sentences')
+    .action(
+      answering(async ({ ask, filter }, { compare, reasons }: { compare?: boolean; reasons?: boolean }) => {
+        const all = (await ask('promptClusters', { filter })).clusters;
+        const rows = all.flatMap(({ judgement, ...cluster }) => (judgement ? { ...cluster, ...judgement } : []));
+        type Row = (typeof rows)[number];
+
+        const answersOf = (judge: string) =>
+          textColumn<Row>(plainLine(judge), (row) => {
+            const verdict = row.verdicts.find((each) => each.judge === judge);
+            return verdict ? QUESTIONS.map(([question]) => verdict[question]).join(' / ') : UNKNOWN;
+          });
+        const columns: Column<Row>[] = [
+          ...namingColumns(rows),
+          { title: 'Cost', show: formatCost },
+          { title: 'Judges', show: ({ judges }) => String(judges) },
+          ...QUESTIONS.map(([question, label]) => textColumn<Row>(label, (row) => formatAnswer(row, question))),
+          ...(compare ? distinct(rows.flatMap((row) => row.verdicts.map(({ judge }) => judge))).map(answersOf) : []),
+        ];
+        const reasonsOf = (row: Row) =>
+          [
+            bold(plainLine(`${shortened(row.fingerprint)} ${formatCluster(row)}`)),
+            ...row.verdicts.map(({ judge, reason }) => `  ${plainLine(`${judge}: ${reason}`)}`),
+          ].join('\n');
+
+        return {
+          json: { clusters: rows },
+          csv: csvOf(
+            [...NAMING_FIELDS, 'costUsd', 'judges', 'inScope', 'tier', 'activity', 'split'],
+            rows.map((row) => ({ ...row, split: row.split.join(' ') })),
+          ),
+          text: () =>
+            rows.length === 0
+              ? NOT_JUDGED
+              : page(
+                  table(columns, rows),
+                  rows.some(({ split }) => split.length > 0) && dim(SPLIT_NOTE),
+                  ...(reasons ? rows.map(reasonsOf) : []),
+                  unjudgedNote(all.length - rows.length),
+                ),
+        };
+      }),
+    );

@@ -1,0 +1,37 @@
+// The editor's own language models as judges.
+import * as vscode from 'vscode';
+import { JudgeError, type Judge } from '../../engine/judging';
+
+const JUSTIFICATION = 'Turnmeter asks which tier of model your kinds of agent work need.';
+
+export const judgeName = ({ vendor, id }: vscode.LanguageModelChat): string => `${vendor}/${id}`;
+
+export function editorJudge(name: string): Judge {
+  let model: vscode.LanguageModelChat | undefined;
+  return {
+    async check() {
+      model = (await vscode.lm.selectChatModels({ vendor: name.split('/')[0] })).find(
+        (each) => judgeName(each) === name,
+      );
+      if (!model) throw new JudgeError('stop', 'is unknown to this editor. Is its provider installed, and signed in?');
+    },
+
+    async ask(request, signal) {
+      const cancellation = new vscode.CancellationTokenSource();
+      signal.addEventListener('abort', () => cancellation.cancel(), { once: true });
+      try {
+        const messages = [vscode.LanguageModelChatMessage.User(request)];
+        const response = await model!.sendRequest(messages, { justification: JUSTIFICATION }, cancellation.token);
+        let reply = '';
+        for await (const text of response.text) reply += text;
+        return reply;
+      } catch (error) {
+        // No permission, no quota or no such model: the run reports these and leaves the judge.
+        if (error instanceof vscode.LanguageModelError && error.code !== 'Unknown') throw error;
+        throw new JudgeError('busy', `failed (${(error as Error).message}).`);
+      } finally {
+        cancellation.dispose();
+      }
+    },
+  };
+}

@@ -1,0 +1,40 @@
+// Changes to an agent's commands and subagents. Each is an ordinary edit, for the user to save or undo.
+import fs from 'node:fs';
+import * as vscode from 'vscode';
+import { copy, inform } from '../notices';
+import type { Scene } from './actions';
+import { modelLineEdit } from './model-line';
+
+export async function proposeSwitch({ connection, filter }: Scene, fingerprint: string): Promise<void> {
+  const { clusters } = await connection.ask('promptTiers', { filter });
+  const change = clusters.find((cluster) => cluster.fingerprint === fingerprint)?.switch;
+  if (!change) throw new Error('There is nothing to switch here any more.');
+  if (change.file === null) return copy(change.line);
+
+  const editor = await vscode.window.showTextDocument(vscode.Uri.file(change.file), { preview: false });
+  const { document } = editor;
+  const rangeOf = (start: number, end: number) =>
+    new vscode.Range(document.positionAt(start), document.positionAt(end));
+  const { start, end, text } = modelLineEdit(document.getText(), change.line, change.file);
+  if (document.getText(rangeOf(start, end)) === text) inform('This file has that line already.');
+  else await editor.edit((edit) => edit.replace(rangeOf(start, end), text));
+  const at = document.getText().indexOf(change.line, start);
+  const line = rangeOf(at, at + change.line.length);
+  editor.selection = new vscode.Selection(line.start, line.end);
+  editor.revealRange(line);
+}
+
+export async function draftCommand({ connection, filter }: Scene, id: string): Promise<void> {
+  const reusable = (await connection.ask('promptRepeats', { filter, id })).repeats[0]?.reusable;
+  if (!reusable) throw new Error("That prompt's logs are gone.");
+  const file = vscode.Uri.file(reusable.file);
+  if (fs.existsSync(reusable.file)) {
+    await vscode.window.showTextDocument(file);
+    return inform(`${reusable.call} is there already.`);
+  }
+  // Untitled, but with its path: nothing is on disk until it is saved.
+  const editor = await vscode.window.showTextDocument(file.with({ scheme: 'untitled' }), { preview: false });
+  if (editor.document.getText() === '')
+    await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), reusable.text));
+  inform(`Save this file, and the prompt is ${reusable.call}`);
+}

@@ -1,0 +1,33 @@
+import * as vscode from 'vscode';
+import type { Plan } from '../../engine/queries/prompts/plan';
+import type { Connection } from '../connection';
+
+const ADDRESS = vscode.Uri.from({ scheme: 'turnmeter-judges', path: '/Requests to judges.txt' });
+
+/** Shows all that a run would send, as a document that can't be edited. */
+export class Preview implements vscode.Disposable {
+  private text = '';
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  private readonly provider = vscode.workspace.registerTextDocumentContentProvider(ADDRESS.scheme, {
+    onDidChange: this.changed.event,
+    provideTextDocumentContent: () => this.text,
+  });
+
+  constructor(private readonly connection: Connection) {}
+
+  async show({ clusters }: Plan): Promise<void> {
+    const parts = ['Nothing has been sent. Each request is shown whole, under the judges that would get it.\n'];
+    for (const { fingerprint, lacks } of clusters) {
+      const request = await this.connection.ask('judgeRequest', { fingerprint });
+      if (request) parts.push(`======== To ${lacks.join(', ')}\n\n${request.text}`);
+    }
+    this.text = parts.join('\n');
+    this.changed.fire(ADDRESS);
+    await vscode.window.showTextDocument(ADDRESS, { viewColumn: vscode.ViewColumn.Beside });
+  }
+
+  dispose(): void {
+    this.provider.dispose();
+    this.changed.dispose();
+  }
+}

@@ -1,0 +1,86 @@
+import * as vscode from 'vscode';
+import { runJudges, type Run } from '../../engine/judging';
+import type { Plan } from '../../engine/queries/prompts/plan';
+import { planSummary, runSummary } from '../../format/prompts';
+import { truncate } from '../../format/text';
+import { plural } from '../../format/units';
+import { distinct } from '../../model/collections';
+import { literal } from '../literal';
+import { inform, notify } from '../notices';
+import type { Scene } from './actions';
+import { editorJudge } from './editor-judge';
+import { addJudge, consentName, keyName } from './judges';
+
+const SAMPLE_LENGTH = 600;
+const MOST_FAILURES_TOLD = 3;
+const SEND = 'Send';
+const SHOW = 'Show All Requests';
+
+let isRunning = false;
+
+/** The first send to a judge needs a yes, given with the words in view. */
+async function hasConsent({ context: { globalState }, connection, preview }: Scene, plan: Plan): Promise<boolean> {
+  const first = plan.judges.filter((judge) => judge.fingerprints.length > 0 && !globalState.get(consentName(judge)));
+  if (first.length === 0) return true;
+  const request = await connection.ask('judgeRequest', { fingerprint: first[0]!.fingerprints[0]! });
+  const data = /<data>\n([^]*)<\/data>/.exec(request?.text ?? '')?.[1] ?? '';
+  const detail = [
+    ...first.map(
+      ({ model, fingerprints, destination }) =>
+        `${model} gets ${plural(fingerprints.length, 'request')}, at ${destination}.`,
+    ),
+    "Each has fixed questions, a project's name, a cluster's figures, and the start of its instructions and of up to " +
+      'three prompts. Secrets are masked where they are recognised. The first one has:',
+    truncate(data.replace(/\s*\n\s*/g, ' '), SAMPLE_LENGTH),
+    'You will not be asked again for these judges.',
+  ].join('\n\n');
+  const choice = await vscode.window.showWarningMessage(
+    'Send samples of your prompts?',
+    { modal: true, detail },
+    SEND,
+    SHOW,
+  );
+  if (choice === SHOW) await preview.show(plan);
+  if (choice !== SEND) return false;
+  for (const judge of first) await globalState.update(consentName(judge), true);
+  return true;
+}
+
+function runWithProgress({ context, connection }: Scene, plan: Plan): Thenable<Run> {
+  const options = { location: vscode.ProgressLocation.Notification, title: 'Judging prompts', cancellable: true };
+  return vscode.window.withProgress(options, (progress, token) => {
+    const stop = new AbortController();
+    token.onCancellationRequested(() => stop.abort());
+    return runJudges(connection.ask, plan, {
+      signal: stop.signal,
+      editorJudge,
+      storedKey: (judge) => context.secrets.get(keyName(judge)),
+      onProgress(model, { sent }) {
+        progress.report({
+          message: literal(`${sent + 1} of ${plan.calls}, ${model}`),
+          increment: sent && 100 / plan.calls,
+        });
+        connection.announceChange();
+      },
+    });
+  });
+}
+
+async function planAndRun(scene: Scene): Promise<void> {
+  const plan = await scene.connection.ask('judgePlan', { filter: scene.filter, inEditor: true });
+  if (plan.problems.length > 0) throw new Error(`Nothing was sent. ${plan.problems.join(' ')}`);
+  if (plan.judges.length === 0) return (await addJudge(scene)) ? planAndRun(scene) : undefined;
+  if (plan.calls === 0) return inform(planSummary(plan));
+  if (!(await hasConsent(scene, plan))) return;
+
+  const run = await runWithProgress(scene, plan);
+  const failures = distinct(run.failures.map(({ message }) => message)).slice(0, MOST_FAILURES_TOLD);
+  const next = run.pending > 0 ? 'Send again for the rest.' : "The report's Prompts tab shows what to change.";
+  notify({ message: [runSummary(run), ...failures, next].join(' '), isWarning: failures.length > 0 });
+}
+
+export async function send(scene: Scene): Promise<void> {
+  if (isRunning) return inform('The judges are being asked already.');
+  isRunning = true;
+  await planAndRun(scene).finally(() => (isRunning = false));
+}

@@ -1,0 +1,91 @@
+// The clusters as they stand, built on demand and kept until the facts, the settings, the day or the file change.
+import fs from 'node:fs';
+import { addDays, type Day } from '../../../model/calendar';
+import type { SessionKey } from '../../../model/session';
+import { build, dropWordsOf, storedExemplars, type Built } from '../../../prompts/build';
+import { clustersOf, type Cluster } from '../../../prompts/clusters';
+import { digestOf } from '../../../prompts/digest';
+import type { ExemplarPart } from '../../../prompts/exemplar';
+import { judgePrompt } from '../../../prompts/judges/request';
+import type { Tables } from '../../../prompts/tables';
+import { durationsIn, judgementsIn, type Judgement } from '../../../prompts/verdict-table';
+import type { History } from '../../history';
+import { RequestError } from '../../options';
+import { damagedCopies, databaseStamp, withTables } from './database';
+import { requestsIn } from './requests';
+import { faultsIn, promptSetting } from './settings';
+
+export interface Analysis {
+  readonly clusters: readonly Cluster[];
+  /** The first day that is retained. Null where nothing is stored, and so nothing needs dropping. */
+  readonly since: Day | null;
+  readonly prompt: string;
+  readonly promptHash: string;
+  /** These two are by fingerprint. */
+  readonly exemplars: ReadonlyMap<string, readonly ExemplarPart[]>;
+  readonly judgements: ReadonlyMap<string, Judgement>;
+  readonly durations: ReadonlyMap<string, number>;
+  readonly built: Built;
+}
+
+interface Update {
+  readonly startsOver?: boolean;
+  readonly without?: readonly SessionKey[];
+  /** A change to make first. */
+  readonly change?: (tables: Tables) => void;
+}
+
+const latest = new WeakMap<History, { analysis: Analysis; rollups: unknown; stamp: unknown }>();
+
+function retainedSince(history: History): Day | null {
+  if (history.options.store === null) return null;
+  // The default could be shorter than what was meant, and would drop verdicts for a slip of the hand.
+  const [fault] = faultsIn(history, ['retentionDays']);
+  if (fault) throw new RequestError(`${fault} The prompt analysis waits until that is mended.`);
+  return addDays(history.calendar.dayOf(history.now()), 1 - promptSetting(history, 'retentionDays'));
+}
+
+export async function analysisOf(
+  history: History,
+  { startsOver = false, without, change }: Update = {},
+): Promise<Analysis> {
+  const { calendar } = history;
+  const since = retainedSince(history);
+  const prompt = judgePrompt(promptSetting(history, 'scope'));
+  const rollups = history.rollups('requests');
+  const last = latest.get(history);
+  const known = last?.rollups === rollups && last.analysis.since === since && !without ? last.analysis : null;
+  if (known?.prompt === prompt && last!.stamp === databaseStamp(history) && !startsOver && !change) return known;
+
+  const from = since === null ? 0 : calendar.startOf(since);
+  const leftOut = new Set(without);
+  const sessions = [...rollups.keys()].filter((key) => !leftOut.has(key));
+  const clusters = known?.clusters ?? clustersOf(requestsIn(history, sessions).filter(({ time }) => time >= from));
+  const promptHash = digestOf(prompt);
+  const { result, stamp } = await withTables(history, async (tables) => {
+    change?.(tables);
+    const built = await build(tables, { clusters, calendar, from, promptHash, logs: history, startsOver });
+    return {
+      built,
+      exemplars: storedExemplars(tables),
+      judgements: judgementsIn(tables),
+      durations: durationsIn(tables),
+    };
+  });
+  const analysis = { clusters, since, prompt, promptHash, ...result };
+  if (without) latest.delete(history);
+  else latest.set(history, { analysis, rollups, stamp });
+  return analysis;
+}
+
+/**
+ * Removes all that the analysis has from these sessions: their figures, the exemplars with their words, and the
+ * verdicts that saw those. Unless the sessions leave history too, the next build takes them in again.
+ */
+export async function forgetPrompts(history: History, sessions: readonly SessionKey[]): Promise<void> {
+  if (sessions.length === 0) return;
+  if (databaseStamp(history) !== undefined)
+    await analysisOf(history, { without: sessions, change: (tables) => dropWordsOf(tables, sessions) });
+  // There is no telling whose words these hold.
+  for (const file of damagedCopies(history)) fs.rmSync(file, { force: true });
+}

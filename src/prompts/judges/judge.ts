@@ -1,0 +1,32 @@
+/** A judge as the user lists it. With no endpoint it is one of the editor's models, named `vendor/id`. */
+export interface JudgeSetting {
+  readonly model: string;
+  readonly endpoint?: string;
+  /** The environment variable that holds the endpoint's key. */
+  readonly keyVariable?: string;
+}
+
+export interface Judge {
+  /** Throws unless the model is known and may be sent to. It sends nothing of the user's. */
+  check(signal: AbortSignal): Promise<void>;
+  ask(request: string, signal: AbortSignal): Promise<string>;
+}
+
+/**
+ * - `answer`: this request got nothing usable, and the next may.
+ * - `busy`: worth another try after a wait.
+ * - `stop`: no further request to this judge would fare better.
+ */
+export type Trouble = 'answer' | 'busy' | 'stop';
+
+/** Its message continues a sentence that begins with the judge's name. */
+export class JudgeError extends Error {
+  constructor(
+    readonly trouble: Trouble,
+    message: string,
+    /** How long the judge asks to be left alone. */
+    readonly waitMs: number | null = null,
+  ) {
+    super(message);
+  }
+}

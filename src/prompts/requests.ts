@@ -1,0 +1,103 @@
+import type { Setup } from '../analysis/openings';
+import type { PromptRole, SessionRequests } from '../analysis/requests';
+import { descending, entryOf } from '../model/collections';
+import type { Hash } from '../model/facts';
+import type { LogPosition, SessionKey } from '../model/session';
+import { addUsage, noUsage, unpackBucket, type Bucket, type Usage } from '../model/totals';
+
+/** Whose work a session is. */
+export interface Owner {
+  readonly session: SessionKey;
+  readonly project: string | null;
+  readonly person: string;
+  readonly agent: string;
+  readonly home: string;
+}
+
+export interface Prompt extends LogPosition {
+  readonly role: PromptRole;
+  readonly hash: Hash;
+  readonly bytes: number;
+}
+
+export interface Request {
+  readonly owner: Owner;
+  /** Its place among its session's requests. */
+  readonly index: number;
+  readonly setup: Setup;
+  readonly prompt: Prompt | null;
+  /** The quarter of an hour of its first call. */
+  readonly time: number;
+  /** The one that made most of its calls. */
+  readonly model: string;
+  readonly buckets: readonly Bucket[];
+  /** Whether its prompt also went to another model, within its cluster. */
+  readonly isPaired: boolean;
+}
+
+function mainModel(buckets: readonly Bucket[]): string {
+  if (buckets.length === 1) return buckets[0]!.model;
+  const calls = new Map<string, number>();
+  for (const bucket of buckets) calls.set(bucket.model, (calls.get(bucket.model) ?? 0) + bucket.calls);
+  return [...calls].sort((a, b) => b[1] - a[1])[0]![0];
+}
+
+export const unpackRequests = (owner: Owner, { setups, sources, requests }: SessionRequests): Request[] =>
+  requests.map(([setup, prompt, usage], index) => {
+    const buckets = usage.map(unpackBucket);
+    return {
+      owner,
+      index,
+      setup: setups[setup]!,
+      prompt: prompt && {
+        role: prompt[0],
+        hash: prompt[1],
+        bytes: prompt[2],
+        source: sources[prompt[3]]!,
+        position: prompt[4],
+      },
+      time: buckets[0]!.time,
+      model: mainModel(buckets),
+      buckets,
+      isPaired: false,
+    };
+  });
+
+/** Each request with only the buckets that pass, and none that is left with nothing. */
+export const narrowed = (requests: readonly Request[], passes: (bucket: Bucket, owner: Owner) => boolean): Request[] =>
+  requests.flatMap((request) => {
+    const buckets = request.buckets.filter((bucket) => passes(bucket, request.owner));
+    if (buckets.length === request.buckets.length) return request;
+    return buckets.length === 0 ? [] : { ...request, buckets, time: buckets[0]!.time, model: mainModel(buckets) };
+  });
+
+export interface Figures extends Pick<Usage, 'calls' | 'tokens' | 'costUsd' | 'unpricedCalls' | 'partialCalls'> {
+  readonly requests: number;
+  readonly paired: number;
+  /** Most requests first. */
+  readonly models: readonly { readonly model: string; readonly requests: number }[];
+}
+
+export function figuresOf(requests: readonly Request[]): Figures {
+  const usage = noUsage();
+  const models = new Map<string, { model: string; requests: number }>();
+  for (const { model, buckets } of requests) {
+    entryOf(models, model, () => ({ model, requests: 0 })).requests++;
+    for (const bucket of buckets) addUsage(usage, bucket);
+  }
+  const { calls, tokens, costUsd, unpricedCalls, partialCalls } = usage;
+  return {
+    requests: requests.length,
+    paired: requests.filter(({ isPaired }) => isPaired).length,
+    calls,
+    tokens,
+    costUsd,
+    unpricedCalls,
+    partialCalls,
+    models: [...models.values()].sort((a, b) => descending(a.requests, b.requests)),
+  };
+}
+
+/** The lower one of two in the middle, so that it is a value that occurs. */
+export const median = (values: readonly number[]): number | null =>
+  values.toSorted((a, b) => a - b)[(values.length - 1) >> 1] ?? null;
