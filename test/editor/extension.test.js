@@ -2,8 +2,19 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { claudeSession, DAY_MS, shareSettings } from './fixture.js';
-import { choicesOf, currentAsMarkdown, eventually, home, messagesOf, rowOf, run, workspace } from './support.js';
+import { startPriceServer } from '../support/price-server.js';
+import { claudeSession, DAY_MS, shareSettings, storeIn } from './fixture.js';
+import {
+  choicesOf,
+  currentAsMarkdown,
+  eventually,
+  home,
+  intercept,
+  messagesOf,
+  rowOf,
+  run,
+  workspace,
+} from './support.js';
 
 const set = (name, value, target = vscode.ConfigurationTarget.Global) =>
   vscode.workspace.getConfiguration('turnmeter').update(name, value, target);
@@ -93,6 +104,35 @@ describe('settings', () => {
     );
     assert.equal(warnings.length, 1);
     assert.match(warnings[0], /budgets\.day takes dollars above zero, not "ten"/);
+  });
+
+  it("keeps a plan's price where the command line finds it", async () => {
+    const answers = ['$200', '15'];
+    const choose = (agents) => Promise.resolve(agents.filter(({ label }) => label === 'Claude Code'));
+    await intercept('showQuickPick', choose, () =>
+      intercept(
+        'showInputBox',
+        () => Promise.resolve(answers.shift()),
+        () => run('setPlan'),
+      ),
+    );
+    const { plans } = JSON.parse(fs.readFileSync(path.join(storeIn(home), 'turnmeter.json'), 'utf8'));
+    assert.deepEqual(plans, [{ agents: ['claude-code'], usd: 200, renewalDay: 15 }]);
+  });
+
+  it('downloads prices once a day when told to, without a word', async () => {
+    const mock = await startPriceServer();
+    const addSession = (id, model) => claudeSession(home, { id, model, cwd: home, title: id, ago: 2 * DAY_MS }).call();
+    const messages = await messagesOf(async (shown) => {
+      share({ priceUpdates: { daily: true, url: mock.url } });
+      await eventually(() => assert.ok(fs.existsSync(path.join(storeIn(home), 'catalog.json'))));
+      addSession('listed', 'claude-nova-9');
+      addSession('unlisted', 'in-house-1');
+      await eventually(() => assert.ok(shown.length > 0));
+    }).finally(mock.stop);
+    assert.deepEqual(messages, ['Turnmeter has no price for in-house-1, so totals leave out those calls.']);
+    assert.equal((await rowOf('listed')).session.cost.costUsd.toFixed(2), '0.30');
+    assert.equal(mock.requests.length, 1);
   });
 
   it('regroups days in the chosen zone', async () => {

@@ -3,6 +3,7 @@ import { billingMonthAround } from '../../../src/analysis/limits/periods';
 import { budgetMessage, gaugesOf } from '../../../src/format/limits';
 import { noUsage } from '../../../src/model/totals';
 import { scratchHome } from '../../support/home.js';
+import { Events } from '../readers/copilot-cli/logs.js';
 import { at, callsAt, share, withLimits } from './support.js';
 
 const line = ({ label, figure, details }) => [label, figure, ...details].join(' | ');
@@ -108,6 +109,19 @@ describe('plans', () => {
     expect(await shown(home, '10:00')).toEqual(['Claude Code this month | $640.00 | at API prices on a $200 plan']);
     home.cli('limits', 'plan', 'claude-code', 'none');
     expect(await shown(home, '10:00')).toEqual([]);
+  });
+
+  test("this month's credits show with no plan set, and beside a plan's price", async () => {
+    const home = scratchHome();
+    new Events().prompt().call('a', [1000, 0, 100], { credits: 250 }).writeTo(home);
+    expect(await shown(home, '2026-06-02T10:00')).toEqual([
+      expect.stringMatching(/ this month \| 250 credits \| \$2\.50$/),
+    ]);
+    expect(await shown(home, '2026-07-01T10:00')).toEqual([]);
+    share(home, { plans: [{ agents: ['copilot-cli', 'copilot-chat'], usd: 39 }] });
+    expect(await shown(home, '2026-06-02T10:00')).toEqual([
+      expect.stringMatching(/Chat this month \| 250 credits \| \$2\.50 on a \$39 plan$/),
+    ]);
   });
 
   test('billed credits come first, and apart from estimates', () => {
