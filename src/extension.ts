@@ -6,6 +6,7 @@ import { registerLimits } from './editor/limits';
 import { registerForget } from './editor/forget';
 import { registerLogText } from './editor/log-text';
 import { registerPanel } from './editor/panel';
+import { registerPortability } from './editor/portability';
 import { registerPrices } from './editor/prices';
 import { registerSessionCommands } from './editor/session-commands';
 import { Settings } from './editor/settings';
@@ -31,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerSessionCommands(connection, status, panel),
     registerLimits(connection),
     registerPrices(connection),
+    registerPortability(context, connection),
     registerDoctor(connection, settings),
     registerForget(connection),
     registerLogText(),

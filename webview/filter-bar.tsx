@@ -21,7 +21,12 @@ const SPANS = [
 export const formatSpan = ({ since, until }: Span): string =>
   since === until ? (since ?? '') : `${since ?? 'The start'} to ${until ?? 'today'}`;
 
-export const STACKINGS: Record<Stacking, string> = { agent: 'Agent', model: 'Model', project: 'Project' };
+export const STACKINGS: Record<Stacking, string> = {
+  agent: 'Agent',
+  model: 'Model',
+  project: 'Project',
+  person: 'Person',
+};
 
 const narrow = (by: Filter) => go({ filter: narrowed(by) });
 
@@ -37,18 +42,21 @@ export function FilterBar({ filter }: { filter: Filter }) {
   const choices = useQuery('choices', {}).answer;
   const { since, until, ...others } = filter;
 
+  const hasPeople = filter.person !== undefined || (choices?.person.length ?? 0) > 1;
+  const offered = (Object.keys(STACKINGS) as Stacking[]).filter((by) => by !== 'person' || hasPeople);
+
   function optionsOf(by: Stacking): Option<string | undefined>[] {
     const options = (choices?.[by] ?? []).map(({ key, name }) => ({ value: key, label: name }));
     const chosen = filter[by];
     if (chosen !== undefined && !options.some(({ value }) => value === chosen))
       options.push({ value: chosen, label: by === 'project' ? formatProject(chosen || null) : chosen });
-    return [{ value: undefined, label: `All ${by}s` }, ...options];
+    return [{ value: undefined, label: by === 'person' ? 'Everyone' : `All ${by}s` }, ...options];
   }
 
   return (
     <div class="row filters" role="group" aria-label="Filters">
       <SpanSelect since={since} until={until} />
-      {(Object.keys(STACKINGS) as Stacking[]).map((by) => (
+      {offered.map((by) => (
         <Select
           key={by}
           label={STACKINGS[by]}
@@ -59,9 +67,6 @@ export function FilterBar({ filter }: { filter: Filter }) {
       ))}
       {filter.branch !== undefined && (
         <Chip label={`Branch: ${filter.branch || 'none'}`} onRemove={() => narrow({ branch: undefined })} />
-      )}
-      {filter.person !== undefined && (
-        <Chip label={`Person: ${filter.person}`} onRemove={() => narrow({ person: undefined })} />
       )}
       {filter.folders && <Chip label="This workspace" onRemove={() => narrow({ folders: undefined })} />}
       {Object.values(others).some((value) => value !== undefined) && (

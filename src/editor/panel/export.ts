@@ -1,6 +1,6 @@
 import os from 'node:os';
 import * as vscode from 'vscode';
-import { toCsv, type CsvCell } from '../../format/csv';
+import { BYTE_ORDER_MARK, toCsv, type CsvCell } from '../../format/csv';
 
 /** Asks where, and saves a table there. */
 export async function exportCsv(name: string, header: string[], rows: CsvCell[][]): Promise<void> {
@@ -10,6 +10,6 @@ export async function exportCsv(name: string, header: string[], rows: CsvCell[][
     filters: { CSV: ['csv'] },
   });
   if (!file) return;
-  await vscode.workspace.fs.writeFile(file, Buffer.from(toCsv(header, rows)));
+  await vscode.workspace.fs.writeFile(file, Buffer.from(BYTE_ORDER_MARK + toCsv(header, rows)));
   vscode.window.setStatusBarMessage('Saved the table as CSV.', 4000);
 }

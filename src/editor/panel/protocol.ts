@@ -40,7 +40,7 @@ const REQUESTS = {
   diagnose: z.object({ session }),
   excerpts: z.object({ places: z.array(place) }),
   openings: z.object({ session }),
-  overview: z.object({ filter, stackBy: z.enum(['agent', 'model', 'project']) }),
+  overview: z.object({ filter, stackBy: z.enum(['agent', 'model', 'project', 'person']) }),
   standingCosts: z.object({ filter }),
   wasteReport: z.object({ filter, kind: text, category: z.optional(z.enum(['waste', 'advice'])), ...paging }),
 } satisfies { [N in QueryName]?: z.ZodMiniType<RequestOf<N>> };

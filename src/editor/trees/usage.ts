@@ -20,6 +20,7 @@ const BREAKDOWNS = [
   { by: 'agent', label: 'Agents', icon: 'hubot' },
   { by: 'model', label: 'Models', icon: 'chip' },
   { by: 'project', label: 'Projects', icon: 'repo' },
+  { by: 'person', label: 'People', icon: 'person' },
 ] as const;
 
 function totalsRow(label: string, title: string, totals: Totals, filter: Filter): Omit<Row, 'id'> {
@@ -51,6 +52,7 @@ async function breakdownRows(ask: Ask, filter: Filter, { by, icon }: (typeof BRE
     agent: (key: string) => agents.find(({ id }) => id === key)?.name ?? key,
     model: (key: string) => key,
     project: (key: string) => formatProject(key || null),
+    person: (key: string) => key,
   }[by];
   return rows.map((row) => ({
     id: row.key,
@@ -61,8 +63,8 @@ async function breakdownRows(ask: Ask, filter: Filter, { by, icon }: (typeof BRE
 }
 
 async function periodRow(ask: Ask, label: string, filter: Filter): Promise<Row> {
-  const { totals } = await ask('summary', { filter, by: 'agent' });
-  const breakdowns = BREAKDOWNS.map((breakdown) => ({
+  const { totals, rows: people } = await ask('summary', { filter, by: 'person' });
+  const breakdowns = BREAKDOWNS.filter(({ by }) => by !== 'person' || people.length > 1).map((breakdown) => ({
     id: breakdown.by,
     label: breakdown.label,
     startsOpen: breakdown.by === 'agent',

@@ -17,7 +17,7 @@ const DEAREST = 5;
 const MOST_SERIES = 6;
 const MOST_SAVINGS = 3;
 
-export type Stacking = 'agent' | 'model' | 'project';
+export type Stacking = 'agent' | 'model' | 'project' | 'person';
 
 /** Projects of one name are told apart by the folders that they lie in. */
 function namerOf(history: History, by: Stacking): (key: string) => string {
@@ -125,5 +125,10 @@ export function choices(history: History): Record<Stacking, { key: string; name:
     const nameOf = namerOf(history, by);
     return rowsBy(history, everything, by).map(({ key }) => ({ key, name: nameOf(key) }));
   }
-  return { agent: choicesOf('agent'), model: choicesOf('model'), project: choicesOf('project') };
+  return {
+    agent: choicesOf('agent'),
+    model: choicesOf('model'),
+    project: choicesOf('project'),
+    person: choicesOf('person'),
+  };
 }
