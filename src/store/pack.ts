@@ -7,6 +7,9 @@ const MAGIC = 'TMPK';
 /** The magic word, the table's length and the table's checksum. */
 const HEAD_BYTES = 12;
 
+/** More than a section's three numbers take as JSON. */
+const EXTENT_ROOM = 44;
+
 export type Extent = readonly [offset: number, length: number, checksum: number];
 
 /** A pack can't be read: it is damaged, or another process has merged it away. */
@@ -34,25 +37,27 @@ export class Pack {
     private place: { folder: string } | { bytes: Buffer },
   ) {}
 
-  /** A section is JSON text, or bytes in pieces. */
-  static of(extension: string, sections: Record<string, string | readonly Uint8Array[]>): Pack {
-    const table: Record<string, Extent> = {};
-    let offset = 0;
-    const body = Object.entries(sections).flatMap(([name, content]) => {
-      const pieces = typeof content === 'string' ? [Buffer.from(content)] : content.filter(({ length }) => length > 0);
-      const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
-      table[name] = [offset, length, pieces.reduce((checksum, piece) => crc32(piece, checksum), 0)];
-      offset += length;
-      return pieces;
-    });
-    const json = Buffer.from(JSON.stringify(table));
+  /** A section is JSON text or bytes, whole or in pieces. */
+  static of(extension: string, sections: Record<string, string | readonly (string | Uint8Array)[]>): Pack {
+    const pieces = Object.values(sections).map((content) => (typeof content === 'string' ? [content] : content));
+    const tableRoom = HEAD_BYTES + Object.keys(sections).reduce((sum, name) => sum + name.length + EXTENT_ROOM, 2);
+    const size = pieces.flat().reduce((sum, piece) => sum + Buffer.byteLength(piece), tableRoom);
     // Shared, so that handing its chunks to other threads copies nothing.
-    const bytes = Buffer.from(new SharedArrayBuffer(HEAD_BYTES + json.length + offset));
+    const bytes = Buffer.from(new SharedArrayBuffer(size));
+    let end = tableRoom;
+    const table = Object.keys(sections).map((name, i) => {
+      const start = end;
+      for (const piece of pieces[i]!) {
+        if (typeof piece === 'string') end += bytes.write(piece, end);
+        else end += (bytes.set(piece, end), piece.length);
+      }
+      return [name, [start - tableRoom, end - start, end > start ? crc32(bytes.subarray(start, end)) : 0]] as const;
+    });
+    bytes.write(JSON.stringify(Object.fromEntries(table)).padEnd(tableRoom - HEAD_BYTES), HEAD_BYTES);
     bytes.write(MAGIC);
-    bytes.writeUInt32LE(json.length, 4);
-    bytes.writeUInt32LE(crc32(json), 8);
-    [json, ...body].reduce((at, piece) => (bytes.set(piece, at), at + piece.length), HEAD_BYTES);
-    // Names sort by age, in case the manifest is lost.
+    bytes.writeUInt32LE(tableRoom - HEAD_BYTES, 4);
+    bytes.writeUInt32LE(crc32(bytes.subarray(HEAD_BYTES, tableRoom)), 8);
+// Names sort by age, in case the manifest is lost.
     lastMade = Math.max(Date.now(), lastMade + 1);
     const name = `${lastMade.toString(36)}-${Math.random().toString(36).slice(2, 10)}.${extension}`;
     return new Pack(name, bytes.length, { bytes });

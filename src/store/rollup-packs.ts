@@ -10,7 +10,7 @@ export function rollupPack(rollups: readonly EncodedRollup[]): Pack {
   return Pack.of('rollups', {
     index: JSON.stringify({ parts, keys: rollups.map(([key]) => key) }),
     ...Object.fromEntries(
-      parts.map((part) => [part, `[${rollups.map(([, rollup]) => rollup?.[part] ?? 'null').join()}]`]),
+      parts.map((part) => [part, ['[', ...rollups.flatMap(([, rollup], i) => [i > 0 ? ',' : '', rollup?.[part] ?? 'null']), ']']]),
     ),
   });
 }
