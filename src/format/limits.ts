@@ -2,7 +2,6 @@
 import type { BlockView } from '../engine/queries/limits/blocks';
 import type { BudgetView, PlanView } from '../engine/queries/limits/budgets';
 import type { Limits } from '../engine/queries/limits/limits';
-import type { StatusLine } from '../engine/queries/limits/status-line';
 import type { LimitView } from '../engine/queries/limits/windows';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../model/calendar';
 import { totalTokens } from '../model/tokens';
@@ -38,17 +37,17 @@ export interface Gauge {
 const WARNING_PERCENT = 80;
 const CREDITS_PER_USD = 100;
 
-const present = (...parts: (string | null | false | undefined)[]) => parts.flatMap((part) => part || []);
+export const present = (...parts: (string | null | false | undefined)[]) => parts.flatMap((part) => part || []);
 
 /** A period's cost. One with no calls is known to have cost nothing. */
 export const formatSpent = (usage: Usage): string =>
   usage.calls === 0 ? formatUsd(usage.costUsd ?? 0) : formatCost(usage);
 
 /** Rounded down, so that 100% means full. */
-const formatUsed = (percent: number | null) => (percent === null ? UNKNOWN : `${Math.floor(percent)}%`);
+export const formatUsed = (percent: number | null) => (percent === null ? UNKNOWN : `${Math.floor(percent)}%`);
 
 /** `$200`, `$19.99`: a sum that the user chose. */
-const formatSum = (usd: number) => formatUsd(usd).replace(/\.00$/, '');
+export const formatSum = (usd: number) => formatUsd(usd).replace(/\.00$/, '');
 
 /** Rounded up to the minute, since that is how often it is drawn. */
 export const formatLeft = (ms: number): string => formatDuration(Math.ceil(ms / MINUTE_MS) * MINUTE_MS);
@@ -56,13 +55,13 @@ export const formatLeft = (ms: number): string => formatDuration(Math.ceil(ms / 
 export const formatBlockSpan = ({ startWallClock, endWallClock }: BlockView): string =>
   `${formatWallClock(startWallClock)}–${formatWallClock(endWallClock).slice(-5)}`;
 
-function windowName({ windowMs: ms }: LimitView): string {
+export function windowName({ windowMs: ms }: LimitView): string {
   if (ms === null) return 'usage';
   if (ms === 7 * DAY_MS) return 'weekly';
   return ms % DAY_MS === 0 ? `${ms / DAY_MS}-day` : ms < HOUR_MS ? `${ms / MINUTE_MS}-minute` : `${ms / HOUR_MS}-hour`;
 }
 
-const BUDGET_NAMES = { session: 'session', day: 'daily', week: 'weekly', month: 'monthly' };
+export const BUDGET_NAMES = { session: 'session', day: 'daily', week: 'weekly', month: 'monthly' };
 
 function limitGauge(limit: LimitView): Gauge {
   const { label, usedPercent, ageMs, resetsInMs, fullInMs, source, plan } = limit;
@@ -158,49 +157,3 @@ export const gaugesOf = ({ limits, blocks, plans, budgets }: Limits): Gauge[] =>
   ...blocks.map(blockGauge),
   ...plans.map(planGauge),
 ];
-
-export function budgetMessage({ period, usd, spent, usedPercent, session }: BudgetView): string {
-  const subject = session
-    ? `"${session.title}"`
-    : ({ day: 'Today', week: 'This week' }[period as string] ?? 'This billing month');
-  const reach = usedPercent! >= 100 ? 'which uses up' : `${formatUsed(usedPercent)} of`;
-  return `${subject} has cost ${formatCost(spent)} at API prices, ${reach} your ${BUDGET_NAMES[period]} budget of ${formatSum(usd)}.`;
-}
-
-/** `5-hour limit 55%`, for each limit and budget whose use is known, fullest first. */
-export const briefLimits = ({ limits, budgets }: Pick<Limits, 'limits' | 'budgets'>): string[] =>
-  [
-    ...limits.map((limit) => ({ used: limit.usedPercent, name: `${windowName(limit)} limit` })),
-    ...budgets.map(({ usedPercent, period }) => ({ used: usedPercent, name: `${BUDGET_NAMES[period]} budget` })),
-  ]
-    .filter(({ used }) => used !== null)
-    .sort((a, b) => b.used! - a.used!)
-    .map(({ used, name }) => `${name} ${formatUsed(used)}`);
-
-export const briefBlock = (block: BlockView): string =>
-  `block ${formatCost(block)}, ${block.isEstimated ? '~' : ''}${formatLeft(block.leftMs ?? 0)} left` +
-  (block.burn ? `, ${formatUsd(block.burn.usdPerHour)}/h` : '');
-
-/** The figure and what matters most about it. A limit never shows without its age. */
-export const briefGauge = ({ kind, figure, details }: Gauge): string =>
-  [figure, ...details.filter((_, i) => i === 0 || (kind === 'limit' && i === details.length - 1))].join(' · ');
-
-/** What the asked session has used of the shortest window. */
-export function sessionShareNote({ limits }: Limits): string | null {
-  const limit = limits.find(({ sessionPercent }) => sessionPercent !== null && sessionPercent >= 1);
-  return limit
-    ? `By its cost, this session used about ${Math.round(limit.sessionPercent!)}% of the ${windowName(limit)} limit.`
-    : null;
-}
-
-export function statusLineText(line: StatusLine): string {
-  const { session, today, contextPercent, blocks } = line;
-  const parts = present(
-    session && formatCost(session),
-    today && `${formatSpent(today)} today`,
-    contextPercent !== null && `${Math.round(contextPercent)}% context`,
-    ...briefLimits(line).slice(0, 2),
-    ...blocks.map(briefBlock),
-  );
-  return parts.join(' · ') || 'Turnmeter: no usage yet';
-}

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { briefCache, briefContext, briefNextPrompt } from '../../../src/editor/limits/session-figures';
 import { Engine } from '../../../src/engine/engine';
 import { statusLine } from '../../../src/engine/queries/limits/status-line';
-import { statusLineText } from '../../../src/format/limits';
+import { statusLineText } from '../../../src/format/brief-limits';
 import { ClaudeLog } from '../../support/claude-log.js';
 import { scratchHome } from '../../support/home.js';
 import { at, callsAt, share, withLimits } from './support.js';
