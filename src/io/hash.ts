@@ -50,14 +50,20 @@ export function combine(first: number, second: number): number {
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
+const SHORT_TEXT = 64;
 const scratch = Buffer.allocUnsafeSlow(1 << 18);
 const scratchView = viewOf(scratch);
 
 /** A text as UTF-8, good until the next call. */
-export function encodeBriefly(text: string): { bytes: Buffer; view: DataView; length: number } {
-  if (text.length * 3 <= scratch.length) return { bytes: scratch, view: scratchView, length: scratch.write(text) };
+export function encodeBriefly(text: string): { view: DataView; length: number } {
+  // Most texts are short names, for which a call into Node costs more than the copy.
+  let ascii = 0;
+  if (text.length <= SHORT_TEXT)
+    for (; ascii < text.length && text.charCodeAt(ascii) < 0x80; ascii++) scratch[ascii] = text.charCodeAt(ascii);
+  if (ascii === text.length) return { view: scratchView, length: ascii };
+  if (text.length * 3 <= scratch.length) return { view: scratchView, length: scratch.write(text) };
   const bytes = Buffer.from(text);
-  return { bytes, view: viewOf(bytes), length: bytes.length };
+  return { view: viewOf(bytes), length: bytes.length };
 }
 
 export function hashText(text: string): number {

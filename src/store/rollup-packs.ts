@@ -6,11 +6,14 @@ import { Pack } from './pack';
 export type EncodedRollup = readonly [SessionKey, Readonly<Record<string, string>> | null];
 
 export function rollupPack(rollups: readonly EncodedRollup[]): Pack {
-  const parts = Object.keys(rollups.find(([, rollup]) => rollup)?.[1] ?? {});
+  const parts = [...new Set(rollups.flatMap(([, rollup]) => Object.keys(rollup ?? {})))];
   return Pack.of('rollups', {
     index: JSON.stringify({ parts, keys: rollups.map(([key]) => key) }),
     ...Object.fromEntries(
-      parts.map((part) => [part, ['[', ...rollups.flatMap(([, rollup], i) => [i > 0 ? ',' : '', rollup?.[part] ?? 'null']), ']']]),
+      parts.map((part) => [
+        part,
+        ['[', ...rollups.flatMap(([, rollup], i) => [i > 0 ? ',' : '', rollup?.[part] ?? 'null']), ']'],
+      ]),
     ),
   });
 }
@@ -36,9 +39,7 @@ export function mergedRollups(packs: readonly Pack[]): Pack {
   return rollupPack(
     keys.map((key) => [
       key,
-      parts[0]?.[1].has(key)
-        ? Object.fromEntries(parts.map(([part, values]) => [part, JSON.stringify(values.get(key) ?? null)]))
-        : null,
+      Object.fromEntries(parts.map(([part, values]) => [part, JSON.stringify(values.get(key) ?? null)])),
     ]),
   );
 }

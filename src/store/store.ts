@@ -117,7 +117,7 @@ export class Store {
   /** Whether a source is as it was when it was last read. */
   hasRead(path: string, stamp: string): boolean {
     const stamps = this.derive('stamps', () => stampsIn(this.facts));
-    return (stamps.get(path) ?? stamps.get(hiddenPath(path))) === this.stampFor(stamp);
+    return (stamps.get(path) ?? (stamps.size > 0 && stamps.get(hiddenPath(path)))) === this.stampFor(stamp);
   }
 
   addFacts(allCheckpoints: readonly Checkpoint[], allChunks: readonly NewChunk[]): void {

@@ -5,6 +5,7 @@ import { READERS } from '../../readers';
 import type { Reader } from '../../readers/reader';
 import type { Source } from '../discovery';
 import type { History } from '../history';
+import type { AnalysisFault } from '../tasks/analyse';
 import { select } from './selection';
 import { rowsBy } from './summary';
 
@@ -60,7 +61,12 @@ async function examineAgent(history: History, reader: Reader, sessions: number):
   const { id, name, capabilities } = reader;
   const sources = [...found.sources.values()].filter(({ agent }) => agent === id);
   const checkpoints = sources.flatMap(({ path }) => history.store.checkpoints().get(path) ?? []);
+  const faults = [...history.store.rollupPart<AnalysisFault>('fault')].filter(([key]) => key.startsWith(`${id}:`));
   const failures = [
+    ...faults.map(([, { source, message }]) => ({
+      source,
+      message: `It was read, but could not be analysed: ${message}`,
+    })),
     ...found.failures.filter(({ agent }) => agent === id).map(({ source, message }) => ({ source, message })),
     ...sources.flatMap(({ path }) => (unreadable.has(path) ? { source: path, message: unreadable.get(path)! } : [])),
   ];

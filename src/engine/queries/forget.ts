@@ -1,7 +1,10 @@
 import type { Fact, Id } from '../../model/facts';
 import { sessionKey, type Session, type SessionKey } from '../../model/session';
 import type { Totals } from '../../model/totals';
+import { decodeChunk } from '../../store/chunk-codec';
+import { bytesOf } from '../../store/fact-packs';
 import { promptTitleTombstone, tombstoneOf } from '../../store/forgetting';
+import type { Store } from '../../store/store';
 import type { History } from '../history';
 import { RequestError } from '../options';
 import { wholeSession } from './diagnose';
@@ -36,6 +39,15 @@ export function planForget(
   };
 }
 
+/** A fork takes its title from its parent's first prompt, so that title has to go from the fork too. */
+const promptTitlesIn = (store: Store, { key, title, parent }: Session): string[] =>
+  parent !== null
+    ? []
+    : (store.chunks().get(key) ?? [])
+        .flatMap((chunk) => decodeChunk(bytesOf(chunk), chunk.source))
+        .flatMap((fact) => (fact.type === 'about' && fact.titleRank === 1 ? (fact.title ?? []) : []))
+        .concat(title ?? []);
+
 function* tombstonesOf({ key, agent, threads }: Session, titles: readonly string[]): Generator<Id> {
   yield tombstoneOf(key);
   yield* titles.map(promptTitleTombstone);
@@ -53,14 +65,14 @@ export async function forget(
   { sessions }: { sessions: readonly SessionKey[] },
 ): Promise<{ forgotten: number }> {
   const { store } = history;
-  const { promptTitlesIn, forgetElsewhere } = await import('../forgetting');
+  const { forgetPrompts } = await import('./prompts/analysis');
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     history.sync();
     const tombstones = new Set(sessions.map(tombstoneOf));
     for await (const session of history.sessions(sessions)) {
       for (const id of tombstonesOf(session, promptTitlesIn(store, session))) tombstones.add(id);
     }
-    await forgetElsewhere(history, sessions);
+    await forgetPrompts(history, sessions);
     store.forget(tombstones);
     if (!(await store.save())) continue;
     if (store.saveProblem !== null) throw new Error(`Nothing was forgotten. ${store.saveProblem}`);

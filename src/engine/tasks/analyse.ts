@@ -26,6 +26,12 @@ export interface FamilyJob {
   readonly prices: PriceSettings;
 }
 
+/** Stands in the rollup part `fault` for a session that could not be analysed. */
+export interface AnalysisFault {
+  readonly source: string;
+  readonly message: string;
+}
+
 /** Sources in an order that the logs decide: the main thread's first, then by their first record's time. */
 function sessionFacts(key: SessionKey, chunks: readonly FamilyChunk[]): SessionFacts {
   const sources = [...groupBy(chunks, ({ source }) => source)].map(([source, own]) => {
@@ -66,11 +72,17 @@ export async function sessionsOf({ chunks, prices }: FamilyJob): Promise<Session
 /** A rollup for each of a family's sessions, and null for each key that turns out to be none. */
 export async function analyse(job: FamilyJob): Promise<EncodedRollup[]> {
   const rollups = new Map<SessionKey, EncodedRollup[1]>(job.chunks.map(({ session }) => [session, null]));
-  for (const session of await sessionsOf(job)) {
-    rollups.set(
-      session.key,
-      Object.fromEntries(Object.entries(rollupOf(session)).map(([part, value]) => [part, JSON.stringify(value)])),
-    );
+  try {
+    for (const session of await sessionsOf(job)) {
+      rollups.set(
+        session.key,
+        Object.fromEntries(Object.entries(rollupOf(session)).map(([part, value]) => [part, JSON.stringify(value)])),
+      );
+    }
+  } catch (error) {
+    // A fault on one family must not take all history with it. Its facts stay, and `doctor` tells of it.
+    const fault: AnalysisFault = { source: job.chunks[0]!.source, message: (error as Error).message };
+    rollups.set(job.chunks[0]!.session, { fault: JSON.stringify(fault) });
   }
   return [...rollups];
 }

@@ -62,6 +62,19 @@ test.each([
   expect(storeText(home)).not.toContain('zebra');
 });
 
+test('its words leave the prompt analysis too', async () => {
+  const home = scratchHome();
+  new ClaudeLog('secretive', { cwd: '/work/zoo' })
+    .prompt(`${'Please see to this. '.repeat(8)}Feed the zebra.`)
+    .call()
+    .saveIn(home);
+  new ClaudeLog('kept').prompt().call().saveIn(home);
+  expect(home.cli('prompts', 'build').status).toBe(0);
+  expect(storeText(home)).toContain('zebra');
+  await forget(home, { session: 'secretive' });
+  expect(storeText(home)).not.toMatch(/zebra|zoo|secretive/);
+});
+
 test("forgetting a fork leaves its parent's calls", async () => {
   const home = scratchHome();
   new ClaudeLog('parent').prompt('The plan').call().saveIn(home).fork('fork').prompt().call().saveIn(home);
