@@ -39,6 +39,10 @@ export const keyFigures = (session: SessionView): Record<string, string> => ({
   'One-shot': formatOneShot(session),
 });
 
+/** Advice says so, since its dollars are no waste. */
+export const formatFinding = ({ kind, category }: Pick<FindingView, 'kind' | 'category'>): string =>
+  formatFindingKind(kind) + (category === 'advice' ? ' (advice)' : '');
+
 /** Five findings lead: the dearest of each kind before a second of any. Both lists keep their order, dearest first. */
 export function leadingFindings(findings: readonly FindingView[]): { leading: FindingView[]; others: FindingView[] } {
   const dearest = [...groupBy(findings, ({ kind }) => kind).values()].map((group) => group[0]!);
@@ -60,7 +64,7 @@ const folded = (title: string, body: string) => `<details><summary>${title}</sum
 function findingItem({ kind, category, costUsd, message, action }: FindingView): string {
   const cost = costUsd === null ? '' : `, ${markdownText(formatUsd(costUsd))}`;
   const advice = action.type === 'add-instruction' ? `\n  ${markdownText(`For ${action.file}: "${action.line}"`)}` : '';
-  return `- **${formatFindingKind(kind)}${category === 'advice' ? ' (advice)' : ''}${cost}.** ${markdownText(message)}${advice}`;
+  return `- **${formatFinding({ kind, category })}${cost}.** ${markdownText(message)}${advice}`;
 }
 
 /** A session's diagnosis as text for a pull request or a chat. */

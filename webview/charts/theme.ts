@@ -5,7 +5,7 @@ export type Color = 'blue' | 'purple' | 'green' | 'yellow' | 'cyan' | 'red' | 'p
 
 const SERIES_COLORS: readonly Color[] = ['blue', 'purple', 'green', 'yellow', 'cyan', 'red', 'pink', 'orange'];
 
-export const seriesColor = (index: number): Color => SERIES_COLORS[index % SERIES_COLORS.length]!;
+export const seriesColor = (index: number): Color => SERIES_COLORS[index] ?? 'grey';
 
 /** A canvas knows no CSS variables, so it needs their present values. */
 export const paint = (name: Color | 'text' | 'grid' | 'popup' | 'popup-text' | 'popup-border' | 'font'): string =>

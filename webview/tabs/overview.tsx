@@ -2,7 +2,7 @@ import type { NamedRow, Stacking } from '../../src/engine/queries/overview';
 import type { Filter } from '../../src/engine/queries/selection';
 import type { ListedTurn } from '../../src/engine/queries/signals/turns';
 import type { Saving } from '../../src/engine/queries/waste';
-import { formatFindingKind } from '../../src/format/findings';
+import { formatFinding } from '../../src/format/diagnosis';
 import { formatTitle } from '../../src/format/units';
 import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
@@ -65,12 +65,12 @@ const TURN: Column<ListedTurn> = {
   ),
 };
 
-function SavingCard({ kind, costUsd, count, findings }: Saving) {
+function SavingCard({ kind, category, costUsd, count, findings }: Saving) {
   const dearest = findings[0]!;
   return (
     <li class="card">
       <div class="row heading">
-        <h3>{formatFindingKind(kind)}</h3>
+        <h3>{formatFinding({ kind, category })}</h3>
         <strong>
           <Usd usd={costUsd} />
         </strong>

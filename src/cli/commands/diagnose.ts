@@ -2,9 +2,8 @@ import { RequestError } from '../../engine/options';
 import type { Diagnosis } from '../../engine/queries/diagnose';
 import type { FindingView } from '../../engine/queries/waste';
 import { contextMarkdown } from '../../format/context-table';
-import { keyFigures, leadingFindings, sessionFacts } from '../../format/diagnosis';
+import { formatFinding, keyFigures, leadingFindings, sessionFacts } from '../../format/diagnosis';
 import { detailTables, RECEIPT_NOTE, receiptTable, type TextTable } from '../../format/diagnosis-tables';
-import { formatFindingKind } from '../../format/findings';
 import { METRICS, type MetricFormat } from '../../format/metrics';
 import { formatPenalty, formatUntold, outcomeReason } from '../../format/quality';
 import { plainLine } from '../../format/text';
@@ -16,7 +15,7 @@ const LABEL_WIDTH = 10;
 
 function findingText({ kind, category, costUsd, message, action }: FindingView): string {
   const step = action.type === 'add-instruction' ? action.line : action.type === 'copy' ? action.text : action.path;
-  const name = formatFindingKind(kind) + (category === 'advice' ? ' (advice)' : '');
+  const name = formatFinding({ kind, category });
   return `${bold(`${formatUsd(costUsd)} ${name}.`)} ${plainLine(message)}\n  ${dim(plainLine(`${action.label}: ${step}`))}`;
 }
 

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { FindingView } from '../../engine/queries/waste';
+import { formatFinding } from '../../format/diagnosis';
 import { formatFindingKind } from '../../format/findings';
 import { formatProject, formatTokens, formatUsd } from '../../format/units';
 import { dotted } from '../figures';
@@ -9,7 +10,8 @@ import type { Row } from './row-tree';
 type Kind = Pick<FindingView, 'kind' | 'category' | 'costUsd'>;
 
 /** The cost leads, as a narrow sidebar cuts off the end of a row. */
-export const findingLabel = ({ kind, costUsd }: Kind): string => dotted(formatUsd(costUsd), formatFindingKind(kind));
+export const findingLabel = ({ kind, category, costUsd }: Kind): string =>
+  dotted(formatUsd(costUsd), formatFinding({ kind, category }));
 
 export const findingIcon = ({ category }: Kind): vscode.ThemeIcon =>
   category === 'waste'

@@ -27,7 +27,7 @@ function savingRow(saving: Saving): Row {
     icon: new vscode.ThemeIcon('comment-discussion'),
   }));
   return {
-    id: `${kind} ${subject}`,
+    id: `${kind} ${saving.category} ${subject}`,
     label: findingLabel(saving),
     description: dotted(subject, count > 1 && plural(count, 'time')),
     icon: findingIcon(saving),
