@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { runJudges, type Run } from '../../engine/judging';
 import type { Plan } from '../../engine/queries/prompts/plan';
 import { planSummary, runSummary } from '../../format/prompts';
-import { truncate } from '../../format/text';
+import { plainLine, truncate } from '../../format/text';
 import { plural } from '../../format/units';
 import { distinct } from '../../model/collections';
 import { literal } from '../literal';
@@ -11,7 +11,7 @@ import type { Scene } from './actions';
 import { editorJudge } from './editor-judge';
 import { addJudge, consentName, keyName } from './judges';
 
-const SAMPLE_LENGTH = 600;
+const SAMPLE_LENGTH = 160;
 const MOST_FAILURES_TOLD = 3;
 const SEND = 'Send';
 const SHOW = 'Show All Requests';
@@ -23,16 +23,17 @@ async function hasConsent({ context: { globalState }, connection, preview }: Sce
   const first = plan.judges.filter((judge) => judge.fingerprints.length > 0 && !globalState.get(consentName(judge)));
   if (first.length === 0) return true;
   const request = await connection.ask('judgeRequest', { fingerprint: first[0]!.fingerprints[0]! });
-  const data = /<data>\n([^]*)<\/data>/.exec(request?.text ?? '')?.[1] ?? '';
+  const { instructions, prompts = [] } = request?.exemplar ?? {};
+  const samples = [instructions ?? [], prompts].flat().map((text) => `“${truncate(plainLine(text), SAMPLE_LENGTH)}”`);
   const detail = [
     ...first.map(
       ({ model, fingerprints, destination }) =>
         `${model} gets ${plural(fingerprints.length, 'request')}, at ${destination}.`,
     ),
     "Each has fixed questions, a project's name, a cluster's figures, and the start of its instructions and of up to " +
-      'three prompts. Secrets are masked where they are recognised. The first one has:',
-    truncate(data.replace(/\s*\n\s*/g, ' '), SAMPLE_LENGTH),
-    'You will not be asked again for these judges.',
+      'three prompts. Secrets are masked where they are recognised. The first one has text that begins:',
+    samples.join('\n') || 'No text.',
+    connection.isSample ? 'This is sample data.' : 'You will not be asked again for these judges.',
   ].join('\n\n');
   const choice = await vscode.window.showWarningMessage(
     'Send samples of your prompts?',
@@ -42,7 +43,8 @@ async function hasConsent({ context: { globalState }, connection, preview }: Sce
   );
   if (choice === SHOW) await preview.show(plan);
   if (choice !== SEND) return false;
-  for (const judge of first) await globalState.update(consentName(judge), true);
+  // A yes to made-up words is none to the user's own.
+  if (!connection.isSample) for (const judge of first) await globalState.update(consentName(judge), true);
   return true;
 }
 

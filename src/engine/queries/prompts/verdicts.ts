@@ -1,6 +1,6 @@
 // The two ends of one call to a judge. The wait between them is the door's, so that it holds up no other query.
 import { distinct } from '../../../model/collections';
-import { exemplarHash, exemplarOf } from '../../../prompts/exemplar';
+import { exemplarHash, exemplarOf, type Exemplar } from '../../../prompts/exemplar';
 import { judgeRequest } from '../../../prompts/judges/request';
 import { putVerdict, type JudgeVerdict, type Subject } from '../../../prompts/verdict-table';
 import type { History } from '../../history';
@@ -13,7 +13,7 @@ import { exclusionTest, faultsIn } from './settings';
 export async function requestFor(
   history: History,
   { fingerprint, judge }: { fingerprint: string; judge?: string },
-): Promise<{ text: string; subject: Subject } | null> {
+): Promise<{ text: string; exemplar: Exemplar; subject: Subject } | null> {
   const [fault] = faultsIn(history, ['neverJudge']);
   if (fault) throw new RequestError(`${fault} Nothing is sent until that is mended.`);
   const { clusters, exemplars, judgements, prompt, promptHash } = await analysisOf(history);
@@ -22,8 +22,10 @@ export async function requestFor(
   if (judgements.get(fingerprint)?.verdicts.some((verdict) => verdict.judge === judge)) return null;
   const parts = exemplars.get(fingerprint) ?? [];
   const sessions = distinct(parts.map(({ session }) => session));
+  const exemplar = exemplarOf(parts);
   return {
-    text: judgeRequest(prompt, cluster, exemplarOf(parts)),
+    text: judgeRequest(prompt, cluster, exemplar),
+    exemplar,
     subject: { fingerprint, promptHash, exemplarHash: exemplarHash(parts), sessions },
   };
 }
