@@ -1,13 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import type { Fix } from '../engine/queries/assistance/fixes';
 import type { FindingView } from '../engine/queries/waste';
+import { fixDetail, fixTag } from '../format/price-tags';
 import { isWithin, resolvePath } from '../model/paths';
 import type { Connection } from './connection';
 import { copy, inform, offerCopy } from './notices';
 
 /** Does what a finding proposes. */
-export async function runAction(connection: Connection, { action, project }: FindingView): Promise<void> {
+export async function runAction(connection: Connection, { action, project, kind }: FindingView): Promise<void> {
   switch (action.type) {
     case 'copy':
       return copy(action.text);
@@ -15,10 +17,11 @@ export async function runAction(connection: Connection, { action, project }: Fin
       if (connection.isSample) return inform(`With your own sessions, this opens ${action.path}.`);
       return openFile(resolvePath(action.path, project));
     case 'add-instruction': {
-      const file = project === null || connection.isSample ? null : path.resolve(project, action.file);
-      if (file !== null && isInWorkspace(file)) return proposeLine(vscode.Uri.file(file), action.line);
-      const message = `That project is not open in this window. Add this to its ${action.file}: ${action.line}`;
-      return offerCopy(message, 'Copy Line', action.line);
+      const { file, line } = action;
+      if (project !== null && !connection.isSample && isInWorkspace(path.resolve(project, file)))
+        return proposeLine(connection, { project, file, line, kind });
+      const message = `That project is not open in this window. Add this to its ${file}: ${line}`;
+      return offerCopy(message, 'Copy Line', line);
     }
   }
 }
@@ -48,20 +51,34 @@ function isInWorkspace(file: string): boolean {
 }
 
 /** Adds the line as an ordinary edit, selected, for the user to keep or undo. */
-async function proposeLine(uri: vscode.Uri, line: string): Promise<void> {
+async function proposeLine(connection: Connection, fix: Fix): Promise<void> {
+  const { line } = fix;
+  const uri = vscode.Uri.file(path.resolve(fix.project, fix.file));
   const creation = new vscode.WorkspaceEdit();
   creation.createFile(uri, { ignoreIfExists: true });
   if (!fs.existsSync(uri.fsPath)) await vscode.workspace.applyEdit(creation);
 
   const editor = await vscode.window.showTextDocument(uri, { preview: false });
   const { document } = editor;
-  if (document.getText().includes(line)) {
-    inform(`${path.basename(uri.fsPath)} has this line already.`);
-  } else {
-    const last = document.lineAt(document.lineCount - 1);
-    await editor.edit((edit) => edit.insert(last.range.end, `${last.text === '' ? '' : '\n'}${line}\n`));
-  }
+  const isNew = !document.getText().includes(line);
+  if (isNew && !(await append(editor, line))) throw new Error(`${fix.file} could not be edited.`);
   const start = document.getText().indexOf(line);
   editor.selection = new vscode.Selection(document.positionAt(start), document.positionAt(start + line.length));
   editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  await (isNew ? connection.ask('recordFix', fix) : tellEffect(connection, fix));
+}
+
+/** After a list, a bare line would run on as part of the last item. */
+function append(editor: vscode.TextEditor, line: string): Thenable<boolean> {
+  const { document } = editor;
+  const last = document.lineAt(document.lineCount - 1);
+  const bullet = /^[-*+] /.exec(document.getText().trimEnd().split('\n').at(-1)!)?.[0] ?? '';
+  return editor.edit((edit) => edit.insert(last.range.end, `${last.text === '' ? '' : '\n'}${bullet}${line}\n`));
+}
+
+async function tellEffect({ ask }: Connection, { project, file, line }: Fix): Promise<void> {
+  const effect = (await ask('fixes', {})).find(
+    (fix) => fix.project === project && fix.file === file && fix.line === line,
+  );
+  inform(`${file} has this line already.${effect ? ` ${fixTag(effect)}. ${fixDetail(effect)}` : ''}`);
 }

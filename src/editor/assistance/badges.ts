@@ -1,0 +1,45 @@
+import * as vscode from 'vscode';
+import { recentCost } from '../../format/price-tags';
+import { resolvePath } from '../../model/paths';
+import type { Connection } from '../connection';
+import { whenSettled } from '../limits/when-settled';
+import type { WindowStatus } from '../window-status';
+import type { Switches } from './switches';
+
+const REST_MS = 30_000;
+const VERY_DEAR_USD = 5;
+
+/** Marks the files that agents spent most on. While it is off, it asks the engine nothing. */
+export function registerBadges(connection: Connection, status: WindowStatus, settings: Switches): vscode.Disposable {
+  const changed = new vscode.EventEmitter<undefined>();
+  let costs = new Map<string, number>();
+
+  async function refresh(): Promise<void> {
+    const isShown = () => settings.isOn('explorerBadges') && !connection.isSample;
+    const files = isShown() ? await connection.ask('dearFiles', { folders: await status.folders() }) : [];
+    if (files.length + costs.size === 0) return;
+    costs = new Map(isShown() ? files.map(({ path, costUsd }) => [path, costUsd]) : []);
+    changed.fire(undefined);
+  }
+
+  // A failing engine shows in the status bar.
+  const refreshNow = () => refresh().catch(() => {});
+
+  return vscode.Disposable.from(
+    changed,
+    whenSettled(connection, REST_MS, refresh),
+    settings.onDidChange(refreshNow),
+    vscode.workspace.onDidChangeWorkspaceFolders(refreshNow),
+    vscode.window.registerFileDecorationProvider({
+      onDidChangeFileDecorations: changed.event,
+      provideFileDecoration({ scheme, fsPath }) {
+        const usd = scheme === 'file' ? costs.get(resolvePath(fsPath)) : undefined;
+        if (usd === undefined) return undefined;
+        return new vscode.FileDecoration(
+          usd < VERY_DEAR_USD ? '$' : '$$',
+          `Agents spent ${recentCost(usd)} on this file`,
+        );
+      },
+    }),
+  );
+}

@@ -1,0 +1,70 @@
+import os from 'node:os';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { resolvePath } from '../../model/paths';
+import { inform } from '../notices';
+import { installLauncher, shellWord, updateLauncher } from './launcher';
+
+const FOLDER = path.join(os.homedir(), '.local', 'bin');
+const IS_WINDOWS = process.platform === 'win32';
+
+const programOf = (context: vscode.ExtensionContext) => ({
+  node: process.execPath,
+  cli: context.asAbsolutePath('dist/cli.js'),
+});
+
+const isOnPath = () =>
+  (process.env.PATH ?? '').split(path.delimiter).some((folder) => resolvePath(folder) === resolvePath(FOLDER));
+
+/** The editor's terminals get the folder at once. The user's shell profile is never edited. */
+function addToTerminals({ environmentVariableCollection: variables }: vscode.ExtensionContext): void {
+  variables.persistent = false;
+  if (!isOnPath()) variables.append('PATH', path.delimiter + FOLDER);
+}
+
+/** Each names the launcher by its full path, which needs no PATH and outlives updates. */
+function snippets() {
+  const script = path.join(FOLDER, 'turnmeter').replaceAll(path.sep, '/');
+  const [command, ...args] = IS_WINDOWS ? ['cmd', '/c', path.join(FOLDER, 'turnmeter.cmd'), 'mcp'] : [script, 'mcp'];
+  const json = (value: object) => JSON.stringify(value, null, 2);
+  const all = [
+    {
+      label: 'Status line',
+      detail: "Merge it into Claude Code's ~/.claude/settings.json.",
+      text: json({ statusLine: { type: 'command', command: `${shellWord(script)} statusline` } }),
+    },
+    {
+      label: 'MCP server, as JSON',
+      detail: "Merge it into a project's .mcp.json for Claude Code, or into another agent's MCP settings.",
+      text: json({ mcpServers: { turnmeter: { command, args } } }),
+    },
+    {
+      label: 'MCP server, as TOML',
+      detail: "Add it to Codex's ~/.codex/config.toml.",
+      text: `[mcp_servers.turnmeter]\ncommand = ${JSON.stringify(command)}\nargs = ${JSON.stringify(args)}\n`,
+    },
+  ];
+  const forPath = {
+    label: 'PATH entry, for terminals outside the editor',
+    detail: IS_WINDOWS ? "Add it to your account's Path variable." : "Add it to your shell's profile.",
+    text: IS_WINDOWS ? FOLDER : 'export PATH="$PATH:$HOME/.local/bin"',
+  };
+  return isOnPath() ? all : [...all, forPath];
+}
+
+export async function setUpCommandLine(context: vscode.ExtensionContext): Promise<void> {
+  await installLauncher(FOLDER, programOf(context));
+  addToTerminals(context);
+  const snippet = await vscode.window.showQuickPick(snippets(), {
+    title: `turnmeter is installed in ${FOLDER}, and works in new terminals`,
+    placeHolder: 'Copy a snippet for a terminal agent, or press Escape',
+  });
+  if (!snippet) return;
+  await vscode.env.clipboard.writeText(snippet.text);
+  inform(`Copied. ${snippet.detail}`);
+}
+
+/** An update moves the extension. A launcher that can't be rewritten says so itself when it is next run. */
+export async function keepLauncherCurrent(context: vscode.ExtensionContext): Promise<void> {
+  if (await updateLauncher(FOLDER, programOf(context)).catch(() => false)) addToTerminals(context);
+}

@@ -1,0 +1,35 @@
+import * as vscode from 'vscode';
+import { registerCommands } from '../commands';
+import type { Connection } from '../connection';
+import type { WindowStatus } from '../window-status';
+import { registerAgentTools, registerMcpServer } from './agent-tools';
+import { registerBadges } from './badges';
+import { keepLauncherCurrent, setUpCommandLine } from './command-line';
+import { registerEvidence } from './evidence';
+import { warnOfLoops } from './loop-warnings';
+import { registerPriceLenses } from './price-lenses';
+import type { Switches } from './switches';
+
+/** The things that only an editor can do. */
+export function registerAssistance(
+  context: vscode.ExtensionContext,
+  connection: Connection,
+  status: WindowStatus,
+  settings: Switches,
+): vscode.Disposable {
+  void keepLauncherCurrent(context);
+  return vscode.Disposable.from(
+    warnOfLoops(connection, status, settings),
+    registerPriceLenses(connection, settings),
+    registerBadges(connection, status, settings),
+    registerEvidence(connection),
+    registerAgentTools(connection, status),
+    registerMcpServer(context, settings),
+    registerCommands({
+      copyBranchCost: async () => (await import('./branch-cost')).copyBranchCost(connection, status),
+      setUpCommandLine: () => setUpCommandLine(context),
+      openWalkthrough: () =>
+        vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`),
+    }),
+  );
+}

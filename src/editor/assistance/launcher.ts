@@ -1,0 +1,71 @@
+// The `turnmeter` on the PATH is a small script that starts the extension's own copy of the command.
+import fs from 'node:fs/promises';
+import path from 'node:path';
+
+const MARK = 'Written by the Turnmeter extension, which keeps it current. Delete it to remove the command.';
+const GONE = 'turnmeter: the extension has moved or is gone. Open the editor once, or delete this script.';
+
+/** Both paths change with updates: of the editor, and of the extension. */
+export interface Program {
+  readonly node: string;
+  readonly cli: string;
+}
+
+export const shellWord = (text: string): string =>
+  /^[\w/.:-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+
+const shellScript = ({ node, cli }: Program) => `#!/bin/sh
+# ${MARK}
+node=${shellWord(node)}
+cli=${shellWord(cli)}
+[ -x "$node" ] || node=node
+[ -f "$cli" ] || { echo '${GONE}' >&2; exit 1; }
+ELECTRON_RUN_AS_NODE=1 exec "$node" "$cli" "$@"
+`;
+
+const batchWord = (text: string) => `"${text.replaceAll('%', '%%')}"`;
+
+const batchScript = ({ node, cli }: Program) =>
+  [
+    '@echo off',
+    `rem ${MARK}`,
+    'setlocal',
+    `if not exist ${batchWord(cli)} (echo ${GONE} 1>&2 & exit /b 1)`,
+    'set ELECTRON_RUN_AS_NODE=1',
+    `${batchWord(node)} ${batchWord(cli)} %*\r\n`,
+  ].join('\r\n');
+
+/** On Windows, agents run commands in Git Bash too. */
+const SCRIPTS = { turnmeter: shellScript, ...(process.platform === 'win32' && { 'turnmeter.cmd': batchScript }) };
+
+async function scriptsIn(folder: string, program: Program) {
+  const scripts = Object.entries(SCRIPTS).map(async ([name, script]) => {
+    const file = path.join(folder, name);
+    const stats = await fs.lstat(file).catch(() => null);
+    const text = stats?.isFile() ? await fs.readFile(file, 'utf8') : '';
+    const wanted = script(program);
+    return { file, wanted, exists: stats !== null, isOurs: text.includes(MARK), isCurrent: text === wanted };
+  });
+  return Promise.all(scripts);
+}
+
+/** A status line may start the script at any moment, and must find it whole. */
+async function write({ file, wanted }: { file: string; wanted: string }): Promise<void> {
+  const { default: writeFileAtomic } = await import('write-file-atomic');
+  await writeFileAtomic(file, wanted, { mode: 0o755 });
+}
+
+export async function installLauncher(folder: string, program: Program): Promise<void> {
+  const scripts = await scriptsIn(folder, program);
+  const foreign = scripts.find(({ exists, isOurs }) => exists && !isOurs);
+  if (foreign) throw new Error(`${foreign.file} is there already, and is not the extension's. It was left as it is.`);
+  await fs.mkdir(folder, { recursive: true });
+  await Promise.all(scripts.map(write));
+}
+
+/** Points an installed launcher at this version. Returns whether there is one. */
+export async function updateLauncher(folder: string, program: Program): Promise<boolean> {
+  const ours = (await scriptsIn(folder, program)).filter(({ isOurs }) => isOurs);
+  await Promise.all(ours.filter(({ isCurrent }) => !isCurrent).map(write));
+  return ours.length > 0;
+}

@@ -1,0 +1,40 @@
+import * as vscode from 'vscode';
+import type { LiveLoop } from '../../engine/queries/assistance/loops';
+import { truncate } from '../../format/text';
+import { formatUsd } from '../../format/units';
+import type { Connection } from '../connection';
+import { whenSettled } from '../limits/when-settled';
+import { notifyOnce } from '../notices';
+import type { WindowStatus } from '../window-status';
+import type { Switches } from './switches';
+
+const REST_MS = 1000;
+const MOST_TITLE = 50;
+
+function messageOf({ session: { agentName, title }, finding: { kind, costUsd, message } }: LiveLoop): string {
+  const loop = kind === 'poll-loop' ? 'a polling loop' : 'a retry loop';
+  const cost = costUsd === null ? '' : ` that has cost ${formatUsd(costUsd)} so far`;
+  const where = title === null ? '' : `, in "${truncate(title, MOST_TITLE)}"`;
+  return `${agentName} is in ${loop}${cost}${where}. ${message}`;
+}
+
+const turnOff = () =>
+  vscode.workspace.getConfiguration('turnmeter').update('loopWarnings', false, vscode.ConfigurationTarget.Global);
+
+/** One warning for each loop that a session of this window enters while the window is open. */
+export function warnOfLoops(connection: Connection, status: WindowStatus, settings: Switches): vscode.Disposable {
+  const since = Date.now();
+  return whenSettled(connection, REST_MS, async () => {
+    if (!settings.isOn('loopWarnings')) return;
+    const loops = await connection.ask('liveLoops', { folders: await status.folders(), pinned: status.pinned, since });
+    for (const loop of loops) {
+      const diagnose = () => vscode.commands.executeCommand('turnmeter.diagnoseSession', { session: loop.session });
+      await notifyOnce(connection, {
+        key: `loop ${loop.finding.id}`,
+        message: messageOf(loop),
+        isWarning: true,
+        buttons: { Diagnose: diagnose, 'Turn Off Warnings': turnOff },
+      });
+    }
+  });
+}

@@ -1,0 +1,117 @@
+// What an agent can ask, through the editor or over MCP. This loads zod, so doors reach it through `await import()`.
+import { z } from 'zod';
+import { diagnosisAnswer, usageAnswer, wasteAnswer } from '../../../format/answers';
+import { RequestError } from '../../options';
+import type { Ask } from '..';
+import type { Filter } from '../selection';
+
+const DEAREST_SESSIONS = 3;
+const DEAREST_CAUSES = 5;
+
+/** Where the question comes from. */
+export interface Asker {
+  readonly ask: Ask;
+  readonly folders: readonly string[];
+  /** Applies wherever the question says nothing else. */
+  readonly filter?: Filter;
+}
+
+export interface AgentTool {
+  readonly title: string;
+  readonly description: string;
+  readonly input: z.ZodObject;
+  /** Checks the input, whoever has checked it before. */
+  readonly answer: (asker: Asker, input: unknown) => Promise<string>;
+}
+
+function tool<Input extends z.ZodObject>(
+  about: { title: string; description: string; input: Input },
+  answer: (asker: Asker, input: z.infer<Input>) => Promise<string>,
+): AgentTool {
+  return {
+    ...about,
+    async answer(asker, input) {
+      const parsed = about.input.safeParse(input ?? {});
+      if (!parsed.success) throw new RequestError(z.prettifyError(parsed.error));
+      return answer(asker, parsed.data);
+    },
+  };
+}
+
+const day = z
+  .string()
+  .regex(/^(\d{4}-\d\d-\d\d|[1-9]\d{0,3}[dw])$/, 'Give a day such as 2026-11-03, or a span such as 7d.');
+
+const SELECTION = z.strictObject({
+  since: day
+    .optional()
+    .describe('The first day: 2026-11-03, or counted back: 1d is today, 2d yesterday. Default: 30d.'),
+  until: day.optional().describe('The last day, in the same forms. Default: today.'),
+  scope: z.enum(['all', 'workspace']).optional().describe('Every project (the default), or only the open one.'),
+  branch: z.string().max(250).optional().describe('Only calls made on this git branch.'),
+});
+
+function filterOf({ folders, filter }: Asker, { scope, ...asked }: z.infer<typeof SELECTION>): Filter {
+  const until = asked.until ?? filter?.until;
+  return {
+    ...filter,
+    // The default span would often begin after a last day that is given alone.
+    since: asked.since ?? filter?.since ?? (until === undefined ? '30d' : undefined),
+    until,
+    branch: asked.branch ?? filter?.branch,
+    folders: scope === 'workspace' ? folders : undefined,
+  };
+}
+
+export const AGENT_TOOLS = {
+  usage: tool(
+    {
+      title: 'Agent usage',
+      description:
+        "What the user's coding agents have cost, in dollars at API prices and in tokens: a total, a breakdown and the dearest sessions. From the logs on this machine.",
+      input: SELECTION.extend({
+        by: z
+          .enum(['day', 'week', 'month', 'model', 'agent', 'project', 'branch'])
+          .optional()
+          .describe('How to break the total down. Default: model.'),
+      }),
+    },
+    async (asker, { by = 'model', ...selection }) => {
+      const filter = filterOf(asker, selection);
+      const summary = await asker.ask('summary', { filter, by });
+      const { sessions } = await asker.ask('sessions', { filter, order: 'cost', limit: DEAREST_SESSIONS });
+      return usageAnswer(filter, by, summary, sessions);
+    },
+  ),
+  diagnose: tool(
+    {
+      title: 'Session diagnosis',
+      description:
+        'What one coding-agent session cost and why: where the dollars went, what was wasted, and what to change. By default the latest session in the open project, which is usually this one.',
+      input: z.strictObject({
+        session: z.string().min(1).max(250).optional().describe("A session's id, or a unique start of one."),
+      }),
+    },
+    async ({ ask, folders, filter }, { session }) => {
+      session ??= (await ask('sessions', { filter: { ...filter, folders }, order: 'active', limit: 1 })).sessions[0]
+        ?.key;
+      if (session === undefined)
+        return 'No session has run in this project. The usage tool lists others, with their ids.';
+      return diagnosisAnswer(await ask('diagnose', { session }));
+    },
+  ),
+  waste: tool(
+    {
+      title: 'Agent waste',
+      description:
+        "Where the user's coding agents wasted money, such as on retry loops, polling, repeated reads and lost caches: the dearest causes, each with what to change.",
+      input: SELECTION,
+    },
+    async (asker, selection) => {
+      const filter = filterOf(asker, selection);
+      return wasteAnswer(filter, await asker.ask('savings', { filter }), DEAREST_CAUSES);
+    },
+  ),
+} satisfies Record<string, AgentTool>;
+
+export type AgentToolName = keyof typeof AGENT_TOOLS;

@@ -1,0 +1,85 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { wasteOf } from '../../../analysis/findings';
+import { descending, groupBy } from '../../../model/collections';
+import { resolvePath } from '../../../model/paths';
+import { BUCKET_MS, type Totals } from '../../../model/totals';
+import type { History } from '../../history';
+import { repositoryOf } from '../../repository';
+import { select } from '../selection';
+import { rowsBy, splitBy, totalsOf, type SummaryRow } from '../summary';
+import { findingsIn } from '../waste';
+
+export interface Branch {
+  readonly project: string;
+  readonly branch: string;
+}
+
+/** Reads git's own files, as running git in an untrusted workspace could run that workspace's code. */
+function checkedOutIn(folder: string): string | null {
+  const marker = path.join(folder, '.git');
+  if (!fs.existsSync(marker)) return folder === path.dirname(folder) ? null : checkedOutIn(path.dirname(folder));
+  try {
+    const linked = fs.statSync(marker).isFile() && /^gitdir: (.+)/.exec(fs.readFileSync(marker, 'utf8'))?.[1];
+    const head = fs.readFileSync(path.resolve(folder, linked || '.git', 'HEAD'), 'utf8');
+    return /^ref: refs\/heads\/(.+)/.exec(head)?.[1] ?? null;
+  } catch {
+    return null;
+  }
+}
+
+export interface Branches {
+  /** Those that agents have worked on, the latest first. */
+  readonly branches: readonly (Branch & { readonly totals: Totals })[];
+  /** In the first folder. Null outside a repository, and with a detached head. */
+  readonly checkedOut: Branch | null;
+}
+
+/** With no folders, every project's. */
+export function branches(history: History, { folders }: { folders: readonly string[] }): Branches {
+  const [first] = folders;
+  const { sessions } = select(history, first === undefined ? {} : { folders });
+  const found = [...groupBy(sessions, ({ usage }) => usage.project)].flatMap(([project, ofProject]) =>
+    [...splitBy(history, ofProject, 'branch')].flatMap(([branch, parts]) => {
+      const latest = parts.reduce((time, { buckets }) => Math.max(time, buckets.at(-1)!.time), 0);
+      return project === null || branch === '' ? [] : { project, branch, totals: totalsOf(parts), latest };
+    }),
+  );
+  const project = first && repositoryOf(resolvePath(first));
+  const branch = project && checkedOutIn(first);
+  return { branches: found.sort((a, b) => b.latest - a.latest), checkedOut: branch ? { project, branch } : null };
+}
+
+export interface BranchCost extends Branch {
+  readonly totals: Totals;
+  /** Each dearest first. An agent goes by its name. */
+  readonly agents: readonly SummaryRow[];
+  readonly models: readonly SummaryRow[];
+  readonly wasteUsd: number | null;
+  readonly waste: readonly { readonly kind: string; readonly wasteUsd: number | null }[];
+}
+
+/** Only the calls that were made on the branch count, also of a session that moved between branches. */
+export function branchCost(history: History, { project, branch }: Branch): BranchCost {
+  const selection = select(history, { project, branch });
+  const { sessions } = selection;
+  const totals = totalsOf(sessions);
+  const parts = new Map(sessions.map((session) => [session.key, session]));
+  const findings = findingsIn(history, selection).filter(({ category, sessionKey, time }) => {
+    const { whole, buckets } = parts.get(sessionKey)!;
+    // A finding names no branch, so it goes by when the session was on this one.
+    const isOnBranch = whole || buckets.some((bucket) => time >= bucket.time && time < bucket.time + BUCKET_MS);
+    return category === 'waste' && isOnBranch;
+  });
+  return {
+    project,
+    branch,
+    totals,
+    agents: rowsBy(history, sessions, 'agent').map((row) => ({ ...row, key: history.agentName(row.key) })),
+    models: rowsBy(history, sessions, 'model').filter(({ calls, costUsd }) => calls > 0 || costUsd),
+    wasteUsd: wasteOf(findings, totals.costUsd),
+    waste: [...groupBy(findings, ({ kind }) => kind)]
+      .map(([kind, group]) => ({ kind, wasteUsd: wasteOf(group, totals.costUsd) }))
+      .sort((a, b) => descending(a.wasteUsd, b.wasteUsd)),
+  };
+}

@@ -1,0 +1,104 @@
+// Instruction lines that were proposed, and what calls have cost before and after.
+import fs from 'node:fs';
+import path from 'node:path';
+import { wasteOf } from '../../../analysis/findings';
+import { DAY_MS } from '../../../model/calendar';
+import type { History } from '../../history';
+import { select, type Selected } from '../selection';
+import { totalsOf } from '../summary';
+
+const FIXES_FILE = 'fixes.json';
+const BEFORE_MS = 30 * DAY_MS;
+
+export interface Fix {
+  readonly project: string;
+  /** The instructions file, relative to the project. */
+  readonly file: string;
+  readonly line: string;
+  /** The kind of finding that it answers. */
+  readonly kind: string;
+}
+
+type Recorded = Fix & { readonly time: number };
+
+export interface Stretch {
+  /** Those with a price. */
+  readonly calls: number;
+  readonly usdPerCall: number | null;
+  /** By findings of the fix's kind. */
+  readonly wasteUsd: number | null;
+}
+
+export interface FixEffect extends Recorded {
+  readonly before: Stretch;
+  readonly after: Stretch;
+}
+
+const isRecorded = (fix: Partial<Recorded> | null): fix is Recorded =>
+  typeof fix?.time === 'number' &&
+  [fix.project, fix.file, fix.line, fix.kind].every((text) => typeof text === 'string');
+
+function recorded({ options: { store } }: History): Recorded[] {
+  try {
+    const text = store === null ? '[]' : fs.readFileSync(path.join(store, FIXES_FILE), 'utf8');
+    return (JSON.parse(text) as Partial<Recorded>[]).filter(isRecorded);
+  } catch {
+    return [];
+  }
+}
+
+/** An edit that was undone, or never saved, fixed nothing. */
+function isKept({ project, file, line }: Fix): boolean {
+  try {
+    return fs.readFileSync(path.join(project, file), 'utf8').includes(line);
+  } catch {
+    return false;
+  }
+}
+
+export async function recordFix(history: History, { project, file, line, kind }: Fix): Promise<void> {
+  const { store } = history.options;
+  if (store === null) return;
+  const { whileLocked, writePrivately } = await import('../../private-files');
+  await whileLocked(store, FIXES_FILE, () => {
+    const others = recorded(history).filter((fix) => fix.project !== project || fix.file !== file || fix.line !== line);
+    const fix: Recorded = { project, file, line, kind, time: history.now() };
+    writePrivately(path.join(store, FIXES_FILE), JSON.stringify([...others, fix]));
+  });
+}
+
+function stretchOf(history: History, sessions: readonly Selected[], kind: string): Stretch {
+  const { costUsd, calls, unpricedCalls } = totalsOf(sessions);
+  const findings = sessions.flatMap(({ key }) => history.rollups('findings').get(key)!);
+  const priced = calls - unpricedCalls;
+  return {
+    calls: priced,
+    usdPerCall: costUsd !== null && priced > 0 ? costUsd / priced : null,
+    wasteUsd: wasteOf(
+      findings.filter((finding) => finding.kind === kind),
+      costUsd,
+    ),
+  };
+}
+
+/** Agents read their instructions as a session starts, so a session lies wholly before a fix or after it. */
+function effectOf(history: History, fix: Recorded): FixEffect {
+  const agents = history.agents.filter(({ instructionsFile }) => instructionsFile === fix.file).map(({ id }) => id);
+  const { sessions } = select(history, { project: fix.project });
+  const startedIn = (from: number, to: number) =>
+    sessions.filter(({ key, usage }) => {
+      const start = Date.parse(history.rollups('row').get(key)!.metrics.startedAt);
+      return agents.includes(usage.agent) && start >= from && start < to;
+    });
+  return {
+    ...fix,
+    before: stretchOf(history, startedIn(fix.time - BEFORE_MS, fix.time), fix.kind),
+    after: stretchOf(history, startedIn(fix.time, Infinity), fix.kind),
+  };
+}
+
+/** Each proposed line that is still in its file. */
+export const fixes = (history: History): FixEffect[] =>
+  recorded(history)
+    .filter(isKept)
+    .map((fix) => effectOf(history, fix));

@@ -1,0 +1,43 @@
+// The short lines that stand above instructions, MCP servers and fixes.
+import type { FixEffect } from '../engine/queries/assistance/fixes';
+import type { InstructionPrices, SectionPrice, ServerPrice } from '../engine/queries/assistance/standing-prices';
+import { plus } from '../model/tokens';
+import { formatFindingKind } from './findings';
+import { formatCount, formatPercent, formatTokens, formatUsd, plural } from './units';
+
+const UNSEEN = 'not in the logs of the last 30 days';
+
+const size = (tokens: number) => `${formatTokens(tokens)} tokens a call`;
+
+export const recentCost = (usd: number | null): string =>
+  usd === null ? 'cost unknown' : `${formatUsd(usd)} in 30 days`;
+
+export function fileTag({ tokens, costUsd, isEstimated, sessions }: InstructionPrices): string {
+  if (isEstimated) return `about ${recentCost(costUsd)} at this size · ${size(tokens)}`;
+  if (sessions === 0) return `${size(tokens)} · ${UNSEEN}`;
+  return `${recentCost(costUsd)} · ${size(tokens)} · sent in ${plural(sessions, 'session')}`;
+}
+
+export const sectionTag = ({ tokens, costUsd }: SectionPrice): string =>
+  costUsd === null ? size(tokens) : `about ${recentCost(costUsd)} · ${size(tokens)}`;
+
+/** A server costs its definitions, which every call carries, and its results. */
+export function serverTag({ logged }: ServerPrice): string {
+  if (!logged) return UNSEEN;
+  const { tokens, costUsd, uses, usesUsd } = logged;
+  return [
+    (costUsd === null && usesUsd !== null ? '≥ ' : '') + recentCost(plus(costUsd, usesUsd)),
+    uses === 0 ? 'never called' : `called ${plural(uses, 'time')}`,
+    ...(tokens === null ? [] : [size(tokens)]),
+  ].join(' · ');
+}
+
+export function fixTag({ before, after }: FixEffect): string {
+  const [was, is] = [before.usdPerCall, after.usdPerCall];
+  if (is === null) return `${formatUsd(was)} a call before this fix · no priced session since`;
+  const change = was ? ` (${is < was ? '−' : '+'}${formatPercent(Math.abs(is / was - 1))})` : '';
+  return `${formatUsd(was)} a call before this fix, ${formatUsd(is)} after${change}`;
+}
+
+export const fixDetail = ({ kind, before, after }: FixEffect): string =>
+  `${formatFindingKind(kind)}: ${formatUsd(before.wasteUsd)} wasted in ${plural(before.calls, 'call')} before, and ${formatUsd(after.wasteUsd)} in ${formatCount(after.calls)} since. The tasks differ too, so not all of a change is the fix's.`;
