@@ -147,6 +147,14 @@ test.each([
   expect((await engine.ask('summary', {})).totals.sessions).toBe(0);
 });
 
+test('a forgotten session stays forgotten, and is in no later export', async () => {
+  const [file, home] = [await exportFrom(homeWith(threeDays())), scratchHome()];
+  await importInto(home, file);
+  await home.ask('forget', { sessions: ['claude-code:session'] });
+  expect(await importInto(home, file)).toEqual({ added: 0, updated: 0, known: 0, forgotten: 1, people: [] });
+  expect(fs.readFileSync(await exportFrom(home), 'utf8')).not.toContain('claude-code');
+});
+
 test('changed line endings do no harm', async () => {
   const file = await exportFrom(homeWith(threeDays()));
   fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll('\n', '\r\n'));

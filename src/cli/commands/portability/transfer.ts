@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { Option } from 'commander';
+import { Engine } from '../../../engine/engine';
 import { RequestError } from '../../../engine/options';
 import type { Privacy } from '../../../engine/portability/disclosure';
 import type { ExportFormat } from '../../../engine/portability/formats';
@@ -56,17 +57,20 @@ export const transfer: Register = (program, answering) => {
     .argument('<paths...>', 'files, or folders of CSV files')
     .option('--as <person>', 'whose they are (default: the names in the exports)')
     .action(
-      answering(async ({ engine, ask, filter }, options: { as?: string; csv?: boolean }, places) => {
+      answering(async ({ engine, filter }, options: { as?: string; csv?: boolean }, places) => {
         refuseCsv(options);
         const { person, ...others } = filter;
         if (Object.values(others).some((value) => value !== undefined))
           throw new RequestError('An import takes the whole export. Filter when you export, or when you look.');
+        // On one thread, since each further one would take 90 MB to save little time.
+        const lean = new Engine({ ...engine.history.options, workerFile: undefined });
+        await lean.open();
         const imports = [];
         for (const file of [places!].flat().map((place) => path.resolve(place))) {
-          const imported = await ask('importHistory', { file, as: options.as ?? person });
+          const imported = await lean.ask('importHistory', { file, as: options.as ?? person });
           imports.push({ file, ...imported });
           // Analyses and saves each export's sessions before the next is read.
-          await engine.refresh({ only: [] });
+          await lean.refresh({ only: [] });
         }
         const lines = imports.map((one) => plainLine(`${path.basename(one.file)}: ${importedText(one)}`));
         return { json: { imports }, text: () => page(lines.join('\n')) };
