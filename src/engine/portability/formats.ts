@@ -1,14 +1,12 @@
 // Each format lays out the same rows and lines in its own files.
 import fs from 'node:fs';
 import path from 'node:path';
-import { toCsv } from '../../format/csv';
+import { BYTE_ORDER_MARK, toCsv } from '../../format/csv';
 import { databaseWith } from './database';
 import { FACTS_FILE, FACTS_TABLE, RecordWriter, SCHEMA_VERSION } from './records';
 import type { RowSink } from './rows';
 import { columnNames, TABLE_NAMES } from './tables';
 
-/** Without it, Excel reads UTF-8 as the system's code page. */
-const BYTE_ORDER_MARK = '\ufeff';
 const BUFFERED_CHARACTERS = 1 << 18;
 const PRIVATE_FILE = 0o600;
 

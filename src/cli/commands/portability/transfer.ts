@@ -1,7 +1,8 @@
 import path from 'node:path';
+import v8 from 'node:v8';
 import { Option } from 'commander';
 import { Engine } from '../../../engine/engine';
-import { RequestError } from '../../../engine/options';
+import { RequestError, type EngineOptions } from '../../../engine/options';
 import type { Privacy } from '../../../engine/portability/disclosure';
 import type { ExportFormat } from '../../../engine/portability/formats';
 import { exportedText, importedText } from '../../../engine/portability/wording';
@@ -27,6 +28,14 @@ interface ExportOptions extends Privacy {
 /** Both commands change something, so they must refuse this before they start. */
 function refuseCsv({ csv }: { csv?: boolean }): void {
   if (csv) throw new RequestError('--csv prints a table, and there is none here. An export takes --format csv.');
+}
+
+/** An import may be of a whole organisation. A further thread would take 90 MB, and V8 lets a heap grow fourfold. */
+async function leanEngine(options: EngineOptions): Promise<Engine> {
+  v8.setFlagsFromString('--heap-growing-percent=30');
+  const engine = new Engine({ ...options, workerFile: undefined });
+  await engine.open();
+  return engine;
 }
 
 export const transfer: Register = (program, answering) => {
@@ -62,9 +71,7 @@ export const transfer: Register = (program, answering) => {
         const { person, ...others } = filter;
         if (Object.values(others).some((value) => value !== undefined))
           throw new RequestError('An import takes the whole export. Filter when you export, or when you look.');
-        // On one thread, since each further one would take 90 MB to save little time.
-        const lean = new Engine({ ...engine.history.options, workerFile: undefined });
-        await lean.open();
+        const lean = await leanEngine(engine.history.options);
         const imports = [];
         for (const file of [places!].flat().map((place) => path.resolve(place))) {
           const imported = await lean.ask('importHistory', { file, as: options.as ?? person });

@@ -1,0 +1,77 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { ClaudeLog } from '../support/claude-log.js';
+import { jsonLines } from '../support/home.js';
+import { useEditor } from './harness.js';
+
+function save(log, home) {
+  const file = path.join(home, log.file);
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, jsonLines(log.records));
+}
+
+const sessionWith = (id) => new ClaudeLog(id, { time: Date.now() - 600_000 }).prompt('Fix the cart.').call();
+
+const editor = useEditor({ prepare: ({ home }) => save(sessionWith('own').call(), home) });
+
+const notices = () => expect.poll(async () => (await editor.window.notifications()).join('\n'));
+
+/** Types into the input box with this title. */
+async function answer(title, text) {
+  const { page } = editor.window;
+  await page.locator('.quick-input-title', { hasText: title }).waitFor();
+  await page.locator('.quick-input-box input').fill(text);
+  await page.keyboard.press('Enter');
+}
+
+/** The file dialog fills in its default a moment after it opens. */
+async function chooseFile(title, file) {
+  await expect.poll(() => editor.window.page.locator('.quick-input-box input').inputValue()).toContain(editor.home);
+  await answer(title, file);
+}
+
+async function query(sql) {
+  await editor.window.command('Turnmeter: Query history with SQL');
+  await answer('Query History', sql);
+}
+
+test('a runaway query is cancelled, a write is refused, and the next query answers', async () => {
+  const { page } = editor.window;
+  await expect.poll(() => editor.window.statusBar()).toContain('$');
+  await query('WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n');
+  await notices().toContain('Running the query');
+  await page.locator('.notifications-toasts').getByRole('button', { name: 'Cancel' }).click();
+  await notices().not.toContain('Running the query');
+  await query('DELETE FROM calls');
+  await notices().toContain('read-only');
+  await query('SELECT model, sum(calls) AS n FROM calls');
+  await expect.poll(() => page.locator('.part.editor .view-lines').innerText()).toMatch(/claude-sonnet-4-6\s+2/);
+});
+
+test('an export is written where the user says', async () => {
+  const { window, home } = editor;
+  await window.command('Turnmeter: Export history');
+  for (const choice of ['All history', 'For a team', 'JSON Lines']) await window.choice(choice).click();
+  await chooseFile('Export History', path.join(home, 'mine.jsonl'));
+  await notices().toContain('Exported 1 session (2 calls');
+  expect(fs.readFileSync(path.join(home, 'mine.jsonl'), 'utf8')).toContain('"table":"calls"');
+});
+
+test('an import shows under its person, in the Usage view and in the report', async () => {
+  const { window, home } = editor;
+  const [other, file] = [path.join(home, 'other'), path.join(home, 'theirs.jsonl')];
+  save(sessionWith('theirs'), other);
+  editor.cliOnHistory('export', file, '--home', other);
+  await window.command('Turnmeter: Import history');
+  await chooseFile('Import History', file);
+  await window.page.getByText('Whose sessions are these?').first().waitFor();
+  await answer('Import History', 'laptop');
+  await notices().toContain('Imported 1 new session for laptop');
+
+  await window.openSidebar();
+  await window.expand('Usage', 'Today');
+  await window.expand('Usage', 'People');
+  await window.row('Usage', 'laptop').click();
+  await expect.poll(() => window.panel.getByLabel('Person').locator('option:checked').innerText()).toBe('laptop');
+});
