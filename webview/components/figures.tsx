@@ -36,12 +36,14 @@ interface TileProps {
   label: string;
   value: string;
   notes?: readonly (string | null)[];
+  /** For a value that is a word, with a sentence below it. */
+  isWide?: boolean;
   /** Says where a click leads. */
   title?: string;
   onClick?: () => void;
 }
 
-export function Tile({ label, value, notes = [], title, onClick }: TileProps) {
+export function Tile({ label, value, notes = [], isWide, title, onClick }: TileProps) {
   const content = (
     <>
       <span class="muted">{label}</span>
@@ -54,7 +56,7 @@ export function Tile({ label, value, notes = [], title, onClick }: TileProps) {
       {content}
     </button>
   ) : (
-    <div class="tile">{content}</div>
+    <div class={isWide ? 'tile wide' : 'tile'}>{content}</div>
   );
 }
 

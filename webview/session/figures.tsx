@@ -37,7 +37,7 @@ export function Figures({ session, findings }: Diagnosis) {
         value={formatDuration(metrics.durationMs)}
         notes={[`${formatDuration(metrics.activeMs)} active`]}
       />
-      <Tile label="Outcome" value={formatSessionOutcome(session)} notes={[outcomeReason(session)]} />
+      <Tile label="Outcome" value={formatSessionOutcome(session)} notes={[outcomeReason(session)]} isWide />
       <Tile
         label="One-shot"
         value={formatPercent(oneShotRate)}

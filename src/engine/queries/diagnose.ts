@@ -65,7 +65,7 @@ export async function diagnose(history: History, request: { session: string }): 
   const findings = findingsOfSession(history, selected);
   return {
     session: view,
-    headline: headlineOf(session, totalsOf([selected]), findings),
+    headline: headlineOf(session, totalsOf([selected]), findings, receipt),
     findings,
     health: healthOf(session, findings, view),
     receipt,
