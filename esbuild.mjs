@@ -6,6 +6,8 @@ import { writeNotices } from './scripts/notices.mjs';
 
 /** Large libraries get a file each, so that a command compiles only those that it comes to use. */
 const LIBRARIES = {
+  '@modelcontextprotocol/sdk/server/mcp.js': 'mcp',
+  '@modelcontextprotocol/sdk/server/stdio.js': 'mcp-stdio',
   '@pydantic/genai-prices': 'catalog',
   'sql.js': 'sqlite',
   'csv-stringify/sync': 'csv',

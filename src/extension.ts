@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { registerAssistance } from './editor/assistance';
 import { registerCommands } from './editor/commands';
 import { Connection } from './editor/connection';
 import { registerDoctor } from './editor/doctor';
@@ -36,6 +37,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerDoctor(connection, settings),
     registerForget(connection),
     registerLogText(),
+    registerAssistance(context, connection, status, settings),
     registerCommands({
       openReport: () => panel.showReport(),
       openSettings: () => vscode.commands.executeCommand('workbench.action.openSettings', '@ext:turnmeter.turnmeter'),

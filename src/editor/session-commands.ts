@@ -47,6 +47,5 @@ export function registerSessionCommands(connection: Connection, status: WindowSt
     copySession: onSession(({ key }) => copyDiagnosis(connection, key)),
     showInReport: ({ filter }: Row) => panel.showReport(filter),
     runAction: ({ finding }: Row) => finding && runAction(connection, finding),
-    openEvidence: ({ finding }: Row) => finding?.evidence[0] && openLog(connection, finding.evidence[0]),
   });
 }

@@ -11,6 +11,8 @@ export type StatusPart = (typeof STATUS_PARTS)[number];
 const isListOf = (value: unknown, test: (item: string) => boolean) =>
   Array.isArray(value) && value.every((item) => typeof item === 'string' && test(item));
 
+const SWITCH = { accepts: (value: unknown) => typeof value === 'boolean', wanted: 'true or false' };
+
 /** What each of the editor's own settings accepts. Those that shape figures are the engine's: shared-settings.ts. */
 const RULES = {
   statusBar: {
@@ -21,6 +23,9 @@ const RULES = {
     accepts: (value) => value === '' || (typeof value === 'string' && isTimeZone(value)),
     wanted: 'a time zone such as Europe/Berlin',
   },
+  loopWarnings: SWITCH,
+  codeLens: SWITCH,
+  explorerBadges: SWITCH,
 } satisfies Record<string, { accepts(value: unknown): boolean; wanted: string }>;
 
 /** The one place that reads settings. A bad value gives one warning, and the default applies meanwhile. */
@@ -59,6 +64,10 @@ export class Settings implements vscode.Disposable {
     if (vscode.env.remoteName === undefined || this.timeZone !== undefined) return null;
     if (new Date().getTimezoneOffset() !== 0) return null;
     return 'Days follow the remote machine, which is on UTC. You can choose your time zone in the settings.';
+  }
+
+  isOn(name: 'loopWarnings' | 'codeLens' | 'explorerBadges'): boolean {
+    return this.read(name);
   }
 
   dispose(): void {

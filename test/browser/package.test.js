@@ -13,6 +13,7 @@ test('the .vsix holds only what runs, with the licences of what it bundles', asy
     'media/activity-bar.svg',
     'media/icon.png',
     'media/turnmeter.schema.json',
+    ...['agents', 'change', 'cost', 'why'].map((step) => `media/walkthrough/${step}.md`),
   ]);
   const notices = String(entries.get('extension/dist/third-party-notices.txt'));
   for (const name of ['chart.js', 'sql.js', '@pydantic/genai-prices']) expect(notices).toContain(`\n${name} `);

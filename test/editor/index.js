@@ -1,6 +1,7 @@
 // The suite that `vscode-test` runs inside the editor's extension host.
 import * as vscode from 'vscode';
 import './actions.test.js';
+import './assistance.test.js';
 import './extension.test.js';
 import { writeLogs } from './fixture.js';
 import './logs.test.js';

@@ -6,9 +6,9 @@ import { eventually, home, messagesOf, rowOf, run } from './support.js';
 
 const oldSession = (id) => claudeSession(home, { id, cwd: home, title: id, ago: 40 * DAY_MS });
 
-/** Opens a place as a finding's evidence, and returns the editor with the line that its cursor is on. */
+/** Opens a place as the link in a finding's evidence does, and returns the editor with the line that its cursor is on. */
 async function openAt(source, position) {
-  await run('openEvidence', { finding: { evidence: [{ source, position }] } });
+  await run('openRawLine', { source, position });
   const editor = vscode.window.activeTextEditor;
   return { editor, line: editor.document.lineAt(editor.selection.active.line) };
 }

@@ -1,5 +1,6 @@
 // Text from the logs, fetched when it is shown. It only ever becomes text nodes.
 import type { Excerpt } from '../../src/engine/queries/transcript';
+import { PASSAGE_KINDS } from '../../src/format/evidence';
 import { truncate } from '../../src/format/text';
 import type { Evidence } from '../../src/model/finding';
 import type { Passage } from '../../src/model/passage';
@@ -10,16 +11,6 @@ import { send } from '../host';
 import { useQuery } from '../queries';
 
 const MOST_CHARACTERS = 20_000;
-
-const KINDS: Record<Passage['kind'], string> = {
-  prompt: 'Prompt',
-  reply: 'Reply',
-  reasoning: 'Reasoning',
-  'tool-call': 'Tool call',
-  'tool-result': 'Result',
-  instructions: 'Instructions',
-  summary: 'Summary',
-};
 
 const diffLines = (text: string) =>
   text
@@ -33,7 +24,7 @@ function PassageView({ kind, tool, syntax, text, label }: Passage & { label?: st
     <div class="passage">
       <small class="muted">
         {label && <strong>{label} · </strong>}
-        {tool && kind === 'tool-call' ? tool : KINDS[kind]}
+        {tool && kind === 'tool-call' ? tool : PASSAGE_KINDS[kind]}
       </small>
       <pre class={isProse ? 'prose' : syntax} tabIndex={0}>
         {syntax === 'diff' ? diffLines(shown) : shown}

@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
 import type { Ask } from '../../engine/queries';
+import type { FixEffect } from '../../engine/queries/assistance/fixes';
 import type { Saving } from '../../engine/queries/waste';
 import { formatFindingKind } from '../../format/findings';
+import { fixDetail, fixTag } from '../../format/price-tags';
 import { formatCount, formatProject, formatUsd, plural } from '../../format/units';
 import { dotted } from '../figures';
 import { tooltipOf } from '../literal';
@@ -10,7 +12,15 @@ import type { Row, TreeContent } from './row-tree';
 
 const MOST_GROUPS = 100;
 
-function savingRow(saving: Saving): Row {
+const fixRow = (fix: FixEffect): Row => ({
+  id: `fix ${fix.project} ${fix.file}`,
+  label: fixTag(fix),
+  description: formatProject(fix.project),
+  icon: new vscode.ThemeIcon('check'),
+  tooltip: tooltipOf(fixTag(fix), [], [`In ${fix.file}: ${fix.line}`, fixDetail(fix)]),
+});
+
+function savingRow(saving: Saving, fixes: readonly FixEffect[]): Row {
   const { kind, subject, count, findings } = saving;
   const dearest = findings[0]!;
   const action: Row = {
@@ -20,6 +30,7 @@ function savingRow(saving: Saving): Row {
     finding: dearest,
     click: 'runAction',
   };
+  const applied = fixes.filter((fix) => fix.kind === kind && findings.some(({ project }) => project === fix.project));
   const occurrences = findings.map((finding) => ({
     ...findingRow(finding),
     label: dotted(formatUsd(finding.costUsd), formatProject(finding.project)),
@@ -41,7 +52,7 @@ function savingRow(saving: Saving): Row {
     ),
     finding: dearest,
     menu: 'saving',
-    children: () => [action, ...occurrences],
+    children: () => [action, ...applied.map(fixRow), ...occurrences],
   };
 }
 
@@ -50,10 +61,11 @@ export async function savingsContent(ask: Ask): Promise<TreeContent> {
   const recent = { since: '30d' };
   const isRecent = (await ask('sessions', { filter: recent, limit: 0 })).total > 0;
   const { savings, total, wasteUsd } = await ask('savings', { filter: isRecent ? recent : {}, limit: MOST_GROUPS });
+  const fixes = await ask('fixes', {});
   const span = isRecent ? 'in 30 days' : 'in all time';
   const cut = total > savings.length ? ` These are the dearest ${savings.length} of ${formatCount(total)} causes.` : '';
   return {
-    rows: savings.map(savingRow),
+    rows: savings.map((saving) => savingRow(saving, fixes)),
     message: total === 0 ? `No waste found ${span}.` : `${formatUsd(wasteUsd)} wasted ${span}.${cut}`,
   };
 }
