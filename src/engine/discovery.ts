@@ -31,9 +31,15 @@ export interface Discovery {
 const NO_COMPANIONS: string[] = [];
 const IF_THERE = { throwIfNoEntry: false } as const;
 
-export function homesOf({ ownHome, homes, store, editorUserFolder }: EngineOptions): Home[] {
-  const folders = [...homes.map((home) => home.path), ...(ownHome ? sharedHomes(store) : [])];
-  const others = folders.map((folder) => ({ path: path.resolve(folder), env: {} }));
+/** All but the user's own. */
+export const otherHomes = ({ ownHome, homes, store }: EngineOptions) => [
+  ...homes,
+  ...(ownHome ? sharedHomes(store) : []),
+];
+
+export function homesOf(options: EngineOptions): Home[] {
+  const { ownHome, editorUserFolder } = options;
+  const others = otherHomes(options).map((home) => ({ path: path.resolve(home.path), env: {} }));
   return ownHome ? [{ path: os.homedir(), env: process.env, editorUserFolder }, ...others] : others;
 }
 

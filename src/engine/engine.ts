@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { readerOf } from '../readers';
 import { PackError } from '../store/pack';
-import { discover, examine, type Source } from './discovery';
+import { discover, examine, otherHomes, type Source } from './discovery';
 import { History } from './history';
 import type { EngineOptions, Progress } from './options';
 import type { Pool } from './pool';
@@ -92,7 +92,7 @@ export class Engine {
   private look(only: readonly string[] | undefined): boolean {
     const { history } = this;
     const isSynced = history.sync();
-    for (const { path: home, person } of this.options.homes)
+    for (const { path: home, person } of otherHomes(this.options))
       if (person) history.store.namePerson(path.resolve(home), person);
     const { sources } = history.found;
     const count = sources.size;

@@ -2,6 +2,7 @@ import os from 'node:os';
 import type { Rollup } from '../analysis/rollup';
 import { calendarIn, type Calendar } from '../model/calendar';
 import type { AgentProfile } from '../model/capabilities';
+import { isImported } from '../model/imports';
 import type { Passage } from '../model/passage';
 import { isWithin, resolvePath } from '../model/paths';
 import type { LogPosition, Session, SessionKey } from '../model/session';
@@ -105,6 +106,11 @@ export class History {
 
   personOf(home: string): string {
     return this.store.people[home] ?? (this.account ??= accountName());
+  }
+
+  /** Whether a home's sessions are not the user's own to pay for: they were imported under another name. */
+  isTeammates(home: string): boolean {
+    return isImported(home) && this.personOf(home) !== this.personOf(os.homedir());
   }
 
   agentName(agent: string): string {

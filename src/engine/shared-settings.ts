@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { RequestError } from './options';
+import { RequestError, type HomeOption } from './options';
 
 export const SETTINGS_FILE = 'turnmeter.json';
 
@@ -142,13 +142,18 @@ export async function changeSetting<T>(
 
 const expandHome = (folder: string) => folder.replace(/^~(?=$|[\\/])/, () => os.homedir());
 
+function homeIn(entry: string): HomeOption {
+  const [, person, folder = entry] = /^([^=/\\]+)=(.+)$/.exec(entry) ?? [];
+  return { path: expandHome(folder), person };
+}
+
 export const HOMES = defineSetting(
   'homes',
   listOfValid<string>(
     'an absolute path',
-    (folder) => typeof folder === 'string' && path.isAbsolute(expandHome(folder)),
+    (folder) => typeof folder === 'string' && path.isAbsolute(homeIn(folder).path),
   ),
 );
 
 /** The home folders that are read besides the user's own. */
-export const sharedHomes = (folder: string | null): string[] => readSetting(folder, HOMES).map(expandHome);
+export const sharedHomes = (folder: string | null): HomeOption[] => readSetting(folder, HOMES).map(homeIn);

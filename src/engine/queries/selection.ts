@@ -19,6 +19,8 @@ export interface Filter {
   /** Empty for calls with no branch. */
   readonly branch?: string;
   readonly person?: string;
+  /** Leaves out teammates' imports. */
+  readonly own?: boolean;
   /** Only sessions that ran in one of these folders, or in a repository that one of them belongs to. */
   readonly folders?: readonly string[];
 }
@@ -77,6 +79,7 @@ export function select(history: History, filter: Filter = {}): Selection {
   for (const [key, usage] of history.rollups('usage')) {
     if (filter.agent !== undefined && usage.agent !== filter.agent) continue;
     if (filter.person !== undefined && history.personOf(usage.home) !== filter.person) continue;
+    if (filter.own && history.isTeammates(usage.home)) continue;
     if (!isProject(usage.project) || !isInFolders(usage.project)) continue;
     const buckets = usage.buckets.map(unpackBucket).filter(({ time, model, branch }) => includes(time, model, branch));
     if (buckets.length > 0) sessions.push({ key, usage, buckets, whole: buckets.length === usage.buckets.length });

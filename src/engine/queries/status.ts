@@ -55,7 +55,7 @@ export async function status(history: History, request: StatusRequest): Promise<
   return {
     time: history.now(),
     day: history.calendar.dayOf(history.now()),
-    today: totalsOf(select(history, { since: '1d', until: '1d' }).sessions),
+    today: totalsOf(select(history, { since: '1d', until: '1d', own: true }).sessions),
     current,
     ...(await limits(history, { session: current?.session.key ?? null })),
     sessions: history.rollups('usage').size,

@@ -70,7 +70,7 @@ export function budgetsOf(history: History, keys: readonly SessionKey[]): Budget
   const ofDays = (['day', 'week', 'month'] as const).flatMap((period) => {
     const [usd, days] = [budgets[period], periods[period]];
     if (usd === undefined) return [];
-    const view = budgetView(period, usd, totalsOf(select(history, days).sessions));
+    const view = budgetView(period, usd, totalsOf(select(history, { ...days, own: true }).sessions));
     return { ...view, days, projectedUsd: projected(view.spent.costUsd, days, history.calendar, history.now()) };
   });
   return [...ofSessions, ...ofDays];
@@ -94,7 +94,9 @@ export function plansOf(history: History): PlanView[] {
   const plans = readSetting(history.options.store, PLANS);
   function viewOf(agents: readonly string[], usd: number | null, renewalDay = 1): PlanView {
     const days = billingMonthAround(today(history), renewalDay);
-    const totals = totalsOf(select(history, days).sessions.filter(({ usage }) => agents.includes(usage.agent)));
+    const totals = totalsOf(
+      select(history, { ...days, own: true }).sessions.filter(({ usage }) => agents.includes(usage.agent)),
+    );
     const label = listOf(agents.map((agent) => history.agentName(agent)));
     const projectedUsd = projected(totals.creditsUsd ?? totals.costUsd, days, history.calendar, history.now());
     return { agents, label, usd, ...days, totals, projectedUsd };

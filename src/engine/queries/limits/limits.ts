@@ -24,6 +24,7 @@ export interface LimitsRequest {
 /** How near every limit and budget is, right now. */
 export async function limits(history: History, { session, agent }: LimitsRequest): Promise<Limits> {
   const accounts = accountsOf(history)
+    .filter(({ home }) => !history.isTeammates(home))
     .filter((account) => account.agent === (agent ?? account.agent))
     .sort((a, b) => compareText(a.label, b.label));
   const blocks: BlockView[] = [];

@@ -53,7 +53,10 @@ export async function statusLine(engine: Engine, input: string): Promise<StatusL
     limits: all.limits.filter((limit) => limit.home === home),
     blocks: all.blocks.filter((block) => block.home === home),
     session: history.rollups('row').get(key)?.cost ?? null,
-    today: history.rollups('usage').size > 0 ? totalsOf(select(history, { since: '1d', until: '1d' }).sessions) : null,
+    today:
+      history.rollups('usage').size > 0
+        ? totalsOf(select(history, { since: '1d', until: '1d', own: true }).sessions)
+        : null,
     contextPercent,
   };
 }

@@ -1,0 +1,41 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { ClaudeLog, START } from '../../support/claude-log.js';
+import { scratchHome } from '../../support/home.js';
+import { exportFrom } from '../../support/portability.js';
+
+function homeWith(id) {
+  const home = scratchHome();
+  new ClaudeLog(id).prompt().call().saveIn(home);
+  return home;
+}
+
+function configure({ store }, settings) {
+  fs.mkdirSync(store);
+  fs.writeFileSync(path.join(store, 'turnmeter.json'), JSON.stringify(settings));
+}
+
+test("a teammate's import stays out of the user's budgets, and a second machine's counts", async () => {
+  const home = homeWith('own');
+  configure(home, { budgets: { day: 1 } });
+  const [{ key: me }] = (await home.ask('summary', { by: 'person' })).rows;
+  await home.ask('importHistory', { file: await exportFrom(homeWith('second')), as: me });
+  await home.ask('importHistory', { file: await exportFrom(homeWith('theirs')), as: 'teammate' });
+  const { today, budgets, blocks } = await home.ask('status', { folders: [] }, { now: START + 60_000 });
+  expect([today.calls, (await home.totals()).calls]).toEqual([2, 3]);
+  expect(budgets[0].spent.costUsd).toBeCloseTo(0.009, 10);
+  expect(blocks.map((block) => block.home)).toEqual(expect.not.arrayContaining(['import:teammate']));
+  expect(blocks).toHaveLength(2);
+});
+
+test('the homes setting can name a person', async () => {
+  const [home, other] = [scratchHome(), homeWith('other')];
+  // Any variable might lead to real logs.
+  for (const name of Object.keys(process.env)) vi.stubEnv(name, undefined);
+  for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home.path);
+  onTestFinished(() => vi.unstubAllEnvs());
+  configure(home, { homes: [`windows=${other.path}`] });
+  const { rows } = await home.ask('summary', { by: 'person' }, { ownHome: true, homes: [] });
+  expect(rows).toMatchObject([{ key: 'windows', calls: 1 }]);
+});
