@@ -20,6 +20,7 @@ process.on('exit', remove);
 export default defineConfig({
   files: bundle,
   workspaceFolder: workspace,
+  extensionDevelopmentPath: ['.', 'test/editor/model-provider'],
   // This is laid over the caller's variables, some of which may point at real logs.
   env: { ...Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined])), ...env },
   mocha: { ui: 'bdd', timeout: 120_000, slow: 5000, failZero: true },

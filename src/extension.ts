@@ -9,6 +9,7 @@ import { registerLogText } from './editor/log-text';
 import { registerPanel } from './editor/panel';
 import { registerPortability } from './editor/portability';
 import { registerPrices } from './editor/prices';
+import { registerPrompts } from './editor/prompts';
 import { registerSessionCommands } from './editor/session-commands';
 import { Settings } from './editor/settings';
 import { registerStatusBar } from './editor/status-bar';
@@ -34,6 +35,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerLimits(connection),
     registerPrices(connection),
     registerPortability(context, connection),
+    registerPrompts(context, connection),
     registerDoctor(connection, settings),
     registerForget(connection),
     registerLogText(),

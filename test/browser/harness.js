@@ -15,7 +15,7 @@ export const VSIX = path.join(ROOT, 'turnmeter.vsix');
  * The result has `home` and `workspace`, `cli(...args)` for the command line's JSON on the same logs, and, once the
  * tests run, the Workbench as `window`.
  */
-export function useEditor({ prepare = () => {}, settings, trusted } = {}) {
+export function useEditor({ prepare = () => {}, extensions, settings, trusted } = {}) {
   const { home, workspace, env, remove } = scratchHome();
   const cli = (...args) =>
     JSON.parse(execFileSync(process.execPath, [path.join(ROOT, 'dist/cli.js'), ...args, '--json'], { env }));
@@ -24,7 +24,7 @@ export function useEditor({ prepare = () => {}, settings, trusted } = {}) {
 
   beforeAll(async () => {
     await prepare({ home, workspace });
-    server = await startCodeServer({ env, vsix: VSIX, settings, trusted });
+    server = await startCodeServer({ env, vsix: VSIX, extensions, settings, trusted });
     editor.window = new Workbench(server.page);
     await editor.window.open(`http://${server.address}/?${new URLSearchParams({ folder: workspace })}`);
   });

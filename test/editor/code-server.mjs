@@ -28,10 +28,12 @@ function listeningAddress(server) {
 }
 
 /** Starts a VS Code with a new profile on a free loopback port, and a browser with one empty page for it. */
-export async function startCodeServer({ env, vsix, settings, trusted = true }) {
+export async function startCodeServer({ env, vsix, extensions = [], settings, trusted = true }) {
   const profile = fs.mkdtempSync(path.join(os.tmpdir(), 'turnmeter-editor-'));
   fs.mkdirSync(path.join(profile, 'User'));
   fs.writeFileSync(path.join(profile, 'User/settings.json'), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
+  for (const folder of extensions)
+    fs.cpSync(folder, path.join(profile, 'extensions', path.basename(folder)), { recursive: true });
 
   // Its own wrapper script would take whichever Node is on the PATH.
   const node = path.join(codeServerPrefix, 'bin/node');

@@ -5,6 +5,7 @@ import './assistance.test.js';
 import './extension.test.js';
 import { writeLogs } from './fixture.js';
 import './logs.test.js';
+import './prompts.test.js';
 import './sessions.test.js';
 import { home, rowOf, workspace } from './support.js';
 

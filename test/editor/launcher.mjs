@@ -6,8 +6,11 @@ import { startCodeServer } from './code-server.mjs';
 const GIVE_UP_MS = 15 * 60_000;
 const WORKBENCH_CHATTER = /^(Resolving|Resolved|Creating|Ignoring|Updating|\[reconn|\[Service)/;
 
-const { values, positionals } = parseArgs({ strict: false });
-const { address, page, stop } = await startCodeServer({ env: process.env });
+const options = { extensionDevelopmentPath: { type: 'string', multiple: true } };
+const { values, positionals } = parseArgs({ options, strict: false });
+// An address can name only one extension under development, so the others are installed.
+const extensions = values.extensionDevelopmentPath.splice(1);
+const { address, page, stop } = await startCodeServer({ env: process.env, extensions });
 
 const exitCode = new Promise((resolve) => {
   const giveUp = (reason) => {

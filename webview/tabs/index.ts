@@ -4,6 +4,7 @@ import type { Filter } from '../../src/engine/queries/selection';
 import { ContextTab } from './context';
 import { ModelsTab } from './models';
 import { OverviewTab } from './overview';
+import { PromptsTab } from './prompts';
 import { SessionsTab } from './sessions';
 import { WasteTab } from './waste';
 
@@ -13,6 +14,7 @@ export const TABS = {
   waste: { title: 'Waste', View: WasteTab },
   context: { title: 'Context', View: ContextTab },
   models: { title: 'Models', View: ModelsTab },
+  prompts: { title: 'Prompts', View: PromptsTab },
 } satisfies Record<string, { title: string; View: FunctionComponent<{ filter: Filter; focus?: Focus }> }>;
 
 export type TabName = keyof typeof TABS;

@@ -6,6 +6,7 @@ import { RECEIPT_GROUPINGS } from '../../engine/queries/attribution/receipts';
 import type { Filter } from '../../engine/queries/selection';
 import { OUTCOMES } from '../../format/quality';
 import type { SessionKey } from '../../model/session';
+import { PROMPT_ACTIONS } from '../prompts/messages';
 
 const text = z.optional(z.string());
 const filter = z.optional(
@@ -17,7 +18,7 @@ const filter = z.optional(
     project: text,
     branch: text,
     person: text,
-    folders: z.optional(z.array(z.string())),
+    folders: z.optional(z.readonly(z.array(z.string()))),
   }),
 );
 const session = z.custom<SessionKey>((key) => typeof key === 'string' && key.includes(':'));
@@ -41,6 +42,12 @@ const REQUESTS = {
   excerpts: z.object({ places: z.array(place) }),
   openings: z.object({ session }),
   overview: z.object({ filter, stackBy: z.enum(['agent', 'model', 'project', 'person']) }),
+  judgePlan: z.object({ filter, inEditor: z.literal(true) }),
+  promptCluster: z.object({ filter, fingerprint: z.string() }),
+  promptClusters: z.object({ filter }),
+  promptRepeats: z.object({ filter }),
+  promptReport: z.object({ filter }),
+  promptTiers: z.object({ filter }),
   standingCosts: z.object({ filter }),
   wasteReport: z.object({ filter, kind: text, category: z.optional(z.enum(['waste', 'advice'])), ...paging }),
 } satisfies { [N in QueryName]?: z.ZodMiniType<RequestOf<N>> };
@@ -61,6 +68,7 @@ export const PAGE_MESSAGE = z.discriminatedUnion('type', [
   // The page only names a finding, so it cannot make up an action.
   z.object({ type: z.literal('runAction'), session, finding: z.string() }),
   z.object({ type: z.literal('copyDiagnosis'), session }),
+  z.object({ type: z.literal('promptAction'), action: z.enum(PROMPT_ACTIONS), filter, id: text }),
   z.object({
     type: z.literal('exportCsv'),
     name: z.string().check(z.regex(/^[a-z-]+$/)),

@@ -96,6 +96,8 @@ export class ReportPanel {
       }
       case 'copyDiagnosis':
         return copyDiagnosis(connection, message.session);
+      case 'promptAction':
+        return vscode.commands.executeCommand('turnmeter.promptAction', message);
       case 'exportCsv':
         return exportCsv(message.name, message.header, message.rows);
     }

@@ -1,0 +1,55 @@
+import assert from 'node:assert/strict';
+import * as vscode from 'vscode';
+import { modelRequests } from './prompts-fixture.js';
+import { eventually, home, intercept, messagesOf, run } from './support.js';
+
+const act = (action, id) => run('promptAction', { action, id, filter: { project: 'blog', agent: 'codex' } });
+
+async function addJudge(description) {
+  const choose = (items) => Promise.resolve(items.find((item) => item.description === description));
+  await intercept('showQuickPick', choose, () => run('addJudge'));
+}
+
+/** Sends, answers the consent with `button`, and returns the arguments of each warning. */
+const warningsOfSend = (button) =>
+  intercept(
+    'showWarningMessage',
+    (_, options) => Promise.resolve(options?.modal ? button : undefined),
+    () => act('send'),
+  );
+
+describe("the editor's own models as judges", () => {
+  before(async () => {
+    await vscode.extensions.getExtension('fixture.model-provider').activate();
+    await eventually(async () => assert.equal((await vscode.lm.selectChatModels({ vendor: 'fixture' })).length, 2));
+    await addJudge('fixture/steady');
+  });
+
+  it('get nothing without consent, which shows the words', async () => {
+    const [[, { detail }]] = await warningsOfSend(undefined);
+    assert.match(detail, /fixture\/steady gets 1 request, at the editor's provider[^]*Add a feed/);
+    await warningsOfSend('Show All Requests');
+    assert.match(vscode.window.activeTextEditor.document.getText(), /To fixture\/steady[^]*Add a feed/);
+    assert.deepEqual(modelRequests(home), []);
+  });
+
+  it('are asked once', async () => {
+    assert.match((await messagesOf(() => warningsOfSend('Send')))[0], /Sent 1 request and saved 1 verdict/);
+    assert.match((await messagesOf(() => act('send')))[0], /nothing to send/);
+    assert.deepEqual(
+      modelRequests(home).map(({ model }) => model),
+      ['steady'],
+    );
+  });
+
+  it('each need their own consent, once, and have an invalid answer reported', async () => {
+    await addJudge('fixture/rambling');
+    const [consent, [outcome]] = await warningsOfSend('Send');
+    assert.match(consent[1].detail, /^fixture\/rambling gets/);
+    assert.match(outcome, /saved 0 verdicts.*rambling gave an invalid answer/);
+    assert.deepEqual(
+      (await warningsOfSend(undefined)).map(([message]) => message),
+      [outcome],
+    );
+  });
+});

@@ -1,0 +1,93 @@
+import { useEffect } from 'preact/hooks';
+import type { Filter } from '../../src/engine/queries/selection';
+import { formatCluster, formatModels, QUESTIONS } from '../../src/format/prompts';
+import { formatCost, formatTitle, plural } from '../../src/format/units';
+import type { JudgeVerdict } from '../../src/prompts/verdict-table';
+import { costColumn } from '../components/columns';
+import { Button, Link } from '../components/controls';
+import { Pending, scrollToSection, Section } from '../components/layout';
+import { Table, type Column } from '../components/table';
+import { go } from '../navigation';
+import { useQuery } from '../queries';
+import { Act, countColumn, opened } from './prompts-shared';
+
+const TITLE = 'Cluster';
+
+const VERDICT_COLUMNS: Column<JudgeVerdict>[] = [
+  { id: 'judge', label: 'Judge', value: ({ judge }) => judge },
+  ...QUESTIONS.map(([id, label]) => ({ id, label, value: (verdict: JudgeVerdict) => verdict[id] })),
+  { id: 'reason', label: 'Reason', type: 'prose', value: ({ reason }) => reason },
+];
+
+const Quote = ({ title, text }: { title: string; text: string }) => (
+  <div class="passage">
+    <p class="muted">{title}</p>
+    <pre tabIndex={0}>{text}</pre>
+  </div>
+);
+
+export function ClusterDetails({ filter, fingerprint }: { filter: Filter; fingerprint: string }) {
+  const { answer, error } = useQuery('promptCluster', { filter, fingerprint });
+  useEffect(() => scrollToSection(TITLE), [answer?.cluster.fingerprint]);
+  if (!answer) return <Pending error={error} />;
+  const { cluster, exemplar, dearestSessions } = answer;
+  const { project, person, agentName, requests, excluded, judgement } = cluster;
+  return (
+    <Section title={TITLE} tools={<Button icon="close" title="Close this cluster" onClick={() => opened.set(null)} />}>
+      <div class="card">
+        <h3>{formatCluster(cluster)}</h3>
+        <p class="muted">
+          {[
+            fingerprint,
+            person,
+            agentName,
+            plural(requests, 'request'),
+            formatCost(cluster),
+            formatModels(cluster),
+          ].join(' · ')}
+        </p>
+        <p class="row">
+          {excluded && 'It is never sent to a judge.'}
+          <Act action={excluded ? 'include' : 'exclude'} id={fingerprint}>
+            {excluded ? 'Allow judging' : 'Never send this cluster'}
+          </Act>
+          {!excluded && project !== null && (
+            <Act action="exclude" id={project}>
+              Never send this project
+            </Act>
+          )}
+        </p>
+        {exemplar.instructions !== null && <Quote title="Instructions" text={exemplar.instructions} />}
+        {exemplar.prompts.map((text, i) => (
+          <Quote key={i} title={`Prompt ${i + 1}`} text={text} />
+        ))}
+        {judgement && (
+          <Table
+            name="verdicts"
+            title="Verdicts"
+            rows={judgement.verdicts}
+            keyOf={({ judge }) => judge}
+            columns={VERDICT_COLUMNS}
+          />
+        )}
+        <Table
+          name="cluster-sessions"
+          title="Its dearest sessions"
+          rows={dearestSessions}
+          keyOf={({ key }) => key}
+          columns={[
+            {
+              id: 'title',
+              label: 'Session',
+              type: 'title',
+              value: ({ title }) => title,
+              show: (row) => <Link onClick={() => go({ session: row.key })}>{formatTitle(row)}</Link>,
+            },
+            countColumn('requests', 'Requests'),
+            costColumn(),
+          ]}
+        />
+      </div>
+    </Section>
+  );
+}

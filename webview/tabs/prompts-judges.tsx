@@ -1,0 +1,72 @@
+import type { PlannedJudge } from '../../src/engine/queries/prompts/plan';
+import type { Filter } from '../../src/engine/queries/selection';
+import { planSummary } from '../../src/format/prompts';
+import { plural } from '../../src/format/units';
+import { Icon } from '../components/controls';
+import { Pending, Section } from '../components/layout';
+import { useQuery } from '../queries';
+import { Act } from './prompts-shared';
+
+const NO_JUDGE =
+  'A judge is a model that reads a sample of each cluster, and says which tier of model that work needs. ' +
+  'It can be one on this machine. Nothing is sent until you say so.';
+
+const JudgeRow = ({
+  judge: { model, endpoint, destination, fingerprints, untrustedHost },
+}: {
+  judge: PlannedJudge;
+}) => (
+  <li class="row">
+    <strong>{model}</strong>
+    <span class="muted">
+      {fingerprints.length > 0 ? `${plural(fingerprints.length, 'call')} to` : 'at'} {destination}
+    </span>
+    {untrustedHost && (
+      <Act action="trustHost" id={model} icon="shield">
+        Trust {untrustedHost}…
+      </Act>
+    )}
+    {endpoint && <Act action="setKey" id={model} icon="key" title={`Set the key of ${model}`} />}
+    <Act action="removeJudge" id={model} icon="close" title={`Remove ${model}`} />
+  </li>
+);
+
+/** The dry run, and the way from it to a real one. */
+export function Judges({ filter }: { filter: Filter }) {
+  const { answer: plan, error } = useQuery('judgePlan', { filter, inEditor: true });
+  if (!plan) return <Pending error={error} />;
+  const { judges, calls, problems } = plan;
+  return (
+    <Section
+      title="Judges"
+      tools={<Act action="openSettings" icon="settings-gear" title="Open the settings for judges" />}
+    >
+      <p role="status">{judges.length === 0 ? NO_JUDGE : planSummary(plan)}</p>
+      <ul>
+        {judges.map((judge) => (
+          <JudgeRow key={judge.model} judge={judge} />
+        ))}
+      </ul>
+      {problems.map((problem) => (
+        <p key={problem} class="warning" role="alert">
+          <Icon name="warning" /> {problem}
+        </p>
+      ))}
+      <p class="row">
+        {calls > 0 && (
+          <>
+            <Act action="send" icon="send" disabled={problems.length > 0}>
+              Send {plural(calls, 'request')}
+            </Act>
+            <Act action="preview" icon="eye">
+              Show what would be sent
+            </Act>
+          </>
+        )}
+        <Act action="addJudge" icon="add">
+          Add a judge…
+        </Act>
+      </p>
+    </Section>
+  );
+}

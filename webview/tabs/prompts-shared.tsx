@@ -1,0 +1,86 @@
+import type { ComponentChildren } from 'preact';
+import type { PromptMessage } from '../../src/editor/prompts/messages';
+import type { ClusterView } from '../../src/engine/queries/prompts/clusters';
+import { formatAnswer, formatWork, projectNamer, SPLIT_NOTE } from '../../src/format/prompts';
+import { UNKNOWN } from '../../src/format/units';
+import type { Question } from '../../src/prompts/verdict';
+import { Button, Icon, Link } from '../components/controls';
+import { Figure } from '../components/figures';
+import type { Column } from '../components/table';
+import { send } from '../host';
+import { place } from '../navigation';
+import { cell } from '../state';
+
+/** The fingerprint of the cluster whose details show. */
+export const opened = cell<string | null>(null);
+
+interface ActProps extends Pick<PromptMessage, 'action' | 'id'> {
+  icon?: string;
+  title?: string;
+  disabled?: boolean;
+  children?: ComponentChildren;
+}
+
+const act = (action: PromptMessage['action'], id?: string) =>
+  send({ type: 'promptAction', action, id, filter: place.value.filter });
+
+/** A button for something that the host does. */
+export const Act = ({ action, id, ...button }: ActProps) => <Button {...button} onClick={() => act(action, id)} />;
+
+/** The same, in a table's row. */
+export const ActLink = ({ action, id, icon, title, children }: ActProps) => (
+  <Link title={title} onClick={() => act(action, id)}>
+    {icon && <Icon name={icon} />} {children}
+  </Link>
+);
+
+type Counts<Id extends string> = Record<Id, number>;
+
+export const countColumn = <Id extends string>(id: Id, label: string): Column<Counts<Id>> => ({
+  id,
+  label,
+  type: 'figure',
+  value: (row) => row[id],
+});
+
+type InProject = Pick<ClusterView, 'project'>;
+
+export function projectColumn(rows: readonly InProject[]): Column<InProject> {
+  const nameOf = projectNamer(rows);
+  return {
+    id: 'project',
+    label: 'Project',
+    value: nameOf,
+    show: (row) => <span title={row.project ?? ''}>{nameOf(row)}</span>,
+  };
+}
+
+export const WORK_COLUMN: Column<ClusterView> = {
+  id: 'work',
+  label: 'Work',
+  type: 'title',
+  value: formatWork,
+  show: (cluster) => (
+    <>
+      {cluster.excluded && <span class="muted">Excluded: </span>}
+      <Link title={formatWork(cluster)} onClick={() => opened.set(cluster.fingerprint)}>
+        {formatWork(cluster)}
+      </Link>
+    </>
+  ),
+};
+
+export const answerColumn = (question: Question, label: string): Column<ClusterView> => ({
+  id: question,
+  label,
+  value: ({ judgement }) => judgement && formatAnswer(judgement, question),
+  show: ({ judgement }) =>
+    judgement ? (
+      <Figure
+        text={formatAnswer(judgement, question)}
+        caveat={judgement.split.includes(question) ? SPLIT_NOTE : null}
+      />
+    ) : (
+      <Figure text={UNKNOWN} caveat="Not judged yet." />
+    ),
+});

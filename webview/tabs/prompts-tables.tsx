@@ -1,0 +1,114 @@
+import type { ReportRow } from '../../src/engine/queries/prompts/report';
+import type { Repeat } from '../../src/engine/queries/prompts/repeats';
+import type { TierRow } from '../../src/engine/queries/prompts/tiers';
+import type { Filter } from '../../src/engine/queries/selection';
+import { formatTokens } from '../../src/format/units';
+import { totalTokens } from '../../src/model/tokens';
+import { costColumn } from '../components/columns';
+import { Link } from '../components/controls';
+import { Usd } from '../components/figures';
+import { Table } from '../components/table';
+import { useQuery } from '../queries';
+import { ActLink, answerColumn, countColumn, projectColumn, WORK_COLUMN } from './prompts-shared';
+import { showSessions } from './sessions';
+
+export const FIRST_ROWS = 12;
+export const TIERS_TITLE = 'Where another model would do';
+
+const SwitchLink = ({ switch: change, fingerprint }: TierRow) =>
+  change && (
+    <ActLink
+      action="switchModel"
+      id={fingerprint}
+      icon={change.file ? 'edit' : 'copy'}
+      title={`${change.line}, ${change.where}`}
+    >
+      {change.line}
+    </ActLink>
+  );
+
+export const Tiers = ({ rows }: { rows: readonly TierRow[] }) => (
+  <Table<TierRow>
+    name="tiers"
+    title={TIERS_TITLE}
+    rows={rows}
+    firstRows={FIRST_ROWS}
+    keyOf={({ fingerprint }) => fingerprint}
+    columns={[
+      WORK_COLUMN,
+      projectColumn(rows),
+      answerColumn('tier', 'Needs'),
+      countColumn('heavier', 'Ran heavier'),
+      {
+        id: 'savingUsd',
+        label: 'Saving',
+        type: 'figure',
+        value: (row) => row.savingUsd,
+        show: (row) => <Usd usd={row.savingUsd} />,
+      },
+      countColumn('lighter', 'Ran lighter'),
+      { id: 'line', label: 'To switch', value: (row) => row.switch?.line ?? null, show: SwitchLink },
+    ]}
+  >
+    <p class="muted">
+      A saving is how much less the same tokens cost on the tier's model. Requests that ran lighter are a risk.
+    </p>
+  </Table>
+);
+
+const DraftLink = ({ id, reusable }: Repeat) =>
+  reusable && (
+    <ActLink action="draftCommand" id={id} icon="new-file" title={`Draft ${reusable.file}`}>
+      Make a command
+    </ActLink>
+  );
+
+export function Repeats({ filter }: { filter: Filter }) {
+  const rows = useQuery('promptRepeats', { filter }).answer?.repeats ?? [];
+  if (rows.length === 0) return null;
+  return (
+    <Table<Repeat>
+      name="repeated-prompts"
+      title="Repeated prompts"
+      rows={rows}
+      firstRows={FIRST_ROWS}
+      keyOf={({ id }) => id}
+      columns={[
+        { id: 'prompt', label: 'Prompt', type: 'title', value: ({ prompt }) => prompt },
+        projectColumn(rows),
+        countColumn('requests', 'Times'),
+        costColumn(),
+        { id: 'command', label: 'Reuse', value: ({ reusable }) => reusable?.call ?? null, show: DraftLink },
+      ]}
+    />
+  );
+}
+
+export function Usage({ filter }: { filter: Filter }) {
+  const rows = useQuery('promptReport', { filter }).answer?.rows;
+  if (!rows) return null;
+  const tokensOf = ({ tokens }: ReportRow) => totalTokens(tokens);
+  const sessionsOf = ({ project, person, agent, model }: ReportRow) => (
+    <Link title="Show these sessions" onClick={() => showSessions({ project: project ?? '', person, agent, model })}>
+      {model}
+    </Link>
+  );
+  return (
+    <Table<ReportRow>
+      name="requests"
+      title="Requests by project, person, agent and model"
+      rows={rows}
+      firstRows={FIRST_ROWS}
+      keyOf={({ project, person, agent, model }) => [project, person, agent, model].join('\0')}
+      columns={[
+        projectColumn(rows),
+        { id: 'person', label: 'Person', value: ({ person }) => person },
+        { id: 'agent', label: 'Agent', value: ({ agentName }) => agentName },
+        { id: 'model', label: 'Model', type: 'main', value: ({ model }) => model, show: sessionsOf },
+        countColumn('requests', 'Requests'),
+        { id: 'tokens', label: 'Tokens', type: 'figure', value: tokensOf, show: (row) => formatTokens(tokensOf(row)) },
+        costColumn(),
+      ]}
+    />
+  );
+}

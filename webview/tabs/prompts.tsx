@@ -1,0 +1,99 @@
+import type { ClusterView } from '../../src/engine/queries/prompts/clusters';
+import type { Filter } from '../../src/engine/queries/selection';
+import { caveatsOf, formatModels, QUESTIONS, SPLIT_NOTE } from '../../src/format/prompts';
+import { formatCount, formatUsd, plural } from '../../src/format/units';
+import { costColumn } from '../components/columns';
+import { Tile, Tiles } from '../components/figures';
+import { NoSessions, Pending, scrollToSection } from '../components/layout';
+import { Table } from '../components/table';
+import { useQuery } from '../queries';
+import { useCell } from '../state';
+import { ClusterDetails } from './prompts-cluster';
+import { Judges } from './prompts-judges';
+import { answerColumn, countColumn, opened, projectColumn, WORK_COLUMN } from './prompts-shared';
+import { FIRST_ROWS, Repeats, Tiers, TIERS_TITLE, Usage } from './prompts-tables';
+
+const CLUSTERS_TITLE = 'Kinds of work';
+
+const Clusters = ({ rows }: { rows: readonly ClusterView[] }) => (
+  <Table<ClusterView>
+    name="clusters"
+    title={CLUSTERS_TITLE}
+    rows={rows}
+    firstRows={FIRST_ROWS}
+    keyOf={({ fingerprint }) => fingerprint}
+    columns={[
+      WORK_COLUMN,
+      projectColumn(rows),
+      ...(rows.some(({ person }) => person !== rows[0]!.person)
+        ? [{ id: 'person', label: 'Person', value: (row: ClusterView) => row.person }]
+        : []),
+      { id: 'agent', label: 'Agent', value: ({ agentName }) => agentName },
+      { id: 'models', label: 'Models', value: formatModels },
+      countColumn('requests', 'Requests'),
+      countColumn('paired', 'Paired'),
+      costColumn(),
+      ...(rows.some(({ judgement }) => judgement) ? QUESTIONS.map((question) => answerColumn(...question)) : []),
+    ]}
+  >
+    <p class="muted">
+      Each is a cluster of requests that were set up alike. A paired request's prompt also went to another model.{' '}
+      {rows.some(({ judgement }) => judgement?.split.length) && SPLIT_NOTE}
+    </p>
+  </Table>
+);
+
+export function PromptsTab({ filter }: { filter: Filter }) {
+  const { answer, error } = useQuery('promptClusters', { filter });
+  const tiers = useQuery('promptTiers', { filter }).answer;
+  const fingerprint = useCell(opened);
+  if (!answer) return <Pending error={error} />;
+  const { clusters, totals } = answer;
+  const caveats = caveatsOf(answer).map((caveat) => (
+    <p key={caveat} class="muted">
+      {caveat}
+    </p>
+  ));
+  if (clusters.length === 0)
+    return caveats.length > 0 ? (
+      <>
+        {caveats}
+        <Usage filter={filter} />
+      </>
+    ) : (
+      <NoSessions filter={filter} />
+    );
+  const switches = tiers?.clusters.filter((row) => row.switch) ?? [];
+  const judged =
+    totals.judged === 0 ? 'It takes verdicts from a judge.' : `In ${plural(totals.judged, 'judged cluster')}.`;
+  const showClusters = { title: 'Show the clusters', onClick: () => scrollToSection(CLUSTERS_TITLE) };
+
+  return (
+    <>
+      <Tiles>
+        <Tile
+          label="Kinds of work"
+          value={formatCount(clusters.length)}
+          notes={[plural(totals.requests, 'request')]}
+          {...showClusters}
+        />
+        <Tile
+          label="Cheaper models would save"
+          value={formatUsd(tiers?.savingUsd ?? null)}
+          notes={[judged]}
+          onClick={() => scrollToSection(switches.length > 0 ? TIERS_TITLE : 'Judges')}
+        />
+        <Tile label="Out of scope" value={formatUsd(totals.outOfScopeUsd)} notes={[judged]} {...showClusters} />
+      </Tiles>
+      {caveats}
+      <Judges filter={filter} />
+      {switches.length > 0 && <Tiers rows={switches} />}
+      <Clusters rows={clusters} />
+      {clusters.some((cluster) => cluster.fingerprint === fingerprint) && (
+        <ClusterDetails filter={filter} fingerprint={fingerprint!} />
+      )}
+      <Repeats filter={filter} />
+      <Usage filter={filter} />
+    </>
+  );
+}
