@@ -16,11 +16,11 @@ export const READERS: readonly Reader[] = [
   copilotCli,
   copilotChat,
   geminiCli,
-  opencode,
-  cline,
+  ...opencode,
+  ...cline,
   pi,
   qwenCode,
   cursor,
-].flat();
+];
 
 export const readerOf = (agent: string): Reader | undefined => READERS.find(({ id }) => id === agent);
