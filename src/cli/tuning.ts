@@ -7,6 +7,6 @@ import v8 from 'node:v8';
 export function tuneForShortRuns(): void {
   if (!process.versions.v8.startsWith('11.3.')) return;
   v8.setFlagsFromString(
-    '--max-inlined-bytecode-size=60 --max-inlined-bytecode-size-cumulative=150 --interrupt-budget=400000 --no-parallel-scavenge --no-allocation-site-pretenuring',
+    '--max-inlined-bytecode-size=60 --max-inlined-bytecode-size-cumulative=150 --interrupt-budget=700000 --no-parallel-scavenge --no-allocation-site-pretenuring',
   );
 }

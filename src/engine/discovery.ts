@@ -44,15 +44,18 @@ export function homesOf(options: EngineOptions): Home[] {
 }
 
 /** A source as it is now, or undefined if it is gone. */
-export function examine(
-  { path: file, agent, format, home, companions }: Omit<Source, 'size' | 'modifiedAt' | 'stamp'>,
-  version: number,
-): Source | undefined {
+export function examine({
+  path: file,
+  agent,
+  format,
+  home,
+  companions,
+}: Omit<Source, 'size' | 'modifiedAt' | 'stamp'>): Source | undefined {
   const stats = fs.statSync(file, IF_THERE);
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Error('It is not a regular file.');
   let { size, mtimeMs: modifiedAt } = stats;
-  let stamp = `${version} ${size} ${modifiedAt}`;
+  let stamp = `${size} ${modifiedAt}`;
   for (const companion of companions) {
     const beside = fs.statSync(companion, IF_THERE);
     size += beside?.size ?? 0;
@@ -80,10 +83,13 @@ function search(reader: Reader, home: Home, root: Root, found: Discovery): void 
       }
       const format = root.formatOf(names);
       if (format === undefined || found.sources.has(real)) return;
-      const source = examine(
-        { path: real, agent: reader.id, format, home: home.path, companions: root.companions?.(real) ?? NO_COMPANIONS },
-        reader.version,
-      );
+      const source = examine({
+        path: real,
+        agent: reader.id,
+        format,
+        home: home.path,
+        companions: root.companions?.(real) ?? NO_COMPANIONS,
+      });
       if (!source) return;
       found.sources.set(real, source);
       const parent = isLink ? path.dirname(real) : folder;

@@ -26,6 +26,8 @@ export interface RefreshOptions {
 /** Keeps history up to date with the logs, and answers queries about it. */
 export class Engine {
   readonly history: History;
+  /** How long the last search of all folders took. */
+  searchMs = 0;
   private pool: Pool | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -98,11 +100,15 @@ export class Engine {
     const count = sources.size;
     for (const file of only ?? []) {
       const known = sources.get(file);
-      const now = known && examine(known, readerOf(known.agent)!.version);
+      const now = known && examine(known);
       if (now) sources.set(file, now);
       else sources.delete(file);
     }
-    if (!only) history.found = discover(history.homes);
+    if (!only) {
+      const started = performance.now();
+      history.found = discover(history.homes);
+      this.searchMs = performance.now() - started;
+    }
     return isSynced || history.found.sources.size !== count;
   }
 
@@ -120,7 +126,7 @@ export class Engine {
   private unread(only: readonly string[] | undefined): Source[] {
     const { store, found } = this.history;
     return (only?.flatMap((file) => found.sources.get(file) ?? []) ?? [...found.sources.values()])
-      .filter((source) => !store.hasRead(source.path, source.stamp))
+      .filter((source) => !store.hasRead(source.path, source.stamp, readerOf(source.agent)!.version))
       .sort((a, b) => b.modifiedAt - a.modifiedAt);
   }
 

@@ -58,7 +58,11 @@ export async function readSources(
     const { path, agent, size } = source;
     const last = known.get(path);
     const { version: readerVersion } = readerOf(agent)!;
-    const isOutdated = last !== undefined && last.readerVersion < readerVersion && !last.lossy && size >= last.size;
+    const isOutdated =
+      last !== undefined &&
+      last.readerVersion < readerVersion &&
+      !last.lossy &&
+      last.stamp === store.stampFor(source.stamp);
     const old = result.fromStart ? stored.get(path) : undefined;
     const { chunks: fresh, lossy } = old
       ? replaceChunks(old, result.chunks, isOutdated)

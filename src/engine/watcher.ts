@@ -9,6 +9,7 @@ const MOST_WATCHED = 400;
 /** Lets an agent finish a burst of writes. */
 const SETTLE_MS = 25;
 const SHORTEST_POLL_MS = 5000;
+const LONGEST_POLL_MS = 60_000;
 /** Searching takes at most this share of the time while nothing happens. */
 const POLL_SHARE = 1 / 400;
 
@@ -53,20 +54,14 @@ export class Watcher {
     this.isRunning = true;
     this.wantsSearch = this.isPending = false;
     this.hinted.clear();
-    const started = performance.now();
-    let isChanged = false;
-    const onChange = () => {
-      isChanged = true;
-      this.options.onChange?.();
-    };
-    await this.engine.refresh({ ...this.options, only, onChange }).catch((error: Error) => this.options.onFault(error));
+    await this.engine.refresh({ ...this.options, only }).catch((error: Error) => this.options.onFault(error));
     this.isRunning = false;
     if (this.isStopped) return;
     if (!only) {
       // What was written before a folder got its watcher would otherwise wait for the next search.
       if (this.watch(this.engine.history.found)) this.wantsSearch = this.isPending = true;
       clearTimeout(this.poll);
-      const pause = Math.max(SHORTEST_POLL_MS, isChanged ? 0 : (performance.now() - started) / POLL_SHARE);
+      const pause = Math.min(LONGEST_POLL_MS, Math.max(SHORTEST_POLL_MS, this.engine.searchMs / POLL_SHARE));
       this.poll = setTimeout(() => this.search(), pause);
     }
     this.options.onSettled();
@@ -116,10 +111,16 @@ export class Watcher {
   }
 
   private hear(folder: string, event: fs.WatchEventType, name: string, isStore: boolean): void {
-    const source = this.owners.get(path.join(folder, name));
+    const file = path.join(folder, name);
+    const source = this.owners.get(file);
     if (source !== undefined) this.hinted.add(source);
     if (isStore && name === SETTINGS_FILE) this.search();
     else if (isStore ? name.endsWith('.json') : source !== undefined) this.request();
-    else if (!isStore && event === 'rename') this.search();
+    if (isStore || event !== 'rename') return;
+    // A watcher stays with a folder that was removed, and not with one made in its place.
+    this.watchers.get(file)?.close();
+    this.watchers.delete(file);
+    // A database's `-wal` comes and goes, and is no news to search for.
+    if (source === undefined || source === file) this.search();
   }
 }

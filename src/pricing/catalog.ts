@@ -2,7 +2,8 @@ import type { MatchLogic, ModelInfo, ModelPrice } from '@pydantic/genai-prices';
 import { entryOf } from '../model/collections';
 import type { CallFact } from '../model/facts';
 import type { Rates } from '../model/session';
-import { isBedrockId, reducedId, spellingsOf, withoutFastSuffix } from './model-names';
+import { isBedrockId, reducedId } from '../model/model-id';
+import { spellingsOf, withoutFastSuffix } from './model-names';
 import { BUNDLED, type PriceList } from './price-lists';
 
 /** Run on the user's own machine, under names that the catalog prices for hosted copies. */

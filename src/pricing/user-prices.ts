@@ -1,7 +1,7 @@
 import { entryOf } from '../model/collections';
 import type { CallFact } from '../model/facts';
 import type { Priceable, Tariff } from './catalog';
-import { reducedId } from './model-names';
+import { reducedId } from '../model/model-id';
 
 /** In dollars per million tokens. Without a rate of its own, cached input costs what other input does. */
 export interface UserPrice {

@@ -5,7 +5,7 @@ import { modelOf, unpriced, type Call, type Session } from '../model/session';
 import { contextTokens, plus } from '../model/tokens';
 import { BUCKET_MS, type Bucket } from '../model/totals';
 import { priceSession, type PriceBook } from '../pricing';
-import { reducedId } from '../pricing/model-names';
+import { reducedId } from '../model/model-id';
 import { ANSWERS, type Tier } from './verdict';
 
 export type TierModels = Readonly<Record<Tier, string>>;

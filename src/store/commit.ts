@@ -2,7 +2,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { lock } from 'proper-lockfile';
-import writeFileAtomic from 'write-file-atomic';
 import {
   BACKUP_FOLDER,
   DAMAGED_FOLDER,
@@ -31,10 +30,15 @@ export interface Commit {
   readonly erases: boolean;
 }
 
-async function replaceManifest(folder: string, text: string): Promise<void> {
-  for (let tries = 1; ; tries++) {
+/** Returns false if another process took the lock over and committed, while this one waited for the disk. */
+async function replaceManifest(folder: string, base: string | null, text: string): Promise<boolean> {
+  const file = path.join(folder, MANIFEST_FILE);
+  const temporary = `${file}.${Date.now()}${process.pid}`;
+  fs.writeFileSync(temporary, text, { mode: PRIVATE_FILE, flush: true });
+  for (let tries = 1; readManifestText(folder) === base; tries++) {
     try {
-      return writeFileAtomic.sync(path.join(folder, MANIFEST_FILE), text, { mode: PRIVATE_FILE });
+      fs.renameSync(temporary, file);
+      return true;
     } catch (error) {
       // Windows refuses a rename while another process, such as a virus scanner, has the file open.
       if (tries === RENAME_TRIES || !['EPERM', 'EBUSY'].includes((error as NodeJS.ErrnoException).code ?? ''))
@@ -42,12 +46,16 @@ async function replaceManifest(folder: string, text: string): Promise<void> {
       await new Promise((resume) => setTimeout(resume, 10 * 2 ** tries));
     }
   }
+  return false;
 }
 
 function setAside(folder: string, file: string): void {
   if (!fs.existsSync(path.join(folder, file))) return;
   fs.mkdirSync(path.join(folder, DAMAGED_FOLDER), PRIVATE_FOLDER);
-  fs.copyFileSync(path.join(folder, file), path.join(folder, DAMAGED_FOLDER, `${Date.now()}-${path.basename(file)}`));
+  fs.copyFileSync(
+    path.join(folder, file),
+    path.join(folder, DAMAGED_FOLDER, `${Date.now()}-${file.replace(path.sep, '-')}`),
+  );
 }
 
 /** Copies the packs of facts that the backup lacks. A file system that can shares their blocks until one is changed. */
@@ -65,8 +73,8 @@ function backUp(folder: string, { facts }: Manifest, text: string): void {
   }
 }
 
-/** Removes what the manifest no longer names, and what a killed process left. */
-function sweep(folder: string, { facts, rollups }: Manifest): void {
+/** What a manifest doesn't name, and what a killed process left. */
+function leftOver(folder: string, { facts, rollups }: Manifest): string[] {
   const named = new Set([...facts, ...Object.values(rollups).flatMap(({ packs }) => packs)].map(([name]) => name));
   const unnamed = [PACKS_FOLDER, BACKUP_FOLDER]
     .filter((within) => fs.existsSync(path.join(folder, within)))
@@ -76,7 +84,11 @@ function sweep(folder: string, { facts, rollups }: Manifest): void {
         .flatMap((name) => (named.has(name) || name === MANIFEST_FILE ? [] : path.join(within, name))),
     );
   const temporary = fs.readdirSync(folder).filter((name) => /^manifest\.json\.\d+$/.test(name));
-  for (const file of [...unnamed, ...temporary]) {
+  return [...unnamed, ...temporary];
+}
+
+function remove(folder: string, files: readonly string[]): void {
+  for (const file of files) {
     try {
       fs.unlinkSync(path.join(folder, file));
     } catch {
@@ -111,14 +123,15 @@ export async function commit(
       if (!base?.includes(name)) written.push(file);
       fs.writeFileSync(file, unsaved!, { mode: PRIVATE_FILE, flush: name.endsWith('.facts') });
     }
-    if (readManifestText(folder) !== base) return null;
+    // Listed before the commit: after it, a process that takes a stale lock over can add packs of its own.
+    const obsolete = leftOver(folder, manifest);
     const text = manifestText(manifest);
-    await replaceManifest(folder, text);
+    if (!(await replaceManifest(folder, base, text))) return null;
     written.length = 0;
     if (erases) fs.rmSync(path.join(folder, DAMAGED_FOLDER), { recursive: true, force: true });
     backUp(folder, manifest, text);
     for (const pack of packs) pack.savedIn(packsFolder);
-    sweep(folder, manifest);
+    remove(folder, obsolete);
     return text;
   } finally {
     for (const file of written) fs.rmSync(file, { force: true });

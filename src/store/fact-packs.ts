@@ -6,7 +6,7 @@ import { checksumOf, Pack, type Extent } from './pack';
 /** How far a source has been read. It is committed together with the facts that the read gave. */
 export interface Checkpoint {
   readonly path: string;
-  /** Changes when the source or its reader does. */
+  /** Changes when the source does. */
   readonly stamp: string;
   readonly agent: string;
   readonly readerVersion: number;
@@ -17,6 +17,9 @@ export interface Checkpoint {
   /** Some of its facts are no longer in it. */
   readonly lossy: boolean;
 }
+
+/** The little of a checkpoint that a query needs to tell that nothing is new. */
+type Stamp = readonly [path: string, stamp: string, readerVersion: number];
 
 interface ChunkLabel {
   readonly session: SessionKey;
@@ -60,7 +63,7 @@ export function factPack(
     return { session, source, home, replaces, commit, extent, keys: [keyCount, (keyCount += keys.length)] };
   });
   return Pack.of('facts', {
-    stamps: JSON.stringify(checkpoints.map(({ path, stamp }) => [path, stamp])),
+    stamps: JSON.stringify(checkpoints.map(({ path, stamp, readerVersion }): Stamp => [path, stamp, readerVersion])),
     checkpoints: JSON.stringify(checkpoints),
     chunks: JSON.stringify(entries),
     keys: chunks.map(({ keys }) => new Uint8Array(keys.buffer, keys.byteOffset, keys.byteLength)),
@@ -69,8 +72,11 @@ export function factPack(
   });
 }
 
-export const stampsIn = (packs: readonly Pack[]): Map<string, string> =>
-  new Map(packs.flatMap((pack) => pack.json<[string, string][]>('stamps')));
+export function stampsIn(packs: readonly Pack[]): Map<string, Stamp> {
+  const stamps = new Map<string, Stamp>();
+  for (const pack of packs) for (const stamp of pack.json<Stamp[]>('stamps')) stamps.set(stamp[0], stamp);
+  return stamps;
+}
 
 export const forgottenIn = (packs: readonly Pack[]): Set<number> =>
   new Set(packs.flatMap((pack) => [...pack.numbers('forgotten')]));

@@ -35,17 +35,18 @@ function withoutCopies({ bytes, source }: NewChunk, forgotten: ReadonlySet<Id>):
   return writer.finish();
 }
 
-/** Checkpoints and chunks with nothing of forgotten sessions left in them. */
+/** Checkpoints and chunks with nothing of forgotten sessions left in them. A source in `shown` holds others too. */
 export function withoutForgotten<Chunk extends NewChunk>(
   checkpoints: readonly Checkpoint[],
   chunks: readonly Chunk[],
   forgotten: ReadonlySet<Id>,
+  shown: ReadonlyMap<string, unknown> = new Map(),
 ) {
   const isGone = ({ session }: Chunk) => forgotten.has(tombstoneOf(session));
   const bySource = groupBy(chunks, ({ source }) => source);
   return {
     checkpoints: checkpoints.map((checkpoint) =>
-      bySource.get(checkpoint.path)?.every(isGone) ? hidden(checkpoint) : checkpoint,
+      !shown.has(checkpoint.path) && bySource.get(checkpoint.path)?.every(isGone) ? hidden(checkpoint) : checkpoint,
     ),
     chunks: chunks
       .filter((chunk) => !isGone(chunk))

@@ -57,7 +57,7 @@ export class Pack {
     bytes.write(MAGIC);
     bytes.writeUInt32LE(tableRoom - HEAD_BYTES, 4);
     bytes.writeUInt32LE(crc32(bytes.subarray(HEAD_BYTES, tableRoom)), 8);
-// Names sort by age, in case the manifest is lost.
+    // Names sort by age, in case the manifest is lost.
     lastMade = Math.max(Date.now(), lastMade + 1);
     const name = `${lastMade.toString(36)}-${Math.random().toString(36).slice(2, 10)}.${extension}`;
     return new Pack(name, bytes.length, { bytes });
@@ -96,7 +96,8 @@ export class Pack {
       const copy = new Pack(this.name, this.size, { folder });
       copy.verify();
       return new Pack(this.name, this.size, { bytes: copy.read(0, this.size) });
-    } catch {
+    } catch (error) {
+      if (!(error instanceof PackError)) throw error;
       return null;
     }
   }

@@ -114,10 +114,11 @@ export class Store {
       .map(([key]) => key);
   }
 
-  /** Whether a source is as it was when it was last read. */
-  hasRead(path: string, stamp: string): boolean {
-    const stamps = this.derive('stamps', () => stampsIn(this.facts));
-    return (stamps.get(path) ?? (stamps.size > 0 && stamps.get(hiddenPath(path)))) === this.stampFor(stamp);
+  /** Whether a source is as it was when this reader, or a later version of it, last read it. */
+  hasRead(path: string, stamp: string, readerVersion: number): boolean {
+    const stamps = this.stamps();
+    const last = stamps.get(path) ?? (stamps.size > 0 ? stamps.get(hiddenPath(path)) : undefined);
+    return last?.[1] === this.stampFor(stamp) && last[2] >= readerVersion;
   }
 
   addFacts(allCheckpoints: readonly Checkpoint[], allChunks: readonly NewChunk[]): void {
@@ -125,7 +126,7 @@ export class Store {
     const forgotten = forgottenIn(this.facts);
     const all = { checkpoints: allCheckpoints, chunks: allChunks.map((chunk) => ({ ...chunk, commit })) };
     const { checkpoints, chunks } =
-      forgotten.size === 0 ? all : withoutForgotten(all.checkpoints, all.chunks, forgotten);
+      forgotten.size === 0 ? all : withoutForgotten(all.checkpoints, all.chunks, forgotten, this.stamps());
     this.facts = [...this.facts, factPack(checkpoints, chunks)];
     this.change({ commit });
   }
@@ -161,7 +162,7 @@ export class Store {
     if (!pack) return this.dropRollups();
     const restored = pack.restoredFrom(path.join(this.folder!, BACKUP_FOLDER));
     this.facts = this.facts.flatMap((other) => (other === pack ? (restored ?? []) : other));
-    this.damaged.push(path.join(PACKS_FOLDER, file));
+    this.damaged.push(path.join(PACKS_FOLDER, file), ...(restored ? [] : [path.join(BACKUP_FOLDER, file)]));
     this.change(restored ? {} : { epoch: this.manifest.epoch + 1, commit: this.manifest.commit + 1 });
     if (!restored) this.dropRollups();
   }
@@ -232,6 +233,10 @@ export class Store {
       facts: entriesOf(this.facts),
       rollups: Object.fromEntries([...others, own].slice(-MOST_ROLLUP_VERSIONS)),
     };
+  }
+
+  private stamps() {
+    return this.derive('stamps', () => stampsIn(this.facts));
   }
 
   private dropRollups(): void {

@@ -13,6 +13,17 @@ export interface Branching {
 
 const isCopyable = (fact: Fact) => fact.type !== 'about' && fact.type !== 'total' && fact.type !== 'limit';
 
+/** A system prompt, tool definitions or an offer, which each session has under an id of its own. */
+const isStanding = (fact: Fact) =>
+  fact.type === 'content'
+    ? fact.part === 'system' || fact.part === 'tools'
+    : fact.type === 'mark' && fact.kind.endsWith('-offered');
+
+const isAlike = (a: Fact, b: Fact) =>
+  a.type === 'content' && b.type === 'content'
+    ? a.hash === b.hash
+    : a.type === 'mark' && b.type === 'mark' && a.kind === b.kind && a.label === b.label;
+
 /** The facts that a log itself marks as copies, by the session that made them: all up to its last copied call. */
 function markedCopies({ id, facts }: SessionFacts): [origin: string, fact: Fact][] {
   const copies: [string, Fact][] = [];
@@ -49,7 +60,7 @@ function returnMarkedCopies(family: Map<string, SessionFacts>): void {
       // A fork made after a compaction repeats the calls that were kept with their usage zeroed.
       const isFaithful = copy.type !== 'call' || contextTokens(copy) > 0;
       if (original && copy.type === 'call') absorb(original, { ...copy, position: null });
-      else if (!original && isFaithful) {
+      else if (!original && isFaithful && !(isStanding(copy) && origin.facts.some((own) => isAlike(own, copy)))) {
         const returned = { ...copy };
         origin.facts.push(returned);
         index.set(returned, returned);
@@ -102,8 +113,10 @@ export function settleCopies(sessions: SessionFacts[]): {
     }
   }
   for (const session of ordered) {
-    const last = session.facts.findLast((fact) => fact.inherited && owners.get(fact));
-    if (last) branchings.set(session, owners.get(last)!);
+    // A copied call with no owner was forgotten, or never seen, and so was the total that followed it.
+    const last = session.facts.findLast((fact) => fact.inherited && (fact.type === 'call' || owners.get(fact)));
+    const branching = last && owners.get(last);
+    if (branching) branchings.set(session, branching);
   }
   return { sessions: ordered, branchings };
 }

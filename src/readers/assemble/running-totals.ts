@@ -1,6 +1,7 @@
 // Checks a session's calls against its agent's own running totals, which also hold spend that has no record of its own.
 import { groupBy } from '../../model/collections';
 import type { CallFact, Fact, TotalFact } from '../../model/facts';
+import { reducedId } from '../../model/model-id';
 import { unpriced, type Bill, type Spend } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
 import type { Branching } from './copies';
@@ -13,8 +14,8 @@ interface Checkpoint {
   resumedAt: number;
 }
 
-/** `claude-opus-5[1m]` in a total is `claude-opus-5` in a call. */
-const plainModel = ({ model }: { model: string | null }) => model?.replace(/\[[^\]]*\]$/, '') ?? null;
+/** A total can name a model as it was asked for (`claude-opus-5[1m]`, a Bedrock id), and a call as it answered. */
+const plainModel = ({ model }: { model: string | null }) => (model === null ? null : reducedId(model));
 
 const sizeOf = (totals: readonly TotalFact[]) => totals.reduce((sum, total) => sum + contextTokens(total), 0);
 
@@ -38,10 +39,14 @@ function checkpointsIn(facts: readonly Fact[]): Checkpoint[] {
 /** The total that a session's own start from: none, a parent's, or null when it is a fork and that is unknown. */
 function baselineOf(facts: readonly Fact[], branching: Branching | undefined): TotalFact[] | null {
   if (branching) {
-    const later = branching.parent.facts
-      .slice(branching.parent.facts.indexOf(branching.last))
-      .filter((fact) => fact.type === 'total');
-    return later.length > 0 ? later.filter(({ checkpoint }) => checkpoint === later[0]!.checkpoint) : null;
+    const later = branching.parent.facts.slice(branching.parent.facts.indexOf(branching.last) + 1);
+    const at = later.findIndex(({ type }) => type === 'total');
+    const forkedAt = facts.find(({ type, inherited }) => type === 'prompt' && !inherited)?.time ?? Infinity;
+    // A parent that was still at work wrote its total too late to be the one that the fork took over.
+    if (at < 0 || later.slice(0, at).some(({ type, time }) => type === 'call' && time > forkedAt)) return null;
+    return later
+      .filter((fact) => fact.type === 'total')
+      .filter(({ checkpoint }, _, totals) => checkpoint === totals[0]!.checkpoint);
   }
   const first = facts.find(
     (fact) => (fact.type === 'call' && fact.purpose === null) || (fact.type === 'mark' && fact.kind === 'compaction'),
@@ -64,6 +69,20 @@ function excess(parts: readonly TotalFact[], less: readonly (TotalFact | CallFac
 function coveredBy(total: TotalFact, calls: readonly Spend[]): Spend[] {
   let room = contextTokens(total);
   return calls.slice(calls.findLastIndex(({ fact }) => (room -= contextTokens(fact)) < 0) + 1);
+}
+
+/** The calls that may be in each model's total. Those of a model that it doesn't name go to a name that no call has. */
+function callsByModel(parts: readonly TotalFact[], all: readonly Spend[]): Map<string | null, Spend[]> {
+  // A version that kept no total made calls that are in none.
+  const calls = all.filter(
+    ({ fact }) => fact.time >= (parts[0]!.since ?? 0) || fact.version === all.at(-1)!.fact.version,
+  );
+  const called = new Set(calls.map(({ fact }) => plainModel(fact)));
+  const named = new Set(parts.map(plainModel));
+  const [alias] = parts
+    .filter((part) => !called.has(plainModel(part)))
+    .sort((a, b) => contextTokens(b) - contextTokens(a));
+  return groupBy(calls, ({ fact }) => plainModel(named.has(plainModel(fact)) ? fact : (alias ?? fact)));
 }
 
 function sideSpend(rest: TotalFact, model: string | null, at: CallFact | TotalFact): Spend {
@@ -111,7 +130,7 @@ export function reconcileTotals(
     const earlier = groupBy(fell ? [] : before, plainModel);
     const from = next;
     while (next < inOrder.length && inOrder[next]!.fact.time < resumedAt) next++;
-    const since = groupBy(inOrder.slice(from, next), ({ fact }) => plainModel(fact));
+    const since = callsByModel(parts, inOrder.slice(from, next));
     before = parts;
 
     for (const [model, totals] of isUsable ? groupBy(parts, plainModel) : []) {
@@ -126,7 +145,11 @@ export function reconcileTotals(
         covers.map(({ fact }) => fact),
       );
       if (isExplained && COUNTS.some((count) => rest[count])) {
-        const spend = sideSpend(rest, made[0]?.fact.model ?? model, next > from ? inOrder[next - 1]!.fact : grown);
+        const spend = sideSpend(
+          rest,
+          made[0]?.fact.model ?? grown.model?.replace(/\[[^\]]*\]$/, '') ?? null,
+          next > from ? inOrder[next - 1]!.fact : grown,
+        );
         side.push(spend);
         covers.push(spend);
       }

@@ -84,6 +84,32 @@ test("forgetting a fork leaves its parent's calls", async () => {
   ]);
 });
 
+test("a forgotten fork's spend does not come back in its own fork's total", async () => {
+  const home = scratchHome();
+  const spend = (log, calls) =>
+    log
+      .prompt()
+      .call()
+      .total({ [MODEL]: { input: 1000 * calls, output: 100 * calls, usd: calls } })
+      .saveIn(home);
+  spend(spend(spend(new ClaudeLog('first'), 1).fork('second'), 2).fork('third'), 3);
+  await forget(home, { session: 'second' });
+  expect(await home.totals()).toMatchObject({ calls: 2, tokens: { input: 2000 } });
+});
+
+test('a source that also holds other sessions is not read over and over', async () => {
+  const home = scratchHome();
+  const [gone, kept] = [100, 200].map((order) => new CodexLog(order).prompt().reply().saveIn(home));
+  const name = ({ id }) => home.append('.codex/session_index.jsonl', [{ id, thread_name: 'A name' }]);
+  [gone, kept].forEach(name);
+  await forget(home, { session: gone.id });
+  name(gone);
+  await home.engine();
+  const settled = storeText(home);
+  await home.engine();
+  expect(storeText(home)).toBe(settled);
+});
+
 test('by date, the plan says which sessions reach beyond it, and subagents go too', async () => {
   const home = scratchHome();
   new ClaudeLog('two-days').prompt().call().wait(DAY_MS).call().saveIn(home);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { claudeCode } from '../../../src/readers/claude-code';
 import { FORMAT } from '../../../src/store/manifest';
 import { ClaudeLog } from '../../support/claude-log';
 import { scratchHome } from '../../support/home';
@@ -104,6 +105,47 @@ test('a rename that Windows refuses while another process has the file open is t
   expect(rename).toHaveBeenCalledTimes(2);
   home.remove('.claude');
   expect(await inputOf(home)).toBe(1023);
+});
+
+test.each(['copyFileSync', 'writeFileSync'])(
+  'a process that stalls past its lock in %s harms no later commit',
+  async (call) => {
+    const { home, grow } = await withHistory();
+    grow();
+    const original = fs[call];
+    let hasStalled = false;
+    vi.spyOn(fs, call).mockImplementation((file, ...rest) => {
+      if (!hasStalled && (call === 'copyFileSync' || file.includes('manifest'))) {
+        hasStalled = true;
+        fs.utimesSync(path.join(home.store, 'lock'), 1, 1);
+        const { file: log } = new ClaudeLog('meanwhile').prompt().call({ input: 50_000 }).saveIn(home);
+        expect(home.cli().status).toBe(0);
+        home.remove(log);
+      }
+      return original(file, ...rest);
+    });
+    await home.engine();
+    expect([hasStalled, await inputOf(home)]).toEqual([true, 51_023]);
+  },
+);
+
+test('a pack that is lost together with its backup is reported', async () => {
+  const { home } = await withHistory();
+  storeFiles(home, /^packs.*facts$/).forEach((file) => fs.rmSync(file));
+  storeFiles(home, /^backup.*facts$/).forEach((file) => fs.writeFileSync(file, 'noise'));
+  expect((await home.ask('doctor')).store.problems).toHaveLength(1);
+});
+
+test('a better reader reads whole logs again and keeps vanished calls, and an older one then leaves them be', async () => {
+  const { home } = await withHistory();
+  const longer = new ClaudeLog('live').prompt('A longer prompt. '.repeat(50)).prompt().call({ input: 7 }).saveIn(home);
+  const { version } = claudeCode;
+  vi.spyOn(claudeCode, 'version', 'get').mockReturnValue(version + 1);
+  expect(await inputOf(home)).toBe(1027);
+  vi.restoreAllMocks();
+  const open = vi.spyOn(fs, 'openSync');
+  expect(await inputOf(home)).toBe(1027);
+  expect(open.mock.calls.filter(([file]) => file.endsWith(longer.file))).toEqual([]);
 });
 
 test('a lock that a dead process left is taken over', async () => {

@@ -99,6 +99,21 @@ describe.each([true, false])('a fork whose copies are marked: %s', (marked) => {
   });
 });
 
+test("a fork's copy of the system prompt adds nothing to its parent's context", async () => {
+  const home = scratchHome();
+  const parent = new ClaudeLog('parent')
+    .prompt()
+    .line('attachment', { attachment: { type: 'prompt_snapshot', systemPrompt: ['Be brief.'] } })
+    .call();
+  parent.saveIn(home).fork('fork').prompt().call().saveIn(home);
+  expect((await home.ask('context', { session: 'parent' })).rows).toContainEqual({
+    kind: 'instructions',
+    source: '',
+    count: 1,
+    bytes: 9,
+  });
+});
+
 describe("the agent's running total", () => {
   const totalsOf = async (...logs) => {
     const home = scratchHome();
@@ -106,17 +121,20 @@ describe("the agent's running total", () => {
     return home.totals();
   };
 
-  test('keyed with [1m] covers the calls, and adds only its side spend', async () => {
-    const log = new ClaudeLog()
-      .prompt()
-      .call()
-      .call()
-      .total({ [`${MODEL}[1m]`]: { input: 2600, output: 220, usd: 0.5 } });
-    const totals = await totalsOf(log);
-    expect(totals).toMatchObject({ calls: 2, tokens: { input: 2600, output: 220 } });
-    expect(totals.vendorCostUsd).toBeCloseTo(0.5, 9);
-    expect(totals.costUsd).toBeCloseTo(0.5, 9);
-  });
+  test.each([`${MODEL}[1m]`, `us.anthropic.${MODEL}-v1:0`, 'arn:aws:bedrock:profile/abc'])(
+    'keyed %s covers the calls, and adds only its side spend',
+    async (key) => {
+      const log = new ClaudeLog()
+        .prompt()
+        .call()
+        .call()
+        .total({ [key]: { input: 2600, output: 220, usd: 0.5 } });
+      const totals = await totalsOf(log);
+      expect(totals).toMatchObject({ calls: 2, tokens: { input: 2600, output: 220 } });
+      expect(totals.vendorCostUsd).toBeCloseTo(0.5, 9);
+      expect(totals.costUsd).toBeCloseTo(0.5, 9);
+    },
+  );
 
   test('leaves later calls, and those of a killed process, to the catalog', async () => {
     const log = new ClaudeLog()
@@ -152,6 +170,32 @@ describe("the agent's running total", () => {
       .call()
       .total({ [MODEL]: { input: 1000, output: 100, usd: 1 } }, { hasUnknownModelCost: true });
     expect(await totalsOf(unknown)).toMatchObject({ vendorCostUsd: null, costUsd: expect.closeTo(0.0045, 9) });
+  });
+
+  test('leaves out the calls of a version that kept none, however much side spend it has', async () => {
+    const log = new ClaudeLog().prompt().call({ input: 20_000, version: '2.0.60' });
+    const startTime = log.wait(60_000).time;
+    log
+      .prompt()
+      .call({ input: 30_000 })
+      .total({ [MODEL]: { input: 60_000, output: 100, usd: 1 } }, { startTime });
+    expect((await totalsOf(log)).tokens.input).toBe(80_000);
+  });
+
+  test('in a fork of a parent that was still running is ignored', async () => {
+    const parent = new ClaudeLog('parent').prompt().call();
+    const fork = parent
+      .fork('fork')
+      .prompt()
+      .call()
+      .call()
+      .total({ [MODEL]: { input: 3000, output: 300, usd: 0.0135 } });
+    parent
+      .wait(60_000)
+      .prompt()
+      .call({ input: 100, output: 0 })
+      .total({ [MODEL]: { input: 1100, output: 100, usd: 0.0048 } });
+    expect((await totalsOf(parent, fork)).costUsd).toBeCloseTo(0.0138, 9);
   });
 
   test("in a fork starts from its parent's at the time, and is ignored without that", async () => {
