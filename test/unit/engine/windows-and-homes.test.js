@@ -1,0 +1,86 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { takeReadingLease } from '../../../src/engine/reading-lease';
+import { Watcher } from '../../../src/engine/watcher';
+import { ClaudeLog } from '../../support/claude-log';
+import { scratchFolder, scratchHome } from '../../support/home';
+
+const PATIENCE = { timeout: 30_000 };
+
+test('a WSL home and a Windows home add up, an empty one hides neither, and a link counts once', async () => {
+  const [wsl, windows, empty] = [scratchHome(), scratchHome(), scratchHome()];
+  new ClaudeLog('a', { cwd: '/home/dev/café shop' }).prompt().call().saveIn(wsl);
+  new ClaudeLog('b', { cwd: 'C:\\Users\\Dev\\Café Shop' }).prompt().call().call().saveIn(windows);
+  const link = path.join(scratchFolder(), 'a link');
+  fs.symlinkSync(windows.path, link);
+  const engine = await wsl.engine({
+    homes: [empty, wsl, windows, { path: link }].map((home) => ({ path: home.path })),
+  });
+  expect((await engine.ask('summary', {})).totals).toMatchObject({ sessions: 2, calls: 3 });
+  const [{ sources, folders }] = (await engine.ask('doctor', {})).agents;
+  expect(sources).toBe(2);
+  expect(folders).toContainEqual({ path: path.join(empty.path, '.claude/projects'), found: false });
+});
+
+test("a window waits for another's large read, but not for one that has died or hangs", async () => {
+  const folder = scratchFolder();
+  const lease = path.join(folder, 'reading');
+  const holder = () => Number(fs.readFileSync(lease, 'utf8'));
+  fs.writeFileSync(lease, String(process.ppid));
+  const waiting = takeReadingLease(folder);
+  await sleep(300);
+  expect(holder()).toBe(process.ppid);
+
+  fs.utimesSync(lease, 0, 0);
+  await waiting;
+  expect(holder()).toBe(process.pid);
+
+  fs.writeFileSync(lease, String(spawnSync(process.execPath, ['-e', '']).pid));
+  const taken = takeReadingLease(folder);
+  expect(holder()).toBe(process.pid);
+  (await taken)();
+  expect(fs.existsSync(lease)).toBe(false);
+});
+
+test('two watching windows both follow a growing log and a new folder, each a refresh at a time', async () => {
+  const home = scratchHome();
+  const log = new ClaudeLog().prompt().call().saveIn(home);
+  const engines = [await home.engine(), await home.engine()];
+  const faults = [];
+  for (const engine of engines) {
+    const refresh = engine.refresh.bind(engine);
+    let running = 0;
+    engine.refresh = (options) => {
+      if (++running > 1) faults.push('Refreshes piled up.');
+      return refresh(options).finally(() => running--);
+    };
+    const watcher = new Watcher(engine, { onSettled() {}, onFault: (error) => faults.push(error) });
+    onTestFinished(() => watcher.dispose());
+  }
+  const calls = () => Promise.all(engines.map(async ({ ask }) => (await ask('summary', {})).totals.calls));
+  for (let i = 0; i < 20; i++) {
+    home.append(log.file, log.call().records.slice(-1));
+    await sleep(10);
+  }
+  await vi.waitFor(async () => expect(await calls()).toEqual([21, 21]), PATIENCE);
+  new ClaudeLog('session', { agentId: 'deep', isSidechain: true }).prompt().call().saveIn(home);
+  await vi.waitFor(async () => expect(await calls()).toEqual([22, 22]), PATIENCE);
+  expect(faults).toEqual([]);
+});
+
+test.each(['tr_TR', 'ar_EG', 'th_TH'])('days, filters and figures are the same in the language %s', (language) => {
+  const home = scratchHome();
+  new ClaudeLog('s', { cwd: 'C:\\Work\\INDEX' }).prompt().call({ input: 1_234_567 }).saveIn(home);
+  const flags = ['--since', '2026-11-03', '--project', 'index', '--timezone', 'Asia/Kolkata', '--json'];
+  const run = (LC_ALL) =>
+    JSON.parse(
+      spawnSync(process.execPath, ['dist/cli.js', ...flags, '--home', home.path], { env: { HOME: home.path, LC_ALL } })
+        .stdout,
+    );
+  const summary = run(`${language}.UTF-8`);
+  expect(summary.rows).toMatchObject([{ key: '2026-11-03', calls: 1 }]);
+  expect(summary).toEqual(run('C'));
+});
