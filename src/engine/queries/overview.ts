@@ -66,12 +66,12 @@ export interface Overview extends PeriodFigures {
   readonly savings: readonly Saving[];
 }
 
-function figuresOf(history: History, selection: Selection): PeriodFigures {
+function figuresOf(history: History, selection: Selection, findings = findingsIn(history, selection)): PeriodFigures {
   const totals = totalsOf(selection.sessions);
   return {
     totals,
     cacheHitRate: cacheHitRate(totals.tokens),
-    wasteUsd: wasteOf(findingsIn(history, selection), totals.costUsd),
+    wasteUsd: wasteOf(findings, totals.costUsd),
     quality: qualityTotalsOf(history, selection.sessions),
   };
 }
@@ -86,6 +86,7 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
   const selection = select(history, filter);
   const { unit, periods, first, days } = periodsOf(history, selection);
   const earlier = { since: addDays(first, -days), until: addDays(first, -1) };
+  const findings = findingsIn(history, selection);
   const stacks = splitBy(history, selection.sessions, stackBy);
   const keys = rowsBy(history, selection.sessions, stackBy).map(({ key }) => key);
   const nameOf = namerOf(history, stackBy);
@@ -102,7 +103,7 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
   }
 
   return {
-    ...figuresOf(history, selection),
+    ...figuresOf(history, selection, findings),
     unit,
     periods,
     before: selection.since ? { ...earlier, ...figuresOf(history, select(history, { ...filter, ...earlier })) } : null,
@@ -114,7 +115,7 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
     branches: dearest('branch', (key) => key || '(no branch)'),
     sessions: sessions(history, { filter, order: 'cost', limit: DEAREST }).sessions,
     turns: dearestTurns(history, selection.sessions, DEAREST),
-    savings: worthChanging(savingsOf(findingsIn(history, selection), 1)),
+    savings: worthChanging(savingsOf(findings, 1)),
   };
 }
 

@@ -1,3 +1,4 @@
+import { wasteOf } from '../../analysis/findings';
 import { FINDING_VALUES, pageOf, type Paging } from '../../format/tables';
 import { descending, groupBy } from '../../model/collections';
 import { sumOf } from '../../model/tokens';
@@ -5,7 +6,7 @@ import type { History } from '../history';
 import { periodsOf, type Period, type Unit } from './periods';
 import { select, type Filter } from './selection';
 import { totalsOf } from './summary';
-import { waste, type FindingView } from './waste';
+import { findingsIn, type FindingView } from './waste';
 
 /** A kind whose findings are partly waste and partly advice has a row for each. */
 export interface WasteKind {
@@ -54,9 +55,10 @@ const wasteIn = (findings: readonly FindingView[] = []) => sumOf(findings, ({ wa
 export function wasteReport(history: History, request: WasteReportRequest): WasteReport {
   const { filter, kind, category = 'waste', ...paging } = request;
   const selection = select(history, filter);
-  const { findings, wasteUsd } = waste(history, { filter });
+  const findings = findingsIn(history, selection);
   const { unit, periods, keyOf } = periodsOf(history, selection);
   const { costUsd } = totalsOf(selection.sessions);
+  const wasteUsd = wasteOf(findings, costUsd);
   const rows = history.rollups('row');
   const kinds = [...groupBy(findings, ({ kind, category }) => `${kind} ${category}`).values()].map(
     (group): WasteKind => {

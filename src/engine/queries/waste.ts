@@ -22,13 +22,25 @@ export interface WasteRequest {
 export const dearestFirst = (a: Finding, b: Finding): number =>
   descending(a.costUsd, b.costUsd) || b.time - a.time || compareText(a.id, b.id);
 
+/** With a team's history, copying every finding for every query would take most of its time. */
+const views = new WeakMap<readonly Finding[], FindingView[]>();
+
+function viewsOf(findings: readonly Finding[], sessionKey: SessionKey, project: string | null): FindingView[] {
+  if (!views.has(findings))
+    views.set(
+      findings,
+      findings.map((finding) => ({ ...finding, sessionKey, project })),
+    );
+  return views.get(findings)!;
+}
+
 export function findingsIn(history: History, selection: Selection): FindingView[] {
   const stored = allFindings(history);
   return selection.sessions
     .flatMap(({ key, usage, whole }) =>
-      (stored.get(key) ?? [])
-        .filter(({ time, model }) => whole || selection.includes(time, model))
-        .map((finding) => ({ ...finding, sessionKey: key, project: usage.project })),
+      viewsOf(stored.get(key) ?? [], key, usage.project).filter(
+        ({ time, model }) => whole || selection.includes(time, model),
+      ),
     )
     .sort(dearestFirst);
 }
