@@ -54,9 +54,9 @@ test("Sessions and Savings have the command line's sessions and waste", async ()
   await editor.window.expand('Sessions', 'Fix the checkout');
   await rows('Sessions').toContainEqual(expect.stringContaining('    $1.35 · Retry loop | npm'));
   await rows('Savings').toEqual([
-    '$1.50 · Large starting context | Claude Code · 2 times',
+    '$1.50 · Large starting context (advice) | Claude Code · 2 times',
     '$1.35 · Retry loop | npm test',
-    '$0.25 · Large starting context | Codex',
+    '$0.25 · Large starting context (advice) | Codex',
   ]);
   expect(await editor.window.view('Savings').innerText()).toContain(
     `${formatUsd(editor.cli('waste').wasteUsd)} wasted`,
