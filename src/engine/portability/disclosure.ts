@@ -1,5 +1,5 @@
 // How much of a session's names and paths a table or an export shows.
-import { isTestFile } from '../../analysis/quality/file-kinds';
+import { isScratchFile, isTestFile } from '../../analysis/quality/file-kinds';
 import { hashText } from '../../io/hash';
 import { entryOf } from '../../model/collections';
 import { baseName, isWithin, resolvePath } from '../../model/paths';
@@ -34,14 +34,18 @@ const ELSEWHERE = 'elsewhere';
 
 const tagOf = (text: string) => hashText(text).toString(36).slice(-7);
 
-/** Each folder becomes a tag, so that equal paths stay equal and a file stays in its folder. A test stays a test. */
+/**
+ * Each folder becomes a tag, so that equal paths stay equal and a file stays in its folder.
+ * Tests and scratch files stay such, since a session's outcome depends on that.
+ */
 function obscured(path: string): string {
-  if (isWithin(path, ELSEWHERE)) return path;
+  const root = isScratchFile(path) ? `/tmp/${ELSEWHERE}` : ELSEWHERE;
+  if (isWithin(path, root)) return path;
   const names = path.split('/').filter(Boolean);
   const tags = names.map((_, i) => tagOf(names.slice(0, i + 1).join('/')));
   const kept = TELLS_NOTHING.exec(baseName(path))?.[0] ?? '';
   const ending = kept.startsWith('.') ? (isTestFile(path) ? `.test${kept}` : kept) : kept && `/${kept}`;
-  return [ELSEWHERE, ...tags].join('/') + ending;
+  return [root, ...tags].join('/') + ending;
 }
 
 function remembered(show: (text: string) => string): Shown {

@@ -25,7 +25,12 @@ test.each(['jsonl', 'csv', 'sqlite'])('%s gives an empty store the same totals, 
   const [home, empty] = [richHome(), scratchHome()];
   const totals = await home.totals();
   const file = await exportFrom(home, { format });
-  expect(await importInto(empty, file)).toMatchObject({ added: totals.sessions, updated: 0, known: 0, people: ['laptop'] });
+  expect(await importInto(empty, file)).toMatchObject({
+    added: totals.sessions,
+    updated: 0,
+    known: 0,
+    people: ['laptop'],
+  });
   expect(await importInto(empty, file)).toMatchObject({ added: 0, updated: 0, known: totals.sessions, people: [] });
   expect(await empty.totals()).toEqual(like(totals));
   expect(await peopleIn(empty)).toEqual([['laptop', totals.calls]]);
@@ -33,6 +38,10 @@ test.each(['jsonl', 'csv', 'sqlite'])('%s gives an empty store the same totals, 
 
 test('imported sessions get the same metrics, findings and grades', async () => {
   const [home, empty] = [richHome(), scratchHome()];
+  const outside = new ClaudeLog('outside');
+  for (const file of ['/tmp/try.py', '/elsewhere/tests/cart.py'])
+    outside.prompt().edit(file, 'a', 'b').bash('npm test', { exit: 1 }).edit(file, 'b', 'c').call();
+  outside.saveIn(home);
   await importInto(empty, await exportFrom(home, { hideProjects: true }));
   const judged = ({ key, metrics, wasteUsd, findingCounts, outcome, grade, oneShotRate }) =>
     JSON.stringify([key, metrics, wasteUsd, findingCounts, outcome, grade, oneShotRate], (_, value) =>
