@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { modelRequests } from './prompts-fixture.js';
 import { eventually, home, intercept, messagesOf, run } from './support.js';
@@ -51,5 +52,31 @@ describe("the editor's own models as judges", () => {
       (await warningsOfSend(undefined)).map(([message]) => message),
       [outcome],
     );
+  });
+});
+
+describe('a judge on another machine', () => {
+  async function settings() {
+    await act('openSettings');
+    const { uri } = vscode.window.activeTextEditor.document;
+    return JSON.parse(fs.readFileSync(uri.fsPath, 'utf8'));
+  }
+  const trust = (button) => messagesOf(() => act('trustHost', 'large'), { kind: 'Warning', button });
+
+  // No run is started here, so its host is never contacted.
+  it('is trusted only after a yes, and has its key kept out of the settings', async () => {
+    const typed = ['https://judge.example/v1', 'large', 'sesame'];
+    await intercept(
+      'showInputBox',
+      () => Promise.resolve(typed.shift()),
+      () => addJudge('Ollama, llama.cpp or any OpenAI-compatible'),
+    );
+    assert.deepEqual((await settings()).judges.at(-1), { model: 'large', endpoint: 'https://judge.example/v1' });
+    assert.deepEqual(await trust(undefined), ['Trust judge.example with your prompts?']);
+    assert.equal((await settings()).trustedHosts, undefined);
+    await trust('Trust');
+    await act('removeJudge', 'large');
+    const { trustedHosts, judges } = await settings();
+    assert.deepEqual([trustedHosts, judges.filter(({ endpoint }) => endpoint)], [['judge.example'], []]);
   });
 });

@@ -72,15 +72,18 @@ describe('nothing is sent', () => {
     expect(requests).toEqual([]);
   });
 
-  test.each(['shop', 'SHOP', 'work/shop', '/work/shop/', '/work'])('of a project excluded as %s', async (entry) => {
-    const home = homeWithJobs();
-    home.scripts(['Water the beans.'], { cwd: '/home/workshop' });
-    home.configure({ neverJudge: [entry] });
-    const { endpoint, calls } = await judgeServer();
-    await home.judge({ judges: ['a'], endpoint });
-    expect(calls.map(({ text }) => text.includes('Water the beans.'))).toEqual([true]);
-    expect((await home.clusters({ project: 'shop' })).map(({ excluded }) => excluded)).toEqual([true, true, true]);
-  });
+  test.each(['shop', 'SHOP', 'work/shop', '/work/shop/', '/work', 'work'])(
+    'of a project excluded as %s',
+    async (entry) => {
+      const home = homeWithJobs();
+      home.scripts(['Water the beans.'], { cwd: '/home/workshop' });
+      home.configure({ neverJudge: [entry] });
+      const { endpoint, calls } = await judgeServer();
+      await home.judge({ judges: ['a'], endpoint });
+      expect(calls.map(({ text }) => text.includes('Water the beans.'))).toEqual([true]);
+      expect((await home.clusters({ project: 'shop' })).map(({ excluded }) => excluded)).toEqual([true, true, true]);
+    },
+  );
 
   test('of a cluster that is excluded while a run is under way', async () => {
     const home = homeWithJobs();

@@ -1,16 +1,17 @@
 import { RequestError } from '../../../engine/options';
 import type { Repeat } from '../../../engine/queries/prompts/repeats';
+import { projectNamer } from '../../../format/prompts';
 import { plainLine } from '../../../format/text';
-import { formatCost, formatCount, formatProject } from '../../../format/units';
+import { formatCost, formatCount } from '../../../format/units';
 import type { Output, Register } from '../../command';
 import { dim, page, table, type Column } from '../../table';
 import { csvOf, shortened, textColumn } from './columns';
 
-const COLUMNS: Column<Repeat>[] = [
+const columnsFor = (rows: readonly Repeat[]): Column<Repeat>[] => [
   textColumn('Id', ({ id }) => shortened(id)),
   { title: 'Times', show: ({ requests }) => formatCount(requests) },
   { title: 'Cost', show: formatCost },
-  textColumn('Project', ({ project }) => formatProject(project)),
+  textColumn('Project', projectNamer(rows)),
   textColumn('Agent', ({ agent }) => agent),
   textColumn('Prompt', ({ prompt }) => prompt ?? '(its logs are gone)', 80),
 ];
@@ -45,7 +46,7 @@ export const repeated: Register = (group, answering) =>
             repeats.length === 0
               ? 'No prompt was typed three times in this selection.\n'
               : page(
-                  table(COLUMNS, repeats),
+                  table(columnsFor(repeats), repeats),
                   total > repeats.length && `These are the commonest of ${formatCount(total)}.`,
                   dim('`turnmeter prompts repeated ID` turns one into a command.'),
                 ),

@@ -1,7 +1,7 @@
 // These are shared settings, in the store's folder, so no workspace can name a judge, trust a host or lift an exclusion.
 import os from 'node:os';
 import path from 'node:path';
-import { baseName, isAbsolute, isWithin, resolvePath } from '../../../model/paths';
+import { isAbsolute, isWithin, resolvePath } from '../../../model/paths';
 import type { Identity } from '../../../prompts/clusters';
 import { apiRoot } from '../../../prompts/judges/hosts';
 import type { JudgeSetting } from '../../../prompts/judges/judge';
@@ -91,7 +91,7 @@ export const faultsIn = (history: History, names = Object.keys(SETTINGS) as Name
     // Here no default steps in.
     .map(({ message }) => message.replace(/ [^.]+ meanwhile\.$/, ''));
 
-/** In doubt it matches: a folder covers all projects in it, and a name or a fingerprint's start any that has it. */
+/** In doubt it matches: a folder, by its path or its name, covers all projects in it. */
 export function exclusionTest(history: History): (cluster: Pick<Identity, 'fingerprint' | 'project'>) => boolean {
   const entries = promptSetting(history, 'neverJudge').map((entry) =>
     entry.trim().replace(/^~(?=$|[\\/])/, () => os.homedir()),
@@ -103,8 +103,7 @@ export function exclusionTest(history: History): (cluster: Pick<Identity, 'finge
     return (
       names.some((name) => name.length >= 6 && fingerprint.startsWith(name)) ||
       (root !== undefined &&
-        (names.some((name) => baseName(root) === name || root.endsWith(`/${name}`)) ||
-          folders.some((folder) => isWithin(root, folder))))
+        (names.some((name) => `/${root}/`.includes(`/${name}/`)) || folders.some((folder) => isWithin(root, folder))))
     );
   };
 }

@@ -34,7 +34,9 @@ export function switchFor(
       .flatMap((root) => files.map((each) => path.join(root, each)))
       .find((each) => fs.existsSync(each));
     if (file) return { line, where: `at the head of ${file}`, file };
-    const missing = files[0] ? `. There is no ${files[0]}, so it may be built in or a plugin's` : '';
+    const missing = files[0]
+      ? `. There is no ${files[0]} here: it may be built in, a plugin's, or on another machine`
+      : '';
     return { line, where: `at the head of the ${kind}'s file${missing}`, file: null };
   }
   if (kind === 'script' && recipes.option)
