@@ -181,7 +181,12 @@ function copilotTelemetry(home, words) {
       'gen_ai.tool.call.arguments': JSON.stringify({ command: `echo "${words}"` }),
       'gen_ai.tool.call.result': words,
     }),
-    logRecord('gen_ai.client.inference.operation.details', [200, 0, 2], { 'gen_ai.response.id': 'b' }, 'another'),
+    logRecord(
+      'gen_ai.client.inference.operation.details',
+      [200, 0, 2],
+      { 'gen_ai.response.id': 'b', 'gen_ai.conversation.id': 's1' },
+      'another',
+    ),
     span('invoke_agent', 'root', [0, 5], { ...otelUsage([300, 40, 3]), 'gen_ai.input.messages': said }),
   ]);
 }

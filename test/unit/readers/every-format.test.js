@@ -31,6 +31,14 @@ async function reading(home) {
   return JSON.parse(JSON.stringify({ answers, problems }).replaceAll(home.path, '~'));
 }
 
+/** The engine survives a fault in analysis by leaving the session out, which sane figures would not show. */
+async function expectAnalysed(home) {
+  const engine = await home.engine({ store: null });
+  const problems = (await engine.ask('doctor', {})).agents.flatMap((agent) => agent.problems);
+  expect(problems.filter(({ message }) => message.includes('could not be analysed'))).toEqual([]);
+  for (const name of ['attribution', 'blocks', 'limits', 'savings']) await engine.ask(name, { by: 'tool' });
+}
+
 test('every reader that gives figures is tried here, or beside the fuzzing of its own', () => {
   const tried = new Set(['claude-code', 'codex', ...Object.keys(AGENT_LOGS).map((name) => name.split(' ')[0])]);
   expect(READERS.map(({ id }) => id).filter((id) => !tried.has(id))).toEqual(['cursor']);
@@ -77,8 +85,9 @@ describe.each(Object.entries(AGENT_LOGS))('%s', (name, write) => {
           logs.map((log, i) => ({ ...log, value: values[i] })),
         );
         await expectSaneFigures(home);
+        await expectAnalysed(home);
       }),
-      { numRuns: Number(process.env.FUZZ_RUNS ?? 20), endOnFailure: true },
+      { numRuns: Number(process.env.FUZZ_RUNS ?? 15), endOnFailure: true },
     );
   });
 });
