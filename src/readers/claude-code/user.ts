@@ -38,18 +38,22 @@ function addImages(
   });
 }
 
+function addFirstTitle(text: string, state: State, facts: FactSink): void {
+  if (isListed(state.titled, facts)) return;
+  state.titled.push([facts.session, facts.thread]);
+  addTitle(facts, text, TitleRank.Prompt);
+}
+
+const argumentsIn = (command: string) => /<command-args>([^]*?)<\/command-args>/.exec(command)?.[1] ?? '';
+
 function addUserPrompt(text: string, line: Line, id: Id, state: State, facts: FactSink): void {
   const isCommand = text.startsWith('<command-message>');
   const command = isCommand ? /<command-name>\s*([^<\s]{1,80})/.exec(text)?.[1] : undefined;
-  const request = command
-    ? `${command} ${/<command-args>([^]*?)<\/command-args>/.exec(text)?.[1] ?? ''}`
-    : text.replace(EDITOR_CONTEXT, '');
+  const request = command ? `${command} ${argumentsIn(text)}` : text.replace(EDITOR_CONTEXT, '');
   const origin = line.isSidechain ? 'task' : line.entrypoint?.startsWith('sdk') ? 'scripted' : 'typed';
   addPrompt(facts, { id, text, origin, command, request });
   state.skill = command?.replace(/^\//, '') ?? null;
-  if (isListed(state.titled, facts)) return;
-  state.titled.push([facts.session, facts.thread]);
-  addTitle(facts, request, TitleRank.Prompt);
+  addFirstTitle(request, state, facts);
 }
 
 export function readUser(line: Line, id: Id, state: State, facts: FactSink): void {
@@ -94,5 +98,7 @@ export function readUser(line: Line, id: Id, state: State, facts: FactSink): voi
   )
     addText('instructions');
   else if (content) addUserPrompt(texts.map((text) => text.text()).join('\n'), line, id, state, facts);
+  // It is built in, and so no prompt, yet a whole session can follow from it.
+  if (first?.startsWith('<command-name>/goal<')) addFirstTitle(`/goal ${argumentsIn(first.text())}`, state, facts);
   addImages(blocks, id, undefined, facts);
 }

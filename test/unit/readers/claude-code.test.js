@@ -62,6 +62,14 @@ test("built-in commands, notices and interrupts are no prompts, and one's own co
   expect((await home.ask('sessions')).sessions).toMatchObject([{ title: '/ship now', metrics: { userMessages: 1 } }]);
 });
 
+test('a session that a goal started is named after it', async () => {
+  const home = scratchHome();
+  new ClaudeLog().prompt('<command-name>/goal</command-name><command-args>tidy up</command-args>').call().saveIn(home);
+  expect((await home.ask('sessions')).sessions).toMatchObject([
+    { title: '/goal tidy up', metrics: { userMessages: 0 } },
+  ]);
+});
+
 describe.each([true, false])('a fork whose copies are marked: %s', (marked) => {
   function family() {
     const parent = new ClaudeLog('z-parent').prompt();
