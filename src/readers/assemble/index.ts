@@ -89,7 +89,7 @@ function sessionOf(
   if (!hasWork && !main!.turns.some(({ prompt }) => prompt?.origin !== 'task')) return null;
 
   abouts.sort((a, b) => Number(a.thread !== '') - Number(b.thread !== ''));
-  const place = abouts.find(({ cwd }) => cwd !== null);
+  const place = abouts.find(({ cwd }) => cwd);
   const ownAbouts = abouts.filter(({ thread }) => thread === '');
   const logs = [main!.artifacts.at(-1)?.at, ...threads.map(({ calls }) => calls[0]?.fact), ...abouts];
   return {
@@ -97,7 +97,7 @@ function sessionOf(
     id,
     agent,
     home,
-    project: place ? (place.root ?? place.cwd) : null,
+    project: place ? place.root || place.cwd : null,
     cwd: place?.cwd ?? null,
     branch: abouts.find(({ branch }) => branch !== null)?.branch ?? null,
     title: titleIn(ownAbouts) ?? others.find(({ title }) => title !== null)?.title ?? null,

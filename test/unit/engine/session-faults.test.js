@@ -23,3 +23,10 @@ test("a reader's fault on one session stops no query, and doctor names the log",
     },
   ]);
 });
+
+test.each(['', '.'])('a session whose folder is logged as %j has no project', async (cwd) => {
+  const home = scratchHome();
+  AGENT_LOGS['cline session'](home, 'Fix the cart');
+  home.write('.cline/data/sessions/a/a.json', JSON.stringify({ cwd }));
+  expect((await home.ask('overview', { stackBy: 'project' })).projects).toMatchObject([{ name: '(no project)' }]);
+});

@@ -36,7 +36,8 @@ async function expectAnalysed(home) {
   const engine = await home.engine({ store: null });
   const problems = (await engine.ask('doctor', {})).agents.flatMap((agent) => agent.problems);
   expect(problems.filter(({ message }) => message.includes('could not be analysed'))).toEqual([]);
-  for (const name of ['attribution', 'blocks', 'limits', 'savings']) await engine.ask(name, { by: 'tool' });
+  for (const name of ['overview', 'attribution', 'blocks', 'limits', 'savings'])
+    await engine.ask(name, { by: 'tool', stackBy: 'agent' });
 }
 
 test('every reader that gives figures is tried here, or beside the fuzzing of its own', () => {
