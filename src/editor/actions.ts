@@ -3,6 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Fix } from '../engine/queries/assistance/fixes';
 import type { FindingView } from '../engine/queries/waste';
+import { repositoryOf } from '../engine/repository';
 import { fixDetail, fixTag } from '../format/price-tags';
 import { isWithin, resolvePath } from '../model/paths';
 import type { Connection } from './connection';
@@ -18,8 +19,10 @@ export async function runAction(connection: Connection, { action, project, kind 
       return openFile(resolvePath(action.path, project));
     case 'add-instruction': {
       const { file, line } = action;
-      if (project !== null && !connection.isSample && isInWorkspace(path.resolve(project, file)))
-        return proposeLine(connection, { project, file, line, kind });
+      if (project !== null && !connection.isSample) {
+        const root = rootsOf(project).find((folder) => isInWorkspace(path.resolve(folder, file)));
+        if (root !== undefined) return proposeLine(connection, { project, root, file, line, kind });
+      }
       const message = `That project is not open in this window. Add this to its ${file}: ${line}`;
       return offerCopy(message, 'Copy Line', line);
     }
@@ -30,6 +33,12 @@ async function openFile(file: string): Promise<void> {
   if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile())
     return offerCopy(`${file} is not on this machine any more.`, 'Copy Path', file);
   await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(file));
+}
+
+/** The project's own folder, then the worktrees of it that are open here. */
+function rootsOf(project: string): string[] {
+  const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => resolvePath(uri.fsPath));
+  return [project, ...folders.filter((folder) => fs.existsSync(`${folder}/.git`) && repositoryOf(folder) === project)];
 }
 
 /** Where writing to a path would end up, also if it doesn't exist yet. Null for a link that leads nowhere. */
@@ -53,7 +62,7 @@ function isInWorkspace(file: string): boolean {
 /** Adds the line as an ordinary edit, selected, for the user to keep or undo. */
 async function proposeLine(connection: Connection, fix: Fix): Promise<void> {
   const { line } = fix;
-  const uri = vscode.Uri.file(path.resolve(fix.project, fix.file));
+  const uri = vscode.Uri.file(path.resolve(fix.root, fix.file));
   const creation = new vscode.WorkspaceEdit();
   creation.createFile(uri, { ignoreIfExists: true });
   if (!fs.existsSync(uri.fsPath)) await vscode.workspace.applyEdit(creation);

@@ -38,7 +38,7 @@ const list = (title: string, items: readonly string[]) => items.length > 0 && [`
 
 function scopeOf({ folders, ...filter }: Filter): string {
   const parts = Object.entries(filter).flatMap(([name, value]) =>
-    value === undefined ? [] : `${name} ${named(value)}`,
+    value === undefined ? [] : `${name} ${named(String(value))}`,
   );
   return [folders ? 'This workspace' : filter.project === undefined ? 'All projects' : 'One project', ...parts].join(
     ', ',

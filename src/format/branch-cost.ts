@@ -12,7 +12,7 @@ export function branchMarkdown({ branch, totals, agents, models, waste, wasteUsd
   const hitRate = cacheHitRate(totals.tokens);
   const kinds = waste.map(({ kind, wasteUsd: usd }) => `${formatFindingKind(kind).toLowerCase()} ${formatUsd(usd)}`);
   const items = [
-    `Work: ${plural(totals.sessions, 'session')}, ${plural(totals.userPrompts, 'prompt')}, ${plural(totals.calls, 'call')}`,
+    `Work: ${plural(totals.sessions, 'session')}, ${plural(totals.calls, 'call')}`,
     `Tokens: ${formatTokens(totalTokens(totals.tokens))}${hitRate === null ? '' : `, ${formatPercent(hitRate)} of input from the cache`}`,
     `Agents: ${split(agents)}`,
     `Models: ${split(models)}`,

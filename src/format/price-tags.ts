@@ -19,7 +19,7 @@ export function fileTag({ tokens, costUsd, isEstimated, sessions }: InstructionP
 }
 
 export const sectionTag = ({ tokens, costUsd }: SectionPrice): string =>
-  costUsd === null ? size(tokens) : `about ${recentCost(costUsd)} · ${size(tokens)}`;
+  `Section: ${costUsd === null ? '' : `about ${recentCost(costUsd)} · `}${size(tokens)}`;
 
 /** A server costs its definitions, which every call carries, and its results. */
 export function serverTag({ logged }: ServerPrice): string {
@@ -36,7 +36,7 @@ export function fixTag({ before, after }: FixEffect): string {
   const [was, is] = [before.usdPerCall, after.usdPerCall];
   if (is === null) return `${formatUsd(was)} a call before this fix · no priced session since`;
   const change = was ? ` (${is < was ? '−' : '+'}${formatPercent(Math.abs(is / was - 1))})` : '';
-  return `${formatUsd(was)} a call before this fix, ${formatUsd(is)} after${change}`;
+  return `${formatUsd(was)} → ${formatUsd(is)} a call since this fix${change}`;
 }
 
 export const fixDetail = ({ kind, before, after }: FixEffect): string =>

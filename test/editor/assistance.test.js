@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { choicesOf, eventually, home, messagesOf, rowOf, run } from './support.js';
+import { choicesOf, eventually, home, messagesOf, rowOf, run, workspace } from './support.js';
 
 async function invoke(name, input) {
   const { content } = await vscode.lm.invokeTool(name, { input, toolInvocationToken: undefined });
@@ -41,6 +41,27 @@ describe('the command line', () => {
     assert.equal(command, `${path.join(home, '.local/bin/turnmeter')} statusline`);
     const input = JSON.stringify({ session_id: 'checkout' });
     assert.match(String(execFileSync('/bin/sh', ['-c', command], { input })), /^\$\d.* today/);
+  });
+});
+
+describe('a fix', () => {
+  it('is made in the worktree of its project that is open', async () => {
+    const [project, marker] = [path.join(home, 'main-checkout'), path.join(workspace, '.git')];
+    fs.renameSync(marker, `${marker}-aside`);
+    try {
+      fs.writeFileSync(marker, `gitdir: ${project}/.git/worktrees/shop`);
+      const action = { type: 'add-instruction', file: 'GEMINI.md', line: 'Think first.' };
+      await run('runAction', { finding: { action, project, kind: 'retry-loop' } });
+      const { document } = vscode.window.activeTextEditor;
+      assert.deepEqual(
+        [document.uri.fsPath, document.getText().trim()],
+        [path.join(workspace, action.file), action.line],
+      );
+      await document.save();
+    } finally {
+      fs.rmSync(marker);
+      fs.renameSync(`${marker}-aside`, marker);
+    }
   });
 });
 

@@ -3,8 +3,8 @@ import { version } from '../../../package.json';
 import type { AgentToolName } from '../../engine/queries/assistance/agent-tools';
 import type { Connection } from '../connection';
 import { formatProgress, SAMPLE_NOTE } from '../figures';
+import type { Settings } from '../settings';
 import type { WindowStatus } from '../window-status';
-import type { Switches } from './switches';
 
 const NAMES: readonly AgentToolName[] = ['usage', 'diagnose', 'waste'];
 
@@ -23,7 +23,7 @@ export function registerAgentTools(connection: Connection, status: WindowStatus)
 }
 
 /** The server runs on the editor's own Node, in the first folder of the workspace. */
-export function registerMcpServer(context: vscode.ExtensionContext, settings: Switches): vscode.Disposable {
+export function registerMcpServer(context: vscode.ExtensionContext, settings: Settings): vscode.Disposable {
   function definition(): vscode.McpStdioServerDefinition {
     const zone = settings.timeZone === undefined ? [] : ['--timezone', settings.timeZone];
     const args = [context.asAbsolutePath('dist/cli.js'), 'mcp', ...zone];

@@ -3,14 +3,14 @@ import { recentCost } from '../../format/price-tags';
 import { resolvePath } from '../../model/paths';
 import type { Connection } from '../connection';
 import { whenSettled } from '../limits/when-settled';
+import type { Settings } from '../settings';
 import type { WindowStatus } from '../window-status';
-import type { Switches } from './switches';
 
 const REST_MS = 30_000;
 const VERY_DEAR_USD = 5;
 
 /** Marks the files that agents spent most on. While it is off, it asks the engine nothing. */
-export function registerBadges(connection: Connection, status: WindowStatus, settings: Switches): vscode.Disposable {
+export function registerBadges(connection: Connection, status: WindowStatus, settings: Settings): vscode.Disposable {
   const changed = new vscode.EventEmitter<undefined>();
   let costs = new Map<string, number>();
 

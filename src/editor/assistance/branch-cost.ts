@@ -37,7 +37,7 @@ export async function copyBranchCost(connection: Connection, status: WindowStatu
   const cost = await connection.ask('branchCost', filter);
   await vscode.env.clipboard.writeText((connection.isSample ? `> ${SAMPLE_NOTE}\n\n` : '') + branchMarkdown(cost));
   notify({
-    message: `${cost.branch} has cost ${formatCost(cost.totals)} in ${plural(cost.totals.sessions, 'session')}. Copied, to paste in a pull request.`,
+    message: `Branch ${cost.branch} has cost ${formatCost(cost.totals)} in ${plural(cost.totals.sessions, 'session')}. Copied, to paste in a pull request.`,
     buttons: { 'Show in Report': () => vscode.commands.executeCommand('turnmeter.showInReport', { filter }) },
   });
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
+import type { Settings } from '../settings';
 import type { WindowStatus } from '../window-status';
 import { registerAgentTools, registerMcpServer } from './agent-tools';
 import { registerBadges } from './badges';
@@ -8,14 +9,14 @@ import { keepLauncherCurrent, setUpCommandLine } from './command-line';
 import { registerEvidence } from './evidence';
 import { warnOfLoops } from './loop-warnings';
 import { registerPriceLenses } from './price-lenses';
-import type { Switches } from './switches';
+import { openWalkthrough } from './walkthrough';
 
 /** The things that only an editor can do. */
 export function registerAssistance(
   context: vscode.ExtensionContext,
   connection: Connection,
   status: WindowStatus,
-  settings: Switches,
+  settings: Settings,
 ): vscode.Disposable {
   void keepLauncherCurrent(context);
   return vscode.Disposable.from(
@@ -28,8 +29,7 @@ export function registerAssistance(
     registerCommands({
       copyBranchCost: async () => (await import('./branch-cost')).copyBranchCost(connection, status),
       setUpCommandLine: () => setUpCommandLine(context),
-      openWalkthrough: () =>
-        vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`),
+      openWalkthrough: () => openWalkthrough(context),
     }),
   );
 }

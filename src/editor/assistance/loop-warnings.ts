@@ -5,8 +5,8 @@ import { formatUsd } from '../../format/units';
 import type { Connection } from '../connection';
 import { whenSettled } from '../limits/when-settled';
 import { notifyOnce } from '../notices';
+import type { Settings } from '../settings';
 import type { WindowStatus } from '../window-status';
-import type { Switches } from './switches';
 
 const REST_MS = 1000;
 const MOST_TITLE = 50;
@@ -22,7 +22,7 @@ const turnOff = () =>
   vscode.workspace.getConfiguration('turnmeter').update('loopWarnings', false, vscode.ConfigurationTarget.Global);
 
 /** One warning for each loop that a session of this window enters while the window is open. */
-export function warnOfLoops(connection: Connection, status: WindowStatus, settings: Switches): vscode.Disposable {
+export function warnOfLoops(connection: Connection, status: WindowStatus, settings: Settings): vscode.Disposable {
   const since = Date.now();
   return whenSettled(connection, REST_MS, async () => {
     if (!settings.isOn('loopWarnings')) return;

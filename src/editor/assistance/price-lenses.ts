@@ -3,7 +3,7 @@ import { fileTag, fixDetail, fixTag, sectionTag, serverTag } from '../../format/
 import { API_PRICES_NOTE } from '../../format/units';
 import type { Connection } from '../connection';
 import { whenSettled } from '../limits/when-settled';
-import type { Switches } from './switches';
+import type { Settings } from '../settings';
 
 /** A month's cost hardly moves with one more call. */
 const REST_MS = 10_000;
@@ -54,7 +54,7 @@ async function serverLenses({ ask }: Connection, file: string, text: string, fol
   return servers.map((server) => lens(server.line, serverTag(server), about));
 }
 
-export function registerPriceLenses(connection: Connection, settings: Switches): vscode.Disposable {
+export function registerPriceLenses(connection: Connection, settings: Settings): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   const provider = (lensesOf: typeof serverLenses): vscode.CodeLensProvider => ({
     onDidChangeCodeLenses: changed.event,

@@ -91,12 +91,16 @@ test('a fix compares the sessions that started before and after it, for as long 
   const home = scratchHome();
   const project = path.dirname(home.write('shop/CLAUDE.md', 'Think first.\n'));
   looping(new ClaudeLog('before', { cwd: project })).saveIn(home);
-  await home.ask('recordFix', { project, file: 'CLAUDE.md', line: 'Think first.', kind: 'retry-loop' }, SOON);
+  await home.ask(
+    'recordFix',
+    { project, root: project, file: 'CLAUDE.md', line: 'Think first.', kind: 'retry-loop' },
+    SOON,
+  );
   const tags = async () => (await home.ask('fixes')).map(fixTag);
   expect(await tags()).toEqual(['$0.30 a call before this fix · no priced session since']);
 
   new ClaudeLog('after', { cwd: project, time: SOON.now }).prompt().call({ input: 40_000, output: 0 }).saveIn(home);
-  expect(await tags()).toEqual(['$0.30 a call before this fix, $0.12 after (−60%)']);
+  expect(await tags()).toEqual(['$0.30 → $0.12 a call since this fix (−60%)']);
   expect(await home.ask('fixes')).toMatchObject([
     { before: { wasteUsd: expect.closeTo(0.9) }, after: { wasteUsd: 0 } },
   ]);

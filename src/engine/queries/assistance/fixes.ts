@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { wasteOf } from '../../../analysis/findings';
 import { DAY_MS } from '../../../model/calendar';
+import { resolvePath } from '../../../model/paths';
 import type { History } from '../../history';
 import { select, type Selected } from '../selection';
 import { totalsOf } from '../summary';
@@ -12,7 +13,9 @@ const BEFORE_MS = 30 * DAY_MS;
 
 export interface Fix {
   readonly project: string;
-  /** The instructions file, relative to the project. */
+  /** Where the edit was made: the project, or a worktree of it. */
+  readonly root: string;
+  /** The instructions file, relative to either. */
   readonly file: string;
   readonly line: string;
   /** The kind of finding that it answers. */
@@ -36,7 +39,7 @@ export interface FixEffect extends Recorded {
 
 const isRecorded = (fix: Partial<Recorded> | null): fix is Recorded =>
   typeof fix?.time === 'number' &&
-  [fix.project, fix.file, fix.line, fix.kind].every((text) => typeof text === 'string');
+  [fix.project, fix.root, fix.file, fix.line, fix.kind].every((text) => typeof text === 'string');
 
 function recorded({ options: { store } }: History): Recorded[] {
   try {
@@ -47,22 +50,26 @@ function recorded({ options: { store } }: History): Recorded[] {
   }
 }
 
-/** An edit that was undone, or never saved, fixed nothing. */
-function isKept({ project, file, line }: Fix): boolean {
-  try {
-    return fs.readFileSync(path.join(project, file), 'utf8').includes(line);
-  } catch {
-    return false;
-  }
-}
+/** A line that was added in a worktree reaches the project when it is merged. */
+export const filesOf = ({ project, root, file }: Fix): string[] => [root, project].map((at) => resolvePath(file, at));
 
-export async function recordFix(history: History, { project, file, line, kind }: Fix): Promise<void> {
+/** An edit that was undone, or never saved, fixed nothing. */
+const isKept = (fix: Fix): boolean =>
+  filesOf(fix).some((file) => {
+    try {
+      return fs.readFileSync(file, 'utf8').includes(fix.line);
+    } catch {
+      return false;
+    }
+  });
+
+export async function recordFix(history: History, { project, root, file, line, kind }: Fix): Promise<void> {
   const { store } = history.options;
   if (store === null) return;
   const { whileLocked, writePrivately } = await import('../../private-files');
   await whileLocked(store, FIXES_FILE, () => {
     const others = recorded(history).filter((fix) => fix.project !== project || fix.file !== file || fix.line !== line);
-    const fix: Recorded = { project, file, line, kind, time: history.now() };
+    const fix: Recorded = { project, root, file, line, kind, time: history.now() };
     writePrivately(path.join(store, FIXES_FILE), JSON.stringify([...others, fix]));
   });
 }

@@ -6,7 +6,7 @@ import { plus, sumOf } from '../../../model/tokens';
 import type { History } from '../../history';
 import { standingCosts, type StandingCost } from '../attribution/standing-costs';
 import { select } from '../selection';
-import { fixes, type FixEffect } from './fixes';
+import { filesOf, fixes, type FixEffect } from './fixes';
 import { sectionsOf, serversInJson, serversInToml, type ServerEntry } from './outline';
 import { unloggedUsd } from './unlogged-instructions';
 
@@ -71,7 +71,7 @@ export async function instructionPrices(history: History, { file, text }: FileTe
         costUsd: costUsd === null ? null : (costUsd * bytes) / whole,
       })),
     fixes: fixes(history)
-      .filter((effect) => resolvePath(effect.file, effect.project) === path)
+      .filter((effect) => filesOf(effect).includes(path))
       .map((effect) => ({ effect, line: lines.findIndex((line) => line.includes(effect.line)) }))
       .filter(({ line }) => line >= 0),
   };
