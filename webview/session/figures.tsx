@@ -18,7 +18,7 @@ import { EvidenceText } from './excerpts';
 
 export function Figures({ session, findings }: Diagnosis) {
   const { metrics, wasteUsd, grade, score, oneShotRate, verifiedShare } = session;
-  const prompts = `${plural(metrics.userMessages, 'prompt')}, ${plural(metrics.assistantMessages, 'call')}`;
+  const prompts = `${plural(metrics.userMessages, 'prompt')}\n${plural(metrics.assistantMessages, 'call')}`;
   const waste = findings.filter(({ category }) => category === 'waste');
   return (
     <Tiles>

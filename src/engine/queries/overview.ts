@@ -1,4 +1,5 @@
 import { wasteOf } from '../../analysis/findings';
+import { projectNamer } from '../../format/prompts';
 import { formatProject } from '../../format/units';
 import { addDays, type Day } from '../../model/calendar';
 import { distinct, groupBy } from '../../model/collections';
@@ -22,14 +23,12 @@ export type Stacking = 'agent' | 'model' | 'project' | 'person';
 /** Projects of one name are told apart by the folders that they lie in. */
 function namerOf(history: History, by: Stacking): (key: string) => string {
   if (by !== 'project') return (key) => (by === 'agent' ? history.agentName(key) : key);
-  const projects = groupBy(
-    distinct([...history.rollups('usage').values()].map(({ project }) => project)),
-    formatProject,
+  const projects = distinct([...history.rollups('usage').values()].map(({ project }) => project));
+  const namesakes = groupBy(
+    projects.map((project) => ({ project })),
+    ({ project }) => formatProject(project),
   );
-  return (key) => {
-    const name = formatProject(key || null);
-    return projects.get(name)!.length > 1 ? `${name} (${key.slice(0, -name.length - 1)})` : name;
-  };
+  return (key) => projectNamer(namesakes.get(formatProject(key || null))!)({ project: key || null });
 }
 
 export interface PeriodFigures {

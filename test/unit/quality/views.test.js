@@ -71,6 +71,13 @@ test("the overview's outcomes and the receipt's rows lead to their sessions", as
   ]);
 });
 
+test('projects of one name are told apart', async () => {
+  const home = scratchHome();
+  for (const cwd of ['/a/shop', '/b/shop', '/b/blog'])
+    new Story(cwd.replaceAll('/', ''), { cwd }).prompt().reply().saveIn(home);
+  expect((await home.ask('choices')).project.map(({ name }) => name)).toEqual(['a/shop', 'blog', 'b/shop']);
+});
+
 test('the command line shows them all', () => {
   const { cli } = twoSessions();
   expect(JSON.parse(cli('sessions', '--json').stdout).sessions).toMatchObject([
