@@ -24,7 +24,7 @@ const share = (settings) => shareSettings(home, settings);
 describe('the extension', () => {
   it('has every command that its manifest names', async () => {
     const { contributes } = vscode.extensions.getExtension('turnmeter.turnmeter').packageJSON;
-    const named = JSON.stringify(contributes).match(/(?<=command(?:":"|:))turnmeter\.\w+/g);
+    const named = JSON.stringify(contributes).match(/(?<=command(?:":"|:))turnmeter(\.\w+)+/g);
     const registered = await vscode.commands.getCommands();
     assert.ok(named.length >= contributes.commands.length);
     assert.deepEqual(
