@@ -6,11 +6,11 @@ import type { LimitView } from '../engine/queries/limits/windows';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../model/calendar';
 import { totalTokens } from '../model/tokens';
 import type { Usage } from '../model/totals';
+import { formatCredits } from './metrics';
 import {
   API_PRICES_NOTE,
   costCaveat,
   formatCost,
-  formatCount,
   formatDuration,
   formatTokens,
   formatUsd,
@@ -35,7 +35,6 @@ export interface Gauge {
 }
 
 const WARNING_PERCENT = 80;
-const CREDITS_PER_USD = 100;
 
 export const present = (...parts: (string | null | false | undefined)[]) => parts.flatMap((part) => part || []);
 
@@ -115,7 +114,7 @@ function planGauge({ agents, label, usd, since, until, totals, projectedUsd }: P
     kind: 'plan',
     id: agents.join(),
     label: `${label} this month`,
-    figure: creditsUsd === null ? formatSpent(totals) : `${formatCount(creditsUsd * CREDITS_PER_USD)} credits`,
+    figure: formatCredits(totals) ?? formatSpent(totals),
     details: present(
       (creditsUsd === null ? 'at API prices' : formatUsd(creditsUsd)) + onPlan,
       unbilled >= 0.005 && `${formatUsd(unbilled)} more at API prices`,
