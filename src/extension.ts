@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { registerAssistance } from './editor/assistance';
 import { registerCommands } from './editor/commands';
 import { Connection } from './editor/connection';
+import { registerDismissals } from './editor/dismissals';
 import { registerDoctor } from './editor/doctor';
 import { registerLimits } from './editor/limits';
 import { registerForget } from './editor/forget';
@@ -37,6 +38,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerPortability(context, connection),
     registerPrompts(context, connection),
     registerDoctor(connection, settings),
+    registerDismissals(connection),
     registerForget(connection),
     registerLogText(),
     registerAssistance(context, connection, status, settings),

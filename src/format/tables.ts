@@ -1,7 +1,7 @@
 // The raw values behind the panel's long tables. The engine sorts by them, and the page exports them.
 import type { SessionView } from '../engine/queries/sessions';
 import type { ListedFinding } from '../engine/queries/waste-report';
-import { compareText } from '../model/collections';
+import { compareText, firstInOrder } from '../model/collections';
 import { cacheHitRate, noTokens } from '../model/tokens';
 import type { CsvCell } from './csv';
 import { formatFindingKind } from './findings';
@@ -34,8 +34,9 @@ export function pageOf<Row>(rows: readonly Row[], values: Values<Row>, { sort, l
     const value = valueOf(row);
     return { row, rank: typeof value === 'string' ? value.toLowerCase() : value };
   });
-  ranked.sort((a, b) => compareCells(a.rank, b.rank, sort.descending ? -1 : 1));
-  return ranked.slice(0, limit).map(({ row }) => row);
+  return firstInOrder(ranked, (a, b) => compareCells(a.rank, b.rank, sort.descending ? -1 : 1), limit).map(
+    ({ row }) => row,
+  );
 }
 
 export type MetricName = keyof typeof METRICS;

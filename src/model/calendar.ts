@@ -22,8 +22,11 @@ export const addDays = (day: Day, days: number): Day => dayAt(Date.parse(day) + 
 
 export const daysBetween = (from: Day, to: Day): number => Math.round((Date.parse(to) - Date.parse(from)) / DAY_MS);
 
+const mondays = new Map<Day, Day>();
+const mondayBefore = (day: Day) => addDays(day, -((new Date(day).getUTCDay() + 6) % 7));
+
 /** The Monday of a day's week. */
-export const weekOf = (day: Day): Day => addDays(day, -((new Date(day).getUTCDay() + 6) % 7));
+export const weekOf = (day: Day): Day => entryOf(mondays, day, mondayBefore);
 
 export const isDay = (text: string): boolean =>
   /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text)) && dayAt(Date.parse(text)) === text;

@@ -34,6 +34,7 @@ function historyOf(...sessions) {
     parts.findings.set(key, findings.map(findingOf));
   }
   return {
+    options: { store: null },
     calendar: calendarIn(),
     now: () => noon('2026-11-10'),
     rollups: (part) => parts[part],

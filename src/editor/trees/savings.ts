@@ -66,6 +66,6 @@ export async function savingsContent(ask: Ask): Promise<TreeContent> {
   const cut = total > savings.length ? ` These are the dearest ${savings.length} of ${formatCount(total)} causes.` : '';
   return {
     rows: savings.map((saving) => savingRow(saving, fixes)),
-    message: total === 0 ? `No waste found ${span}.` : `${formatUsd(wasteUsd)} wasted ${span}.${cut}`,
+    message: total === 0 && !wasteUsd ? `No waste found ${span}.` : `${formatUsd(wasteUsd)} wasted ${span}.${cut}`,
   };
 }

@@ -4,11 +4,10 @@ import type { HookUse, SkillUse } from '../../analysis/quality/extensions';
 import type { Health } from '../../analysis/quality/health';
 import type { TurnRow } from '../../analysis/quality/turn-row';
 import type { TimelineCall } from '../../analysis/timeline';
-import { unpackBucket } from '../../model/totals';
 import type { SessionKey } from '../../model/session';
 import type { History } from '../history';
 import { allFindings } from './attribution/findings';
-import type { Selected } from './selection';
+import { bucketsOf, type Selected } from './selection';
 import { findSession, viewOf, type SessionView } from './sessions';
 import { turnsIn } from './signals/turns';
 import { totalsOf } from './summary';
@@ -41,7 +40,7 @@ export interface Diagnosis {
 
 export function wholeSession(history: History, key: SessionKey): Selected {
   const usage = history.rollups('usage').get(key)!;
-  return { key, usage, buckets: usage.buckets.map(unpackBucket), whole: true };
+  return { key, usage, buckets: bucketsOf(usage), whole: true };
 }
 
 export function findingsOfSession(history: History, { key, usage }: Selected): FindingView[] {

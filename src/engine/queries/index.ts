@@ -7,6 +7,7 @@ import { agents, doctor } from './doctor';
 import { choices, overview } from './overview';
 import { sessions } from './sessions';
 import { forget, planForget } from './forget';
+import { setAside } from './dismissals';
 import { status } from './status';
 import { summary } from './summary';
 import { callText, excerpts, lineNumber } from './transcript';
@@ -35,6 +36,7 @@ export const QUERIES = {
   overview,
   savings,
   sessions,
+  setAside,
   status,
   summary,
   waste,

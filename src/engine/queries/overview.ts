@@ -6,6 +6,7 @@ import { distinct, groupBy } from '../../model/collections';
 import { cacheHitRate } from '../../model/tokens';
 import type { Totals } from '../../model/totals';
 import type { History } from '../history';
+import { stillProposed } from './dismissals';
 import { periodsOf, type Period, type Unit } from './periods';
 import { select, type Filter, type Selected, type Selection } from './selection';
 import { sessions, type SessionView } from './sessions';
@@ -114,7 +115,7 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
     branches: dearest('branch', (key) => key || '(no branch)'),
     sessions: sessions(history, { filter, order: 'cost', limit: DEAREST }).sessions,
     turns: dearestTurns(history, selection.sessions, DEAREST),
-    savings: worthChanging(savingsOf(findings, 1)),
+    savings: worthChanging(savingsOf(stillProposed(history, findings), 1)),
   };
 }
 

@@ -2,7 +2,6 @@ import { addDays, daysBetween, weekOf, type Day } from '../../model/calendar';
 import { groupBy } from '../../model/collections';
 import type { History } from '../history';
 import type { Selection } from './selection';
-import { rowsBy } from './summary';
 
 /** More bars than this are too thin to point at. */
 const MOST_BARS = 100;
@@ -21,7 +20,14 @@ export interface Period {
 
 /** Cuts a selection's span into days or, if it is long, into weeks or months. */
 export function periodsOf(history: History, { sessions, since, until }: Selection) {
-  const active = rowsBy(history, sessions, 'day').map(({ key }) => key);
+  let [earliest, latest] = [Infinity, -Infinity];
+  for (const { buckets } of sessions) {
+    for (const { time } of buckets) {
+      earliest = Math.min(earliest, time);
+      latest = Math.max(latest, time);
+    }
+  }
+  const active = sessions.length === 0 ? [] : [earliest, latest].map((time) => history.calendar.dayOf(time));
   const today = history.calendar.dayOf(history.now());
   const first = since ?? active[0] ?? until ?? today;
   const last = until ?? [first, active.at(-1) ?? first, since ? today : first].sort().at(-1)!;

@@ -2,7 +2,7 @@ import type { SessionUsage } from '../../analysis/rollup';
 import { addDays, isDay, type Day } from '../../model/calendar';
 import { baseName, resolvePath } from '../../model/paths';
 import type { SessionKey } from '../../model/session';
-import { unpackBucket, type Bucket } from '../../model/totals';
+import { BUCKET_MS, unpackBucket, type Bucket } from '../../model/totals';
 import type { History } from '../history';
 import { RequestError } from '../options';
 
@@ -59,6 +59,15 @@ function projectTest(wanted: string | undefined): (project: string | null) => bo
   return (project) => (project === null ? wanted === '' : project === path || baseName(project).toLowerCase() === name);
 }
 
+/** Every view selects again at each change, and most sessions' rollups are the same as before. */
+const unpacked = new WeakMap<SessionUsage, readonly Bucket[]>();
+
+export function bucketsOf(usage: SessionUsage): readonly Bucket[] {
+  let buckets = unpacked.get(usage);
+  if (!buckets) unpacked.set(usage, (buckets = usage.buckets.map(unpackBucket)));
+  return buckets;
+}
+
 export function select(history: History, filter: Filter = {}): Selection {
   const { calendar } = history;
   const today = calendar.dayOf(history.now());
@@ -81,8 +90,19 @@ export function select(history: History, filter: Filter = {}): Selection {
     if (filter.person !== undefined && history.personOf(usage.home) !== filter.person) continue;
     if (filter.own && history.isTeammates(usage.home)) continue;
     if (!isProject(usage.project) || !isInFolders(usage.project)) continue;
-    const buckets = usage.buckets.map(unpackBucket).filter(({ time, model, branch }) => includes(time, model, branch));
-    if (buckets.length > 0) sessions.push({ key, usage, buckets, whole: buckets.length === usage.buckets.length });
+    const count = usage.buckets.reduce(
+      (sum, packed) => sum + Number(includes(packed[0] * BUCKET_MS, packed[1], packed[2])),
+      0,
+    );
+    if (count === 0) continue;
+    const whole = count === usage.buckets.length;
+    const all = bucketsOf(usage);
+    sessions.push({
+      key,
+      usage,
+      buckets: whole ? all : all.filter(({ time, model, branch }) => includes(time, model, branch)),
+      whole,
+    });
   }
   return { sessions, since, until, includes };
 }

@@ -1,7 +1,7 @@
 import { assess, type Assessment } from '../../analysis/quality/assessment';
 import type { SessionRow } from '../../analysis/rollup';
 import { MINUTE_MS, type Day } from '../../model/calendar';
-import { compareText, descending } from '../../model/collections';
+import { compareText, descending, firstInOrder } from '../../model/collections';
 import type { SessionKey } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import type { History } from '../history';
@@ -61,11 +61,17 @@ export interface SessionsRequest {
 export function sessions(history: History, request: SessionsRequest): { sessions: SessionView[]; total: number } {
   const { filter, order = 'started', offset = 0, limit = Infinity } = request;
   const rows = history.rollups('row');
-  const ranked = select(history, filter)
-    .sessions.map((selected) => ({ selected, rank: ORDERS[order](rows.get(selected.key)!, selected) }))
-    .sort((a, b) => descending(a.rank, b.rank) || compareText(a.selected.key, b.selected.key));
+  const ranked = select(history, filter).sessions.map((selected) => ({
+    selected,
+    rank: ORDERS[order](rows.get(selected.key)!, selected),
+  }));
+  const first = firstInOrder(
+    ranked,
+    (a, b) => descending(a.rank, b.rank) || compareText(a.selected.key, b.selected.key),
+    offset + limit,
+  );
   return {
-    sessions: ranked.slice(offset, offset + limit).map(({ selected }) => viewOf(history, selected)),
+    sessions: first.slice(offset).map(({ selected }) => viewOf(history, selected)),
     total: ranked.length,
   };
 }

@@ -5,6 +5,7 @@ import type { Totals } from '../../model/totals';
 import type { History } from '../history';
 import { findingsOfSession, wholeSession } from './diagnose';
 import { limits, type Limits } from './limits/limits';
+import { stillProposed } from './dismissals';
 import { select } from './selection';
 import { sessions, viewOf, type SessionView } from './sessions';
 import { totalsOf } from './summary';
@@ -45,7 +46,7 @@ async function currentSession(history: History, { folders, pinned }: StatusReque
     session: viewOf(history, selected),
     pinned: isPinned,
     ...outlookOf((await history.session(key)).threads[0]),
-    topFinding: findingsOfSession(history, selected)[0] ?? null,
+    topFinding: stillProposed(history, findingsOfSession(history, selected))[0] ?? null,
   };
 }
 

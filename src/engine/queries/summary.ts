@@ -53,9 +53,20 @@ export function splitBy(history: History, sessions: readonly Selected[], by: Gro
 
 export function rowsBy(history: History, sessions: readonly Selected[], by: Grouping): SummaryRow[] {
   const isPeriod = by === 'day' || by === 'week' || by === 'month';
-  return [...splitBy(history, sessions, by)]
-    .map(([key, group]) => ({ key, ...totalsOf(group) }))
-    .sort((a, b) => (isPeriod ? 0 : descending(a.costUsd, b.costUsd)) || compareText(a.key, b.key));
+  const rows = new Map<string, { row: SummaryRow; last: Selected | null }>();
+  const rowFor = (key: string) => ({ row: { key, sessions: 0, ...noUsage() }, last: null });
+  const keyOf: KeyOf = KEYS[by];
+  for (const session of sessions) {
+    for (const bucket of session.buckets) {
+      const entry = entryOf(rows, keyOf(history, session, bucket), rowFor);
+      if (entry.last !== session) entry.row.sessions++;
+      entry.last = session;
+      addUsage(entry.row, bucket);
+    }
+  }
+  return Array.from(rows.values(), ({ row }) => row).sort(
+    (a, b) => (isPeriod ? 0 : descending(a.costUsd, b.costUsd)) || compareText(a.key, b.key),
+  );
 }
 
 export interface SummaryRequest {

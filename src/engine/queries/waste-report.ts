@@ -1,12 +1,12 @@
 import { wasteOf } from '../../analysis/findings';
 import { FINDING_VALUES, pageOf, type Paging } from '../../format/tables';
-import { descending, groupBy } from '../../model/collections';
+import { descending, firstInOrder, groupBy } from '../../model/collections';
 import { sumOf } from '../../model/tokens';
 import type { History } from '../history';
 import { periodsOf, type Period, type Unit } from './periods';
 import { select, type Filter } from './selection';
 import { totalsOf } from './summary';
-import { findingsIn, type FindingView } from './waste';
+import { dearestFirst, findingsIn, type FindingView } from './waste';
 
 /** A kind whose findings are partly waste and partly advice has a row for each. */
 export interface WasteKind {
@@ -60,8 +60,9 @@ export function wasteReport(history: History, request: WasteReportRequest): Wast
   const { costUsd } = totalsOf(selection.sessions);
   const wasteUsd = wasteOf(findings, costUsd);
   const rows = history.rollups('row');
-  const kinds = [...groupBy(findings, ({ kind, category }) => `${kind} ${category}`).values()].map(
-    (group): WasteKind => {
+  const kinds = [...groupBy(findings, ({ category }) => category).values()]
+    .flatMap((part) => [...groupBy(part, ({ kind }) => kind).values()])
+    .map((group): WasteKind => {
       const byPeriod = groupBy(group, ({ time }) => keyOf(time));
       return {
         kind: group[0]!.kind,
@@ -72,14 +73,18 @@ export function wasteReport(history: History, request: WasteReportRequest): Wast
         costUsd: sumOf(group, (finding) => finding.costUsd),
         costs: periods.map(({ key }) => wasteIn(byPeriod.get(key))),
       };
-    },
+    });
+  const wanted = findings.filter(
+    (finding) => finding.category === category && (kind === undefined || finding.kind === kind),
   );
-  const listed = findings
-    .filter((finding) => finding.category === category && (kind === undefined || finding.kind === kind))
-    .map(({ id, kind, message, costUsd, sessionKey, project, time }): ListedFinding => {
+  // The usual order needs no more rows made than are shown.
+  const isByCost = !paging.sort || (paging.sort.column === 'costUsd' && paging.sort.descending);
+  const listed = (isByCost ? firstInOrder(wanted, dearestFirst, paging.limit) : wanted).map(
+    ({ id, kind, message, costUsd, sessionKey, project, time }): ListedFinding => {
       const { title } = rows.get(sessionKey)!;
       return { id, kind, message, costUsd, sessionKey, project, title, wallClock: history.calendar.wallClock(time) };
-    });
+    },
+  );
   return {
     wasteUsd,
     shareOfCost: wasteUsd !== null && costUsd ? wasteUsd / costUsd : null,
@@ -87,6 +92,6 @@ export function wasteReport(history: History, request: WasteReportRequest): Wast
     periods,
     kinds: kinds.sort((a, b) => descending(a.wasteUsd, b.wasteUsd) || descending(a.costUsd, b.costUsd)),
     findings: pageOf(listed, FINDING_VALUES, paging),
-    total: listed.length,
+    total: wanted.length,
   };
 }

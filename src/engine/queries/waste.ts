@@ -1,10 +1,11 @@
 import { wasteOf } from '../../analysis/findings';
-import { compareText, descending, groupBy } from '../../model/collections';
+import { compareText, descending, firstInOrder, groupBy } from '../../model/collections';
 import type { Finding } from '../../model/finding';
 import type { SessionKey } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import type { History } from '../history';
 import { allFindings } from './attribution/findings';
+import { stillProposed } from './dismissals';
 import { select, type Filter, type Selection } from './selection';
 import { totalsOf } from './summary';
 
@@ -34,15 +35,16 @@ function viewsOf(findings: readonly Finding[], sessionKey: SessionKey, project: 
   return views.get(findings)!;
 }
 
+/** In no particular order. */
 export function findingsIn(history: History, selection: Selection): FindingView[] {
   const stored = allFindings(history);
-  return selection.sessions
-    .flatMap(({ key, usage, whole }) =>
-      viewsOf(stored.get(key) ?? [], key, usage.project).filter(
-        ({ time, model }) => whole || selection.includes(time, model),
-      ),
-    )
-    .sort(dearestFirst);
+  const found: FindingView[] = [];
+  for (const { key, usage, whole } of selection.sessions) {
+    for (const view of viewsOf(stored.get(key) ?? [], key, usage.project)) {
+      if (whole || selection.includes(view.time, view.model)) found.push(view);
+    }
+  }
+  return found;
 }
 
 /** Findings, dearest first. In `wasteUsd` a dollar counts once, however many findings touch it. */
@@ -52,7 +54,9 @@ export function waste(
 ): { findings: FindingView[]; wasteUsd: number | null } {
   const all = select(history, filter);
   const selection = session ? { ...all, sessions: all.sessions.filter(({ key }) => key === session) } : all;
-  const findings = findingsIn(history, selection).filter(({ kind }) => !kinds || kinds.includes(kind));
+  const findings = findingsIn(history, selection)
+    .filter(({ kind }) => !kinds || kinds.includes(kind))
+    .sort(dearestFirst);
   return { findings, wasteUsd: wasteOf(findings, totalsOf(selection.sessions).costUsd) };
 }
 
@@ -64,18 +68,20 @@ export interface Saving extends Pick<Finding, 'kind' | 'category' | 'subject' | 
 }
 
 export function savingsOf(findings: readonly FindingView[], mostFindings: number): Saving[] {
-  return [...groupBy(findings, ({ kind, subject }) => `${kind} ${subject}`).values()]
+  return [...groupBy(findings, ({ kind }) => kind).values()]
+    .flatMap((ofKind) => [...groupBy(ofKind, ({ subject }) => subject).values()])
     .map((group) => {
-      const { kind, category, subject } = group[0]!;
+      const dearest = firstInOrder(group, dearestFirst, mostFindings);
+      const { kind, category, subject } = dearest[0]!;
       const costUsd = sumOf(group, (finding) => finding.costUsd);
-      return { kind, category, subject, costUsd, count: group.length, findings: group.slice(0, mostFindings) };
+      return { kind, category, subject, costUsd, count: group.length, findings: dearest };
     })
-    .sort((a, b) => descending(a.costUsd, b.costUsd));
+    .sort((a, b) => descending(a.costUsd, b.costUsd) || dearestFirst(a.findings[0]!, b.findings[0]!));
 }
 
 /** Findings grouped by kind and subject, dearest first. */
 export function savings(history: History, request: WasteRequest & { limit?: number }) {
   const { findings, wasteUsd } = waste(history, request);
-  const groups = savingsOf(findings, 20);
+  const groups = savingsOf(stillProposed(history, findings), 20);
   return { savings: groups.slice(0, request.limit), total: groups.length, wasteUsd };
 }

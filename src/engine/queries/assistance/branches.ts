@@ -8,7 +8,7 @@ import type { History } from '../../history';
 import { repositoryOf } from '../../repository';
 import { select } from '../selection';
 import { rowsBy, splitBy, totalsOf, type SummaryRow } from '../summary';
-import { findingsIn } from '../waste';
+import { dearestFirst, findingsIn } from '../waste';
 
 export interface Branch {
   readonly project: string;
@@ -65,12 +65,14 @@ export function branchCost(history: History, { project, branch }: Branch): Branc
   const { sessions } = selection;
   const totals = totalsOf(sessions);
   const parts = new Map(sessions.map((session) => [session.key, session]));
-  const findings = findingsIn(history, selection).filter(({ category, sessionKey, time }) => {
-    const { whole, buckets } = parts.get(sessionKey)!;
-    // A finding names no branch, so it goes by when the session was on this one.
-    const isOnBranch = whole || buckets.some((bucket) => time >= bucket.time && time < bucket.time + BUCKET_MS);
-    return category === 'waste' && isOnBranch;
-  });
+  const findings = findingsIn(history, selection)
+    .filter(({ category, sessionKey, time }) => {
+      const { whole, buckets } = parts.get(sessionKey)!;
+      // A finding names no branch, so it goes by when the session was on this one.
+      const isOnBranch = whole || buckets.some((bucket) => time >= bucket.time && time < bucket.time + BUCKET_MS);
+      return category === 'waste' && isOnBranch;
+    })
+    .sort(dearestFirst);
   return {
     project,
     branch,

@@ -1,0 +1,45 @@
+// What a user has set aside stays in every figure, and is no longer proposed as something to change.
+import { idOf } from '../../io/hash';
+import type { History } from '../history';
+import { RequestError } from '../options';
+import { changeSetting, defineSetting, hasFields, listOfValid, readSetting } from '../shared-settings';
+import type { FindingView } from './waste';
+
+type Muted = Pick<FindingView, 'kind' | 'project'>;
+
+const isText = (value: unknown) => typeof value === 'string';
+
+const DISMISSED = defineSetting('dismissedFindings', listOfValid<string>('a text', isText));
+const MUTED = defineSetting(
+  'mutedFindings',
+  listOfValid<Muted>(
+    'a kind and a project',
+    hasFields<Muted>({ kind: isText, project: (value) => value === null || isText(value) }),
+  ),
+);
+
+/** Hashed, as a finding's id names its session, which may be forgotten later. */
+const markOf = (id: string) => idOf(id).toString(36);
+
+export function stillProposed(history: History, findings: readonly FindingView[]): readonly FindingView[] {
+  const dismissed = new Set(readSetting(history.options.store, DISMISSED));
+  const muted = readSetting(history.options.store, MUTED);
+  if (dismissed.size + muted.length === 0) return findings;
+  const isMuted = (finding: Muted) =>
+    muted.some(({ kind, project }) => kind === finding.kind && project === finding.project);
+  return findings.filter((finding) => !isMuted(finding) && !dismissed.has(markOf(finding.id)));
+}
+
+export type SetAside = { readonly dismiss: string } | { readonly mute: Muted } | { readonly restore: 'all' };
+
+/** Dismisses one finding, mutes a kind in a project, or undoes all of both. */
+export async function setAside({ options: { store } }: History, request: SetAside): Promise<object> {
+  if (store === null) throw new RequestError('Nothing is kept for these logs.');
+  if ('dismiss' in request) await changeSetting(store, DISMISSED, (marks) => [...marks, markOf(request.dismiss)]);
+  else if ('mute' in request) await changeSetting(store, MUTED, (all) => [...all, request.mute]);
+  else {
+    await changeSetting(store, DISMISSED, () => []);
+    await changeSetting(store, MUTED, () => []);
+  }
+  return {};
+}
