@@ -4,9 +4,12 @@ import { Refresher } from '../refresher';
 
 /** Runs a check after changes to the user's own history, once all logs are read: half a total is no news. */
 export function whenSettled(connection: Connection, restMs: number, check: () => Promise<void>): vscode.Disposable {
+  const isReady = () => connection.isSettled && !connection.progress && !connection.isSample;
   const refresher = new Refresher(async () => {
     // A failing engine shows in the status bar.
-    if (connection.isSettled && !connection.progress && !connection.isSample) await check().catch(() => {});
+    if (isReady()) await check().catch(() => {});
   }, restMs);
-  return vscode.Disposable.from(refresher, connection.onDidChange(refresher.request));
+  // A change that comes too early must not start a rest, which would hold up the first check.
+  const listener = connection.onDidChange(() => isReady() && refresher.request());
+  return vscode.Disposable.from(refresher, listener);
 }
