@@ -100,7 +100,7 @@ export class ByteReader {
     return small;
   }
 
-signed(): number {
+  signed(): number {
     const value = this.count();
     if (value > 0x3fffffff) return value % 2 === 1 ? -(value + 1) / 2 : value / 2;
     return (value >> 1) ^ -(value & 1);

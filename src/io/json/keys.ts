@@ -19,7 +19,11 @@ export class Key {
   private readonly lastWord: number;
 
   /** `slot` is -1, and `shape` null, for a key that nobody wants. */
-  constructor(readonly name: string, readonly slot: number, readonly shape: Shape<unknown> | null) {
+  constructor(
+    readonly name: string,
+    readonly slot: number,
+    readonly shape: Shape<unknown> | null,
+  ) {
     const isGuessable = name !== '' && name.length + 3 <= LONGEST_GUESSED && PLAIN.test(name);
     const bytes = Buffer.from(isGuessable ? `"${name}":` : '', 'latin1');
     this.length = bytes.length;

@@ -49,7 +49,9 @@ export const enum Scan {
 }
 
 /** 1 for each letter that can follow a backslash in what `JSON.stringify` writes, but `u`. 2 for a newline's. */
-const ESCAPES = Uint8Array.from({ length: 256 }, (_, byte) => (byte === Byte.N ? 2 : Number('"\\bfrt'.includes(String.fromCharCode(byte)))));
+const ESCAPES = Uint8Array.from({ length: 256 }, (_, byte) =>
+  byte === Byte.N ? 2 : Number('"\\bfrt'.includes(String.fromCharCode(byte))),
+);
 
 export class Scanner {
   /** What the last step picked. */
@@ -106,7 +108,8 @@ export class Scanner {
       const second = view.getInt32(at + 4, true);
       // In each word, the lowest set bit marks the first quote, control character or backslash.
       const early = (((first ^ 0x02020202) - 0x21212121) | ((first ^ 0x5c5c5c5c) - 0x01010101)) & ~first & -0x7f7f7f80;
-      const late = (((second ^ 0x02020202) - 0x21212121) | ((second ^ 0x5c5c5c5c) - 0x01010101)) & ~second & -0x7f7f7f80;
+      const late =
+        (((second ^ 0x02020202) - 0x21212121) | ((second ^ 0x5c5c5c5c) - 0x01010101)) & ~second & -0x7f7f7f80;
       if ((early | late) === 0) {
         at = (at + 8) | 0;
         continue;
@@ -126,11 +129,11 @@ export class Scanner {
     }
   }
 
-private oddEscape(at: number): number {
+  private oddEscape(at: number): number {
     const escaped = this.bytes[at - 1];
     this.oddEscapes++;
     if (escaped === Byte.Slash) return at;
-const digits = this.bytes.toString('latin1', at, at + 4);
+    const digits = this.bytes.toString('latin1', at, at + 4);
     if (escaped !== Byte.U || !/^[\da-f]{4}$/i.test(digits)) return Scan.Malformed;
     const code = parseInt(digits, 16);
     this.slack += code < 0x80 ? 4 : code < 0x800 || (code >= 0xd800 && code < 0xe000) ? 3 : 2;
@@ -183,7 +186,7 @@ const digits = this.bytes.toString('latin1', at, at + 4);
       for (let slot = top; slot < this.top; slot++) slots[slot] = undefined;
     }
     at = this.spaces(at);
-    for (let key = keys.start, more = bytes[at] !== Byte.CloseObject; more; ) {
+    for (let key = keys.start, more = bytes[at] !== Byte.CloseObject; more;) {
       const previous = key;
       key = previous.likely;
       if (key.standsAt(this.view, at)) at += key.length;
@@ -192,7 +195,10 @@ const digits = this.bytes.toString('latin1', at, at + 4);
         const { slack } = this;
         const end = bytes[at] === Byte.Quote ? this.stringEnd(at + 1) : Scan.Malformed;
         if (end < 0) return end;
-        key = keys.after(previous, this.slack === slack ? stringAt(bytes, this.view, at + 1, end - 1) : this.decode(at + 1, end - 1));
+        key = keys.after(
+          previous,
+          this.slack === slack ? stringAt(bytes, this.view, at + 1, end - 1) : this.decode(at + 1, end - 1),
+        );
         at = this.spaces(end);
         if (bytes[at++] !== Byte.Colon) return Scan.Malformed;
       }
@@ -209,7 +215,7 @@ const digits = this.bytes.toString('latin1', at, at + 4);
     return bytes[at] === Byte.CloseObject ? at + 1 : Scan.Malformed;
   }
 
-private array(at: number, item: Shape<unknown> | null, depth: number): number {
+  private array(at: number, item: Shape<unknown> | null, depth: number): number {
     const { bytes } = this;
     const items: unknown[] | undefined = item === null ? undefined : [];
     at = this.spaces(at);

@@ -67,11 +67,12 @@ export const either = <A, B>(a: Shape<A>, b: Shape<B>) => shape<A | B>(a, b);
 
 export function object<F extends Record<string, Shape<unknown>>>(fields: F) {
   const names = Object.keys(fields);
-// An object literal is several times quicker than setting properties by name. Only declared names enter the code.
+  // An object literal is several times quicker than setting properties by name. Only declared names enter the code.
   const literal = names.map((name, slot) => `${JSON.stringify(name)}:values[from+${slot}]`).join();
   // eslint-disable-next-line @typescript-eslint/no-implied-eval
   const make = new Function('values', 'from', `return{${literal}}`) as Members['make'];
   return shape<{ readonly [K in keyof F]: Picked<F[K]> | undefined }>({
-    members: { count: names.length, make }, keys: new Keys(fields),
+    members: { count: names.length, make },
+    keys: new Keys(fields),
   });
 }
