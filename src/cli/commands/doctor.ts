@@ -7,9 +7,10 @@ export const doctor: Register = (program, answering) =>
   program
     .command('doctor')
     .description('what was found, skipped and missed')
+    .option('--anonymous', 'leave out all paths and names, for a bug report')
     .action(
-      answering(async ({ ask, filter }) => {
-        const all = await ask('doctor', {});
+      answering(async ({ ask, filter }, { anonymous }: { anonymous?: boolean }) => {
+        const all = await ask('doctor', { anonymous });
         const report = { ...all, agents: all.agents.filter(({ id }) => id === (filter.agent ?? id)) };
         return {
           json: report,

@@ -100,7 +100,7 @@ async function examineAgent(history: History, reader: Reader, sessions: number):
   };
 }
 
-export async function doctor(history: History): Promise<DoctorReport> {
+async function examine(history: History): Promise<DoctorReport> {
   const { store } = history;
   store.verify();
   const { sessions } = select(history);
@@ -114,6 +114,27 @@ export async function doctor(history: History): Promise<DoctorReport> {
       .filter(({ unpricedCalls }) => unpricedCalls > 0)
       .map(({ key, unpricedCalls }) => ({ model: key, calls: unpricedCalls })),
   };
+}
+
+/** Any message can hold a path, and a model's id an account, so only counts and record types stay. */
+const anonymised = ({ agents, store, unpricedModels }: DoctorReport): DoctorReport => ({
+  agents: agents.map((agent) => ({
+    ...agent,
+    folders: [],
+    advice: [],
+    problems: agent.problems.map(() => ({ source: '(hidden)', message: '(hidden)' })),
+  })),
+  store: { ...store, folder: store.folder && '(hidden)', problems: store.problems.map(() => '(hidden)') },
+  unpricedModels: unpricedModels.map(({ model, calls }) => ({
+    model: /^[\w.-]+$/.test(model) ? model : '(hidden)',
+    calls,
+  })),
+});
+
+/** What was found, skipped and missed. */
+export async function doctor(history: History, { anonymous }: { anonymous?: boolean }): Promise<DoctorReport> {
+  const report = await examine(history);
+  return anonymous ? anonymised(report) : report;
 }
 
 /** Every agent that Turnmeter knows. */

@@ -38,6 +38,15 @@ test.each([
   expect(stderr).toContain(named);
 });
 
+test('an anonymous doctor tells of problems and names no path', () => {
+  const home = homeWith();
+  home.append('.claude/projects/-work-shop/abc-1.jsonl', 'not JSON\n');
+  expect(home.cli('doctor').stdout).toContain(home.path);
+  const { stdout } = home.cli('doctor', '--anonymous', '--json');
+  expect(JSON.parse(stdout).agents[0]).toMatchObject({ sources: 2, skippedLines: 1 });
+  expect(stdout).not.toMatch(/\/|shop/);
+});
+
 test('a session is named by the start of its id', () => {
   const { session, context } = JSON.parse(homeWith().cli('diagnose', 'abc', '--json').stdout);
   expect([session.id, context.length]).toEqual(['abc-1', 2]);
