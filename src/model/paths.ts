@@ -21,6 +21,15 @@ export function resolvePath(path: string, cwd?: string | null): string {
   return (whole.startsWith('//') ? '//' : whole.startsWith('/') ? '/' : '') + parts.join('/');
 }
 
+const HOME_IN_TEXT = /(?<![\w./~-])(?:\/root|(?:(?:\/var)?\/home|\/Users|[a-z]:\/users)\/[^/\s]+)(?=\/)/g;
+const HOME_FOLDER = /^(?:~|\/root|(?:\/var|\/mnt\/[a-z]|[a-z]:)?\/(?:home|users)\/[^/]+)$/i;
+
+/** A session that ran in a home folder has a project that is named after its user, and full of private files. */
+export const isHomeFolder = (path: string): boolean => HOME_FOLDER.test(path);
+
+/** The paths in this text start at `~`, and so name no user. */
+export const withoutHomes = (text: string): string => text.replace(HOME_IN_TEXT, '~');
+
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1) || path;
 
 export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);

@@ -2,7 +2,7 @@
 import { isScratchFile, isTestFile } from '../../analysis/quality/file-kinds';
 import { hashText } from '../../io/hash';
 import { entryOf } from '../../model/collections';
-import { baseName, isWithin, resolvePath } from '../../model/paths';
+import { baseName, isHomeFolder, isWithin, resolvePath } from '../../model/paths';
 import type { SessionView } from '../queries/sessions';
 
 type Shown = (text: string | null) => string | null;
@@ -26,10 +26,9 @@ export interface Privacy {
   readonly as?: string;
 }
 
-/** A session that ran in a home folder has a project that is named after its user, and full of private files. */
-const HOME_FOLDER = /^(?:\/root|(?:\/var|\/mnt\/[a-z]|[a-z]:)?\/(?:home|users)\/[^/]+)$/i;
 /** What is kept of a file's name outside the project: a conventional name such as `AGENTS.md`, or the extension. */
 const TELLS_NOTHING = /^[A-Z]+\.md$|\.[a-z\d]{1,5}$/;
+const AWS_ACCOUNT = /(?<=^arn:[^/]*:)\d{12}(?=:)/;
 const ELSEWHERE = 'elsewhere';
 
 const tagOf = (text: string) => hashText(text).toString(36).slice(-7);
@@ -57,14 +56,14 @@ const same: Shown = (text) => text;
 /** A program, a skill or a local model can be named by its path. */
 const withoutFolders = (name: string) =>
   name.replace(/(?<=^|\s)(?:~|[a-z]:)?[/\\]\S*[/\\]\S*/gi, (path) =>
-    HOME_FOLDER.test(resolvePath(path)) ? '~' : baseName(resolvePath(path)),
+    isHomeFolder(resolvePath(path)) ? '~' : baseName(resolvePath(path)),
   );
 
 export function disclosureOf(view: SessionView, home: string, { details, hideProjects, as }: Privacy): Disclosure {
   const person = as ?? view.person;
   if (details) return { person, project: view.project, path: same, name: same, model: same, prose: same };
 
-  const isHome = (folder: string) => folder === '~' || HOME_FOLDER.test(folder) || folder === resolvePath(home);
+  const isHome = (folder: string) => isHomeFolder(folder) || folder === resolvePath(home);
   const ownName = view.project === null || isHome(view.project) ? null : baseName(view.project);
   // From the name alone, so that a project has one alias in everybody's exports.
   const shownName = ownName !== null && hideProjects ? `project-${tagOf(ownName.toLowerCase())}` : ownName;
@@ -81,7 +80,7 @@ export function disclosureOf(view: SessionView, home: string, { details, hidePro
       return root === undefined ? obscured(path) : shownName! + renamed(path.slice(root.length));
     }),
     name: remembered((name) => renamed(withoutFolders(name))),
-    model: remembered(withoutFolders),
+    model: remembered((model) => withoutFolders(model).replace(AWS_ACCOUNT, '')),
     prose: () => null,
   };
 }

@@ -1,6 +1,6 @@
 // An import becomes ordinary facts, under a home that is named after its person. One chunk holds all imports of a session.
 import { distinct, groupBy } from '../../model/collections';
-import type { Fact } from '../../model/facts';
+import type { CallFact, Fact } from '../../model/facts';
 import { importedHome, isImported } from '../../model/imports';
 import { absorb, indexFacts } from '../../model/merge-facts';
 import type { SessionKey } from '../../model/session';
@@ -35,16 +35,26 @@ export interface Imported {
   readonly people: readonly string[];
 }
 
+/** A corrected price replaces the old one, even with less. A cost from before the call had ended does not. */
+function takeCost(call: CallFact, later: CallFact | undefined): void {
+  if (later?.output !== call.output) return;
+  call.loggedUsd = later.loggedUsd;
+  call.billed = later.billed;
+}
+
 /** Two exports may each hold a part of a session. The fuller one gives the order. */
 function united(earlier: Fact[], later: Fact[]): Fact[] {
   const [fuller, other] = later.length > earlier.length ? [later, earlier] : [earlier, later];
+  const costs = new Map(later.flatMap((fact) => (fact.type === 'call' ? [[fact.id, { ...fact }]] : [])));
   const index = indexFacts(fuller);
   const extras = other.filter((fact) => {
     const known = index.get(fact);
     if (known?.type === 'call' || known?.type === 'about') absorb(known, fact);
     return !known;
   });
-  return [...groupBy(extras, ({ thread }) => thread).values()].reduce(interleave, fuller);
+  const facts = [...groupBy(extras, ({ thread }) => thread).values()].reduce(interleave, fuller);
+  for (const fact of facts) if (fact.type === 'call') takeCost(fact, costs.get(fact.id));
+  return facts;
 }
 
 function keysFor(key: SessionKey, facts: readonly Fact[]): Float64Array {

@@ -5,7 +5,7 @@ import { RequestError } from '../options';
 
 /** An endless query ends here, before it has taken all memory. */
 const MOST_ROWS = 1_000_000;
-const READS = /^(?:\s|;|--.*|\/\*[^]*?\*\/)*(?:select|with|values|explain)\b/i;
+const READS = /^(?:\s|;|--[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:select|with|values|explain)\b/i;
 const READ_ONLY = 'History is read-only here: a query starts with SELECT or WITH, and changes nothing.';
 
 export interface SqlResult {

@@ -1,6 +1,6 @@
 // All that a judge is ever sent is made here.
 import { JUDGE_MARK } from '../../analysis/openings';
-import { baseName } from '../../model/paths';
+import { baseName, isHomeFolder } from '../../model/paths';
 import { maskSecrets } from '../../model/secrets';
 import { sumOf } from '../../model/tokens';
 import type { Cluster } from '../clusters';
@@ -19,7 +19,7 @@ export function judgeRequest(prompt: string, { identity, requests }: Cluster, ex
   const typical = (of: (bucket: (typeof requests)[number]['buckets'][number]) => number | null) =>
     median(requests.flatMap(({ buckets }) => sumOf(buckets, of) ?? []));
   const data = {
-    project: identity.project && baseName(identity.project),
+    project: identity.project && (isHomeFolder(identity.project) ? '~' : baseName(identity.project)),
     startedBy: identity.kind,
     opening: identity.opening,
     requests: requests.length,

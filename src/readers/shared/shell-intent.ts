@@ -7,6 +7,9 @@ const MOST_NESTING = 3;
 const MOST_PATHS = 40;
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 const SUBCOMMAND = /^[a-z][\w:.-]{0,29}$/i;
+/** What follows an unknown option may be its value, such as a key, so only a plain word passes for a subcommand. */
+const PLAIN_WORD = /^[a-z:-]{1,20}$/;
+const TAKES_PRIVATE_VALUE = /^-u$|^--[\w-]*(?:token|password|secret|key|user|username|context|namespace)$/;
 const PROGRAM = /^[\w.+[-]{1,30}$/;
 /** No option, number, variable, pattern or script. */
 const PATH = /^(?![-+]|\d+$|\/dev\/)[^$*?`\n{}|;=]{1,300}$/;
@@ -26,6 +29,7 @@ function stepsOf(command: string, cwd: string | null, nesting = 0): Step[] {
     for (; at < words.length; at++) {
       const word = words[at]!;
       if (at + 1 < words.length && programs.TWO_WORD_WRAPPERS.get(word) === words[at + 1]) at++;
+      else if (at > 0 && word[0] === '-' && TAKES_PRIVATE_VALUE.test(word)) at++;
       else if (!programs.WRAPPERS.has(word) && !ASSIGNMENT.test(word) && !(at > 0 && /^[-\d]/.test(word))) break;
     }
     if (at >= words.length) continue;
@@ -43,11 +47,18 @@ function stepsOf(command: string, cwd: string | null, nesting = 0): Step[] {
 const operandsOf = (args: readonly string[]): string[] =>
   args.filter((arg, i) => !arg.startsWith('-') && !(i > 0 && programs.OPTIONS_WITH_VALUE.has(args[i - 1]!)));
 
+function isOptionValue(word: string, before = ''): boolean {
+  if (before[0] !== '-' || before.includes('=')) return false;
+  return programs.OPTIONS_WITH_VALUE.has(before) || TAKES_PRIVATE_VALUE.test(before) || !PLAIN_WORD.test(word);
+}
+
 function verbOf({ program, args }: Step): string | null {
   if (!PROGRAM.test(program)) return null;
   if (args[0] === '-m' && programs.INTERPRETERS.has(program) && SUBCOMMAND.test(args[1] ?? '')) return args[1]!;
   if (!programs.RUNNERS.has(program)) return program;
-  const [first = '', second = ''] = operandsOf(args).filter((operand) => !operand.includes('='));
+  const [first = '', second = ''] = args.filter(
+    (arg, i) => arg[0] !== '-' && !arg.includes('=') && !isOptionValue(arg, args[i - 1]),
+  );
   if (!SUBCOMMAND.test(first)) return program;
   return (first === 'run' || program === 'gh') && SUBCOMMAND.test(second)
     ? `${program} ${first} ${second}`

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { withoutHomes } from '../../../src/model/paths';
 import { maskSecrets } from '../../../src/model/secrets';
 import { ClaudeLog } from '../../support/claude-log';
 import { CodexLog } from '../../support/codex-log';
@@ -15,6 +16,14 @@ const SECRETS = [
   `https://bot:${TAIL}@example.com`,
   `Bearer ${TAIL}`,
   `${TAIL}${TAIL}`,
+  `live_${TAIL}${TAIL}`,
+  `STRIPE_KEY=${TAIL}`,
+  `DB_PASS=${TAIL}`,
+  `gsk_${TAIL}`,
+  `SG.${TAIL}.${TAIL}`,
+  `https://hooks.slack.com/services/T01/B02/${TAIL}`,
+  `curl -u bot:${TAIL}`,
+  `the key is ${TAIL}`,
 ];
 
 function plantedHome() {
@@ -24,6 +33,8 @@ function plantedHome() {
       .prompt(`Use ${secret} to deploy`)
       .bash(`curl -H "${secret}" -u ${secret} | tee log`, { result: secret })
       .bash(`export KEY=${secret}; echo ${secret} > .env`)
+      .bash(`kubectl --token ${TAIL} get pods`)
+      .bash(`helm --unheard-of ${TAIL} list`)
       .edit('/work/shop/.env', '', secret)
       .call({ text: secret })
       .saveIn(home);
@@ -78,4 +89,10 @@ test('no command opens a socket or starts a program under default settings', () 
   ]) {
     expect([command, run('dist/cli.js', command)]).toEqual([command, 0]);
   }
+});
+
+test('a path in an answer names no user', () => {
+  const text =
+    'Read /home/dev/shop/a.ts, /Users/dev/b.ts and c:/users/dev/c.ts, not src/home/x/y.ts or /users/42/orders';
+  expect(withoutHomes(text)).toBe('Read ~/shop/a.ts, ~/b.ts and ~/c.ts, not src/home/x/y.ts or /users/42/orders');
 });

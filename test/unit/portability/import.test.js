@@ -113,6 +113,21 @@ test("the exporter's own prices travel with the calls", async () => {
   fs.writeFileSync(path.join(home.store, 'turnmeter.json'), JSON.stringify({ prices }));
   await importInto(empty, await exportFrom(home));
   expect(await empty.totals()).toMatchObject({ costUsd: expect.closeTo(0.02, 10), unpricedCalls: 0 });
+
+  const corrected = [{ model: 'in-house-1', input: 1, output: 10 }];
+  fs.writeFileSync(path.join(home.store, 'turnmeter.json'), JSON.stringify({ prices: corrected }));
+  expect(await importInto(empty, await exportFrom(home))).toMatchObject({ updated: 1 });
+  expect((await empty.totals()).costUsd).toBeCloseTo(0.002, 10);
+});
+
+test("a model's ARN travels without its account, at the same cost", async () => {
+  const model = 'arn:aws:bedrock:us-east-1:123456789012:inference-profile/us.anthropic.claude-sonnet-4-6';
+  const [home, empty] = [homeWith(new ClaudeLog().prompt().call({ model })), scratchHome()];
+  const file = await exportFrom(home);
+  expect(fs.readFileSync(file, 'utf8')).not.toContain('123456789012');
+  await importInto(empty, file);
+  expect(JSON.stringify(await empty.ask('summary', { by: 'model' }))).not.toContain('123456789012');
+  expect(await empty.totals()).toEqual(like(await home.totals()));
 });
 
 test('the command files exports under their own names, and --as renames', async () => {

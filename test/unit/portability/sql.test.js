@@ -54,6 +54,7 @@ test.each([
   ['PRAGMA query_only = OFF', /read-only/],
   ["ATTACH 'other.db' AS other", /read-only/],
   ['', /read-only/],
+  [`${'-'.repeat(80)}\n${'/**/'.repeat(80)} DELETE FROM calls`, /read-only/],
   ['SELECT 1; DROP TABLE calls', /more than one statement/],
   ['SELECT nothing_like_it FROM calls', /no such column/],
   [`${ENDLESS} SELECT i FROM n`, /million rows/],
