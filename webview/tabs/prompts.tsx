@@ -24,6 +24,7 @@ const Clusters = ({ rows }: { rows: readonly ClusterView[] }) => (
     keyOf={({ fingerprint }) => fingerprint}
     columns={[
       WORK_COLUMN,
+      costColumn(),
       projectColumn(rows),
       ...(rows.some(({ person }) => person !== rows[0]!.person)
         ? [{ id: 'person', label: 'Person', value: (row: ClusterView) => row.person }]
@@ -32,7 +33,6 @@ const Clusters = ({ rows }: { rows: readonly ClusterView[] }) => (
       { id: 'models', label: 'Models', value: formatModels },
       countColumn('requests', 'Requests'),
       countColumn('paired', 'Paired'),
-      costColumn(),
       ...(rows.some(({ judgement }) => judgement) ? QUESTIONS.map((question) => answerColumn(...question)) : []),
     ]}
   >

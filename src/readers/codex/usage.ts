@@ -35,7 +35,8 @@ export function readUsageRecord({ response_id: id, model, usage }: Payload, stat
 }
 
 function addLimits(limits: NonNullable<Payload['rate_limits']>, state: State, facts: FactSink): void {
-  const { primary, secondary, limit_id: name, plan_type: plan } = limits;
+  // Versions that name no limit tell of the main one.
+  const { primary, secondary, limit_id: name = 'codex', plan_type: plan } = limits;
   const percents = idOf(
     Math.round((primary?.used_percent ?? -1) * 100),
     Math.round((secondary?.used_percent ?? -1) * 100),

@@ -121,3 +121,13 @@ test.each(['Context limit reached · /compact to continue', 'API Error: Rate lim
     expect(limitIn(text, at('10:00'))).toBeNull();
   },
 );
+
+test('a limit that an older Codex left unnamed is the one that a newer Codex names', async () => {
+  const home = scratchHome();
+  withLimits(home, [
+    ['10:00', 40, '14:00', 299, null],
+    ['10:30', 55, '14:00', 300, 'codex'],
+  ]);
+  const { limits } = await home.ask('limits', {}, { now: at('10:31') });
+  expect(limits).toMatchObject([{ usedPercent: 55 }]);
+});

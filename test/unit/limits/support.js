@@ -24,7 +24,7 @@ export function callsAt(id, calls, options) {
   return log;
 }
 
-/** A Codex session of $0.25 calls, each `[time, percent used, reset, window's minutes]`. */
+/** A Codex session of $0.25 calls, each `[time, percent used, reset, window's minutes, limit's name]`. */
 export function withLimits(home, calls, id = '019a0000-0000-7000-8000-000000000001') {
   const line = (time, type, payload) => ({ timestamp: new Date(at(time)).toISOString(), type, payload });
   const usage = (count) => ({
@@ -36,13 +36,14 @@ export function withLimits(home, calls, id = '019a0000-0000-7000-8000-0000000000
   home.write(`.codex/sessions/2026/11/03/rollout-2026-11-03T00-00-00-${id}.jsonl`, [
     line(calls[0][0], 'session_meta', { id, cwd: '/work/shop', cli_version: '0.139.0', source: 'cli' }),
     line(calls[0][0], 'turn_context', { cwd: '/work/shop', model: 'gpt-5.4' }),
-    ...calls.map(([time, used_percent, reset, window_minutes = 300], i) =>
+    ...calls.map(([time, used_percent, reset, window_minutes = 300, limit_id], i) =>
       line(time, 'event_msg', {
         type: 'token_count',
         info: { total_token_usage: usage(i + 1), last_token_usage: usage(1) },
         rate_limits: {
           primary: reset ? { used_percent, window_minutes, resets_at: at(reset) / 1000 } : null,
           secondary: null,
+          limit_id,
         },
       }),
     ),
