@@ -8,8 +8,7 @@ const ZERO_WIDTH_SPACE = '\u200b';
 export const literal = (text: string): string => plainLine(text).replace(/([$\]])\(/g, `$1${ZERO_WIDTH_SPACE}(`);
 
 /** For Markdown, where a bare address would become a link too. */
-export const literalMarkdown = (text: string): string =>
-  markdownText(text).replace(/[:@#.+=-]/g, (mark) => `\\${mark}`);
+const literalMarkdown = (text: string): string => markdownText(text).replace(/[:@#.+=-]/g, (mark) => `\\${mark}`);
 
 export type Figure = readonly [label: string, value: string];
 

@@ -10,7 +10,7 @@ export const tokensIn = (bytes: number): number => bytes / bytesPerToken;
 export const isStep = ({ fact }: Call): boolean => fact.purpose === null && !fact.partial && contextTokens(fact) > 0;
 
 /** The system prompt and the tool definitions are measured as what is left of the first call's context. */
-export const isBaseline = ({ part }: Artifact): boolean => part === 'system' || part === 'tools';
+const isBaseline = ({ part }: Artifact): boolean => part === 'system' || part === 'tools';
 
 /** The tool calls inside one script share its charges by the bytes of their output. */
 export function sharesOf(toolCalls: readonly ToolCall[]): number[] {

@@ -2,7 +2,7 @@
 import type { CallFact, Fact, Hash, Id } from '../../model/facts';
 import { baseName, nameHash } from '../../model/paths';
 import type { Session } from '../../model/session';
-import type { Disclosure } from './disclosure';
+import { shownVerb, type Disclosure } from './disclosure';
 import type { Part } from './part';
 import type { CallEntry } from './tables';
 
@@ -64,7 +64,7 @@ function disclosed(fact: Fact, shown: Disclosure, mentions: Map<Hash, Hash>): Fa
       return {
         ...fact,
         name: shown.name(fact.name)!,
-        verb: shown.name(fact.verb),
+        verb: shownVerb(fact, shown),
         subject: shown.name(fact.subject),
         reads: paths(fact.reads),
         writes: paths(fact.writes),

@@ -2,6 +2,7 @@
 import { isScratchFile, isTestFile } from '../../analysis/quality/file-kinds';
 import { hashText } from '../../io/hash';
 import { entryOf } from '../../model/collections';
+import type { ToolCallFact } from '../../model/facts';
 import { baseName, isHomeFolder, isWithin, resolvePath } from '../../model/paths';
 import type { SessionView } from '../queries/sessions';
 
@@ -83,4 +84,10 @@ export function disclosureOf(view: SessionView, home: string, { details, hidePro
     model: remembered((model) => withoutFolders(model).replace(AWS_ACCOUNT, '')),
     prose: () => null,
   };
+}
+
+/** A script's verb is its file's name, so it shows no more than its path does. */
+export function shownVerb({ verb, runs }: ToolCallFact, shown: Disclosure): string | null {
+  const script = runs.find((path) => baseName(path).toLowerCase() === verb);
+  return script === undefined ? shown.name(verb) : baseName(shown.path(script)!).toLowerCase();
 }

@@ -7,7 +7,7 @@ import { totalTokens } from '../../model/tokens';
 import type { Usage } from '../../model/totals';
 import type { SessionView } from '../queries/sessions';
 import type { FindingView } from '../queries/waste';
-import type { Disclosure } from './disclosure';
+import { shownVerb, type Disclosure } from './disclosure';
 
 export type Cell = string | number | null;
 type ColumnType = 'TEXT' | 'INTEGER' | 'REAL';
@@ -153,7 +153,7 @@ const toolCalls = tableOf<ToolCallEntry>({
   model: text(({ model }, { shown }) => shown.model(model)),
   name: text(({ toolCall }, { shown }) => shown.name(toolCall.fact.name)),
   role: text(({ toolCall }) => toolCall.fact.role),
-  verb: text(({ toolCall }, { shown }) => shown.name(toolCall.fact.verb)),
+  verb: text(({ toolCall }, { shown }) => shownVerb(toolCall.fact, shown)),
   subject: text(({ toolCall }, { shown }) => shown.name(toolCall.fact.subject)),
   path: text(({ toolCall: { fact } }, { shown }) => shown.path(fact.writes[0] ?? fact.reads[0] ?? null)),
   status: text(({ toolCall }) => toolCall.result?.status),

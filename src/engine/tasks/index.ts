@@ -1,5 +1,5 @@
 // The work that threads share out. Each task is loaded on first use, so a query that finds nothing new loads none.
-export const TASKS = {
+const TASKS = {
   read: async () => (await import('./read')).read,
   analyse: async () => (await import('./analyse')).analyse,
 };

@@ -120,6 +120,17 @@ test("the exporter's own prices travel with the calls", async () => {
   expect((await empty.totals()).costUsd).toBeCloseTo(0.002, 10);
 });
 
+test('a script outside the project travels without its name', async () => {
+  const log = new ClaudeLog().prompt().bash('/opt/clients/deploy-acme.sh').bash('./scripts/release.sh').call();
+  const [file, empty] = [await exportFrom(homeWith(log)), scratchHome()];
+  await importInto(empty, file);
+  for (const exported of [file, await exportFrom(empty, { details: true })]) {
+    const text = fs.readFileSync(exported, 'utf8');
+    expect(text).toContain('release.sh');
+    expect(text).not.toContain('acme');
+  }
+});
+
 test("a model's ARN travels without its account, at the same cost", async () => {
   const model = 'arn:aws:bedrock:us-east-1:123456789012:inference-profile/us.anthropic.claude-sonnet-4-6';
   const [home, empty] = [homeWith(new ClaudeLog().prompt().call({ model })), scratchHome()];
