@@ -3,7 +3,7 @@ import type { Filter } from '../../src/engine/queries/selection';
 import type { ListedTurn } from '../../src/engine/queries/signals/turns';
 import type { Saving } from '../../src/engine/queries/waste';
 import { formatFinding } from '../../src/format/diagnosis';
-import { formatTitle } from '../../src/format/units';
+import { formatCount, formatTitle } from '../../src/format/units';
 import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
 import { ActionButton } from '../components/action-button';
@@ -77,7 +77,7 @@ function SavingCard({ kind, category, costUsd, count, findings }: Saving) {
       </div>
       <p>{dearest.message}</p>
       <p class="muted">
-        {count > 1 && `The dearest of ${count} such findings. `}
+        {count > 1 && `The dearest of ${formatCount(count)} such findings. `}
         <Link onClick={() => go({ session: dearest.sessionKey, finding: dearest.id })}>Show the evidence</Link>
       </p>
       <ActionButton finding={dearest} />
