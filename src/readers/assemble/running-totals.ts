@@ -4,6 +4,7 @@ import type { CallFact, Fact, TotalFact } from '../../model/facts';
 import { reducedId } from '../../model/model-id';
 import { unpriced, type Bill, type Spend } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
+import { sumCall } from '../shared/sum-call';
 import type { Branching } from './copies';
 
 const COUNTS = ['input', 'cacheRead', 'cacheWrite', 'cacheWrite1h', 'output', 'reasoning', 'webSearches'] as const;
@@ -86,28 +87,8 @@ function callsByModel(parts: readonly TotalFact[], all: readonly Spend[]): Map<s
 }
 
 function sideSpend(rest: TotalFact, model: string | null, at: CallFact | TotalFact): Spend {
-  const unknown = {
-    stop: null,
-    tier: null,
-    region: null,
-    window: null,
-    effort: null,
-    version: null,
-    madeIn: null,
-    surface: null,
-  };
   const branch = at.type === 'call' ? at.branch : null;
-  return unpriced({
-    ...rest,
-    ...unknown,
-    type: 'call',
-    purpose: 'sum',
-    partial: false,
-    loggedUsd: null,
-    model,
-    branch,
-    time: at.time,
-  });
+  return unpriced({ ...sumCall(rest), loggedUsd: null, model, branch, time: at.time });
 }
 
 export function reconcileTotals(

@@ -2,6 +2,7 @@
 import { idOf } from '../../io/hash';
 import type { CallFact, Fact, TotalFact } from '../../model/facts';
 import { noTokens, sumOf, totalTokens } from '../../model/tokens';
+import { sumCall } from '../shared/sum-call';
 import { Covers } from './request';
 
 /** Less than this is rounding. */
@@ -16,20 +17,10 @@ export const totalsIn = (facts: readonly Fact[], covers: Covers): TotalFact[] =>
   facts.filter((fact): fact is TotalFact => fact.type === 'total' && fact.checkpoint === Number(covers));
 
 const callOf = (total: TotalFact, fields: Partial<CallFact>): CallFact => ({
-  ...total,
-  type: 'call',
+  ...sumCall(total),
   loggedUsd: null,
   billed: false,
   purpose: null,
-  partial: false,
-  stop: null,
-  tier: null,
-  region: null,
-  window: null,
-  effort: null,
-  version: null,
-  branch: null,
-  madeIn: null,
   surface: 'chat',
   ...fields,
 });

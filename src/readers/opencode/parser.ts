@@ -1,5 +1,6 @@
 import type { CallFact, Fact, TotalFact } from '../../model/facts';
 import type { Parser, SessionFacts } from '../reader';
+import { sumCall } from '../shared/sum-call';
 import { database } from './database';
 import { sessionFiles } from './files';
 
@@ -21,16 +22,9 @@ function sideSpend(total: TotalFact, facts: readonly Fact[]): CallFact[] {
     calls.reduce((left, call) => left - (call[count] ?? 0), total[count] ?? 0);
   // A total that lacks some calls, as after an undo, can't tell what else it holds.
   if (COUNTS.some((count) => rest(count) < 0) || !COUNTS.some(rest)) return [];
-  const unknown = { stop: null, tier: null, region: null, window: null, effort: null, version: null, branch: null };
   const loggedUsd = rest('loggedUsd');
   const spend: CallFact = {
-    ...total,
-    ...unknown,
-    type: 'call',
-    purpose: 'sum',
-    partial: false,
-    madeIn: null,
-    surface: null,
+    ...sumCall(total),
     time: calls[0]?.time ?? total.time,
     loggedUsd: loggedUsd > 1e-12 ? loggedUsd : null,
   };

@@ -1,6 +1,7 @@
 // Totals of several calls. They count only for what the calls' own records leave out.
 import { groupBy } from '../../../model/collections';
 import type { CallFact, Fact, PromptFact, TotalFact } from '../../../model/facts';
+import { sumCall } from '../../shared/sum-call';
 
 export interface Sum {
   /** One for each model. One with no tokens has the credits of them all. */
@@ -12,17 +13,7 @@ export interface Sum {
   readonly isRough?: boolean;
 }
 
-const UNKNOWN = { stop: null, tier: null, region: null, window: null, effort: null, version: null, branch: null };
-
-const partOf = (total: TotalFact, surface: string): CallFact => ({
-  ...total,
-  ...UNKNOWN,
-  type: 'call',
-  purpose: 'sum',
-  partial: false,
-  madeIn: null,
-  surface,
-});
+const partOf = (total: TotalFact, surface: string): CallFact => ({ ...sumCall(total), surface });
 
 const checkpointsIn = (facts: readonly Fact[]) =>
   groupBy(
