@@ -1,0 +1,119 @@
+// The command line on the given home, and on ten times as much.
+import fs from 'node:fs';
+import path from 'node:path';
+import { foldersIn, HISTORY_FOLDERS, linkedHome, logsIn, scratchFolder } from '../homes.mjs';
+import { newCall } from '../inputs/claude-code.mjs';
+import { copyLogs } from '../inputs/copies.mjs';
+import { appendLines, bytesUnder } from '../inputs/files.mjs';
+import { kept } from '../inputs/index.mjs';
+import { Series } from '../measure.mjs';
+import { beside, race } from '../race.mjs';
+import { rivalsIn } from '../rivals.mjs';
+import { against, atMost, percent, size, time, times } from '../table.mjs';
+import { checkTotals, totalsIn, turnmeterOn } from '../turnmeter.mjs';
+
+const LATER = {
+  again: ['`summary` again, nothing new', { must: 8, aim: 10 }],
+  appended: ['`summary` after one appended call', { must: 5, aim: 8 }],
+  sessions: ['`sessions`', { must: 5, aim: 8 }],
+  waste: ['`waste`', { must: 5, aim: 8 }],
+  diagnose: ['`diagnose`, the longest Claude Code session', { must: 5, aim: 8 }],
+};
+
+export const givenLogs = (home) => ({ home, folders: HISTORY_FOLDERS });
+
+/** Nobody knows the totals of real logs, so Turnmeter's stand in once an independent reader has agreed. */
+async function checkedLogs({ home, sandbox }) {
+  const logs = givenLogs(home);
+  const { run } = turnmeterOn(logs);
+  const { tokens } = run('summary', '--agent', 'claude-code').answer.totals;
+  const [ccusage] = await rivalsIn(sandbox);
+  const theirs = ccusage.run(linkedHome(logs), ['claude', 'daily', '--offline', '--json']).answer.totals;
+  const pairs = [
+    [tokens.input, theirs.inputTokens],
+    [tokens.cacheRead, theirs.cacheReadTokens],
+    [tokens.cacheWrite, theirs.cacheCreationTokens],
+  ];
+  // Side spend and compaction calls are Turnmeter's alone, so it may have a little more.
+  if (pairs.some(([own, other]) => own < other || own > 1.05 * other + 1e6))
+    throw new Error(`The totals differ from ccusage's: ${JSON.stringify(pairs)}`);
+  const bytes = logsIn(logs).reduce((sum, file) => sum + fs.statSync(file).size, 0);
+  return { ...logs, ...totalsIn(run('summary').answer), bytes };
+}
+
+async function measure(options) {
+  const logs = await checkedLogs(options);
+  const later = Object.fromEntries(Object.keys(LATER).map((name) => [name, new Series()]));
+  // The appended call goes to a log of the benchmark's own, so that the given home is only read.
+  let liveHome;
+  let storeBytes;
+
+  function afterwards({ run, store }) {
+    storeBytes = bytesUnder(store);
+    checkTotals(later.again.add(run('summary')), logs);
+    const [longest] = later.sessions
+      .add(run('sessions'))
+      .sessions.filter(({ agent }) => agent === 'claude-code')
+      .sort((a, b) => b.metrics.assistantMessages - a.metrics.assistantMessages);
+    later.waste.add(run('waste'));
+    later.diagnose.add(run('diagnose', longest.key));
+    appendLines(path.join(liveHome, '.claude/projects/live/live.jsonl'), [newCall(longest.id)]);
+    if (later.appended.add(run('summary')).totals.calls !== logs.calls + 1) throw new Error('The new call is missing.');
+  }
+
+  const first = await race(logs, options, { otherHomes: () => [(liveHome = scratchFolder())], afterwards });
+  return { ...first, logs, later, storeBytes };
+}
+
+let measured;
+
+export async function history(options) {
+  const { own, rivals, logs, later, storeBytes } = await (measured ??= measure(options));
+  const ccusage = { name: rivals[0].name, ms: rivals[0].first.ms };
+  const again = beside(rivals, (rival) => time(rival.again.ms));
+  return [
+    against(
+      `First \`summary\` of ${size(logs.bytes)}`,
+      own.ms,
+      ccusage,
+      { must: 1, aim: 2 },
+      beside(rivals, ({ first }) => time(first.ms)),
+    ),
+    ...Object.entries(LATER).map(([name, [work, limits]]) =>
+      against(work, later[name].ms, ccusage, limits, name === 'again' && again),
+    ),
+    atMost(
+      'Peak memory, first run',
+      own.memory,
+      size,
+      { must: 250e6, aim: 150e6 },
+      beside(rivals, ({ first }) => size(first.memory)),
+    ),
+    atMost('Store size, of the logs', storeBytes / logs.bytes, percent, { must: 0.03, aim: 0.01 }),
+  ];
+}
+
+export async function tenTimes(options) {
+  const once = await (measured ??= measure(options));
+  const { logs } = once;
+  const { home } = kept(`ten-times-${logs.bytes}`, (to) => copyLogs(logs.home, foldersIn(logs), to, 10));
+  const totals = { calls: 10 * logs.calls, input: 10 * logs.input, output: 10 * logs.output };
+  const { own, rivals } = await race({ home, ...totals }, options);
+  const growth = ({ name, first }) => times(first.ms / once.rivals.find((rival) => rival.name === name).first.ms);
+  return [
+    atMost(
+      'First run on ten times the logs, in time',
+      own.ms / once.own.ms,
+      times,
+      { must: 11, aim: 10 },
+      beside(rivals, growth),
+    ),
+    atMost(
+      'Peak memory on ten times the logs',
+      own.memory,
+      size,
+      { must: 400e6, aim: 150e6 },
+      beside(rivals, ({ first }) => size(first.memory)),
+    ),
+  ];
+}

@@ -1,0 +1,16 @@
+import { history, tenTimes } from './history.mjs';
+import { shape, singleLog } from './shapes.mjs';
+import { vsix } from './vsix.mjs';
+
+/** Each takes the command's options, and returns rows of the table. */
+export const PARTS = {
+  history,
+  'ten-times': tenTimes,
+  'single-log': singleLog,
+  'many-sessions': shape('many-sessions', '20,000 small sessions'),
+  opencode: shape('opencode', 'A 2 GB OpenCode database'),
+  'copilot-traces': shape('copilot-traces', 'A 2 GB Copilot Chat database'),
+  'copilot-store': shape('copilot-store', 'A 2 GB Copilot CLI database'),
+  'copilot-chat': shape('copilot-chat', 'A 16 MB Copilot Chat file'),
+  vsix,
+};

@@ -1,0 +1,26 @@
+import path from 'node:path';
+import { ROOT } from '../programs.mjs';
+import { linkedHome } from './homes.mjs';
+import { timed } from './measure.mjs';
+
+/** The built command on an input, with an empty store. `otherHomes` are read too. */
+export function turnmeterOn(input, ...otherHomes) {
+  const home = linkedHome(input);
+  const store = path.join(home, 'store');
+  const options = [...[home, ...otherHomes].flatMap((one) => ['--home', one]), '--store', store, '--json'];
+  const run = (...args) => timed([process.execPath, path.join(ROOT, 'dist/cli.js'), ...args, ...options], { home });
+  return { run, store };
+}
+
+/** A summary's totals, as the generators count them. */
+export const totalsIn = ({ totals: { calls, tokens } }) => ({
+  calls,
+  input: tokens.input + tokens.cacheRead + tokens.cacheWrite,
+  output: tokens.output,
+});
+
+/** A quick wrong answer is worth nothing. */
+export function checkTotals(summary, { calls, input, output }) {
+  const [found, expected] = [totalsIn(summary), { calls, input, output }].map((totals) => JSON.stringify(totals));
+  if (found !== expected) throw new Error(`Turnmeter's totals are ${found}, and should be ${expected}.`);
+}
