@@ -1,5 +1,5 @@
-// A log's objects have the same keys in the same order, line after line. So the scanner guesses each key from the one
-// before, and checks the guess with a few comparisons in place of finding the key's end and looking it up.
+// A log's objects have the same keys in the same order, line after line, and often the same values. So the scanner
+// guesses each key from the one before, and its value from the last, and checks a guess with a few comparisons.
 import type { Shape } from './shape';
 
 /** With its quotes and colon. The scanner's padding must be longer. */
@@ -14,28 +14,39 @@ export class Key {
   /** The two keys that have last come next. */
   likely: Key = this;
   unlikely: Key = this;
-  /** The bytes of `"name":` four at a time, and its last four. */
-  private readonly words: Int32Array;
-  private readonly lastWord: number;
+  /** Its last value: in which filling of the buffer and at what depth, where, with how much slack, and what was picked from it. */
+  seenIn = -1;
+  valueAt = 0;
+  valueLength = 0;
+  valueSlack = 0;
+  picked: unknown = undefined;
+  /** The bytes of `"name":` four at a time: the first, the last, and those in between. */
+  private readonly first: number = 0;
+  private readonly last: number = 0;
+  private readonly between: number[] = [];
 
-  /** `slot` is -1, and `shape` null, for a key that nobody wants. */
+  /** `slot` is -1 for a key that nobody wants. */
   constructor(
     readonly name: string,
     readonly slot: number,
     readonly shape: Shape<unknown> | null,
   ) {
     const isGuessable = name !== '' && name.length + 3 <= LONGEST_GUESSED && PLAIN.test(name);
-    const bytes = Buffer.from(isGuessable ? `"${name}":` : '', 'latin1');
-    this.length = bytes.length;
-    this.words = Int32Array.from({ length: Math.max(0, bytes.length - 1) >> 2 }, (_, i) => bytes.readInt32LE(4 * i));
-    this.lastWord = isGuessable ? bytes.readInt32LE(bytes.length - 4) : 0;
+    const bytes = Buffer.from(`"${name}":`);
+    this.length = isGuessable ? bytes.length : 0;
+    if (!isGuessable) return;
+    this.first = bytes.readInt32LE(0);
+    this.last = bytes.readInt32LE(bytes.length - 4);
+    for (let at = 4; at < bytes.length - 4; at += 8)
+      this.between.push(bytes.readDoubleLE(Math.min(at, bytes.length - 8)));
   }
 
   standsAt(view: DataView, at: number): boolean {
-    const { words, length } = this;
-    if (length === 0 || view.getInt32(at + length - 4, true) !== this.lastWord) return false;
-    for (let i = 0; i < words.length; i++) if (view.getInt32(at + 4 * i, true) !== words[i]) return false;
-    return true;
+    const { between, length } = this;
+    if (view.getInt32(at, true) !== this.first || length === 0) return false;
+    for (let i = 0; i < between.length; i++)
+      if (view.getFloat64(at + Math.min(4 + 8 * i, length - 8), true) !== between[i]) return false;
+    return view.getInt32(at + length - 4, true) === this.last;
   }
 
   /** Makes the second guess the first, and returns it. */

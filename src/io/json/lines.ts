@@ -47,6 +47,7 @@ export function scanLines<T>(
 
   /** Returns where it stopped: at `end`, or at a last line that may yet become whole. */
   function scanUpTo(at: number, end: number, isLast: boolean): number {
+    scanner.refilled();
     if (offset + at === 0 && bytes.subarray(0, Math.min(3, end)).equals(BYTE_ORDER_MARK)) at = 3;
     while (at < end && (at = scanner.spaces(at)) < end) {
       if (bytes[at] === NEWLINE) {

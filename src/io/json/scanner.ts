@@ -2,6 +2,7 @@
 // Picks declared fields out of JSON bytes. `JSON.parse` spends most of its time building text that nobody reads, and no
 // portable library does this. It accepts exactly what `JSON.parse` does, within one line and `MOST_DEPTH`.
 import { hashBytes, hashText, viewOf } from '../hash';
+import type { Key } from './keys';
 import { ignored, OnString, type Shape } from './shape';
 import { Span } from './span';
 import { parseTime, stringAt, timeAt } from './strings';
@@ -53,12 +54,16 @@ const ESCAPES = Uint8Array.from({ length: 256 }, (_, byte) =>
   byte === Byte.N ? 2 : Number('"\\bfrt'.includes(String.fromCharCode(byte))),
 );
 
+let lastFilling = 0;
+
 export class Scanner {
   /** What the last step picked. */
   picked: unknown = undefined;
   private readonly view: DataView;
   private readonly slots: unknown[] = [];
   private top = 0;
+  /** Names what the buffer now holds. Adding a depth to it gives no other's name. */
+  private filling = 0;
   /** Running counts. Spaces and escapes make the file longer than what it says by `slack` bytes. */
   private slack = 0;
   private newlines = 0;
@@ -66,6 +71,11 @@ export class Scanner {
 
   constructor(private readonly bytes: Buffer) {
     this.view = viewOf(bytes);
+  }
+
+  /** Must be told whenever the buffer's bytes have changed. */
+  refilled(): void {
+    this.filling = lastFilling += MOST_DEPTH + 1;
   }
 
   /** Scans the value at `at`, and returns the position after it. */
@@ -100,33 +110,35 @@ export class Scanner {
     return end;
   }
 
-  /** Finds the closing quote eight bytes at a time, and returns the position after it. */
+  /** Finds the closing quote four bytes at a time, and returns the position after it. */
   private stringEnd(at: number): number {
     const { bytes, view } = this;
+    let escapes = 0;
+    let newlines = 0;
     for (;;) {
-      const first = view.getInt32(at, true);
-      const second = view.getInt32(at + 4, true);
-      // In each word, the lowest set bit marks the first quote, control character or backslash.
-      const early = (((first ^ 0x02020202) - 0x21212121) | ((first ^ 0x5c5c5c5c) - 0x01010101)) & ~first & -0x7f7f7f80;
-      const late =
-        (((second ^ 0x02020202) - 0x21212121) | ((second ^ 0x5c5c5c5c) - 0x01010101)) & ~second & -0x7f7f7f80;
-      if ((early | late) === 0) {
-        at = (at + 8) | 0;
-        continue;
+      // The lowest set bit marks the first quote, control character or backslash. V8 would not inline a function for it.
+      let stops: number;
+      for (; ; at = (at + 4) | 0) {
+        let word = view.getInt32(at, true);
+        stops = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & -0x7f7f7f80;
+        if (stops !== 0) break;
+        word = view.getInt32((at = (at + 4) | 0), true);
+        stops = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & -0x7f7f7f80;
+        if (stops !== 0) break;
       }
-      // Without a branch, which the processor would mostly guess wrong.
-      const isLate = -(Math.clz32(early) >> 5) | 0;
-      const hits = early | (late & isLate);
-      at = (at + (isLate & 4) + ((31 - Math.clz32(hits & -hits)) >> 3)) | 0;
-      const byte = bytes[at]!;
-      if (byte === Byte.Quote) return at + 1;
-      if (byte !== Byte.Backslash) return Scan.Malformed;
-      const effect = ESCAPES[bytes[at + 1]!]!;
-      this.slack = (this.slack + 1) | 0;
-      this.newlines = (this.newlines + (effect >> 1)) | 0;
-      at = (at + 2) | 0;
-      if (effect === 0 && (at = this.oddEscape(at)) === Scan.Malformed) return at;
+      at = (at + ((31 - Math.clz32(stops & -stops)) >> 3)) | 0;
+      if (bytes[at] !== Byte.Backslash) break;
+      do {
+        const effect = ESCAPES[bytes[at + 1]!]!;
+        escapes = (escapes + 1) | 0;
+        newlines = (newlines + (effect >> 1)) | 0;
+        at = (at + 2) | 0;
+        if (effect === 0 && (at = this.oddEscape(at)) === Scan.Malformed) return at;
+      } while (bytes[at] === Byte.Backslash);
     }
+    this.slack += escapes;
+    this.newlines += newlines;
+    return bytes[at] === Byte.Quote ? at + 1 : Scan.Malformed;
   }
 
   private oddEscape(at: number): number {
@@ -202,10 +214,22 @@ export class Scanner {
         at = this.spaces(end);
         if (bytes[at++] !== Byte.Colon) return Scan.Malformed;
       }
-      at = this.value(this.spaces(at), key.shape ?? entry ?? ignored, depth);
-      if (at < 0) return at;
-      if (key.slot >= 0) slots[top + key.slot] = this.picked;
-      else if (entries !== undefined && this.picked !== undefined) entries.push([key.name, this.picked]);
+      if (key.seenIn === this.filling + depth && this.repeats(key, at)) {
+        at += key.valueLength;
+        this.slack += key.valueSlack;
+      } else {
+        const { slack } = this;
+        const end = this.value(this.spaces(at), key.shape ?? entry ?? ignored, depth);
+        if (end < 0) return end;
+        key.seenIn = this.filling + depth;
+        key.valueAt = at;
+        key.valueLength = end - at;
+        key.valueSlack = this.slack - slack;
+        key.picked = this.picked;
+        at = end;
+      }
+      if (key.slot >= 0) slots[top + key.slot] = key.picked;
+      else if (entries !== undefined && key.picked !== undefined) entries.push([key.name, key.picked]);
       if (bytes[at] !== Byte.Comma) at = this.spaces(at);
       more = bytes[at] === Byte.Comma;
       if (more) at = this.spaces(at + 1);
@@ -213,6 +237,19 @@ export class Scanner {
     this.picked = members === null ? entries : members.make(slots, top);
     this.top = top;
     return bytes[at] === Byte.CloseObject ? at + 1 : Scan.Malformed;
+  }
+
+  /** Compares the byte after the value too, as one number can start another. Reads can reach back into the key. */
+  private repeats({ valueAt, valueLength }: Key, at: number): boolean {
+    const { view } = this;
+    if (at + valueLength >= this.bytes.length) return false;
+    let rest = valueLength + 1;
+    // As numbers, unlike bytes are equal only if they are zeros, which no JSON holds.
+    for (; rest >= 8; rest -= 8)
+      if (view.getFloat64(at + rest - 8, true) !== view.getFloat64(valueAt + rest - 8, true)) return false;
+    for (; rest > 0; rest -= 4)
+      if (view.getInt32(at + rest - 4, true) !== view.getInt32(valueAt + rest - 4, true)) return false;
+    return true;
   }
 
   private array(at: number, item: Shape<unknown> | null, depth: number): number {

@@ -1,4 +1,5 @@
 // A reader declares the fields that it wants with these. A value that is absent, null or of another type is undefined.
+// Records can share their parts, so a reader must change none.
 import { Keys } from './keys';
 import type { Span } from './span';
 
@@ -10,6 +11,7 @@ export const enum OnString {
 }
 
 export interface Members {
+  readonly fields: Record<string, Shape<unknown>>;
   readonly count: number;
   readonly make: (values: unknown[], from: number) => object;
 }
@@ -38,7 +40,7 @@ const shape = <T>(a: Partial<Shape<unknown>>, b: Partial<Shape<unknown>> = {}): 
   boolean: a.boolean || b.boolean || false,
   span: a.span || b.span || false,
   members: a.members ?? b.members ?? null,
-  keys: (b.members ? b.keys : a.keys) ?? new Keys(),
+  keys: new Keys((a.members ?? b.members)?.fields),
   entry: a.entry ?? b.entry ?? null,
   item: a.item ?? b.item ?? null,
   unwanted: a.unwanted ?? b.unwanted ?? null,
@@ -72,7 +74,6 @@ export function object<F extends Record<string, Shape<unknown>>>(fields: F) {
   // eslint-disable-next-line @typescript-eslint/no-implied-eval
   const make = new Function('values', 'from', `return{${literal}}`) as Members['make'];
   return shape<{ readonly [K in keyof F]: Picked<F[K]> | undefined }>({
-    members: { count: names.length, make },
-    keys: new Keys(fields),
+    members: { fields, count: names.length, make },
   });
 }
