@@ -3,14 +3,16 @@ import os from 'node:os';
 import path from 'node:path';
 import { filesUnder } from './inputs/files.mjs';
 
-/** The logs that are read of the given home. */
-export const HISTORY_FOLDERS = ['.claude/projects', '.codex/sessions'];
+const HISTORY_FOLDERS = ['.claude/projects', '.codex/sessions'];
 const LOG_FOLDERS = [...HISTORY_FOLDERS, '.local/share/opencode', '.copilot', '.config/Code'];
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'turnmeter-bench-'));
 process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
 
 export const scratchFolder = () => fs.mkdtempSync(path.join(scratch, path.sep));
+
+/** The logs that are read of the given home. */
+export const givenLogs = (home) => ({ home, folders: HISTORY_FOLDERS });
 
 export const foldersIn = ({ home, folders = LOG_FOLDERS }) =>
   folders.filter((folder) => fs.existsSync(path.join(home, folder)));

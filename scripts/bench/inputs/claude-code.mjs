@@ -23,28 +23,30 @@ export function smallSessions(home, count) {
 }
 
 /** One session, compacted whenever its context is full, that goes on until it has so many `bytes` or `calls`. */
-export function longSession(home, { bytes = Infinity, calls = Infinity, seed = 1 }) {
+export function longSession(home, { bytes = Infinity, calls = Infinity, seed = 1, root }) {
   const random = new Random(seed);
   const totals = new Totals();
   const sessionId = random.uuid();
   for (const stretch of stretches(random, pastTime(0), ['compaction', 'subagent'])) {
-    const { root } = stretch.project;
-    const log = `.claude/projects/${root.replaceAll('/', '-')}/${sessionId}.jsonl`;
+    const project = { ...stretch.project, ...(root && { root }) };
+    const log = `.claude/projects/${project.root.replaceAll('/', '-')}/${sessionId}.jsonl`;
     let size = 0;
     totals.add(stretch.beats);
-    for (const [name, records] of Object.entries(claudeCodeLogs(random, stretch))) {
+    for (const [name, records] of Object.entries(claudeCodeLogs(random, { ...stretch, project }))) {
       const file = path.join(home, name.replace(/[\da-f-]{36}(?=\.jsonl$|\/subagents)/, sessionId));
       const own = records.map((record) => (record.sessionId ? { ...withDisplay(record), sessionId } : record));
       size = Math.max(size, appendLines(file, own));
     }
-    if (size >= bytes || totals.calls >= calls) return { ...totals, sessionId, log, root };
+    if (size >= bytes || totals.calls >= calls) return { ...totals, sessionId, log };
   }
 }
 
-/** A call made now, with a million output tokens: $15, which no rounding hides. */
+export const NEW_CALL_USD = 15;
+
+/** A call made now, which costs so much that no rounding hides it. */
 export function newCall(sessionId, cwd) {
   const id = crypto.randomUUID();
-  const usage = { input_tokens: 1, output_tokens: 1e6 };
+  const usage = { input_tokens: 0, output_tokens: 1e6 };
   const message = { id, model: 'claude-sonnet-4-6', content: [{ type: 'text', text: 'Done.' }], usage };
   return { type: 'assistant', uuid: id, sessionId, cwd, timestamp: new Date(), message };
 }

@@ -15,8 +15,6 @@ const GENERATORS = {
   'copilot-traces': (home, scale) => copilotTraces(home, 2e9 * scale),
   'copilot-store': (home, scale) => copilotStore(home, 2e9 * scale),
   'copilot-chat': (home, scale) => copilotChat(home, 16e6 * scale),
-  'large-session': (home, scale) => longSession(home, { bytes: 100e6 * scale, seed: 2 }),
-  'long-session': (home, scale) => longSession(home, { calls: 5000 * scale, seed: 3 }),
 };
 
 /** `{ home, ...known }`, where `known` is what `write(home)` returned. Without that file, a home is half written. */

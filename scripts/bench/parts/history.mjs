@@ -1,7 +1,7 @@
 // The command line on the given home, and on ten times as much.
 import fs from 'node:fs';
 import path from 'node:path';
-import { foldersIn, HISTORY_FOLDERS, linkedHome, logsIn, scratchFolder } from '../homes.mjs';
+import { foldersIn, givenLogs, linkedHome, logsIn, scratchFolder } from '../homes.mjs';
 import { newCall } from '../inputs/claude-code.mjs';
 import { copyLogs } from '../inputs/copies.mjs';
 import { appendLines, bytesUnder } from '../inputs/files.mjs';
@@ -19,8 +19,6 @@ const LATER = {
   waste: ['`waste`', { must: 5, aim: 8 }],
   diagnose: ['`diagnose`, the longest Claude Code session', { must: 5, aim: 8 }],
 };
-
-export const givenLogs = (home) => ({ home, folders: HISTORY_FOLDERS });
 
 /** Nobody knows the totals of real logs, so Turnmeter's stand in once an independent reader has agreed. */
 async function checkedLogs({ home, sandbox }) {

@@ -1,3 +1,4 @@
+import { firstStart, idle, live, views } from './editor.mjs';
 import { history, tenTimes } from './history.mjs';
 import { shape, singleLog } from './shapes.mjs';
 import { vsix } from './vsix.mjs';
@@ -12,5 +13,9 @@ export const PARTS = {
   'copilot-traces': shape('copilot-traces', 'A 2 GB Copilot Chat database'),
   'copilot-store': shape('copilot-store', 'A 2 GB Copilot CLI database'),
   'copilot-chat': shape('copilot-chat', 'A 16 MB Copilot Chat file'),
+  'first-start': firstStart,
+  views,
+  live,
+  idle,
   vsix,
 };

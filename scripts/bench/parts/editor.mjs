@@ -1,0 +1,108 @@
+// The editor's rows, in a real VS Code whose home holds the given logs.
+import fs from 'node:fs';
+import path from 'node:path';
+import { STATUS_BAR, timeOnScreen } from '../editor/screen.mjs';
+import { tour } from '../editor/views.mjs';
+import { todayText, withEditor } from '../editor/window.mjs';
+import { longSession, NEW_CALL_USD, newCall } from '../inputs/claude-code.mjs';
+import { appendLines, filesUnder } from '../inputs/files.mjs';
+import { median } from '../measure.mjs';
+import { atMost, percent, time } from '../table.mjs';
+
+/** Each start of a window takes some ten seconds. */
+const MOST_STARTS = 3;
+const IDLE_MS = 30_000;
+const VIEW = { must: 500, aim: 200 };
+
+async function inTurn(count, run) {
+  const results = [];
+  while (results.length < count) results.push(await run());
+  return results;
+}
+
+const medianOf = (runs, pick) => median(runs.map(pick));
+const stallRow = (during, ms) => atMost(`Longest stall of the host's thread, ${during}`, ms, time, { must: 16 });
+
+/** The slowest of several views, with each one's time. */
+function slowest(work, tours, group) {
+  const all = Object.keys(tours[0][group]).map((name) => [name, medianOf(tours, (one) => one[group][name])]);
+  const measured = all.map(([name, ms]) => `${name} ${time(ms)}`).join(', ');
+  return atMost(work, Math.max(...all.map(([, ms]) => ms)), time, VIEW, { measured });
+}
+
+export const firstStart = (options) =>
+  withEditor(options, async ({ start }) => {
+    const starts = await inTurn(Math.min(options.runs, MOST_STARTS), async () => {
+      const { probe, todayMs } = await start({ withStore: false });
+      return { todayMs, stall: await probe('longestStall') };
+    });
+    const figure = (name) => medianOf(starts, (one) => one[name]);
+    return [
+      atMost("Activation to today's figure, without a store", figure('todayMs'), time, { must: 1000, aim: 500 }),
+      stallRow('in the first read', figure('stall')),
+    ];
+  });
+
+export const views = (options) =>
+  withEditor(options, async (editor) => {
+    await editor.start({ withStore: false });
+    const tours = await inTurn(Math.min(options.runs, MOST_STARTS), async () => {
+      const { probe, ...start } = await editor.start({ withStore: true });
+      return { ...start, ...(await tour(editor, probe)), stall: await probe('longestStall') };
+    });
+    const figure = (name) => medianOf(tours, (one) => one[name]);
+    return [
+      atMost("Activation, on the host's thread", figure('activationMs'), time, { must: 30, aim: 10 }),
+      atMost("Activation to today's figure, with a store", figure('todayMs'), time, { must: 300, aim: 150 }),
+      atMost('Open the panel', figure('open'), time, VIEW, { rivals: `an empty panel ${time(figure('empty'))}` }),
+      atMost('Change its span to all time', figure('filter'), time, VIEW),
+      slowest('Each other tab, over all time', tours, 'tabs'),
+      atMost('Diagnose a 5,000-call session', figure('diagnose'), time, VIEW),
+      slowest('Open the sidebar', tours, 'trees'),
+      stallRow('in those views', figure('stall')),
+    ];
+  });
+
+export const live = (options) =>
+  withEditor(options, async ({ start, home, workspace, page, todayUsd }) => {
+    const { probe } = await start({ withStore: false });
+    const { log, sessionId } = longSession(home, { bytes: 100e6 * options.scale, seed: 4, root: workspace });
+    const append = () => void appendLines(path.join(home, log), [newCall(sessionId, workspace)]);
+    const write = () => timeOnScreen(page, STATUS_BAR, append, { wanted: todayText((todayUsd += NEW_CALL_USD)) });
+    // The first also waits for the whole session to be read.
+    await write();
+    await probe('longestStall');
+    await probe('watchStalls');
+    const ms = medianOf(await inTurn(2 * options.runs + 1, write), ({ shown }) => shown);
+    return [
+      atMost("An agent's write to the status bar's change, in a 100 MB session", ms, time, { must: 300, aim: 100 }),
+      stallRow('in those writes', await probe('longestStall')),
+    ];
+  });
+
+const cpuMsOf = (pid) =>
+  fs
+    .readdirSync(`/proc/${pid}/task`)
+    .reduce((sum, thread) => sum + parseInt(fs.readFileSync(`/proc/${pid}/task/${thread}/schedstat`)) / 1e6, 0);
+
+export const idle = (options) =>
+  withEditor(options, async ({ start, home, page }) => {
+    await start({ withStore: false });
+    const { probe, host } = await start({ withStore: true });
+    await probe('longestStall');
+    // V8 tidies up its heap for some seconds after any work.
+    await page.waitForTimeout(IDLE_MS / 2);
+    const bytesWritten = () => Number(/^write_bytes: (\d+)/m.exec(fs.readFileSync(`/proc/${host}/io`))[1]);
+    const [since, cpuMs, bytes] = [Date.now(), cpuMsOf(host), bytesWritten()];
+    await page.waitForTimeout(IDLE_MS);
+    const share = (cpuMsOf(host) - cpuMs) / (Date.now() - since);
+    // A file system in memory counts no bytes.
+    const changed = filesUnder(path.join(home, '.local/share/turnmeter')).filter(
+      (file) => fs.statSync(file).ctimeMs > since,
+    );
+    const written = Math.max(bytesWritten() - bytes, changed.length);
+    return [
+      atMost('Idle, the whole extension host, of a core', share, percent, { must: 0.005 }),
+      atMost('Idle, written to disk', written, (count) => `${count} bytes`, { must: 0 }),
+    ];
+  });
