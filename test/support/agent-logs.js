@@ -1,9 +1,11 @@
-// One small session in each format beyond Claude Code's and Codex's, with `words` in its prompt, command, edit, results and reply.
+// One small session in each format, with `words` in its prompt, command, edit, results and reply.
 import * as chat from '../unit/readers/copilot-chat-logs.js';
 import * as copilot from '../unit/readers/copilot-cli/logs.js';
 import * as opencode from '../unit/readers/opencode-log.js';
+import { ClaudeLog } from './claude-log.js';
 import * as cline from './cline-log.js';
-import { insert } from './sqlite.js';
+import { CodexLog } from './codex-log.js';
+import { insert, runSql } from './sqlite.js';
 
 const { ms } = cline;
 const iso = (second) => new Date(ms(second)).toISOString();
@@ -20,6 +22,39 @@ const toolsOf = (words, [shell, edit, file, before, after]) => [
 ];
 const GEMINI_TOOLS = ['run_shell_command', 'replace', 'file_path', 'old_string', 'new_string'];
 const CHAT_TOOLS = ['run_in_terminal', 'replace_string_in_file', 'filePath', 'oldString', 'newString'];
+
+function claudeCode(home, words) {
+  const log = new ClaudeLog('a', { time: ms(0) })
+    .prompt(words)
+    .bash(`npm test -- "${words}"`, { result: words })
+    .edit(FILE, 'one', words)
+    .tool('Agent', { prompt: words, subagent_type: 'Explore' }, { result: words, toolUseResult: { agentId: 'x' } })
+    .compact()
+    .call({ cacheRead: 600, cacheWrite: 40, text: words })
+    .total({ 'claude-sonnet-4-6': { input: 5500, cacheRead: 600, cacheWrite: 40, output: 550, usd: 0.25 } })
+    .saveIn(home);
+  new ClaudeLog('a', { time: ms(6), agentId: 'x', isSidechain: true }).prompt(words).call().saveIn(home);
+  log.fork('b').prompt(words).call().saveIn(home);
+}
+
+const codex = (usageRecords) => (home, words) => {
+  const cmd = `npm test -- "${words}"`;
+  const ran = { type: 'CommandExecution', command: ['sh', '-c', cmd], exit_code: 0, aggregated_output: words };
+  const patch = `*** Begin Patch\n*** Update File: a.js\n@@\n-one\n+${words}\n*** End Patch`;
+  const limits = { primary: { used_percent: 40, window_minutes: 300, resets_in_seconds: 600 } };
+  const log = new CodexLog(100, { time: ms(0), usageRecords })
+    .prompt(words)
+    .command(cmd, 0, words)
+    .script(`await tools.exec_command(${JSON.stringify({ cmd })})`, { events: usageRecords ? [ran] : [] })
+    .tool('apply_patch', { input: patch }, 'Exit code: 0')
+    .line('compacted', { message: words })
+    .reply({ cached: 600 })
+    .event('token_count', { rate_limits: limits })
+    .event('task_complete')
+    .saveIn(home);
+  new CodexLog(200, { time: ms(6), usageRecords, parent_thread_id: log.id }).prompt(words).reply().saveIn(home);
+  home.write('.codex/session_index.jsonl', [{ id: log.id, thread_name: words }]);
+};
 
 function pi(home, words) {
   const usage = { input: 10, output: 20, cacheRead: 300, cacheWrite: 40, cost: { total: 0.25 } };
@@ -206,6 +241,27 @@ const copilotStore = (home, words) =>
     copilot.usageRow(2, [200, 100, 10]),
   );
 
+function agentHost(home, words) {
+  const turnTokenTotals = [{ model: copilot.MODEL, inputTokens: 900, cachedTokens: 500, outputTokens: 60 }];
+  const usage = { inputTokens: 600, _meta: { turnTokenTotals, copilotUsage: { totalNanoAiu: 4 * copilot.CREDIT } } };
+  const metadata = {
+    defaultChatProviderData: { sdkSessionId: 's1' },
+    customTitle: words,
+    'copilot.workingDirectory': `file://${cwd}`,
+  };
+  runSql(
+    `${home.path}/.config/Code/agentSessionData/chat/session.db`,
+    ['session_metadata (key UNIQUE, value)', 'turns (id UNIQUE, event_id)', 'turn_usage (turn_id UNIQUE, usage)']
+      .map((table) => `CREATE TABLE IF NOT EXISTS ${table};`)
+      .join('') +
+      insert('session_metadata', ...Object.entries(metadata).map(([key, value]) => ({ key, value }))) +
+      insert('turns', { id: 't1', event_id: 's1-1' }, { id: 't2', event_id: null }) +
+      insert('turn_usage', { turn_id: 't1', usage }, { turn_id: 't2', usage }),
+  );
+}
+
+const copilotReplies = (home, words) => new copilot.Events().prompt(words).reply(1).reply(2).writeTo(home);
+
 const chatTurn = (n, words) =>
   chat.request(n, {
     message: { text: words },
@@ -256,6 +312,9 @@ const together =
 
 /** By agent and format. */
 export const AGENT_LOGS = {
+  'claude-code lines': claudeCode,
+  'codex usage records': codex(true),
+  'codex running totals': codex(false),
   'pi lines': pi,
   'qwen-code lines': qwen,
   'gemini-cli lines': gemini((home, name, header, messages) => home.write(`${name}.jsonl`, [header, ...messages])),
@@ -273,10 +332,18 @@ export const AGENT_LOGS = {
   'copilot-cli events': copilotEvents,
   'copilot-cli telemetry': copilotTelemetry,
   'copilot-cli store': copilotStore,
-  'copilot-cli all at once': together(copilotEvents, copilotTelemetry, copilotStore),
+  'copilot-cli agent host': together(copilotReplies, agentHost),
+  'copilot-cli all at once': together(copilotEvents, copilotTelemetry, copilotStore, agentHost),
   'copilot-chat document': chatDocument,
   'copilot-chat journal': chatJournal,
   'copilot-chat debug log': chatDebugLog,
   'copilot-chat traces': chatTraces,
   'copilot-chat all at once': together(chatDocument, chatDebugLog, chatTraces),
 };
+
+/** Logs of every agent in one home. Where two formats share a file, the later one's stands. */
+export function writeEveryAgent(home, words = 'Fix the cart') {
+  for (const [name, write] of Object.entries(AGENT_LOGS))
+    if (!name.startsWith('copilot') || name.endsWith('all at once')) write(home, words);
+  return home;
+}

@@ -1,13 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-/** The store's files, or those whose path within it matches. */
-export const storeFiles = ({ store }, pattern = /./) =>
+/** The files under a folder, or those whose path within it matches. */
+export const filesIn = (folder, pattern = /./) =>
   fs
-    .readdirSync(store, { recursive: true })
-    .filter((name) => pattern.test(name) && fs.statSync(path.join(store, name)).isFile())
+    .readdirSync(folder, { recursive: true })
+    .filter((name) => pattern.test(name) && fs.statSync(path.join(folder, name)).isFile())
     .sort()
-    .map((name) => path.join(store, name));
+    .map((name) => path.join(folder, name));
+
+export const storeFiles = ({ store }, pattern) => filesIn(store, pattern);
 
 /** All that the store holds, to search in. */
 export const storeText = (home) =>

@@ -40,8 +40,8 @@ async function expectAnalysed(home) {
     await engine.ask(name, { by: 'tool', stackBy: 'agent' });
 }
 
-test('every reader that gives figures is tried here, or beside the fuzzing of its own', () => {
-  const tried = new Set(['claude-code', 'codex', ...Object.keys(AGENT_LOGS).map((name) => name.split(' ')[0])]);
+test('every reader that gives figures is tried here', () => {
+  const tried = new Set(Object.keys(AGENT_LOGS).map((name) => name.split(' ')[0]));
   expect(READERS.map(({ id }) => id).filter((id) => !tried.has(id))).toEqual(['cursor']);
 });
 
