@@ -4,11 +4,15 @@
 // eslint-disable-next-line no-control-regex
 const CONTROLS = /[\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
+const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** Text of any number of lines, with other control characters shown as escapes. JSON keeps its meaning. */
+export const plainLines = (text: string): string =>
+  text.replace(CONTROLS, (character) => (character === '\n' ? character : escaped(character)));
+
 /** One line, with control characters shown as escapes. */
 export const plainLine = (text: string): string =>
-  text
-    .replace(/\s*[\n\r\t]\s*/g, ' ')
-    .replace(CONTROLS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  plainLines(text.replace(/\s+/g, (space) => (/[\n\r\t]/.test(space) ? ' ' : space)));
 
 /** One line that Markdown shows literally. An underscore within a word means nothing there, and stays as it is. */
 export const markdownText = (text: string): string =>
