@@ -2,6 +2,7 @@ import path from 'node:path';
 import { readerOf } from '../readers';
 import { PackError } from '../store/pack';
 import { discover, examine, otherHomes, type Source } from './discovery';
+import type { HeadStart } from './head-start';
 import { History } from './history';
 import type { EngineOptions, Progress } from './options';
 import type { Pool } from './pool';
@@ -137,17 +138,20 @@ export class Engine {
 
   private async read(batch: readonly Source[], onRead: (share: number) => void): Promise<boolean> {
     if (batch.length === 0) return false;
-    const { store, unreadable } = this.history;
-    const failures = await (await import('./ingest')).readSources(store, await this.threads(), batch, onRead);
+    const { store, unreadable, prices } = this.history;
+    const [{ readSources }, { HeadStart }] = await Promise.all([import('./ingest'), import('./head-start')]);
+    const headStart = new HeadStart(store.chunks(), prices);
+    const failures = await readSources(store, await this.threads(), batch, headStart, onRead);
     for (const source of batch) unreadable.delete(source.path);
     for (const [source, message] of failures) unreadable.set(source.path, message);
+    await this.catchUp(headStart);
     return failures.size < batch.length;
   }
 
-  private async catchUp(): Promise<boolean> {
+  private async catchUp(headStart?: HeadStart): Promise<boolean> {
     const { store, prices } = this.history;
     if (!store.hasStaleRollups) return false;
-    await (await import('./ingest')).analyseStale(store, await this.threads(), prices);
+    await (await import('./ingest')).analyseStale(store, await this.threads(), prices, headStart);
     return true;
   }
 

@@ -1,18 +1,21 @@
 // The one path from log to store: read what is new, then make the rollups that this outdates.
-import { groupBy } from '../model/collections';
+import { compareText, groupBy } from '../model/collections';
 import type { SessionKey } from '../model/session';
 import { readerOf } from '../readers';
-import { bytesOf, type Checkpoint, type NewChunk } from '../store/fact-packs';
+import { bytesOf, type Checkpoint, type NewChunk, type StoredChunk } from '../store/fact-packs';
 import type { Store } from '../store/store';
 import type { Source } from './discovery';
 import { familiesOf } from './families';
+import type { HeadStart } from './head-start';
 import type { Pool } from './pool';
 import type { PriceSettings } from './price-settings';
 import { replaceChunks } from './rewrites';
 import type { FamilyJob } from './tasks/analyse';
 
-/** Below these, starting a thread takes longer than it saves. */
-const WORTH_THREADS = { logBytes: 48 << 20, sources: 1500, factBytes: 2 << 20 };
+/** Below these, a thread takes longer to start and to compile its code than it saves. */
+const WORTH_THREADS = { logBytes: 32 << 20, sources: 1000, factBytes: 12 << 20, families: 4000 };
+/** A source with more of the work than this goes first, so that the threads finish together. */
+const LARGE_SHARE = 1 / 32;
 
 function addCounts(
   earlier: Readonly<Record<string, number>> = {},
@@ -28,12 +31,15 @@ export async function readSources(
   store: Store,
   pool: Pool,
   unordered: readonly Source[],
+  headStart: HeadStart,
   onRead: (share: number) => void,
 ): Promise<Map<Source, string>> {
   const known = store.checkpoints();
-  // Largest first, so that the threads finish together.
-  const bySize = unordered.toSorted((a, b) => b.size - a.size);
-  const jobs = bySize.map((source) => {
+  const total = unordered.reduce((sum, { size }) => sum + size, 0);
+  const weightOf = ({ size }: Source) => (size > LARGE_SHARE * total ? size : 0);
+  // By path, a session's logs are neighbours.
+  const ordered = unordered.toSorted((a, b) => weightOf(b) - weightOf(a) || compareText(a.path, b.path));
+  const jobs = ordered.map((source) => {
     const last = known.get(source.path);
     const isResumable =
       last?.readerVersion === readerOf(source.agent)!.version && last.stamp.startsWith(store.stampFor(''));
@@ -43,10 +49,17 @@ export async function readSources(
     (sum, { source, cursor }) => sum + source.size - (cursor ? known.get(source.path)!.size : 0),
     0,
   );
-  if (jobs.length > WORTH_THREADS.sources || (jobs.length > 1 && unread > WORTH_THREADS.logBytes)) pool.widen();
   const lanes = [...groupBy(jobs, ({ source }) => source.agent).values()];
   const sources = lanes.flat().map(({ source }) => source);
-  const results = await pool.map('read', lanes, onRead);
+  let done = 0;
+  const results = await pool.map('read', lanes, {
+    isLarge: jobs.length > WORTH_THREADS.sources || unread > WORTH_THREADS.logBytes,
+    meanwhile: headStart.analyseNext,
+    onResult(result, i) {
+      if ('chunks' in result) headStart.add(result.chunks, i);
+      onRead((done += sources[i]!.size) / (total || 1));
+    },
+  });
 
   const stored = groupBy([...store.chunks().values()].flat(), ({ source }) => source);
   const failures = new Map<Source, string>();
@@ -87,23 +100,34 @@ export async function readSources(
   return failures;
 }
 
-export function familyJobs(store: Store, sessions: readonly SessionKey[], prices: PriceSettings): FamilyJob[] {
+function familyChunks(store: Store, sessions: readonly SessionKey[]): StoredChunk[][] {
   const all = store.chunks();
-  return familiesOf(all, sessions).map((family) => ({
-    prices,
-    chunks: family
-      .flatMap((key) => all.get(key) ?? [])
-      .map((chunk) => {
-        const { session, source, home, commit } = chunk;
-        return { session, source, home, commit, bytes: bytesOf(chunk) };
-      }),
-  }));
+  return familiesOf(all, sessions).map((family) => family.flatMap((key) => all.get(key) ?? []));
 }
 
+const jobOf = (family: readonly StoredChunk[], prices: PriceSettings): FamilyJob => ({
+  prices,
+  chunks: family.map((chunk) => {
+    const { session, source, home, commit } = chunk;
+    return { session, source, home, commit, bytes: bytesOf(chunk) };
+  }),
+});
+
+export const familyJobs = (store: Store, sessions: readonly SessionKey[], prices: PriceSettings): FamilyJob[] =>
+  familyChunks(store, sessions).map((family) => jobOf(family, prices));
+
 /** Brings the rollups up to date with the facts. */
-export async function analyseStale(store: Store, pool: Pool, prices: PriceSettings): Promise<void> {
-  const sizeOf = ({ chunks }: FamilyJob) => chunks.reduce((sum, { bytes }) => sum + bytes.length, 0);
-  const jobs = familyJobs(store, store.staleSessions(), prices).sort((a, b) => sizeOf(b) - sizeOf(a));
-  if (jobs.length > 1 && jobs.reduce((sum, job) => sum + sizeOf(job), 0) > WORTH_THREADS.factBytes) pool.widen();
-  store.addRollups((await pool.map('analyse', [jobs])).flat());
+export async function analyseStale(
+  store: Store,
+  pool: Pool,
+  prices: PriceSettings,
+  headStart?: HeadStart,
+): Promise<void> {
+  const families = familyChunks(store, store.staleSessions());
+  const early = families.map((family) => headStart?.rollupsOf(family));
+  const jobs = families.flatMap((family, i) => (early[i] ? [] : jobOf(family, prices)));
+  const bytes = jobs.flatMap(({ chunks }) => chunks).reduce((sum, chunk) => sum + chunk.bytes.length, 0);
+  const isLarge = bytes > WORTH_THREADS.factBytes || jobs.length > WORTH_THREADS.families;
+  const late = (await pool.map('analyse', [jobs], { isLarge })).values();
+  store.addRollups(early.flatMap((rollups) => rollups ?? late.next().value!));
 }

@@ -3,8 +3,18 @@ import { Worker } from 'node:worker_threads';
 import { work, type Assignment, type JobOf, type ResultOf, type TaskName } from './tasks';
 import type { WorkerReport } from './worker';
 
-/** Each thread costs some 40 MB, and beyond this many the disk is the limit. */
+/** Each thread costs some 30 MB, and beyond this many the disk is the limit. */
 const MOST_THREADS = 4;
+/** A job keeps little, so a larger nursery would only add to the process's memory. */
+const WORKER_LIMITS = { maxYoungGenerationSizeMb: 12 };
+
+export interface Plan<N extends TaskName> {
+  /** Whether the work is large enough to pay for starting threads. */
+  readonly isLarge: boolean;
+  readonly onResult?: (result: ResultOf<N>, index: number) => void;
+  /** Other work, a piece at a time, for which this thread leaves large work to the rest. False while it has none. */
+  readonly meanwhile?: () => Promise<boolean>;
+}
 
 function assign(task: TaskName, lanes: readonly (readonly unknown[])[]): Assignment {
   const next = new Int32Array(new SharedArrayBuffer(4 * lanes.length));
@@ -13,64 +23,68 @@ function assign(task: TaskName, lanes: readonly (readonly unknown[])[]): Assignm
   return { task, jobs: lanes.flat(), laneEnds, next };
 }
 
-/** Shares jobs between this thread and workers. Each takes the next from a shared counter, so none waits for another. */
+/** Shares jobs between threads. Each takes the next from a shared counter, so none waits for another. */
 export class Pool {
-  private workers = new Set<Worker>();
+  private workers: Worker[] = [];
   private round = 0;
-  private listener: { report(results: WorkerReport['results']): void; crashed(): void } | undefined;
+  /** Of the current round. A worker that crashes has no results, and is done. */
+  private hear: ((worker: Worker, report: Omit<WorkerReport, 'round'>) => void) | undefined;
 
   constructor(private readonly workerFile: string | undefined) {}
 
-  /** Starts the workers, for work that is large enough to pay for that. */
-  widen(): void {
-    const wanted = Math.min(os.availableParallelism(), MOST_THREADS) - 1;
-    while (this.workerFile !== undefined && this.workers.size < wanted) {
-      const worker = new Worker(this.workerFile);
-      this.workers.add(worker);
-      worker.on(
-        'message',
-        ({ round, results }: WorkerReport) => round === this.round && this.listener?.report(results),
-      );
-      // An error ends the worker, and its jobs are then done here, where a fault of the job itself shows.
-      worker.on('error', () => {});
-      worker.on('exit', () => this.workers.delete(worker) && this.listener?.crashed());
-    }
-  }
-
   release(): void {
-    for (const worker of this.workers) void worker.terminate();
-    this.workers = new Set();
+    for (const worker of this.workers.splice(0)) void worker.terminate();
   }
 
-  /** The results, in the order of the lanes' jobs. `onProgress` hears which share of the jobs has been started. */
+  /** The results, in the order of the lanes' jobs. */
   async map<N extends TaskName>(
     task: N,
     lanes: readonly (readonly JobOf<N>[])[],
-    onProgress?: (share: number) => void,
+    { isLarge, onResult, meanwhile }: Plan<N>,
   ): Promise<ResultOf<N>[]> {
-    const results = new Map<number, unknown>();
     const assignment = assign(task, lanes);
-    const { jobs, laneEnds, next } = assignment;
-    const untaken = () => laneEnds.reduce((sum, end, lane) => sum + Math.max(0, end - Atomics.load(next, lane)), 0);
+    const { jobs } = assignment;
+    const results = new Map<number, ResultOf<N>>();
+    const take = (index: number, result: unknown) => {
+      results.set(index, result as ResultOf<N>);
+      onResult?.(result as ResultOf<N>, index);
+    };
+
+    const threads = isLarge ? Math.min(os.availableParallelism(), MOST_THREADS, jobs.length) : 1;
+    const busy = new Set(this.hire(meanwhile && threads > 1 ? threads : threads - 1));
     const round = ++this.round;
-    const othersDone = new Promise<void>((resolve) => {
-      this.listener = {
-        report(reported) {
-          for (const [index, result] of reported) results.set(index, result);
-          if (results.size === jobs.length) resolve();
-        },
-        crashed: resolve,
-      };
-    });
-    [...this.workers].forEach((worker, i) => worker.postMessage({ round, thread: i + 1, ...assignment }));
-    await work(assignment, 0, (index, result) => {
-      results.set(index, result);
-      onProgress?.(1 - untaken() / jobs.length);
-    });
-    if (results.size < jobs.length) await othersDone;
+    let wake = () => {};
+    this.hear = (worker, report) => {
+      for (const [index, result] of report.results) take(index, result);
+      if (report.isDone) busy.delete(worker);
+      wake();
+    };
+    [...busy].forEach((worker, i) => worker.postMessage({ round, thread: i + 1, ...assignment }));
+    if (!meanwhile || busy.size === 0) await work(assignment, 0, take);
+    while (busy.size > 0 && results.size < jobs.length) {
+      const report = new Promise<void>((resolve) => (wake = resolve));
+      await ((await meanwhile?.()) ? new Promise(setImmediate) : report);
+    }
+    this.hear = undefined;
+
+    // What a crashed worker had taken is done here, where a fault of the job itself shows.
     const lost = [...jobs.keys()].filter((index) => !results.has(index));
-    await work(assign(task, [lost.map((index) => jobs[index])]), 0, (i, result) => results.set(lost[i]!, result));
-    this.listener = undefined;
-    return jobs.map((_, index) => results.get(index) as ResultOf<N>);
+    if (lost.length > 0)
+      await work(assign(task, [lost.map((index) => jobs[index])]), 0, (i, result) => take(lost[i]!, result));
+    return jobs.map((_, index) => results.get(index)!);
+  }
+
+  private hire(count: number): Worker[] {
+    while (this.workerFile !== undefined && this.workers.length < count) {
+      const worker = new Worker(this.workerFile, { resourceLimits: WORKER_LIMITS });
+      this.workers.push(worker);
+      worker.on('message', (report: WorkerReport) => report.round === this.round && this.hear?.(worker, report));
+      worker.on('error', () => {});
+      worker.on('exit', () => {
+        this.workers = this.workers.filter((other) => other !== worker);
+        this.hear?.(worker, { results: [], isDone: true });
+      });
+    }
+    return this.workers.slice(0, Math.max(0, count));
   }
 }

@@ -2,15 +2,23 @@ import { parentPort } from 'node:worker_threads';
 import { work, type Assignment } from './tasks';
 
 /** Results go back in batches: a message costs more than a small job. */
-const BATCH = 32;
+const REPORT_EVERY_MS = 15;
 
 export interface WorkerReport {
   readonly round: number;
   readonly results: [index: number, result: unknown][];
+  readonly isDone: boolean;
 }
 
 parentPort!.on('message', ({ round, thread, ...assignment }: Assignment & { round: number; thread: number }) => {
   const results: WorkerReport['results'] = [];
-  const report = () => parentPort!.postMessage({ round, results: results.splice(0) } satisfies WorkerReport);
-  void work(assignment, thread, (index, result) => results.push([index, result]) < BATCH || report()).then(report);
+  let reportedAt = Date.now();
+  function report(isDone: boolean): void {
+    parentPort!.postMessage({ round, results: results.splice(0), isDone } satisfies WorkerReport);
+    reportedAt = Date.now();
+  }
+  void work(assignment, thread, (index, result) => {
+    results.push([index, result]);
+    if (Date.now() - reportedAt >= REPORT_EVERY_MS) report(false);
+  }).then(() => report(true));
 });

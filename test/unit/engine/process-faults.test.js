@@ -95,11 +95,10 @@ test("a crashed worker's jobs are done all the same", async () => {
     return { source: { path: home.write(file, records), agent: 'claude-code', format: 'session' }, cursor: null };
   });
   const pool = new Pool(workerFile);
-  pool.widen();
   const waitForWorker = () => {
     while (!fs.existsSync(took)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
   };
-  const results = await pool.map('read', [jobs], waitForWorker);
+  const results = await pool.map('read', [jobs], { isLarge: true, onResult: waitForWorker });
   expect(results.map(({ chunks }) => chunks[0].session)).toEqual(['claude-code:a', 'claude-code:b', 'claude-code:c']);
 });
 

@@ -1,0 +1,60 @@
+import type { SessionKey } from '../model/session';
+import type { NewChunk, StoredChunk } from '../store/fact-packs';
+import type { EncodedRollup } from '../store/rollup-packs';
+import type { PriceSettings } from './price-settings';
+import type { FamilyChunk } from './tasks/analyse';
+
+/** A session's logs are read one after another, so it is probably whole once so many others have come after it. */
+const SETTLES_AFTER = 16;
+
+type Extent = Pick<FamilyChunk, 'source'> & { readonly length: number };
+
+/**
+ * Analyses new sessions while other threads still read, on the guess that each is whole and has no relatives. A guess
+ * is used only where it proves right, so no result depends on it.
+ */
+export class HeadStart {
+  /** Longest untouched first. */
+  private readonly waiting = new Map<SessionKey, { chunk: NewChunk; order: number }[]>();
+  private readonly guesses = new Map<SessionKey, { from: Extent[]; rollups: EncodedRollup[] }>();
+
+  constructor(
+    private readonly stored: ReadonlyMap<SessionKey, unknown>,
+    private readonly prices: PriceSettings,
+  ) {}
+
+  /** `order` is the source's place among those that are stored together. */
+  add(chunks: readonly NewChunk[], order: number): void {
+    for (const chunk of chunks) {
+      const { session } = chunk;
+      if (this.stored.has(session) || this.guesses.has(session)) continue;
+      const earlier = this.waiting.get(session) ?? [];
+      earlier.push({ chunk, order });
+      this.waiting.delete(session);
+      this.waiting.set(session, earlier);
+    }
+  }
+
+  /** Returns false if no session is ready. */
+  readonly analyseNext = async (): Promise<boolean> => {
+    const { analyse } = await import('./tasks/analyse');
+    if (this.waiting.size <= SETTLES_AFTER) return false;
+    const [session, parts] = this.waiting.entries().next().value!;
+    this.waiting.delete(session);
+    const chunks = parts
+      .sort((a, b) => a.order - b.order)
+      .map(({ chunk: { source, home, bytes } }) => ({ session, source, home, commit: 0, bytes }));
+    const guess = { from: chunks.map(({ source, bytes }) => ({ source, length: bytes.length })), rollups: [] };
+    this.guesses.set(session, guess);
+    Object.assign(guess, { rollups: await analyse({ chunks, prices: this.prices }) });
+    return true;
+  };
+
+  /** A family's rollups, if they were made from just these chunks. Whatever forgetting takes from one makes it shorter. */
+  rollupsOf(family: readonly StoredChunk[]): EncodedRollup[] | undefined {
+    const guess = family[0] && this.guesses.get(family[0].session);
+    const isSame = ({ source, length }: Extent, i: number) =>
+      family[i]!.source === source && family[i]!.extent[1] === length;
+    return guess?.from.length === family.length && guess.from.every(isSame) ? guess.rollups : undefined;
+  }
+}
