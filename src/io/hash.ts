@@ -43,7 +43,7 @@ export function combine(first: number, second: number): number {
   return widened(
     finish(
       low ^ Math.imul(second | 0, 0x2c1b3c6d),
-      Math.imul(upper[0]!, 0x297a2d39) + ((second / 0x1_0000_0000) | 0) + (low >> 9),
+      (Math.imul(upper[0]!, 0x297a2d39) + ((second / 0x1_0000_0000) | 0) + (low >> 9)) | 0,
     ),
   );
 }
@@ -74,6 +74,9 @@ export function hashText(text: string): number {
 /** An id from its parts. Of one text, it is what the scanner's `id` gives. */
 export function idOf(first: string | number, ...rest: (string | number)[]): number {
   let id = typeof first === 'string' ? hashText(first) : first;
-  for (const part of rest) id = combine(id, typeof part === 'string' ? hashText(part) : part);
+  for (let i = 0; i < rest.length; i++) {
+    const part = rest[i]!;
+    id = combine(id, typeof part === 'string' ? hashText(part) : part);
+  }
   return id;
 }

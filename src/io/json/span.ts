@@ -5,6 +5,7 @@ const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const LETTER_N = 0x6e;
 const LETTER_R = 0x72;
+const LETTER_U = 0x75;
 
 /** Where a text ends in the middle of an escape or a character. */
 const CUT_SHORT = /(?<!\\)((?:\\\\)*)\\(?:u[\da-f]{0,3})?$|\ufffd$/;
@@ -57,14 +58,14 @@ export class Span implements Measured {
   /** The start of a text, from at most so many of the file's bytes. */
   head(bytes: number): string {
     if (!this.isText || this.start + bytes >= this.end) return this.text();
-    return JSON.parse(`"${this.raw(this.start + bytes).replace(CUT_SHORT, '$1')}"`) as string;
+    const raw = this.raw(this.start + bytes);
+    const mayBeCut = raw.includes('\\', raw.length - 5) || raw.endsWith('\ufffd');
+    return JSON.parse(`"${mayBeCut ? raw.replace(CUT_SHORT, '$1') : raw}"`) as string;
   }
 
   /** `prefix` must be ASCII that needs no escape. */
   startsWith(prefix: string): boolean {
-    if (this.start + prefix.length > this.end) return false;
-    for (let i = 0; i < prefix.length; i++) if (this.buffer[this.start + i] !== prefix.charCodeAt(i)) return false;
-    return true;
+    return this.start + prefix.length <= this.end && this.has(prefix, this.start);
   }
 
   /** Calls `visit` for each line of a text, with its bounds as they stand in the file and without its ending. */
@@ -83,15 +84,29 @@ export class Span implements Measured {
     if (start < end) visit(view, start, end);
   }
 
-  /** A text up to the end of the first line that reads `line`, decoded, and the rest. `line` needs no escape. */
-  splitAfterLine(line: string): [head: string, rest: Span] | null {
-    const marker = `\\n${line}\\n`;
-    const found = this.buffer.indexOf(marker, this.start, 'latin1');
-    const cut = found + marker.length;
-    if (found < 0 || cut > this.end) return null;
-    const head = JSON.parse(`"${this.raw(cut)}"`) as string;
-    const bytes = this.bytes - Buffer.byteLength(head);
-    return [head, new Span(this.buffer, this.view, cut, this.end, true, bytes, this.newlines - newlinesIn(head))];
+  /** A text up to the end of the first later line that reads `line`, as it is escaped, and the rest. `line` needs no escape. */
+  splitAfterLine(line: string): [escapedHead: string, rest: Span] | null {
+    const { buffer, start, end } = this;
+    let escapes = 0;
+    let newlines = 0;
+    for (let at = start, lineStart = -1; at < end; at++) {
+      if (buffer[at] !== BACKSLASH) continue;
+      const escaped = buffer[++at];
+      escapes += escaped === LETTER_U ? 5 : 1;
+      if (escaped !== LETTER_N) continue;
+      newlines++;
+      if (at - 1 - lineStart === line.length && this.has(line, lineStart)) {
+        const bytes = this.bytes - (++at - start - escapes);
+        return [this.raw(at), new Span(buffer, this.view, at, end, true, bytes, this.newlines - newlines)];
+      }
+      lineStart = at + 1;
+    }
+    return null;
+  }
+
+  private has(ascii: string, at: number): boolean {
+    for (let i = 0; i < ascii.length; i++) if (this.buffer[at + i] !== ascii.charCodeAt(i)) return false;
+    return true;
   }
 
   private raw(end: number): string {

@@ -27,17 +27,10 @@ const isSideThread = ({ thread }: Fact) => thread === 'model-calls' || thread.st
 
 function withSideCallsInMainThread(session: SessionFacts): SessionFacts {
   if (!session.facts.some(isSideThread)) return session;
-  const calls = session.facts
-    .filter((fact) => fact.type === 'call')
-    .filter(isSideThread)
-    .map((call) => ({ ...call, thread: '', purpose: call.purpose ?? ('compaction' as const) }));
-  return {
-    ...session,
-    facts: interleave(
-      session.facts.filter((fact) => !isSideThread(fact)),
-      calls,
-    ),
-  };
+  const calls = session.facts.filter((fact) => fact.type === 'call').filter(isSideThread);
+  const others = session.facts.filter((fact) => !isSideThread(fact));
+  for (const call of calls) Object.assign(call, { thread: '', purpose: call.purpose ?? 'compaction' });
+  return { ...session, facts: interleave(others, calls) };
 }
 
 export const parser: Parser = {

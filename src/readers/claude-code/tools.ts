@@ -5,6 +5,7 @@ import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, DiffSummer, replacementSums } from '../shared/changes';
 import { intents, mcpServerOf } from '../shared/intents';
+import { textsIn } from '../shared/said';
 import { shellIntent } from '../shared/shell-intent';
 import { addToolCall, addToolResult, recordsIn } from '../shared/tools';
 import type { Block, Line, State } from './line';
@@ -111,8 +112,8 @@ function rowsOf({ toolUseResult: result }: Line, text: Span | undefined): number
 export function addToolOutput(block: Block, line: Line, facts: FactSink): void {
   const { tool_use_id: id, content } = block;
   if (id === undefined) return;
-  const texts = content instanceof Span ? [content] : (content ?? []).flatMap(({ text }) => text ?? []);
-  const [text] = texts;
+  const texts = content instanceof Span ? [content] : textsIn(content);
+  const text = texts.at(0);
   const error = block.is_error ? (text?.head(STATUS_REACH) ?? '') : null;
   const exit = error === null ? null : /^(?:Error: )?Exit code (\d+)/.exec(error);
   const result = line.toolUseResult;

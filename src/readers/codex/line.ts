@@ -163,5 +163,5 @@ export interface State {
   logsDiffs: boolean;
   scripts: Script[];
   /** A script's commands that were still running when it ended. */
-  running: ToolUse[];
+  running: Pick<ToolUse, 'id' | 'args'>[];
 }

@@ -4,6 +4,7 @@ import type { ArtifactKind, ContentFact, FactSink, Id } from '../../model/facts'
 import { resolvePath } from '../../model/paths';
 import { addPrompt } from '../shared/prompts';
 import { givesUp } from '../shared/replies';
+import { textsIn } from '../shared/said';
 import { addTitle, openingOf, TitleRank } from '../shared/titles';
 import type { Part, Payload, State } from './line';
 
@@ -12,11 +13,16 @@ const INJECTED = /^(?:# AGENTS\.md instructions|<[a-z]+(?:_[a-z]+)+[ >]|<(?:skil
 /** The editor extension puts open files and selections before this. */
 const REQUEST_HEADING = '## My request for Codex:';
 
-export const textOf = (parts: readonly Part[] = []): string =>
-  parts.flatMap(({ text }) => text?.text() ?? []).join('\n');
+export const textOf = (parts: readonly Part[] | undefined): string =>
+  textsIn(parts)
+    .map((text) => text.text())
+    .join('\n');
 
-export const bytesOf = (parts: readonly Part[] = []): number =>
-  parts.reduce((sum, { text }) => sum + (text?.bytes ?? 0), 0);
+export function bytesOf(parts: readonly Part[] | undefined): number {
+  let bytes = 0;
+  for (let i = 0; parts !== undefined && i < parts.length; i++) bytes += parts[i]!.text?.bytes ?? 0;
+  return bytes;
+}
 
 export function addSystemPrompt(text: Span, state: State, facts: FactSink): void {
   const { bytes, hash } = text;

@@ -142,34 +142,37 @@ function addCopiedTool(item: Payload, name: string | undefined, id: Id, state: S
   facts.add('content', { id, kind: name === undefined ? 'tool_result' : 'tool_call', bytes, label: name, toolCall });
 }
 
-function readTool(item: Payload, type: string, id: Id, state: State, facts: FactSink): void {
+function readOutputItem(item: Payload, id: Id, state: State, facts: FactSink): void {
+  if (state.inherited) return addCopiedTool(item, undefined, id, state, facts);
   const callId = item.call_id ?? id;
-  if (type.endsWith('_output')) {
-    if (state.inherited) return addCopiedTool(item, undefined, id, state, facts);
-    const script = state.scripts.find((pending) => pending.id === callId);
-    if (script) readScriptOutput(item, script, state, facts);
-    else readToolOutput(item, callId, facts);
-    return Array.isArray(item.output) ? addImages(item.output, callId, callId, facts) : undefined;
-  }
+  const script = state.scripts.length > 0 && state.scripts.find((pending) => pending.id === callId);
+  if (script) readScriptOutput(item, script, state, facts);
+  else readToolOutput(item, callId, facts);
+  if (Array.isArray(item.output)) addImages(item.output, callId, callId, facts);
+}
+
+function readCallItem(item: Payload, type: string, id: Id, state: State, facts: FactSink): void {
+  const callId = item.call_id ?? id;
   const namespace = item.namespace?.startsWith('mcp__') ? `${item.namespace.replace(/__$/, '')}__` : '';
   const name = namespace + (item.name ?? type.replace(/_call$/, ''));
-  if (state.inherited) addCopiedTool(item, name, id, state, facts);
-  else if (name === 'exec' && type === 'custom_tool_call') readScript(item, callId, state, facts);
-  else readToolCall(item, callId, name, state, facts);
+  if (state.inherited) return addCopiedTool(item, name, id, state, facts);
+  if (name === 'exec' && type === 'custom_tool_call') return readScript(item, callId, state, facts);
+  readToolCall(item, callId, name, state, facts);
   // The provider runs a search itself, and logs no result.
-  if (type === 'web_search_call' && !state.inherited)
+  if (type === 'web_search_call')
     addToolResult(facts, callId, { bytes: 1, hash: 0, lines: 0 }, { status: 'ok', bytes: 0 });
 }
 
 function readResponseItem(item: Payload, state: State, facts: FactSink): string | undefined {
   const { type = '(no type)' } = item;
   const id = combine(state.turn, state.step++);
-  if (type === 'reasoning' || type.endsWith('_call') || item.role === 'assistant')
-    state.awaitsUsage = state.announcedCall === null;
-  if (type === 'message') readMessage(item, id, state, facts);
+  const isCall = type.endsWith('_call');
+  if (isCall || type === 'reasoning' || item.role === 'assistant') state.awaitsUsage = state.announcedCall === null;
+  if (isCall) readCallItem(item, type, id, state, facts);
   else if (type === 'reasoning')
     addOutput('reasoning', bytesOf(item.summary) + bytesOf(item.content), id, state, facts);
-  else if (type.endsWith('_call') || type.endsWith('_output')) readTool(item, type, id, state, facts);
+  else if (type === 'message') readMessage(item, id, state, facts);
+  else if (type.endsWith('_output')) readOutputItem(item, id, state, facts);
   else if (type === 'agent_message') readAgentMessage(item, id, state, facts);
   else if (type === 'additional_tools')
     facts.add('content', { id, kind: 'instructions', bytes: item.tools?.bytes, part: 'tools' });

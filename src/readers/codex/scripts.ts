@@ -6,6 +6,7 @@ import type { FactSink, Id } from '../../model/facts';
 import { Arguments } from '../shared/arguments';
 import { addChanges } from '../shared/changes';
 import { intents } from '../shared/intents';
+import { textsIn } from '../shared/said';
 import { addToolCall, addToolResult, recordsIn, type ToolOutcome, type ToolUse } from '../shared/tools';
 import type { Item, Payload, Script, State } from './line';
 import {
@@ -110,7 +111,7 @@ export function readScriptedItem(item: Item, id: Id, state: State, facts: FactSi
   const status = item.status === 'failed' ? 'error' : item.status === 'declined' ? 'refused' : 'ok';
   if (item.type === 'FileChange') readScriptedPatch(id, item.changes, status === 'ok', state, facts);
   else if (item.type === 'McpToolCall') {
-    const texts = (item.result?.content ?? []).flatMap(({ text }) => text ?? []);
+    const texts = textsIn(item.result?.content);
     const described = { intent: intents.mcp(item.server), args: item.arguments?.hash ?? 0, changes: [] };
     addLogged(
       id,
@@ -159,7 +160,7 @@ function unlogged({ named, logged }: Script): ToolUse[] {
 
 export function readScriptOutput({ output }: Payload, script: Script, state: State, facts: FactSink): void {
   state.scripts = state.scripts.filter((other) => other !== script);
-  const texts = output instanceof Span ? [output] : (output ?? []).flatMap(({ text }) => text ?? []);
+  const texts = output instanceof Span ? [output] : textsIn(output);
   const [header, ...printed] = texts;
   const bytes = texts.reduce((sum, text) => sum + text.bytes, 0);
   let uses = unlogged(script);
@@ -186,7 +187,11 @@ export function readScriptOutput({ output }: Payload, script: Script, state: Sta
       use.name === PATCH && printed.some((text) => text.head(200).includes('apply_patch verification failed'));
     addToolCall(facts, use);
     addToolResult(facts, use.id, result, i === failing || isCaught ? { status: 'error' } : outcome);
-    if (use.name === COMMAND && outcome.exitCode == null && state.running.push(use) > MOST_PENDING)
+    if (
+      use.name === COMMAND &&
+      outcome.exitCode == null &&
+      state.running.push({ id: use.id, args: use.args }) > MOST_PENDING
+    )
       state.running.shift();
   });
   facts.add('content', {

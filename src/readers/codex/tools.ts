@@ -7,11 +7,14 @@ import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, diffSums, patchChanges } from '../shared/changes';
 import { intents, mcpServerOf } from '../shared/intents';
 import { shellIntent } from '../shared/shell-intent';
+import { textsIn } from '../shared/said';
 import { addToolCall, addToolResult, recordsIn, type ToolOutcome } from '../shared/tools';
 import type { Payload, State } from './line';
 
 const PATCH_START = '*** Begin Patch';
-const HEADERS = ['Chunk ID: ', 'Command: ', 'Exit code: ', 'Wall time: '];
+/** Lines of an output's header, as it is escaped. */
+const EXIT_CODE = /(?:^|\\n)(?:Process exited with code|Exit code:) (-?\d+)\\[rn]/;
+const RUNNING = /\\nProcess running with session ID (\d+)\\[rn]/;
 const SHELL_TOOLS = new Set(['exec_command', 'shell', 'shell_command', 'local_shell', 'container.exec']);
 const FAILED =
   /^(?:apply_patch verification failed|patch rejected|\w+ failed(?: for |: )|collab \w+ failed|failed to parse function arguments|unsupported (?:custom tool )?call|failed in sandbox|execution error)/;
@@ -40,7 +43,7 @@ export const describeEdit = (changes: readonly FileChange[], args: number): Desc
 });
 
 export function describeCommand(command: string, folder: string | undefined, { cwd }: State): Described {
-  const where = folder === undefined ? cwd : resolvePath(folder, cwd);
+  const where = folder === undefined || folder === cwd ? cwd : resolvePath(folder, cwd);
   const args = hashValue(where === cwd ? command : [command, where]);
   const isPatch = command.includes(PATCH_START) && /(?:^|&& )apply_patch\b/.test(command);
   return isPatch
@@ -113,27 +116,23 @@ export const exitOutcome = (exitCode: number | null | undefined): ToolOutcome =>
   exitCode,
 });
 
-/** An output has no error flag: its header, its JSON or its first words tell. */
+function outcomeInHeader(header: string, body: Span, bytes: number): ToolOutcome {
+  const exit = EXIT_CODE.exec(header);
+  const process = exit ? null : RUNNING.exec(header);
+  const exitCode = exit && Number(exit[1]);
+  const spawned = process && PROCESS + process[1]!;
+  return {
+    status: exitCode ? 'error' : 'ok',
+    exitCode,
+    running: spawned !== null,
+    spawned,
+    rows: recordsIn(body),
+    bytes,
+  };
+}
+
+/** An output with no header has no error flag either: its JSON or its first words tell. */
 function outcomeOf(output: Span): [Measured, ToolOutcome] {
-  const split = HEADERS.some((header) => output.startsWith(header)) ? output.splitAfterLine('Output:') : null;
-  if (split) {
-    const [header, body] = split;
-    const [, exitCode, process] =
-      /^(?:(?:Process exited with code|Exit code:) (-?\d+)|Process running with session ID (\d+))$/m.exec(header) ?? [];
-    const { status } = exitOutcome(Number(exitCode));
-    const spawned = process === undefined ? null : PROCESS + process;
-    return [
-      body,
-      {
-        status,
-        exitCode: exitCode === undefined ? null : Number(exitCode),
-        running: spawned !== null,
-        spawned,
-        rows: recordsIn(body),
-        bytes: output.bytes,
-      },
-    ];
-  }
   if (output.startsWith('{') && output.head(40).includes('"output"')) {
     const { output: text, metadata } = parseOr(output.text()) as {
       output?: unknown;
@@ -150,7 +149,15 @@ function outcomeOf(output: Span): [Measured, ToolOutcome] {
   return [output, FAILED.test(start) ? { status: 'error' } : { status: 'ok', rows: recordsIn(output), spawned }];
 }
 
+const hasHeader = (output: Span) =>
+  output.startsWith('Chunk ID: ') ||
+  output.startsWith('Command: ') ||
+  output.startsWith('Exit code: ') ||
+  output.startsWith('Wall time: ');
+
 export function readToolOutput({ output }: Payload, id: Id, facts: FactSink): void {
-  if (output instanceof Span) addToolResult(facts, id, ...outcomeOf(output));
-  else addToolResult(facts, id, measureAll((output ?? []).flatMap(({ text }) => text ?? [])), { status: 'ok' });
+  if (!(output instanceof Span)) return addToolResult(facts, id, measureAll(textsIn(output)), { status: 'ok' });
+  const split = hasHeader(output) ? output.splitAfterLine('Output:') : null;
+  if (split) addToolResult(facts, id, split[1], outcomeInHeader(split[0], split[1], output.bytes));
+  else addToolResult(facts, id, ...outcomeOf(output));
 }

@@ -1,4 +1,4 @@
-import { idOf } from '../../io/hash';
+import { combine, idOf } from '../../io/hash';
 import type { FactSink, Id } from '../../model/facts';
 import type { Payload, State, Usage } from './line';
 
@@ -37,12 +37,12 @@ export function readUsageRecord({ response_id: id, model, usage }: Payload, stat
 function addLimits(limits: NonNullable<Payload['rate_limits']>, state: State, facts: FactSink): void {
   // Versions that name no limit tell of the main one.
   const { primary, secondary, limit_id: name = 'codex', plan_type: plan } = limits;
-  const percents = idOf(
+  const percents = combine(
     Math.round((primary?.used_percent ?? -1) * 100),
     Math.round((secondary?.used_percent ?? -1) * 100),
   );
   // An unchanged reading is kept every few minutes, since its age matters too.
-  const signature = idOf(percents, Math.floor(facts.time / 300_000));
+  const signature = combine(percents, Math.floor(facts.time / 300_000));
   if (signature === state.limits) return;
   state.limits = signature;
   for (const window of [primary, secondary]) {

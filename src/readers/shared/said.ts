@@ -5,6 +5,13 @@ import { givesUp } from './replies';
 
 const USAGE_LIMIT = /usage limit|limit reached|quota (?:exceeded|exhausted)|insufficient.(?:quota|credits|balance)/i;
 
+/** The texts among a message's parts. */
+export function textsIn<T>(parts: readonly { readonly text: T | undefined }[] = []): T[] {
+  const texts: T[] = [];
+  for (const { text } of parts) if (text !== undefined) texts.push(text);
+  return texts;
+}
+
 export function addText(facts: FactSink, id: Id, kind: ArtifactKind, { bytes, hash }: Measured, call?: Id): void {
   if (bytes > 0) facts.add('content', { id, kind, bytes, hash, call });
 }

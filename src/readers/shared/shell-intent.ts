@@ -1,180 +1,129 @@
 import type { ToolIntent } from '../../model/facts';
-import { baseName, resolvePath } from '../../model/paths';
-import * as programs from './shell-programs';
-import { shellParts, type ShellPart } from './shell-syntax';
+import { resolvePath } from '../../model/paths';
+import { CHECK_WORD, INSPECTING_VERB, OPTIONS_WITH_VALUE, TEST_FILE, Trait, traitsOf } from './shell-programs';
+import { PATH, stepsOf, type Step } from './shell-steps';
 
-const MOST_NESTING = 3;
 const MOST_PATHS = 40;
-const ASSIGNMENT = /^[A-Za-z_]\w*=/;
-const SUBCOMMAND = /^[a-z][\w:.-]{0,29}$/i;
-/** What follows an unknown option may be its value, such as a key, so only a plain word passes for a subcommand. */
-const PLAIN_WORD = /^[a-z:-]{1,20}$/;
-const TAKES_PRIVATE_VALUE = /^-u$|^--[\w-]*(?:token|password|secret|key|user|username|context|namespace)$/;
-const PROGRAM = /^[\w.+[-]{1,30}$/;
-/** No option, number, variable, pattern or script. */
-const PATH = /^(?![-+]|\d+$|\/dev\/)[^$*?`\n{}|;=]{1,300}$/;
 const UNCOUNTABLE_MATCHES = /^-[a-zA-Z]*[ABCcq]|^--(?:count|context|after|before|json|quiet)/;
+const LOOKS = Trait.Reads | Trait.Matches | Trait.Finds | Trait.Inspects;
 
-interface Step extends ShellPart {
-  readonly program: string;
-  readonly args: string[];
-  readonly cwd: string | null;
+type Draft = ToolIntent & Record<'reads' | 'writes' | 'runs' | 'searched', string[]>;
+
+function notePath(list: string[], word: string, { cwd }: Step): void {
+  if (list.length < MOST_PATHS && PATH.test(word)) list.push(resolvePath(word, cwd));
 }
 
-/** The parts that do something, without variable settings and wrappers, each with the folder that it runs in. */
-function stepsOf(command: string, cwd: string | null, nesting = 0): Step[] {
-  const steps: Step[] = [];
-  for (const { words, outputs, piped, overridden } of shellParts(command)) {
-    let at = 0;
-    for (; at < words.length; at++) {
-      const word = words[at]!;
-      if (at + 1 < words.length && programs.TWO_WORD_WRAPPERS.get(word) === words[at + 1]) at++;
-      else if (at > 0 && word[0] === '-' && TAKES_PRIVATE_VALUE.test(word)) at++;
-      else if (!programs.WRAPPERS.has(word) && !ASSIGNMENT.test(word) && !(at > 0 && /^[-\d]/.test(word))) break;
-    }
-    if (at >= words.length) continue;
-    const program = baseName(words[at]!).toLowerCase();
-    const args = words.slice(at + 1);
-    const script = programs.SHELLS.has(program) ? args.findIndex((arg) => /^-(?:[a-z]*c|command)$/i.test(arg)) + 1 : 0;
-    if (script > 0 && nesting < MOST_NESTING) steps.push(...stepsOf(args[script] ?? '', cwd, nesting + 1));
-    else if (program === 'cd' && PATH.test(args[0] ?? '')) cwd = resolvePath(args[0]!, cwd);
-    else if (!programs.STEERING.has(program))
-      steps.push({ words: at > 0 ? words.slice(at) : words, outputs, piped, overridden, program, args, cwd });
+/** Notes a step's operands, but for the first `toSkip`: a pattern or a script. */
+function noteOperands(list: string[], step: Step, toSkip: number): void {
+  const { args } = step;
+  for (let i = 0; i < args.length; i++) {
+    if (args[i]!.startsWith('-') || (i > 0 && OPTIONS_WITH_VALUE.has(args[i - 1]!))) continue;
+    if (toSkip-- <= 0) notePath(list, args[i]!, step);
   }
-  return steps;
-}
-
-const operandsOf = (args: readonly string[]): string[] =>
-  args.filter((arg, i) => !arg.startsWith('-') && !(i > 0 && programs.OPTIONS_WITH_VALUE.has(args[i - 1]!)));
-
-function isOptionValue(word: string, before = ''): boolean {
-  if (before[0] !== '-' || before.includes('=')) return false;
-  return programs.OPTIONS_WITH_VALUE.has(before) || TAKES_PRIVATE_VALUE.test(before) || !PLAIN_WORD.test(word);
-}
-
-function verbOf({ program, args }: Step): string | null {
-  if (!PROGRAM.test(program)) return null;
-  if (args[0] === '-m' && programs.INTERPRETERS.has(program) && SUBCOMMAND.test(args[1] ?? '')) return args[1]!;
-  if (!programs.RUNNERS.has(program)) return program;
-  const [first = '', second = ''] = args.filter(
-    (arg, i) => arg[0] !== '-' && !arg.includes('=') && !isOptionValue(arg, args[i - 1]),
-  );
-  if (!SUBCOMMAND.test(first)) return program;
-  return (first === 'run' || program === 'gh') && SUBCOMMAND.test(second)
-    ? `${program} ${first} ${second}`
-    : `${program} ${first}`;
 }
 
 /** The file that a step runs, as a program or through an interpreter. */
-function scriptOf({ program, words, args }: Step): string | undefined {
-  if (!programs.INTERPRETERS.has(program))
-    return words[0]!.includes('/') && !words[0]!.includes('bin/') ? words[0] : undefined;
+function scriptOf({ traits, invoked, args }: Step): string | undefined {
+  if (!(traits & Trait.Interpreter)) return invoked.includes('/') && !invoked.includes('bin/') ? invoked : undefined;
   return args.some((arg) => /^-[cemp]$/.test(arg)) ? undefined : args.find((arg) => /\.\w{1,4}$/.test(arg));
 }
 
-function isCheck({ program, args }: Step, verb: string, script: string | undefined): boolean {
-  const isByName =
-    verb.includes(' ') &&
-    program !== 'git' &&
-    program !== 'gh' &&
-    programs.CHECK_WORD.test(verb.slice(verb.lastIndexOf(' ') + 1));
+function isCheck({ program, traits, verb, args }: Step, script: string | undefined): boolean {
+  if (verb === null || program === 'git' || program === 'gh') return false;
   const checks =
-    isByName ||
-    programs.CHECKERS.has(verb) ||
-    (script !== undefined && programs.TEST_FILE.test(script)) ||
+    (verb === program ? traits : traitsOf(verb)) & Trait.Checks ||
+    (traits & Trait.Runner && verb.includes(' ') && CHECK_WORD.test(verb.slice(verb.lastIndexOf(' ') + 1))) ||
+    (script !== undefined && TEST_FILE.test(script)) ||
     (program === 'node' && (args.includes('--test') || args.includes('--check')));
-  return checks && !args.includes('--version') && !args.includes('--help');
+  return checks ? !args.includes('--version') && !args.includes('--help') : false;
 }
 
 /** As in `npm test | tail`, `npm test; git status` and `npm test || echo failed`. */
 const losesStatus = (steps: readonly Step[], check: number, command: string): boolean =>
   steps
     .slice(check, -1)
-    .some(({ piped, overridden }) =>
-      piped ? !command.includes('pipefail') : overridden && !/\bset -\w*e|\bexit\b/.test(command),
+    .some(({ part }) =>
+      part.piped ? !command.includes('pipefail') : part.overridden && !/\bset -\w*e|\bexit\b/.test(command),
     );
 
 function rowsYielded(steps: readonly Step[]): ToolIntent['yields'] {
   const isOnePipeline = steps.every(
-    (step, i) => i === 0 || (steps[i - 1]!.piped && programs.LINE_FILTERS.has(step.program)),
+    (step, i) => i === 0 || (steps[i - 1]!.part.piped && step.traits & Trait.FiltersLines),
   );
-  const listsMatches = programs.FINDERS.has(steps[0]!.program)
-    ? !steps[0]!.args.includes('-exec')
-    : !steps.some(
-        ({ program, args }) => programs.MATCHERS.has(program) && args.some((arg) => UNCOUNTABLE_MATCHES.test(arg)),
-      );
+  const listsMatches =
+    steps[0]!.traits & Trait.Finds
+      ? !steps[0]!.args.includes('-exec')
+      : !steps.some(({ traits, args }) => traits & Trait.Matches && args.some((arg) => UNCOUNTABLE_MATCHES.test(arg)));
   return isOnePipeline && listsMatches ? 'lines' : 'uncountable';
 }
 
-function notePaths(list: string[], words: readonly string[], { cwd }: Step): void {
-  for (const word of words) if (list.length < MOST_PATHS && PATH.test(word)) list.push(resolvePath(word, cwd));
+const editsInPlace = ({ traits, args }: Step) =>
+  (traits & Trait.EditsInPlace) !== 0 && args.some((arg) => /^-[a-z]?i|^--in-place/.test(arg));
+
+const onlyLooks = ({ traits, verb }: Step) => (traits & LOOKS) !== 0 || INSPECTING_VERB.test(verb ?? '');
+
+const queries = ({ traits, program, args }: Step) =>
+  (traits & Trait.Queries) !== 0 || (program === 'gh' && (args[0] === 'api' || args.includes('--json')));
+
+function noteFiles(intent: Draft, step: Step, isSearch: boolean, afterCheck: boolean): void {
+  const { traits, program } = step;
+  if (editsInPlace(step)) {
+    intent.action = 'edit';
+    noteOperands(intent.writes, step, 1);
+  } else if (traits & Trait.Reads) noteOperands(intent.reads, step, program === 'sed' ? 1 : 0);
+  else if (isSearch && traits & Trait.Matches) noteOperands(intent.searched, step, 1);
+  // Output that is only kept in a file, such as a test log, edits nothing.
+  if (traits & Trait.Prints) for (const output of step.part.outputs) notePath(intent.writes, output, step);
+  else if (program === 'tee' && !afterCheck) noteOperands(intent.writes, step, 0);
+  if (program === 'apply_patch' || intent.writes.length > 0) intent.action = 'edit';
 }
 
 /** What a shell command does. */
 export function shellIntent(command: string, cwd: string | null): ToolIntent {
   const steps = stepsOf(command, cwd);
-  const reads: string[] = [];
-  const writes: string[] = [];
-  const runs: string[] = [];
-  const searched: string[] = [];
-  let firstVerb: string | null = null;
-  let edits = false;
+  const intent: Draft = {
+    role: 'shell',
+    action: 'other',
+    verb: null,
+    subject: null,
+    reads: [],
+    writes: [],
+    runs: [],
+    searched: [],
+    searches: false,
+    yields: null,
+    answersWithStatus: false,
+    statusLost: false,
+    commits: false,
+    waitMs: null,
+  };
+  if (steps.length === 0) return intent;
   let checks = false;
-  let onlyLooks = steps.length > 0;
-  let searchesAt = -1;
-  let queries = false;
-  let statusLost = false;
-  let commits = false;
-
   for (let i = 0; i < steps.length; i++) {
     const step = steps[i]!;
-    const { program, args } = step;
-    const verb = verbOf(step);
-    const inPlace = (program === 'sed' || program === 'perl') && args.some((arg) => /^-[a-z]?i|^--in-place/.test(arg));
-    const script = scriptOf(step);
-    const matches = programs.MATCHERS.has(program);
+    const isFed = i > 0 && steps[i - 1]!.part.piped;
     const isSearch =
-      programs.FINDERS.has(program) || verb === 'git grep' || (matches && !(i > 0 && steps[i - 1]!.piped));
-
-    if (inPlace) notePaths(writes, operandsOf(args).slice(1), step);
-    else if (programs.READERS.has(program)) notePaths(reads, operandsOf(args).slice(program === 'sed' ? 1 : 0), step);
-    else if (isSearch && matches) notePaths(searched, operandsOf(args).slice(1), step);
-    if (script !== undefined) notePaths(runs, [script], step);
-    // Output that is only kept in a file, such as a test log, edits nothing.
-    if (programs.PRINTERS.has(program)) notePaths(writes, step.outputs, step);
-    else if (program === 'tee' && !checks) notePaths(writes, operandsOf(args), step);
-
-    if (i === 0) firstVerb = verb;
-    if (isSearch && searchesAt < 0) searchesAt = i;
-    if (verb !== null && isCheck(step, verb, script)) {
+      (step.traits & (isFed ? Trait.Finds : Trait.Finds | Trait.Matches)) !== 0 || step.verb === 'git grep';
+    const script = scriptOf(step);
+    noteFiles(intent, step, isSearch, checks);
+    if (script !== undefined) notePath(intent.runs, script, step);
+    if (isCheck(step, script)) {
       checks = true;
-      statusLost = losesStatus(steps, i, command);
+      intent.statusLost = losesStatus(steps, i, command);
     }
-    edits ||= inPlace || program === 'apply_patch' || writes.length > 0;
-    queries ||= programs.QUERIERS.has(program) || (program === 'gh' && (args[0] === 'api' || args.includes('--json')));
-    commits ||= verb === 'git commit';
-    onlyLooks &&=
-      isSearch ||
-      matches ||
-      programs.READERS.has(program) ||
-      programs.INSPECTORS.has(program) ||
-      programs.INSPECTING_VERBS.has(verb ?? '');
+    if (isSearch && !intent.searches) intent.yields = i === 0 ? rowsYielded(steps) : 'uncountable';
+    else if (queries(step)) intent.yields ??= 'rows';
+    intent.searches ||= isSearch;
+    intent.commits ||= step.verb === 'git commit';
   }
+  intent.verb = steps[0]!.verb;
+  if (intent.action !== 'edit') intent.action = checks ? 'check' : steps.every(onlyLooks) ? 'look' : 'other';
+  intent.answersWithStatus = !checks && (steps[steps.length - 1]!.traits & Trait.Answers) !== 0;
+  return intent.verb === 'sleep' ? withSleep(intent, steps) : intent;
+}
 
-  return {
-    role: steps.length > 0 && steps.every(({ program }) => program === 'sleep') ? 'wait' : 'shell',
-    action: edits ? 'edit' : checks ? 'check' : onlyLooks ? 'look' : 'other',
-    verb: firstVerb,
-    subject: null,
-    reads,
-    writes,
-    runs,
-    searched,
-    searches: searchesAt >= 0,
-    yields: searchesAt === 0 ? rowsYielded(steps) : searchesAt > 0 ? 'uncountable' : queries ? 'rows' : null,
-    answersWithStatus: programs.ANSWERERS.has(steps.at(-1)?.program ?? '') && !checks,
-    statusLost,
-    commits,
-    waitMs: steps[0]?.program === 'sleep' ? parseFloat(steps[0].args[0] ?? '') * 1000 : null,
-  };
+function withSleep(intent: ToolIntent, steps: readonly Step[]): ToolIntent {
+  if (steps.every(({ program }) => program === 'sleep')) intent.role = 'wait';
+  intent.waitMs = parseFloat(steps[0]!.args[0] ?? '') * 1000;
+  return intent;
 }

@@ -6,19 +6,27 @@ export interface ShellPart {
   /** Files that its output is sent to. */
   readonly outputs: string[];
   /** Whether its output goes into the next part. */
-  piped: boolean;
+  readonly piped: boolean;
   /** Whether the next part runs even if this one fails, so that its status is not the command's. */
-  overridden: boolean;
+  readonly overridden: boolean;
 }
 
+const SPACE = 0x20;
+const HASH = 0x23;
 const MOST_PARTS = 200;
 const MOST_CHARACTERS = 100_000;
 
 /** A word: plain characters, escapes, quoted strings and substitutions. An unclosed one runs to the end. */
 const WORD =
   /(?:[^\s;&|<>()'"\\`$]+|\\[^]?|'[^']*'?|"[^"\\]*(?:\\[^]?[^"\\]*)*"?|`[^`]*`?|\$\((?:[^()]+|\([^()]*\)?)*\)?|\$)+/y;
-const OPERATOR = /&&|\|\||\|&?|<<<|<<-?|&>>?|>&[\d-]*|>[>|]?|[^]/y;
+/** Or a comment. */
+const OPERATOR = /#[^\n]*|&&|\|\||\|&?|<<<|<<-?|&>>?|>&[\d-]*|>[>|]?|[^]/y;
 const QUOTING = /\\([^])|'([^']*)'?|"([^"\\]*(?:\\[^]?[^"\\]*)*)"?/g;
+/** 1 for a character that is part of a word as it stands, 0 for one that ends it, and 2 where only `WORD` can tell. */
+const PLAIN = Uint8Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  return /['"\\`$]/.test(character) ? 2 : Number(/[^\s;&|<>()]/.test(character));
+});
 const HAS_QUOTING = /['"\\]/;
 const SIMPLY_QUOTED = /^(?:'[^']*'|"[^"\\]*")$/;
 const WINDOWS_PATH = /^(?:[a-z]:|\.{1,2})\\[^'"]*$/i;
@@ -40,53 +48,77 @@ function afterHereDocument(command: string, at: number, delimiter: string): numb
   return command.length;
 }
 
-const emptyPart = (): ShellPart => ({ words: [], outputs: [], piped: false, overridden: false });
+class Splitter {
+  readonly parts: ShellPart[] = [];
+  private words: string[] = [];
+  private outputs: string[] = [];
+  /** The operator whose operand the next word is. */
+  private redirection: 'input' | 'output' | 'document' | null = null;
+  private delimiter: string | null = null;
+  private at = 0;
 
-export function shellParts(whole: string): ShellPart[] {
-  const command = whole.slice(0, MOST_CHARACTERS);
-  const parts: ShellPart[] = [];
-  let part = emptyPart();
-  let redirection = '';
-  let delimiter: string | null = null;
-
-  for (let at = 0; at < command.length && parts.length < MOST_PARTS;) {
-    const first = command[at];
-    if (first === ' ' || first === '\t' || first === '\r') {
-      at++;
-      continue;
+  constructor(private readonly command: string) {
+    while (this.at < command.length && this.parts.length < MOST_PARTS) {
+      const word = this.word();
+      if (word !== null) this.take(word);
+      else if (this.at < command.length) this.operator();
     }
-    if (first === '#') {
-      const lineEnd = command.indexOf('\n', at);
-      at = lineEnd < 0 ? command.length : lineEnd;
-      continue;
-    }
-    WORD.lastIndex = at;
-    if (WORD.test(command)) {
-      const word = unquote(command.slice(at, WORD.lastIndex));
-      at = WORD.lastIndex;
-      const isDescriptor = word.length === 1 && word <= '9' && command[at] === '>';
-      if (redirection === '') {
-        if (word !== '' && !isDescriptor) part.words.push(word);
-      } else if (redirection === '<<' || redirection === '<<-') delimiter = word;
-      else if (redirection.includes('>')) part.outputs.push(word);
-      redirection = '';
-      continue;
-    }
-    OPERATOR.lastIndex = at;
-    const operator = OPERATOR.exec(command)![0];
-    if (operator === '\n' && delimiter !== null) {
-      at = afterHereDocument(command, at, delimiter);
-      delimiter = null;
-    } else at += operator.length;
-    if (operator.startsWith('>&')) continue;
-    if (operator.includes('>') || operator.startsWith('<')) redirection = operator;
-    else if (part.words.length > 0) {
-      part.piped = operator === '|' || operator === '|&';
-      part.overridden = operator !== '&&' && operator !== ')';
-      parts.push(part);
-      part = emptyPart();
-    }
+    this.endPart('&&');
   }
-  if (part.words.length > 0) parts.push(part);
-  return parts;
+
+  /** Skips blanks, and reads the word that follows if one does. */
+  private word(): string | null {
+    const { command } = this;
+    let start = this.at;
+    while (start < command.length && command.charCodeAt(start) === SPACE) start++;
+    this.at = start;
+    let end = start;
+    let kind = 0;
+    for (; end < command.length; end++) {
+      const code = command.charCodeAt(end);
+      if ((kind = code < 128 ? PLAIN[code]! : 2) !== 1) break;
+    }
+    if (end > start && command.charCodeAt(start) === HASH) return null;
+    if (kind !== 2) return end === start ? null : command.slice(start, (this.at = end));
+    WORD.lastIndex = start;
+    return WORD.test(command) ? unquote(command.slice(start, (this.at = WORD.lastIndex))) : null;
+  }
+
+  private take(word: string): void {
+    if (this.redirection !== null) return this.redirect(word);
+    const isDescriptor = word.length === 1 && word <= '9' && this.command.startsWith('>', this.at);
+    if (word !== '' && !isDescriptor) this.words.push(word);
+  }
+
+  private redirect(operand: string): void {
+    if (this.redirection === 'document') this.delimiter = operand;
+    else if (this.redirection === 'output') this.outputs.push(operand);
+    this.redirection = null;
+  }
+
+  private operator(): void {
+    const { command, at, delimiter } = this;
+    OPERATOR.lastIndex = at;
+    OPERATOR.test(command);
+    const operator = command.slice(at, (this.at = OPERATOR.lastIndex));
+    if (operator === '\n' && delimiter !== null) {
+      this.at = afterHereDocument(command, at, delimiter);
+      this.delimiter = null;
+    }
+    if (/^[#\t\r]|^>&/.test(operator)) return;
+    if (operator.includes('>')) this.redirection = 'output';
+    else if (operator.startsWith('<')) this.redirection = /^<<-?$/.test(operator) ? 'document' : 'input';
+    else this.endPart(operator);
+  }
+
+  private endPart(operator: string): void {
+    const { words, outputs } = this;
+    if (words.length === 0) return;
+    const piped = operator === '|' || operator === '|&';
+    this.parts.push({ words, outputs, piped, overridden: operator !== '&&' && operator !== ')' });
+    this.words = [];
+    this.outputs = [];
+  }
 }
+
+export const shellParts = (command: string): ShellPart[] => new Splitter(command.slice(0, MOST_CHARACTERS)).parts;
