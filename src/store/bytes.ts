@@ -1,17 +1,30 @@
 // The primitive values of a chunk. Texts stand once in a table at its end.
 import { viewOf } from '../io/hash';
+import { packTexts, unpackTexts } from './text-table';
 
-const LONGEST_TEXT = 1024;
+/** An id's first byte. One that came lately, as a tool call's before its result, takes no other. */
+const enum IdTag {
+  /** Below this, the byte is the top 5 of its 53 bits. */
+  Unusual = 32,
+  Recent = 128,
+}
+
+const RECENT_IDS = 128;
+const TWO_TO_32 = 0x1_0000_0000;
 
 export class ByteWriter {
   private bytes = new Uint8Array(1024);
   private view = viewOf(this.bytes);
   private length = 4;
   private readonly table = new Map<string, number>();
+  private readonly recent = new Array<number>(RECENT_IDS).fill(NaN);
 
   /** Makes room for the values that follow. */
   reserve(bytes: number): void {
-    if (this.length + bytes <= this.bytes.length) return;
+    if (this.length + bytes > this.bytes.length) this.grow(bytes);
+  }
+
+  private grow(bytes: number): void {
     const grown = new Uint8Array(2 * (this.length + bytes));
     grown.set(this.bytes);
     this.view = viewOf((this.bytes = grown));
@@ -28,7 +41,7 @@ export class ByteWriter {
   }
 
   signed(value: number): void {
-    this.count(value < 0 ? -2 * value - 1 : 2 * value);
+    this.count(2 * Math.abs(value) - (value < 0 ? 1 : 0));
   }
 
   hash(value: number): void {
@@ -41,16 +54,31 @@ export class ByteWriter {
     this.length += 8;
   }
 
-  text(value: string): void {
-    let index = this.table.get(value);
-    if (index === undefined) this.table.set(value, (index = this.table.size));
+  id(value: number): void {
+    const slot = value & (RECENT_IDS - 1);
+    if (this.recent[slot] === value) return void (this.bytes[this.length++] = IdTag.Recent | slot);
+    this.recent[slot] = value;
+    const high = (value / TWO_TO_32) & 0x1fffff;
+    if (high * TWO_TO_32 + (value >>> 0) !== value) {
+      this.bytes[this.length++] = IdTag.Unusual;
+      return this.real(value);
+    }
+    this.view.setInt32(this.length, high << 8);
+    this.length += 3;
+    this.hash(value);
+  }
+
+  /** Anything but a text is null. */
+  text(value: unknown): void {
+    let index = typeof value === 'string' ? this.table.get(value) : 0;
+    if (index === undefined) this.table.set(value as string, (index = this.table.size + 1));
     this.count(index);
   }
 
   texts(values: readonly string[]): void {
     this.reserve(5 * values.length + 512);
     this.count(values.length);
-    for (const value of values) this.text(String(value));
+    for (let i = 0; i < values.length; i++) this.text(String(values[i]));
   }
 
   hashes(values: readonly number[]): void {
@@ -60,13 +88,11 @@ export class ByteWriter {
   }
 
   finish(): Uint8Array {
-    const table = new TextEncoder().encode(
-      JSON.stringify(Array.from(this.table.keys(), (text) => text.slice(0, LONGEST_TEXT))),
-    );
+    const table = packTexts(this.table.keys());
     this.view.setUint32(0, this.length, true);
-    const whole = new Uint8Array(this.length + table.length);
+    const whole = Buffer.allocUnsafeSlow(this.length + Buffer.byteLength(table));
     whole.set(this.bytes.subarray(0, this.length));
-    whole.set(table, this.length);
+    whole.write(table, this.length);
     return whole;
   }
 }
@@ -74,15 +100,16 @@ export class ByteWriter {
 export class ByteReader {
   private at = 4;
   private readonly end: number;
+  private readonly bytes: Buffer;
   private readonly view: DataView;
-  private readonly table: string[];
+  private readonly table: (string | null)[];
+  private readonly recent = new Array<number>(RECENT_IDS).fill(NaN);
 
-  constructor(private readonly bytes: Uint8Array) {
-    this.view = viewOf(bytes);
+  constructor({ buffer, byteOffset, length }: Uint8Array) {
+    this.bytes = Buffer.from(buffer, byteOffset, length);
+    this.view = viewOf(this.bytes);
     this.end = this.view.getUint32(0, true);
-    this.table = JSON.parse(
-      Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('utf8', this.end),
-    ) as string[];
+    this.table = [null, ...unpackTexts(this.bytes.toString('utf8', this.end))];
   }
 
   get hasMore(): boolean {
@@ -114,17 +141,29 @@ export class ByteReader {
     return this.view.getFloat64((this.at += 8) - 8, true);
   }
 
-  text(): string {
-    return this.table[this.count()]!;
+  id(): number {
+    const tag: IdTag = this.bytes[this.at++]!;
+    if (tag >= IdTag.Recent) return this.recent[tag - IdTag.Recent]!;
+    const value =
+      tag === IdTag.Unusual
+        ? this.real()
+        : (this.view.getInt32((this.at += 2) - 3) >> 8) * TWO_TO_32 + (this.hash() >>> 0);
+    return (this.recent[value & (RECENT_IDS - 1)] = value);
+  }
+
+  text(): string | null {
+    return this.table[this.count()] as string | null;
   }
 
   texts(): string[] {
-    const values: string[] = [];
-    for (let left = this.count(); left > 0; left--) values.push(this.text());
+    const values = new Array<string>(this.count());
+    for (let i = 0; i < values.length; i++) values[i] = this.text()!;
     return values;
   }
 
   hashes(): number[] {
-    return Array.from({ length: this.count() }, () => this.hash());
+    const values: number[] = [];
+    for (let left = this.count(); left > 0; left--) values.push(this.hash());
+    return values;
   }
 }

@@ -19,20 +19,23 @@ const MOST_FACT_BYTES = 400;
 const LATEST_TIME = 7_258_118_400_000;
 
 const isCount = 'typeof $==="number"&&$>=0&&$<=1e15';
-const CODE: Record<Encoding, { present: string; write: string; read: string; absent: string }> = {
-  id: { present: 'typeof $==="number"', write: 'out.real($)', read: 'from.real()', absent: 'null' },
-  hash: { present: 'typeof $==="number"', write: 'out.hash($)', read: 'from.hash()', absent: 'null' },
-  count: { present: isCount, write: 'out.count(Math.round($))', read: 'from.count()', absent: 'null' },
-  real: { present: isCount, write: 'out.real($)', read: 'from.real()', absent: 'null' },
-  text: { present: 'typeof $==="string"', write: 'out.text($)', read: 'from.text()', absent: 'null' },
-  flag: { present: '$===true', write: '', read: 'true', absent: 'false' },
-  texts: { present: '$!=null&&$.length>0', write: 'out.texts($)', read: 'from.texts()', absent: 'none' },
-  hashes: { present: '$!=null&&$.length>0', write: 'out.hashes($)', read: 'from.hashes()', absent: 'none' },
+/** `$` stands for a field's name. The field is written if its `test` holds, and else reads as `absent`. */
+const CODE: Record<Encoding, { test: string; write: string; read: string; absent: string }> = {
+  id: { test: 'typeof $==="number"', write: 'out.id($)', read: 'from.id()', absent: 'null' },
+  hash: { test: 'typeof $==="number"', write: 'out.hash($)', read: 'from.hash()', absent: 'null' },
+  count: { test: isCount, write: 'out.count(Math.round($))', read: 'from.count()', absent: 'null' },
+  real: { test: isCount, write: 'out.real($)', read: 'from.real()', absent: 'null' },
+  text: { test: '($??null)!==last.$', write: 'out.text(last.$=$??null)', read: 'from.text()', absent: 'last.$' },
+  flag: { test: '$===true', write: '', read: 'true', absent: 'false' },
+  texts: { test: '$!=null&&$.length>0', write: 'out.texts($)', read: 'from.texts()', absent: 'none' },
+  hashes: { test: '$!=null&&$.length>0', write: 'out.hashes($)', read: 'from.hashes()', absent: 'none' },
 };
 
-type Encoder = (out: ByteWriter, fact: object) => void;
+/** `last` has the texts of the chunk's last fact of the same type. */
+type Encoder = (out: ByteWriter, fact: object, last: object) => void;
 type Decoder = (
   from: ByteReader,
+  last: object,
   thread: string,
   time: number,
   source: string,
@@ -43,24 +46,26 @@ type Decoder = (
 
 function compile(type: Fact['type'], code: number) {
   const fields = Object.entries<string>(LAYOUT[type]).map(([name, field], i) => {
-    const { present, write, read, absent } = CODE[field.replace('!', '') as Encoding];
+    const { test, write, read, absent } = CODE[field.replace('!', '') as Encoding];
+    const named = (template: string) => template.replaceAll('$', name);
     return {
-      take: `const ${name}=fact.${name};if(${present.replaceAll('$', name)})bits|=${1 << i};`,
-      write: `if(bits&${1 << i})${write.replace('$', name)};`,
-      read: `${name}:bits&${1 << i}?${read}:${field.endsWith('!') ? 0 : absent}`,
+      take: named(`const $=fact.$;if(${test})bits|=${1 << i};`),
+      write: write && named(`if(bits&${1 << i})${write};`),
+      read: named(`$:bits&${1 << i}?${read}:${field.endsWith('!') ? 0 : absent}`),
+      noText: field === 'text' ? named('$:null,') : '',
     };
   });
   const all = (part: keyof (typeof fields)[0], glue = '') => fields.map((field) => field[part]).join(glue);
   return {
     code,
+    noTexts: new Function(`return{${all('noText')}}`) as () => object,
     encode: new Function(
-      'out',
-      'fact',
-      `let bits=0;${all('take')}out.count(bits);out.real(fact.id);${all('write')}`,
+      'out,fact,last',
+      `let bits=0;${all('take')}out.count(bits);out.id(fact.id);${all('write')}`,
     ) as Encoder,
     decode: new Function(
-      'from,thread,time,source,position,inherited,none',
-      `const bits=from.count();return{type:"${type}",id:from.real(),thread,time,source,position,inherited,${all('read', ',')}}`,
+      'from,last,thread,time,source,position,inherited,none',
+      `const bits=from.count();return{type:"${type}",id:from.id(),thread,time,source,position,inherited,${all('read', ',')}}`,
     ) as Decoder,
   };
 }
@@ -72,13 +77,14 @@ const NONE: never[] = [];
 export class ChunkWriter {
   private readonly out = new ByteWriter();
   private readonly codecs = codecs();
+  private readonly lasts: object[] = [];
   private thread = '';
   private time = 0;
   private position = 0;
 
   add(type: Fact['type'], { thread, time, position, inherited }: Placement, fields: object): void {
     const { out } = this;
-    const { code, encode } = this.codecs.get(type)!;
+    const { code, encode, noTexts } = this.codecs.get(type)!;
     out.reserve(MOST_FACT_BYTES);
     const isNewThread = thread !== this.thread;
     out.count(
@@ -95,7 +101,7 @@ export class ChunkWriter {
       out.signed(position - this.position);
       this.position = position;
     }
-    encode(out, fields);
+    encode(out, fields, (this.lasts[code] ??= noTexts()));
   }
 
   finish(): Uint8Array {
@@ -111,24 +117,29 @@ export function encodeChunk(facts: readonly Fact[]): Uint8Array {
 
 export function decodeChunk(bytes: Uint8Array, source: string): Fact[] {
   const from = new ByteReader(bytes);
-  const decoders = Array.from(codecs().values(), ({ decode }) => decode);
+  const byCode = [...codecs().values()];
+  const lasts: object[] = [];
   const facts: Fact[] = [];
   for (let thread = '', time = 0, position = 0; from.hasMore;) {
     const flags = from.count();
-    if (flags & Flag.NewThread) thread = from.text();
+    if (flags & Flag.NewThread) thread = from.text()!;
     time += from.signed();
     const isPlaced = (flags & Flag.NoPosition) === 0;
     if (isPlaced) position += from.signed();
+    const code = flags & Flag.Type;
+    const { decode, noTexts } = byCode[code]!;
+    const isInherited = (flags & Flag.Inherited) !== 0;
     facts.push(
-      decoders[flags & Flag.Type]!(
+      (lasts[code] = decode(
         from,
+        lasts[code] ?? noTexts(),
         thread,
         time,
         source,
         isPlaced ? position : null,
-        (flags & Flag.Inherited) !== 0,
+        isInherited,
         NONE,
-      ),
+      )),
     );
   }
   return facts;

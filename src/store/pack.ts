@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 
-const MAGIC = 'TMPK';
+const MAGIC = 'TMP1';
 /** The magic word, the table's length and the table's checksum. */
 const HEAD_BYTES = 12;
 
@@ -42,8 +42,7 @@ export class Pack {
     const pieces = Object.values(sections).map((content) => (typeof content === 'string' ? [content] : content));
     const tableRoom = HEAD_BYTES + Object.keys(sections).reduce((sum, name) => sum + name.length + EXTENT_ROOM, 2);
     const size = pieces.flat().reduce((sum, piece) => sum + Buffer.byteLength(piece), tableRoom);
-    // Shared, so that handing its chunks to other threads copies nothing.
-    const bytes = Buffer.from(new SharedArrayBuffer(size));
+    const bytes = Buffer.allocUnsafeSlow(size);
     let end = tableRoom;
     const table = Object.keys(sections).map((name, i) => {
       const start = end;
