@@ -1,5 +1,7 @@
 import { compareText, entryOf } from '../model/collections';
 import type { ArtifactKind } from '../model/facts';
+import { modelOf, UNKNOWN_MODEL, type Artifact, type Session, type Thread } from '../model/session';
+import { nearestCall } from './usage';
 
 export interface ContextRow {
   readonly kind: ArtifactKind;
@@ -8,16 +10,46 @@ export interface ContextRow {
   bytes: number;
 }
 
+/** Whether something within a session counts. Without a branch, it goes by its time and model alone. */
+export type Includes = (time: number, model: string, branch?: string | null) => boolean;
+
 /** Adds up artifacts, or the rows of other tables, per kind and source. */
-export function contextRows(parts: Iterable<Omit<ContextRow, 'count'> & { count?: number }>): ContextRow[] {
-  const byKind = new Map<ArtifactKind, Map<string, ContextRow>>();
-  for (const { kind, source, bytes, count = 1 } of parts) {
-    const bySource = entryOf(byKind, kind, () => new Map<string, ContextRow>());
-    const row = entryOf(bySource, source, () => ({ kind, source, count: 0, bytes: 0 }));
+export class ContextTally {
+  private readonly byKind = new Map<ArtifactKind, Map<string, ContextRow>>();
+  private readonly all: ContextRow[] = [];
+
+  add(kind: ArtifactKind, source: string, count: number, bytes: number): void {
+    const bySource = entryOf(this.byKind, kind, noRows);
+    let row = bySource.get(source);
+    if (!row) {
+      row = { kind, source, count: 0, bytes: 0 };
+      bySource.set(source, row);
+      this.all.push(row);
+    }
     row.count += count;
     row.bytes += bytes;
   }
-  return [...byKind.values()]
-    .flatMap((bySource) => [...bySource.values()])
-    .sort((a, b) => compareText(a.kind, b.kind) || compareText(a.source, b.source));
+
+  rows(): ContextRow[] {
+    return this.all.sort((a, b) => compareText(a.kind, b.kind) || compareText(a.source, b.source));
+  }
+}
+
+const noRows = () => new Map<string, ContextRow>();
+
+function isIncluded(artifact: Artifact, thread: Thread, session: Session, includes: Includes): boolean {
+  const call = nearestCall(thread, artifact.call ?? artifact.seenBy);
+  const time = Math.max(artifact.at.time, session.startedAt);
+  return includes(time, call ? modelOf(call) : UNKNOWN_MODEL, call?.fact.branch ?? session.branch);
+}
+
+export function contextOf(session: Session, includes?: Includes): ContextRow[] {
+  const tally = new ContextTally();
+  for (const thread of session.threads) {
+    for (const artifact of thread.artifacts) {
+      if (!includes || isIncluded(artifact, thread, session, includes))
+        tally.add(artifact.kind, artifact.source, 1, artifact.bytes);
+    }
+  }
+  return tally.rows();
 }

@@ -51,7 +51,10 @@ export const findingsOf = (session: Session, ledgers: readonly Ledger[] = ledger
   ledgers.flatMap((ledger) => findingsIn(ledger, session));
 
 /** With nothing found, the waste of priced work is zero. With only unpriced findings it is unknown. */
-export function wasteOf(findings: readonly Finding[], costUsd: number | null): number | null {
+export function wasteOf(
+  findings: readonly Pick<Finding, 'category' | 'wasteUsd'>[],
+  costUsd: number | null,
+): number | null {
   const waste = findings.filter(({ category }) => category === 'waste');
   return waste.length === 0 ? (costUsd === null ? null : 0) : sumOf(waste, ({ wasteUsd }) => wasteUsd);
 }

@@ -1,18 +1,16 @@
 import { distinct } from '../model/collections';
 import type { Finding } from '../model/finding';
 import { modelOf, spendOf, type Session } from '../model/session';
-import { addUsage, noUsage, packBucket, type PackedBucket, type Usage } from '../model/totals';
-import { attributionOf } from './attribution';
+import { addUsage, noUsage, type Bucket, type Usage } from '../model/totals';
 import { ledgersOf } from './attribution/ledger';
-import { packReceipt, type PackedReceipt } from './attribution/receipt';
-import { standingOf, type Standing } from './attribution/standing';
-import { contextRows, type ContextRow } from './context';
+import { breakdownOf, sharesOf, type Breakdown, type Share } from './breakdown';
 import { failureStreaks } from './detectors/streaks';
 import { findingsOf, wasteOf } from './findings';
 import { readingsOf, type Reading } from './limits/readings';
 import { metricsOf, type Metrics } from './metrics';
-import { qualityOf, type PackedTurn, type QualityRow } from './quality';
-import { requestsOf, type SessionRequests } from './requests';
+import { qualityOf, type QualityRow } from './quality';
+import type { TurnRow } from './quality/turn-row';
+import { requestsOf, type RequestRow } from './requests';
 import { bucketsOf, usageOf } from './usage';
 
 /** What every query filters by. */
@@ -20,7 +18,6 @@ export interface SessionUsage {
   readonly agent: string;
   readonly home: string;
   readonly project: string | null;
-  readonly buckets: readonly PackedBucket[];
 }
 
 export interface SubagentRow {
@@ -45,23 +42,25 @@ export interface SessionRow {
   readonly wasteUsd: number | null;
   readonly findingCounts: Readonly<Record<string, number>>;
   readonly longestFailureStreak: number;
-  readonly quality: QualityRow;
   readonly subagents: readonly SubagentRow[];
   /** The main thread's log. */
   readonly log: string | null;
 }
 
-/** All that everyday queries need of a session. Each part is stored apart, so a query loads only those it uses. */
+/** All that everyday queries need of a session. It is stored in columns, so a query loads only the fields it uses. */
 export interface Rollup {
   readonly usage: SessionUsage;
+  readonly buckets: readonly Bucket[];
   readonly limits: readonly Reading[];
+  readonly startedAt: number;
   readonly row: SessionRow;
-  readonly requests: SessionRequests;
+  readonly quality: QualityRow;
+  readonly requests: readonly RequestRow[];
+  /** Their ids lack the session's key, which they all start with. */
   readonly findings: readonly Finding[];
-  readonly context: readonly ContextRow[];
-  readonly turns: readonly PackedTurn[];
-  readonly receipt: PackedReceipt;
-  readonly standing: Standing;
+  readonly turns: readonly TurnRow[];
+  readonly breakdown: Breakdown;
+  readonly shares: readonly Share[];
 }
 
 export function rollupOf(session: Session): Rollup {
@@ -76,8 +75,10 @@ export function rollupOf(session: Session): Rollup {
   for (const { kind } of findings) findingCounts[kind] = (findingCounts[kind] ?? 0) + 1;
 
   return {
-    usage: { agent: session.agent.id, home: session.home, project: session.project, buckets: buckets.map(packBucket) },
+    usage: { agent: session.agent.id, home: session.home, project: session.project },
+    buckets,
     limits: readingsOf(session),
+    startedAt: session.startedAt,
     row: {
       id: session.id,
       title: session.title,
@@ -93,7 +94,6 @@ export function rollupOf(session: Session): Rollup {
       longestFailureStreak: session.threads
         .flatMap(failureStreaks)
         .reduce((most, { length }) => Math.max(most, length), 0),
-      quality: quality.row,
       subagents: session.threads.slice(1).map(({ id, role, title, calls }) => {
         const { calls: count, costUsd } = usageOf(calls);
         return { thread: id, role, title, calls: count, costUsd };
@@ -101,10 +101,10 @@ export function rollupOf(session: Session): Rollup {
       log: session.sources[0] ?? null,
     },
     requests: requestsOf(session),
-    findings,
-    context: contextRows(session.threads.flatMap((thread) => thread.artifacts)),
+    quality: quality.row,
+    findings: findings.map((finding) => ({ ...finding, id: finding.id.slice(session.key.length) })),
     turns: quality.turns,
-    receipt: packReceipt(attributionOf(session, undefined, ledgers)),
-    standing: standingOf(session, ledgers),
+    breakdown: breakdownOf(session, undefined, ledgers),
+    shares: sharesOf(session, buckets, ledgers),
   };
 }

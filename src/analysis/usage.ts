@@ -1,7 +1,7 @@
 import { entryOf } from '../model/collections';
 import { isError, modelOf, UNKNOWN_MODEL, type Session, type Spend, type Thread } from '../model/session';
 import { addTokens, plus, totalTokens } from '../model/tokens';
-import { BUCKET_MS, noUsage, type Bucket, type Usage } from '../model/totals';
+import { BUCKET_MS, emptyBucket, noUsage, type Bucket, type Usage } from '../model/totals';
 
 export function addSpend(usage: Usage, { fact, costUsd, costSource }: Spend): void {
   if (fact.purpose !== 'sum') usage.calls++;
@@ -25,6 +25,17 @@ export function usageOf(spends: Iterable<Spend>): Usage {
 export const nearestCall = (thread: Thread, index: number | null): Spend | undefined =>
   thread.calls[index ?? -1] ?? thread.calls.at(-1);
 
+/** It is added if there is none yet. */
+export function bucketAmong(buckets: Bucket[], time: number, model: string, branch: string | null): Bucket {
+  for (let i = buckets.length - 1; i >= 0; i--) {
+    const bucket = buckets[i]!;
+    if (bucket.time === time && bucket.model === model && bucket.branch === branch) return bucket;
+  }
+  return buckets[buckets.push(emptyBucket(time, model, branch)) - 1]!;
+}
+
+const noBuckets = (): Bucket[] => [];
+
 /** A session's usage by quarter of an hour, model and branch. */
 export function bucketsOf(session: Session): Bucket[] {
   const byTime = new Map<number, Bucket[]>();
@@ -32,12 +43,7 @@ export function bucketsOf(session: Session): Bucket[] {
   function bucketAt(instant: number, call: Spend | undefined): Bucket {
     const slot = Math.floor(instant / BUCKET_MS);
     const model = call ? modelOf(call) : UNKNOWN_MODEL;
-    const branch = call?.fact.branch ?? session.branch;
-    const buckets = entryOf(byTime, slot, () => []);
-    for (const bucket of buckets) if (bucket.model === model && bucket.branch === branch) return bucket;
-    const bucket = { time: slot * BUCKET_MS, model, branch, ...noUsage() };
-    buckets.push(bucket);
-    return bucket;
+    return bucketAmong(entryOf(byTime, slot, noBuckets), slot * BUCKET_MS, model, call?.fact.branch ?? session.branch);
   }
 
   for (const thread of session.threads) {

@@ -1,5 +1,4 @@
 import os from 'node:os';
-import type { Rollup } from '../analysis/rollup';
 import { calendarIn, type Calendar } from '../model/calendar';
 import type { AgentProfile } from '../model/capabilities';
 import { isImported } from '../model/imports';
@@ -8,11 +7,13 @@ import { isWithin, resolvePath } from '../model/paths';
 import type { LogPosition, Session, SessionKey } from '../model/session';
 import { readerOf, READERS } from '../readers';
 import type { Format, Home } from '../readers/reader';
+import { ROLLUP_FORMAT } from '../store/rollup-packs';
 import { Store } from '../store/store';
 import { homesOf, type Discovery } from './discovery';
 import { RequestError, type EngineOptions } from './options';
 import { priceSettingsIn, type PriceSettings } from './price-settings';
 import { repositoryOf } from './repository';
+import { rollupsIn, type Rollups } from './rollups';
 import { sideFilesStamp } from './side-files';
 
 /** A hash of the code that makes rollups, which the build fills in. */
@@ -65,7 +66,7 @@ export class History {
   }
 
   private get rollupVersion(): string {
-    return `rules-${RULES_VERSION}-${this.prices.version}`;
+    return `rules-${ROLLUP_FORMAT}-${RULES_VERSION}-${this.prices.version}`;
   }
 
   /** Takes in what other processes have stored. Returns whether anything changed. */
@@ -77,8 +78,8 @@ export class History {
     return this.store.sync(this.rollupVersion) || this.sideFiles !== before;
   }
 
-  rollups<P extends keyof Rollup>(part: P): ReadonlyMap<SessionKey, Rollup[P]> {
-    return this.store.rollupPart(part);
+  get rollups(): Rollups {
+    return rollupsIn(this.store.rollupPacks);
   }
 
   /** Whole sessions, assembled from their facts and priced, a family at a time. */
@@ -92,7 +93,7 @@ export class History {
   }
 
   async session(key: SessionKey): Promise<Session> {
-    const beside = this.rollups('usage').get(key);
+    const beside = this.rollups.get(key);
     const cached = this.assembled.get(key);
     if (cached && cached.beside === beside) return cached.session;
     for await (const session of this.sessions([key])) {

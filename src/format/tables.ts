@@ -39,14 +39,30 @@ export function pageOf<Row>(rows: readonly Row[], values: Values<Row>, { sort, l
   );
 }
 
+/** What sessions can be sorted by. */
+export type SortedSession = Pick<
+  SessionView,
+  | 'title'
+  | 'agentName'
+  | 'project'
+  | 'branch'
+  | 'models'
+  | 'metrics'
+  | 'selectedCostUsd'
+  | 'wasteUsd'
+  | 'outcome'
+  | 'score'
+  | 'oneShotRate'
+>;
+
 export type MetricName = keyof typeof METRICS;
 
 export const METRIC_NAMES = Object.keys(METRICS) as MetricName[];
 
-const metricValues = Object.fromEntries(METRIC_NAMES.map((name) => [name, (row: SessionView) => row.metrics[name]]));
+const metricValues = Object.fromEntries(METRIC_NAMES.map((name) => [name, (row: SortedSession) => row.metrics[name]]));
 
 export const SESSION_VALUES = {
-  ...(metricValues as Record<MetricName, (row: SessionView) => CsvCell>),
+  ...(metricValues as Record<MetricName, (row: SortedSession) => CsvCell>),
   title: ({ title }) => title,
   agent: ({ agentName }) => agentName,
   project: ({ project }) => project && formatProject(project),
@@ -60,7 +76,7 @@ export const SESSION_VALUES = {
   activeMs: ({ metrics }) => metrics.activeMs,
   cacheHitRate: ({ metrics: { inputTokens: input, cacheReadTokens: cacheRead, cacheWriteTokens: cacheWrite } }) =>
     cacheHitRate({ ...noTokens(), input, cacheRead, cacheWrite }),
-} satisfies Values<SessionView>;
+} satisfies Values<SortedSession>;
 
 export const FINDING_VALUES = {
   message: ({ message }) => message,

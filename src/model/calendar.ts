@@ -16,6 +16,9 @@ export interface Calendar {
   startOf(day: Day): number;
 }
 
+/** Every time zone's offset is a multiple of this. */
+export const QUARTER_HOUR_MS = 15 * MINUTE_MS;
+
 const dayAt = (wallClock: number): Day => new Date(wallClock).toISOString().slice(0, 10);
 
 export const addDays = (day: Day, days: number): Day => dayAt(Date.parse(day) + days * DAY_MS);
@@ -27,6 +30,12 @@ const mondayBefore = (day: Day) => addDays(day, -((new Date(day).getUTCDay() + 6
 
 /** The Monday of a day's week. */
 export const weekOf = (day: Day): Day => entryOf(mondays, day, mondayBefore);
+
+const months = new Map<Day, string>();
+const monthIn = (day: Day) => day.slice(0, 7);
+
+/** `2026-11` */
+export const monthOf = (day: Day): string => entryOf(months, day, monthIn);
 
 export const isDay = (text: string): boolean =>
   /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text)) && dayAt(Date.parse(text)) === text;
@@ -55,6 +64,7 @@ export function calendarIn(timeZone?: string): Calendar {
   const offsetAt = offsetsIn(timeZone);
   const midnightOffsets = new Map<number, number>();
   const days = new Map<number, Day>();
+  const quarters = new Map<number, Day>();
   const offsetOnDay = (day: number) => entryOf(midnightOffsets, day, () => offsetAt(day * DAY_MS));
 
   function wallClock(time: number): number {
@@ -63,9 +73,13 @@ export function calendarIn(timeZone?: string): Calendar {
     return time + (offset === offsetOnDay(day + 1) ? offset : offsetAt(time));
   }
 
+  const dayNumbered = (day: number) => dayAt(day * DAY_MS);
+  const dayOfQuarter = (quarter: number) =>
+    entryOf(days, Math.floor(wallClock(quarter * QUARTER_HOUR_MS) / DAY_MS), dayNumbered);
+
   return {
     wallClock,
-    dayOf: (time) => entryOf(days, Math.floor(wallClock(time) / DAY_MS), (day) => dayAt(day * DAY_MS)),
+    dayOf: (time) => entryOf(quarters, Math.floor(time / QUARTER_HOUR_MS), dayOfQuarter),
     startOf(day) {
       const midnight = Date.parse(day);
       // Around a change of clocks, midnight can come twice or not at all.

@@ -1,3 +1,4 @@
+import { QUARTER_HOUR_MS } from './calendar';
 import { addTokens, noTokens, plus, type Tokens } from './tokens';
 
 /** What adds up over calls, prompts and tool calls. */
@@ -47,8 +48,8 @@ export function addUsage(sum: Usage, part: Readonly<Usage>): void {
   sum.partialCalls += part.partialCalls;
 }
 
-/** Every time zone's offset is a multiple of this, so a bucket lies within one day wherever it is read. */
-export const BUCKET_MS = 15 * 60_000;
+/** A bucket so lies within one day wherever it is read. */
+export const BUCKET_MS = QUARTER_HOUR_MS;
 
 /** A session's usage in one quarter of an hour, on one model and branch. */
 export interface Bucket extends Usage {
@@ -57,42 +58,5 @@ export interface Bucket extends Usage {
   readonly branch: string | null;
 }
 
-/** A bucket as it is stored: a third of the size, and so of the time to load. */
-export const packBucket = ({ tokens, ...b }: Bucket) =>
-  [
-    b.time / BUCKET_MS,
-    b.model,
-    b.branch,
-    b.calls,
-    b.userPrompts,
-    b.toolCalls,
-    b.toolErrors,
-    tokens.input,
-    tokens.cacheRead,
-    tokens.cacheWrite,
-    tokens.output,
-    tokens.reasoning,
-    b.costUsd,
-    b.vendorCostUsd,
-    b.creditsUsd,
-    b.unpricedCalls,
-    b.partialCalls,
-  ] as const;
-
-export type PackedBucket = ReturnType<typeof packBucket>;
-
-export const unpackBucket = (b: PackedBucket): Bucket => ({
-  time: b[0] * BUCKET_MS,
-  model: b[1],
-  branch: b[2],
-  calls: b[3],
-  userPrompts: b[4],
-  toolCalls: b[5],
-  toolErrors: b[6],
-  tokens: { input: b[7], cacheRead: b[8], cacheWrite: b[9], output: b[10], reasoning: b[11] },
-  costUsd: b[12],
-  vendorCostUsd: b[13],
-  creditsUsd: b[14],
-  unpricedCalls: b[15],
-  partialCalls: b[16],
-});
+export const emptyBucket = (time: number, model: string, branch: string | null): Bucket =>
+  Object.assign(noUsage(), { time, model, branch });

@@ -1,9 +1,8 @@
 import type { Setup } from '../analysis/openings';
-import type { PromptRole, SessionRequests } from '../analysis/requests';
+import type { Prompt, RequestRow } from '../analysis/requests';
 import { descending, entryOf } from '../model/collections';
-import type { Hash } from '../model/facts';
-import type { LogPosition, SessionKey } from '../model/session';
-import { addUsage, noUsage, unpackBucket, type Bucket, type Usage } from '../model/totals';
+import type { SessionKey } from '../model/session';
+import { addUsage, noUsage, type Bucket, type Usage } from '../model/totals';
 
 /** Whose work a session is. */
 export interface Owner {
@@ -12,12 +11,6 @@ export interface Owner {
   readonly person: string;
   readonly agent: string;
   readonly home: string;
-}
-
-export interface Prompt extends LogPosition {
-  readonly role: PromptRole;
-  readonly hash: Hash;
-  readonly bytes: number;
 }
 
 export interface Request {
@@ -35,32 +28,17 @@ export interface Request {
   readonly isPaired: boolean;
 }
 
-function mainModel(buckets: readonly Bucket[]): string {
+export function mainModel(buckets: readonly Pick<Bucket, 'model' | 'calls'>[]): string {
   if (buckets.length === 1) return buckets[0]!.model;
   const calls = new Map<string, number>();
   for (const bucket of buckets) calls.set(bucket.model, (calls.get(bucket.model) ?? 0) + bucket.calls);
   return [...calls].sort((a, b) => b[1] - a[1])[0]![0];
 }
 
-export const unpackRequests = (owner: Owner, { setups, sources, requests }: SessionRequests): Request[] =>
-  requests.map(([setup, prompt, usage], index) => {
-    const buckets = usage.map(unpackBucket);
-    return {
-      owner,
-      index,
-      setup: setups[setup]!,
-      prompt: prompt && {
-        role: prompt[0],
-        hash: prompt[1],
-        bytes: prompt[2],
-        source: sources[prompt[3]]!,
-        position: prompt[4],
-      },
-      time: buckets[0]!.time,
-      model: mainModel(buckets),
-      buckets,
-      isPaired: false,
-    };
+export const requestsFrom = (owner: Owner, rows: readonly RequestRow[]): Request[] =>
+  rows.map(({ setup, prompt, buckets }, index) => {
+    const [time, model] = [buckets[0]!.time, mainModel(buckets)];
+    return { owner, index, setup, prompt, time, model, buckets, isPaired: false };
   });
 
 /** Each request with only the buckets that pass, and none that is left with nothing. */

@@ -1,45 +1,65 @@
 // Rollups are a cache of what analysis made of each session. A later pack's replace an earlier one's.
+import { ROLLUP_LAYOUT } from '../model/rollup-layout';
 import type { SessionKey } from '../model/session';
+import { columnsIn } from './columns';
+import { sectionsOf } from './columns/sections';
+import { tapeOf, type Tape } from './columns/tape';
 import { Pack } from './pack';
 
-/** A session's rollup as JSON text, part by part. Null for facts that make no session. */
-export type EncodedRollup = readonly [SessionKey, Readonly<Record<string, string>> | null];
+/** Raise it with any change to how columns are encoded. Rollups of another format are made again. */
+export const ROLLUP_FORMAT = 1;
 
-export function rollupPack(rollups: readonly EncodedRollup[]): Pack {
-  const parts = [...new Set(rollups.flatMap(([, rollup]) => Object.keys(rollup ?? {})))];
-  return Pack.of('rollups', {
-    index: JSON.stringify({ parts, keys: rollups.map(([key]) => key) }),
-    ...Object.fromEntries(
-      parts.map((part) => [
-        part,
-        ['[', ...rollups.flatMap(([, rollup], i) => [i > 0 ? ',' : '', rollup?.[part] ?? 'null']), ']'],
-      ]),
-    ),
-  });
+/** Stands in for the rollup of a session that could not be analysed. */
+export interface AnalysisFault {
+  readonly source: string;
+  readonly message: string;
 }
 
-const indexOf = (pack: Pack) => pack.json<{ parts: string[]; keys: SessionKey[] }>('index');
+/** Null for facts that make no session. */
+export type EncodedRollup = readonly [SessionKey, Tape | AnalysisFault | null];
 
-/** One part of every session's rollup. */
-export function partIn<T>(packs: readonly Pack[], part: string): Map<SessionKey, T> {
-  const values = new Map<SessionKey, T>();
-  for (const pack of packs) {
-    const { parts, keys } = indexOf(pack);
-    const stored = parts.includes(part) ? pack.json<(T | null)[]>(part) : [];
-    keys.forEach((key, i) => (stored[i] == null ? values.delete(key) : values.set(key, stored[i])));
+export interface RollupIndex {
+  /** Each row's session. */
+  readonly keys: SessionKey[];
+  /** Those that have no rollup, whatever an earlier pack holds. */
+  readonly without: [SessionKey, AnalysisFault | null][];
+}
+
+export const encodeRollup = (rollup: unknown): Tape => tapeOf(ROLLUP_LAYOUT, rollup);
+
+export const indexOf = (pack: Pack): RollupIndex => pack.json('index');
+
+export function rollupPack(rollups: Iterable<EncodedRollup>): Pack {
+  const index: RollupIndex = { keys: [], without: [] };
+  function* tapes() {
+    for (const [key, rollup] of rollups) {
+      if (rollup === null || 'message' in rollup) index.without.push([key, rollup]);
+      else yield (index.keys.push(key), rollup);
+    }
   }
-  return values;
+  const sections = sectionsOf(ROLLUP_LAYOUT, tapes());
+  return Pack.of('rollups', { index: JSON.stringify(index), ...sections });
 }
+
+/** What the last pack that names each session has for it. */
+function latestIn(packs: readonly Pack[]): Map<SessionKey, (() => Tape) | AnalysisFault | null> {
+  const latest: ReturnType<typeof latestIn> = new Map();
+  for (const pack of packs) {
+    const { keys, without } = indexOf(pack);
+    const columns = columnsIn(ROLLUP_LAYOUT, pack);
+    keys.forEach((key, row) => latest.set(key, () => encodeRollup(columns.at(row))));
+    for (const [key, fault] of without) latest.set(key, fault);
+  }
+  return latest;
+}
+
+export const analysisFaultsIn = (packs: readonly Pack[]): [SessionKey, AnalysisFault][] =>
+  [...latestIn(packs)].flatMap(([key, entry]) => (entry && typeof entry === 'object' ? [[key, entry]] : []));
 
 export function mergedRollups(packs: readonly Pack[]): Pack {
-  const parts = [...new Set(packs.flatMap((pack) => indexOf(pack).parts))].map(
-    (part) => [part, partIn(packs, part)] as const,
-  );
-  const keys = [...new Set(packs.flatMap((pack) => indexOf(pack).keys))];
-  return rollupPack(
-    keys.map((key) => [
-      key,
-      Object.fromEntries(parts.map(([part, values]) => [part, JSON.stringify(values.get(key) ?? null)])),
-    ]),
-  );
+  // One at a time, so that only their columns are ever in memory together.
+  function* rollups(): Generator<EncodedRollup> {
+    for (const [key, entry] of latestIn(packs)) yield [key, typeof entry === 'function' ? entry() : entry];
+  }
+  return rollupPack(rollups());
 }

@@ -26,7 +26,7 @@ import {
 } from './manifest';
 import { hiddenPath, scrubbed, withoutForgotten } from './forgetting';
 import { Pack } from './pack';
-import { mergedRollups, partIn, rollupPack, type EncodedRollup } from './rollup-packs';
+import { mergedRollups, rollupPack, type EncodedRollup } from './rollup-packs';
 
 const MOST_ROLLUP_VERSIONS = 3;
 
@@ -100,8 +100,9 @@ export class Store {
 
   chunks = (): ReadonlyMap<SessionKey, readonly StoredChunk[]> => this.derive('chunks', () => chunksIn(this.facts));
 
-  rollupPart = <T>(part: string): ReadonlyMap<SessionKey, T> =>
-    this.derive(`rollup ${part}`, () => partIn<T>(this.rollups, part));
+  get rollupPacks(): readonly Pack[] {
+    return this.rollups;
+  }
 
   get hasStaleRollups(): boolean {
     return this.through !== this.manifest.commit;
@@ -149,7 +150,6 @@ export class Store {
     this.rollups = [...this.rollups, rollupPack(rollups)];
     this.through = this.manifest.commit;
     this.isChanged = true;
-    for (const name of this.derived.keys()) if (name.startsWith('rollup ')) this.derived.delete(name);
   }
 
   namePerson(home: string, person: string): void {

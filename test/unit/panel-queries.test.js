@@ -3,41 +3,47 @@ import { expect, test } from 'vitest';
 import { catalog } from '../../src/engine/queries/catalog';
 import { overview } from '../../src/engine/queries/overview';
 import { wasteReport } from '../../src/engine/queries/waste-report';
+import { rollupsIn } from '../../src/engine/rollups';
 import { pageOf } from '../../src/format/tables';
 import { calendarIn } from '../../src/model/calendar';
-import { noUsage, packBucket } from '../../src/model/totals';
+import { noUsage } from '../../src/model/totals';
+import { encodeRollup, rollupPack } from '../../src/store/rollup-packs';
 
 const quality = { outcome: 'completed', lost: null, editTurns: 0, oneShotTurns: 0, verifiedTurns: 0 };
 
 /** A history on 10 November 2026. Each session gives its cost by day, and its findings as `[kind, day, usd]`. */
 function historyOf(...sessions) {
   const noon = (day) => Date.parse(`${day}T12:00Z`);
-  const parts = { usage: new Map(), row: new Map(), findings: new Map(), standing: new Map(), turns: new Map() };
-  for (const [i, { costs, title = null, model = 'model', findings = [] }] of sessions.entries()) {
-    const key = `agent:${i}`;
-    const buckets = Object.entries(costs).map(([day, costUsd]) =>
-      packBucket({ ...noUsage(), time: noon(day), model, branch: null, calls: 1, costUsd }),
-    );
+  const rollups = sessions.map(({ costs, title = null, model = 'model', findings = [] }, i) => {
+    const buckets = Object.entries(costs).map(([day, costUsd]) => ({
+      ...noUsage(),
+      time: noon(day),
+      model,
+      calls: 1,
+      costUsd,
+    }));
     const costUsd = Object.values(costs).reduce((a, b) => a + b);
     const metrics = { costUsd, startedAt: Object.keys(costs)[0] };
     const findingOf = ([kind, day, usd, category = 'waste'], id) => ({
-      id,
+      id: `/${id}`,
       kind,
       category,
       time: noon(day),
       costUsd: usd,
       wasteUsd: category === 'waste' ? usd : null,
     });
-    parts.usage.set(key, { agent: 'agent', project: '/work/shop', buckets });
-    parts.row.set(key, { title, branch: null, metrics, cost: { costUsd }, endedAt: 0, log: null, quality });
-    parts.turns.set(key, []);
-    parts.findings.set(key, findings.map(findingOf));
-  }
+    const usage = { agent: 'agent', project: '/work/shop' };
+    const row = { title, metrics, cost: { costUsd }, endedAt: 0 };
+    return [
+      `agent:${i}`,
+      encodeRollup({ usage, buckets, startedAt: 0, row, quality, findings: findings.map(findingOf) }),
+    ];
+  });
   return {
     options: { store: null },
     calendar: calendarIn(),
     now: () => noon('2026-11-10'),
-    rollups: (part) => parts[part],
+    rollups: rollupsIn([rollupPack(rollups)]),
     agentName: String,
     personOf: String,
   };

@@ -54,30 +54,23 @@ export class Tally {
   }
 }
 
-export const perGrouping = <T>(make: (by: ReceiptGrouping) => T): Record<ReceiptGrouping, T> =>
-  Object.fromEntries(RECEIPT_GROUPINGS.map((by) => [by, make(by)])) as Record<ReceiptGrouping, T>;
-
-/** Sources, and their costs in billionths of a dollar. */
-type PackedRows = readonly [readonly string[], readonly (number | null)[]];
+export function perGrouping<T>(make: (by: ReceiptGrouping) => T): Record<ReceiptGrouping, T> {
+  const each = {} as Record<ReceiptGrouping, T>;
+  for (const by of RECEIPT_GROUPINGS) each[by] = make(by);
+  return each;
+}
 
 const NANO = 1e9;
 
-/** Whole numbers are half as long. The dearest row takes up what rounding leaves, so that the sum stays exact. */
-function packRows(rows: readonly ReceiptRow[]): PackedRows {
+/** The dearest row takes up what rounding leaves, so that the sum stays exact. */
+function roundedRows(rows: readonly ReceiptRow[]): ReceiptRow[] {
   let rest = 0;
-  const costs = rows.map(({ costUsd }) => {
-    if (costUsd === null) return null;
-    const whole = Math.floor(costUsd * NANO);
-    rest += costUsd * NANO - whole;
-    return whole;
-  });
-  if (costs[0] != null) costs[0] += rest;
-  return [rows.map(({ source }) => source), costs];
+  for (const { costUsd } of rows) if (costUsd !== null) rest += costUsd * NANO - Math.floor(costUsd * NANO);
+  return rows.map(({ source, costUsd }, i) => ({
+    source,
+    costUsd: costUsd && (Math.floor(costUsd * NANO) + (i === 0 ? rest : 0)) / NANO,
+  }));
 }
 
-export type PackedReceipt = Record<ReceiptGrouping, PackedRows>;
-
-export const packReceipt = (receipt: Receipt): PackedReceipt => perGrouping((by) => packRows(receipt[by]));
-
-export const unpackRows = ([sources, costs]: PackedRows): ReceiptRow[] =>
-  sources.map((source, i) => ({ source, costUsd: costs[i] == null ? null : costs[i] / NANO }));
+/** To the billionth of a dollar, below which there is only the noise of floating point. */
+export const roundedReceipt = (receipt: Receipt): Receipt => perGrouping((by) => roundedRows(receipt[by]));

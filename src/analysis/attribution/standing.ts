@@ -9,8 +9,15 @@ import { BASELINE } from './stretch';
 
 export type StandingKind = 'file' | 'server' | 'skill';
 
-/** A path or a name, its size in one call, its cost over all calls, and how often it was used. */
-export type StandingItem = [name: string, tokens: number | null, costUsd: number | null, uses: number];
+export interface StandingItem {
+  /** A file's path, or a server's or skill's name. */
+  readonly name: string;
+  /** In one call. */
+  tokens: number | null;
+  /** Over all calls. */
+  costUsd: number | null;
+  uses: number;
+}
 
 export interface Standing extends Record<StandingKind, readonly StandingItem[]> {
   /** The baseline and instructions of the main thread's first call. Null for a fork, or a log that starts midway. */
@@ -37,6 +44,8 @@ export function standingTokens(session: Session, ledger: Ledger): number | null 
 
 const rounded = (value: number | null, steps: number) => (value === null ? null : Math.round(value * steps) / steps);
 
+const blankItem = (name: string): StandingItem => ({ name, tokens: null, costUsd: null, uses: 0 });
+
 export function standingOf(
   session: Session,
   ledgers: readonly Ledger[],
@@ -47,41 +56,43 @@ export function standingOf(
     server: new Map(),
     skill: new Map(),
   };
-  const itemOf = (kind: StandingKind, name: string) =>
-    entryOf<string, StandingItem>(items[kind], name, () => [name, null, null, 0]);
+  const itemOf = (kind: StandingKind, name: string) => entryOf(items[kind], name, blankItem);
 
   function add(kind: StandingKind, name: string, tokens: number | null, usd: number | null): void {
     const item = itemOf(kind, name);
-    if (tokens !== null) item[1] = Math.max(item[1] ?? 0, Math.round(tokens));
-    item[2] = rounded(plus(item[2], usd), 1e7);
+    if (tokens !== null) item.tokens = Math.max(item.tokens ?? 0, Math.round(tokens));
+    item.costUsd = rounded(plus(item.costUsd, usd), 1e7);
   }
 
   for (const ledger of ledgers) {
     const { artifacts, marks, toolCalls, turns } = ledger.thread;
-    artifacts.forEach(({ part, label, bytes, toolCalls: owners }, piece) => {
-      if (part === 'file' && label !== null) add('file', label, tokensIn(bytes), ledger.carryUsd(piece, 0, includes));
-      if (part === 'skill' && label !== null && owners.length === 0) itemOf('skill', skillName(label))[3]++;
-    });
+    for (let piece = 0; piece < artifacts.length; piece++) {
+      const { part, label, bytes, toolCalls: owners } = artifacts[piece]!;
+      if (label === null) continue;
+      if (part === 'file') add('file', label, tokensIn(bytes), ledger.carryUsd(piece, 0, includes));
+      if (part === 'skill' && owners.length === 0) itemOf('skill', skillName(label)).uses++;
+    }
     // A definition stands at the front of the context, and so pays what a token of the baseline pays.
     const baselineTokens = ledger.tokensAt(BASELINE, ledger.firstStep);
     const baselineFrom = new Map<number, number | null>();
+    const carryFrom = (call: number) => ledger.carryUsd(BASELINE, call, includes);
     for (const { fact, afterCalls } of marks) {
       if ((fact.kind !== 'server-offered' && fact.kind !== 'skill-offered') || fact.label === null) continue;
       const tokens = fact.amount === null ? null : tokensIn(fact.amount);
-      const baselineUsd = entryOf(baselineFrom, afterCalls, (from) => ledger.carryUsd(BASELINE, from, includes));
+      const baselineUsd = entryOf(baselineFrom, afterCalls, carryFrom);
       const usd = tokens === null || baselineUsd === null ? null : baselineUsd * Math.min(1, tokens / baselineTokens);
       add(fact.kind === 'server-offered' ? 'server' : 'skill', fact.label, tokens, usd);
     }
     for (const { fact } of toolCalls) {
-      if (fact.subject !== null && fact.role === 'mcp') itemOf('server', fact.subject)[3]++;
-      if (fact.subject !== null && fact.role === 'skill') itemOf('skill', fact.subject)[3]++;
+      if (fact.subject !== null && fact.role === 'mcp') itemOf('server', fact.subject).uses++;
+      if (fact.subject !== null && fact.role === 'skill') itemOf('skill', fact.subject).uses++;
       // An agent with no tool for skills reads their files.
       for (const path of fact.reads)
-        if (path.endsWith('/SKILL.md') || path.endsWith('/skill.md')) itemOf('skill', skillName(path))[3]++;
+        if (path.endsWith('/SKILL.md') || path.endsWith('/skill.md')) itemOf('skill', skillName(path)).uses++;
     }
     for (const { prompt } of turns) {
       const skill = prompt?.command && items.skill.get(prompt.command.replace(/^[/$]/, ''));
-      if (skill) skill[3] ||= 1;
+      if (skill) skill.uses ||= 1;
     }
   }
   return {

@@ -13,10 +13,10 @@ const MOST_LISTED = 10;
 /** The instruction files, servers and skills that are known to be in every call, the largest first. */
 function contentsOf(ledger: Ledger, session: Session): string[] {
   const { file, server, skill } = standingOf(session, [ledger]);
-  const skills = { name: plural(skill.length, 'skill description'), tokens: sumOf(skill, ([, tokens]) => tokens) };
+  const skills = { name: plural(skill.length, 'skill description'), tokens: sumOf(skill, ({ tokens }) => tokens) };
   return [
-    ...file.map(([path, tokens]) => ({ name: shortPath(path, session), tokens })),
-    ...server.map(([name, tokens]) => ({ name: `MCP server ${name}`, tokens })),
+    ...file.map(({ name, tokens }) => ({ name: shortPath(name, session), tokens })),
+    ...server.map(({ name, tokens }) => ({ name: `MCP server ${name}`, tokens })),
     skills,
   ]
     .filter(({ tokens }) => tokens)

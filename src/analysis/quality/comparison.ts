@@ -1,8 +1,6 @@
-import { cacheHitRate, noTokens, sumOf } from '../../model/tokens';
 import type { Usage } from '../../model/totals';
-import { editCountsOf, ratesOf, type EditRates } from './assessment';
+import type { EditRates } from './assessment';
 import { THRESHOLDS } from './thresholds';
-import type { TurnRow } from './turn-row';
 
 /** The normal distribution's bound for 95%. */
 const Z = 1.96;
@@ -30,50 +28,6 @@ export function wilsonInterval(successes: number, trials: number): Interval {
   const middle = successes + Z ** 2 / 2;
   const reach = Z * Math.sqrt((successes * (trials - successes)) / trials + Z ** 2 / 4);
   return [Math.max(0, (middle - reach) / (trials + Z ** 2)), Math.min(1, (middle + reach) / (trials + Z ** 2))];
-}
-
-const ratio = (part: number | null, whole: number | null) => (part === null || !whole ? null : part / whole);
-
-function median(values: readonly number[]): number | null {
-  const sorted = Float64Array.from(values).sort();
-  return sorted.length === 0 ? null : (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
-}
-
-/** Of one turn or more. */
-export function figuresOf(turns: readonly TurnRow[]): TurnFigures {
-  const sum = (value: (turn: TurnRow) => number | null) => sumOf(turns, value);
-  const costs = turns.flatMap(({ costUsd }) => costUsd ?? []);
-  const costUsd = sum((turn) => turn.costUsd);
-  const rates = ratesOf(editCountsOf(turns));
-  const pricedEdits = turns.filter(({ editing, costUsd }) => editing && costUsd !== null);
-  return {
-    turns: turns.length,
-    pricedTurns: costs.length,
-    costUsd,
-    unpricedCalls: sum(({ unpricedCalls }) => unpricedCalls)!,
-    partialCalls: sum(({ partialCalls }) => partialCalls)!,
-    medianCostUsd: median(costs),
-    meanCostUsd: ratio(costUsd, costs.length),
-    callsPerTurn: sum(({ calls }) => calls)! / turns.length,
-    activeMsPerTurn: sum(({ activeMs }) => activeMs)! / turns.length,
-    toolCalls: sum(({ toolCalls }) => toolCalls)!,
-    failureShare: ratio(
-      sum(({ failures }) => failures),
-      sum(({ failures, toolCalls }) => (failures === null ? null : toolCalls)),
-    ),
-    cacheHitRate: cacheHitRate({
-      ...noTokens(),
-      input: sum(({ use }) => use.input),
-      cacheRead: sum(({ use }) => use.cacheRead),
-      cacheWrite: sum(({ use }) => use.cacheWrite),
-    }),
-    ...rates,
-    costPerOneShotUsd: ratio(
-      sumOf(pricedEdits, (turn) => turn.costUsd),
-      editCountsOf(pricedEdits).oneShotTurns,
-    ),
-    oneShotInterval: rates.editTurns > 0 ? wilsonInterval(rates.oneShotTurns, rates.editTurns) : null,
-  };
 }
 
 /** The two sides of a contest in one activity. The first has the higher one-shot rate. */

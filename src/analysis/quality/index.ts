@@ -5,16 +5,15 @@ import { hasShutDown, verdictOf } from './outcome';
 import { penaltiesOf } from './penalties';
 import { editCountsOf, type QualityRow } from './assessment';
 import { THRESHOLDS } from './thresholds';
-import { packTurn, type PackedTurn } from './turn-row';
+import type { TurnRow } from './turn-row';
 import { turnsOf } from './turns';
 import { workOf } from './work';
 
 export type { QualityRow } from './assessment';
-export type { PackedTurn } from './turn-row';
 
 export interface Quality {
   readonly row: QualityRow;
-  readonly turns: readonly PackedTurn[];
+  readonly turns: readonly TurnRow[];
 }
 
 /** How a session went: its outcome, its edits and what it loses of its grade, and the same turn by turn. */
@@ -30,6 +29,6 @@ export function qualityOf(session: Session, findings: readonly Finding[]): Quali
       isSettled: verdict.reason === 'empty' || verdict.reason === 'single-exchange' || hasShutDown(session),
       lost: isGraded ? penaltiesOf(session, findings).reduce((sum, { points }) => sum + (points ?? 0), 0) : null,
     },
-    turns: turns.map(packTurn),
+    turns,
   };
 }

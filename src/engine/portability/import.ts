@@ -76,7 +76,8 @@ function loggedAmong(store: Store, sessions: readonly ExportedSession[]): Set<Se
 
 /** Whether the session's own logs were read here, and cover all the time that these facts do. */
 function isReadHere(history: History, key: SessionKey, facts: readonly Fact[]): boolean {
-  const { log, metrics, endedAt } = history.rollups('row').get(key) ?? {};
+  const session = history.rollups.get(key);
+  const { log, metrics, endedAt } = session?.columns.row.at(session.at) ?? {};
   if (!log || isImported(log)) return false;
   const work = facts.filter(({ type, inherited, time }) => type !== 'about' && !inherited && time > 0);
   return work.every(({ time }) => time >= Date.parse(metrics!.startedAt) && time <= endedAt!);

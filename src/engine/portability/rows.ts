@@ -1,9 +1,8 @@
-import { groupBy } from '../../model/collections';
-import type { Session } from '../../model/session';
+import type { Session, SessionKey } from '../../model/session';
 import type { History } from '../history';
+import { findingsIn, findingView } from '../queries/findings';
 import type { Selected, Selection } from '../queries/selection';
 import { viewOf } from '../queries/sessions';
-import { findingsIn } from '../queries/waste';
 import { disclosureOf, type Privacy } from './disclosure';
 import { partOf, type Part } from './part';
 import { TABLES, type Cell, type Owner, type TableName } from './tables';
@@ -24,8 +23,6 @@ export async function fillTables(
   { tables, privacy }: { tables: readonly TableName[]; privacy: Privacy },
   sink: RowSink,
 ): Promise<void> {
-  const findings = groupBy(tables.includes('findings') ? findingsIn(history, selection) : [], (row) => row.sessionKey);
-
   function ownerOf(selected: Selected): Owner {
     const view = viewOf(history, selected);
     return { view, shown: disclosureOf(view, selected.usage.home, privacy), calendar: history.calendar };
@@ -38,10 +35,17 @@ export async function fillTables(
   }
 
   for (let from = 0; from < selection.sessions.length; from += BATCH) {
-    const owners = new Map(selection.sessions.slice(from, from + BATCH).map((one) => [one.key, ownerOf(one)]));
-    for (const [key, owner] of owners) {
+    const owners = new Map<SessionKey, Owner>();
+    for (const selected of selection.sessions.slice(from, from + BATCH)) {
+      const owner = ownerOf(selected);
+      owners.set(selected.key, owner);
       give('sessions', [owner.view], owner);
-      give('findings', findings.get(key) ?? [], owner);
+      const found = tables.includes('findings') ? findingsIn(history, { ...selection, sessions: [selected] }) : [];
+      give(
+        'findings',
+        found.map((finding) => findingView(history, finding)),
+        owner,
+      );
     }
     if (!tables.includes('calls') && !tables.includes('tool_calls')) continue;
     for await (const session of history.sessions([...owners.keys()])) {

@@ -1,20 +1,25 @@
-import { unpackRows, type ReceiptGrouping } from '../../analysis/attribution/receipt';
+import type { ReceiptGrouping, ReceiptRow } from '../../analysis/attribution/receipt';
 import type { Outcome } from '../../analysis/quality/outcome';
 import { pageOf, SESSION_VALUES, type Paging } from '../../format/tables';
 import { baseName } from '../../model/paths';
 import type { SessionKey } from '../../model/session';
 import type { Totals } from '../../model/totals';
 import type { History } from '../history';
-import { wholeSession } from './diagnose';
+import { Candidate } from './candidate';
 import { select, type Filter, type Selected } from './selection';
-import { viewOf, type SessionView } from './sessions';
+import { selectedCostOf, viewOf, type SessionView } from './sessions';
 import { assessmentOf } from './signals/quality';
 import { totalsOf } from './summary';
 
 const MOST_POINTS = 1000;
 
+interface ReceiptFocus {
+  readonly by: ReceiptGrouping;
+  readonly source: string;
+}
+
 /** The sessions behind one figure: those with an outcome, or those whose receipt has a row. */
-export type Focus = { readonly outcome: Outcome } | { readonly by: ReceiptGrouping; readonly source: string };
+export type Focus = { readonly outcome: Outcome } | ReceiptFocus;
 
 export interface CatalogRequest extends Paging {
   readonly filter?: Filter;
@@ -42,17 +47,42 @@ export interface Catalog {
 }
 
 /** A receipt over several projects puts the project's name before each file's. */
-function receiptRow(history: History, { key, usage }: Selected, by: ReceiptGrouping, wanted: string) {
+function receiptRow({ usage, columns, at }: Selected, { by, source: wanted }: ReceiptFocus): ReceiptRow | undefined {
   const folder = by === 'file' && usage.project !== null ? `${baseName(usage.project)}/` : '';
-  return unpackRows(history.rollups('receipt').get(key)![by]).find(
-    ({ source }) => source === wanted || folder + source === wanted,
-  );
+  const bare = wanted.startsWith(folder) ? wanted.slice(folder.length) : wanted;
+  const rows = columns.breakdown.receipt[by];
+  for (let row = rows.start(at), end = rows.end(at); row < end; row++) {
+    const source = rows.items.source.at(row);
+    if (source === wanted || source === bare) return rows.items.at(row);
+  }
+  return undefined;
 }
 
 function isInFocus(history: History, session: Selected, focus: Focus | undefined): boolean {
   if (!focus) return true;
-  if ('outcome' in focus) return assessmentOf(history, session.key).outcome === focus.outcome;
-  return receiptRow(history, session, focus.by, focus.source) !== undefined;
+  if ('outcome' in focus) return assessmentOf(history, session).outcome === focus.outcome;
+  return receiptRow(session, focus) !== undefined;
+}
+
+function searchTest(search: string): (session: Selected) => boolean {
+  const tests = (search.toLowerCase().match(/\S+/g) ?? []).map(
+    (word) => (text: string | null) => text?.toLowerCase().includes(word),
+  );
+  return ({ usage, columns: { row }, at }) =>
+    tests.every((has) => has(row.title.at(at)) || has(usage.project) || has(row.branch.at(at)));
+}
+
+function pointsOf(history: History, sessions: readonly Selected[]): CostPoint[] {
+  const costs = { cost: ({ columns, at }: Selected) => columns.row.cost.costUsd.at(at) };
+  return pageOf(sessions, costs, { sort: { column: 'cost', descending: true }, limit: MOST_POINTS })
+    .filter(costs.cost)
+    .map(({ key, usage, columns: { row }, at }) => ({
+      key,
+      title: row.title.at(at),
+      agentName: history.agentName(usage.agent),
+      cost: row.cost.at(at),
+      activeMs: row.metrics.activeMs.at(at),
+    }));
 }
 
 /** One page of the sessions, sorted by any column. */
@@ -60,29 +90,21 @@ export function catalog(
   history: History,
   { filter, search = '', focus, compare = [], ...paging }: CatalogRequest,
 ): Catalog {
-  const words = search.toLowerCase().match(/\S+/g) ?? [];
-  const rows = history.rollups('row');
-  const matching = select(history, filter).sessions.filter((session) => {
-    const { title, branch } = rows.get(session.key)!;
-    const texts = [title, session.usage.project, branch];
-    return (
-      words.every((word) => texts.some((text) => text?.toLowerCase().includes(word))) &&
-      isInFocus(history, session, focus)
-    );
-  });
-  const views = matching.map((selected) => {
-    const row = focus && 'source' in focus && receiptRow(history, selected, focus.by, focus.source);
-    const view = viewOf(history, selected);
-    return row ? { ...view, selectedCostUsd: row.costUsd } : view;
-  });
-  const dearest = { sort: { column: 'costUsd', descending: true }, limit: MOST_POINTS };
+  const isFound = searchTest(search);
+  const matching = select(history, filter).sessions.filter(
+    (session) => isFound(session) && isInFocus(history, session, focus),
+  );
+  const costOf =
+    focus && 'source' in focus ? (session: Selected) => receiptRow(session, focus)!.costUsd : selectedCostOf;
+  const candidates = matching.map((session) => new Candidate(history, session, costOf));
   return {
-    sessions: pageOf(views, SESSION_VALUES, paging),
+    sessions: pageOf(candidates, SESSION_VALUES, paging).map(({ session, selectedCostUsd }) => ({
+      ...viewOf(history, session),
+      selectedCostUsd,
+    })),
     totals: totalsOf(matching),
     isPartial: matching.some(({ whole }) => !whole),
-    points: pageOf(views, SESSION_VALUES, dearest)
-      .filter(({ cost }) => cost.costUsd)
-      .map(({ key, title, agentName, cost, metrics }) => ({ key, title, agentName, cost, activeMs: metrics.activeMs })),
-    compared: compare.filter((key) => rows.has(key)).map((key) => viewOf(history, wholeSession(history, key))),
+    points: pointsOf(history, matching),
+    compared: compare.flatMap((key) => history.rollups.get(key) ?? []).map((session) => viewOf(history, session)),
   };
 }

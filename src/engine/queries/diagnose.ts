@@ -1,17 +1,13 @@
-import { perGrouping, unpackRows, type Receipt, type ReceiptRow } from '../../analysis/attribution/receipt';
+import type { Receipt, ReceiptRow } from '../../analysis/attribution/receipt';
 import type { ContextRow } from '../../analysis/context';
 import type { HookUse, SkillUse } from '../../analysis/quality/extensions';
 import type { Health } from '../../analysis/quality/health';
 import type { TurnRow } from '../../analysis/quality/turn-row';
 import type { TimelineCall } from '../../analysis/timeline';
-import type { SessionKey } from '../../model/session';
 import type { History } from '../history';
-import { allFindings } from './attribution/findings';
-import { bucketsOf, type Selected } from './selection';
+import { allFindingsIn, findingViews, type FindingView } from './findings';
 import { findSession, viewOf, type SessionView } from './sessions';
-import { turnsIn } from './signals/turns';
 import { totalsOf } from './summary';
-import { dearestFirst, type FindingView } from './waste';
 
 export interface ThreadTimeline {
   /** Empty for the main thread, which comes first. */
@@ -38,16 +34,6 @@ export interface Diagnosis {
   readonly timelines: readonly ThreadTimeline[];
 }
 
-export function wholeSession(history: History, key: SessionKey): Selected {
-  const usage = history.rollups('usage').get(key)!;
-  return { key, usage, buckets: bucketsOf(usage), whole: true };
-}
-
-export function findingsOfSession(history: History, { key, usage }: Selected): FindingView[] {
-  const findings = allFindings(history).get(key)!;
-  return findings.map((finding) => ({ ...finding, sessionKey: key, project: usage.project })).sort(dearestFirst);
-}
-
 /** `session` is a key, an id or a unique start of one. */
 export async function diagnose(history: History, request: { session: string }): Promise<Diagnosis> {
   const key = findSession(history, request.session);
@@ -58,10 +44,11 @@ export async function diagnose(history: History, request: { session: string }): 
     import('../../analysis/quality/health'),
     import('../../analysis/quality/extensions'),
   ]);
-  const selected = wholeSession(history, key);
+  const selected = history.rollups.get(key)!;
+  const { columns, at } = selected;
   const view = viewOf(history, selected);
-  const receipt = perGrouping((by) => unpackRows(history.rollups('receipt').get(key)![by]));
-  const findings = findingsOfSession(history, selected);
+  const receipt = columns.breakdown.receipt.at(at);
+  const findings = findingViews(history, allFindingsIn(history, [selected]));
   return {
     session: view,
     headline: headlineOf(session, totalsOf([selected]), findings, receipt),
@@ -69,10 +56,10 @@ export async function diagnose(history: History, request: { session: string }): 
     health: healthOf(session, findings, view),
     receipt,
     attribution: receipt.tool,
-    turns: turnsIn(history, selected),
+    turns: columns.turns.at(at),
     skills: skillsOf(session),
     hooks: hooksOf(session),
-    context: history.rollups('context').get(key)!,
+    context: columns.breakdown.context.at(at),
     timelines: session.threads.map((thread) => ({
       thread: thread.id,
       role: thread.role,

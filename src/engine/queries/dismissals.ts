@@ -3,7 +3,7 @@ import { idOf } from '../../io/hash';
 import type { History } from '../history';
 import { RequestError } from '../options';
 import { changeSetting, defineSetting, hasFields, listOfValid, readSetting } from '../shared-settings';
-import type { FindingView } from './waste';
+import type { FindingView, Found } from './findings';
 
 type Muted = Pick<FindingView, 'kind' | 'project'>;
 
@@ -21,13 +21,14 @@ const MUTED = defineSetting(
 /** Hashed, as a finding's id names its session, which may be forgotten later. */
 const markOf = (id: string) => idOf(id).toString(36);
 
-export function stillProposed(history: History, findings: readonly FindingView[]): readonly FindingView[] {
+export function stillProposed(history: History, findings: readonly Found[]): readonly Found[] {
   const dismissed = new Set(readSetting(history.options.store, DISMISSED));
   const muted = readSetting(history.options.store, MUTED);
   if (dismissed.size + muted.length === 0) return findings;
-  const isMuted = (finding: Muted) =>
-    muted.some(({ kind, project }) => kind === finding.kind && project === finding.project);
-  return findings.filter((finding) => !isMuted(finding) && !dismissed.has(markOf(finding.id)));
+  const isMuted = (found: Found) =>
+    muted.some(({ kind, project }) => kind === found.kind && project === found.session.usage.project);
+  const isDismissed = (found: Found) => dismissed.size > 0 && dismissed.has(markOf(found.id));
+  return findings.filter((found) => !isMuted(found) && !isDismissed(found));
 }
 
 export type SetAside = { readonly dismiss: string } | { readonly mute: Muted } | { readonly restore: 'all' };

@@ -3,9 +3,9 @@ import { DAY_MS } from '../../model/calendar';
 import type { AgentProfile, Capabilities } from '../../model/capabilities';
 import { READERS } from '../../readers';
 import type { Reader } from '../../readers/reader';
+import { analysisFaultsIn } from '../../store/rollup-packs';
 import type { Source } from '../discovery';
 import type { History } from '../history';
-import type { AnalysisFault } from '../tasks/analyse';
 import { select } from './selection';
 import { rowsBy } from './summary';
 
@@ -61,7 +61,7 @@ async function examineAgent(history: History, reader: Reader, sessions: number):
   const { id, name, capabilities } = reader;
   const sources = [...found.sources.values()].filter(({ agent }) => agent === id);
   const checkpoints = sources.flatMap(({ path }) => history.store.checkpoints().get(path) ?? []);
-  const faults = [...history.store.rollupPart<AnalysisFault>('fault')].filter(([key]) => key.startsWith(`${id}:`));
+  const faults = analysisFaultsIn(history.store.rollupPacks).filter(([key]) => key.startsWith(`${id}:`));
   const failures = [
     ...faults.map(([, { source, message }]) => ({
       source,

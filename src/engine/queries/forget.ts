@@ -7,7 +7,6 @@ import { promptTitleTombstone, tombstoneOf } from '../../store/forgetting';
 import type { Store } from '../../store/store';
 import type { History } from '../history';
 import { RequestError } from '../options';
-import { wholeSession } from './diagnose';
 import { select, type Filter } from './selection';
 import { findSession, viewOf, type SessionView } from './sessions';
 import { totalsOf } from './summary';
@@ -29,9 +28,9 @@ export function planForget(
   if (session === undefined && Object.values(filter).every((value) => value === undefined)) {
     throw new RequestError('Name a session, or choose with --project, --since, --until or another filter.');
   }
-  const only = session === undefined ? null : findSession(history, session);
-  const selected = select(history, filter).sessions.filter(({ key }) => only === null || key === only);
-  const whole = selected.map(({ key }) => wholeSession(history, key));
+  const only = session === undefined ? undefined : findSession(history, session);
+  const selected = select(history, filter, only).sessions;
+  const whole = selected.map(({ key }) => history.rollups.get(key)!);
   return {
     sessions: whole.map((one) => viewOf(history, one)),
     totals: totalsOf(whole),

@@ -6,14 +6,18 @@ import { distinct, groupBy } from '../../model/collections';
 import { cacheHitRate } from '../../model/tokens';
 import type { Totals } from '../../model/totals';
 import type { History } from '../history';
+import { memoized, oncePer } from '../memo';
+import type { BucketColumns, Rollups } from '../rollups';
 import { stillProposed } from './dismissals';
+import { findingsIn, type Found } from './findings';
 import { periodsOf, type Period, type Unit } from './periods';
-import { select, type Filter, type Selected, type Selection } from './selection';
-import { sessions, type SessionView } from './sessions';
+import { Rows } from './rows';
+import { select, type Filter, type Selection } from './selection';
+import { listed, type SessionView } from './sessions';
 import { qualityTotalsOf, type QualityTotals } from './signals/quality';
 import { dearestTurns, type ListedTurn } from './signals/turns';
-import { rowsBy, splitBy, totalsOf, type Grouping, type SummaryRow } from './summary';
-import { findingsIn, savingsOf, type Saving } from './waste';
+import { costOf, groupsBy, rowOf, totalsOf, type Grouping, type SummaryRow } from './summary';
+import { savingsOf, savingViews, type Saving } from './waste';
 
 const DEAREST = 5;
 const MOST_SERIES = 6;
@@ -21,14 +25,17 @@ const MOST_SAVINGS = 3;
 
 export type Stacking = 'agent' | 'model' | 'project' | 'person';
 
+const namesakesIn = oncePer((rollups: Rollups) =>
+  groupBy(
+    distinct(Array.from(rollups.values(), ({ usage }) => usage.project)).map((project) => ({ project })),
+    ({ project }) => formatProject(project),
+  ),
+);
+
 /** Projects of one name are told apart by the folders that they lie in. */
 function namerOf(history: History, by: Stacking): (key: string) => string {
   if (by !== 'project') return (key) => (by === 'agent' ? history.agentName(key) : key);
-  const projects = distinct([...history.rollups('usage').values()].map(({ project }) => project));
-  const namesakes = groupBy(
-    projects.map((project) => ({ project })),
-    ({ project }) => formatProject(project),
-  );
+  const namesakes = namesakesIn(history.rollups);
   return (key) => projectNamer(namesakes.get(formatProject(key || null))!)({ project: key || null });
 }
 
@@ -77,29 +84,30 @@ function figuresOf(history: History, selection: Selection, findings = findingsIn
 }
 
 /** Waste goes before advice, whose dollars are not all to be saved. One card for each kind is enough. */
-function worthChanging(savings: readonly Saving[]): Saving[] {
+function worthChanging(savings: readonly Saving<Found>[]): Saving<Found>[] {
   const ranked = savings.toSorted((a, b) => Number(a.category === 'advice') - Number(b.category === 'advice'));
   return [...groupBy(ranked, ({ kind }) => kind).values()].slice(0, MOST_SAVINGS).map((group) => group[0]!);
 }
 
 export function overview(history: History, { filter, stackBy }: { filter?: Filter; stackBy: Stacking }): Overview {
   const selection = select(history, filter);
-  const { unit, periods, first, days } = periodsOf(history, selection);
+  const { unit, periods, first, days, keyOf } = periodsOf(history, selection);
   const earlier = { since: addDays(first, -days), until: addDays(first, -1) };
   const findings = findingsIn(history, selection);
-  const stacks = splitBy(history, selection.sessions, stackBy);
-  const keys = rowsBy(history, selection.sessions, stackBy).map(({ key }) => key);
+  const groupsOf = memoized((by: Grouping) => groupsBy(history, selection.sessions, by));
+  const stacks = groupsOf(stackBy);
   const nameOf = namerOf(history, stackBy);
-  const rest = keys.slice(MOST_SERIES).flatMap((key) => stacks.get(key)!);
+  const rest = new Rows<BucketColumns>();
+  for (const { buckets } of stacks.slice(MOST_SERIES)) buckets.forEach((columns, row) => rest.add(columns, row));
 
   const dearest = (by: Grouping, name: (key: string) => string) =>
-    rowsBy(history, selection.sessions, by)
+    groupsOf(by)
       .slice(0, DEAREST)
-      .map((row) => ({ ...row, name: name(row.key) }));
+      .map((group) => ({ ...rowOf(group), name: name(group.key) }));
 
-  function seriesOf(name: string | null, part: readonly Selected[]): Series {
-    const costs = new Map(rowsBy(history, part, unit).map((row) => [row.key, row.costUsd]));
-    return { name, costs: periods.map((period) => costs.get(period.key) ?? null) };
+  function seriesOf(name: string | null, buckets: Rows<BucketColumns>): Series {
+    const byPeriod = buckets.groupBy(({ time }, bucket) => keyOf(time.at(bucket)));
+    return { name, costs: periods.map(({ key }) => costOf(byPeriod.get(key) ?? new Rows())) };
   }
 
   return {
@@ -108,14 +116,14 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
     periods,
     before: selection.since ? { ...earlier, ...figuresOf(history, select(history, { ...filter, ...earlier })) } : null,
     series: [
-      ...keys.slice(0, MOST_SERIES).map((key) => seriesOf(nameOf(key), stacks.get(key)!)),
-      ...(rest.length > 0 ? [seriesOf(null, rest)] : []),
+      ...stacks.slice(0, MOST_SERIES).map(({ key, buckets }) => seriesOf(nameOf(key), buckets)),
+      ...(rest.count > 0 ? [seriesOf(null, rest)] : []),
     ],
     projects: dearest('project', namerOf(history, 'project')),
     branches: dearest('branch', (key) => key || '(no branch)'),
-    sessions: sessions(history, { filter, order: 'cost', limit: DEAREST }).sessions,
-    turns: dearestTurns(history, selection.sessions, DEAREST),
-    savings: worthChanging(savingsOf(stillProposed(history, findings), 1)),
+    sessions: listed(history, selection.sessions, { order: 'cost', limit: DEAREST }),
+    turns: dearestTurns(selection.sessions, DEAREST),
+    savings: savingViews(history, worthChanging(savingsOf(stillProposed(history, findings), 1))),
   };
 }
 
@@ -124,7 +132,7 @@ export function choices(history: History): Record<Stacking, { key: string; name:
   const everything = select(history).sessions;
   function choicesOf(by: Stacking) {
     const nameOf = namerOf(history, by);
-    return rowsBy(history, everything, by).map(({ key }) => ({ key, name: nameOf(key) }));
+    return groupsBy(history, everything, by).map(({ key }) => ({ key, name: nameOf(key) }));
   }
   return {
     agent: choicesOf('agent'),

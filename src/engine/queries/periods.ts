@@ -1,14 +1,13 @@
-import { addDays, daysBetween, weekOf, type Day } from '../../model/calendar';
+import { addDays, daysBetween, type Day } from '../../model/calendar';
 import { groupBy } from '../../model/collections';
 import type { History } from '../history';
 import type { Selection } from './selection';
+import { PERIOD_KEYS } from './summary';
 
 /** More bars than this are too thin to point at. */
 const MOST_BARS = 100;
 
-const KEYS = { day: (day: Day) => day, week: weekOf, month: (day: Day) => day.slice(0, 7) };
-
-export type Unit = keyof typeof KEYS;
+export type Unit = keyof typeof PERIOD_KEYS;
 
 /** One bar of a chart over time. Its days lie within the span, so they filter for just that bar. */
 export interface Period {
@@ -21,8 +20,9 @@ export interface Period {
 /** Cuts a selection's span into days or, if it is long, into weeks or months. */
 export function periodsOf(history: History, { sessions, since, until }: Selection) {
   let [earliest, latest] = [Infinity, -Infinity];
-  for (const { buckets } of sessions) {
-    for (const { time } of buckets) {
+  for (const { columns, buckets } of sessions) {
+    for (const bucket of buckets) {
+      const time = columns.buckets.items.time.at(bucket);
       earliest = Math.min(earliest, time);
       latest = Math.max(latest, time);
     }
@@ -33,11 +33,12 @@ export function periodsOf(history: History, { sessions, since, until }: Selectio
   const last = until ?? [first, active.at(-1) ?? first, since ? today : first].sort().at(-1)!;
   const days = daysBetween(first, last) + 1;
   const unit: Unit = days <= MOST_BARS ? 'day' : days <= MOST_BARS * 7 ? 'week' : 'month';
+  const keyOfDay = PERIOD_KEYS[unit];
   const everyDay = Array.from({ length: days }, (_, i) => addDays(first, i));
-  const periods = [...groupBy(everyDay, KEYS[unit])].map(([key, within]): Period => ({
+  const periods = [...groupBy(everyDay, keyOfDay)].map(([key, within]): Period => ({
     key,
     since: within[0]!,
     until: within.at(-1)!,
   }));
-  return { unit, periods, first, days, keyOf: (time: number) => KEYS[unit](history.calendar.dayOf(time)) };
+  return { unit, periods, first, days, keyOf: (time: number) => keyOfDay(history.calendar.dayOf(time)) };
 }

@@ -1,10 +1,12 @@
-import type { SessionUsage } from '../../analysis/rollup';
+import type { Includes } from '../../analysis/context';
 import { addDays, isDay, type Day } from '../../model/calendar';
 import { baseName, resolvePath } from '../../model/paths';
 import type { SessionKey } from '../../model/session';
-import { BUCKET_MS, unpackBucket, type Bucket } from '../../model/totals';
+import type { Bucket } from '../../model/totals';
 import type { History } from '../history';
+import { memoized } from '../memo';
 import { RequestError } from '../options';
+import { cutTo, type Selected } from '../rollups';
 
 /** A filter filters everything: calls, prompts, tool calls and findings alike. */
 export interface Filter {
@@ -25,21 +27,16 @@ export interface Filter {
   readonly folders?: readonly string[];
 }
 
-/** A session, and the part of its usage that a filter lets through. */
-export interface Selected {
-  readonly key: SessionKey;
-  readonly usage: SessionUsage;
-  readonly buckets: readonly Bucket[];
-  /** Whether the filter lets all of it through. */
-  readonly whole: boolean;
-}
+export type { Selected };
 
 export interface Selection {
   readonly sessions: readonly Selected[];
   readonly since: Day | null;
   readonly until: Day | null;
+  /** The part of the filter that can cut through a session. */
+  readonly cut: { readonly from: number; readonly to: number; readonly model?: string; readonly branch?: string };
   /** Whether something within a selected session is selected too. */
-  includes(time: number, model: string, branch?: string | null): boolean;
+  readonly includes: Includes;
 }
 
 function dayFrom(text: string | undefined, option: string, today: Day): Day | null {
@@ -59,50 +56,51 @@ function projectTest(wanted: string | undefined): (project: string | null) => bo
   return (project) => (project === null ? wanted === '' : project === path || baseName(project).toLowerCase() === name);
 }
 
-/** Every view selects again at each change, and most sessions' rollups are the same as before. */
-const unpacked = new WeakMap<SessionUsage, readonly Bucket[]>();
-
-export function bucketsOf(usage: SessionUsage): readonly Bucket[] {
-  let buckets = unpacked.get(usage);
-  if (!buckets) unpacked.set(usage, (buckets = usage.buckets.map(unpackBucket)));
-  return buckets;
+/** Tests what all of a session has in common. */
+function sessionTest(history: History, { agent, person, own, project, folders }: Filter) {
+  const [isProject, isInFolders] = [projectTest(project), folders ? history.workspaceTest(folders) : () => true];
+  const isWantedProject = memoized((name: string | null) => isProject(name) && isInFolders(name));
+  const isWantedHome = memoized(
+    (home: string) =>
+      (person === undefined || history.personOf(home) === person) && !(own && history.isTeammates(home)),
+  );
+  return ({ usage }: Selected) =>
+    (agent === undefined || usage.agent === agent) && isWantedHome(usage.home) && isWantedProject(usage.project);
 }
 
-export function select(history: History, filter: Filter = {}): Selection {
-  const { calendar } = history;
+/** The buckets of a session that are selected, as objects. */
+export const bucketsOf = ({ columns, buckets }: Selected): Bucket[] =>
+  buckets.map((bucket) => columns.buckets.items.at(bucket));
+
+/** With `only`, no other session is selected. */
+export function select(history: History, filter: Filter = {}, only?: SessionKey): Selection {
+  const { calendar, rollups } = history;
   const today = calendar.dayOf(history.now());
   const since = dayFrom(filter.since, 'since', today);
   const until = dayFrom(filter.until, 'until', today);
   if (since && until && since > until) throw new RequestError(`--since ${since} is after --until ${until}.`);
   const from = since ? calendar.startOf(since) : -Infinity;
   const to = until ? calendar.startOf(addDays(until, 1)) : Infinity;
-  const includes: Selection['includes'] = (time, model, branch) =>
+  const cut = { from, to, model: filter.model, branch: filter.branch };
+  const includes: Includes = (time, model, branch) =>
     time >= from &&
     time < to &&
-    (filter.model === undefined || model === filter.model) &&
-    (filter.branch === undefined || branch === undefined || (branch ?? '') === filter.branch);
-  const isProject = projectTest(filter.project);
-  const isInFolders = filter.folders ? history.workspaceTest(filter.folders) : () => true;
+    (cut.model === undefined || model === cut.model) &&
+    (cut.branch === undefined || branch === undefined || (branch ?? '') === cut.branch);
+  const canCut = (since ?? until ?? cut.model ?? cut.branch) !== undefined;
+  const isWanted = sessionTest(history, filter);
 
   const sessions: Selected[] = [];
-  for (const [key, usage] of history.rollups('usage')) {
-    if (filter.agent !== undefined && usage.agent !== filter.agent) continue;
-    if (filter.person !== undefined && history.personOf(usage.home) !== filter.person) continue;
-    if (filter.own && history.isTeammates(usage.home)) continue;
-    if (!isProject(usage.project) || !isInFolders(usage.project)) continue;
-    const count = usage.buckets.reduce(
-      (sum, packed) => sum + Number(includes(packed[0] * BUCKET_MS, packed[1], packed[2])),
-      0,
-    );
-    if (count === 0) continue;
-    const whole = count === usage.buckets.length;
-    const all = bucketsOf(usage);
-    sessions.push({
-      key,
-      usage,
-      buckets: whole ? all : all.filter(({ time, model, branch }) => includes(time, model, branch)),
-      whole,
-    });
+  function consider(session: Selected | undefined): void {
+    if (!session || !isWanted(session)) return;
+    const { time, model, branch } = session.columns.buckets.items;
+    const buckets = canCut
+      ? session.buckets.filter((bucket) => includes(time.at(bucket), model.at(bucket), branch.at(bucket)))
+      : session.buckets;
+    if (buckets.length > 0)
+      sessions.push(buckets.length === session.buckets.length ? session : cutTo(session, buckets));
   }
-  return { sessions, since, until, includes };
+  if (only === undefined) rollups.forEach(consider);
+  else consider(rollups.get(only));
+  return { sessions, since, until, cut, includes };
 }

@@ -1,16 +1,17 @@
-import { assess, type Assessment } from '../../analysis/quality/assessment';
+import type { Assessment } from '../../analysis/quality/assessment';
 import type { SessionRow } from '../../analysis/rollup';
 import { MINUTE_MS, type Day } from '../../model/calendar';
 import { compareText, descending, firstInOrder } from '../../model/collections';
 import type { SessionKey } from '../../model/session';
-import { sumOf } from '../../model/tokens';
+import { plus } from '../../model/tokens';
 import type { History } from '../history';
 import { RequestError } from '../options';
 import { select, type Filter, type Selected } from './selection';
+import { assessmentOf } from './signals/quality';
 
 const LIVE_MS = 5 * MINUTE_MS;
 
-export interface SessionView extends Omit<SessionRow, 'quality'>, Assessment {
+export interface SessionView extends SessionRow, Assessment {
   readonly key: SessionKey;
   readonly agent: string;
   readonly agentName: string;
@@ -25,8 +26,16 @@ export interface SessionView extends Omit<SessionRow, 'quality'>, Assessment {
   readonly logGone: boolean;
 }
 
-export function viewOf(history: History, { key, usage, buckets }: Selected): SessionView {
-  const { quality, ...row } = history.rollups('row').get(key)!;
+export function selectedCostOf({ columns, buckets }: Selected): number | null {
+  const { costUsd } = columns.buckets.items;
+  let sum: number | null = null;
+  for (const bucket of buckets) sum = plus(sum, costUsd.at(bucket));
+  return sum;
+}
+
+export function viewOf(history: History, selected: Selected): SessionView {
+  const { key, usage, columns, at } = selected;
+  const row = columns.row.at(at);
   return {
     key,
     agent: usage.agent,
@@ -34,21 +43,23 @@ export function viewOf(history: History, { key, usage, buckets }: Selected): Ses
     project: usage.project,
     person: history.personOf(usage.home),
     ...row,
-    ...assess(quality, history.now() - row.endedAt),
-    startedAtWallClock: history.calendar.wallClock(Date.parse(row.metrics.startedAt)),
+    ...assessmentOf(history, selected),
+    startedAtWallClock: history.calendar.wallClock(columns.startedAt.at(at)),
     lastDay: history.calendar.dayOf(row.endedAt),
-    selectedCostUsd: sumOf(buckets, ({ costUsd }) => costUsd),
+    selectedCostUsd: selectedCostOf(selected),
     live: history.now() - row.endedAt < LIVE_MS,
     logGone: row.log === null || !history.isPresent(row.log),
   };
 }
 
+export const endOf = ({ columns, at }: Selected): number => columns.row.endedAt.at(at);
+
 const ORDERS = {
-  started: ({ metrics }) => Date.parse(metrics.startedAt),
-  active: ({ endedAt }) => endedAt,
-  cost: (_, { buckets }) => sumOf(buckets, ({ costUsd }) => costUsd),
-  waste: ({ wasteUsd }) => wasteUsd,
-} satisfies Record<string, (row: SessionRow, selected: Selected) => number | null>;
+  started: ({ columns, at }) => columns.startedAt.at(at),
+  active: endOf,
+  cost: selectedCostOf,
+  waste: ({ columns, at }) => columns.row.wasteUsd.at(at),
+} satisfies Record<string, (selected: Selected) => number | null>;
 
 export interface SessionsRequest {
   readonly filter?: Filter;
@@ -58,27 +69,25 @@ export interface SessionsRequest {
   readonly limit?: number;
 }
 
-export function sessions(history: History, request: SessionsRequest): { sessions: SessionView[]; total: number } {
-  const { filter, order = 'started', offset = 0, limit = Infinity } = request;
-  const rows = history.rollups('row');
-  const ranked = select(history, filter).sessions.map((selected) => ({
-    selected,
-    rank: ORDERS[order](rows.get(selected.key)!, selected),
-  }));
+export function listed(history: History, selected: readonly Selected[], page: Omit<SessionsRequest, 'filter'>) {
+  const { order = 'started', offset = 0, limit = Infinity } = page;
+  const rankOf = ORDERS[order];
   const first = firstInOrder(
-    ranked,
-    (a, b) => descending(a.rank, b.rank) || compareText(a.selected.key, b.selected.key),
+    selected.map((session) => ({ session, rank: rankOf(session) })),
+    (a, b) => descending(a.rank, b.rank) || compareText(a.session.key, b.session.key),
     offset + limit,
   );
-  return {
-    sessions: first.slice(offset).map(({ selected }) => viewOf(history, selected)),
-    total: ranked.length,
-  };
+  return first.slice(offset).map(({ session }) => viewOf(history, session));
+}
+
+export function sessions(history: History, request: SessionsRequest): { sessions: SessionView[]; total: number } {
+  const selected = select(history, request.filter).sessions;
+  return { sessions: listed(history, selected, request), total: selected.length };
 }
 
 /** The session with this key, this id, or an id that starts so. */
 export function findSession(history: History, name: string): SessionKey {
-  const all = history.rollups('usage');
+  const all = history.rollups;
   if (all.has(name as SessionKey)) return name as SessionKey;
   const idOf = (key: string) => key.slice(key.indexOf(':') + 1);
   const starting = [...all.keys()].filter((key) => idOf(key).startsWith(name));

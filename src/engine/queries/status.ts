@@ -3,13 +3,12 @@ import type { Day } from '../../model/calendar';
 import type { SessionKey } from '../../model/session';
 import type { Totals } from '../../model/totals';
 import type { History } from '../history';
-import { findingsOfSession, wholeSession } from './diagnose';
+import { allFindingsIn, findingViews, type FindingView } from './findings';
 import { limits, type Limits } from './limits/limits';
 import { stillProposed } from './dismissals';
 import { select } from './selection';
 import { sessions, viewOf, type SessionView } from './sessions';
 import { totalsOf } from './summary';
-import type { FindingView } from './waste';
 
 /** Its outlook is the main thread's. */
 export interface CurrentSession extends Outlook {
@@ -36,17 +35,17 @@ export interface StatusRequest {
 }
 
 async function currentSession(history: History, { folders, pinned }: StatusRequest): Promise<CurrentSession | null> {
-  const isPinned = pinned !== undefined && history.rollups('usage').has(pinned);
+  const isPinned = pinned !== undefined && history.rollups.has(pinned);
   const key = isPinned
     ? pinned
     : sessions(history, { filter: { folders }, order: 'active', limit: 1 }).sessions[0]?.key;
   if (key === undefined) return null;
-  const selected = wholeSession(history, key);
+  const selected = history.rollups.get(key)!;
   return {
     session: viewOf(history, selected),
     pinned: isPinned,
     ...outlookOf((await history.session(key)).threads[0]),
-    topFinding: stillProposed(history, findingsOfSession(history, selected))[0] ?? null,
+    topFinding: findingViews(history, stillProposed(history, allFindingsIn(history, [selected])))[0] ?? null,
   };
 }
 
@@ -59,6 +58,6 @@ export async function status(history: History, request: StatusRequest): Promise<
     today: totalsOf(select(history, { since: '1d', until: '1d', own: true }).sessions),
     current,
     ...(await limits(history, { session: current?.session.key ?? null })),
-    sessions: history.rollups('usage').size,
+    sessions: history.rollups.size,
   };
 }

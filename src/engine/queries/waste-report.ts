@@ -3,10 +3,10 @@ import { FINDING_VALUES, pageOf, type Paging } from '../../format/tables';
 import { descending, firstInOrder, groupBy } from '../../model/collections';
 import { sumOf } from '../../model/tokens';
 import type { History } from '../history';
+import { dearestFirst, findingsIn, type FindingView, type Found } from './findings';
 import { periodsOf, type Period, type Unit } from './periods';
 import { select, type Filter } from './selection';
-import { totalsOf } from './summary';
-import { dearestFirst, findingsIn, type FindingView } from './waste';
+import { bucketsIn, costOf } from './summary';
 
 /** A kind whose findings are partly waste and partly advice has a row for each. */
 export interface WasteKind {
@@ -50,16 +50,55 @@ export interface WasteReportRequest extends Paging {
   readonly category?: FindingView['category'];
 }
 
-const wasteIn = (findings: readonly FindingView[] = []) => sumOf(findings, ({ wasteUsd }) => wasteUsd);
+/** A finding that may get a place in the list. Until it does, only what the list is sorted by is read. */
+class Listing implements ListedFinding {
+  constructor(
+    private readonly history: History,
+    private readonly found: Found,
+  ) {}
+
+  get id() {
+    return this.found.id;
+  }
+
+  get kind() {
+    return this.found.kind;
+  }
+
+  get costUsd() {
+    return this.found.costUsd;
+  }
+
+  get message() {
+    return this.found.sentence(this.history);
+  }
+
+  get sessionKey() {
+    return this.found.session.key;
+  }
+
+  get project() {
+    return this.found.session.usage.project;
+  }
+
+  get title() {
+    return this.found.session.columns.row.title.at(this.found.session.at);
+  }
+
+  get wallClock() {
+    return this.history.calendar.wallClock(this.found.time);
+  }
+}
+
+const wasteIn = (findings: readonly Found[] = []) => sumOf(findings, ({ wasteUsd }) => wasteUsd);
 
 export function wasteReport(history: History, request: WasteReportRequest): WasteReport {
   const { filter, kind, category = 'waste', ...paging } = request;
   const selection = select(history, filter);
   const findings = findingsIn(history, selection);
   const { unit, periods, keyOf } = periodsOf(history, selection);
-  const { costUsd } = totalsOf(selection.sessions);
+  const costUsd = costOf(bucketsIn(selection.sessions));
   const wasteUsd = wasteOf(findings, costUsd);
-  const rows = history.rollups('row');
   const kinds = [...groupBy(findings, ({ category }) => category).values()]
     .flatMap((part) => [...groupBy(part, ({ kind }) => kind).values()])
     .map((group): WasteKind => {
@@ -68,7 +107,7 @@ export function wasteReport(history: History, request: WasteReportRequest): Wast
         kind: group[0]!.kind,
         category: group[0]!.category,
         findings: group.length,
-        sessions: new Set(group.map(({ sessionKey }) => sessionKey)).size,
+        sessions: group.filter(({ session }, i) => session !== group[i - 1]?.session).length,
         wasteUsd: wasteIn(group),
         costUsd: sumOf(group, (finding) => finding.costUsd),
         costs: periods.map(({ key }) => wasteIn(byPeriod.get(key))),
@@ -77,21 +116,32 @@ export function wasteReport(history: History, request: WasteReportRequest): Wast
   const wanted = findings.filter(
     (finding) => finding.category === category && (kind === undefined || finding.kind === kind),
   );
-  // The usual order needs no more rows made than are shown.
-  const isByCost = !paging.sort || (paging.sort.column === 'costUsd' && paging.sort.descending);
-  const listed = (isByCost ? firstInOrder(wanted, dearestFirst, paging.limit) : wanted).map(
-    ({ id, kind, message, costUsd, sessionKey, project, time }): ListedFinding => {
-      const { title } = rows.get(sessionKey)!;
-      return { id, kind, message, costUsd, sessionKey, project, title, wallClock: history.calendar.wallClock(time) };
-    },
-  );
+  const byCost = { column: 'costUsd', descending: true };
+  const { column, descending: isDescending } = paging.sort ?? byCost;
+  const page =
+    column === byCost.column && isDescending
+      ? firstInOrder(wanted, dearestFirst, paging.limit).map((found) => new Listing(history, found))
+      : pageOf(
+          wanted.map((found) => new Listing(history, found)),
+          FINDING_VALUES,
+          paging,
+        );
   return {
     wasteUsd,
     shareOfCost: wasteUsd !== null && costUsd ? wasteUsd / costUsd : null,
     unit,
     periods,
     kinds: kinds.sort((a, b) => descending(a.wasteUsd, b.wasteUsd) || descending(a.costUsd, b.costUsd)),
-    findings: pageOf(listed, FINDING_VALUES, paging),
+    findings: page.map(({ id, kind, message, costUsd, sessionKey, project, title, wallClock }) => ({
+      id,
+      kind,
+      message,
+      costUsd,
+      sessionKey,
+      project,
+      title,
+      wallClock,
+    })),
     total: wanted.length,
   };
 }

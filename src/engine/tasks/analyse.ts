@@ -9,7 +9,7 @@ import { readerOf } from '../../readers';
 import { assemble } from '../../readers/assemble';
 import type { SessionFacts } from '../../readers/reader';
 import { decodeChunk } from '../../store/chunk-codec';
-import type { EncodedRollup } from '../../store/rollup-packs';
+import { encodeRollup, type AnalysisFault, type EncodedRollup } from '../../store/rollup-packs';
 import { priceBookFor, type PriceSettings } from '../prices';
 
 export interface FamilyChunk {
@@ -24,12 +24,6 @@ export interface FamilyChunk {
 export interface FamilyJob {
   readonly chunks: readonly FamilyChunk[];
   readonly prices: PriceSettings;
-}
-
-/** Stands in the rollup part `fault` for a session that could not be analysed. */
-export interface AnalysisFault {
-  readonly source: string;
-  readonly message: string;
 }
 
 /** Sources in an order that the logs decide: the main thread's first, then by their first record's time. */
@@ -73,16 +67,11 @@ export async function sessionsOf({ chunks, prices }: FamilyJob): Promise<Session
 export async function analyse(job: FamilyJob): Promise<EncodedRollup[]> {
   const rollups = new Map<SessionKey, EncodedRollup[1]>(job.chunks.map(({ session }) => [session, null]));
   try {
-    for (const session of await sessionsOf(job)) {
-      rollups.set(
-        session.key,
-        Object.fromEntries(Object.entries(rollupOf(session)).map(([part, value]) => [part, JSON.stringify(value)])),
-      );
-    }
+    for (const session of await sessionsOf(job)) rollups.set(session.key, encodeRollup(rollupOf(session)));
   } catch (error) {
     // A fault on one family must not take all history with it. Its facts stay, and `doctor` tells of it.
     const fault: AnalysisFault = { source: job.chunks[0]!.source, message: (error as Error).message };
-    rollups.set(job.chunks[0]!.session, { fault: JSON.stringify(fault) });
+    rollups.set(job.chunks[0]!.session, fault);
   }
   return [...rollups];
 }

@@ -6,9 +6,9 @@ import { resolvePath } from '../../../model/paths';
 import { BUCKET_MS, type Totals } from '../../../model/totals';
 import type { History } from '../../history';
 import { repositoryOf } from '../../repository';
-import { select } from '../selection';
+import { dearestFirst, findingsIn } from '../findings';
+import { bucketsOf, select } from '../selection';
 import { rowsBy, splitBy, totalsOf, type SummaryRow } from '../summary';
-import { dearestFirst, findingsIn } from '../waste';
 
 export interface Branch {
   readonly project: string;
@@ -41,7 +41,10 @@ export function branches(history: History, { folders }: { folders: readonly stri
   const { sessions } = select(history, first === undefined ? {} : { folders });
   const found = [...groupBy(sessions, ({ usage }) => usage.project)].flatMap(([project, ofProject]) =>
     [...splitBy(history, ofProject, 'branch')].flatMap(([branch, parts]) => {
-      const latest = parts.reduce((time, { buckets }) => Math.max(time, buckets.at(-1)!.time), 0);
+      const latest = parts.reduce(
+        (time, { columns, buckets }) => Math.max(time, columns.buckets.items.time.at(buckets.at(-1)!)),
+        0,
+      );
       return project === null || branch === '' ? [] : { project, branch, totals: totalsOf(parts), latest };
     }),
   );
@@ -64,12 +67,11 @@ export function branchCost(history: History, { project, branch }: Branch): Branc
   const selection = select(history, { project, branch });
   const { sessions } = selection;
   const totals = totalsOf(sessions);
-  const parts = new Map(sessions.map((session) => [session.key, session]));
   const findings = findingsIn(history, selection)
-    .filter(({ category, sessionKey, time }) => {
-      const { whole, buckets } = parts.get(sessionKey)!;
+    .filter(({ category, session, time }) => {
       // A finding names no branch, so it goes by when the session was on this one.
-      const isOnBranch = whole || buckets.some((bucket) => time >= bucket.time && time < bucket.time + BUCKET_MS);
+      const isOnBranch =
+        session.whole || bucketsOf(session).some((bucket) => time >= bucket.time && time < bucket.time + BUCKET_MS);
       return category === 'waste' && isOnBranch;
     })
     .sort(dearestFirst);

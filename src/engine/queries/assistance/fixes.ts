@@ -5,6 +5,7 @@ import { wasteOf } from '../../../analysis/findings';
 import { DAY_MS } from '../../../model/calendar';
 import { resolvePath } from '../../../model/paths';
 import type { History } from '../../history';
+import { allFindingsIn } from '../findings';
 import { select, type Selected } from '../selection';
 import { totalsOf } from '../summary';
 
@@ -76,7 +77,7 @@ export async function recordFix(history: History, { project, root, file, line, k
 
 function stretchOf(history: History, sessions: readonly Selected[], kind: string): Stretch {
   const { costUsd, calls, unpricedCalls } = totalsOf(sessions);
-  const findings = sessions.flatMap(({ key }) => history.rollups('findings').get(key)!);
+  const findings = allFindingsIn(history, sessions);
   const priced = calls - unpricedCalls;
   return {
     calls: priced,
@@ -93,8 +94,8 @@ function effectOf(history: History, fix: Recorded): FixEffect {
   const agents = history.agents.filter(({ instructionsFile }) => instructionsFile === fix.file).map(({ id }) => id);
   const { sessions } = select(history, { project: fix.project });
   const startedIn = (from: number, to: number) =>
-    sessions.filter(({ key, usage }) => {
-      const start = Date.parse(history.rollups('row').get(key)!.metrics.startedAt);
+    sessions.filter(({ usage, columns, at }) => {
+      const start = columns.startedAt.at(at);
       return agents.includes(usage.agent) && start >= from && start < to;
     });
   return {

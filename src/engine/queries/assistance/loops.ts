@@ -1,9 +1,8 @@
 import { MINUTE_MS } from '../../../model/calendar';
 import type { SessionKey } from '../../../model/session';
 import type { History } from '../../history';
-import { findingsOfSession, wholeSession } from '../diagnose';
-import { viewOf, type SessionView } from '../sessions';
-import type { FindingView } from '../waste';
+import { allFindingsIn, findingViews, type FindingView } from '../findings';
+import { endOf, viewOf, type SessionView } from '../sessions';
 
 const LOOPS = ['retry-loop', 'poll-loop'];
 
@@ -26,13 +25,11 @@ export interface LiveLoopsRequest {
 export function liveLoops(history: History, { folders, pinned, since }: LiveLoopsRequest): LiveLoop[] {
   const from = Math.max(since, history.now() - RECENT_MS);
   const isInWindow = history.workspaceTest(folders);
-  return [...history.rollups('row')].flatMap(([key, { endedAt }]) => {
-    if (endedAt < from) return [];
-    const selected = wholeSession(history, key);
-    if (key !== pinned && !isInWindow(selected.usage.project)) return [];
-    const [finding] = findingsOfSession(history, selected)
-      .filter(({ kind, time }) => LOOPS.includes(kind) && time >= from)
-      .sort((a, b) => b.time - a.time);
-    return finding ? { session: viewOf(history, selected), finding } : [];
-  });
+  return [...history.rollups.values()]
+    .filter((session) => endOf(session) >= from && (session.key === pinned || isInWindow(session.usage.project)))
+    .flatMap((session) => {
+      const loops = allFindingsIn(history, [session]).filter(({ kind, time }) => LOOPS.includes(kind) && time >= from);
+      const [finding] = findingViews(history, loops).sort((a, b) => b.time - a.time);
+      return finding ? { session: viewOf(history, session), finding } : [];
+    });
 }

@@ -18,7 +18,7 @@ const kept = new WeakMap<object, Map<string, Costs>>();
 
 /** Prices are asked for as the user types, and change only with history or the day. */
 function recentCosts(history: History, folder?: string): Costs {
-  const stored = history.rollups('standing');
+  const stored = history.rollups;
   if (!kept.has(stored)) kept.set(stored, new Map());
   const filter = { since: RECENT, folders: folder === undefined ? undefined : [folder] };
   const key = `${history.calendar.dayOf(history.now())} ${folder}`;

@@ -1,5 +1,5 @@
 // Most agents send their instructions file without logging it. It is then a part of what every call starts with.
-import { SOURCES, unpackRows } from '../../../analysis/attribution/receipt';
+import { SOURCES } from '../../../analysis/attribution/receipt';
 import { groupBy } from '../../../model/collections';
 import { resolvePath } from '../../../model/paths';
 import { sumOf } from '../../../model/tokens';
@@ -13,9 +13,9 @@ const STANDING: readonly string[] = [
   SOURCES.instructions,
 ];
 
-function shareOfStart(history: History, { key }: Selected, tokens: number): number | null {
-  const start = history.rollups('standing').get(key)!.tokens;
-  const rows = unpackRows(history.rollups('receipt').get(key)!.tool);
+function shareOfStart({ columns: { breakdown }, at }: Selected, tokens: number): number | null {
+  const start = breakdown.standing.tokens.at(at);
+  const rows = breakdown.receipt.tool.at(at);
   const usd = sumOf(rows, ({ source, costUsd }) => (STANDING.includes(source) ? costUsd : null));
   return start && usd !== null ? usd * Math.min(1, tokens / start) : null;
 }
@@ -33,7 +33,7 @@ export function unloggedUsd(
     return whole && file && project !== null && resolvePath(file, project) === path;
   });
   const silent = [...groupBy(readers, ({ usage }) => usage.agent).values()].filter((ofAgent) =>
-    ofAgent.every(({ key }) => history.rollups('standing').get(key)!.file.length === 0),
+    ofAgent.every(({ columns, at }) => columns.breakdown.standing.file.rowsAt(at).length === 0),
   );
-  return sumOf(silent.flat(), (session) => shareOfStart(history, session, tokens));
+  return sumOf(silent.flat(), (session) => shareOfStart(session, tokens));
 }

@@ -5,27 +5,29 @@ import { THRESHOLDS } from '../../../analysis/thresholds';
 import { formatTokens } from '../../../format/units';
 import { compareText, groupBy } from '../../../model/collections';
 import type { Finding } from '../../../model/finding';
-import type { SessionKey } from '../../../model/session';
-import { unpackBucket } from '../../../model/totals';
 import type { History } from '../../history';
+import { memoized, oncePer } from '../../memo';
+import type { Rollups, Selected } from '../../rollups';
 import { unusedTools, type Start } from './unused-tools';
 
-type Findings = ReadonlyMap<SessionKey, readonly Finding[]>;
-
 /** For each of these sessions, oldest first, the smallest standing context among those of the 30 days up to it. */
-function smallestStarts(starts: readonly Start[]): Map<SessionKey, number> {
-  const smallest = new Map<SessionKey, number>();
+function smallestStarts(starts: readonly Start[]): Map<string, number> {
+  const smallest = new Map<string, number>();
   const rising: { time: number; tokens: number }[] = [];
   let oldest = 0;
-  for (const { key, time, standing } of starts) {
-    if (standing.tokens === null) continue;
-    while (rising.length > oldest && rising.at(-1)!.tokens >= standing.tokens) rising.pop();
-    rising.push({ time, tokens: standing.tokens });
+  for (const { session, time } of starts) {
+    const tokens = session.columns.breakdown.standing.tokens.at(session.at);
+    if (tokens === null) continue;
+    while (rising.length > oldest && rising.at(-1)!.tokens >= tokens) rising.pop();
+    rising.push({ time, tokens });
     while (time - rising[oldest]!.time > THRESHOLDS.systemPromptTax.comparedMs) oldest++;
-    smallest.set(key, rising[oldest]!.tokens);
+    smallest.set(session.key, rising[oldest]!.tokens);
   }
   return smallest;
 }
+
+/** Whether the message of such a finding tells of other sessions too. */
+export const isCompared = (kind: string): boolean => kind === 'system-prompt-tax';
 
 function compared(tax: Finding, smallestTokens: number): Finding {
   const beside = `, where this agent's leanest start in 30 days had ${formatTokens(smallestTokens)}.`;
@@ -36,40 +38,54 @@ function compared(tax: Finding, smallestTokens: number): Finding {
   };
 }
 
-function completed(history: History, stored: Findings): Findings {
-  const usages = history.rollups('usage');
-  const starts = [...history.rollups('standing')]
-    .flatMap(([key, standing]): Start | [] => {
-      const [first] = usages.get(key)!.buckets;
-      return first ? { key, standing, time: unpackBucket(first).time } : [];
-    })
-    .sort((a, b) => a.time - b.time || compareText(a.key, b.key));
-  const findings = new Map(stored);
-  for (const [id, ofAgent] of groupBy(starts, ({ key }) => usages.get(key)!.agent)) {
-    const agent = history.agents.find((profile) => profile.id === id)!;
-    const smallest = smallestStarts(ofAgent);
-    for (const [project, ofProject] of groupBy(ofAgent, ({ key }) => usages.get(key)!.project)) {
-      const blindEdits = ofProject.flatMap(({ key }) => stored.get(key)!.filter(({ kind }) => kind === 'blind-edit'));
-      const isHabit = blindEdits.length >= THRESHOLDS.blindEdit.perProject;
-      for (const { key } of ofProject) {
-        const own = stored.get(key)!.map((finding) => {
-          if (finding.kind === 'system-prompt-tax') return compared(finding, smallest.get(key)!);
-          if (finding.kind !== 'blind-edit' || !isHabit) return finding;
-          return { ...finding, action: instructionAction({ agent }, READ_FIRST) };
-        });
-        if (project !== null && key === ofProject.at(-1)!.key) own.push(...unusedTools(history, ofProject));
-        findings.set(key, own);
-      }
-    }
+const startsOf = (sessions: readonly Selected[]): Start[] =>
+  sessions
+    .map((session) => ({ session, time: session.columns.buckets.items.time.at(session.buckets[0]!) }))
+    .sort((a, b) => a.time - b.time || compareText(a.session.key, b.session.key));
+
+function isHabit(sessions: readonly Selected[]): boolean {
+  let blindEdits = 0;
+  for (const { columns, at } of sessions) {
+    const { findings } = columns;
+    for (const row of findings.rowsAt(at)) if (findings.items.kind.at(row) === 'blind-edit') blindEdits++;
+    if (blindEdits >= THRESHOLDS.blindEdit.perProject) return true;
   }
-  return findings;
+  return false;
 }
 
-const cache = new WeakMap<Findings, Findings>();
+/** One agent's sessions. Each thing is worked out when it is first needed, as most queries need few of them. */
+function peersAmong(sessions: readonly Selected[]) {
+  const projects = groupBy(sessions, ({ usage }) => usage.project);
+  let smallest: Map<string, number> | undefined;
+  return {
+    smallestStart: (key: string) => (smallest ??= smallestStarts(startsOf(sessions))).get(key)!,
+    editsBlindly: memoized((project: string | null) => isHabit(projects.get(project) ?? [])),
+    unusedIn: memoized((project: string) => unusedTools(startsOf(projects.get(project) ?? []))),
+  };
+}
 
-/** Every session's findings. */
-export function allFindings(history: History): Findings {
-  const stored = history.rollups('findings');
-  if (!cache.has(stored)) cache.set(stored, completed(history, stored));
-  return cache.get(stored)!;
+const peersIn = oncePer((rollups: Rollups) =>
+  memoized((agent: string) =>
+    peersAmong([...rollups.values()].filter(({ usage, buckets }) => usage.agent === agent && buckets.length > 0)),
+  ),
+);
+
+/** A stored finding, with what other sessions add to it. */
+export function completed(history: History, { key, usage }: Selected, finding: Finding): Finding {
+  const peers = () => peersIn(history.rollups)(usage.agent);
+  if (isCompared(finding.kind)) return compared(finding, peers().smallestStart(key));
+  if (finding.kind !== 'blind-edit' || !peers().editsBlindly(usage.project)) return finding;
+  const agent = history.agents.find(({ id }) => id === usage.agent)!;
+  return { ...finding, action: instructionAction({ agent }, READ_FIRST) };
+}
+
+const NONE: readonly Finding[] = [];
+
+/** Gives the findings about a whole project, which go to an agent's latest session in it. */
+export function projectFindings(history: History): (session: Selected) => readonly Finding[] {
+  const peersOf = peersIn(history.rollups);
+  return ({ key, usage: { agent, project } }) => {
+    const unused = project === null ? null : peersOf(agent).unusedIn(project);
+    return unused?.latest === key ? unused.findings : NONE;
+  };
 }

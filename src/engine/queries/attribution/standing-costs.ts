@@ -2,9 +2,9 @@ import type { StandingKind } from '../../../analysis/attribution/standing';
 import { compareText, descending, entryOf } from '../../../model/collections';
 import { plus } from '../../../model/tokens';
 import type { History } from '../../history';
-import { select, type Filter } from '../selection';
-import { selectedParts } from './parts';
-import { attribution } from './receipts';
+import { breakdownsFor, type SelectedBreakdown } from '../breakdowns';
+import type { Filter } from '../selection';
+import { receiptOf, type ReceiptRow } from './receipts';
 
 export interface StandingCost {
   /** An instruction file's absolute path, or a server's or skill's name. */
@@ -21,40 +21,55 @@ export interface StandingCost {
   usesUsd: number | null;
 }
 
-const KINDS = ['file', 'server', 'skill'] as const;
+const blank = (name: string): StandingCost => ({
+  name,
+  tokens: null,
+  costUsd: null,
+  sessions: 0,
+  calls: 0,
+  uses: 0,
+  usesUsd: null,
+});
+
+/** Takes the sessions oldest first. */
+function costsOf(
+  sessions: readonly (SelectedBreakdown & { calls: number })[],
+  kind: StandingKind,
+  receipt: readonly ReceiptRow[],
+) {
+  const costs = new Map<string, StandingCost>();
+  for (const { columns, at, calls } of sessions) {
+    const list = columns.standing[kind];
+    const { name, tokens, costUsd, uses } = list.items;
+    for (let row = list.start(at), end = list.end(at); row < end; row++) {
+      const cost = entryOf(costs, name.at(row), blank);
+      cost.tokens = tokens.at(row) ?? cost.tokens;
+      cost.costUsd = plus(cost.costUsd, costUsd.at(row));
+      cost.sessions++;
+      cost.calls += calls;
+      cost.uses += uses.at(row);
+    }
+  }
+  for (const { source, costUsd } of receipt) if (costs.has(source)) costs.get(source)!.usesUsd = costUsd;
+  return [...costs.values()].sort((a, b) => descending(a.costUsd, b.costUsd) || compareText(a.name, b.name));
+}
 
 /** What each instruction file, MCP server and skill cost over a selection, dearest first. Only what logs show counts. */
 export async function standingCosts(
   history: History,
   { filter }: { filter?: Filter },
 ): Promise<Record<'files' | 'servers' | 'skills', StandingCost[]>> {
-  const parts = await selectedParts(history, select(history, filter), 'standing', async (session, includes) => {
-    const { standingOf } = await import('../../../analysis/attribution/standing');
-    const { ledgersOf } = await import('../../../analysis/attribution/ledger');
-    return standingOf(session, ledgersOf(session), includes);
-  });
-  const costs = new Map<StandingKind, Map<string, StandingCost>>(KINDS.map((kind) => [kind, new Map()]));
-  for (const [{ buckets }, standing] of parts.sort(([a], [b]) => a.buckets[0]!.time - b.buckets[0]!.time)) {
-    const calls = buckets.reduce((sum, bucket) => sum + bucket.calls, 0);
-    for (const kind of KINDS) {
-      for (const [name, tokens, costUsd, uses] of standing[kind]) {
-        const blank = () => ({ name, tokens, costUsd: null, sessions: 0, calls: 0, uses: 0, usesUsd: null });
-        const cost = entryOf<string, StandingCost>(costs.get(kind)!, name, blank);
-        cost.tokens = tokens ?? cost.tokens;
-        cost.costUsd = plus(cost.costUsd, costUsd);
-        cost.sessions++;
-        cost.calls += calls;
-        cost.uses += uses;
-      }
-    }
-  }
-  for (const [kind, by] of [['server', 'mcp'] as const, ['skill', 'skill'] as const]) {
-    for (const { source, costUsd } of (await attribution(history, { filter, by })).rows) {
-      const cost = costs.get(kind)!.get(source);
-      if (cost) cost.usesUsd = costUsd;
-    }
-  }
-  const listOf = (kind: StandingKind) =>
-    [...costs.get(kind)!.values()].sort((a, b) => descending(a.costUsd, b.costUsd) || compareText(a.name, b.name));
-  return { files: listOf('file'), servers: listOf('server'), skills: listOf('skill') };
+  const parts = await breakdownsFor(history, { filter });
+  const oldestFirst = parts
+    .map(({ session, columns, at }) => {
+      const { time, calls } = session.columns.buckets.items;
+      const count = session.buckets.reduce((sum, bucket) => sum + calls.at(bucket), 0);
+      return { session, columns, at, time: time.at(session.buckets[0]!), calls: count };
+    })
+    .sort((a, b) => a.time - b.time);
+  return {
+    files: costsOf(oldestFirst, 'file', []),
+    servers: costsOf(oldestFirst, 'server', receiptOf(parts, 'mcp')),
+    skills: costsOf(oldestFirst, 'skill', receiptOf(parts, 'skill')),
+  };
 }

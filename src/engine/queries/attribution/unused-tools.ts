@@ -1,26 +1,23 @@
-import type { Standing } from '../../../analysis/attribution/standing';
 import { severityOf } from '../../../analysis/detectors/detector';
 import { THRESHOLDS } from '../../../analysis/thresholds';
 import { listOf } from '../../../format/text';
 import { formatTokens, plural } from '../../../format/units';
-import { entryOf } from '../../../model/collections';
 import type { Finding } from '../../../model/finding';
 import { UNKNOWN_MODEL, type SessionKey } from '../../../model/session';
 import { plus, sumOf } from '../../../model/tokens';
-import type { History } from '../../history';
+import type { Selected } from '../../rollups';
 
 const { sessions: FEWEST_SESSIONS, offeredMs, unusedMs } = THRESHOLDS.unusedTools;
 const MOST_NAMED = 3;
 
 export interface Start {
-  readonly key: SessionKey;
+  readonly session: Selected;
   readonly time: number;
-  readonly standing: Standing;
 }
 
 interface Offer {
   readonly name: string;
-  readonly since: number;
+  since: number;
   sessions: number;
   tokens: number | null;
   costUsd: number | null;
@@ -31,28 +28,36 @@ const bareName = (name: string) => name.slice(name.lastIndexOf(':') + 1);
 
 /** What the latest of these sessions was still offered, and none of them used. */
 function unusedOffers(starts: readonly Start[], kind: 'server' | 'skill'): Offer[] {
+  const latest = starts.at(-1)!;
   const offers = new Map<string, Offer>();
+  for (const { name } of latest.session.columns.breakdown.standing[kind].at(latest.session.at))
+    offers.set(name, { name, since: Infinity, sessions: 0, tokens: null, costUsd: null });
+  if (offers.size === 0) return [];
   const used = new Set<string>();
-  for (const { time, standing } of starts) {
-    for (const [name, tokens, costUsd, uses] of standing[kind]) {
-      if (uses > 0) used.add(bareName(name));
-      const offer = entryOf(offers, name, () => ({ name, since: time, sessions: 0, tokens, costUsd: null }));
-      offer.sessions++;
-      offer.tokens = tokens;
-      offer.costUsd = plus(offer.costUsd, costUsd);
+  for (const { session, time } of starts) {
+    const list = session.columns.breakdown.standing[kind];
+    const { name, tokens, costUsd, uses } = list.items;
+    for (let row = list.start(session.at), end = list.end(session.at); row < end; row++) {
+      if (uses.at(row) > 0) used.add(bareName(name.at(row)));
+      const offer = offers.get(name.at(row));
+      if (!offer) continue;
+      if (offer.sessions++ === 0) offer.since = time;
+      offer.tokens = tokens.at(row);
+      offer.costUsd = plus(offer.costUsd, costUsd.at(row));
     }
   }
-  const latest = starts.at(-1)!;
-  return latest.standing[kind]
-    .map(([name]) => offers.get(name)!)
-    .filter(
-      ({ name, since, sessions }) =>
-        sessions >= FEWEST_SESSIONS && latest.time - since >= offeredMs && !used.has(bareName(name)),
-    );
+  return [...offers.values()].filter(
+    ({ name, since, sessions }) =>
+      sessions >= FEWEST_SESSIONS && latest.time - since >= offeredMs && !used.has(bareName(name)),
+  );
 }
 
-function findingOf(history: History, { key, time }: Start, offers: readonly Offer[], noun: string): Finding {
-  const { id, log, models } = history.rollups('row').get(key)!;
+function findingOf(
+  { session: { key, usage, columns, at }, time }: Start,
+  offers: readonly Offer[],
+  noun: string,
+): Finding {
+  const { id, log, models } = columns.row.at(at);
   const names = offers.map(({ name }) => name);
   const tokens = sumOf(offers, (offer) => offer.tokens);
   const costUsd = sumOf(offers, (offer) => offer.costUsd);
@@ -66,7 +71,7 @@ function findingOf(history: History, { key, time }: Start, offers: readonly Offe
     kind: 'unused-tools',
     category: 'advice',
     sessionId: id,
-    agent: history.rollups('usage').get(key)!.agent,
+    agent: usage.agent,
     thread: '',
     call: null,
     time,
@@ -88,12 +93,14 @@ function findingOf(history: History, { key, time }: Start, offers: readonly Offe
 }
 
 /** Takes one agent's sessions in one project, oldest first. Each server is a finding. Skills are small, and share one. */
-export function unusedTools(history: History, starts: readonly Start[]): Finding[] {
-  const latest = starts.at(-1)!;
+export function unusedTools(starts: readonly Start[]): { latest: SessionKey; findings: Finding[] } | null {
+  const latest = starts.at(-1);
+  if (!latest) return null;
   const recent = starts.filter(({ time }) => latest.time - time <= unusedMs);
   const skills = unusedOffers(recent, 'skill');
-  return [
-    ...unusedOffers(recent, 'server').map((server) => findingOf(history, latest, [server], 'MCP server')),
-    ...(skills.length > 0 ? [findingOf(history, latest, skills, 'skill')] : []),
+  const findings = [
+    ...unusedOffers(recent, 'server').map((server) => findingOf(latest, [server], 'MCP server')),
+    ...(skills.length > 0 ? [findingOf(latest, skills, 'skill')] : []),
   ];
+  return { latest: latest.session.key, findings };
 }

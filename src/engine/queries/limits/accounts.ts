@@ -3,9 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { thinned, type Reading } from '../../../analysis/limits/readings';
 import { DAY_MS, HOUR_MS } from '../../../model/calendar';
-import { entryOf } from '../../../model/collections';
-import type { SessionKey } from '../../../model/session';
 import type { History } from '../../history';
+import { memoized } from '../../memo';
+import type { Selected } from '../../rollups';
 import { isRecord } from '../../shared-settings';
 import { HANDED_FILE } from '../../side-files';
 
@@ -17,7 +17,7 @@ export interface AccountName {
 export interface Account extends AccountName {
   /** The agent's name, with the home folder's where it has several. */
   readonly label: string;
-  readonly sessions: SessionKey[];
+  readonly sessions: readonly Selected[];
   readonly readings: Reading[];
   /** The times of the readings that came from a status line. */
   readonly handed: Set<number>;
@@ -67,33 +67,27 @@ export async function keepReadings(
   (await import('../../private-files')).writePrivately(path.join(folder, HANDED_FILE), text);
 }
 
-export function accountsOf(history: History): Account[] {
-  const accounts = new Map<string, Omit<Account, 'label'>>();
-  const accountOf = ({ agent, home }: AccountName) =>
-    entryOf(accounts, `${agent} ${home}`, () => ({
+export function accountsOf(
+  history: History,
+  isWanted: (account: Pick<Account, 'agent' | 'home' | 'sessions'>) => boolean,
+): Account[] {
+  const all: { agent: string; home: string; sessions: Selected[]; handed: Reading[] }[] = [];
+  const accountIn = memoized((home: string) =>
+    memoized((agent: string) => all[all.push({ agent, home, sessions: [], handed: [] }) - 1]!),
+  );
+  for (const session of history.rollups.values())
+    accountIn(session.usage.home)(session.usage.agent).sessions.push(session);
+  for (const { agent, home, readings } of handedIn(history.options.store))
+    accountIn(home)(agent).handed.push(...readings);
+  return all.filter(isWanted).map(({ agent, home, sessions, handed }) => {
+    const hasTwin = all.some((other) => other.agent === agent && other.home !== home);
+    return {
       agent,
       home,
-      sessions: [],
-      readings: [],
-      handed: new Set<number>(),
-    }));
-  const logged = history.rollups('limits');
-  for (const [key, usage] of history.rollups('usage')) {
-    const { sessions, readings } = accountOf(usage);
-    sessions.push(key);
-    readings.push(...(logged.get(key) ?? []));
-  }
-  for (const entry of handedIn(history.options.store)) {
-    const { readings, handed } = accountOf(entry);
-    readings.push(...entry.readings);
-    for (const { time } of entry.readings) handed.add(time);
-  }
-  const all = [...accounts.values()];
-  return all.map((account) => {
-    const hasTwin = all.some((other) => other !== account && other.agent === account.agent);
-    return {
-      ...account,
-      label: history.agentName(account.agent) + (hasTwin ? ` (${path.basename(account.home)})` : ''),
+      label: history.agentName(agent) + (hasTwin ? ` (${path.basename(home)})` : ''),
+      sessions,
+      readings: [...sessions.flatMap(({ columns, at }) => columns.limits.at(at)), ...handed],
+      handed: new Set(handed.map(({ time }) => time)),
     };
   });
 }

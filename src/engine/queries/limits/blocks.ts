@@ -12,6 +12,7 @@ import { compareText, distinct } from '../../../model/collections';
 import { addUsage, BUCKET_MS, noUsage, type Totals } from '../../../model/totals';
 import type { History } from '../../history';
 import { select, type Filter } from '../selection';
+import { endOf } from '../sessions';
 import { accountsOf, type Account, type AccountName } from './accounts';
 import { coarseSlices, refined, slotOf, type Slice } from './slices';
 
@@ -35,7 +36,7 @@ async function blocksIn(history: History, { sessions, readings }: Account, since
   // The burn rate needs the time of each call in its half hour.
   const recent = [0, BUCKET_MS, BURN_MS].map((ago) => history.now() - ago);
   const slots = new Set([...edges, ...recent].map(slotOf));
-  return blocksOf(await refined(history, coarseSlices(history, sessions), slots), logged);
+  return blocksOf(await refined(history, coarseSlices(sessions), slots), logged);
 }
 
 function viewOf(
@@ -65,8 +66,7 @@ function viewOf(
 
 export async function activeBlock(history: History, account: Account): Promise<BlockView | null> {
   const now = history.now();
-  const rows = history.rollups('row');
-  if (!account.sessions.some((key) => now - rows.get(key)!.endedAt < FIVE_HOURS_MS)) return null;
+  if (!account.sessions.some((session) => now - endOf(session) < FIVE_HOURS_MS)) return null;
   const all = await blocksIn(history, account, now - 2 * FIVE_HOURS_MS);
   const active = all.find(({ start, end }) => start <= now && now < end);
   return active ? viewOf(history, account, active) : null;
@@ -78,7 +78,7 @@ export async function blocks(history: History, { filter }: { filter?: Filter }):
   const selected = new Set(selection.sessions.map(({ key }) => key));
   const since = selection.since ? history.calendar.startOf(selection.since) - FIVE_HOURS_MS : -Infinity;
   const views: BlockView[] = [];
-  for (const account of accountsOf(history).filter(({ sessions }) => sessions.some((key) => selected.has(key)))) {
+  for (const account of accountsOf(history, ({ sessions }) => sessions.some(({ key }) => selected.has(key)))) {
     for (const block of await blocksIn(history, account, since)) {
       const items = block.items.filter(
         ({ key, time, model, branch }) => selected.has(key) && selection.includes(time, model, branch),

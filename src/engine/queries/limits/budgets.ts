@@ -63,8 +63,9 @@ export function budgetsOf(history: History, keys: readonly SessionKey[]): Budget
     month: billingMonthAround(day, renewalDay),
   };
   const ofSessions = keys.flatMap((key) => {
-    const row = history.rollups('row').get(key);
-    if (!row || budgets.session === undefined) return [];
+    const session = history.rollups.get(key);
+    if (!session || budgets.session === undefined) return [];
+    const row = session.columns.row.at(session.at);
     return { ...budgetView('session', budgets.session, row.cost), session: { key, title: formatTitle(row) } };
   });
   const ofDays = (['day', 'week', 'month'] as const).flatMap((period) => {
@@ -101,8 +102,8 @@ export function plansOf(history: History): PlanView[] {
     const projectedUsd = projected(totals.creditsUsd ?? totals.costUsd, days, history.calendar, history.now());
     return { agents, label, usd, ...days, totals, projectedUsd };
   }
-  const billing = [...history.rollups('row')].filter(([, { cost }]) => cost.creditsUsd !== null);
-  const unplanned = distinct(billing.map(([key]) => history.rollups('usage').get(key)!.agent))
+  const billing = [...history.rollups.values()].filter(({ columns, at }) => columns.row.cost.creditsUsd.has(at));
+  const unplanned = distinct(billing.map(({ usage }) => usage.agent))
     .filter((agent) => !plans.some(({ agents }) => agents.includes(agent)))
     .sort();
   return [

@@ -23,10 +23,10 @@ export interface LimitsRequest {
 
 /** How near every limit and budget is, right now. */
 export async function limits(history: History, { session, agent }: LimitsRequest): Promise<Limits> {
-  const accounts = accountsOf(history)
-    .filter(({ home }) => !history.isTeammates(home))
-    .filter((account) => account.agent === (agent ?? account.agent))
-    .sort((a, b) => compareText(a.label, b.label));
+  const accounts = accountsOf(
+    history,
+    (account) => !history.isTeammates(account.home) && account.agent === (agent ?? account.agent),
+  ).sort((a, b) => compareText(a.label, b.label));
   const blocks: BlockView[] = [];
   for (const account of accounts) {
     const block = await activeBlock(history, account);

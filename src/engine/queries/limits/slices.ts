@@ -1,9 +1,10 @@
 // Rollups know time to the quarter of an hour. Where a boundary falls inside one, its calls are looked at one by one.
-import type { SessionUsage } from '../../../analysis/rollup';
 import { usageOf } from '../../../analysis/usage';
 import { modelOf, spendOf, type Session, type SessionKey } from '../../../model/session';
-import { BUCKET_MS, unpackBucket, type Bucket } from '../../../model/totals';
+import { BUCKET_MS, type Bucket } from '../../../model/totals';
 import type { History } from '../../history';
+import { oncePer } from '../../memo';
+import { bucketsOf, type Selected } from '../selection';
 
 /** Calls of one session that no boundary separates. */
 export interface Slice extends Bucket {
@@ -13,16 +14,15 @@ export interface Slice extends Bucket {
 export const slotOf = (time: number): number => Math.floor(time / BUCKET_MS);
 
 /** Good for as long as the session's rollup stays the same. */
-const knownCalls = new WeakMap<SessionUsage, Slice[]>();
+const knownCalls = new WeakMap<Selected, Slice[]>();
 
-export const coarseSlices = (history: History, keys: readonly SessionKey[]): Slice[] =>
-  keys.flatMap((key) =>
-    history
-      .rollups('usage')
-      .get(key)!
-      .buckets.map((bucket) => Object.assign(unpackBucket(bucket), { key }))
-      .filter(({ calls, costUsd }) => calls > 0 || costUsd !== null),
-  );
+const slicesOf = oncePer((session: Selected): Slice[] =>
+  bucketsOf(session)
+    .map((bucket) => Object.assign(bucket, { key: session.key }))
+    .filter(({ calls, costUsd }) => calls > 0 || costUsd !== null),
+);
+
+export const coarseSlices = (sessions: readonly Selected[]): Slice[] => sessions.flatMap(slicesOf);
 
 /** The same usage, with a slice for each call in the given quarters of an hour. */
 export async function refined(
@@ -30,7 +30,7 @@ export async function refined(
   slices: readonly Slice[],
   slots: ReadonlySet<number>,
 ): Promise<Slice[]> {
-  const rollupOf = (key: SessionKey) => history.rollups('usage').get(key)!;
+  const rollupOf = (key: SessionKey) => history.rollups.get(key)!;
   const isWanted = ({ time }: Slice) => slots.has(slotOf(time));
   function learn(session: Session): void {
     const { key, branch } = session;

@@ -48,15 +48,14 @@ export async function statusLine(engine: Engine, input: string): Promise<StatusL
   const key = sessionKey(agent, session);
   // Not through `ask`, which would first make any missing rollups: that is the work of the run with the lock.
   const all = await limits(history, { session: key, agent });
+  const current = history.rollups.get(key);
   return {
     ...all,
     limits: all.limits.filter((limit) => limit.home === home),
     blocks: all.blocks.filter((block) => block.home === home),
-    session: history.rollups('row').get(key)?.cost ?? null,
+    session: current?.columns.row.cost.at(current.at) ?? null,
     today:
-      history.rollups('usage').size > 0
-        ? totalsOf(select(history, { since: '1d', until: '1d', own: true }).sessions)
-        : null,
+      history.rollups.size > 0 ? totalsOf(select(history, { since: '1d', until: '1d', own: true }).sessions) : null,
     contextPercent,
   };
 }

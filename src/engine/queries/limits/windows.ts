@@ -3,6 +3,7 @@ import { DAY_MS } from '../../../model/calendar';
 import type { SessionKey } from '../../../model/session';
 import { sumOf } from '../../../model/tokens';
 import type { History } from '../../history';
+import { endOf } from '../sessions';
 import type { Account, AccountName } from './accounts';
 import { coarseSlices, slotOf } from './slices';
 
@@ -20,18 +21,19 @@ export interface LimitView extends Limit, AccountName {
   readonly sessionPercent: number | null;
 }
 
-function sessionPercent(
-  history: History,
-  { sessions }: Account,
-  limit: Limit,
-  key: SessionKey | undefined,
-): number | null {
+function sessionPercent({ sessions }: Account, limit: Limit, key: SessionKey | undefined): number | null {
   const length = windowMs(limit);
-  if (!key || !sessions.includes(key) || limit.usedPercent === null || limit.resetsAt === null || length === null)
+  if (
+    !key ||
+    !sessions.some((session) => session.key === key) ||
+    limit.usedPercent === null ||
+    limit.resetsAt === null ||
+    length === null
+  )
     return null;
   const start = limit.resetsAt - length;
-  const recent = sessions.filter((other) => history.rollups('row').get(other)!.endedAt >= start);
-  const within = coarseSlices(history, recent).filter(({ time }) => slotOf(time) >= slotOf(start));
+  const recent = sessions.filter((other) => endOf(other) >= start);
+  const within = coarseSlices(recent).filter(({ time }) => slotOf(time) >= slotOf(start));
   const all = sumOf(within, ({ costUsd }) => costUsd);
   const own = sumOf(within, (slice) => (slice.key === key ? slice.costUsd : null));
   return all && own !== null ? (limit.usedPercent * own) / all : null;
@@ -43,7 +45,9 @@ export function limitsOf(history: History, account: Account, session?: SessionKe
   const now = history.now();
   // A limit message that names no reset holds only until the agent is answered again.
   const isLifted = ({ time, resetsAt, windowMinutes }: Limit) =>
-    resetsAt === null && windowMinutes === null && coarseSlices(history, sessions).some((slice) => slice.time > time);
+    resetsAt === null &&
+    windowMinutes === null &&
+    coarseSlices(sessions.filter((other) => endOf(other) > time)).some((slice) => slice.time > time);
   const limits = limitsAt(readings, now).filter(
     (limit) =>
       (limit.usedPercent !== null || (limit.windowMinutes !== null && now - limit.time < FORGOTTEN_MS)) &&
@@ -60,6 +64,6 @@ export function limitsOf(history: History, account: Account, session?: SessionKe
     ageMs: Math.max(0, now - limit.time),
     resetsInMs: limit.resetsAt !== null && limit.resetsAt > now ? limit.resetsAt - now : null,
     fullInMs: limit.fullAt === null ? null : limit.fullAt - now,
-    sessionPercent: sessionPercent(history, account, limit, session),
+    sessionPercent: sessionPercent(account, limit, session),
   }));
 }

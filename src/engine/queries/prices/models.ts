@@ -1,12 +1,11 @@
 import type { Day } from '../../../model/calendar';
-import { distinct } from '../../../model/collections';
 import { modelOf, spendOf, UNKNOWN_MODEL, type CostSource, type Rates } from '../../../model/session';
 import { totalTokens } from '../../../model/tokens';
 import type { Totals } from '../../../model/totals';
 import type { History } from '../../history';
 import { readSetting } from '../../shared-settings';
 import { select, type Filter, type Selected } from '../selection';
-import { rowsBy, splitBy } from '../summary';
+import { bucketsIn, rowsBy, splitBy } from '../summary';
 import { PRICE_UPDATES, type UserPrice } from './settings';
 
 export interface ModelPrice extends Totals {
@@ -26,14 +25,19 @@ export interface Prices {
 }
 
 /** Models that a price would help: it does nothing for calls that log no model or no tokens. */
-const unpricedIn = (sessions: readonly Selected[]): string[] =>
-  distinct(
-    sessions.flatMap(({ buckets }) =>
-      buckets.flatMap(({ model, costUsd, unpricedCalls, tokens }) =>
-        unpricedCalls > 0 && costUsd === null && model !== UNKNOWN_MODEL && totalTokens(tokens) ? model : [],
-      ),
-    ),
-  ).sort();
+function unpricedIn(sessions: readonly Selected[]): string[] {
+  const models = new Set<string>();
+  bucketsIn(sessions).forEach(({ model, costUsd, unpricedCalls, tokens }, bucket) => {
+    if (unpricedCalls.at(bucket) === 0 || costUsd.has(bucket) || models.has(model.at(bucket))) return;
+    if (totalTokens(tokens.at(bucket))) models.add(model.at(bucket));
+  });
+  return [...models].filter((model) => model !== UNKNOWN_MODEL).sort();
+}
+
+function lastUse({ columns, buckets }: Selected): number {
+  const { time, calls } = columns.buckets.items;
+  return buckets.reduce((last, bucket) => (calls.at(bucket) > 0 ? Math.max(last, time.at(bucket)) : last), 0);
+}
 
 /** What the editor needs in order to offer a download, or to run the daily one. */
 export function priceNeeds(
@@ -58,7 +62,6 @@ export async function prices(history: History, { filter }: { filter?: Filter }):
   const byModel = splitBy(history, sessions, 'model');
   const models: ModelPrice[] = [];
   for (const { key: model, ...totals } of rowsBy(history, sessions, 'model')) {
-    const lastUse = ({ buckets }: Selected) => Math.max(...buckets.map(({ time, calls }) => (calls > 0 ? time : 0)));
     const latest = byModel.get(model)!.reduce((a, b) => (lastUse(b) > lastUse(a) ? b : a));
     const [call] = spendOf(await history.session(latest.key))
       .filter((spend) => modelOf(spend) === model && selection.includes(spend.fact.time, model))

@@ -11,6 +11,7 @@ import type { Tables } from '../../../prompts/tables';
 import { durationsIn, judgementsIn, type Judgement } from '../../../prompts/verdict-table';
 import type { History } from '../../history';
 import { RequestError } from '../../options';
+import { select } from '../selection';
 import { damagedCopies, databaseStamp, withTables } from './database';
 import { requestsIn } from './requests';
 import { faultsIn, promptSetting } from './settings';
@@ -52,14 +53,15 @@ export async function analysisOf(
   const { calendar } = history;
   const since = retainedSince(history);
   const prompt = judgePrompt(promptSetting(history, 'scope'));
-  const rollups = history.rollups('requests');
+  const { rollups } = history;
   const last = latest.get(history);
   const known = last?.rollups === rollups && last.analysis.since === since && !without ? last.analysis : null;
   if (known?.prompt === prompt && last!.stamp === databaseStamp(history) && !startsOver && !change) return known;
 
   const from = since === null ? 0 : calendar.startOf(since);
   const leftOut = new Set(without);
-  const sessions = [...rollups.keys()].filter((key) => !leftOut.has(key));
+  const { sessions: retained } = select(history, { since: since ?? undefined });
+  const sessions = retained.filter(({ key }) => !leftOut.has(key));
   const clusters = known?.clusters ?? clustersOf(requestsIn(history, sessions).filter(({ time }) => time >= from));
   const promptHash = digestOf(prompt);
   const { result, stamp } = await withTables(history, async (tables) => {

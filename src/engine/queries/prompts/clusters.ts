@@ -7,7 +7,7 @@ import { figuresOf, type Figures, type Request } from '../../../prompts/requests
 import type { Judgement } from '../../../prompts/verdict-table';
 import type { History } from '../../history';
 import { RequestError } from '../../options';
-import { select, type Filter } from '../selection';
+import { select, type Filter, type Selected } from '../selection';
 import { analysisOf } from './analysis';
 import { damagedCopies, databaseFile } from './database';
 import { selector } from './requests';
@@ -58,7 +58,10 @@ export interface Caveats {
 export async function promptClusters(history: History, { filter }: { filter?: Filter }) {
   const { analysis, selection, clusters } = await selectClusters(history, filter);
   const from = analysis.since === null ? 0 : history.calendar.startOf(analysis.since);
-  const isCut = selection.sessions.some(({ buckets }) => buckets.some(({ time, calls }) => calls > 0 && time < from));
+  const isCut = selection.sessions.some(({ columns, buckets }) => {
+    const { time, calls } = columns.buckets.items;
+    return buckets.some((bucket) => calls.at(bucket) > 0 && time.at(bucket) < from);
+  });
   const caveats: Caveats = { retainedSince: isCut ? analysis.since : null, damaged: damagedCopies(history) };
   const views = clusters.map(({ view }) => view);
   const judged = views.filter(({ judgement }) => judgement);
@@ -84,9 +87,9 @@ export async function promptCluster(
 ) {
   const { analysis, clusters } = await selectClusters(history, filter);
   const { view, requests } = byPrefix(clusters, (each) => each.view.fingerprint, fingerprint, "cluster's fingerprint");
-  const rows = history.rollups('row');
+  const titleOf = ({ columns, at }: Selected) => columns.row.title.at(at);
   const sessions = [...groupBy(requests, ({ owner }) => owner.session)]
-    .map(([key, own]) => ({ key, title: rows.get(key)?.title ?? null, ...figuresOf(own) }))
+    .map(([key, own]) => ({ key, title: titleOf(history.rollups.get(key)!), ...figuresOf(own) }))
     .sort((a, b) => descending(a.costUsd, b.costUsd));
   return {
     cluster: view,

@@ -1,9 +1,12 @@
-import { compareText, descending, entryOf } from '../../../model/collections';
-import { addUsage, noUsage, type Usage } from '../../../model/totals';
+import { compareText, descending } from '../../../model/collections';
+import type { Usage } from '../../../model/totals';
+import { mainModel } from '../../../prompts/requests';
 import type { History } from '../../history';
-import { select, type Filter } from '../selection';
-import { totalsOf } from '../summary';
-import { requestsIn, selector } from './requests';
+import { memoized } from '../../memo';
+import type { BucketColumns } from '../../rollups';
+import { Rows } from '../rows';
+import { select, type Filter, type Selected, type Selection } from '../selection';
+import { totalsOf, usageIn } from '../summary';
 
 export interface ReportRow extends Usage {
   readonly project: string | null;
@@ -14,30 +17,53 @@ export interface ReportRow extends Usage {
   requests: number;
 }
 
+interface Entry extends Pick<ReportRow, 'project' | 'person' | 'agent' | 'model' | 'requests'> {
+  readonly buckets: Rows<BucketColumns>;
+}
+
+/** The main model of each request that has selected calls. */
+function requestModels({ columns, at, whole }: Selected, { includes }: Selection): string[] {
+  const { buckets } = columns.requests.items;
+  const { time, model, branch, calls } = buckets.items;
+  const models: string[] = [];
+  for (const request of columns.requests.rowsAt(at)) {
+    const all = buckets.rowsAt(request);
+    const own = whole ? all : all.filter((row) => includes(time.at(row), model.at(row), branch.at(row)));
+    if (own.length > 0) models.push(mainModel(own.map((row) => ({ model: model.at(row), calls: calls.at(row) }))));
+  }
+  return models;
+}
+
 /** Tokens and cost are the summary's own, so the two agree. No log is opened. */
 export function promptReport(history: History, { filter }: { filter?: Filter }) {
   const selection = select(history, filter);
-  const rows = new Map<string, ReportRow>();
-  function rowOf({ project, agent, home }: Pick<ReportRow, 'project' | 'agent'> & { home: string }, model: string) {
-    const names = { project, person: history.personOf(home), agent, model };
-    return entryOf(rows, Object.values(names).join('\0'), () => ({
-      ...names,
-      agentName: history.agentName(agent),
-      requests: 0,
-      ...noUsage(),
-    }));
+  const entries: Entry[] = [];
+  const entriesOf = memoized((project: string | null) =>
+    memoized((person: string) =>
+      memoized((agent: string) =>
+        memoized(
+          (model: string) =>
+            entries[entries.push({ project, person, agent, model, requests: 0, buckets: new Rows() }) - 1]!,
+        ),
+      ),
+    ),
+  );
+  for (const session of selection.sessions) {
+    const { project, home, agent } = session.usage;
+    const entryOf = entriesOf(project)(history.personOf(home))(agent);
+    const { items } = session.columns.buckets;
+    for (const bucket of session.buckets) entryOf(items.model.at(bucket)).buckets.add(items, bucket);
+    for (const model of requestModels(session, selection)) entryOf(model).requests++;
   }
 
-  for (const { usage, buckets } of selection.sessions)
-    for (const bucket of buckets) addUsage(rowOf(usage, bucket.model), bucket);
-  const sessions = selection.sessions.map(({ key }) => key);
-  const requests = selector(selection)(requestsIn(history, sessions));
-  for (const { owner, model } of requests) rowOf(owner, model).requests++;
-
+  const rows = entries.map(({ requests, buckets, ...names }) => ({
+    name: Object.values(names).join('\0'),
+    row: { ...names, agentName: history.agentName(names.agent), requests, ...usageIn(buckets) } satisfies ReportRow,
+  }));
   return {
-    totals: { requests: requests.length, ...totalsOf(selection.sessions) },
-    rows: [...rows]
-      .sort(([aKey, a], [bKey, b]) => descending(a.costUsd, b.costUsd) || compareText(aKey, bKey))
-      .map(([, row]) => row),
+    totals: { requests: entries.reduce((sum, { requests }) => sum + requests, 0), ...totalsOf(selection.sessions) },
+    rows: rows
+      .sort((a, b) => descending(a.row.costUsd, b.row.costUsd) || compareText(a.name, b.name))
+      .map(({ row }) => row),
   };
 }

@@ -1,22 +1,18 @@
-import type { SessionKey } from '../../../model/session';
-import { narrowed, unpackRequests, type Request } from '../../../prompts/requests';
+import { narrowed, requestsFrom, type Request } from '../../../prompts/requests';
 import type { History } from '../../history';
-import type { Selection } from '../selection';
+import type { Selected, Selection } from '../selection';
 
-export function requestsIn(history: History, sessions: Iterable<SessionKey>): Request[] {
-  const [usages, requests] = [history.rollups('usage'), history.rollups('requests')];
-  return [...sessions].flatMap((session) => {
-    const { project, agent, home } = usages.get(session)!;
-    return unpackRequests({ session, project, agent, home, person: history.personOf(home) }, requests.get(session)!);
-  });
-}
+export const requestsIn = (history: History, sessions: readonly Selected[]): Request[] =>
+  sessions.flatMap(({ key: session, usage: { project, agent, home }, columns, at }) =>
+    requestsFrom({ session, project, agent, home, person: history.personOf(home) }, columns.requests.at(at)),
+  );
 
 /** Gives, of any requests, the part that a selection lets through. */
-export function selector(selection: Selection): (requests: readonly Request[]) => Request[] {
-  const keys = new Set(selection.sessions.map(({ key }) => key));
+export function selector({ sessions, includes }: Selection): (requests: readonly Request[]) => Request[] {
+  const keys = new Set(sessions.map(({ key }) => key));
   return (requests) =>
     narrowed(
-      requests,
-      ({ time, model, branch }, { session }) => keys.has(session) && selection.includes(time, model, branch),
+      requests.filter(({ owner }) => keys.has(owner.session)),
+      ({ time, model, branch }) => includes(time, model, branch),
     );
 }

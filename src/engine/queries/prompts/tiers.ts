@@ -1,4 +1,3 @@
-import type { SessionRequests } from '../../../analysis/requests';
 import { listOf } from '../../../format/text';
 import { descending, distinct } from '../../../model/collections';
 import type { SessionKey } from '../../../model/session';
@@ -9,7 +8,7 @@ import type { Tier } from '../../../prompts/verdict';
 import type { History } from '../../history';
 import { RequestError } from '../../options';
 import { priceBookFor } from '../../prices';
-import type { Filter } from '../selection';
+import type { Filter, Selected } from '../selection';
 import { selectClusters, type ClusterView } from './clusters';
 import { promptSetting } from './settings';
 import { switchFor, type Switch } from './switching';
@@ -36,10 +35,10 @@ export function tierMapFaults(map: TierMap): string[] {
 }
 
 /** Pricing a session anew needs all of its facts, so the result is kept for as long as its rollup is. */
-const priced = new WeakMap<SessionRequests, { models: string; savings: Saving[][] }>();
+const priced = new WeakMap<Selected, { models: string; savings: Saving[][] }>();
 
 async function savingsOf(history: History, map: TierMap, requests: readonly Request[]) {
-  const rollups = history.rollups('requests');
+  const { rollups } = history;
   const models = JSON.stringify(promptSetting(history, 'tierModels'));
   const entry = (key: SessionKey) => priced.get(rollups.get(key)!);
   const missing = distinct(requests.map(({ owner }) => owner.session)).filter((key) => entry(key)?.models !== models);

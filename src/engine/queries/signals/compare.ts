@@ -1,13 +1,16 @@
 import type { Activity } from '../../../analysis/quality/activity';
-import { contestsOf, figuresOf, type Contest, type TurnFigures } from '../../../analysis/quality/comparison';
-import type { TurnRow } from '../../../analysis/quality/turn-row';
-import { descending, entryOf, groupBy } from '../../../model/collections';
+import { contestsOf, type Contest, type TurnFigures } from '../../../analysis/quality/comparison';
+import { descending, groupBy } from '../../../model/collections';
 import { UNKNOWN_MODEL } from '../../../model/session';
 import { sumOf } from '../../../model/tokens';
 import type { History } from '../../history';
+import { memoized } from '../../memo';
 import { RequestError } from '../../options';
+import type { TurnColumns } from '../../rollups';
+import { Rows } from '../rows';
 import { select, type Filter } from '../selection';
 import type { Repriced } from './repricing';
+import { figuresOf } from './turn-figures';
 import { turnsIn } from './turns';
 
 export interface CompareRequest {
@@ -51,19 +54,20 @@ export async function compare(
   { filter, acrossAgents, repriceAs }: CompareRequest,
 ): Promise<Comparison> {
   const reprice = await repricer(history, repriceAs);
-  const groups = new Map<string, { agent: string | null; model: string | null; turns: TurnRow[] }>();
+  const groups: { agent: string | null; model: string | null; turns: Rows<TurnColumns> }[] = [];
+  const turnsOf = memoized((agent: string | null) =>
+    memoized((model: string | null) => groups[groups.push({ agent, model, turns: new Rows() }) - 1]!.turns),
+  );
   for (const session of select(history, filter).sessions) {
-    const agent = acrossAgents ? null : session.usage.agent;
-    for (const turn of turnsIn(history, session)) {
-      const model = turn.isMixed ? null : turn.model;
-      entryOf(groups, `${agent} ${model}`, () => ({ agent, model, turns: [] })).turns.push(turn);
-    }
+    const ofModel = turnsOf(acrossAgents ? null : session.usage.agent);
+    const { items } = session.columns.turns;
+    for (const turn of turnsIn(session)) ofModel(items.isMixed.at(turn) ? null : items.model.at(turn)).add(items, turn);
   }
 
   const models: ModelRow[] = [];
   const activities: ModelRow[] = [];
-  for (const { agent, model, turns: all } of groups.values()) {
-    const rowOf = (activity: Activity | null, turns: readonly TurnRow[]): ModelRow => ({
+  for (const { agent, model, turns: all } of groups) {
+    const rowOf = (activity: Activity | null, turns: Rows<TurnColumns>): ModelRow => ({
       agent,
       agentName: agent && history.agentName(agent),
       model,
@@ -72,7 +76,7 @@ export async function compare(
       repriced: reprice?.(turns) ?? null,
     });
     models.push(rowOf(null, all));
-    for (const [activity, turns] of groupBy(all, (turn) => turn.activity)) {
+    for (const [activity, turns] of all.groupBy((columns, turn) => columns.activity.at(turn))) {
       if (activity !== null) activities.push(rowOf(activity, turns));
     }
   }

@@ -1,7 +1,14 @@
+import {
+  assess,
+  ratesOf,
+  type Assessment,
+  type EditCounts,
+  type EditRates,
+} from '../../../analysis/quality/assessment';
 import type { Outcome } from '../../../analysis/quality/outcome';
-import { editCountsOf, ratesOf, assess, type EditRates, type Assessment } from '../../../analysis/quality/assessment';
-import type { SessionKey } from '../../../model/session';
 import type { History } from '../../history';
+import type { TurnColumns } from '../../rollups';
+import { Rows } from '../rows';
 import type { Selected } from '../selection';
 import { turnsIn } from './turns';
 
@@ -11,21 +18,21 @@ export interface QualityTotals extends EditRates {
 }
 
 /** "Recent" lapses by the clock, with no change to any log. */
-export function assessmentOf(history: History, key: SessionKey): Assessment {
-  const { quality, endedAt } = history.rollups('row').get(key)!;
-  return assess(quality, history.now() - endedAt);
-}
+export const assessmentOf = (history: History, { columns, at }: Selected): Assessment =>
+  assess(columns.quality.at(at), history.now() - columns.row.endedAt.at(at));
+
+export const editCountsIn = (turns: Rows<TurnColumns>): EditCounts => ({
+  editTurns: turns.total(({ editing }) => editing.isPresent),
+  oneShotTurns: turns.total(({ editing }) => editing.oneShot),
+  verifiedTurns: turns.total(({ editing }) => editing.verified),
+});
 
 export function qualityTotalsOf(history: History, sessions: readonly Selected[]): QualityTotals {
   const outcomes = { completed: 0, abandoned: 0, errored: 0, unknown: 0 };
-  const counts = { editTurns: 0, oneShotTurns: 0, verifiedTurns: 0 };
+  const turns = new Rows<TurnColumns>();
   for (const session of sessions) {
-    const assessment = assessmentOf(history, session.key);
-    const own = session.whole ? assessment : editCountsOf(turnsIn(history, session));
-    outcomes[assessment.outcome]++;
-    counts.editTurns += own.editTurns;
-    counts.oneShotTurns += own.oneShotTurns;
-    counts.verifiedTurns += own.verifiedTurns;
+    outcomes[assessmentOf(history, session).outcome]++;
+    turns.addAll(session.columns.turns.items, turnsIn(session));
   }
-  return { outcomes, ...ratesOf(counts) };
+  return { outcomes, ...ratesOf(editCountsIn(turns)) };
 }

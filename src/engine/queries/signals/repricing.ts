@@ -1,8 +1,11 @@
-import type { TurnRow } from '../../../analysis/quality/turn-row';
+import { QUARTER_HOUR_MS } from '../../../model/calendar';
 import { costAt } from '../../../model/session';
-import { contextTokens, sumOf } from '../../../model/tokens';
+import { contextTokens, plus } from '../../../model/tokens';
 import type { History } from '../../history';
+import { memoized } from '../../memo';
 import { priceBookFor } from '../../prices';
+import type { TurnColumns } from '../../rollups';
+import type { Rows } from '../rows';
 
 /** The same tokens at another model's prices. A subagent on a third model is in neither figure. */
 export interface Repriced {
@@ -11,28 +14,38 @@ export interface Repriced {
 }
 
 /** Null if the model has no known price. */
-export function repricerFor(history: History, model: string): ((turns: readonly TurnRow[]) => Repriced) | null {
+export function repricerFor(history: History, model: string): ((turns: Rows<TurnColumns>) => Repriced) | null {
   const { user, catalog } = priceBookFor(history.prices);
-  function tariffAt(time: number) {
-    const call = { model, time, provider: null, tier: null, region: null };
+  const tariffIn = memoized((quarter: number) => {
+    const call = { model, time: quarter * QUARTER_HOUR_MS, provider: null, tier: null, region: null };
     return user?.tariffFor(call) ?? catalog.tariffFor(call);
-  }
+  });
+  const tariffAt = (time: number) => tariffIn(Math.floor(time / QUARTER_HOUR_MS));
 
   /** A turn keeps no single call, so its mean context decides whether a long-context price applies. */
-  function costOf({ time, use }: TurnRow): number | null {
-    const { input, cacheRead, cacheWrite, cacheWrite1h, output } = use;
-    const tokens = { input, cacheRead, cacheWrite, cacheWrite1h, output, reasoning: null, webSearches: null };
-    const context = contextTokens(tokens) / use.calls;
-    const step = tariffAt(time)?.steps.findLast(({ above }) => above === 0 || context > above);
+  function costOf({ time, use }: TurnColumns, turn: number): number | null {
+    const tokens = {
+      input: use.input.at(turn),
+      cacheRead: use.cacheRead.at(turn),
+      cacheWrite: use.cacheWrite.at(turn),
+      cacheWrite1h: use.cacheWrite1h.at(turn),
+      output: use.output.at(turn),
+      reasoning: null,
+      webSearches: null,
+    };
+    const context = contextTokens(tokens) / use.calls.at(turn);
+    const step = tariffAt(time.at(turn))?.steps.findLast(({ above }) => above === 0 || context > above);
     return step ? costAt(step.rates, tokens) : null;
   }
 
   if (!tariffAt(history.now())) return null;
   return (turns) => {
     // Tokens that are missing or only partly logged would make the other model look cheap.
-    const counted = turns.filter(
-      ({ use, partialCalls }) => use.output !== null && use.input !== null && partialCalls === 0,
+    const counted = turns.where(
+      ({ use, partialCalls }, turn) => use.output.has(turn) && use.input.has(turn) && partialCalls.at(turn) === 0,
     );
-    return { hereUsd: sumOf(counted, ({ use }) => use.costUsd), thereUsd: sumOf(counted, costOf) };
+    let thereUsd: number | null = null;
+    counted.forEach((columns, turn) => (thereUsd = plus(thereUsd, costOf(columns, turn))));
+    return { hereUsd: counted.sum(({ use }) => use.costUsd), thereUsd };
   };
 }

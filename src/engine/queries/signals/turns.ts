@@ -1,24 +1,24 @@
-import { unpackTurn, type TurnRow } from '../../../analysis/quality/turn-row';
-import { leadThread } from '../../../analysis/quality/work';
+import type { TurnRow } from '../../../analysis/quality/turn-row';
 import { truncate } from '../../../format/text';
 import { descending } from '../../../model/collections';
 import type { SessionKey } from '../../../model/session';
 import { BUCKET_MS } from '../../../model/totals';
 import type { History } from '../../history';
+import type { BucketColumns, TurnColumns } from '../../rollups';
 import type { Selected } from '../selection';
 
 const OPENING_LENGTH = 160;
 const MOST_OPENINGS = 500;
 
-const bucketKey = ({ time, model, branch }: Pick<TurnRow, 'time' | 'model' | 'branch'>) =>
-  `${Math.floor(time / BUCKET_MS)} ${model} ${branch}`;
+const bucketKey = ({ time, model, branch }: BucketColumns | TurnColumns, row: number) =>
+  `${Math.floor(time.at(row) / BUCKET_MS)} ${model.at(row)} ${branch.at(row)}`;
 
-/** A turn is never cut: it goes wherever its own model's first call does. */
-export function turnsIn(history: History, { key, buckets, whole }: Selected): TurnRow[] {
-  const turns = history.rollups('turns').get(key)!.map(unpackTurn);
+/** Rows of `columns.turns.items`. A turn is never cut: it goes wherever its own model's first call does. */
+export function turnsIn({ columns, at, buckets, whole }: Selected): number[] {
+  const turns = columns.turns.rowsAt(at);
   if (whole) return turns;
-  const selected = new Set(buckets.map(bucketKey));
-  return turns.filter((turn) => selected.has(bucketKey(turn)));
+  const selected = new Set(buckets.map((bucket) => bucketKey(columns.buckets.items, bucket)));
+  return turns.filter((turn) => selected.has(bucketKey(columns.turns.items, turn)));
 }
 
 export interface ListedTurn extends TurnRow {
@@ -27,24 +27,31 @@ export interface ListedTurn extends TurnRow {
   readonly title: string | null;
 }
 
-export function dearestTurns(history: History, sessions: readonly Selected[], count: number): ListedTurn[] {
-  const rows = history.rollups('row');
-  let dearest: ListedTurn[] = [];
+export function dearestTurns(sessions: readonly Selected[], count: number): ListedTurn[] {
+  let dearest: { session: Selected; turn: number; costUsd: number | null }[] = [];
   const isDearer = (usd: number | null) => (usd ?? 0) > (dearest[count - 1]?.costUsd ?? 0);
   for (const session of sessions) {
-    const { title, cost } = rows.get(session.key)!;
+    const { row, turns } = session.columns;
     // No turn costs more than its session, so most sessions need not be opened.
-    if (!isDearer(cost.costUsd)) continue;
-    const own = turnsIn(history, session).filter(({ costUsd }) => isDearer(costUsd));
-    dearest = [...dearest, ...own.map((turn) => ({ ...turn, sessionKey: session.key, title }))]
-      .sort((a, b) => descending(a.costUsd, b.costUsd))
-      .slice(0, count);
+    if (!isDearer(row.cost.costUsd.at(session.at))) continue;
+    for (const turn of turnsIn(session)) {
+      const costUsd = turns.items.costUsd.at(turn);
+      if (!isDearer(costUsd)) continue;
+      dearest = [...dearest, { session, turn, costUsd }]
+        .sort((a, b) => descending(a.costUsd, b.costUsd))
+        .slice(0, count);
+    }
   }
-  return dearest;
+  return dearest.map(({ session: { key, columns, at }, turn }) => ({
+    ...columns.turns.items.at(turn),
+    sessionKey: key,
+    title: columns.row.title.at(at),
+  }));
 }
 
 /** How the prompt of each of a session's turns begins, from the log. Null where that is gone. */
 export async function openings(history: History, request: { session: SessionKey }): Promise<(string | null)[]> {
+  const { leadThread } = await import('../../../analysis/quality/work');
   const { turns } = leadThread(await history.session(request.session));
   const found: (string | null)[] = [];
   for (const { prompt } of turns.slice(0, MOST_OPENINGS)) {

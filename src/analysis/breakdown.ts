@@ -1,0 +1,57 @@
+import { distinct } from '../model/collections';
+import { isImported } from '../model/imports';
+import { modelOf, type Session, type Spend } from '../model/session';
+import type { Bucket } from '../model/totals';
+import { attributionOf } from './attribution';
+import { ledgersOf, type Ledger } from './attribution/ledger';
+import { roundedReceipt, type Receipt } from './attribution/receipt';
+import { standingOf, type Standing } from './attribution/standing';
+import { contextOf, type ContextRow, type Includes } from './context';
+
+/** What filled a session's context, and what that cost. */
+export interface Breakdown {
+  readonly context: readonly ContextRow[];
+  readonly receipt: Receipt;
+  readonly standing: Standing;
+}
+
+/** The breakdown of only the calls on one model, or on one branch. */
+export interface Share {
+  readonly by: 'model' | 'branch';
+  /** Empty for calls with no branch. */
+  readonly name: string;
+  readonly breakdown: Breakdown;
+}
+
+/** Each share takes a pass over the session. One with more names than this is broken down when a filter asks. */
+const MOST_SHARES = 8;
+
+export function breakdownOf(
+  session: Session,
+  includes?: Includes,
+  ledgers: readonly Ledger[] = ledgersOf(session),
+): Breakdown {
+  const counts =
+    includes && ((spend: Spend) => includes(spend.fact.time, modelOf(spend), spend.fact.branch ?? session.branch));
+  return {
+    context: contextOf(session, includes),
+    receipt: roundedReceipt(attributionOf(session, counts, ledgers)),
+    standing: standingOf(session, ledgers, counts),
+  };
+}
+
+/**
+ * A filter for a model cuts through sessions all over history, too many to work out while a user waits. One for a
+ * branch does so only for a team, whose sessions are imported, so a first read of logs is spared those shares.
+ */
+export function sharesOf(session: Session, buckets: readonly Bucket[], ledgers: readonly Ledger[]): Share[] {
+  const kinds: Share['by'][] = isImported(session.home) ? ['model', 'branch'] : ['model'];
+  return kinds.flatMap((by) => {
+    const names = distinct(buckets.map((bucket) => bucket[by] ?? ''));
+    if (names.length < 2 || names.length > MOST_SHARES) return [];
+    return names.map((name) => {
+      const includes: Includes = (_, model, branch) => (by === 'model' ? model : (branch ?? '')) === name;
+      return { by, name, breakdown: breakdownOf(session, includes, ledgers) };
+    });
+  });
+}

@@ -1,0 +1,64 @@
+// Rollups as queries see them. A session is a row in the columns of a pack, and becomes objects only where it is shown.
+import type { Rollup, SessionUsage } from '../analysis/rollup';
+import type { LayoutOf } from '../model/layout';
+import { ROLLUP_LAYOUT } from '../model/rollup-layout';
+import type { SessionKey } from '../model/session';
+import { columnsIn, type Columns } from '../store/columns';
+import type { Pack } from '../store/pack';
+import { indexOf } from '../store/rollup-packs';
+import { oncePer } from './memo';
+
+const LAYOUT = ROLLUP_LAYOUT satisfies LayoutOf<Rollup>;
+
+export type RollupColumns = Columns<Rollup, typeof LAYOUT>;
+export type BucketColumns = RollupColumns['buckets']['items'];
+export type TurnColumns = RollupColumns['turns']['items'];
+export type BreakdownColumns = RollupColumns['breakdown'];
+
+/** A session, and the part of its usage that a filter lets through. */
+export interface Selected {
+  readonly key: SessionKey;
+  readonly usage: SessionUsage;
+  readonly columns: RollupColumns;
+  /** Its row in those. */
+  readonly at: number;
+  /** Rows of `columns.buckets.items`. */
+  readonly buckets: readonly number[];
+  /** Whether the filter lets all of it through. */
+  readonly whole: boolean;
+}
+
+/** Each session, whole. One stays the same object for as long as its pack stays, so it can key a cache. */
+export type Rollups = ReadonlyMap<SessionKey, Selected>;
+
+const sessionsIn = oncePer((pack: Pack): Selected[] => {
+  const columns = columnsIn(LAYOUT, pack) as RollupColumns;
+  const { agent, home, project } = columns.usage;
+  return indexOf(pack).keys.map((key, at) => ({
+    key,
+    usage: { agent: agent.at(at), home: home.at(at), project: project.at(at) },
+    columns,
+    at,
+    buckets: columns.buckets.rowsAt(at),
+    whole: true,
+  }));
+});
+
+export const rollupsIn = oncePer((packs: readonly Pack[]): Rollups => {
+  const rollups = new Map<SessionKey, Selected>();
+  for (const pack of packs) {
+    for (const session of sessionsIn(pack)) rollups.set(session.key, session);
+    for (const [key] of indexOf(pack).without) rollups.delete(key);
+  }
+  return rollups;
+});
+
+/** The same session with only these of its buckets. */
+export const cutTo = ({ key, usage, columns, at }: Selected, buckets: readonly number[]): Selected => ({
+  key,
+  usage,
+  columns,
+  at,
+  buckets,
+  whole: false,
+});

@@ -1,0 +1,150 @@
+// How rollups lie on disk. `Rollup` in analysis/ says what the fields mean, and the compiler holds the two together.
+
+const BUCKET = {
+  time: 'number',
+  model: 'text',
+  branch: 'text',
+  calls: 'number',
+  userPrompts: 'number',
+  toolCalls: 'number',
+  toolErrors: 'number',
+  tokens: { input: 'number', cacheRead: 'number', cacheWrite: 'number', output: 'number', reasoning: 'number' },
+  costUsd: 'number',
+  vendorCostUsd: 'number',
+  creditsUsd: 'number',
+  unpricedCalls: 'number',
+  partialCalls: 'number',
+} as const;
+
+const READING = {
+  time: 'number',
+  name: 'text',
+  windowMinutes: 'number',
+  usedPercent: 'number',
+  resetsAt: 'number',
+  plan: 'text',
+} as const;
+
+const ROW = {
+  id: 'text',
+  title: 'text',
+  cwd: 'text',
+  branch: 'text',
+  parent: 'text',
+  models: 'json',
+  metrics: {
+    userMessages: 'number',
+    assistantMessages: 'number',
+    toolCalls: 'number',
+    distinctTools: 'number',
+    errors: 'number',
+    filesRead: 'number',
+    searches: 'number',
+    retrievedRows: 'number',
+    uncountedRetrievals: 'number',
+    inputTokens: 'number',
+    outputTokens: 'number',
+    cacheReadTokens: 'number',
+    cacheWriteTokens: 'number',
+    reasoningTokens: 'number',
+    totalTokens: 'number',
+    costUsd: 'number',
+    startedAt: 'text',
+    durationMs: 'number',
+    activeMs: 'number',
+  },
+  cost: { costUsd: 'number', creditsUsd: 'number', unpricedCalls: 'number', partialCalls: 'number' },
+  endedAt: 'number',
+  wasteUsd: 'number',
+  findingCounts: 'json',
+  longestFailureStreak: 'number',
+  subagents: 'json',
+  log: 'text',
+} as const;
+
+const QUALITY = {
+  outcome: 'text',
+  confidence: 'text',
+  reason: 'text',
+  editTurns: 'number',
+  oneShotTurns: 'number',
+  verifiedTurns: 'number',
+  isSettled: 'flag',
+  lost: 'number',
+} as const;
+
+const REQUEST = {
+  setup: 'json',
+  prompt: { isPresent: 'presence', role: 'text', hash: 'number', bytes: 'number', source: 'text', position: 'number' },
+  buckets: [BUCKET],
+} as const;
+
+const FINDING = {
+  id: 'text',
+  kind: 'text',
+  category: 'text',
+  sessionId: 'text',
+  agent: 'text',
+  thread: 'text',
+  call: 'number',
+  time: 'number',
+  model: 'text',
+  severity: 'text',
+  subject: 'text',
+  message: 'text',
+  tokens: 'number',
+  costUsd: 'number',
+  wasteUsd: 'number',
+  evidence: [{ label: 'text', source: 'text', position: 'number' }],
+  action: 'json',
+  details: 'rest',
+} as const;
+
+const TURN = {
+  turn: 'number',
+  time: 'number',
+  model: 'text',
+  branch: 'text',
+  activity: 'text',
+  costUsd: 'number',
+  unpricedCalls: 'number',
+  partialCalls: 'number',
+  calls: 'number',
+  activeMs: 'number',
+  toolCalls: 'number',
+  failures: 'number',
+  editing: { isPresent: 'presence', retries: 'number', oneShot: 'flag', verified: 'flag' },
+  use: {
+    calls: 'number',
+    costUsd: 'number',
+    input: 'number',
+    cacheRead: 'number',
+    cacheWrite: 'number',
+    cacheWrite1h: 'number',
+    output: 'number',
+  },
+  isMixed: 'flag',
+} as const;
+
+const COSTS = [{ source: 'text', costUsd: 'number' }] as const;
+const ITEMS = [{ name: 'text', tokens: 'number', costUsd: 'number', uses: 'number' }] as const;
+
+export const BREAKDOWN_LAYOUT = {
+  context: [{ kind: 'text', source: 'text', count: 'number', bytes: 'number' }],
+  receipt: { tool: COSTS, file: COSTS, command: COSTS, mcp: COSTS, skill: COSTS, subagent: COSTS, turn: COSTS },
+  standing: { tokens: 'number', file: ITEMS, server: ITEMS, skill: ITEMS },
+} as const;
+
+export const ROLLUP_LAYOUT = {
+  usage: { agent: 'text', home: 'text', project: 'text' },
+  buckets: [BUCKET],
+  limits: [READING],
+  startedAt: 'number',
+  row: ROW,
+  quality: QUALITY,
+  requests: [REQUEST],
+  findings: [FINDING],
+  turns: [TURN],
+  breakdown: BREAKDOWN_LAYOUT,
+  shares: [{ by: 'text', name: 'text', breakdown: BREAKDOWN_LAYOUT }],
+} as const;
