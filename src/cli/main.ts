@@ -20,6 +20,9 @@ const program = new Command('turnmeter')
 addGlobalOptions(program);
 for (const register of COMMANDS) register(program, answering);
 
+// Past a limit on file size a write should fail as on a full disk, but the lock library would end the process.
+process.on('SIGXFSZ', () => {});
+
 // A reader such as `head` may stop early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
 

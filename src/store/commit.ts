@@ -1,7 +1,7 @@
 // The only code that writes to the store's folder. A query that finds nothing new never loads it.
 import fs from 'node:fs';
 import path from 'node:path';
-import { lock } from 'proper-lockfile';
+import { outlastingRefusals, takeLock } from '../io/contention';
 import {
   BACKUP_FOLDER,
   DAMAGED_FOLDER,
@@ -15,9 +15,7 @@ import type { Pack } from './pack';
 
 const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
 const PRIVATE_FILE = 0o600;
-/** A lock that hasn't been touched for so long was left by a process that died. */
-const STALE_LOCK_MS = 4000;
-const RENAME_TRIES = 6;
+const LOCK = { staleMs: 4000, tries: 60 };
 
 export interface Commit {
   /** The manifest's text when the work began. If another process has changed it since, nothing is written. */
@@ -31,22 +29,15 @@ export interface Commit {
 }
 
 /** Returns false if another process took the lock over and committed, while this one waited for the disk. */
-async function replaceManifest(folder: string, base: string | null, text: string): Promise<boolean> {
+function replaceManifest(folder: string, base: string | null, text: string): boolean {
   const file = path.join(folder, MANIFEST_FILE);
   const temporary = `${file}.${Date.now()}${process.pid}`;
   fs.writeFileSync(temporary, text, { mode: PRIVATE_FILE, flush: true });
-  for (let tries = 1; readManifestText(folder) === base; tries++) {
-    try {
-      fs.renameSync(temporary, file);
-      return true;
-    } catch (error) {
-      // Windows refuses a rename while another process, such as a virus scanner, has the file open.
-      if (tries === RENAME_TRIES || !['EPERM', 'EBUSY'].includes((error as NodeJS.ErrnoException).code ?? ''))
-        throw error;
-      await new Promise((resume) => setTimeout(resume, 10 * 2 ** tries));
-    }
-  }
-  return false;
+  return outlastingRefusals(() => {
+    if (readManifestText(folder) !== base) return false;
+    fs.renameSync(temporary, file);
+    return true;
+  });
 }
 
 function setAside(folder: string, file: string): void {
@@ -105,13 +96,8 @@ export async function commit(
   const packsFolder = path.join(folder, PACKS_FOLDER);
   fs.mkdirSync(packsFolder, PRIVATE_FOLDER);
   fs.accessSync(packsFolder, fs.constants.W_OK);
-  const release = await lock(folder, {
-    lockfilePath: path.join(folder, 'lock'),
-    stale: STALE_LOCK_MS,
-    retries: { retries: 60, minTimeout: 10, maxTimeout: 200, randomize: true },
-    // Whoever took the lock over changes the manifest, which is checked again below.
-    onCompromised: () => {},
-  });
+  // Whoever takes a stale lock over changes the manifest, which is checked again below.
+  const release = await takeLock(path.join(folder, 'lock'), LOCK);
   const written: string[] = [];
   try {
     if (readManifestText(folder) !== base) return null;
@@ -126,7 +112,7 @@ export async function commit(
     // Listed before the commit: after it, a process that takes a stale lock over can add packs of its own.
     const obsolete = leftOver(folder, manifest);
     const text = manifestText(manifest);
-    if (!(await replaceManifest(folder, base, text))) return null;
+    if (!replaceManifest(folder, base, text)) return null;
     written.length = 0;
     if (erases) fs.rmSync(path.join(folder, DAMAGED_FOLDER), { recursive: true, force: true });
     backUp(folder, manifest, text);
@@ -135,6 +121,6 @@ export async function commit(
     return text;
   } finally {
     for (const file of written) fs.rmSync(file, { force: true });
-    await release().catch(() => {});
+    await release();
   }
 }

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { outlastingRefusals } from '../../io/contention';
 import { UNKNOWN_MODEL } from '../../model/session';
 import type { Totals } from '../../model/totals';
 import type { History } from '../history';
@@ -35,14 +36,16 @@ function check({ target, format, overwrite, details, hideProjects }: ExportReque
     throw new RequestError(`${target} exists already. Name another, or pass --force to overwrite it.`);
 }
 
+const move = (from: string, to: string) => outlastingRefusals(() => fs.renameSync(from, to));
+
 /** Has `write` make a file or folder beside the target, and moves it there once it is whole. */
 async function staged(target: string, write: (draft: string) => Promise<void>): Promise<void> {
   const stage = fs.mkdtempSync(path.join(path.dirname(target), '.turnmeter-'));
   const draft = path.join(stage, 'export');
   try {
     await write(draft);
-    if (fs.statSync(draft).isFile() || !fs.existsSync(target)) return fs.renameSync(draft, target);
-    for (const name of fs.readdirSync(draft)) fs.renameSync(path.join(draft, name), path.join(target, name));
+    if (fs.statSync(draft).isFile() || !fs.existsSync(target)) return move(draft, target);
+    for (const name of fs.readdirSync(draft)) move(path.join(draft, name), path.join(target, name));
   } finally {
     fs.rmSync(stage, { recursive: true, force: true });
   }
