@@ -4,7 +4,7 @@ import path from 'node:path';
 import { Engine } from '../engine/engine';
 import { RequestError, type Progress } from '../engine/options';
 import { settingProblems } from '../engine/shared-settings';
-import { plainLine } from '../format/text';
+import { plainLine, plainLines } from '../format/text';
 import { formatBytes } from '../format/units';
 import type { Answering, Output } from './command';
 import { engineOptions, filterOf, type GlobalOptions } from './options';
@@ -29,11 +29,12 @@ function progressBar() {
 }
 
 async function render(output: Output, { json, csv, sample }: GlobalOptions, name: string): Promise<string> {
-  if (json) return `${JSON.stringify(output.json)}\n`;
+  const harmless = (data: string) => (process.stdout.isTTY ? plainLines(data) : data);
+  if (json) return harmless(`${JSON.stringify(output.json)}\n`);
   if (!csv) return (sample ? 'Sample data, not your own.\n\n' : '') + (await output.text());
   if (!output.csv) throw new RequestError(`--csv is for tables, and ${name} gives none. Use --json.`);
   const [header, ...rows] = output.csv();
-  return (await import('../format/csv')).toCsv(header, rows);
+  return harmless((await import('../format/csv')).toCsv(header, rows));
 }
 
 async function sampleHome(): Promise<string> {
