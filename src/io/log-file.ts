@@ -1,3 +1,4 @@
+import { constants } from 'node:buffer';
 import fs from 'node:fs';
 import { Decompress } from 'fzstd';
 import { hashBytes, viewOf } from './hash';
@@ -98,4 +99,7 @@ export function lineNumberAt(path: string, offset: number): number {
 
 /** A whole file's text, without a byte-order mark. */
 export const readText = (path: string): string =>
-  withFile(path, (file) => new TextDecoder().decode(fs.readFileSync(file)));
+  withFile(path, (file) => {
+    if (fs.fstatSync(file).size > constants.MAX_STRING_LENGTH) throw new Error('It is one document of over 512 MB.');
+    return new TextDecoder().decode(fs.readFileSync(file));
+  });

@@ -57,7 +57,8 @@ export function movedRoots(home: Home, section: string): Root[] {
   return editorDataFolders(home).flatMap((data) => {
     const settings = path.join(data, 'User/settings.json');
     try {
-      const folder = fs.existsSync(settings) ? setting.exec(fs.readFileSync(settings, 'utf8'))?.[1] : undefined;
+      const isFile = fs.statSync(settings, { throwIfNoEntry: false })?.isFile();
+      const folder = isFile ? setting.exec(fs.readFileSync(settings, 'utf8'))?.[1] : undefined;
       return folder ? tasksIn(JSON.parse(folder) as string, false) : [];
     } catch {
       // Settings that can't be read move nothing.

@@ -12,7 +12,8 @@ import { addImages, addTool, textsOf } from './tools';
 const COPYING_MS = 1000;
 const USAGE_LIMIT = /quota|usage limit|exhausted your/i;
 /** What precedes a subagent's task, and what follows a prompt that names files. */
-const AROUND_REQUEST = /^\s*<loaded_context>[^]*?<\/loaded_context>\s*|\n*--- Content from referenced files ---[^]*/g;
+const AROUND_REQUEST =
+  /^\s*<loaded_context>[^]*?<\/loaded_context>\s*|(?<!\n)\n*--- Content from referenced files ---[^]*/g;
 
 const partsOf = ({ content }: Message): Part[] => (Array.isArray(content) ? content : []);
 
