@@ -1,3 +1,4 @@
+import type { CallFact } from '../model/facts';
 import { costAt, type Bill, type Session, type Spend } from '../model/session';
 import { contextTokens, totalTokens } from '../model/tokens';
 import type { Priceable, Tariff } from './catalog';
@@ -8,7 +9,17 @@ export interface PriceBook {
   readonly user?: { tariffFor(call: Priceable): Tariff | null };
 }
 
-function price(spend: Spend, book: PriceBook): void {
+/**
+ * A partly logged call's cost is shown as a lower bound. Where its log doesn't say what the cache held, all of its
+ * input may have been there but what the context has grown by.
+ */
+function cheapestReading(fact: CallFact, contextBefore: number): CallFact {
+  if (!fact.partial || fact.input === null || fact.cacheRead !== null) return fact;
+  const cacheRead = Math.min(fact.input, contextBefore);
+  return { ...fact, cacheRead, input: fact.input - cacheRead };
+}
+
+function price(spend: Spend, book: PriceBook, contextBefore = Infinity): void {
   const { fact } = spend;
   const own = book.user?.tariffFor(fact);
   const listed = book.catalog.tariffFor(fact);
@@ -30,7 +41,7 @@ function price(spend: Spend, book: PriceBook): void {
     spend.costUsd = fact.loggedUsd;
     spend.costSource = fact.billed ? 'credits' : 'agent';
   } else if (isCounted) {
-    spend.costUsd = costAt(spend.rates!, fact);
+    spend.costUsd = costAt(spend.rates!, cheapestReading(fact, contextBefore));
     spend.costSource = own ? 'user' : tariff!.isEstimate ? 'estimate' : 'catalog';
   }
 }
@@ -54,7 +65,13 @@ function spread({ usd, billed, covers }: Bill): void {
 
 /** Fills in the cost of every call of a freshly assembled session. */
 export function priceSession(session: Session, book: PriceBook): void {
-  for (const { calls } of session.threads) for (const call of calls) price(call, book);
+  for (const { calls } of session.threads) {
+    let contextBefore = Infinity;
+    for (const call of calls) {
+      price(call, book, contextBefore);
+      if (call.fact.purpose === null) contextBefore = contextTokens(call.fact) || contextBefore;
+    }
+  }
   for (const spend of session.side) price(spend, book);
   session.bills.forEach(spread);
 }

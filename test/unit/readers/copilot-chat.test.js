@@ -1,6 +1,19 @@
 import { describe, expect, it } from 'vitest';
 import { scratchHome } from '../../support/home.js';
-import { at, CHAT, chat, KEY, request, saveChat, usageOf, USER, WORKSPACE } from './copilot-chat-logs.js';
+import {
+  addSpans,
+  agentSpan,
+  at,
+  CHAT,
+  chat,
+  chatSpan,
+  KEY,
+  request,
+  saveChat,
+  usageOf,
+  USER,
+  WORKSPACE,
+} from './copilot-chat-logs.js';
 
 const READ = ['read_file', { filePath: '/app/a.js' }, 'one\ntwo'];
 const report = async (home, id = 'copilot-chat') => (await home.ask('doctor')).agents.find((agent) => agent.id === id);
@@ -18,8 +31,25 @@ describe('a saved chat', () => {
       [1000, null, 10],
     ]);
     expect(session.threads[0].calls.every(({ fact }) => fact.partial)).toBe(true);
-    expect((await home.totals()).costUsd).toBeCloseTo(0.00208, 8);
+    expect((await home.totals()).costUsd).toBeCloseTo(0.00058, 8);
     expect(await home.totals()).toMatchObject({ partialCalls: 2, unpricedCalls: 0 });
+  });
+
+  it('is at most what the traces of the same well-cached turns cost, and charges growth in full', async () => {
+    const home = scratchHome();
+    const turns = [1, 2, 3].map((n) => ({ n, input: 100_000 + 1000 * n }));
+    saveChat(
+      home,
+      turns.map(({ n, input }) => request(n, { promptTokens: input, completionTokens: 0 })),
+    );
+    const bound = await home.totals();
+    // 304,000 tokens at $0.50 a million, and 2,000 at $2.
+    expect(bound).toMatchObject({ costUsd: expect.closeTo(0.156, 8), tokens: { input: 306_000, cacheRead: null } });
+    addSpans(
+      home,
+      turns.flatMap(({ n, input }) => [chatSpan(at(n, 2), input, 0, { cached_tokens: input - 1000 }), agentSpan(n)]),
+    );
+    expect(await home.totals()).toMatchObject({ calls: 3, partialCalls: 0, costUsd: expect.closeTo(0.1575, 8) });
   });
 
   it.each([
