@@ -13,6 +13,7 @@ import type {
   PromptFact,
   ToolCallFact,
   ToolResultFact,
+  TotalFact,
 } from './facts';
 import type { Tokens } from './tokens';
 
@@ -146,6 +147,8 @@ export interface Session {
   /** Spend that shows only in the agent's own totals. It adds tokens and cost, and no call. */
   readonly side: readonly Spend[];
   readonly bills: readonly Bill[];
+  /** For a fork, the parent's running total that its own go on from. */
+  readonly baseline: readonly Readonly<TotalFact>[];
   readonly limits: readonly Readonly<LimitFact>[];
   readonly startedAt: number;
   readonly endedAt: number;

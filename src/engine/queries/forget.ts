@@ -1,10 +1,12 @@
+import { idOf } from '../../io/hash';
 import type { Fact, Id } from '../../model/facts';
 import { sessionKey, type Session, type SessionKey } from '../../model/session';
 import type { Totals } from '../../model/totals';
-import { decodeChunk } from '../../store/chunk-codec';
-import { bytesOf } from '../../store/fact-packs';
-import { promptTitleTombstone, tombstoneOf } from '../../store/forgetting';
+import { decodeChunk, encodeChunk } from '../../store/chunk-codec';
+import { bytesOf, type NewChunk } from '../../store/fact-packs';
+import { linkTo, promptTitleTombstone, tombstoneOf } from '../../store/forgetting';
 import type { Store } from '../../store/store';
+import { familiesOf } from '../families';
 import type { History } from '../history';
 import { RequestError } from '../options';
 import { select, type Filter } from './selection';
@@ -58,6 +60,32 @@ function* tombstonesOf({ key, agent, threads }: Session, titles: readonly string
   }
 }
 
+/** A fork's running totals hold its parent's spend. To tell its own from that, it keeps the total that it went on from. */
+async function baselinesOfForks(history: History, parents: readonly SessionKey[]): Promise<NewChunk[]> {
+  const chunks: NewChunk[] = [];
+  const relatives = familiesOf(history.store.chunks(), parents).flat();
+  for await (const { key, agent, parent, home, baseline } of history.sessions(relatives)) {
+    if (parent === null || baseline.length === 0 || !parents.includes(sessionKey(agent.id, parent))) continue;
+    const kept = baseline.map((total) => ({
+      ...total,
+      id: idOf(total.id, 'kept'),
+      time: 0,
+      since: null,
+      position: null,
+      inherited: true,
+    }));
+    chunks.push({
+      session: key,
+      source: '',
+      home,
+      replaces: false,
+      bytes: encodeChunk(kept),
+      keys: Float64Array.of(linkTo(key)),
+    });
+  }
+  return chunks;
+}
+
 /** Removes sessions from history for good, although their logs may stay. */
 export async function forget(
   history: History,
@@ -72,6 +100,7 @@ export async function forget(
       for (const id of tombstonesOf(session, promptTitlesIn(store, session))) tombstones.add(id);
     }
     await forgetPrompts(history, sessions);
+    store.addFacts([], await baselinesOfForks(history, sessions));
     store.forget(tombstones);
     if (!(await store.save())) continue;
     if (store.saveProblem !== null) throw new Error(`Nothing was forgotten. ${store.saveProblem}`);

@@ -81,9 +81,9 @@ function sessionOf(
       others.filter(({ turns }) => turns.length > 0),
     ),
   ];
-  const { side, bills } = hasTotals
+  const { side, bills, baseline } = hasTotals
     ? reconcileTotals(facts, [...threads.flatMap(({ calls }) => calls), ...sums], branching)
-    : { side: [], bills: [] };
+    : { side: [], bills: [], baseline: [] };
   const hasWork =
     threads.some(({ calls, toolCalls }) => calls.length + toolCalls.length > 0) || sums.length + side.length > 0;
   if (!hasWork && !main!.turns.some(({ prompt }) => prompt?.origin !== 'task')) return null;
@@ -106,6 +106,7 @@ function sessionOf(
     threads,
     side: [...sums, ...side],
     bills,
+    baseline,
     limits,
     startedAt: times[0] ?? 0,
     endedAt: times.at(-1) ?? 0,

@@ -24,6 +24,7 @@ function checkpointsIn(facts: readonly Fact[]): Checkpoint[] {
   const checkpoints: Checkpoint[] = [];
   let open: Checkpoint | undefined;
   for (const fact of facts) {
+    if (fact.type === 'total' && fact.inherited) continue;
     if (fact.type === 'total' && open?.parts[0]!.checkpoint === fact.checkpoint) open.parts.push(fact);
     else if (fact.type === 'total') {
       // Of totals with no work between them, the last says it all.
@@ -39,6 +40,9 @@ function checkpointsIn(facts: readonly Fact[]): Checkpoint[] {
 
 /** The total that a session's own start from: none, a parent's, or null when it is a fork and that is unknown. */
 function baselineOf(facts: readonly Fact[], branching: Branching | undefined): TotalFact[] | null {
+  // It was kept when the parent was forgotten.
+  const kept = facts.filter((fact): fact is TotalFact => fact.type === 'total' && fact.inherited);
+  if (kept.length > 0) return kept;
   if (branching) {
     const later = branching.parent.facts.slice(branching.parent.facts.indexOf(branching.last) + 1);
     const at = later.findIndex(({ type }) => type === 'total');
@@ -95,19 +99,19 @@ export function reconcileTotals(
   facts: readonly Fact[],
   calls: readonly Spend[],
   branching: Branching | undefined,
-): { side: Spend[]; bills: Bill[] } {
+): { side: Spend[]; bills: Bill[]; baseline: TotalFact[] } {
   const side: Spend[] = [];
   const bills: Bill[] = [];
   const checkpoints = checkpointsIn(facts);
-  let before = checkpoints.length > 0 ? baselineOf(facts, branching) : null;
-  if (before === null) return { side, bills };
+  const baseline = baselineOf(facts, branching);
+  let before = baseline ?? [];
   const inOrder = calls.toSorted((a, b) => a.fact.time - b.fact.time);
   let next = 0;
 
   for (const { parts, resumedAt } of checkpoints) {
     // A total that fell has started afresh. A fork's first can't have: its parent's was not the one it started from.
     const fell = sizeOf(parts) < sizeOf(before);
-    const isUsable = !(fell && parts === checkpoints[0]!.parts);
+    const isUsable = parts !== checkpoints[0]!.parts || (baseline !== null && !fell);
     const earlier = groupBy(fell ? [] : before, plainModel);
     const from = next;
     while (next < inOrder.length && inOrder[next]!.fact.time < resumedAt) next++;
@@ -137,5 +141,5 @@ export function reconcileTotals(
       if (grown.loggedUsd && covers.length > 0) bills.push({ usd: grown.loggedUsd, billed: grown.billed, covers });
     }
   }
-  return { side, bills };
+  return { side, bills, baseline: baseline ?? [] };
 }

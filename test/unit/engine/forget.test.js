@@ -57,9 +57,32 @@ test.each([
     userPrompts: 1,
     toolCalls: 0,
     tokens: { input: 50 },
-    vendorCostUsd: null,
+    vendorCostUsd: when === 'before' ? expect.closeTo(0.5) : null,
   });
   expect(storeText(home)).not.toContain('zebra');
+});
+
+test.each([
+  ['before', 2250, 2],
+  // Its first total can't be told from the parent's any more.
+  ['after', 2200, 1],
+])('a fork that is read %s keeps its own side spend', async (when, input, vendorCostUsd) => {
+  const home = scratchHome();
+  const spend = (log, all, usd) =>
+    log
+      .prompt()
+      .call()
+      .total({ [MODEL]: { input: all, usd } });
+  const parent = spend(new ClaudeLog('parent'), 1007, 1).saveIn(home);
+  const fork = spend(spend(parent.fork('fork'), 2057, 2), 3257, 3);
+  if (when === 'before') fork.saveIn(home);
+  await forget(home, { session: 'parent' });
+  fork.saveIn(home);
+  expect(await home.totals()).toMatchObject({
+    calls: 2,
+    tokens: { input },
+    vendorCostUsd: expect.closeTo(vendorCostUsd),
+  });
 });
 
 test('its words leave the prompt analysis too', async () => {
