@@ -39,5 +39,5 @@ export function installDependencies() {
   };
   const isInstalled = ([name, version]) => manifestIn(`node_modules/${name}`).version === version;
   if (!Object.entries(manifestIn('.').devDependencies).every(isInstalled))
-    npm(['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
+    npm(['ci', '--global=false', '--prefix', ROOT, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
 }
