@@ -5,9 +5,10 @@ import type { Fix } from '../engine/queries/assistance/fixes';
 import type { FindingView } from '../engine/queries/waste';
 import { repositoryOf } from '../engine/repository';
 import { fixDetail, fixTag } from '../format/price-tags';
-import { isWithin, resolvePath } from '../model/paths';
+import { resolvePath } from '../model/paths';
 import type { Connection } from './connection';
 import { copy, inform, offerCopy } from './notices';
+import { isInWorkspace } from './workspace';
 
 /** Does what a finding proposes. */
 export async function runAction(connection: Connection, { action, project, kind }: FindingView): Promise<void> {
@@ -39,24 +40,6 @@ async function openFile(file: string): Promise<void> {
 function rootsOf(project: string): string[] {
   const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => resolvePath(uri.fsPath));
   return [project, ...folders.filter((folder) => fs.existsSync(`${folder}/.git`) && repositoryOf(folder) === project)];
-}
-
-/** Where writing to a path would end up, also if it doesn't exist yet. Null for a link that leads nowhere. */
-function realPath(file: string): string | null {
-  if (fs.existsSync(file)) return resolvePath(fs.realpathSync.native(file));
-  const folder = path.dirname(file);
-  if (folder === file || fs.lstatSync(file, { throwIfNoEntry: false })) return null;
-  const realFolder = realPath(folder);
-  return realFolder && resolvePath(path.basename(file), realFolder);
-}
-
-/** The path comes from a log, so links are followed before it is trusted. */
-function isInWorkspace(file: string): boolean {
-  const target = realPath(file);
-  return (vscode.workspace.workspaceFolders ?? []).some(({ uri }) => {
-    const folder = realPath(uri.fsPath);
-    return target !== null && folder !== null && isWithin(target, folder);
-  });
 }
 
 /** Adds the line as an ordinary edit, selected, for the user to keep or undo. */

@@ -1,8 +1,11 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import path from 'node:path';
 import * as vscode from 'vscode';
+import { ClaudeLog } from '../support/claude-log.js';
 import { modelRequests } from './prompts-fixture.js';
-import { eventually, home, intercept, messagesOf, run } from './support.js';
+import { eventually, home, intercept, messagesOf, rowOf, run } from './support.js';
 
 const act = (action, id) => run('promptAction', { action, id, filter: { project: 'blog', agent: 'codex' } });
 
@@ -52,6 +55,50 @@ describe("the editor's own models as judges", () => {
       (await warningsOfSend(undefined)).map(([message]) => message),
       [outcome],
     );
+  });
+});
+
+describe('a project that is not open in this window', () => {
+  const cwd = path.join(home, 'elsewhere');
+  const actThere = (action, id) => run('promptAction', { action, id, filter: { project: cwd } });
+
+  function write(file, text) {
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, text);
+  }
+
+  function cli(...args) {
+    const program = path.join(vscode.extensions.getExtension('turnmeter.turnmeter').extensionPath, 'dist/cli.js');
+    const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
+    return JSON.parse(
+      execFileSync(process.execPath, [program, 'prompts', ...args, '--project', cwd, '--json'], { env }),
+    );
+  }
+
+  async function assertOnlyCopied(steps, button, text) {
+    await messagesOf(steps, { button });
+    await eventually(async () => assert.match(await vscode.env.clipboard.readText(), text));
+    assert.equal(vscode.window.activeTextEditor, undefined);
+  }
+
+  before(async () => {
+    const log = new ClaudeLog('elsewhere', { cwd, time: Date.now() - 86_400_000, model: 'claude-opus-4-8' });
+    for (let i = 0; i < 3; i++) {
+      log.prompt('Run the tests and fix what fails').call();
+      log.prompt('<command-message>notes</command-message><command-name>/notes</command-name>').call();
+    }
+    write(path.join(cwd, '.claude/commands/notes.md'), 'Write the notes.\n');
+    write(path.join(home, log.file), log.records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+    await rowOf('elsewhere');
+  });
+
+  it('gets a command to copy, and no draft', () =>
+    assertOnlyCopied(() => actThere('draftCommand', cli('repeated').repeats[0].id), 'Copy Command', /Run the tests/));
+
+  it("gets a model's line to copy, and no edit", async () => {
+    await messagesOf(() => actThere('send'), { kind: 'Warning' });
+    const { fingerprint } = cli('tiers').clusters.find((cluster) => cluster.switch?.file);
+    await assertOnlyCopied(() => actThere('switchModel', fingerprint), 'Copy Line', /^model: claude-/);
   });
 });
 

@@ -1,7 +1,8 @@
 // Changes to an agent's commands and subagents. Each is an ordinary edit, for the user to save or undo.
 import fs from 'node:fs';
 import * as vscode from 'vscode';
-import { copy, inform } from '../notices';
+import { copy, inform, offerCopy } from '../notices';
+import { isInWorkspace } from '../workspace';
 import type { Scene } from './actions';
 import { modelLineEdit } from './model-line';
 
@@ -10,6 +11,12 @@ export async function proposeSwitch({ connection, filter }: Scene, fingerprint: 
   const change = clusters.find((cluster) => cluster.fingerprint === fingerprint)?.switch;
   if (!change) throw new Error('There is nothing to switch here any more.');
   if (change.file === null) return copy(change.line);
+  if (!isInWorkspace(change.file))
+    return offerCopy(
+      `That file is outside this workspace. Put "${change.line}" ${change.where}.`,
+      'Copy Line',
+      change.line,
+    );
 
   const editor = await vscode.window.showTextDocument(vscode.Uri.file(change.file), { preview: false });
   const { document } = editor;
@@ -32,6 +39,12 @@ export async function draftCommand({ connection, filter }: Scene, id: string): P
     await vscode.window.showTextDocument(file);
     return inform(`${reusable.call} is there already.`);
   }
+  if (!isInWorkspace(reusable.file))
+    return offerCopy(
+      `That project is not open in this window. Save the command as ${reusable.file}.`,
+      'Copy Command',
+      reusable.text,
+    );
   // Untitled, but with its path: nothing is on disk until it is saved.
   const editor = await vscode.window.showTextDocument(file.with({ scheme: 'untitled' }), { preview: false });
   if (editor.document.getText() === '')
