@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
-import { literal } from './literal';
+import { showFailure } from './notices';
 
-/** Registers each handler as `turnmeter.<name>`. A failure is shown literally, as its message may quote a log. */
+/** Registers each handler as `turnmeter.<name>`. A failure is shown to the user. */
 export function registerCommands(handlers: Record<string, (argument: never) => unknown>): vscode.Disposable {
   const registrations = Object.entries(handlers).map(([name, handler]) =>
     vscode.commands.registerCommand(`turnmeter.${name}`, async (argument: never) => {
       try {
         await handler(argument);
       } catch (error) {
-        void vscode.window.showErrorMessage(literal(`Turnmeter: ${(error as Error).message}`));
+        showFailure(error);
       }
     }),
   );

@@ -3,34 +3,18 @@ import { doctorText } from '../format/doctor';
 import { registerCommands } from './commands';
 import type { Connection } from './connection';
 import { SAMPLE_NOTE } from './figures';
+import { ReadOnlyDocument } from './read-only-document';
 import type { Settings } from './settings';
-
-const REPORT = vscode.Uri.from({ scheme: 'turnmeter-doctor', path: '/Turnmeter Doctor' });
 
 const REMOTE_NOTE =
   'This is a remote window, so the logs were read on the remote machine. Logs on your local machine are out of its reach: open a local window to see those.';
 
 /** "Turnmeter: Doctor" opens the command line's report as a read-only document. */
 export function registerDoctor(connection: Connection, settings: Settings): vscode.Disposable {
-  const changed = new vscode.EventEmitter<vscode.Uri>();
-
-  async function provideTextDocumentContent(): Promise<string> {
-    const report = doctorText(await connection.ask('doctor', {})).trimEnd();
+  const report = new ReadOnlyDocument('turnmeter-doctor', 'Turnmeter Doctor', async () => {
+    const text = doctorText(await connection.ask('doctor', {})).trimEnd();
     const notes = [vscode.env.remoteName !== undefined && REMOTE_NOTE, settings.remoteZoneNote];
-    return `${[connection.isSample && SAMPLE_NOTE, report, ...notes].filter(Boolean).join('\n\n')}\n`;
-  }
-
-  return vscode.Disposable.from(
-    changed,
-    vscode.workspace.registerTextDocumentContentProvider(REPORT.scheme, {
-      onDidChange: changed.event,
-      provideTextDocumentContent,
-    }),
-    registerCommands({
-      async doctor() {
-        changed.fire(REPORT);
-        await vscode.window.showTextDocument(REPORT);
-      },
-    }),
-  );
+    return `${[connection.isSample && SAMPLE_NOTE, text, ...notes].filter(Boolean).join('\n\n')}\n`;
+  });
+  return vscode.Disposable.from(report, registerCommands({ doctor: () => report.show() }));
 }

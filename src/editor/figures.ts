@@ -7,6 +7,10 @@ export { formatSpent } from '../format/limits';
 
 export const SAMPLE_NOTE = 'Sample data: these sessions are made up, and stay out of your history.';
 
+/** Sample data keeps its label wherever it is pasted. */
+export const labelledMarkdown = ({ isSample }: { isSample: boolean }, markdown: string): string =>
+  isSample ? `> ${SAMPLE_NOTE}\n\n${markdown}` : markdown;
+
 /** Parts of a line, without those that are absent. */
 export const dotted = (...parts: (string | null | undefined | false)[]): string => parts.filter(Boolean).join(' · ');
 

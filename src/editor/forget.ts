@@ -39,16 +39,10 @@ export const registerForget = (connection: Connection): vscode.Disposable =>
       const target = row?.session ? { session: row.session.key } : await pickTarget(connection);
       if (!target) return;
       const plan = await connection.ask('planForget', target);
-      if (
-        !(await vscode.window.showWarningMessage(
-          forgetQuestion(plan),
-          { modal: true, detail: forgetDetail(plan) },
-          'Forget',
-        ))
-      )
-        return;
+      const options = { modal: true, detail: forgetDetail(plan) };
+      if (!(await vscode.window.showWarningMessage(forgetQuestion(plan), options, 'Forget'))) return;
       const { forgotten } = await connection.ask('forget', { sessions: plan.sessions.map(({ key }) => key) });
       connection.announceChange();
-      void inform(`Forgot ${plural(forgotten, 'session')}.`);
+      inform(`Forgot ${plural(forgotten, 'session')}.`);
     },
   });

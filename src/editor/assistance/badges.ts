@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { recentCost } from '../../format/price-tags';
 import { resolvePath } from '../../model/paths';
 import type { Connection } from '../connection';
-import { whenSettled } from '../limits/when-settled';
+import { whenSettled } from '../when-settled';
 import type { Settings } from '../settings';
 import type { WindowStatus } from '../window-status';
 

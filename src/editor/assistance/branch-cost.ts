@@ -3,7 +3,7 @@ import type { Branch, Branches } from '../../engine/queries/assistance/branches'
 import { branchMarkdown } from '../../format/branch-cost';
 import { formatCost, formatProject, plural } from '../../format/units';
 import type { Connection } from '../connection';
-import { dotted, formatProgress, SAMPLE_NOTE } from '../figures';
+import { dotted, formatProgress, labelledMarkdown } from '../figures';
 import { literal } from '../literal';
 import { inform, notify } from '../notices';
 import type { WindowStatus } from '../window-status';
@@ -35,7 +35,7 @@ export async function copyBranchCost(connection: Connection, status: WindowStatu
 
   const filter = { project: chosen.project, branch: chosen.branch };
   const cost = await connection.ask('branchCost', filter);
-  await vscode.env.clipboard.writeText((connection.isSample ? `> ${SAMPLE_NOTE}\n\n` : '') + branchMarkdown(cost));
+  await vscode.env.clipboard.writeText(labelledMarkdown(connection, branchMarkdown(cost)));
   notify({
     message: `Branch ${cost.branch} has cost ${formatCost(cost.totals)} in ${plural(cost.totals.sessions, 'session')}. Copied, to paste in a pull request.`,
     buttons: { 'Show in Report': () => vscode.commands.executeCommand('turnmeter.showInReport', { filter }) },

@@ -3,7 +3,7 @@ import type { LiveLoop } from '../../engine/queries/assistance/loops';
 import { truncate } from '../../format/text';
 import { formatUsd } from '../../format/units';
 import type { Connection } from '../connection';
-import { whenSettled } from '../limits/when-settled';
+import { whenSettled } from '../when-settled';
 import { notifyOnce } from '../notices';
 import type { Settings } from '../settings';
 import type { WindowStatus } from '../window-status';

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { fileTag, fixDetail, fixTag, sectionTag, serverTag } from '../../format/price-tags';
 import { API_PRICES_NOTE } from '../../format/units';
 import type { Connection } from '../connection';
-import { whenSettled } from '../limits/when-settled';
+import { whenSettled } from '../when-settled';
 import type { Settings } from '../settings';
 
 /** A month's cost hardly moves with one more call. */

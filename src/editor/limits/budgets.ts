@@ -4,7 +4,7 @@ import { budgetMessage } from '../../format/brief-limits';
 import { formatUsd } from '../../format/units';
 import type { Connection } from '../connection';
 import { notifyOnce } from '../notices';
-import { askNumber } from './ask-number';
+import { askNumber } from '../ask-number';
 
 const PERIODS: { period: BudgetPeriod; label: string }[] = [
   { period: 'day', label: 'Day' },

@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
 import { announceBudgets, setBudget, setPlan } from './budgets';
-import { addHome, openSettingsFile, warnOfBadSettings } from './settings-file';
-import { whenSettled } from './when-settled';
+import { addHome, openSettingsFile, warnOfBadSettings } from '../settings-file';
+import { whenSettled } from '../when-settled';
 
 const REST_MS = 2000;
 

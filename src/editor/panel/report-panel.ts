@@ -2,15 +2,13 @@ import * as vscode from 'vscode';
 import { runAction } from '../actions';
 import type { Connection } from '../connection';
 import { copyDiagnosis } from '../copy-diagnosis';
-import { literal } from '../literal';
 import { openLog } from '../log-text';
+import { showFailure } from '../notices';
 import { exportCsv } from './export';
 import { pageHtml } from './page';
 import { PAGE_MESSAGE, parseRequest, type Destination, type HostMessage, type PageMessage } from './protocol';
 
 const PAGE_STATE = 'panel';
-
-const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 /** Serves one open panel, until it closes. */
 export class ReportPanel {
@@ -67,8 +65,9 @@ export class ReportPanel {
     try {
       await this.handle(parsed.data);
     } catch (error) {
-      if (parsed.data.type === 'ask') this.post({ type: 'error', id: parsed.data.id, message: messageOf(error) });
-      else void vscode.window.showErrorMessage(literal(`Turnmeter: ${messageOf(error)}`));
+      if (parsed.data.type === 'ask')
+        this.post({ type: 'error', id: parsed.data.id, message: (error as Error).message });
+      else showFailure(error);
     }
   }
 

@@ -7,8 +7,8 @@ import { formatCount, plural } from '../../format/units';
 import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
 import { SAMPLE_NOTE } from '../figures';
+import { ReadOnlyDocument } from '../read-only-document';
 
-const RESULT = vscode.Uri.from({ scheme: 'turnmeter-sql', path: '/Turnmeter Query Result' });
 const LAST_QUERY = 'lastQuery';
 const EXAMPLE = 'SELECT project, sum(costUsd) AS usd FROM sessions GROUP BY project ORDER BY usd DESC';
 const MOST_SHOWN_ROWS = 2000;
@@ -44,8 +44,8 @@ async function askForQuery(state: vscode.Memento): Promise<string | undefined> {
 }
 
 export function registerSql(context: vscode.ExtensionContext, connection: Connection): vscode.Disposable {
-  const changed = new vscode.EventEmitter<vscode.Uri>();
   let text = 'Run "Turnmeter: Query history with SQL" to see a result here.\n';
+  const document = new ReadOnlyDocument('turnmeter-sql', 'Turnmeter Query Result', () => text);
   let running: AbortController | undefined;
 
   async function runQuery(): Promise<void> {
@@ -66,17 +66,8 @@ export function registerSql(context: vscode.ExtensionContext, connection: Connec
     );
     if (!result) return;
     text = (connection.isSample ? `${SAMPLE_NOTE}\n\n` : '') + resultText(result);
-    changed.fire(RESULT);
-    await vscode.window.showTextDocument(RESULT, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });
+    await document.show({ viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });
   }
 
-  return vscode.Disposable.from(
-    changed,
-    { dispose: () => running?.abort() },
-    vscode.workspace.registerTextDocumentContentProvider(RESULT.scheme, {
-      onDidChange: changed.event,
-      provideTextDocumentContent: () => text,
-    }),
-    registerCommands({ runQuery }),
-  );
+  return vscode.Disposable.from(document, { dispose: () => running?.abort() }, registerCommands({ runQuery }));
 }

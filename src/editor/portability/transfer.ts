@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import type { ExportRequest } from '../../engine/portability/export';
 import { exportedText, importedText } from '../../engine/portability/wording';
 import type { Connection } from '../connection';
-import { literal } from '../literal';
+import { inform } from '../notices';
 
 type Choice = vscode.QuickPickItem & { readonly request: Partial<ExportRequest> };
 
@@ -42,8 +42,6 @@ const STEPS: readonly (readonly [question: string, choices: () => Choice[]])[] =
 const busy = <T>(title: string, work: () => Promise<T>) =>
   vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, work);
 
-const tell = (message: string) => void vscode.window.showInformationMessage(literal(message));
-
 export async function exportHistory(connection: Connection): Promise<void> {
   if (connection.isSample) throw new Error('Leave the sample data to export your history.');
   let request: Omit<ExportRequest, 'target'> = { format: 'jsonl', overwrite: true };
@@ -61,7 +59,7 @@ export async function exportHistory(connection: Connection): Promise<void> {
   if (!place) return;
   const target = place.fsPath;
   const { totals } = await busy('Exporting history', () => connection.ask('exportHistory', { ...request, target }));
-  tell(exportedText(totals, target));
+  inform(exportedText(totals, target));
 }
 
 export async function importHistory(connection: Connection): Promise<void> {
@@ -87,6 +85,6 @@ export async function importHistory(connection: Connection): Promise<void> {
     }
   } finally {
     connection.announceChange();
-    if (reports.length > 0) tell(reports.join(' '));
+    if (reports.length > 0) inform(reports.join(' '));
   }
 }

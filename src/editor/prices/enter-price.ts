@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { isDay } from '../../model/calendar';
 import type { Connection } from '../connection';
-import { askNumber } from '../limits/ask-number';
+import { askNumber } from '../ask-number';
 import { literal } from '../literal';
 import { inform } from '../notices';
 

@@ -5,7 +5,7 @@ import { listOf } from '../../format/text';
 import { plural } from '../../format/units';
 import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
-import { whenSettled } from '../limits/when-settled';
+import { whenSettled } from '../when-settled';
 import { inform, notify } from '../notices';
 import { enterPrice } from './enter-price';
 

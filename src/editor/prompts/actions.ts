@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import type { Filter } from '../../engine/queries/selection';
 import type { Connection } from '../connection';
-import { openSettingsFile } from '../limits/settings-file';
+import { openSettingsFile } from '../settings-file';
 import type { PromptMessage } from './messages';
 import { draftCommand, proposeSwitch } from './files';
 import { addJudge, removeJudge, setKey, trustHost } from './judges';

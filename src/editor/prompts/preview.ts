@@ -1,17 +1,12 @@
 import * as vscode from 'vscode';
 import type { Plan } from '../../engine/queries/prompts/plan';
 import type { Connection } from '../connection';
-
-const ADDRESS = vscode.Uri.from({ scheme: 'turnmeter-judges', path: '/Requests to judges.txt' });
+import { ReadOnlyDocument } from '../read-only-document';
 
 /** Shows all that a run would send, as a document that can't be edited. */
 export class Preview implements vscode.Disposable {
   private text = '';
-  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
-  private readonly provider = vscode.workspace.registerTextDocumentContentProvider(ADDRESS.scheme, {
-    onDidChange: this.changed.event,
-    provideTextDocumentContent: () => this.text,
-  });
+  private readonly document = new ReadOnlyDocument('turnmeter-judges', 'Requests to judges.txt', () => this.text);
 
   constructor(private readonly connection: Connection) {}
 
@@ -22,12 +17,10 @@ export class Preview implements vscode.Disposable {
       if (request) parts.push(`======== To ${lacks.join(', ')}\n\n${request.text}`);
     }
     this.text = parts.join('\n');
-    this.changed.fire(ADDRESS);
-    await vscode.window.showTextDocument(ADDRESS, { viewColumn: vscode.ViewColumn.Beside });
+    await this.document.show({ viewColumn: vscode.ViewColumn.Beside });
   }
 
   dispose(): void {
-    this.provider.dispose();
-    this.changed.dispose();
+    this.document.dispose();
   }
 }

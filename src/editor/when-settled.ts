@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Connection } from '../connection';
-import { Refresher } from '../refresher';
+import type { Connection } from './connection';
+import { Refresher } from './refresher';
 
 /** Runs a check after changes to the user's own history, once all logs are read: half a total is no news. */
 export function whenSettled(connection: Connection, restMs: number, check: () => Promise<void>): vscode.Disposable {

@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { dataFolder } from '../../engine/data-folder';
-import { SETTINGS_FILE } from '../../engine/shared-settings';
-import type { Connection } from '../connection';
-import { notifyOnce } from '../notices';
+import { dataFolder } from '../engine/data-folder';
+import { SETTINGS_FILE } from '../engine/shared-settings';
+import type { Connection } from './connection';
+import { notifyOnce } from './notices';
 
 const BLANK = { homes: [], budgets: {}, plans: [], prices: [] };
 
@@ -13,7 +13,7 @@ const BLANK = { homes: [], budgets: {}, plans: [], prices: [] };
 export async function openSettingsFile(name?: string | null): Promise<void> {
   const file = path.join(dataFolder(), SETTINGS_FILE);
   if (!fs.existsSync(file))
-    (await import('../../engine/private-files')).writePrivately(file, `${JSON.stringify(BLANK, null, 2)}\n`);
+    (await import('../engine/private-files')).writePrivately(file, `${JSON.stringify(BLANK, null, 2)}\n`);
   const document = await vscode.workspace.openTextDocument(file);
   const at = document.positionAt(Math.max(0, document.getText().indexOf(`"${name}"`)));
   await vscode.window.showTextDocument(document, { selection: new vscode.Range(at, at) });
