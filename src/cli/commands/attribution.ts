@@ -3,6 +3,7 @@ import { RECEIPT_GROUPINGS, type ReceiptGrouping, type ReceiptRow } from '../../
 import { API_PRICES_NOTE, formatPercent, formatUsd, plural } from '../../format/units';
 import { sumOf } from '../../model/tokens';
 import type { Register } from '../command';
+import { csvOf } from '../csv';
 import { dim, NOTHING_FOUND, page, table, type Column } from '../table';
 
 const MOST_ROWS = 40;
@@ -38,7 +39,7 @@ export const attribution: Register = (program, answering) =>
         const { rows } = await ask('attribution', { filter, session, by });
         return {
           json: { rows },
-          csv: () => [['source', 'costUsd'], ...rows.map(({ source, costUsd }) => [source, costUsd])],
+          csv: csvOf(['source', 'costUsd'], rows),
           text: () => (rows.length === 0 ? NOTHING_FOUND : receiptText(rows)),
         };
       }),

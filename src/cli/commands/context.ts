@@ -1,5 +1,6 @@
 import { contextMarkdown } from '../../format/context-table';
 import type { Register } from '../command';
+import { csvOf } from '../csv';
 
 export const context: Register = (program, answering) =>
   program
@@ -11,10 +12,7 @@ export const context: Register = (program, answering) =>
         const { rows } = await ask('context', { filter, session });
         return {
           json: { rows },
-          csv: () => [
-            ['kind', 'source', 'count', 'bytes'],
-            ...rows.map(({ kind, source, count, bytes }) => [kind, source, count, bytes]),
-          ],
+          csv: csvOf(['kind', 'source', 'count', 'bytes'], rows),
           text: () => contextMarkdown(rows),
         };
       }),

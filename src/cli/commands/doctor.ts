@@ -1,5 +1,6 @@
 import { doctorText } from '../../format/doctor';
 import type { Register } from '../command';
+import { csvOf } from '../csv';
 
 const FIELDS = ['id', 'sources', 'sessions', 'skippedLines', 'failedSources'] as const;
 
@@ -14,7 +15,7 @@ export const doctor: Register = (program, answering) =>
         const report = { ...all, agents: all.agents.filter(({ id }) => id === (filter.agent ?? id)) };
         return {
           json: report,
-          csv: () => [FIELDS, ...report.agents.map((agent) => FIELDS.map((field) => agent[field]))],
+          csv: csvOf(FIELDS, report.agents),
           text: () => doctorText(report),
         };
       }),

@@ -5,8 +5,9 @@ import { plainLine } from '../../../format/text';
 import { formatCost, formatCount, plural } from '../../../format/units';
 import type { Figures } from '../../../prompts/requests';
 import type { Register } from '../../command';
+import { csvOf } from '../../csv';
 import { bold, dim, page, table, type Column } from '../../table';
-import { csvOf, NAMING_FIELDS, namingColumns, textColumn } from './columns';
+import { NAMING_FIELDS, namingColumns, textColumn } from './columns';
 
 const FIGURES: Column<Figures>[] = [
   { title: 'Requests', show: ({ requests }) => formatCount(requests) },

@@ -1,7 +1,5 @@
 import type { ClusterView } from '../../../engine/queries/prompts/clusters';
-import type { CsvCell } from '../../../format/csv';
 import { formatWork, projectNamer } from '../../../format/prompts';
-import type { Output } from '../../command';
 import type { Column } from '../../table';
 
 type Named = Pick<
@@ -29,7 +27,3 @@ export const namingColumns = (rows: readonly Named[]): Column<Named>[] => [
 ];
 
 export const NAMING_FIELDS = ['fingerprint', 'project', 'person', 'agent', 'opening', 'excluded'] as const;
-
-export const csvOf =
-  <Field extends string>(fields: readonly Field[], rows: readonly Record<Field, CsvCell>[]): Output['csv'] =>
-  () => [fields, ...rows.map((row) => fields.map((field) => row[field]))];

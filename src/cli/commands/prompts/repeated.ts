@@ -4,8 +4,9 @@ import { projectNamer } from '../../../format/prompts';
 import { plainLine } from '../../../format/text';
 import { formatCost, formatCount } from '../../../format/units';
 import type { Output, Register } from '../../command';
+import { csvOf } from '../../csv';
 import { dim, page, table, type Column } from '../../table';
-import { csvOf, shortened, textColumn } from './columns';
+import { shortened, textColumn } from './columns';
 
 const columnsFor = (rows: readonly Repeat[]): Column<Repeat>[] => [
   textColumn('Id', ({ id }) => shortened(id)),

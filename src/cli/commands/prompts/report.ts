@@ -3,8 +3,9 @@ import { projectNamer } from '../../../format/prompts';
 import { API_PRICES_NOTE, formatCost, formatCount, formatTokens } from '../../../format/units';
 import { totalTokens } from '../../../model/tokens';
 import type { Register } from '../../command';
+import { csvOf } from '../../csv';
 import { dim, NOTHING_FOUND, page, table, type Column } from '../../table';
-import { csvOf, textColumn } from './columns';
+import { textColumn } from './columns';
 
 const COLUMNS: Column<ReportRow>[] = [
   textColumn('Person', ({ person }) => person),

@@ -3,8 +3,9 @@ import { formatAnswer, formatCluster } from '../../../format/prompts';
 import { plainLine } from '../../../format/text';
 import { API_PRICES_NOTE, formatCount, formatUsd, UNKNOWN } from '../../../format/units';
 import type { Register } from '../../command';
+import { csvOf } from '../../csv';
 import { bold, dim, page, table, type Column } from '../../table';
-import { csvOf, NAMING_FIELDS, namingColumns, shortened, textColumn } from './columns';
+import { NAMING_FIELDS, namingColumns, shortened, textColumn } from './columns';
 import { NOT_JUDGED, unjudgedNote } from './verdicts';
 
 const COLUMNS: Column<TierRow>[] = [

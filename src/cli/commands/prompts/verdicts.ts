@@ -3,8 +3,9 @@ import { plainLine } from '../../../format/text';
 import { formatCost, plural, UNKNOWN } from '../../../format/units';
 import { distinct } from '../../../model/collections';
 import type { Register } from '../../command';
+import { csvOf } from '../../csv';
 import { bold, dim, page, table, type Column } from '../../table';
-import { csvOf, NAMING_FIELDS, namingColumns, shortened, textColumn } from './columns';
+import { NAMING_FIELDS, namingColumns, shortened, textColumn } from './columns';
 
 export const NOT_JUDGED =
   'No cluster in this selection has a verdict. `turnmeter prompts judge` shows how to get them.\n';

@@ -1,0 +1,67 @@
+import type { BlockView } from '../../../engine/queries/limits/blocks';
+import { formatBlockSpan, formatLeft } from '../../../format/limits';
+import { API_PRICES_NOTE, formatCost, formatCount, formatTokens, formatUsd } from '../../../format/units';
+import { totalTokens } from '../../../model/tokens';
+import type { Context, Output, Register } from '../../command';
+import { dim, NOTHING_FOUND, page, table, type Column } from '../../table';
+
+const BLOCK_COLUMNS: Column<BlockView>[] = [
+  { title: 'Block', show: (block) => formatBlockSpan(block) + (block.isEstimated ? ' ~' : ''), isText: true },
+  { title: 'Agent', show: ({ label }) => label, isText: true },
+  { title: 'Sessions', show: ({ sessions }) => formatCount(sessions) },
+  { title: 'Calls', show: ({ calls }) => formatCount(calls) },
+  { title: 'Tokens', show: ({ tokens }) => formatTokens(totalTokens(tokens)) },
+  { title: 'Cost', show: formatCost },
+  { title: 'Left', show: ({ leftMs }) => (leftMs === null ? '' : formatLeft(leftMs)) },
+  { title: 'An hour', show: ({ burn }) => (burn ? formatUsd(burn.usdPerHour) : '') },
+  { title: 'Projected', show: ({ burn }) => (burn ? formatUsd(burn.projectedUsd) : '') },
+];
+
+const ESTIMATED_NOTE = '~ marks a block that is estimated from its first call, as no reset was logged.';
+
+const BLOCK_FIELDS = [
+  'agent',
+  'home',
+  'isEstimated',
+  'sessions',
+  'calls',
+  'costUsd',
+  'creditsUsd',
+  'unpricedCalls',
+  'partialCalls',
+] as const;
+
+const blockCells = (block: BlockView) => [
+  ...[block.start, block.end].map((time) => new Date(time).toISOString()),
+  ...BLOCK_FIELDS.map((field) => block[field]),
+  totalTokens(block.tokens),
+  block.burn?.usdPerHour ?? null,
+  block.burn?.projectedUsd ?? null,
+];
+
+async function blocksOutput({ ask, filter }: Context, { active }: { active?: boolean }): Promise<Output> {
+  const all = await ask('blocks', { filter: active ? { ...filter, since: filter.since ?? '2d' } : filter });
+  const blocks = all.blocks.filter(({ leftMs }) => !active || leftMs !== null);
+  const notes = [blocks.some(({ isEstimated }) => isEstimated) && ESTIMATED_NOTE, API_PRICES_NOTE];
+  const columns = BLOCK_COLUMNS.filter(({ show }) => blocks.some(show));
+  return {
+    json: { blocks },
+    csv: () => [
+      ['start', 'end', ...BLOCK_FIELDS, 'totalTokens', 'usdPerHour', 'projectedUsd'],
+      ...blocks.map(blockCells),
+    ],
+    text: () =>
+      blocks.length > 0
+        ? page(table(columns, blocks), dim(notes.filter(Boolean).join('\n')))
+        : active
+          ? 'No block is running.\n'
+          : NOTHING_FOUND,
+  };
+}
+
+export const blocksCommand: Register = (program, answering) =>
+  program
+    .command('blocks')
+    .description('cost by five-hour block, with the burn rate of those that are running')
+    .option('--active', 'only those that are running')
+    .action(answering(blocksOutput));

@@ -1,0 +1,57 @@
+import { Argument } from 'commander';
+import { BUDGET_PERIODS, type BudgetPeriod } from '../../../engine/queries/limits/settings';
+import { gaugesOf, type Gauge } from '../../../format/limits';
+import { API_PRICES_NOTE } from '../../../format/units';
+import type { Context, Output, Register } from '../../command';
+import { numberIn } from '../../numbers';
+import { dim, page, table, type Column } from '../../table';
+
+const GAUGE_COLUMNS: Column<Gauge>[] = [
+  { title: 'Limit', show: ({ label }) => label, isText: true },
+  { title: 'Used', show: ({ figure, isWarning }) => figure + (isWarning ? ' !' : ''), isText: true },
+  { title: '', show: ({ details }) => details.join(', '), isText: true, most: 90 },
+];
+
+const NO_LIMITS =
+  'No agent has logged a limit lately, and no budget is set. `turnmeter limits --help` says how to set one.\n';
+
+async function limitsOutput({ ask, filter }: Context): Promise<Output> {
+  const answer = await ask('limits', { agent: filter.agent });
+  const gauges = gaugesOf(answer);
+  return {
+    json: answer,
+    text: () => (gauges.length > 0 ? page(table(GAUGE_COLUMNS, gauges), dim(API_PRICES_NOTE)) : NO_LIMITS),
+  };
+}
+
+const usdOrNone = (text: string) => (text === 'none' ? null : numberIn(text));
+
+export const limitsCommand: Register = (program, answering) => {
+  const command = program
+    .command('limits')
+    .description('plan limits, budgets and plans, as they stand now')
+    .action(answering(limitsOutput));
+  command
+    .command('budget')
+    .description('set a budget over all agents')
+    .addArgument(new Argument('<period>').choices(BUDGET_PERIODS))
+    .argument('<usd>', 'dollars at API prices, or "none"')
+    .action(
+      answering(async (context, _, period, usd) => {
+        await context.ask('setBudget', { period: period as BudgetPeriod, usd: usdOrNone(usd!) });
+        return limitsOutput(context);
+      }),
+    );
+  command
+    .command('plan')
+    .description("set a subscription's price, to see beside its cost at API prices")
+    .argument('<agents>', 'the ids of the agents that it covers, with commas between')
+    .argument('<usd>', 'dollars a month, or "none"')
+    .option('--renews <day>', 'the day of the month on which it renews (default: 1)', numberIn)
+    .action(
+      answering(async (context, { renews }: { renews?: number }, agents, usd) => {
+        await context.ask('setPlan', { agents: agents!.split(','), usd: usdOrNone(usd!), renewalDay: renews });
+        return limitsOutput(context);
+      }),
+    );
+};
