@@ -3,15 +3,21 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fail, findProgram, npm, ROOT, run } from './programs.mjs';
 
-const CODE_SERVER_PACKAGE = 'code-server=4.114.0';
+/** code-server is VS Code with its workbench in a browser. `prefix` is the conda prefix that holds it. */
+function codeServerIn(folder, version) {
+  const prefix = path.resolve(ROOT, folder);
+  return { version, prefix, entry: path.join(prefix, 'share/code-server/out/node/entry.js') };
+}
 
-/** A conda prefix that holds code-server, which is VS Code with its workbench in a browser. */
-export const codeServerPrefix = path.resolve(ROOT, process.env.CODE_SERVER || '.editor');
-export const codeServerEntry = path.join(codeServerPrefix, 'share/code-server/out/node/entry.js');
+export const CODE_SERVER = codeServerIn(process.env.CODE_SERVER || '.editor', '4.114.0');
+export const codeServerPrefix = CODE_SERVER.prefix;
+
+/** Its VS Code is the oldest that `engines` in package.json allows. */
+export const OLDEST_CODE_SERVER = codeServerIn('.cache/oldest-editor', '4.109.2');
 
 /** Downloads a desktop VS Code, once. Null where code-server is preferred, or no desktop can be had. */
 export async function desktopEditor() {
-  if (process.env.CODE_SERVER || fs.existsSync(codeServerEntry)) return null;
+  if (process.env.CODE_SERVER || fs.existsSync(CODE_SERVER.entry)) return null;
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) return null;
   const { downloadAndUnzipVSCode } = await import('@vscode/test-electron');
   return downloadAndUnzipVSCode().catch((error) => {
@@ -40,21 +46,21 @@ async function installChromium() {
 }
 
 /** Installs code-server and a browser for it, where they are missing. */
-export async function installCodeServer() {
-  if (!fs.existsSync(codeServerEntry)) {
+export async function installCodeServer({ version, prefix, entry } = CODE_SERVER) {
+  if (!fs.existsSync(entry)) {
     const installer =
       findProgram('micromamba', 'mamba', 'conda') ??
       fail('The editor tests need a desktop with a display, or else micromamba on the PATH to install code-server.');
-    console.log(`Installing ${CODE_SERVER_PACKAGE} into ${codeServerPrefix} (430 MB)…`);
+    console.log(`Installing code-server ${version} into ${prefix} (430 MB)…`);
     run(installer, [
       'create',
       '--yes',
       '--quiet',
       '--prefix',
-      codeServerPrefix,
+      prefix,
       '--channel',
       'conda-forge',
-      CODE_SERVER_PACKAGE,
+      `code-server=${version}`,
     ]);
   }
   await installChromium();

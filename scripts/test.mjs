@@ -1,5 +1,5 @@
 // `npm test` runs every check. `editor` or `browser` runs that suite alone, and passes further arguments to its runner.
-import { codeServerPrefix, desktopEditor, installCodeServer } from './editors.mjs';
+import { CODE_SERVER, desktopEditor, installCodeServer, OLDEST_CODE_SERVER } from './editors.mjs';
 import { fail, installDependencies, npm } from './programs.mjs';
 
 const [only, ...runnerArguments] = process.argv.slice(2);
@@ -18,13 +18,13 @@ async function editorSuite() {
   step(
     `Editor tests, in ${desktop ? 'desktop VS Code' : 'code-server'}`,
     ['exec', '--', 'vscode-test', ...runnerArguments],
-    desktop ? {} : { CODE_SERVER: codeServerPrefix },
+    desktop ? {} : { CODE_SERVER: CODE_SERVER.prefix },
   );
   return desktop !== null;
 }
 
 async function browserSuite() {
-  await installCodeServer();
+  for (const codeServer of [CODE_SERVER, OLDEST_CODE_SERVER]) await installCodeServer(codeServer);
   step('Package', ['run', '--silent', 'package']);
   const vitest = ['vitest', 'run', '--config', 'test/browser/vitest.config.mjs'];
   step('Browser tests of the packaged extension', ['exec', '--', ...vitest, ...runnerArguments]);

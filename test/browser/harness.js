@@ -11,11 +11,12 @@ export const VSIX = path.join(ROOT, 'turnmeter.vsix');
 /**
  * Gives a test file one window of a real VS Code, with the packaged extension installed, on a scratch home.
  * `prepare({ home, workspace })` writes the logs that are there before it starts. A failed test leaves a screenshot.
+ * Other options go to `startCodeServer`.
  *
  * The result has `home` and `workspace`, `cli(...args)` for the command line's JSON on the same logs, and, once the
  * tests run, the Workbench as `window`.
  */
-export function useEditor({ prepare = () => {}, extensions, settings, trusted } = {}) {
+export function useEditor({ prepare = () => {}, ...options } = {}) {
   const { home, workspace, env, remove } = scratchHome();
   const cli = (...args) =>
     JSON.parse(execFileSync(process.execPath, [path.join(ROOT, 'dist/cli.js'), ...args, '--json'], { env }));
@@ -24,7 +25,7 @@ export function useEditor({ prepare = () => {}, extensions, settings, trusted } 
 
   beforeAll(async () => {
     await prepare({ home, workspace });
-    server = await startCodeServer({ env, vsix: VSIX, extensions, settings, trusted });
+    server = await startCodeServer({ env, vsix: VSIX, ...options });
     editor.window = new Workbench(server.page);
     await editor.window.open(`http://${server.address}/?${new URLSearchParams({ folder: workspace })}`);
   });

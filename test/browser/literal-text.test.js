@@ -84,6 +84,20 @@ test("so does every tab of the panel, and a session's page", async () => {
   await expectPage('title', 'path', 'tool', 'model', 'error');
 });
 
+test("the panel's policy refuses a script, a handler, a style and an image that are not its own", async () => {
+  const refused = await editor.window.panel.locator('body').evaluate(async (body) => {
+    const directives = [];
+    document.addEventListener('securitypolicyviolation', (event) => directives.push(event.effectiveDirective));
+    const script = Object.assign(document.createElement('script'), { text: 'document.title = "ran"' });
+    const markup = document.createElement('div');
+    markup.innerHTML = '<img src="data:," onerror="document.title = `ran`"><p style="color: red">';
+    body.append(script, markup);
+    while (new Set(directives).size < 4 && document.title !== 'ran') await new Promise((next) => setTimeout(next, 20));
+    return [...new Set(directives)].sort();
+  });
+  expect(refused).toEqual(['img-src', 'script-src-attr', 'script-src-elem', 'style-src-attr']);
+});
+
 test.each([
   ['Light Modern', 'vscode-light'],
   ['Dark Modern', 'vscode-dark'],

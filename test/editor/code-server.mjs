@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { chromium } from 'playwright-core';
-import { codeServerEntry, codeServerPrefix, findChromium } from '../../scripts/editors.mjs';
+import { CODE_SERVER, findChromium } from '../../scripts/editors.mjs';
 
 const QUIET_SETTINGS = {
   'extensions.autoCheckUpdates': false,
@@ -28,7 +28,14 @@ function listeningAddress(server) {
 }
 
 /** Starts a VS Code with a new profile on a free loopback port, and a browser with one empty page for it. */
-export async function startCodeServer({ env, vsix, extensions = [], settings, trusted = true }) {
+export async function startCodeServer({
+  env,
+  vsix,
+  extensions = [],
+  settings,
+  trusted = true,
+  codeServer = CODE_SERVER,
+}) {
   const profile = fs.mkdtempSync(path.join(os.tmpdir(), 'turnmeter-editor-'));
   fs.mkdirSync(path.join(profile, 'User'));
   fs.writeFileSync(path.join(profile, 'User/settings.json'), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
@@ -36,9 +43,9 @@ export async function startCodeServer({ env, vsix, extensions = [], settings, tr
     fs.cpSync(folder, path.join(profile, 'extensions', path.basename(folder)), { recursive: true });
 
   // Its own wrapper script would take whichever Node is on the PATH.
-  const node = path.join(codeServerPrefix, 'bin/node');
+  const node = path.join(codeServer.prefix, 'bin/node');
   const common = [
-    codeServerEntry,
+    codeServer.entry,
     `--config=${profile}/config.yaml`,
     `--user-data-dir=${profile}`,
     `--extensions-dir=${profile}/extensions`,
