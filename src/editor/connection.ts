@@ -2,9 +2,18 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { EngineClient } from '../engine/client';
+import { EngineClient, type AskJson } from '../engine/client';
 import type { EngineOptions, Progress } from '../engine/options';
 import type { Ask } from '../engine/queries';
+import type { Totals } from '../model/totals';
+
+interface Read {
+  readonly progress: Progress | null;
+  readonly settled: boolean;
+  readonly storedToday: Totals | null;
+}
+
+const NOTHING_READ: Read = { progress: null, settled: false, storedToday: null };
 
 /** The window's line to the engine. It stays the same while the engine behind it is replaced. */
 export class Connection implements vscode.Disposable {
@@ -14,7 +23,7 @@ export class Connection implements vscode.Disposable {
 
   private client: EngineClient;
   private sampleHome: string | null = null;
-  private read: { progress: Progress | null; settled: boolean } = { progress: null, settled: false };
+  private read = NOTHING_READ;
 
   constructor(
     private readonly distFolder: string,
@@ -24,14 +33,8 @@ export class Connection implements vscode.Disposable {
     this.client = this.start();
   }
 
-  readonly ask: Ask = (name, request) => {
-    const { client } = this;
-    return client.ask(name, request).catch((error) => {
-      // A question that a replaced engine left open goes to its successor.
-      if (client === this.client) throw error;
-      return this.ask(name, request);
-    });
-  };
+  readonly ask: Ask = (name, request) => this.through((client) => client.ask(name, request));
+  readonly askJson: AskJson = (name, request) => this.through((client) => client.askJson(name, request));
 
   /** Whether the answers describe made-up sessions in place of the user's. */
   get isSample(): boolean {
@@ -46,6 +49,11 @@ export class Connection implements vscode.Disposable {
   /** Whether every log has been read once, so that an empty answer means that there is nothing. */
   get isSettled(): boolean {
     return this.read.settled;
+  }
+
+  /** Today's usage as the store had it at the engine's start, which is known well before the first answer. */
+  get storedToday(): Totals | null {
+    return this.read.storedToday;
   }
 
   /** Has every view ask again, after a query that changed what others answer. */
@@ -80,14 +88,24 @@ export class Connection implements vscode.Disposable {
     this.removeSample();
   }
 
+  private through<T>(ask: (client: EngineClient) => Promise<T>): Promise<T> {
+    const { client } = this;
+    return ask(client).catch((error) => {
+      // A question that a replaced engine left open goes to its successor.
+      if (client === this.client) throw error;
+      return this.through(ask);
+    });
+  }
+
   private start(): EngineClient {
     const sample = this.sampleHome && { ownHome: false, homes: [{ path: this.sampleHome }], store: null };
     const options = sample ? { ...sample, timeZone: this.options.timeZone } : this.options;
-    const update = (read: Partial<Connection['read']>) => {
+    const update = (read: Partial<Read>) => {
       this.read = { ...this.read, ...read };
       this.changed.fire();
     };
     return new EngineClient(this.distFolder, options)
+      .on('stored', (storedToday) => update({ storedToday }))
       .on('changed', () => update({}))
       .on('progress', (progress) => update({ progress }))
       .on('settled', () => update({ progress: null, settled: true }))
@@ -96,7 +114,7 @@ export class Connection implements vscode.Disposable {
 
   private restart(): void {
     this.client.dispose();
-    this.read = { progress: null, settled: false };
+    this.read = NOTHING_READ;
     this.client = this.start();
     this.changed.fire();
   }

@@ -11,9 +11,11 @@ import { tooltipOf, type Figure } from './literal';
 import type { Settings, StatusPart } from './settings';
 import type { WindowStatus } from './window-status';
 
+const todayPart = ({ today }: Pick<Status, 'today'>) => `${formatSpent(today)} today`;
+
 const PARTS: Record<StatusPart, (status: Status) => string | null | undefined> = {
   session: ({ current }) => current && formatCost(current.session.cost),
-  today: ({ today }) => `${formatSpent(today)} today`,
+  today: todayPart,
   context: ({ current }) => current && briefContext(current),
   cache: ({ current, time }) => current && briefCache(current, time),
   next: ({ current, time }) => current && briefNextPrompt(current, time),
@@ -63,7 +65,7 @@ interface Face {
 }
 
 function faceOf(
-  { isSample, progress }: Connection,
+  { isSample, progress, storedToday }: Connection,
   { phase, latest, failure }: WindowStatus,
   settings: Settings,
 ): Face {
@@ -73,7 +75,8 @@ function faceOf(
   if (phase === 'empty') return { ...idle, icon: 'pulse', tooltip: tooltipOf('No agent logs found yet', []) };
   if (phase === 'starting' || !latest) {
     const tooltip = tooltipOf('Looking for agent logs', [], [progress && formatProgress(progress)]);
-    return { ...idle, icon: 'loading~spin', tooltip };
+    const text = storedToday && settings.statusParts.includes('today') ? todayPart({ today: storedToday }) : idle.text;
+    return { ...idle, icon: 'loading~spin', text, tooltip };
   }
   const figures = dotted(...settings.statusParts.map((part) => PARTS[part](latest))) || idle.text;
   const notes = [
@@ -111,5 +114,11 @@ export function registerStatusBar(connection: Connection, status: WindowStatus, 
     item.show();
   }
 
-  return vscode.Disposable.from(item, status.onDidChange(draw), settings.onDidChange(draw));
+  draw();
+  return vscode.Disposable.from(
+    item,
+    status.onDidChange(draw),
+    settings.onDidChange(draw),
+    connection.onDidChange(() => status.phase === 'starting' && draw()),
+  );
 }

@@ -1,24 +1,32 @@
 import { EventEmitter } from 'node:events';
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
+import type { Totals } from '../model/totals';
 import { RequestError, type EngineOptions, type Progress } from './options';
-import type { Ask, QueryName } from './queries';
+import type { Ask, QueryName, RequestOf } from './queries';
 
 export interface ServiceRequest {
   readonly id: number;
   readonly name: QueryName;
   readonly request: unknown;
+  readonly asJson: boolean;
 }
+
+/** The answer as the bytes of its JSON, which a thread can pass on without looking at them. */
+export type AskJson = <N extends QueryName>(name: N, request: RequestOf<N>) => Promise<Uint8Array>;
 
 export type ServiceMessage =
   | { readonly type: 'answer'; readonly id: number; readonly answer: unknown }
   | { readonly type: 'error'; readonly id: number; readonly message: string; readonly isRequestError: boolean }
+  | { readonly type: 'stored'; readonly today: Totals }
   | { readonly type: 'changed' }
   | { readonly type: 'progress'; readonly progress: Progress }
   | { readonly type: 'settled' }
   | { readonly type: 'fault'; readonly message: string };
 
 interface Events {
+  /** What the store has of today, if it has any session. It comes first, before any folder is searched. */
+  stored: [Totals];
   /** Answers may differ now: history has grown, or the day has turned. */
   changed: [];
   /** During a long read. Answers meanwhile cover what has been read, newest logs first. */
@@ -48,19 +56,23 @@ export class EngineClient extends EventEmitter<Events> {
     this.start();
   }
 
-  readonly ask: Ask = (name, request) =>
-    new Promise((resolve, reject) => {
-      if (!this.worker) return reject(new Error('The engine is not running.'));
-      const id = this.nextId++;
-      this.waiting.set(id, { resolve, reject });
-      this.worker.postMessage({ id, name, request } satisfies ServiceRequest);
-    });
+  readonly ask: Ask = (name, request) => this.send({ name, request, asJson: false });
+  readonly askJson: AskJson = (name, request) => this.send({ name, request, asJson: true });
 
   dispose(): void {
     clearTimeout(this.restart);
     this.removeAllListeners();
     void this.worker?.terminate();
     this.stopped(new Error('The engine was stopped.'));
+  }
+
+  private send<T>(question: Omit<ServiceRequest, 'id'>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      if (!this.worker) return reject(new Error('The engine is not running.'));
+      const id = this.nextId++;
+      this.waiting.set(id, { resolve, reject });
+      this.worker.postMessage({ id, ...question } satisfies ServiceRequest);
+    });
   }
 
   private start(): void {
@@ -91,6 +103,8 @@ export class EngineClient extends EventEmitter<Events> {
       case 'error':
         this.waiting.get(message.id)?.reject(new (message.isRequestError ? RequestError : Error)(message.message));
         return void this.waiting.delete(message.id);
+      case 'stored':
+        return void this.emit('stored', message.today);
       case 'progress':
         return void this.emit('progress', message.progress);
       case 'fault':

@@ -17,21 +17,38 @@ let day = today();
 let isSettled = false;
 let progressShownAt = 0;
 
-const opened = engine.open().catch((error: Error) => post({ type: 'fault', message: error.message }));
+const onFault = ({ message }: Error) => post({ type: 'fault', message });
 
-parentPort!.on('message', ({ id, name, request }: ServiceRequest) => {
-  engine.ask(name, request as never).then(
-    (answer) => post({ type: 'answer', id, answer }),
-    (error: Error) =>
-      post({ type: 'error', id, message: error.message, isRequestError: error instanceof RequestError }),
-  );
-});
+/** Searching the folders and assembling the current session grow with history, so this figure waits for neither. */
+async function postStored(): Promise<void> {
+  await engine.refresh({ only: [] });
+  if (engine.history.rollups('usage').size === 0) return;
+  const { totals } = await engine.ask('summary', { filter: { since: '1d', until: '1d', own: true } });
+  post({ type: 'stored', today: totals });
+}
+
+const opened = postStored()
+  .catch(onFault)
+  .then(() => engine.open())
+  .catch(onFault);
+
+async function answer({ id, name, request, asJson }: ServiceRequest): Promise<void> {
+  await opened;
+  try {
+    const answer: unknown = await engine.ask(name, request as never);
+    post({ type: 'answer', id, answer: asJson ? new TextEncoder().encode(JSON.stringify(answer ?? null)) : answer });
+  } catch (error) {
+    post({ type: 'error', id, message: (error as Error).message, isRequestError: error instanceof RequestError });
+  }
+}
+
+parentPort!.on('message', (request: ServiceRequest) => void answer(request));
 
 function watch(): void {
   new Watcher(engine, {
     firstBatchBytes: FIRST_BATCH_BYTES,
     onChange: () => post({ type: 'changed' }),
-    onFault: ({ message }) => post({ type: 'fault', message }),
+    onFault,
     onProgress(progress) {
       if (progress.bytesTotal < WORTH_PROGRESS_BYTES || Date.now() - progressShownAt < PROGRESS_INTERVAL_MS) return;
       progressShownAt = Date.now();
@@ -47,4 +64,4 @@ function watch(): void {
 }
 
 // The first queries are answered from the store before any log is read.
-void opened.then(() => setImmediate(watch));
+void opened.then(() => setTimeout(watch));

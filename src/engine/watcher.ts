@@ -7,11 +7,11 @@ import { SETTINGS_FILE } from './shared-settings';
 /** Watches are a scarce resource on Linux, so only the folders with the newest logs get one. */
 const MOST_WATCHED = 400;
 /** Lets an agent finish a burst of writes. */
-const SETTLE_MS = 25;
+const SETTLE_MS = 10;
 const SHORTEST_POLL_MS = 5000;
 const LONGEST_POLL_MS = 60_000;
 /** Searching takes at most this share of the time while nothing happens. */
-const POLL_SHARE = 1 / 400;
+const POLL_SHARE = 1 / 1000;
 
 /**
  * Refreshes an engine as logs change. An event is only a hint, since watchers miss new folders and some file systems
@@ -32,6 +32,8 @@ export class Watcher {
     private readonly engine: Engine,
     private readonly options: Omit<RefreshOptions, 'only'> & { onSettled(): void; onFault(error: Error): void },
   ) {
+    // With the known folders watched first, one search is enough to miss nothing.
+    this.watch(engine.history.found);
     void this.run();
   }
 

@@ -72,12 +72,16 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
       label,
       description,
       iconPath: row.icon,
-      tooltip: row.tooltip,
       contextValue: row.menu,
       collapsibleState: !row.children ? None : row.startsOpen ? Expanded : Collapsed,
       command: row.click ? { command: `turnmeter.${row.click}`, title: 'Open', arguments: [row] } : undefined,
       accessibilityInformation: { label: description ? `${label}, ${description}` : label },
     };
+  }
+
+  /** The editor parses a tooltip's Markdown as it gets it, so it gets only those that are pointed at. */
+  resolveTreeItem(item: vscode.TreeItem, { tooltip }: Row): vscode.TreeItem {
+    return { ...item, tooltip };
   }
 
   dispose(): void {
