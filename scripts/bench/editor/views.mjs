@@ -32,14 +32,11 @@ export async function tour({ page, longSession }, probe) {
   await closePanel();
 
   const open = await inPanel(() => command('turnmeter.openReport'), 'Dearest projects');
-  const span = panel.getByRole('combobox', { name: 'Span' });
-  const filter = await use(span, 'All time');
+  const filter = await use(panel.getByRole('combobox', { name: 'Span' }), 'All time');
   const tabs = {};
   for (const name of TABS) tabs[name] = await use(panel.getByRole('navigation').getByRole('button', { name }));
   const row = { session: { key: longSession } };
   const diagnose = await inPanel(() => command('turnmeter.diagnoseSession', row), 'Timeline');
-  await use(panel.getByRole('navigation').getByRole('button', { name: 'Overview' }));
-  await use(span, 'Last 30 days');
   await closePanel();
 
   const shown = await Promise.all(
@@ -47,8 +44,6 @@ export async function tour({ page, longSession }, probe) {
       timeOnScreen(page, viewNamed(name), () => (i === 0 ? command('workbench.view.extension.turnmeter') : undefined)),
     ),
   );
-  await command('workbench.view.explorer');
-  await page.waitForTimeout(500);
   const trees = Object.fromEntries(TREES.map((name, i) => [name, shown[i].settled]));
   return { empty, open, filter, tabs, diagnose, trees };
 }

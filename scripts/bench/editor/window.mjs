@@ -17,6 +17,9 @@ import { STATUS_BAR, timeOnScreen } from './screen.mjs';
 /** For the editor's own start to be over. */
 const START_MS = 2500;
 
+/** A remote editor's search for open ports would be most of its host's idle time. */
+const SETTINGS = { 'remote.autoForwardPorts': false };
+
 export const todayText = (usd) => `${usd.toLocaleString('en', { style: 'currency', currency: 'USD' })} today`;
 
 /** The given logs, a session of 5,000 calls, and a short one in the workspace that has just made a call. */
@@ -61,13 +64,16 @@ export async function withEditor(options, use) {
   const known = furnish(scratch, options);
   const probes = net.createServer().listen(path.join(home, 'probe.sock'));
   const extensions = [path.join(import.meta.dirname, 'probe')];
-  const { address, page, stop } = await startCodeServer({ env, vsix: vsixFile(), extensions });
+  const { address, page, stop } = await startCodeServer({ env, vsix: vsixFile(), extensions, settings: SETTINGS });
+  const browser = await page.context().newCDPSession(page);
   let host;
 
   /** Loads the window anew, with a new extension host, and starts Turnmeter once the editor is at rest. */
   async function start({ withStore }) {
     if (host) process.kill(host, 'SIGKILL');
     await page.goto('about:blank');
+    // A view that the window remembers would start Turnmeter early.
+    await browser.send('Storage.clearDataForOrigin', { origin: `http://${address}`, storageTypes: 'indexeddb' });
     if (!withStore) fs.rmSync(path.join(home, '.local/share/turnmeter'), { recursive: true, force: true });
     const [[socket]] = await Promise.all([
       once(probes, 'connection', { signal: AbortSignal.timeout(60_000) }),

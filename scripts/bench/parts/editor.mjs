@@ -5,7 +5,7 @@ import { STATUS_BAR, timeOnScreen } from '../editor/screen.mjs';
 import { tour } from '../editor/views.mjs';
 import { todayText, withEditor } from '../editor/window.mjs';
 import { longSession, NEW_CALL_USD, newCall } from '../inputs/claude-code.mjs';
-import { appendLines, filesUnder } from '../inputs/files.mjs';
+import { appendLines } from '../inputs/files.mjs';
 import { median } from '../measure.mjs';
 import { atMost, percent, time } from '../table.mjs';
 
@@ -92,17 +92,17 @@ export const idle = (options) =>
     await probe('longestStall');
     // V8 tidies up its heap for some seconds after any work.
     await page.waitForTimeout(IDLE_MS / 2);
-    const bytesWritten = () => Number(/^write_bytes: (\d+)/m.exec(fs.readFileSync(`/proc/${host}/io`))[1]);
-    const [since, cpuMs, bytes] = [Date.now(), cpuMsOf(host), bytesWritten()];
+    const [since, cpuMs] = [Date.now(), cpuMsOf(host)];
     await page.waitForTimeout(IDLE_MS);
     const share = (cpuMsOf(host) - cpuMs) / (Date.now() - since);
-    // A file system in memory counts no bytes.
-    const changed = filesUnder(path.join(home, '.local/share/turnmeter')).filter(
-      (file) => fs.statSync(file).ctimeMs > since,
+    // Its store, its log, and its folders among the editor's own, which the editor never stops touching.
+    const written = [home, await probe('profile')].flatMap((folder) =>
+      fs
+        .readdirSync(folder, { recursive: true })
+        .filter((name) => /turnmeter/i.test(name) && fs.statSync(path.join(folder, name)).ctimeMs > since),
     );
-    const written = Math.max(bytesWritten() - bytes, changed.length);
     return [
       atMost('Idle, the whole extension host, of a core', share, percent, { must: 0.005 }),
-      atMost('Idle, written to disk', written, (count) => `${count} bytes`, { must: 0 }),
+      atMost('Idle, files written', written.length, String, { must: 0 }),
     ];
   });

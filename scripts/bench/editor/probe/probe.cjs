@@ -36,9 +36,11 @@ const activated = new Promise((resolve) => {
 let ticker;
 let longestStall = 0;
 let release;
+let profile;
 
 const ANSWERS = {
   pid: () => process.pid,
+  profile: () => profile,
   /** Turnmeter starts after all extensions like this one, so it waits for this. */
   activate() {
     release();
@@ -59,7 +61,8 @@ const ANSWERS = {
   },
 };
 
-exports.activate = () => {
+exports.activate = ({ globalStorageUri }) => {
+  profile = path.join(globalStorageUri.fsPath, '../../..');
   const socket = net.connect(path.join(os.homedir(), 'probe.sock'));
   readline.createInterface(socket).on('line', async (line) => {
     const [name, ...args] = JSON.parse(line);
