@@ -6,7 +6,7 @@ import { RECEIPT_GROUPINGS } from '../../engine/queries/attribution/receipts';
 import type { Filter } from '../../engine/queries/selection';
 import { OUTCOMES } from '../../format/quality';
 import type { SessionKey } from '../../model/session';
-import { PROMPT_ACTIONS } from '../prompts/messages';
+import { PROMPT_ACTIONS } from '../../editor/prompts/messages';
 
 const text = z.optional(z.string());
 const filter = z.optional(
