@@ -22,7 +22,7 @@ const onFault = ({ message }: Error) => post({ type: 'fault', message });
 /** Searching the folders and assembling the current session grow with history, so this figure waits for neither. */
 async function postStored(): Promise<void> {
   await engine.refresh({ only: [] });
-  if (engine.history.rollups('usage').size === 0) return;
+  if (engine.history.rollups.size === 0) return;
   const { totals } = await engine.ask('summary', { filter: { since: '1d', until: '1d', own: true } });
   post({ type: 'stored', today: totals });
 }
