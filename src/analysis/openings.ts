@@ -39,19 +39,40 @@ const systemPromptOf = (thread: Thread) => thread.artifacts.find(({ part }) => p
 const labelOf = (system: Artifact | undefined) =>
   system?.label && !NAMES_A_MODEL.test(system.label) ? system.label : null;
 
-/** Gives the setup of each of a thread's turns. */
-export function setupsIn(session: Session, thread: Thread): (prompt: PromptFact | null, turn: number) => Setup {
-  const system = systemPromptOf(thread);
+/** The first skill's text in each turn. */
+const skillsByTurn = ({ artifacts }: Thread) =>
+  new Map(
+    artifacts
+      .filter(({ part }) => part === 'skill')
+      .reverse()
+      .map((artifact) => [artifact.turn, artifact]),
+  );
+
+/** For each of a session's threads, gives the setup of each of its turns. */
+export function setupsIn(session: Session) {
+  const mainSystem = systemPromptOf(session.threads[0]);
+  return session.threads.map((thread, i) =>
+    setupsOf(session, thread, i === 0 ? mainSystem : systemPromptOf(thread), labelOf(mainSystem)),
+  );
+}
+
+function setupsOf(
+  session: Session,
+  thread: Thread,
+  system: Artifact | undefined,
+  mainLabel: string | null,
+): (prompt: PromptFact | null, turn: number) => Setup {
+  let skills: Map<number, Artifact> | undefined;
   const label = labelOf(system);
   const instructions = system ? placeOf(system.at) : null;
-  const [main] = session.threads;
+  const main = session.threads[0];
   const standing: Setup =
     thread === main
       ? { kind: 'interactive', opening: label ?? '(interactive)', name: null, instructions }
       : {
           kind: 'subagent',
           // Instructions that it shares with its parent are not its own.
-          opening: (label === labelOf(systemPromptOf(main)) ? null : label) ?? thread.role ?? '(subagent)',
+          opening: (label === mainLabel ? null : label) ?? thread.role ?? '(subagent)',
           name: thread.role,
           instructions,
         };
@@ -62,7 +83,7 @@ export function setupsIn(session: Session, thread: Thread): (prompt: PromptFact 
     if (words?.includes(JUDGE_MARK) || label?.includes(JUDGE_MARK))
       return { kind: 'judge', opening: JUDGE_MARK, name: null, instructions: null };
     if (prompt?.command) {
-      const body = thread.artifacts.find((artifact) => artifact.part === 'skill' && artifact.turn === turn);
+      const body = (skills ??= skillsByTurn(thread)).get(turn);
       const name = prompt.command.replace(/^\W/, '');
       return { kind: 'command', opening: prompt.command, name, instructions: body ? placeOf(body.at) : null };
     }

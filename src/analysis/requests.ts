@@ -1,5 +1,4 @@
 // A request is one turn of one thread, with the calls that answered it.
-import { groupBy } from '../model/collections';
 import type { Hash, PromptFact } from '../model/facts';
 import { modelOf, type Call, type LogPosition, type Session } from '../model/session';
 import { BUCKET_MS, type Bucket } from '../model/totals';
@@ -25,14 +24,19 @@ export interface RequestRow {
 }
 
 /** Each request's calls, in the order of `requestsOf`. */
-export function* turnsOf(session: Session): Generator<{ setup: Setup; prompt: PromptFact | null; calls: Call[] }> {
-  for (const thread of session.threads) {
-    const setupOf = setupsIn(session, thread);
-    for (const [turn, calls] of groupBy(thread.calls, (call) => call.turn)) {
+export function turnsOf(session: Session): { setup: Setup; prompt: PromptFact | null; calls: Call[] }[] {
+  const turns: ReturnType<typeof turnsOf> = [];
+  setupsIn(session).forEach((setupOf, i) => {
+    const thread = session.threads[i]!;
+    // A thread's calls are in the order of their turns.
+    for (let from = 0, to = 0; from < thread.calls.length; from = to) {
+      const { turn } = thread.calls[from]!;
+      while (to < thread.calls.length && thread.calls[to]!.turn === turn) to++;
       const prompt = thread.turns[turn]?.prompt ?? null;
-      yield { setup: setupOf(prompt, turn), prompt, calls };
+      turns.push({ setup: setupOf(prompt, turn), prompt, calls: thread.calls.slice(from, to) });
     }
-  }
+  });
+  return turns;
 }
 
 function usageOf(calls: readonly Call[], session: Session): Bucket[] {
@@ -53,7 +57,7 @@ function promptOf(fact: PromptFact): Prompt {
 }
 
 export const requestsOf = (session: Session): RequestRow[] =>
-  Array.from(turnsOf(session), ({ setup, prompt, calls }) => ({
+  turnsOf(session).map(({ setup, prompt, calls }) => ({
     setup,
     prompt: prompt && promptOf(prompt),
     buckets: usageOf(calls, session),

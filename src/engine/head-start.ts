@@ -1,13 +1,11 @@
 import type { SessionKey } from '../model/session';
 import type { NewChunk, StoredChunk } from '../store/fact-packs';
+import { checksumOf } from '../store/pack';
 import type { EncodedRollup } from '../store/rollup-packs';
 import type { PriceSettings } from './price-settings';
-import type { FamilyChunk } from './tasks/analyse';
 
 /** A session's logs are read one after another, so it is probably whole once so many others have come after it. */
 const SETTLES_AFTER = 16;
-
-type Extent = Pick<FamilyChunk, 'source'> & { readonly length: number };
 
 /**
  * Analyses new sessions while other threads still read, on the guess that each is whole and has no relatives. A guess
@@ -16,7 +14,7 @@ type Extent = Pick<FamilyChunk, 'source'> & { readonly length: number };
 export class HeadStart {
   /** Longest untouched first. */
   private readonly waiting = new Map<SessionKey, { chunk: NewChunk; order: number }[]>();
-  private readonly guesses = new Map<SessionKey, { from: Extent[]; rollups: EncodedRollup[] }>();
+  private readonly guesses = new Map<SessionKey, { checksums: number[]; rollups: EncodedRollup[] }>();
 
   constructor(
     private readonly stored: ReadonlyMap<SessionKey, unknown>,
@@ -44,17 +42,16 @@ export class HeadStart {
     const chunks = parts
       .sort((a, b) => a.order - b.order)
       .map(({ chunk: { source, home, bytes } }) => ({ session, source, home, commit: 0, bytes }));
-    const guess = { from: chunks.map(({ source, bytes }) => ({ source, length: bytes.length })), rollups: [] };
-    this.guesses.set(session, guess);
-    Object.assign(guess, { rollups: await analyse({ chunks, prices: this.prices }) });
+    const rollups = await analyse({ chunks, prices: this.prices });
+    this.guesses.set(session, { checksums: chunks.map(({ bytes }) => checksumOf(bytes)), rollups });
     return true;
   };
 
-  /** A family's rollups, if they were made from just these chunks. Whatever forgetting takes from one makes it shorter. */
+  /** A family's rollups, if they were made from just these chunks. */
   rollupsOf(family: readonly StoredChunk[]): EncodedRollup[] | undefined {
     const guess = family[0] && this.guesses.get(family[0].session);
-    const isSame = ({ source, length }: Extent, i: number) =>
-      family[i]!.source === source && family[i]!.extent[1] === length;
-    return guess?.from.length === family.length && guess.from.every(isSame) ? guess.rollups : undefined;
+    const isRight =
+      guess?.checksums.length === family.length && family.every(({ extent }, i) => extent[2] === guess.checksums[i]);
+    return isRight ? guess.rollups : undefined;
   }
 }

@@ -32,3 +32,11 @@ export function firstInOrder<T>(items: readonly T[], compare: (a: T, b: T) => nu
   }
   return kept.sort(compare).slice(0, limit);
 }
+
+/** As `flatMap`, which takes many times as long in Node 20. */
+export function joined<T, U>(items: readonly T[], listOf: (item: T) => readonly U[]): readonly U[] {
+  if (items.length === 1) return listOf(items[0]!);
+  const all: U[] = [];
+  for (const item of items) for (const part of listOf(item)) all.push(part);
+  return all;
+}

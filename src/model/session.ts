@@ -1,5 +1,6 @@
 // The model that every agent maps to. `call`, `turn` and `seenBy` are indexes into the same thread's lists.
 import type { AgentProfile } from './capabilities';
+import { joined } from './collections';
 import type {
   ArtifactKind,
   CallFact,
@@ -164,9 +165,10 @@ export const UNKNOWN_MODEL = 'unknown';
 
 export const modelOf = (spend: Spend): string => spend.fact.model ?? UNKNOWN_MODEL;
 
-export const callsOf = (session: Session): Call[] => session.threads.flatMap((thread) => thread.calls);
+export const callsOf = (session: Session): readonly Call[] => joined(session.threads, (thread) => thread.calls);
 
-export const toolCallsOf = (session: Session): ToolCall[] => session.threads.flatMap((thread) => thread.toolCalls);
+export const toolCallsOf = (session: Session): readonly ToolCall[] =>
+  joined(session.threads, (thread) => thread.toolCalls);
 
 export const spendOf = (session: Session): Spend[] => [...callsOf(session), ...session.side];
 

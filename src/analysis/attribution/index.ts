@@ -2,7 +2,7 @@
 import { relativeTo } from '../../model/paths';
 import type { Artifact, Session, Spend, ToolCall } from '../../model/session';
 import { plus, sumOf } from '../../model/tokens';
-import { workOf } from '../quality/work';
+import { leadThread, leadTurnsOf } from '../quality/work';
 import { sharesOf } from './estimates';
 import { ledgersOf, type Ledger } from './ledger';
 import { originsOf, subagentName } from './lineage';
@@ -41,10 +41,7 @@ class Bookkeeper {
       if (usd !== null) this.tallies.subagent.add(subagentName(top), usd);
       this.started.set(toolCall, subagentName(top));
     }
-    workOf(session).forEach(({ calls }, turn) => {
-      const usd = this.costOf(calls);
-      if (usd !== null) this.tallies.turn.add(`Turn ${turn + 1}`, usd);
-    });
+    this.addTurns();
     for (const spend of session.side) if (this.counts(spend)) this.tallies.tool.add(SOURCES.side, spend.costUsd);
   }
 
@@ -72,6 +69,19 @@ class Bookkeeper {
       if (this.hasUnpriced) tally.add(SOURCES.unpriced, null);
       return tally.dearestFirst();
     });
+  }
+
+  private addTurns(): void {
+    const lead = leadThread(this.session);
+    const costs = lead.turns.map((): number | null => null);
+    for (const thread of this.session.threads) {
+      const owners = leadTurnsOf(thread, lead);
+      thread.calls.forEach((call) => {
+        const turn = owners[call.turn]!;
+        if (this.includes(call)) costs[turn] = plus(costs[turn]!, call.costUsd);
+      });
+    }
+    costs.forEach((usd, turn) => usd !== null && this.tallies.turn.add(`Turn ${turn + 1}`, usd));
   }
 
   private counts(spend: Spend): boolean {

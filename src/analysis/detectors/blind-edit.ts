@@ -56,30 +56,40 @@ function blindEditsIn({ toolCalls, marks, artifacts }: Thread): BlindEdit[] {
   return found;
 }
 
-/** The charges of one tool call's arguments and result. */
-const chargesOf = ({ artifacts }: Thread, toolCall: ToolCall): Claim[] =>
-  artifacts.flatMap(({ toolCalls }, piece) =>
-    toolCalls.includes(toolCall)
-      ? { of: 'piece', piece, share: sharesOf(toolCalls)[toolCalls.indexOf(toolCall)]! }
-      : [],
+/** The charges of these tool calls' arguments and results. */
+function chargesOf({ artifacts }: Thread, edits: readonly ToolCall[]): Map<ToolCall, Claim[]> {
+  const claims = new Map(edits.map((edit): [ToolCall, Claim[]] => [edit, []]));
+  artifacts.forEach(({ toolCalls }, piece) =>
+    toolCalls.forEach((toolCall, i) =>
+      claims.get(toolCall)?.push({ of: 'piece', piece, share: sharesOf(toolCalls)[i]! }),
+    ),
   );
+  return claims;
+}
 
 export const blindEdit: Detector = {
   kind: 'blind-edit',
   needs: 'filesRead',
-  detect: ({ thread }, session) =>
-    blindEditsIn(thread).map(({ index, path, read }): Detection => {
+  detect({ thread }, session) {
+    const found = blindEditsIn(thread);
+    if (found.length === 0) return [];
+    const charges = chargesOf(
+      thread,
+      found.map(({ index }) => thread.toolCalls[index]!),
+    );
+    return found.map(({ index, path, read }): Detection => {
       const edit = thread.toolCalls[index]!;
       const isAlone = [index - 1, index + 1].every((i) => thread.toolCalls[i]?.call !== edit.call);
       const name = shortPath(path, session);
       return {
         ...issuingCalls(thread, [edit]),
-        ...(isAlone ? {} : { claims: chargesOf(thread, edit), tokens: null }),
+        ...(isAlone ? {} : { claims: charges.get(edit), tokens: null }),
         subject: name,
         message: `An edit of ${name} failed because the file had not been read.`,
         evidence: [...evidenceOf('Edit', edit), ...evidenceOf('Read that followed', read)],
         action: { type: 'open-file', label: 'Open the file', path },
         details: { file: path },
       };
-    }),
+    });
+  },
 };

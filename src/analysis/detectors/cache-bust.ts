@@ -16,8 +16,10 @@ function newSetupsIn({ artifacts, marks, calls }: Thread): Map<number, string> {
     if (hashes.has(part) && hashes.get(part) !== hash) setups.set(seenBy, part === 'tools' ? 'tools' : 'system prompt');
     hashes.set(part, hash);
   }
-  const told = new Map(marks.flatMap(({ fact }) => (fact.kind === 'cache-miss' ? [[fact.target, fact.label]] : [])));
-  calls.forEach(({ fact }, call) => told.has(fact.id) && setups.set(call, told.get(fact.id)!));
+  const told = new Map(
+    marks.filter(({ fact }) => fact.kind === 'cache-miss').map(({ fact }) => [fact.target, fact.label]),
+  );
+  if (told.size > 0) calls.forEach(({ fact }, call) => told.has(fact.id) && setups.set(call, told.get(fact.id)!));
   return setups;
 }
 

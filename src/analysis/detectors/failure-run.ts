@@ -3,12 +3,13 @@ import { distinct } from '../../model/collections';
 import type { ToolCall } from '../../model/session';
 import { THRESHOLDS } from '../thresholds';
 import { evidenceOf, instructionAction, issuingCalls, toolLabel, type Detector } from './detector';
-import { failureStreaks, MIN_LOOP_ATTEMPTS, repeatsIn } from './streaks';
+import { failureStreaks, outsideLoops, repeatsIn } from './streaks';
 
 const { differentCalls, turnsOfTwo } = THRESHOLDS.failureRun;
 const MOST_SHOWN = 4;
 
 function isRun(failures: readonly ToolCall[]): boolean {
+  if (failures.length < Math.min(differentCalls, turnsOfTwo)) return false;
   const different = new Set(failures.map(({ fact }) => `${fact.args} ${fact.name}`)).size;
   return different >= differentCalls || repeatsIn(failures).length >= turnsOfTwo;
 }
@@ -17,7 +18,7 @@ export const failureRun: Detector = {
   kind: 'failure-run',
   detect: ({ thread }, session) =>
     failureStreaks(thread)
-      .map((streak) => repeatsIn(streak).flatMap((repeats) => (repeats.length < MIN_LOOP_ATTEMPTS ? repeats : [])))
+      .map(outsideLoops)
       .filter(isRun)
       .map((failures) => {
         const labels = listOf(distinct(failures.map(toolLabel)).slice(0, MOST_SHOWN));

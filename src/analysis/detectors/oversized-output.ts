@@ -1,4 +1,5 @@
 import { formatTokens } from '../../format/units';
+import { joined } from '../../model/collections';
 import { nameHash } from '../../model/paths';
 import type { Thread, ToolCall } from '../../model/session';
 import { sharesOf } from '../attribution/estimates';
@@ -16,8 +17,8 @@ const READ_WHOLE = /(?:\/skill\.md|\.diff|\.patch)$/i;
 
 /** Tells whether a read was the work itself, as of a file that a prompt names or that the thread edits. */
 function wantedTest({ turns, toolCalls }: Thread): (path: string) => boolean {
-  const named = new Set(turns.flatMap(({ prompt }) => prompt?.mentions ?? []));
-  const edited = new Set(toolCalls.flatMap(({ fact }) => fact.writes));
+  const named = new Set(joined(turns, ({ prompt }) => prompt?.mentions ?? []));
+  const edited = new Set(joined(toolCalls, ({ fact }) => fact.writes));
   return (path) => edited.has(path) || named.has(nameHash(path)) || READ_WHOLE.test(path);
 }
 

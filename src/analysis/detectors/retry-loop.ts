@@ -5,6 +5,7 @@ export const retryLoop: Detector = {
   kind: 'retry-loop',
   detect: ({ thread }, session) =>
     failureStreaks(thread)
+      .filter((streak) => streak.length >= MIN_LOOP_ATTEMPTS)
       .flatMap(repeatsIn)
       .filter((attempts) => attempts.length >= MIN_LOOP_ATTEMPTS)
       .map((attempts) => {

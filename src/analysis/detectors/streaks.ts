@@ -31,3 +31,11 @@ export const isSameToolCall = ({ fact: a }: ToolCall, { fact: b }: ToolCall): bo
 
 /** A streak, cut wherever the tool call changes. */
 export const repeatsIn = (streak: readonly ToolCall[]): ToolCall[][] => stretches(streak, isSameToolCall);
+
+/** A streak without its retry loops. */
+export const outsideLoops = (streak: readonly ToolCall[]): readonly ToolCall[] =>
+  streak.length < MIN_LOOP_ATTEMPTS
+    ? streak
+    : repeatsIn(streak)
+        .filter(({ length }) => length < MIN_LOOP_ATTEMPTS)
+        .flat();

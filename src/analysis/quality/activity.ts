@@ -1,3 +1,4 @@
+import { distinct, joined } from '../../model/collections';
 import type { Cue } from '../../model/facts';
 import type { Session } from '../../model/session';
 import { isOperationsFile, isProseFile, isTestFile } from './file-kinds';
@@ -10,7 +11,7 @@ export type Activity = Cue | 'docs' | 'testing' | 'operations' | 'exploration' |
 function activityOf({ turn, steps, toolCalls }: Work, cue: Cue | null, session: Session): Activity {
   const edits = steps.filter(isEdit);
   if (edits.length > 0) {
-    const files = edits.flatMap((edit) => filesOf(edit, session));
+    const files = distinct(joined(edits, (edit) => filesOf(edit, session)));
     const only = (test: (path: string) => boolean) => files.length > 0 && files.every(test);
     if (only(isProseFile)) return 'docs';
     if (only(isTestFile)) return 'testing';

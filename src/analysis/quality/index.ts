@@ -20,13 +20,18 @@ export interface Quality {
 export function qualityOf(session: Session, findings: readonly Finding[]): Quality {
   const work = workOf(session);
   const turns = turnsOf(session, work, findings);
-  const verdict = verdictOf(session, work);
+  const { outcome, confidence, reason } = verdictOf(session, work);
+  const { editTurns, oneShotTurns, verifiedTurns } = editCountsOf(turns);
   const isGraded = stepsIn(session) >= THRESHOLDS.fewestCalls && session.agent.capabilities.toolErrors;
   return {
     row: {
-      ...verdict,
-      ...editCountsOf(turns),
-      isSettled: verdict.reason === 'empty' || verdict.reason === 'single-exchange' || hasShutDown(session),
+      outcome,
+      confidence,
+      reason,
+      editTurns,
+      oneShotTurns,
+      verifiedTurns,
+      isSettled: reason === 'empty' || reason === 'single-exchange' || hasShutDown(session),
       lost: isGraded ? penaltiesOf(session, findings).reduce((sum, { points }) => sum + (points ?? 0), 0) : null,
     },
     turns,

@@ -44,9 +44,9 @@ export function penalty(
 
 const idsOf = (findings: readonly Finding[]) => ({ findings: findings.map(({ id }) => id) });
 
-function failuresPenalty({ threads }: Session, findings: readonly Finding[], toolCalls: number): Penalty {
+function failuresPenalty(session: Session, findings: readonly Finding[], toolCalls: number): Penalty {
   const { fewestToolCalls, freePercent, percentPerPoint, most } = RULES.failures;
-  const failures = toolCalls < fewestToolCalls ? [] : threads.flatMap((thread) => otherFailures(thread, findings));
+  const failures = toolCalls < fewestToolCalls ? [] : otherFailures(session, findings);
   const points = whole(((100 * failures.length) / (toolCalls || 1) - freePercent) / percentPerPoint, most);
   const detail = `${failures.length} of ${plural(toolCalls, 'tool call')} failed, besides checks, loops and runs`;
   const results = failures.map(({ result }) => result!);

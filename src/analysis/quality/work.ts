@@ -47,33 +47,40 @@ function passed(toolCall: ToolCall): boolean | null {
 /** The main thread or, where its log was never seen, the first subagent's. */
 export const leadThread = ({ threads }: Session): Thread => threads.find(({ turns }) => turns.length > 0) ?? threads[0];
 
-/** A subagent's turn belongs to the main thread's turn in which it began, however long it then runs. */
+/** For each of a thread's turns, the lead thread's turn in which it began. It belongs there, however long it then runs. */
+export function leadTurnsOf(thread: Thread, lead: Thread): number[] {
+  if (thread === lead) return thread.turns.map((_, index) => index);
+  let low = 0;
+  return thread.turns.map(({ startedAt }) => {
+    for (let high = lead.turns.length - 1; low < high;) {
+      const middle = (low + high + 1) >> 1;
+      if (lead.turns[middle]!.startedAt <= startedAt) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  });
+}
+
 export function workOf(session: Session): Work[] {
   const { threads } = session;
-  const main = leadThread(session);
-  const { turns } = main;
-  const work = turns.map((turn): Work => ({ turn, calls: [], mainCalls: [], toolCalls: [], steps: [] }));
-  const edited = turns.map(() => new Set<string>());
+  const lead = leadThread(session);
+  const work = lead.turns.map((turn): Work => ({ turn, calls: [], mainCalls: [], toolCalls: [], steps: [] }));
+  const edited = lead.turns.map(() => new Set<string>());
 
   for (const thread of threads) {
-    let latest = 0;
-    const owners = thread.turns.map((turn, index) => {
-      if (thread === main) return index;
-      while (latest + 1 < turns.length && turns[latest + 1]!.startedAt <= turn.startedAt) latest++;
-      return latest;
-    });
-    for (const call of thread.calls) {
+    const owners = leadTurnsOf(thread, lead);
+    thread.calls.forEach((call) => {
       const owner = work[owners[call.turn]!]!;
       owner.calls.push(call);
-      if (thread === main) owner.mainCalls.push(call);
-    }
-    for (const toolCall of thread.toolCalls) {
+      if (thread === lead) owner.mainCalls.push(call);
+    });
+    thread.toolCalls.forEach((toolCall) => {
       const owner = owners[toolCall.turn]!;
       work[owner]!.toolCalls.push(toolCall);
       const kind = kindOf(toolCall, edited[owner]!, session);
       if (kind === 'edit') for (const path of pathsEdited(toolCall)) edited[owner]!.add(path);
       if (kind) work[owner]!.steps.push({ toolCall, thread, kind, passed: passed(toolCall) });
-    }
+    });
   }
   if (threads.length > 1)
     for (const { steps } of work) steps.sort((a, b) => a.toolCall.fact.time - b.toolCall.fact.time);

@@ -1,5 +1,5 @@
 import { rollupOf } from '../../analysis/rollup';
-import { compareText, groupBy } from '../../model/collections';
+import { compareText, groupBy, joined } from '../../model/collections';
 import type { Fact } from '../../model/facts';
 import { isImported } from '../../model/imports';
 import { mergeFacts } from '../../model/merge-facts';
@@ -44,7 +44,7 @@ function sessionFacts(key: SessionKey, chunks: readonly FamilyChunk[]): SessionF
   return {
     id: key.slice(key.indexOf(':') + 1),
     home: chunks[0]!.home,
-    facts: mergeFacts(sources.flatMap(({ lists }) => lists)),
+    facts: mergeFacts(joined(sources, ({ lists }) => lists)),
   };
 }
 

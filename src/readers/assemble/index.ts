@@ -1,52 +1,48 @@
-import { MINUTE_MS } from '../../model/calendar';
 import type { AgentProfile } from '../../model/capabilities';
-import { compareText, distinct, entryOf } from '../../model/collections';
+import { compareText, distinct, entryOf, joined } from '../../model/collections';
 import type { AboutFact, Fact, LimitFact } from '../../model/facts';
 import { sessionKey, unpriced, type Session, type Spend, type Thread } from '../../model/session';
 import type { Parser, SessionFacts } from '../reader';
+import { Activity } from './activity';
 import { settleCopies, type Branching } from './copies';
 import { withImported } from './imported';
 import { reconcileTotals } from './running-totals';
 import { threadOf, titleIn } from './thread';
 
-const LONGEST_ACTIVE_GAP_MS = 5 * MINUTE_MS;
-
 /** One pass that sorts a session's facts by what each is needed for. */
 function sortOut(facts: readonly Fact[]) {
-  const byThread = new Map<string, Fact[]>([['', []]]);
+  let ofThread: Fact[] = [];
+  let lastThread = '';
+  const byThread = new Map([[lastThread, ofThread]]);
   const abouts: AboutFact[] = [];
   const limits: LimitFact[] = [];
   const sums: Spend[] = [];
-  const times: number[] = [];
+  const activity = new Activity();
   let hasTotals = false;
   let isFork = false;
-  for (const fact of facts) {
-    const { type, thread, time, inherited } = fact;
+  for (let i = 0; i < facts.length; i++) {
+    const fact = facts[i]!;
+    const { type, thread, inherited } = fact;
     if (type === 'about') abouts.push(fact);
     else if (type === 'total') hasTotals = true;
     else if (inherited) isFork ||= thread === '';
-    else if (time > 0) times.push(time);
+    else activity.add(fact.time);
     if (type === 'limit') limits.push(fact);
-    else if (type !== 'call' || fact.purpose !== 'sum') entryOf(byThread, thread, () => []).push(fact);
-    else if (!inherited) sums.push(unpriced(fact));
+    else if (type !== 'call' || fact.purpose !== 'sum') {
+      if (thread !== lastThread) ofThread = entryOf(byThread, (lastThread = thread), () => []);
+      ofThread.push(fact);
+    } else if (!inherited) sums.push(unpriced(fact));
   }
   // A title has only the time of the line before it, and a fork's first line can be a copy.
-  for (const { cwd, time } of abouts) if (cwd !== null && time > 0 && (!isFork || times.length === 0)) times.push(time);
-  return { byThread, abouts, limits, sums, hasTotals, times: Float64Array.from(times).sort() };
-}
-
-function activeTime(times: Float64Array): number {
-  let ms = 0;
-  for (let i = 1; i < times.length; i++)
-    if (times[i]! - times[i - 1]! <= LONGEST_ACTIVE_GAP_MS) ms += times[i]! - times[i - 1]!;
-  return ms;
+  for (const { cwd, time } of abouts) if (cwd !== null && (!isFork || activity.isEmpty)) activity.add(time);
+  return { byThread, abouts, limits, sums, hasTotals, activity };
 }
 
 /** Ties each subagent to the tool call that started it: the one that names it, else one that was waiting for it. */
 function withSpawners(main: Thread, subagents: ReturnType<typeof threadOf>[]): Thread[] {
   if (subagents.length === 0) return subagents;
   const startOf = (thread: Thread) => thread.turns[0]?.startedAt ?? 0;
-  const spawners = [main, ...subagents].flatMap(({ toolCalls }) =>
+  const spawners = joined([main, ...subagents], ({ toolCalls }) =>
     toolCalls.filter(({ fact }) => fact.role === 'subagent'),
   );
   const byId = new Map(spawners.map((spawner) => [spawner.fact.id, spawner]));
@@ -72,7 +68,8 @@ function sessionOf(
   { id, home, facts }: SessionFacts,
   branching: Branching | undefined,
 ): Session | null {
-  const { byThread, abouts, limits, sums, hasTotals, times } = sortOut(facts);
+  const { byThread, abouts, limits, sums, hasTotals, activity } = sortOut(facts);
+  const { startedAt, endedAt, activeMs } = activity.span();
   const [main, ...others] = [...byThread].map(([thread, itsFacts]) => threadOf(thread, itsFacts));
   const threads: Session['threads'] = [
     main!,
@@ -82,7 +79,7 @@ function sessionOf(
     ),
   ];
   const { side, bills, baseline } = hasTotals
-    ? reconcileTotals(facts, [...threads.flatMap(({ calls }) => calls), ...sums], branching)
+    ? reconcileTotals(facts, [...joined(threads, ({ calls }) => calls), ...sums], branching)
     : { side: [], bills: [], baseline: [] };
   const hasWork =
     threads.some(({ calls, toolCalls }) => calls.length + toolCalls.length > 0) || sums.length + side.length > 0;
@@ -108,10 +105,10 @@ function sessionOf(
     bills,
     baseline,
     limits,
-    startedAt: times[0] ?? 0,
-    endedAt: times.at(-1) ?? 0,
-    activeMs: activeTime(times),
-    sources: distinct(logs.flatMap((log) => log?.source ?? [])),
+    startedAt,
+    endedAt,
+    activeMs,
+    sources: distinct(logs.filter((log) => log !== undefined).map(({ source }) => source)),
     facts,
   };
 }

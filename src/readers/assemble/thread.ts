@@ -56,23 +56,23 @@ class ThreadWeaver {
   private readonly promptsBefore: number[] = [];
   private promptsSeen = 0;
   private turn = 0;
+  private lastSeenBy = 0;
+  private isOutOfOrder = false;
 
   constructor(facts: readonly Fact[]) {
     let prompts = 0;
-    for (const fact of facts) {
+    facts.forEach((fact) => {
       if (fact.type === 'prompt' && !fact.inherited) prompts++;
       else if (fact.type === 'call' && !fact.inherited)
         this.callIndexes.set(fact.id, this.promptsBefore.push(prompts) - 1);
-    }
-    for (const fact of facts) this.add(fact);
+    });
+    facts.forEach((fact) => this.add(fact));
     for (const change of this.changes) {
       const toolCall = this.toolCallsById.get(change.toolCall);
-      if (toolCall?.result?.status === 'ok') toolCall.changes = [...toolCall.changes, change];
+      if (toolCall?.result?.status === 'ok') toolCall.changes = toolCall.changes.concat(change);
     }
     // A tool can answer before its call's usage is logged, and so stand out of order.
-    if (this.artifacts.some(({ seenBy }, i) => i > 0 && seenBy < this.artifacts[i - 1]!.seenBy)) {
-      this.artifacts.sort((a, b) => a.seenBy - b.seenBy);
-    }
+    if (this.isOutOfOrder) this.artifacts.sort((a, b) => a.seenBy - b.seenBy);
   }
 
   private add(fact: Fact): void {
@@ -122,6 +122,9 @@ class ThreadWeaver {
     toolCalls: readonly ToolCall[],
   ) {
     const content = fact.type === 'content' ? fact : null;
+    const seenBy = Math.max(this.calls.length, after === null ? 0 : after + 1);
+    this.isOutOfOrder ||= seenBy < this.lastSeenBy;
+    this.lastSeenBy = seenBy;
     this.artifacts.push({
       kind,
       source,
@@ -130,7 +133,7 @@ class ThreadWeaver {
       part: content?.part ?? null,
       label: content?.label ?? null,
       call: isOutput(kind) ? after : null,
-      seenBy: Math.max(this.calls.length, after === null ? 0 : after + 1),
+      seenBy,
       turn: this.turn,
       toolCalls,
       givesUp: content?.givesUp ?? false,
