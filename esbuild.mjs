@@ -37,6 +37,20 @@ const librariesApart = {
   },
 };
 
+/** esbuild copies a CommonJS module's members for each file that imports it, which takes milliseconds of every start. */
+const externalsOnce = {
+  name: 'externals-once',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(vscode$|node:)/ }, ({ path, namespace, kind }) => {
+      if (namespace === 'once' || kind === 'require-call') return { path, external: true };
+      return { path, namespace: 'once' };
+    });
+    bundler.onLoad({ filter: /./, namespace: 'once' }, ({ path }) => ({
+      contents: `export * from '${path}'; export default require('${path}');`,
+    }));
+  },
+};
+
 const common = {
   bundle: true,
   metafile: true,
@@ -63,9 +77,8 @@ const results = await Promise.all([
       'sql-worker': 'src/engine/portability/sql-worker.ts',
       worker: 'src/engine/worker.ts',
     },
-    external: ['vscode'],
     define: { RULES_VERSION: JSON.stringify(rulesVersion()) },
-    plugins: [librariesApart],
+    plugins: [librariesApart, externalsOnce],
   }),
   build({
     ...forNode,
