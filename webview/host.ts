@@ -16,7 +16,7 @@ onMessage((message) => {
   if (message.type !== 'answer' && message.type !== 'error') return;
   const asker = waiting.get(message.id);
   waiting.delete(message.id);
-  if (message.type === 'answer') asker?.resolve(message.answer as never);
+  if (message.type === 'answer') asker?.resolve(JSON.parse(new TextDecoder().decode(message.answer)) as never);
   else asker?.reject(new Error(message.message));
 });
 

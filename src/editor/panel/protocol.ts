@@ -95,5 +95,6 @@ export type HostMessage =
   | Destination
   /** Answers may differ now. */
   | { readonly type: 'changed'; readonly engine: EngineState }
-  | { readonly type: 'answer'; readonly id: number; readonly answer: unknown }
+  /** As JSON's bytes: the editor would hold up its host's thread to encode a large answer itself. */
+  | { readonly type: 'answer'; readonly id: number; readonly answer: Uint8Array }
   | { readonly type: 'error'; readonly id: number; readonly message: string };

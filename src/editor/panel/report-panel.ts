@@ -80,7 +80,7 @@ export class ReportPanel {
         this.destination = null;
         return this.refresh();
       case 'ask': {
-        const answer = await connection.ask(message.name, parseRequest(message.name, message.request));
+        const answer = await connection.askJson(message.name, parseRequest(message.name, message.request));
         return this.post({ type: 'answer', id: message.id, answer });
       }
       case 'remember':
