@@ -9,6 +9,7 @@ import { readerOf } from '../../readers';
 import { assemble } from '../../readers/assemble';
 import type { SessionFacts } from '../../readers/reader';
 import { decodeChunk } from '../../store/chunk-codec';
+import { checksumOf } from '../../store/pack';
 import { encodeRollup, type AnalysisFault, type EncodedRollup } from '../../store/rollup-packs';
 import { priceBookFor, type PriceSettings } from '../prices';
 
@@ -48,8 +49,7 @@ function sessionFacts(key: SessionKey, chunks: readonly FamilyChunk[]): SessionF
   };
 }
 
-/** Assembles and prices a family's sessions. */
-export async function sessionsOf({ chunks, prices }: FamilyJob): Promise<Session[]> {
+async function assembled({ chunks, prices }: FamilyJob): Promise<Session[]> {
   const reader = readerOf(chunks[0]?.session.split(':')[0] ?? '');
   if (!reader) return [];
   const origins = groupBy(chunks, ({ source }) => (isImported(source) ? 'imports' : 'logs'));
@@ -60,6 +60,22 @@ export async function sessionsOf({ chunks, prices }: FamilyJob): Promise<Session
   const sessions = assemble(reader, await reader.load(), factsFrom('logs'), factsFrom('imports'));
   const book = priceBookFor(prices);
   for (const session of sessions) priceSession(session, book);
+  return sessions;
+}
+
+/** A live session is analysed after each write, and then at once asked for whole. A short one is quickly made again. */
+let latest: { readonly from: string; readonly sessions: WeakRef<Session[]> } | undefined;
+const WORTH_KEEPING_BYTES = 1 << 17;
+
+/** Assembles and prices a family's sessions. */
+export async function sessionsOf(job: FamilyJob): Promise<readonly Session[]> {
+  if (job.chunks.reduce((sum, { bytes }) => sum + bytes.length, 0) < WORTH_KEEPING_BYTES) return assembled(job);
+  const from = JSON.stringify([
+    job.prices.version,
+    job.chunks.map((chunk) => ({ ...chunk, bytes: checksumOf(chunk.bytes) })),
+  ]);
+  const sessions = (latest?.from === from && latest.sessions.deref()) || (await assembled(job));
+  latest = { from, sessions: new WeakRef(sessions) };
   return sessions;
 }
 
