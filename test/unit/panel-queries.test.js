@@ -41,6 +41,7 @@ function historyOf(...sessions) {
   });
   return {
     options: { store: null },
+    store: { people: {} },
     calendar: calendarIn(),
     now: () => noon('2026-11-10'),
     rollups: rollupsIn([rollupPack(rollups)]),

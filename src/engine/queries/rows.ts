@@ -4,19 +4,22 @@ import type { Numbers } from '../../store/columns/numbers';
 /** Rows that lie in the same pack's columns. */
 interface Run<C> {
   readonly columns: C;
-  readonly rows: number[];
+  /** Where they end among all rows. */
+  end: number;
 }
 
 /** Some rows of a table, such as buckets or turns, in order and across packs. None of them becomes an object. */
 export class Rows<C> {
   count = 0;
+  private rows = new Int32Array(16);
   private readonly runs: Run<C>[] = [];
   private last: Run<C> | null = null;
 
   add(columns: C, row: number): void {
-    if (this.last?.columns !== columns) this.runs.push((this.last = { columns, rows: [] }));
-    this.last.rows.push(row);
-    this.count++;
+    if (this.last?.columns !== columns) this.runs.push((this.last = { columns, end: 0 }));
+    if (this.count === this.rows.length) this.grow();
+    this.rows[this.count] = row;
+    this.last.end = ++this.count;
   }
 
   addAll(columns: C, rows: readonly number[]): void {
@@ -24,16 +27,19 @@ export class Rows<C> {
   }
 
   forEach(visit: (columns: C, row: number) => void): void {
-    for (const { columns, rows } of this.runs) for (let i = 0; i < rows.length; i++) visit(columns, rows[i]!);
+    let i = 0;
+    for (const { columns, end } of this.runs) for (; i < end; i++) visit(columns, this.rows[i]!);
   }
 
-  /** Null if no row has a value. A flag counts as one. */
+/** Null if no row has a value. A flag counts as one. */
   sum(pick: (columns: C) => { readonly numbers: Numbers }): number | null {
     let sum = 0;
     let isKnown = false;
-    for (const { columns, rows } of this.runs) {
+    const { rows } = this;
+    let i = 0;
+    for (const { columns, end } of this.runs) {
       const { numbers } = pick(columns);
-      for (let i = 0; i < rows.length; i++) {
+      for (; i < end; i++) {
         const value = numbers[rows[i]!]!;
         if (Number.isNaN(value)) continue;
         sum += value;
@@ -56,9 +62,20 @@ export class Rows<C> {
 
   groupBy<K>(keyOf: (columns: C, row: number) => K): Map<K, Rows<C>> {
     const groups = new Map<K, Rows<C>>();
-    this.forEach((columns, row) => entryOf(groups, keyOf(columns, row), noRows<C>).add(columns, row));
+    let lastKey: K | undefined;
+    let group: Rows<C> | undefined;
+    this.forEach((columns, row) => {
+      const key = keyOf(columns, row);
+      if (!group || key !== lastKey) group = entryOf(groups, (lastKey = key), noRows<C>);
+      group.add(columns, row);
+    });
     return groups;
+  }
+
+  private grow(): void {
+    const full = this.rows;
+    (this.rows = new Int32Array(4 * full.length)).set(full);
   }
 }
 
-export const noRows = <C>(): Rows<C> => new Rows();
+const noRows = <C>(): Rows<C> => new Rows();

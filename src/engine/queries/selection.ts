@@ -4,9 +4,9 @@ import { baseName, resolvePath } from '../../model/paths';
 import type { SessionKey } from '../../model/session';
 import type { Bucket } from '../../model/totals';
 import type { History } from '../history';
-import { memoized } from '../memo';
+import { memoized, oncePer, Recent } from '../memo';
 import { RequestError } from '../options';
-import { cutTo, type Selected } from '../rollups';
+import { cutTo, type Rollups, type Selected } from '../rollups';
 
 /** A filter filters everything: calls, prompts, tool calls and findings alike. */
 export interface Filter {
@@ -38,6 +38,8 @@ export interface Selection {
   /** Whether something within a selected session is selected too. */
   readonly includes: Includes;
 }
+
+const MOST_KEPT = 8;
 
 function dayFrom(text: string | undefined, option: string, today: Day): Day | null {
   if (text === undefined) return null;
@@ -72,10 +74,8 @@ function sessionTest(history: History, { agent, person, own, project, folders }:
 export const bucketsOf = ({ columns, buckets }: Selected): Bucket[] =>
   buckets.map((bucket) => columns.buckets.items.at(bucket));
 
-/** With `only`, no other session is selected. */
-export function select(history: History, filter: Filter = {}, only?: SessionKey): Selection {
+function selectAnew(history: History, filter: Filter, today: Day, only: SessionKey | undefined): Selection {
   const { calendar, rollups } = history;
-  const today = calendar.dayOf(history.now());
   const since = dayFrom(filter.since, 'since', today);
   const until = dayFrom(filter.until, 'until', today);
   if (since && until && since > until) throw new RequestError(`--since ${since} is after --until ${until}.`);
@@ -103,4 +103,18 @@ export function select(history: History, filter: Filter = {}, only?: SessionKey)
   if (only === undefined) rollups.forEach(consider);
   else consider(rollups.get(only));
   return { sessions, since, until, cut, includes };
+}
+
+const selectionsOf = oncePer<Rollups, Recent<string, Selection>>(() => new Recent(MOST_KEPT));
+
+/**
+ * With `only`, no other session is selected. A view's queries all select the same, and get the same object for as
+ * long as it is true, so what is made of it can be kept beside it.
+ */
+export function select(history: History, filter: Filter = {}, only?: SessionKey): Selection {
+  const today = history.calendar.dayOf(history.now());
+  const anew = () => selectAnew(history, filter, today, only);
+  // Which repository a folder belongs to can change with no change to history.
+  if (only !== undefined || filter.folders) return anew();
+  return selectionsOf(history.rollups).entryOf(JSON.stringify([filter, today, history.store.people]), anew);
 }

@@ -55,10 +55,11 @@ export class WordColumn<T> extends Stored implements Column<T> {
   private distinct: readonly T[] | null = null;
 
   constructor(
- readCodes: () => Buffer,
- private readonly readWords: () => Buffer) {
- super(readCodes);
-}
+    readCodes: () => Buffer,
+    private readonly readWords: () => Buffer,
+  ) {
+    super(readCodes);
+  }
 
   get words(): readonly T[] {
     return this.distinct ?? (this.distinct = JSON.parse(this.readWords().toString()) as T[]);
@@ -72,7 +73,7 @@ export class WordColumn<T> extends Stored implements Column<T> {
 /** The items of all rows follow each other in `items`. */
 export class ListColumn<Item, Items extends Column<Item> = Column<Item>> extends Stored implements Column<Item[]> {
   constructor(
-read: () => Buffer,
+    read: () => Buffer,
     readonly items: Items,
   ) {
     super(read);
@@ -111,7 +112,7 @@ export type Columns<T, L> = L extends 'number'
 
 function recordColumns(layout: RecordLayout, next: Pieces): Column<unknown> {
   const all = Object.entries(layout).map(([name, kind]) => ({ name, kind, column: columnsOf(kind, next) }));
-const [presence, rest] = ['presence', 'rest'].map((special) => all.find(({ kind }) => kind === special)?.column);
+  const [presence, rest] = ['presence', 'rest'].map((special) => all.find(({ kind }) => kind === special)?.column);
   const fields = all.filter(({ column }) => column !== presence && column !== rest);
   // Copies of one object share its shape, where one that grows field by field would end up a slow dictionary.
   const blank = Object.fromEntries(fields.map(({ name }): [string, unknown] => [name, null]));

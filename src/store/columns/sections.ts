@@ -29,7 +29,7 @@ class Builder {
     }
   }
 
-take(from: Playback): void {
+  take(from: Playback): void {
     const { kind, parts } = this;
     if (kind === 'record') {
       for (let i = 0; i < parts.length; i++) parts[i]!.take(from);
@@ -57,7 +57,7 @@ take(from: Playback): void {
     return pieces;
   }
 
-private codeOf(word: string | null): number {
+  private codeOf(word: string | null): number {
     let code = this.codes.get(word);
     if (code === undefined) this.codes.set(word, (code = this.codes.size));
     return code;

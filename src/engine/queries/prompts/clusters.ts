@@ -1,13 +1,14 @@
 import type { Day } from '../../../model/calendar';
 import { compareText, descending, groupBy } from '../../../model/collections';
 import { sumOf } from '../../../model/tokens';
-import type { Identity } from '../../../prompts/clusters';
+import type { Cluster, Identity } from '../../../prompts/clusters';
 import { exemplarOf } from '../../../prompts/exemplar';
-import { figuresOf, type Figures, type Request } from '../../../prompts/requests';
+import { figuresOf, type Figures } from '../../../prompts/requests';
 import type { Judgement } from '../../../prompts/verdict-table';
 import type { History } from '../../history';
+import { oncePer } from '../../memo';
 import { RequestError } from '../../options';
-import { select, type Filter, type Selected } from '../selection';
+import { select, type Filter, type Selected, type Selection } from '../selection';
 import { analysisOf } from './analysis';
 import { damagedCopies, databaseFile } from './database';
 import { selector } from './requests';
@@ -22,26 +23,29 @@ export interface ClusterView extends Identity, Figures {
   readonly judgement: Judgement | null;
 }
 
+/** The Prompts tab asks four queries of each selection. */
+const partsIn = oncePer((selection: Selection) =>
+  oncePer((clusters: readonly Cluster[]) => {
+    const selected = selector(selection);
+    return clusters
+      .map(({ identity, requests }) => ({ identity, requests: selected(requests) }))
+      .filter(({ requests }) => requests.length > 0)
+      .map((part) => ({ ...part, figures: figuresOf(part.requests) }));
+  }),
+);
+
 /** The selected part of each cluster, dearest first. */
 export async function selectClusters(history: History, filter: Filter | undefined) {
   const selection = select(history, filter);
   const analysis = await analysisOf(history);
-  const [selected, isExcluded] = [selector(selection), exclusionTest(history)];
-  const clusters = analysis.clusters.flatMap(
-    ({ identity, requests: all }): { view: ClusterView; requests: Request[] }[] => {
-      const requests = selected(all);
-      if (requests.length === 0) return [];
-      const agentName = history.agentName(identity.agent);
-      const judgement = analysis.judgements.get(identity.fingerprint) ?? null;
-      return [
-        {
-          view: { ...identity, ...figuresOf(requests), agentName, excluded: isExcluded(identity), judgement },
-          requests,
-        },
-      ];
-    },
-  );
-  clusters.sort(
+  const isExcluded = exclusionTest(history);
+  const clusters = partsIn(selection)(analysis.clusters).map(({ identity, requests, figures }) => {
+    const agentName = history.agentName(identity.agent);
+    const judgement = analysis.judgements.get(identity.fingerprint) ?? null;
+    const view: ClusterView = { ...identity, ...figures, agentName, excluded: isExcluded(identity), judgement };
+    return { view, requests };
+  });
+clusters.sort(
     ({ view: a }, { view: b }) => descending(a.costUsd, b.costUsd) || compareText(a.fingerprint, b.fingerprint),
   );
   return { analysis, selection, clusters };

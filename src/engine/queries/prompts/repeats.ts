@@ -55,16 +55,23 @@ async function repeatOf(history: History, id: string, requests: readonly Request
   return { id, project, person, agent, prompt, reusable, ...figuresOf(requests) };
 }
 
+/** By the hash of their prompt. */
+function typedIn(clusters: readonly { requests: readonly Request[] }[]): Map<number, Request[]> {
+  const typed = clusters.map(({ requests }) => requests.filter(({ prompt }) => prompt?.role === 'typed'));
+  return groupBy(([] as Request[]).concat(...typed), ({ prompt }) => prompt!.hash);
+}
+
 /** Prompts that were typed again and again in one project, most often first. With `id`, only that one. */
 export async function promptRepeats(history: History, { filter, id }: { filter?: Filter; id?: string }) {
   const { clusters } = await selectClusters(history, filter);
-  const typed = clusters.flatMap(({ requests }) => requests).filter(({ prompt }) => prompt?.role === 'typed');
-  const all = [
-    ...groupBy(typed, ({ owner, prompt }) => [owner.project, owner.person, owner.agent, prompt!.hash].join('\0')),
-  ]
-    .filter(([, requests]) => requests.length >= FEWEST_REPEATS)
-    .map(([key, requests]) => ({ id: digestOf(key), requests }))
-    .sort((a, b) => descending(a.requests.length, b.requests.length) || compareText(a.id, b.id));
+  const places = groupBy(clusters, ({ view }) => [view.project, view.person, view.agent].join('\0'));
+  const all = [...places]
+    .flatMap(([place, ofPlace]) =>
+      [...typedIn(ofPlace)]
+        .filter(([, requests]) => requests.length >= FEWEST_REPEATS)
+        .map(([hash, requests]) => ({ id: digestOf(`${place}\0${hash}`), requests })),
+    )
+.sort((a, b) => descending(a.requests.length, b.requests.length) || compareText(a.id, b.id));
   const listed =
     id === undefined ? all.slice(0, MOST_LISTED) : [byPrefix(all, (each) => each.id, id, "repeated prompt's id")];
   return {

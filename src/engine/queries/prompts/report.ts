@@ -21,17 +21,14 @@ interface Entry extends Pick<ReportRow, 'project' | 'person' | 'agent' | 'model'
   readonly buckets: Rows<BucketColumns>;
 }
 
-/** The main model of each request that has selected calls. */
-function requestModels({ columns, at, whole }: Selected, { includes }: Selection): string[] {
+/** The model that made most of a request's selected calls. Null if it has none. */
+function modelOf({ columns, whole }: Selected, request: number, { includes }: Selection): string | null {
   const { buckets } = columns.requests.items;
   const { time, model, branch, calls } = buckets.items;
-  const models: string[] = [];
-  for (const request of columns.requests.rowsAt(at)) {
-    const all = buckets.rowsAt(request);
-    const own = whole ? all : all.filter((row) => includes(time.at(row), model.at(row), branch.at(row)));
-    if (own.length > 0) models.push(mainModel(own.map((row) => ({ model: model.at(row), calls: calls.at(row) }))));
-  }
-  return models;
+  const first = buckets.start(request);
+  if (whole && buckets.end(request) === first + 1) return model.at(first);
+  const own = buckets.rowsAt(request).filter((row) => whole || includes(time.at(row), model.at(row), branch.at(row)));
+  return own.length === 0 ? null : mainModel(own.map((row) => ({ model: model.at(row), calls: calls.at(row) })));
 }
 
 /** Tokens and cost are the summary's own, so the two agree. No log is opened. */
@@ -53,7 +50,10 @@ export function promptReport(history: History, { filter }: { filter?: Filter }) 
     const entryOf = entriesOf(project)(history.personOf(home))(agent);
     const { items } = session.columns.buckets;
     for (const bucket of session.buckets) entryOf(items.model.at(bucket)).buckets.add(items, bucket);
-    for (const model of requestModels(session, selection)) entryOf(model).requests++;
+    for (const request of session.columns.requests.rowsAt(session.at)) {
+ const model = modelOf(session, request, selection);
+ if (model !== null) entryOf(model).requests++;
+}
   }
 
   const rows = entries.map(({ requests, buckets, ...names }) => ({

@@ -4,11 +4,11 @@ import { descending, groupBy } from '../../../model/collections';
 import { UNKNOWN_MODEL } from '../../../model/session';
 import { sumOf } from '../../../model/tokens';
 import type { History } from '../../history';
-import { memoized } from '../../memo';
+import { memoized, oncePer } from '../../memo';
 import { RequestError } from '../../options';
 import type { TurnColumns } from '../../rollups';
 import { Rows } from '../rows';
-import { select, type Filter } from '../selection';
+import { select, type Filter, type Selection } from '../selection';
 import type { Repriced } from './repricing';
 import { figuresOf } from './turn-figures';
 import { turnsIn } from './turns';
@@ -49,38 +49,51 @@ async function repricer(history: History, model: string | undefined) {
   return reprice;
 }
 
-export async function compare(
-  history: History,
-  { filter, acrossAgents, repriceAs }: CompareRequest,
-): Promise<Comparison> {
-  const reprice = await repricer(history, repriceAs);
-  const groups: { agent: string | null; model: string | null; turns: Rows<TurnColumns> }[] = [];
+interface Group {
+  readonly agent: string | null;
+  readonly model: string | null;
+  readonly activity: Activity | null;
+  readonly turns: Rows<TurnColumns>;
+  readonly figures: TurnFigures;
+}
+
+/** Each model's turns, and then those of each of its activities. */
+function groupsOf({ sessions }: Selection, acrossAgents: boolean): Group[] {
+  const models: Pick<Group, 'agent' | 'model' | 'turns'>[] = [];
   const turnsOf = memoized((agent: string | null) =>
-    memoized((model: string | null) => groups[groups.push({ agent, model, turns: new Rows() }) - 1]!.turns),
+    memoized((model: string | null) => models[models.push({ agent, model, turns: new Rows() }) - 1]!.turns),
   );
-  for (const session of select(history, filter).sessions) {
+  for (const session of sessions) {
     const ofModel = turnsOf(acrossAgents ? null : session.usage.agent);
     const { items } = session.columns.turns;
     for (const turn of turnsIn(session)) ofModel(items.isMixed.at(turn) ? null : items.model.at(turn)).add(items, turn);
   }
+  return models.flatMap(({ agent, model, turns: all }) => {
+    const byActivity = all.groupBy(({ activity }, turn) => activity.at(turn));
+    byActivity.delete(null);
+    return [[null, all] as const, ...byActivity].map(([activity, turns]) => ({ agent, model, activity, turns, figures: figuresOf(turns) }));
+  });
+}
 
-  const models: ModelRow[] = [];
-  const activities: ModelRow[] = [];
-  for (const { agent, model, turns: all } of groups) {
-    const rowOf = (activity: Activity | null, turns: Rows<TurnColumns>): ModelRow => ({
-      agent,
-      agentName: agent && history.agentName(agent),
-      model,
-      activity,
-      ...figuresOf(turns),
-      repriced: reprice?.(turns) ?? null,
-    });
-    models.push(rowOf(null, all));
-    for (const [activity, turns] of all.groupBy((columns, turn) => columns.activity.at(turn))) {
-      if (activity !== null) activities.push(rowOf(activity, turns));
-    }
-  }
-  const costOf = (rows: readonly ModelRow[]) => sumOf(rows, ({ costUsd }) => costUsd);
+/** The panel asks for the same again at another model's prices. */
+const groupsIn = oncePer((selection: Selection) => memoized((isPooled: boolean) => groupsOf(selection, isPooled)));
+
+export async function compare(
+  history: History,
+  { filter, acrossAgents = false, repriceAs }: CompareRequest,
+): Promise<Comparison> {
+  const reprice = await repricer(history, repriceAs);
+  const rows = groupsIn(select(history, filter))(acrossAgents).map(({ agent, model, activity, turns, figures }): ModelRow => ({
+    agent,
+    agentName: agent && history.agentName(agent),
+    model,
+    activity,
+    ...figures,
+    repriced: reprice?.(turns) ?? null,
+  }));
+  const models = rows.filter(({ activity }) => activity === null);
+  const activities = rows.filter(({ activity }) => activity !== null);
+const costOf = (rows: readonly ModelRow[]) => sumOf(rows, ({ costUsd }) => costUsd);
   const byActivity = [...groupBy(activities.sort(dearestFirst), ({ activity }) => activity).values()]
     .sort((a, b) => descending(costOf(a), costOf(b)))
     .flat();
