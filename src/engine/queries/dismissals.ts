@@ -22,12 +22,12 @@ const MUTED = defineSetting(
 const markOf = (id: string) => idOf(id).toString(36);
 
 export function stillProposed(history: History, findings: readonly Found[]): readonly Found[] {
-  const dismissed = new Set(readSetting(history.options.store, DISMISSED));
+  const dismissed = new Set(readSetting(history.options.store, DISMISSED).map((mark) => parseInt(mark, 36)));
   const muted = readSetting(history.options.store, MUTED);
   if (dismissed.size + muted.length === 0) return findings;
   const isMuted = (found: Found) =>
     muted.some(({ kind, project }) => kind === found.kind && project === found.session.usage.project);
-  const isDismissed = (found: Found) => dismissed.size > 0 && dismissed.has(markOf(found.id));
+  const isDismissed = (found: Found) => dismissed.size > 0 && dismissed.has(idOf(found.id));
   return findings.filter((found) => !isMuted(found) && !isDismissed(found));
 }
 

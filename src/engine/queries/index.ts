@@ -4,6 +4,7 @@ import { catalog } from './catalog';
 import { context } from './context';
 import { diagnose } from './diagnose';
 import { agents, doctor } from './doctor';
+import { loadAhead } from './load-ahead';
 import { choices, overview } from './overview';
 import { sessions } from './sessions';
 import { forget, planForget } from './forget';
@@ -33,6 +34,7 @@ export const QUERIES = {
   forget,
   planForget,
   lineNumber,
+  loadAhead,
   overview,
   savings,
   sessions,
