@@ -31,7 +31,7 @@ export class Rows<C> {
     for (const { columns, end } of this.runs) for (; i < end; i++) visit(columns, this.rows[i]!);
   }
 
-/** Null if no row has a value. A flag counts as one. */
+  /** Null if no row has a value. A flag counts as one. */
   sum(pick: (columns: C) => { readonly numbers: Numbers }): number | null {
     let sum = 0;
     let isKnown = false;

@@ -45,7 +45,7 @@ export async function selectClusters(history: History, filter: Filter | undefine
     const view: ClusterView = { ...identity, ...figures, agentName, excluded: isExcluded(identity), judgement };
     return { view, requests };
   });
-clusters.sort(
+  clusters.sort(
     ({ view: a }, { view: b }) => descending(a.costUsd, b.costUsd) || compareText(a.fingerprint, b.fingerprint),
   );
   return { analysis, selection, clusters };

@@ -71,7 +71,7 @@ export async function promptRepeats(history: History, { filter, id }: { filter?:
         .filter(([, requests]) => requests.length >= FEWEST_REPEATS)
         .map(([hash, requests]) => ({ id: digestOf(`${place}\0${hash}`), requests })),
     )
-.sort((a, b) => descending(a.requests.length, b.requests.length) || compareText(a.id, b.id));
+    .sort((a, b) => descending(a.requests.length, b.requests.length) || compareText(a.id, b.id));
   const listed =
     id === undefined ? all.slice(0, MOST_LISTED) : [byPrefix(all, (each) => each.id, id, "repeated prompt's id")];
   return {

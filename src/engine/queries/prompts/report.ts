@@ -51,9 +51,9 @@ export function promptReport(history: History, { filter }: { filter?: Filter }) 
     const { items } = session.columns.buckets;
     for (const bucket of session.buckets) entryOf(items.model.at(bucket)).buckets.add(items, bucket);
     for (const request of session.columns.requests.rowsAt(session.at)) {
- const model = modelOf(session, request, selection);
- if (model !== null) entryOf(model).requests++;
-}
+      const model = modelOf(session, request, selection);
+      if (model !== null) entryOf(model).requests++;
+    }
   }
 
   const rows = entries.map(({ requests, buckets, ...names }) => ({

@@ -71,7 +71,13 @@ function groupsOf({ sessions }: Selection, acrossAgents: boolean): Group[] {
   return models.flatMap(({ agent, model, turns: all }) => {
     const byActivity = all.groupBy(({ activity }, turn) => activity.at(turn));
     byActivity.delete(null);
-    return [[null, all] as const, ...byActivity].map(([activity, turns]) => ({ agent, model, activity, turns, figures: figuresOf(turns) }));
+    return [[null, all] as const, ...byActivity].map(([activity, turns]) => ({
+      agent,
+      model,
+      activity,
+      turns,
+      figures: figuresOf(turns),
+    }));
   });
 }
 
@@ -83,17 +89,19 @@ export async function compare(
   { filter, acrossAgents = false, repriceAs }: CompareRequest,
 ): Promise<Comparison> {
   const reprice = await repricer(history, repriceAs);
-  const rows = groupsIn(select(history, filter))(acrossAgents).map(({ agent, model, activity, turns, figures }): ModelRow => ({
-    agent,
-    agentName: agent && history.agentName(agent),
-    model,
-    activity,
-    ...figures,
-    repriced: reprice?.(turns) ?? null,
-  }));
+  const rows = groupsIn(select(history, filter))(acrossAgents).map(
+    ({ agent, model, activity, turns, figures }): ModelRow => ({
+      agent,
+      agentName: agent && history.agentName(agent),
+      model,
+      activity,
+      ...figures,
+      repriced: reprice?.(turns) ?? null,
+    }),
+  );
   const models = rows.filter(({ activity }) => activity === null);
   const activities = rows.filter(({ activity }) => activity !== null);
-const costOf = (rows: readonly ModelRow[]) => sumOf(rows, ({ costUsd }) => costUsd);
+  const costOf = (rows: readonly ModelRow[]) => sumOf(rows, ({ costUsd }) => costUsd);
   const byActivity = [...groupBy(activities.sort(dearestFirst), ({ activity }) => activity).values()]
     .sort((a, b) => descending(costOf(a), costOf(b)))
     .flat();
