@@ -7,8 +7,10 @@ const JOURNAL_MODE_AT = 18;
 /** No page is larger. */
 const READ_AHEAD_BYTES = 1 << 16;
 
-const fill = (bytes: Uint8Array, file: number, position: number) =>
-  bytes.fill(0, fs.readSync(file, bytes, 0, bytes.length, position));
+function fill(bytes: Uint8Array, file: number, position: number): Uint8Array {
+  const got = fs.readSync(file, bytes, 0, bytes.length, position);
+  return got < bytes.length ? bytes.fill(0, got) : bytes;
+}
 
 export function withFileIfThere<T>(path: string, use: (file: number | null) => T): T {
   let opened = false;
@@ -40,6 +42,8 @@ export class Snapshot {
   failure: Error | undefined;
   private readonly wal: Wal | null;
   private readonly pagesFromMain = new Set<number>();
+  /** SQLite copies each page before it asks for the next. */
+  private readonly page = new Uint8Array(READ_AHEAD_BYTES);
   private readonly ahead = new Uint8Array(READ_AHEAD_BYTES);
   private aheadAt = -Infinity;
   private lastEnd = -Infinity;
@@ -64,7 +68,7 @@ export class Snapshot {
     try {
       const inWal = this.offsetInWal(from);
       const bytes =
-        inWal === undefined ? this.fromMain(from, to) : fill(Buffer.allocUnsafe(to - from), this.walFile!, inWal);
+        inWal === undefined ? this.fromMain(from, to) : fill(this.page.subarray(0, to - from), this.walFile!, inWal);
       if (from === 0 && to >= JOURNAL_MODE_AT + 2) bytes.fill(1, JOURNAL_MODE_AT, JOURNAL_MODE_AT + 2);
       return bytes;
     } catch (error) {
@@ -73,8 +77,14 @@ export class Snapshot {
     }
   }
 
-  /** Whether every page served so far was of the same commit. No lock is held, so the owner may have moved on. */
+  /** Whether every page served since it was last asked was of the same commit. No lock is held, so the owner may have moved on. */
   held(): boolean {
+    const isHeld = this.isUndisturbed();
+    this.pagesFromMain.clear();
+    return isHeld;
+  }
+
+  private isUndisturbed(): boolean {
     const { wal, before } = this;
     const now = fs.statSync(this.path);
     const mainIsSame = now.size === before.size && now.mtimeMs === before.mtimeMs && now.ctimeMs === before.ctimeMs;
@@ -109,7 +119,7 @@ export class Snapshot {
     const follows = from >= this.lastEnd && from - this.lastEnd <= 2 * (to - from);
     this.lastEnd = to;
     if (from < this.aheadAt || to > this.aheadAt + READ_AHEAD_BYTES) {
-      if (!follows) return fill(Buffer.allocUnsafe(to - from), this.mainFile, from);
+      if (!follows) return fill(this.page.subarray(0, to - from), this.mainFile, from);
       fill(this.ahead, this.mainFile, (this.aheadAt = from));
     }
     return this.ahead.subarray(from - this.aheadAt, to - this.aheadAt);

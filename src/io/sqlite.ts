@@ -7,7 +7,7 @@ import { isMidTransaction, Snapshot, withFileIfThere } from './sqlite-snapshot';
 
 const ATTEMPTS = 8;
 const PAUSE_MS = 15;
-const CACHE_KB = 16_384;
+const CACHE_KB = 8192;
 /** File times advance in steps of up to this. */
 const CLOCK_TICK_MS = 20;
 
@@ -24,21 +24,34 @@ let loading: Promise<SqlJsStatic> | undefined;
 export const loadSqlite = (): Promise<SqlJsStatic> =>
   (loading ??= import('sql.js').then(({ default: initialise }) => initialise()));
 
+interface Query {
+  readonly statement: Statement;
+  readonly names: readonly string[];
+  /** Every row starts as a copy of it, and so has the same hidden class. */
+  readonly blank: Readonly<Record<string, unknown>>;
+}
+
+function queryOf(statement: Statement): Query {
+  const names = statement.getColumnNames();
+  return { statement, names, blank: Object.fromEntries(names.map((name) => [name, null])) };
+}
+
 /** With `idle`, statements are kept there to be used again, until closing the connection frees them. */
-export function databaseOf(connection: Connection, idle?: Map<string, Statement>): Database {
+export function databaseOf(connection: Connection, idle?: Map<string, Query>): Database {
   function* rows<Row>(sql: string, params: BindParams = []): Iterable<Row> {
-    const statement = idle?.get(sql) ?? connection.prepare(sql);
+    const query = idle?.get(sql) ?? queryOf(connection.prepare(sql));
+    const { statement, names, blank } = query;
     idle?.delete(sql);
     try {
       statement.bind(params);
-      const names = statement.getColumnNames();
       while (statement.step()) {
-        const row: Record<string, unknown> = {};
-        statement.get().forEach((value, index) => (row[names[index]!] = value));
+        const row = { ...blank };
+        const values = statement.get();
+        for (let i = 0; i < values.length; i++) if (values[i] !== null) row[names[i]!] = values[i];
         yield row as Row;
       }
     } finally {
-      if (idle) idle.set(sql, statement);
+      if (idle) idle.set(sql, query);
       else statement.free();
     }
   }
@@ -47,28 +60,46 @@ export function databaseOf(connection: Connection, idle?: Map<string, Statement>
   return { rows, columns };
 }
 
+/** Reads a database a part at a time, so that little is in memory at once, and little is lost to a checkpoint. */
+export interface Batches<T> {
+  /** Sees one commit. If the owner checkpoints meanwhile, it is run again: so it should only gather and return. */
+  gather(db: Database): T;
+  /** Gets each batch once. Returns whether there is more to gather. */
+  take(batch: T): boolean;
+}
+
 /** Null if the database changed under the query, which makes its result and its errors meaningless. */
-function query<T>(sqlite: SqlJsStatic, snapshot: Snapshot, use: (db: Database) => T): { result: T } | null {
-  const connection = new sqlite.Database(snapshot as unknown as Uint8Array);
+function ifHeld<T>(snapshot: Snapshot, query: () => T): { result: T } | null {
   try {
-    // Outside a transaction, each statement would first look for a journal and read the header again.
-    connection.run(`PRAGMA query_only = ON; PRAGMA cache_size = -${CACHE_KB}; BEGIN`);
-    const result = use(databaseOf(connection, new Map()));
+    const result = query();
     if (snapshot.failure) throw snapshot.failure;
     return snapshot.held() ? { result } : null;
   } catch (error) {
     if (snapshot.held()) throw snapshot.failure ?? error;
     return null;
+  }
+}
+
+/** Takes batches for as long as the snapshot holds. */
+function takeFrom<T>(sqlite: SqlJsStatic, snapshot: Snapshot, batches: Batches<T>): 'none' | 'some' | 'all' {
+  const connection = new sqlite.Database(snapshot as unknown as Uint8Array);
+  try {
+    // Outside a transaction, each statement would first look for a journal and read the header again.
+    const setUp = `PRAGMA query_only = ON; PRAGMA cache_size = -${CACHE_KB}; BEGIN`;
+    if (!ifHeld(snapshot, () => connection.run(setUp))) return 'none';
+    const db = databaseOf(connection, new Map());
+    for (let taken: 'none' | 'some' = 'none'; ; taken = 'some') {
+      const batch = ifHeld(snapshot, () => batches.gather(db));
+      if (!batch) return taken;
+      if (!batches.take(batch.result)) return 'all';
+    }
   } finally {
     connection.close();
   }
 }
 
-/**
- * Runs `use` on the database as of one commit, `-wal` included. If its owner checkpoints meanwhile, `use` is run again:
- * so it should only gather and return, and leave facts and cursors to its caller.
- */
-export async function withDatabase<T>(path: string, use: (db: Database) => T): Promise<T> {
+/** Each batch is of one commit, `-wal` included. A later batch may be of a later commit. */
+export async function inBatches<T>(path: string, batches: Batches<T>): Promise<void> {
   const sqlite = await loadSqlite();
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     if (attempt > 0) await sleep(attempt * PAUSE_MS);
@@ -76,10 +107,18 @@ export async function withDatabase<T>(path: string, use: (db: Database) => T): P
     // A write in the same tick as the last one would leave the file's times as they are.
     if (Math.abs(Date.now() - before.ctimeMs) < CLOCK_TICK_MS) await sleep(CLOCK_TICK_MS);
     if (isMidTransaction(path)) continue;
-    const done = withFile(path, (main) =>
-      withFileIfThere(`${path}-wal`, (wal) => query(sqlite, new Snapshot(path, before, main, wal), use)),
+    const taken = withFile(path, (main) =>
+      withFileIfThere(`${path}-wal`, (wal) => takeFrom(sqlite, new Snapshot(path, before, main, wal), batches)),
     );
-    if (done) return done.result;
+    if (taken === 'all') return;
+    if (taken === 'some') attempt = -1;
   }
   throw new Error('The database is in the middle of being written.');
+}
+
+/** The one batch that `gather` returns. */
+export async function withDatabase<T>(path: string, gather: (db: Database) => T): Promise<T> {
+  let result!: T;
+  await inBatches(path, { gather, take: (batch) => ((result = batch), false) });
+  return result;
 }

@@ -48,10 +48,14 @@ function apply(holder: Container, { kind, k = [], i, v }: Picked<typeof OPERATIO
 /** The chat's requests include those that were cut from it, as they were paid for. */
 export function replay(path: string): { chat: Chat; skipped: number; unknown: Record<string, number> } {
   const holder: { chat?: Chat } = {};
-  const requests = new Map<unknown, Request>();
   const unknown: Record<string, number> = {};
-  function keepRequests(): void {
-    for (const request of listOf(holder.chat?.requests)) requests.set(request.requestId ?? request, request);
+  const entered = new Set<Request>();
+  /** Notes the requests that an operation at this path has brought in. A push adds them at the end. */
+  function keepRequests([list, index, field]: readonly Key[]): void {
+    const all = holder.chat?.requests;
+    if (!Array.isArray(all) || (list ?? 'requests') !== 'requests' || field !== undefined) return;
+    const start = all.findLastIndex((request) => request !== null && entered.has(request)) + 1;
+    for (const request of listOf(index === undefined ? all.slice(start) : [all[Number(index)]])) entered.add(request);
   }
 
   const { skipped } = withFile(path, (file) =>
@@ -64,10 +68,11 @@ export function replay(path: string): { chat: Chat; skipped: number; unknown: Re
       }
       // The unsent draft.
       if (k[0] === 'inputState') return true;
-      if (k.length <= 2) keepRequests();
-      return apply(holder, operation);
+      const fits = apply(holder, operation);
+      keepRequests(kind === (Kind.Start as number) ? [] : k);
+      return fits;
     }),
   );
-  keepRequests();
+  const requests = new Map(Array.from(entered, (request) => [request.requestId ?? request, request]));
   return { chat: { ...holder.chat, requests: [...requests.values()] }, skipped, unknown };
 }

@@ -1,6 +1,6 @@
 // agent-traces.db: a row for each span, written when the span ends.
 import { idOf } from '../../io/hash';
-import { withDatabase } from '../../io/sqlite';
+import { inBatches, withDatabase, type Database } from '../../io/sqlite';
 import { distinct } from '../../model/collections';
 import type { FactSink, Id } from '../../model/facts';
 import type { Format } from '../reader';
@@ -11,13 +11,24 @@ import { quoteToolUse } from './quote';
 import { addText } from './request';
 import { isHousekeeping, purposeOf, replyIn } from './spans';
 import { addToolUse, spanOutput } from './tools';
-import { delegationsIn, folderOf, spanIdAt, spansIn, type Delegation, type SpanRow } from './trace-rows';
+import { delegationsIn, firstTurnsIn, folderOf, lastRowIn, spanIdAt, spansIn, type SpanRow } from './trace-rows';
 import { billOfNano, splitInput } from './usage';
 
 const FAILED = 2;
 
 /** The last row read. Row numbers are used again once old spans have expired. */
 type Cursor = { readonly row: number; readonly span: string } | null;
+
+/** Where to go on from, and what a span needs to know of the others. */
+const survey = (db: Database, saved: Cursor) => ({
+  from: saved && spanIdAt(db, saved.row) === saved.span ? saved : null,
+  lastRow: lastRowIn(db),
+  firstTurns: new Set(firstTurnsIn(db)),
+  delegations: new Map(delegationsIn(db).map((call) => [call.parent_span_id ?? '', call])),
+  folders: new Map<string, string | null>(),
+});
+
+type Survey = ReturnType<typeof survey>;
 
 function addCall(facts: FactSink, id: Id, span: SpanRow): void {
   // A request that was refused used nothing.
@@ -53,22 +64,24 @@ function addBackgroundCall(facts: FactSink, id: Id, span: SpanRow): void {
   addCall(facts, id, span);
 }
 
-function addSpan(
-  facts: FactSink,
-  span: SpanRow,
-  delegation: Delegation | undefined,
-  folders: Map<string, string | null>,
-) {
-  const { operation_name: operation, prompt, args, end_time_ms: endedAt } = span;
+/** A span's session and, if it is a subagent's, that one's call. */
+function placeOf(span: SpanRow, { delegations }: Survey) {
+  const agentSpan = span.operation_name === 'invoke_agent' ? span.span_id : span.parent_span_id;
+  const delegation = agentSpan === null ? undefined : delegations.get(agentSpan);
   const owner = delegation ?? span;
-  const session = owner.parentSession || owner.chat_session_id;
+  return { delegation, session: owner.parentSession || owner.chat_session_id };
+}
+
+function addSpan(facts: FactSink, span: SpanRow, known: Survey) {
+  const { operation_name: operation, prompt, args, end_time_ms: endedAt } = span;
+  const { delegation, session } = placeOf(span, known);
   const id = idOf('traces', span.span_id, span.start_time_ms);
   facts.thread = delegation?.parent_span_id ?? '';
   facts.time = span.start_time_ms;
   facts.position = span.row;
   if (!session) return void (operation === 'chat' && addBackgroundCall(facts, id, span));
   facts.session = session;
-  const cwd = folders.get(session) ?? null;
+  const cwd = known.folders.get(session) ?? null;
   if (operation === 'chat') addCall(facts, id, span);
   else if (operation === 'execute_hook')
     facts.add('mark', { id, kind: 'hook', label: span.hook, amount: endedAt - span.start_time_ms });
@@ -86,7 +99,7 @@ function addSpan(
   } else if (operation === 'invoke_agent') {
     // Its token counts only repeat those of its calls.
     addPrompt(facts, { id, text: prompt ?? '', origin: delegation ? 'task' : 'typed' });
-    if (span.isFirst) addTitle(facts, prompt, TitleRank.Prompt);
+    if (known.firstTurns.has(span.row)) addTitle(facts, prompt, TitleRank.Prompt);
     facts.add('about', { id: idOf('place', 'traces'), cwd, branch: span.branch });
     facts.time = endedAt;
     facts.add('mark', { id, kind: span.status_code === FAILED ? 'api-error' : 'turn-end' });
@@ -95,26 +108,30 @@ function addSpan(
 
 export const traces: Format = {
   async read(path, saved, facts) {
-    const { from, spans, delegations, folders } = await withDatabase(path, (db) => {
-      const last = saved as Cursor;
-      const from = last && spanIdAt(db, last.row) === last.span ? last : null;
-      const spans = spansIn(db, (from?.row ?? 0) + 1);
-      const sessions = distinct(spans.flatMap(({ chat_session_id: id }) => id ?? []));
-      const delegations = new Map(delegationsIn(db).map((call) => [call.parent_span_id ?? '', call]));
-      return { from, spans, delegations, folders: new Map(sessions.map((id) => [id, folderOf(db, id)])) };
-    });
+    const known = await withDatabase(path, (db) => survey(db, saved as Cursor));
+    let cursor = known.from;
     let skipped = 0;
-    for (const span of spans) {
-      const agentSpan = span.operation_name === 'invoke_agent' ? span.span_id : span.parent_span_id;
-      try {
-        addSpan(facts, span, agentSpan === null ? undefined : delegations.get(agentSpan), folders);
-      } catch {
-        skipped++;
-      }
-    }
-    const newest = spans.at(-1);
-    const cursor: Cursor = newest ? { row: newest.row, span: newest.span_id } : from;
-    return { cursor, fromStart: from === null, skipped, unknown: {} };
+    await inBatches(path, {
+      gather(db) {
+        const spans = spansIn(db, (cursor?.row ?? 0) + 1, known.lastRow);
+        const sessions = distinct(spans.flatMap((span) => placeOf(span, known).session || []));
+        const unplaced = sessions.filter((id) => !known.folders.has(id));
+        return { spans, folders: unplaced.map((id) => [id, folderOf(db, id)] as const) };
+      },
+      take({ spans, folders }) {
+        for (const [session, folder] of folders) known.folders.set(session, folder);
+        for (const span of spans) {
+          cursor = { row: span.row, span: span.span_id };
+          try {
+            addSpan(facts, span, known);
+          } catch {
+            skipped++;
+          }
+        }
+        return spans.length > 0;
+      },
+    });
+    return { cursor, fromStart: known.from === null, skipped, unknown: {} };
   },
   async quote(path, row) {
     const [span] = await withDatabase(path, (db) => spansIn(db, row, row));

@@ -1,6 +1,6 @@
 // `session-store.db`: the authority for usage, as the only surface with a row for every call.
 import { idOf } from '../../io/hash';
-import { withDatabase, type Database } from '../../io/sqlite';
+import { inBatches, withDatabase, type Database } from '../../io/sqlite';
 import type { FactSink } from '../../model/facts';
 import type { Format } from '../reader';
 import { textPassage } from '../shared/passages';
@@ -45,46 +45,61 @@ const TABLES = {
 type Table = keyof typeof TABLES;
 type RowOf<T extends Table> = Row<(typeof TABLES)[T][0][number], (typeof TABLES)[T][1][number]>;
 
-/** The last row read of each table that only grows, and the latest change of a session. */
+type Growing = Exclude<Table, 'sessions'>;
+
+/** The last row read of a table that only grows. */
+type Place = { readonly id: number; readonly seal: number } | null;
+
 interface Cursor {
-  readonly call: { id: number; seal: number } | null;
-  readonly turn: { id: number; seal: number } | null;
+  readonly call: Place;
+  readonly turn: Place;
+  /** The latest change of a session. */
   readonly updatedAt: number;
 }
 
+const ROWS_PER_BATCH = 1000;
+
 /** Tables and columns come with newer versions: what isn't there yet is empty, or null. */
-function select<T extends Table>(db: Database, table: T, fromId?: number): RowOf<T>[] {
+function select<T extends Table>(db: Database, table: T, fromRow = 0, limit = -1): (RowOf<T> & { row: number })[] {
   const present = db.columns(table);
   if (present.length === 0) return [];
   const columns = TABLES[table].flat().map((name) => (present.includes(name) ? name : `NULL AS ${name}`));
-  const range = fromId === undefined ? '' : `WHERE rowid >= ${fromId} ORDER BY rowid`;
-  return [...db.rows<RowOf<T>>(`SELECT ${columns.join()} FROM ${table} ${range}`)];
+  const sql = `SELECT rowid AS row, ${columns.join()} FROM ${table} WHERE rowid >= ? ORDER BY rowid LIMIT ?`;
+  return [...db.rows<RowOf<T> & { row: number }>(sql, [fromRow, limit])];
 }
 
 /** SQLite's own default is UTC with neither `T` nor zone. */
-const timeOf = (text: string | null) => Date.parse(String(text).replace(/^(\S+) ([\d:.]+)$/, '$1T$2Z')) || 0;
+const timeOf = (text: string | null) =>
+  Date.parse(text?.[10] === 'T' ? text : String(text).replace(/^(\S+) ([\d:.]+)$/, '$1T$2Z')) || 0;
+
+/** What tells a row of a growing table from another with the same id. */
+type Sealed = Partial<Row<'session_id' | 'created_at', 'id' | 'turn_index'>>;
 
 /** Also the id of the mark that a turn's first call leaves, which tells when it began. */
-const promptOf = ({ session_id, turn_index }: RowOf<'turns'> | RowOf<'assistant_usage_events'>) =>
-  idOf('turn', String(session_id), turn_index ?? -1);
+const promptOf = ({ session_id, turn_index }: Sealed) => idOf('turn', String(session_id), turn_index ?? -1);
 
-const placeAfter = (row: RowOf<'turns'> | RowOf<'assistant_usage_events'> | undefined) =>
-  row ? { id: row.id ?? 0, seal: idOf(promptOf(row), 'created_at' in row ? timeOf(row.created_at) : 0) } : null;
+const placeAfter = (row: Sealed): Place => ({
+  id: row.id ?? 0,
+  seal: idOf(promptOf(row), timeOf(row.created_at ?? null)),
+});
 
-/** The rows after the cursor, or all of them if the database is no longer the one that it points into. */
-function newRows(db: Database, last: Cursor | null) {
-  const calls = select(db, 'assistant_usage_events', last?.call?.id ?? 0);
-  const turns = select(db, 'turns', last?.turn?.id ?? 0);
-  const holds = (place: Cursor['call'], first: Cursor['call']) =>
-    !place || (place.id === first?.id && place.seal === first.seal);
-  if (last && !(holds(last.call, placeAfter(calls[0])) && holds(last.turn, placeAfter(turns[0])))) return null;
-  const sessions = select(db, 'sessions');
-  const updatedAt = sessions.reduce((latest, row) => Math.max(latest, timeOf(row.updated_at)), 0);
-  const cursor: Cursor = { call: placeAfter(calls.at(-1)), turn: placeAfter(turns.at(-1)), updatedAt };
-  const fresh = { calls: calls.slice(last?.call ? 1 : 0), turns: turns.slice(last?.turn ? 1 : 0) };
-  const active = new Set([...fresh.calls, ...fresh.turns].map((row) => row.session_id));
-  const changed = sessions.filter((row) => !last || active.has(row.id) || timeOf(row.updated_at) > last.updatedAt);
-  return { ...fresh, sessions: changed, cursor, fromStart: !last };
+/** False if the database is no longer the one that the place points into. */
+const holds = (db: Database, table: Growing, place: Place) =>
+  !place || select(db, table, place.id, 1).some((row) => row.id === place.id && placeAfter(row)!.seal === place.seal);
+
+/** Hands over the rows after a place, and returns the place after them. */
+async function readOn<T extends Growing>(path: string, table: T, place: Place, add: (row: RowOf<T>) => void) {
+  let next = place ? place.id + 1 : 0;
+  await inBatches(path, {
+    gather: (db) => select(db, table, next, ROWS_PER_BATCH),
+    take(rows) {
+      rows.forEach(add);
+      const last = rows.at(-1);
+      if (last) [place, next] = [placeAfter(last as Sealed), last.row + 1];
+      return rows.length === ROWS_PER_BATCH;
+    },
+  });
+  return place;
 }
 
 function addCall(row: RowOf<'assistant_usage_events'>, facts: FactSink): void {
@@ -94,16 +109,19 @@ function addCall(row: RowOf<'assistant_usage_events'>, facts: FactSink): void {
   facts.time = timeOf(row.created_at);
   if (spawner) facts.add('about', { id: idOf('subagent', facts.thread), spawnedBy: idOf(spawner) });
   else if (!isCompaction) facts.add('mark', { id: promptOf(row), kind: 'activity' });
+  const { input, cacheRead, cacheWrite, output, reasoning, loggedUsd, billed } = usageOf({
+    input: row.input_tokens,
+    cacheRead: row.cache_read_tokens,
+    cacheWrite: row.cache_write_tokens,
+    output: row.output_tokens,
+    reasoning: row.reasoning_tokens,
+    nanoAiu: row.total_nano_aiu,
+  });
+  // Spelled out, as spreading is several times slower.
+  // prettier-ignore
   facts.add('call', {
     id: idOf('row', facts.session, row.id ?? 0, facts.time),
-    ...usageOf({
-      input: row.input_tokens,
-      cacheRead: row.cache_read_tokens,
-      cacheWrite: row.cache_write_tokens,
-      output: row.output_tokens,
-      reasoning: row.reasoning_tokens,
-      nanoAiu: row.total_nano_aiu,
-    }),
+    input, cacheRead, cacheWrite, output, reasoning, loggedUsd, billed,
     model: row.model,
     purpose: isCompaction ? 'compaction' : null,
     stop: stopOf(row.finish_reason),
@@ -128,24 +146,38 @@ function addSession(row: RowOf<'sessions'>, facts: FactSink): void {
 
 /** A position is a row of `turns`. Calls and sessions have no text to show. */
 const NO_TEXT = 0;
+const MAIN_THREAD = threadOn('store');
 
 export const sessionStore: Format = {
   async read(path, saved, facts) {
-    const rows = await withDatabase(path, (db) => newRows(db, saved as Cursor | null) ?? newRows(db, null)!);
+    const last = await withDatabase(path, (db) => {
+      const { call = null, turn = null } = (saved as Cursor | null) ?? {};
+      return holds(db, 'assistant_usage_events', call) && holds(db, 'turns', turn) ? (saved as Cursor | null) : null;
+    });
+    const active = new Set<unknown>();
     let skipped = 0;
     function add<R>(row: R, session: unknown, addRow: (row: R, facts: FactSink) => void): void {
       if (typeof session !== 'string') return void skipped++;
-      Object.assign(facts, { session, thread: threadOn('store'), position: NO_TEXT });
+      active.add((facts.session = session));
+      facts.thread = MAIN_THREAD;
+      facts.position = NO_TEXT;
       try {
         addRow(row, facts);
       } catch {
         skipped++;
       }
     }
-    for (const row of rows.sessions) add(row, row.id, addSession);
-    for (const row of rows.turns) add(row, row.session_id, addTurn);
-    for (const row of rows.calls) add(row, row.session_id, addCall);
-    return { cursor: rows.cursor, fromStart: rows.fromStart, skipped, unknown: {} };
+    const turn = await readOn(path, 'turns', last?.turn ?? null, (row) => add(row, row.session_id, addTurn));
+    const call = await readOn(path, 'assistant_usage_events', last?.call ?? null, (row) =>
+      add(row, row.session_id, addCall),
+    );
+    let updatedAt = 0;
+    for (const row of await withDatabase(path, (db) => select(db, 'sessions'))) {
+      const time = timeOf(row.updated_at);
+      updatedAt = Math.max(updatedAt, time);
+      if (!last || active.has(row.id) || time > last.updatedAt) add(row, row.id, addSession);
+    }
+    return { cursor: { call, turn, updatedAt } satisfies Cursor, fromStart: !last, skipped, unknown: {} };
   },
 
   async quote(path, position) {

@@ -1,5 +1,5 @@
 import { idOf } from '../../io/hash';
-import { withDatabase, type Database } from '../../io/sqlite';
+import { inBatches, withDatabase, type Database } from '../../io/sqlite';
 import type { FactSink } from '../../model/facts';
 import type { Format } from '../reader';
 import { addConversation, addMessage, endOf, textIn } from './messages';
@@ -10,8 +10,8 @@ import { survey, updateOf, type Candidate, type Cursor, type Update } from './up
 import { countsOf } from './usage';
 import { fromVersion2, type Row } from './version-2';
 
-/** Text to gather from one snapshot: little to hold in memory, and little to read again after a checkpoint. */
-const BATCH_CHARACTERS = 16 << 20;
+/** Text to gather at a time: so little that it is gone before the garbage collector would move it. */
+const BATCH_CHARACTERS = 1 << 19;
 
 /** A position is a row id, then its table, then a few bits of its id, as SQLite reuses a deleted row's. */
 const POSITIONS_PER_ROW = 2 ** 13;
@@ -22,17 +22,20 @@ const positionOf = ({ rowid, id, type }: MessageRow) =>
     : rowid * POSITIONS_PER_ROW + (idOf(id) % (POSITIONS_PER_ROW / 2)) * 2 + (type === null ? 0 : 1);
 
 function messagesIn(rows: readonly MessageRow[], tally: Tally): Message[] {
-  return rows.flatMap((row) =>
-    tally.parse<Info & Row>(row.data).flatMap((record) => {
-      const { id, type, parts } = row;
-      const content =
-        type === null
-          ? { info: record, parts: parts.flatMap((part) => tally.parse<Part>(part)) }
-          : tally.attempt(() => fromVersion2(type, record));
-      const createdAt = countOf(record.time?.created) ?? countOf(row.time_created) ?? 0;
-      return content ? { id: String(id), createdAt, position: positionOf(row), ...content } : [];
-    }),
-  );
+  const messages: Message[] = [];
+  for (const row of rows) {
+    const { id, type, data, parts } = row;
+    const record = tally.parse<Info & Row>(data);
+    if (!record) continue;
+    const content =
+      type === null
+        ? { info: record, parts: parts.map((part) => tally.parse<Part>(part)).filter((part) => part !== undefined) }
+        : tally.attempt(() => fromVersion2(type, record));
+    const createdAt = countOf(record.time?.created) ?? countOf(row.time_created) ?? 0;
+    if (content)
+      messages.push({ id: String(id), createdAt, position: positionOf(row), info: content.info, parts: content.parts });
+  }
+  return messages;
 }
 
 /** Version 2's totals also hold calls that have no row. A migrated session's may hold a fork's copies, and are of no use. */
@@ -44,10 +47,7 @@ function addTotal({ layout, row, migrated }: Candidate, facts: FactSink): void {
   if (counts) facts.add('total', { id: idOf(row.id, 'total'), checkpoint: idOf(row.id), ...counts });
 }
 
-function addUpdate(candidate: Candidate, { conversation, rows, undos }: Update, facts: FactSink, tally: Tally): void {
-  addConversation(conversation, facts);
-  addTotal(candidate, facts);
-  for (const message of messagesIn(rows, tally)) addMessage(message, conversation, facts, tally);
+function addUndos({ conversation, undos }: Update, facts: FactSink, tally: Tally): void {
   for (const undone of undos.map((undo) => messagesIn(undo, tally)).filter(({ length }) => length > 0)) {
     for (const message of undone) addMessage(message, conversation, facts, tally);
     facts.time = undone.reduce((time, message) => Math.max(time, endOf(message)), 0) + 1;
@@ -56,30 +56,45 @@ function addUpdate(candidate: Candidate, { conversation, rows, undos }: Update, 
   }
 }
 
-/** The updates of the first few candidates. */
-function gather(db: Database, candidates: readonly Candidate[]): (Update | null)[] {
-  const updates = [];
-  for (let size = 0; size < BATCH_CHARACTERS && updates.length < candidates.length;) {
-    const update = updateOf(db, candidates[updates.length]!);
-    for (const { data, parts } of update?.rows ?? []) for (const text of [data, ...parts]) size += text?.length ?? 0;
-    updates.push(update);
+/** The next few changed messages of a session. Its `update` is null if nothing in it has changed. */
+function gather(db: Database, candidate: Candidate, update: Update | null, from: number) {
+  const rows: MessageRow[] = [];
+  let to = from;
+  for (let size = 0; update && to < update.changed.length && size < BATCH_CHARACTERS; to++) {
+    for (const row of messageRow(db, candidate.layout, 'id', update.changed[to]!)) {
+      size += row.parts.reduce((sum, part) => sum + (part?.length ?? 0), row.data?.length ?? 0);
+      rows.push(row);
+    }
   }
-  return updates;
+  return { candidate, update, rows, from, to };
 }
 
 export const database: Format = {
   async read(path, cursor, facts) {
     const tally = new Tally();
     const { candidates, kept } = await withDatabase(path, (db) => survey(db, (cursor ?? {}) as Cursor));
-    while (candidates.length > 0) {
-      const updates = await withDatabase(path, (db) => gather(db, candidates));
-      for (const [i, candidate] of candidates.splice(0, updates.length).entries()) {
-        const update = updates[i];
-        if (!update) continue;
-        addUpdate(candidate, update, facts, tally);
-        kept[candidate.key] = update.progress;
-      }
-    }
+    let finished = 0;
+    /** The last batch of a session that has more. */
+    let last: ReturnType<typeof gather> | null = null;
+    if (candidates.length > 0)
+      await inBatches(path, {
+        gather: (db) =>
+          gather(db, candidates[finished]!, last?.update ?? updateOf(db, candidates[finished]!), last?.to ?? 0),
+        take(batch) {
+          const { candidate, update, rows, from, to } = batch;
+          last = update && to < update.changed.length ? batch : null;
+          if (update && from === 0) {
+            addConversation(update.conversation, facts);
+            addTotal(candidate, facts);
+          }
+          for (const message of messagesIn(rows, tally)) addMessage(message, update!.conversation, facts, tally);
+          if (update && !last) {
+            addUndos(update, facts, tally);
+            kept[candidate.key] = update.progress;
+          }
+          return last !== null || ++finished < candidates.length;
+        },
+      });
     return { cursor: kept, fromStart: cursor === null, skipped: tally.skipped, unknown: tally.unknown };
   },
 

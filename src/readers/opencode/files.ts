@@ -17,14 +17,14 @@ interface SessionFile {
 }
 
 const recordIn = <T>(file: string, tally: Tally): T | undefined =>
-  fs.existsSync(file) ? tally.parse<T>(readText(file))[0] : undefined;
+  fs.existsSync(file) ? tally.parse<T>(readText(file)) : undefined;
 
 /** By id, which is the order that they were made in. */
 function recordsUnder<T>(folder: string, tally: Tally): [id: string, record: T][] {
   const names = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
-  return names.sort().flatMap((name) => {
-    const records = tally.parse<T>(readText(path.join(folder, name)));
-    return records.map((record): [string, T] => [path.basename(name, '.json'), record]);
+  return names.sort().flatMap((name): [string, T][] => {
+    const record = tally.parse<T>(readText(path.join(folder, name)));
+    return record ? [[path.basename(name, '.json'), record]] : [];
   });
 }
 

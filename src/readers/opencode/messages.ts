@@ -8,7 +8,7 @@ import { givesUp } from '../shared/replies';
 import { addTitle, TitleRank } from '../shared/titles';
 import { countOf, textOf, type Conversation, type Info, type Message, type Part, type Tally } from './records';
 import { addImage, addTool } from './tools';
-import { callOf, stopOf } from './usage';
+import { callOf } from './usage';
 
 const PLACEHOLDER_TITLE = /^(?:New|Child) session - \d{4}-/;
 const USAGE_LIMIT = /usage limit|usage exceeded|quota|limit reached/i;
@@ -73,8 +73,8 @@ function addReply(message: Message, id: Id, { cwd, version }: Conversation, fact
   const steps = parts.filter(({ type }) => type === 'step-finish');
   const callAt = (step: number) => (step === 0 ? id : idOf(id, 'step', step));
   for (const [step, usage] of (steps.length > 1 ? steps : [info]).entries()) {
-    const call = callOf(callAt(step), usage, info);
-    if (call) facts.add('call', { ...call, version, stop: stopOf(steps[step]?.reason ?? info.finish) });
+    const call = callOf(callAt(step), usage, info, steps[step]?.reason ?? info.finish, version);
+    if (call) facts.add('call', call);
   }
 
   let step = 0;

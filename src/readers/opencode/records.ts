@@ -132,11 +132,11 @@ export class Tally {
     }
   }
 
-  parse<T>(json: string): T[] {
+  parse<T>(json: string): T | undefined {
     const record = this.attempt(() => JSON.parse(json) as T);
-    if (typeof record === 'object' && record !== null) return [record];
+    if (typeof record === 'object' && record !== null) return record;
     if (record !== undefined) this.skipped++;
-    return [];
+    return undefined;
   }
 
   noteUnknown(type: unknown): void {

@@ -80,16 +80,20 @@ export function changesOf(db: Database, { version, messages }: Layout, session: 
   ];
 }
 
+const messageBy = ({ version, messages }: Layout) => {
+  const select = `SELECT rowid, id, time_created, ${version === 1 ? 'NULL AS type' : 'type'}, data FROM ${messages}`;
+  return { id: `${select} WHERE id = ?`, rowid: `${select} WHERE rowid = ?` };
+};
+const MESSAGE_BY = { 1: messageBy(LAYOUTS[1]), 2: messageBy(LAYOUTS[2]) };
+const PARTS = 'SELECT data FROM part WHERE message_id = ? ORDER BY id';
+
 export function messageRow(db: Database, layout: Layout, key: 'id' | 'rowid', value: string | number): MessageRow[] {
-  const type = layout.version === 1 ? 'NULL AS type' : 'type';
-  const select = `SELECT rowid, id, time_created, ${type}, data FROM ${layout.messages} WHERE ${key} = ?`;
-  return [...db.rows<Omit<MessageRow, 'parts'>>(select, [value])].map((row) => {
-    const parts =
-      layout.version === 1
-        ? db.rows<{ data: string }>('SELECT data FROM part WHERE message_id = ? ORDER BY id', [row.id])
-        : [];
-    return { ...row, parts: Array.from(parts, ({ data }) => data) };
-  });
+  const rows = [...db.rows<MessageRow & { parts: string[] }>(MESSAGE_BY[layout.version][key], [value])];
+  for (const row of rows) {
+    row.parts = [];
+    if (layout.version === 1) for (const { data } of db.rows<{ data: string }>(PARTS, [row.id])) row.parts.push(data);
+  }
+  return rows;
 }
 
 export const messageIds = (db: Database, { messages }: Layout, session: string): string[] =>

@@ -21,27 +21,35 @@ export const isShell = (name: string): boolean => name === 'bash' || name === 's
 const pathIn = (args: Arguments) => args.text('filePath') ?? args.text('path');
 const hashOf = (text: unknown) => (typeof text === 'string' ? hashText(text) | 0 : null);
 
-/** What the arguments tell of an edit. Undefined for any other tool. */
+/** What the arguments tell of an edit, short of a replacement's lines. Undefined for any other tool. */
 function changesAsked(name: string, args: Arguments, cwd: string | null): FileChange[] | undefined {
   if (name === 'apply_patch' || name === 'patch') return patchChanges(args.text('patchText') ?? '', cwd);
   if (name !== 'edit' && name !== 'multiedit' && name !== 'write') return undefined;
   const path = pathIn(args);
-  const known =
-    name === 'edit'
-      ? replacementSums(args.text('oldString') ?? '', args.text('newString') ?? '')
-      : { after: hashOf(args.text('content')) };
-  return path ? [changeOf(resolvePath(path, cwd), known)] : [];
+  return path ? [changeOf(resolvePath(path, cwd), name === 'edit' ? {} : { after: hashOf(args.text('content')) })] : [];
 }
 
 /** The result has real diffs and, in version 1.1, whole texts. */
-function changesMade(asked: FileChange[], { metadata = {} }: ToolState, cwd: string | null): FileChange[] {
+function changesMade(
+  asked: FileChange[],
+  name: string,
+  args: Arguments,
+  { metadata = {} }: ToolState,
+  cwd: string | null,
+) {
   const { files, filediff, diff, exists } = metadata;
   const diffs: FileDiff[] = files ?? (filediff ? [{ diff, ...filediff }] : []);
   return asked.map((change) => {
     const made = diffs.find(({ file, filePath }) => resolvePath(filePath ?? file ?? '', cwd) === change.path);
     const hunks = made?.patch ?? made?.diff;
+    const { lines, place } = hunks
+      ? diffSums(hunks)
+      : name === 'edit'
+        ? replacementSums(args.text('oldString') ?? '', args.text('newString') ?? '')
+        : change;
     return changeOf(change.path, {
-      ...(hunks ? diffSums(hunks) : change),
+      lines,
+      place,
       before: hashOf(made?.before),
       after: hashOf(made?.after) ?? change.after,
       creates: change.creates || exists === false || made?.type === 'add' || made?.status === 'added',
@@ -123,7 +131,7 @@ export function addTool(part: Part, id: Id, call: Id, cwd: string | null, facts:
     running: metadata?.status === 'running',
     spawned: intent.role === 'subagent' ? textOf(metadata?.sessionId ?? metadata?.sessionID) : null,
   });
-  if (asked) addChanges(facts, id, changesMade(asked, state, cwd));
+  if (asked) addChanges(facts, id, changesMade(asked, name, args, state, cwd));
   state.attachments?.forEach((file, i) => addImage(file, idOf(id, i), facts, id));
   const prunedAt = countOf(time?.compacted);
   if (prunedAt === undefined) return;

@@ -29,7 +29,8 @@ export interface Candidate {
 
 export interface Update {
   readonly conversation: Conversation;
-  readonly rows: tables.MessageRow[];
+  /** The ids of the messages to read. */
+  readonly changed: readonly string[];
   readonly undos: tables.MessageRow[][];
   readonly progress: Progress;
 }
@@ -83,7 +84,7 @@ export function updateOf(db: Database, { layout, row, root, migrated, hasEvents,
       openedAt: times[0] ?? null,
       forkedFrom: (lastCopy === undefined ? textOf(row.fork_session_id) : tables.makerOf(db, lastCopy)) ?? null,
     },
-    rows: changed.flatMap(({ id }) => tables.messageRow(db, layout, 'id', id)),
+    changed: changed.map(({ id }) => id),
     undos,
     progress: [rowHash, messagesHash, changes.reduce((time, { updated }) => Math.max(time, updated), 0), seq],
   };

@@ -9,8 +9,6 @@ const STOPS = new Map<unknown, CallFact['stop']>([
   ['error', 'error'],
 ]);
 
-export const stopOf = (finish: unknown): CallFact['stop'] => STOPS.get(finish) ?? null;
-
 /** Null until a request has been billed: a reply starts with zeros, and a failed one keeps them. */
 export function countsOf({ tokens, cost }: Usage, reasoningApart = false) {
   const [input, cacheRead, cacheWrite, output, reasoning] = [
@@ -34,17 +32,19 @@ export function countsOf({ tokens, cost }: Usage, reasoningApart = false) {
   };
 }
 
-export function callOf(id: Id, usage: Usage, info: Info): FactFields<'call'> | null {
+export function callOf(id: Id, usage: Usage, info: Info, finish: unknown, version: string | null) {
   const counts = countsOf(usage, info.reasoningApart);
-  return (
-    counts && {
-      id,
-      ...counts,
-      partial: counts.input === undefined || counts.output === undefined,
-      model: textOf(info.modelID),
-      provider: textOf(info.providerID),
-      purpose: info.summary === true ? 'compaction' : null,
-      effort: info.variant === 'default' ? null : textOf(info.variant),
-    }
-  );
+  if (!counts) return null;
+  const { input, cacheRead, cacheWrite, output, reasoning, loggedUsd } = counts;
+  // Spelled out, as spreading is several times slower.
+  // prettier-ignore
+  return {
+    id, input, cacheRead, cacheWrite, output, reasoning, loggedUsd, version,
+    partial: input === undefined || output === undefined,
+    model: textOf(info.modelID),
+    provider: textOf(info.providerID),
+    purpose: info.summary === true ? 'compaction' : null,
+    effort: info.variant === 'default' ? null : textOf(info.variant),
+    stop: STOPS.get(finish),
+  } satisfies FactFields<'call'>;
 }

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { withDatabase } from '../../../src/io/sqlite';
+import { inBatches, withDatabase } from '../../../src/io/sqlite';
 import { scratchFolder } from '../../support/home';
 import { insert, runSql } from '../../support/sqlite';
 
@@ -108,6 +108,26 @@ describe('while another process writes', () => {
   test.each(['PASSIVE', 'RESTART', 'TRUNCATE'])('a %s checkpoint of its pages makes it read again', async (mode) => {
     const sql = `${STEP} PRAGMA wal_checkpoint(${mode}); ${insert('notes', { text: 'after' })}`;
     expect(await readAcross(sql)).toEqual({ seen: [1, 1], runs: 2 });
+  });
+
+  test('a checkpoint costs only the batch that it falls into, however often', async () => {
+    const file = newFile();
+    const rows = Array.from({ length: 24 }, (_, id) => ({ id, text: 'old'.padEnd(5000) }));
+    runSql(file, NOTES + insert('notes', ...rows), WAL);
+    const [gathered, taken] = [[], []];
+    await inBatches(file, {
+      gather(db) {
+        const id = taken.length;
+        const [{ text }] = db.rows('SELECT text FROM notes WHERE id = ?', [id]);
+        if (id % 2 === 1 && !gathered.includes(id))
+          runSql(file, `UPDATE notes SET text = 'new' WHERE id = ${id}; PRAGMA wal_checkpoint(TRUNCATE);`, WAL);
+        gathered.push(id);
+        return text.trim();
+      },
+      take: (text) => taken.push(text) < rows.length,
+    });
+    expect(taken).toEqual(rows.map(({ id }) => (id % 2 === 1 ? 'new' : 'old')));
+    expect(gathered).toEqual(rows.flatMap(({ id }) => (id % 2 === 1 ? [id, id] : id)));
   });
 
   test('every read sees one whole commit', async () => {

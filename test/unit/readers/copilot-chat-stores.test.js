@@ -176,3 +176,13 @@ describe('traces', () => {
     expect(await home.totals()).toMatchObject({ calls: 8, tokens: { output: 120 } });
   });
 });
+
+it('reads traces of more spans than one batch holds, with the folder that the first call names', async () => {
+  const home = scratchHome();
+  const told = [{ content: 'I am working in a workspace with the following folders:\n- /srv/shop\n' }];
+  const attributes = (i) => (i === 0 ? { 'gen_ai.input.messages': told } : {});
+  const calls = Array.from({ length: 450 }, (_, i) => chatSpan(at(1, 2) + i, 10, 1, { attributes: attributes(i) }));
+  addSpans(home, [...calls, agentSpan(1)]);
+  expect(await home.totals()).toMatchObject({ calls: 450, tokens: { input: 4500, output: 450 } });
+  expect(await home.session(KEY)).toMatchObject({ title: 'Prompt 1', cwd: '/srv/shop' });
+});

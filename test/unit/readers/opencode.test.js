@@ -253,3 +253,12 @@ test('the environment can move the folder and name the database', () => {
   const names = ['opencode.db', 'opencode-beta.db', 'opencode.db-wal', 'auth.json'];
   expect(names.map((name) => roots[1].formatOf([name]))).toEqual(['database', 'database', undefined, undefined]);
 });
+
+test('a session that takes several batches is read whole, and so is the one after it', async () => {
+  const home = scratchHome();
+  const long = (i) => reply(`msg_a${i}`, 2 + i, [tool('read', { filePath: 'a.js' }, { output: 'x'.repeat(200_000) })]);
+  const messages = [ASK, ...Array.from({ length: 9 }, (_, i) => long(i))];
+  store['version 1'](home, [session('ses_a', messages), session('ses_b', [reply('msg_b', 20, [text('Done.')])])]);
+  expect(await home.totals()).toMatchObject({ sessions: 2, calls: 10, tokens: { input: 1000, output: 100 } });
+  expect((await mainOf(home)).calls).toHaveLength(9);
+});

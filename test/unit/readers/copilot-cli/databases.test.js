@@ -103,3 +103,12 @@ test('an Agent Host chat of another agent is left to that agent’s reader', asy
   addHostChat(home, { 'claude.model': '{}' });
   expect(await reportOf(home)).toMatchObject({ sources: 1, sessions: 0, failedSources: 0 });
 });
+
+test('more rows than one batch holds count once each, and so do those added later', async () => {
+  const home = scratchHome();
+  const rows = (from, length) => Array.from({ length }, (_, i) => usageRow(from + i, [10, 0, 1]));
+  addToStore(home, 'BEGIN;', ...rows(0, 2000), 'COMMIT;');
+  expect(await figures(home)).toMatchObject({ calls: 2000, usage: [20_000, 0, 2000] });
+  addToStore(home, 'BEGIN;', ...rows(2000, 1001), 'COMMIT;');
+  expect(await figures(home)).toMatchObject({ calls: 3001, usage: [30_010, 0, 3001] });
+});
