@@ -88,15 +88,32 @@ function exchangeAt(messages: readonly Message[], at: number): Exchange {
   };
 }
 
+/** Finds the last request made by a given time. A clock can go back, so the search is among the earliest times still to come. */
+function lastMadeBy<R extends Request>(requests: readonly R[]): (time: number) => R | undefined {
+  const earliest = new Float64Array(requests.length);
+  for (let i = requests.length - 1, time = Infinity; i >= 0; i--)
+    earliest[i] = time = requests[i]!.ts < time ? requests[i]!.ts : time;
+  return (time) => {
+    let [from, to] = [0, requests.length];
+    while (from < to) {
+      const middle = (from + to) >> 1;
+      if (earliest[middle]! <= time) from = middle + 1;
+      else to = middle;
+    }
+    return requests[from - 1];
+  };
+}
+
 /** By time where messages have one, else by Cline's index, else in order. */
 export function exchangesOf<R extends Request>(conversation: unknown, requests: readonly R[]): Map<R, Exchange> {
   const messages = objectsIn<Message>(conversation);
   const byIndex = new Map(requests.map((request) => [request.conversationHistoryIndex, request]));
+  const madeBy = lastMadeBy(requests);
   const exchanges = new Map<R, Exchange>();
   messages.forEach(({ role, ts, isSummary, isTruncationMarker }, at) => {
     if (role !== 'assistant' || isSummary || isTruncationMarker) return;
     const inOrder = byIndex.has(undefined) ? requests[exchanges.size] : undefined;
-    const request = ts === undefined ? (byIndex.get(at - 2) ?? inOrder) : requests.findLast((made) => made.ts <= ts);
+    const request = ts === undefined ? (byIndex.get(at - 2) ?? inOrder) : madeBy(ts);
     if (request && !exchanges.has(request)) exchanges.set(request, exchangeAt(messages, at));
   });
   return exchanges;

@@ -1,5 +1,6 @@
 // What a task's folder says, before any of it becomes a fact.
 import path from 'node:path';
+import { remembered } from '../shared/remembered';
 import { exchangesOf, type Exchange } from './conversation';
 import { asText, isObject, neighbour, objectsIn, parsed } from './documents';
 import { taskFiles } from './places';
@@ -64,6 +65,12 @@ export interface Task {
 
 export const isRequest = ({ say }: Entry): boolean => say === 'api_req_started';
 
+/** By task, from Cline's index of them all. The first entry for a task stands. */
+const indexedFolders = remembered((index) => {
+  const items = objectsIn<HistoryItem>(neighbour(index)).reverse();
+  return new Map(items.map(({ id, cwdOnTaskInitialization: cwd }) => [id, cwd]));
+});
+
 export function openTask(file: string, document: unknown): Task {
   const id = path.basename(path.dirname(file));
   const files = taskFiles(file);
@@ -74,17 +81,12 @@ export function openTask(file: string, document: unknown): Task {
   const exchanges = exchangesOf(neighbour(files.conversation), requests);
   const sentWith = (entry: Entry) => exchanges.get(entry)?.environment || (asText(payloads.get(entry)?.request) ?? '');
 
-  // Cline's index holds every task, so it is read last.
-  const indexed = () =>
-    objectsIn<HistoryItem>(neighbour(path.join(file, '../../../state/taskHistory.json'))).find(
-      (task) => task.id === id,
-    );
   const folder = item?.workspace || (requests[0] && FOLDER.exec(sentWith(requests[0]))?.[1]);
   return {
     id,
     root: asText(item?.rootTaskId ?? item?.parentTaskId),
     mode: item?.mode,
-    cwd: asText(folder ?? indexed()?.cwdOnTaskInitialization) ?? null,
+    cwd: asText(folder ?? indexedFolders(path.join(file, '../../../state/taskHistory.json')).get(id)) ?? null,
     payloads,
     exchanges,
     modelAt(entry) {

@@ -3,6 +3,11 @@ import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { readText } from '../../io/log-file';
 import { isAbsolute } from '../../model/paths';
+import { remembered } from '../shared/remembered';
+
+interface Registry {
+  projects: Record<string, unknown>;
+}
 
 const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 
@@ -14,6 +19,14 @@ export function ifReadable<T>(file: string, read: (text: string) => T): T | unde
     return undefined;
   }
 }
+
+/** Each project, by its short name and by its hash. The first with a name stands. */
+const registeredIn = remembered((file) => {
+  const projects = ifReadable(file, (text) => Object.entries<unknown>((JSON.parse(text) as Registry).projects)) ?? [];
+  return new Map(
+    projects.reverse().flatMap(([project, short]) => [short, sha256(project)].map((name) => [name, project] as const)),
+  );
+});
 
 /** From the outermost in. */
 const foldersOf = (file: string): string[] =>
@@ -32,10 +45,8 @@ export function workingDirectoryOf(chat: string, touched: readonly string[] = []
   if (marked) return marked;
 
   const name = path.basename(folder);
-  const registered = ifReadable(path.join(folder, '../../projects.json'), (text) =>
-    Object.entries((JSON.parse(text) as { projects: object }).projects),
-  );
-  const known = registered?.find(([project, short]) => short === name || sha256(project) === name);
+  const known = registeredIn(path.join(folder, '../../projects.json')).get(name);
+  if (known !== undefined) return known;
   const files = [...new Set(touched)].filter(isAbsolute);
-  return known?.[0] ?? files.flatMap(foldersOf).find((above) => sha256(above) === name) ?? commonFolder(files) ?? null;
+  return files.flatMap(foldersOf).find((above) => sha256(above) === name) ?? commonFolder(files) ?? null;
 }

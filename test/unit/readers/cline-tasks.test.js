@@ -81,6 +81,10 @@ describe('Cline', () => {
     writeTask(home, CLINE, '1', [task, null, request(1, '{"tokensIn":'), request(2)]);
     expect(await home.totals()).toMatchObject({ calls: 1, costUsd: 0.25 });
     expect((await home.session('cline:1')).project).toBe('/work/shop');
+    const index = ['shop', 'blog'].map((name, i) => ({ id: `${i + 1}`, cwdOnTaskInitialization: `/work/${name}` }));
+    home.write(`${CLINE}/state/taskHistory.json`, JSON.stringify(index));
+    writeTask(home, CLINE, '2', [task, request(2)]);
+    expect((await home.session('cline:2')).project).toBe('/work/blog');
   });
 });
 
