@@ -2,6 +2,8 @@
 const fs = require('node:fs');
 
 let left = Infinity;
+// With DIE_COUNT, a run that ends says how many there were.
+if (process.env.DIE_COUNT) process.on('exit', () => fs.writeSync(2, `\n${process.env.DIE_AT - left}`));
 for (const name of [
   'openSync',
   'readSync',

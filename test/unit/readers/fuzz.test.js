@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { diffSums, patchChanges } from '../../../src/readers/shared/changes';
 import { shellIntent } from '../../../src/readers/shared/shell-intent';
 import { writeSampleHome } from '../../../src/sample';
+import { CodexLog } from '../../support/codex-log';
 import { expectSaneFigures, mutated, mutations } from '../../support/fuzz';
 import { scratchFolder, scratchHome } from '../../support/home';
 
@@ -45,6 +46,26 @@ test('any patch gives whole-number sums, and a diff and its inverse cancel', () 
     ),
     { numRuns: 500 },
   );
+});
+
+test('any Codex script and what it printed give sane figures', async () => {
+  const script = textOf(
+    ...' \n\\\'"`(){}:,/*',
+    '${',
+    'tools.',
+    'exec_command(',
+    'apply_patch(',
+    'cmd',
+    '"exit_code":1',
+    '*** Begin Patch',
+  );
+  const home = scratchHome();
+  const log = new CodexLog().prompt();
+  for (const [input, printed] of fc.sample(fc.tuple(script, script), 300)) log.script(input, { printed: [printed] });
+  log.saveIn(home);
+  await expectSaneFigures(home);
+  expect(await home.totals()).toMatchObject({ calls: 300 });
+  expect((await home.ask('doctor')).agents.flatMap(({ problems }) => problems)).toEqual([]);
 });
 
 test.each(['.claude', '.codex'])('logs under %s with any values in any fields give sane figures', async (folder) => {
