@@ -24,6 +24,12 @@ const CODE: Record<Encoding, { test: string; write: string; read: string; absent
   id: { test: 'typeof $==="number"', write: 'out.id($)', read: 'from.id()', absent: 'null' },
   hash: { test: 'typeof $==="number"', write: 'out.hash($)', read: 'from.hash()', absent: 'null' },
   count: { test: isCount, write: 'out.count(Math.round($))', read: 'from.count()', absent: 'null' },
+  integer: {
+    test: 'Number.isInteger($)&&Math.abs($)<=1e15',
+    write: 'out.signed($)',
+    read: 'from.signed()',
+    absent: 'null',
+  },
   real: { test: isCount, write: 'out.real($)', read: 'from.real()', absent: 'null' },
   text: { test: '($??null)!==last.$', write: 'out.text(last.$=$??null)', read: 'from.text()', absent: 'last.$' },
   flag: { test: '$===true', write: '', read: 'true', absent: 'false' },

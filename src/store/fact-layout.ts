@@ -1,13 +1,12 @@
 import type { Fact, FactFields } from '../model/facts';
 
 /** A `count` is a whole number from 0, a `real` any number from 0. Anything else that a log gives is stored as unknown. */
-export type Encoding = 'id' | 'hash' | 'count' | 'real' | 'text' | 'flag' | 'texts' | 'hashes';
+export type Encoding = 'id' | 'hash' | 'count' | 'integer' | 'real' | 'text' | 'flag' | 'texts' | 'hashes';
 
 /** With `!`, an absent number reads as 0. */
 type Field = Encoding | `${'count' | 'hash' | 'real'}!`;
 
 const USAGE = {
-  model: 'text',
   input: 'count',
   cacheRead: 'count',
   cacheWrite: 'count',
@@ -15,6 +14,7 @@ const USAGE = {
   reasoning: 'count',
   cacheWrite1h: 'count',
   webSearches: 'count',
+  model: 'text',
   provider: 'text',
   loggedUsd: 'real',
   billed: 'flag',
@@ -76,7 +76,7 @@ export const LAYOUT = {
     bytes: 'count!',
     hash: 'hash',
     lines: 'count!',
-    exitCode: 'hash',
+    exitCode: 'integer',
     rows: 'count',
     running: 'flag',
     abridged: 'flag',
@@ -86,7 +86,7 @@ export const LAYOUT = {
     toolCall: 'id',
     path: 'text',
     lines: 'hash',
-    place: 'hash',
+    place: 'integer',
     before: 'hash',
     after: 'hash',
     creates: 'flag',

@@ -1,14 +1,16 @@
 // A pack is an immutable file of named, checksummed sections, of which a query reads only those that it needs.
 import fs from 'node:fs';
 import path from 'node:path';
-import { crc32 } from 'node:zlib';
+import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
 
-const MAGIC = 'TMP1';
+const MAGIC = 'TMP2';
 /** The magic word, the table's length and the table's checksum. */
 const HEAD_BYTES = 12;
 
 /** More than a section's three numbers take as JSON. */
 const EXTENT_ROOM = 44;
+
+const LARGE_STEPS = { chunkSize: 1 << 18 };
 
 export type Extent = readonly [offset: number, length: number, checksum: number];
 
@@ -37,18 +39,20 @@ export class Pack {
     private place: { folder: string } | { bytes: Buffer },
   ) {}
 
-  /** A section is JSON text or bytes, whole or in pieces. */
-  static of(extension: string, sections: Record<string, string | readonly (string | Uint8Array)[]>): Pack {
-    const pieces = Object.values(sections).map((content) => (typeof content === 'string' ? [content] : content));
+  /** A section is JSON text, which is stored deflated, or bytes in pieces. */
+  static of(extension: string, sections: Record<string, string | readonly Uint8Array[]>): Pack {
+    const pieces = Object.values(sections).map((content) =>
+      typeof content === 'string' ? [deflateRawSync(content, { ...LARGE_STEPS, level: 1 })] : content,
+    );
     const tableRoom = HEAD_BYTES + Object.keys(sections).reduce((sum, name) => sum + name.length + EXTENT_ROOM, 2);
-    const size = pieces.flat().reduce((sum, piece) => sum + Buffer.byteLength(piece), tableRoom);
+    const size = pieces.flat().reduce((sum, piece) => sum + piece.length, tableRoom);
     const bytes = Buffer.allocUnsafeSlow(size);
     let end = tableRoom;
     const table = Object.keys(sections).map((name, i) => {
       const start = end;
       for (const piece of pieces[i]!) {
-        if (typeof piece === 'string') end += bytes.write(piece, end);
-        else end += (bytes.set(piece, end), piece.length);
+        bytes.set(piece, end);
+        end += piece.length;
       }
       return [name, [start - tableRoom, end - start, end > start ? crc32(bytes.subarray(start, end)) : 0]] as const;
     });
@@ -71,7 +75,8 @@ export class Pack {
   }
 
   json<T>(section: string): T {
-    if (!this.parsed.has(section)) this.parsed.set(section, JSON.parse(this.bytes(section).toString()));
+    if (!this.parsed.has(section))
+      this.parsed.set(section, JSON.parse(inflateRawSync(this.bytes(section), LARGE_STEPS).toString()));
     return this.parsed.get(section) as T;
   }
 

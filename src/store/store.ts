@@ -26,7 +26,7 @@ import {
 } from './manifest';
 import { hiddenPath, scrubbed, withoutForgotten } from './forgetting';
 import { Pack } from './pack';
-import { mergedRollups, rollupPack, type EncodedRollup } from './rollup-packs';
+import { mergedRollups } from './rollup-packs';
 
 const MOST_ROLLUP_VERSIONS = 3;
 
@@ -145,9 +145,9 @@ export class Store {
     for (const pack of this.facts) pack.verify();
   }
 
-  /** Must cover all stale sessions. */
-  addRollups(rollups: readonly EncodedRollup[]): void {
-    this.rollups = [...this.rollups, rollupPack(rollups)];
+  /** The packs must cover all stale sessions. */
+  addRollups(packs: readonly Pack[]): void {
+    this.rollups = [...this.rollups, ...packs];
     this.through = this.manifest.commit;
     this.isChanged = true;
   }
@@ -170,11 +170,11 @@ export class Store {
   /** Returns false if another process committed first. A failure to write leaves all in memory, and sets `saveProblem`. */
   async save(): Promise<boolean> {
     if (!this.isChanged) return true;
-    const { withNewestMerged, mergedFacts } = await import('./merging');
-    const facts = withNewestMerged(this.facts, mergedFacts);
+    const { withNewestMerged, mergedFacts, MOST_MERGED_BYTES } = await import('./merging');
+    const facts = withNewestMerged(this.facts, mergedFacts, MOST_MERGED_BYTES.facts);
     if (facts !== this.facts) this.derived.delete('chunks');
     this.facts = facts;
-    this.rollups = withNewestMerged(this.rollups, mergedRollups);
+    this.rollups = withNewestMerged(this.rollups, mergedRollups, MOST_MERGED_BYTES.rollups);
     if (this.folder === null || this.isNewer) {
       this.isChanged = false;
       return true;

@@ -18,6 +18,7 @@ const TESTS: Record<Encoding, Test> = {
   id: isWhole,
   hash: isWhole,
   count: isAmount,
+  integer: isWhole,
   real: isAmount,
   text: isText,
   flag: (value) => value === true,

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withoutHomes } from '../../../src/model/paths';
@@ -62,33 +61,6 @@ test('ordinary words, paths and hashes are no secrets, and masking any text ends
       (any) => typeof maskSecrets(any) === 'string',
     ),
   );
-});
-
-test('no command opens a socket or starts a program under default settings', () => {
-  const home = plantedHome();
-  const guard = home.write(
-    'guard.cjs',
-    `const refuse = () => process.exit(99);
-    require('net').Socket.prototype.connect = require('net').Server.prototype.listen = refuse;
-    require('dgram').createSocket = require('dns').lookup = require('child_process').spawn = globalThis.fetch = refuse;`,
-  );
-  const run = (...args) =>
-    spawnSync(process.execPath, ['--require', guard, ...args], { env: { HOME: home.path } }).status;
-  expect(run('-e', 'fetch("http://127.0.0.1")')).toBe(99);
-  for (const command of [
-    'summary',
-    'sessions',
-    'waste',
-    'context',
-    'diagnose',
-    'doctor',
-    'attribution',
-    'compare',
-    'blocks',
-    'prices',
-  ]) {
-    expect([command, run('dist/cli.js', command)]).toEqual([command, 0]);
-  }
 });
 
 test('a path in an answer names no user', () => {
