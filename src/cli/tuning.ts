@@ -1,12 +1,16 @@
 import v8 from 'node:v8';
 
-/**
- * A read is over in seconds, and Node 20 spends a third of them compiling for a long run: with less inlining and fewer
- * functions compiled it ends sooner. Later versions have a quicker compiler for this, and other flags.
- */
+/** A read is over in seconds, and V8 would spend a quarter of them compiling for a long run. */
+const LESS_INLINING = '--max-inlined-bytecode-size=60 --max-inlined-bytecode-size-cumulative=40';
+
+/** Without it the heap grows to four times what a very long session needs. */
+const SMALLER_HEAP = '--heap-growing-percent=40';
+
+const ONLY_NODE_20 =
+  '--interrupt-budget=300000 --max-valid-polymorphic-map-count=8 --no-parallel-scavenge --no-allocation-site-pretenuring';
+
+/** V8 complains of a flag that it doesn't know, so versions that have not been tried are left alone. */
 export function tuneForShortRuns(): void {
-  if (!process.versions.v8.startsWith('11.3.')) return;
-  v8.setFlagsFromString(
-    '--max-inlined-bytecode-size=60 --max-inlined-bytecode-size-cumulative=150 --interrupt-budget=700000 --no-parallel-scavenge --no-allocation-site-pretenuring',
-  );
+  const major = parseInt(process.versions.v8);
+  if (major <= 14) v8.setFlagsFromString(`${LESS_INLINING} ${SMALLER_HEAP} ${major === 11 ? ONLY_NODE_20 : ''}`);
 }
