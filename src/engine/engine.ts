@@ -10,6 +10,7 @@ import { QUERIES, type AnswerOf, type Ask, type QueryName } from './queries';
 
 /** The facts of one batch are held in memory until it is committed. */
 const MOST_BATCH_BYTES = 1 << 30;
+const MOST_BATCH_SOURCES = 5000;
 const LARGE_READ_BYTES = 64 << 20;
 const MOST_CONFLICTS = 4;
 const MOST_REPAIRS = 50;
@@ -70,7 +71,9 @@ export class Engine {
           const unread = this.unread(only).filter((source) => !tried.has(source));
           const bytesTotal = unread.reduce((sum, source) => sum + this.newBytes(source), bytesRead);
           let bytes = 0;
-          const batch = unread.filter((source, i) => (bytes += this.newBytes(source)) <= limit || i === 0);
+          const batch = unread
+            .filter((source, i) => (bytes += this.newBytes(source)) <= limit || i === 0)
+            .slice(0, MOST_BATCH_SOURCES);
           const batchBytes = batch.reduce((sum, source) => sum + this.newBytes(source), 0);
           const isRead = await this.read(batch, (share) =>
             onProgress?.({ bytesRead: bytesRead + share * batchBytes, bytesTotal }),

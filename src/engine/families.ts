@@ -2,8 +2,38 @@ import { groupBy } from '../model/collections';
 import type { SessionKey } from '../model/session';
 import { keysOf, type StoredChunk } from '../store/fact-packs';
 import { linkTo } from '../store/forgetting';
+import type { Pack } from '../store/pack';
 
 type Chunks = ReadonlyMap<SessionKey, readonly StoredChunk[]>;
+
+/** Counts keys by their low bits, up to two. Nearly all keys stand alone, and this tells so far sooner than a map. */
+class RepeatFilter {
+  private readonly counts: Uint8Array;
+
+  constructor(chunks: Chunks) {
+    const packs = new Set<Pack>();
+    for (const own of chunks.values()) for (const { pack } of own) packs.add(pack);
+    const lists = [...packs].map((pack) => pack.numbers('keys'));
+    const total = lists.reduce((sum, { length }) => sum + length, 1);
+    this.counts = new Uint8Array(2 ** Math.ceil(Math.log2(4 * total)));
+    for (const keys of lists) this.add(keys);
+  }
+
+  add(keys: Float64Array): void {
+    const { counts } = this;
+    for (let i = 0; i < keys.length; i++) {
+      const slot = keys[i]! & (counts.length - 1);
+      if (counts[slot]! < 2) counts[slot]!++;
+    }
+  }
+
+  /** The next of `keys` before `end` that may stand twice, or `end`. */
+  next(keys: Float64Array, from: number, end: number): number {
+    const { counts } = this;
+    while (from < end && counts[keys[from]! & (counts.length - 1)]! < 2) from++;
+    return from;
+  }
+}
 
 const agentOf = (key: SessionKey) => key.slice(0, key.indexOf(':'));
 
@@ -11,6 +41,14 @@ const agentOf = (key: SessionKey) => key.slice(0, key.indexOf(':'));
 export function familiesOf(chunks: Chunks, sessions: readonly SessionKey[]): SessionKey[][] {
   const holders = new Map<number, SessionKey>();
   const leaders = new Map<SessionKey, SessionKey>();
+
+  const repeats = new RepeatFilter(chunks);
+
+  function sharesAKey({ pack, keys: [start, end] }: StoredChunk): boolean {
+    const keys = pack.numbers('keys');
+    for (let i = start; (i = repeats.next(keys, i, end)) < end; i++) if (holders.has(keys[i]!)) return true;
+    return false;
+  }
 
   function leaderOf(session: SessionKey): SessionKey {
     let leader = session;
@@ -22,9 +60,11 @@ export function familiesOf(chunks: Chunks, sessions: readonly SessionKey[]): Ses
   function join(session: SessionKey): void {
     leaders.set(session, session);
     // A session that is known only from a fork's copies has no chunks, but the fork links to it.
-    const link = () => Float64Array.of(linkTo(session));
-    for (const keys of chunks.get(session)?.map(keysOf) ?? [link()]) {
-      for (const key of keys) {
+    const lists = chunks.get(session)?.map(keysOf) ?? [Float64Array.of(linkTo(session))];
+    if (!chunks.has(session)) repeats.add(lists[0]!);
+    for (const keys of lists) {
+      for (let i = 0; (i = repeats.next(keys, i, keys.length)) < keys.length; i++) {
+        const key = keys[i]!;
         const holder = holders.get(key);
         if (holder === undefined) holders.set(key, session);
         else if (holder !== session && agentOf(holder) === agentOf(session))
@@ -38,7 +78,7 @@ export function familiesOf(chunks: Chunks, sessions: readonly SessionKey[]): Ses
   for (let known = 0; known < leaders.size;) {
     known = leaders.size;
     for (const [session, own] of chunks) {
-      if (!leaders.has(session) && own.some((chunk) => keysOf(chunk).some((key) => holders.has(key)))) join(session);
+      if (!leaders.has(session) && own.some(sharesAKey)) join(session);
     }
   }
   return [...groupBy([...leaders.keys()], leaderOf).values()];

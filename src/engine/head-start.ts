@@ -5,7 +5,7 @@ import type { EncodedRollup } from '../store/rollup-packs';
 import type { PriceSettings } from './price-settings';
 
 /** A session's logs are read one after another, so it is probably whole once so many others have come after it. */
-const SETTLES_AFTER = 16;
+const SETTLES_AFTER = 8;
 
 /**
  * Analyses new sessions while other threads still read, on the guess that each is whole and has no relatives. A guess

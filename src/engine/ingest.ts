@@ -3,6 +3,8 @@ import { compareText, groupBy } from '../model/collections';
 import type { SessionKey } from '../model/session';
 import { readerOf } from '../readers';
 import { bytesOf, type Checkpoint, type NewChunk, type StoredChunk } from '../store/fact-packs';
+import type { Pack } from '../store/pack';
+import { rollupPack } from '../store/rollup-packs';
 import type { Store } from '../store/store';
 import type { Source } from './discovery';
 import { familiesOf } from './families';
@@ -13,7 +15,9 @@ import { replaceChunks } from './rewrites';
 import type { FamilyJob } from './tasks/analyse';
 
 /** Below these, a thread takes longer to start and to compile its code than it saves. */
-const WORTH_THREADS = { logBytes: 32 << 20, sources: 1000, factBytes: 12 << 20, families: 4000 };
+const WORTH_THREADS = { logBytes: 32 << 20, sources: 1000, factBytes: 12 << 20, families: 1500 };
+/** Bounds memory where all of history is analysed anew, as after an upgrade. */
+const MOST_AT_ONCE = { factBytes: 24 << 20, families: 6000 };
 /** A source with more of the work than this goes first, so that the threads finish together. */
 const LARGE_SHARE = 1 / 32;
 
@@ -116,6 +120,17 @@ const jobOf = (family: readonly StoredChunk[], prices: PriceSettings): FamilyJob
 export const familyJobs = (store: Store, sessions: readonly SessionKey[], prices: PriceSettings): FamilyJob[] =>
   familyChunks(store, sessions).map((family) => jobOf(family, prices));
 
+const factBytesIn = (families: readonly StoredChunk[][]) =>
+  families.reduce((sum, family) => family.reduce((bytes, { extent }) => bytes + extent[1], sum), 0);
+
+/** In order, and each of about `MOST_AT_ONCE`. */
+function slicesOf(families: readonly StoredChunk[][]): StoredChunk[][][] {
+  let share = 0;
+  const sliceOf = (family: StoredChunk[]) =>
+    Math.floor((share += Math.max(factBytesIn([family]) / MOST_AT_ONCE.factBytes, 1 / MOST_AT_ONCE.families)));
+  return [...groupBy(families, sliceOf).values()];
+}
+
 /** Brings the rollups up to date with the facts. */
 export async function analyseStale(
   store: Store,
@@ -124,10 +139,14 @@ export async function analyseStale(
   headStart?: HeadStart,
 ): Promise<void> {
   const families = familyChunks(store, store.staleSessions());
-  const early = families.map((family) => headStart?.rollupsOf(family));
-  const jobs = families.flatMap((family, i) => (early[i] ? [] : jobOf(family, prices)));
-  const bytes = jobs.flatMap(({ chunks }) => chunks).reduce((sum, chunk) => sum + chunk.bytes.length, 0);
-  const isLarge = bytes > WORTH_THREADS.factBytes || jobs.length > WORTH_THREADS.families;
-  const late = (await pool.map('analyse', [jobs], { isLarge })).values();
-  store.addRollups(early.flatMap((rollups) => rollups ?? late.next().value!));
+  const left = families.filter((family) => !headStart?.rollupsOf(family));
+  const isLarge = factBytesIn(left) > WORTH_THREADS.factBytes || left.length > WORTH_THREADS.families;
+  const packs: Pack[] = [];
+  for (const slice of slicesOf(families)) {
+    const early = slice.map((family) => headStart?.rollupsOf(family));
+    const jobs = slice.filter((_, i) => !early[i]).map((family) => jobOf(family, prices));
+    const late = (await pool.map('analyse', [jobs], { isLarge })).values();
+    packs.push(rollupPack(early.flatMap((rollups) => rollups ?? late.next().value!)));
+  }
+  store.addRollups(packs);
 }

@@ -15,6 +15,7 @@ import {
   time,
   typeOtherThan,
 } from '../../../src/io/json/shape';
+import { sizeOfValue } from '../../../src/io/measure';
 
 function scan(content, shape, keep = (record) => record, step = Infinity) {
   const bytes = Buffer.from(content);
@@ -95,6 +96,27 @@ test('picks what JSON.parse gives, however the JSON is spelled and however it ar
       },
     ),
     { numRuns: 300 },
+  );
+});
+
+test('a value that is nearly the last one under its key is not taken for it', () => {
+  const texts = ['', 'a', 'ab', 'a"b', 'abcdefgh', 'abcdefgi', 'xbcdefgh'];
+  const nearlyAlike = fc.constantFrom(...texts, 1, 12, 123, 1.5, true, null, [], ['a'], { s: 'a' }, { s: 'a', n: 1 });
+  const line = fc.dictionary(fc.constantFrom('s', 'n', 'list', 'inner', 'map', 'other'), nearlyAlike, { minKeys: 3 });
+  fc.assert(
+    fc.property(
+      fc.array(line, { minLength: 10 }),
+      spelling,
+      fc.integer({ min: 30, max: 900 }),
+      (records, spell, step) => {
+        const content = records.map(spell).join('\n');
+        expect(scan(content, shape, undefined, step).records).toEqual(records.map(picked));
+        expect(scan(content, span, ({ bytes }) => bytes, step).records).toEqual(
+          records.map((json) => sizeOfValue(json)),
+        );
+      },
+    ),
+    { numRuns: 200 },
   );
 });
 
