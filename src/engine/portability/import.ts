@@ -1,5 +1,5 @@
 // An import becomes ordinary facts, under a home that is named after its person. One chunk holds all imports of a session.
-import { distinct, groupBy } from '../../model/collections';
+import { distinct } from '../../model/collections';
 import type { CallFact, Fact } from '../../model/facts';
 import { importedHome, isImported } from '../../model/imports';
 import { absorb, indexFacts } from '../../model/merge-facts';
@@ -52,7 +52,7 @@ function united(earlier: Fact[], later: Fact[]): Fact[] {
     if (known?.type === 'call' || known?.type === 'about') absorb(known, fact);
     return !known;
   });
-  const facts = [...groupBy(extras, ({ thread }) => thread).values()].reduce(interleave, fuller);
+  const facts = interleave(fuller, extras);
   for (const fact of facts) if (fact.type === 'call') takeCost(fact, costs.get(fact.id));
   return facts;
 }

@@ -26,7 +26,7 @@ function withoutRepeats(facts: readonly Fact[]): Fact[] {
 function withSubagentsJoined(all: Fact[]): Fact[] {
   const abouts = all.filter((fact): fact is AboutFact => fact.type === 'about' && fact.thread !== '');
   const transcripts = abouts.filter(({ cwd }) => cwd !== null).sort((a, b) => a.time - b.time);
-  let facts = all;
+  const moved = new Set<Fact>();
   for (const [thread, calls] of groupBy(all.filter(isTelemetry), (call) => call.thread)) {
     const role = abouts.find((about) => about.thread === thread)?.role;
     const transcript =
@@ -34,14 +34,12 @@ function withSubagentsJoined(all: Fact[]): Fact[] {
       transcripts.findLast((about) => about.role === role && about.time <= calls[0]!.time);
     if (!transcript) continue;
     transcripts.splice(transcripts.indexOf(transcript), 1);
-    const moved = new Set<Fact>(calls);
-    for (const call of calls) call.thread = transcript.thread;
-    facts = interleave(
-      facts.filter((fact) => !moved.has(fact)),
-      calls,
-    );
+    for (const call of calls) moved.add(Object.assign(call, { thread: transcript.thread }));
   }
-  return facts;
+  return interleave(
+    all.filter((fact) => !moved.has(fact)),
+    [...moved],
+  );
 }
 
 /** A line with no usage of its own was written by the call before it. */

@@ -53,8 +53,10 @@ function refineSession({ facts }: SessionFacts, aliasOf: AliasOf, ledger: Ledger
   const extras = [...prompts, ...onlyStored, ...onlyTraced, ...rests, ...telemetry.always];
   if (!hasEvents) extras.push(...telemetry.happenings);
 
-  let merged: Fact[] = events.filter(({ type }) => type !== 'total');
-  for (const ofThread of groupBy(extras, ({ thread }) => thread).values()) merged = interleave(merged, ofThread);
+  const merged = interleave(
+    events.filter(({ type }) => type !== 'total'),
+    extras,
+  );
   tieToCauses(merged);
   markScriptedPrompt(merged);
   // The first folder stands, and the last title of the highest rank.
