@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { writeBytecode } from './scripts/bytecode.mjs';
 import { writeNotices } from './scripts/notices.mjs';
 
 /** Large libraries get a file each, so that a command compiles only those that it comes to use. */
@@ -71,7 +72,8 @@ const results = await Promise.all([
   build({
     ...forNode,
     entryPoints: {
-      cli: 'src/cli/main.ts',
+      cli: 'src/cli/launch.ts',
+      command: 'src/cli/main.ts',
       extension: 'src/extension.ts',
       service: 'src/engine/service.ts',
       'sql-worker': 'src/engine/portability/sql-worker.ts',
@@ -93,5 +95,6 @@ const results = await Promise.all([
   }),
 ]);
 writeNotices(results, 'dist/THIRD-PARTY-NOTICES.txt');
+writeBytecode('dist/command.js');
 fs.copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/sql-wasm.wasm');
 fs.chmodSync('dist/cli.js', 0o755);
