@@ -29,37 +29,35 @@ export const encodeRollup = (rollup: unknown): Tape => tapeOf(ROLLUP_LAYOUT, rol
 
 export const indexOf = (pack: Pack): RollupIndex => pack.json('index');
 
-export function rollupPack(rollups: Iterable<EncodedRollup>): Pack {
+export function rollupPack(rollups: readonly EncodedRollup[]): Pack {
   const index: RollupIndex = { keys: [], without: [] };
-  function* tapes() {
-    for (const [key, rollup] of rollups) {
-      if (rollup === null || 'message' in rollup) index.without.push([key, rollup]);
-      else yield (index.keys.push(key), rollup);
+  const tapes: Tape[] = [];
+  for (const [key, rollup] of rollups) {
+    if (rollup === null || 'message' in rollup) index.without.push([key, rollup]);
+    else {
+      index.keys.push(key);
+      tapes.push(rollup);
     }
   }
-  const sections = sectionsOf(ROLLUP_LAYOUT, tapes());
-  return Pack.of('rollups', { index: JSON.stringify(index), ...sections });
+  return Pack.of('rollups', { index: JSON.stringify(index), ...sectionsOf(ROLLUP_LAYOUT, tapes) });
 }
 
-/** What the last pack that names each session has for it. */
-function latestIn(packs: readonly Pack[]): Map<SessionKey, (() => Tape) | AnalysisFault | null> {
-  const latest: ReturnType<typeof latestIn> = new Map();
+export function analysisFaultsIn(packs: readonly Pack[]): [SessionKey, AnalysisFault][] {
+  const faults = new Map<SessionKey, AnalysisFault | null>();
+  for (const { keys, without } of packs.map(indexOf)) {
+    if (faults.size > 0) for (const key of keys) faults.delete(key);
+    for (const [key, fault] of without) faults.set(key, fault);
+  }
+  return [...faults].filter((entry): entry is [SessionKey, AnalysisFault] => entry[1] !== null);
+}
+
+export function mergedRollups(packs: readonly Pack[]): Pack {
+  const latest = new Map<SessionKey, EncodedRollup[1]>();
   for (const pack of packs) {
     const { keys, without } = indexOf(pack);
     const columns = columnsIn(ROLLUP_LAYOUT, pack);
-    keys.forEach((key, row) => latest.set(key, () => encodeRollup(columns.at(row))));
+    keys.forEach((key, row) => latest.set(key, encodeRollup(columns.at(row))));
     for (const [key, fault] of without) latest.set(key, fault);
   }
-  return latest;
-}
-
-export const analysisFaultsIn = (packs: readonly Pack[]): [SessionKey, AnalysisFault][] =>
-  [...latestIn(packs)].flatMap(([key, entry]) => (entry && typeof entry === 'object' ? [[key, entry]] : []));
-
-export function mergedRollups(packs: readonly Pack[]): Pack {
-  // One at a time, so that only their columns are ever in memory together.
-  function* rollups(): Generator<EncodedRollup> {
-    for (const [key, entry] of latestIn(packs)) yield [key, typeof entry === 'function' ? entry() : entry];
-  }
-  return rollupPack(rollups());
+  return rollupPack([...latest]);
 }
