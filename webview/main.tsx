@@ -8,6 +8,7 @@ import { render } from 'preact';
 import { App } from './app';
 import { onMessage, send } from './host';
 import { go } from './navigation';
+import { loadAhead } from './queries';
 
 onMessage((message) => {
   if (message.type === 'showSession') go({ session: message.session });
@@ -16,3 +17,4 @@ onMessage((message) => {
 // Before the first question, since the host answers only a page that is ready.
 send({ type: 'ready' });
 render(<App />, document.getElementById('report')!);
+loadAhead();

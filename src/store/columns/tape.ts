@@ -32,7 +32,7 @@ const LEAVES = { number: recordNumber, flag: recordFlag, text: recordText, json:
 
 function restOf(record: Fields, layout: RecordLayout): Fields {
   const rest: Record<string, unknown> = {};
-  for (const name in record) if (layout[name] === undefined || layout[name] === 'rest') rest[name] = record[name];
+  for (const name in record) if (!Object.hasOwn(layout, name) || layout[name] === 'rest') rest[name] = record[name];
   return rest;
 }
 

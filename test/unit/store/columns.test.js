@@ -1,0 +1,115 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { rollupsIn } from '../../../src/engine/rollups';
+import { Rows } from '../../../src/engine/queries/rows';
+import { columnsIn } from '../../../src/store/columns';
+import { sectionsOf } from '../../../src/store/columns/sections';
+import { tapeOf } from '../../../src/store/columns/tape';
+import { Pack, PackError } from '../../../src/store/pack';
+import { analysisFaultsIn, encodeRollup, mergedRollups, rollupPack } from '../../../src/store/rollup-packs';
+import { scratchFolder } from '../../support/home';
+
+function packOf(layout, values) {
+  const tapes = values.map((value) => structuredClone(tapeOf(layout, value)));
+  return Pack.of('test', sectionsOf(layout, tapes));
+}
+
+const EDGES = [0, 255, 256, 65_535, 65_536, 2 ** 24, 2 ** 24 + 1, 2 ** 32, 2 ** 53, -1, 0.5, 0.1, null];
+const number = fc.oneof(fc.constantFrom(...EDGES), fc.nat(300), fc.double({ noNaN: true, noDefaultInfinity: true }));
+const text = fc.oneof(fc.constantFrom(null, '', 'null', '\ud800', '"],'), fc.string({ unit: 'binary' }));
+
+test('any values come back from their columns as they were', () => {
+  const item = { size: 'number', name: 'text', tags: ['text'] };
+  const layout = {
+    count: 'number',
+    isOn: 'flag',
+    any: 'json',
+    items: [item],
+    maybe: { isPresent: 'presence', ...item },
+  };
+  const anyItem = fc.record({ size: number, name: text, tags: fc.array(text, { maxLength: 3 }) });
+  const value = fc.record({
+    count: number,
+    isOn: fc.boolean(),
+    any: fc.jsonValue({ maxDepth: 2 }).map((json) => JSON.parse(JSON.stringify(json))),
+    items: fc.array(anyItem, { maxLength: 4 }),
+    maybe: fc.option(anyItem, { freq: 2 }),
+  });
+  fc.assert(
+    fc.property(fc.array(value), (values) => {
+      const columns = columnsIn(layout, packOf(layout, values));
+      expect(JSON.stringify(values.map((_, row) => columns.at(row)))).toBe(JSON.stringify(values));
+    }),
+  );
+});
+
+test.each(EDGES)('a column keeps %s beside small numbers', (edge) => {
+  const columns = columnsIn('number', packOf('number', [1, edge, 2]));
+  expect([0, 1, 2].map((row) => columns.at(row))).toEqual([1, edge, 2]);
+});
+
+test('more rows, items and words than two bytes can count', () => {
+  const values = Array.from({ length: 70_000 }, (_, i) => [`word ${i}`]);
+  const columns = columnsIn(['text'], packOf(['text'], values));
+  expect([0, 255, 65_536, 69_999].map((row) => columns.at(row)[0])).toEqual(
+    [0, 255, 65_536, 69_999].map((i) => `word ${i}`),
+  );
+});
+
+test('fields that the layout does not name follow the others', () => {
+  const layout = { kind: 'text', details: 'rest' };
+  const values = [{ kind: 'a', attempts: 3, details: ['x'], constructor: 1 }, { kind: 'b' }];
+  const columns = columnsIn(layout, packOf(layout, values));
+  expect(JSON.stringify([columns.at(0), columns.at(1)])).toBe(JSON.stringify(values));
+});
+
+test('a damaged column is refused, and the others are not read for it', () => {
+  const layout = { count: 'number', name: 'text' };
+  const { name, size, unsaved } = packOf(layout, [{ count: 7, name: 'seven' }]);
+  const folder = scratchFolder();
+  unsaved[unsaved.lastIndexOf('seven')] ^= 1;
+  fs.writeFileSync(path.join(folder, name), unsaved);
+  const columns = columnsIn(layout, new Pack(name, size, { folder }));
+  expect(columns.count.at(0)).toBe(7);
+  expect(() => columns.name.at(0)).toThrow(PackError);
+});
+
+test('rows of several packs add up and group in order, and a sum of unknowns is unknown', () => {
+  const layout = { name: 'text', usd: 'number' };
+  const value = fc.record({ name: fc.constantFrom('a', 'b', null), usd: fc.option(fc.nat(1000), { freq: 2 }) });
+  const sumOf = (values) => values.reduce((sum, { usd }) => (usd === null ? sum : sum + usd), null);
+  fc.assert(
+    fc.property(fc.array(fc.array(value, { maxLength: 40, size: 'max' }), { maxLength: 4 }), (packs) => {
+      const rows = new Rows();
+      for (const values of packs) rows.addAll(columnsIn(layout, packOf(layout, values)), [...values.keys()]);
+      const all = packs.flat();
+      const sums = [...rows.groupBy(({ name }, row) => name.at(row))].map(([name, group]) => [
+        name,
+        group.sum(({ usd }) => usd),
+      ]);
+      const names = [...new Set(all.map(({ name }) => name))];
+      expect(sums).toEqual(names.map((name) => [name, sumOf(all.filter((each) => each.name === name))]));
+      expect(rows.where(({ usd }, row) => usd.has(row)).count).toBe(all.filter(({ usd }) => usd !== null).length);
+    }),
+  );
+});
+
+test("a later pack's rollups, faults and removals stand, also once the newest packs are merged", () => {
+  const rollup = (project) => encodeRollup({ usage: { project } });
+  const fault = { source: 'log', message: 'No.' };
+  const [first, ...later] = [
+    { kept: rollup('old'), replaced: rollup('old'), removed: rollup('old'), broken: rollup('old'), mended: fault },
+    { replaced: rollup('between'), removed: null, broken: fault },
+    { replaced: rollup('new'), mended: rollup('new') },
+  ].map((entries) => rollupPack(Object.entries(entries)));
+  for (const packs of [
+    [first, ...later],
+    [first, mergedRollups(later)],
+  ]) {
+    const projects = [...rollupsIn(packs)].map(([key, { usage }]) => [key, usage.project]);
+    expect(Object.fromEntries(projects)).toEqual({ kept: 'old', replaced: 'new', mended: 'new' });
+    expect(analysisFaultsIn(packs)).toEqual([['broken', fault]]);
+  }
+});
