@@ -1,7 +1,7 @@
 import type { SortedSession } from '../../format/tables';
 import type { History } from '../history';
 import type { Selected } from './selection';
-import { assessmentOf } from './signals/quality';
+import { assessmentOf, outcomeOf } from './signals/quality';
 
 /** A session that may get a place on a page. Only the column that the page is sorted by is ever read. */
 export class Candidate implements SortedSession {
@@ -44,7 +44,7 @@ export class Candidate implements SortedSession {
   }
 
   get outcome() {
-    return assessmentOf(this.history, this.session).outcome;
+    return outcomeOf(this.history, this.session);
   }
 
   get score() {

@@ -8,7 +8,7 @@ import type { History } from '../history';
 import { Candidate } from './candidate';
 import { select, type Filter, type Selected } from './selection';
 import { selectedCostOf, viewOf, type SessionView } from './sessions';
-import { assessmentOf } from './signals/quality';
+import { outcomeOf } from './signals/quality';
 import { totalsOf } from './summary';
 
 const MOST_POINTS = 1000;
@@ -60,7 +60,7 @@ function receiptRow({ usage, columns, at }: Selected, { by, source: wanted }: Re
 
 function isInFocus(history: History, session: Selected, focus: Focus | undefined): boolean {
   if (!focus) return true;
-  if ('outcome' in focus) return assessmentOf(history, session).outcome === focus.outcome;
+  if ('outcome' in focus) return outcomeOf(history, session) === focus.outcome;
   return receiptRow(session, focus) !== undefined;
 }
 

@@ -8,12 +8,18 @@ interface Run<C> {
   end: number;
 }
 
+type Picker<C> = (columns: C) => { readonly numbers: Numbers };
+
 /** Some rows of a table, such as buckets or turns, in order and across packs. None of them becomes an object. */
 export class Rows<C> {
   count = 0;
-  private rows = new Int32Array(16);
+  private rows: Int32Array;
   private readonly runs: Run<C>[] = [];
   private last: Run<C> | null = null;
+
+  constructor(room = 0) {
+    this.rows = new Int32Array(Math.max(room, 16));
+  }
 
   add(columns: C, row: number): void {
     if (this.last?.columns !== columns) this.runs.push((this.last = { columns, end: 0 }));
@@ -32,7 +38,7 @@ export class Rows<C> {
   }
 
   /** Null if no row has a value. A flag counts as one. */
-  sum(pick: (columns: C) => { readonly numbers: Numbers }): number | null {
+  sum(pick: Picker<C>): number | null {
     let sum = 0;
     let isKnown = false;
     const { rows } = this;
@@ -50,14 +56,29 @@ export class Rows<C> {
   }
 
   /** The sum of a column that is never null. */
-  total(pick: (columns: C) => { readonly numbers: Numbers }): number {
+  total(pick: Picker<C>): number {
     return this.sum(pick) ?? 0;
   }
 
-  where(passes: (columns: C, row: number) => boolean): Rows<C> {
-    const passing = new Rows<C>();
-    this.forEach((columns, row) => passes(columns, row) && passing.add(columns, row));
-    return passing;
+  values(pick: Picker<C>): Float64Array {
+    const values = new Float64Array(this.count);
+    let i = 0;
+    for (const { columns, end } of this.runs) {
+      const { numbers } = pick(columns);
+      for (; i < end; i++) values[i] = numbers[this.rows[i]!]!;
+    }
+    return values;
+  }
+
+  /** The rows in which a column isn't null. */
+  having(pick: Picker<C>): Rows<C> {
+    const having = new Rows<C>(this.count);
+    let i = 0;
+    for (const { columns, end } of this.runs) {
+      const { numbers } = pick(columns);
+      for (; i < end; i++) if (!Number.isNaN(numbers[this.rows[i]!])) having.add(columns, this.rows[i]!);
+    }
+    return having;
   }
 
   groupBy<K>(keyOf: (columns: C, row: number) => K): Map<K, Rows<C>> {

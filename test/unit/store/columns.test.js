@@ -91,7 +91,7 @@ test('rows of several packs add up and group in order, and a sum of unknowns is 
       ]);
       const names = [...new Set(all.map(({ name }) => name))];
       expect(sums).toEqual(names.map((name) => [name, sumOf(all.filter((each) => each.name === name))]));
-      expect(rows.where(({ usd }, row) => usd.has(row)).count).toBe(all.filter(({ usd }) => usd !== null).length);
+      expect([...rows.having(({ usd }) => usd).values(({ usd }) => usd)]).toEqual(all.flatMap(({ usd }) => usd ?? []));
     }),
   );
 });

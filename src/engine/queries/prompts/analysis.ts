@@ -11,7 +11,7 @@ import type { Tables } from '../../../prompts/tables';
 import { durationsIn, judgementsIn, type Judgement } from '../../../prompts/verdict-table';
 import type { History } from '../../history';
 import { RequestError } from '../../options';
-import { select } from '../selection';
+import { select, type Selected } from '../selection';
 import { damagedCopies, databaseStamp, withTables } from './database';
 import { requestsIn } from './requests';
 import { faultsIn, promptSetting } from './settings';
@@ -46,6 +46,9 @@ function retainedSince(history: History): Day | null {
   return addDays(history.calendar.dayOf(history.now()), 1 - promptSetting(history, 'retentionDays'));
 }
 
+export const retainedSessions = (history: History): readonly Selected[] =>
+  select(history, { since: retainedSince(history) ?? undefined }).sessions;
+
 export async function analysisOf(
   history: History,
   { startsOver = false, without, change }: Update = {},
@@ -60,8 +63,7 @@ export async function analysisOf(
 
   const from = since === null ? 0 : calendar.startOf(since);
   const leftOut = new Set(without);
-  const { sessions: retained } = select(history, { since: since ?? undefined });
-  const sessions = retained.filter(({ key }) => !leftOut.has(key));
+  const sessions = retainedSessions(history).filter(({ key }) => !leftOut.has(key));
   const clusters = known?.clusters ?? clustersOf(requestsIn(history, sessions).filter(({ time }) => time >= from));
   const promptHash = digestOf(prompt);
   const { result, stamp } = await withTables(history, async (tables) => {

@@ -1,8 +1,8 @@
 import { QUARTER_HOUR_MS } from '../../../model/calendar';
 import { costAt } from '../../../model/session';
-import { contextTokens, plus } from '../../../model/tokens';
+import { contextTokens } from '../../../model/tokens';
 import type { History } from '../../history';
-import { memoized } from '../../memo';
+import { memoized, oncePer, Recent } from '../../memo';
 import { priceBookFor } from '../../prices';
 import type { TurnColumns } from '../../rollups';
 import type { Rows } from '../rows';
@@ -12,6 +12,13 @@ export interface Repriced {
   readonly hereUsd: number | null;
   readonly thereUsd: number | null;
 }
+
+type RepricedColumns = Record<'here' | 'there', { readonly numbers: Float64Array }>;
+
+const MOST_KEPT_MODELS = 3;
+
+/** All of a pack's turns, by the model that they were priced as. Other prices make other packs. */
+const kept = oncePer<TurnColumns, Recent<string, RepricedColumns>>(() => new Recent(MOST_KEPT_MODELS));
 
 /** Null if the model has no known price. */
 export function repricerFor(history: History, model: string): ((turns: Rows<TurnColumns>) => Repriced) | null {
@@ -39,13 +46,22 @@ export function repricerFor(history: History, model: string): ((turns: Rows<Turn
   }
 
   if (!tariffAt(history.now())) return null;
-  return (turns) => {
-    // Tokens that are missing or only partly logged would make the other model look cheap.
-    const counted = turns.where(
-      ({ use, partialCalls }, turn) => use.output.has(turn) && use.input.has(turn) && partialCalls.at(turn) === 0,
-    );
-    let thereUsd: number | null = null;
-    counted.forEach((columns, turn) => (thereUsd = plus(thereUsd, costOf(columns, turn))));
-    return { hereUsd: counted.sum(({ use }) => use.costUsd), thereUsd };
-  };
+
+  function repricedColumns(turns: TurnColumns): RepricedColumns {
+    const { use, partialCalls } = turns;
+    const here = new Float64Array(partialCalls.numbers.length).fill(NaN);
+    const there = here.slice();
+    for (let turn = 0; turn < here.length; turn++) {
+      // Tokens that are missing or only partly logged would make the other model look cheap.
+      if (!use.output.has(turn) || !use.input.has(turn) || partialCalls.at(turn) > 0) continue;
+      here[turn] = use.costUsd.numbers[turn]!;
+      there[turn] = costOf(turns, turn) ?? NaN;
+    }
+    return { here: { numbers: here }, there: { numbers: there } };
+  }
+  const repriced = (turns: TurnColumns) => kept(turns).entryOf(model, () => repricedColumns(turns));
+  return (turns) => ({
+    hereUsd: turns.sum((columns) => repriced(columns).here),
+    thereUsd: turns.sum((columns) => repriced(columns).there),
+  });
 }

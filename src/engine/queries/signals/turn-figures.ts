@@ -3,23 +3,18 @@ import { wilsonInterval, type TurnFigures } from '../../../analysis/quality/comp
 import { cacheHitRate, noTokens } from '../../../model/tokens';
 import type { TurnColumns } from '../../rollups';
 import type { Rows } from '../rows';
+import { median } from './median';
 import { editCountsIn } from './quality';
 
 const ratio = (part: number | null, whole: number | null) => (part === null || !whole ? null : part / whole);
 
-function medianCost(priced: Rows<TurnColumns>): number | null {
-  const costs = new Float64Array(priced.count);
-  let next = 0;
-  priced.forEach(({ costUsd }, turn) => (costs[next++] = costUsd.numbers[turn]!));
-  costs.sort();
-  return costs.length === 0 ? null : (costs[(costs.length - 1) >> 1]! + costs[costs.length >> 1]!) / 2;
-}
+const medianCost = (priced: Rows<TurnColumns>) => median(priced.values(({ costUsd }) => costUsd));
 
 /** Of one turn or more. */
 export function figuresOf(turns: Rows<TurnColumns>): TurnFigures {
-  const priced = turns.where(({ costUsd }, turn) => costUsd.has(turn));
-  const pricedEdits = priced.where(({ editing }, turn) => editing.isPresent.at(turn));
-  const judged = turns.where(({ failures }, turn) => failures.has(turn));
+  const priced = turns.having(({ costUsd }) => costUsd);
+  const pricedEdits = priced.having(({ editing }) => editing.retries);
+  const judged = turns.having(({ failures }) => failures);
   const costUsd = priced.sum(({ costUsd }) => costUsd);
   const rates = ratesOf(editCountsIn(turns));
   return {
