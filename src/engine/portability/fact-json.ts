@@ -60,9 +60,9 @@ export function factToJson(fact: Fact): Json {
   const json: Json = { type: fact.type, id: fact.id, time: fact.time };
   for (const name of FIELDS.get(fact.type)!.keys()) {
     const value = fact[name as keyof Fact] as unknown;
-    if (value !== null && value !== false && !(Array.isArray(value) && value.length === 0)) json[name] = value;
+    const isEmpty = Array.isArray(value) ? value.length === 0 : value === '' && name === 'thread';
+    if (value !== null && value !== false && !isEmpty) json[name] = value;
   }
-  if (fact.thread === '') delete json.thread;
   return json;
 }
 

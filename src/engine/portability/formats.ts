@@ -2,10 +2,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { BYTE_ORDER_MARK, toCsv } from '../../format/csv';
+import { memoized } from '../memo';
 import { databaseWith } from './database';
 import { FACTS_FILE, FACTS_TABLE, RecordWriter, SCHEMA_VERSION } from './records';
 import type { RowSink } from './rows';
-import { columnNames, TABLE_NAMES } from './tables';
+import { columnNames, TABLE_NAMES, type Cell, type TableName } from './tables';
 
 const BUFFERED_CHARACTERS = 1 << 18;
 const PRIVATE_FILE = 0o600;
@@ -32,11 +33,14 @@ const recordsIn = (file: TextFile) => new RecordWriter((line) => file.write(`${l
 async function jsonl(target: string, fill: Fill): Promise<void> {
   const file = new TextFile(target);
   const records = recordsIn(file);
+  // One object serves all of a table's rows: one that grew field by field would be slow to write out.
+  const blankOf = memoized((table: TableName) =>
+    Object.fromEntries<Cell>(columnNames(table).map((name) => [name, null])),
+  );
   const rows: RowSink['rows'] = (table, cells) => {
-    const names = columnNames(table);
+    const [names, fields] = [columnNames(table), blankOf(table)];
     for (const row of cells) {
-      const fields: Record<string, unknown> = {};
-      names.forEach((name, i) => (fields[name] = row[i]));
+      names.forEach((name, i) => (fields[name] = row[i] as Cell));
       records.add(table, fields);
     }
   };

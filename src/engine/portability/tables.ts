@@ -57,7 +57,11 @@ function tableOf<Row>(columns: Record<string, Column<Row>>): Table<Row> {
   };
 }
 
-const rowId = (id: Id, { view }: Owner) => `${view.agent}:${id.toString(16)}`;
+const HALF = 16 ** 7;
+/** In two halves, as small numbers are written many times more quickly. */
+const hex = (id: Id): string =>
+  id < HALF ? id.toString(16) : ((id / HALF) | 0).toString(16) + ((id % HALF) | 0).toString(16).padStart(7, '0');
+const rowId = (id: Id, { view }: Owner) => `${view.agent}:${hex(id)}`;
 const isoTime = (time: number) => (time > 0 ? new Date(time).toISOString() : null);
 
 const WHOSE: Record<string, Column<unknown>> = {
