@@ -132,12 +132,17 @@ export class Store {
     this.change({ commit });
   }
 
-  /** Rewrites all of history without the sessions and facts that have these tombstones. */
-  forget(tombstones: Iterable<number>): void {
+  /** Rewrites all of history without what has these tombstones. Returns how to undo that, while it is unsaved. */
+  forget(tombstones: Iterable<number>): () => void {
+    const { facts, rollups, through, manifest, erases } = this;
     this.facts = scrubbed(this.facts, new Set([...forgottenIn(this.facts), ...tombstones]));
     this.erases = true;
     this.change({ commit: this.manifest.commit + 1 });
     this.dropRollups();
+    return () => {
+      Object.assign(this, { facts, rollups, through, manifest, erases });
+      this.derived.clear();
+    };
   }
 
   /** Throws a `PackError` if any of history is damaged. */

@@ -101,10 +101,11 @@ export async function forget(
     }
     await forgetPrompts(history, sessions);
     store.addFacts([], await baselinesOfForks(history, sessions));
-    store.forget(tombstones);
+    const undo = store.forget(tombstones);
     if (!(await store.save())) continue;
-    if (store.saveProblem !== null) throw new Error(`Nothing was forgotten. ${store.saveProblem}`);
-    return { forgotten: sessions.length };
+    if (store.saveProblem === null) return { forgotten: sessions.length };
+    undo();
+    throw new Error(`Nothing was forgotten. ${store.saveProblem}`);
   }
   throw new Error('Nothing was forgotten, as other windows kept changing history. Try again.');
 }
