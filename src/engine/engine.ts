@@ -142,7 +142,7 @@ export class Engine {
   private async read(batch: readonly Source[], onRead: (share: number) => void): Promise<boolean> {
     if (batch.length === 0) return false;
     const { store, unreadable, prices } = this.history;
-    const [{ readSources }, { HeadStart }] = await Promise.all([import('./ingest'), import('./head-start')]);
+    const [{ readSources }, { HeadStart }] = await Promise.all([import('./reading'), import('./head-start')]);
     const headStart = new HeadStart(store.chunks(), prices);
     const failures = await readSources(store, await this.threads(), batch, headStart, onRead);
     for (const source of batch) unreadable.delete(source.path);
@@ -154,7 +154,7 @@ export class Engine {
   private async catchUp(headStart?: HeadStart): Promise<boolean> {
     const { store, prices } = this.history;
     if (!store.hasStaleRollups) return false;
-    await (await import('./ingest')).analyseStale(store, await this.threads(), prices, headStart);
+    await (await import('./analysing')).analyseStale(store, await this.threads(), prices, headStart);
     return true;
   }
 

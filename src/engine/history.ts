@@ -85,7 +85,7 @@ export class History {
   /** Whole sessions, assembled from their facts and priced, a family at a time. */
   async *sessions(keys: readonly SessionKey[]): AsyncGenerator<Session> {
     if (keys.length === 0) return;
-    const [{ familyJobs }, { sessionsOf }] = await Promise.all([import('./ingest'), import('./tasks/analyse')]);
+    const [{ familyJobs }, { sessionsOf }] = await Promise.all([import('./analysing'), import('./tasks/analyse')]);
     const wanted = new Set(keys);
     for (const job of familyJobs(this.store, keys, this.prices)) {
       for (const session of await sessionsOf(job)) if (wanted.has(session.key)) yield session;

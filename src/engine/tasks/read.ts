@@ -15,7 +15,11 @@ export interface ReadJob {
   readonly cursor: unknown;
 }
 
-export type ReadResult = (ReadOutcome & { readonly chunks: NewChunk[] }) | { readonly failure: string };
+export interface SourceRead extends ReadOutcome {
+  readonly chunks: NewChunk[];
+}
+
+export type ReadResult = SourceRead | { readonly failure: string };
 
 const repositories = new Map<string, string | null>();
 

@@ -1,7 +1,7 @@
 // A large read analyses sessions before it knows their relatives. No figure may show that.
 import { expect, test } from 'vitest';
 import { HeadStart } from '../../../src/engine/head-start';
-import { analyseStale } from '../../../src/engine/ingest';
+import { analyseStale } from '../../../src/engine/analysing';
 import { Pool } from '../../../src/engine/pool';
 import { priceSettingsIn } from '../../../src/engine/price-settings';
 import { rollupsIn } from '../../../src/engine/rollups';
