@@ -31,12 +31,12 @@ function savingRow(saving: Saving, fixes: readonly FixEffect[]): Row {
     click: 'runAction',
   };
   const applied = fixes.filter((fix) => fix.kind === kind && findings.some(({ project }) => project === fix.project));
-  const occurrences = findings.map((finding) => ({
+  const occurrenceRow = (finding: Saving['findings'][number]) => ({
     ...findingRow(finding),
     label: dotted(formatUsd(finding.costUsd), formatProject(finding.project)),
     description: finding.message,
     icon: new vscode.ThemeIcon('comment-discussion'),
-  }));
+  });
   return {
     id: `${kind} ${saving.category} ${subject}`,
     label: findingLabel(saving),
@@ -52,7 +52,7 @@ function savingRow(saving: Saving, fixes: readonly FixEffect[]): Row {
     ),
     finding: dearest,
     menu: 'saving',
-    children: () => [action, ...applied.map(fixRow), ...occurrences],
+    children: () => [action, ...applied.map(fixRow), ...findings.map(occurrenceRow)],
   };
 }
 

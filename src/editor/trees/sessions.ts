@@ -16,7 +16,8 @@ function dayLabel(day: Day, today: Day | undefined): string {
   return addDays(day, 1) === today ? 'Yesterday' : day;
 }
 
-const weekday = (day: Day) => new Date(day).toLocaleDateString('en', { weekday: 'long', timeZone: 'UTC' });
+/** `Intl` would hold up the host's thread to load its data. */
+const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 
 /** Sessions by the day of their last activity, a page at a time. */
 export class SessionList {
@@ -51,7 +52,7 @@ export class SessionList {
     const rows = [...groupBy(sessions, ({ lastDay }) => lastDay)].map(([day, ofDay]): Row => ({
       id: day,
       label: dayLabel(day, status.latest?.day),
-      description: weekday(day),
+      description: WEEKDAYS[new Date(day).getUTCDay()],
       icon: new vscode.ThemeIcon('calendar'),
       startsOpen: true,
       children: () => ofDay.map((session) => sessionRow(ask, session, session.key === status.pinned)),
