@@ -18,7 +18,7 @@ import { STATUS_BAR, timeOnScreen } from './screen.mjs';
 const START_MS = 2500;
 
 /** A remote editor's search for open ports would be most of its host's idle time. */
-const SETTINGS = { 'remote.autoForwardPorts': false };
+const SETTINGS = { 'remote.autoForwardPortsSource': 'output' };
 
 export const todayText = (usd) => `${usd.toLocaleString('en', { style: 'currency', currency: 'USD' })} today`;
 

@@ -9,9 +9,15 @@ const vscode = require('vscode');
 
 const TICK_MS = 2;
 
+const schedule = fs.openSync('/proc/thread-self/schedstat');
+/** Reading the file anew each time would make garbage, whose collection is a stall. */
+const buffer = Buffer.alloc(100);
+
 /** The time, less what this thread has spent waiting for a core, which the browser takes much of. */
-const ownClock = () =>
-  performance.now() - Number(fs.readFileSync('/proc/thread-self/schedstat', 'latin1').split(' ')[1]) / 1e6;
+function ownClock() {
+  const [, waitedNs] = buffer.toString('latin1', 0, fs.readSync(schedule, buffer, 0, buffer.length, 0)).split(' ');
+  return performance.now() - waitedNs / 1e6;
+}
 
 /** Resolves when Turnmeter's code has been loaded and its `activate` has returned. */
 const activated = new Promise((resolve) => {
