@@ -4,7 +4,7 @@ import v8 from 'node:v8';
 const LESS_INLINING = '--max-inlined-bytecode-size=60 --max-inlined-bytecode-size-cumulative=40';
 
 /** Without it the heap grows to four times what a very long session needs. */
-const SMALLER_HEAP = '--heap-growing-percent=40';
+const SMALLER_HEAP = '--heap-growing-percent=100';
 
 const ONLY_NODE_20 =
   '--interrupt-budget=300000 --max-valid-polymorphic-map-count=8 --no-parallel-scavenge --no-allocation-site-pretenuring';

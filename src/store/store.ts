@@ -118,13 +118,13 @@ export class Store {
   /** Whether a source is as it was when this reader, or a later version of it, last read it. */
   hasRead(path: string, stamp: string, readerVersion: number): boolean {
     const stamps = this.stamps();
-    const last = stamps.get(path) ?? (stamps.size > 0 ? stamps.get(hiddenPath(path)) : undefined);
+    const last = stamps.get(path) ?? (this.forgotten().size > 0 ? stamps.get(hiddenPath(path)) : undefined);
     return last?.[1] === this.stampFor(stamp) && last[2] >= readerVersion;
   }
 
   addFacts(allCheckpoints: readonly Checkpoint[], allChunks: readonly NewChunk[]): void {
     const commit = this.manifest.commit + 1;
-    const forgotten = forgottenIn(this.facts);
+    const forgotten = this.forgotten();
     const all = { checkpoints: allCheckpoints, chunks: allChunks.map((chunk) => ({ ...chunk, commit })) };
     const { checkpoints, chunks } =
       forgotten.size === 0 ? all : withoutForgotten(all.checkpoints, all.chunks, forgotten, this.stamps());
@@ -135,7 +135,7 @@ export class Store {
   /** Rewrites all of history without what has these tombstones. Returns how to undo that, while it is unsaved. */
   forget(tombstones: Iterable<number>): () => void {
     const { facts, rollups, through, manifest, erases } = this;
-    this.facts = scrubbed(this.facts, new Set([...forgottenIn(this.facts), ...tombstones]));
+    this.facts = scrubbed(this.facts, new Set([...this.forgotten(), ...tombstones]));
     this.erases = true;
     this.change({ commit: this.manifest.commit + 1 });
     this.dropRollups();
@@ -242,6 +242,10 @@ export class Store {
 
   private stamps() {
     return this.derive('stamps', () => stampsIn(this.facts));
+  }
+
+  private forgotten() {
+    return this.derive('forgotten', () => forgottenIn(this.facts));
   }
 
   private dropRollups(): void {

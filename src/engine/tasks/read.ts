@@ -88,7 +88,8 @@ export async function read({ source, cursor }: ReadJob): Promise<ReadResult> {
   const format = (await readerOf(source.agent)!.load()).formats[source.format]!;
   const facts = new ChunkSink(source);
   try {
-    return { ...(await format.read(source.path, cursor, facts)), chunks: facts.chunks() };
+    const outcome = await format.read(source.path, cursor, facts);
+    return { chunks: facts.chunks(), ...outcome };
   } catch (error) {
     return { failure: (error as Error).message };
   }
