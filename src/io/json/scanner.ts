@@ -85,10 +85,6 @@ export class Scanner {
   }
 
   spaces(at: number): number {
-    return this.bytes[at]! > Byte.Space ? at : this.someSpaces(at);
-  }
-
-  private someSpaces(at: number): number {
     const { bytes } = this;
     for (; bytes[at] === Byte.Space || bytes[at] === Byte.Tab || bytes[at] === Byte.Return; at++) this.slack++;
     return at;
@@ -197,7 +193,7 @@ export class Scanner {
       this.top += members.count;
       for (let slot = top; slot < this.top; slot++) slots[slot] = undefined;
     }
-    at = this.spaces(at);
+    if (bytes[at]! <= Byte.Space) at = this.spaces(at);
     for (let key = keys.start, more = bytes[at] !== Byte.CloseObject; more;) {
       const previous = key;
       key = previous.likely;
@@ -219,7 +215,7 @@ export class Scanner {
         this.slack += key.valueSlack;
       } else {
         const { slack } = this;
-        const end = this.value(this.spaces(at), key.shape ?? entry ?? ignored, depth);
+        const end = this.value(bytes[at]! <= Byte.Space ? this.spaces(at) : at, key.shape ?? entry ?? ignored, depth);
         if (end < 0) return end;
         key.seenIn = this.filling + depth;
         key.valueAt = at;
@@ -230,9 +226,9 @@ export class Scanner {
       }
       if (key.slot >= 0) slots[top + key.slot] = key.picked;
       else if (entries !== undefined && key.picked !== undefined) entries.push([key.name, key.picked]);
-      if (bytes[at] !== Byte.Comma) at = this.spaces(at);
+      if (bytes[at]! <= Byte.Space) at = this.spaces(at);
       more = bytes[at] === Byte.Comma;
-      if (more) at = this.spaces(at + 1);
+      if (more && bytes[++at]! <= Byte.Space) at = this.spaces(at);
     }
     this.picked = members === null ? entries : members.make(slots, top);
     this.top = top;
