@@ -14,6 +14,9 @@ const GUTTER = 56;
 /** An icon's width, as a share of a narrow timeline's. */
 const ICON_SHARE = 0.025;
 
+/** More would be under two pixels wide, and take most of the time that a long session's page needs. */
+const MOST_BARS = 500;
+
 export const AFTER = {
   prompt: { icon: 'comment', label: 'Prompt', phrase: 'answers a prompt' },
   compaction: { icon: 'fold', label: 'Compaction', phrase: 'follows a compaction' },
@@ -28,12 +31,22 @@ export const leftOf = (call: number, calls: Calls): string => `${((call + 0.5) /
 const kindsIn = (calls: Calls) =>
   (Object.keys(CONTEXT_KINDS) as ContextKind[]).filter((kind) => calls.some(({ context }) => context[kind]));
 
+/** Of each run of calls that share a bar, the one with the tallest, so that no spike is lost. */
+function tallestOf(calls: Calls, heightOf: (call: TimelineCall) => number): Calls {
+  const count = Math.min(calls.length, MOST_BARS);
+  const startOf = (bar: number) => Math.floor((bar * calls.length) / count);
+  return Array.from({ length: count }, (_, bar) =>
+    calls.slice(startOf(bar), startOf(bar + 1)).reduce((a, b) => (heightOf(b) > heightOf(a) ? b : a)),
+  );
+}
+
 function bars(
-  calls: Calls,
+  all: Calls,
   series: readonly { color: Color; value: (call: TimelineCall) => number | null }[],
   format: (value: number) => string,
   barPercentage: number,
 ): ChartConfiguration<'bar'> {
+  const calls = tallestOf(all, (call) => series.reduce((sum, { value }) => sum + (value(call) ?? 0), 0));
   return {
     type: 'bar',
     data: {
@@ -44,7 +57,7 @@ function bars(
       events: [],
       datasets: { bar: { categoryPercentage: 1, barPercentage } },
       scales: {
-        x: { stacked: true, display: false },
+        x: { stacked: true, display: false, ticks: { sampleSize: 1 } },
         y: {
           stacked: true,
           bounds: 'data',
