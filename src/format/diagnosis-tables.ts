@@ -39,11 +39,12 @@ export const formatHookTime = (ms: number | null): string =>
 
 export const costOfRows = (rows: readonly ReceiptRow[]): number | null => sumOf(rows, ({ costUsd }) => costUsd);
 
-export function receiptTable({ attribution }: Diagnosis): TextTable {
+/** The dearest rows, one for the rest, and the total. */
+export function receiptTable({ attribution }: Pick<Diagnosis, 'attribution'>, most = MOST_RECEIPT_ROWS): TextTable {
   const total = costOfRows(attribution);
-  const rest = attribution.slice(MOST_RECEIPT_ROWS);
-  const more = rest.length > 0 ? [{ source: `${plural(rest.length, 'more row')}`, costUsd: costOfRows(rest) }] : [];
-  const listed = [...attribution.slice(0, MOST_RECEIPT_ROWS), ...more];
+  const rest = attribution.slice(most);
+  const more = rest.length > 0 ? [{ source: plural(rest.length, 'more row'), costUsd: costOfRows(rest) }] : [];
+  const listed = [...attribution.slice(0, most), ...more];
   return {
     title: 'Receipt',
     header: ['Source', 'Cost', 'Share'],

@@ -1,31 +1,25 @@
 import { Option } from 'commander';
-import { RECEIPT_GROUPINGS, type ReceiptGrouping, type ReceiptRow } from '../../engine/queries/attribution/receipts';
-import { API_PRICES_NOTE, formatPercent, formatUsd, plural } from '../../format/units';
-import { sumOf } from '../../model/tokens';
+import { RECEIPT_GROUPINGS, type ReceiptGrouping } from '../../engine/queries/attribution/receipts';
+import type { Diagnosis } from '../../engine/queries/diagnose';
+import { RECEIPT_NOTE, receiptTable } from '../../format/diagnosis-tables';
+import { API_PRICES_NOTE } from '../../format/units';
 import type { Register } from '../command';
 import { csvOf } from '../csv';
 import { dim, NOTHING_FOUND, page, table, type Column } from '../table';
 
 const MOST_ROWS = 40;
 
-const costOf = (rows: readonly ReceiptRow[]) => sumOf(rows, ({ costUsd }) => costUsd);
+/** The figures lead, as a source can be a long path. */
+const COLUMNS: Column<readonly string[]>[] = [
+  { title: 'Cost', show: (row) => row[1]! },
+  { title: 'Share', show: (row) => row[2]! },
+  { title: 'Source', show: (row) => row[0]!, isText: true, most: 120 },
+];
 
-function receiptText(rows: readonly ReceiptRow[]): string {
-  const total = costOf(rows);
-  const columns: Column<ReceiptRow>[] = [
-    { title: 'Cost', show: ({ costUsd }) => formatUsd(costUsd) },
-    { title: 'Share', show: ({ costUsd }) => formatPercent(costUsd !== null && total ? costUsd / total : null) },
-    { title: 'Source', show: ({ source }) => source, isText: true, most: 120 },
-  ];
-  const rest = rows.slice(MOST_ROWS);
-  const more = { source: `${plural(rest.length, 'more row')}, listed by --csv and --json`, costUsd: costOf(rest) };
-  return page(
-    table(columns, [...rows.slice(0, MOST_ROWS), ...(rest.length > 0 ? [more] : [])], {
-      source: 'Total',
-      costUsd: total,
-    }),
-    dim(`The total is measured and its split is estimated. ${API_PRICES_NOTE}`),
-  );
+function receiptText(attribution: Diagnosis['attribution']): string {
+  const { rows } = receiptTable({ attribution }, MOST_ROWS);
+  const notes = [attribution.length > MOST_ROWS && '--csv and --json list every row.', RECEIPT_NOTE, API_PRICES_NOTE];
+  return page(table(COLUMNS, rows.slice(0, -1), rows.at(-1)), dim(notes.filter(Boolean).join(' ')));
 }
 
 export const attribution: Register = (program, answering) =>
