@@ -2,6 +2,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { closeEditor } from './bench/editor/window.mjs';
 import { PARTS } from './bench/parts/index.mjs';
 import { RIVAL_VERSIONS } from './bench/rivals.mjs';
 import { tableOf } from './bench/table.mjs';
@@ -22,7 +23,7 @@ const { only = Object.keys(PARTS), ...options } = command.opts();
 const home = path.resolve(command.args[0]);
 
 const rows = [];
-for (const name of only) {
+for (const name of Object.keys(PARTS).filter((part) => only.includes(part))) {
   console.error(`${new Date().toLocaleTimeString()} ${name}`);
   try {
     rows.push(...(await PARTS[name]({ ...options, home })));
@@ -37,3 +38,4 @@ for (const name of only) {
 const machine = `${os.availableParallelism()} cores of ${os.cpus()[0].model}, Node ${process.version}`;
 console.log(`\n${tableOf(rows)}\n\n${machine}. ${RIVAL_VERSIONS}.`);
 if (options.scale !== 1) console.log(`The made-up logs had ${options.scale} of the size that their rows name.`);
+await closeEditor();

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 
 /** A timing isn't repeated once it has taken so long in all. */
-const ENOUGH_MS = 12_000;
+const ENOUGH_MS = 9000;
 
 /** Runs a program that prints JSON, to `{ ms, memory, answer }`. The answer is null if its time ran out. */
 export function timed(command, { home, sandbox, seconds = 600 }) {

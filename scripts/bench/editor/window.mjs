@@ -16,6 +16,7 @@ import { STATUS_BAR, timeOnScreen } from './screen.mjs';
 
 /** For the editor's own start to be over. */
 const START_MS = 2500;
+const PATIENCE_MS = 60_000;
 
 /** A remote editor's search for open ports would be most of its host's idle time. */
 const SETTINGS = { 'remote.autoForwardPortsSource': 'output' };
@@ -53,11 +54,11 @@ function probeOn(socket) {
   const lines = readline.createInterface(socket).on('error', () => {});
   return async (...question) => {
     socket.write(`${JSON.stringify(question)}\n`);
-    return JSON.parse((await once(lines, 'line'))[0]) ?? undefined;
+    return JSON.parse((await once(lines, 'line', { signal: AbortSignal.timeout(PATIENCE_MS) }))[0]) ?? undefined;
   };
 }
 
-export async function withEditor(options, use) {
+async function openEditor(options) {
   await installCodeServer();
   const scratch = scratchHome();
   const { home, workspace, env } = scratch;
@@ -70,13 +71,14 @@ export async function withEditor(options, use) {
 
   /** Loads the window anew, with a new extension host, and starts Turnmeter once the editor is at rest. */
   async function start({ withStore }) {
+    if (withStore && !host) await start({ withStore: false });
     if (host) process.kill(host, 'SIGKILL');
     await page.goto('about:blank');
     // A view that the window remembers would start Turnmeter early.
     await browser.send('Storage.clearDataForOrigin', { origin: `http://${address}`, storageTypes: 'indexeddb' });
     if (!withStore) fs.rmSync(path.join(home, '.local/share/turnmeter'), { recursive: true, force: true });
     const [[socket]] = await Promise.all([
-      once(probes, 'connection', { signal: AbortSignal.timeout(60_000) }),
+      once(probes, 'connection', { signal: AbortSignal.timeout(PATIENCE_MS) }),
       page.goto(`http://${address}/?${new URLSearchParams({ folder: workspace })}`),
     ]);
     const probe = probeOn(socket);
@@ -88,15 +90,23 @@ export async function withEditor(options, use) {
       await probe('watchStalls');
       return activation.at;
     }
-    const { shown } = await timeOnScreen(page, STATUS_BAR, activate, { wanted: todayText(known.todayUsd) });
+    const { shown } = await timeOnScreen(page, STATUS_BAR, activate, { wanted: todayText(editor.todayUsd) });
     return { probe, host, activationMs: activation.ms, todayMs: shown };
   }
 
-  try {
-    return await use({ ...known, home, workspace, page, start });
-  } finally {
+  async function close() {
     await stop();
-    probes.close().unref();
+    probes.close();
     scratch.remove();
   }
+
+  const editor = { ...known, home, workspace, page, start, close };
+  return editor;
 }
+
+let opened;
+
+/** All parts share one, which stays until `closeEditor`. */
+export const editorFor = (options) => (opened ??= openEditor(options));
+
+export const closeEditor = () => opened?.then((editor) => editor.close());

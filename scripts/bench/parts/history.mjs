@@ -96,8 +96,9 @@ export async function tenTimes(options) {
   const { logs } = once;
   const { home } = kept(`ten-times-${logs.bytes}`, (to) => copyLogs(logs.home, foldersIn(logs), to, 10));
   const totals = { calls: 10 * logs.calls, input: 10 * logs.input, output: 10 * logs.output };
-  const { own, rivals } = await race({ home, ...totals }, options);
-  const growth = ({ name, first }) => times(first.ms / once.rivals.find((rival) => rival.name === name).first.ms);
+  const msOnce = ({ name }) => once.rivals.find((rival) => rival.name === name).first.ms;
+  const { own, rivals } = await race({ home, ...totals }, options, { expectedMs: (rival) => 10 * msOnce(rival) });
+  const growth = (rival) => times(rival.first.ms / msOnce(rival));
   return [
     atMost(
       'First run on ten times the logs, in time',

@@ -3,7 +3,7 @@ import { history, tenTimes } from './history.mjs';
 import { shape, singleLog } from './shapes.mjs';
 import { vsix } from './vsix.mjs';
 
-/** Each takes the command's options, and returns rows of the table. */
+/** Each takes the command's options, and returns rows of the table. They run in this order. */
 export const PARTS = {
   history,
   'ten-times': tenTimes,
@@ -15,7 +15,7 @@ export const PARTS = {
   'copilot-chat': shape('copilot-chat', 'A 16 MB Copilot Chat file'),
   'first-start': firstStart,
   views,
-  live,
   idle,
+  live,
   vsix,
 };
