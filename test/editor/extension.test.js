@@ -122,6 +122,7 @@ describe('settings', () => {
 
   it('downloads prices once a day when told to, without a word', async () => {
     const mock = await startPriceServer();
+    expectConnectionTo(mock.url);
     const addSession = (id, model) => claudeSession(home, { id, model, cwd: home, title: id, ago: 2 * DAY_MS }).call();
     const messages = await messagesOf(async (shown) => {
       share({ priceUpdates: { daily: true, url: mock.url } });

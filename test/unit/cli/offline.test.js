@@ -45,3 +45,11 @@ test('a full run over every agent is offline, and leaves no secret in the store 
     .match(/(?<=^ {2})\w+/gm);
   expect(listed.filter((name) => !runs.some(([tried]) => tried === name))).toEqual(['help']);
 });
+
+test("the editor's engine reads and watches every agent offline", async () => {
+  const home = writeEveryAgent(scratchHome());
+  const run = { preload, cli: path.resolve('test/support/run-service.cjs') };
+  const { stdout, signal } = runCommand({ ...home, isOwn: true }, [path.resolve('dist/service.js'), home.store], run);
+  expect(signal).toBe(null);
+  expect(JSON.parse(stdout).calls).toBe((await home.totals()).calls);
+});
