@@ -9,7 +9,7 @@ type Span = Pick<Filter, 'since' | 'until'>;
 
 const span = (label: string, since?: string, until?: string): Option<Span> => ({ label, value: { since, until } });
 
-const SPANS = [
+export const SPANS = [
   span('Today', '1d'),
   span('Yesterday', '2d', '2d'),
   span('Last 7 days', '7d'),

@@ -7,8 +7,8 @@ import './styles/session.css';
 import { render } from 'preact';
 import { App } from './app';
 import { onMessage, send } from './host';
+import { loadAhead } from './load-ahead';
 import { go } from './navigation';
-import { loadAhead } from './queries';
 
 onMessage((message) => {
   if (message.type === 'showSession') go({ session: message.session });
@@ -17,4 +17,4 @@ onMessage((message) => {
 // Before the first question, since the host answers only a page that is ready.
 send({ type: 'ready' });
 render(<App />, document.getElementById('report')!);
-loadAhead();
+void loadAhead();

@@ -70,9 +70,3 @@ export function useQuery<N extends PageQuery>(name: N, request: RequestOf<N>): R
   );
   return result;
 }
-
-/** Uses the time in which a user reads the first view. If a step fails, so will the query that needs it, and say why. */
-export function loadAhead(step = 0): void {
-  const follow = ({ next }: AnswerOf<'loadAhead'>) => next !== null && loadAhead(next);
-  setTimeout(() => void ask('loadAhead', { step }).then(follow, () => {}), step === 0 ? 700 : 50);
-}

@@ -1,36 +1,55 @@
+// With a team's history, these are the waits that can be felt. Each step is short, and other queries come between.
 import { keysOf } from '../../store/fact-packs';
 import type { History } from '../history';
-import { sessions } from './sessions';
+import { breakdownsIn } from './breakdowns';
+import { select, type Filter } from './selection';
 
-const REQUEST_STEPS = 6;
+type Step = (history: History) => unknown;
+
+const SLICES = 6;
+
+const inSlices = <T>(
+  itemsOf: (history: History) => readonly T[] | Promise<readonly T[]>,
+  load: (history: History, slice: T[]) => unknown,
+): Step[] =>
+  Array.from({ length: SLICES }, (_, nth) => async (history: History) => {
+    const slice = (await itemsOf(history)).filter((_, i) => i % SLICES === nth);
+    return slice.length > 0 && load(history, slice);
+  });
+
+/** The sessions that a span begins or ends in must be worked out from their facts. */
+const cutsBy = (span: Filter): Step[] =>
+  inSlices(
+    (history) => select(history, span).sessions.filter(({ whole }) => !whole),
+    (history, sessions) => breakdownsIn(history, { ...select(history, span), sessions }),
+  );
 
 /** Only for a user who has been to the prompts before, as their requests take much memory. */
-async function loadRequests(history: History, step: number): Promise<void> {
-  const { databaseStamp } = await import('./prompts/database');
-  if (databaseStamp(history) === undefined) return;
-  const [{ retainedSessions }, { requestsIn }] = await Promise.all([
-    import('./prompts/analysis'),
-    import('./prompts/requests'),
-  ]);
-  const sessions = retainedSessions(history);
-  const size = Math.ceil(sessions.length / REQUEST_STEPS);
-  requestsIn(history, sessions.slice(step * size, (step + 1) * size));
-}
+const REQUESTS = inSlices(
+  async (history) => {
+    const hasAnalysis = (await import('./prompts/database')).databaseStamp(history) !== undefined;
+    return hasAnalysis ? (await import('./prompts/analysis')).retainedSessions(history) : [];
+  },
+  async (history, sessions) => (await import('./prompts/requests')).requestsIn(history, sessions),
+);
 
-/** With a team's history, these are the waits that can be felt: the index of facts, the readers, and the requests. */
-const STEPS: ((history: History) => unknown)[] = [
+const INDEXES: Step[] = [
   ({ store }) => store.chunks(),
   ({ store }) => store.chunks().forEach((chunks) => chunks.forEach(keysOf)),
-  async (history) => {
-    const { breakdownOf } = await import('../../analysis/breakdown');
-    const [latest] = sessions(history, { order: 'active', limit: 1 }).sessions;
-    if (latest) breakdownOf(await history.session(latest.key));
-  },
-  ...Array.from({ length: REQUEST_STEPS }, (_, step) => (history: History) => loadRequests(history, step)),
 ];
 
-/** Loads what a session's page, a span that cuts through sessions, or the prompts will need. Other queries come between its steps. */
-export async function loadAhead(history: History, { step }: { step: number }): Promise<{ next: number | null }> {
-  await STEPS[step]?.(history);
-  return { next: step + 1 < STEPS.length ? step + 1 : null };
+export interface LoadAheadRequest {
+  /** From 0, and then each answer's `next` until that is null. */
+  readonly step: number;
+  /** Those that the user is likely to choose, likeliest first. */
+  readonly spans?: readonly Pick<Filter, 'since' | 'until'>[];
+}
+
+export async function loadAhead(
+  history: History,
+  { step, spans = [] }: LoadAheadRequest,
+): Promise<{ next: number | null }> {
+  const steps = [...INDEXES, ...spans.flatMap(cutsBy), ...REQUESTS];
+  await steps[step]?.(history);
+  return { next: step + 1 < steps.length ? step + 1 : null };
 }

@@ -12,7 +12,7 @@ import { stillProposed } from './dismissals';
 import { findingsIn, type Found } from './findings';
 import { periodsOf, type Period, type Unit } from './periods';
 import { Rows } from './rows';
-import { select, type Filter, type Selection } from './selection';
+import { select, type Filter, type Selected, type Selection } from './selection';
 import { listed, type SessionView } from './sessions';
 import { qualityTotalsOf, type QualityTotals } from './signals/quality';
 import { dearestTurns, type ListedTurn } from './signals/turns';
@@ -127,9 +127,14 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
   };
 }
 
+type Choices = Record<Stacking, { key: string; name: string }[]>;
+
+const choicesIn = oncePer((all: Selection) => oncePer((history: History) => choicesAmong(history, all.sessions)));
+
 /** What the filters can be set to, over all history, dearest first. */
-export function choices(history: History): Record<Stacking, { key: string; name: string }[]> {
-  const everything = select(history).sessions;
+export const choices = (history: History): Choices => choicesIn(select(history))(history);
+
+function choicesAmong(history: History, everything: readonly Selected[]): Choices {
   function choicesOf(by: Stacking) {
     const nameOf = namerOf(history, by);
     return groupsBy(history, everything, by).map(({ key }) => ({ key, name: nameOf(key) }));

@@ -82,12 +82,12 @@ test('a selection that was kept gives way to the next day and to a new name', as
   expect(await calls({ person: 'Ada' })).toBe(0);
 });
 
-test('loading ahead comes to an end, and leaves the latest session assembled', async () => {
+test('after loading ahead for a span, its cuts need no facts', async () => {
   const home = scratchHome();
-  const { key } = mixedLog().saveIn(home);
-  const { ask, history } = await home.engine();
-  for (let step = 0; step !== null;) ({ next: step } = await ask('loadAhead', { step }));
-  const assemble = vi.spyOn(history, 'sessions');
-  await ask('diagnose', { session: key });
-  expect(assemble).not.toHaveBeenCalled();
+  mixedLog().saveIn(home);
+  const engine = await home.engine();
+  const spans = [{}, { since: '2026-11-04' }];
+  for (let step = 0; step !== null;) ({ next: step } = await engine.ask('loadAhead', { step, spans }));
+  expect(await needsFacts(engine, spans[1])).toBe(false);
+  expect(await needsFacts(engine, { until: '2026-11-03' })).toBe(true);
 });
