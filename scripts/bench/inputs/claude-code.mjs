@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { appendLines } from './files.mjs';
 import { claudeCodeLogs, pastTime, Random, story, stretches, Totals } from './stories.mjs';
@@ -30,12 +31,14 @@ export function longSession(home, { bytes = Infinity, calls = Infinity, seed = 1
   for (const stretch of stretches(random, pastTime(0), ['compaction', 'subagent'])) {
     const project = { ...stretch.project, ...(root && { root }) };
     const log = `.claude/projects/${project.root.replaceAll('/', '-')}/${sessionId}.jsonl`;
+    const endedAt = new Date(stretch.startedAt + stretch.beats.at(-1).until);
     let size = 0;
     totals.add(stretch.beats);
     for (const [name, records] of Object.entries(claudeCodeLogs(random, { ...stretch, project }))) {
       const file = path.join(home, name.replace(/[\da-f-]{36}(?=\.jsonl$|\/subagents)/, sessionId));
       const own = records.map((record) => (record.sessionId ? { ...withDisplay(record), sessionId } : record));
       size = Math.max(size, appendLines(file, own));
+      fs.utimesSync(file, endedAt, endedAt);
     }
     if (size >= bytes || totals.calls >= calls) return { ...totals, sessionId, log };
   }

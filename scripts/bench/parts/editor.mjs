@@ -11,7 +11,7 @@ import { atMost, percent, time } from '../table.mjs';
 
 /** Each start of a window takes some ten seconds. */
 const MOST_STARTS = 3;
-const IDLE_MS = 30_000;
+const IDLE_MS = 60_000;
 const VIEW = { must: 500, aim: 200 };
 
 async function inTurn(count, run) {
@@ -90,7 +90,7 @@ export async function idle(options) {
   const { probe, host } = await start({ withStore: true });
   await probe('longestStall');
   // V8 tidies up its heap for some seconds after any work.
-  await page.waitForTimeout(IDLE_MS / 2);
+  await page.waitForTimeout(IDLE_MS / 4);
   const [since, cpuMs] = [Date.now(), cpuMsOf(host)];
   await page.waitForTimeout(IDLE_MS);
   const share = (cpuMsOf(host) - cpuMs) / (Date.now() - since);
