@@ -35,6 +35,9 @@ class RepeatFilter {
   }
 }
 
+const FEW_OF_ALL = 1 / 16;
+const LOW_BITS = 0xfffff;
+
 const agentOf = (key: SessionKey) => key.slice(0, key.indexOf(':'));
 
 /** The given sessions with all that share a call, a prompt or a link with them, in groups that share none. */
@@ -42,11 +45,14 @@ export function familiesOf(chunks: Chunks, sessions: readonly SessionKey[]): Ses
   const holders = new Map<number, SessionKey>();
   const leaders = new Map<SessionKey, SessionKey>();
 
-  const repeats = new RepeatFilter(chunks);
+  // Counting all of history's keys pays only where much of it is asked for.
+  const repeats = sessions.length > FEW_OF_ALL * chunks.size ? new RepeatFilter(chunks) : null;
+  const mayBeHeld = new Uint8Array(LOW_BITS + 1);
 
-  function sharesAKey({ pack, keys: [start, end] }: StoredChunk): boolean {
+  function sharesAKey({ pack, keys: range }: StoredChunk): boolean {
     const keys = pack.numbers('keys');
-    for (let i = start; (i = repeats.next(keys, i, end)) < end; i++) if (holders.has(keys[i]!)) return true;
+    for (let i = range[0]; i < range[1]; i++)
+      if (mayBeHeld[keys[i]! & LOW_BITS] === 1 && holders.has(keys[i]!)) return true;
     return false;
   }
 
@@ -61,10 +67,11 @@ export function familiesOf(chunks: Chunks, sessions: readonly SessionKey[]): Ses
     leaders.set(session, session);
     // A session that is known only from a fork's copies has no chunks, but the fork links to it.
     const lists = chunks.get(session)?.map(keysOf) ?? [Float64Array.of(linkTo(session))];
-    if (!chunks.has(session)) repeats.add(lists[0]!);
+    if (!chunks.has(session)) repeats?.add(lists[0]!);
     for (const keys of lists) {
-      for (let i = 0; (i = repeats.next(keys, i, keys.length)) < keys.length; i++) {
+      for (let i = 0; (i = repeats?.next(keys, i, keys.length) ?? i) < keys.length; i++) {
         const key = keys[i]!;
+        mayBeHeld[key & LOW_BITS] = 1;
         const holder = holders.get(key);
         if (holder === undefined) holders.set(key, session);
         else if (holder !== session && agentOf(holder) === agentOf(session))
