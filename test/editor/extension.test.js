@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { startPriceServer } from '../support/price-server.js';
+import { expectConnectionTo } from './offline.js';
 import { claudeSession, DAY_MS, shareSettings, storeIn } from './fixture.js';
 import {
   choicesOf,
