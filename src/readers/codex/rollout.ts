@@ -1,27 +1,15 @@
 import path from 'node:path';
 import { combine, idOf } from '../../io/hash';
-import { Span } from '../../io/json/span';
 import type { FactSink, Id, MarkKind } from '../../model/facts';
 import { addChanges } from '../shared/changes';
 import { lineFormat } from '../shared/formats';
-import { addToolResult } from '../shared/tools';
 import { line as shape, type Line, type Payload, type State } from './line';
-import {
-  addImages,
-  addOutput,
-  addSystemPrompt,
-  addUserPrompt,
-  bytesOf,
-  readAgentMessage,
-  readMessage,
-  textOf,
-} from './messages';
+import { addSystemPrompt, addUserPrompt, textOf } from './messages';
 import { quote } from './quote';
-import { readScript, readScriptedItem, readScriptedPatch, readScriptOutput } from './scripts';
-import { loggedChanges, readToolCall, readToolOutput } from './tools';
+import { readResponseItem } from './response-items';
+import { readScriptedItem, readScriptedPatch } from './scripts';
+import { loggedChanges } from './tools';
 import { readTokenCount, readUsageRecord } from './usage';
-
-const UNNEEDED_ITEMS = new Set(['configuration_update', 'ghost_snapshot', 'compaction']);
 
 function readMeta(meta: Payload, state: State, facts: FactSink): void {
   // Later ones are an ancestor's, or a repeat.
@@ -127,57 +115,6 @@ function readEvent(event: Payload, state: State, facts: FactSink): void {
     case 'thread_rolled_back':
       return addMark('rewind', state, facts, undefined, event.num_turns);
   }
-}
-
-/** A copied tool call or result only fills the context. Its id is the original's, which can be in the same session. */
-function addCopiedTool(item: Payload, name: string | undefined, id: Id, state: State, facts: FactSink): void {
-  const { output } = item;
-  const bytes =
-    name === undefined
-      ? output instanceof Span
-        ? output.bytes
-        : bytesOf(output)
-      : (item.arguments ?? item.input ?? item.action)?.bytes;
-  const toolCall = idOf(state.threadId ?? '', item.call_id ?? id);
-  facts.add('content', { id, kind: name === undefined ? 'tool_result' : 'tool_call', bytes, label: name, toolCall });
-}
-
-function readOutputItem(item: Payload, id: Id, state: State, facts: FactSink): void {
-  if (state.inherited) return addCopiedTool(item, undefined, id, state, facts);
-  const callId = item.call_id ?? id;
-  const script = state.scripts.length > 0 && state.scripts.find((pending) => pending.id === callId);
-  if (script) readScriptOutput(item, script, state, facts);
-  else readToolOutput(item, callId, facts);
-  if (Array.isArray(item.output)) addImages(item.output, callId, callId, facts);
-}
-
-function readCallItem(item: Payload, type: string, id: Id, state: State, facts: FactSink): void {
-  const callId = item.call_id ?? id;
-  const namespace = item.namespace?.startsWith('mcp__') ? `${item.namespace.replace(/__$/, '')}__` : '';
-  const name = namespace + (item.name ?? type.replace(/_call$/, ''));
-  if (state.inherited) return addCopiedTool(item, name, id, state, facts);
-  if (name === 'exec' && type === 'custom_tool_call') return readScript(item, callId, state, facts);
-  readToolCall(item, callId, name, state, facts);
-  // The provider runs a search itself, and logs no result.
-  if (type === 'web_search_call')
-    addToolResult(facts, callId, { bytes: 1, hash: 0, lines: 0 }, { status: 'ok', bytes: 0 });
-}
-
-function readResponseItem(item: Payload, state: State, facts: FactSink): string | undefined {
-  const { type = '(no type)' } = item;
-  const id = combine(state.turn, state.step++);
-  const isCall = type.endsWith('_call');
-  if (isCall || type === 'reasoning' || item.role === 'assistant') state.awaitsUsage = state.announcedCall === null;
-  if (isCall) readCallItem(item, type, id, state, facts);
-  else if (type === 'reasoning')
-    addOutput('reasoning', bytesOf(item.summary) + bytesOf(item.content), id, state, facts);
-  else if (type === 'message') readMessage(item, id, state, facts);
-  else if (type.endsWith('_output')) readOutputItem(item, id, state, facts);
-  else if (type === 'agent_message') readAgentMessage(item, id, state, facts);
-  else if (type === 'additional_tools')
-    facts.add('content', { id, kind: 'instructions', bytes: item.tools?.bytes, part: 'tools' });
-  else if (!UNNEEDED_ITEMS.has(type)) return `response_item/${type}`;
-  return undefined;
 }
 
 function readCompaction({ compaction_response_id: call, message }: Payload, state: State, facts: FactSink): void {
