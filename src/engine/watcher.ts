@@ -10,8 +10,8 @@ const MOST_WATCHED = 400;
 const SETTLE_MS = 10;
 const SHORTEST_POLL_MS = 5000;
 const LONGEST_POLL_MS = 60_000;
-/** Searching takes at most this share of the time while nothing happens. */
-const POLL_SHARE = 1 / 1000;
+/** Searching takes this share of the time while nothing happens. Collecting its garbage takes twice as much. */
+const POLL_SHARE = 1 / 2500;
 
 /**
  * Refreshes an engine as logs change. An event is only a hint, since watchers miss new folders and some file systems
