@@ -36,6 +36,12 @@ export class ReportPanel {
     panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
     panel.webview.html = pageHtml(panel.webview, dist, state.get(PAGE_STATE, '{}'));
     this.refresh();
+    // The editor takes a while to start the page, in which the engine can load what a first view needs.
+    const firstView = [
+      connection.ask('choices', {}),
+      connection.ask('overview', { filter: { since: '30d' }, stackBy: 'model' }),
+    ];
+    void Promise.allSettled(firstView);
   }
 
   show(destination: Destination): void {
