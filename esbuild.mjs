@@ -19,10 +19,8 @@ const LIBRARIES = {
 /** Stored rollups are named after the code that made them, so a changed rule or price reaches all history. */
 function rulesVersion() {
   const hash = createHash('sha256').update(fs.readFileSync('node_modules/@pydantic/genai-prices/package.json'));
-  const files = ['model', 'format', 'readers', 'pricing', 'analysis', 'prompts']
-    .flatMap((folder) =>
-      fs.existsSync(`src/${folder}`) ? fs.readdirSync(`src/${folder}`, { recursive: true, withFileTypes: true }) : [],
-    )
+  const files = ['model', 'format', 'readers', 'pricing', 'analysis', 'prompts', 'store', 'engine/tasks']
+    .flatMap((folder) => fs.readdirSync(`src/${folder}`, { recursive: true, withFileTypes: true }))
     .filter((entry) => entry.isFile())
     .map((entry) => path.join(entry.parentPath, entry.name));
   for (const file of files.sort()) hash.update(fs.readFileSync(file));

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { dataFolder } from '../engine/data-folder';
 import type { EngineOptions, HomeOption } from '../engine/options';
 import type { Filter } from '../engine/queries/selection';
+import { homeIn } from '../engine/shared-settings';
 import { isTimeZone } from '../model/calendar';
 
 export interface GlobalOptions extends Filter {
@@ -19,11 +19,9 @@ export interface GlobalOptions extends Filter {
 const isFolder = (folder: string) => fs.existsSync(folder) && fs.statSync(folder).isDirectory();
 
 function addHome(value: string, homes: HomeOption[] = []): HomeOption[] {
-  const [, person, folder = value] = (isFolder(value) ? null : /^([^=/\\]+)=(.+)$/.exec(value)) ?? [];
-  // A shell leaves the tilde after an equals sign as it is.
-  const home = folder.replace(/^~(?=$|[/\\])/, os.homedir());
-  if (!isFolder(home)) throw new InvalidArgumentError('There is no such folder.');
-  return [...homes, { path: home, person }];
+  const home = isFolder(value) ? { path: value } : homeIn(value);
+  if (!isFolder(home.path)) throw new InvalidArgumentError('There is no such folder.');
+  return [...homes, home];
 }
 
 function timeZone(name: string): string {

@@ -7,7 +7,6 @@ import { isWithin, resolvePath } from '../model/paths';
 import type { LogPosition, Session, SessionKey } from '../model/session';
 import { readerOf, READERS } from '../readers';
 import type { Format, Home } from '../readers/reader';
-import { ROLLUP_FORMAT } from '../store/rollup-packs';
 import { Store } from '../store/store';
 import { homesOf, type Discovery } from './discovery';
 import { RequestError, type EngineOptions } from './options';
@@ -66,7 +65,7 @@ export class History {
   }
 
   private get rollupVersion(): string {
-    return `rules-${ROLLUP_FORMAT}-${RULES_VERSION}-${this.prices.version}`;
+    return `rules-${RULES_VERSION}-${this.prices.version}`;
   }
 
   /** Takes in what other processes have stored. Returns whether anything changed. */

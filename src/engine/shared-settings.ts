@@ -142,7 +142,8 @@ export async function changeSetting<T>(
 
 const expandHome = (folder: string) => folder.replace(/^~(?=$|[\\/])/, () => os.homedir());
 
-function homeIn(entry: string): HomeOption {
+/** From `DIR` or `NAME=DIR`. A shell leaves a tilde after the equals sign as it is. */
+export function homeIn(entry: string): HomeOption {
   const [, person, folder = entry] = /^([^=/\\]+)=(.+)$/.exec(entry) ?? [];
   return { path: expandHome(folder), person };
 }

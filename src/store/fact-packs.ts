@@ -1,5 +1,6 @@
 // What the packs of facts hold, and how later packs add to earlier ones.
 import { entryOf } from '../model/collections';
+import type { Fact, MarkFact } from '../model/facts';
 import type { SessionKey } from '../model/session';
 import { checksumOf, Pack, type Extent } from './pack';
 
@@ -34,6 +35,10 @@ export interface NewChunk extends ChunkLabel {
   /** Ids of its calls, prompts and compactions, and its links. Sessions that share one are assembled together. */
   readonly keys: Float64Array;
 }
+
+/** Whether a fact's id is among its chunk's keys. */
+export const isKey = (type: Fact['type'], fields: object): boolean =>
+  type === 'call' || type === 'prompt' || (type === 'mark' && (fields as MarkFact).kind === 'compaction');
 
 interface ChunkEntry extends ChunkLabel {
   /** The commit that brought it. */

@@ -6,9 +6,6 @@ import { sectionsOf } from './columns/sections';
 import { tapeOf, type Tape } from './columns/tape';
 import { Pack } from './pack';
 
-/** Raise it with any change to how columns are encoded. Rollups of another format are made again. */
-export const ROLLUP_FORMAT = 1;
-
 /** Stands in for the rollup of a session that could not be analysed. */
 export interface AnalysisFault {
   readonly source: string;

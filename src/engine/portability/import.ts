@@ -6,7 +6,7 @@ import { absorb, indexFacts } from '../../model/merge-facts';
 import type { SessionKey } from '../../model/session';
 import { interleave } from '../../readers/assemble/interleave';
 import { decodeChunk, encodeChunk } from '../../store/chunk-codec';
-import { bytesOf, keysOf, type NewChunk } from '../../store/fact-packs';
+import { bytesOf, isKey, keysOf, type NewChunk } from '../../store/fact-packs';
 import { linkTo } from '../../store/forgetting';
 import type { Store } from '../../store/store';
 import type { History } from '../history';
@@ -58,9 +58,7 @@ function united(earlier: Fact[], later: Fact[]): Fact[] {
 }
 
 function keysFor(key: SessionKey, facts: readonly Fact[]): Float64Array {
-  const shared = facts.filter(
-    (fact) => fact.type === 'call' || fact.type === 'prompt' || (fact.type === 'mark' && fact.kind === 'compaction'),
-  );
+  const shared = facts.filter((fact) => isKey(fact.type, fact));
   return Float64Array.from([linkTo(key), ...shared.map(({ id }) => id)]);
 }
 

@@ -5,7 +5,7 @@ import { sessionKey } from '../../model/session';
 import { readerOf } from '../../readers';
 import type { ReadOutcome } from '../../readers/reader';
 import { ChunkWriter } from '../../store/chunk-codec';
-import type { NewChunk } from '../../store/fact-packs';
+import { isKey, type NewChunk } from '../../store/fact-packs';
 import { linkTo } from '../../store/forgetting';
 import type { Source } from '../discovery';
 import { repositoryOf } from '../repository';
@@ -37,15 +37,9 @@ class ChunkSink implements FactSink {
 
   add<T extends Fact['type']>(type: T, fields: FactFields<T>): void {
     const { writer, keys } = this.draft();
-    if (
-      type === 'call' ||
-      type === 'prompt' ||
-      (type === 'mark' && (fields as FactFields<'mark'>).kind === 'compaction')
-    ) {
-      keys.push(fields.id);
-      const madeIn = type === 'call' ? (fields as FactFields<'call'>).madeIn : null;
-      if (madeIn) this.link(madeIn);
-    }
+    if (isKey(type, fields)) keys.push(fields.id);
+    const madeIn = type === 'call' ? (fields as FactFields<'call'>).madeIn : null;
+    if (madeIn) this.link(madeIn);
     writer.add(type, this, type === 'about' ? this.withRepository(fields) : fields);
   }
 

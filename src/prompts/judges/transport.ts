@@ -1,5 +1,6 @@
 import http from 'node:http';
 import https from 'node:https';
+import { textUpTo } from '../../io/http-body';
 import { isLoopback } from './hosts';
 
 const MOST_BYTES = 4 << 20;
@@ -29,11 +30,7 @@ export const overHttp: Transport = async ({ url, headers, body, signal }) => {
   const response = await new Promise<http.IncomingMessage>((resolve, reject) =>
     protocol.request(url, { method, headers, agent, signal }, resolve).on('error', reject).end(body),
   );
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of response as AsyncIterable<Buffer>) {
-    if ((bytes += chunk.length) > MOST_BYTES) throw new Error('its reply has no end');
-    chunks.push(chunk);
-  }
-  return { status: response.statusCode!, headers: response.headers, text: Buffer.concat(chunks).toString() };
+  const text = await textUpTo(response, MOST_BYTES);
+  if (text === null) throw new Error('its reply has no end');
+  return { status: response.statusCode!, headers: response.headers, text };
 };

@@ -1,5 +1,6 @@
 // The only code that fetches prices, and only when a user has asked for it. The request says nothing about the user.
 import type { Ask } from '..';
+import { textUpTo } from '../../../io/http-body';
 import { RequestError } from '../../options';
 import { isCatalogUrl } from './settings';
 
@@ -9,13 +10,9 @@ const MOST_BYTES = 32 << 20;
 async function fetchText(url: string): Promise<string> {
   const response = await fetch(url, { signal: AbortSignal.timeout(PATIENCE_MS) });
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-    if ((bytes += chunk.length) > MOST_BYTES) throw new Error('the answer is too large');
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
+  const text = await textUpTo(response.body, MOST_BYTES);
+  if (text === null) throw new Error('the answer is too large');
+  return text;
 }
 
 /** It waits for the network on the caller's side, so that the engine goes on answering. */
