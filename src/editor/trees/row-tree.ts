@@ -40,9 +40,10 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   readonly onDidChangeTreeData = this.changed.event;
 
   private readonly view: vscode.TreeView<Row>;
-  private readonly refresher = new Refresher(() => this.reload(), REST_MS);
+  private readonly refresher = new Refresher(() => (this.loading = this.reload()), REST_MS);
   private readonly listener: vscode.Disposable;
   private rows: Row[] = [];
+  private loading: Promise<void> | undefined;
 
   constructor(
     name: string,
@@ -57,6 +58,8 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   };
 
   async getChildren(parent?: Row): Promise<Row[]> {
+    // The editor waits a fifth of a second after a change, so the first rows go out as the answer to its question.
+    if (!parent && this.rows.length === 0) await this.loading;
     if (!parent) return this.rows;
     // A failure shows in the view's message at the next refresh, rather than in a notification for each open row.
     const children = await Promise.resolve(parent.children?.() ?? []).catch(() => []);
