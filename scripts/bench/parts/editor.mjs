@@ -89,8 +89,8 @@ export async function idle(options) {
   const { start, home, page } = await editorFor(options);
   const { probe, host } = await start({ withStore: true });
   await probe('longestStall');
-  // V8 tidies up its heap for some seconds after any work.
-  await page.waitForTimeout(IDLE_MS / 4);
+  // V8 tidies up the host's heap some twenty seconds after the editor's start.
+  await page.waitForTimeout(IDLE_MS / 2);
   const [since, cpuMs] = [Date.now(), cpuMsOf(host)];
   await page.waitForTimeout(IDLE_MS);
   const share = (cpuMsOf(host) - cpuMs) / (Date.now() - since);
