@@ -123,7 +123,7 @@ export const taskLog = (inputRuleOf: (task: Task) => InputRule): Format => ({
       facts.thread = facts.session === task.id ? '' : task.id;
       facts.add('about', { id: idOf('place', task.id), cwd: task.cwd, role: facts.thread === '' ? null : task.mode });
       const reader = new TaskReader(task, inputRuleOf(task), facts);
-      return eachRecord<Entry>(entries, (entry, index) => reader.read(entry, index));
+      return Number(task.isDamaged) + eachRecord<Entry>(entries, (entry, index) => reader.read(entry, index));
     },
   }),
   quote: quoteTask,

@@ -1,4 +1,5 @@
 // What a task's folder says, before any of it becomes a fact.
+import fs from 'node:fs';
 import path from 'node:path';
 import { remembered } from '../shared/remembered';
 import { exchangesOf, type Exchange } from './conversation';
@@ -60,6 +61,8 @@ export interface Task {
   readonly cwd: string | null;
   readonly payloads: ReadonlyMap<Entry, Payload | undefined>;
   readonly exchanges: ReadonlyMap<Entry, Exchange>;
+  /** Its conversation's file is there, but is no whole JSON. */
+  readonly isDamaged: boolean;
   modelAt(entry: Entry): { model?: string; provider?: string };
 }
 
@@ -78,7 +81,8 @@ export function openTask(file: string, document: unknown): Task {
   const models = objectsIn<ModelUse>(neighbour<{ model_usage?: unknown }>(files.metadata)?.model_usage);
   const requests = objectsIn<Entry>(document).filter(isRequest);
   const payloads = new Map(requests.map((request) => [request, parsed<Payload>(request.text)]));
-  const exchanges = exchangesOf(neighbour(files.conversation), requests);
+  const conversation = neighbour(files.conversation);
+  const exchanges = exchangesOf(conversation, requests);
   const sentWith = (entry: Entry) => exchanges.get(entry)?.environment || (asText(payloads.get(entry)?.request) ?? '');
 
   const folder = item?.workspace || (requests[0] && FOLDER.exec(sentWith(requests[0]))?.[1]);
@@ -89,6 +93,7 @@ export function openTask(file: string, document: unknown): Task {
     cwd: asText(folder ?? indexedFolders(path.join(file, '../../../state/taskHistory.json')).get(id)) ?? null,
     payloads,
     exchanges,
+    isDamaged: !conversation && fs.existsSync(files.conversation),
     modelAt(entry) {
       if (isObject(entry.modelInfo)) return { model: entry.modelInfo.modelId, provider: entry.modelInfo.providerId };
       // Cline notes a task's first model just after it has begun the request.

@@ -225,3 +225,17 @@ describe('Roo Code and Kilo Code', () => {
     expect(placesWith({})).toEqual([]);
   });
 });
+
+test('a damaged conversation costs no call, and doctor tells of it until it is whole', async () => {
+  const home = scratchHome();
+  writeTask(home, CLINE, '1', [task, request(1)]);
+  const skipped = async () => {
+    const { agents } = await (await home.engine()).ask('doctor', {});
+    return agents.find(({ id }) => id === 'cline').skippedLines;
+  };
+  const conversation = `${CLINE}/tasks/1/api_conversation_history.json`;
+  home.write(conversation, '[{"role":"us');
+  expect([await skipped(), (await home.totals()).calls]).toEqual([1, 1]);
+  home.write(conversation, '[]');
+  expect(await skipped()).toBe(0);
+});
