@@ -17,10 +17,14 @@ const editor = useEditor({ prepare: ({ home }) => save(sessionWith('own').call()
 
 const notices = () => expect.poll(async () => (await editor.window.notifications()).join('\n'));
 
+/** The editor shows at most three new toasts in 800 ms, and a person is never that quick. */
+const TOAST_PAUSE_MS = 1000;
+
 /** Types into the input box with this title. */
 async function answer(title, text) {
   const { page } = editor.window;
   await page.locator('.quick-input-title', { hasText: title }).waitFor();
+  await page.waitForTimeout(TOAST_PAUSE_MS);
   await page.locator('.quick-input-box input').fill(text);
   await page.keyboard.press('Enter');
 }
