@@ -44,7 +44,7 @@ export function breakdownOf(
  * A filter for a model cuts through sessions all over history, too many to work out while a user waits. One for a
  * branch does so only for a team, whose sessions are imported, so a first read of logs is spared those shares.
  */
-export function sharesOf(session: Session, buckets: readonly Bucket[], ledgers: readonly Ledger[]): Share[] {
+export function breakdownsByName(session: Session, buckets: readonly Bucket[], ledgers: readonly Ledger[]): Share[] {
   const kinds: Share['by'][] = isImported(session.home) ? ['model', 'branch'] : ['model'];
   return kinds.flatMap((by) => {
     const names = distinct(buckets.map((bucket) => bucket[by] ?? ''));

@@ -3,7 +3,7 @@ import type { Finding } from '../model/finding';
 import { modelOf, spendOf, type Session } from '../model/session';
 import { addUsage, noUsage, type Bucket, type Usage } from '../model/totals';
 import { ledgersOf } from './attribution/ledger';
-import { breakdownOf, sharesOf, type Breakdown, type Share } from './breakdown';
+import { breakdownOf, breakdownsByName, type Breakdown, type Share } from './breakdown';
 import { failureStreaks } from './detectors/streaks';
 import { findingsOf, wasteOf } from './findings';
 import { readingsOf, type Reading } from './limits/readings';
@@ -105,6 +105,6 @@ export function rollupOf(session: Session): Rollup {
     findings: findings.map((finding) => ({ ...finding, id: finding.id.slice(session.key.length) })),
     turns: quality.turns,
     breakdown: breakdownOf(session, undefined, ledgers),
-    shares: sharesOf(session, buckets, ledgers),
+    shares: breakdownsByName(session, buckets, ledgers),
   };
 }

@@ -68,7 +68,7 @@ export class Engine {
         more = await this.inTurn(async () => {
           // Another window may have read them meanwhile.
           const isSynced = conflicts < MOST_CONFLICTS && this.history.sync();
-          const unread = this.unread(only).filter((source) => !tried.has(source));
+          const unread = this.unread(only, tried);
           const bytesTotal = unread.reduce((sum, source) => sum + this.newBytes(source), bytesRead);
           let bytes = 0;
           const batch = unread
@@ -119,7 +119,7 @@ export class Engine {
   private async leaseIfLarge(only: readonly string[] | undefined, tried: ReadonlySet<Source>): Promise<() => void> {
     const { folder } = this.history.store;
     const bytes = await this.inTurn(() =>
-      this.unread(only).reduce((sum, source) => sum + (tried.has(source) ? 0 : this.newBytes(source)), 0),
+      this.unread(only, tried).reduce((sum, source) => sum + this.newBytes(source), 0),
     );
     return folder === null || bytes < LARGE_READ_BYTES
       ? () => {}
@@ -127,10 +127,12 @@ export class Engine {
   }
 
   /** Newest first. */
-  private unread(only: readonly string[] | undefined): Source[] {
+  private unread(only: readonly string[] | undefined, tried?: ReadonlySet<Source>): Source[] {
     const { store, found } = this.history;
     return (only?.flatMap((file) => found.sources.get(file) ?? []) ?? [...found.sources.values()])
-      .filter((source) => !store.hasRead(source.path, source.stamp, readerOf(source.agent)!.version))
+      .filter(
+        (source) => !tried?.has(source) && !store.hasRead(source.path, source.stamp, readerOf(source.agent)!.version),
+      )
       .sort((a, b) => b.modifiedAt - a.modifiedAt);
   }
 

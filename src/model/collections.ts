@@ -40,3 +40,13 @@ export function joined<T, U>(items: readonly T[], listOf: (item: T) => readonly 
   for (const item of items) for (const part of listOf(item)) all.push(part);
   return all;
 }
+
+/** The first index in a range that fails the test, or the range's end. All that pass must come first. */
+export function firstFailing(from: number, to: number, test: (index: number) => boolean): number {
+  while (from < to) {
+    const middle = (from + to - 1) >> 1;
+    if (test(middle)) from = middle + 1;
+    else to = middle;
+  }
+  return from;
+}

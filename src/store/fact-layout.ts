@@ -21,9 +21,9 @@ const USAGE = {
 } as const;
 
 /**
- * How facts lie on disk: a bit for each field that is present or, for a text, that differs from the last such fact's, then
- * those fields in this order, the commonest first. Stored history depends on it,
- * so types and fields are only ever added at the end, with a new `FORMAT`. A type has room for 30 fields.
+ * How facts lie on disk: a bit for each field that is present or, for a text, that differs from the last such fact's,
+ * then those fields in this order, the commonest first. Stored history depends on it, so types and fields are only ever
+ * added at the end, with a new `FORMAT`. A type has room for 30 fields.
  */
 export const LAYOUT = {
   content: {

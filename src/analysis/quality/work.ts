@@ -1,3 +1,4 @@
+import { firstFailing } from '../../model/collections';
 import { relativeTo } from '../../model/paths';
 import { isFailure, type Call, type Session, type Thread, type ToolCall, type Turn } from '../../model/session';
 import { isScratchFile } from './file-kinds';
@@ -50,14 +51,10 @@ export const leadThread = ({ threads }: Session): Thread => threads.find(({ turn
 /** For each of a thread's turns, the lead thread's turn in which it began. It belongs there, however long it then runs. */
 export function leadTurnsOf(thread: Thread, lead: Thread): number[] {
   if (thread === lead) return thread.turns.map((_, index) => index);
-  let low = 0;
+  let latest = 0;
   return thread.turns.map(({ startedAt }) => {
-    for (let high = lead.turns.length - 1; low < high;) {
-      const middle = (low + high + 1) >> 1;
-      if (lead.turns[middle]!.startedAt <= startedAt) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+    latest = firstFailing(latest + 1, lead.turns.length, (turn) => lead.turns[turn]!.startedAt <= startedAt) - 1;
+    return latest;
   });
 }
 

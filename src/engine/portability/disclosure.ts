@@ -1,9 +1,9 @@
 // How much of a session's names and paths a table or an export shows.
 import { isScratchFile, isTestFile } from '../../analysis/quality/file-kinds';
 import { hashText } from '../../io/hash';
-import { entryOf } from '../../model/collections';
 import type { ToolCallFact } from '../../model/facts';
 import { baseName, isHomeFolder, isWithin, resolvePath } from '../../model/paths';
+import { memoized } from '../memo';
 import type { SessionView } from '../queries/sessions';
 
 type Shown = (text: string | null) => string | null;
@@ -49,8 +49,8 @@ function obscured(path: string): string {
 }
 
 function remembered(show: (text: string) => string): Shown {
-  const known = new Map<string, string>();
-  return (text) => (text === null ? null : entryOf(known, text, show));
+  const shown = memoized(show);
+  return (text) => (text === null ? null : shown(text));
 }
 
 const same: Shown = (text) => text;

@@ -1,4 +1,5 @@
 // A task's `api_conversation_history.json`: what the model was sent and what it said, matched to the task's requests.
+import { firstFailing } from '../../model/collections';
 import { asNumber, asText, blocksOf, objectsIn, textOf, type Block } from './documents';
 import { EDITORS } from './edits';
 import type { ToolAnswer } from './results';
@@ -93,15 +94,7 @@ function lastMadeBy<R extends Request>(requests: readonly R[]): (time: number) =
   const earliest = new Float64Array(requests.length);
   for (let i = requests.length - 1, time = Infinity; i >= 0; i--)
     earliest[i] = time = requests[i]!.ts < time ? requests[i]!.ts : time;
-  return (time) => {
-    let [from, to] = [0, requests.length];
-    while (from < to) {
-      const middle = (from + to) >> 1;
-      if (earliest[middle]! <= time) from = middle + 1;
-      else to = middle;
-    }
-    return requests[from - 1];
-  };
+  return (time) => requests[firstFailing(0, requests.length, (i) => earliest[i]! <= time) - 1];
 }
 
 /** By time where messages have one, else by Cline's index, else in order. */

@@ -3,7 +3,7 @@ import { Span } from '../../io/json/span';
 import { measureAll } from '../../io/measure';
 import type { CallFact, FactFields, FactSink, Id } from '../../model/facts';
 import { addPrompt } from '../shared/prompts';
-import { addEnding, addImage, addReply, addText } from '../shared/said';
+import { addEnding, addImage, addReply, addText, textsIn } from '../shared/said';
 import { addTitle, TitleRank } from '../shared/titles';
 import { originOf, type Block, type Message, type State, type Usage } from './line';
 import { addToolOutput, addToolUse } from './tools';
@@ -27,8 +27,7 @@ type Spent = Pick<Message, 'usage' | 'model' | 'provider'>;
 
 const blocksOf = (content: Content): readonly Block[] => (content instanceof Span ? [] : (content ?? []));
 
-export const textsOf = (content: Content): Span[] =>
-  content instanceof Span ? [content] : blocksOf(content).flatMap(({ text }) => text ?? []);
+export const textsOf = (content: Content): Span[] => (content instanceof Span ? [content] : textsIn(content));
 
 /** Usage starts as zeros, which stay when a stream breaks or the provider reports none. */
 const isReported = (usage: Usage | undefined): usage is Usage =>

@@ -4,7 +4,7 @@ import { measureAll } from '../../io/measure';
 import type { FactSink, Id } from '../../model/facts';
 import { lineFormat } from '../shared/formats';
 import { addPrompt } from '../shared/prompts';
-import { addEnding, addImage, addReply, addText } from '../shared/said';
+import { addEnding, addImage, addReply, addText, textsIn } from '../shared/said';
 import { addTitle, TitleRank } from '../shared/titles';
 import { callOf, readTelemetry } from './calls';
 import { line as shape, type Line, type Part, type State } from './line';
@@ -19,7 +19,7 @@ function addPlace({ cwd, gitBranch, agentName, forkedFrom }: Line, state: State,
 }
 
 function readUser({ subtype }: Line, parts: readonly Part[], id: Id, state: State, facts: FactSink): void {
-  const texts = parts.flatMap(({ text }) => text ?? []);
+  const texts = textsIn(parts);
   // A subtype marks what joined a turn or came from the agent itself, such as a notification.
   if (subtype !== undefined && subtype !== 'cron')
     return addText(facts, id, subtype === 'mid_turn_user_message' ? 'user' : 'instructions', measureAll(texts));

@@ -4,6 +4,8 @@ import { entryOf } from '../../../model/collections';
 import { resolvePath } from '../../../model/paths';
 import { plus, sumOf } from '../../../model/tokens';
 import type { History } from '../../history';
+import { oncePer } from '../../memo';
+import type { Rollups } from '../../rollups';
 import { standingCosts, type StandingCost } from '../attribution/standing-costs';
 import { select } from '../selection';
 import { filesOf, fixes, type FixEffect } from './fixes';
@@ -14,15 +16,13 @@ export const RECENT = '30d';
 
 type Costs = ReturnType<typeof standingCosts>;
 
-const kept = new WeakMap<object, Map<string, Costs>>();
+const keptFor = oncePer<Rollups, Map<string, Costs>>(() => new Map());
 
 /** Prices are asked for as the user types, and change only with history or the day. */
 function recentCosts(history: History, folder?: string): Costs {
-  const stored = history.rollups;
-  if (!kept.has(stored)) kept.set(stored, new Map());
   const filter = { since: RECENT, folders: folder === undefined ? undefined : [folder] };
   const key = `${history.calendar.dayOf(history.now())} ${folder}`;
-  return entryOf(kept.get(stored)!, key, () => standingCosts(history, { filter }));
+  return entryOf(keptFor(history.rollups), key, () => standingCosts(history, { filter }));
 }
 
 export interface FileText {

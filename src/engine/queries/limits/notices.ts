@@ -3,19 +3,20 @@ import path from 'node:path';
 import { idOf } from '../../../io/hash';
 import { DAY_MS } from '../../../model/calendar';
 import type { History } from '../../history';
+import { oncePer } from '../../memo';
 
 const KEPT_MS = 400 * DAY_MS;
 
-const askedBy = new WeakMap<History, Set<string>>();
+const askedBy = oncePer<History, Set<string>>(() => new Set());
 
 /**
  * True for exactly one caller with this key, among all windows and processes on the store, and over restarts. That one
  * shows the notice. Where the store can't be written, it is true once for each engine.
  */
 export async function claimNotice(history: History, { key }: { key: string }): Promise<boolean> {
-  const asked = askedBy.get(history) ?? new Set();
+  const asked = askedBy(history);
   if (asked.has(key)) return false;
-  askedBy.set(history, asked.add(key));
+  asked.add(key);
   if (history.options.store === null) return true;
   const folder = path.join(history.options.store, 'notices');
   try {
