@@ -93,6 +93,6 @@ const results = await Promise.all([
   }),
 ]);
 writeNotices(results, 'dist/THIRD-PARTY-NOTICES.txt');
-writeBytecode('dist/command.js');
+['dist/command.js', 'dist/worker.js'].forEach(writeBytecode);
 fs.copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/sql-wasm.wasm');
 fs.chmodSync('dist/cli.js', 0o755);

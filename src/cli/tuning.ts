@@ -9,7 +9,10 @@ const SMALLER_HEAP = '--heap-growing-percent=100';
 const ONLY_NODE_20 =
   '--interrupt-budget=300000 --max-valid-polymorphic-map-count=8 --no-parallel-scavenge --no-allocation-site-pretenuring';
 
-/** V8 complains of a flag that it doesn't know, so versions that have not been tried are left alone. */
+/**
+ * Call it late: afterwards V8 refuses all saved bytecode, Node's own too, and a thread takes twice as long to start.
+ * V8 complains of a flag that it doesn't know, so versions that have not been tried are left alone.
+ */
 export function tuneForShortRuns(): void {
   const major = parseInt(process.versions.v8);
   if (major <= 14) v8.setFlagsFromString(`${LESS_INLINING} ${SMALLER_HEAP} ${major === 11 ? ONLY_NODE_20 : ''}`);

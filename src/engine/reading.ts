@@ -14,6 +14,11 @@ const WORTH_THREADS = { logBytes: 32 << 20, sources: 1000 };
 /** A source with more of the work than this goes first, so that the threads finish together. */
 const LARGE_SHARE = 1 / 32;
 
+export interface ReadListener {
+  readonly onReady?: () => void;
+  readonly onRead?: (share: number) => void;
+}
+
 function jobFor(source: Source, store: Store): ReadJob & { readonly bytes: number } {
   const last = store.checkpoints().get(source.path);
   const isResumable =
@@ -62,7 +67,7 @@ export async function readSources(
   pool: Pool,
   sources: readonly Source[],
   headStart: HeadStart,
-  onRead: (share: number) => void,
+  { onReady, onRead }: ReadListener,
 ): Promise<Map<Source, string>> {
   const unordered = sources.map((source) => jobFor(source, store));
   const total = unordered.reduce((sum, { bytes }) => sum + bytes, 0);
@@ -74,10 +79,11 @@ export async function readSources(
   let done = 0;
   const results = await pool.map('read', lanes, {
     isLarge: jobs.length > WORTH_THREADS.sources || total > WORTH_THREADS.logBytes,
+    onReady,
     meanwhile: headStart.analyseNext,
     onResult(result, i) {
       if ('chunks' in result) headStart.add(result.chunks, i);
-      onRead((done += jobs[i]!.bytes) / (total || 1));
+      onRead?.((done += jobs[i]!.bytes) / (total || 1));
     },
   });
 

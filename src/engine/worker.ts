@@ -22,3 +22,5 @@ parentPort!.on('message', ({ round, thread, ...assignment }: Assignment & { roun
     if (Date.now() - reportedAt >= REPORT_EVERY_MS) report(false);
   }).then(() => report(true));
 });
+
+parentPort!.postMessage({ round: 0, results: [], isDone: true } satisfies WorkerReport);

@@ -25,7 +25,7 @@ export interface LinesRead {
 
 function windowOf(size: number) {
   const bytes = Buffer.allocUnsafeSlow(size + 1 + PADDING);
-  return { size, bytes, scanner: new Scanner(bytes) };
+  return { size, bytes };
 }
 
 let usualWindow: ReturnType<typeof windowOf> | undefined;
@@ -40,14 +40,14 @@ export function scanLines<T>(
   shape: Shape<T>,
   visit: (record: T, offset: number) => boolean,
 ): LinesRead {
-  let { size, bytes, scanner } = (usualWindow ??= windowOf(USUAL_BYTES));
+  let { size, bytes } = (usualWindow ??= windowOf(USUAL_BYTES));
   let filled = 0;
   let skipped = 0;
   let overlong = 0;
 
   /** Returns where it stopped: at `end`, or at a last line that may yet become whole. */
   function scanUpTo(at: number, end: number, isLast: boolean): number {
-    scanner.refilled();
+    const scanner = new Scanner(bytes);
     if (offset + at === 0 && bytes.subarray(0, Math.min(3, end)).equals(BYTE_ORDER_MARK)) at = 3;
     while (at < end && (at = scanner.spaces(at)) < end) {
       if (bytes[at] === NEWLINE) {
@@ -85,7 +85,7 @@ export function scanLines<T>(
       offset += end;
     } else if (filled === size && size < MOST_LINE_BYTES) {
       const line = bytes;
-      ({ size, bytes, scanner } = windowOf(size * 8));
+      ({ size, bytes } = windowOf(size * 8));
       line.copy(bytes, 0, 0, filled);
     } else if (filled === size) {
       overlong += filled;

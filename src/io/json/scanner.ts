@@ -56,6 +56,7 @@ const ESCAPES = Uint8Array.from({ length: 256 }, (_, byte) =>
 
 let lastFilling = 0;
 
+/** Serves for as long as the bytes stay as they are. Being young also spares it the write barrier. */
 export class Scanner {
   /** What the last step picked. */
   picked: unknown = undefined;
@@ -63,7 +64,7 @@ export class Scanner {
   private readonly slots: unknown[] = [];
   private top = 0;
   /** Names what the buffer now holds. Adding a depth to it gives no other's name. */
-  private filling = 0;
+  private readonly filling = (lastFilling += MOST_DEPTH + 1);
   /** Running counts. Spaces and escapes make the file longer than what it says by `slack` bytes. */
   private slack = 0;
   private newlines = 0;
@@ -71,11 +72,6 @@ export class Scanner {
 
   constructor(private readonly bytes: Buffer) {
     this.view = viewOf(bytes);
-  }
-
-  /** Must be told whenever the buffer's bytes have changed. */
-  refilled(): void {
-    this.filling = lastFilling += MOST_DEPTH + 1;
   }
 
   /** Scans the value at `at`, and returns the position after it. */
