@@ -46,10 +46,10 @@ function isIncluded(artifact: Artifact, thread: Thread, session: Session, includ
 export function contextOf(session: Session, includes?: Includes): ContextRow[] {
   const tally = new ContextTally();
   for (const thread of session.threads) {
-    for (const artifact of thread.artifacts) {
+    thread.artifacts.forEach((artifact) => {
       if (!includes || isIncluded(artifact, thread, session, includes))
         tally.add(artifact.kind, artifact.source, 1, artifact.bytes);
-    }
+    });
   }
   return tally.rows();
 }

@@ -41,14 +41,15 @@ export function metricsOf(session: Session, usage: Usage): Metrics {
   let searches = 0;
   let rows = 0;
   let uncounted = 0;
-  for (const toolCall of toolCallsOf(session)) {
+  const addFile = (path: string) => files.add(path);
+  toolCallsOf(session).forEach((toolCall) => {
     tools.add(toolCall.fact.name);
     if (toolCall.fact.searches) searches++;
-    if (!isError(toolCall)) for (const path of toolCall.fact.reads) files.add(path);
+    if (!isError(toolCall)) toolCall.fact.reads.forEach(addFile);
     const retrieved = rowsRetrieved(toolCall);
     if (retrieved === null) uncounted++;
     else rows += retrieved;
-  }
+  });
   return {
     userMessages: usage.userPrompts,
     assistantMessages: usage.calls,

@@ -41,10 +41,10 @@ export function turnsOf(session: Session): { setup: Setup; prompt: PromptFact | 
 
 function usageOf(calls: readonly Call[], session: Session): Bucket[] {
   const buckets: Bucket[] = [];
-  for (const call of calls) {
+  calls.forEach((call) => {
     const time = Math.floor(call.fact.time / BUCKET_MS) * BUCKET_MS;
     addSpend(bucketAmong(buckets, time, modelOf(call), call.fact.branch ?? session.branch), call);
-  }
+  });
   return buckets;
 }
 

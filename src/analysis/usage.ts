@@ -15,9 +15,9 @@ export function addSpend(usage: Usage, { fact, costUsd, costSource }: Spend): vo
   else if (fact.partial && costSource !== 'credits') usage.partialCalls++;
 }
 
-export function usageOf(spends: Iterable<Spend>): Usage {
+export function usageOf(spends: readonly Spend[]): Usage {
   const usage = noUsage();
-  for (const spend of spends) addSpend(usage, spend);
+  spends.forEach((spend) => addSpend(usage, spend));
   return usage;
 }
 
@@ -47,13 +47,13 @@ export function bucketsOf(session: Session): Bucket[] {
   }
 
   for (const thread of session.threads) {
-    for (const call of thread.calls) addSpend(bucketAt(call.fact.time, call), call);
-    for (const toolCall of thread.toolCalls) {
+    thread.calls.forEach((call) => addSpend(bucketAt(call.fact.time, call), call));
+    thread.toolCalls.forEach((toolCall) => {
       const call = nearestCall(thread, toolCall.call);
       const bucket = bucketAt(toolCall.fact.time, call);
       bucket.toolCalls++;
       if (isError(toolCall)) bucket.toolErrors++;
-    }
+    });
     let answer = 0;
     thread.turns.forEach(({ prompt }, turn) => {
       while (answer < thread.calls.length && thread.calls[answer]!.turn < turn) answer++;

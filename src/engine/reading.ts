@@ -1,4 +1,5 @@
 // From logs to stored facts: only what is new is read.
+import path from 'node:path';
 import { compareText, groupBy } from '../model/collections';
 import { readerOf } from '../readers';
 import type { Checkpoint, NewChunk, StoredChunk } from '../store/fact-packs';
@@ -19,12 +20,32 @@ export interface ReadListener {
   readonly onRead?: (share: number) => void;
 }
 
-function jobFor(source: Source, store: Store): ReadJob & { readonly bytes: number } {
+type SizedJob = ReadJob & { readonly bytes: number };
+
+function jobFor(source: Source, store: Store): SizedJob {
   const last = store.checkpoints().get(source.path);
   const isResumable =
     last?.readerVersion === readerOf(source.agent)!.version && last.stamp.startsWith(store.stampFor(''));
   const cursor = isResumable ? last.cursor : null;
   return { source, cursor, bytes: cursor && source.size > last!.size ? source.size - last!.size : source.size };
+}
+
+/**
+ * By time, which mixes projects: code that V8 has compiled for one project's logs alone is thrown away at the next's.
+ * The logs in a folder named after a log are of its session, and follow it.
+ */
+function inReadingOrder(jobs: readonly SizedJob[], totalBytes: number): SizedJob[] {
+  let last = { folder: '', time: 0 };
+  return jobs
+    .toSorted((a, b) => compareText(a.source.path, b.source.path))
+    .map((job) => {
+      const { path: file, modifiedAt: time } = job.source;
+      if (last.folder === '' || !file.startsWith(last.folder))
+        last = { folder: file.slice(0, file.lastIndexOf('.')) + path.sep, time };
+      return { job, time: last.time, weight: job.bytes > LARGE_SHARE * totalBytes ? job.bytes : 0 };
+    })
+    .sort((a, b) => b.weight - a.weight || b.time - a.time)
+    .map(({ job }) => job);
 }
 
 function addCounts(
@@ -71,10 +92,7 @@ export async function readSources(
 ): Promise<Map<Source, string>> {
   const unordered = sources.map((source) => jobFor(source, store));
   const total = unordered.reduce((sum, { bytes }) => sum + bytes, 0);
-  const weightOf = ({ bytes }: { bytes: number }) => (bytes > LARGE_SHARE * total ? bytes : 0);
-  // By path, a session's logs are neighbours.
-  const ordered = unordered.sort((a, b) => weightOf(b) - weightOf(a) || compareText(a.source.path, b.source.path));
-  const lanes = [...groupBy(ordered, ({ source }) => source.agent).values()];
+  const lanes = [...groupBy(inReadingOrder(unordered, total), ({ source }) => source.agent).values()];
   const jobs = lanes.flat();
   let done = 0;
   const results = await pool.map('read', lanes, {

@@ -1,6 +1,7 @@
 import { groupBy } from '../model/collections';
 import type { Fact } from '../model/facts';
-import { absorb, indexFacts, mergeFacts } from '../model/merge-facts';
+import { indexFacts } from '../model/fact-index';
+import { absorb, mergeFacts } from '../model/merge-facts';
 import { decodeChunk, encodeChunk } from '../store/chunk-codec';
 import { bytesOf, keysOf, type NewChunk, type StoredChunk } from '../store/fact-packs';
 

@@ -37,7 +37,8 @@ export function firstInOrder<T>(items: readonly T[], compare: (a: T, b: T) => nu
 export function joined<T, U>(items: readonly T[], listOf: (item: T) => readonly U[]): readonly U[] {
   if (items.length === 1) return listOf(items[0]!);
   const all: U[] = [];
-  for (const item of items) for (const part of listOf(item)) all.push(part);
+  const add = (part: U) => all.push(part);
+  items.forEach((item) => listOf(item).forEach(add));
   return all;
 }
 

@@ -1,4 +1,5 @@
-import type { Fact, Id } from './facts';
+import { FactIndex } from './fact-index';
+import type { Fact } from './facts';
 
 /** Any one line about a call may hold zeros or a partial count. */
 const LARGEST_STANDS = new Set([
@@ -32,40 +33,14 @@ export function absorb(fact: Fact, later: Fact): void {
   }
 }
 
-/** Values by a fact's type and id. */
-export class FactMap<V> {
-  private readonly byType = new Map<Fact['type'], Map<Id, V>>();
-
-  get({ type, id }: Pick<Fact, 'type' | 'id'>): V | undefined {
-    return this.byType.get(type)?.get(id);
-  }
-
-  set({ type, id }: Fact, value: V): void {
-    const byId = this.byType.get(type);
-    if (byId) byId.set(id, value);
-    else this.byType.set(type, new Map([[id, value]]));
-  }
-}
-
-export function indexFacts(facts: readonly Fact[]): FactMap<Fact> {
-  const index = new FactMap<Fact>();
-  for (const fact of facts) index.set(fact, fact);
-  return index;
-}
-
 /** One fact for each thing, where it was first told. It changes the facts that it is given. */
-export function mergeFacts(lists: Iterable<readonly Fact[]>): Fact[] {
-  const seen = new FactMap<Fact>();
-  const merged: Fact[] = [];
-  for (const facts of lists) {
-    for (const fact of facts) {
-      const first = seen.get(fact);
-      if (first) absorb(first, fact);
-      else {
-        seen.set(fact, fact);
-        merged.push(fact);
-      }
-    }
+export function mergeFacts(lists: readonly (readonly Fact[])[]): Fact[] {
+  const merged = new FactIndex(lists.reduce((sum, { length }) => sum + length, 0));
+  function merge(fact: Fact): void {
+    const first = merged.get(fact);
+    if (first) absorb(first, fact);
+    else merged.add(fact);
   }
-  return merged;
+  for (const facts of lists) facts.forEach(merge);
+  return merged.facts;
 }

@@ -170,7 +170,7 @@ export const callsOf = (session: Session): readonly Call[] => joined(session.thr
 export const toolCallsOf = (session: Session): readonly ToolCall[] =>
   joined(session.threads, (thread) => thread.toolCalls);
 
-export const spendOf = (session: Session): Spend[] => [...callsOf(session), ...session.side];
+export const spendOf = (session: Session): Spend[] => (callsOf(session) as readonly Spend[]).concat(session.side);
 
 export const unpriced = (fact: CallFact, turn = 0): Call => ({
   fact,

@@ -20,9 +20,9 @@ export const noTokens = (): Tokens => ({
 /** A sum that is null only when both parts are. */
 export const plus = (a: number | null, b: number | null): number | null => (a === null ? b : b === null ? a : a + b);
 
-export function sumOf<T>(items: Iterable<T>, value: (item: T) => number | null): number | null {
+export function sumOf<T>(items: readonly T[], value: (item: T) => number | null): number | null {
   let sum: number | null = null;
-  for (const item of items) sum = plus(sum, value(item));
+  for (let i = 0; i < items.length; i++) sum = plus(sum, value(items[i]!));
   return sum;
 }
 

@@ -132,10 +132,29 @@ export type Priceable = Pick<CallFact, 'model' | 'provider' | 'time' | 'tier' | 
 export class Catalog {
   private readonly listings = new Map<string | null, Map<string, { listing: Listing | null; isFast: boolean }>>();
 
+  /** Most calls are priced as the one before. */
+  private last: (Omit<Priceable, 'time'> & { quarterHour: number; tariff: Tariff | null }) | undefined;
+
   /** The first list that has a model prices it. */
   constructor(private readonly lists: readonly PriceList[] = [BUNDLED]) {}
 
-  tariffFor({ model, provider, time, tier, region }: Priceable): Tariff | null {
+  tariffFor(call: Priceable): Tariff | null {
+    const { last } = this;
+    const { model, provider, tier, region } = call;
+    const quarterHour = Math.floor(call.time / QUARTER_HOUR_MS);
+    if (
+      last?.quarterHour === quarterHour &&
+      last.model === model &&
+      last.provider === provider &&
+      last.tier === tier &&
+      last.region === region
+    )
+      return last.tariff;
+    this.last = { quarterHour, model, provider, tier, region, tariff: this.lookUp(call) };
+    return this.last.tariff;
+  }
+
+  private lookUp({ model, provider, time, tier, region }: Priceable): Tariff | null {
     if (model === null) return null;
     const { listing, isFast } = entryOf(
       entryOf(this.listings, provider, () => new Map<string, never>()),

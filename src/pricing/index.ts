@@ -67,10 +67,10 @@ function spread({ usd, billed, covers }: Bill): void {
 export function priceSession(session: Session, book: PriceBook): void {
   for (const { calls } of session.threads) {
     let contextBefore = Infinity;
-    for (const call of calls) {
+    calls.forEach((call) => {
       price(call, book, contextBefore);
       if (call.fact.purpose === null) contextBefore = contextTokens(call.fact) || contextBefore;
-    }
+    });
   }
   for (const spend of session.side) price(spend, book);
   session.bills.forEach(spread);

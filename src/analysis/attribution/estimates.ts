@@ -10,7 +10,7 @@ export const tokensIn = (bytes: number): number => bytes / bytesPerToken;
 export const isStep = ({ fact }: Call): boolean => fact.purpose === null && !fact.partial && contextTokens(fact) > 0;
 
 /** The system prompt and the tool definitions are measured as what is left of the first call's context. */
-const isBaseline = ({ part }: Artifact): boolean => part === 'system' || part === 'tools';
+export const isBaseline = ({ part }: Artifact): boolean => part === 'system' || part === 'tools';
 
 /** The tool calls inside one script share its charges by the bytes of their output. */
 export function sharesOf(toolCalls: readonly ToolCall[]): number[] {
@@ -26,17 +26,17 @@ export class Estimates {
   private readonly thoughts: number[];
 
   constructor(private readonly thread: Thread) {
-    this.visibleBytes = thread.calls.map(() => 0);
+    this.visibleBytes = new Array<number>(thread.calls.length).fill(0);
     this.thoughtBytes = this.visibleBytes.slice();
     this.thoughts = this.visibleBytes.slice();
-    for (const { call, kind, bytes } of thread.artifacts) {
-      if (call === null) continue;
+    thread.artifacts.forEach(({ call, kind, bytes }) => {
+      if (call === null) return;
       if (kind !== 'reasoning') this.visibleBytes[call]! += bytes;
       else {
         this.thoughtBytes[call]! += bytes;
         this.thoughts[call]!++;
       }
-    }
+    });
   }
 
   /** Reported, else its share by bytes. Logs often shorten or hide it, so it also gets what the rest can't explain. */

@@ -64,32 +64,34 @@ export function standingOf(
     item.costUsd = rounded(plus(item.costUsd, usd), 1e7);
   }
 
+  function countIfSkill(path: string): void {
+    if (path.endsWith('/SKILL.md') || path.endsWith('/skill.md')) itemOf('skill', skillName(path)).uses++;
+  }
+
   for (const ledger of ledgers) {
     const { artifacts, marks, toolCalls, turns } = ledger.thread;
-    for (let piece = 0; piece < artifacts.length; piece++) {
-      const { part, label, bytes, toolCalls: owners } = artifacts[piece]!;
-      if (label === null) continue;
+    artifacts.forEach(({ part, label, bytes, toolCalls: owners }, piece) => {
+      if (label === null) return;
       if (part === 'file') add('file', label, tokensIn(bytes), ledger.carryUsd(piece, 0, includes));
       if (part === 'skill' && owners.length === 0) itemOf('skill', skillName(label)).uses++;
-    }
+    });
     // A definition stands at the front of the context, and so pays what a token of the baseline pays.
     const baselineTokens = ledger.tokensAt(BASELINE, ledger.firstStep);
     const baselineFrom = new Map<number, number | null>();
     const carryFrom = (call: number) => ledger.carryUsd(BASELINE, call, includes);
-    for (const { fact, afterCalls } of marks) {
-      if ((fact.kind !== 'server-offered' && fact.kind !== 'skill-offered') || fact.label === null) continue;
+    marks.forEach(({ fact, afterCalls }) => {
+      if ((fact.kind !== 'server-offered' && fact.kind !== 'skill-offered') || fact.label === null) return;
       const tokens = fact.amount === null ? null : tokensIn(fact.amount);
       const baselineUsd = entryOf(baselineFrom, afterCalls, carryFrom);
       const usd = tokens === null || baselineUsd === null ? null : baselineUsd * Math.min(1, tokens / baselineTokens);
       add(fact.kind === 'server-offered' ? 'server' : 'skill', fact.label, tokens, usd);
-    }
-    for (const { fact } of toolCalls) {
+    });
+    toolCalls.forEach(({ fact }) => {
       if (fact.subject !== null && fact.role === 'mcp') itemOf('server', fact.subject).uses++;
       if (fact.subject !== null && fact.role === 'skill') itemOf('skill', fact.subject).uses++;
       // An agent with no tool for skills reads their files.
-      for (const path of fact.reads)
-        if (path.endsWith('/SKILL.md') || path.endsWith('/skill.md')) itemOf('skill', skillName(path)).uses++;
-    }
+      fact.reads.forEach(countIfSkill);
+    });
     for (const { prompt } of turns) {
       const skill = prompt?.command && items.skill.get(prompt.command.replace(/^[/$]/, ''));
       if (skill) skill.uses ||= 1;

@@ -2,6 +2,7 @@ import { listOf } from '../../format/text';
 import { formatTokens, plural } from '../../format/units';
 import type { Session, Thread } from '../../model/session';
 import { sumOf } from '../../model/tokens';
+import { isBaseline } from '../attribution/estimates';
 import type { Ledger } from '../attribution/ledger';
 import type { Rebuild } from '../attribution/rebuilds';
 import { hasExpired, rebuildFinding } from './cache-expired';
@@ -10,9 +11,8 @@ import { compactAction, HAND_OVER, type Detection, type Detector } from './detec
 /** By call: that it was the first to be sent new tool definitions, or a new system prompt. */
 function newSetupsIn({ artifacts, marks, calls }: Thread): Map<number, string> {
   const setups = new Map<number, string>();
-  const hashes = new Map<string, number | null>();
-  for (const { part, hash, seenBy } of artifacts) {
-    if (part !== 'tools' && part !== 'system') continue;
+  const hashes = new Map<string | null, number | null>();
+  for (const { part, hash, seenBy } of artifacts.filter(isBaseline)) {
     if (hashes.has(part) && hashes.get(part) !== hash) setups.set(seenBy, part === 'tools' ? 'tools' : 'system prompt');
     hashes.set(part, hash);
   }

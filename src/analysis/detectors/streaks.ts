@@ -17,12 +17,12 @@ function stretches<T>(items: readonly T[], belongs: (previous: T, item: T) => bo
 export function failureStreaks(thread: Thread): ToolCall[][] {
   const streaks: ToolCall[][] = [];
   let open = false;
-  for (const toolCall of thread.toolCalls) {
+  thread.toolCalls.forEach((toolCall) => {
     const failed = isFailure(toolCall);
     if (failed && open) streaks.at(-1)!.push(toolCall);
     else if (failed) streaks.push([toolCall]);
     open = failed;
-  }
+  });
   return streaks;
 }
 

@@ -2,7 +2,7 @@ import { formatFindingKind } from '../../format/findings';
 import { formatPercent, plural } from '../../format/units';
 import { distinct } from '../../model/collections';
 import type { Evidence, Finding } from '../../model/finding';
-import { placeOf, type LogPosition, type Session } from '../../model/session';
+import { callsOf, placeOf, spendOf, type LogPosition, type Session } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import { isStep } from './ending';
 import { THRESHOLDS } from './thresholds';
@@ -61,15 +61,11 @@ function contextPenalty(session: Session): Penalty {
   return penalty('context', points, detail, 'Fullest call', [fullest.at]);
 }
 
-function wastePenalty({ threads, side }: Session, findings: readonly Finding[]): Penalty {
-  let costUsd = sumOf(side, (spend) => spend.costUsd) ?? 0;
-  for (const { calls } of threads) {
-    for (const call of calls) {
-      // A share of only the priced calls would overstate it.
-      if (call.costUsd === null && isStep(call)) return penalty('waste', null, 'The full cost is unknown');
-      costUsd += call.costUsd ?? 0;
-    }
-  }
+function wastePenalty(session: Session, findings: readonly Finding[]): Penalty {
+  // A share of only the priced calls would overstate it.
+  if (callsOf(session).some((call) => call.costUsd === null && isStep(call)))
+    return penalty('waste', null, 'The full cost is unknown');
+  const costUsd = sumOf(spendOf(session), (spend) => spend.costUsd);
   const waste = findings.filter(({ category, kind }) => category === 'waste' && !COUNTED_KINDS.includes(kind));
   const share = (sumOf(waste, ({ wasteUsd }) => wasteUsd) ?? 0) / (costUsd || 1);
   const points = whole((100 * share) / RULES.waste.percentPerPoint, RULES.waste.most);

@@ -37,11 +37,10 @@ export function otherFailures({ threads }: Session, findings: readonly Finding[]
 /** The call that came nearest to its window. A context above it shows that the model ran with a larger, unknown one. */
 export function fullestCall({ threads }: Session): { share: number; at: LogPosition } | undefined {
   const byModel = new Map<string | null, { share: number; at: LogPosition }>();
-  for (const { calls } of threads) {
-    for (const { fact, window } of calls) {
-      const share = window && fact.purpose === null ? contextTokens(fact) / window : 0;
-      if (share > (byModel.get(fact.model)?.share ?? 0)) byModel.set(fact.model, { share, at: fact });
-    }
+  function consider({ fact, window }: Call): void {
+    const share = window && fact.purpose === null ? contextTokens(fact) / window : 0;
+    if (share > (byModel.get(fact.model)?.share ?? 0)) byModel.set(fact.model, { share, at: fact });
   }
+  for (const { calls } of threads) calls.forEach(consider);
   return [...byModel.values()].sort((a, b) => b.share - a.share).find(({ share }) => share <= 1);
 }

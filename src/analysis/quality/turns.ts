@@ -36,11 +36,10 @@ function activeTime({ turn, calls, mainCalls }: Work): number {
   const inOrder = calls.length === mainCalls.length ? calls : calls.toSorted((a, b) => a.fact.time - b.fact.time);
   let previous = turn.startedAt;
   let active = 0;
-  for (const { fact } of inOrder) {
-    const { time } = fact;
+  inOrder.forEach(({ fact: { time } }) => {
     if (time > previous && time - previous <= THRESHOLDS.idleMs) active += time - previous;
     previous = Math.max(previous, time);
-  }
+  });
   return active;
 }
 

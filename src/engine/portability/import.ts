@@ -2,7 +2,8 @@
 import { distinct } from '../../model/collections';
 import type { CallFact, Fact } from '../../model/facts';
 import { importedHome, isImported } from '../../model/imports';
-import { absorb, indexFacts } from '../../model/merge-facts';
+import { indexFacts } from '../../model/fact-index';
+import { absorb } from '../../model/merge-facts';
 import type { SessionKey } from '../../model/session';
 import { interleave } from '../../readers/assemble/interleave';
 import { decodeChunk, encodeChunk } from '../../store/chunk-codec';

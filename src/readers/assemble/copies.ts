@@ -1,7 +1,8 @@
 // Decides which session owns each fact that several hold, and marks the other sessions' as inherited.
 import { compareText, entryOf } from '../../model/collections';
+import { FactIndex, indexFacts } from '../../model/fact-index';
 import type { Fact, Id } from '../../model/facts';
-import { absorb, FactMap, indexFacts } from '../../model/merge-facts';
+import { absorb } from '../../model/merge-facts';
 import { contextTokens } from '../../model/tokens';
 import type { SessionFacts } from '../reader';
 
@@ -46,7 +47,7 @@ function markedCopies({ id, facts }: SessionFacts): [origin: string, fact: Fact]
 
 /** Gives marked copies back to the sessions that made them, so that they count there even if that log was never seen. */
 function returnMarkedCopies(family: Map<string, SessionFacts>): void {
-  const indexes = new Map<string, FactMap<Fact>>();
+  const indexes = new Map<string, FactIndex>();
   for (const fork of [...family.values()]) {
     for (const [id, copy] of markedCopies(fork)) {
       const origin = entryOf(family, id, () => {
@@ -63,7 +64,7 @@ function returnMarkedCopies(family: Map<string, SessionFacts>): void {
       else if (!original && isFaithful && !(isStanding(copy) && origin.facts.some((own) => isAlike(own, copy)))) {
         const returned = { ...copy };
         origin.facts.push(returned);
-        index.set(returned, returned);
+        index.add(returned);
       }
       copy.inherited = true;
     }
@@ -100,23 +101,26 @@ export function settleCopies(sessions: SessionFacts[]): {
   if (family.size === 1) return { sessions, branchings };
 
   const ordered = originalsFirst([...family.values()]);
-  const owners = new FactMap<Branching>();
+  const originals = new FactIndex();
+  const owners: SessionFacts[] = [];
   for (const session of ordered) {
     for (const fact of session.facts) {
       if (fact.inherited || !isCopyable(fact)) continue;
-      const owner = owners.get(fact);
-      if (!owner) owners.set(fact, { parent: session, last: fact });
-      else {
+      const original = originals.get(fact);
+      if (!original) {
+        originals.add(fact);
+        owners.push(session);
+      } else {
         fact.inherited = true;
-        if (fact.type === 'call') absorb(owner.last, { ...fact, position: null });
+        if (fact.type === 'call') absorb(original, { ...fact, position: null });
       }
     }
   }
   for (const session of ordered) {
     // A copied call with no owner was forgotten, or never seen, and so was the total that followed it.
-    const last = session.facts.findLast((fact) => fact.inherited && (fact.type === 'call' || owners.get(fact)));
-    const branching = last && owners.get(last);
-    if (branching) branchings.set(session, branching);
+    const last = session.facts.findLast((fact) => fact.inherited && (fact.type === 'call' || originals.get(fact)));
+    const index = last && originals.indexOf(last.type, last.id);
+    if (index !== undefined) branchings.set(session, { parent: owners[index]!, last: originals.facts[index]! });
   }
   return { sessions: ordered, branchings };
 }

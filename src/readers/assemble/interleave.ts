@@ -7,19 +7,19 @@ export function interleave(facts: readonly Fact[], extras: readonly Fact[]): Fac
   for (const own of waiting.values()) own.sort((a, b) => a.time - b.time).reverse();
   const lasts = new Map<string, Fact>();
   const merged: Fact[] = [];
-  for (const fact of facts) {
+  facts.forEach((fact) => {
     const own = waiting.get(fact.thread);
     while (own?.length && own.at(-1)!.time < fact.time) merged.push(own.pop()!);
     merged.push(fact);
     if (own && fact.type !== 'total') lasts.set(fact.thread, fact);
-  }
+  });
   // The rest follow their thread's last fact. A thread that has none comes first.
   const restOf = (thread: string) => waiting.get(thread)!.reverse();
   const newThreads = [...waiting.keys()].filter((thread) => !lasts.has(thread));
   const all = newThreads.reverse().flatMap(restOf);
-  for (const fact of merged) {
+  merged.forEach((fact) => {
     all.push(fact);
     if (lasts.get(fact.thread) === fact) for (const extra of restOf(fact.thread)) all.push(extra);
-  }
+  });
   return all;
 }

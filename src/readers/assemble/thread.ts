@@ -1,4 +1,5 @@
 import { entryOf } from '../../model/collections';
+import { FactIndex } from '../../model/fact-index';
 import type {
   AboutFact,
   ArtifactKind,
@@ -48,8 +49,10 @@ class ThreadWeaver {
   readonly marks: Mark[] = [];
   artifacts: Artifact[] = [];
   private readonly changes: ChangeFact[] = [];
-  private readonly callIndexes = new Map<Id, number>();
-  private readonly toolCallsById = new Map<Id, Mutable<ToolCall>>();
+  private readonly callIndex: FactIndex;
+  private readonly toolCallIndex: FactIndex;
+  /** For each tool call, a list of it alone, which its artifacts share. */
+  private readonly alone: (readonly [Mutable<ToolCall>])[] = [];
   /** Scripts, and a fork's copied tool calls: they name their results, and count for nothing. */
   private readonly wrappers = new Map<Id, { name: string; inside: ToolCall[]; call: number | null }>();
   /** How many prompts precede each call. */
@@ -60,17 +63,22 @@ class ThreadWeaver {
   private isOutOfOrder = false;
 
   constructor(facts: readonly Fact[]) {
+    this.callIndex = new FactIndex(facts.length >> 2);
+    this.toolCallIndex = new FactIndex(facts.length >> 2);
     let prompts = 0;
     facts.forEach((fact) => {
-      if (fact.type === 'prompt' && !fact.inherited) prompts++;
-      else if (fact.type === 'call' && !fact.inherited)
-        this.callIndexes.set(fact.id, this.promptsBefore.push(prompts) - 1);
+      const { type } = fact;
+      if (type === 'prompt' && !fact.inherited) prompts++;
+      if (type !== 'call' || fact.inherited) return;
+      this.callIndex.add(fact);
+      this.promptsBefore.push(prompts);
     });
     facts.forEach((fact) => this.add(fact));
-    for (const change of this.changes) {
-      const toolCall = this.toolCallsById.get(change.toolCall);
-      if (toolCall?.result?.status === 'ok') toolCall.changes = toolCall.changes.concat(change);
-    }
+    this.changes.forEach((change) => {
+      const toolCall = this.ownersOf(change.toolCall)?.[0];
+      if (toolCall?.result?.status === 'ok')
+        toolCall.changes = toolCall.changes.length === 0 ? [change] : [...toolCall.changes, change];
+    });
     // A tool can answer before its call's usage is logged, and so stand out of order.
     if (this.isOutOfOrder) this.artifacts.sort((a, b) => a.seenBy - b.seenBy);
   }
@@ -108,8 +116,13 @@ class ThreadWeaver {
 
   /** The call with this id or, with none, the next one if it is of the same turn. */
   private issuer(id: Id | null): number | null {
-    if (id !== null) return this.callIndexes.get(id) ?? null;
+    if (id !== null) return this.callIndex.indexOf('call', id) ?? null;
     return this.promptsBefore[this.calls.length] === this.promptsSeen ? this.calls.length : null;
+  }
+
+  private ownersOf(toolCall: Id) {
+    const index = this.toolCallIndex.indexOf('toolCall', toolCall);
+    return index === undefined ? undefined : this.alone[index];
   }
 
   private addArtifact(
@@ -157,8 +170,8 @@ class ThreadWeaver {
       }
       return this.addArtifact(fact, kind, wrapper.name, bytes, hash, wrapper.call, wrapper.inside);
     }
-    const owner = fact.toolCall === null ? undefined : this.toolCallsById.get(fact.toolCall);
-    this.addArtifact(fact, kind, '', bytes, hash, call ?? owner?.call ?? null, owner ? [owner] : NO_TOOL_CALLS);
+    const owners = fact.toolCall === null ? undefined : this.ownersOf(fact.toolCall);
+    this.addArtifact(fact, kind, '', bytes, hash, call ?? owners?.[0].call ?? null, owners ?? NO_TOOL_CALLS);
   }
 
   private addToolCall(fact: ToolCallFact): void {
@@ -172,20 +185,23 @@ class ThreadWeaver {
     const call = wrapper ? wrapper.call : this.issuer(fact.call);
     const toolCall = { fact, call, turn: this.turn, result: null, changes: NO_CHANGES };
     this.toolCalls.push(toolCall);
-    this.toolCallsById.set(fact.id, toolCall);
+    const owners = [toolCall] as const;
+    this.alone.push(owners);
+    this.toolCallIndex.add(fact);
     wrapper?.inside.push(toolCall);
-    if (fact.bytes !== null) this.addArtifact(fact, 'tool_call', fact.name, fact.bytes, fact.args, call, [toolCall]);
+    if (fact.bytes !== null) this.addArtifact(fact, 'tool_call', fact.name, fact.bytes, fact.args, call, owners);
   }
 
   private addToolResult(fact: ToolResultFact): void {
-    const toolCall = this.toolCallsById.get(fact.id);
-    if (!toolCall) {
+    const owners = this.ownersOf(fact.id);
+    if (!owners) {
       const name = this.wrappers.get(fact.id)?.name ?? UNKNOWN_TOOL;
       return this.addArtifact(fact, 'tool_result', name, fact.bytes, fact.hash, null, NO_TOOL_CALLS);
     }
+    const toolCall = owners[0];
     toolCall.result = fact;
     if (toolCall.fact.bytes !== null)
-      this.addArtifact(fact, 'tool_result', toolCall.fact.name, fact.bytes, fact.hash, toolCall.call, [toolCall]);
+      this.addArtifact(fact, 'tool_result', toolCall.fact.name, fact.bytes, fact.hash, toolCall.call, owners);
   }
 }
 

@@ -22,7 +22,7 @@ function withNestedSubagents(family: SessionFacts[]): SessionFacts[] {
   if (family.length === 1) return family;
   const holders = new Map<string, SessionFacts>();
   for (const session of family)
-    for (const { thread, type } of session.facts) if (thread !== '' && type === 'about') holders.set(thread, session);
+    session.facts.forEach(({ thread, type }) => thread !== '' && type === 'about' && holders.set(thread, session));
   const moved = new Map<SessionFacts, SessionFacts>();
   return family.filter((session) => {
     let holder = holders.get(session.id);
@@ -39,7 +39,7 @@ function settleLateStatuses({ facts }: SessionFacts): void {
   const commands = new Map<string, ToolResultFact>();
   const looks = new Map<Id, string>();
   const failed = new Set<Id | null>();
-  for (const fact of facts) {
+  facts.forEach((fact) => {
     if (fact.type === 'toolCall' && fact.subject?.startsWith(PROCESS)) looks.set(fact.id, fact.subject);
     else if (fact.type === 'mark' && fact.label === 'failed') failed.add(fact.target);
     else if (fact.type === 'toolResult') {
@@ -52,7 +52,7 @@ function settleLateStatuses({ facts }: SessionFacts): void {
         fact.status = 'ok';
       }
     }
-  }
+  });
 }
 
 export const parser: Parser = {

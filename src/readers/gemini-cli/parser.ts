@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { FactMap } from '../../model/merge-facts';
+import { FactIndex } from '../../model/fact-index';
 import type { Found, Parser, SessionFacts } from '../reader';
 import { geminiFolders } from '.';
 import { chatDocument, chatLines } from './chat';
@@ -10,11 +10,11 @@ const startOf = ({ facts }: SessionFacts) => facts.find(({ type }) => type === '
 /** An imported session repeats another's messages, ids and usage included. They belong to the one that began first. */
 function markImports(family: SessionFacts[]): SessionFacts[] {
   if (family.length === 1) return family;
-  const made = new FactMap<true>();
+  const made = new FactIndex();
   for (const { facts } of family.toSorted((a, b) => startOf(a) - startOf(b))) {
     for (const fact of facts.filter(({ type }) => type !== 'about')) {
       if (made.get(fact)) fact.inherited = true;
-      else made.set(fact, true);
+      else made.add(fact);
     }
   }
   return family;

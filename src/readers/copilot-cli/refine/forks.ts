@@ -1,7 +1,7 @@
 // A fork's events begin with a copy of its parent's, up to a mark that names the parent.
 import { entryOf } from '../../../model/collections';
 import type { AboutFact, Fact } from '../../../model/facts';
-import { indexFacts } from '../../../model/merge-facts';
+import { indexFacts } from '../../../model/fact-index';
 import type { SessionFacts } from '../../reader';
 import { FORKED_FROM, surfaceOf } from '../surfaces';
 
