@@ -6,14 +6,15 @@ import type { Shape } from './shape';
 const LONGEST_GUESSED = 48;
 /** Some objects have ids or paths for keys, which never come again. */
 const MOST_REMEMBERED = 2000;
+const MOST_GUESSES = 8;
 const PLAIN = /^[ !#-[\]-~]*$/;
 
 export class Key {
   /** Of `"name":`. */
   readonly length: number;
-  /** The two keys that have last come next. */
+  /** The key that last came next, and others that have. */
   likely: Key = this;
-  unlikely: Key = this;
+  private readonly others: Key[] = [];
   /** Its last value: in which filling of the buffer and at what depth, where, with how much slack, and what was picked from it. */
   seenIn = -1;
   valueAt = 0;
@@ -49,11 +50,22 @@ export class Key {
     return view.getInt32(at + length - 4, true) === this.last;
   }
 
-  /** Makes the second guess the first, and returns it. */
-  swap(): Key {
-    const { unlikely } = this;
-    this.unlikely = this.likely;
-    return (this.likely = unlikely);
+  /** One of the other guesses, if it stands here. It becomes the first. */
+  otherAt(view: DataView, at: number): Key | undefined {
+    const { others } = this;
+    for (let i = 0; i < others.length; i++) {
+      const key = others[i]!;
+      if (!key.standsAt(view, at)) continue;
+      others[i] = others[0]!;
+      others[0] = this.likely;
+      return (this.likely = key);
+    }
+    return undefined;
+  }
+
+  expect(key: Key): void {
+    if (this.others.unshift(this.likely) > MOST_GUESSES) this.others.pop();
+    this.likely = key;
   }
 }
 
@@ -74,7 +86,7 @@ export class Keys {
       if (this.byName.size >= MOST_REMEMBERED) return key;
       this.byName.set(name, key);
     }
-    previous.unlikely = previous.likely;
-    return (previous.likely = key);
+    previous.expect(key);
+    return key;
   }
 }

@@ -191,16 +191,14 @@ export class Scanner {
     }
     if (bytes[at]! <= Byte.Space) at = this.spaces(at);
     for (let key = keys.start, more = bytes[at] !== Byte.CloseObject; more;) {
-      const previous = key;
-      key = previous.likely;
-      if (key.standsAt(this.view, at)) at += key.length;
-      else if (previous.unlikely.standsAt(this.view, at)) at += (key = previous.swap()).length;
+      const guess = key.likely.standsAt(this.view, at) ? key.likely : key.otherAt(this.view, at);
+      if (guess !== undefined) at += (key = guess).length;
       else {
         const { slack } = this;
         const end = bytes[at] === Byte.Quote ? this.stringEnd(at + 1) : Scan.Malformed;
         if (end < 0) return end;
         key = keys.after(
-          previous,
+          key,
           this.slack === slack ? stringAt(bytes, this.view, at + 1, end - 1) : this.decode(at + 1, end - 1),
         );
         at = this.spaces(end);

@@ -7,6 +7,9 @@ const LETTER_N = 0x6e;
 const LETTER_R = 0x72;
 const LETTER_U = 0x75;
 
+/** Room for a read of four bytes at a text's last. */
+const PADDING = '  ';
+
 /** Where a text ends in the middle of an escape or a character. */
 const CUT_SHORT = /(?<!\\)((?:\\\\)*)\\(?:u[\da-f]{0,3})?$|\ufffd$/;
 
@@ -27,8 +30,16 @@ export class Span implements Measured {
   ) {}
 
   static ofText(text: string): Span {
-    const bytes = Buffer.from(JSON.stringify(text));
-    return new Span(bytes, viewOf(bytes), 1, bytes.length - 1, true, Buffer.byteLength(text), newlinesIn(text));
+    const bytes = Buffer.from(JSON.stringify(text) + PADDING);
+    return new Span(
+      bytes,
+      viewOf(bytes),
+      1,
+      bytes.length - 1 - PADDING.length,
+      true,
+      Buffer.byteLength(text),
+      newlinesIn(text),
+    );
   }
 
   get hash(): number {
@@ -73,8 +84,7 @@ export class Span implements Measured {
     const { buffer, view, end } = this;
     let { start } = this;
     let returnEnd = -2;
-    for (let at = this.newlines === 0 ? end : start; at < end; at++) {
-      if (buffer[at] !== BACKSLASH) continue;
+    for (let at = this.newlines === 0 ? end : start; (at = this.nextEscape(at)) < end; at++) {
       const escaped = buffer[++at];
       if (escaped === LETTER_R) returnEnd = at + 1;
       if (escaped !== LETTER_N) continue;
@@ -89,8 +99,7 @@ export class Span implements Measured {
     const { buffer, start, end } = this;
     let escapes = 0;
     let newlines = 0;
-    for (let at = start, lineStart = -1; at < end; at++) {
-      if (buffer[at] !== BACKSLASH) continue;
+    for (let at = start, lineStart = -1; (at = this.nextEscape(at)) < end; at++) {
       const escaped = buffer[++at];
       escapes += escaped === LETTER_U ? 5 : 1;
       if (escaped !== LETTER_N) continue;
@@ -102,6 +111,17 @@ export class Span implements Measured {
       lineStart = at + 1;
     }
     return null;
+  }
+
+  /** Looks at four bytes at a time, and so can stop after the end. */
+  private nextEscape(at: number): number {
+    const { view, end } = this;
+    for (; at < end; at = (at + 4) | 0) {
+      const word = view.getInt32(at, true) ^ 0x5c5c5c5c;
+      const found = (word - 0x01010101) & ~word & -0x7f7f7f80;
+      if (found !== 0) return at + ((31 - Math.clz32(found & -found)) >> 3);
+    }
+    return at;
   }
 
   private has(ascii: string, at: number): boolean {

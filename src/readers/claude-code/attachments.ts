@@ -23,7 +23,8 @@ const SHOWN_TO_MODEL = new Set([
   'nested_memory',
 ]);
 
-const namesIn = (list: Span | undefined) => [list?.value()].flat().filter((name) => typeof name === 'string');
+const namesIn = (list: Span | undefined) =>
+  ([] as unknown[]).concat(list?.value()).filter((name) => typeof name === 'string');
 
 function addOffers(
   kind: 'server-offered' | 'skill-offered',

@@ -2,6 +2,7 @@
 import type { ToolIntent } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 
+const MCP = 'mcp__';
 const NONE: readonly string[] = [];
 
 export const intentOf = (known: Partial<ToolIntent>): ToolIntent => ({
@@ -40,5 +41,8 @@ export const intents = {
 };
 
 /** The server in a name such as `mcp__tickets__get_ticket`. */
-export const mcpServerOf = (name: string): string | undefined =>
-  name.startsWith('mcp__') ? name.split('__')[1] : undefined;
+export function mcpServerOf(name: string): string | undefined {
+  if (!name.startsWith(MCP)) return undefined;
+  const end = name.indexOf('__', MCP.length);
+  return name.slice(MCP.length, end < 0 ? undefined : end);
+}
