@@ -11,6 +11,8 @@ import type { ReadListener } from './reading';
 
 /** The facts of one batch are held in memory until it is committed. */
 const MOST_BATCH_BYTES = 1 << 30;
+/** A larger log counts as this much, which leaves room for its subagents' and spares analysing its session twice. */
+const MOST_SOURCE_BYTES = MOST_BATCH_BYTES / 2;
 const MOST_BATCH_SOURCES = 5000;
 const LARGE_READ_BYTES = 64 << 20;
 const MOST_CONFLICTS = 4;
@@ -76,7 +78,7 @@ export class Engine {
           const bytesTotal = unread.reduce((sum, source) => sum + this.newBytes(source), bytesRead);
           let bytes = 0;
           const batch = unread
-            .filter((source, i) => (bytes += this.newBytes(source)) <= limit || i === 0)
+            .filter((source, i) => (bytes += Math.min(this.newBytes(source), MOST_SOURCE_BYTES)) <= limit || i === 0)
             .slice(0, MOST_BATCH_SOURCES);
           const batchBytes = batch.reduce((sum, source) => sum + this.newBytes(source), 0);
           const isRead = await this.read(batch, {

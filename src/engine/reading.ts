@@ -1,51 +1,21 @@
 // From logs to stored facts: only what is new is read.
-import path from 'node:path';
-import { compareText, groupBy } from '../model/collections';
+import { groupBy } from '../model/collections';
 import { readerOf } from '../readers';
 import type { Checkpoint, NewChunk, StoredChunk } from '../store/fact-packs';
 import type { Store } from '../store/store';
 import type { Source } from './discovery';
 import type { HeadStart } from './head-start';
 import type { Pool } from './pool';
+import { jobsFor, lanesOf } from './read-jobs';
 import { replaceChunks } from './rewrites';
-import type { ReadJob, SourceRead } from './tasks/read';
+import type { ReadResult, SourceRead } from './tasks/read';
 
 /** Below these, a thread takes longer to start and to compile its code than it saves. */
 const WORTH_THREADS = { logBytes: 32 << 20, sources: 1000 };
-/** A source with more of the work than this goes first, so that the threads finish together. */
-const LARGE_SHARE = 1 / 32;
 
 export interface ReadListener {
   readonly onReady?: () => void;
   readonly onRead?: (share: number) => void;
-}
-
-type SizedJob = ReadJob & { readonly bytes: number };
-
-function jobFor(source: Source, store: Store): SizedJob {
-  const last = store.checkpoints().get(source.path);
-  const isResumable =
-    last?.readerVersion === readerOf(source.agent)!.version && last.stamp.startsWith(store.stampFor(''));
-  const cursor = isResumable ? last.cursor : null;
-  return { source, cursor, bytes: cursor && source.size > last!.size ? source.size - last!.size : source.size };
-}
-
-/**
- * By time, which mixes projects: code that V8 has compiled for one project's logs alone is thrown away at the next's.
- * The logs in a folder named after a log are of its session, and follow it.
- */
-function inReadingOrder(jobs: readonly SizedJob[], totalBytes: number): SizedJob[] {
-  let last = { folder: '', time: 0 };
-  return jobs
-    .toSorted((a, b) => compareText(a.source.path, b.source.path))
-    .map((job) => {
-      const { path: file, modifiedAt: time } = job.source;
-      if (last.folder === '' || !file.startsWith(last.folder))
-        last = { folder: file.slice(0, file.lastIndexOf('.')) + path.sep, time };
-      return { job, time: last.time, weight: job.bytes > LARGE_SHARE * totalBytes ? job.bytes : 0 };
-    })
-    .sort((a, b) => b.weight - a.weight || b.time - a.time)
-    .map(({ job }) => job);
 }
 
 function addCounts(
@@ -55,6 +25,19 @@ function addCounts(
   const counts = new Map(Object.entries(earlier));
   for (const [name, count] of Object.entries(more)) counts.set(name, (counts.get(name) ?? 0) + count);
   return Object.fromEntries(counts);
+}
+
+/** The read of a source from those of two of its shares. */
+function joinShares(a: ReadResult, b: ReadResult): ReadResult {
+  if ('failure' in a) return a;
+  if ('failure' in b) return b;
+  return {
+    chunks: [...a.chunks, ...b.chunks],
+    cursor: { ...(a.cursor as object), ...(b.cursor as object) },
+    fromStart: true,
+    skipped: a.skipped + b.skipped,
+    unknown: addCounts(a.unknown, b.unknown),
+  };
 }
 
 /** What the store gets for one read. `stored` is what it has of that source. */
@@ -90,9 +73,9 @@ export async function readSources(
   headStart: HeadStart,
   { onReady, onRead }: ReadListener,
 ): Promise<Map<Source, string>> {
-  const unordered = sources.map((source) => jobFor(source, store));
+  const unordered = sources.flatMap((source) => jobsFor(source, store));
   const total = unordered.reduce((sum, { bytes }) => sum + bytes, 0);
-  const lanes = [...groupBy(inReadingOrder(unordered, total), ({ source }) => source.agent).values()];
+  const lanes = lanesOf(unordered, total);
   const jobs = lanes.flat();
   let done = 0;
   const results = await pool.map('read', lanes, {
@@ -108,8 +91,11 @@ export async function readSources(
   const stored = groupBy([...store.chunks().values()].flat(), ({ source }) => source);
   const failures = new Map<Source, string>();
   const additions: ReturnType<typeof additionsFor>[] = [];
-  results.forEach((result, i) => {
-    const { source } = jobs[i]!;
+  const reads = new Map<Source, ReadResult>();
+  jobs.forEach(({ source }, i) =>
+    reads.set(source, reads.has(source) ? joinShares(reads.get(source)!, results[i]!) : results[i]!),
+  );
+  reads.forEach((result, source) => {
     if ('failure' in result) failures.set(source, result.failure);
     else additions.push(additionsFor(source, result, store, stored.get(source.path)));
   });

@@ -34,10 +34,16 @@ export interface ReadOutcome {
   readonly unknown: Readonly<Record<string, number>>;
 }
 
+/** One of several sets of a source's sessions, which together hold each once. */
+export interface Share {
+  readonly index: number;
+  readonly count: number;
+}
+
 /** One kind of file that an agent writes. */
 export interface Format {
   /** Turns what is new since `cursor` (null at first) into facts. If it throws, nothing is kept and it is retried. */
-  read(path: string, cursor: unknown, facts: FactSink): ReadOutcome | Promise<ReadOutcome>;
+  read(path: string, cursor: unknown, facts: FactSink, share?: Share): ReadOutcome | Promise<ReadOutcome>;
   /** The readable text at a fact's position. */
   quote?(path: string, position: number): Passage[] | Promise<Passage[]>;
   lineNumber?(path: string, position: number): number;
@@ -74,6 +80,8 @@ export interface Reader extends AgentProfile {
   readonly version: number;
   /** After how long the agent deletes its logs, by default. */
   readonly keepsLogsDays?: number;
+  /** A format whose first read threads can divide into shares. Its cursor is a record, of which each gives some entries. */
+  readonly divisibleFormat?: string;
   roots(home: Home): Root[];
   load(): Promise<Parser>;
 }

@@ -3,7 +3,7 @@ import type { Fact, FactFields, FactSink } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { sessionKey } from '../../model/session';
 import { readerOf } from '../../readers';
-import type { ReadOutcome } from '../../readers/reader';
+import type { ReadOutcome, Share } from '../../readers/reader';
 import { ChunkWriter } from '../../store/chunk-codec';
 import { isKey, type NewChunk } from '../../store/fact-packs';
 import { linkTo } from '../../store/forgetting';
@@ -13,6 +13,7 @@ import { repositoryOf } from '../repository';
 export interface ReadJob {
   readonly source: Source;
   readonly cursor: unknown;
+  readonly share?: Share;
 }
 
 export interface SourceRead extends ReadOutcome {
@@ -78,11 +79,11 @@ class ChunkSink implements FactSink {
 }
 
 /** Reads what is new in one source. */
-export async function read({ source, cursor }: ReadJob): Promise<ReadResult> {
+export async function read({ source, cursor, share }: ReadJob): Promise<ReadResult> {
   const format = (await readerOf(source.agent)!.load()).formats[source.format]!;
   const facts = new ChunkSink(source);
   try {
-    const outcome = await format.read(source.path, cursor, facts);
+    const outcome = await format.read(source.path, cursor, facts, share);
     return { chunks: facts.chunks(), ...outcome };
   } catch (error) {
     return { failure: (error as Error).message };

@@ -70,9 +70,9 @@ function gather(db: Database, candidate: Candidate, update: Update | null, from:
 }
 
 export const database: Format = {
-  async read(path, cursor, facts) {
+  async read(path, cursor, facts, share) {
     const tally = new Tally();
-    const { candidates, kept } = await withDatabase(path, (db) => survey(db, (cursor ?? {}) as Cursor));
+    const { candidates, kept } = await withDatabase(path, (db) => survey(db, (cursor ?? {}) as Cursor, share));
     let finished = 0;
     /** The last batch of a session that has more. */
     let last: ReturnType<typeof gather> | null = null;

@@ -46,6 +46,7 @@ const readerOf = (id: string, name: string, program: string): Reader => ({
   instructionsFile: 'AGENTS.md',
   compactCommand: '/compact',
   resumeCommand: [program, '--session'],
+  divisibleFormat: 'database',
   roots: (home) => rootsOf(program, home),
   load: async () => (await import('./parser')).parser,
 });

@@ -2,6 +2,7 @@
 import { hashValue } from '../../io/measure';
 import { idOf } from '../../io/hash';
 import type { Database } from '../../io/sqlite';
+import type { Share } from '../reader';
 import { countOf, rootOf, textOf, type Conversation } from './records';
 import * as tables from './tables';
 
@@ -36,7 +37,11 @@ export interface Update {
 }
 
 /** The sessions that may have changed, and the progress of all that are still there. */
-export function survey(db: Database, cursor: Cursor): { candidates: Candidate[]; kept: Record<string, Progress> } {
+export function survey(
+  db: Database,
+  cursor: Cursor,
+  share?: Share,
+): { candidates: Candidate[]; kept: Record<string, Progress> } {
   const byLayout = tables.layoutsOf(db).map((layout) => ({ layout, rows: tables.sessionRows(db, layout) }));
   const parents = new Map(byLayout.flatMap(({ rows }) => rows.map((row) => [row.id, textOf(row.parent_id)])));
   const older = new Set(byLayout.find(({ layout }) => layout.version === 1)?.rows.map(({ id }) => id));
@@ -51,8 +56,11 @@ export function survey(db: Database, cursor: Cursor): { candidates: Candidate[];
   );
   const known = sessions.filter(({ last }) => last).sort((a, b) => b.last![2] - a.last![2]);
   const watched = new Set(known.slice(0, WATCHED_SESSIONS));
+  const isOurs = ({ root }: Candidate) => !share || idOf(root) % share.count === share.index;
   return {
-    candidates: sessions.filter((session) => watched.has(session) || session.last?.[0] !== hashValue(session.row)),
+    candidates: sessions
+      .filter(isOurs)
+      .filter((session) => watched.has(session) || session.last?.[0] !== hashValue(session.row)),
     kept: Object.fromEntries(known.map(({ key, last }) => [key, last!])),
   };
 }

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import fs from 'node:fs';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { opencode } from '../../../src/readers/opencode';
 import { database } from '../../../src/readers/opencode/database';
 import { scratchHome } from '../../support/home';
@@ -261,4 +262,26 @@ test('a session that takes several batches is read whole, and so is the one afte
   store['version 1'](home, [session('ses_a', messages), session('ses_b', [reply('msg_b', 20, [text('Done.')])])]);
   expect(await home.totals()).toMatchObject({ sessions: 2, calls: 10, tokens: { input: 1000, output: 100 } });
   expect((await mainOf(home)).calls).toHaveLength(9);
+});
+
+test('a large database, read in shares, gives what it gives whole and goes on from there', async () => {
+  const sessions = Array.from({ length: 12 }, (_, i) =>
+    session(`ses_${i}`, [user(`msg_${i}a`, 1, text('Go.')), reply(`msg_${i}b`, 2, [edit('a', `b${i}`)])], {
+      parent: i % 3 === 2 ? `ses_${i - 1}` : undefined,
+    }),
+  );
+  const [whole, large] = [homeWith('version 1', ...sessions), homeWith('version 1', ...sessions)];
+  // SQLite goes by the size in its header, and the rest is a hole.
+  fs.truncateSync(databaseIn(large), 400 << 20);
+  const read = vi.spyOn(database, 'read');
+  onTestFinished(() => read.mockRestore());
+
+  expect(await large.totals()).toMatchObject({ sessions: 8, calls: 12 });
+  expect(read.mock.calls.map((call) => call[3].index).sort()).toEqual([0, 1, 2, 3]);
+  expect(await large.totals()).toEqual(await whole.totals());
+
+  fs.utimesSync(databaseIn(large), 1, 1);
+  await large.totals();
+  const [, cursor, , share] = read.mock.lastCall;
+  expect([Object.keys(cursor).length, share]).toEqual([12, undefined]);
 });
