@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
-import { writeBytecode } from './scripts/bytecode.mjs';
+import { tuneLikeTheCommand, writeBytecode } from './scripts/bytecode.mjs';
 import { writeNotices } from './scripts/notices.mjs';
 
 /** Large libraries get a file each, so that a command compiles only those that it comes to use. */
@@ -93,6 +93,8 @@ const results = await Promise.all([
   }),
 ]);
 writeNotices(results, 'dist/THIRD-PARTY-NOTICES.txt');
-['dist/command.js', 'dist/worker.js'].forEach(writeBytecode);
+writeBytecode('dist/command.js');
+await tuneLikeTheCommand();
+['dist/worker.js', 'dist/lib-catalog.js'].forEach(writeBytecode);
 fs.copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/sql-wasm.wasm');
 fs.chmodSync('dist/cli.js', 0o755);

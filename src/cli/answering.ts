@@ -8,7 +8,6 @@ import { plainLine, plainLines } from '../format/text';
 import { formatBytes } from '../format/units';
 import type { Answering, Output } from './command';
 import { engineOptions, filterOf, type GlobalOptions } from './options';
-import { tuneForShortRuns } from './tuning';
 
 const BAR_WIDTH = 30;
 const BAR_INTERVAL_MS = 200;
@@ -57,8 +56,7 @@ export const answering: Answering = (run, { readsLogs = true } = {}) =>
     }
     try {
       const bar = progressBar();
-      if (readsLogs) await engine.refresh({ onReady: tuneForShortRuns, onProgress: bar.draw }).finally(bar.clear);
-      tuneForShortRuns();
+      if (readsLogs) await engine.refresh({ onProgress: bar.draw }).finally(bar.clear);
       const output = await run(
         { engine, ask: engine.ask, filter: filterOf(options) },
         options as never,

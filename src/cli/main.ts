@@ -5,8 +5,11 @@ import { plainLine } from '../format/text';
 import { answering } from './answering';
 import { COMMANDS } from './commands';
 import { addGlobalOptions } from './options';
+import { tuneForShortRuns } from './tuning';
 
 const WRONG_CALL = 2;
+
+tuneForShortRuns();
 
 const program = new Command('turnmeter')
   .description('What your coding agents cost, why, and what to change.')

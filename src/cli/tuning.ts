@@ -1,7 +1,7 @@
 import v8 from 'node:v8';
 
 /** A read is over in seconds, and V8 would spend a quarter of them compiling for a long run. */
-const LESS_INLINING = '--max-inlined-bytecode-size=60 --max-inlined-bytecode-size-cumulative=40';
+const LESS_INLINING = '--max-inlined-bytecode-size-cumulative=40';
 
 /** Without it the heap grows to four times what a very long session needs. */
 const SMALLER_HEAP = '--heap-growing-percent=100';
@@ -10,8 +10,8 @@ const ONLY_NODE_20 =
   '--interrupt-budget=300000 --max-valid-polymorphic-map-count=8 --no-parallel-scavenge --no-allocation-site-pretenuring';
 
 /**
- * Call it late: afterwards V8 refuses all saved bytecode, Node's own too, and a thread takes twice as long to start.
- * V8 complains of a flag that it doesn't know, so versions that have not been tried are left alone.
+ * Call it first: a flag that changes while V8 compiles can crash it. V8 also complains of one that it doesn't know, so
+ * versions that have not been tried are left alone.
  */
 export function tuneForShortRuns(): void {
   const major = parseInt(process.versions.v8);

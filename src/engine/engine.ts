@@ -7,7 +7,6 @@ import { History } from './history';
 import type { EngineOptions, Progress } from './options';
 import type { Pool } from './pool';
 import { QUERIES, type AnswerOf, type Ask, type QueryName } from './queries';
-import type { ReadListener } from './reading';
 
 /** The facts of one batch are held in memory until it is committed. */
 const MOST_BATCH_BYTES = 1 << 30;
@@ -23,8 +22,6 @@ export interface RefreshOptions {
   readonly only?: readonly string[];
   /** With a small first batch, the newest logs show while the rest are read. Batches grow from there. */
   readonly firstBatchBytes?: number;
-  /** Before each batch is read, when its threads have started and are idle. */
-  readonly onReady?: () => void;
   readonly onProgress?: (progress: Progress) => void;
   /** After each batch, and when another process has changed history. */
   readonly onChange?: () => void;
@@ -60,7 +57,6 @@ export class Engine {
   async refresh({
     only,
     firstBatchBytes = MOST_BATCH_BYTES,
-    onReady,
     onProgress,
     onChange,
   }: RefreshOptions = {}): Promise<void> {
@@ -81,10 +77,9 @@ export class Engine {
             .filter((source, i) => (bytes += Math.min(this.newBytes(source), MOST_SOURCE_BYTES)) <= limit || i === 0)
             .slice(0, MOST_BATCH_SOURCES);
           const batchBytes = batch.reduce((sum, source) => sum + this.newBytes(source), 0);
-          const isRead = await this.read(batch, {
-            onReady,
-            onRead: (share) => onProgress?.({ bytesRead: bytesRead + share * batchBytes, bytesTotal }),
-          });
+          const isRead = await this.read(batch, (share) =>
+            onProgress?.({ bytesRead: bytesRead + share * batchBytes, bytesTotal }),
+          );
           const isAnalysed = await this.catchUp();
           if (isSynced || isRead || isAnalysed) onChange?.();
           // After several lost races the figures are right without being stored, and the winner has stored its own.
@@ -148,12 +143,12 @@ export class Engine {
     return size > read ? size - read : size;
   }
 
-  private async read(batch: readonly Source[], listener: ReadListener = {}): Promise<boolean> {
+  private async read(batch: readonly Source[], onRead: (share: number) => void): Promise<boolean> {
     if (batch.length === 0) return false;
     const { store, unreadable, prices } = this.history;
     const [{ readSources }, { HeadStart }] = await Promise.all([import('./reading'), import('./head-start')]);
     const headStart = new HeadStart(store.chunks(), prices);
-    const failures = await readSources(store, await this.threads(), batch, headStart, listener);
+    const failures = await readSources(store, await this.threads(), batch, headStart, onRead);
     for (const source of batch) unreadable.delete(source.path);
     for (const [source, message] of failures) unreadable.set(source.path, message);
     await this.catchUp(headStart);
@@ -192,7 +187,7 @@ export class Engine {
     const { history } = this;
     if (history.sync()) return;
     history.store.repair(file);
-    await this.read(this.unread(undefined));
+    await this.read(this.unread(undefined), () => {});
     await this.catchUp();
     await history.store.save();
   }

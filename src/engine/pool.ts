@@ -11,8 +11,6 @@ const WORKER_LIMITS = { maxYoungGenerationSizeMb: 12 };
 export interface Plan<N extends TaskName> {
   /** Whether the work is large enough to pay for starting threads. */
   readonly isLarge: boolean;
-  /** When the threads have started, and none is at work yet. */
-  readonly onReady?: () => void;
   readonly onResult?: (result: ResultOf<N>, index: number) => void;
   /** Other work, a piece at a time, for which this thread leaves large work to the rest. False while it has none. */
   readonly meanwhile?: () => Promise<boolean>;
@@ -42,7 +40,7 @@ export class Pool {
   async map<N extends TaskName>(
     task: N,
     lanes: readonly (readonly JobOf<N>[])[],
-    { isLarge, onReady, onResult, meanwhile }: Plan<N>,
+    { isLarge, onResult, meanwhile }: Plan<N>,
   ): Promise<ResultOf<N>[]> {
     const assignment = assign(task, lanes);
     const { jobs } = assignment;
@@ -53,8 +51,7 @@ export class Pool {
     };
 
     const threads = isLarge ? Math.min(os.availableParallelism(), MOST_THREADS, jobs.length) : 1;
-    const busy = new Set(await this.hire(meanwhile && threads > 1 ? threads : threads - 1));
-    onReady?.();
+    const busy = new Set(this.hire(meanwhile && threads > 1 ? threads : threads - 1));
     const round = ++this.round;
     let wake = () => {};
     this.hear = (worker, report) => {
@@ -77,13 +74,10 @@ export class Pool {
     return jobs.map((_, index) => results.get(index)!);
   }
 
-  private async hire(count: number): Promise<Worker[]> {
-    const starts: Promise<unknown>[] = [];
+  private hire(count: number): Worker[] {
     while (this.workerFile !== undefined && this.workers.length < count) {
       const worker = new Worker(this.workerFile, { resourceLimits: WORKER_LIMITS });
       this.workers.push(worker);
-      // Its first message says that it has loaded.
-      starts.push(new Promise((resolve) => worker.once('message', resolve).once('exit', resolve)));
       worker.on('message', (report: WorkerReport) => report.round === this.round && this.hear?.(worker, report));
       worker.on('error', () => {});
       worker.on('exit', () => {
@@ -91,7 +85,6 @@ export class Pool {
         this.hear?.(worker, { results: [], isDone: true });
       });
     }
-    await Promise.all(starts);
     return this.workers.slice(0, Math.max(0, count));
   }
 }

@@ -13,11 +13,6 @@ import type { ReadResult, SourceRead } from './tasks/read';
 /** Below these, a thread takes longer to start and to compile its code than it saves. */
 const WORTH_THREADS = { logBytes: 32 << 20, sources: 1000 };
 
-export interface ReadListener {
-  readonly onReady?: () => void;
-  readonly onRead?: (share: number) => void;
-}
-
 function addCounts(
   earlier: Readonly<Record<string, number>> = {},
   more: Readonly<Record<string, number>>,
@@ -71,7 +66,7 @@ export async function readSources(
   pool: Pool,
   sources: readonly Source[],
   headStart: HeadStart,
-  { onReady, onRead }: ReadListener,
+  onRead: (share: number) => void,
 ): Promise<Map<Source, string>> {
   const unordered = sources.flatMap((source) => jobsFor(source, store));
   const total = unordered.reduce((sum, { bytes }) => sum + bytes, 0);
@@ -80,11 +75,10 @@ export async function readSources(
   let done = 0;
   const results = await pool.map('read', lanes, {
     isLarge: jobs.length > WORTH_THREADS.sources || total > WORTH_THREADS.logBytes,
-    onReady,
     meanwhile: headStart.analyseNext,
     onResult(result, i) {
       if ('chunks' in result) headStart.add(result.chunks, i);
-      onRead?.((done += jobs[i]!.bytes) / (total || 1));
+      onRead((done += jobs[i]!.bytes) / (total || 1));
     },
   });
 

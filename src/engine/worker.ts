@@ -22,5 +22,3 @@ parentPort!.on('message', ({ round, thread, ...assignment }: Assignment & { roun
     if (Date.now() - reportedAt >= REPORT_EVERY_MS) report(false);
   }).then(() => report(true));
 });
-
-parentPort!.postMessage({ round: 0, results: [], isDone: true } satisfies WorkerReport);

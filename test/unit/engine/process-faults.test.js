@@ -87,7 +87,7 @@ test("a crashed worker's jobs are done all the same", async () => {
       Atomics.add(next, 0, 1);
       require('fs').writeFileSync(${JSON.stringify(took)}, '');
       throw new Error('Crashed.');
-    }).postMessage({ round: 0 });`,
+    });`,
   );
   vi.spyOn((await import('node:os')).default, 'availableParallelism').mockReturnValue(2);
   const jobs = ['a', 'b', 'c'].map((id) => {
