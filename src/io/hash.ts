@@ -14,27 +14,11 @@ function finish(a: number, b: number): number {
 
 const widened = (low: number): number => upper[0]! * 0x1_0000_0000 + (low >>> 0);
 
-/** 32 bits, to tell contents apart. In lanes, so that the processor can work on several at once. */
+/** 32 bits, to tell contents apart. Two lanes, so that the processor can work on both at once. */
 export function shortHash(view: DataView, start: number, end: number): number {
   let a = 0x243f6a88 ^ Math.imul(end - start, 0x85ebca6b);
   let b = 0x13198a2e;
   let at = start;
-  if (end - at >= 64) {
-    let c = 0x03707344;
-    let d = 0x299f31d0;
-    for (; at + 16 <= end; at = (at + 16) | 0) {
-      a = Math.imul(a ^ view.getInt32(at, true), 0x2c1b3c6d);
-      b = Math.imul(b ^ view.getInt32((at + 4) | 0, true), 0x297a2d39);
-      c = Math.imul(c ^ view.getInt32((at + 8) | 0, true), 0x2c1b3c6d);
-      d = Math.imul(d ^ view.getInt32((at + 12) | 0, true), 0x297a2d39);
-      a ^= a >>> 15;
-      b ^= b >>> 13;
-      c ^= c >>> 15;
-      d ^= d >>> 13;
-    }
-    a = (a + finish(c, d)) | 0;
-    b = (b + c + upper[0]!) | 0;
-  }
   for (; at + 8 <= end; at += 8) {
     a = Math.imul(a ^ view.getInt32(at, true), 0x2c1b3c6d);
     b = Math.imul(b ^ view.getInt32(at + 4, true), 0x297a2d39);
