@@ -26,4 +26,5 @@ function load(name: string): unknown {
   return fs.existsSync(bytecode) ? entryOf(loaded, name, () => fromBytecode(filename, bytecode)) : fromSource(name);
 }
 
+// The command's threads start here too.
 load(isMainThread ? './command.js' : './worker.js');

@@ -10,8 +10,6 @@ import { QUERIES, type AnswerOf, type Ask, type QueryName } from './queries';
 
 /** The facts of one batch are held in memory until it is committed. */
 const MOST_BATCH_BYTES = 1 << 30;
-/** A larger log counts as this much, which leaves room for its subagents' and spares analysing its session twice. */
-const MOST_SOURCE_BYTES = MOST_BATCH_BYTES / 2;
 const MOST_BATCH_SOURCES = 5000;
 const LARGE_READ_BYTES = 64 << 20;
 const MOST_CONFLICTS = 4;
@@ -72,13 +70,10 @@ export class Engine {
           const isSynced = conflicts < MOST_CONFLICTS && this.history.sync();
           const unread = this.unread(only, tried);
           const bytesTotal = unread.reduce((sum, source) => sum + this.newBytes(source), bytesRead);
-          let bytes = 0;
-          const batch = unread
-            .filter((source, i) => (bytes += Math.min(this.newBytes(source), MOST_SOURCE_BYTES)) <= limit || i === 0)
-            .slice(0, MOST_BATCH_SOURCES);
+          const batch = this.batchOf(unread, limit);
           const batchBytes = batch.reduce((sum, source) => sum + this.newBytes(source), 0);
-          const isRead = await this.read(batch, (share) =>
-            onProgress?.({ bytesRead: bytesRead + share * batchBytes, bytesTotal }),
+          const isRead = await this.read(batch, (fraction) =>
+            onProgress?.({ bytesRead: bytesRead + fraction * batchBytes, bytesTotal }),
           );
           const isAnalysed = await this.catchUp();
           if (isSynced || isRead || isAnalysed) onChange?.();
@@ -138,12 +133,21 @@ export class Engine {
       .sort((a, b) => b.modifiedAt - a.modifiedAt);
   }
 
+  /** One log that no batch could hold is read along with a full one, so that its subagents' need no second analysis. */
+  private batchOf(unread: readonly Source[], limit: number): Source[] {
+    const giant = limit === MOST_BATCH_BYTES && unread.find((source) => this.newBytes(source) > limit);
+    let bytes = 0;
+    return unread
+      .filter((source, i) => (bytes += source === giant ? 0 : this.newBytes(source)) <= limit || i === 0)
+      .slice(0, MOST_BATCH_SOURCES);
+  }
+
   private newBytes({ path: file, size }: Source): number {
     const read = this.history.store.checkpoints().get(file)?.size ?? 0;
     return size > read ? size - read : size;
   }
 
-  private async read(batch: readonly Source[], onRead: (share: number) => void): Promise<boolean> {
+  private async read(batch: readonly Source[], onRead: (fraction: number) => void): Promise<boolean> {
     if (batch.length === 0) return false;
     const { store, unreadable, prices } = this.history;
     const [{ readSources }, { HeadStart }] = await Promise.all([import('./reading'), import('./head-start')]);

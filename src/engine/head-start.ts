@@ -1,10 +1,11 @@
+import { compareText } from '../model/collections';
 import type { SessionKey } from '../model/session';
 import type { NewChunk, StoredChunk } from '../store/fact-packs';
 import { checksumOf } from '../store/pack';
 import type { EncodedRollup } from '../store/rollup-packs';
 import type { PriceSettings } from './price-settings';
 
-/** A session's logs are read one after another, so it is probably whole once so many others have come after it. */
+/** A session's logs are mostly read close together, so it is probably whole once so many others have come after it. */
 const SETTLES_AFTER = 8;
 
 /**
@@ -13,7 +14,7 @@ const SETTLES_AFTER = 8;
  */
 export class HeadStart {
   /** Longest untouched first. */
-  private readonly waiting = new Map<SessionKey, { chunk: NewChunk; order: number }[]>();
+  private readonly waiting = new Map<SessionKey, NewChunk[]>();
   private readonly guesses = new Map<SessionKey, { checksums: number[]; rollups: EncodedRollup[] }>();
 
   constructor(
@@ -21,13 +22,12 @@ export class HeadStart {
     private readonly prices: PriceSettings,
   ) {}
 
-  /** `order` is the source's place among those that are stored together. */
-  add(chunks: readonly NewChunk[], order: number): void {
+  add(chunks: readonly NewChunk[]): void {
     for (const chunk of chunks) {
       const { session } = chunk;
       if (this.stored.has(session) || this.guesses.has(session)) continue;
       const earlier = this.waiting.get(session) ?? [];
-      earlier.push({ chunk, order });
+      earlier.push(chunk);
       this.waiting.delete(session);
       this.waiting.set(session, earlier);
     }
@@ -39,9 +39,10 @@ export class HeadStart {
     if (this.waiting.size <= SETTLES_AFTER) return false;
     const [session, parts] = this.waiting.entries().next().value!;
     this.waiting.delete(session);
+    // In the order in which they will be stored.
     const chunks = parts
-      .sort((a, b) => a.order - b.order)
-      .map(({ chunk: { source, home, bytes } }) => ({ session, source, home, commit: 0, bytes }));
+      .sort((a, b) => compareText(a.source, b.source))
+      .map(({ source, home, bytes }) => ({ session, source, home, commit: 0, bytes }));
     const rollups = await analyse({ chunks, prices: this.prices });
     this.guesses.set(session, { checksums: chunks.map(({ bytes }) => checksumOf(bytes)), rollups });
     return true;

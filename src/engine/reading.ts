@@ -1,5 +1,5 @@
 // From logs to stored facts: only what is new is read.
-import { groupBy } from '../model/collections';
+import { compareText, groupBy } from '../model/collections';
 import { readerOf } from '../readers';
 import type { Checkpoint, NewChunk, StoredChunk } from '../store/fact-packs';
 import type { Store } from '../store/store';
@@ -66,7 +66,7 @@ export async function readSources(
   pool: Pool,
   sources: readonly Source[],
   headStart: HeadStart,
-  onRead: (share: number) => void,
+  onRead: (fraction: number) => void,
 ): Promise<Map<Source, string>> {
   const unordered = sources.flatMap((source) => jobsFor(source, store));
   const total = unordered.reduce((sum, { bytes }) => sum + bytes, 0);
@@ -77,7 +77,7 @@ export async function readSources(
     isLarge: jobs.length > WORTH_THREADS.sources || total > WORTH_THREADS.logBytes,
     meanwhile: headStart.analyseNext,
     onResult(result, i) {
-      if ('chunks' in result) headStart.add(result.chunks, i);
+      if ('chunks' in result) headStart.add(result.chunks);
       onRead((done += jobs[i]!.bytes) / (total || 1));
     },
   });
@@ -93,6 +93,8 @@ export async function readSources(
     if ('failure' in result) failures.set(source, result.failure);
     else additions.push(additionsFor(source, result, store, stored.get(source.path)));
   });
+  // Sums, and the home of a session that two homes hold, must not follow from the order of reading.
+  additions.sort((a, b) => compareText(a.checkpoint.path, b.checkpoint.path));
   if (additions.length > 0)
     store.addFacts(
       additions.map(({ checkpoint }) => checkpoint),

@@ -80,7 +80,7 @@ export interface Reader extends AgentProfile {
   readonly version: number;
   /** After how long the agent deletes its logs, by default. */
   readonly keepsLogsDays?: number;
-  /** A format whose first read threads can divide into shares. Its cursor is a record, of which each gives some entries. */
+  /** A format whose first read can be split into shares. Its cursor must be a record: each share gives some entries. */
   readonly divisibleFormat?: string;
   roots(home: Home): Root[];
   load(): Promise<Parser>;

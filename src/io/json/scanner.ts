@@ -56,7 +56,7 @@ const ESCAPES = Uint8Array.from({ length: 256 }, (_, byte) =>
 
 let lastFilling = 0;
 
-/** Serves for as long as the bytes stay as they are. Being young also spares it the write barrier. */
+/** Make a new one whenever the bytes change. V8 also writes to a new object sooner than to an old one. */
 export class Scanner {
   /** What the last step picked. */
   picked: unknown = undefined;

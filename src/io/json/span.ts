@@ -113,7 +113,7 @@ export class Span implements Measured {
     return null;
   }
 
-  /** Looks at four bytes at a time, and so can stop after the end. */
+  /** The next backslash or, with none, a position at or after the end. It looks at four bytes at a time. */
   private nextEscape(at: number): number {
     const { view, end } = this;
     for (; at < end; at = (at + 4) | 0) {

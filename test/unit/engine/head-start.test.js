@@ -36,8 +36,8 @@ async function rollupsOf(sources, { headStart, forgotten = [] }) {
   const store = new Store(null, 'test');
   store.addFacts([], []);
   store.forget(forgotten.map(tombstoneOf));
-  for (const [order, chunks] of sources.entries()) {
-    headStart?.add(chunks, order);
+  for (const chunks of sources) {
+    headStart?.add(chunks);
     while (await headStart?.analyseNext());
   }
   store.addFacts([], sources.flat());

@@ -25,6 +25,21 @@ test('a WSL home and a Windows home add up, an empty one hides neither, and a li
   expect(folders).toContainEqual({ path: path.join(empty.path, '.claude/projects'), found: false });
 });
 
+test("neither sums nor the home of a session that two homes hold follow from the logs' times", async () => {
+  const homes = [scratchHome(), scratchHome()];
+  const logs = Array.from({ length: 40 }, (_, i) => new ClaudeLog(`s${i}`).prompt().call({ output: 7 + 13 * i }));
+  const files = homes.flatMap((home) => logs.map(({ file, records }) => home.write(file, records)));
+  async function answersWith(timeOf) {
+    files.forEach((file, i) => fs.utimesSync(file, timeOf(i), timeOf(i)));
+    const engine = await homes[0].engine({ store: null, homes: homes.map((home) => ({ path: home.path })) });
+    const { totals } = await engine.ask('summary', {});
+    return { totals, homes: [...engine.history.rollups].map(([key, { usage }]) => [key, usage.home]) };
+  }
+  const answers = await answersWith((i) => 1000 + i);
+  expect(answers.totals.sessions).toBe(40);
+  expect(await answersWith((i) => 1000 - i)).toEqual(answers);
+});
+
 test("a window waits for another's large read, but not for one that has died or hangs", async () => {
   const folder = scratchFolder();
   const lease = path.join(folder, 'reading');
