@@ -28,10 +28,13 @@ export function linkedHome(input, home = scratchFolder()) {
   return home;
 }
 
-/** Brings an input into the system's file cache, so that whoever reads it first doesn't pay for the disk. */
+/**
+ * Brings an input into the system's file cache, so that whoever reads it first doesn't pay for the disk. It reads each
+ * log twice, as Linux soonest drops what was read only once.
+ */
 export function warm(input) {
   const block = Buffer.allocUnsafe(1 << 20);
-  for (const log of logsIn(input)) {
+  for (const log of [...logsIn(input), ...logsIn(input)]) {
     const file = fs.openSync(log);
     while (fs.readSync(file, block) > 0);
     fs.closeSync(file);
