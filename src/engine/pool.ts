@@ -51,6 +51,8 @@ export class Pool {
     };
 
     const threads = isLarge ? Math.min(os.availableParallelism(), MOST_THREADS, jobs.length) : 1;
+    // One large job can use no worker, but can use their memory.
+    if (isLarge && threads === 1) this.release();
     const busy = new Set(this.hire(meanwhile && threads > 1 ? threads : threads - 1));
     const round = ++this.round;
     let wake = () => {};
