@@ -34,7 +34,8 @@ export function linkedHome(input, home = scratchFolder()) {
  */
 export function warm(input) {
   const block = Buffer.allocUnsafe(1 << 20);
-  for (const log of [...logsIn(input), ...logsIn(input)]) {
+  const logs = logsIn(input);
+  for (const log of [...logs, ...logs]) {
     const file = fs.openSync(log);
     while (fs.readSync(file, block) > 0);
     fs.closeSync(file);

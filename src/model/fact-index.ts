@@ -1,6 +1,6 @@
 import type { Fact, Id } from './facts';
 
-/** Facts in order, found by type and id. A `Map` leaves JavaScript to hash each id, and takes thrice the memory. */
+/** Facts in order, found by type and id. A `Map` is slow to hash numbers as large as ids. */
 export class FactIndex {
   readonly facts: Fact[] = [];
   /** Indexes into `facts`, at most half full. */

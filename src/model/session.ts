@@ -172,6 +172,9 @@ export const toolCallsOf = (session: Session): readonly ToolCall[] =>
 
 export const spendOf = (session: Session): Spend[] => (callsOf(session) as readonly Spend[]).concat(session.side);
 
+/** The system prompt or the tool definitions. */
+export const isBaseline = ({ part }: Pick<Artifact, 'part'>): boolean => part === 'system' || part === 'tools';
+
 export const unpriced = (fact: CallFact, turn = 0): Call => ({
   fact,
   costUsd: null,

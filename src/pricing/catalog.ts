@@ -1,4 +1,5 @@
 import type { MatchLogic, ModelInfo, ModelPrice } from '@pydantic/genai-prices';
+import { QUARTER_HOUR_MS } from '../model/calendar';
 import { entryOf } from '../model/collections';
 import type { CallFact } from '../model/facts';
 import type { Rates } from '../model/session';
@@ -8,7 +9,6 @@ import { BUNDLED, type PriceList } from './price-lists';
 
 /** Run on the user's own machine, under names that the catalog prices for hosted copies. */
 const LOCAL_PROVIDERS = /^(?:ollama|lm-?studio|llama[.-]?cpp|vllm|oss|local)/i;
-const QUARTER_HOUR_MS = 900_000;
 const US_ONLY_SURCHARGE = 1.1;
 
 /** A model's rates in one period and service tier. */
@@ -132,29 +132,10 @@ export type Priceable = Pick<CallFact, 'model' | 'provider' | 'time' | 'tier' | 
 export class Catalog {
   private readonly listings = new Map<string | null, Map<string, { listing: Listing | null; isFast: boolean }>>();
 
-  /** Most calls are priced as the one before. */
-  private last: (Omit<Priceable, 'time'> & { quarterHour: number; tariff: Tariff | null }) | undefined;
-
   /** The first list that has a model prices it. */
   constructor(private readonly lists: readonly PriceList[] = [BUNDLED]) {}
 
-  tariffFor(call: Priceable): Tariff | null {
-    const { last } = this;
-    const { model, provider, tier, region } = call;
-    const quarterHour = Math.floor(call.time / QUARTER_HOUR_MS);
-    if (
-      last?.quarterHour === quarterHour &&
-      last.model === model &&
-      last.provider === provider &&
-      last.tier === tier &&
-      last.region === region
-    )
-      return last.tariff;
-    this.last = { quarterHour, model, provider, tier, region, tariff: this.lookUp(call) };
-    return this.last.tariff;
-  }
-
-  private lookUp({ model, provider, time, tier, region }: Priceable): Tariff | null {
+  tariffFor({ model, provider, time, tier, region }: Priceable): Tariff | null {
     if (model === null) return null;
     const { listing, isFast } = entryOf(
       entryOf(this.listings, provider, () => new Map<string, never>()),

@@ -1,4 +1,4 @@
-import type { Artifact, Call, Thread, ToolCall } from '../../model/session';
+import { isBaseline, type Artifact, type Call, type Thread, type ToolCall } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
 import { THRESHOLDS } from '../thresholds';
 
@@ -8,9 +8,6 @@ export const tokensIn = (bytes: number): number => bytes / bytesPerToken;
 
 /** A call of the conversation itself, whose context is known. */
 export const isStep = ({ fact }: Call): boolean => fact.purpose === null && !fact.partial && contextTokens(fact) > 0;
-
-/** The system prompt and the tool definitions are measured as what is left of the first call's context. */
-export const isBaseline = ({ part }: Artifact): boolean => part === 'system' || part === 'tools';
 
 /** The tool calls inside one script share its charges by the bytes of their output. */
 export function sharesOf(toolCalls: readonly ToolCall[]): number[] {
@@ -54,6 +51,7 @@ export class Estimates {
     const { kind, call, bytes } = artifact;
     if (kind === 'image') return imageTokens;
     if (kind === 'reasoning' && call !== null) return this.reasoningTokens(call) / this.thoughts[call]!;
+    // The baseline is measured as what is left of the first call's context.
     return isBaseline(artifact) ? 0 : tokensIn(bytes);
   }
 }

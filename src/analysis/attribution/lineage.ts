@@ -13,10 +13,9 @@ export function originsOf({ threads }: Session): Map<Thread, Origin> {
   const [main, ...subagents] = threads;
   if (subagents.length === 0) return new Map();
   const wanted = new Set(subagents.map(({ spawnedBy }) => spawnedBy));
-  const mayStartOne = ({ fact, result }: ToolCall) => result?.spawned || wanted.has(fact.id);
   const starts = new Map<Id | string, { thread: Thread; toolCall: ToolCall }>();
   for (const thread of threads) {
-    for (const toolCall of thread.toolCalls.filter(mayStartOne)) {
+    for (const toolCall of thread.toolCalls) {
       const spawned = toolCall.result?.spawned;
       if (wanted.has(toolCall.fact.id)) starts.set(toolCall.fact.id, { thread, toolCall });
       if (spawned && !starts.has(spawned)) starts.set(spawned, { thread, toolCall });

@@ -1,15 +1,16 @@
 import type { Thread } from '../../model/session';
-import { isBaseline } from './estimates';
 import type { Ledger } from './ledger';
 import { SOURCES } from './receipt';
 import { BASELINE, UNLOGGED, type Piece } from './stretch';
 
 /** The tool definitions' share of the baseline, where both they and the system prompt are logged. */
 function definitionsShare({ artifacts }: Thread): number | null {
-  const logged = artifacts.filter(isBaseline);
-  const [system, tools] = ['system', 'tools'].map(
-    (kind) => logged.find(({ part, bytes }) => part === kind && bytes > 0)?.bytes,
-  );
+  let system = 0;
+  let tools = 0;
+  for (const { part, bytes } of artifacts) {
+    if (part === 'system') system ||= bytes;
+    else if (part === 'tools') tools ||= bytes;
+  }
   return system && tools ? tools / (system + tools) : null;
 }
 

@@ -1,8 +1,7 @@
 import { listOf } from '../../format/text';
 import { formatTokens, plural } from '../../format/units';
-import type { Session, Thread } from '../../model/session';
+import { isBaseline, type Session, type Thread } from '../../model/session';
 import { sumOf } from '../../model/tokens';
-import { isBaseline } from '../attribution/estimates';
 import type { Ledger } from '../attribution/ledger';
 import type { Rebuild } from '../attribution/rebuilds';
 import { hasExpired, rebuildFinding } from './cache-expired';

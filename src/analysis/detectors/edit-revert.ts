@@ -59,7 +59,7 @@ export interface Revert {
 export function revertsIn(thread: Thread): Revert[] {
   const histories = new Map<string, FileHistory>();
   const reverts: Revert[] = [];
-  for (const edit of thread.toolCalls.filter(({ changes }) => changes.length > 0)) {
+  for (const edit of thread.toolCalls) {
     for (const change of edit.changes) {
       const first = entryOf(histories, change.path, () => new FileHistory()).apply(change, edit);
       if (first && first !== edit) reverts.push({ path: change.path, first, reverting: edit });

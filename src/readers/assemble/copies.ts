@@ -3,6 +3,7 @@ import { compareText, entryOf } from '../../model/collections';
 import { FactIndex, indexFacts } from '../../model/fact-index';
 import type { Fact, Id } from '../../model/facts';
 import { absorb } from '../../model/merge-facts';
+import { isBaseline } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
 import type { SessionFacts } from '../reader';
 
@@ -16,9 +17,7 @@ const isCopyable = (fact: Fact) => fact.type !== 'about' && fact.type !== 'total
 
 /** A system prompt, tool definitions or an offer, which each session has under an id of its own. */
 const isStanding = (fact: Fact) =>
-  fact.type === 'content'
-    ? fact.part === 'system' || fact.part === 'tools'
-    : fact.type === 'mark' && fact.kind.endsWith('-offered');
+  fact.type === 'content' ? isBaseline(fact) : fact.type === 'mark' && fact.kind.endsWith('-offered');
 
 const isAlike = (a: Fact, b: Fact) =>
   a.type === 'content' && b.type === 'content'

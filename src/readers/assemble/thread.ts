@@ -12,6 +12,7 @@ import type {
   ToolResultFact,
 } from '../../model/facts';
 import {
+  isBaseline,
   unpriced,
   type Artifact,
   type Call,
@@ -76,8 +77,7 @@ class ThreadWeaver {
     facts.forEach((fact) => this.add(fact));
     this.changes.forEach((change) => {
       const toolCall = this.ownersOf(change.toolCall)?.[0];
-      if (toolCall?.result?.status === 'ok')
-        toolCall.changes = toolCall.changes.length === 0 ? [change] : [...toolCall.changes, change];
+      if (toolCall?.result?.status === 'ok') toolCall.changes = toolCall.changes.concat(change);
     });
     // A tool can answer before its call's usage is logged, and so stand out of order.
     if (this.isOutOfOrder) this.artifacts.sort((a, b) => a.seenBy - b.seenBy);
@@ -109,8 +109,7 @@ class ThreadWeaver {
       case 'mark':
         if (fact.kind === 'activity') break;
         if (!fact.inherited) this.marks.push({ fact, afterCalls: this.calls.length, turn: this.turn });
-        else if (fact.kind === 'compaction')
-          this.artifacts = this.artifacts.filter(({ part }) => part === 'system' || part === 'tools');
+        else if (fact.kind === 'compaction') this.artifacts = this.artifacts.filter(isBaseline);
     }
   }
 

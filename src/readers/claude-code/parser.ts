@@ -23,7 +23,7 @@ const subagentMeta = documentFormat({
 });
 
 /** Compactions are logged as if by subagents: `acompact-…` in early 2.1, `model-calls` later. */
-const isSideThread = ({ thread }: Fact) => thread !== '' && (thread === 'model-calls' || thread.startsWith('acompact'));
+const isSideThread = ({ thread }: Fact) => thread === 'model-calls' || thread.startsWith('acompact');
 
 function withSideCallsInMainThread(session: SessionFacts): SessionFacts {
   if (!session.facts.some(isSideThread)) return session;

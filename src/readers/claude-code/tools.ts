@@ -4,7 +4,7 @@ import type { FactSink, FileChange, Id, ToolIntent, ToolStatus } from '../../mod
 import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, DiffSummer, replacementSums } from '../shared/changes';
-import { intents, mcpServerOf } from '../shared/intents';
+import { intents, mcpOrOther } from '../shared/intents';
 import { textsIn } from '../shared/said';
 import { shellIntent } from '../shared/shell-intent';
 import { addToolCall, addToolResult, recordsIn } from '../shared/tools';
@@ -48,7 +48,7 @@ function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent
     case 'AgentOutputTool':
       return intents.wait(args.value('block') === false ? 0 : args.number('timeout'));
     default:
-      return name.startsWith('mcp__') ? intents.mcp(mcpServerOf(name)) : intents.other();
+      return mcpOrOther(name);
   }
 }
 

@@ -5,7 +5,7 @@ import type { FactSink, FileChange, Id, ToolIntent } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, diffSums, patchChanges } from '../shared/changes';
-import { intents, mcpServerOf } from '../shared/intents';
+import { intents, mcpOrOther } from '../shared/intents';
 import { shellIntent } from '../shared/shell-intent';
 import { textsIn } from '../shared/said';
 import { addToolCall, addToolResult, recordsIn, type ToolOutcome } from '../shared/tools';
@@ -68,7 +68,7 @@ function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent
     case 'web_search':
       return intents.search('uncountable');
     default:
-      return name.startsWith('mcp__') ? intents.mcp(mcpServerOf(name)) : intents.other();
+      return mcpOrOther(name);
   }
 }
 

@@ -5,7 +5,7 @@ import type { FactSink, FileChange, Id, ToolIntent } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, replacementSums } from '../shared/changes';
-import { intents, mcpServerOf } from '../shared/intents';
+import { intents, mcpOrOther } from '../shared/intents';
 import { shellIntent } from '../shared/shell-intent';
 import { addToolCall, addToolResult, recordsIn } from '../shared/tools';
 import type { Block, Message, State } from './line';
@@ -43,7 +43,7 @@ function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent
     case 'subagent':
       return intents.subagent(args.text('agent'));
     default:
-      return name.startsWith('mcp__') ? intents.mcp(mcpServerOf(name)) : intents.other();
+      return mcpOrOther(name);
   }
 }
 

@@ -4,7 +4,7 @@ import type { FactSink, FileChange, Id, ToolIntent, ToolStatus } from '../../mod
 import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, replacementSums } from '../shared/changes';
-import { intents, mcpServerOf } from '../shared/intents';
+import { intents, mcpOrOther } from '../shared/intents';
 import { shellIntent } from '../shared/shell-intent';
 import { addToolCall, addToolResult, recordsIn, type ToolOutcome } from '../shared/tools';
 import type { Line, Part, State } from './line';
@@ -43,7 +43,7 @@ function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent
     case 'task':
       return intents.subagent(args.text('subagent_type'));
     default:
-      return name.startsWith('mcp__') ? intents.mcp(mcpServerOf(name)) : intents.other();
+      return mcpOrOther(name);
   }
 }
 

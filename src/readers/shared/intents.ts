@@ -46,3 +46,9 @@ export function mcpServerOf(name: string): string | undefined {
   const end = name.indexOf('__', MCP.length);
   return name.slice(MCP.length, end < 0 ? undefined : end);
 }
+
+/** For a tool that is not among an agent's own. */
+export function mcpOrOther(name: string): ToolIntent {
+  const server = mcpServerOf(name);
+  return server === undefined ? intents.other() : intents.mcp(server);
+}
