@@ -129,6 +129,12 @@ export interface Bill {
   readonly covers: readonly Spend[];
 }
 
+/** All of a session's tokens, as its agent's own running total has them and as they were counted here. */
+export interface Mismatch {
+  readonly loggedTokens: number;
+  readonly countedTokens: number;
+}
+
 export interface Session {
   readonly key: SessionKey;
   readonly id: string;
@@ -150,6 +156,8 @@ export interface Session {
   readonly bills: readonly Bill[];
   /** For a fork, the parent's running total that its own go on from. */
   readonly baseline: readonly Readonly<TotalFact>[];
+  /** Null unless the agent's own running total differs from what was counted, and no rule explains it. */
+  readonly mismatch: Mismatch | null;
   readonly limits: readonly Readonly<LimitFact>[];
   readonly startedAt: number;
   readonly endedAt: number;

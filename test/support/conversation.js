@@ -118,7 +118,16 @@ export class Conversation {
   /** The priced session whose main thread this is. */
   session({ subagents = [], capabilities, ...fields } = {}) {
     const session = {
-      ...{ key: 'agent:id', id: 'id', project: '/shop', cwd: '/shop', parent: null, side: [], bills: [] },
+      ...{
+        key: 'agent:id',
+        id: 'id',
+        project: '/shop',
+        cwd: '/shop',
+        parent: null,
+        side: [],
+        bills: [],
+        mismatch: null,
+      },
       agent: {
         ...{ id: 'agent', name: 'Agent', instructionsFile: 'AGENTS.md', compactCommand: '/compact' },
         capabilities: { toolsTiedToCalls: true, filesRead: true, ...capabilities },

@@ -78,9 +78,9 @@ function sessionOf(
       others.filter(({ turns }) => turns.length > 0),
     ),
   ];
-  const { side, bills, baseline } = hasTotals
+  const { side, bills, baseline, mismatch } = hasTotals
     ? reconcileTotals(facts, [...joined(threads, ({ calls }) => calls), ...sums], branching)
-    : { side: [], bills: [], baseline: [] };
+    : { side: [], bills: [], baseline: [], mismatch: null };
   const hasWork =
     threads.some(({ calls, toolCalls }) => calls.length + toolCalls.length > 0) || sums.length + side.length > 0;
   if (!hasWork && !main!.turns.some(({ prompt }) => prompt?.origin !== 'task')) return null;
@@ -104,6 +104,7 @@ function sessionOf(
     side: [...sums, ...side],
     bills,
     baseline,
+    mismatch,
     limits,
     startedAt,
     endedAt,

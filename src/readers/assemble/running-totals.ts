@@ -2,8 +2,8 @@
 import { groupBy } from '../../model/collections';
 import type { CallFact, Fact, TotalFact } from '../../model/facts';
 import { reducedId } from '../../model/model-id';
-import { unpriced, type Bill, type Spend } from '../../model/session';
-import { contextTokens } from '../../model/tokens';
+import { unpriced, type Bill, type Mismatch, type Spend } from '../../model/session';
+import { contextTokens, sumOf, totalTokens } from '../../model/tokens';
 import { sumCall } from '../shared/sum-call';
 import type { Branching } from './copies';
 
@@ -19,6 +19,8 @@ interface Checkpoint {
 const plainModel = ({ model }: { model: string | null }) => (model === null ? null : reducedId(model));
 
 const sizeOf = (totals: readonly TotalFact[]) => totals.reduce((sum, total) => sum + contextTokens(total), 0);
+
+const tokensIn = (spend: readonly Spend[]) => sumOf(spend, ({ fact }) => totalTokens(fact)) ?? 0;
 
 function checkpointsIn(facts: readonly Fact[]): Checkpoint[] {
   const checkpoints: Checkpoint[] = [];
@@ -99,7 +101,7 @@ export function reconcileTotals(
   facts: readonly Fact[],
   calls: readonly Spend[],
   branching: Branching | undefined,
-): { side: Spend[]; bills: Bill[]; baseline: TotalFact[] } {
+): { side: Spend[]; bills: Bill[]; baseline: TotalFact[]; mismatch: Mismatch | null } {
   const side: Spend[] = [];
   const bills: Bill[] = [];
   const checkpoints = checkpointsIn(facts);
@@ -107,6 +109,7 @@ export function reconcileTotals(
   let before = baseline ?? [];
   const inOrder = calls.toSorted((a, b) => a.fact.time - b.fact.time);
   let next = 0;
+  let shortfall = 0;
 
   for (const { parts, resumedAt } of checkpoints) {
     // A total that fell has started afresh. A fork's first can't have: its parent's was not the one it started from.
@@ -125,6 +128,7 @@ export function reconcileTotals(
       const lastLeftOut = made[made.length - covers.length - 1];
       // Where a total falls short for no known reason, what is left of it can't be told from a call that is counted.
       const isExplained = !lastLeftOut || lastLeftOut.fact.time < (grown.since ?? 0);
+      if (!isExplained) shortfall += tokensIn(made) - (totalTokens(grown) ?? 0);
       const rest = excess(
         [grown],
         covers.map(({ fact }) => fact),
@@ -141,5 +145,7 @@ export function reconcileTotals(
       if (grown.loggedUsd && covers.length > 0) bills.push({ usd: grown.loggedUsd, billed: grown.billed, covers });
     }
   }
-  return { side, bills, baseline: baseline ?? [] };
+  const countedTokens = tokensIn(calls) + tokensIn(side);
+  const mismatch = shortfall > 0 ? { loggedTokens: countedTokens - shortfall, countedTokens } : null;
+  return { side, bills, baseline: baseline ?? [], mismatch };
 }
