@@ -64,16 +64,27 @@ const isKept = (fix: Fix): boolean =>
     }
   });
 
-export async function recordFix(history: History, { project, root, file, line, kind }: Fix): Promise<void> {
+async function changeFixes(history: History, change: (fixes: Recorded[]) => Recorded[]): Promise<void> {
   const { store } = history.options;
   if (store === null) return;
   const { whileLocked, writePrivately } = await import('../../private-files');
   await whileLocked(store, FIXES_FILE, () => {
-    const others = recorded(history).filter((fix) => fix.project !== project || fix.file !== file || fix.line !== line);
-    const fix: Recorded = { project, root, file, line, kind, time: history.now() };
-    writePrivately(path.join(store, FIXES_FILE), JSON.stringify([...others, fix]));
+    const file = path.join(store, FIXES_FILE);
+    const changed = change(recorded(history));
+    if (changed.length === 0) fs.rmSync(file, { force: true });
+    else writePrivately(file, JSON.stringify(changed));
   });
 }
+
+export const recordFix = (history: History, { project, root, file, line, kind }: Fix): Promise<void> =>
+  changeFixes(history, (fixes) => [
+    ...fixes.filter((fix) => fix.project !== project || fix.file !== file || fix.line !== line),
+    { project, root, file, line, kind, time: history.now() },
+  ]);
+
+/** Removes every path and line that was recorded for these projects, which are given by their paths. */
+export const forgetFixes = (history: History, projects: readonly string[]): Promise<void> =>
+  changeFixes(history, (fixes) => fixes.filter(({ project }) => !projects.includes(project)));
 
 function stretchOf(history: History, sessions: readonly Selected[], kind: string): Stretch {
   const { costUsd, calls, unpricedCalls } = totalsOf(sessions);
