@@ -44,7 +44,7 @@ function disclosed(fact: Fact, shown: Disclosure, mentions: Map<Hash, Hash>): Fa
   const paths = (list: readonly string[]) => list.map((path) => shown.path(path)!);
   switch (fact.type) {
     case 'about': {
-      const cwd = fact.cwd && (shown.prose(fact.cwd) ?? shown.project);
+      const cwd = fact.cwd && shown.folder(fact.cwd);
       const names = { branch: shown.name(fact.branch), role: shown.name(fact.role), title: shown.prose(fact.title) };
       return { ...fact, ...names, cwd, root: cwd && shown.project };
     }
@@ -83,13 +83,14 @@ function disclosed(fact: Fact, shown: Disclosure, mentions: Map<Hash, Hash>): Fa
   }
 }
 
-export function carriedFacts(
+export function shownFacts(facts: readonly Fact[], shown: Disclosure): Fact[] {
+  const mentions = shownMentions(facts, shown);
+  return facts.map((fact) => disclosed(fact, shown, mentions));
+}
+
+export const carriedFacts = (
   session: Session,
   part: Part,
   shown: Disclosure,
   isInSpan: (time: number) => boolean,
-): Fact[] {
-  const facts = selectedFacts(session, part, isInSpan);
-  const mentions = shownMentions(facts, shown);
-  return facts.map((fact) => disclosed(fact, shown, mentions));
-}
+): Fact[] => shownFacts(selectedFacts(session, part, isInSpan), shown);

@@ -11,6 +11,8 @@ type Shown = (text: string | null) => string | null;
 export interface Disclosure {
   readonly person: string;
   readonly project: string | null;
+  /** Where the session ran. */
+  readonly folder: Shown;
   readonly path: Shown;
   /** A tool, a command's verb, a skill or a branch. */
   readonly name: Shown;
@@ -33,6 +35,9 @@ const AWS_ACCOUNT = /(?<=^arn:[^/]*:)\d{12}(?=:)/;
 const ELSEWHERE = 'elsewhere';
 
 const tagOf = (text: string) => hashText(text).toString(36).slice(-7);
+
+/** From the name alone, so that a project has one alias in everybody's exports. */
+export const aliasOf = (name: string): string => `project-${tagOf(name.toLowerCase())}`;
 
 /**
  * Each folder becomes a tag, so that equal paths stay equal and a file stays in its folder.
@@ -62,20 +67,22 @@ const withoutFolders = (name: string) =>
 
 export function disclosureOf(view: SessionView, home: string, { details, hideProjects, as }: Privacy): Disclosure {
   const person = as ?? view.person;
-  if (details) return { person, project: view.project, path: same, name: same, model: same, prose: same };
+  if (details) return { person, project: view.project, folder: same, path: same, name: same, model: same, prose: same };
 
   const isHome = (folder: string) => isHomeFolder(folder) || folder === resolvePath(home);
   const ownName = view.project === null || isHome(view.project) ? null : baseName(view.project);
-  // From the name alone, so that a project has one alias in everybody's exports.
-  const shownName = ownName !== null && hideProjects ? `project-${tagOf(ownName.toLowerCase())}` : ownName;
+  const shownName = ownName !== null && hideProjects ? aliasOf(ownName) : ownName;
   const mention = ownName === shownName ? null : new RegExp(ownName!.replace(/\W/g, '\\$&'), 'gi');
   const renamed = (text: string) => (mention ? text.replace(mention, shownName!) : text);
   // A worktree lies outside its repository's root.
   const roots = ownName === null ? [] : [view.cwd, view.project].filter((root) => root !== null).reverse();
 
+  const project = shownName ?? (view.project && '~');
+
   return {
     person,
-    project: shownName ?? (view.project && '~'),
+    project,
+    folder: () => project,
     path: remembered((path) => {
       const root = roots.find((folder) => isWithin(path, folder) && !isHome(folder));
       return root === undefined ? obscured(path) : shownName! + renamed(path.slice(root.length));

@@ -1,11 +1,9 @@
 // An import becomes ordinary facts, under a home that is named after its person. One chunk holds all imports of a session.
+import { listOf } from '../../format/text';
 import { distinct } from '../../model/collections';
-import type { CallFact, Fact } from '../../model/facts';
+import type { Fact } from '../../model/facts';
 import { importedHome, isImported } from '../../model/imports';
-import { indexFacts } from '../../model/fact-index';
-import { absorb } from '../../model/merge-facts';
 import type { SessionKey } from '../../model/session';
-import { interleave } from '../../readers/assemble/interleave';
 import { decodeChunk, encodeChunk } from '../../store/chunk-codec';
 import { bytesOf, isKey, keysOf, type NewChunk } from '../../store/fact-packs';
 import { linkTo } from '../../store/forgetting';
@@ -14,6 +12,7 @@ import type { History } from '../history';
 import { RequestError } from '../options';
 import { personNamed } from './person';
 import { readExport, type ExportedSession } from './read-export';
+import { united } from './unite';
 
 /** The same for everybody's imports, so that a later one replaces an earlier one whoever it is filed under. */
 const SOURCE = importedHome('');
@@ -24,6 +23,8 @@ export interface ImportRequest {
   readonly file: string;
   /** In place of the names in the export. It also takes over sessions that were imported under another name. */
   readonly as?: string;
+  /** Lets `as` take over the sessions of several people. */
+  readonly everyone?: boolean;
 }
 
 /** Counts of sessions. */
@@ -34,28 +35,6 @@ export interface Imported {
   readonly forgotten: number;
   /** Whose the added and updated ones are. */
   readonly people: readonly string[];
-}
-
-/** A corrected price replaces the old one, even with less. A cost from before the call had ended does not. */
-function takeCost(call: CallFact, later: CallFact | undefined): void {
-  if (later?.output !== call.output) return;
-  call.loggedUsd = later.loggedUsd;
-  call.billed = later.billed;
-}
-
-/** Two exports may each hold a part of a session. The fuller one gives the order. */
-function united(earlier: Fact[], later: Fact[]): Fact[] {
-  const [fuller, other] = later.length > earlier.length ? [later, earlier] : [earlier, later];
-  const costs = new Map(later.flatMap((fact) => (fact.type === 'call' ? [[fact.id, { ...fact }]] : [])));
-  const index = indexFacts(fuller);
-  const extras = other.filter((fact) => {
-    const known = index.get(fact);
-    if (known?.type === 'call' || known?.type === 'about') absorb(known, fact);
-    return !known;
-  });
-  const facts = interleave(fuller, extras);
-  for (const fact of facts) if (fact.type === 'call') takeCost(fact, costs.get(fact.id));
-  return facts;
 }
 
 function keysFor(key: SessionKey, facts: readonly Fact[]): Float64Array {
@@ -81,6 +60,24 @@ function isReadHere(history: History, key: SessionKey, facts: readonly Fact[]): 
   const work = facts.filter(({ type, inherited, time }) => type !== 'about' && !inherited && time > 0);
   return work.every(({ time }) => time >= Date.parse(metrics!.startedAt) && time <= endedAt!);
 }
+
+/** Whose these sessions are: by the export's names, or by the names that they were imported under if those are more. */
+function peopleOf(history: History, sessions: readonly ExportedSession[]): string[] {
+  const stored = history.store.chunks();
+  const imports = sessions.flatMap(({ key }) => stored.get(key)?.find(({ source }) => source === SOURCE) ?? []);
+  const filed = distinct(imports.map(({ home }) => history.personOf(home)));
+  const named = distinct(sessions.map(({ person }) => person));
+  return (filed.length > named.length ? filed : named).sort();
+}
+
+const sessionsIn = (file: string) =>
+  readExport(file).catch((error: Error) => {
+    throw new Error(`Nothing was imported from ${file}: ${error.message}.`, { cause: error });
+  });
+
+/** Lets a door ask before it files several people's sessions under one name. */
+export const peopleInExport = async (history: History, { file }: { file: string }): Promise<string[]> =>
+  peopleOf(history, await sessionsIn(file));
 
 function addSessions(history: History, sessions: readonly ExportedSession[], as: string | undefined): Imported {
   const { store } = history;
@@ -116,14 +113,17 @@ function addSessions(history: History, sessions: readonly ExportedSession[], as:
 }
 
 /** Takes in all of an export, or none of it. */
-export async function importHistory(history: History, { file, as }: ImportRequest): Promise<Imported> {
+export async function importHistory(history: History, { file, as, everyone }: ImportRequest): Promise<Imported> {
   const { store } = history;
   const person = personNamed(as);
   if (store.folder === null)
     throw new RequestError('This history is thrown away when Turnmeter ends, so an import would be lost with it.');
-  const sessions = await readExport(file).catch((error: Error) => {
-    throw new Error(`Nothing was imported from ${file}: ${error.message}.`, { cause: error });
-  });
+  const sessions = await sessionsIn(file);
+  const renamed = person === undefined || everyone ? [] : peopleOf(history, sessions);
+  if (renamed.length > 1)
+    throw new RequestError(
+      `Nothing was imported from ${file}: it holds sessions of ${listOf(renamed)}. Leave out --as to keep their names, or add --everyone to file them all under ${person}.`,
+    );
   for (let conflicts = 0; conflicts < MOST_CONFLICTS; conflicts++) {
     const imported = addSessions(history, sessions, person);
     const isSaved = await store.save();

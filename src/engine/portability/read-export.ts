@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import readline from 'node:readline';
+import { BYTE_ORDER_MARK } from '../../format/csv';
 import { withFile } from '../../io/log-file';
 import { withDatabase } from '../../io/sqlite';
 import { sessionKey, type SessionKey } from '../../model/session';
@@ -13,6 +14,8 @@ import { FACTS_FILE, FACTS_TABLE, HEAD_START, SCHEMA_VERSION, startOf, Tally } f
 
 const SQLITE_START = 'SQLite format 3\0';
 const FOREIGN = "it isn't a Turnmeter export";
+/** In either byte order, with or without its mark, as Windows PowerShell and Notepad write it. */
+const UTF_16_START = /^(?:\xff\xfe|\xfe\xff|\{\0"\0|\0\{\0")/;
 
 export interface ExportedSession {
   readonly key: SessionKey;
@@ -84,9 +87,9 @@ const fromDatabase = (file: string) =>
     return records.finish();
   });
 
-async function fromLines(file: string): Promise<ExportedSession[]> {
+async function fromLines(file: string, start: number): Promise<ExportedSession[]> {
   const records = new Records();
-  const input = fs.createReadStream(file);
+  const input = fs.createReadStream(file, { start });
   try {
     for await (const line of readline.createInterface({ input, crlfDelay: Infinity })) records.take(line);
   } finally {
@@ -101,9 +104,12 @@ export async function readExport(place: string): Promise<ExportedSession[]> {
   const folder = fs.statSync(place).isDirectory() ? place : /\.csv$/i.test(place) ? path.dirname(place) : null;
   const file = folder === null ? place : path.join(folder, FACTS_FILE);
   if (!fs.existsSync(file)) throw new Error(`${FOREIGN}, whose CSV files come in a folder with a ${FACTS_FILE}`);
-  const head = Buffer.alloc(HEAD_START.length);
+  const head = Buffer.alloc(Buffer.byteLength(BYTE_ORDER_MARK + HEAD_START));
   withFile(file, (descriptor) => fs.readSync(descriptor, head));
   if (head.toString().startsWith(SQLITE_START)) return fromDatabase(file);
-  if (head.toString() !== HEAD_START) throw new Error(FOREIGN);
-  return fromLines(file);
+  if (UTF_16_START.test(head.toString('latin1')))
+    throw new Error('it was saved as UTF-16, and an export is UTF-8. Save it as UTF-8, or export it again');
+  const start = head.toString().startsWith(BYTE_ORDER_MARK) ? Buffer.byteLength(BYTE_ORDER_MARK) : 0;
+  if (!head.toString('utf8', start).startsWith(HEAD_START)) throw new Error(FOREIGN);
+  return fromLines(file, start);
 }

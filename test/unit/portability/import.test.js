@@ -5,7 +5,7 @@ import { RecordWriter } from '../../../src/engine/portability/records';
 import { DAY_MS } from '../../../src/model/calendar';
 import { ClaudeLog } from '../../support/claude-log.js';
 import { scratchFolder, scratchHome } from '../../support/home.js';
-import { exportFrom, like, richHome } from '../../support/portability.js';
+import { exportFrom, like, query, richHome } from '../../support/portability.js';
 
 const importInto = (home, file, as = 'laptop') => home.ask('importHistory', { file, as });
 const sessionsIn = async (home) => (await home.ask('sessions')).sessions;
@@ -153,6 +153,57 @@ test('the command files exports under their own names, and --as renames', async 
   ]);
 });
 
+async function pooledExport() {
+  const pool = scratchHome();
+  await importInto(pool, await exportFrom(homeWith(new ClaudeLog('a').prompt().call().call())), 'desk');
+  await importInto(pool, await exportFrom(homeWith(new ClaudeLog('b').prompt().call())), 'ci');
+  return { pool, file: await exportFrom(pool, { everyone: true }) };
+}
+
+test('a pooled export goes under one name only if that is asked for everyone', async () => {
+  const { pool, file } = await pooledExport();
+  const apart = await peopleIn(pool);
+  const empty = scratchHome();
+  for (const home of [pool, empty]) {
+    expect(await home.ask('peopleInExport', { file })).toEqual(['ci', 'desk']);
+    await expect(importInto(home, file, 'desk')).rejects.toThrow(/sessions of ci and desk.*--everyone/);
+  }
+  expect([await peopleIn(pool), await peopleIn(empty)]).toEqual([apart, []]);
+  expect(pool.cli('import', file, '--as', 'team', '--everyone').status).toBe(0);
+  expect(await peopleIn(pool)).toEqual([['team', 3]]);
+});
+
+test("an export with one name on it doesn't merge people who are known apart", async () => {
+  const { pool, file } = await pooledExport();
+  const merged = scratchHome();
+  await merged.ask('importHistory', { file, as: 'team', everyone: true });
+  const relabelled = await exportFrom(merged, { everyone: true });
+  await expect(importInto(pool, relabelled, 'team')).rejects.toThrow(/ci and desk/);
+});
+
+test.each([
+  [{}, { hideProjects: true }, 'shop'],
+  [{ details: true }, { hideProjects: true }, '/work/shop'],
+  [{ details: true }, {}, '/work/shop'],
+])('the names of an export with %o outlast one with %o, in either order', async (telling, vague, project) => {
+  const log = new ClaudeLog().prompt().edit('/work/shop/cart.ts', 'a', 'b');
+  const short = await exportFrom(homeWith(log), telling);
+  const same = await exportFrom(homeWith(log), vague);
+  const long = await exportFrom(homeWith(log.prompt().edit('/work/shop/shop.ts', 'a', 'b')), vague);
+  for (const order of [
+    [short, same, long],
+    [long, short, same],
+  ]) {
+    const empty = scratchHome();
+    for (const file of order) await importInto(empty, file);
+    const { rows } = await query(await empty.engine(), 'SELECT project, path FROM tool_calls ORDER BY time');
+    expect(rows).toEqual([
+      [project, `${project}/cart.ts`],
+      [project, `${project}/shop.ts`],
+    ]);
+  }
+});
+
 function signed(fields) {
   const lines = [];
   const records = new RecordWriter((line) => lines.push(line));
@@ -169,6 +220,9 @@ test.each([
   ['without its end', (text) => text.slice(0, text.lastIndexOf('{"table":"end"')), /cut short/],
   ['cut in a line', (text) => text.slice(0, -100), /line \d+ is damaged/],
   ['edited', (text) => text.replace('"input":1000', '"input":1001'), /checksum/],
+  ['in UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le'), /UTF-16/],
+  ['in UTF-16 without its mark', (text) => Buffer.from(text, 'utf16le'), /UTF-16/],
+  ['in big-endian UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(), /UTF-16/],
   ['two in one', (text) => text + text, /follows its end/],
   ['newer', (text) => text.replace('"schemaVersion":1', '"schemaVersion":2'), /version 2/],
   ['of an unknown agent', () => signed({ agent: 'other' }), /"other"/],
@@ -190,9 +244,9 @@ test('a forgotten session stays forgotten, and is in no later export', async () 
   expect(fs.readFileSync(await exportFrom(home), 'utf8')).not.toContain('claude-code');
 });
 
-test('changed line endings do no harm', async () => {
+test('a byte order mark and changed line endings do no harm', async () => {
   const file = await exportFrom(homeWith(threeDays()));
-  fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll('\n', '\r\n'));
+  fs.writeFileSync(file, `\ufeff${fs.readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}`);
   expect(await importInto(scratchHome(), file)).toMatchObject({ added: 1 });
 });
 

@@ -65,8 +65,9 @@ export const transfer: Register = (program, answering) => {
     .description("add exports to history, such as a teammate's; each call counts once")
     .argument('<paths...>', 'files, or folders of CSV files')
     .option('--as <person>', 'whose they are (default: the names in the exports)')
+    .option('--everyone', "let --as take over several people's sessions")
     .action(
-      answering(async ({ engine, filter }, options: { as?: string; csv?: boolean }, places) => {
+      answering(async ({ engine, filter }, options: { as?: string; everyone?: boolean; csv?: boolean }, places) => {
         refuseCsv(options);
         const { person, ...others } = filter;
         if (Object.values(others).some((value) => value !== undefined))
@@ -74,7 +75,11 @@ export const transfer: Register = (program, answering) => {
         const lean = await leanEngine(engine.history.options);
         const imports = [];
         for (const file of [places!].flat().map((place) => path.resolve(place))) {
-          const imported = await lean.ask('importHistory', { file, as: options.as ?? person });
+          const imported = await lean.ask('importHistory', {
+            file,
+            as: options.as ?? person,
+            everyone: options.everyone,
+          });
           imports.push({ file, ...imported });
           // Analyses and saves each export's sessions before the next is read.
           await lean.refresh({ only: [] });

@@ -9,6 +9,8 @@ export const PORTABILITY = {
     (await import('../../portability/database')).databaseFor(history, request),
   exportHistory: async (history: History, request: ExportRequest) =>
     (await import('../../portability/export')).exportHistory(history, request),
+  peopleInExport: async (history: History, request: { file: string }) =>
+    (await import('../../portability/import')).peopleInExport(history, request),
   importHistory: async (history: History, request: ImportRequest) =>
     (await import('../../portability/import')).importHistory(history, request),
 };
