@@ -12,6 +12,7 @@ const LIBRARIES = {
   '@pydantic/genai-prices': 'catalog',
   'sql.js': 'sqlite',
   'csv-stringify/sync': 'csv',
+  'jsonc-parser': 'jsonc',
   'proper-lockfile': 'lock',
   zod: 'zod',
 };
@@ -33,6 +34,17 @@ const librariesApart = {
     bundler.onResolve({ filter: /^[^./]/ }, ({ path: name }) =>
       Object.hasOwn(LIBRARIES, name) ? { path: `./lib-${LIBRARIES[name]}.js`, external: true } : undefined,
     );
+  },
+};
+
+/** Checking settings takes two libraries, which a run with no settings file should not wait for. */
+const settingsCheckApart = {
+  name: 'settings-check-apart',
+  setup(bundler) {
+    bundler.onLoad({ filter: /src.settings.check\.ts$/ }, () => ({
+      contents: `export const checkSettings = (...args) => require('./lib-settings.js').checkSettings(...args);`,
+    }));
+    bundler.onResolve({ filter: /^\.\/lib-settings\.js$/ }, () => ({ external: true }));
   },
 };
 
@@ -63,6 +75,8 @@ const forNode = {
   target: 'node20',
   supported: { 'dynamic-import': false },
   loader: { '.md': 'text' },
+  // Its default build requires its own files in a way that a bundler can't follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
 };
 
 fs.rmSync('dist', { recursive: true, force: true });
@@ -78,11 +92,14 @@ const results = await Promise.all([
       worker: 'src/engine/worker.ts',
     },
     define: { RULES_VERSION: JSON.stringify(rulesVersion()) },
-    plugins: [librariesApart, externalsOnce],
+    plugins: [librariesApart, settingsCheckApart, externalsOnce],
   }),
   build({
     ...forNode,
-    entryPoints: Object.entries(LIBRARIES).map(([name, file]) => ({ in: name, out: `lib-${file}` })),
+    entryPoints: [
+      ...Object.entries(LIBRARIES).map(([name, file]) => ({ in: name, out: `lib-${file}` })),
+      { in: 'src/settings/check.ts', out: 'lib-settings' },
+    ],
   }),
   build({
     ...common,

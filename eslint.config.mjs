@@ -11,12 +11,13 @@ const LAYERS = {
   readers: ['model', 'io'],
   pricing: ['model'],
   analysis: ['model', 'format'],
+  settings: ['model', 'readers'],
   store: ['model', 'io'],
-  prompts: ['model', 'format', 'io', 'pricing', 'analysis'],
+  prompts: ['model', 'format', 'io', 'pricing', 'analysis', 'settings'],
   sample: [],
-  engine: ['model', 'format', 'io', 'readers', 'pricing', 'analysis', 'store', 'prompts'],
-  cli: ['model', 'format', 'engine', 'sample'],
-  editor: ['model', 'format', 'engine', 'sample'],
+  engine: ['model', 'format', 'io', 'readers', 'pricing', 'analysis', 'settings', 'store', 'prompts'],
+  cli: ['model', 'format', 'settings', 'engine', 'sample'],
+  editor: ['model', 'format', 'settings', 'engine', 'sample'],
 };
 const WITHOUT_IO = ['model', 'format', 'analysis'];
 

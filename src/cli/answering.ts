@@ -3,9 +3,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { Engine } from '../engine/engine';
 import { RequestError, type Progress } from '../engine/options';
-import { settingProblems } from '../engine/shared-settings';
 import { plainLine, plainLines } from '../format/text';
 import { formatBytes } from '../format/units';
+import { settingProblems } from '../settings';
 import type { Answering, Output } from './command';
 import { engineOptions, filterOf, type GlobalOptions } from './options';
 

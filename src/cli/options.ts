@@ -4,8 +4,8 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { dataFolder } from '../engine/data-folder';
 import type { EngineOptions, HomeOption } from '../engine/options';
 import type { Filter } from '../engine/queries/selection';
-import { homeIn } from '../engine/shared-settings';
 import { isTimeZone } from '../model/calendar';
+import { homeIn } from '../settings/addresses';
 
 export interface GlobalOptions extends Filter {
   readonly home?: HomeOption[];

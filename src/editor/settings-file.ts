@@ -3,26 +3,29 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { dataFolder } from '../engine/data-folder';
-import { SETTINGS_FILE } from '../engine/shared-settings';
+import { SETTINGS_FILE, type SettingName } from '../settings/defaults';
 import type { Connection } from './connection';
 import { notifyOnce } from './notices';
 
 const BLANK = { homes: [], budgets: {}, plans: [], prices: [] };
 
-/** At the named setting, if the file has it. */
-export async function openSettingsFile(name?: string | null): Promise<void> {
+/** At a line, counted from 1, or at a setting if the file has it. */
+export async function openSettingsFile(place: number | SettingName = 1): Promise<void> {
   const file = path.join(dataFolder(), SETTINGS_FILE);
   if (!fs.existsSync(file))
     (await import('../engine/private-files')).writePrivately(file, `${JSON.stringify(BLANK, null, 2)}\n`);
   const document = await vscode.workspace.openTextDocument(file);
-  const at = document.positionAt(Math.max(0, document.getText().indexOf(`"${name}"`)));
+  const at =
+    typeof place === 'number'
+      ? new vscode.Position(place - 1, 0)
+      : document.positionAt(Math.max(0, document.getText().indexOf(`"${place}"`)));
   await vscode.window.showTextDocument(document, { selection: new vscode.Range(at, at) });
 }
 
 /** In one window, and again the next day if it is still wrong. */
 export async function warnOfBadSettings(connection: Connection): Promise<void> {
-  for (const { name, message } of await connection.ask('badSettings', {})) {
-    const buttons = { 'Open Setting': () => openSettingsFile(name) };
+  for (const { line, message } of await connection.ask('badSettings', {})) {
+    const buttons = { 'Open Setting': () => openSettingsFile(line) };
     await notifyOnce(connection, {
       key: `setting ${new Date().toDateString()} ${message}`,
       message,

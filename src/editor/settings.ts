@@ -13,7 +13,7 @@ const isListOf = (value: unknown, test: (item: string) => boolean) =>
 
 const SWITCH = { accepts: (value: unknown) => typeof value === 'boolean', wanted: 'true or false' };
 
-/** What each of the editor's own settings accepts. Those that shape figures are the engine's: shared-settings.ts. */
+/** What each of the editor's own settings accepts. Those that shape figures are shared: src/settings. */
 const RULES = {
   statusBar: {
     accepts: (value) => isListOf(value, (part) => STATUS_PARTS.includes(part as StatusPart)),

@@ -4,8 +4,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { READERS } from '../readers';
 import type { Home, Reader, Root } from '../readers/reader';
+import { readSettings } from '../settings';
+import { homeIn } from '../settings/addresses';
 import type { EngineOptions } from './options';
-import { sharedHomes } from './shared-settings';
 
 export interface Source {
   readonly path: string;
@@ -34,7 +35,7 @@ const IF_THERE = { throwIfNoEntry: false } as const;
 /** All but the user's own. */
 export const otherHomes = ({ ownHome, homes, store }: EngineOptions) => [
   ...homes,
-  ...(ownHome ? sharedHomes(store) : []),
+  ...(ownHome ? readSettings(store).homes.map(homeIn) : []),
 ];
 
 export function homesOf(options: EngineOptions): Home[] {

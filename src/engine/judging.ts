@@ -8,7 +8,7 @@ import { RequestError } from './options';
 import type { Ask } from './queries';
 import type { Plan, PlannedJudge } from './queries/prompts/plan';
 
-export { apiRoot } from '../prompts/judges/hosts';
+export { apiRoot } from '../settings/addresses';
 export { JudgeError, type Judge };
 
 const KEY_VARIABLE = 'TURNMETER_JUDGE_KEY';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Discovery } from './discovery';
 import type { Engine, RefreshOptions } from './engine';
-import { SETTINGS_FILE } from './shared-settings';
+import { SETTINGS_FILE } from '../settings';
 
 /** Watches are a scarce resource on Linux, so only the folders with the newest logs get one. */
 const MOST_WATCHED = 400;

@@ -1,10 +1,10 @@
 import { Option } from 'commander';
-import { TIERS } from '../../engine/price-settings';
 import { updatePrices } from '../../engine/queries/prices/download';
 import type { ModelPrice, Prices } from '../../engine/queries/prices/models';
 import type { UserPrice } from '../../engine/queries/prices/settings';
 import { listOf, plainLine } from '../../format/text';
 import { formatCost, formatCount, plural, UNKNOWN } from '../../format/units';
+import { PRICE_TIERS } from '../../settings/defaults';
 import type { Context, Output, Register } from '../command';
 import { numberIn } from '../numbers';
 import { dim, NOTHING_FOUND, page, table, type Column } from '../table';
@@ -108,7 +108,7 @@ export const prices: Register = (program, answering) => {
     .option('--cache-write <usd>', '(default: as input)', numberIn)
     .option('--cache-write1h <usd>', 'a write that is kept for an hour (default: as --cache-write)', numberIn)
     .option('--from <day>', 'the first day on which it holds, such as 2026-11-03 (default: all history)')
-    .addOption(new Option('--tier <name>', 'only calls in this tier').choices(TIERS))
+    .addOption(new Option('--tier <name>', 'only calls in this tier').choices(PRICE_TIERS))
     .action(
       answering(
         async (context, { from, tier, input, output, cacheRead, cacheWrite, cacheWrite1h }: UserPrice, model) => {

@@ -1,29 +1,19 @@
 // What a user has set aside stays in every figure, and is no longer proposed as something to change.
 import { idOf } from '../../io/hash';
+import { readSettings } from '../../settings';
+import { changeSetting } from '../change-setting';
 import type { History } from '../history';
 import { RequestError } from '../options';
-import { changeSetting, defineSetting, hasFields, listOfValid, readSetting } from '../shared-settings';
 import type { FindingView, Found } from './findings';
 
 type Muted = Pick<FindingView, 'kind' | 'project'>;
-
-const isText = (value: unknown) => typeof value === 'string';
-
-const DISMISSED = defineSetting('dismissedFindings', listOfValid<string>('a text', isText));
-const MUTED = defineSetting(
-  'mutedFindings',
-  listOfValid<Muted>(
-    'a kind and a project',
-    hasFields<Muted>({ kind: isText, project: (value) => value === null || isText(value) }),
-  ),
-);
 
 /** Hashed, as a finding's id names its session, which may be forgotten later. */
 const markOf = (id: string) => idOf(id).toString(36);
 
 export function stillProposed(history: History, findings: readonly Found[]): readonly Found[] {
-  const dismissed = new Set(readSetting(history.options.store, DISMISSED).map((mark) => parseInt(mark, 36)));
-  const muted = readSetting(history.options.store, MUTED);
+  const { dismissedFindings, mutedFindings: muted } = readSettings(history.options.store);
+  const dismissed = new Set(dismissedFindings.map((mark) => parseInt(mark, 36)));
   if (dismissed.size + muted.length === 0) return findings;
   const isMuted = (found: Found) =>
     muted.some(({ kind, project }) => kind === found.kind && project === found.session.usage.project);
@@ -36,11 +26,12 @@ export type SetAside = { readonly dismiss: string } | { readonly mute: Muted } |
 /** Dismisses one finding, mutes a kind in a project, or undoes all of both. */
 export async function setAside({ options: { store } }: History, request: SetAside): Promise<object> {
   if (store === null) throw new RequestError('Nothing is kept for these logs.');
-  if ('dismiss' in request) await changeSetting(store, DISMISSED, (marks) => [...marks, markOf(request.dismiss)]);
-  else if ('mute' in request) await changeSetting(store, MUTED, (all) => [...all, request.mute]);
+  if ('dismiss' in request)
+    await changeSetting(store, 'dismissedFindings', (marks) => [...marks, markOf(request.dismiss)]);
+  else if ('mute' in request) await changeSetting(store, 'mutedFindings', (all) => [...all, request.mute]);
   else {
-    await changeSetting(store, DISMISSED, () => []);
-    await changeSetting(store, MUTED, () => []);
+    await changeSetting(store, 'dismissedFindings', () => []);
+    await changeSetting(store, 'mutedFindings', () => []);
   }
   return {};
 }

@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import { listOf } from '../../format/text';
 import { MASK } from '../../model/secrets';
-import { apiRoot, refusalOf, routeOf, untrustedAmong } from './hosts';
+import { apiRoot } from '../../settings/addresses';
+import { refusalOf, routeOf, untrustedAmong } from './hosts';
 import { JudgeError, type Judge } from './judge';
 import { shortened } from './reply';
 import { overHttp, type Incoming, type Transport } from './transport';

@@ -7,14 +7,6 @@ const CLOUD_MODEL = /[:-]cloud$/i;
 /** `URL` has by then spelled every form of an address out, so `127.1` and `0x7f000001` are `127.0.0.1`. */
 export const isLoopback = ({ hostname }: URL): boolean => /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
 
-/** The API's root, with a slash at its end. Null for anything but a plain web address. */
-export function apiRoot(endpoint: string): URL | null {
-  const url = URL.canParse(endpoint) ? new URL(endpoint) : null;
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash) return null;
-  url.pathname = `${url.pathname.replace(/(?:\/chat\/completions)?\/*$/, '') || '/v1'}/`;
-  return url;
-}
-
 /** An entry is a whole host name, with or without a port. */
 function isTrusted(url: URL, trustedHosts: readonly string[]): boolean {
   const port = url.port || (url.protocol === 'https:' ? '443' : '80');

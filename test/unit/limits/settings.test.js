@@ -36,10 +36,13 @@ test('changes made at once all last, beside what this version does not know', as
 
 test.each([
   [{ budgets: { day: '10', week: 50 } }, 'budgets.day takes dollars above zero, not "10"'],
-  [{ budgets: { daily: 10, week: 50 } }, 'budgets takes only session, day, week, month, renewalDay, not "daily"'],
+  [{ budgets: { daily: 10, week: 50 } }, 'budgets.daily is not a setting. Did you mean "day"?'],
   [{ budgets: { week: 50 }, homes: ['logs', 7] }, 'homes[0] takes an absolute path, not "logs"'],
-  [{ budgets: { week: 50 }, plans: [{ agents: ['claud'], usd: 20 }] }, 'plans[0] takes agents'],
-  [{ budgets: { week: 50 }, prices: [{ model: 'm', input: 1, output: 1, cache_read: 1 }] }, 'prices[0] takes model'],
+  [{ budgets: { week: 50 }, plans: [{ agents: ['claud'], usd: 20 }] }, 'plans[0].agents[0] takes one of claude-code, '],
+  [
+    { budgets: { week: 50 }, prices: [{ model: 'm', input: 1, output: 1, cache_read: 1 }] },
+    'prices[0].cache_read is not a setting. Did you mean "cacheRead"?',
+  ],
   [{ budgets: { week: 50 }, prices: null }, 'prices takes a list, not null'],
 ])('%j gives one warning, and the rest applies', (settings, message) => {
   const home = scratchHome();
@@ -49,16 +52,18 @@ test.each([
   expect(JSON.parse(stdout).budgets.map(({ usd }) => usd)).toEqual([50]);
 });
 
-test.each(['{ "budgets": { "day": 10, } }', '[]', '{ "budgets": { "week": "fifty" } }'])(
-  '%s is never written over',
-  (text) => {
-    const home = scratchHome();
-    const file = share(home, text);
-    const { status, stderr } = home.cli('limits', 'budget', 'day', '20');
-    expect([status, stderr]).toEqual([2, expect.stringContaining('Nothing was changed')]);
-    expect(fs.readFileSync(file, 'utf8')).toBe(text);
-  },
-);
+test.each([
+  '{ "budgets": { "day": 10 }',
+  '{ "budgets": {}, "budgets": {} }',
+  '[]',
+  '{ "budgets": { "week": "fifty" } }',
+])('%s is never written over', (text) => {
+  const home = scratchHome();
+  const file = share(home, text);
+  const { status, stderr } = home.cli('limits', 'budget', 'day', '20');
+  expect([status, stderr]).toEqual([2, expect.stringContaining('Nothing was changed')]);
+  expect(fs.readFileSync(file, 'utf8')).toBe(text);
+});
 
 test.each([
   ['budget', 'day', '0'],

@@ -63,6 +63,7 @@ describe('nothing is sent', () => {
     [{ tierModels: { anthropic: { low: 'claude-haiku-99' } } }, 'claude-haiku-99 (anthropic, low)'],
     [{ tierModels: { acme: { low: 'gpt-5.4', high: 'gpt-5.5' } } }, 'none (acme, medium)'],
     [{ neverJudge: 'shop' }, 'neverJudge takes a list'],
+    [{ never_judge: ['shop'] }, 'Did you mean "neverJudge"?'],
     [{ neverJudge: [['shop']] }, 'neverJudge[0] takes'],
   ])('with the settings %j', async (settings, message) => {
     const home = homeWithJobs();

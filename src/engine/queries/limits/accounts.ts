@@ -6,7 +6,6 @@ import { DAY_MS, HOUR_MS } from '../../../model/calendar';
 import type { History } from '../../history';
 import { memoized } from '../../memo';
 import type { Selected } from '../../rollups';
-import { isRecord } from '../../shared-settings';
 import { HANDED_FILE } from '../../side-files';
 
 export interface AccountName {
@@ -27,8 +26,10 @@ type Handed = AccountName & { readonly readings: Reading[] };
 
 const HANDED_KEPT_MS = 35 * DAY_MS;
 
-const isHanded = (entry: unknown) =>
-  isRecord(entry) && typeof entry.agent === 'string' && Array.isArray(entry.readings) && entry.readings.every(isRecord);
+const isHanded = (entry: Partial<Handed> | null) =>
+  typeof entry?.agent === 'string' &&
+  Array.isArray(entry.readings) &&
+  entry.readings.every((reading) => reading instanceof Object);
 
 function handedIn(folder: string | null): Handed[] {
   try {

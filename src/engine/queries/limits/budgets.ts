@@ -4,12 +4,12 @@ import { formatTitle, type Cost } from '../../../format/units';
 import { distinct } from '../../../model/collections';
 import type { SessionKey } from '../../../model/session';
 import type { Totals } from '../../../model/totals';
+import { readSettings } from '../../../settings';
 import type { History } from '../../history';
-import { readSetting } from '../../shared-settings';
 import { select } from '../selection';
 import { sessions } from '../sessions';
 import { totalsOf } from '../summary';
-import { BUDGETS, PLANS, type BudgetPeriod } from './settings';
+import type { BudgetPeriod } from './settings';
 
 export interface BudgetView {
   readonly period: BudgetPeriod;
@@ -53,10 +53,9 @@ function budgetView(period: BudgetPeriod, usd: number, { costUsd, unpricedCalls,
 
 /** The budgets that are set, over all agents. That for a session is held against each of `keys`. */
 export function budgetsOf(history: History, keys: readonly SessionKey[]): BudgetView[] {
-  const { store } = history.options;
-  const budgets = readSetting(store, BUDGETS);
+  const { budgets, plans } = readSettings(history.options.store);
   const day = today(history);
-  const renewalDay = budgets.renewalDay ?? readSetting(store, PLANS)[0]?.renewalDay ?? 1;
+  const renewalDay = budgets.renewalDay ?? plans[0]?.renewalDay ?? 1;
   const periods = {
     day: { since: day, until: day },
     week: weekAround(day),
@@ -82,7 +81,7 @@ export const liveSessions = (history: History): SessionKey[] =>
 
 /** The highest step that each budget has passed. A session that is over raises no alert. */
 export function budgetAlerts(history: History): BudgetAlert[] {
-  const keys = readSetting(history.options.store, BUDGETS).session === undefined ? [] : liveSessions(history);
+  const keys = readSettings(history.options.store).budgets.session === undefined ? [] : liveSessions(history);
   return budgetsOf(history, keys).flatMap((budget) => {
     const { period, usd, usedPercent, days, session } = budget;
     const step = ALERT_PERCENTS.find((percent) => (usedPercent ?? 0) >= percent);
@@ -92,7 +91,7 @@ export function budgetAlerts(history: History): BudgetAlert[] {
 
 /** Each plan's billing month, and this month's credits that belong to none. */
 export function plansOf(history: History): PlanView[] {
-  const plans = readSetting(history.options.store, PLANS);
+  const { plans } = readSettings(history.options.store);
   function viewOf(agents: readonly string[], usd: number | null, renewalDay = 1): PlanView {
     const days = billingMonthAround(today(history), renewalDay);
     const totals = totalsOf(

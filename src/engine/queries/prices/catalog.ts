@@ -1,11 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { problemWith, readSettings } from '../../../settings';
 import type { History } from '../../history';
 import { RequestError } from '../../options';
 import { DOWNLOAD_FILE } from '../../price-settings';
 import type { Download } from '../../prices';
-import { readSetting, settingProblems } from '../../shared-settings';
-import { PRICE_UPDATES } from './settings';
 
 const NO_STORE =
   'Prices can be kept only in a store, and there is none with sample data, or with --home and no --store.';
@@ -14,10 +13,10 @@ const NO_STORE =
 export async function priceSource({ options: { store } }: History): Promise<{ url: string }> {
   if (store === null) throw new RequestError(NO_STORE);
   // Whoever named a mirror may not want the usual address to be asked in its place.
-  const problem = settingProblems(store).find(({ name }) => name === null || name === PRICE_UPDATES.name);
-  if (problem) throw new RequestError(`Nothing was downloaded. ${problem.message}`);
+  const problem = problemWith(store, 'priceUpdates');
+  if (problem) throw new RequestError(`Nothing was downloaded. ${problem.fault}`);
   return {
-    url: readSetting(store, PRICE_UPDATES).url ?? (await import('@pydantic/genai-prices')).REMOTE_DATA_JSON_URL,
+    url: readSettings(store).priceUpdates.url ?? (await import('@pydantic/genai-prices')).REMOTE_DATA_JSON_URL,
   };
 }
 

@@ -1,8 +1,8 @@
 // The only code that fetches prices, and only when a user has asked for it. The request says nothing about the user.
 import type { Ask } from '..';
 import { textUpTo } from '../../../io/http-body';
+import { isCatalogUrl } from '../../../settings/addresses';
 import { RequestError } from '../../options';
-import { isCatalogUrl } from './settings';
 
 const PATIENCE_MS = 30_000;
 const MOST_BYTES = 32 << 20;

@@ -2,11 +2,11 @@ import type { Day } from '../../../model/calendar';
 import { modelOf, spendOf, UNKNOWN_MODEL, type CostSource, type Rates } from '../../../model/session';
 import { totalTokens } from '../../../model/tokens';
 import type { Totals } from '../../../model/totals';
+import { readSettings } from '../../../settings';
 import type { History } from '../../history';
-import { readSetting } from '../../shared-settings';
 import { select, type Filter, type Selected } from '../selection';
 import { bucketsIn, rowsBy, splitBy } from '../summary';
-import { PRICE_UPDATES, type UserPrice } from './settings';
+import type { UserPrice } from './settings';
 
 export interface ModelPrice extends Totals {
   readonly model: string;
@@ -44,7 +44,7 @@ export function priceNeeds(
   history: History,
   { filter }: { filter?: Filter },
 ): { unpriced: string[]; isDaily: boolean } {
-  const isDaily = readSetting(history.options.store, PRICE_UPDATES).daily ?? false;
+  const isDaily = readSettings(history.options.store).priceUpdates.daily ?? false;
   return { unpriced: unpricedIn(select(history, filter).sessions), isDaily };
 }
 

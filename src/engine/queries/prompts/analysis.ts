@@ -41,9 +41,9 @@ const latest = new WeakMap<History, { analysis: Analysis; rollups: unknown; stam
 function retainedSince(history: History): Day | null {
   if (history.options.store === null) return null;
   // The default could be shorter than what was meant, and would drop verdicts for a slip of the hand.
-  const [fault] = faultsIn(history, ['retentionDays']);
+  const [fault] = faultsIn(history, ['promptRetentionDays']);
   if (fault) throw new RequestError(`${fault} The prompt analysis waits until that is mended.`);
-  return addDays(history.calendar.dayOf(history.now()), 1 - promptSetting(history, 'retentionDays'));
+  return addDays(history.calendar.dayOf(history.now()), 1 - promptSetting(history, 'promptRetentionDays'));
 }
 
 export const retainedSessions = (history: History): readonly Selected[] =>
@@ -55,7 +55,7 @@ export async function analysisOf(
 ): Promise<Analysis> {
   const { calendar } = history;
   const since = retainedSince(history);
-  const prompt = judgePrompt(promptSetting(history, 'scope'));
+  const prompt = judgePrompt(promptSetting(history, 'judgeScope') ?? null);
   const { rollups } = history;
   const last = latest.get(history);
   const known = last?.rollups === rollups && last.analysis.since === since && !without ? last.analysis : null;

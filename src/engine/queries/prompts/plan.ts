@@ -1,7 +1,8 @@
 // The dry run: what a run would ask, of whom, and what stands in its way. It touches no network.
 import { distinct } from '../../../model/collections';
-import { apiRoot, isLoopback, refusalOf, routeOf, untrustedAmong } from '../../../prompts/judges/hosts';
+import { isLoopback, refusalOf, routeOf, untrustedAmong } from '../../../prompts/judges/hosts';
 import type { JudgeSetting } from '../../../prompts/judges/judge';
+import { apiRoot } from '../../../settings/addresses';
 import type { History } from '../../history';
 import { RequestError } from '../../options';
 import type { Filter } from '../selection';
