@@ -108,7 +108,8 @@ function search(reader: Reader, home: Home, root: Root, found: Discovery): void 
 
 export function discover(homes: readonly Home[]): Discovery {
   const found: Discovery = { sources: new Map(), folders: new Map(), roots: [], failures: [] };
-  for (const home of homes)
+  // Readers remember what they find for a `Home` object, and an editor may have been installed since the last search.
+  for (const home of homes.map((known) => ({ ...known })))
     for (const reader of READERS) for (const root of reader.roots(home)) search(reader, home, root, found);
   return found;
 }

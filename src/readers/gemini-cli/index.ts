@@ -7,24 +7,29 @@ export const geminiFolders = ({ path: home, env }: Home): string[] =>
   [...new Set([env.GEMINI_CLI_HOME || home, home])].map((folder) => path.join(folder, '.gemini'));
 
 /** `tmp/<project>/chats/<session>`, and a subagent's one folder further down. */
-const chatsIn = (folder: string): Root => ({
+const chatsIn = (folder: string, rare = false): Root => ({
   path: path.join(folder, 'tmp'),
   enters: (names) => names.length === 1 || (names[1] === 'chats' && names.length <= 3),
   formatOf: (names) => {
     const extension = names.length >= 3 ? path.extname(names.at(-1)!) : '';
     return extension === '.jsonl' ? 'lines' : extension === '.json' ? 'document' : undefined;
   },
+  rare,
 });
 
 export const geminiCli: Reader = {
   id: 'gemini-cli',
   name: 'Gemini CLI',
-  version: 1,
+  version: 2,
   keepsLogsDays: 30,
   capabilities: { ...EVERY_CAPABILITY, vendorCost: false },
   instructionsFile: 'GEMINI.md',
   compactCommand: '/compress',
   resumeCommand: ['gemini', '--resume'],
-  roots: (home) => geminiFolders(home).map(chatsIn),
+  roots: (home) => [
+    ...geminiFolders(home).map((folder) => chatsIn(folder)),
+    // Its sandbox on macOS can't write to the usual folder.
+    ...geminiFolders(home).map((folder) => chatsIn(path.join(folder, '../.cache/.gemini'), true)),
+  ],
   load: async () => (await import('./parser')).parser,
 };

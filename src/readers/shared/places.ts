@@ -1,4 +1,6 @@
+import fs from 'node:fs';
 import path from 'node:path';
+import { distinct } from '../../model/collections';
 import type { Home } from '../reader';
 
 /** The folders that an environment variable lists, apart by commas. */
@@ -16,19 +18,50 @@ export function appDataFolders(home: Home): string[] {
   return [...usual, ...[home.env.XDG_CONFIG_HOME, home.env.APPDATA].flatMap((folder) => folder || [])];
 }
 
-const EDITORS = ['Code', 'Code - Insiders', 'VSCodium', 'Cursor'];
-const SERVERS = [
-  '.vscode-server/data',
-  '.vscode-server-insiders/data',
-  '.vscodium-server/data',
-  '.vscode-remote/data',
-  '.cursor-server/data',
-  '.local/share/code-server',
-];
+/** macOS asks the user for permission when a program looks inside these. */
+const GUARDED = /^(?:AddressBook$|com\.apple\.)/;
 
-/** The data folder of each build of VS Code: the one that holds `User`. */
-export const editorDataFolders = (home: Home): string[] => [
-  ...appDataFolders(home).flatMap((folder) => EDITORS.map((editor) => path.join(folder, editor))),
-  ...SERVERS.map((server) => path.join(home.path, server)),
-  ...(home.editorUserFolder ? [path.dirname(home.editorUserFolder)] : []),
-];
+function foldersIn(folder: string, prefix = ''): string[] {
+  try {
+    return fs
+      .readdirSync(folder, { withFileTypes: true })
+      .filter((entry) => !entry.isFile() && entry.name.startsWith(prefix) && !GUARDED.test(entry.name))
+      .map(({ name }) => path.join(folder, name));
+  } catch {
+    // Most of these places belong to another platform.
+    return [];
+  }
+}
+
+const isEditorData = (folder: string) =>
+  ['User', 'agentSessionData'].some((name) => fs.existsSync(path.join(folder, name)));
+
+function findEditors(home: Home): string[] {
+  const { env, editorUserFolder } = home;
+  const flatpaks = foldersIn(path.join(home.path, '.var/app')).map((app) => path.join(app, 'config'));
+  const shared = [path.join(home.path, '.local/share'), env.XDG_DATA_HOME, env.VSCODE_APPDATA];
+  const parents = [...appDataFolders(home), ...flatpaks, ...shared.flatMap((folder) => folder || [])];
+  const candidates = [
+    ...parents.flatMap((parent) => foldersIn(parent)),
+    // Servers: `~/.vscode-server/data`.
+    ...foldersIn(home.path, '.').map((server) => path.join(server, 'data')),
+    ...(env.VSCODE_PORTABLE ? [path.join(env.VSCODE_PORTABLE, 'user-data')] : []),
+  ];
+  return distinct([
+    // VS Code's own places count even when they are empty, so that `doctor` can say where it looked.
+    ...appDataFolders(home).map((folder) => path.join(folder, 'Code')),
+    ...candidates.filter(isEditorData),
+    ...(editorUserFolder ? [path.dirname(editorUserFolder)] : []),
+  ]);
+}
+
+const editorsOf = new WeakMap<Home, string[]>();
+
+/**
+ * The data folder of each build and fork of VS Code, known by the `User` folder that it holds. Several readers ask,
+ * so each `Home` object is searched only once.
+ */
+export function editorDataFolders(home: Home): string[] {
+  if (!editorsOf.has(home)) editorsOf.set(home, findEditors(home));
+  return editorsOf.get(home)!;
+}

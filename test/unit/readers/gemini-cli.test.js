@@ -184,5 +184,10 @@ test('doctor tells how to keep sessions, until they are kept', async () => {
 
 test('GEMINI_CLI_HOME stands in for the home folder', () => {
   const roots = geminiCli.roots({ path: '/h', env: { GEMINI_CLI_HOME: '/other' } });
-  expect(roots.map(({ path }) => path)).toEqual(['/other/.gemini/tmp', '/h/.gemini/tmp']);
+  expect(roots.map(({ path }) => path)).toEqual([
+    '/other/.gemini/tmp',
+    '/h/.gemini/tmp',
+    '/other/.cache/.gemini/tmp',
+    '/h/.cache/.gemini/tmp',
+  ]);
 });
