@@ -4,9 +4,10 @@ import path from 'node:path';
 import { readText } from '../../io/log-file';
 import type { Format } from '../reader';
 import { documentFormat } from '../shared/formats';
+import { rootOf } from '../shared/parents';
 import { addConversation, addMessage } from './messages';
 import { passagesOf } from './quote';
-import { countOf, rootOf, Tally, textOf, type Info, type Message, type Part } from './records';
+import { countOf, Tally, textOf, type Info, type Message, type Part } from './records';
 
 interface SessionFile {
   parentID?: unknown;
@@ -51,6 +52,7 @@ const sessionFile = documentFormat({
     const { worktree } =
       recordIn<{ worktree?: unknown }>(path.join(folder, `../../project/${project}.json`), tally) ?? {};
     const messages = [...messagesOf(file, tally)];
+    const createdAt = countOf(session.time?.created) ?? 0;
     const conversation = {
       id,
       root: rootOf(id, (child) => textOf((child === id ? session : sibling(child))?.parentID)),
@@ -58,7 +60,8 @@ const sessionFile = documentFormat({
       repository: project === 'global' ? null : (textOf(worktree) ?? null),
       title: textOf(session.title) ?? null,
       version: textOf(session.version) ?? null,
-      createdAt: countOf(session.time?.created) ?? 0,
+      createdAt,
+      copiedBefore: createdAt,
       openedAt: messages[0]?.createdAt ?? null,
       forkedFrom: null,
     };

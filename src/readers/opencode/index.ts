@@ -41,7 +41,7 @@ function rootsOf(program: string, home: Home): Root[] {
 const readerOf = (id: string, name: string, program: string): Reader => ({
   id,
   name,
-  version: 1,
+  version: 2,
   capabilities: EVERY_CAPABILITY,
   instructionsFile: 'AGENTS.md',
   compactCommand: '/compact',

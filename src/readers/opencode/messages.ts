@@ -72,7 +72,9 @@ function addReply(message: Message, id: Id, { cwd, version }: Conversation, fact
   // A message repeats its step's usage. Before 1.0 it could have several steps, and repeated only the last.
   const steps = parts.filter(({ type }) => type === 'step-finish');
   const callAt = (step: number) => (step === 0 ? id : idOf(id, 'step', step));
-  for (const [step, usage] of (steps.length > 1 ? steps : [info]).entries()) {
+  // Kilo adds what its subagents spent to the message's cost, so only a step has the call's own.
+  const only = { tokens: steps[0]?.tokens ?? info.tokens, cost: steps[0]?.cost ?? info.cost };
+  for (const [step, usage] of (steps.length > 1 ? steps : [only]).entries()) {
     const call = callOf(callAt(step), usage, info, steps[step]?.reason ?? info.finish, version);
     if (call) facts.add('call', call);
   }
@@ -111,7 +113,7 @@ export function addMessage(message: Message, conversation: Conversation, facts: 
   facts.time = createdAt;
   facts.position = message.position;
   // A fork's copies get new ids and keep their times.
-  facts.inherited = createdAt < conversation.createdAt;
+  facts.inherited = createdAt < conversation.copiedBefore;
   tally.attempt(() => {
     const compaction = parts.find(({ type }) => type === 'compaction');
     if (compaction)

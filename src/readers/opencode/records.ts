@@ -100,6 +100,8 @@ export interface Conversation {
   readonly title: string | null;
   readonly version: string | null;
   readonly createdAt: number;
+  /** Messages older than this are a fork's copies. Zero in a session that is no fork. */
+  readonly copiedBefore: number;
   /** When its first message was made. */
   readonly openedAt: number | null;
   readonly forkedFrom: string | null;
@@ -109,13 +111,6 @@ export const textOf = (value: unknown): string | undefined => (typeof value === 
 
 export const countOf = (value: unknown): number | undefined =>
   typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : undefined;
-
-/** The top of a chain of parents, which may end at one that is gone, or loop. */
-export function rootOf(id: string, parentOf: (id: string) => string | null | undefined): string {
-  const chain = new Set<string>();
-  for (let parent; !chain.has(id) && (parent = parentOf(id)); id = parent) chain.add(id);
-  return id;
-}
 
 /** Counts the records of one read that were malformed or of an unknown type. */
 export class Tally {

@@ -66,15 +66,25 @@ export function sessionRows(db: Database, { sessions, messages }: Layout): Sessi
   ];
 }
 
-/** When each of a session's messages, or any of its parts, was made and changed. It reads none of their text. */
-export function changesOf(db: Database, { version, messages }: Layout, session: string) {
-  const parts = `SELECT message_id, NULL, time_updated FROM part WHERE session_id = ?1`;
+export interface Change {
+  readonly id: string;
+  readonly created: number | null;
+  readonly updated: number;
+  readonly sum: number;
+}
+
+/**
+ * When each of a session's messages, or any of its parts, was made and changed. It reads none of their text. They come
+ * in the order of writing, which holds even where the clock went back.
+ */
+export function changesOf(db: Database, { version, messages }: Layout, session: string): Change[] {
+  const parts = `SELECT message_id, NULL, time_updated, NULL FROM part WHERE session_id = ?1`;
   return [
-    ...db.rows<{ id: string; created: number | null; updated: number; sum: number }>(
+    ...db.rows<Change>(
       `SELECT id, min(time_created) AS created, max(time_updated) AS updated, total(time_updated) AS sum FROM (
-         SELECT id, time_created, time_updated FROM ${messages} WHERE session_id = ?1
+         SELECT id, time_created, time_updated, rowid AS written FROM ${messages} WHERE session_id = ?1
          ${version === 1 ? `UNION ALL ${parts}` : ''}
-       ) GROUP BY id ORDER BY created, id`,
+       ) GROUP BY id ORDER BY min(written), id`,
       [session],
     ),
   ];

@@ -88,7 +88,9 @@ function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent
   }
 }
 
-function statusOf({ status }: ToolState, output: string, exit: unknown): ToolStatus {
+function statusOf(name: string, { status }: ToolState, output: string, exit: unknown): ToolStatus {
+  // A malformed call is handed to a tool of this name, which completes by saying what was wrong.
+  if (name === 'invalid') return 'error';
   if (status === 'error') return REFUSAL.test(output) ? 'refused' : INTERRUPTION.test(output) ? 'interrupted' : 'error';
   if (exit === undefined || exit === 0) return 'ok';
   // A command that was stopped, by a person or by its time limit, has a null exit code.
@@ -123,7 +125,7 @@ export function addTool(part: Part, id: Id, call: Id, cwd: string | null, facts:
   const exit = isShell(name) ? metadata?.exit : undefined;
   facts.time = Math.max(countOf(time?.end) ?? 0, facts.time + 1);
   addToolResult(facts, id, measureText(output), {
-    status: statusOf(state, output, exit),
+    status: statusOf(name, state, output, exit),
     exitCode: countOf(exit),
     rows: countOf(metadata?.matches ?? metadata?.count) ?? (intent.yields ? recordsIn(output) : null),
     // A read that stops at its limit gave what was asked for.

@@ -2,17 +2,20 @@
 import { hashValue } from '../../io/measure';
 import { idOf } from '../../io/hash';
 import type { Database } from '../../io/sqlite';
+import type { Id } from '../../model/facts';
 import type { Share } from '../reader';
-import { countOf, rootOf, textOf, type Conversation } from './records';
+import { rootOf } from '../shared/parents';
+import { countOf, textOf, type Conversation } from './records';
 import * as tables from './tables';
 
 /** So many of the latest sessions are looked into even if their rows are the same: a part may have changed. */
 const WATCHED_SESSIONS = 8;
 /** Rows may be committed a little out of their times' order. */
 const SLACK_MS = 1000;
+const FORK_TITLE = /\(fork #\d+\)$/;
 
-/** How far a session has been read: hashes of its row and of its messages' times, the latest of those, the last undo. */
-export type Progress = readonly [row: number, messages: number, updatedAt: number, undoSeq: number];
+/** How far a session has been read: hashes of its row and of its messages' times, its last message and its last undo. */
+export type Progress = readonly [row: number, messages: number, updatedAt: number, undoSeq: number, message: Id];
 
 /** By each session's `key`. */
 export type Cursor = Readonly<Record<string, Progress>>;
@@ -65,9 +68,29 @@ export function survey(
   };
 }
 
+/** The last message that was read, all written after it, and earlier ones that have changed since. */
+function changedSince(changes: readonly tables.Change[], last: Progress | undefined): readonly tables.Change[] {
+  if (!last) return changes;
+  const [, , updatedAt, , message] = last;
+  const from = changes.findLastIndex(({ id }) => idOf(String(id)) === message);
+  if (from < 0) return changes;
+  // If the clock went back, the newest rows tell how far.
+  const since = changes.slice(from).reduce((time, { updated }) => Math.min(time, updated), updatedAt);
+  return changes.filter(({ updated }, i) => i >= from || updated >= since - SLACK_MS);
+}
+
+/** Whether a session is a fork, and of which. A message older than its session can also mean that the clock went back. */
+function originOf(db: Database, { layout, row }: Candidate, times: readonly number[], createdAt: number) {
+  const lastCopy = times.reduce((last, time) => (time < createdAt ? Math.max(last, time) : last), 0);
+  const parent = layout.version === 1 && lastCopy > 0 ? tables.makerOf(db, lastCopy) : textOf(row.fork_session_id);
+  const isFork = parent !== undefined || (times[0] ?? createdAt) < createdAt || FORK_TITLE.test(String(row.title));
+  return { forkedFrom: parent ?? null, copiedBefore: isFork ? createdAt : 0 };
+}
+
 /** Null if nothing in the session has changed. */
-export function updateOf(db: Database, { layout, row, root, migrated, hasEvents, last }: Candidate): Update | null {
-  const [lastRow, lastMessages, since = -Infinity, lastUndo = -1] = last ?? [];
+export function updateOf(db: Database, candidate: Candidate): Update | null {
+  const { layout, row, root, migrated, hasEvents, last } = candidate;
+  const [lastRow, lastMessages, , lastUndo = -1] = last ?? [];
   const changes = tables.changesOf(db, layout, row.id);
   const rowHash = hashValue(row);
   const messagesHash = hashValue(changes.map(({ sum }) => sum));
@@ -75,11 +98,11 @@ export function updateOf(db: Database, { layout, row, root, migrated, hasEvents,
 
   // A migrated message is read from its old row, which alone tells whether its output includes reasoning.
   const inOldRows = new Set(migrated ? tables.messageIds(db, tables.LAYOUTS[1], row.id) : []);
-  const changed = changes.filter(({ id, updated }) => updated >= since - SLACK_MS && !inOldRows.has(id));
+  const changed = changedSince(changes, last).filter(({ id }) => !inOldRows.has(id));
   const { undos, seq } = hasEvents ? tables.undoneRows(db, row.id, lastUndo) : { undos: [], seq: lastUndo };
   const createdAt = countOf(row.time_created) ?? 0;
   const times = changes.flatMap(({ created }) => created ?? []);
-  const lastCopy = layout.version === 1 ? times.findLast((time) => time < createdAt) : undefined;
+  const newest = changes.at(-1);
   return {
     conversation: {
       id: row.id,
@@ -89,11 +112,11 @@ export function updateOf(db: Database, { layout, row, root, migrated, hasEvents,
       title: textOf(row.title) ?? null,
       version: textOf(row.version) ?? null,
       createdAt,
-      openedAt: times[0] ?? null,
-      forkedFrom: (lastCopy === undefined ? textOf(row.fork_session_id) : tables.makerOf(db, lastCopy)) ?? null,
+      openedAt: times.length > 0 ? times.reduce((a, b) => Math.min(a, b)) : null,
+      ...originOf(db, candidate, times, createdAt),
     },
     changed: changed.map(({ id }) => id),
     undos,
-    progress: [rowHash, messagesHash, changes.reduce((time, { updated }) => Math.max(time, updated), 0), seq],
+    progress: [rowHash, messagesHash, newest?.updated ?? 0, seq, idOf(String(newest?.id))],
   };
 }

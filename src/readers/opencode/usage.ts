@@ -9,8 +9,10 @@ const STOPS = new Map<unknown, CallFact['stop']>([
   ['error', 'error'],
 ]);
 
+const isUpTo1Point2 = (version: string | null) => /^(?:0|1\.[0-2])\./.test(version ?? '');
+
 /** Null until a request has been billed: a reply starts with zeros, and a failed one keeps them. */
-export function countsOf({ tokens, cost }: Usage, reasoningApart = false) {
+export function countsOf({ tokens, cost }: Usage, reasoningApart = false, version: string | null = null) {
   const [input, cacheRead, cacheWrite, output, reasoning] = [
     tokens?.input,
     tokens?.cache?.read,
@@ -22,18 +24,22 @@ export function countsOf({ tokens, cost }: Usage, reasoningApart = false) {
   if (sum === 0 && !reasoning) return null;
   // Up to 1.2 `output` is the provider's own figure, which mostly includes reasoning. Later it never does.
   const isApart = reasoning && (reasoningApart || tokens?.total === sum + reasoning || reasoning > (output ?? 0));
+  // Those versions add reasoning to the cost of an output that includes it. The catalog prices such a call.
+  const isOvercharged = reasoning && !isApart && (tokens?.total === sum || isUpTo1Point2(version));
   return {
     input,
     cacheRead,
     cacheWrite,
     output: isApart ? (output ?? 0) + reasoning : output,
     reasoning,
-    loggedUsd: countOf(cost) || null,
+    loggedUsd: isOvercharged ? null : countOf(cost) || null,
   };
 }
 
 export function callOf(id: Id, usage: Usage, info: Info, finish: unknown, version: string | null) {
-  const counts = countsOf(usage, info.reasoningApart);
+  // Google's own figure for output leaves reasoning out, which only a total could otherwise tell.
+  const isGoogles = usage.tokens?.total === undefined && /^google(?:-vertex)?$/.test(textOf(info.providerID) ?? '');
+  const counts = countsOf(usage, info.reasoningApart || isGoogles, version);
   if (!counts) return null;
   const { input, cacheRead, cacheWrite, output, reasoning, loggedUsd } = counts;
   // Spelled out, as spreading is several times slower.

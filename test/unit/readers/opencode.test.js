@@ -285,3 +285,44 @@ test('a large database, read in shares, gives what it gives whole and goes on fr
   const [, cursor, , share] = read.mock.lastCall;
   expect([Object.keys(cursor).length, share]).toEqual([12, undefined]);
 });
+
+describe.each(['version 1', 'files'])('costs in %s', (layout) => {
+  const step = (cost) => ({ type: 'step-finish', reason: 'stop', tokens: tokens(100, 10), cost });
+
+  test.each([0.25, 0])('a step that cost %d leaves out what Kilo adds for a subagent', async (cost) => {
+    const parent = session('ses_a', [ASK, reply('msg_2', 2, [step(cost)], { cost: cost + 1 })]);
+    const child = session('ses_b', [reply('msg_3', 3, [step(1)], { cost: 1 })], { parent: 'ses_a' });
+    expect((await homeWith(layout, parent, child).totals()).vendorCostUsd).toBe(cost + 1);
+  });
+
+  test.each([
+    ['1.1.53', 'openai', undefined, null, 10],
+    ['1.2.27', 'openai', 110, null, 10],
+    ['1.2.27', 'openai', 114, 0.25, 14],
+    ['1.1.53', 'google', undefined, 0.25, 14],
+    ['1.19.5', 'openai', 114, 0.25, 14],
+  ])('reasoning is charged once: %s, %s, a total of %s', async (version, providerID, total, loggedUsd, output) => {
+    const info = { providerID, tokens: tokens(100, 10, { reasoning: 4, total }) };
+    const home = homeWith(layout, session('ses_a', [ASK, reply('msg_2', 2, [], info)], { version }));
+    expect((await mainOf(home)).calls[0].fact).toMatchObject({ loggedUsd, output });
+  });
+
+  test('a malformed tool call is an error', async () => {
+    const home = homeWith(layout, session('ses_a', [ASK, reply('msg_2', 2, [tool('invalid', { tool: 'write' })])]));
+    expect((await home.totals()).toolErrors).toBe(1);
+  });
+});
+
+test.each(['version 1', 'version 2'])('calls count after the clock went back, in %s', async (layout) => {
+  const home = scratchHome();
+  // The third is even older than its session.
+  for (const [i, seconds] of [600, 620, -50, 510, 700].entries()) {
+    for (const usage of [tokens(0, 0), tokens(100, 10)]) {
+      const message = reply(`msg_${i}`, seconds, [text('Done.')], { tokens: usage });
+      store[layout](home, [session('ses_a', [{ ...message, updated: at(seconds) + usage.output }])]);
+      await home.engine();
+    }
+  }
+  expect((await home.totals()).calls).toBe(5);
+  expect((await home.totals({}, { store: null })).calls).toBe(5);
+});
