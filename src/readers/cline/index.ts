@@ -5,7 +5,7 @@ import { clineRoots, extensionRoots, movedRoots, tasksIn } from './places';
 
 /** Roo Code is a fork of Cline, and Kilo Code one of Roo Code. */
 const family = {
-  version: 1,
+  version: 2,
   capabilities: { ...EVERY_CAPABILITY, reasoning: false },
   instructionsFile: 'AGENTS.md',
   resumeCommand: null,

@@ -32,6 +32,8 @@ export interface Manifest {
   metadata?: {
     title?: string;
     fork?: { forkedFromSessionId?: string; forkedAt?: string };
+    /** On a session that began in another agent. */
+    importedFrom?: { importedAt?: string };
     legacyTask?: unknown;
     migratedFromLegacyTask?: unknown;
   };

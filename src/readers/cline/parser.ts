@@ -1,9 +1,20 @@
-import type { Parser } from '../reader';
+import type { Parser, SessionFacts } from '../reader';
+import { withoutListedTwins } from './listed-tools';
+import { markRestored } from './restored';
 import { sessionLog } from './session-log';
 import { settleSums } from './sums';
 import { taskLog } from './task-log';
 import { clineInput, rooInput } from './task-usage';
 
-export const clineParser: Parser = { formats: { task: taskLog(clineInput), messages: sessionLog }, refine: settleSums };
+const refine = (family: SessionFacts[]) =>
+  settleSums(family.map((session) => ({ ...session, facts: withoutListedTwins(session.facts) })));
 
-export const rooParser: Parser = { formats: { task: taskLog(rooInput) }, refine: settleSums };
+export const clineParser: Parser = { formats: { task: taskLog(clineInput), messages: sessionLog }, refine };
+
+export const rooParser: Parser = {
+  formats: { task: taskLog(rooInput) },
+  refine(family) {
+    markRestored(family);
+    return refine(family);
+  },
+};

@@ -49,15 +49,19 @@ function read(document: Messages | null, file: string, facts: FactSink): number 
 
   const messages = objectsIn<Message>(document?.messages);
   const firstPaid = messages.find(({ metrics }) => metrics);
-  const { legacyTask, migratedFromLegacyTask, fork } = manifest.metadata ?? {};
+  const { legacyTask, migratedFromLegacyTask, fork, importedFrom } = manifest.metadata ?? {};
   const mayBeConverted = facts.thread === '' && (legacyTask || migratedFromLegacyTask || (fork && !firstPaid?.ts));
   let isConverted = Boolean(mayBeConverted && firstPaid);
+  const importedAt = Date.parse(importedFrom?.importedAt ?? '');
   const reader = new ThreadReader(manifest, facts);
+  facts.inherited = true;
   facts.time = Date.parse(manifest.started_at ?? '') || 0;
 
   return eachRecord<Message>(document?.messages, (message, index) => {
     facts.position = index;
     facts.time = asNumber(message.ts) ?? facts.time;
+    // An imported session begins with another agent's messages, which that agent was billed for.
+    facts.inherited &&= facts.time <= importedAt;
     if (isConverted) reader.readConverted(message);
     else reader.read(message);
     isConverted &&= message !== firstPaid;

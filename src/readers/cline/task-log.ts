@@ -9,7 +9,9 @@ import { addApiError, addEnding, addImage, addReply, addText } from '../shared/s
 import { addTitle, TitleRank } from '../shared/titles';
 import type { Exchange } from './conversation';
 import { eachRecord, parsed } from './documents';
+import { listedId, listedUse, type Listing } from './listed-tools';
 import { quoteTask } from './quote';
+import { beginningOf } from './restored';
 import { addToolAnswer } from './results';
 import { Surface } from './sums';
 import { isRequest, openTask, type Entry, type Payload, type Task } from './task';
@@ -31,6 +33,8 @@ class TaskReader {
   private model: ReturnType<Task['modelAt']> = {};
   private lastSpend: Id | null = null;
   private droppedUpTo = 0;
+  /** The latest request if the conversation lacks its reply, and how many tool calls have been listed since. */
+  private unanswered: { call: Id; listed: number } | null = null;
 
   constructor(
     private readonly task: Task,
@@ -47,10 +51,12 @@ class TaskReader {
     facts.time = ts;
     facts.position = index;
     this.noteTruncation(entry, id);
+    this.addListedTool(entry);
 
     if (isRequest(entry)) this.addRequest(entry, id);
     else if (kind === 'task' || kind === 'user_feedback' || (index === 0 && kind === 'text'))
       this.addPrompt(entry, id, index);
+    else if (kind === 'tool') this.addFastApply(entry, id);
     else if (kind === 'subagent_usage') this.addSum(parsed(text), id, Surface.Task);
     else if (UNDONE.has(kind)) {
       facts.add('mark', { id, kind: 'rewind', target: this.lastSpend });
@@ -74,8 +80,28 @@ class TaskReader {
   private addPrompt({ text = '', images }: Entry, id: Id, index: number): void {
     const { facts } = this;
     addPrompt(facts, { id, text, origin: index === 0 && facts.thread !== '' ? 'task' : 'typed' });
-    if (index === 0) addTitle(facts, text, TitleRank.Prompt);
+    if (index === 0) {
+      addTitle(facts, text, TitleRank.Prompt);
+      facts.link(beginningOf(facts.time, measureText(text).hash));
+    }
     images?.forEach((image, i) => addImage(facts, combine(id, i), image.length));
+  }
+
+  private addListedTool(entry: Entry): void {
+    const { unanswered } = this;
+    const use = unanswered && listedUse(entry);
+    if (!use) return;
+    addToolUse(this.facts, listedId(unanswered.call, unanswered.listed), use, unanswered.call, this.task.cwd);
+    unanswered.listed++;
+  }
+
+  /** Kilo Code can have a second model apply an edit. Which one is not logged. */
+  private addFastApply({ text }: Entry, id: Id): void {
+    const bill = text?.includes('"fastApplyResult"') && parsed<Listing>(text)?.fastApplyResult;
+    const usage = bill && usageOf(bill, false);
+    if (!usage) return;
+    this.facts.add('call', { id, ...usage, purpose: 'side', surface: Surface.Task });
+    this.lastSpend = id;
   }
 
   private addSum(payload: Payload | undefined, id: Id, surface: Surface): void {
@@ -88,8 +114,9 @@ class TaskReader {
   private addRequest(entry: Entry, id: Id): void {
     const { facts, task } = this;
     const payload = task.payloads.get(entry);
-    if (!payload) throw new Error('A request has no payload.');
     const exchange = task.exchanges.get(entry);
+    this.unanswered = task.lost.has(entry) ? { call: id, listed: 0 } : null;
+    if (!payload) throw new Error('A request has no payload.');
     const usage = usageOf(payload, this.holdsCache(payload, entry.ts));
     const stop = stopOf(payload, exchange);
     const named = task.modelAt(entry);
@@ -119,7 +146,7 @@ export const taskLog = (inputRuleOf: (task: Task) => InputRule): Format => ({
   ...documentFormat({
     read(entries: unknown, file, facts) {
       const task = openTask(file, entries);
-      facts.session = task.root ?? task.id;
+      facts.session = task.root;
       facts.thread = facts.session === task.id ? '' : task.id;
       facts.add('about', { id: idOf('place', task.id), cwd: task.cwd, role: facts.thread === '' ? null : task.mode });
       const reader = new TaskReader(task, inputRuleOf(task), facts);

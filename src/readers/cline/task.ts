@@ -1,6 +1,7 @@
 // What a task's folder says, before any of it becomes a fact.
 import fs from 'node:fs';
 import path from 'node:path';
+import { rootOf } from '../shared/parents';
 import { remembered } from '../shared/remembered';
 import { exchangesOf, type Exchange } from './conversation';
 import { asText, isObject, neighbour, objectsIn, parsed } from './documents';
@@ -55,12 +56,14 @@ interface ModelUse {
 
 export interface Task {
   readonly id: string;
-  /** The task that a subtask was started for. */
-  readonly root: string | undefined;
+  /** The task at the top of a subtask's chain of parents, or else this one. */
+  readonly root: string;
   readonly mode: string | undefined;
   readonly cwd: string | null;
   readonly payloads: ReadonlyMap<Entry, Payload | undefined>;
   readonly exchanges: ReadonlyMap<Entry, Exchange>;
+  /** The requests whose replies the conversation no longer holds. */
+  readonly lost: ReadonlySet<Entry>;
   /** Its conversation's file is there, but is no whole JSON. */
   readonly isDamaged: boolean;
   modelAt(entry: Entry): { model?: string; provider?: string };
@@ -74,6 +77,12 @@ const indexedFolders = remembered((index) => {
   return new Map(items.map(({ id, cwdOnTaskInitialization: cwd }) => [id, cwd]));
 });
 
+/** Some versions name only a subtask's parent. */
+function parentOf(tasks: string, id: string): string | undefined {
+  const item = neighbour<HistoryItem>(taskFiles(path.join(tasks, path.basename(id), 'ui_messages.json')).item);
+  return asText(item?.rootTaskId ?? item?.parentTaskId);
+}
+
 export function openTask(file: string, document: unknown): Task {
   const id = path.basename(path.dirname(file));
   const files = taskFiles(file);
@@ -85,14 +94,23 @@ export function openTask(file: string, document: unknown): Task {
   const exchanges = exchangesOf(conversation, requests);
   const sentWith = (entry: Entry) => exchanges.get(entry)?.environment || (asText(payloads.get(entry)?.request) ?? '');
 
+  // Requests after the last reply may have none yet.
+  const answered =
+    exchanges.size > 0
+      ? requests.slice(
+          0,
+          requests.findLastIndex((one) => exchanges.has(one)),
+        )
+      : requests;
   const folder = item?.workspace || (requests[0] && FOLDER.exec(sentWith(requests[0]))?.[1]);
   return {
     id,
-    root: asText(item?.rootTaskId ?? item?.parentTaskId),
+    root: rootOf(id, (task) => parentOf(path.join(file, '../..'), task)),
     mode: item?.mode,
     cwd: asText(folder ?? indexedFolders(path.join(file, '../../../state/taskHistory.json')).get(id)) ?? null,
     payloads,
     exchanges,
+    lost: new Set(answered.filter((request) => !exchanges.has(request))),
     isDamaged: !conversation && fs.existsSync(files.conversation),
     modelAt(entry) {
       if (isObject(entry.modelInfo)) return { model: entry.modelInfo.modelId, provider: entry.modelInfo.providerId };

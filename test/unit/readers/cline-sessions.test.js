@@ -157,3 +157,14 @@ test('a result is quoted, and the environment adds places', async () => {
     expect.arrayContaining(['/logs', '/data/sessions', '/data/tasks', '/cline/data/sessions']),
   );
 });
+
+test('what was imported from another agent is not billed again, nor by a fork', async () => {
+  const home = scratchHome();
+  const importedFrom = { tool: 'claude-code', importedAt: iso(30) };
+  writeSession(home, 'a', history, { importedFrom });
+  expect(await home.totals()).toMatchObject({ sessions: 0, calls: 0 });
+  const continued = [...history, user(40, 'Go on'), reply(41)];
+  writeSession(home, 'a', continued, { importedFrom });
+  writeSession(home, 'b', [...continued, user(60, 'Another way'), reply(61)], forkOf('a'));
+  expect(await home.totals()).toMatchObject({ calls: 2, userPrompts: 2, toolCalls: 0, costUsd: 0.5 });
+});

@@ -239,3 +239,62 @@ test('a damaged conversation costs no call, and doctor tells of it until it is w
   home.write(conversation, '[]');
   expect(await skipped()).toBe(0);
 });
+
+describe('what only the list of entries tells', () => {
+  const KILO = storage('kilocode.kilo-code');
+  const listed = (second, tool, more) => say(second, 'tool', { tool, ...more });
+
+  test('the bill of a Fast Apply edit counts once, also after a restore', async () => {
+    const home = scratchHome();
+    const edit = listed(2, 'editedExistingFile', { path: 'a.js', fastApplyResult: { tokensOut: 20, cost: 0.5 } });
+    writeTask(home, KILO, '1', [task, request(1), edit]);
+    expect((await home.totals()).costUsd).toBe(0.75);
+    writeTask(home, KILO, '1', [task, request(1), say(3, 'api_req_deleted', { tokensOut: 20, cost: 0.5 })]);
+    expect((await home.totals()).costUsd).toBe(0.75);
+  });
+
+  test.each([
+    ['was read before', true],
+    ['was never seen', false],
+  ])('a tool call that condensing removed counts once if it %s', async (_, isSeen) => {
+    const home = scratchHome();
+    const entries = [task, request(1), listed(2, 'readFile', { path: 'a.js' }), request(3), say(4, 'command', 'ls')];
+    const replyAt = (second, name, input) => ({
+      role: 'assistant',
+      ts: ms(second),
+      content: [{ type: 'tool_use', name, input }],
+    });
+    const conversation = [replyAt(2, 'read_file', { path: 'a.js' }), replyAt(4, 'execute_command', { command: 'ls' })];
+    const history_item = { workspace: '/work/shop' };
+    writeTask(home, ROO, '1', entries, { api_conversation_history: conversation, history_item });
+    if (isSeen) await home.engine();
+    writeTask(home, ROO, '1', entries, { api_conversation_history: conversation.slice(1) });
+    expect(toolCallsOf(await home.session('roo-code:1'))).toMatchObject([
+      { call: 0, fact: { name: 'read_file', reads: ['/work/shop/a.js'] } },
+      { call: 1, fact: { verb: 'ls' } },
+    ]);
+  });
+
+  test.each([
+    ['1', '2'],
+    ['2', '1'],
+  ])('task %s, restored as task %s, is billed once', async (original, copy) => {
+    const home = scratchHome();
+    const shared = [task, request(1), listed(2, 'readFile', { path: 'a.js' })];
+    writeTask(home, KILO, copy, [...shared, say(8, 'user_feedback', 'Go on'), request(9, times(2))]);
+    await home.engine();
+    writeTask(home, KILO, original, [...shared, request(3)]);
+    writeTask(home, KILO, 'other', [say(0, 'task', 'Fix the blog'), request(1)]);
+    expect(await home.totals()).toMatchObject({ calls: 4, userPrompts: 3, toolCalls: 1, costUsd: 1.25 });
+    expect(callsOf(await home.session(`kilo-code:${copy}`))).toHaveLength(1);
+  });
+
+  test('subtasks of any depth belong to the task at the top', async () => {
+    const home = scratchHome();
+    for (const id of [1, 2, 3, 4]) {
+      const history_item = id > 1 ? { parentTaskId: `${id - 1}` } : {};
+      writeTask(home, ROO, `${id}`, [say(id, 'text', 'Work'), request(id + 0.5)], { history_item });
+    }
+    expect((await home.session('roo-code:1')).threads.map(({ id }) => id)).toEqual(['', '2', '3', '4']);
+  });
+});
