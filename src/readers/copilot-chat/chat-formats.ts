@@ -30,6 +30,7 @@ function addChat(chat: Chat | null, path: string, facts: FactSink): number {
       const startedAt = request.timestamp ?? facts.time;
       if (!Number.isFinite(startedAt)) throw new Error('Its time is no number.');
       facts.time = startedAt;
+      facts.thread = '';
       facts.position = turn * STEPS_PER_TURN;
       if (!isDescribed) {
         facts.add('about', { id: idOf('place'), cwd });

@@ -1,4 +1,6 @@
 // A saved chat, as VS Code writes it. Any field can be absent.
+import { idOf } from '../../io/hash';
+import type { Id } from '../../model/facts';
 
 export interface RawToolCall {
   id?: string;
@@ -28,11 +30,18 @@ export interface Summary {
 export interface Part {
   kind?: string;
   value?: unknown;
+  toolId?: string;
   toolCallId?: string;
+  invocationMessage?: string | { value?: string; uris?: Record<string, unknown> };
   subAgentInvocationId?: string;
   isConfirmed?: boolean | { type?: number };
   resultDetails?: { isError?: boolean };
-  toolSpecificData?: { commandLine?: { original?: string }; terminalCommandState?: { exitCode?: number } };
+  toolSpecificData?: {
+    agentName?: string;
+    rawInput?: unknown;
+    commandLine?: { original?: string };
+    terminalCommandState?: { exitCode?: number };
+  };
 }
 
 /** One turn. */
@@ -83,10 +92,16 @@ export const listOf = <T>(value: readonly T[] | undefined): NonNullable<T>[] =>
 
 export const roundsOf = ({ result }: Request): Round[] => listOf(result?.metadata?.toolCallRounds);
 
+/** A fork renames its requests, but not their rounds. */
+export const callIdOf = ({ id }: Round, turn: Id, index: number): Id => (id ? idOf('round', id) : idOf(turn, index));
+
 export function summariesOf({ result }: Request): Summary[] {
   const { summary, summaries } = result?.metadata ?? {};
   return listOf(summaries ?? [summary]);
 }
+
+export const drawnTools = ({ response }: Request): Part[] =>
+  listOf(response).filter(({ kind }) => kind === 'toolInvocationSerialized');
 
 /** The reply as drawn, for a turn that has no rounds. */
 export const drawnReply = ({ response }: Request): string =>

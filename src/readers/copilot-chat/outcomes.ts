@@ -1,6 +1,7 @@
 // A result has no error flag of its own. What the panel drew, and the result's wording, tell how a tool call went.
+import { groupBy } from '../../model/collections';
 import type { ToolOutcome } from '../shared/tools';
-import { listOf, type Part, type Request } from './chat';
+import { drawnTools, listOf, roundsOf, type Part, type Request } from './chat';
 
 const enum Confirmation {
   Denied = 0,
@@ -27,7 +28,7 @@ export function parsed(json: unknown): unknown {
   }
 }
 
-function signsIn({ isConfirmed, resultDetails, toolSpecificData }: Part): Signs {
+export function signsIn({ isConfirmed, resultDetails, toolSpecificData }: Part): Signs {
   const confirmation = typeof isConfirmed === 'object' ? isConfirmed?.type : undefined;
   return {
     failed: resultDetails?.isError,
@@ -36,12 +37,22 @@ function signsIn({ isConfirmed, resultDetails, toolSpecificData }: Part): Signs 
   };
 }
 
+/** A round's id for a tool call, as the panel has it. */
+export const plainId = (id: unknown) => String(id).replace(/__vscode-\d+$/, '');
+
 /** Finds each tool call's part by its id or, as older builds give parts ids of their own, by its command. */
-export function drawnOutcomes({ response }: Request): (id: string, args: unknown) => Signs {
-  const parts = listOf(response).filter(
-    (part) => part.kind === 'toolInvocationSerialized' && !part.subAgentInvocationId,
+export function drawnOutcomes(request: Request): (id: string, args: unknown) => Signs {
+  const parts = drawnTools(request).filter((part) => !part.subAgentInvocationId);
+  const byId = groupBy(parts, (part) => part.toolCallId);
+  const uses = groupBy(
+    roundsOf(request).flatMap(({ toolCalls }) => listOf(toolCalls)),
+    ({ id }) => plainId(id),
   );
-  const byId = new Map(parts.map((part) => [part.toolCallId, part]));
+  /** A provider can give many calls one id. A single call can be drawn again, and then its last part stands. */
+  function withId(id: string): Part | undefined {
+    const drawn = byId.get(id);
+    return uses.get(id)?.length === 1 ? drawn?.at(-1) : drawn?.shift();
+  }
   const terminals = new Set(parts.filter(({ toolSpecificData }) => toolSpecificData?.commandLine?.original));
   function byCommand(args: unknown): Part | undefined {
     if (terminals.size === 0) return undefined;
@@ -49,7 +60,7 @@ export function drawnOutcomes({ response }: Request): (id: string, args: unknown
     return [...terminals].find(({ toolSpecificData }) => toolSpecificData!.commandLine!.original === command);
   }
   return (id, args) => {
-    const part = byId.get(id.replace(/__vscode-\d+$/, '')) ?? byCommand(args);
+    const part = withId(plainId(id)) ?? byCommand(args);
     if (!part) return {};
     terminals.delete(part);
     return signsIn(part);

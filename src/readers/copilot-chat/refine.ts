@@ -3,6 +3,7 @@ import type { Fact, Id } from '../../model/facts';
 import { contextTokens, sumOf, totalTokens } from '../../model/tokens';
 import { interleave } from '../assemble/interleave';
 import type { SessionFacts } from '../reader';
+import { withoutDrawnTools } from './drawn-tools';
 import { Covers } from './request';
 import { callsIn, stepsIn, totalsIn, withCredits, withOwnTokens } from './totals';
 import { beginsTurn, endsTurn, turnsOf, type Turn } from './turns';
@@ -61,12 +62,13 @@ function joined(chat: readonly Fact[], spans: readonly Fact[]): Fact[] {
 }
 
 function factsOf(turn: Turn): Fact[] {
-  const { chat } = turn;
+  // A turn gets its rounds only when it ends.
+  const rounds = stepsIn(turn.chat).length;
+  const chat = withoutDrawnTools(turn.chat, (thread) => thread === '' && rounds > 0);
   const spans = fullestSpans(turn);
   tieToCalls(spans);
   // Some builds write a prompt to the debug log of every open chat.
   if (chat.length === 0) return callsIn(spans).length > 0 ? spans : [];
-  const rounds = stepsIn(chat).length;
   const steps = stepsIn(spans).length;
   const hasSums = totalsIn(chat, Covers.ModelInTurn).length > 0;
   if (steps === 0 || (hasSums && steps < rounds))
@@ -74,7 +76,12 @@ function factsOf(turn: Turn): Fact[] {
       ...withOwnTokens(chat),
       ...callsIn(spans).filter(({ purpose }) => purpose === 'side' || (!hasSums && purpose === null)),
     ];
-  if (rounds > 0) return joined(chat, spans);
+  const hasSubagents = spans.some(({ type, thread }) => type === 'toolCall' && thread !== '');
+  if (rounds > 0)
+    return joined(
+      withoutDrawnTools(chat, () => hasSubagents),
+      spans,
+    );
   const told = spans.filter((fact) => !beginsTurn(fact) && !endsTurn(fact));
   return [chat[0]!, ...told, ...chat.filter(endsTurn)];
 }

@@ -4,7 +4,8 @@ import { measureText } from '../../io/measure';
 import type { CallFact, FactFields, FactSink, Id } from '../../model/facts';
 import { addPrompt } from '../shared/prompts';
 import { givesUp } from '../shared/replies';
-import { drawnReply, listOf, roundsOf, summariesOf, textIn, type Request, type Summary } from './chat';
+import { callIdOf, drawnReply, listOf, roundsOf, summariesOf, textIn, type Request, type Summary } from './chat';
+import { addDrawnTools } from './drawn-tools';
 import { drawnOutcomes } from './outcomes';
 import { addToolUse } from './tools';
 import { billOf, splitInput } from './usage';
@@ -76,8 +77,7 @@ function addRounds(facts: FactSink, turn: Id, request: Request, cwd: string | nu
 
   addSummariesAfter(-1);
   for (const [i, round] of rounds.entries()) {
-    // A fork renames its requests, but not their rounds.
-    const call = round.id ? idOf('round', round.id) : idOf(turn, i);
+    const call = callIdOf(round, turn, i);
     const toolCalls = listOf(round.toolCalls);
     facts.position = start + 1 + i;
     facts.time = Math.max(facts.time, round.timestamp ?? 0);
@@ -147,6 +147,7 @@ export function addRequest(facts: FactSink, request: Request, cwd: string | null
   const wrapping = textIn(result?.metadata?.renderedUserMessage).replace(text, '');
   addText(facts, wrapping, { id: idOf(id, 'wrapping'), kind: 'instructions' });
   addRounds(facts, id, request, cwd);
+  addDrawnTools(facts, id, request, cwd);
   addTotals(facts, id, request);
 
   const ending = endingOf(request);

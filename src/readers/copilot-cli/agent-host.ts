@@ -8,7 +8,7 @@ import type { FactSink } from '../../model/facts';
 import type { Format } from '../reader';
 import { addTitle, TitleRank } from '../shared/titles';
 import { listIn, unpacked } from './otel/content';
-import { threadOn } from './surfaces';
+import { IMPORTED, threadOn } from './surfaces';
 import { usageOf } from './usage';
 
 interface TurnRow {
@@ -29,7 +29,13 @@ interface TurnUsage {
   readonly _meta?: { turnTokenTotals?: unknown; copilotUsage?: { totalNanoAiu?: number } };
 }
 
-const KEYS = "'customTitle', 'copilot.workingDirectory', 'defaultChatProviderData'";
+/** A session's first chat is described under one key, and any later chat under the other. */
+const PROVIDER_KEYS = ['defaultChatProviderData', 'agentHost.chatProviderData'];
+/** Its value is keyed by the turns that were copied from a Copilot Chat chat. */
+const IMPORTED_KEY = 'agentHost.importedTurnDurations';
+const KEYS = ['customTitle', 'copilot.workingDirectory', IMPORTED_KEY, ...PROVIDER_KEYS]
+  .map((key) => `'${key}'`)
+  .join();
 
 function rowsOf(db: Database) {
   const has = (table: string, column: string) => db.columns(table).includes(column);
@@ -45,8 +51,8 @@ function rowsOf(db: Database) {
 /** The host runs other agents too, whose own readers count them. */
 function sessionOf(metadata: ReadonlyMap<string, string | null>, file: string): string | undefined {
   const hasKeyOf = (agent: string) => [...metadata.keys()].some((key) => key.startsWith(`${agent}.`));
-  const provider = unpacked(metadata.get('defaultChatProviderData')) as { sdkSessionId?: unknown } | null | undefined;
-  const named = typeof provider?.sdkSessionId === 'string' ? provider.sdkSessionId : undefined;
+  const providers = PROVIDER_KEYS.map((key) => unpacked(metadata.get(key)) as { sdkSessionId?: unknown } | null);
+  const named = providers.map((provider) => provider?.sdkSessionId).find((id) => typeof id === 'string');
   if (hasKeyOf('copilot')) return named ?? path.basename(path.dirname(file));
   return hasKeyOf('claude') || hasKeyOf('codex') ? undefined : named;
 }
@@ -63,6 +69,8 @@ function addTurn({ turn, event, usage }: TurnRow, facts: FactSink): boolean {
   const meta = (parsed as TurnUsage | null)?._meta;
   const checkpoint = idOf(String(event ?? turn));
   const id = idOf('host', String(turn));
+  // Sessions that share a prompt are assembled together, which finds the events of a chat that names no session.
+  facts.add('prompt', { id: checkpoint, origin: 'typed' });
   listIn<ModelTotal>(meta?.turnTokenTotals).forEach((total, i) => {
     const counts = usageOf({ input: total?.inputTokens, cacheRead: total?.cachedTokens, output: total?.outputTokens });
     facts.add('total', { id: idOf(id, i), checkpoint, model: total?.model, ...counts });
@@ -84,7 +92,10 @@ export const agentHost: Format = {
       addTitle(facts, metadata.get('customTitle'), TitleRank.Agent);
       // Turns have no time here. Where the events are at hand, theirs is used.
       facts.time = Math.floor(fs.statSync(file).mtimeMs);
-      for (const turn of rows.turns) if (!addTurn(turn, facts)) skipped++;
+      const imported = Object.keys(unpacked(metadata.get(IMPORTED_KEY)) ?? {});
+      for (const turn of imported)
+        facts.add('mark', { id: idOf(turn, IMPORTED), kind: 'activity', label: IMPORTED, target: idOf(turn) });
+      for (const turn of rows.turns) if (!imported.includes(turn.turn) && !addTurn(turn, facts)) skipped++;
     }
     return { cursor: null, fromStart: true, skipped, unknown: {} };
   },

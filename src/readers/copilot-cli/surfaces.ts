@@ -33,3 +33,8 @@ export function aliasesIn(facts: readonly Fact[]): AliasOf {
 
 /** Starts the label of the mark that ends a fork's copied history. The parent's id follows. */
 export const FORKED_FROM = 'forked from ';
+
+/** Labels of marks about a chat that was moved here from Copilot Chat: the start and end of its copy, and a copied turn. */
+export const MOVED = 'moved';
+export const RESUMED = 'resumed';
+export const IMPORTED = 'imported';

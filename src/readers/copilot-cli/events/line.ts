@@ -26,6 +26,7 @@ const data = object({
   context: object(place),
   sessionId: string,
   copilotVersion: string,
+  producer: string,
   selectedModel: string,
   newModel: string,
   model: string,
@@ -91,6 +92,8 @@ export interface State {
   branch?: string;
   version?: string;
   hasTitle: boolean;
+  /** Within the history of a chat that was moved here. */
+  isMoved?: boolean;
   threads: Record<string, ThreadState>;
   /** Tool calls that await their results, and when the hooks that are running began. */
   tools: Record<Id, { role: ToolRole; refused?: boolean }>;

@@ -1,7 +1,8 @@
 // Events about the session as a whole, and what happens between calls.
+import { idOf } from '../../../io/hash';
 import type { FactSink } from '../../../model/facts';
 import { addTitle, TitleRank } from '../../shared/titles';
-import { FORKED_FROM } from '../surfaces';
+import { FORKED_FROM, MOVED, RESUMED } from '../surfaces';
 import type { Event } from './line';
 
 /** `Forked from "name" (id) as "name" (id).` */
@@ -21,7 +22,11 @@ function readModel({ data, thread }: Event): void {
 }
 
 function readStart(event: Event, facts: FactSink, since: number): void {
-  const { data, state } = event;
+  const { id, data, state } = event;
+  const isMoved = data.producer === 'vscode-copilot-migration';
+  if (isMoved || state.isMoved)
+    facts.add('mark', { id: idOf(id, MOVED), kind: 'activity', label: isMoved ? MOVED : RESUMED });
+  state.isMoved = isMoved;
   state.version = data.copilotVersion ?? state.version;
   state.process = { since, calls: 0 };
   state.tools = {};

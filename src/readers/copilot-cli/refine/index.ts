@@ -6,6 +6,7 @@ import type { SessionFacts } from '../../reader';
 import { aliasesIn, isAlias, surfaceOf, untagged, type AliasOf, type Surface } from '../surfaces';
 import { withForksSettled } from './forks';
 import { markScriptedPrompt, tieToCauses } from './hindsight';
+import { withChatsJoined, withoutMovedTurns } from './hosted';
 import { Ledger } from './ledger';
 import { joinCalls } from './pairing';
 import { hostSums, shutdownSums } from './sums';
@@ -30,7 +31,8 @@ function refineSession({ facts }: SessionFacts, aliasOf: AliasOf, ledger: Ledger
   const bySurface = groupBy(facts, surfaceOf);
   for (const fact of facts) fact.thread = untagged(fact.thread);
   const on = (surface: Surface) => bySurface.get(surface)?.filter((fact) => !isAlias(fact)) ?? [];
-  const [events, store, host] = [on('events'), on('store'), on('host')];
+  const [store, host] = [on('store'), on('host')];
+  const events = withoutMovedTurns(on('events'), host);
   const telemetry = telemetryOf(on('otel'), [...events, ...store], aliasOf);
 
   const logged = only('call', events);
@@ -66,7 +68,7 @@ function refineSession({ facts }: SessionFacts, aliasOf: AliasOf, ledger: Ledger
 export function refine(sessions: SessionFacts[]): SessionFacts[] {
   const aliasOf = aliasesIn(sessions.flatMap(({ facts }) => facts));
   const ledger = new Ledger();
-  return withForksSettled(settleTraces(sessions, aliasOf)).map((session) => ({
+  return withChatsJoined(withForksSettled(settleTraces(sessions, aliasOf))).map((session) => ({
     ...session,
     facts: refineSession(session, aliasOf, ledger),
   }));

@@ -40,7 +40,12 @@ export function hostSums(host: readonly Fact[], prompts: readonly PromptFact[], 
   const turns = prompts.filter(({ thread }) => thread === '');
   return [...checkpointsIn(host)].flatMap(([prompt, totals]): Sum[] => {
     const turn = turns.findIndex(({ id }) => id === prompt);
-    const parts = totals.map((total) => ({ ...partOf(total, 'host'), time: turns[turn]?.time ?? total.time }));
+    // Two databases can tell of one turn.
+    const once = new Map(totals.map((total) => [total.loggedUsd === null ? total.model : 'credits', total]));
+    const parts = Array.from(once.values(), (total) => ({
+      ...partOf(total, 'host'),
+      time: turns[turn]?.time ?? total.time,
+    }));
     if (turn < 0) return hasCalls ? [] : [{ parts, covers: () => false, isRough: true }];
     if (turns[turn]!.inherited) return [];
     const [since, until] = [turns[turn]!.time, turns[turn + 1]?.time ?? Infinity];

@@ -92,6 +92,33 @@ test.each([
   expect(await home.session(KEY)).toMatchObject({ title: 'Chat', project: CWD });
 });
 
+test.each([
+  ['under the key of later chats', { 'agentHost.chatProviderData': { sdkSessionId: 's1' } }],
+  ['nowhere', { 'copilot.workingDirectory': `file://${CWD}` }],
+])('an Agent Host chat joins its events when their id is %s', async (_, metadata) => {
+  const home = scratchHome();
+  addHostChat(home, { defaultChatProviderData: null, ...metadata });
+  await home.engine();
+  new Events().prompt().reply(1).reply(2).writeTo(home);
+  expect(await figures(home)).toEqual({ calls: 2, usage: [400, 500, 3], credits: 4 });
+  expect((await home.totals()).sessions).toBe(1);
+});
+
+test.each([
+  ['the host', undefined, { 'agentHost.importedTurnDurations': { 's1-1': 9000 } }],
+  ['the events', 'vscode-copilot-migration', {}],
+])('turns that %s tell were moved from Copilot Chat are not billed again', async (_, producer, metadata) => {
+  const home = scratchHome();
+  const events = new Events().prompt().reply().tool('t1', 'view', { path: 'a.js' });
+  events.lines[0].data.producer = producer;
+  events.writeTo(home);
+  addHostChat(home, metadata);
+  expect((await home.totals()).sessions).toBe(0);
+  events.add('session.resume').prompt('Go on').call('a', [300, 0, 1]).writeTo(home);
+  expect(await figures(home)).toEqual({ calls: 1, usage: [300, 0, 1], credits: 1 });
+  expect(await home.totals()).toMatchObject({ userPrompts: 1, toolCalls: 0 });
+});
+
 test('an Agent Host chat on Windows has its folder', async () => {
   const home = scratchHome();
   addHostChat(home, { 'copilot.workingDirectory': 'file:///c%3A/My%20Shop' });
