@@ -13,7 +13,7 @@ const parser: Parser = {
 export const cursor: Reader = {
   id: 'cursor',
   name: 'Cursor',
-  version: 1,
+  version: 2,
   capabilities: {
     tokens: false,
     cacheSplit: false,

@@ -14,7 +14,7 @@ const sessionsIn = (folder: string, rare = false): Root => ({
 export const pi: Reader = {
   id: 'pi',
   name: 'pi',
-  version: 1,
+  version: 2,
   capabilities: EVERY_CAPABILITY,
   instructionsFile: 'AGENTS.md',
   compactCommand: '/compact',

@@ -14,7 +14,7 @@ const projectsIn = (folder: string): Root => ({
 export const qwenCode: Reader = {
   id: 'qwen-code',
   name: 'Qwen Code',
-  version: 1,
+  version: 2,
   capabilities: { ...EVERY_CAPABILITY, vendorCost: false },
   instructionsFile: 'QWEN.md',
   compactCommand: '/compress',
