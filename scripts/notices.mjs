@@ -17,6 +17,11 @@ function noticeOf(folder) {
 export function writeNotices(results, file) {
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
-  const notices = ['Turnmeter includes the following software.', ...[...folders].sort().map(noticeOf)];
+  const { source } = JSON.parse(fs.readFileSync('src/pricing/supplement.json', 'utf8'));
+  const notices = [
+    'Turnmeter includes the following software.',
+    ...[...folders].sort().map(noticeOf),
+    `Some models' prices are taken from ${source}.`,
+  ];
   fs.writeFileSync(file, `${notices.join(`\n\n${'-'.repeat(80)}\n\n`)}\n`);
 }

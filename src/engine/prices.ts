@@ -3,7 +3,7 @@ import type { Provider } from '@pydantic/genai-prices';
 import { devDependencies } from '../../package.json';
 import type { PriceBook } from '../pricing';
 import { Catalog } from '../pricing/catalog';
-import { BUNDLED, priceListOf, type PriceList } from '../pricing/price-lists';
+import { BUNDLED, priceListOf, SUPPLEMENT, type PriceList } from '../pricing/price-lists';
 import { UserPrices } from '../pricing/user-prices';
 import type { PriceSettings } from './price-settings';
 
@@ -37,7 +37,8 @@ let loaded: { version: string; book: PriceBook } | undefined;
 export function priceBookFor(settings: PriceSettings): PriceBook {
   const { version, user } = settings;
   if (loaded?.version !== version) {
-    const book = { catalog: new Catalog(listsFor(settings)), user: user.length > 0 ? new UserPrices(user) : undefined };
+    const catalog = new Catalog([...listsFor(settings), SUPPLEMENT]);
+    const book = { catalog, user: user.length > 0 ? new UserPrices(user) : undefined };
     loaded = { version, book };
   }
   return loaded.book;

@@ -1,16 +1,35 @@
-const BEDROCK = /^(?:[a-z-]+\.)?anthropic\./;
+// Gateways and clouds wrap a model's name in routes, regions, dates and options. This takes them off again.
 
-/** A model's id without what doesn't change its price. Two ids name one model only if this makes them equal. */
-export const reducedId = (id: string): string =>
+/** A region, if any, and the vendor: `us.anthropic.claude-opus-5`. */
+const BEDROCK =
+  /^(?:[a-z-]+\.)?(?:anthropic|openai|amazon|meta|qwen|mistral|deepseek|moonshot(?:ai)?|minimax|zai|xai|google|nvidia|writer)\./;
+/** `[1m]`, a proxy's `(high)`, and OpenRouter's routing. Its `:free` and `:batch` change the price, and so stay. */
+const OPTIONS = /(?:\[[^\]]*\]|\([a-z]+\)|:(?:1m|thinking|beta|nitro|floor|exacto|online))+$/;
+
+/** The steps of a route such as `openrouter/z-ai/glm-5.2`, in lower case. The last is the model. */
+export const routeOf = (id: string): string[] =>
   id
     .toLowerCase()
-    .replace(/\[[^\]]*\]$/, '')
-    .replace(/^.*\//, '')
-    .replace(BEDROCK, '')
-    .replace(/-v\d(?::\d)?$/, '')
-    .replace(/[-@](?:\d{8}|\d{4}-\d\d-\d\d)$/, '')
-    .replace(/-(?:latest|preview(?:-[\d-]+)?)$/, '')
-    .replaceAll('.', '-')
-    .replace(/-0$/, '');
+    .replace(OPTIONS, '')
+    .split(/[/,]|--/);
 
-export const isBedrockId = (id: string): boolean => BEDROCK.test(id);
+export const isBedrockId = (id: string): boolean => BEDROCK.test(routeOf(id).at(-1)!);
+
+/** A model's name without what doesn't change its price. */
+export const plainName = (id: string): string =>
+  routeOf(id)
+    .at(-1)!
+    .replace(BEDROCK, '')
+    .replace(/-v?\d:\d$/, '')
+    .replace(/(?<=^claude.*)-thinking$/, '')
+    .replace(/[-@](?:\d{8}|\d{4}-\d\d-\d\d|default)$/, '')
+    .replace(/(?<=^claude.*)-v\d$/, '')
+    .replace(/-(?:latest|preview(?:-[\d-]+|-customtools)?)$/, '');
+
+/** A plain name in one spelling. Two ids name one model only if this makes them equal. */
+export const reducedId = (id: string): string =>
+  plainName(id)
+    .replaceAll('.', '-')
+    // From Claude 4 on, Anthropic puts the version last, and some gateways still put it first.
+    .replace(/^claude-([4-9](?:-\d+)?)-([a-z]+)$/, 'claude-$2-$1')
+    .replace(/-0$/, '');

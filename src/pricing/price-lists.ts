@@ -1,11 +1,13 @@
 // The catalog's data, as it was bundled or as it was downloaded later.
 import {
   calcPrice,
+  findProvider,
   type MatchLogic,
   type PriceCalculation,
   type PriceOptions,
   type Provider,
 } from '@pydantic/genai-prices';
+import supplement from './supplement.json';
 
 /** Finds a model's entry. Without a provider, it goes by the model's name. */
 export type PriceList = (spelling: string, options: PriceOptions) => PriceCalculation | null;
@@ -37,3 +39,11 @@ export function priceListOf(providers: readonly Provider[]): PriceList {
     return BUNDLED(spelling, { ...options, provider });
   };
 }
+
+/** Models that the bundled catalog lacks, mostly the newest. scripts/fill-prices.mjs writes their file. */
+export const SUPPLEMENT: PriceList = priceListOf(
+  Object.entries(supplement.models).map(([providerId, models]) => ({
+    ...findProvider({ providerId })!,
+    models: models.map((model) => ({ ...model, match: { equals: model.id } })),
+  })),
+);

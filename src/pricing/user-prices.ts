@@ -1,7 +1,7 @@
 import { entryOf } from '../model/collections';
 import type { CallFact } from '../model/facts';
 import type { Priceable, Tariff } from './catalog';
-import { reducedId } from '../model/model-id';
+import { plainName, reducedId } from '../model/model-id';
 
 /** In dollars per million tokens. Without a rate of its own, cached input costs what other input does. */
 export interface UserPrice {
@@ -17,6 +17,7 @@ export interface UserPrice {
   readonly cacheWrite1h?: number;
 }
 
+const isPlain = ({ model }: UserPrice) => plainName(model) === model.toLowerCase();
 const startOf = ({ from }: UserPrice) => (from === undefined ? 0 : Date.parse(from));
 
 function tariffOf({
@@ -54,7 +55,7 @@ export class UserPrices {
     const isExact = (price: UserPrice) => price.model.toLowerCase() === model.toLowerCase();
     const rank = (price: UserPrice) => 2 * Number(price.tier !== undefined) + Number(isExact(price));
     return this.prices
-      .filter((price) => isExact(price) || price.model.toLowerCase().replaceAll('.', '-') === reducedId(model))
+      .filter((price) => isExact(price) || (isPlain(price) && reducedId(price.model) === reducedId(model)))
       .reverse()
       .sort((a, b) => rank(b) - rank(a) || startOf(b) - startOf(a))
       .map((price) => ({ start: startOf(price), tier: price.tier, tariff: tariffOf(price) }));

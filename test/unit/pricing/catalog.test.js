@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Catalog } from '../../../src/pricing/catalog';
 import { parseCatalog } from '../../../src/pricing/download-shape';
-import { priceListOf } from '../../../src/pricing/price-lists';
+import { BUNDLED, priceListOf, SUPPLEMENT } from '../../../src/pricing/price-lists';
+import supplement from '../../../src/pricing/supplement.json';
 import { priced, spend } from './support.js';
 
 // Uncached input, written for five minutes, written for an hour, read, output.
@@ -166,4 +167,32 @@ test("the library's own data passes as a download, and then prices alike", async
     expect(downloaded.tariffFor(fact)).toEqual(bundled.tariffFor(fact));
   });
   fc.assert(property, { numRuns: 300 });
+});
+
+test('a download without service tiers makes no call in a tier cheaper, or more expensive', async () => {
+  const providers = await waitForUpdate();
+  const openai = providers.find(({ id }) => id === 'openai');
+  const models = [...openai.models, ...supplement.models.openai];
+  const plain = models.map(({ id, match = { equals: id }, prices }) => ({ id, match, prices }));
+  const downloaded = new Catalog([priceListOf([{ ...openai, models: plain }]), BUNDLED, SUPPLEMENT]);
+  const bundled = new Catalog();
+  const tiered = models.filter(({ id }) => /^(?:gpt|o\d)/.test(id));
+  expect(tiered.length).toBeGreaterThan(50);
+  for (const { id: model } of tiered) {
+    for (const tier of ['priority', 'flex']) {
+      const { fact } = spend({ model, provider: 'openai', tier });
+      const rates = (catalog) =>
+        catalog.tariffFor(fact)?.steps.map(({ rates }) => Object.values(rates).map((rate) => (rate * 1e6).toFixed(6)));
+      expect.soft([model, tier, rates(downloaded)]).toEqual([model, tier, rates(bundled)]);
+    }
+  }
+});
+
+test('after a price cut in a download without tiers, a tier keeps its ratio, as an estimate', () => {
+  const models = [{ id: 'gpt-5.5', match: { equals: 'gpt-5.5' }, prices: { input_mtok: 4, output_mtok: 20 } }];
+  const catalog = new Catalog([priceListOf([{ id: 'openai', models }]), BUNDLED]);
+  const { steps, isEstimate } = catalog.tariffFor(
+    spend({ model: 'gpt-5.5', provider: 'openai', tier: 'priority' }).fact,
+  );
+  expect([steps[0].rates.input * 1e6, isEstimate]).toEqual([expect.closeTo(10, 9), true]);
 });
