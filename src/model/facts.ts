@@ -275,12 +275,14 @@ export type FactFields<T extends Fact['type']> = { id: Id } & {
 
 /** Takes facts from a reader. Each is placed where the sink's fields say at that moment. */
 export interface FactSink {
+  /** Whose session it is: the reader's own agent, unless a log tells of another's work. */
+  agent: string;
   session: string;
   thread: string;
   time: number;
   position: number | null;
   inherited: boolean;
   add<T extends Fact['type']>(type: T, fields: FactFields<T>): void;
-  /** Says that this session must be assembled together with another, such as its parent. */
-  link(session: string): void;
+  /** Says that this session must be assembled together with another, such as its parent, or with any that holds a prompt. */
+  link(sessionOrPrompt: string | Id): void;
 }

@@ -21,12 +21,14 @@ export const tombstoneOf = (session: SessionKey): Id => idOf(linkTo(session), 'f
 
 export const promptTitleTombstone = (title: string): Id => idOf(title, 'forgotten');
 
-function withoutCopies({ bytes, source }: NewChunk, forgotten: ReadonlySet<Id>): Uint8Array {
+function withoutCopies({ bytes, source, keys }: NewChunk, forgotten: ReadonlySet<Id>): Uint8Array {
   const writer = new ChunkWriter();
   const isForgotten = (fact: Fact) =>
     fact.type === 'about'
       ? fact.titleRank === 1 && forgotten.has(promptTitleTombstone(fact.title ?? ''))
-      : forgotten.has(fact.type === 'change' ? fact.toolCall : fact.id);
+      : forgotten.has(fact.type === 'change' ? fact.toolCall : fact.id) ||
+        // A total of one turn is linked to that turn's prompt.
+        (fact.type === 'total' && forgotten.has(fact.checkpoint) && keys.includes(fact.checkpoint));
   for (const fact of decodeChunk(bytes, source)) {
     if (!isForgotten(fact)) writer.add(fact.type, fact, fact.type === 'about' ? { ...fact, parent: null } : fact);
     // An empty copy still says that this is a fork, whose running total holds its parent's spend.

@@ -1,7 +1,7 @@
 import { entryOf } from '../../model/collections';
-import type { Fact, FactFields, FactSink } from '../../model/facts';
+import type { Fact, FactFields, FactSink, Id } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
-import { sessionKey } from '../../model/session';
+import { sessionKey, type SessionKey } from '../../model/session';
 import { readerOf } from '../../readers';
 import type { ReadOutcome, Share } from '../../readers/reader';
 import { ChunkWriter } from '../../store/chunk-codec';
@@ -24,17 +24,27 @@ export type ReadResult = SourceRead | { readonly failure: string };
 
 const repositories = new Map<string, string | null>();
 
+interface Draft {
+  readonly agent: string;
+  readonly session: string;
+  readonly writer: ChunkWriter;
+  readonly keys: number[];
+}
+
 /** Encodes each fact as it comes, so that a log of any size leaves only its compact facts in memory. */
 class ChunkSink implements FactSink {
+  agent: string;
   session = '';
   thread = '';
   time = 0;
   position: number | null = null;
   inherited = false;
-  private readonly drafts = new Map<string, { session: string; writer: ChunkWriter; keys: number[] }>();
-  private last: { session: string; writer: ChunkWriter; keys: number[] } | undefined;
+  private readonly drafts = new Map<SessionKey, Draft>();
+  private last: Draft | undefined;
 
-  constructor(private readonly source: Source) {}
+  constructor(private readonly source: Source) {
+    this.agent = source.agent;
+  }
 
   add<T extends Fact['type']>(type: T, fields: FactFields<T>): void {
     const { writer, keys } = this.draft();
@@ -44,14 +54,14 @@ class ChunkSink implements FactSink {
     writer.add(type, this, type === 'about' ? this.withRepository(fields) : fields);
   }
 
-  link(session: string): void {
-    this.draft().keys.push(linkTo(sessionKey(this.source.agent, session)));
+  link(other: string | Id): void {
+    this.draft().keys.push(typeof other === 'string' ? linkTo(sessionKey(this.agent, other)) : other);
   }
 
   chunks(): NewChunk[] {
-    const { agent, path: source, home } = this.source;
-    return Array.from(this.drafts.values(), ({ session, writer, keys }) => ({
-      session: sessionKey(agent, session),
+    const { path: source, home } = this.source;
+    return Array.from(this.drafts, ([session, { writer, keys }]) => ({
+      session,
       source,
       home,
       replaces: false,
@@ -60,12 +70,14 @@ class ChunkSink implements FactSink {
     }));
   }
 
-  private draft() {
-    if (this.last?.session === this.session) return this.last;
-    return (this.last = entryOf(this.drafts, this.session, (session) => ({
+  private draft(): Draft {
+    const { agent, session } = this;
+    if (this.last?.session === session && this.last.agent === agent) return this.last;
+    return (this.last = entryOf(this.drafts, sessionKey(agent, session), (key) => ({
+      agent,
       session,
       writer: new ChunkWriter(),
-      keys: [linkTo(sessionKey(this.source.agent, session))],
+      keys: [linkTo(key)],
     })));
   }
 

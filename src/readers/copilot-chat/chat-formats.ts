@@ -11,8 +11,15 @@ import { replay } from './replay';
 import { addRequest } from './request';
 import { pathIn, workspaceOf } from './workspace';
 
-/** Other extensions' participants share these files. */
-const isCopilots = ({ agent }: Request) => agent?.id?.toLowerCase().startsWith('github.copilot') ?? true;
+/** The Agent Host's participant, on this machine or another. */
+const HOSTED = /^(?:agent-host|remote-.+)-copilotcli$/;
+
+/** Who ran a turn. The Agent Host runs Copilot CLI, and other extensions' participants share these files too. */
+function agentOf({ agent }: Request): string | undefined {
+  const participant = agent?.id?.toLowerCase() ?? 'github.copilot';
+  if (participant.startsWith('github.copilot')) return 'copilot-chat';
+  return HOSTED.test(participant) ? 'copilot-cli' : undefined;
+}
 
 /** Returns how many requests were malformed. */
 function addChat(chat: Chat | null, path: string, facts: FactSink): number {
@@ -22,22 +29,26 @@ function addChat(chat: Chat | null, path: string, facts: FactSink): number {
   facts.session = String(chat.sessionId ?? requests[0]?.result?.metadata?.sessionId ?? basename(path, extname(path)));
   facts.time = chat.creationDate ?? 0;
   const cwd = pathIn(chat.workingDirectory) ?? workspaceOf(path);
-  let isDescribed = false;
+  const described = new Set<string>();
   let skipped = 0;
   for (const [turn, request] of requests.entries()) {
     try {
-      if (!isCopilots(request)) continue;
+      const agent = agentOf(request);
+      if (!agent) continue;
       const startedAt = request.timestamp ?? facts.time;
       if (!Number.isFinite(startedAt)) throw new Error('Its time is no number.');
+      facts.agent = agent;
       facts.time = startedAt;
       facts.thread = '';
       facts.position = turn * STEPS_PER_TURN;
-      if (!isDescribed) {
+      if (!described.has(agent)) {
         facts.add('about', { id: idOf('place'), cwd });
         if (typeof chat.customTitle === 'string') addTitle(facts, chat.customTitle, TitleRank.Agent);
         addTitle(facts, request.message?.text, TitleRank.Prompt);
-        isDescribed = true;
+        described.add(agent);
       }
+      // The CLI's own logs know a turn by this id, and count in its place.
+      if (agent === 'copilot-cli' && request.requestId) facts.link(idOf(request.requestId));
       addRequest(facts, request, cwd);
     } catch {
       // A request that breaks the format's rules costs only itself.

@@ -92,6 +92,8 @@ export const listOf = <T>(value: readonly T[] | undefined): NonNullable<T>[] =>
 
 export const roundsOf = ({ result }: Request): Round[] => listOf(result?.metadata?.toolCallRounds);
 
+export const promptIdOf = (request: string | Id): Id => idOf('request', request);
+
 /** A fork renames its requests, but not their rounds. */
 export const callIdOf = ({ id }: Round, turn: Id, index: number): Id => (id ? idOf('round', id) : idOf(turn, index));
 

@@ -4,7 +4,17 @@ import { measureText } from '../../io/measure';
 import type { CallFact, FactFields, FactSink, Id } from '../../model/facts';
 import { addPrompt } from '../shared/prompts';
 import { givesUp } from '../shared/replies';
-import { callIdOf, drawnReply, listOf, roundsOf, summariesOf, textIn, type Request, type Summary } from './chat';
+import {
+  callIdOf,
+  drawnReply,
+  listOf,
+  promptIdOf,
+  roundsOf,
+  summariesOf,
+  textIn,
+  type Request,
+  type Summary,
+} from './chat';
 import { addDrawnTools } from './drawn-tools';
 import { drawnOutcomes } from './outcomes';
 import { addToolUse } from './tools';
@@ -30,9 +40,12 @@ function endingOf({ modelState, isCanceled, result }: Request): CallFact['stop']
   return state === State.Complete || (state === undefined && result) ? 'end' : null;
 }
 
+/** As in `agent-host-copilotcli:gpt-5`. */
+const HOST_PREFIX = /^[^/:]*copilotcli:/;
+
 /** `copilot/gpt-5` is Copilot's. Any other prefix stands for the user's own key. */
 function modelIn({ modelId, result }: Request, roundsModel?: string) {
-  const [, provider, picked] = /^(?:([^/]*)\/)?(.*)$/s.exec(modelId ?? '')!;
+  const [, provider, picked] = /^(?:([^/]*)\/)?(.*)$/s.exec(modelId?.replace(HOST_PREFIX, 'copilot/') ?? '')!;
   const model = picked && picked !== 'auto' ? picked : (roundsModel ?? result?.metadata?.resolvedModel ?? picked);
   return { provider, model: model?.replace(/^copilot\//, '') || null };
 }
@@ -135,7 +148,7 @@ export function addRequest(facts: FactSink, request: Request, cwd: string | null
   const { requestId, message, result, modelState } = request;
   const startedAt = facts.time;
   const text = textIn(message);
-  const id = requestId ? idOf('request', requestId) : idOf(facts.session, startedAt, text);
+  const id = requestId ? promptIdOf(requestId) : idOf(facts.session, startedAt, text);
   addPrompt(facts, {
     id,
     text,

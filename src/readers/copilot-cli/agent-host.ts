@@ -8,7 +8,7 @@ import type { FactSink } from '../../model/facts';
 import type { Format } from '../reader';
 import { addTitle, TitleRank } from '../shared/titles';
 import { listIn, unpacked } from './otel/content';
-import { IMPORTED, threadOn } from './surfaces';
+import { addAlias, IMPORTED, threadOn } from './surfaces';
 import { usageOf } from './usage';
 
 interface TurnRow {
@@ -69,8 +69,10 @@ function addTurn({ turn, event, usage }: TurnRow, facts: FactSink): boolean {
   const meta = (parsed as TurnUsage | null)?._meta;
   const checkpoint = idOf(String(event ?? turn));
   const id = idOf('host', String(turn));
-  // Sessions that share a prompt are assembled together, which finds the events of a chat that names no session.
-  facts.add('prompt', { id: checkpoint, origin: 'typed' });
+  // The prompt leads to the events of a chat that names no session, and the turn's own id to a saved copy of it.
+  facts.link(checkpoint);
+  facts.link(idOf(String(turn)));
+  addAlias(facts, checkpoint, idOf(String(turn)));
   listIn<ModelTotal>(meta?.turnTokenTotals).forEach((total, i) => {
     const counts = usageOf({ input: total?.inputTokens, cacheRead: total?.cachedTokens, output: total?.outputTokens });
     facts.add('total', { id: idOf(id, i), checkpoint, model: total?.model, ...counts });
@@ -88,6 +90,8 @@ export const agentHost: Format = {
     let skipped = 0;
     if (session !== undefined) {
       Object.assign(facts, { session, thread: threadOn('host') });
+      // History can hold these turns under the folder's name, from when they named no session.
+      facts.link(path.basename(path.dirname(file)));
       facts.add('about', { id: idOf('host'), cwd: folderOf(metadata.get('copilot.workingDirectory')) });
       addTitle(facts, metadata.get('customTitle'), TitleRank.Agent);
       // Turns have no time here. Where the events are at hand, theirs is used.

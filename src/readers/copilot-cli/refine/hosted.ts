@@ -1,26 +1,63 @@
-// What VS Code's Agent Host adds to a family: databases to join to their events, and turns that were billed elsewhere.
+// What VS Code's Agent Host adds to a family: databases and saved chats to match with their events, and moved turns.
+import { distinct } from '../../../model/collections';
 import type { Fact, Id } from '../../../model/facts';
+import { promptIdOf } from '../../copilot-chat/chat';
+import { refine as refineChats } from '../../copilot-chat/refine';
+import { beginsTurn } from '../../copilot-chat/turns';
 import type { SessionFacts } from '../../reader';
-import { IMPORTED, MOVED, RESUMED, surfaceOf } from '../surfaces';
+import { IMPORTED, MOVED, RESUMED, surfaceOf, type AliasOf } from '../surfaces';
+
+const SAVED_CHAT = /chatSessions[\\/][^\\/]+$/i;
 
 const isHosts = (fact: Fact) => surfaceOf(fact) === 'host';
-const beginsTurn = (fact: Fact) => fact.type === 'prompt' && fact.thread === '';
 const labelOf = (fact: Fact) => (fact.type === 'mark' && fact.kind === 'activity' ? fact.label : null);
 
-/** A chat's database that names no known session belongs to the one whose events have its latest prompt. */
+/** The prompts that a session's databases have totals for. */
+const hostedPrompts = (facts: readonly Fact[]): Id[] =>
+  facts.flatMap((fact) => (fact.type === 'total' && isHosts(fact) ? fact.checkpoint : []));
+
+/** A chat's database that names no known session belongs to the one that has its latest prompt. */
 export function withChatsJoined(family: SessionFacts[]): SessionFacts[] {
+  if (family.length === 1) return family;
   const owners = new Map<Id, SessionFacts>();
   for (const session of family)
     for (const fact of session.facts) if (beginsTurn(fact) && !fact.inherited) owners.set(fact.id, session);
   const joined = new Set<SessionFacts>();
   for (const chat of family.filter(({ facts }) => facts.every(isHosts))) {
-    const latest = chat.facts.findLast(({ type, id }) => type === 'prompt' && owners.has(id));
-    if (!latest) continue;
-    const owner = owners.get(latest.id)!;
-    owner.facts = owner.facts.concat(chat.facts);
-    joined.add(chat);
+    const prompts = hostedPrompts(chat.facts);
+    const owner = prompts.map((prompt) => owners.get(prompt)).findLast(Boolean);
+    if (owner) {
+      owner.facts = owner.facts.concat(chat.facts);
+      joined.add(chat);
+    } else for (const prompt of prompts) owners.set(prompt, chat);
   }
   return family.filter((session) => !joined.has(session));
+}
+
+/** Parts the chats that the editor saved from the CLI's own sessions. They keep only the turns that those don't tell of. */
+export function splitSavedChats(family: SessionFacts[], aliasOf: AliasOf) {
+  const sources = family.flatMap(({ facts }) => distinct(facts.map(({ source }) => source)));
+  const files = new Set(sources.filter((source) => SAVED_CHAT.test(source)));
+  if (files.size === 0) return { own: family, saved: [] };
+
+  const isSaved = ({ source }: Fact) => files.has(source);
+  const chats = family.filter(({ facts }) => facts.every(isSaved));
+  const own = family
+    .filter((session) => !chats.includes(session))
+    .map((session) => ({ ...session, facts: session.facts.filter((fact) => !isSaved(fact)) }));
+  const hosted = own.flatMap(({ facts }) =>
+    hostedPrompts(facts).flatMap((prompt) => [prompt, aliasOf(prompt) ?? prompt]),
+  );
+  const logged = own.flatMap(({ facts }) => facts.filter(beginsTurn).map(({ id }) => id));
+  const known = new Set([...hosted, ...logged].map(promptIdOf));
+  function untold(facts: readonly Fact[]): Fact[] {
+    let isKnown = false;
+    return facts.filter((fact) => {
+      if (beginsTurn(fact)) isKnown = known.has(fact.id);
+      return !isKnown;
+    });
+  }
+  return { own, saved: refineChats(chats.map((chat) => ({ ...chat, facts: untold(chat.facts) }))) };
 }
 
 /** The prompts of the turns that were copied: as the host lists them, else those before the first real call or resume. */

@@ -6,7 +6,7 @@ import type { SessionFacts } from '../../reader';
 import { aliasesIn, isAlias, surfaceOf, untagged, type AliasOf, type Surface } from '../surfaces';
 import { withForksSettled } from './forks';
 import { markScriptedPrompt, tieToCauses } from './hindsight';
-import { withChatsJoined, withoutMovedTurns } from './hosted';
+import { splitSavedChats, withChatsJoined, withoutMovedTurns } from './hosted';
 import { Ledger } from './ledger';
 import { joinCalls } from './pairing';
 import { hostSums, shutdownSums } from './sums';
@@ -68,8 +68,7 @@ function refineSession({ facts }: SessionFacts, aliasOf: AliasOf, ledger: Ledger
 export function refine(sessions: SessionFacts[]): SessionFacts[] {
   const aliasOf = aliasesIn(sessions.flatMap(({ facts }) => facts));
   const ledger = new Ledger();
-  return withChatsJoined(withForksSettled(settleTraces(sessions, aliasOf))).map((session) => ({
-    ...session,
-    facts: refineSession(session, aliasOf, ledger),
-  }));
+  const { own, saved } = splitSavedChats(sessions, aliasOf);
+  const settled = withChatsJoined(withForksSettled(settleTraces(own, aliasOf)));
+  return [...settled.map((session) => ({ ...session, facts: refineSession(session, aliasOf, ledger) })), ...saved];
 }

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { scratchHome } from '../../../support/home.js';
 import { insert, runSql } from '../../../support/sqlite.js';
+import { request, saveChat } from '../copilot-chat-logs.js';
 import { addToStore, chatSpan, CREDIT, CWD, Events, figures, iso, KEY, MODEL, OTEL, STORE, usageRow } from './logs.js';
 
 const reportOf = async (asker) => (await asker.ask('doctor', {})).agents.find(({ id }) => id === 'copilot-cli');
@@ -117,6 +118,62 @@ test.each([
   events.add('session.resume').prompt('Go on').call('a', [300, 0, 1]).writeTo(home);
   expect(await figures(home)).toEqual({ calls: 1, usage: [300, 0, 1], credits: 1 });
   expect(await home.totals()).toMatchObject({ userPrompts: 1, toolCalls: 0 });
+});
+
+test('an Agent Host chat leaves its session’s prompts as they were typed', async () => {
+  const home = scratchHome();
+  new Events().prompt('Fix it').reply(1).writeTo(home);
+  addHostChat(home);
+  expect((await home.session(KEY)).threads[0].turns[0].prompt).toMatchObject({ bytes: 6, words: 2 });
+});
+
+test('an Agent Host chat that names no session is forgotten with its events', async () => {
+  const home = scratchHome();
+  new Events().prompt().reply(1).writeTo(home);
+  addHostChat(home, { defaultChatProviderData: null, 'copilot.workingDirectory': `file://${CWD}` });
+  await home.ask('forget', { sessions: [KEY] });
+  expect((await home.totals()).sessions).toBe(0);
+});
+
+describe('a saved chat whose turns ran on the Agent Host', () => {
+  const hosted = (n, requestId, id = 'agent-host-copilotcli') =>
+    request(n, {
+      requestId,
+      agent: { id },
+      modelId: `${id}:auto`,
+      result: {},
+      copilotCredits: 4,
+      modelTotals: [{ model: MODEL, inputTokens: 900, cachedTokens: 500, outputTokens: 3 }],
+    });
+  const writeEvents = (home) => new Events().prompt().call('a', [900, 500, 3], { credits: 4 }).writeTo(home);
+
+  test.each(['agent-host-copilotcli', 'remote-box-copilotcli'])('counts as Copilot CLI’s: %s', async (id) => {
+    const home = scratchHome();
+    saveChat(home, [request(1, { copilotCredits: 1 }), hosted(2, 't', id), hosted(3, 'u', 'agent-host-claude')]);
+    expect(await figures(home)).toMatchObject({ usage: [400, 500, 3], credits: 5 });
+    for (const key of ['copilot-chat:s1', KEY]) expect((await home.session(key)).threads[0].turns).toHaveLength(1);
+  });
+
+  test.each([
+    ['the events have its prompt', 'copy', 's1-1', [writeEvents]],
+    ['the host has its turn', 'copy', 't', [addHostChat]],
+    ['both tell of it', 'copy', 't', [writeEvents, addHostChat]],
+    ['the events have its id', 's1', 't', [writeEvents]],
+  ])('counts once when %s', async (_, sessionId, requestId, writers) => {
+    const home = scratchHome();
+    saveChat(home, [hosted(1, requestId)], { sessionId });
+    await home.engine();
+    for (const write of writers) write(home);
+    expect(await figures(home)).toMatchObject({ usage: [400, 500, 3], credits: 4 });
+    expect((await home.totals()).sessions).toBe(1);
+  });
+
+  test('keeps the turns that no other log tells of', async () => {
+    const home = scratchHome();
+    saveChat(home, [hosted(1, 's1-1'), hosted(2, 'later')], { sessionId: 'copy' });
+    writeEvents(home);
+    expect(await home.totals()).toMatchObject({ userPrompts: 2, creditsUsd: expect.closeTo(0.08, 9) });
+  });
 });
 
 test('an Agent Host chat on Windows has its folder', async () => {
