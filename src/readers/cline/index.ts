@@ -30,6 +30,8 @@ export const cline: Reader[] = [
     roots: (home) => [
       ...extensionRoots(home, 'rooveterinaryinc.roo-cline'),
       ...extensionRoots(home, 'zoocodeorganization.zoo-code').map((root) => ({ ...root, rare: true })),
+      // Its command line runs the extension in a stand-in for the editor.
+      tasksIn(path.join(home.path, '.vscode-mock/global-storage'), true),
       ...movedRoots(home, 'roo-cline'),
     ],
     load: loadRoo,

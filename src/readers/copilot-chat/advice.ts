@@ -1,7 +1,7 @@
 import { DAY_MS } from '../../model/calendar';
 import type { Found } from '../reader';
 
-const SERVER_FOLDER = /[\\/]\.(?:(?:vscode|vscodium|cursor)-server(?:-insiders)?|vscode-remote)[\\/]/;
+const SERVER_FOLDER = /[\\/]\.[^\\/]+-(?:server|remote)(?:-[^\\/]+)?[\\/]data[\\/]/;
 
 const LOWER_BOUND =
   'Saved chats hold the input of only the last call of each turn, and no cached tokens, so their figures are a lower bound unless credits are logged. To count every call from now on, turn on the setting github.copilot.chat.otel.dbSpanExporter.enabled, or github.copilot.chat.agentDebugLog.fileLogging.enabled, and reload the window.';

@@ -39,8 +39,9 @@ const isEditorData = (folder: string) =>
 function findEditors(home: Home): string[] {
   const { env, editorUserFolder } = home;
   const flatpaks = foldersIn(path.join(home.path, '.var/app')).map((app) => path.join(app, 'config'));
+  const snaps = foldersIn(path.join(home.path, 'snap')).map((app) => path.join(app, 'current/.config'));
   const shared = [path.join(home.path, '.local/share'), env.XDG_DATA_HOME, env.VSCODE_APPDATA];
-  const parents = [...appDataFolders(home), ...flatpaks, ...shared.flatMap((folder) => folder || [])];
+  const parents = [...appDataFolders(home), ...flatpaks, ...snaps, ...shared.flatMap((folder) => folder || [])];
   const candidates = [
     ...parents.flatMap((parent) => foldersIn(parent)),
     // Servers: `~/.vscode-server/data`.

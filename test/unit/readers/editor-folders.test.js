@@ -14,11 +14,18 @@ test.each([
   'AppData/Roaming/Fork',
   '.fork-server/data',
   '.local/share/fork-server',
+  'snap/fork/current/.config/Fork',
   '.var/app/org.fork.Editor/config/Fork',
 ])('an editor is found by its shape in %s', async (data) => {
   const home = scratchHome();
   writeEditor(home, data);
   expect((await home.totals()).sessions).toBe(2);
+});
+
+test('the tasks of Roo Code’s command line are found', async () => {
+  const home = scratchHome();
+  writeTask(home, '.vscode-mock/global-storage', '1', [say(0, 'task', 'Fix the cart'), clineRequest(1)]);
+  expect((await home.session('roo-code:1')).title).toBe('Fix the cart');
 });
 
 test('an editor that is installed later is found by the next search', async () => {
