@@ -1,5 +1,6 @@
 // Copilot tells of one session in several places. Their facts stay apart until `refine` has chosen among them.
 import { idOf } from '../../io/hash';
+import { groupBy } from '../../model/collections';
 import type { Fact, FactSink, Id } from '../../model/facts';
 
 export type Surface = 'events' | 'store' | 'otel' | 'workspace' | 'host';
@@ -25,9 +26,22 @@ export const isAlias = (fact: Fact): boolean =>
 
 export type AliasOf = (id: Id) => Id | undefined;
 
+/** A gateway can give many responses one id. It then names none of them, on any surface. */
+function callsSharingAnAlias(facts: readonly Fact[], aliases: ReadonlyMap<Id, Id>): Id[] {
+  const calls = facts.filter((fact) => fact.type === 'call');
+  const byAlias = groupBy(calls, ({ id }) => aliases.get(idOf(id, ALIAS)));
+  byAlias.delete(undefined);
+  const count = (values: unknown[]) => new Set(values).size;
+  // One call has one id on each surface.
+  return [...byAlias.values()]
+    .filter((named) => count(named.map(({ id }) => id)) > count(named.map(({ surface }) => surface)))
+    .flatMap((named) => named.map(({ id }) => id));
+}
+
 export function aliasesIn(facts: readonly Fact[]): AliasOf {
   const aliases = new Map<Id, Id>();
   for (const fact of facts) if (fact.type === 'mark' && isAlias(fact)) aliases.set(fact.id, fact.target!);
+  for (const call of callsSharingAnAlias(facts, aliases)) aliases.delete(idOf(call, ALIAS));
   return (id) => aliases.get(idOf(id, ALIAS));
 }
 

@@ -34,7 +34,7 @@ function callOf(
   let { call } = thread;
   const continues =
     call?.response !== undefined && response !== undefined
-      ? call.response === response && !(part === 'recorded' && call.recorded)
+      ? call.response === response && !(part === 'recorded' ? call.recorded : call.isOver)
       : part === 'answered' && call?.answered === false;
   if (!call || !continues) {
     call = thread.call = { id, response, recorded: false, answered: false, usesTools: false };

@@ -25,6 +25,9 @@ const READERS = new Map<string, (event: Event, facts: FactSink) => void>(
 const PASSED_OVER =
   /^(?:(?:model|permission|subagent|skill)\.|assistant\.(?:turn_start|reasoning|intent)$|tool\.(?:user_requested|execution_(?:progress|partial_result))$|session\.(?:(?:permissions|mode|plan|workspace_file|remote_steerable)_changed|usage_checkpoint|usage_info|warning|task_complete|idle)$)/;
 
+/** After one of these, a reply is a new call's, even if a gateway gives it the same id as the last. */
+const AFTER_A_REPLY = new Set(['tool.execution_complete', 'assistant.turn_end', 'user.message']);
+
 const sessionAt = (file: string) =>
   path.basename(file) === 'events.jsonl' ? path.basename(path.dirname(file)) : path.basename(file, '.jsonl');
 
@@ -36,6 +39,7 @@ export const events = lineFormat({
     cwd: null,
     hasTitle: false,
     threads: {},
+    recentTools: [],
     tools: {},
     hooks: {},
     process: { since: 0, calls: 0 },
@@ -51,6 +55,7 @@ export const events = lineFormat({
     // Before `agentId`, a subagent's events named the tool call that started it.
     facts.thread = agentId ?? data.parentToolCallId ?? '';
     const thread = (state.threads[`#${facts.thread}`] ??= {});
+    if (thread.call?.answered && AFTER_A_REPLY.has(type)) thread.call.isOver = true;
     read({ id: id ?? idOf(state.session, type, state.time), data, state, thread }, facts);
   },
   quote,

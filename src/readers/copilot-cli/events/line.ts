@@ -1,5 +1,6 @@
 import { boolean, entries, id, list, number, object, span, string, time, type Picked } from '../../../io/json/shape';
 import type { Hash, Id, ToolRole } from '../../../model/facts';
+import type { RecentTools } from '../../shared/ids';
 
 const counts = {
   inputTokens: number,
@@ -45,7 +46,7 @@ const data = object({
   apiCallId: id,
   outputTokens: number,
   usage,
-  toolCallId: id,
+  toolCallId: string,
   parentToolCallId: string,
   toolName: string,
   mcpServerName: string,
@@ -79,7 +80,7 @@ export interface ThreadState {
   effort?: string;
   systemPrompt?: Hash;
   /** The latest call, and what has been logged of it. */
-  call?: { id: Id; response?: Id; recorded: boolean; answered: boolean; usesTools: boolean };
+  call?: { id: Id; response?: Id; recorded: boolean; answered: boolean; usesTools: boolean; isOver?: boolean };
   /** Some versions log a skill's text a second time, as a user's message. */
   skillGiven?: string;
   compaction?: { id: Id; trigger?: string };
@@ -95,6 +96,7 @@ export interface State {
   /** Within the history of a chat that was moved here. */
   isMoved?: boolean;
   threads: Record<string, ThreadState>;
+  recentTools: RecentTools;
   /** Tool calls that await their results, and when the hooks that are running began. */
   tools: Record<Id, { role: ToolRole; refused?: boolean }>;
   hooks: Record<Id, number>;

@@ -1,6 +1,7 @@
 // Events about the session as a whole, and what happens between calls.
 import { idOf } from '../../../io/hash';
 import type { FactSink } from '../../../model/facts';
+import { namedToolId } from '../../shared/ids';
 import { addTitle, TitleRank } from '../../shared/titles';
 import { FORKED_FROM, MOVED, RESUMED } from '../surfaces';
 import type { Event } from './line';
@@ -59,10 +60,11 @@ export const SESSION_EVENTS = {
     facts.add('mark', { id, kind: 'activity', label: FORKED_FROM + parent });
   },
 
-  'subagent.started'({ id, data, thread }, facts) {
+  'subagent.started'({ id, data, state, thread }, facts) {
     if (facts.thread === '') return;
     thread.model = data.model ?? thread.model;
-    facts.add('about', { id, role: data.agentName, spawnedBy: data.toolCallId });
+    const spawnedBy = data.toolCallId === undefined ? null : namedToolId(state.recentTools, data.toolCallId, '');
+    facts.add('about', { id, role: data.agentName, spawnedBy });
     addTitle(facts, data.agentDisplayName, TitleRank.Agent);
   },
 

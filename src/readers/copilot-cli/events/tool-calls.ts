@@ -1,16 +1,21 @@
+import { idOf } from '../../../io/hash';
 import { measureText } from '../../../io/measure';
 import type { FactSink, ToolStatus } from '../../../model/facts';
 import { Arguments } from '../../shared/arguments';
+import { namedToolId, toolCallId, toolResultId } from '../../shared/ids';
 import { addToolResult, recordsIn } from '../../shared/tools';
+import { addAlias } from '../surfaces';
 import { addToolRequest, shellOutput } from '../tools';
 import type { Data, Event } from './line';
 
 const ABRIDGED = 'Output too large';
 const NOTHING_FOUND = /^No (?:matches|files) (?:found|matched)\b/;
 
-function readStart({ data, state, thread }: Event, facts: FactSink): void {
-  const { toolCallId: id, toolName: name, mcpServerName: server } = data;
-  if (id === undefined || name === undefined) throw new Error('A tool call has no id or no name.');
+function readStart({ id: place, data, state, thread }: Event, facts: FactSink): void {
+  const { toolCallId: logged, toolName: name, mcpServerName: server } = data;
+  if (name === undefined) throw new Error('A tool call has no name.');
+  const id = toolCallId(state.recentTools, logged, { thread: facts.thread, batch: thread.call?.id ?? place, place });
+  if (logged !== undefined && id !== idOf(logged)) addAlias(facts, id, idOf(logged));
   const args = Arguments.parsed(data.arguments?.value(), data.arguments?.bytes);
   const { role } = addToolRequest(facts, { id, name, args, cwd: state.cwd, server, call: thread.call?.id });
   state.tools[id] = { role };
@@ -23,7 +28,7 @@ function statusOf({ success, error }: Data, refused = false): ToolStatus {
 }
 
 function readResult({ data, state }: Event, facts: FactSink): void {
-  const { toolCallId: id } = data;
+  const id = toolResultId(state.recentTools, data.toolCallId, facts.thread);
   if (id === undefined) throw new Error('A result names no tool call.');
   const { role, refused } = state.tools[id] ?? {};
   delete state.tools[id];
@@ -50,8 +55,8 @@ function readResult({ data, state }: Event, facts: FactSink): void {
 export const TOOL_EVENTS = {
   'tool.execution_start': readStart,
   'tool.execution_complete': readResult,
-  'permission.completed'({ data: { toolCallId, result }, state }) {
-    const tool = toolCallId === undefined ? undefined : state.tools[toolCallId];
+  'permission.completed'({ data: { toolCallId: logged, result }, state }, facts) {
+    const tool = logged === undefined ? undefined : state.tools[namedToolId(state.recentTools, logged, facts.thread)];
     if (tool && result?.kind === 'denied-interactively-by-user') tool.refused = true;
   },
 } satisfies Record<string, (event: Event, facts: FactSink) => void>;

@@ -1,6 +1,6 @@
 // Totals of several calls. They count only for what the calls' own records leave out.
 import { groupBy } from '../../../model/collections';
-import type { CallFact, Fact, PromptFact, TotalFact } from '../../../model/facts';
+import type { CallFact, Fact, Id, PromptFact, TotalFact } from '../../../model/facts';
 import { sumCall } from '../../shared/sum-call';
 
 export interface Sum {
@@ -21,12 +21,20 @@ const checkpointsIn = (facts: readonly Fact[]) =>
     ({ checkpoint }) => checkpoint,
   );
 
+/** The calls that were logged between the start of a total's count and the total. Their times mislead if the clock went back. */
+function callsLeadingTo(total: TotalFact, events: readonly Fact[]): Set<Id> {
+  const before = events.slice(0, events.indexOf(total));
+  const start = total.since ? before.findLastIndex(({ type, time }) => type !== 'total' && time === total.since) : 0;
+  return new Set(start < 0 ? [] : before.slice(start).flatMap(({ type, id }) => (type === 'call' ? id : [])));
+}
+
 /** A shutdown's tokens leave out compactions. Its credits leave out only the automatic ones. */
 export function shutdownSums(events: readonly Fact[]): Sum[] {
   const manual = new Set(events.flatMap((fact) => (fact.type === 'mark' && fact.label === 'manual' ? fact.id : [])));
   return Array.from(checkpointsIn(events).values(), (totals) => {
     const { since, time: until } = totals[0]!;
-    const isWithin = ({ time }: CallFact) => time >= (since ?? 0) && time <= until;
+    const loggedBefore = callsLeadingTo(totals[0]!, events);
+    const isWithin = ({ id, time }: CallFact) => (time >= (since ?? 0) && time <= until) || loggedBefore.has(id);
     return {
       parts: totals.map((total) => partOf(total, 'shutdown')),
       covers: (call) => isWithin(call) && call.purpose !== 'compaction',

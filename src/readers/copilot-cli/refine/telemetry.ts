@@ -34,20 +34,27 @@ export function settleTraces(family: SessionFacts[], aliasOf: AliasOf): SessionF
 
 /** Names the subagents' threads as the other surfaces do, by way of the tool call that started each. */
 function placeInThreads(traced: readonly Fact[], others: readonly Fact[], aliasOf: AliasOf): void {
-  const threadsBySpawner = new Map<Id | null | undefined, string>();
-  for (const fact of others)
-    if (fact.type === 'about' && fact.spawnedBy) threadsBySpawner.set(fact.spawnedBy, fact.thread);
+  const spawned = (facts: readonly Fact[]) =>
+    facts.filter((fact): fact is AboutFact => fact.type === 'about' && fact.spawnedBy !== null);
+  const loggedIdOf = ({ spawnedBy }: AboutFact) => aliasOf(spawnedBy!) ?? spawnedBy;
+  // A provider can reuse a tool call's id, so subagents that share one are matched in order.
+  const known = groupBy(spawned(others), loggedIdOf);
+  const taken = new Set<string | undefined>();
   const threads = new Map<string, string>();
-  for (const fact of traced) {
-    if (fact.type === 'about' && fact.spawnedBy !== null)
-      threads.set(fact.thread, threadsBySpawner.get(aliasOf(fact.spawnedBy)) ?? fact.thread);
+  for (const about of spawned(traced).sort((a, b) => a.time - b.time)) {
+    const namesakes = known.get(loggedIdOf(about)) ?? [];
+    const same = namesakes.find(({ thread }) => !taken.has(thread)) ?? namesakes.at(-1);
+    taken.add(same?.thread);
+    threads.set(about.thread, same?.thread ?? about.thread);
   }
   for (const fact of traced) fact.thread = threads.get(fact.thread) ?? '';
 }
 
 /** The tool calls that the events don't have, with their results and changes. */
 function unloggedTools(traced: readonly Fact[], others: readonly Fact[], aliasOf: AliasOf): Fact[] {
-  const logged = new Set<Id | undefined>(others.flatMap(({ type, id }) => (type === 'toolCall' ? id : [])));
+  const logged = new Set<Id | undefined>(
+    others.flatMap(({ type, id }) => (type === 'toolCall' ? (aliasOf(id) ?? id) : [])),
+  );
   return traced.filter((fact) => {
     const id = fact.type === 'change' ? fact.toolCall : fact.id;
     return ['toolCall', 'toolResult', 'change'].includes(fact.type) && !logged.has(aliasOf(id));

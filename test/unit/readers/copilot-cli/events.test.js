@@ -160,3 +160,14 @@ test('a log cut at any byte gives what one read gives', async () => {
   });
   await fc.assert(cutAnywhere, { numRuns: 8 });
 });
+
+test.each([false, true])('a shutdown covers its calls after the clock went back (resumed: %s)', async (isResumed) => {
+  const home = scratchHome();
+  const events = new Events();
+  events.second = 600;
+  if (isResumed) events.add('session.resume', { context: { cwd: '/work/shop' } });
+  events.prompt().call('a', [100, 0, 1]);
+  events.second = 100;
+  events.call('b', [200, 0, 2]).shutdown(2, [300, 0, 3], 2).writeTo(home);
+  expect(await figures(home)).toEqual({ calls: 2, usage: [300, 0, 3], credits: 2 });
+});
