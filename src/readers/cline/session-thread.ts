@@ -2,6 +2,7 @@ import { combine, idOf } from '../../io/hash';
 import { hashValue, measureText } from '../../io/measure';
 import type { FactFields, FactSink, Id } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
+import { numbered } from '../shared/ids';
 import { addPrompt } from '../shared/prompts';
 import { addEnding, addImage, addReply, addText } from '../shared/said';
 import { addTitle, TitleRank } from '../shared/titles';
@@ -29,8 +30,9 @@ function callOf(id: Id, { metrics = {}, modelInfo }: Message): FactFields<'call'
 
 /** Turns one thread's messages, in their order, into facts. */
 export class ThreadReader {
-  /** Tool calls by the provider's ids, which can repeat from reply to reply. */
-  private readonly toolCalls = new Map<string | undefined, Id>();
+  /** Tool calls by the provider's ids, which can repeat, also within a reply. Those are answered in order. */
+  private readonly toolCalls = new Map<Id, Id>();
+  private answered: Id[] = [];
   private isTitled = false;
 
   constructor(
@@ -71,10 +73,12 @@ export class ThreadReader {
     const call = message.metrics ? id : undefined;
     if (message.metrics) facts.add('call', { ...callOf(id, message), stop, madeIn: origin });
     if (message.metadata?.displayOnly) return;
+    const asked: Id[] = [];
+    this.answered = [];
     blocks.forEach(({ type, text, thinking, name = '', input, id: logged }, i) => {
       const part = combine(id, i);
       if (type === 'tool_use') {
-        this.toolCalls.set(logged, part);
+        this.toolCalls.set(numbered(idOf(String(logged)), asked), part);
         addToolUse(facts, part, { name, input }, call, this.manifest.cwd ?? null);
       } else if (thinking) addText(facts, part, 'reasoning', measureText(thinking), call);
       else if (text) addReply(facts, part, text, call, stop === 'end');
@@ -106,8 +110,10 @@ export class ThreadReader {
     id: Id,
   ): void {
     const { facts } = this;
-    if (type === 'tool_result') addToolAnswer(facts, this.toolCalls.get(logged) ?? id, { content, isError });
-    else if (type === 'image') addImage(facts, id, data?.length);
+    if (type === 'tool_result') {
+      const toolCall = this.toolCalls.get(numbered(idOf(String(logged)), this.answered));
+      addToolAnswer(facts, toolCall ?? id, { content, isError });
+    } else if (type === 'image') addImage(facts, id, data?.length);
     else if (type === 'file' && file) {
       facts.add('mark', { id, kind: 'file-given', label: resolvePath(file, this.manifest.cwd) });
       addText(facts, id, 'user', measureText(textOf(content)));

@@ -2,6 +2,7 @@ import { idOf } from '../../io/hash';
 import { Span } from '../../io/json/span';
 import { measureAll } from '../../io/measure';
 import type { FactFields, FactSink, Id } from '../../model/facts';
+import { numbered } from '../shared/ids';
 import { addPrompt } from '../shared/prompts';
 import { givesUp } from '../shared/replies';
 import { addTitle, TitleRank } from '../shared/titles';
@@ -63,9 +64,10 @@ function addReply(message: Message, id: Id, state: State, facts: FactSink): void
     const bytes = Buffer.byteLength(text);
     facts.add('content', { id, kind: 'assistant', bytes, call: id, givesUp: stop === 'end' && givesUp(text) });
   }
+  const seen: Id[] = [];
   toolCalls.forEach((tool, i) => {
     facts.time = state.time;
-    addTool(tool, idOf(id, tool.id ?? i), id, state.cwd, facts);
+    addTool(tool, numbered(idOf(id, tool.id ?? i), seen), id, state.cwd, facts);
   });
   state.unanswered = null;
 }

@@ -3,6 +3,7 @@ import { idOf } from '../../io/hash';
 import { measureText } from '../../io/measure';
 import type { FactSink, Id, MarkKind } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
+import { numbered } from '../shared/ids';
 import { addPrompt } from '../shared/prompts';
 import { givesUp } from '../shared/replies';
 import { addTitle, TitleRank } from '../shared/titles';
@@ -81,14 +82,16 @@ function addReply(message: Message, id: Id, { cwd, version }: Conversation, fact
 
   let step = 0;
   let texts = 0;
+  const tools: Id[] = [];
   for (const part of parts) {
     const call = callAt(Math.min(step, Math.max(0, steps.length - 1)));
     const text = textOf(part.text);
     facts.time = createdAt;
     if (part.type === 'step-finish') step++;
-    else if (part.type === 'tool')
-      tally.attempt(() => addTool(part, idOf(id, 'tool', textOf(part.callID) ?? ''), call, cwd, facts));
-    else if (part.type === 'text' || part.type === 'reasoning') {
+    else if (part.type === 'tool') {
+      const toolCall = numbered(idOf(id, 'tool', textOf(part.callID) ?? ''), tools);
+      tally.attempt(() => addTool(part, toolCall, call, cwd, facts));
+    } else if (part.type === 'text' || part.type === 'reasoning') {
       const kind = part.type === 'reasoning' ? 'reasoning' : info.summary === true ? 'summary' : 'assistant';
       const isFinal = kind === 'assistant' && info.finish !== 'tool-calls';
       const place = idOf(id, texts++);

@@ -88,6 +88,8 @@ export interface State {
   effort: string | null;
   /** Of the last reply. Some providers number their tool calls afresh in each. */
   call: Id;
+  /** The ids that its results have named. Calls that share one, or have none, are answered in order. */
+  answered: Id[];
   model: string | null;
   provider: string | null;
 }

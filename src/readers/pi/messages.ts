@@ -2,6 +2,7 @@ import { combine, idOf } from '../../io/hash';
 import { Span } from '../../io/json/span';
 import { measureAll } from '../../io/measure';
 import type { CallFact, FactFields, FactSink, Id } from '../../model/facts';
+import { numbered } from '../shared/ids';
 import { addPrompt } from '../shared/prompts';
 import { addEnding, addImage, addReply, addText, textsIn } from '../shared/said';
 import { addTitle, TitleRank } from '../shared/titles';
@@ -70,14 +71,15 @@ function readAssistant(message: Message, sent: number, state: State, facts: Fact
   const id = idOf('assistant', sent, model ?? '', usage?.input ?? 0, usage?.cacheRead ?? 0, usage?.output ?? 0);
   const stop = STOPS.get(message.stopReason) ?? null;
   const blocks = blocksOf(message.content);
-  Object.assign(state, { call: id, model, provider });
+  Object.assign(state, { call: id, answered: [], model, provider });
   if (isReported(usage) || blocks.length > 0)
     facts.add('call', { ...callOf(id, message, state), stop, effort: state.effort });
 
   // pi neither runs the tools of a broken reply nor sends it to the model again.
   if (stop !== 'aborted' && stop !== 'error') {
+    const asked: Id[] = [];
     blocks.forEach((block, i) => {
-      if (block.type === 'toolCall') addToolUse(block, state, facts);
+      if (block.type === 'toolCall') addToolUse(block, numbered(combine(id, block.id ?? 0), asked), state, facts);
       else if (block.thinking) addText(facts, combine(id, i), 'reasoning', block.thinking, id);
       else if (block.text) addReply(facts, combine(id, i), block.text.text(), id, stop !== 'tool');
     });
@@ -91,7 +93,7 @@ export function readMessage(message: Message, state: State, facts: FactSink): st
   if (role === 'user') readUser(message, sent, state, facts);
   else if (role === 'assistant') readAssistant(message, sent, state, facts);
   else if (role === 'toolResult') {
-    const id = combine(state.call, message.toolCallId ?? 0);
+    const id = numbered(combine(state.call, message.toolCallId ?? 0), state.answered);
     addToolOutput(id, message, textsOf(content), facts);
     addImages(content, id, facts, id);
     // What a tool spent on models of its own, in any number of requests.

@@ -77,6 +77,7 @@ export const sessionLog = lineFormat({
     isTitled: false,
     effort: null,
     call: 0,
+    answered: [],
     model: null,
     provider: null,
   }),

@@ -1,4 +1,3 @@
-import { combine } from '../../io/hash';
 import type { Span } from '../../io/json/span';
 import { measureAll, measureText } from '../../io/measure';
 import type { FactSink, FileChange, Id, ToolIntent } from '../../model/facts';
@@ -53,10 +52,9 @@ function changeIn(name: string, path: string, args: Arguments): FileChange {
   return changeOf(path, replacementSums(...replacedTexts(edit)));
 }
 
-export function addToolUse(block: Block, { call, cwd }: State, facts: FactSink): void {
+export function addToolUse(block: Block, id: Id, { call, cwd }: State, facts: FactSink): void {
   const { name } = block;
-  if (block.id === undefined || name === undefined) return;
-  const id = combine(call, block.id);
+  if (name === undefined) return;
   const args = Arguments.scanned(block.arguments);
   const intent = intentOf(name, args, cwd);
   addToolCall(facts, { id, name, intent, args: args.hash(intent), bytes: args.bytes, call });

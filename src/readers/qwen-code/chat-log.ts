@@ -11,6 +11,9 @@ import { line as shape, type Line, type Part, type State } from './line';
 import { quote } from './quote';
 import { addToolOutput, addToolUse } from './tools';
 
+/** Other subtypes of a user's line come from the agent itself, such as a notification. */
+const PROMPTS = new Set([undefined, 'mid_turn_user_message', 'cron']);
+
 function addPlace({ cwd, gitBranch, agentName, forkedFrom }: Line, state: State, facts: FactSink): void {
   if (state.isPlaced || cwd === undefined) return;
   state.isPlaced = true;
@@ -20,9 +23,7 @@ function addPlace({ cwd, gitBranch, agentName, forkedFrom }: Line, state: State,
 
 function readUser({ subtype }: Line, parts: readonly Part[], id: Id, state: State, facts: FactSink): void {
   const texts = textsIn(parts);
-  // A subtype marks what joined a turn or came from the agent itself, such as a notification.
-  if (subtype !== undefined && subtype !== 'cron')
-    return addText(facts, id, subtype === 'mid_turn_user_message' ? 'user' : 'instructions', measureAll(texts));
+  if (!PROMPTS.has(subtype)) return addText(facts, id, 'instructions', measureAll(texts));
   const text = texts.map((part) => part.text()).join('\n');
   addPrompt(facts, { id, text, origin: facts.thread !== '' ? 'task' : subtype === 'cron' ? 'scripted' : 'typed' });
   if (!state.isTitled) addTitle(facts, text, TitleRank.Prompt);
@@ -33,6 +34,8 @@ function readUser({ subtype }: Line, parts: readonly Part[], id: Id, state: Stat
 function readAssistant(line: Line, parts: readonly Part[], id: Id, state: State, facts: FactSink): void {
   // A subagent's tool calls follow its text on lines of their own, so that text doesn't tell how the call stopped.
   const stop = parts.some((part) => part.functionCall) ? 'tool' : facts.thread === '' ? 'end' : null;
+  // A tool call that never got its result must not take a later one's.
+  if (state.isAnswering) state.waiting = [];
   if (line.usageMetadata) facts.add('call', { ...callOf(id, line.usageMetadata, line), stop });
   parts.forEach(({ functionCall, text, thought }, i) => {
     if (functionCall) addToolUse(functionCall, combine(id, i), id, line, state, facts);
@@ -70,6 +73,7 @@ function read(line: Line, state: State, facts: FactSink): string | undefined {
   else if (type === 'assistant') readAssistant(line, parts, id, state, facts);
   else if (type === 'system') readSystem(line, id, state, facts);
   else if (type !== 'tool_result') return type;
+  if (type !== 'system') state.isAnswering = type !== 'assistant';
   for (const { functionResponse } of parts)
     if (functionResponse) addToolOutput(functionResponse, line, id, state, facts);
   return undefined;
@@ -84,6 +88,7 @@ export const chatLog = lineFormat({
     isTitled: false,
     subagents: [],
     waiting: [],
+    isAnswering: false,
   }),
   read,
   quote,

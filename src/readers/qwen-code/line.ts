@@ -68,6 +68,8 @@ export interface State {
   isTitled: boolean;
   /** Subagents that only telemetry tells of, once they have a name. */
   subagents: string[];
-  /** Tool calls that await their results, by the provider's ids, which can repeat from reply to reply. */
+  /** Tool calls that await their results, by the provider's ids, which can repeat. Those are answered in order. */
   waiting: [logged: Id, id: Id][];
+  /** Whether a result or a prompt has come since the model's last line. */
+  isAnswering: boolean;
 }

@@ -95,7 +95,7 @@ function outcomeOf({ name, response }: Answer, line: Line): ToolOutcome {
 
 export function addToolOutput(answer: Answer, line: Line, lineId: Id, state: State, facts: FactSink): void {
   const logged = answer.id ?? idOf(answer.name ?? '');
-  const at = state.waiting.findLastIndex(([waiting]) => waiting === logged);
+  const at = state.waiting.findIndex(([waiting]) => waiting === logged);
   const id = at < 0 ? combine(lineId, logged) : state.waiting.splice(at, 1)[0]![1];
   addToolResult(facts, id, answer.response?.error ?? answer.response?.output ?? null, outcomeOf(answer, line));
 }

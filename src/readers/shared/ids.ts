@@ -21,6 +21,13 @@ export function looksUnique(id: string | null | undefined): id is string {
 export const trustedId = (logged: string | null | undefined, place: Id): Id =>
   looksUnique(logged) ? idOf(logged) : idOf(place, logged ?? '');
 
+/** For ids that hold within one reply: the first to have an id keeps it, and any others are numbered. Adds to `seen`. */
+export function numbered(id: Id, seen: Id[]): Id {
+  const nth = seen.reduce((count, earlier) => count + Number(earlier === id), 0);
+  seen.push(id);
+  return nth === 0 ? id : combine(id, nth);
+}
+
 interface RecentTool {
   /** Of its logged id and thread. This and the two below are cut to 32 bits, as they are stored for every log. */
   readonly key: number;

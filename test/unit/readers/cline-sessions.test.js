@@ -168,3 +168,27 @@ test('what was imported from another agent is not billed again, nor by a fork', 
   writeSession(home, 'b', [...continued, user(60, 'Another way'), reply(61)], forkOf('a'));
   expect(await home.totals()).toMatchObject({ calls: 2, userPrompts: 2, toolCalls: 0, costUsd: 0.5 });
 });
+
+test.each([
+  ['one id', 'call_0'],
+  ['no id', undefined],
+])('a reply’s tool calls with %s each have their own result', async (_, id) => {
+  const home = scratchHome();
+  const uses = ['ls', 'pwd'].map((command) => ({
+    type: 'tool_use',
+    id,
+    name: 'run_commands',
+    input: { commands: [command] },
+  }));
+  const results = [true, false].map((is_error) => ({
+    type: 'tool_result',
+    tool_use_id: id,
+    content: 'text',
+    is_error,
+  }));
+  writeSession(home, 'a', [history[0], reply(2, uses), user(3, results)]);
+  expect(toolCallsOf(await home.session('cline:a')).map(({ fact, result }) => [fact.verb, result.status])).toEqual([
+    ['ls', 'error'],
+    ['pwd', 'ok'],
+  ]);
+});

@@ -191,3 +191,18 @@ test('GEMINI_CLI_HOME stands in for the home folder', () => {
     '/h/.cache/.gemini/tmp',
   ]);
 });
+
+test.each([
+  ['one id', 'call_0'],
+  ['no id', undefined],
+])('a reply’s tool calls with %s each have their own result', async (_, id) => {
+  const tools = [
+    tool('run_shell_command', { command: 'ls' }, '', { id, status: 'error' }),
+    tool('run_shell_command', { command: 'pwd' }, '', { id }),
+  ];
+  const home = homeWith(ASK, reply('g1', 2, '', tools.slice(0, 1)), reply('g1', 2, '', tools));
+  expect((await mainOf(home)).toolCalls.map(({ fact, result }) => [fact.verb, result.status])).toEqual([
+    ['ls', 'error'],
+    ['pwd', 'ok'],
+  ]);
+});

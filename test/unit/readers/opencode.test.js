@@ -326,3 +326,25 @@ test.each(['version 1', 'version 2'])('calls count after the clock went back, in
   expect((await home.totals()).calls).toBe(5);
   expect((await home.totals({}, { store: null })).calls).toBe(5);
 });
+
+test.each([
+  ['one id', 'call_0'],
+  ['no id', undefined],
+])('a reply’s tool calls with %s each have their own result', async (_, id) => {
+  const tools = [tool('bash', { command: 'ls' }, { status: 'error' }), tool('bash', { command: 'pwd' })];
+  const home = homeWith(
+    'version 1',
+    session('ses_a', [
+      ASK,
+      reply(
+        'msg_2',
+        2,
+        tools.map((part) => ({ ...part, callID: id })),
+      ),
+    ]),
+  );
+  expect((await mainOf(home)).toolCalls.map(({ fact, result }) => [fact.verb, result.status])).toEqual([
+    ['ls', 'error'],
+    ['pwd', 'ok'],
+  ]);
+});

@@ -181,3 +181,18 @@ test('the environment adds places', () => {
     '/h/.omp/agent/sessions',
   ]);
 });
+
+test.each([
+  ['one id', 'call_0'],
+  ['no id', undefined],
+])('a reply’s tool calls with %s each have their own result', async (_, id) => {
+  const content = ['ls', 'pwd'].map((command) => ({ type: 'toolCall', id, name: 'bash', arguments: { command } }));
+  const results = [true, false].map((isError) =>
+    message(3, { role: 'toolResult', toolCallId: id, content: [], isError }),
+  );
+  const session = await sessionWith([user(1, 'Go'), reply(2, { stopReason: 'toolUse', content }), ...results]);
+  expect(toolCallsOf(session).map(({ fact, result }) => [fact.verb, result.status])).toEqual([
+    ['ls', 'error'],
+    ['pwd', 'ok'],
+  ]);
+});

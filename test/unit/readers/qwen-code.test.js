@@ -164,3 +164,37 @@ test('a prompt is quoted, and the environment adds places', async () => {
     '/h/.qwen/projects',
   ]);
 });
+
+test.each([
+  ['one id', 'call_0'],
+  ['no id', undefined],
+])('a reply’s tool calls with %s each have their own result', async (_, id) => {
+  const name = 'run_shell_command';
+  const uses = (...commands) => commands.map((command) => ({ functionCall: { id, name, args: { command } } }));
+  const parts = [{ error: 'no' }, { output: 'yes' }].map((response) => ({ functionResponse: { id, name, response } }));
+  const session = await sessionWith([
+    user(1, 'Go'),
+    assistant(2, 1000, uses('cat')),
+    user(3, 'Stop'),
+    assistant(4, 1100, uses('ls', 'pwd')),
+    line(5, 'tool_result', { message: { parts } }),
+  ]);
+  expect(
+    toolCallsOf(session)
+      .slice(1)
+      .map(({ fact, result }) => [fact.verb, result.status]),
+  ).toEqual([
+    ['ls', 'error'],
+    ['pwd', 'ok'],
+  ]);
+});
+
+test('a prompt that is typed while the agent works is a prompt, and a notification is none', async () => {
+  const home = scratchHome();
+  const joining = ['mid_turn_user_message', 'notification'].map((subtype, i) => ({
+    ...user(4 + i, 'Also this'),
+    subtype,
+  }));
+  home.write(fileOf('a'), [user(1, 'Go'), ...tool(2, 'glob', {}, { output: 'a.js' }), ...joining, assistant(6, 1200)]);
+  expect((await home.totals()).userPrompts).toBe(2);
+});
