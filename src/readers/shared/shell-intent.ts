@@ -1,10 +1,13 @@
 import type { ToolIntent } from '../../model/facts';
+import { looksLikeFile, looksLikeScript } from '../../model/file-names';
 import { resolvePath } from '../../model/paths';
-import { CHECK_WORD, INSPECTING_VERB, OPTIONS_WITH_VALUE, TEST_FILE, Trait, traitsOf } from './shell-programs';
+import { fileOperands } from './shell-operands';
+import { CHECK_WORD, INSPECTING_VERB, TEST_FILE, Trait, traitsOf } from './shell-programs';
 import { PATH, stepsOf, type Step } from './shell-steps';
 
 const MOST_PATHS = 40;
 const UNCOUNTABLE_MATCHES = /^-[a-zA-Z]*[ABCcq]|^--(?:count|context|after|before|json|quiet)/;
+const GIVES_CODE = /^(?:-[cmp]|-[a-z]{0,3}[eE]|--eval|--print|eval)$/;
 const LOOKS = Trait.Reads | Trait.Matches | Trait.Finds | Trait.Inspects;
 
 type Draft = ToolIntent & Record<'reads' | 'writes' | 'runs' | 'searched', string[]>;
@@ -13,19 +16,15 @@ function notePath(list: string[], word: string, { cwd }: Step): void {
   if (list.length < MOST_PATHS && PATH.test(word)) list.push(resolvePath(word, cwd));
 }
 
-/** Notes a step's operands, but for the first `toSkip`: a pattern or a script. */
-function noteOperands(list: string[], step: Step, toSkip: number): void {
-  const { args } = step;
-  for (let i = 0; i < args.length; i++) {
-    if (args[i]!.startsWith('-') || (i > 0 && OPTIONS_WITH_VALUE.has(args[i - 1]!))) continue;
-    if (toSkip-- <= 0) notePath(list, args[i]!, step);
-  }
+function noteOperands(list: string[], step: Step): void {
+  for (const word of fileOperands(step.program, step.args)) notePath(list, word, step);
 }
 
 /** The file that a step runs, as a program or through an interpreter. */
 function scriptOf({ traits, invoked, args }: Step): string | undefined {
   if (!(traits & Trait.Interpreter)) return invoked.includes('/') && !invoked.includes('bin/') ? invoked : undefined;
-  return args.some((arg) => /^-[cemp]$/.test(arg)) ? undefined : args.find((arg) => /\.\w{1,4}$/.test(arg));
+  const first = args.find((arg) => GIVES_CODE.test(arg) || looksLikeScript(arg));
+  return first === undefined || GIVES_CODE.test(first) ? undefined : first;
 }
 
 function isCheck({ program, traits, verb, args }: Step, script: string | undefined): boolean {
@@ -69,12 +68,14 @@ function noteFiles(intent: Draft, step: Step, isSearch: boolean, afterCheck: boo
   const { traits, program } = step;
   if (editsInPlace(step)) {
     intent.action = 'edit';
-    noteOperands(intent.writes, step, 1);
-  } else if (traits & Trait.Reads) noteOperands(intent.reads, step, program === 'sed' ? 1 : 0);
-  else if (isSearch && traits & Trait.Matches) noteOperands(intent.searched, step, 1);
+    noteOperands(intent.writes, step);
+  } else if (traits & Trait.Reads) noteOperands(intent.reads, step);
+  // A pattern that lacks its quotes falls apart into words, and no rule asks which folders were searched.
+  else if (isSearch && traits & Trait.Matches)
+    for (const word of fileOperands(program, step.args).filter(looksLikeFile)) notePath(intent.searched, word, step);
   // Output that is only kept in a file, such as a test log, edits nothing.
   if (traits & Trait.Prints) for (const output of step.part.outputs) notePath(intent.writes, output, step);
-  else if (program === 'tee' && !afterCheck) noteOperands(intent.writes, step, 0);
+  else if (program === 'tee' && !afterCheck) noteOperands(intent.writes, step);
   if (program === 'apply_patch' || intent.writes.length > 0) intent.action = 'edit';
 }
 

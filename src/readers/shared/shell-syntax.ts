@@ -27,6 +27,8 @@ const PLAIN = Uint8Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
   return /['"\\`$]/.test(character) ? 2 : Number(/[^\s;&|<>()]/.test(character));
 });
+/** As in `git commit -m "$(cat <<'EOF' … EOF)"`. A quote in its text would end the word, and the rest pass for commands. */
+const SUBSTITUTED_DOCUMENT = /\$\(cat <<-? ?(['"]?)(\w+)\1\n[^]*?(?:\n\s{0,20}\2\s{0,20}\)|$)/g;
 const HAS_QUOTING = /['"\\]/;
 const SIMPLY_QUOTED = /^(?:'[^']*'|"[^"\\]*")$/;
 const WINDOWS_PATH = /^(?:[a-z]:|\.{1,2})\\[^'"]*$/i;
@@ -121,4 +123,5 @@ class Splitter {
   }
 }
 
-export const shellParts = (command: string): ShellPart[] => new Splitter(command.slice(0, MOST_CHARACTERS)).parts;
+export const shellParts = (command: string): ShellPart[] =>
+  new Splitter(command.slice(0, MOST_CHARACTERS).replace(SUBSTITUTED_DOCUMENT, '$(cat)')).parts;
