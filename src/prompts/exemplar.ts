@@ -88,7 +88,9 @@ export interface Exemplar {
   readonly prompts: readonly string[];
 }
 
-export const exemplarOf = (parts: readonly ExemplarPart[]): Exemplar => ({
-  instructions: parts.find(({ kind }) => kind === 'instructions')?.text ?? null,
-  prompts: parts.filter(({ kind }) => kind === 'prompt').map(({ text }) => text),
-});
+/** Masked by today's rules, so that what is shown is what a judge would get. */
+export function exemplarOf(parts: readonly ExemplarPart[]): Exemplar {
+  const textsOf = (kind: Origin['kind']) =>
+    parts.filter((part) => part.kind === kind).map(({ text }) => maskSecrets(text));
+  return { instructions: textsOf('instructions')[0] ?? null, prompts: textsOf('prompt') };
+}

@@ -11,6 +11,7 @@ import type {
   ToolCallFact,
   ToolResultFact,
 } from '../../model/facts';
+import { maskSecrets } from '../../model/secrets';
 import {
   isBaseline,
   unpriced,
@@ -38,7 +39,8 @@ export function titleIn(abouts: readonly AboutFact[]): string | null {
     const bestRank = best?.titleRank ?? 0;
     if (about.title !== null && (rank > bestRank || (rank === bestRank && rank > 1))) best = about;
   }
-  return best?.title ?? null;
+  // A stored title is only as clean as the rules of its day.
+  return best?.title ? maskSecrets(best.title) : null;
 }
 
 /** Weaves one thread's facts, in their order, into calls, tool calls, turns and artifacts. */
