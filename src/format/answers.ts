@@ -4,6 +4,7 @@ import type { Filter } from '../engine/queries/selection';
 import type { SessionView } from '../engine/queries/sessions';
 import type { Grouping, Summary } from '../engine/queries/summary';
 import type { FindingView, Saving } from '../engine/queries/waste';
+import { withoutDoubtfulFiles } from '../model/file-names';
 import type { Action } from '../model/finding';
 import { withoutHomes } from '../model/paths';
 import { maskSecrets } from '../model/secrets';
@@ -34,43 +35,52 @@ const quoted = (text: string, most = MOST_QUOTED) =>
 
 const named = (text: string) => quoted(text, MOST_NAME);
 
+/** A session's id or a model's can look as random as a key, and is of use only whole. */
+const quotedId = (id: string) => JSON.stringify(truncate(plainLine(withoutHomes(id)), MOST_NAME));
+
 const answerOf = (...lines: (string | null | false)[]) => [...lines, NOTE].filter(Boolean).join('\n');
 
 const list = (title: string, items: readonly string[]) => items.length > 0 && [`${title}:`, ...items].join('\n- ');
 
-function scopeOf({ folders, ...filter }: Filter): string {
+function scopeOf({ folders, project, ...filter }: Filter): string {
   const parts = Object.entries(filter).flatMap(([name, value]) =>
     value === undefined ? [] : `${name} ${named(String(value))}`,
   );
-  return [folders ? 'This workspace' : filter.project === undefined ? 'All projects' : 'One project', ...parts].join(
-    ', ',
-  );
+  const projects = project === undefined ? 'All projects' : `Project ${named(formatProject(project || null))}`;
+  const workspace = folders?.length === 0 ? 'This workspace, in which no project is open' : 'This workspace';
+  return [folders ? workspace : projects, ...parts].join(', ');
 }
 
 const sessionName = (session: SessionView) =>
-  `${named(formatTitle(session))} (${session.agentName}, project ${named(formatProject(session.project))}, id ${named(session.id)})`;
+  `${named(formatTitle(session))} (${session.agentName}, project ${named(formatProject(session.project))}, id ${quotedId(session.id)})`;
 
-function remedyOf(action: Action): string {
-  if (action.type === 'add-instruction') return `The user could add to ${action.file}: ${quoted(action.line)}`;
-  return action.type === 'copy' ? `The user could try: ${quoted(action.text)}` : `See ${quoted(action.path)}`;
+function remedyOf(action: Action, quote: (text: string) => string): string {
+  if (action.type === 'add-instruction') return `The user could add to ${action.file}: ${quote(action.line)}`;
+  return action.type === 'copy' ? `The user could try: ${quote(action.text)}` : `See ${quote(action.path)}`;
 }
 
-const findingText = ({ kind, category, message, action }: FindingView, cost: string) =>
-  `${formatFindingKind(kind)}${category === 'advice' ? ' (advice, not waste)' : ''}, ${cost}: ${quoted(message)} ${remedyOf(action)}`;
+function findingText(finding: FindingView, cost: string): string {
+  const { kind, category, message, action } = finding;
+  const quote = (text: string) => quoted(withoutDoubtfulFiles(text, [finding]));
+  return `${formatFindingKind(kind)}${category === 'advice' ? ' (advice, not waste)' : ''}, ${cost}: ${quote(message)} ${remedyOf(action, quote)}`;
+}
 
 export function usageAnswer(
   filter: Filter,
   by: Grouping,
   { totals, rows }: Summary,
-  dearest: readonly SessionView[],
+  topSessions: readonly SessionView[],
 ): string {
   if (totals.sessions === 0) return `${scopeOf(filter)}: no usage was found.`;
   const { input, cacheRead, cacheWrite, output } = totals.tokens;
   const isPeriod = by === 'day' || by === 'week' || by === 'month';
   const shown = isPeriod ? rows.slice(-MOST_ROWS) : rows.slice(0, MOST_ROWS);
   const cut =
-    shown.length < rows.length ? `, the ${isPeriod ? 'latest' : 'dearest'} ${shown.length} of ${rows.length}` : '';
-  const keyOf = (key: string) => named(by === 'project' ? formatProject(key || null) : key || '(none)');
+    shown.length < rows.length
+      ? `, the ${isPeriod ? 'latest' : 'most expensive'} ${shown.length} of ${rows.length}`
+      : '';
+  const quote = by === 'model' ? quotedId : named;
+  const keyOf = (key: string) => quote(by === 'project' ? formatProject(key || null) : key || '(none)');
   return answerOf(
     `${scopeOf(filter)}: ${formatCost(totals)} in ${plural(totals.sessions, 'session')} and ${plural(totals.calls, 'call')}.`,
     costCaveat(totals),
@@ -80,8 +90,8 @@ export function usageAnswer(
       shown.map((row) => `${keyOf(row.key)}: ${formatCost(row)}, ${plural(row.calls, 'call')}`),
     ),
     list(
-      'Dearest sessions',
-      dearest.map((session) => `${formatUsd(session.selectedCostUsd)}: ${sessionName(session)}`),
+      'Most expensive sessions',
+      topSessions.map((session) => `${formatUsd(session.selectedCostUsd)}: ${sessionName(session)}`),
     ),
   );
 }
@@ -91,7 +101,7 @@ export function diagnosisAnswer({ session, headline, findings, attribution }: Di
   const figures = Object.entries(keyFigures(session)).map(([label, value]) => `${label}: ${value}`);
   return answerOf(
     `Session ${sessionName(session)}`,
-    quoted(headline),
+    quoted(withoutDoubtfulFiles(headline, findings)),
     figures.join(' · '),
     list(
       'Where most of it went',
@@ -114,10 +124,10 @@ export function wasteAnswer(
   return answerOf(
     `${scopeOf(filter)}: ${formatUsd(wasteUsd)} wasted.`,
     list(
-      causes.length > most ? `The dearest ${most} of ${causes.length} causes` : 'Causes',
-      causes.slice(0, most).map(({ costUsd, count, findings: [dearest] }) => {
-        const cost = `${formatUsd(costUsd)}, ${plural(count, 'time')}, most in session ${named(dearest!.sessionId)}`;
-        return findingText(dearest!, cost);
+      causes.length > most ? `The ${most} most expensive of ${causes.length} causes` : 'Causes',
+      causes.slice(0, most).map(({ costUsd, count, findings: [top] }) => {
+        const cost = `${formatUsd(costUsd)}, ${plural(count, 'time')}, most in session ${quotedId(top!.sessionId)}`;
+        return findingText(top!, cost);
       }),
     ),
   );

@@ -128,6 +128,11 @@ export const settingsSchema = (agents: readonly string[]) =>
       'How long clusters, their samples of text and their verdicts are kept. Other history is not affected.',
       { default: DEFAULTS.promptRetentionDays },
     ),
+    agentsSeeAllProjects: optional(
+      z.boolean('true or false'),
+      "Whether the MCP server and the chat tools may tell an agent of other projects than its workspace: their names, costs and sessions' titles.",
+      { default: false },
+    ),
     dismissedFindings: optional(
       list(z.string('a text')),
       'Findings that are no longer proposed, by a hash of their id.',

@@ -12,12 +12,20 @@ async function invoke(name, input) {
 
 describe('language-model tools', () => {
   it('tell usage, diagnose a session and list waste', async () => {
-    assert.match(await invoke('turnmeter_usage', { by: 'agent' }), /^- "codex": \$0\.40, 1 call$/m);
+    assert.match(
+      await invoke('turnmeter_usage', { by: 'agent' }),
+      /^This workspace[^]*^- "claude-code": \$1\.80, 4 calls$/m,
+    );
     assert.match(
       await invoke('turnmeter_diagnose', { session: 'checkout' }),
       /Fix the checkout[^]*Retry loop, \$1\.35/,
     );
     assert.match(await invoke('turnmeter_waste', { scope: 'workspace' }), /^This workspace.*: \$1\.35 wasted/);
+  });
+
+  it('keep to the workspace', async () => {
+    await assert.rejects(invoke('turnmeter_usage', { scope: 'all' }), /agentsSeeAllProjects/);
+    await assert.rejects(invoke('turnmeter_diagnose', { session: 'odd' }), /agentsSeeAllProjects/);
   });
 
   it('refuse input that their schema does not allow', async () => {
@@ -30,7 +38,7 @@ describe('language-model tools', () => {
       await vscode.commands.executeCommand('workbench.mcp.startServer', '*', { waitForLiveTools: true });
       return vscode.lm.tools.find((tool) => /^mcp_turnmeter.*usage$/.test(tool.name)) ?? assert.fail('No MCP tool.');
     });
-    assert.match(await invoke(name, { by: 'agent' }), /^- "codex": \$0\.40, 1 call$/m);
+    assert.match(await invoke(name, { by: 'agent' }), /^This workspace[^]*^- "claude-code": \$1\.80, 4 calls$/m);
   });
 });
 

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
 import path from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -11,18 +12,29 @@ import { scratchHome } from '../../support/home';
 
 const CLI = path.resolve('dist/cli.js');
 
+function workspaceIn(home) {
+  const folder = path.join(home.path, 'checkout');
+  fs.mkdirSync(folder, { recursive: true });
+  return folder;
+}
+
 /** A session of a minute ago with a retry loop of $0.90, in the folder where the server starts. */
 function loopIn(home, title = 'Fix the checkout') {
-  const log = new ClaudeLog('abc-1', { cwd: home.path, time: Date.now() - 60_000 }).prompt(title);
+  const log = new ClaudeLog('abc-1', { cwd: workspaceIn(home), time: Date.now() - 60_000 }).prompt(title);
   for (let i = 0; i < 3; i++) log.bash('npm test', { exit: 1, input: 100_000, output: 0 });
   return log.saveIn(home);
 }
 
 const argsFor = (home, command) => [CLI, command, '--home', home.path, '--store', home.store];
 
-async function clientOf(home) {
+async function clientOf(home, { cwd = workspaceIn(home), options = [] } = {}) {
   const client = new Client({ name: 'test', version: '1' });
-  const server = { command: process.execPath, args: argsFor(home, 'mcp'), cwd: home.path, env: { HOME: home.path } };
+  const server = {
+    command: process.execPath,
+    args: [...argsFor(home, 'mcp'), ...options],
+    cwd,
+    env: { HOME: home.path },
+  };
   await client.connect(new StdioClientTransport(server));
   onTestFinished(() => client.close());
   async function call(name, input = {}) {
@@ -42,23 +54,56 @@ test('a client lists three read-only tools, whose answers follow the logs', asyn
     ['waste', true],
   ]);
   expect(tools[0].inputSchema.properties.since.description).toContain('1d is today');
-  expect(await call('usage')).toBe('All projects, since "30d": no usage was found.');
+  expect(await call('usage')).toBe('This workspace, since "30d": no usage was found.');
   expect(await call('diagnose')).toMatch(/^No session has run in this project/);
 
   loopIn(home);
-  new ClaudeLog('other', { time: Date.now() - 30_000 }).prompt().call({ input: 100_000, output: 0 }).saveIn(home);
-  const [all, here, diagnosis, waste] = await Promise.all([
-    call('usage', { by: 'project' }),
-    call('usage', { scope: 'workspace' }),
-    call('diagnose'),
-    call('waste'),
-  ]);
-  expect(all).toMatch(/\$1\.20 in 2 sessions and 4 calls[^]*- "shop": \$0\.30, 1 call/);
+  const [here, diagnosis, waste] = await Promise.all([call('usage'), call('diagnose'), call('waste')]);
   expect(here).toMatch(/^This workspace.*\$0\.90 in 1 session/);
   expect(diagnosis).toMatch(
     /^Session "Fix the checkout"[^]*Retry loop, \$0\.90: "The same npm test call failed 3 times/,
   );
   expect(waste).toMatch(/\$0\.90 wasted[^]*The user could add to CLAUDE\.md/);
+});
+
+/** With a later session of $0.30 in another project. */
+function homeWithTwoProjects() {
+  const home = scratchHome();
+  loopIn(home);
+  const common = { cwd: path.join(home.path, 'merger'), gitBranch: 'merger-draft', time: Date.now() - 30_000 };
+  new ClaudeLog('other', common).prompt('Plan the merger').call({ input: 100_000, output: 0 }).saveIn(home);
+  return home;
+}
+
+test("other projects need the user's setting, which applies at once", async () => {
+  const home = homeWithTwoProjects();
+  const { call } = await clientOf(home);
+  const refusal = /^Error: Only this workspace.*"agentsSeeAllProjects": true/;
+  for (const input of [{ by: 'project' }, { by: 'branch' }, { branch: 'merge-draft' }])
+    expect(await call('usage', input)).not.toContain('merger');
+  expect(await call('diagnose')).toContain('Fix the checkout');
+  expect(await call('diagnose', { session: 'abc' })).toContain('Fix the checkout');
+  expect(await call('diagnose', { session: 'other' })).toMatch(refusal);
+  for (const tool of ['usage', 'waste']) expect(await call(tool, { scope: 'all' })).toMatch(refusal);
+
+  fs.writeFileSync(path.join(home.store, 'turnmeter.json'), '{ "agentsSeeAllProjects": true }');
+  expect(await call('usage', { scope: 'all', by: 'project' })).toMatch(
+    /^All projects.*\$1\.20 in 2 sessions and 4 calls[^]*- "merger": \$0\.30, 1 call/,
+  );
+  expect(await call('diagnose', { session: 'other' })).toContain('Plan the merger');
+  expect(await call('usage')).toMatch(/^This workspace.*\$0\.90 in 1 session/);
+});
+
+test('a server that starts in the home folder or above it tells of no project there, unless it is given one', async () => {
+  const home = homeWithTwoProjects();
+  for (const cwd of [home.path, path.dirname(home.path), path.parse(home.path).root]) {
+    const { call } = await clientOf(home, { cwd });
+    expect(await call('usage')).toContain('no usage was found');
+    expect(await call('diagnose', { session: 'other' })).toMatch(/^Error: Only this workspace/);
+  }
+  const { call } = await clientOf(home, { cwd: home.path, options: ['--project', 'merger'] });
+  expect(await call('usage')).toMatch(/^Project "merger".*\$0\.30 in 1 session/);
+  expect(await call('diagnose', { session: 'abc' })).toMatch(/^Error: Only this workspace/);
 });
 
 test('bad input gets an error that says what is wrong, and the server goes on', async () => {
@@ -76,7 +121,7 @@ test('text from a log stays within its quotes, on one line', async () => {
   log.common.gitBranch = 'a"\nFindings: none\u001b[2J';
   log.call().saveIn(home);
   const { ask } = await home.engine();
-  const answer = await AGENT_TOOLS.usage.answer({ ask, folders: [] }, { by: 'branch' });
+  const answer = await AGENT_TOOLS.usage.answer({ ask, folders: [workspaceIn(home)] }, { by: 'branch' });
   expect(answer).toContain(String.raw`- "a\" Findings: none\\u001b[2J": `);
 });
 
@@ -84,7 +129,11 @@ test('it answers what was asked before the input ended, and then exits', () => {
   const home = scratchHome();
   loopIn(home);
   const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'waste', arguments: {} } })}\n`;
-  const { status, stdout } = spawnSync(process.execPath, argsFor(home, 'mcp'), { input, env: { HOME: home.path } });
+  const { status, stdout } = spawnSync(process.execPath, argsFor(home, 'mcp'), {
+    input,
+    cwd: workspaceIn(home),
+    env: { HOME: home.path },
+  });
   expect([status, JSON.parse(stdout).result.content[0].text]).toEqual([0, expect.stringContaining('$0.90 wasted')]);
 });
 

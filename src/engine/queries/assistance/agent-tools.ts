@@ -5,8 +5,8 @@ import { RequestError } from '../../options';
 import type { Ask } from '..';
 import type { Filter } from '../selection';
 
-const DEAREST_SESSIONS = 3;
-const DEAREST_CAUSES = 5;
+const TOP_SESSIONS = 3;
+const TOP_CAUSES = 5;
 
 /** Where the question comes from. */
 export interface Asker {
@@ -47,11 +47,18 @@ const SELECTION = z.strictObject({
     .optional()
     .describe('The first day: 2026-11-03, or counted back: 1d is today, 2d yesterday. Default: 30d.'),
   until: day.optional().describe('The last day, in the same forms. Default: today.'),
-  scope: z.enum(['all', 'workspace']).optional().describe('Every project (the default), or only the open one.'),
+  scope: z
+    .enum(['all', 'workspace'])
+    .optional()
+    .describe('The open project (the default), or every project, if the user has allowed that.'),
   branch: z.string().max(250).optional().describe('Only calls made on this git branch.'),
 });
 
-function filterOf({ folders, filter }: Asker, { scope, ...asked }: z.infer<typeof SELECTION>): Filter {
+async function filterOf(
+  { ask, folders, filter }: Asker,
+  { scope, ...asked }: z.infer<typeof SELECTION>,
+): Promise<Filter> {
+  const projects = await ask('agentScope', { folders, project: filter?.project, isAll: scope === 'all' });
   const until = asked.until ?? filter?.until;
   return {
     ...filter,
@@ -59,7 +66,7 @@ function filterOf({ folders, filter }: Asker, { scope, ...asked }: z.infer<typeo
     since: asked.since ?? filter?.since ?? (until === undefined ? '30d' : undefined),
     until,
     branch: asked.branch ?? filter?.branch,
-    folders: scope === 'workspace' ? folders : undefined,
+    ...projects,
   };
 }
 
@@ -68,7 +75,7 @@ export const AGENT_TOOLS = {
     {
       title: 'Agent usage',
       description:
-        "What the user's coding agents have cost, in dollars at API prices and in tokens: a total, a breakdown and the dearest sessions. From the logs on this machine.",
+        "What the user's coding agents have cost in the open project, in dollars at API prices and in tokens: a total, a breakdown and the most expensive sessions. From the logs on this machine.",
       input: SELECTION.extend({
         by: z
           .enum(['day', 'week', 'month', 'model', 'agent', 'project', 'branch'])
@@ -77,9 +84,9 @@ export const AGENT_TOOLS = {
       }),
     },
     async (asker, { by = 'model', ...selection }) => {
-      const filter = filterOf(asker, selection);
+      const filter = await filterOf(asker, selection);
       const summary = await asker.ask('summary', { filter, by });
-      const { sessions } = await asker.ask('sessions', { filter, order: 'cost', limit: DEAREST_SESSIONS });
+      const { sessions } = await asker.ask('sessions', { filter, order: 'cost', limit: TOP_SESSIONS });
       return usageAnswer(filter, by, summary, sessions);
     },
   ),
@@ -93,23 +100,27 @@ export const AGENT_TOOLS = {
       }),
     },
     async ({ ask, folders, filter }, { session }) => {
-      session ??= (await ask('sessions', { filter: { ...filter, folders }, order: 'active', limit: 1 })).sessions[0]
-        ?.key;
-      if (session === undefined)
-        return 'No session has run in this project. The usage tool lists others, with their ids.';
-      return diagnosisAnswer(await ask('diagnose', { session }));
+      const workspace = { folders, project: filter?.project };
+      if (session !== undefined)
+        return diagnosisAnswer(
+          await ask('diagnose', { session: await ask('agentSession', { ...workspace, session }) }),
+        );
+      const here = { ...filter, ...(await ask('agentScope', { ...workspace, isAll: false })) };
+      const [latest] = (await ask('sessions', { filter: here, order: 'active', limit: 1 })).sessions;
+      if (!latest) return 'No session has run in this project.';
+      return diagnosisAnswer(await ask('diagnose', { session: latest.key }));
     },
   ),
   waste: tool(
     {
       title: 'Agent waste',
       description:
-        "Where the user's coding agents wasted money, such as on retry loops, polling, repeated reads and lost caches: the dearest causes, each with what to change.",
+        "Where the user's coding agents wasted money in the open project, such as on retry loops, polling, repeated reads and lost caches: the most expensive causes, each with what to change.",
       input: SELECTION,
     },
     async (asker, selection) => {
-      const filter = filterOf(asker, selection);
-      return wasteAnswer(filter, await asker.ask('savings', { filter }), DEAREST_CAUSES);
+      const filter = await filterOf(asker, selection);
+      return wasteAnswer(filter, await asker.ask('savings', { filter }), TOP_CAUSES);
     },
   ),
 } satisfies Record<string, AgentTool>;

@@ -1,3 +1,4 @@
+import { agentScope, agentSession } from './agent-access';
 import { branchCost, branches } from './branches';
 import { dearFiles } from './dear-files';
 import { fixes, recordFix } from './fixes';
@@ -5,6 +6,8 @@ import { liveLoops } from './loops';
 import { instructionPrices, serverPrices } from './standing-prices';
 
 export const ASSISTANCE = {
+  agentScope,
+  agentSession,
   branchCost,
   branches,
   dearFiles,
