@@ -81,6 +81,22 @@ test('judges of both kinds are added, a project is excluded, and the dry run sen
   expect([sent(), server.requests]).toEqual([[], []]);
 });
 
+test("consent shows the user's own words, though a teammate's cluster comes first", async () => {
+  const { home } = editor;
+  const log = new ClaudeLog('theirs', { time: Date.now() - 3_600_000 }).prompt().call({ input: 5_000_000 });
+  write(path.join(home, 'other', log.file), jsonLines(log.records));
+  const file = path.join(home, 'theirs.jsonl');
+  editor.cliOnHistory('export', file, '--home', path.join(home, 'other'));
+  editor.cliOnHistory('import', file, '--as', 'teammate');
+  await button('Send 6 requests').click();
+  await textOf(dialog()).toMatch(/One of them has text that begins:[^]*\/changelog/);
+  await dialog().getByRole('button', { name: 'Cancel' }).click();
+  expect(sent()).toEqual([]);
+
+  editor.cliOnHistory('forget', 'theirs', '--yes');
+  await textOf(section('Judges')).toContain('2 clusters lack 4 verdicts');
+});
+
 test('a run needs consent, and then gives the verdicts and savings that the command line has', async () => {
   await button('Send 4 requests').click();
   await textOf(dialog()).toMatch(

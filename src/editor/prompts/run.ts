@@ -22,18 +22,22 @@ let isRunning = false;
 async function hasConsent({ context: { globalState }, connection, preview }: Scene, plan: Plan): Promise<boolean> {
   const first = plan.judges.filter((judge) => judge.fingerprints.length > 0 && !globalState.get(consentName(judge)));
   if (first.length === 0) return true;
-  const request = await connection.ask('judgeRequest', { fingerprint: first[0]!.fingerprints[0]! });
-  const { instructions, prompts = [] } = request?.exemplar ?? {};
-  const samples = [instructions ?? [], prompts].flat().map((text) => `“${truncate(plainLine(text), SAMPLE_LENGTH)}”`);
+  const sample = await connection.ask('judgeSample', { fingerprints: first.flatMap((judge) => judge.fingerprints) });
+  const samples = (sample?.quotes ?? []).map((text) => `“${truncate(plainLine(text), SAMPLE_LENGTH)}”`);
+  // A yes to made-up words, or to none, is no yes to the user's own.
+  const isLasting = sample?.hasExemplar && !connection.isSample;
   const detail = [
     ...first.map(
       ({ model, fingerprints, destination }) =>
         `${model} gets ${plural(fingerprints.length, 'request')}, at ${destination}.`,
     ),
     "Each has fixed questions, a project's name, a cluster's figures, and the start of its instructions and of up to " +
-      'three prompts. Secrets are masked where they are recognised. The first one has text that begins:',
-    samples.join('\n') || 'No text.',
-    connection.isSample ? 'This is sample data.' : 'You will not be asked again for these judges.',
+      'three prompts. Secrets are masked where they are recognised.',
+    samples.length > 0
+      ? `One of them has text that begins:\n${samples.join('\n')}`
+      : 'This time, none has any such text.',
+    ...(connection.isSample ? ['This is sample data.'] : []),
+    ...(isLasting ? ['You will not be asked again for these judges.'] : []),
   ].join('\n\n');
   const choice = await vscode.window.showWarningMessage(
     'Send samples of your prompts?',
@@ -43,8 +47,7 @@ async function hasConsent({ context: { globalState }, connection, preview }: Sce
   );
   if (choice === SHOW) await preview.show(plan);
   if (choice !== SEND) return false;
-  // A yes to made-up words is none to the user's own.
-  if (!connection.isSample) for (const judge of first) await globalState.update(consentName(judge), true);
+  if (isLasting) for (const judge of first) await globalState.update(consentName(judge), true);
   return true;
 }
 

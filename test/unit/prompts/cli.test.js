@@ -3,8 +3,10 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import { ClaudeLog } from '../../support/claude-log.js';
 import { verdict } from '../../support/judge-server.js';
-import { DAY, homeWithJobs, JOBS, jobsIn, judgeServer } from './support.js';
+import { exportFrom } from '../../support/portability.js';
+import { DAY, homeWithJobs, JOBS, jobsIn, judgeServer, promptHome } from './support.js';
 
 const recentHome = () => homeWithJobs({ start: Date.now() - DAY });
 
@@ -101,4 +103,23 @@ test('a summary builds no cluster', () => {
   const home = recentHome();
   expect(home.cli('summary').status).toBe(0);
   expect(fs.existsSync(home.file)).toBe(false);
+});
+
+test("the request that is shown has the user's own words, though a teammate's cluster comes first", async () => {
+  const [home, theirs] = [recentHome(), promptHome()];
+  new ClaudeLog('theirs', { time: Date.now() - DAY }).prompt().call({ input: 900_000 }).saveIn(theirs);
+  await home.ask('importHistory', { file: await exportFrom(theirs), as: 'teammate' });
+  const judge = ['judge', '--judge', 'a', '--endpoint', 'http://localhost:1/v1', '--request'];
+  const { clusters, request } = await json(home, judge);
+  expect(clusters[0].person).toBe('teammate');
+  expect(request).toContain(JOBS[0]);
+
+  const fingerprints = clusters.map(({ fingerprint }) => fingerprint);
+  expect(await home.ask('judgeSample', { fingerprints })).toEqual({
+    text: request,
+    quotes: [JOBS[0]],
+    hasExemplar: true,
+  });
+  const onlyTheirs = await home.ask('judgeSample', { fingerprints: fingerprints.slice(0, 1) });
+  expect(onlyTheirs.hasExemplar).toBe(false);
 });

@@ -38,8 +38,8 @@ function withAdvice(plan: Plan): Plan {
 
 async function dryRun({ ask }: Context, plan: Plan, showsRequest = false): Promise<Output> {
   const { judges, clusters, problems } = plan;
-  const fingerprint = judges.flatMap(({ fingerprints }) => fingerprints)[0];
-  const request = showsRequest && fingerprint ? (await ask('judgeRequest', { fingerprint }))?.text : undefined;
+  const fingerprints = judges.flatMap((each) => each.fingerprints);
+  const request = showsRequest ? (await ask('judgeSample', { fingerprints }))?.text : undefined;
   const canSend = plan.calls > 0 && problems.length === 0;
   return {
     json: { ...plan, sent: 0, saved: 0, request },
@@ -62,10 +62,8 @@ async function dryRun({ ask }: Context, plan: Plan, showsRequest = false): Promi
         ].join('\n'),
         judges.length === 0 && NAME_A_JUDGE,
         ...problems.map((problem) => `A run would stop: ${plainLine(problem)}`),
-        request && `${bold('The first request')}\n\n${request.replace(/\S.*/g, plainLine).trimEnd()}`,
-        dim(
-          `This was a dry run, and nothing was sent.${canSend ? ' --request shows the first request; --send sends.' : ''}`,
-        ),
+        request && `${bold('One of the requests')}\n\n${request.replace(/\S.*/g, plainLine).trimEnd()}`,
+        dim(`This was a dry run, and nothing was sent.${canSend ? ' --request shows a request; --send sends.' : ''}`),
       ),
   };
 }
@@ -104,7 +102,7 @@ export const judge: Register = (group, answering) =>
     .command('judge')
     .description('list what the judges would be asked; with --send, ask them')
     .option('--send', 'send the requests')
-    .addOption(new Option('--request', 'show the first request whole').conflicts('send'))
+    .addOption(new Option('--request', 'show one request whole: the first that holds your prompts').conflicts('send'))
     .option('--judge <model>', 'this judge in place of the listed ones; repeatable', (model, all: string[] = []) => [
       ...all,
       model,

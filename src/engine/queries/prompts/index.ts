@@ -19,5 +19,6 @@ export const PROMPTS = {
   promptTiers: lazily(async () => (await import('./tiers')).promptTiers),
   judgePlan: lazily(async () => (await import('./plan')).judgePlan),
   judgeRequest: lazily(async () => (await import('./verdicts')).requestFor),
+  judgeSample: lazily(async () => (await import('./verdicts')).judgeSample),
   saveVerdict: lazily(async () => (await import('./verdicts')).saveVerdict),
 };

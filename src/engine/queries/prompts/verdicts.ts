@@ -1,5 +1,6 @@
 // The two ends of one call to a judge. The wait between them is the door's, so that it holds up no other query.
 import { distinct } from '../../../model/collections';
+import { maskSecrets } from '../../../model/secrets';
 import { exemplarHash, exemplarOf, type Exemplar } from '../../../prompts/exemplar';
 import { judgeRequest } from '../../../prompts/judges/request';
 import { putVerdict, type JudgeVerdict, type Subject } from '../../../prompts/verdict-table';
@@ -28,6 +29,35 @@ export async function requestFor(
     exemplar,
     subject: { fingerprint, promptHash, exemplarHash: exemplarHash(parts), sessions },
   };
+}
+
+export interface JudgeSample {
+  /** The whole request. */
+  readonly text: string;
+  /** What it quotes from logs. */
+  readonly quotes: readonly string[];
+  /** Whether those are instructions or prompts. An imported cluster has at most an opening. */
+  readonly hasExemplar: boolean;
+}
+
+/** Of the requests about these clusters, the first among those that tell the most. It is what a user should see. */
+export async function judgeSample(
+  history: History,
+  { fingerprints }: { fingerprints: readonly string[] },
+): Promise<JudgeSample | null> {
+  const { clusters, exemplars } = await analysisOf(history);
+  const openings = new Map(clusters.map(({ identity }) => [identity.fingerprint, identity.opening]));
+  const fingerprint =
+    fingerprints.find((each) => exemplars.get(each)?.length) ??
+    fingerprints.find((each) => openings.get(each)) ??
+    fingerprints[0];
+  const request = fingerprint === undefined ? null : await requestFor(history, { fingerprint });
+  if (!request) return null;
+  const { instructions, prompts } = request.exemplar;
+  const texts = instructions === null ? prompts : [instructions, ...prompts];
+  if (texts.length > 0) return { text: request.text, quotes: texts, hasExemplar: true };
+  const opening = openings.get(request.subject.fingerprint);
+  return { text: request.text, quotes: opening ? [maskSecrets(opening)] : [], hasExemplar: false };
 }
 
 export async function saveVerdict(
