@@ -5,6 +5,9 @@ import { RequestError } from '../options';
 
 /** An endless query ends here, before it has taken all memory. */
 const MOST_ROWS = 1_000_000;
+/** About so many bytes of a result are kept before its rows are counted. */
+const UNCOUNTED_BYTES = 16 << 20;
+const CELL_BYTES = 32;
 const READS = /^(?:\s|;|--[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:select|with|values|explain)\b/i;
 const READ_ONLY = 'History is read-only here: a query starts with SELECT or WITH, and changes nothing.';
 
@@ -15,13 +18,27 @@ export interface SqlResult {
 
 const cellOf = (value: SqlValue) => (value instanceof Uint8Array ? Buffer.from(value).toString('hex') : value);
 
+const sizeOf = (row: SqlResult['rows'][number]) =>
+  row.reduce((bytes: number, cell) => bytes + CELL_BYTES + (typeof cell === 'string' ? cell.length : 0), 0);
+
+/** Runs the query once more and keeps nothing, as a million wide rows would take gigabytes. */
+function refuseTooManyRows(database: Database, query: string): void {
+  const statement = database.prepare(query);
+  for (let rows = 1; statement.step(); rows++)
+    if (rows > MOST_ROWS) throw new Error('it gives more than a million rows. Add a LIMIT, or export the table');
+}
+
 function resultOf(database: Database, query: string): SqlResult {
   const statements = database.iterateStatements(query);
   const statement = statements.next().value;
   const result: SqlResult = { columns: statement.getColumnNames(), rows: [] };
+  let bytes = 0;
   while (statement.step()) {
-    if (result.rows.push(statement.get().map(cellOf)) > MOST_ROWS)
-      throw new Error('it gives more than a million rows. Add a LIMIT, or export the table');
+    const row = statement.get().map(cellOf);
+    result.rows.push(row);
+    if (bytes >= UNCOUNTED_BYTES) continue;
+    bytes += sizeOf(row);
+    if (bytes >= UNCOUNTED_BYTES) refuseTooManyRows(database, statement.getSQL());
   }
   if (!statements.next().done) throw new Error('there is more than one statement');
   return result;

@@ -62,6 +62,17 @@ test.each([
   await expect(query(await smallHome().engine(), sql)).rejects.toThrow(reason);
 });
 
+test('too many wide rows are refused before they fill memory, and a large answer below the limit is whole', async () => {
+  const engine = await smallHome().engine();
+  const wide = `${ENDLESS} SELECT printf('%0500d', i) FROM n`;
+  const before = process.memoryUsage().heapUsed;
+  await expect(query(engine, wide)).rejects.toThrow(/million rows/);
+  // All of its million rows would take 500 MB.
+  expect(process.memoryUsage().heapUsed - before).toBeLessThan(200e6);
+  const { rows } = await query(engine, `${wide} LIMIT 50000`);
+  expect([rows.length, Number(rows.at(-1)[0])]).toEqual([50_000, 50_000]);
+});
+
 test('the command answers, refuses a write as a wrong call, and stops a runaway query', () => {
   const home = smallHome();
   expect(JSON.parse(home.cli('sql', 'SELECT model FROM calls', '--json').stdout)).toEqual({
