@@ -35,6 +35,20 @@ async function chooseFile(title, file) {
   await answer(title, file);
 }
 
+const peopleIn = (file) =>
+  fs
+    .readFileSync(file, 'utf8')
+    .trimEnd()
+    .split('\n')
+    .map(JSON.parse)
+    .flatMap(({ table, person }) => (table === 'sessions' ? person : []))
+    .sort();
+
+async function importFile(file) {
+  await editor.window.command('Turnmeter: Import history');
+  await chooseFile('Import History', file);
+}
+
 async function query(sql) {
   await editor.window.command('Turnmeter: Query history with SQL');
   await answer('Query History', sql);
@@ -53,13 +67,14 @@ test('a runaway query is cancelled, a write is refused, and the next query answe
   await expect.poll(() => page.locator('.part.editor .view-lines').innerText()).toMatch(/claude-sonnet-4-6\s+2/);
 });
 
-test('an export is written where the user says', async () => {
+test('an export is written where the user says, under the name that they give', async () => {
   const { window, home } = editor;
   await window.command('Turnmeter: Export history');
   for (const choice of ['All history', 'For a team', 'JSON Lines']) await window.choice(choice).click();
+  await window.enter('Which name goes on your sessions?', 'desk');
   await chooseFile('Export History', path.join(home, 'mine.jsonl'));
   await notices().toContain('Exported 1 session (2 calls');
-  expect(fs.readFileSync(path.join(home, 'mine.jsonl'), 'utf8')).toContain('"table":"calls"');
+  expect(peopleIn(path.join(home, 'mine.jsonl'))).toEqual(['desk']);
 });
 
 test('an import shows under its person, in the Usage view and in the report', async () => {
@@ -67,8 +82,7 @@ test('an import shows under its person, in the Usage view and in the report', as
   const [other, file] = [path.join(home, 'other'), path.join(home, 'theirs.jsonl')];
   save(sessionWith('theirs'), other);
   editor.cliOnHistory('export', file, '--home', other);
-  await window.command('Turnmeter: Import history');
-  await chooseFile('Import History', file);
+  await importFile(file);
   await window.page.getByText('Whose sessions are these?').first().waitFor();
   await answer('Import History', 'laptop');
   await notices().toContain('Imported 1 new session for laptop');
@@ -78,4 +92,42 @@ test('an import shows under its person, in the Usage view and in the report', as
   await window.expand('Usage', 'People');
   await window.row('Usage', 'laptop').click();
   await expect.poll(() => window.panel.getByLabel('Person').locator('option:checked').innerText()).toBe('laptop');
+});
+
+test("a pooled export keeps its people's names, also with a byte order mark, and one in UTF-16 is told so", async () => {
+  const { window, home } = editor;
+  const file = path.join(home, 'pool.jsonl');
+  for (const name of ['design', 'support']) save(sessionWith(name), path.join(home, name));
+  editor.cliOnHistory(
+    'export',
+    file,
+    ...['design', 'support'].flatMap((name) => ['--home', `${name}=${home}/${name}`]),
+  );
+  const text = `\ufeff${fs.readFileSync(file, 'utf8')}`;
+  fs.writeFileSync(file, text, 'utf16le');
+  await importFile(file);
+  await notices().toContain('it was saved as UTF-16');
+
+  fs.writeFileSync(file, text);
+  await importFile(file);
+  await expect.poll(() => window.choice('Keep their names').innerText()).toContain('design and support');
+  await window.page.waitForTimeout(TOAST_PAUSE_MS);
+  await window.choice('Keep their names').click();
+  await notices().toContain('Imported 2 new sessions for design and support');
+});
+
+test.each([
+  ['Only mine', 'It leaves out 3 sessions imported from other people', ['desk']],
+  ["Everyone's", 'Exported 4 sessions', ['design', 'desk', 'laptop', 'support']],
+])('an export asks whose sessions it holds: %s', async (whose, notice, people) => {
+  const { window, home } = editor;
+  const file = path.join(home, `of-${people.length}.jsonl`);
+  await window.command('Turnmeter: Export history');
+  for (const choice of ['All history', 'For a team', 'JSON Lines']) await window.choice(choice).click();
+  await expect.poll(() => window.choice("Everyone's").innerText()).toContain('design, laptop and support');
+  await window.choice(whose).click();
+  await window.enter('Which name goes on your sessions?', 'desk');
+  await chooseFile('Export History', file);
+  await notices().toContain(notice);
+  expect(peopleIn(file)).toEqual(people);
 });

@@ -2,13 +2,19 @@ import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { ExportRequest } from '../../engine/portability/export';
+import type { ImportRequest } from '../../engine/portability/import';
+import { isPersonName, PERSON_NAME_RULE } from '../../engine/portability/person';
 import { exportedText, importedText } from '../../engine/portability/wording';
+import { listOf } from '../../format/text';
 import type { Connection } from '../connection';
+import { literal } from '../literal';
 import { inform } from '../notices';
 
 type Choice = vscode.QuickPickItem & { readonly request: Partial<ExportRequest> };
 
-const STEPS: readonly (readonly [question: string, choices: () => Choice[]])[] = [
+type Step = readonly [question: string, choices: () => Choice[]];
+
+const STEPS: readonly Step[] = [
   [
     'What to export',
     () => {
@@ -39,17 +45,41 @@ const STEPS: readonly (readonly [question: string, choices: () => Choice[]])[] =
   ],
 ];
 
+const whoseStep = (others: readonly string[]): Step => [
+  'Whose sessions',
+  () => [
+    { label: 'Only mine', request: {} },
+    { label: "Everyone's", detail: literal(`Also those imported from ${listOf(others)}`), request: { everyone: true } },
+  ],
+];
+
+const askForName = (options: vscode.InputBoxOptions) =>
+  vscode.window.showInputBox({
+    ...options,
+    ignoreFocusOut: true,
+    validateInput: (name) => (name.trim() === '' || isPersonName(name) ? null : PERSON_NAME_RULE),
+  });
+
 const busy = <T>(title: string, work: () => Promise<T>) =>
   vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, work);
 
 export async function exportHistory(connection: Connection): Promise<void> {
   if (connection.isSample) throw new Error('Leave the sample data to export your history.');
   let request: Omit<ExportRequest, 'target'> = { format: 'jsonl', overwrite: true };
-  for (const [placeHolder, choices] of STEPS) {
+  const { own, others } = await connection.ask('peopleInHistory', {});
+  for (const [placeHolder, choices] of others.length > 0 ? [...STEPS, whoseStep(others)] : STEPS) {
     const choice = await vscode.window.showQuickPick(choices(), { title: 'Export History', placeHolder });
     if (!choice) return;
     request = { ...request, ...choice.request };
   }
+  const person = await askForName({
+    title: 'Export History',
+    prompt: literal(
+      `Which name goes on your sessions? Whoever imports them sees it. Leave it empty to keep ${listOf(own.map((name) => `“${name}”`)) || 'your own'}.`,
+    ),
+  });
+  if (person === undefined) return;
+  request = { ...request, as: person.trim() || undefined };
   const name = request.format === 'csv' ? 'turnmeter-export' : `turnmeter-export.${request.format}`;
   // Not in the workspace, where it could be committed by mistake.
   const place = await vscode.window.showSaveDialog({
@@ -58,8 +88,27 @@ export async function exportHistory(connection: Connection): Promise<void> {
   });
   if (!place) return;
   const target = place.fsPath;
-  const { totals } = await busy('Exporting history', () => connection.ask('exportHistory', { ...request, target }));
-  inform(exportedText(totals, target));
+  const exported = await busy('Exporting history', () => connection.ask('exportHistory', { ...request, target }));
+  inform(exportedText(exported, target));
+}
+
+/** Asks whose an export's sessions are. Several people's go under one name only if the user picks that. */
+async function importRequestFor(connection: Connection, file: string): Promise<ImportRequest | undefined> {
+  const title = `Import History: ${path.basename(file)}`;
+  const people = await busy('Reading the export', () => connection.ask('peopleInExport', { file }));
+  const everyone = people.length > 1;
+  if (everyone) {
+    const keep = { label: 'Keep their names', detail: literal(listOf(people)) };
+    const merge = { label: 'File them all under one name…', detail: 'Also moves those that you imported earlier' };
+    const placeHolder = `It holds the sessions of ${people.length} people`;
+    const choice = await vscode.window.showQuickPick([keep, merge], { title, placeHolder, ignoreFocusOut: true });
+    if (choice !== merge) return choice && { file };
+  }
+  const name = await askForName({
+    title,
+    prompt: "Whose sessions are these? Leave it empty for the export's own names.",
+  });
+  return name === undefined ? undefined : { file, as: name.trim() || undefined, everyone };
 }
 
 export async function importHistory(connection: Connection): Promise<void> {
@@ -71,16 +120,11 @@ export async function importHistory(connection: Connection): Promise<void> {
     filters: { 'Turnmeter exports': ['jsonl', 'ndjson', 'sqlite', 'db', 'csv'] },
   });
   if (!files) return;
-  const name = await vscode.window.showInputBox({
-    title: 'Import History',
-    prompt: "Whose sessions are these? Leave it empty for the export's own names.",
-    ignoreFocusOut: true,
-  });
-  if (name === undefined) return;
   const reports: string[] = [];
   try {
     for (const { fsPath: file } of files) {
-      const request = { file, as: name.trim() || undefined };
+      const request = await importRequestFor(connection, file);
+      if (!request) return;
       reports.push(importedText(await busy('Importing history', () => connection.ask('importHistory', request))));
     }
   } finally {

@@ -40,7 +40,7 @@ function shownLabel({ part, kind, label }: Extract<Fact, { type: 'content' }>, s
   return part === 'listing' || kind === 'tool_call' ? shown.name(label) : shown.prose(label);
 }
 
-function disclosed(fact: Fact, shown: Disclosure, mentions: Map<Hash, Hash>): Fact {
+function disclosed(fact: Fact, shown: Disclosure, mentions: Map<Hash, Hash>, edited: Set<string>): Fact {
   const paths = (list: readonly string[]) => list.map((path) => shown.path(path)!);
   switch (fact.type) {
     case 'about': {
@@ -69,7 +69,8 @@ function disclosed(fact: Fact, shown: Disclosure, mentions: Map<Hash, Hash>): Fa
         reads: paths(fact.reads),
         writes: paths(fact.writes),
         runs: paths(fact.runs),
-        searched: paths(fact.searched),
+        // Analysis asks only whether an edited file was searched, and any other word here may be the pattern.
+        searched: paths(fact.searched.filter((path) => edited.has(path))),
       };
     case 'toolResult':
       return fact;
@@ -85,7 +86,10 @@ function disclosed(fact: Fact, shown: Disclosure, mentions: Map<Hash, Hash>): Fa
 
 export function shownFacts(facts: readonly Fact[], shown: Disclosure): Fact[] {
   const mentions = shownMentions(facts, shown);
-  return facts.map((fact) => disclosed(fact, shown, mentions));
+  const edited = new Set(
+    facts.flatMap((fact) => (fact.type === 'toolCall' && fact.role === 'edit' ? fact.writes : [])),
+  );
+  return facts.map((fact) => disclosed(fact, shown, mentions, edited));
 }
 
 export const carriedFacts = (

@@ -34,9 +34,7 @@ export interface SqlRequest {
 export async function databaseFor(history: History, { filter, query }: SqlRequest): Promise<Uint8Array> {
   const selection = select(history, filter);
   const tables = TABLE_NAMES.filter((table) => new RegExp(`\\b${table}\\b`, 'i').test(query));
-  const bytes = await databaseWith((sink) =>
-    fillTables(history, selection, { tables, privacy: { details: true } }, sink),
-  );
+  const bytes = await databaseWith((sink) => fillTables(history, selection, { tables }, sink));
   const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
   shared.set(bytes);
   return shared;

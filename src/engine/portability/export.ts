@@ -22,6 +22,14 @@ export interface ExportRequest extends Privacy {
   readonly target: string;
   readonly format: ExportFormat;
   readonly overwrite?: boolean;
+  /** Also the sessions that were imported from other people. A filter for one person asks for theirs too. */
+  readonly everyone?: boolean;
+}
+
+export interface Exported {
+  readonly totals: Totals;
+  /** Other people's sessions that the filter selects, and that were not asked for. */
+  readonly leftOut: number;
 }
 
 function check({ target, format, overwrite, details, hideProjects }: ExportRequest): void {
@@ -51,12 +59,16 @@ async function staged(target: string, write: (draft: string) => Promise<void>): 
   }
 }
 
-/** Returns the totals of what it wrote. */
-export async function exportHistory(history: History, request: ExportRequest): Promise<{ totals: Totals }> {
+export async function exportHistory(history: History, request: ExportRequest): Promise<Exported> {
   check(request);
   const { filter, details = false, hideProjects = false } = request;
-  const privacy = { details, hideProjects, as: personNamed(request.as) };
-  const selection = select(history, filter);
+  const name = personNamed(request.as);
+  // In a pooled export, other people keep their names.
+  const keepsName = (home: string) => filter?.person === undefined && history.isTeammates(home);
+  const privacy = (home: string) => ({ details, hideProjects, as: keepsName(home) ? undefined : name });
+  const hasOthers = request.everyone || filter?.person !== undefined;
+  const selection = select(history, hasOthers ? filter : { ...filter, own: true });
+  const leftOut = select(history, filter).sessions.length - selection.sessions.length;
   const isInSpan = (time: number) => selection.includes(time, filter?.model ?? UNKNOWN_MODEL);
 
   await staged(request.target, (draft) =>
@@ -70,5 +82,5 @@ export async function exportHistory(history: History, request: ExportRequest): P
       records.end();
     }),
   );
-  return { totals: totalsOf(selection.sessions) };
+  return { totals: totalsOf(selection.sessions), leftOut };
 }

@@ -1,9 +1,10 @@
+import { withoutDoubtfulFiles } from '../../model/file-names';
 import type { Session, SessionKey } from '../../model/session';
 import type { History } from '../history';
-import { findingsIn, findingView } from '../queries/findings';
+import { findingsIn, findingView, type FindingView } from '../queries/findings';
 import type { Selected, Selection } from '../queries/selection';
 import { viewOf } from '../queries/sessions';
-import { disclosureOf, type Privacy } from './disclosure';
+import { disclosureOf, withoutShellWords, type Privacy } from './disclosure';
 import { partOf, type Part } from './part';
 import { TABLES, type Cell, type Owner, type TableName } from './tables';
 
@@ -16,16 +17,27 @@ export interface RowSink {
   session?(session: Session, part: Part, owner: Owner): void;
 }
 
-/** Gives the sink these tables' rows, a session at a time. Calls and tool calls need the facts, and so take longer. */
+const withoutDoubtfulFile = (finding: FindingView): FindingView => ({
+  ...finding,
+  subject: withoutDoubtfulFiles(finding.subject, [finding]),
+  message: withoutDoubtfulFiles(finding.message, [finding]),
+});
+
+/**
+ * Gives the sink these tables' rows, a session at a time. Calls and tool calls need the facts, and so take longer.
+ * An export gives a `privacy` for each home. Without one, as for the user's own query, only secrets are masked.
+ */
 export async function fillTables(
   history: History,
   selection: Selection,
-  { tables, privacy }: { tables: readonly TableName[]; privacy: Privacy },
+  { tables, privacy }: { tables: readonly TableName[]; privacy?: (home: string) => Privacy },
   sink: RowSink,
 ): Promise<void> {
   function ownerOf(selected: Selected): Owner {
     const view = viewOf(history, selected);
-    return { view, shown: disclosureOf(view, selected.usage.home, privacy), calendar: history.calendar };
+    const { home } = selected.usage;
+    const shown = disclosureOf(view, home, privacy?.(home) ?? { details: true });
+    return { view, shown, calendar: history.calendar };
   }
 
   function give<N extends TableName>(table: N, rows: readonly RowOf<N>[], owner: Owner): void {
@@ -41,15 +53,13 @@ export async function fillTables(
       owners.set(selected.key, owner);
       give('sessions', [owner.view], owner);
       const found = tables.includes('findings') ? findingsIn(history, { ...selection, sessions: [selected] }) : [];
-      give(
-        'findings',
-        found.map((finding) => findingView(history, finding)),
-        owner,
-      );
+      const findings = found.map((finding) => findingView(history, finding));
+      give('findings', privacy ? findings.map(withoutDoubtfulFile) : findings, owner);
     }
     if (!tables.includes('calls') && !tables.includes('tool_calls')) continue;
     for await (const session of history.sessions([...owners.keys()])) {
-      const owner = owners.get(session.key)!;
+      const known = owners.get(session.key)!;
+      const owner = privacy ? { ...known, shown: withoutShellWords(known.shown, session.facts) } : known;
       const part = partOf(session, selection);
       give('calls', part.calls, owner);
       give('tool_calls', part.toolCalls, owner);

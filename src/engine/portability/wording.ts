@@ -1,12 +1,14 @@
 // What every door says of an export, an import and a query's cells.
 import { listOf } from '../../format/text';
 import { formatCost, plural, UNKNOWN } from '../../format/units';
-import type { Totals } from '../../model/totals';
+import type { Exported } from './export';
 import type { Imported } from './import';
 import type { Cell } from './tables';
 
-export const exportedText = (totals: Totals, target: string): string =>
-  `Exported ${plural(totals.sessions, 'session')} (${plural(totals.calls, 'call')}, ${formatCost(totals)}) to ${target}.`;
+export function exportedText({ totals, leftOut }: Exported, target: string): string {
+  const done = `Exported ${plural(totals.sessions, 'session')} (${plural(totals.calls, 'call')}, ${formatCost(totals)}) to ${target}.`;
+  return leftOut > 0 ? `${done} It leaves out ${plural(leftOut, 'session')} imported from other people.` : done;
+}
 
 export function importedText({ added, updated, known, forgotten, people }: Imported): string {
   const news = [added > 0 && plural(added, 'new session'), updated > 0 && plural(updated, 'updated session')];

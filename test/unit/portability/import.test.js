@@ -124,7 +124,7 @@ test('a script outside the project travels without its name', async () => {
   const log = new ClaudeLog().prompt().bash('/opt/clients/deploy-acme.sh').bash('./scripts/release.sh').call();
   const [file, empty] = [await exportFrom(homeWith(log)), scratchHome()];
   await importInto(empty, file);
-  for (const exported of [file, await exportFrom(empty, { details: true })]) {
+  for (const exported of [file, await exportFrom(empty, { details: true, everyone: true })]) {
     const text = fs.readFileSync(exported, 'utf8');
     expect(text).toContain('release.sh');
     expect(text).not.toContain('acme');

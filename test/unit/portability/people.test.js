@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ClaudeLog, START } from '../../support/claude-log.js';
-import { scratchHome } from '../../support/home.js';
+import { scratchFolder, scratchHome } from '../../support/home.js';
 import { exportFrom } from '../../support/portability.js';
 
 function homeWith(id) {
@@ -38,4 +38,24 @@ test('the homes setting can name a person', async () => {
   configure(home, { homes: [`windows=${other.path}`] });
   const { rows } = await home.ask('summary', { by: 'person' }, { ownHome: true, homes: [] });
   expect(rows).toMatchObject([{ key: 'windows', calls: 1 }]);
+});
+
+test("an export holds other people's sessions only if asked, and under their own names", async () => {
+  const home = homeWith('own');
+  const [{ key: me }] = (await home.ask('summary', { by: 'person' })).rows;
+  await home.ask('importHistory', { file: await exportFrom(homeWith('second')), as: me });
+  await home.ask('importHistory', { file: await exportFrom(homeWith('theirs')), as: 'teammate' });
+  const file = path.join(scratchFolder(), 'export.jsonl');
+  function exported(...options) {
+    const { stdout } = home.cli('export', file, '--force', ...options);
+    const rows = fs.readFileSync(file, 'utf8').trimEnd().split('\n').map(JSON.parse);
+    const sessions = rows.filter(({ table }) => table === 'facts').map(({ id, person }) => `${id} ${person}`);
+    return { stdout, sessions: sessions.sort() };
+  }
+  expect(exported('--as', 'desk')).toEqual({
+    stdout: expect.stringMatching(/leaves out 1 session imported from other people. Add --everyone/),
+    sessions: ['own desk', 'second desk'],
+  });
+  expect(exported('--as', 'desk', '--everyone').sessions).toEqual(['own desk', 'second desk', 'theirs teammate']);
+  expect(exported('--person', 'teammate').sessions).toEqual(['theirs teammate']);
 });

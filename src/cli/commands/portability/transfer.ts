@@ -22,6 +22,7 @@ const FORMAT_BY_EXTENSION: Record<string, ExportFormat> = {
 interface ExportOptions extends Privacy {
   readonly format?: ExportFormat;
   readonly force?: boolean;
+  readonly everyone?: boolean;
   readonly csv?: boolean;
 }
 
@@ -44,19 +45,25 @@ export const transfer: Register = (program, answering) => {
     .description('write the selection to a file, without prompt text, titles or home paths')
     .argument('<path>', 'a .jsonl or .sqlite file, or a folder for CSV files')
     .addOption(new Option('--format <format>', 'default: by the extension').choices(['csv', 'jsonl', 'sqlite']))
-    .option('--as <person>', "the name to put on it (default: each session's person)")
+    .option('--as <person>', "the name to put on your sessions (default: each session's person)")
+    .option('--everyone', 'include sessions that you imported from other people')
     .option('--hide-projects', "replace each project's name by an alias")
     .option('--details', "keep titles, openings, findings' words and whole paths, as for your own second machine")
     .option('--force', 'overwrite what is there')
     .action(
       answering(async ({ ask, filter }, options: ExportOptions, place = '') => {
         refuseCsv(options);
-        const { as, details, hideProjects, force: overwrite } = options;
+        const { as, details, hideProjects, everyone, force: overwrite } = options;
         const target = path.resolve(place);
         const format = options.format ?? FORMAT_BY_EXTENSION[path.extname(target).toLowerCase()];
         if (!format) throw new RequestError('Name a .jsonl or .sqlite file or a folder, or give --format.');
-        const { totals } = await ask('exportHistory', { filter, target, format, as, details, hideProjects, overwrite });
-        return { json: { target, format, totals }, text: () => page(plainLine(exportedText(totals, target))) };
+        const request = { filter, target, format, as, details, hideProjects, everyone, overwrite };
+        const exported = await ask('exportHistory', request);
+        const hint = exported.leftOut > 0 ? ' Add --everyone for those.' : '';
+        return {
+          json: { target, format, ...exported },
+          text: () => page(plainLine(exportedText(exported, target) + hint)),
+        };
       }),
     );
 

@@ -1,9 +1,22 @@
+import { distinct } from '../../../model/collections';
 import type { History } from '../../history';
 import type { SqlRequest } from '../../portability/database';
 import type { ExportRequest } from '../../portability/export';
 import type { ImportRequest } from '../../portability/import';
+import { select } from '../selection';
+
+/** The names on the user's own sessions, and on those imported from other people. */
+function peopleInHistory(history: History): { own: string[]; others: string[] } {
+  const homes = distinct(select(history).sessions.map(({ usage }) => usage.home));
+  const namesOf = (some: string[]) => distinct(some.map((home) => history.personOf(home))).sort();
+  return {
+    own: namesOf(homes.filter((home) => !history.isTeammates(home))),
+    others: namesOf(homes.filter((home) => history.isTeammates(home))),
+  };
+}
 
 export const PORTABILITY = {
+  peopleInHistory,
   /** For `runSql`. Unlike other answers, this one is bytes. */
   sqlDatabase: async (history: History, request: SqlRequest) =>
     (await import('../../portability/database')).databaseFor(history, request),
