@@ -82,7 +82,9 @@ test('an agent gets it only within quotes', () => {
         `${JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params: { name, arguments: args } })}\n`,
     )
     .join('');
-  const replies = runCommand(oddHome(), ['mcp'], { input }).stdout.trim().split('\n');
+  const replies = runCommand(oddHome(), ['mcp', '--project', `/work/${FOLDER}`], { input })
+    .stdout.trim()
+    .split('\n');
   expect(replies).toHaveLength(calls.length);
   for (const { text } of replies.map((line) => JSON.parse(line).result.content[0])) {
     expect(text).toContain('[r](command:a)');
