@@ -137,7 +137,7 @@ describe('a build', () => {
       expect(home.sql(`SELECT fingerprint FROM ${table}`)).toEqual([{ fingerprint: answer.clusters[0].fingerprint }]);
   });
 
-  test.each(['{"promptRetentionDays": "365"}', '{"promptRetentionDays": 365,}'])(
+  test.each(['{"promptRetentionDays": "365"}', '{"promptRetentionDays": 365'])(
     'drops nothing over %s',
     async (text) => {
       const { home } = await judgedHome();
