@@ -10,8 +10,8 @@ export interface ContextRow {
   bytes: number;
 }
 
-/** Whether something within a session counts. Without a branch, it goes by its time and model alone. */
-export type Includes = (time: number, model: string, branch?: string | null) => boolean;
+/** Whether something within a session counts. */
+export type Includes = (time: number, model: string, branch: string | null) => boolean;
 
 /** Adds up artifacts, or the rows of other tables, per kind and source. */
 export class ContextTally {

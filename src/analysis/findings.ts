@@ -1,30 +1,65 @@
+import { entryOf } from '../model/collections';
 import type { Finding } from '../model/finding';
 import { modelOf, UNKNOWN_MODEL, type Session } from '../model/session';
-import { sumOf } from '../model/tokens';
-import { claimedUsd, settle } from './attribution/claims';
+import { plus, sumOf } from '../model/tokens';
+import { settle, type Charge } from './attribution/claims';
 import { ledgersOf, type Ledger } from './attribution/ledger';
 import { DETECTORS } from './detectors';
 import { severityOf, type Detection } from './detectors/detector';
-import { nearestCall } from './usage';
+import { nearestCall, type BucketOf } from './usage';
 
-function findingsIn(ledger: Ledger, session: Session): Finding[] {
+/** What a finding comes to in one of its session's buckets. A filter takes some buckets, and so some parts. */
+export interface FindingPart {
+  readonly bucket: number;
+  costUsd: number | null;
+  wasteUsd: number | null;
+}
+
+export interface PlacedFinding {
+  readonly finding: Finding;
+  /** They add up to the finding. Waste lies in the calls that paid for it, and advice in the call at which it shows. */
+  readonly parts: readonly FindingPart[];
+}
+
+/** Adds charges up in `parts`, by the bucket of each call. */
+function chargeTo(parts: Map<number, FindingPart>, buckets: readonly number[]): Charge {
+  let part: FindingPart | undefined;
+  return (call, costUsd, wasteUsd) => {
+    const bucket = buckets[call]!;
+    if (part?.bucket !== bucket) part = entryOf(parts, bucket, blankPart);
+    part.costUsd = plus(part.costUsd, costUsd);
+    part.wasteUsd = plus(part.wasteUsd, wasteUsd);
+  };
+}
+
+const blankPart = (bucket: number): FindingPart => ({ bucket, costUsd: null, wasteUsd: null });
+
+function findingsIn(ledger: Ledger, session: Session, bucketOf: BucketOf): PlacedFinding[] {
   const { thread } = ledger;
-  const found: { kind: string; ordinal: number; detection: Detection }[] = [];
+  const found: { kind: string; ordinal: number; detection: Detection; charged: Map<number, FindingPart> }[] = [];
   for (const { kind, needs, mainOnly, detect } of DETECTORS) {
     if ((needs && !session.agent.capabilities[needs]) || (mainOnly && thread.id !== '')) continue;
-    detect(ledger, session).forEach((detection, ordinal) => found.push({ kind, ordinal, detection }));
+    detect(ledger, session).forEach((detection, ordinal) =>
+      found.push({ kind, ordinal, detection, charged: new Map() }),
+    );
   }
   if (found.length === 0) return [];
-  const added = settle(
+  const buckets = thread.calls.map(bucketOf);
+  settle(
     ledger,
-    found.flatMap(({ detection }) => detection.claims ?? []),
+    found.flatMap(({ detection: { claims = [] }, charged }) =>
+      claims.map((claim) => [claim, chargeTo(charged, buckets)] as const),
+    ),
   );
 
-  return found.map(({ kind, ordinal, detection }): Finding => {
+  return found.map(({ kind, ordinal, detection, charged }) => {
     const { claims, shownUsd = null, call, time, subject, message, tokens, evidence, action, details } = detection;
-    const costUsd = claims ? sumOf(claims, (claim) => claimedUsd(ledger, claim)) : shownUsd;
     const nearest = nearestCall(thread, call);
-    return {
+    const parts = [...charged.values()];
+    if (parts.length === 0)
+      parts.push({ bucket: nearest ? bucketOf(nearest) : 0, costUsd: claims ? null : shownUsd, wasteUsd: null });
+    const costUsd = sumOf(parts, (part) => part.costUsd);
+    const finding: Finding = {
       id: `${session.key}/${thread.id}/${kind}/${ordinal}`,
       kind,
       category: claims ? 'waste' : 'advice',
@@ -39,16 +74,20 @@ function findingsIn(ledger: Ledger, session: Session): Finding[] {
       message,
       tokens,
       costUsd,
-      wasteUsd: sumOf(claims ?? [], (claim) => added.get(claim)!),
+      wasteUsd: sumOf(parts, (part) => part.wasteUsd),
       evidence,
       action,
       ...details,
     };
+    return { finding, parts };
   });
 }
 
+export const placedFindingsOf = (session: Session, ledgers: readonly Ledger[], bucketOf: BucketOf): PlacedFinding[] =>
+  ledgers.flatMap((ledger) => findingsIn(ledger, session, bucketOf));
+
 export const findingsOf = (session: Session, ledgers: readonly Ledger[] = ledgersOf(session)): Finding[] =>
-  ledgers.flatMap((ledger) => findingsIn(ledger, session));
+  placedFindingsOf(session, ledgers, () => 0).map(({ finding }) => finding);
 
 /** With nothing found, the waste of priced work is zero. With only unpriced findings it is unknown. */
 export function wasteOf(

@@ -1,5 +1,6 @@
-import { formatCost, formatPercent, formatTokens, formatUsd, plural } from '../format/units';
+import { formatCost, formatPercent, formatTokens, plural } from '../format/units';
 import { descending } from '../model/collections';
+import type { Cost } from '../model/cost';
 import type { Finding } from '../model/finding';
 import type { Session } from '../model/session';
 import type { Usage } from '../model/totals';
@@ -42,7 +43,7 @@ function mainReason(receipt: Receipt, costUsd: number): string {
 export function headlineOf(
   session: Session,
   usage: Usage,
-  findings: readonly Finding[],
+  findings: readonly (Finding & Cost)[],
   receipt: Receipt = attributionOf(session),
 ): string {
   if (usage.calls === 0 && usage.costUsd === null) return 'This session has made no calls yet.';
@@ -55,7 +56,5 @@ export function headlineOf(
   const [dearest] = findings
     .filter(({ category }) => category === 'waste')
     .sort((a, b) => descending(a.costUsd, b.costUsd));
-  return dearest?.costUsd
-    ? `${cost} ${dearest.message.slice(0, -1)}, at a cost of ${formatUsd(dearest.costUsd)}.`
-    : cost;
+  return dearest?.costUsd ? `${cost} ${dearest.message.slice(0, -1)}, at a cost of ${formatCost(dearest)}.` : cost;
 }

@@ -43,7 +43,7 @@ function usageOf(calls: readonly Call[], session: Session): Bucket[] {
   const buckets: Bucket[] = [];
   calls.forEach((call) => {
     const time = Math.floor(call.fact.time / BUCKET_MS) * BUCKET_MS;
-    addSpend(bucketAmong(buckets, time, modelOf(call), call.fact.branch ?? session.branch), call);
+    addSpend(bucketAmong(buckets, time, modelOf(call), call.fact.branch ?? session.branch), call, session);
   });
   return buckets;
 }

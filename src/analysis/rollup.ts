@@ -1,17 +1,20 @@
 import { distinct } from '../model/collections';
+import { costOf, type Cost } from '../model/cost';
 import type { Finding } from '../model/finding';
-import { modelOf, spendOf, type Session } from '../model/session';
+import { modelOf, spendOf, type Mismatch, type Session } from '../model/session';
 import { addUsage, noUsage, type Bucket, type Usage } from '../model/totals';
 import { ledgersOf } from './attribution/ledger';
 import { breakdownOf, breakdownsByName, type Breakdown, type Share } from './breakdown';
 import { failureStreaks } from './detectors/streaks';
-import { findingsOf, wasteOf } from './findings';
+import { placedFindingsOf, wasteOf, type FindingPart } from './findings';
 import { readingsOf, type Reading } from './limits/readings';
 import { metricsOf, type Metrics } from './metrics';
 import { qualityOf, type QualityRow } from './quality';
-import type { TurnRow } from './quality/turn-row';
+import type { TurnPart, TurnRow } from './quality/turn-row';
+import { turnPartsOf } from './quality/turns';
+import { workOf } from './quality/work';
 import { requestsOf, type RequestRow } from './requests';
-import { bucketsOf, usageOf } from './usage';
+import { bucketFinder, bucketsOf, usageOf } from './usage';
 
 /** What every query filters by. */
 export interface SessionUsage {
@@ -20,12 +23,11 @@ export interface SessionUsage {
   readonly project: string | null;
 }
 
-export interface SubagentRow {
+export interface SubagentRow extends Readonly<Cost> {
   readonly thread: string;
   readonly role: string | null;
   readonly title: string | null;
   readonly calls: number;
-  readonly costUsd: number | null;
 }
 
 /** A session's entry in the catalog. */
@@ -37,7 +39,8 @@ export interface SessionRow {
   readonly parent: string | null;
   readonly models: readonly string[];
   readonly metrics: Metrics;
-  readonly cost: Pick<Usage, 'costUsd' | 'creditsUsd' | 'unpricedCalls' | 'partialCalls'>;
+  readonly cost: Cost & Pick<Usage, 'creditsUsd'>;
+  readonly mismatch: Mismatch | null;
   readonly endedAt: number;
   readonly wasteUsd: number | null;
   readonly findingCounts: Readonly<Record<string, number>>;
@@ -58,7 +61,10 @@ export interface Rollup {
   readonly requests: readonly RequestRow[];
   /** Their ids lack the session's key, which they all start with. */
   readonly findings: readonly Finding[];
+  /** Those of each finding, in the same order. */
+  readonly findingParts: readonly (readonly FindingPart[])[];
   readonly turns: readonly TurnRow[];
+  readonly turnParts: readonly TurnPart[];
   readonly breakdown: Breakdown;
   readonly shares: readonly Share[];
 }
@@ -67,10 +73,12 @@ export function rollupOf(session: Session): Rollup {
   const buckets = bucketsOf(session);
   const usage = noUsage();
   for (const bucket of buckets) addUsage(usage, bucket);
-  const { costUsd, creditsUsd, unpricedCalls, partialCalls } = usage;
+  const bucketOf = bucketFinder(session, buckets);
   const ledgers = ledgersOf(session);
-  const findings = findingsOf(session, ledgers);
-  const quality = qualityOf(session, findings);
+  const placed = placedFindingsOf(session, ledgers, bucketOf);
+  const findings = placed.map(({ finding }) => finding);
+  const work = workOf(session);
+  const quality = qualityOf(session, findings, work);
   const findingCounts: Record<string, number> = {};
   for (const { kind } of findings) findingCounts[kind] = (findingCounts[kind] ?? 0) + 1;
 
@@ -87,23 +95,26 @@ export function rollupOf(session: Session): Rollup {
       parent: session.parent,
       models: distinct(spendOf(session).map(modelOf)),
       metrics: metricsOf(session, usage),
-      cost: { costUsd, creditsUsd, unpricedCalls, partialCalls },
+      cost: Object.assign(costOf(usage), { creditsUsd: usage.creditsUsd }),
+      mismatch: session.mismatch,
       endedAt: session.endedAt,
-      wasteUsd: wasteOf(findings, costUsd),
+      wasteUsd: wasteOf(findings, usage.costUsd),
       findingCounts,
       longestFailureStreak: session.threads
         .flatMap(failureStreaks)
         .reduce((most, { length }) => Math.max(most, length), 0),
       subagents: session.threads.slice(1).map(({ id, role, title, calls }) => {
-        const { calls: count, costUsd } = usageOf(calls);
-        return { thread: id, role, title, calls: count, costUsd };
+        const used = usageOf(calls, session);
+        return { thread: id, role, title, calls: used.calls, ...costOf(used) };
       }),
       log: session.sources[0] ?? null,
     },
     requests: requestsOf(session),
     quality: quality.row,
     findings: findings.map((finding) => ({ ...finding, id: finding.id.slice(session.key.length) })),
+    findingParts: placed.map(({ parts }) => parts),
     turns: quality.turns,
+    turnParts: turnPartsOf(session, work, quality.turns, bucketOf),
     breakdown: breakdownOf(session, undefined, ledgers),
     shares: breakdownsByName(session, buckets, ledgers),
   };

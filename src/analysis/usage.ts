@@ -1,23 +1,32 @@
-import { entryOf } from '../model/collections';
+import { entryOf, groupBy } from '../model/collections';
+import type { Cost } from '../model/cost';
 import { isError, modelOf, UNKNOWN_MODEL, type Session, type Spend, type Thread } from '../model/session';
 import { addTokens, plus, totalTokens } from '../model/tokens';
 import { BUCKET_MS, emptyBucket, noUsage, type Bucket, type Usage } from '../model/totals';
 
-export function addSpend(usage: Usage, { fact, costUsd, costSource }: Spend): void {
-  if (fact.purpose !== 'sum') usage.calls++;
-  addTokens(usage.tokens, fact);
-  usage.costUsd = plus(usage.costUsd, costUsd);
-  if (costSource === 'credits') usage.creditsUsd = plus(usage.creditsUsd, costUsd);
-  if (costSource === 'credits' || costSource === 'agent') usage.vendorCostUsd = plus(usage.vendorCostUsd, costUsd);
+type Checked = Pick<Session, 'mismatch'>;
+
+export function addSpendCost(cost: Cost, { fact, costUsd, costSource }: Spend, { mismatch }: Checked): void {
+  cost.costUsd = plus(cost.costUsd, costUsd);
+  if (mismatch) cost.mismatchedCalls++;
   // A call that logs no tokens lacks those, whatever is known of its model's price.
-  if (costUsd === null && !(fact.partial && totalTokens(fact) === null)) usage.unpricedCalls++;
+  if (costUsd === null && !(fact.partial && totalTokens(fact) === null)) cost.unpricedCalls++;
   // What the vendor billed is whole, however few of the tokens were logged.
-  else if (fact.partial && costSource !== 'credits') usage.partialCalls++;
+  else if (fact.partial && costSource !== 'credits') cost.partialCalls++;
 }
 
-export function usageOf(spends: readonly Spend[]): Usage {
+export function addSpend(usage: Usage, spend: Spend, session: Checked): void {
+  const { fact, costUsd, costSource } = spend;
+  if (fact.purpose !== 'sum') usage.calls++;
+  addTokens(usage.tokens, fact);
+  addSpendCost(usage, spend, session);
+  if (costSource === 'credits') usage.creditsUsd = plus(usage.creditsUsd, costUsd);
+  if (costSource === 'credits' || costSource === 'agent') usage.vendorCostUsd = plus(usage.vendorCostUsd, costUsd);
+}
+
+export function usageOf(spends: readonly Spend[], session: Checked): Usage {
   const usage = noUsage();
-  spends.forEach((spend) => addSpend(usage, spend));
+  spends.forEach((spend) => addSpend(usage, spend, session));
   return usage;
 }
 
@@ -47,7 +56,7 @@ export function bucketsOf(session: Session): Bucket[] {
   }
 
   for (const thread of session.threads) {
-    thread.calls.forEach((call) => addSpend(bucketAt(call.fact.time, call), call));
+    thread.calls.forEach((call) => addSpend(bucketAt(call.fact.time, call), call, session));
     thread.toolCalls.forEach((toolCall) => {
       const call = nearestCall(thread, toolCall.call);
       const bucket = bucketAt(toolCall.fact.time, call);
@@ -60,6 +69,25 @@ export function bucketsOf(session: Session): Bucket[] {
       if (prompt && prompt.origin !== 'task') bucketAt(prompt.time, nearestCall(thread, answer)).userPrompts++;
     });
   }
-  for (const spend of session.side) addSpend(bucketAt(spend.fact.time, spend), spend);
+  for (const spend of session.side) addSpend(bucketAt(spend.fact.time, spend), spend, session);
   return [...byTime.values()].flat();
+}
+
+/** Tells in which of a session's buckets a call is counted, by that bucket's index. */
+export type BucketOf = (spend: Spend) => number;
+
+export function bucketFinder(session: Session, buckets: readonly Bucket[]): BucketOf {
+  const byTime = groupBy(buckets.keys(), (index) => buckets[index]!.time);
+  let latest = 0;
+  return (spend) => {
+    const time = Math.floor(spend.fact.time / BUCKET_MS) * BUCKET_MS;
+    const model = modelOf(spend);
+    const branch = spend.fact.branch ?? session.branch;
+    const holds = (index: number) => {
+      const bucket = buckets[index]!;
+      return bucket.time === time && bucket.model === model && bucket.branch === branch;
+    };
+    if (!holds(latest)) latest = byTime.get(time)!.find(holds)!;
+    return latest;
+  };
 }

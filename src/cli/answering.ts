@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { Engine } from '../engine/engine';
 import { RequestError, type Progress } from '../engine/options';
-import { plainLine, plainLines } from '../format/text';
+import { formatUnmatched, plainLine, plainLines } from '../format/text';
 import { formatBytes } from '../format/units';
 import { settingProblems } from '../settings';
 import type { Answering, Output } from './command';
@@ -51,14 +51,18 @@ export const answering: Answering = (run, { readsLogs = true } = {}) =>
       engineOptions(options.sample ? { ...options, home: [{ path: await sampleHome() }] } : options),
     );
     const agents = engine.history.agents.map(({ id }) => id);
-    if (options.agent !== undefined && !agents.includes(options.agent)) {
+    const filter = filterOf(options);
+    if (filter.agent !== undefined && !agents.includes(filter.agent)) {
       throw new RequestError(`--agent takes one of ${agents.join(', ')}, not "${options.agent}".`);
     }
     try {
       const bar = progressBar();
       if (readsLogs) await engine.refresh({ onProgress: bar.draw }).finally(bar.clear);
+      // Asked first, since a command such as forget can remove what the filter names.
+      const unmatched = readsLogs ? await engine.ask('unmatched', { filter }) : [];
+      for (const name of unmatched) console.error(`turnmeter: ${plainLine(formatUnmatched(name))}`);
       const output = await run(
-        { engine, ask: engine.ask, filter: filterOf(options) },
+        { engine, ask: engine.ask, filter },
         options as never,
         ...(this.processedArgs as string[]),
       );

@@ -58,5 +58,13 @@ export function engineOptions({ home, store, timezone }: GlobalOptions): EngineO
 
 export function filterOf({ since, until, agent, model, project, branch, person }: GlobalOptions): Filter {
   const isRelative = project !== undefined && /^\.{1,2}(?:$|[/\\])/.test(project);
-  return { since, until, agent, model, project: isRelative ? path.resolve(project) : project, branch, person };
+  return {
+    since,
+    until,
+    agent: agent?.toLowerCase(),
+    model,
+    project: isRelative ? path.resolve(project) : project,
+    branch,
+    person,
+  };
 }

@@ -3,7 +3,7 @@ import type { Status } from '../engine/queries/status';
 import { formatFindingKind } from '../format/findings';
 import { briefBlock, briefGauge, briefLimits, sessionShareNote } from '../format/brief-limits';
 import { gaugesOf } from '../format/limits';
-import { API_PRICES_NOTE, costCaveat, formatCost, formatTitle, formatUsd, plural } from '../format/units';
+import { API_PRICES_NOTE, costCaveat, formatCost, formatTitle, plural } from '../format/units';
 import type { Connection } from './connection';
 import { dotted, formatProgress, formatSpent, SAMPLE_NOTE } from './figures';
 import { briefCache, briefContext, briefNextPrompt, sessionFigures } from './limits/session-figures';
@@ -41,7 +41,7 @@ function tooltipFor(status: Status, notes: (string | null | false)[]): vscode.Ma
       ...gauges.map((gauge): Figure => [gauge.label, briefGauge(gauge)]),
     ],
     [
-      finding ? `${formatFindingKind(finding.kind)}, ${formatUsd(finding.costUsd)}: ${finding.message}` : null,
+      finding ? `${formatFindingKind(finding.kind)}, ${formatCost(finding)}: ${finding.message}` : null,
       sessionShareNote(status),
       sessionCaveat && `This session: ${sessionCaveat}`,
       todayCaveat && `Today: ${todayCaveat}`,

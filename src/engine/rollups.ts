@@ -13,6 +13,7 @@ const LAYOUT = ROLLUP_LAYOUT satisfies LayoutOf<Rollup>;
 export type RollupColumns = Columns<Rollup, typeof LAYOUT>;
 export type BucketColumns = RollupColumns['buckets']['items'];
 export type TurnColumns = RollupColumns['turns']['items'];
+export type TurnPartColumns = RollupColumns['turnParts']['items'];
 export type BreakdownColumns = RollupColumns['breakdown'];
 
 /** A session, and the part of its usage that a filter lets through. */
@@ -62,3 +63,11 @@ export const cutTo = ({ key, usage, columns, at }: Selected, buckets: readonly n
   buckets,
   whole: false,
 });
+
+/** Tells whether a bucket is selected. The parts of findings and turns name it by its index within the session. */
+export function bucketTest({ columns, at, buckets, whole }: Selected): (index: number) => boolean {
+  if (whole) return () => true;
+  const selected = new Set(buckets);
+  const first = columns.buckets.start(at);
+  return (index) => selected.has(first + index);
+}

@@ -5,6 +5,7 @@ import type { SessionView } from '../engine/queries/sessions';
 import type { Grouping, Summary } from '../engine/queries/summary';
 import type { FindingView, Saving } from '../engine/queries/waste';
 import { withoutDoubtfulFiles } from '../model/file-names';
+import type { Cost } from '../model/cost';
 import type { Action } from '../model/finding';
 import { withoutHomes } from '../model/paths';
 import { maskSecrets } from '../model/secrets';
@@ -15,10 +16,10 @@ import {
   API_PRICES_NOTE,
   costCaveat,
   formatCost,
+  formatDerived,
   formatProject,
   formatTitle,
   formatTokens,
-  formatUsd,
   plural,
 } from './units';
 
@@ -91,7 +92,7 @@ export function usageAnswer(
     ),
     list(
       'Most expensive sessions',
-      topSessions.map((session) => `${formatUsd(session.selectedCostUsd)}: ${sessionName(session)}`),
+      topSessions.map((session) => `${formatCost(session.selectedCost)}: ${sessionName(session)}`),
     ),
   );
 }
@@ -105,28 +106,30 @@ export function diagnosisAnswer({ session, headline, findings, attribution }: Di
     figures.join(' · '),
     list(
       'Where most of it went',
-      attribution.slice(0, MOST_SOURCES).map(({ source, costUsd }) => `${named(source)}: ${formatUsd(costUsd)}`),
+      attribution
+        .slice(0, MOST_SOURCES)
+        .map(({ source, costUsd }) => `${named(source)}: ${formatDerived(session.cost, costUsd)}`),
     ),
     list(
       others.length > 0 ? `Findings, ${leading.length} of ${findings.length}` : 'Findings',
-      leading.map((finding) => findingText(finding, formatUsd(finding.costUsd))),
+      leading.map((finding) => findingText(finding, formatCost(finding))),
     ) || 'No findings.',
   );
 }
 
 export function wasteAnswer(
   filter: Filter,
-  { savings, wasteUsd }: { readonly savings: readonly Saving[]; readonly wasteUsd: number | null },
+  { savings, waste }: { readonly savings: readonly Saving[]; readonly waste: Cost },
   most: number,
 ): string {
   const causes = savings.filter(({ category }) => category === 'waste');
   if (causes.length === 0) return `${scopeOf(filter)}: no waste was found.`;
   return answerOf(
-    `${scopeOf(filter)}: ${formatUsd(wasteUsd)} wasted.`,
+    `${scopeOf(filter)}: ${formatCost(waste)} wasted.`,
     list(
       causes.length > most ? `The ${most} most expensive of ${causes.length} causes` : 'Causes',
-      causes.slice(0, most).map(({ costUsd, count, findings: [top] }) => {
-        const cost = `${formatUsd(costUsd)}, ${plural(count, 'time')}, most in session ${quotedId(top!.sessionId)}`;
+      causes.slice(0, most).map(({ count, findings: [top], ...saving }) => {
+        const cost = `${formatCost(saving)}, ${plural(count, 'time')}, most in session ${quotedId(top!.sessionId)}`;
         return findingText(top!, cost);
       }),
     ),

@@ -3,20 +3,20 @@ import type { SummaryRow } from '../engine/queries/summary';
 import { cacheHitRate, totalTokens } from '../model/tokens';
 import { formatFindingKind } from './findings';
 import { markdownText } from './text';
-import { API_PRICES_NOTE, costCaveat, formatCost, formatPercent, formatTokens, formatUsd, plural } from './units';
+import { API_PRICES_NOTE, costCaveat, formatCost, formatPercent, formatTokens, plural } from './units';
 
 const split = (rows: readonly SummaryRow[]) => rows.map((row) => `${row.key} ${formatCost(row)}`).join(', ');
 
 /** For a pull request, which others read: it holds no prompt, title or path. */
-export function branchMarkdown({ branch, totals, agents, models, waste, wasteUsd }: BranchCost): string {
+export function branchMarkdown({ branch, totals, agents, models, waste, wasteByKind }: BranchCost): string {
   const hitRate = cacheHitRate(totals.tokens);
-  const kinds = waste.map(({ kind, wasteUsd: usd }) => `${formatFindingKind(kind).toLowerCase()} ${formatUsd(usd)}`);
+  const kinds = wasteByKind.map((row) => `${formatFindingKind(row.kind).toLowerCase()} ${formatCost(row)}`);
   const items = [
     `Work: ${plural(totals.sessions, 'session')}, ${plural(totals.calls, 'call')}`,
     `Tokens: ${formatTokens(totalTokens(totals.tokens))}${hitRate === null ? '' : `, ${formatPercent(hitRate)} of input from the cache`}`,
     `Agents: ${split(agents)}`,
     `Models: ${split(models)}`,
-    `Waste: ${formatUsd(wasteUsd)}${kinds.length > 0 ? ` (${kinds.join(', ')})` : ''}`,
+    `Waste: ${formatCost(waste)}${kinds.length > 0 ? ` (${kinds.join(', ')})` : ''}`,
   ];
   return [
     `**${markdownText(`Agent cost of ${branch}: ${formatCost(totals)}`)}**\n`,

@@ -13,29 +13,35 @@ import {
   windowName,
   type Gauge,
 } from './limits';
-import { formatCost, formatUsd } from './units';
+import { formatCost, formatDerived, marked } from './units';
 
 export function budgetMessage({ period, usd, spent, usedPercent, session }: BudgetView): string {
   const subject = session
     ? `"${session.title}"`
     : ({ day: 'Today', week: 'This week' }[period as string] ?? 'This billing month');
-  const reach = usedPercent! >= 100 ? 'which uses up' : `${formatUsed(usedPercent)} of`;
+  const reach = usedPercent! >= 100 ? 'which uses up' : `${marked(spent, formatUsed(usedPercent))} of`;
   return `${subject} has cost ${formatCost(spent)} at API prices, ${reach} your ${BUDGET_NAMES[period]} budget of ${formatSum(usd)}.`;
 }
 
 /** `5-hour limit 55%`, for each limit and budget whose use is known, fullest first. */
 export const briefLimits = ({ limits, budgets }: Pick<Limits, 'limits' | 'budgets'>): string[] =>
   [
-    ...limits.map((limit) => ({ used: limit.usedPercent, name: `${windowName(limit)} limit` })),
-    ...budgets.map(({ usedPercent, period }) => ({ used: usedPercent, name: `${BUDGET_NAMES[period]} budget` })),
+    ...limits.map((limit) => ({
+      used: limit.usedPercent,
+      text: `${windowName(limit)} limit ${formatUsed(limit.usedPercent)}`,
+    })),
+    ...budgets.map(({ usedPercent, period, spent }) => ({
+      used: usedPercent,
+      text: `${BUDGET_NAMES[period]} budget ${marked(spent, formatUsed(usedPercent))}`,
+    })),
   ]
     .filter(({ used }) => used !== null)
     .sort((a, b) => b.used! - a.used!)
-    .map(({ used, name }) => `${name} ${formatUsed(used)}`);
+    .map(({ text }) => text);
 
 export const briefBlock = (block: BlockView): string =>
   `block ${formatCost(block)}, ${block.isEstimated ? '~' : ''}${formatLeft(block.leftMs ?? 0)} left` +
-  (block.burn ? `, ${formatUsd(block.burn.usdPerHour)}/h` : '');
+  (block.burn ? `, ${formatDerived(block.burn, block.burn.usdPerHour)}/h` : '');
 
 /** The figure and what matters most about it. A limit never shows without its age. */
 export const briefGauge = ({ kind, figure, details }: Gauge): string =>

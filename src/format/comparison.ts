@@ -1,13 +1,28 @@
 // The model comparison's figures, for every view of it.
 import type { ModelRow } from '../engine/queries/signals/compare';
+import type { Repriced } from '../engine/queries/signals/repricing';
+import { noCost, type Cost } from '../model/cost';
 import { formatOneShotRate, NO_EDITS } from './quality';
-import { costCaveat, formatCost, formatCount, formatDuration, formatPercent, formatUsd, plural } from './units';
+import {
+  costCaveat,
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatPercent,
+  formatUsd,
+  gapsCaveat,
+  marked,
+  plural,
+  UNKNOWN,
+} from './units';
 
 /** A figure that rests on fewer turns is greyed. */
 export const FEWEST_TURNS = 5;
 
 export const THIN_NOTE = `Grey figures rest on fewer than ${FEWEST_TURNS} turns.`;
 export const NO_CONTEST = 'No model can be called better yet: that takes two with 20 edit turns each in one activity.';
+
+const NO_TURNS = 'No selected turn belongs to this model. Its calls were made in other turns, or outside any.';
 
 export interface ModelFigure {
   readonly label: string;
@@ -19,7 +34,7 @@ export interface ModelFigure {
   readonly caveat: (row: ModelRow) => string | null;
 }
 
-type FigureName = { [N in keyof ModelRow]: ModelRow[N] extends number | null ? N : never }[keyof ModelRow];
+type FigureName = { [N in keyof ModelRow]-?: ModelRow[N] extends number | null ? N : never }[keyof ModelRow];
 
 const figure = (
   name: FigureName,
@@ -32,24 +47,27 @@ const figure = (
   value: (row) => row[name],
   show: (row) => format(row[name]),
   count: (row) => row[count] ?? 0,
-  caveat: (row) => (row[name] === null ? whyUnknown : null),
+  caveat: (row) => (row[name] !== null ? null : row.turns === 0 ? NO_TURNS : whyUnknown),
+});
+
+/** Dollars a turn lack what the turns behind them lack. */
+const perTurn = (base: ModelFigure): ModelFigure => ({
+  ...base,
+  show: (row) => marked(row.pricedGaps, base.show(row)),
+  caveat: (row) => base.caveat(row) ?? gapsCaveat(row.pricedGaps),
 });
 
 export const MODEL_FIGURES = {
   turns: figure('turns', 'Turns', formatCount, 'turns'),
   costUsd: { ...figure('costUsd', 'Cost', formatUsd, 'pricedTurns'), show: formatCost, caveat: costCaveat },
-  medianCostUsd: figure('medianCostUsd', 'Median turn', formatUsd, 'pricedTurns'),
-  meanCostUsd: figure('meanCostUsd', 'Mean turn', formatUsd, 'pricedTurns'),
+  medianCostUsd: perTurn(figure('medianCostUsd', 'Median turn', formatUsd, 'pricedTurns')),
+  meanCostUsd: perTurn(figure('meanCostUsd', 'Mean turn', formatUsd, 'pricedTurns')),
   oneShotRate: { ...figure('oneShotRate', 'One-shot', formatPercent, 'editTurns', NO_EDITS), show: formatOneShotRate },
-  costPerOneShotUsd: figure(
-    'costPerOneShotUsd',
-    'Per one-shot',
-    formatUsd,
-    'editTurns',
-    'No priced turn was one-shot.',
+  costPerOneShotUsd: perTurn(
+    figure('costPerOneShotUsd', 'Per one-shot', formatUsd, 'editTurns', 'No priced turn was one-shot.'),
   ),
   verifiedShare: figure('verifiedShare', 'Verified', formatPercent, 'editTurns', NO_EDITS),
-  callsPerTurn: figure('callsPerTurn', 'Calls a turn', (calls) => calls!.toFixed(1), 'turns'),
+  callsPerTurn: figure('callsPerTurn', 'Calls a turn', (calls) => calls?.toFixed(1) ?? UNKNOWN, 'turns'),
   activeMsPerTurn: figure('activeMsPerTurn', 'Time a turn', formatDuration, 'turns'),
   failureShare: figure('failureShare', 'Failures', formatPercent, 'turns', 'No tool calls, or no errors logged.'),
   cacheHitRate: figure('cacheHitRate', 'Cache hits', formatPercent, 'turns', 'The logs do not show cache reads.'),
@@ -57,10 +75,16 @@ export const MODEL_FIGURES = {
 
 export const formatBasis = (figure: ModelFigure, row: ModelRow): string => `From ${plural(figure.count(row), 'turn')}.`;
 
+export const costHere = ({ hereUsd, unpricedCalls }: Repriced): Cost => ({
+  ...noCost(),
+  costUsd: hereUsd,
+  unpricedCalls,
+});
+
 /** Null where there is nothing to put at the other model's prices. */
 export function formatRepricing({ model, agentName, repriced }: ModelRow, other: string): string | null {
   if (repriced?.thereUsd == null || model === other) return null;
-  const here = repriced.hereUsd === null ? 'The unpriced turns' : formatUsd(repriced.hereUsd);
+  const here = repriced.hereUsd === null ? 'The unpriced turns' : formatCost(costHere(repriced));
   const where = (model ?? 'mixed models') + (agentName ? ` in ${agentName}` : '');
   return `${here} on ${where} would be ${formatUsd(repriced.thereUsd)} on ${other}, if it needed the same tokens.`;
 }

@@ -2,15 +2,16 @@
 import type { ReceiptRow } from '../analysis/attribution/receipt';
 import type { Diagnosis } from '../engine/queries/diagnose';
 import { descending } from '../model/collections';
+import type { Cost } from '../model/cost';
 import { sumOf } from '../model/tokens';
 import { formatActivity, formatEditing } from './quality';
 import {
   formatBytes,
   formatCost,
   formatCount,
+  formatDerived,
   formatDuration,
   formatPercent,
-  formatUsd,
   plural,
   UNKNOWN,
 } from './units';
@@ -37,11 +38,11 @@ export const formatSize = (bytes: number | null): string => (bytes === null ? UN
 export const formatHookTime = (ms: number | null): string =>
   ms !== null && ms < 1000 ? `${Math.round(ms)}ms` : formatDuration(ms);
 
-export const costOfRows = (rows: readonly ReceiptRow[]): number | null => sumOf(rows, ({ costUsd }) => costUsd);
+const costOfRows = (rows: readonly ReceiptRow[]): number | null => sumOf(rows, ({ costUsd }) => costUsd);
 
 /** The dearest rows, one for the rest, and the total. */
-export function receiptTable({ attribution }: Pick<Diagnosis, 'attribution'>, most = MOST_RECEIPT_ROWS): TextTable {
-  const total = costOfRows(attribution);
+export function receiptTable(attribution: readonly ReceiptRow[], cost: Cost, most = MOST_RECEIPT_ROWS): TextTable {
+  const total = cost.costUsd;
   const rest = attribution.slice(most);
   const more = rest.length > 0 ? [{ source: plural(rest.length, 'more row'), costUsd: costOfRows(rest) }] : [];
   const listed = [...attribution.slice(0, most), ...more];
@@ -51,7 +52,7 @@ export function receiptTable({ attribution }: Pick<Diagnosis, 'attribution'>, mo
     textColumns: 1,
     rows: (listed.length > 0 ? [...listed, { source: 'Total', costUsd: total }] : []).map(({ source, costUsd }) => [
       source,
-      formatUsd(costUsd),
+      formatDerived(cost, costUsd),
       formatPercent(costUsd !== null && total ? costUsd / total : null),
     ]),
   };
@@ -78,7 +79,7 @@ export function detailTables({ session, turns, skills, hooks }: Diagnosis): Text
       title: 'Subagents',
       header: ['Subagent', 'Calls', 'Cost'],
       textColumns: 1,
-      rows: session.subagents.map((row) => [formatSubagent(row), formatCount(row.calls), formatUsd(row.costUsd)]),
+      rows: session.subagents.map((row) => [formatSubagent(row), formatCount(row.calls), formatCost(row)]),
     },
     {
       title: 'Skills',

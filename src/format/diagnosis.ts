@@ -5,7 +5,7 @@ import { groupBy } from '../model/collections';
 import { contextMarkdown } from './context-table';
 import { detailTables, RECEIPT_NOTE, receiptTable, type TextTable } from './diagnosis-tables';
 import { formatFindingKind } from './findings';
-import { formatCostAndCredits, METRICS } from './metrics';
+import { formatCostAndCredits, formatWaste, METRICS } from './metrics';
 import {
   formatGrade,
   formatOneShot,
@@ -15,7 +15,7 @@ import {
   outcomeReason,
 } from './quality';
 import { markdownText } from './text';
-import { API_PRICES_NOTE, formatProject, formatTitle, formatUsd, plural } from './units';
+import { API_PRICES_NOTE, formatCost, formatProject, formatTitle, plural } from './units';
 
 export { formatSubagent } from './diagnosis-tables';
 
@@ -32,7 +32,7 @@ export const sessionFacts = (session: SessionView): string[] => [
 /** The figures that a diagnosis opens with, each under its label. */
 export const keyFigures = (session: SessionView): Record<string, string> => ({
   Cost: formatCostAndCredits(session),
-  Waste: formatUsd(session.wasteUsd),
+  Waste: formatWaste(session),
   Duration: METRICS.durationMs.show(session),
   Outcome: formatSessionOutcome(session),
   Grade: formatGrade(session),
@@ -61,8 +61,9 @@ const table = ({ header, textColumns, rows }: Omit<TextTable, 'title'>): string 
 /** Keeps a pull request's description short. */
 const folded = (title: string, body: string) => `<details><summary>${title}</summary>\n\n${body.trim()}\n\n</details>`;
 
-function findingItem({ kind, category, costUsd, message, action }: FindingView): string {
-  const cost = costUsd === null ? '' : `, ${markdownText(formatUsd(costUsd))}`;
+function findingItem(finding: FindingView): string {
+  const { kind, category, costUsd, message, action } = finding;
+  const cost = costUsd === null ? '' : `, ${markdownText(formatCost(finding))}`;
   const advice = action.type === 'add-instruction' ? `\n  ${markdownText(`For ${action.file}: "${action.line}"`)}` : '';
   return `- **${formatFinding({ kind, category })}${cost}.** ${markdownText(message)}${advice}`;
 }
@@ -72,7 +73,7 @@ export function diagnosisMarkdown(diagnosis: Diagnosis): string {
   const { session, headline, findings, health, context } = diagnosis;
   const figures = keyFigures(session);
   const { leading, others } = leadingFindings(findings);
-  const receipt = receiptTable(diagnosis);
+  const receipt = receiptTable(diagnosis.attribution, session.cost);
   const metrics = Object.values(METRICS).map(({ label, show, caveat }) => [
     label,
     [show(session), caveat(session)].filter(Boolean).join(' '),

@@ -1,7 +1,7 @@
 import type { AgentReport, DoctorReport } from '../engine/queries/doctor';
 import type { Capabilities } from '../model/capabilities';
 import { listOf, plainLine } from './text';
-import { formatBytes, plural } from './units';
+import { formatBytes, formatMismatch, plural } from './units';
 
 const MOST_PROBLEMS = 10;
 
@@ -26,6 +26,7 @@ function agentLines({
   sessions,
   unknownRecords,
   problems,
+  mismatches,
   capabilities,
   advice,
 }: AgentReport): string[] {
@@ -37,6 +38,10 @@ function agentLines({
     ...folders.map(({ path, found }) => `${found ? 'Read' : 'Not there'}: ${path}`),
     ...problems.slice(0, MOST_PROBLEMS).map(({ source, message }) => `Problem: ${source}: ${message}`),
     ...(problems.length > MOST_PROBLEMS ? [`And ${plural(problems.length - MOST_PROBLEMS, 'more problem')}.`] : []),
+    ...mismatches.slice(0, MOST_PROBLEMS).map((session) => `Session ${session.id}: ${formatMismatch(session)}`),
+    ...(mismatches.length > MOST_PROBLEMS
+      ? [`And ${plural(mismatches.length - MOST_PROBLEMS, 'more such session')}.`]
+      : []),
     ...(unknown.length > 0 ? [`Passed over records of unknown types: ${unknown.join(', ')}.`] : []),
     ...(sources > 0 && capabilities.tokens && lacking.length > 0 ? [`Its logs don't show ${listOf(lacking)}.`] : []),
     ...advice,

@@ -1,9 +1,10 @@
 import type { Excerpt } from '../engine/queries/transcript';
+import type { Cost } from '../model/cost';
 import type { Finding } from '../model/finding';
 import type { Passage } from '../model/passage';
 import { formatFindingKind } from './findings';
 import { plainLine, truncate } from './text';
-import { formatUsd } from './units';
+import { formatCost } from './units';
 
 const MOST_CHARACTERS = 20_000;
 
@@ -17,7 +18,7 @@ export const PASSAGE_KINDS: Record<Passage['kind'], string> = {
   summary: 'Summary',
 };
 
-export type Shown = Pick<Finding, 'kind' | 'costUsd' | 'message' | 'evidence'>;
+export type Shown = Cost & Pick<Finding, 'kind' | 'message' | 'evidence'>;
 
 /** Text from the log is set off, so that none of it can pass for a heading. */
 const passageLines = ({ kind, tool, text }: Passage) => [
@@ -29,7 +30,7 @@ const passageLines = ({ kind, tool, text }: Passage) => [
 
 /** A finding and its evidence as plain text, with the line on which each excerpt begins. */
 export function evidenceText(finding: Shown, excerpts: readonly Excerpt[]): { text: string; starts: number[] } {
-  const lines = [`${formatFindingKind(finding.kind)}, ${formatUsd(finding.costUsd)}`, plainLine(finding.message)];
+  const lines = [`${formatFindingKind(finding.kind)}, ${formatCost(finding)}`, plainLine(finding.message)];
   const starts = excerpts.map(({ passages }, i) => {
     const start = lines.push('', plainLine(finding.evidence[i]!.label)) - 1;
     if (passages?.length) lines.push(...passages.flatMap(passageLines));

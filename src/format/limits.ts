@@ -11,10 +11,12 @@ import {
   API_PRICES_NOTE,
   costCaveat,
   formatCost,
+  formatDerived,
   formatDuration,
   formatTokens,
   formatUsd,
   formatWallClock,
+  marked,
   UNKNOWN,
 } from './units';
 
@@ -40,7 +42,7 @@ export const present = (...parts: (string | null | false | undefined)[]) => part
 
 /** A period's cost. One with no calls is known to have cost nothing. */
 export const formatSpent = (usage: Usage): string =>
-  usage.calls === 0 ? formatUsd(usage.costUsd ?? 0) : formatCost(usage);
+  formatDerived(usage, usage.costUsd ?? (usage.calls === 0 ? 0 : null));
 
 /** Rounded down, so that 100% means full. */
 export const formatUsed = (percent: number | null) => (percent === null ? UNKNOWN : `${Math.floor(percent)}%`);
@@ -94,11 +96,11 @@ function blockGauge(block: BlockView): Gauge {
     figure: formatCost(block),
     details: present(
       leftMs !== null && `${isEstimated ? 'about ' : ''}${formatLeft(leftMs)} left`,
-      burn && `${formatUsd(burn.usdPerHour)} an hour`,
+      burn && `${formatDerived(burn, burn.usdPerHour)} an hour`,
     ),
     notes: present(
       `${formatBlockSpan(block)}, ${isEstimated ? 'estimated from its first call' : 'from the logged reset'}: ${formatTokens(totalTokens(block.tokens))} tokens so far.`,
-      burn && `At the last half hour's rate it ends at ${formatUsd(burn.projectedUsd)}.`,
+      burn && `At the last half hour's rate it ends at ${formatDerived(block, burn.projectedUsd)}.`,
       costCaveat(block),
       API_PRICES_NOTE,
     ),
@@ -117,8 +119,8 @@ function planGauge({ agents, label, usd, since, until, totals, projectedUsd }: P
     figure: formatCredits(totals) ?? formatSpent(totals),
     details: present(
       (creditsUsd === null ? 'at API prices' : formatUsd(creditsUsd)) + onPlan,
-      unbilled >= 0.005 && `${formatUsd(unbilled)} more at API prices`,
-      projectedUsd !== null && `heading for ${formatUsd(projectedUsd)}`,
+      unbilled >= 0.005 && `${formatDerived(totals, unbilled)} more at API prices`,
+      projectedUsd !== null && `heading for ${formatDerived(totals, projectedUsd)}`,
     ),
     notes: present(
       `From ${since} to ${until}.`,
@@ -135,10 +137,10 @@ function budgetGauge({ period, usd, spent, usedPercent, projectedUsd, days, sess
     id: session?.key ?? period,
     days,
     label: `${BUDGET_NAMES[period].replace(/^./, (first) => first.toUpperCase())} budget`,
-    figure: formatUsed(usedPercent),
+    figure: marked(spent, formatUsed(usedPercent)),
     details: present(
       `${formatCost(spent)} of ${formatSum(usd)}`,
-      projectedUsd !== null && `heading for ${formatUsd(projectedUsd)}`,
+      projectedUsd !== null && `heading for ${formatDerived(spent, projectedUsd)}`,
       session?.title,
     ),
     notes: present(

@@ -1,7 +1,15 @@
 import type { Metrics } from '../analysis/metrics';
 import type { SessionView } from '../engine/queries/sessions';
 import type { Usage } from '../model/totals';
-import { costCaveat, formatCost, formatCount, formatDuration, formatWallClock } from './units';
+import {
+  costCaveat,
+  formatCost,
+  formatCount,
+  formatDerived,
+  formatDuration,
+  formatMismatch,
+  formatWallClock,
+} from './units';
 
 export interface MetricFormat {
   readonly label: string;
@@ -17,6 +25,8 @@ const count = (name: CountName, label: string, whyUnknown = 'This agent does not
   show: ({ metrics }) => formatCount(metrics[name]),
   caveat: ({ metrics }) => (metrics[name] === null ? whyUnknown : null),
 });
+
+const TOTAL_TOKENS = count('totalTokens', 'Total tokens');
 
 const known = () => null;
 
@@ -34,6 +44,9 @@ export function formatCredits({ creditsUsd }: Pick<Usage, 'creditsUsd'>): string
 export const formatCostAndCredits = ({ cost }: SessionView): string =>
   formatCost(cost) + (cost.creditsUsd === null ? '' : ` (${formatCredits(cost)})`);
 
+/** A session's waste lacks what its cost lacks. */
+export const formatWaste = ({ cost, wasteUsd }: SessionView): string => formatDerived(cost, wasteUsd);
+
 /** The seventeen metrics, in the order that views list them. */
 export const METRICS = {
   userMessages: count('userMessages', 'Prompts'),
@@ -49,7 +62,11 @@ export const METRICS = {
   cacheReadTokens: count('cacheReadTokens', 'Cache read tokens'),
   cacheWriteTokens: count('cacheWriteTokens', 'Cache write tokens'),
   reasoningTokens: count('reasoningTokens', 'Reasoning tokens'),
-  totalTokens: count('totalTokens', 'Total tokens'),
+  totalTokens: {
+    ...TOTAL_TOKENS,
+    show: ({ metrics, mismatch }) => (mismatch ? '~' : '') + formatCount(metrics.totalTokens),
+    caveat: (session) => (session.mismatch ? formatMismatch(session.mismatch) : TOTAL_TOKENS.caveat(session)),
+  },
   costUsd: { label: 'Cost', show: ({ cost }) => formatCost(cost), caveat: ({ cost }) => costCaveat(cost) },
   startedAt: { label: 'Started', show: ({ startedAtWallClock }) => formatWallClock(startedAtWallClock), caveat: known },
   durationMs: {

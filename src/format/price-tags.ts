@@ -1,32 +1,34 @@
 // The short lines that stand above instructions, MCP servers and fixes.
 import type { FixEffect } from '../engine/queries/assistance/fixes';
 import type { InstructionPrices, SectionPrice, ServerPrice } from '../engine/queries/assistance/standing-prices';
+import { isLowerBound, derivedCost, type Cost } from '../model/cost';
 import { plus } from '../model/tokens';
 import { formatFindingKind } from './findings';
-import { formatCount, formatPercent, formatTokens, formatUsd, plural } from './units';
+import { formatCost, formatCount, formatPercent, formatTokens, formatUsd, plural } from './units';
 
 const UNSEEN = 'not in the logs of the last 30 days';
 
 const size = (tokens: number) => `${formatTokens(tokens)} tokens a call`;
 
-export const recentCost = (usd: number | null): string =>
-  usd === null ? 'cost unknown' : `${formatUsd(usd)} in 30 days`;
+export const recentCost = (cost: Cost): string =>
+  cost.costUsd === null ? 'cost unknown' : `${formatCost(cost)} in 30 days`;
 
-export function fileTag({ tokens, costUsd, isEstimated, sessions }: InstructionPrices): string {
-  if (isEstimated) return `about ${recentCost(costUsd)} at this size · ${size(tokens)}`;
+export function fileTag({ tokens, isEstimated, sessions, ...cost }: InstructionPrices): string {
+  if (isEstimated) return `about ${recentCost(cost)} at this size · ${size(tokens)}`;
   if (sessions === 0) return `${size(tokens)} · ${UNSEEN}`;
-  return `${recentCost(costUsd)} · ${size(tokens)} · sent in ${plural(sessions, 'session')}`;
+  return `${recentCost(cost)} · ${size(tokens)} · sent in ${plural(sessions, 'session')}`;
 }
 
-export const sectionTag = ({ tokens, costUsd }: SectionPrice): string =>
-  `Section: ${costUsd === null ? '' : `about ${recentCost(costUsd)} · `}${size(tokens)}`;
+export const sectionTag = ({ tokens, ...cost }: SectionPrice): string =>
+  `Section: ${cost.costUsd === null ? '' : `about ${recentCost(cost)} · `}${size(tokens)}`;
 
 /** A server costs its definitions, which every call carries, and its results. */
 export function serverTag({ logged }: ServerPrice): string {
   if (!logged) return UNSEEN;
   const { tokens, costUsd, uses, usesUsd } = logged;
+  const lacksDefinitions = costUsd === null && usesUsd !== null;
   return [
-    (costUsd === null && usesUsd !== null ? '≥ ' : '') + recentCost(plus(costUsd, usesUsd)),
+    (lacksDefinitions && !isLowerBound(logged) ? '≥ ' : '') + recentCost(derivedCost(logged, plus(costUsd, usesUsd))),
     uses === 0 ? 'never called' : `called ${plural(uses, 'time')}`,
     ...(tokens === null ? [] : [size(tokens)]),
   ].join(' · ');

@@ -2,6 +2,7 @@
 import type { SessionView } from '../engine/queries/sessions';
 import type { ListedFinding } from '../engine/queries/waste-report';
 import { compareText, firstInOrder } from '../model/collections';
+import type { Gaps } from '../model/cost';
 import { cacheHitRate, noTokens } from '../model/tokens';
 import type { CsvCell } from './csv';
 import { formatFindingKind } from './findings';
@@ -49,6 +50,7 @@ export type SortedSession = Pick<
   | 'models'
   | 'metrics'
   | 'selectedCostUsd'
+  | 'selectedWasteUsd'
   | 'wasteUsd'
   | 'outcome'
   | 'score'
@@ -69,6 +71,7 @@ export const SESSION_VALUES = {
   branch: ({ branch }) => branch,
   models: ({ models }) => models.join(', ') || null,
   selectedCostUsd: ({ selectedCostUsd }) => selectedCostUsd,
+  selectedWasteUsd: ({ selectedWasteUsd }) => selectedWasteUsd,
   wasteUsd: ({ wasteUsd }) => wasteUsd,
   outcome: ({ outcome }) => outcome,
   score: ({ score }) => score,
@@ -78,6 +81,8 @@ export const SESSION_VALUES = {
     cacheHitRate({ ...noTokens(), input, cacheRead, cacheWrite }),
 } satisfies Values<SortedSession>;
 
+export type SortedFinding = Omit<ListedFinding, keyof Gaps>;
+
 export const FINDING_VALUES = {
   message: ({ message }) => message,
   kind: ({ kind }) => formatFindingKind(kind),
@@ -85,4 +90,4 @@ export const FINDING_VALUES = {
   project: ({ project }) => project && formatProject(project),
   time: ({ wallClock }) => formatWallClock(wallClock),
   costUsd: ({ costUsd }) => costUsd,
-} satisfies Values<ListedFinding>;
+} satisfies Values<SortedFinding>;

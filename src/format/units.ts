@@ -1,6 +1,7 @@
 // Each unit is formatted here and nowhere else, so that all views agree. Rounding happens only here.
+import { type Cost, type Gaps, isLowerBound } from '../model/cost';
 import { baseName } from '../model/paths';
-import type { Usage } from '../model/totals';
+import type { Mismatch } from '../model/session';
 
 export const UNKNOWN = '—';
 
@@ -21,20 +22,37 @@ export function formatUsd(usd: number | null): string {
   return usd > 0 && usd < 0.0095 ? `$${usd.toFixed(3)}` : `$${grouped(usd.toFixed(2))}`;
 }
 
-export type Cost = Pick<Usage, 'costUsd' | 'unpricedCalls' | 'partialCalls'>;
+/** Marks any figure that rests on a sum: `≥` for a lower bound, and `~` where an agent's own total differs. */
+export const marked = (gaps: Gaps, figure: string): string =>
+  figure === UNKNOWN ? figure : (isLowerBound(gaps) ? '≥ ' : '') + (gaps.mismatchedCalls > 0 ? '~' : '') + figure;
 
-/** A cost that says when it is only a lower bound: `≥ $4.10`. */
-export const formatCost = (cost: Cost): string =>
-  (cost.costUsd !== null && cost.unpricedCalls + cost.partialCalls > 0 ? '≥ ' : '') + formatUsd(cost.costUsd);
+/** Dollars that were worked out from a sum, with that sum's marks. */
+export const formatDerived = (from: Gaps, usd: number | null): string => marked(from, formatUsd(usd));
 
-/** Why a cost is unknown or a lower bound, if it is. */
-export function costCaveat({ costUsd, unpricedCalls, partialCalls }: Cost): string | null {
+/** A cost that says when it is not exact: `≥ $4.10`. */
+export const formatCost = (cost: Cost): string => formatDerived(cost, cost.costUsd);
+
+/** Why a sum is not exact, if it isn't. */
+export function gapsCaveat(gaps: Gaps): string | null {
+  const counted = (count: number | undefined, one: string, many: string, rest: string) =>
+    count ? `${plural(count, one, many)} ${rest}` : [];
   const reasons = [
-    unpricedCalls > 0 && `${plural(unpricedCalls, 'call has', 'calls have')} no known price`,
-    partialCalls > 0 && `${plural(partialCalls, 'call is', 'calls are')} only partly logged`,
-  ].filter(Boolean);
-  return reasons.length > 0 ? `${reasons.join(', and ')}.` : costUsd === null ? 'No calls.' : null;
+    counted(gaps.unpricedCalls, 'call has', 'calls have', 'no known price'),
+    counted(gaps.partialCalls, 'call is', 'calls are', 'only partly logged'),
+    counted(gaps.unbranchedCalls, 'call names', 'calls name', 'no branch and may belong here'),
+    counted(gaps.unreadableLogs, 'log', 'logs', 'could not be read'),
+    counted(gaps.mismatchedCalls, 'call is in a session', 'calls are in sessions', 'whose agent logged another total'),
+  ].flat();
+  if (reasons.length === 0) return null;
+  return `${reasons.join(', and ')}.${gaps.unreadableLogs || gaps.mismatchedCalls ? ' Doctor has the details.' : ''}`;
 }
+
+/** Why a cost is unknown or not exact, if it is. */
+export const costCaveat = (cost: Cost): string | null =>
+  gapsCaveat(cost) ?? (cost.costUsd === null ? 'No calls.' : null);
+
+export const formatMismatch = ({ loggedTokens, countedTokens }: Mismatch): string =>
+  `The agent's own total is ${plural(loggedTokens, 'token')}, but ${formatCount(countedTokens)} were counted.`;
 
 function scaled(value: number, step: number, units: readonly string[]): string {
   let unit = 0;

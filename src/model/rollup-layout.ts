@@ -1,5 +1,7 @@
 // How rollups lie on disk. `Rollup` in analysis/ says what the fields mean, and the compiler holds the two together.
 
+const COST = { costUsd: 'number', unpricedCalls: 'number', partialCalls: 'number', mismatchedCalls: 'number' } as const;
+
 const BUCKET = {
   time: 'number',
   model: 'text',
@@ -9,11 +11,9 @@ const BUCKET = {
   toolCalls: 'number',
   toolErrors: 'number',
   tokens: { input: 'number', cacheRead: 'number', cacheWrite: 'number', output: 'number', reasoning: 'number' },
-  costUsd: 'number',
+  ...COST,
   vendorCostUsd: 'number',
   creditsUsd: 'number',
-  unpricedCalls: 'number',
-  partialCalls: 'number',
 } as const;
 
 const READING = {
@@ -53,7 +53,8 @@ const ROW = {
     durationMs: 'number',
     activeMs: 'number',
   },
-  cost: { costUsd: 'number', creditsUsd: 'number', unpricedCalls: 'number', partialCalls: 'number' },
+  cost: { ...COST, creditsUsd: 'number' },
+  mismatch: 'json',
   endedAt: 'number',
   wasteUsd: 'number',
   findingCounts: 'json',
@@ -106,9 +107,7 @@ const TURN = {
   model: 'text',
   branch: 'text',
   activity: 'text',
-  costUsd: 'number',
-  unpricedCalls: 'number',
-  partialCalls: 'number',
+  ...COST,
   calls: 'number',
   activeMs: 'number',
   toolCalls: 'number',
@@ -144,7 +143,9 @@ export const ROLLUP_LAYOUT = {
   quality: QUALITY,
   requests: [REQUEST],
   findings: [FINDING],
+  findingParts: [[{ bucket: 'number', costUsd: 'number', wasteUsd: 'number' }]],
   turns: [TURN],
+  turnParts: [{ turn: 'number', bucket: 'number', ...COST }],
   breakdown: BREAKDOWN_LAYOUT,
   shares: [{ by: 'text', name: 'text', breakdown: BREAKDOWN_LAYOUT }],
 } as const;

@@ -1,21 +1,18 @@
 import { QUARTER_HOUR_MS } from './calendar';
+import { type Cost, addCost } from './cost';
 import { addTokens, noTokens, plus, type Tokens } from './tokens';
 
 /** What adds up over calls, prompts and tool calls. */
-export interface Usage {
+export interface Usage extends Cost {
   calls: number;
   userPrompts: number;
   toolCalls: number;
   toolErrors: number;
   tokens: Tokens;
-  /** Of all priced calls. With `unpricedCalls` or `partialCalls` it is a lower bound. */
-  costUsd: number | null;
   /** The part of `costUsd` that came from the logs. */
   vendorCostUsd: number | null;
   /** The part of `vendorCostUsd` that the vendor billed as credits. */
   creditsUsd: number | null;
-  unpricedCalls: number;
-  partialCalls: number;
 }
 
 export interface Totals extends Usage {
@@ -33,6 +30,7 @@ export const noUsage = (): Usage => ({
   creditsUsd: null,
   unpricedCalls: 0,
   partialCalls: 0,
+  mismatchedCalls: 0,
 });
 
 export function addUsage(sum: Usage, part: Readonly<Usage>): void {
@@ -41,11 +39,9 @@ export function addUsage(sum: Usage, part: Readonly<Usage>): void {
   sum.toolCalls += part.toolCalls;
   sum.toolErrors += part.toolErrors;
   addTokens(sum.tokens, part.tokens);
-  sum.costUsd = plus(sum.costUsd, part.costUsd);
+  addCost(sum, part);
   sum.vendorCostUsd = plus(sum.vendorCostUsd, part.vendorCostUsd);
   sum.creditsUsd = plus(sum.creditsUsd, part.creditsUsd);
-  sum.unpricedCalls += part.unpricedCalls;
-  sum.partialCalls += part.partialCalls;
 }
 
 /** A bucket so lies within one day wherever it is read. */

@@ -1,6 +1,7 @@
 import type { Setup } from '../analysis/openings';
 import type { Prompt, RequestRow } from '../analysis/requests';
 import { descending, entryOf } from '../model/collections';
+import { costOf, type Cost } from '../model/cost';
 import type { SessionKey } from '../model/session';
 import { addUsage, noUsage, type Bucket, type Usage } from '../model/totals';
 
@@ -49,7 +50,7 @@ export const narrowed = (requests: readonly Request[], passes: (bucket: Bucket, 
     return buckets.length === 0 ? [] : { ...request, buckets, time: buckets[0]!.time, model: mainModel(buckets) };
   });
 
-export interface Figures extends Pick<Usage, 'calls' | 'tokens' | 'costUsd' | 'unpricedCalls' | 'partialCalls'> {
+export interface Figures extends Cost, Pick<Usage, 'calls' | 'tokens'> {
   readonly requests: number;
   readonly paired: number;
   /** Most requests first. */
@@ -63,15 +64,13 @@ export function figuresOf(requests: readonly Request[]): Figures {
     entryOf(models, model, () => ({ model, requests: 0 })).requests++;
     for (const bucket of buckets) addUsage(usage, bucket);
   }
-  const { calls, tokens, costUsd, unpricedCalls, partialCalls } = usage;
+  const { calls, tokens } = usage;
   return {
     requests: requests.length,
     paired: requests.filter(({ isPaired }) => isPaired).length,
     calls,
     tokens,
-    costUsd,
-    unpricedCalls,
-    partialCalls,
+    ...costOf(usage),
     models: [...models.values()].sort((a, b) => descending(a.requests, b.requests)),
   };
 }

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Period } from '../../src/engine/queries/periods';
-import { formatUsd } from '../../src/format/units';
+import { formatCost, formatUsd, gapsCaveat } from '../../src/format/units';
 import { isDay } from '../../src/model/calendar';
 import { Button, Link } from '../components/controls';
 import { Figure } from '../components/figures';
@@ -9,6 +9,7 @@ import { Table, type Column } from '../components/table';
 import { formatSpan } from '../filter-bar';
 import { Canvas, Legend } from './chart';
 import { paint, type Color } from './theme';
+import type { Cost } from '../../src/model/cost';
 
 const DAY = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });
 const MONTH = new Intl.DateTimeFormat('en', { month: 'short', year: 'numeric', timeZone: 'UTC' });
@@ -16,7 +17,7 @@ const MONTH = new Intl.DateTimeFormat('en', { month: 'short', year: 'numeric', t
 export interface CostSeries {
   readonly label: string;
   readonly color: Color;
-  readonly costs: readonly (number | null)[];
+  readonly costs: readonly Cost[];
 }
 
 interface Props {
@@ -41,7 +42,7 @@ function Bars({ title, periods, series, onPick }: Props) {
           labels: periods.map(({ key }) => (isDay(key) ? DAY : MONTH).format(new Date(key))),
           datasets: series.map(({ label, color, costs }) => ({
             label,
-            data: [...costs],
+            data: costs.map(({ costUsd }) => costUsd),
             backgroundColor: paint(color),
             maxBarThickness: 56,
           })),
@@ -61,7 +62,8 @@ function Bars({ title, periods, series, onPick }: Props) {
               filter: ({ raw }) => raw !== null,
               callbacks: {
                 title: ([item]) => item && formatSpan(periods[item.dataIndex]!),
-                label: ({ dataset, parsed }) => `${dataset.label}: ${formatUsd(parsed.y)}`,
+                label: ({ dataset, datasetIndex, dataIndex }) =>
+                  `${dataset.label}: ${formatCost(series[datasetIndex]!.costs[dataIndex]!)}`,
               },
             },
           },
@@ -84,9 +86,10 @@ export function CostOverTime(props: Props) {
       show: (index) => <Link onClick={() => onPick(periods[index]!)}>{formatSpan(periods[index]!)}</Link>,
     },
     ...series.map(({ label, costs }): Column<number> => {
-      const value = (index: number) => costs[index] ?? null;
-      const caveat = (index: number) => (value(index) === null ? 'Nothing with a price.' : null);
-      const show = (index: number) => <Figure text={formatUsd(value(index))} caveat={caveat(index)} />;
+      const value = (index: number) => costs[index]!.costUsd;
+      const caveat = (index: number) =>
+        gapsCaveat(costs[index]!) ?? (value(index) === null ? 'Nothing with a price.' : null);
+      const show = (index: number) => <Figure text={formatCost(costs[index]!)} caveat={caveat(index)} />;
       return { id: label, label, type: 'figure', value, show };
     }),
   ];
@@ -97,7 +100,7 @@ export function CostOverTime(props: Props) {
       onClick={() => setIsTable(!isTable)}
     />
   );
-  const active = [...periods.keys()].filter((index) => series.some(({ costs }) => costs[index] !== null));
+  const active = [...periods.keys()].filter((index) => series.some(({ costs }) => costs[index]!.costUsd !== null));
 
   return (
     <Table

@@ -1,22 +1,20 @@
 // Columns that several tables have.
 import type { TurnRow } from '../../src/analysis/quality/turn-row';
 import { formatActivity, formatEditing } from '../../src/format/quality';
-import type { Cost } from '../../src/format/units';
-import { CostFigure, Share, shareOf, Usd } from './figures';
+import type { Cost } from '../../src/model/cost';
+import { Share, shareOf, Usd } from './figures';
 import type { Column } from './table';
 
-type Priced = Pick<Cost, 'costUsd'> | Cost;
-
-export const costColumn = <Row extends Priced>(): Column<Row> => ({
+export const costColumn = <Row extends Cost>(): Column<Row> => ({
   id: 'costUsd',
   label: 'Cost',
   type: 'figure',
   value: ({ costUsd }) => costUsd,
-  show: (row: Priced) => ('unpricedCalls' in row ? <CostFigure cost={row} /> : <Usd usd={row.costUsd} />),
+  show: (row) => <Usd usd={row.costUsd} from={row} />,
 });
 
 /** The cost, and its share of a total. */
-export const costColumns = <Row extends Priced>(ofUsd: number | null): Column<Row>[] => [
+export const costColumns = <Row extends Cost>(ofUsd: number | null): Column<Row>[] => [
   costColumn(),
   {
     id: 'share',

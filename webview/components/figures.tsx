@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import { costCaveat, formatCost, formatPercent, formatUsd, type Cost } from '../../src/format/units';
+import { costCaveat, formatCost, formatDerived, formatPercent, gapsCaveat } from '../../src/format/units';
+import type { Cost, Gaps } from '../../src/model/cost';
 
 /** A figure, with the reason at hand if it is unknown or only a lower bound. */
 export const Figure = ({ text, caveat }: { text: string; caveat: string | null }) =>
@@ -16,8 +17,12 @@ export const CostFigure = ({ cost }: { cost: Cost }) => <Figure text={formatCost
 
 export const NO_PRICE = 'The calls have no known price.';
 
-export const Usd = ({ usd }: { usd: number | null }) => (
-  <Figure text={formatUsd(usd)} caveat={usd === null ? NO_PRICE : null} />
+export const derivedCaveat = (from: Gaps, usd: number | null): string | null =>
+  gapsCaveat(from) ?? (usd === null ? NO_PRICE : null);
+
+/** Dollars that were worked out from a sum, and lack what it lacks. */
+export const Usd = ({ usd, from }: { usd: number | null; from: Gaps }) => (
+  <Figure text={formatDerived(from, usd)} caveat={derivedCaveat(from, usd)} />
 );
 
 export const shareOf = (part: number | null, whole: number | null): number | null =>

@@ -1,11 +1,12 @@
 import type { ComponentChildren } from 'preact';
 import { SOURCES, type ReceiptGrouping, type ReceiptRow } from '../../src/analysis/attribution/receipt';
-import { costOfRows, RECEIPT_NOTE } from '../../src/format/diagnosis-tables';
-import { formatUsd } from '../../src/format/units';
+import { RECEIPT_NOTE } from '../../src/format/diagnosis-tables';
+import { formatCost, gapsCaveat } from '../../src/format/units';
 import { savedCell } from '../state';
 import { costColumns } from './columns';
 import { Link, Select } from './controls';
 import { Table } from './table';
+import type { Cost } from '../../src/model/cost';
 
 const FIRST_ROWS = 12;
 
@@ -41,11 +42,11 @@ interface Props {
   title: string;
   by: Grouping;
   rows: readonly ReceiptRow[];
+  total: Cost;
   onPick?: (source: string) => void;
 }
 
-export function ReceiptTable({ title, by, rows, onPick }: Props) {
-  const total = costOfRows(rows);
+export function ReceiptTable({ title, by, rows, total, onPick }: Props) {
   const name = (source: string): ComponentChildren =>
     onPick ? (
       <Link title={`Show the sessions behind ${source}`} onClick={() => onPick(source)}>
@@ -64,19 +65,19 @@ export function ReceiptTable({ title, by, rows, onPick }: Props) {
       name="receipt"
       title={title}
       tools={<Select label="Group by" options={OPTIONS} value={by} onChange={receiptGrouping.set} />}
-      rows={rows}
+      rows={rows.map((row) => ({ ...total, ...row }))}
       firstRows={FIRST_ROWS}
       keyOf={({ source }) => source}
       empty="Nothing has been spent yet."
       columns={[
         { id: 'source', label: 'Source', type: 'main', value: ({ source }) => source, show },
-        ...costColumns<ReceiptRow>(total),
+        ...costColumns<ReceiptRow & Cost>(total.costUsd),
       ]}
     >
-      {total !== null && (
+      {total.costUsd !== null && (
         <p class="muted">
-          The rows add up to {formatUsd(total)}. Each counts what was written, and then read again at every later call.{' '}
-          {RECEIPT_NOTE}
+          The rows add up to {formatCost(total)}. {gapsCaveat(total)} Each counts what was written, and then read again
+          at every later call. {RECEIPT_NOTE}
         </p>
       )}
     </Table>

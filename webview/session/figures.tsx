@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import type { Health } from '../../src/analysis/quality/health';
 import type { Penalty } from '../../src/analysis/quality/penalties';
 import type { Diagnosis } from '../../src/engine/queries/diagnose';
-import { formatCredits, METRICS } from '../../src/format/metrics';
+import { formatCredits, formatWaste, METRICS } from '../../src/format/metrics';
 import {
   formatEditCounts,
   formatSessionOutcome,
@@ -11,7 +11,7 @@ import {
   NO_GRADE,
   outcomeReason,
 } from '../../src/format/quality';
-import { formatDuration, formatPercent, formatUsd, plural, UNKNOWN } from '../../src/format/units';
+import { formatDuration, formatPercent, plural, UNKNOWN } from '../../src/format/units';
 import { Link } from '../components/controls';
 import { NO_PRICE, Tile, Tiles } from '../components/figures';
 import { EvidenceText } from './excerpts';
@@ -29,7 +29,7 @@ export function Figures({ session, findings }: Diagnosis) {
       />
       <Tile
         label="Waste"
-        value={formatUsd(wasteUsd)}
+        value={formatWaste(session)}
         notes={[plural(waste.length, 'finding'), wasteUsd === null ? NO_PRICE : null]}
       />
       <Tile

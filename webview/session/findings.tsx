@@ -36,7 +36,7 @@ function FindingCard({ finding, sought, startsOpen, onShow }: CardProps) {
           {category === 'advice' && <small class="muted"> · advice, not counted as waste</small>}
         </h3>
         <strong>
-          <Usd usd={costUsd} />
+          <Usd usd={costUsd} from={finding} />
         </strong>
       </div>
       <p>

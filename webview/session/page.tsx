@@ -97,7 +97,7 @@ function Diagnosed({ diagnosis, finding, turn }: Sought & { diagnosis: Diagnosis
         onSelect={select}
       />
       <Findings findings={findings} sought={sought} onShow={show} />
-      <ReceiptTable title="Receipt" by={by} rows={receipt[by]} />
+      <ReceiptTable title="Receipt" by={by} rows={receipt[by]} total={session.cost} />
       {turns.length > 0 && <Turns session={session} turns={turns} onShow={showTurn} />}
       {session.subagents.length > 0 && <Subagents session={session} onShow={show} />}
       <div class="pair">

@@ -1,7 +1,8 @@
 import type { StandingCost } from '../../src/engine/queries/attribution/standing-costs';
 import type { Filter } from '../../src/engine/queries/selection';
-import { formatTokens, formatUsd } from '../../src/format/units';
+import { formatCost, formatTokens, gapsCaveat } from '../../src/format/units';
 import { descending } from '../../src/model/collections';
+import { costColumn } from '../components/columns';
 import { ContextTable } from '../components/context-table';
 import { Figure } from '../components/figures';
 import { NoSessions, Pending } from '../components/layout';
@@ -13,15 +14,20 @@ import { showSessions } from './sessions';
 
 type Item = StandingCost & { readonly kind: 'Instructions' | 'MCP server' | 'Skill' };
 
-const sized = (id: 'tokens' | 'costUsd', label: string, format: (value: number | null) => string): Column<Item> => ({
-  id,
-  label,
+const NO_SIZE = 'Its size or its price is not known.';
+
+const TOKENS: Column<Item> = {
+  id: 'tokens',
+  label: 'Tokens',
   type: 'figure',
-  value: (item) => item[id],
-  show: (item) => (
-    <Figure text={format(item[id])} caveat={item[id] === null ? 'Its size or its price is not known.' : null} />
-  ),
-});
+  value: ({ tokens }) => tokens,
+  show: ({ tokens }) => <Figure text={formatTokens(tokens)} caveat={tokens === null ? NO_SIZE : null} />,
+};
+
+const COST: Column<Item> = {
+  ...costColumn(),
+  show: (item) => <Figure text={formatCost(item)} caveat={item.costUsd === null ? NO_SIZE : gapsCaveat(item)} />,
+};
 
 const STANDING_COLUMNS: Column<Item>[] = [
   {
@@ -32,10 +38,10 @@ const STANDING_COLUMNS: Column<Item>[] = [
     show: ({ name }) => <span title={name}>{name.split('/').slice(-2).join('/')}</span>,
   },
   { id: 'kind', label: 'Kind', value: ({ kind }) => kind },
-  sized('tokens', 'Tokens', formatTokens),
+  TOKENS,
   { id: 'sessions', label: 'Sessions', type: 'figure', value: ({ sessions }) => sessions },
   { id: 'uses', label: 'Uses', type: 'figure', value: ({ kind, uses }) => (kind === 'Instructions' ? '' : uses) },
-  sized('costUsd', 'Cost', formatUsd),
+  COST,
 ];
 
 function Attribution({ filter }: { filter: Filter }) {
@@ -43,7 +49,7 @@ function Attribution({ filter }: { filter: Filter }) {
   const { answer, error } = useQuery('attribution', { filter, by });
   if (!answer) return <Pending error={error} />;
   const onPick = (source: string) => showSessions({}, { focus: { by, source } });
-  return <ReceiptTable title="Where the money went" by={by} rows={answer.rows} onPick={onPick} />;
+  return <ReceiptTable title="Where the money went" by={by} rows={answer.rows} total={answer.total} onPick={onPick} />;
 }
 
 function SentWithEveryCall({ filter }: { filter: Filter }) {

@@ -2,6 +2,7 @@ import type { Filter } from '../../src/engine/queries/selection';
 import type { ModelRow } from '../../src/engine/queries/signals/compare';
 import type { Repriced } from '../../src/engine/queries/signals/repricing';
 import {
+  costHere,
   FEWEST_TURNS,
   formatBasis,
   MODEL_FIGURES,
@@ -11,8 +12,9 @@ import {
 } from '../../src/format/comparison';
 import { COMPARISON_NOTE, formatActivity, formatContest, formatModel } from '../../src/format/quality';
 import { distinct } from '../../src/model/collections';
+import { type Cost, noCost } from '../../src/model/cost';
 import { Link, Select } from '../components/controls';
-import { Figure, Usd } from '../components/figures';
+import { CostFigure, Figure } from '../components/figures';
 import { NoSessions, Pending, Section } from '../components/layout';
 import { Table, type Column } from '../components/table';
 import { useQuery } from '../queries';
@@ -71,13 +73,19 @@ const COLUMNS: Column<ModelRow>[] = [
 
 const ACTIVITY: Column<ModelRow> = { id: 'activity', label: 'Activity', value: (row) => formatActivity(row.activity) };
 
-const repriced = (id: keyof Repriced, label: string): Column<ModelRow> => ({
+const repriced = (id: string, label: string, costOf: (repriced: Repriced) => Cost): Column<ModelRow> => ({
   id,
   label,
   type: 'figure',
-  value: (row) => row.repriced![id],
-  show: (row) => <Usd usd={row.repriced![id]} />,
+  value: (row) => costOf(row.repriced!).costUsd,
+  show: (row) => <CostFigure cost={costOf(row.repriced!)} />,
 });
+
+const REPRICED_COLUMNS = [
+  MODEL,
+  repriced('hereUsd', 'Cost', costHere),
+  repriced('thereUsd', 'Would cost', ({ thereUsd }) => ({ ...noCost(), costUsd: thereUsd })),
+];
 
 /** Asks apart from the other tables, so that a model with no price spoils only this one. */
 function Repricing({ filter, acrossAgents, models }: { filter: Filter; acrossAgents: boolean; models: string[] }) {
@@ -91,7 +99,7 @@ function Repricing({ filter, acrossAgents, models }: { filter: Filter; acrossAge
       name="repricing"
       title="At another model's prices"
       tools={<Select label="Price as" options={options} value={repriceAs} onChange={repricedAs.set} />}
-      columns={[MODEL, repriced('hereUsd', 'Cost'), repriced('thereUsd', 'Would cost')]}
+      columns={REPRICED_COLUMNS}
       rows={answer?.models.filter((row) => row.model !== repriceAs && row.repriced!.thereUsd !== null) ?? []}
       firstRows={3}
       keyOf={keyOf}

@@ -1,6 +1,6 @@
 import type { Overview, PeriodFigures } from '../../src/engine/queries/overview';
 import { formatEditCounts, NO_EDITS } from '../../src/format/quality';
-import { costCaveat, formatCost, formatCount, formatPercent, formatTokens, formatUsd } from '../../src/format/units';
+import { costCaveat, formatCost, formatCount, formatPercent, formatTokens } from '../../src/format/units';
 import { daysBetween } from '../../src/model/calendar';
 import { totalTokens } from '../../src/model/tokens';
 import { NO_PRICE, Tile, Tiles } from '../components/figures';
@@ -45,9 +45,9 @@ const HEADLINES: Headline[] = [
   },
   {
     label: 'Waste',
-    value: ({ wasteUsd }) => wasteUsd,
-    show: ({ wasteUsd }) => formatUsd(wasteUsd),
-    caveat: ({ wasteUsd }) => (wasteUsd === null ? NO_PRICE : null),
+    value: ({ waste }) => waste.costUsd,
+    show: ({ waste }) => formatCost(waste),
+    caveat: ({ waste }) => (waste.costUsd === null ? NO_PRICE : null),
     open: () => go({ tab: 'waste' }),
   },
   {

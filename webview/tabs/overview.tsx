@@ -65,14 +65,14 @@ const TURN: Column<ListedTurn> = {
   ),
 };
 
-function SavingCard({ kind, category, costUsd, count, findings }: Saving) {
+function SavingCard({ kind, category, costUsd, count, findings, ...gaps }: Saving) {
   const dearest = findings[0]!;
   return (
     <li class="card">
       <div class="row heading">
         <h3>{formatFinding({ kind, category })}</h3>
         <strong>
-          <Usd usd={costUsd} />
+          <Usd usd={costUsd} from={gaps} />
         </strong>
       </div>
       <p>{dearest.message}</p>
@@ -91,7 +91,7 @@ export function OverviewTab({ filter }: { filter: Filter }) {
   if (!answer) return <Pending error={error} />;
   const { totals, unit, periods, series, savings } = answer;
   if (totals.sessions === 0) return <NoSessions filter={filter} />;
-  const { title, project, score, wasteUsd, selectedCostUsd } = SESSION_COLUMNS;
+  const { title, project, score, selectedWasteUsd, selectedCostUsd } = SESSION_COLUMNS;
 
   return (
     <>
@@ -127,7 +127,13 @@ export function OverviewTab({ filter }: { filter: Filter }) {
         title="Dearest sessions"
         rows={answer.sessions}
         keyOf={({ key }) => key}
-        columns={[{ ...title, type: 'main' }, project, score, wasteUsd, { ...selectedCostUsd, label: 'Cost' }]}
+        columns={[
+          { ...title, type: 'main' },
+          project,
+          score,
+          { ...selectedWasteUsd, label: 'Waste' },
+          { ...selectedCostUsd, label: 'Cost' },
+        ]}
       />
       <Table
         name="dearest-turns"

@@ -44,7 +44,7 @@ export const Tiers = ({ rows }: { rows: readonly TierRow[] }) => (
         label: 'Saving',
         type: 'figure',
         value: (row) => row.savingUsd,
-        show: (row) => <Usd usd={row.savingUsd} />,
+        show: (row) => <Usd usd={row.savingUsd} from={row} />,
       },
       countColumn('lighter', 'Ran lighter'),
       { id: 'line', label: 'To switch', value: (row) => row.switch?.line ?? null, show: SwitchLink },

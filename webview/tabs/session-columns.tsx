@@ -51,14 +51,20 @@ function CacheHitRate(session: SessionView) {
   return <Figure text={formatPercent(rate)} caveat={rate === null ? 'The log does not show cache reads.' : null} />;
 }
 
+/** These columns show only while a filter cuts through a session. */
+export const isOfFilter = (id: string): boolean => id === 'selectedCostUsd' || id === 'selectedWasteUsd';
+
 /** In the order that the table shows them. What a session cost comes first, so that a narrow panel shows it too. */
 export const SESSION_COLUMNS: Record<ColumnName, SessionColumn> = {
   title: { ...text('title', 'Session'), type: 'title', show: (session) => <SessionLink session={session} /> },
-  selectedCostUsd: figure('selectedCostUsd', 'Cost in filter', ({ cost, selectedCostUsd }) => (
-    <CostFigure cost={{ ...cost, costUsd: selectedCostUsd }} />
+  selectedCostUsd: figure('selectedCostUsd', 'Cost in filter', ({ selectedCost }) => (
+    <CostFigure cost={selectedCost} />
+  )),
+  selectedWasteUsd: figure('selectedWasteUsd', 'Waste in filter', ({ selectedCost, selectedWasteUsd }) => (
+    <Usd usd={selectedWasteUsd} from={selectedCost} />
   )),
   costUsd,
-  wasteUsd: figure('wasteUsd', 'Waste', ({ wasteUsd }) => <Usd usd={wasteUsd} />),
+  wasteUsd: figure('wasteUsd', 'Waste', ({ cost, wasteUsd }) => <Usd usd={wasteUsd} from={cost} />),
   outcome: {
     ...text('outcome', 'Outcome'),
     show: (session) => <span title={outcomeReason(session)}>{formatSessionOutcome(session)}</span>,

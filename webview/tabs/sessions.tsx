@@ -15,7 +15,7 @@ import { go, narrowed } from '../navigation';
 import { useQuery } from '../queries';
 import { savedCell, useCell, type Cell } from '../state';
 import { Comparison } from './comparison';
-import { SESSION_COLUMNS, SessionLink, type ColumnName } from './session-columns';
+import { isOfFilter, SESSION_COLUMNS, SessionLink, type ColumnName } from './session-columns';
 
 const paging = pagingOf('sessions', { column: 'startedAt', descending: true });
 const searched = savedCell('search', '');
@@ -55,7 +55,7 @@ function toggle<T>(list: Cell<readonly T[]>, item: T, most = Infinity): void {
 const ColumnChooser = () => (
   <fieldset class="chooser" aria-label="Columns">
     {Object.values(SESSION_COLUMNS)
-      .filter(({ id }) => id !== 'title' && id !== 'selectedCostUsd')
+      .filter(({ id }) => id !== 'title' && !isOfFilter(id))
       .map(({ id, label }) => (
         <label key={id}>
           <input type="checkbox" checked={chosen.value.includes(id)} onChange={() => toggle(chosen, id)} /> {label}
@@ -102,7 +102,7 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
   const columns = Object.values(SESSION_COLUMNS).flatMap((column) => {
     if (column.id === 'title') return [title];
     if (column.id === 'selectedCostUsd' && focus && 'source' in focus) return [{ ...column, label: 'Cost of this' }];
-    if (column.id === 'selectedCostUsd') return isPartial ? [column] : [];
+    if (isOfFilter(column.id)) return isPartial ? [column] : [];
     return isShown(column.id) ? [column] : [];
   });
 

@@ -2,12 +2,13 @@ import type { Filter } from '../../src/engine/queries/selection';
 import type { ListedFinding, WasteKind } from '../../src/engine/queries/waste-report';
 import { formatFindingKind } from '../../src/format/findings';
 import { FINDING_VALUES } from '../../src/format/tables';
-import { formatPercent, formatTitle, formatUsd } from '../../src/format/units';
+import { formatCost, formatPercent, formatTitle } from '../../src/format/units';
+import { isExact } from '../../src/model/cost';
 import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
 import { costColumn, costColumns } from '../components/columns';
 import { Chip, Link } from '../components/controls';
-import { NO_PRICE, Tile, Tiles, Usd } from '../components/figures';
+import { derivedCaveat, NO_PRICE, Tile, Tiles, Usd } from '../components/figures';
 import { Pending, scrollToSection } from '../components/layout';
 import { pagingOf, Table, type Column } from '../components/table';
 import { ask } from '../host';
@@ -31,7 +32,7 @@ const FINDING_COLUMNS: Column<ListedFinding>[] = [
       </Link>
     ),
   },
-  { ...column('costUsd', 'Cost'), type: 'figure', show: ({ costUsd }) => <Usd usd={costUsd} /> },
+  { ...column('costUsd', 'Cost'), type: 'figure', show: (finding) => <Usd usd={finding.costUsd} from={finding} /> },
   column('kind', 'Kind'),
   {
     ...column('session', 'Session'),
@@ -68,13 +69,13 @@ export function WasteTab({ filter }: { filter: Filter }) {
   const [{ kind, category }, { sort, limit }] = [useCell(onlyKind), useCell(paging)];
   const { answer, error } = useQuery('wasteReport', { filter, kind, category, sort, limit });
   if (!answer) return <Pending error={error} />;
-  const { wasteUsd, shareOfCost, unit, periods } = answer;
+  const { waste, shareOfCost, unit, periods } = answer;
   const kinds = answer.kinds.filter(({ category }) => category === 'waste');
   const advice = answer.kinds.filter(({ category }) => category === 'advice');
   if (answer.kinds.length === 0) return <p class="empty">No findings match these filters.</p>;
   const worstFirst = {
     title: 'Show the sessions that wasted most',
-    onClick: () => showSessions({}, { column: 'wasteUsd' }),
+    onClick: () => showSessions({}, { column: 'selectedWasteUsd' }),
   };
 
   return (
@@ -82,14 +83,14 @@ export function WasteTab({ filter }: { filter: Filter }) {
       <Tiles>
         <Tile
           label="Waste"
-          value={formatUsd(wasteUsd)}
-          notes={[wasteUsd === null ? NO_PRICE : 'Each dollar counts once.']}
+          value={formatCost(waste)}
+          notes={[derivedCaveat(waste, waste.costUsd) ?? 'Each dollar counts once.']}
           {...worstFirst}
         />
         <Tile
           label="Share of cost"
-          value={formatPercent(shareOfCost)}
-          notes={[shareOfCost === null ? NO_PRICE : null]}
+          value={(shareOfCost === null || isExact(waste) ? '' : '~') + formatPercent(shareOfCost)}
+          notes={[shareOfCost === null ? NO_PRICE : isExact(waste) ? null : 'Of the cost that is known.']}
           {...worstFirst}
         />
       </Tiles>
@@ -99,7 +100,7 @@ export function WasteTab({ filter }: { filter: Filter }) {
           title="Waste by kind"
           rows={kinds.map((row) => ({ ...row, costUsd: row.wasteUsd }))}
           keyOf={kindOf}
-          columns={[...KIND_COLUMNS, ...costColumns<WasteKind>(wasteUsd)]}
+          columns={[...KIND_COLUMNS, ...costColumns<WasteKind>(waste.costUsd)]}
         />
         {advice.length > 0 && (
           <Table

@@ -1,6 +1,5 @@
 // Waste findings claim charges. Here each claimed dollar is counted once.
 import { entryOf } from '../../model/collections';
-import { plus } from '../../model/tokens';
 import type { Ledger } from './ledger';
 import type { Piece } from './stretch';
 
@@ -20,43 +19,43 @@ interface PieceClaim {
 
 export type Claim = CallClaim | PieceClaim;
 
-export function claimedUsd(ledger: Ledger, claim: Claim): number | null {
-  if (claim.of !== 'piece') return claim.usd;
-  const usd = plus(ledger.carryUsd(claim.piece), ledger.outputUsd(claim.piece) || null);
-  return usd === null ? null : usd * claim.share;
-}
+/** Takes what a claim comes to in one call, and how much of that no other claim has taken. Null for no known price. */
+export type Charge = (call: number, costUsd: number | null, wasteUsd: number | null) => void;
 
-/** What each claim adds to the others. The largest claim on a charge stands, so calls go before pieces. */
-export function settle(ledger: Ledger, claims: readonly Claim[]): Map<Claim, number | null> {
+/** The largest claim on a charge stands, so calls go before pieces. */
+export function settle(ledger: Ledger, claims: readonly (readonly [Claim, Charge])[]): void {
   const calls = new Map<number, Record<CallClaim['of'], number>>();
   const shares = new Map<Piece, number>();
 
-  function settleCall({ of, call, usd }: CallClaim): number | null {
+  function settleCall({ of, call, usd }: CallClaim, charge: Charge): void {
     const { costUsd, fact } = ledger.thread.calls[call]!;
-    if (usd === null || costUsd === null) return null;
+    if (usd === null || costUsd === null) return charge(call, usd, null);
     const taken = entryOf(calls, call, () => ({ call: 0, reads: 0, rebuild: 0 }));
     const total = () => Math.min(costUsd, Math.max(taken.call, taken.reads + taken.rebuild));
     const before = total();
     // A vendor can have billed the reads for less than their list price.
     const prices = of === 'reads' && ledger.prices[call];
     taken[of] = Math.max(taken[of], prices ? Math.min(usd, (fact.cacheRead ?? 0) * prices.read) : usd);
-    return total() - before;
+    charge(call, usd, total() - before);
   }
 
-  function settlePiece({ piece, share }: PieceClaim): number | null {
+  function settlePiece({ piece, share }: PieceClaim, charge: Charge): void {
     const before = shares.get(piece) ?? 0;
     shares.set(piece, Math.max(before, share));
+    const added = Math.max(0, share - before);
     const output = ledger.outputUsd(piece);
-    let usd = output === 0 ? null : calls.get(ledger.artifactOf(piece)!.call!)?.call ? 0 : output;
-    ledger.eachCharge(piece, 0, (call, read, fresh) => {
+    if (output > 0) {
+      const writer = ledger.artifactOf(piece)!.call!;
+      charge(writer, output * share, calls.get(writer)?.call ? 0 : output * added);
+    }
+    function chargeCarry(call: number, read: number, fresh: number): void {
       const taken = calls.get(call);
-      usd = (usd ?? 0) + (taken?.call ? 0 : taken?.reads ? fresh : read + fresh);
-    });
-    return usd === null ? null : usd * Math.max(0, share - before);
+      const untaken = taken?.call ? 0 : taken?.reads ? fresh : read + fresh;
+      charge(call, (read + fresh) * share, untaken * added);
+    }
+    ledger.eachCharge(piece, 0, chargeCarry, (call) => charge(call, null, null));
   }
 
-  const added = new Map<Claim, number | null>();
-  for (const claim of claims) if (claim.of !== 'piece') added.set(claim, settleCall(claim));
-  for (const claim of claims) if (claim.of === 'piece') added.set(claim, settlePiece(claim));
-  return added;
+  for (const [claim, charge] of claims) if (claim.of !== 'piece') settleCall(claim, charge);
+  for (const [claim, charge] of claims) if (claim.of === 'piece') settlePiece(claim, charge);
 }

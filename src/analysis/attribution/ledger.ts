@@ -64,15 +64,24 @@ export class Ledger extends Layout {
     return (tokens * prices.output * bytes) / this.estimates.visibleBytes[call!]!;
   }
 
-  /** Visits one piece's charges, each in its two parts, in the priced calls from `from` on. */
-  eachCharge(piece: Piece, from: number, visit: (call: number, readUsd: number, freshUsd: number) => void): void {
+  /** Visits one piece's charges, each in its two parts, in the calls from `from` on. */
+  eachCharge(
+    piece: Piece,
+    from: number,
+    visit: (call: number, readUsd: number, freshUsd: number) => void,
+    visitUnpriced?: (call: number) => void,
+  ): void {
     let stretch: Stretch | undefined;
     let slot = -1;
     for (let call = Math.max(from, this.artifactOf(piece)?.seenBy ?? 0); call < this.prices.length; call++) {
       const prices = this.prices[call];
-      if (!prices) continue;
+      if (!prices && !(visitUnpriced && this.slots[call])) continue;
       if (stretch !== this.stretches[call]) slot = (stretch = this.stretches[call]!).pieces.indexOf(piece);
       if (slot < 0) return;
+      if (!prices) {
+        visitUnpriced!(call);
+        continue;
+      }
       const tokens = stretch!.sizeOf(slot);
       const read = Math.max(0, Math.min(tokens, prices.cached - stretch!.startOf(slot)));
       visit(call, read * prices.read, (tokens - read) * prices.fresh);

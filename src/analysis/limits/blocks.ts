@@ -1,6 +1,6 @@
 import { HOUR_MS, MINUTE_MS } from '../../model/calendar';
 import { groupBy } from '../../model/collections';
-import { sumOf } from '../../model/tokens';
+import { type Cost, type Gaps, sumOfCosts } from '../../model/cost';
 import { FIVE_HOURS_MS, SAME_RESET_MS, windowMs, type Reading } from './readings';
 
 /** The end is excluded. */
@@ -15,7 +15,8 @@ export interface Block<Item> extends Span {
   readonly items: Item[];
 }
 
-export interface Burn {
+/** Its gaps are those of the calls behind the rate. */
+export interface Burn extends Gaps {
   readonly usdPerHour: number;
   /** The block's cost at its end, if that rate holds. */
   readonly projectedUsd: number;
@@ -68,15 +69,12 @@ export function blocksOf<Item extends { readonly time: number }>(
 }
 
 /** Of an active block, from its calls in order of time. Null where none has a price. */
-export function burnOf(
-  calls: readonly { readonly time: number; readonly costUsd: number | null }[],
-  end: number,
-  now: number,
-): Burn | null {
-  const soFar = sumOf(calls, ({ costUsd }) => costUsd);
+export function burnOf(calls: readonly (Cost & { readonly time: number })[], end: number, now: number): Burn | null {
+  const soFar = sumOfCosts(calls).costUsd;
   const recent = calls.filter(({ time }) => time >= now - BURN_MS);
-  const recentUsd = recent.length === 0 ? 0 : sumOf(recent, ({ costUsd }) => costUsd);
+  const { costUsd, ...gaps } = sumOfCosts(recent);
+  const recentUsd = recent.length === 0 ? 0 : costUsd;
   if (soFar === null || recentUsd === null) return null;
   const usdPerHour = (recentUsd * HOUR_MS) / Math.max(SHORTEST_BURN_MS, Math.min(BURN_MS, now - calls[0]!.time));
-  return { usdPerHour, projectedUsd: soFar + (usdPerHour * (end - now)) / HOUR_MS };
+  return { usdPerHour, projectedUsd: soFar + (usdPerHour * (end - now)) / HOUR_MS, ...gaps };
 }

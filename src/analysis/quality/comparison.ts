@@ -1,4 +1,4 @@
-import type { Usage } from '../../model/totals';
+import type { Gaps } from '../../model/cost';
 import type { EditRates } from './assessment';
 import { THRESHOLDS } from './thresholds';
 
@@ -8,14 +8,16 @@ const Z = 1.96;
 export type Interval = readonly [low: number, high: number];
 
 /** What a set of turns cost, and how they went. */
-export interface TurnFigures extends EditRates, Pick<Usage, 'costUsd' | 'unpricedCalls' | 'partialCalls'> {
+export interface TurnFigures extends EditRates {
   readonly turns: number;
-  /** The median and the mean are over the turns that have a price. */
+  /** The median and the mean are over the turns whose own model has a price. */
   readonly pricedTurns: number;
+  /** What those turns lack, and with them each figure of dollars a turn. */
+  readonly pricedGaps: Gaps;
   readonly medianCostUsd: number | null;
   readonly meanCostUsd: number | null;
-  readonly callsPerTurn: number;
-  readonly activeMsPerTurn: number;
+  readonly callsPerTurn: number | null;
+  readonly activeMsPerTurn: number | null;
   readonly toolCalls: number;
   readonly failureShare: number | null;
   readonly cacheHitRate: number | null;

@@ -17,8 +17,7 @@ export interface Quality {
 }
 
 /** How a session went: its outcome, its edits and what it loses of its grade, and the same turn by turn. */
-export function qualityOf(session: Session, findings: readonly Finding[]): Quality {
-  const work = workOf(session);
+export function qualityOf(session: Session, findings: readonly Finding[], work = workOf(session)): Quality {
   const turns = turnsOf(session, work, findings);
   const { outcome, confidence, reason } = verdictOf(session, work);
   const { editTurns, oneShotTurns, verifiedTurns } = editCountsOf(turns);

@@ -1,3 +1,4 @@
+import type { Cost } from '../../model/cost';
 import type { Activity } from './activity';
 import type { Editing } from './one-shot';
 
@@ -13,19 +14,16 @@ export interface ModelUse {
 }
 
 /** One prompt and all that was done for it, subagents included. */
-export interface TurnRow {
+export interface TurnRow extends Readonly<Cost> {
   /** Its index in the main thread. */
   readonly turn: number;
-  /** The model that wrote most of it. Filters go by the time and branch of that model's first call. */
+  /** The model that wrote most of it. The turn counts at the time and on the branch of that model's first call. */
   readonly model: string;
   readonly time: number;
   readonly branch: string | null;
   /** Other models wrote too much of it for it to count for one. */
   readonly isMixed: boolean;
   readonly activity: Activity | null;
-  readonly costUsd: number | null;
-  readonly unpricedCalls: number;
-  readonly partialCalls: number;
   readonly calls: number;
   readonly activeMs: number;
   readonly toolCalls: number;
@@ -34,4 +32,11 @@ export interface TurnRow {
   /** Null for a turn with no edit, or where the agent doesn't log errors. */
   readonly editing: Editing | null;
   readonly use: ModelUse;
+}
+
+/** What one turn cost in one of its session's buckets. A session's parts add up to its cost. */
+export interface TurnPart extends Cost {
+  /** An index into the session's turn rows. Null for what was spent outside any turn, such as on a title. */
+  readonly turn: number | null;
+  readonly bucket: number;
 }

@@ -1,13 +1,16 @@
+import type { Usage } from '../../model/totals';
+import { entryOf } from '../../model/collections';
+import { noCost } from '../../model/cost';
 import type { Finding } from '../../model/finding';
-import { isFailure, modelOf, UNKNOWN_MODEL, type Call, type Session } from '../../model/session';
+import { isFailure, modelOf, UNKNOWN_MODEL, type Call, type Session, type Spend } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import { revertsIn } from '../detectors/edit-revert';
-import { usageOf } from '../usage';
+import { addSpendCost, usageOf, type BucketOf } from '../usage';
 import { activitiesOf } from './activity';
 import { isStep } from './ending';
 import { editingOf } from './one-shot';
 import { THRESHOLDS } from './thresholds';
-import type { ModelUse, TurnRow } from './turn-row';
+import type { ModelUse, TurnPart, TurnRow } from './turn-row';
 import type { Work } from './work';
 
 /** The model that wrote most of the output. Where no output is logged, each call weighs the same. */
@@ -26,7 +29,7 @@ function mainModel(calls: readonly Call[]): Pick<TurnRow, 'model' | 'isMixed'> {
   return { model, isMixed: weight < THRESHOLDS.modelShare * total };
 }
 
-function useOf(calls: readonly Call[], { costUsd, tokens } = usageOf(calls)): ModelUse {
+function useOf(calls: readonly Call[], { costUsd, tokens }: Usage): ModelUse {
   const { input, cacheRead, cacheWrite, output } = tokens;
   const cacheWrite1h = sumOf(calls, ({ fact }) => fact.cacheWrite1h);
   return { calls: calls.length, costUsd, input, cacheRead, cacheWrite, cacheWrite1h, output };
@@ -56,8 +59,8 @@ export function turnsOf(session: Session, work: readonly Work[], findings: reado
     if (!hasCalls && done.toolCalls.length === 0) return [];
     const { model, isMixed } = mainModel(done.mainCalls.length > 0 ? done.mainCalls : done.calls);
     const own = done.calls.filter((call) => modelOf(call) === model);
-    const usage = usageOf(done.calls);
-    const { costUsd, unpricedCalls, partialCalls, calls } = usage;
+    const usage = usageOf(done.calls, session);
+    const { costUsd, unpricedCalls, partialCalls, mismatchedCalls, calls } = usage;
     return {
       turn,
       model,
@@ -68,12 +71,31 @@ export function turnsOf(session: Session, work: readonly Work[], findings: reado
       costUsd,
       unpricedCalls,
       partialCalls,
+      mismatchedCalls,
       calls,
       activeMs: activeTime(done),
       toolCalls: done.toolCalls.length,
       failures: toolErrors ? done.toolCalls.filter(isFailure).length : null,
       editing: toolErrors ? editingOf(done, session, reverting) : null,
-      use: isMixed || own.length === done.calls.length ? useOf(done.calls, usage) : useOf(own),
+      use: isMixed || own.length === done.calls.length ? useOf(done.calls, usage) : useOf(own, usageOf(own, session)),
     };
   });
+}
+
+export function turnPartsOf(
+  session: Session,
+  work: readonly Work[],
+  turns: readonly TurnRow[],
+  bucketOf: BucketOf,
+): TurnPart[] {
+  function partsOf(spends: readonly Spend[], turn: number | null): TurnPart[] {
+    const parts = new Map<number, TurnPart>();
+    const blank = (bucket: number): TurnPart => Object.assign(noCost(), { turn, bucket });
+    spends.forEach((spend) => addSpendCost(entryOf(parts, bucketOf(spend), blank), spend, session));
+    return [...parts.values()];
+  }
+  const rowOfTurn = new Map(turns.map(({ turn }, row) => [turn, row]));
+  return work
+    .flatMap(({ calls }, turn) => partsOf(calls, rowOfTurn.get(turn) ?? null))
+    .concat(partsOf(session.side, null));
 }

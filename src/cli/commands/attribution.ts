@@ -2,10 +2,11 @@ import { Option } from 'commander';
 import { RECEIPT_GROUPINGS, type ReceiptGrouping } from '../../engine/queries/attribution/receipts';
 import type { Diagnosis } from '../../engine/queries/diagnose';
 import { RECEIPT_NOTE, receiptTable } from '../../format/diagnosis-tables';
-import { API_PRICES_NOTE } from '../../format/units';
+import { API_PRICES_NOTE, gapsCaveat } from '../../format/units';
 import type { Register } from '../command';
 import { csvOf } from '../csv';
 import { dim, NOTHING_FOUND, page, table, type Column } from '../table';
+import type { Cost } from '../../model/cost';
 
 const MOST_ROWS = 40;
 
@@ -16,9 +17,14 @@ const COLUMNS: Column<readonly string[]>[] = [
   { title: 'Source', show: (row) => row[0]!, isText: true, most: 120 },
 ];
 
-function receiptText(attribution: Diagnosis['attribution']): string {
-  const { rows } = receiptTable({ attribution }, MOST_ROWS);
-  const notes = [attribution.length > MOST_ROWS && '--csv and --json list every row.', RECEIPT_NOTE, API_PRICES_NOTE];
+function receiptText(attribution: Diagnosis['attribution'], total: Cost): string {
+  const { rows } = receiptTable(attribution, total, MOST_ROWS);
+  const notes = [
+    gapsCaveat(total),
+    attribution.length > MOST_ROWS && '--csv and --json list every row.',
+    RECEIPT_NOTE,
+    API_PRICES_NOTE,
+  ];
   return page(table(COLUMNS, rows.slice(0, -1), rows.at(-1)), dim(notes.filter(Boolean).join(' ')));
 }
 
@@ -30,11 +36,11 @@ export const attribution: Register = (program, answering) =>
     .addOption(new Option('--by <grouping>', 'what each row stands for').choices(RECEIPT_GROUPINGS).default('tool'))
     .action(
       answering(async ({ ask, filter }, { by }: { by: ReceiptGrouping }, session) => {
-        const { rows } = await ask('attribution', { filter, session, by });
+        const { rows, total } = await ask('attribution', { filter, session, by });
         return {
-          json: { rows },
+          json: { rows, total },
           csv: csvOf(['source', 'costUsd'], rows),
-          text: () => (rows.length === 0 ? NOTHING_FOUND : receiptText(rows)),
+          text: () => (rows.length === 0 ? NOTHING_FOUND : receiptText(rows, total)),
         };
       }),
     );

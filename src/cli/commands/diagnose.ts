@@ -7,16 +7,17 @@ import { detailTables, RECEIPT_NOTE, receiptTable, type TextTable } from '../../
 import { METRICS, type MetricFormat } from '../../format/metrics';
 import { formatPenalty, formatUntold, outcomeReason } from '../../format/quality';
 import { plainLine } from '../../format/text';
-import { API_PRICES_NOTE, formatTitle, formatUsd, plural } from '../../format/units';
+import { API_PRICES_NOTE, formatCost, formatTitle, plural } from '../../format/units';
 import type { Context, Register } from '../command';
 import { bold, dim, page, table } from '../table';
 
 const LABEL_WIDTH = 10;
 
-function findingText({ kind, category, costUsd, message, action }: FindingView): string {
+function findingText(finding: FindingView): string {
+  const { message, action } = finding;
   const step = action.type === 'add-instruction' ? action.line : action.type === 'copy' ? action.text : action.path;
-  const name = formatFinding({ kind, category });
-  return `${bold(`${formatUsd(costUsd)} ${name}.`)} ${plainLine(message)}\n  ${dim(plainLine(`${action.label}: ${step}`))}`;
+  const name = formatFinding(finding);
+  return `${bold(`${formatCost(finding)} ${name}.`)} ${plainLine(message)}\n  ${dim(plainLine(`${action.label}: ${step}`))}`;
 }
 
 function tableText({ title, header, textColumns, rows }: TextTable): string {
@@ -45,7 +46,7 @@ function figuresText({ session, health }: Diagnosis): string {
 function diagnosisText(diagnosis: Diagnosis): string {
   const { session, headline, findings, context } = diagnosis;
   const { leading, others } = leadingFindings(findings);
-  const receipt = receiptTable(diagnosis);
+  const receipt = receiptTable(diagnosis.attribution, session.cost);
   const metrics = table<MetricFormat>(
     [
       { title: 'Metric', show: ({ label }) => label, isText: true },

@@ -5,14 +5,14 @@ import { METRIC_NAMES } from '../../format/tables';
 import {
   formatCost,
   formatCount,
+  formatDerived,
   formatDuration,
   formatProject,
   formatTitle,
-  formatUsd,
   UNKNOWN,
 } from '../../format/units';
 import type { Register } from '../command';
-import { NOTHING_FOUND, page, table, type Column } from '../table';
+import { dim, NOTHING_FOUND, page, table, type Column } from '../table';
 
 /** Enough of an id to tell apart those that start with a time. */
 export const shortId = (id: string): string => (/^[\da-f]{8}-[\da-f]{4}-/.test(id) ? id.slice(0, 13) : id);
@@ -24,12 +24,14 @@ const COLUMNS: Column<SessionView>[] = [
   { title: 'Project', show: ({ project }) => formatProject(project), isText: true, most: 20 },
   { title: 'Calls', show: ({ metrics }) => formatCount(metrics.assistantMessages) },
   { title: 'Active', show: ({ metrics }) => formatDuration(metrics.activeMs) },
-  { title: 'Cost', show: ({ cost }) => formatCost(cost) },
-  { title: 'Waste', show: ({ wasteUsd }) => formatUsd(wasteUsd) },
+  { title: 'Cost', show: ({ selectedCost }) => formatCost(selectedCost) },
+  { title: 'Waste', show: ({ selectedCost, selectedWasteUsd }) => formatDerived(selectedCost, selectedWasteUsd) },
   { title: 'Outcome', show: formatSessionOutcome, isText: true },
   { title: 'Grade', show: ({ grade }) => grade ?? UNKNOWN, isText: true },
   { title: 'Title', show: formatTitle, isText: true, most: 48 },
 ];
+
+const CUT_NOTE = 'Cost and waste are what the filter lets through. The other columns describe whole sessions.';
 
 const FIELDS = [
   'id',
@@ -60,14 +62,19 @@ export const sessions: Register = (program, answering) =>
         return {
           json: { sessions: rows },
           csv: () => [
-            [...FIELDS, 'models', ...METRIC_NAMES],
+            [...FIELDS, 'models', ...METRIC_NAMES, 'selectedCostUsd', 'selectedWasteUsd'],
             ...rows.map((row) => [
               ...FIELDS.map((field) => row[field]),
               row.models.join(' '),
               ...METRIC_NAMES.map((name) => row.metrics[name]),
+              row.selectedCostUsd,
+              row.selectedWasteUsd,
             ]),
           ],
-          text: () => (rows.length === 0 ? NOTHING_FOUND : page(table(COLUMNS, rows))),
+          text: () =>
+            rows.length === 0
+              ? NOTHING_FOUND
+              : page(table(COLUMNS, rows), rows.some(({ isCut }) => isCut) && dim(CUT_NOTE)),
         };
       }),
     );

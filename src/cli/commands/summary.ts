@@ -11,6 +11,7 @@ import {
   formatPercent,
   formatProject,
   formatTokens,
+  gapsCaveat,
 } from '../../format/units';
 import type { Register } from '../command';
 import { dim, NOTHING_FOUND, page, table, type Column } from '../table';
@@ -42,11 +43,23 @@ const keyColumn = (by: Grouping): Column<SummaryRow> => ({
   isText: true,
 });
 
-const flattened = ({ key, tokens, outcomes, ...rest }: SummaryRow & Partial<QualityTotals>) => ({
+/** Newer columns go last, so that the others keep their places. */
+const flattened = ({
+  key,
+  tokens,
+  outcomes,
+  mismatchedCalls,
+  unreadableLogs,
+  unbranchedCalls,
+  ...rest
+}: SummaryRow & Partial<QualityTotals>) => ({
   key,
   ...rest,
   ...tokens,
   ...outcomes,
+  mismatchedCalls,
+  unreadableLogs: unreadableLogs ?? 0,
+  unbranchedCalls: unbranchedCalls ?? 0,
 });
 
 export const summary: Register = (program, answering) =>
@@ -70,7 +83,7 @@ export const summary: Register = (program, answering) =>
           csv: () => [Object.keys(flattened(total)), ...answer.rows.map((row) => Object.values(flattened(row)))],
           text: () =>
             answer.rows.length === 0
-              ? NOTHING_FOUND
+              ? page(NOTHING_FOUND.trimEnd(), gapsCaveat(total))
               : page(
                   table([keyColumn(by), ...figures], answer.rows, total),
                   dim([costCaveat(total), quality && OUTCOME_NOTE, API_PRICES_NOTE].filter(Boolean).join(' ')),

@@ -1,10 +1,11 @@
 import { InvalidArgumentError } from 'commander';
 import type { FindingView } from '../../engine/queries/waste';
 import { FINDING_KINDS, formatFindingKind } from '../../format/findings';
-import { formatUsd, plural } from '../../format/units';
+import { formatCost, gapsCaveat, plural } from '../../format/units';
 import type { Register } from '../command';
 import { bold, dim, page, table, type Column } from '../table';
 import { shortId } from './sessions';
+import type { Cost } from '../../model/cost';
 
 const ALIASES = new Map([
   ['retries', 'retry-loop'],
@@ -21,7 +22,7 @@ function kindsIn(list: string): string[] {
 }
 
 const COLUMNS: Column<FindingView>[] = [
-  { title: 'Cost', show: ({ costUsd }) => formatUsd(costUsd) },
+  { title: 'Cost', show: formatCost },
   { title: 'Kind', show: ({ kind }) => formatFindingKind(kind), isText: true },
   { title: 'Session', show: ({ sessionId }) => shortId(sessionId), isText: true },
   { title: 'What happened', show: ({ message }) => message, isText: true, most: 160 },
@@ -41,13 +42,14 @@ const FIELDS = [
   'wasteUsd',
 ] as const;
 
-function wasteText(findings: readonly FindingView[], wasteUsd: number | null): string {
+function wasteText(findings: readonly FindingView[], waste: Cost): string {
   if (findings.length === 0) return 'No findings in this selection.\n';
   const wasted = findings.filter(({ category }) => category === 'waste');
   const advice = findings.filter(({ category }) => category === 'advice');
   return page(
     wasted.length > 0 && table(COLUMNS, wasted),
-    bold(`${formatUsd(wasteUsd)} of waste in ${plural(wasted.length, 'finding')}, each dollar counted once.`),
+    bold(`${formatCost(waste)} of waste in ${plural(wasted.length, 'finding')}, each dollar counted once.`),
+    gapsCaveat(waste),
     advice.length > 0 && `${bold('Advice')} ${dim('shows what something cost, which is not what you would save.')}`,
     advice.length > 0 && table(COLUMNS, advice),
   );
@@ -61,7 +63,7 @@ export const waste: Register = (program, answering) =>
     .action(
       answering(async ({ ask, filter }, { patterns }: { patterns?: string[] }) => {
         const answer = await ask('waste', { filter, kinds: patterns });
-        const { findings, wasteUsd } = answer;
+        const { findings, waste } = answer;
         return {
           json: answer,
           csv: () => [
@@ -71,7 +73,7 @@ export const waste: Register = (program, answering) =>
               ...FIELDS.map((field) => finding[field]),
             ]),
           ],
-          text: () => wasteText(findings, wasteUsd),
+          text: () => wasteText(findings, waste),
         };
       }),
     );

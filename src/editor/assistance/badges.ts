@@ -5,6 +5,7 @@ import type { Connection } from '../connection';
 import { whenSettled } from '../when-settled';
 import type { Settings } from '../settings';
 import type { WindowStatus } from '../window-status';
+import type { Cost } from '../../model/cost';
 
 const REST_MS = 30_000;
 const VERY_DEAR_USD = 5;
@@ -12,13 +13,13 @@ const VERY_DEAR_USD = 5;
 /** Marks the files that agents spent most on. While it is off, it asks the engine nothing. */
 export function registerBadges(connection: Connection, status: WindowStatus, settings: Settings): vscode.Disposable {
   const changed = new vscode.EventEmitter<undefined>();
-  let costs = new Map<string, number>();
+  let costs = new Map<string, Cost>();
 
   async function refresh(): Promise<void> {
     const isShown = () => settings.isOn('explorerBadges') && !connection.isSample;
     const files = isShown() ? await connection.ask('dearFiles', { folders: await status.folders() }) : [];
     if (files.length + costs.size === 0) return;
-    costs = new Map(isShown() ? files.map(({ path, costUsd }) => [path, costUsd]) : []);
+    costs = new Map(isShown() ? files.map((file) => [file.path, file]) : []);
     changed.fire(undefined);
   }
 
@@ -33,11 +34,11 @@ export function registerBadges(connection: Connection, status: WindowStatus, set
     vscode.window.registerFileDecorationProvider({
       onDidChangeFileDecorations: changed.event,
       provideFileDecoration({ scheme, fsPath }) {
-        const usd = scheme === 'file' ? costs.get(resolvePath(fsPath)) : undefined;
-        if (usd === undefined) return undefined;
+        const cost = scheme === 'file' ? costs.get(resolvePath(fsPath)) : undefined;
+        if (cost === undefined) return undefined;
         return new vscode.FileDecoration(
-          usd < VERY_DEAR_USD ? '$' : '$$',
-          `Agents spent ${recentCost(usd)} on this file`,
+          cost.costUsd! < VERY_DEAR_USD ? '$' : '$$',
+          `Agents spent ${recentCost(cost)} on this file`,
         );
       },
     }),

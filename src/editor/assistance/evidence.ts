@@ -6,15 +6,16 @@ import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
 import { openLog } from '../log-text';
 import type { Row } from '../trees/row-tree';
+import { costOf } from '../../model/cost';
 
 const SCHEME = 'turnmeter-evidence';
 
 /** The address holds the finding, so the document comes back after a reload. Plain text renders nothing from a log. */
-const addressOf = ({ kind, costUsd, message, evidence }: Shown) =>
+const addressOf = ({ kind, message, evidence, ...cost }: Shown) =>
   vscode.Uri.from({
     scheme: SCHEME,
     path: `/${formatFindingKind(kind)} evidence.txt`,
-    query: JSON.stringify({ kind, costUsd, message, evidence }),
+    query: JSON.stringify({ kind, message, evidence, ...costOf(cost) }),
   });
 
 /** A finding's evidence as a read-only document, with a link to each raw line. */

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { LiveLoop } from '../../engine/queries/assistance/loops';
 import { truncate } from '../../format/text';
-import { formatUsd } from '../../format/units';
+import { formatCost } from '../../format/units';
 import type { Connection } from '../connection';
 import { whenSettled } from '../when-settled';
 import { notifyOnce } from '../notices';
@@ -11,9 +11,10 @@ import type { WindowStatus } from '../window-status';
 const REST_MS = 1000;
 const MOST_TITLE = 50;
 
-function messageOf({ session: { agentName, title }, finding: { kind, costUsd, message } }: LiveLoop): string {
+function messageOf({ session: { agentName, title }, finding }: LiveLoop): string {
+  const { kind, costUsd, message } = finding;
   const loop = kind === 'poll-loop' ? 'a polling loop' : 'a retry loop';
-  const cost = costUsd === null ? '' : ` that has cost ${formatUsd(costUsd)} so far`;
+  const cost = costUsd === null ? '' : ` that has cost ${formatCost(finding)} so far`;
   const where = title === null ? '' : `, in "${truncate(title, MOST_TITLE)}"`;
   return `${agentName} is in ${loop}${cost}${where}. ${message}`;
 }

@@ -2,16 +2,16 @@ import * as vscode from 'vscode';
 import type { FindingView } from '../../engine/queries/waste';
 import { formatFinding } from '../../format/diagnosis';
 import { formatFindingKind } from '../../format/findings';
-import { formatProject, formatTokens, formatUsd } from '../../format/units';
+import { formatCost, formatProject, formatTokens, gapsCaveat } from '../../format/units';
 import { dotted } from '../figures';
 import { tooltipOf } from '../literal';
 import type { Row } from './row-tree';
+import type { Cost } from '../../model/cost';
 
-type Kind = Pick<FindingView, 'kind' | 'category' | 'costUsd'>;
+type Kind = Cost & Pick<FindingView, 'kind' | 'category'>;
 
 /** The cost leads, as a narrow sidebar cuts off the end of a row. */
-export const findingLabel = ({ kind, category, costUsd }: Kind): string =>
-  dotted(formatUsd(costUsd), formatFinding({ kind, category }));
+export const findingLabel = (finding: Kind): string => dotted(formatCost(finding), formatFinding(finding));
 
 export const findingIcon = ({ category }: Kind): vscode.ThemeIcon =>
   category === 'waste'
@@ -29,10 +29,10 @@ export const findingRow = (finding: FindingView): Row => ({
   tooltip: tooltipOf(
     formatFindingKind(finding.kind),
     [
-      ['Cost', formatUsd(finding.costUsd)],
+      ['Cost', formatCost(finding)],
       ['Tokens', formatTokens(finding.tokens)],
       ['Project', formatProject(finding.project)],
     ],
-    [finding.message, `What to do: ${finding.action.label}`],
+    [finding.message, gapsCaveat(finding), `What to do: ${finding.action.label}`],
   ),
 });

@@ -4,7 +4,7 @@ import type { FixEffect } from '../../engine/queries/assistance/fixes';
 import type { Saving } from '../../engine/queries/waste';
 import { formatFindingKind } from '../../format/findings';
 import { fixDetail, fixTag } from '../../format/price-tags';
-import { formatCount, formatProject, formatUsd, plural } from '../../format/units';
+import { formatCost, formatCount, formatProject, gapsCaveat, plural } from '../../format/units';
 import { dotted } from '../figures';
 import { tooltipOf } from '../literal';
 import { findingIcon, findingLabel, findingRow } from './finding-row';
@@ -33,7 +33,7 @@ function savingRow(saving: Saving, fixes: readonly FixEffect[]): Row {
   const applied = fixes.filter((fix) => fix.kind === kind && findings.some(({ project }) => project === fix.project));
   const occurrenceRow = (finding: Saving['findings'][number]) => ({
     ...findingRow(finding),
-    label: dotted(formatUsd(finding.costUsd), formatProject(finding.project)),
+    label: dotted(formatCost(finding), formatProject(finding.project)),
     description: finding.message,
     icon: new vscode.ThemeIcon('comment-discussion'),
   });
@@ -45,10 +45,10 @@ function savingRow(saving: Saving, fixes: readonly FixEffect[]): Row {
     tooltip: tooltipOf(
       `${formatFindingKind(kind)}: ${subject}`,
       [
-        ['Cost', formatUsd(saving.costUsd)],
+        ['Cost', formatCost(saving)],
         ['Times', formatCount(count)],
       ],
-      [dearest.message, `What to do: ${dearest.action.label}`],
+      [dearest.message, gapsCaveat(saving), `What to do: ${dearest.action.label}`],
     ),
     finding: dearest,
     menu: 'saving',
@@ -60,12 +60,12 @@ function savingRow(saving: Saving, fixes: readonly FixEffect[]): Row {
 export async function savingsContent(ask: Ask): Promise<TreeContent> {
   const recent = { since: '30d' };
   const isRecent = (await ask('sessions', { filter: recent, limit: 0 })).total > 0;
-  const { savings, total, wasteUsd } = await ask('savings', { filter: isRecent ? recent : {}, limit: MOST_GROUPS });
+  const { savings, total, waste } = await ask('savings', { filter: isRecent ? recent : {}, limit: MOST_GROUPS });
   const fixes = await ask('fixes', {});
   const span = isRecent ? 'in 30 days' : 'in all time';
   const cut = total > savings.length ? ` These are the dearest ${savings.length} of ${formatCount(total)} causes.` : '';
   return {
     rows: savings.map((saving) => savingRow(saving, fixes)),
-    message: total === 0 && !wasteUsd ? `No waste found ${span}.` : `${formatUsd(wasteUsd)} wasted ${span}.${cut}`,
+    message: total === 0 && !waste.costUsd ? `No waste found ${span}.` : `${formatCost(waste)} wasted ${span}.${cut}`,
   };
 }

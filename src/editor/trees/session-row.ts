@@ -2,9 +2,9 @@ import * as vscode from 'vscode';
 import type { Ask } from '../../engine/queries';
 import type { SessionView } from '../../engine/queries/sessions';
 import { formatSubagent } from '../../format/diagnosis';
-import { formatCredits, METRICS } from '../../format/metrics';
+import { formatCredits, formatWaste, METRICS } from '../../format/metrics';
 import { formatGrade, formatOneShot, formatSessionOutcome, outcomeReason } from '../../format/quality';
-import { costCaveat, formatCost, formatProject, formatTitle, formatUsd, plural, UNKNOWN } from '../../format/units';
+import { costCaveat, formatCost, formatProject, formatTitle, plural, UNKNOWN } from '../../format/units';
 import { dotted, formatOrigin } from '../figures';
 import { tooltipOf, type Figure } from '../literal';
 import { findingRow } from './finding-row';
@@ -22,7 +22,7 @@ const tooltipFor = (session: SessionView) =>
     formatTitle(session),
     [
       ...HOVER_METRICS.map((name): Figure => [METRICS[name].label, METRICS[name].show(session)]),
-      ['Waste', formatUsd(session.wasteUsd)],
+      ['Waste', formatWaste(session)],
       ['Outcome', formatSessionOutcome(session)],
       ['Grade', formatGrade(session)],
       ['One-shot', formatOneShot(session)],
@@ -38,9 +38,9 @@ const tooltipFor = (session: SessionView) =>
   );
 
 const subagentRows = (session: SessionView): Row[] =>
-  session.subagents.map(({ thread, role, title, calls, costUsd }) => ({
+  session.subagents.map(({ thread, role, title, calls, ...cost }) => ({
     id: `thread ${thread}`,
-    label: dotted(formatUsd(costUsd), formatSubagent({ role, title })),
+    label: dotted(formatCost(cost), formatSubagent({ role, title })),
     description: plural(calls, 'call'),
     icon: new vscode.ThemeIcon('type-hierarchy-sub'),
     session,

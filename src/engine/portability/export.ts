@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { outlastingRefusals } from '../../io/contention';
-import { UNKNOWN_MODEL } from '../../model/session';
 import type { Totals } from '../../model/totals';
 import type { History } from '../history';
 import { RequestError } from '../options';
@@ -69,7 +68,7 @@ export async function exportHistory(history: History, request: ExportRequest): P
   const hasOthers = request.everyone || filter?.person !== undefined;
   const selection = select(history, hasOthers ? filter : { ...filter, own: true });
   const leftOut = select(history, filter).sessions.length - selection.sessions.length;
-  const isInSpan = (time: number) => selection.includes(time, filter?.model ?? UNKNOWN_MODEL);
+  const isInSpan = (time: number) => time >= selection.cut.from && time < selection.cut.to;
 
   await staged(request.target, (draft) =>
     FORMATS[request.format](draft, async (sink, records) => {

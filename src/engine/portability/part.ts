@@ -27,7 +27,8 @@ export function partOf(session: Session, selection: Selection): Part {
   }
 
   function addCall(id: Id, spend: Spend, turn: number | null): void {
-    if (passes(spend.fact, spend)) calls.push({ id, spend, turn, usage: usageOf([spend]), branch: branchAt(spend) });
+    if (passes(spend.fact, spend))
+      calls.push({ id, spend, turn, usage: usageOf([spend], session), branch: branchAt(spend) });
   }
 
   for (const thread of session.threads) {

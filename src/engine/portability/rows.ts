@@ -52,8 +52,8 @@ export async function fillTables(
       const owner = ownerOf(selected);
       owners.set(selected.key, owner);
       give('sessions', [owner.view], owner);
-      const found = tables.includes('findings') ? findingsIn(history, { ...selection, sessions: [selected] }) : [];
-      const findings = found.map((finding) => findingView(history, finding));
+      const found = tables.includes('findings') ? findingsIn(history, { sessions: [selected] }) : [];
+      const findings = found.map((finding) => ({ ...finding.whole(history), selectedWasteUsd: finding.wasteUsd }));
       give('findings', privacy ? findings.map(withoutDoubtfulFile) : findings, owner);
     }
     if (!tables.includes('calls') && !tables.includes('tool_calls')) continue;

@@ -2,11 +2,11 @@
 import { idOf } from '../../io/hash';
 import type { Calendar } from '../../model/calendar';
 import type { Id } from '../../model/facts';
+import type { Finding } from '../../model/finding';
 import { isError, isFailure, modelOf, type Spend, type ToolCall } from '../../model/session';
 import { totalTokens } from '../../model/tokens';
 import type { Usage } from '../../model/totals';
 import type { SessionView } from '../queries/sessions';
-import type { FindingView } from '../queries/waste';
 import { shownVerb, type Disclosure } from './disclosure';
 
 export type Cell = string | number | null;
@@ -122,6 +122,8 @@ const sessions = tableOf<SessionView>({
   oneShotRate: real(({ oneShotRate }) => oneShotRate),
   score: real(({ score }) => score),
   grade: text(({ grade }) => grade),
+  selectedWasteUsd: real(({ selectedWasteUsd }) => selectedWasteUsd),
+  loggedTokens: whole(({ mismatch }) => mismatch?.loggedTokens),
 });
 
 const calls = tableOf<CallEntry>({
@@ -167,7 +169,7 @@ const toolCalls = tableOf<ToolCallEntry>({
   resultBytes: whole(({ toolCall }) => toolCall.result?.bytes),
 });
 
-const findings = tableOf<FindingView>({
+const findings = tableOf<Finding & { readonly selectedWasteUsd: number | null }>({
   id: text(({ id }, owner) => rowId(idOf(id), owner)),
   ...whereAndWhen(({ time }) => time),
   thread: text(({ thread }) => thread || null),
@@ -180,6 +182,7 @@ const findings = tableOf<FindingView>({
   tokens: whole(({ tokens }) => tokens && Math.round(tokens)),
   costUsd: real(({ costUsd }) => costUsd),
   wasteUsd: real(({ wasteUsd }) => wasteUsd),
+  selectedWasteUsd: real(({ selectedWasteUsd }) => selectedWasteUsd),
 });
 
 export const TABLES = { sessions, calls, tool_calls: toolCalls, findings };

@@ -1,5 +1,5 @@
 // Finds the breakdown of just the selected part of each session.
-import type { Breakdown, Share } from '../../analysis/breakdown';
+import type { Breakdown } from '../../analysis/breakdown';
 import { BREAKDOWN_LAYOUT } from '../../model/rollup-layout';
 import { columnsIn } from '../../store/columns';
 import { sectionsOf } from '../../store/columns/sections';
@@ -23,19 +23,15 @@ export interface SelectedBreakdown extends Place {
 }
 
 /** The stored breakdown of just these buckets, if there is one. */
-function storedPlace(session: Selected, { cut, includes }: Selection): Place | undefined {
-  const { columns, at, whole } = session;
+function storedPlace({ columns, at, buckets, whole }: Selected): Place | undefined {
   if (whole) return { columns: columns.breakdown, at };
-  const { time, model, branch } = columns.buckets.items;
-  const all = columns.buckets.rowsAt(at);
-  const isCutOnlyBy = (by: Share['by']) =>
-    all.every((bucket) =>
-      by === 'model'
-        ? includes(time.at(bucket), cut.model!, branch.at(bucket))
-        : includes(time.at(bucket), model.at(bucket)),
-    );
   const { by, name, breakdown } = columns.shares.items;
-  const share = columns.shares.rowsAt(at).find((row) => cut[by.at(row)] === name.at(row) && isCutOnlyBy(by.at(row)));
+  function isJustThese(share: number): boolean {
+    const names = columns.buckets.items[by.at(share)];
+    const own = columns.buckets.rowsAt(at).filter((bucket) => (names.at(bucket) ?? '') === name.at(share));
+    return own.length === buckets.length && own.every((bucket, i) => bucket === buckets[i]);
+  }
+  const share = columns.shares.rowsAt(at).find(isJustThese);
   return share === undefined ? undefined : { columns: breakdown, at: share };
 }
 
@@ -51,7 +47,7 @@ const workedOut = oncePer<History, Recent<string, WeakMap<Selected, Place>>>(() 
 export async function breakdownsIn(history: History, selection: Selection): Promise<SelectedBreakdown[]> {
   const { rollups } = history;
   const known = workedOut(history).entryOf(JSON.stringify(selection.cut), () => new WeakMap());
-  const placeOf = (session: Selected) => storedPlace(session, selection) ?? known.get(rollups.get(session.key)!);
+  const placeOf = (session: Selected) => storedPlace(session) ?? known.get(rollups.get(session.key)!);
   const places = selection.sessions.map(placeOf);
   const missing = selection.sessions.filter((_, i) => !places[i]).map(({ key }) => key);
   if (missing.length > 0) {
@@ -74,7 +70,8 @@ export interface BreakdownRequest {
   readonly session?: string;
 }
 
-export function breakdownsFor(history: History, { filter, session }: BreakdownRequest): Promise<SelectedBreakdown[]> {
-  const only = session === undefined ? undefined : findSession(history, session);
-  return breakdownsIn(history, select(history, filter, only));
-}
+export const selectionFor = (history: History, { filter, session }: BreakdownRequest): Selection =>
+  select(history, filter, session === undefined ? undefined : findSession(history, session));
+
+export const breakdownsFor = (history: History, request: BreakdownRequest): Promise<SelectedBreakdown[]> =>
+  breakdownsIn(history, selectionFor(history, request));

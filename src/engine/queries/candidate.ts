@@ -1,6 +1,7 @@
 import type { SortedSession } from '../../format/tables';
 import type { History } from '../history';
 import type { Selected } from './selection';
+import { selectedWasteOf } from './sessions';
 import { assessmentOf, outcomeOf } from './signals/quality';
 
 /** A session that may get a place on a page. Only the column that the page is sorted by is ever read. */
@@ -29,6 +30,10 @@ export class Candidate implements SortedSession {
 
   get wasteUsd() {
     return this.session.columns.row.wasteUsd.at(this.session.at);
+  }
+
+  get selectedWasteUsd() {
+    return selectedWasteOf(this.session);
   }
 
   get agentName() {

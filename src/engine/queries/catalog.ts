@@ -1,6 +1,7 @@
 import type { ReceiptGrouping, ReceiptRow } from '../../analysis/attribution/receipt';
 import type { Outcome } from '../../analysis/quality/outcome';
 import { pageOf, SESSION_VALUES, type Paging } from '../../format/tables';
+import { derivedCost } from '../../model/cost';
 import { baseName } from '../../model/paths';
 import type { SessionKey } from '../../model/session';
 import type { Totals } from '../../model/totals';
@@ -9,7 +10,7 @@ import { Candidate } from './candidate';
 import { select, type Filter, type Selected } from './selection';
 import { selectedCostOf, viewOf, type SessionView } from './sessions';
 import { outcomeOf } from './signals/quality';
-import { totalsOf } from './summary';
+import { totalsIn } from './summary';
 
 const MOST_POINTS = 1000;
 
@@ -91,18 +92,17 @@ export function catalog(
   { filter, search = '', focus, compare = [], ...paging }: CatalogRequest,
 ): Catalog {
   const isFound = searchTest(search);
-  const matching = select(history, filter).sessions.filter(
-    (session) => isFound(session) && isInFocus(history, session, focus),
-  );
+  const selection = select(history, filter);
+  const matching = selection.sessions.filter((session) => isFound(session) && isInFocus(history, session, focus));
   const costOf =
     focus && 'source' in focus ? (session: Selected) => receiptRow(session, focus)!.costUsd : selectedCostOf;
   const candidates = matching.map((session) => new Candidate(history, session, costOf));
   return {
-    sessions: pageOf(candidates, SESSION_VALUES, paging).map(({ session, selectedCostUsd }) => ({
-      ...viewOf(history, session),
-      selectedCostUsd,
-    })),
-    totals: totalsOf(matching),
+    sessions: pageOf(candidates, SESSION_VALUES, paging).map(({ session, selectedCostUsd }) => {
+      const view = viewOf(history, session);
+      return { ...view, selectedCostUsd, selectedCost: derivedCost(view.selectedCost, selectedCostUsd) };
+    }),
+    totals: totalsIn({ ...selection, sessions: matching }),
     isPartial: matching.some(({ whole }) => !whole),
     points: pointsOf(history, matching),
     compared: compare.flatMap((key) => history.rollups.get(key) ?? []).map((session) => viewOf(history, session)),

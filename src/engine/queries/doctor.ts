@@ -1,6 +1,7 @@
 import { plural } from '../../format/units';
 import { DAY_MS } from '../../model/calendar';
 import type { AgentProfile, Capabilities } from '../../model/capabilities';
+import type { Mismatch } from '../../model/session';
 import { READERS } from '../../readers';
 import type { Reader } from '../../readers/reader';
 import { analysisFaultsIn } from '../../store/rollup-packs';
@@ -12,6 +13,12 @@ import { rowsBy } from './summary';
 export interface SourceProblem {
   readonly source: string;
   readonly message: string;
+}
+
+/** A session whose agent logged another total than its calls come to. */
+export interface MismatchedSession extends Mismatch {
+  readonly id: string;
+  readonly log: string | null;
 }
 
 export interface AgentReport {
@@ -27,6 +34,8 @@ export interface AgentReport {
   readonly failedSources: number;
   /** Each source that failed or has skipped lines. */
   readonly problems: readonly SourceProblem[];
+  /** The largest difference first. */
+  readonly mismatches: readonly MismatchedSession[];
   readonly capabilities: Capabilities;
   readonly advice: readonly string[];
 }
@@ -54,6 +63,16 @@ function expiryAdvice(
   return [
     `${name} deletes logs after ${keepsLogsDays} days by default. ${plural(expiring.length, 'log is', 'logs are')} within ${WARNING_DAYS} days of that, and not in saved history.`,
   ];
+}
+
+function mismatchesOf(history: History, agent: string): MismatchedSession[] {
+  const sizeOf = ({ loggedTokens, countedTokens }: Mismatch) => Math.abs(loggedTokens - countedTokens);
+  return [...history.rollups.values()]
+    .flatMap(({ usage, columns: { row }, at }) => {
+      const mismatch = usage.agent === agent && row.mismatch.at(at);
+      return mismatch ? { id: row.id.at(at), log: row.log.at(at), ...mismatch } : [];
+    })
+    .sort((a, b) => sizeOf(b) - sizeOf(a));
 }
 
 async function examineAgent(history: History, reader: Reader, sessions: number): Promise<AgentReport> {
@@ -92,6 +111,7 @@ async function examineAgent(history: History, reader: Reader, sessions: number):
         message: `${plural(skipped, 'malformed line')} skipped.`,
       })),
     ],
+    mismatches: mismatchesOf(history, id),
     capabilities,
     advice: [
       ...((await reader.load()).advise?.({ homes, sources, now: history.now() }) ?? []),
@@ -123,6 +143,7 @@ const anonymised = ({ agents, store, unpricedModels }: DoctorReport): DoctorRepo
     folders: [],
     advice: [],
     problems: agent.problems.map(() => ({ source: '(hidden)', message: '(hidden)' })),
+    mismatches: agent.mismatches.map((session) => ({ ...session, id: '(hidden)', log: null })),
   })),
   store: { ...store, folder: store.folder && '(hidden)', problems: store.problems.map(() => '(hidden)') },
   unpricedModels: unpricedModels.map(({ model, calls }) => ({

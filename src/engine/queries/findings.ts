@@ -1,12 +1,18 @@
-import { compareText, descending } from '../../model/collections';
+import { type FindingPart, wasteOf } from '../../analysis/findings';
+import { compareText, descending, distinct, groupBy } from '../../model/collections';
+import { type Gaps, isExact, type derivedCost, type Cost } from '../../model/cost';
 import type { Finding } from '../../model/finding';
 import type { SessionKey } from '../../model/session';
+import { sumOf } from '../../model/tokens';
 import type { History } from '../history';
-import type { RollupColumns } from '../rollups';
+import { oncePer } from '../memo';
+import { bucketTest, type BucketColumns, type RollupColumns } from '../rollups';
 import { completed, isCompared, projectFindings } from './attribution/findings';
+import { Rows, costIn } from './rows';
 import type { Selected, Selection } from './selection';
 
-export interface FindingView extends Finding {
+/** Its dollars are those of the selected calls. */
+export interface FindingView extends Finding, Readonly<Gaps> {
   readonly sessionKey: SessionKey;
   readonly project: string | null;
 }
@@ -16,7 +22,10 @@ type Ranked = Pick<Finding, 'id' | 'time' | 'costUsd'>;
 /** Enough of a finding to count, group and rank it. A team has too many to make each whole for that. */
 export interface Found extends Ranked, Pick<Finding, 'kind' | 'category' | 'subject' | 'model' | 'wasteUsd'> {
   readonly session: Selected;
+  /** The selected ones. The dollars above are their sums. */
+  readonly parts: readonly FindingPart[];
   sentence(history: History): string;
+  /** As it is stored, with the dollars of all its parts. */
   whole(history: History): Finding;
 }
 
@@ -25,7 +34,13 @@ class StoredFinding implements Found {
     readonly session: Selected,
     private readonly columns: RollupColumns['findings']['items'],
     private readonly row: number,
+    /** Null in a session that is selected whole. */
+    private readonly selected: readonly FindingPart[] | null,
   ) {}
+
+  get parts() {
+    return this.selected ?? this.session.columns.findingParts.items.at(this.row);
+  }
 
   get id() {
     return this.session.key + this.columns.id.at(this.row);
@@ -52,11 +67,11 @@ class StoredFinding implements Found {
   }
 
   get costUsd() {
-    return this.columns.costUsd.at(this.row);
+    return this.selected ? sumOf(this.selected, ({ costUsd }) => costUsd) : this.columns.costUsd.at(this.row);
   }
 
   get wasteUsd() {
-    return this.columns.wasteUsd.at(this.row);
+    return this.selected ? sumOf(this.selected, ({ wasteUsd }) => wasteUsd) : this.columns.wasteUsd.at(this.row);
   }
 
   sentence(history: History): string {
@@ -71,31 +86,65 @@ class StoredFinding implements Found {
 export const dearestFirst = (a: Ranked, b: Ranked): number =>
   descending(a.costUsd, b.costUsd) || b.time - a.time || compareText(a.id, b.id);
 
+/** Those that lie in the session's selected buckets, wholly or in part. */
+export function storedFindingsIn(session: Selected): Found[] {
+  const { findings, findingParts } = session.columns;
+  const isSelected = bucketTest(session);
+  const found: Found[] = [];
+  for (let row = findings.start(session.at), end = findings.end(session.at); row < end; row++) {
+    const parts = session.whole ? null : findingParts.items.at(row).filter(({ bucket }) => isSelected(bucket));
+    if (parts?.length !== 0) found.push(new StoredFinding(session, findings.items, row, parts));
+  }
+  return found;
+}
+
 /** Session by session. */
-export function findingsIn(
-  history: History,
-  { sessions, includes }: Pick<Selection, 'sessions' | 'includes'>,
-): Found[] {
+export function findingsIn(history: History, { sessions }: Pick<Selection, 'sessions'>): Found[] {
   const ofProject = projectFindings(history);
   const found: Found[] = [];
-  const take = (finding: Found) =>
-    (finding.session.whole || includes(finding.time, finding.model)) && found.push(finding);
   for (const session of sessions) {
-    const { findings } = session.columns;
-    for (let row = findings.start(session.at), end = findings.end(session.at); row < end; row++)
-      take(new StoredFinding(session, findings.items, row));
-    for (const finding of ofProject(session))
-      take({ ...finding, session, sentence: () => finding.message, whole: () => finding });
+    for (const finding of storedFindingsIn(session)) found.push(finding);
+    for (const finding of ofProject(session)) {
+      // A finding about a whole project stands at the start of its latest session.
+      const parts = [{ bucket: 0, costUsd: finding.costUsd, wasteUsd: finding.wasteUsd }];
+      if (bucketTest(session)(0))
+        found.push({ ...finding, session, parts, sentence: () => finding.message, whole: () => finding });
+    }
   }
   return found;
 }
 
 /** All that was found in these sessions, whichever part of them is selected. */
 export const allFindingsIn = (history: History, sessions: readonly Selected[]): Found[] =>
-  findingsIn(history, { sessions, includes: () => true });
+  findingsIn(history, { sessions: sessions.map(({ key }) => history.rollups.get(key)!) });
+
+const isSessionExact = oncePer(({ columns, at }: Selected) => isExact(columns.row.cost.at(at)));
+
+/** What findings cost together. They lack what the buckets that they rest on lack. */
+export function costOfFindings(findings: readonly Found[]): Cost {
+  const buckets = new Rows<BucketColumns>();
+  const inexact = findings.filter(({ session }) => !isSessionExact(session));
+  for (const [session, own] of groupBy(inexact, (finding) => finding.session)) {
+    const { buckets: list } = session.columns;
+    // Advice shows at one call, and tells of what many cost.
+    const restsOn = ({ category, parts }: Found) =>
+      category === 'advice' ? session.buckets : parts.map(({ bucket }) => list.start(session.at) + bucket);
+    buckets.addAll(list.items, distinct(own.flatMap(restsOn)));
+  }
+  return derivedCost(
+    costIn(buckets),
+    sumOf(findings, ({ costUsd }) => costUsd),
+  );
+}
+
+/** The waste among a selection's findings. What its `cost` lacks may hold more. */
+export const wasteIn = (findings: readonly Pick<Found, 'category' | 'wasteUsd'>[], cost: Cost): Cost =>
+  derivedCost(cost, wasteOf(findings, cost.costUsd));
 
 export const findingView = (history: History, found: Found): FindingView => ({
   ...found.whole(history),
+  ...costOfFindings([found]),
+  wasteUsd: found.wasteUsd,
   sessionKey: found.session.key,
   project: found.session.usage.project,
 });

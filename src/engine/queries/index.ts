@@ -21,6 +21,7 @@ import { PRICES } from './prices';
 import { PROMPTS } from './prompts';
 import { ASSISTANCE } from './assistance';
 import { PORTABILITY } from './portability';
+import { unmatched } from './filter-names';
 
 export const QUERIES = {
   agents,
@@ -41,6 +42,7 @@ export const QUERIES = {
   setAside,
   status,
   summary,
+  unmatched,
   waste,
   wasteReport,
   ...SIGNALS,

@@ -1,22 +1,22 @@
-import { wasteOf } from '../../analysis/findings';
 import { projectNamer } from '../../format/prompts';
 import { formatProject } from '../../format/units';
 import { addDays, type Day } from '../../model/calendar';
 import { distinct, groupBy } from '../../model/collections';
+import type { Cost } from '../../model/cost';
 import { cacheHitRate } from '../../model/tokens';
 import type { Totals } from '../../model/totals';
 import type { History } from '../history';
 import { memoized, oncePer } from '../memo';
 import type { BucketColumns, Rollups } from '../rollups';
 import { stillProposed } from './dismissals';
-import { findingsIn, type Found } from './findings';
+import { findingsIn, wasteIn, type Found } from './findings';
 import { periodsOf, type Period, type Unit } from './periods';
-import { Rows } from './rows';
+import { costIn, Rows } from './rows';
 import { select, type Filter, type Selected, type Selection } from './selection';
 import { listed, type SessionView } from './sessions';
 import { qualityTotalsOf, type QualityTotals } from './signals/quality';
 import { dearestTurns, type ListedTurn } from './signals/turns';
-import { costOf, groupsBy, rowOf, totalsOf, type Grouping, type SummaryRow } from './summary';
+import { groupsBy, rowMaker, totalsIn, type Grouping, type SummaryRow } from './summary';
 import { savingsOf, savingViews, type Saving } from './waste';
 
 const DEAREST = 5;
@@ -42,7 +42,7 @@ function namerOf(history: History, by: Stacking): (key: string) => string {
 export interface PeriodFigures {
   readonly totals: Totals;
   readonly cacheHitRate: number | null;
-  readonly wasteUsd: number | null;
+  readonly waste: Cost;
   readonly quality: QualityTotals;
 }
 
@@ -53,8 +53,8 @@ export interface NamedRow extends SummaryRow {
 export interface Series {
   /** Null for all the cheaper ones together. */
   readonly name: string | null;
-  /** In each of the overview's `periods`. Null where it has no priced call. */
-  readonly costs: readonly (number | null)[];
+  /** In each of the overview's `periods`. */
+  readonly costs: readonly Cost[];
 }
 
 export interface Overview extends PeriodFigures {
@@ -74,11 +74,11 @@ export interface Overview extends PeriodFigures {
 }
 
 function figuresOf(history: History, selection: Selection, findings = findingsIn(history, selection)): PeriodFigures {
-  const totals = totalsOf(selection.sessions);
+  const totals = totalsIn(selection);
   return {
     totals,
     cacheHitRate: cacheHitRate(totals.tokens),
-    wasteUsd: wasteOf(findings, totals.costUsd),
+    waste: wasteIn(findings, totals),
     quality: qualityTotalsOf(history, selection.sessions),
   };
 }
@@ -103,11 +103,12 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
   const dearest = (by: Grouping, name: (key: string) => string) =>
     groupsOf(by)
       .slice(0, DEAREST)
-      .map((group) => ({ ...rowOf(group), name: name(group.key) }));
+      .map(rowMaker(history, selection, by))
+      .map((row) => ({ ...row, name: name(row.key) }));
 
   function seriesOf(name: string | null, buckets: Rows<BucketColumns>): Series {
     const byPeriod = buckets.groupBy(({ time }, bucket) => keyOf(time.at(bucket)));
-    return { name, costs: periods.map(({ key }) => costOf(byPeriod.get(key) ?? new Rows())) };
+    return { name, costs: periods.map(({ key }) => costIn(byPeriod.get(key) ?? new Rows<BucketColumns>())) };
   }
 
   return {

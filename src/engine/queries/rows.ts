@@ -1,4 +1,5 @@
 import { entryOf } from '../../model/collections';
+import type { Cost } from '../../model/cost';
 import type { Numbers } from '../../store/columns/numbers';
 
 /** Rows that lie in the same pack's columns. */
@@ -100,3 +101,12 @@ export class Rows<C> {
 }
 
 const noRows = <C>(): Rows<C> => new Rows();
+
+type CostColumns = Record<keyof Omit<Cost, 'unreadableLogs' | 'unbranchedCalls'>, { readonly numbers: Numbers }>;
+
+export const costIn = <C extends CostColumns>(rows: Rows<C>): Cost => ({
+  costUsd: rows.sum(({ costUsd }) => costUsd),
+  unpricedCalls: rows.total(({ unpricedCalls }) => unpricedCalls),
+  partialCalls: rows.total(({ partialCalls }) => partialCalls),
+  mismatchedCalls: rows.total(({ mismatchedCalls }) => mismatchedCalls),
+});

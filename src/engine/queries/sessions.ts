@@ -1,13 +1,18 @@
+import { wasteOf } from '../../analysis/findings';
 import type { Assessment } from '../../analysis/quality/assessment';
 import type { SessionRow } from '../../analysis/rollup';
 import { MINUTE_MS, type Day } from '../../model/calendar';
 import { compareText, descending, firstInOrder } from '../../model/collections';
+import { costOf, type Cost } from '../../model/cost';
 import type { SessionKey } from '../../model/session';
 import { plus } from '../../model/tokens';
 import type { History } from '../history';
 import { RequestError } from '../options';
+import { storedFindingsIn } from './findings';
+import { costIn } from './rows';
 import { select, type Filter, type Selected } from './selection';
 import { assessmentOf } from './signals/quality';
+import { bucketsIn } from './summary';
 
 const LIVE_MS = 5 * MINUTE_MS;
 
@@ -22,6 +27,11 @@ export interface SessionView extends SessionRow, Assessment {
   readonly lastDay: Day;
   /** Metrics describe the whole session. This is the part of its cost that the filter lets through. */
   readonly selectedCostUsd: number | null;
+  /** The same with what it lacks, and the waste in that part. */
+  readonly selectedCost: Cost;
+  readonly selectedWasteUsd: number | null;
+  /** Whether the filter leaves any of it out. */
+  readonly isCut: boolean;
   readonly live: boolean;
   readonly logGone: boolean;
 }
@@ -33,9 +43,15 @@ export function selectedCostOf({ columns, buckets }: Selected): number | null {
   return sum;
 }
 
+export function selectedWasteOf(session: Selected): number | null {
+  const { columns, at, whole } = session;
+  return whole ? columns.row.wasteUsd.at(at) : wasteOf(storedFindingsIn(session), selectedCostOf(session));
+}
+
 export function viewOf(history: History, selected: Selected): SessionView {
   const { key, usage, columns, at } = selected;
   const row = columns.row.at(at);
+  const selectedCost = selected.whole ? costOf(row.cost) : costIn(bucketsIn([selected]));
   return {
     key,
     agent: usage.agent,
@@ -46,7 +62,10 @@ export function viewOf(history: History, selected: Selected): SessionView {
     ...assessmentOf(history, selected),
     startedAtWallClock: history.calendar.wallClock(columns.startedAt.at(at)),
     lastDay: history.calendar.dayOf(row.endedAt),
-    selectedCostUsd: selectedCostOf(selected),
+    selectedCostUsd: selectedCost.costUsd,
+    selectedCost,
+    selectedWasteUsd: selectedWasteOf(selected),
+    isCut: !selected.whole,
     live: history.now() - row.endedAt < LIVE_MS,
     logGone: row.log === null || !history.isPresent(row.log),
   };
@@ -58,7 +77,7 @@ const ORDERS = {
   started: ({ columns, at }) => columns.startedAt.at(at),
   active: endOf,
   cost: selectedCostOf,
-  waste: ({ columns, at }) => columns.row.wasteUsd.at(at),
+  waste: selectedWasteOf,
 } satisfies Record<string, (selected: Selected) => number | null>;
 
 export interface SessionsRequest {

@@ -8,7 +8,7 @@ import { limits, type Limits } from './limits/limits';
 import { stillProposed } from './dismissals';
 import { select } from './selection';
 import { sessions, viewOf, type SessionView } from './sessions';
-import { totalsOf } from './summary';
+import { totalsIn } from './summary';
 
 /** Its outlook is the main thread's. */
 export interface CurrentSession extends Outlook {
@@ -55,7 +55,7 @@ export async function status(history: History, request: StatusRequest): Promise<
   return {
     time: history.now(),
     day: history.calendar.dayOf(history.now()),
-    today: totalsOf(select(history, { since: '1d', until: '1d', own: true }).sessions),
+    today: totalsIn(select(history, { since: '1d', until: '1d', own: true })),
     current,
     ...(await limits(history, { session: current?.session.key ?? null })),
     sessions: history.rollups.size,

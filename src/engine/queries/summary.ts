@@ -1,10 +1,13 @@
 import { monthOf, weekOf, type Day } from '../../model/calendar';
-import { compareText, descending, entryOf, groupBy } from '../../model/collections';
+import { compareText, descending, distinct, entryOf, groupBy } from '../../model/collections';
+import type { Cost } from '../../model/cost';
+import { sumOf } from '../../model/tokens';
 import type { Totals, Usage } from '../../model/totals';
 import type { History } from '../history';
+import { memoized } from '../memo';
 import { cutTo, type BucketColumns } from '../rollups';
-import { Rows } from './rows';
-import { select, type Filter, type Selected } from './selection';
+import { costIn, Rows } from './rows';
+import { select, type Filter, type Selected, type Selection, type UnreadableLog } from './selection';
 import { qualityTotalsOf, type QualityTotals } from './signals/quality';
 
 export const PERIOD_KEYS = { day: (day: Day) => day, week: weekOf, month: monthOf };
@@ -47,7 +50,7 @@ export function bucketsIn(sessions: readonly Selected[]): Rows<BucketColumns> {
   return rows;
 }
 
-export const costOf = (buckets: Rows<BucketColumns>): number | null => buckets.sum(({ costUsd }) => costUsd);
+const usdIn = (buckets: Rows<BucketColumns>): number | null => buckets.sum(({ costUsd }) => costUsd);
 
 export const usageIn = (buckets: Rows<BucketColumns>): Usage => ({
   calls: buckets.total(({ calls }) => calls),
@@ -61,16 +64,35 @@ export const usageIn = (buckets: Rows<BucketColumns>): Usage => ({
     output: buckets.sum(({ tokens }) => tokens.output),
     reasoning: buckets.sum(({ tokens }) => tokens.reasoning),
   },
-  costUsd: costOf(buckets),
+  costUsd: usdIn(buckets),
   vendorCostUsd: buckets.sum(({ vendorCostUsd }) => vendorCostUsd),
   creditsUsd: buckets.sum(({ creditsUsd }) => creditsUsd),
   unpricedCalls: buckets.total(({ unpricedCalls }) => unpricedCalls),
   partialCalls: buckets.total(({ partialCalls }) => partialCalls),
+  mismatchedCalls: buckets.total(({ mismatchedCalls }) => mismatchedCalls),
 });
 
+/** Of just these sessions. A selection can lack more than they do, which `totalsIn` tells. */
 export const totalsOf = (sessions: readonly Selected[]): Totals => ({
   sessions: sessions.length,
   ...usageIn(bucketsIn(sessions)),
+});
+
+type Lacking = Pick<Selection, 'sessions' | 'unreadable' | 'unbranched'>;
+
+const callsIn = (sessions: readonly Selected[]) => bucketsIn(sessions).total(({ calls }) => calls);
+
+/** What a selection lacks besides what its sessions do. */
+export const gapsAround = ({ unreadable, unbranched }: Omit<Lacking, 'sessions'>) => ({
+  unreadableLogs: unreadable.length,
+  unbranchedCalls: callsIn(unbranched),
+});
+
+export const totalsIn = (selection: Lacking): Totals => ({ ...totalsOf(selection.sessions), ...gapsAround(selection) });
+
+export const selectionCost = (selection: Lacking): Cost => ({
+  ...costIn(bucketsIn(selection.sessions)),
+  ...gapsAround(selection),
 });
 
 /** The sessions again for each key, each with that key's buckets only. */
@@ -87,14 +109,13 @@ export function splitBy(history: History, sessions: readonly Selected[], by: Gro
 export interface Group {
   readonly key: string;
   readonly buckets: Rows<BucketColumns>;
-  readonly sessions: number;
+  readonly sessions: readonly Selected[];
 }
 
 const emptyGroup = (key: string) => ({
   key,
   buckets: new Rows<BucketColumns>(),
-  sessions: 0,
-  last: null as Selected | null,
+  sessions: [] as Selected[],
 });
 
 /** Periods in order of time; all else dearest first. */
@@ -106,18 +127,64 @@ export function groupsBy(history: History, sessions: readonly Selected[], by: Gr
     for (const bucket of session.buckets) {
       const key = keyOf(history, session, bucket);
       if (group?.key !== key) group = entryOf(groups, key, emptyGroup);
-      if (group.last !== session) group.sessions++;
-      group.last = session;
+      if (group.sessions.at(-1) !== session) group.sessions.push(session);
       group.buckets.add(session.columns.buckets.items, bucket);
     }
   }
-  return Array.from(groups.values(), (group) => ({ group, rank: by in PERIOD_KEYS ? null : costOf(group.buckets) }))
+  return Array.from(groups.values(), (group) => ({ group, rank: by in PERIOD_KEYS ? null : usdIn(group.buckets) }))
     .sort((a, b) => descending(a.rank, b.rank) || compareText(a.group.key, b.group.key))
     .map(({ group }) => group);
 }
 
-export const rowOf = ({ key, buckets, sessions }: Group): SummaryRow => ({ key, sessions, ...usageIn(buckets) });
+const rowOf = ({ key, buckets, sessions }: Group): SummaryRow => ({
+  key,
+  sessions: sessions.length,
+  ...usageIn(buckets),
+});
 
+/** Whether a log that could not be read may hold calls with this key. */
+export function mayHold(
+  history: History,
+  { agent, home, modifiedAt }: UnreadableLog,
+  by: Grouping,
+  key: string,
+): boolean {
+  if (by === 'agent') return agent === key;
+  if (by === 'person') return home === null || history.personOf(home) === key;
+  if (modifiedAt === null || !(by in PERIOD_KEYS)) return true;
+  return key <= PERIOD_KEYS[by as keyof typeof PERIOD_KEYS](history.calendar.dayOf(modifiedAt));
+}
+
+/** Makes a selection's groups into rows, each of which lacks what may belong to it. */
+export function rowMaker(history: History, selection: Lacking, by: Grouping): (group: Group) => SummaryRow {
+  const unbranched =
+    by === 'branch' ? [...selection.unbranched, ...withoutBranch(selection.sessions)] : selection.unbranched;
+  const unbranchedBy = splitBy(history, unbranched, by === 'branch' ? 'project' : by);
+  const callsWith = memoized((key: string) => callsIn(unbranchedBy.get(key) ?? []));
+
+  function unbranchedCallsOf({ key, sessions }: Group): number {
+    if (by !== 'branch') return callsWith(key);
+    const projects = key === '' ? [] : distinct(sessions.map(({ usage }) => usage.project ?? ''));
+    return sumOf(projects, callsWith) ?? 0;
+  }
+
+  return (group) => ({
+    ...rowOf(group),
+    unreadableLogs: selection.unreadable.filter((log) => mayHold(history, log, by, group.key)).length,
+    unbranchedCalls: unbranchedCallsOf(group),
+  });
+}
+
+const withoutBranch = (sessions: readonly Selected[]): Selected[] =>
+  sessions.flatMap((session) => {
+    const buckets = session.buckets.filter((bucket) => !session.columns.buckets.items.branch.at(bucket));
+    return buckets.length === 0 ? [] : cutTo(session, buckets);
+  });
+
+export const rowsIn = (history: History, selection: Lacking, by: Grouping): SummaryRow[] =>
+  groupsBy(history, selection.sessions, by).map(rowMaker(history, selection, by));
+
+/** Of just these sessions, as `totalsOf` is. */
 export const rowsBy = (history: History, sessions: readonly Selected[], by: Grouping): SummaryRow[] =>
   groupsBy(history, sessions, by).map(rowOf);
 
@@ -129,8 +196,9 @@ export interface SummaryRequest {
 }
 
 export function summary(history: History, { filter, by = 'day', quality }: SummaryRequest): Summary {
-  const { sessions } = select(history, filter);
-  const [totals, rows] = [totalsOf(sessions), rowsBy(history, sessions, by)];
+  const selection = select(history, filter);
+  const { sessions } = selection;
+  const [totals, rows] = [totalsIn(selection), rowsIn(history, selection, by)];
   if (!quality) return { totals, rows };
   const groups = splitBy(history, sessions, by);
   return {

@@ -1,15 +1,15 @@
-import { wasteOf } from '../../analysis/findings';
-import { FINDING_VALUES, pageOf, type Paging } from '../../format/tables';
-import { descending, firstInOrder, groupBy } from '../../model/collections';
+import { FINDING_VALUES, pageOf, type Paging, type SortedFinding } from '../../format/tables';
+import { descending, entryOf, firstInOrder, groupBy, joined } from '../../model/collections';
+import { type Cost, type Gaps, addCost, type noCost } from '../../model/cost';
 import { sumOf } from '../../model/tokens';
 import type { History } from '../history';
-import { dearestFirst, findingsIn, type FindingView, type Found } from './findings';
+import { costOfFindings, dearestFirst, findingsIn, wasteIn, type FindingView, type Found } from './findings';
 import { periodsOf, type Period, type Unit } from './periods';
 import { select, type Filter } from './selection';
-import { bucketsIn, costOf } from './summary';
+import { selectionCost } from './summary';
 
 /** A kind whose findings are partly waste and partly advice has a row for each. */
-export interface WasteKind {
+export interface WasteKind extends Gaps {
   readonly kind: string;
   readonly category: FindingView['category'];
   readonly findings: number;
@@ -19,20 +19,17 @@ export interface WasteKind {
   /** What its findings show, which for advice is no saving. */
   readonly costUsd: number | null;
   /** In each of the report's `periods`. */
-  readonly costs: readonly (number | null)[];
+  readonly costs: readonly Cost[];
 }
 
 /** Enough to list a finding. Its session's diagnosis has the rest. */
-export interface ListedFinding extends Pick<
-  FindingView,
-  'id' | 'kind' | 'message' | 'costUsd' | 'sessionKey' | 'project'
-> {
+export interface ListedFinding extends Cost, Pick<FindingView, 'id' | 'kind' | 'message' | 'sessionKey' | 'project'> {
   readonly title: string | null;
   readonly wallClock: number;
 }
 
 export interface WasteReport {
-  readonly wasteUsd: number | null;
+  readonly waste: Cost;
   readonly shareOfCost: number | null;
   readonly unit: Unit;
   readonly periods: readonly Period[];
@@ -51,10 +48,10 @@ export interface WasteReportRequest extends Paging {
 }
 
 /** A finding that may get a place in the list. Until it does, only what the list is sorted by is read. */
-class Listing implements ListedFinding {
+class Listing implements SortedFinding {
   constructor(
     private readonly history: History,
-    private readonly found: Found,
+    readonly found: Found,
   ) {}
 
   get id() {
@@ -90,27 +87,46 @@ class Listing implements ListedFinding {
   }
 }
 
-const wasteIn = (findings: readonly Found[] = []) => sumOf(findings, ({ wasteUsd }) => wasteUsd);
+/** A finding's waste lies in the periods of the calls that paid for it. */
+function wasteByPeriod(findings: readonly Found[], keyOf: (time: number) => string): Map<string, Cost> {
+  const sums = new Map<string, Cost>();
+  for (const [{ columns, at }, own] of groupBy(findings, ({ session }) => session)) {
+    const { time, unpricedCalls, partialCalls, mismatchedCalls } = columns.buckets.items;
+    for (const [index, parts] of groupBy(
+      joined(own, ({ parts }) => parts),
+      ({ bucket }) => bucket,
+    )) {
+      const bucket = columns.buckets.start(at) + index;
+      addCost(entryOf(sums, keyOf(time.at(bucket)), noCost), {
+        costUsd: sumOf(parts, ({ wasteUsd }) => wasteUsd),
+        unpricedCalls: unpricedCalls.at(bucket),
+        partialCalls: partialCalls.at(bucket),
+        mismatchedCalls: mismatchedCalls.at(bucket),
+      });
+    }
+  }
+  return sums;
+}
 
 export function wasteReport(history: History, request: WasteReportRequest): WasteReport {
   const { filter, kind, category = 'waste', ...paging } = request;
   const selection = select(history, filter);
   const findings = findingsIn(history, selection);
   const { unit, periods, keyOf } = periodsOf(history, selection);
-  const costUsd = costOf(bucketsIn(selection.sessions));
-  const wasteUsd = wasteOf(findings, costUsd);
+  const cost = selectionCost(selection);
+  const waste = wasteIn(findings, cost);
   const kinds = [...groupBy(findings, ({ category }) => category).values()]
     .flatMap((part) => [...groupBy(part, ({ kind }) => kind).values()])
     .map((group): WasteKind => {
-      const byPeriod = groupBy(group, ({ time }) => keyOf(time));
+      const byPeriod = wasteByPeriod(group[0]!.category === 'waste' ? group : [], keyOf);
       return {
         kind: group[0]!.kind,
         category: group[0]!.category,
         findings: group.length,
         sessions: group.filter(({ session }, i) => session !== group[i - 1]?.session).length,
-        wasteUsd: wasteIn(group),
-        costUsd: sumOf(group, (finding) => finding.costUsd),
-        costs: periods.map(({ key }) => wasteIn(byPeriod.get(key))),
+        wasteUsd: sumOf(group, ({ wasteUsd }) => wasteUsd),
+        ...costOfFindings(group),
+        costs: periods.map(({ key }) => byPeriod.get(key) ?? noCost()),
       };
     });
   const wanted = findings.filter(
@@ -127,16 +143,16 @@ export function wasteReport(history: History, request: WasteReportRequest): Wast
           paging,
         );
   return {
-    wasteUsd,
-    shareOfCost: wasteUsd !== null && costUsd ? wasteUsd / costUsd : null,
+    waste,
+    shareOfCost: waste.costUsd !== null && cost.costUsd ? waste.costUsd / cost.costUsd : null,
     unit,
     periods,
     kinds: kinds.sort((a, b) => descending(a.wasteUsd, b.wasteUsd) || descending(a.costUsd, b.costUsd)),
-    findings: page.map(({ id, kind, message, costUsd, sessionKey, project, title, wallClock }) => ({
+    findings: page.map(({ id, kind, message, found, sessionKey, project, title, wallClock }) => ({
       id,
       kind,
       message,
-      costUsd,
+      ...costOfFindings([found]),
       sessionKey,
       project,
       title,

@@ -1,13 +1,20 @@
-import { wasteOf } from '../../analysis/findings';
 import { descending, firstInOrder, groupBy } from '../../model/collections';
+import type { Cost } from '../../model/cost';
 import type { Finding } from '../../model/finding';
 import type { SessionKey } from '../../model/session';
-import { sumOf } from '../../model/tokens';
 import type { History } from '../history';
 import { stillProposed } from './dismissals';
-import { dearestFirst, findingsIn, findingViews, type FindingView, type Found } from './findings';
+import {
+  costOfFindings,
+  dearestFirst,
+  findingsIn,
+  findingViews,
+  wasteIn,
+  type FindingView,
+  type Found,
+} from './findings';
 import { select, type Filter } from './selection';
-import { bucketsIn, costOf } from './summary';
+import { selectionCost } from './summary';
 
 export type { FindingView };
 
@@ -22,18 +29,20 @@ export interface WasteRequest {
 function selectFindings(history: History, { filter, kinds, session }: WasteRequest) {
   const selection = select(history, filter, session);
   const found = findingsIn(history, selection).filter(({ kind }) => !kinds || kinds.includes(kind));
-  return { found, costUsd: costOf(bucketsIn(selection.sessions)) };
+  return { found, waste: wasteIn(found, selectionCost(selection)) };
 }
 
 /** Findings, dearest first. In `wasteUsd` a dollar counts once, however many findings touch it. */
-export function waste(history: History, request: WasteRequest): { findings: FindingView[]; wasteUsd: number | null } {
-  const { found, costUsd } = selectFindings(history, request);
-  const findings = findingViews(history, found);
-  return { findings, wasteUsd: wasteOf(findings, costUsd) };
+export function waste(
+  history: History,
+  request: WasteRequest,
+): { findings: FindingView[]; wasteUsd: number | null; waste: Cost } {
+  const { found, waste } = selectFindings(history, request);
+  return { findings: findingViews(history, found), wasteUsd: waste.costUsd, waste };
 }
 
 /** Findings of one kind about one subject. */
-export interface Saving<F = FindingView> extends Pick<Finding, 'kind' | 'category' | 'subject' | 'costUsd'> {
+export interface Saving<F = FindingView> extends Cost, Pick<Finding, 'kind' | 'category' | 'subject'> {
   readonly count: number;
   /** The dearest of them. The first one's action serves for all. */
   readonly findings: readonly F[];
@@ -45,8 +54,7 @@ export function savingsOf(findings: readonly Found[], mostFindings: number): Sav
     .map((group) => {
       const dearest = firstInOrder(group, dearestFirst, mostFindings);
       const { kind, category, subject } = dearest[0]!;
-      const costUsd = sumOf(group, (finding) => finding.costUsd);
-      return { kind, category, subject, costUsd, count: group.length, findings: dearest };
+      return { kind, category, subject, ...costOfFindings(group), count: group.length, findings: dearest };
     })
     .sort((a, b) => descending(a.costUsd, b.costUsd) || dearestFirst(a.findings[0]!, b.findings[0]!));
 }
@@ -56,8 +64,8 @@ export const savingViews = (history: History, savings: readonly Saving<Found>[])
 
 /** Findings grouped by kind and subject, dearest first. */
 export function savings(history: History, request: WasteRequest & { limit?: number }) {
-  const { found, costUsd } = selectFindings(history, request);
+  const { found, waste } = selectFindings(history, request);
   const groups = savingsOf(stillProposed(history, found), MOST_FINDINGS_OF_A_SAVING);
   const listed = savingViews(history, groups.slice(0, request.limit));
-  return { savings: listed, total: groups.length, wasteUsd: wasteOf(found, costUsd) };
+  return { savings: listed, total: groups.length, wasteUsd: waste.costUsd, waste };
 }

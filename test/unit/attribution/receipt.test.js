@@ -119,7 +119,7 @@ test('a rebuild is marked on the timeline, and named when it is the main reason'
     .call({ lost: 76_000 })
     .session();
   expect(timelineOf(session.threads[0])[2].after).toEqual(['prompt', 'cache-rebuild']);
-  expect(headlineOf(session, usageOf(callsOf(session)), [])).toBe(
+  expect(headlineOf(session, usageOf(callsOf(session), session), [])).toBe(
     'This session cost $1.14 over 4 calls, 61% of it for rebuilding a lost cache.',
   );
 });

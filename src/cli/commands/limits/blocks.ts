@@ -1,6 +1,6 @@
 import type { BlockView } from '../../../engine/queries/limits/blocks';
 import { formatBlockSpan, formatLeft } from '../../../format/limits';
-import { API_PRICES_NOTE, formatCost, formatCount, formatTokens, formatUsd } from '../../../format/units';
+import { API_PRICES_NOTE, formatCost, formatCount, formatDerived, formatTokens } from '../../../format/units';
 import { totalTokens } from '../../../model/tokens';
 import type { Context, Output, Register } from '../../command';
 import { dim, NOTHING_FOUND, page, table, type Column } from '../../table';
@@ -13,8 +13,8 @@ const BLOCK_COLUMNS: Column<BlockView>[] = [
   { title: 'Tokens', show: ({ tokens }) => formatTokens(totalTokens(tokens)) },
   { title: 'Cost', show: formatCost },
   { title: 'Left', show: ({ leftMs }) => (leftMs === null ? '' : formatLeft(leftMs)) },
-  { title: 'An hour', show: ({ burn }) => (burn ? formatUsd(burn.usdPerHour) : '') },
-  { title: 'Projected', show: ({ burn }) => (burn ? formatUsd(burn.projectedUsd) : '') },
+  { title: 'An hour', show: ({ burn }) => (burn ? formatDerived(burn, burn.usdPerHour) : '') },
+  { title: 'Projected', show: (block) => (block.burn ? formatDerived(block, block.burn.projectedUsd) : '') },
 ];
 
 const ESTIMATED_NOTE = '~ marks a block that is estimated from its first call, as no reset was logged.';

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { wasteOf } from '../../../analysis/findings';
 import { descending, groupBy } from '../../../model/collections';
 import { resolvePath } from '../../../model/paths';
-import { BUCKET_MS, type Totals } from '../../../model/totals';
+import { type Totals } from '../../../model/totals';
 import type { History } from '../../history';
 import { repositoryOf } from '../../repository';
-import { dearestFirst, findingsIn } from '../findings';
-import { bucketsOf, select } from '../selection';
-import { rowsBy, splitBy, totalsOf, type SummaryRow } from '../summary';
+import { costOfFindings, findingsIn, wasteIn } from '../findings';
+import { select } from '../selection';
+import { rowsIn, splitBy, totalsIn, type SummaryRow } from '../summary';
+import type { Cost } from '../../../model/cost';
 
 export interface Branch {
   readonly project: string;
@@ -38,16 +38,20 @@ export interface Branches {
 /** With no folders, every project's. */
 export function branches(history: History, { folders }: { folders: readonly string[] }): Branches {
   const [first] = folders;
-  const { sessions } = select(history, first === undefined ? {} : { folders });
-  const found = [...groupBy(sessions, ({ usage }) => usage.project)].flatMap(([project, ofProject]) =>
-    [...splitBy(history, ofProject, 'branch')].flatMap(([branch, parts]) => {
+  const { sessions, unreadable } = select(history, first === undefined ? {} : { folders });
+  const found = [...groupBy(sessions, ({ usage }) => usage.project)].flatMap(([project, ofProject]) => {
+    const byBranch = splitBy(history, ofProject, 'branch');
+    const unbranched = byBranch.get('') ?? [];
+    return [...byBranch].flatMap(([branch, parts]) => {
       const latest = parts.reduce(
         (time, { columns, buckets }) => Math.max(time, columns.buckets.items.time.at(buckets.at(-1)!)),
         0,
       );
-      return project === null || branch === '' ? [] : { project, branch, totals: totalsOf(parts), latest };
-    }),
-  );
+      return project === null || branch === ''
+        ? []
+        : { project, branch, totals: totalsIn({ sessions: parts, unreadable, unbranched }), latest };
+    });
+  });
   const project = first && repositoryOf(resolvePath(first));
   const branch = project && checkedOutIn(first);
   return { branches: found.sort((a, b) => b.latest - a.latest), checkedOut: branch ? { project, branch } : null };
@@ -58,32 +62,24 @@ export interface BranchCost extends Branch {
   /** Each dearest first. An agent goes by its name. */
   readonly agents: readonly SummaryRow[];
   readonly models: readonly SummaryRow[];
-  readonly wasteUsd: number | null;
-  readonly waste: readonly { readonly kind: string; readonly wasteUsd: number | null }[];
+  readonly waste: Cost;
+  readonly wasteByKind: readonly (Cost & { readonly kind: string })[];
 }
 
 /** Only the calls that were made on the branch count, also of a session that moved between branches. */
 export function branchCost(history: History, { project, branch }: Branch): BranchCost {
   const selection = select(history, { project, branch });
-  const { sessions } = selection;
-  const totals = totalsOf(sessions);
-  const findings = findingsIn(history, selection)
-    .filter(({ category, session, time }) => {
-      // A finding names no branch, so it goes by when the session was on this one.
-      const isOnBranch =
-        session.whole || bucketsOf(session).some((bucket) => time >= bucket.time && time < bucket.time + BUCKET_MS);
-      return category === 'waste' && isOnBranch;
-    })
-    .sort(dearestFirst);
+  const totals = totalsIn(selection);
+  const findings = findingsIn(history, selection).filter(({ category }) => category === 'waste');
   return {
     project,
     branch,
     totals,
-    agents: rowsBy(history, sessions, 'agent').map((row) => ({ ...row, key: history.agentName(row.key) })),
-    models: rowsBy(history, sessions, 'model').filter(({ calls, costUsd }) => calls > 0 || costUsd),
-    wasteUsd: wasteOf(findings, totals.costUsd),
-    waste: [...groupBy(findings, ({ kind }) => kind)]
-      .map(([kind, group]) => ({ kind, wasteUsd: wasteOf(group, totals.costUsd) }))
-      .sort((a, b) => descending(a.wasteUsd, b.wasteUsd)),
+    agents: rowsIn(history, selection, 'agent').map((row) => ({ ...row, key: history.agentName(row.key) })),
+    models: rowsIn(history, selection, 'model').filter(({ calls, costUsd }) => calls > 0 || costUsd),
+    waste: wasteIn(findings, totals),
+    wasteByKind: [...groupBy(findings, ({ kind }) => kind)]
+      .map(([kind, group]) => ({ kind, ...wasteIn(group, costOfFindings(group)) }))
+      .sort((a, b) => descending(a.costUsd, b.costUsd)),
   };
 }

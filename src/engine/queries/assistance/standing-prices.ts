@@ -1,6 +1,7 @@
 // What the lines of an instruction file or an MCP configuration have cost lately.
 import { tokensIn } from '../../../analysis/attribution/estimates';
 import { entryOf } from '../../../model/collections';
+import { type Cost, type derivedCost, noCost, sumOfCosts } from '../../../model/cost';
 import { resolvePath } from '../../../model/paths';
 import { plus, sumOf } from '../../../model/tokens';
 import type { History } from '../../history';
@@ -31,17 +32,15 @@ export interface FileText {
   readonly text: string;
 }
 
-export interface SectionPrice {
+/** Its cost is its share of the file's, by size. */
+export interface SectionPrice extends Cost {
   readonly line: number;
   readonly tokens: number;
-  /** Its share of the file's cost, by size. */
-  readonly costUsd: number | null;
 }
 
-export interface InstructionPrices {
+export interface InstructionPrices extends Cost {
   /** Of the text as it is now. */
   readonly tokens: number;
-  readonly costUsd: number | null;
   /** Whether some of the cost is for agents that don't log the file, and so is worked out from its size now. */
   readonly isEstimated: boolean;
   /** The recent sessions whose logs show that it was sent. */
@@ -57,9 +56,10 @@ export async function instructionPrices(history: History, { file, text }: FileTe
   const lines = text.split('\n');
   const unlogged = unloggedUsd(history, select(history, { since: RECENT }).sessions, path, tokensIn(whole));
   const costUsd = plus(logged?.costUsd ?? null, unlogged);
+  const cost = derivedCost(logged ?? noCost(), costUsd);
   return {
     tokens: Math.round(tokensIn(whole)),
-    costUsd,
+    ...cost,
     isEstimated: unlogged !== null,
     sessions: logged?.sessions ?? 0,
     // A title over the whole file would only repeat the file's price.
@@ -68,7 +68,7 @@ export async function instructionPrices(history: History, { file, text }: FileTe
       .map(({ line, bytes }) => ({
         line,
         tokens: Math.round(tokensIn(bytes)),
-        costUsd: costUsd === null ? null : (costUsd * bytes) / whole,
+        ...derivedCost(cost, costUsd === null ? null : (costUsd * bytes) / whole),
       })),
     fixes: fixes(history)
       .filter((effect) => filesOf(effect).includes(path))
@@ -79,7 +79,7 @@ export async function instructionPrices(history: History, { file, text }: FileTe
 
 export interface ServerPrice extends ServerEntry {
   /** Null if no recent log shows the server. */
-  readonly logged: Pick<StandingCost, 'tokens' | 'costUsd' | 'uses' | 'usesUsd'> | null;
+  readonly logged: (Cost & Pick<StandingCost, 'tokens' | 'uses' | 'usesUsd'>) | null;
 }
 
 /** Agents make a server's name fit into their tools' names, each in its own way. */
@@ -95,10 +95,10 @@ export async function serverPrices(
   const { servers } = await recentCosts(history, folder);
   return entries.map((entry) => {
     const costs = servers.filter(({ name }) => bare(name) === bare(entry.name));
-    const sum = (field: 'costUsd' | 'uses' | 'usesUsd') => sumOf(costs, (cost) => cost[field]);
+    const sum = (field: 'uses' | 'usesUsd') => sumOf(costs, (cost) => cost[field]);
     const logged = costs[0] && {
       tokens: costs[0].tokens,
-      costUsd: sum('costUsd'),
+      ...sumOfCosts(costs),
       uses: sum('uses')!,
       usesUsd: sum('usesUsd'),
     };

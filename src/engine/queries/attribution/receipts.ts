@@ -5,12 +5,14 @@ import {
   type ReceiptGrouping,
   type ReceiptRow,
 } from '../../../analysis/attribution/receipt';
+import type { Cost } from '../../../model/cost';
 import { baseName, isAbsolute } from '../../../model/paths';
 import type { History } from '../../history';
 import { memoized } from '../../memo';
 import { RequestError } from '../../options';
-import { breakdownsFor, type BreakdownRequest, type SelectedBreakdown } from '../breakdowns';
+import { breakdownsIn, selectionFor, type BreakdownRequest, type SelectedBreakdown } from '../breakdowns';
 import type { Selected } from '../selection';
+import { selectionCost } from '../summary';
 
 export { RECEIPT_GROUPINGS, type ReceiptGrouping, type ReceiptRow };
 
@@ -54,11 +56,12 @@ export function receiptOf(parts: readonly SelectedBreakdown[], by: ReceiptGroupi
   return tally.dearestFirst();
 }
 
-/** Where a selection's dollars went, dearest first. The rows add up to its cost. */
+/** Where a selection's dollars went, dearest first. The rows add up to the total, and each lacks what that lacks. */
 export async function attribution(
   history: History,
   { by, ...request }: AttributionRequest,
-): Promise<{ rows: ReceiptRow[] }> {
+): Promise<{ rows: ReceiptRow[]; total: Cost }> {
   if (!RECEIPT_GROUPINGS.includes(by)) throw new RequestError(`Group by one of ${RECEIPT_GROUPINGS.join(', ')}.`);
-  return { rows: receiptOf(await breakdownsFor(history, request), by) };
+  const selection = selectionFor(history, request);
+  return { rows: receiptOf(await breakdownsIn(history, selection), by), total: selectionCost(selection) };
 }

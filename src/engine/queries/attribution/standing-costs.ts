@@ -1,12 +1,14 @@
 import type { StandingKind } from '../../../analysis/attribution/standing';
 import { compareText, descending, entryOf } from '../../../model/collections';
-import { plus } from '../../../model/tokens';
+import { type Gaps, noCost, addCost, type Cost } from '../../../model/cost';
 import type { History } from '../../history';
-import { breakdownsFor, type SelectedBreakdown } from '../breakdowns';
-import type { Filter } from '../selection';
+import { breakdownsIn, type SelectedBreakdown } from '../breakdowns';
+import { costIn } from '../rows';
+import { select, type Filter } from '../selection';
+import { gapsAround, bucketsIn } from '../summary';
 import { receiptOf, type ReceiptRow } from './receipts';
 
-export interface StandingCost {
+export interface StandingCost extends Gaps {
   /** An instruction file's absolute path, or a server's or skill's name. */
   readonly name: string;
   /** Its size in one call of the latest session that logged it. */
@@ -24,7 +26,7 @@ export interface StandingCost {
 const blank = (name: string): StandingCost => ({
   name,
   tokens: null,
-  costUsd: null,
+  ...noCost(),
   sessions: 0,
   calls: 0,
   uses: 0,
@@ -33,18 +35,18 @@ const blank = (name: string): StandingCost => ({
 
 /** Takes the sessions oldest first. */
 function costsOf(
-  sessions: readonly (SelectedBreakdown & { calls: number })[],
+  sessions: readonly (SelectedBreakdown & { calls: number; cost: Cost })[],
   kind: StandingKind,
   receipt: readonly ReceiptRow[],
 ) {
   const costs = new Map<string, StandingCost>();
-  for (const { columns, at, calls } of sessions) {
+  for (const { columns, at, calls, cost: ofSession } of sessions) {
     const list = columns.standing[kind];
     const { name, tokens, costUsd, uses } = list.items;
     for (let row = list.start(at), end = list.end(at); row < end; row++) {
       const cost = entryOf(costs, name.at(row), blank);
       cost.tokens = tokens.at(row) ?? cost.tokens;
-      cost.costUsd = plus(cost.costUsd, costUsd.at(row));
+      addCost(cost, { ...ofSession, costUsd: costUsd.at(row) });
       cost.sessions++;
       cost.calls += calls;
       cost.uses += uses.at(row);
@@ -59,12 +61,15 @@ export async function standingCosts(
   history: History,
   { filter }: { filter?: Filter },
 ): Promise<Record<'files' | 'servers' | 'skills', StandingCost[]>> {
-  const parts = await breakdownsFor(history, { filter });
+  const selection = select(history, filter);
+  const around = gapsAround(selection);
+  const parts = await breakdownsIn(history, selection);
   const oldestFirst = parts
     .map(({ session, columns, at }) => {
       const { time, calls } = session.columns.buckets.items;
       const count = session.buckets.reduce((sum, bucket) => sum + calls.at(bucket), 0);
-      return { session, columns, at, time: time.at(session.buckets[0]!), calls: count };
+      const cost = { ...costIn(bucketsIn([session])), ...around };
+      return { session, columns, at, time: time.at(session.buckets[0]!), calls: count, cost };
     })
     .sort((a, b) => a.time - b.time);
   return {

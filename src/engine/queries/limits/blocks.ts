@@ -11,7 +11,7 @@ import { FIVE_HOURS_MS } from '../../../analysis/limits/readings';
 import { compareText, distinct } from '../../../model/collections';
 import { addUsage, BUCKET_MS, noUsage, type Totals } from '../../../model/totals';
 import type { History } from '../../history';
-import { select, type Filter } from '../selection';
+import { select, unreadableLogsIn, type Filter, type UnreadableLog } from '../selection';
 import { endOf } from '../sessions';
 import { accountsOf, type Account, type AccountName } from './accounts';
 import { coarseSlices, refined, slotOf, type Slice } from './slices';
@@ -43,11 +43,16 @@ function viewOf(
   history: History,
   { agent, home, label }: Account,
   { start, end, isEstimated, items }: Block<Slice>,
+  unreadable: readonly UnreadableLog[],
 ): BlockView {
   const now = history.now();
   const isActive = start <= now && now < end;
   const totals = { sessions: distinct(items.map(({ key }) => key)).length, ...noUsage() };
   for (const slice of items) addUsage(totals, slice);
+  const unreadableSince = (time: number) =>
+    unreadable.filter((log) => log.agent === agent && (log.home ?? home) === home && (log.modifiedAt ?? time) >= time)
+      .length;
+  const burn = isActive ? burnOf(items, end, now) : null;
   return {
     agent,
     home,
@@ -58,9 +63,10 @@ function viewOf(
     endWallClock: history.calendar.wallClock(end),
     isEstimated,
     ...totals,
+    unreadableLogs: unreadableSince(start),
     models: distinct(items.map(({ model }) => model)).sort(compareText),
     leftMs: isActive ? end - now : null,
-    burn: isActive ? burnOf(items, end, now) : null,
+    burn: burn && { ...burn, unreadableLogs: unreadableSince(now - BURN_MS) },
   };
 }
 
@@ -69,7 +75,7 @@ export async function activeBlock(history: History, account: Account): Promise<B
   if (!account.sessions.some((session) => now - endOf(session) < FIVE_HOURS_MS)) return null;
   const all = await blocksIn(history, account, now - 2 * FIVE_HOURS_MS);
   const active = all.find(({ start, end }) => start <= now && now < end);
-  return active ? viewOf(history, account, active) : null;
+  return active ? viewOf(history, account, active, unreadableLogsIn(history)) : null;
 }
 
 /** Five-hour blocks, oldest first. A filter narrows their figures, never their boundaries. */
@@ -83,7 +89,7 @@ export async function blocks(history: History, { filter }: { filter?: Filter }):
       const items = block.items.filter(
         ({ key, time, model, branch }) => selected.has(key) && selection.includes(time, model, branch),
       );
-      if (items.length > 0) views.push(viewOf(history, account, { ...block, items }));
+      if (items.length > 0) views.push(viewOf(history, account, { ...block, items }, selection.unreadable));
     }
   }
   return { blocks: views.sort((a, b) => a.start - b.start || compareText(a.label, b.label)) };

@@ -1,14 +1,15 @@
 import { billingMonthAround, projected, weekAround, type Period } from '../../../analysis/limits/periods';
 import { listOf } from '../../../format/text';
-import { formatTitle, type Cost } from '../../../format/units';
+import { formatTitle } from '../../../format/units';
 import { distinct } from '../../../model/collections';
+import { derivedCost, type Cost } from '../../../model/cost';
 import type { SessionKey } from '../../../model/session';
 import type { Totals } from '../../../model/totals';
 import { readSettings } from '../../../settings';
 import type { History } from '../../history';
 import { select } from '../selection';
 import { sessions } from '../sessions';
-import { totalsOf } from '../summary';
+import { totalsIn } from '../summary';
 import type { BudgetPeriod } from './settings';
 
 export interface BudgetView {
@@ -44,8 +45,8 @@ const MOST_LIVE = 50;
 
 const today = ({ calendar, now }: History) => calendar.dayOf(now());
 
-function budgetView(period: BudgetPeriod, usd: number, { costUsd, unpricedCalls, partialCalls }: Cost): BudgetView {
-  const spent = { costUsd: costUsd ?? (unpricedCalls > 0 ? null : 0), unpricedCalls, partialCalls };
+function budgetView(period: BudgetPeriod, usd: number, cost: Cost): BudgetView {
+  const spent = derivedCost(cost, cost.costUsd ?? (cost.unpricedCalls > 0 ? null : 0));
   // Sums of cents fall a hair short in binary, and $8 of $10 must be 80%.
   const usedPercent = spent.costUsd === null ? null : Number(((100 * spent.costUsd) / usd).toFixed(6));
   return { period, usd, spent, usedPercent, projectedUsd: null, days: null, session: null };
@@ -70,7 +71,7 @@ export function budgetsOf(history: History, keys: readonly SessionKey[]): Budget
   const ofDays = (['day', 'week', 'month'] as const).flatMap((period) => {
     const [usd, days] = [budgets[period], periods[period]];
     if (usd === undefined) return [];
-    const view = budgetView(period, usd, totalsOf(select(history, { ...days, own: true }).sessions));
+    const view = budgetView(period, usd, totalsIn(select(history, { ...days, own: true })));
     return { ...view, days, projectedUsd: projected(view.spent.costUsd, days, history.calendar, history.now()) };
   });
   return [...ofSessions, ...ofDays];
@@ -94,9 +95,12 @@ export function plansOf(history: History): PlanView[] {
   const { plans } = readSettings(history.options.store);
   function viewOf(agents: readonly string[], usd: number | null, renewalDay = 1): PlanView {
     const days = billingMonthAround(today(history), renewalDay);
-    const totals = totalsOf(
-      select(history, { ...days, own: true }).sessions.filter(({ usage }) => agents.includes(usage.agent)),
-    );
+    const { sessions, unreadable } = select(history, { ...days, own: true });
+    const totals = totalsIn({
+      sessions: sessions.filter(({ usage }) => agents.includes(usage.agent)),
+      unreadable: unreadable.filter(({ agent }) => agents.includes(agent)),
+      unbranched: [],
+    });
     const label = listOf(agents.map((agent) => history.agentName(agent)));
     const projectedUsd = projected(totals.creditsUsd ?? totals.costUsd, days, history.calendar, history.now());
     return { agents, label, usd, ...days, totals, projectedUsd };

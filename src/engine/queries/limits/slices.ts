@@ -35,7 +35,7 @@ export async function refined(
   function learn(session: Session): void {
     const { key, branch } = session;
     const calls = spendOf(session).map((spend) => ({
-      ...usageOf([spend]),
+      ...usageOf([spend], session),
       key,
       time: spend.fact.time,
       model: modelOf(spend),

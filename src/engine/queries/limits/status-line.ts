@@ -1,12 +1,12 @@
 // What an agent's own status line shows. The agent runs it after every message, so it must never pile up.
-import type { Cost } from '../../../format/units';
+import type { Cost } from '../../../model/cost';
 import { sessionKey } from '../../../model/session';
 import type { Totals } from '../../../model/totals';
 import { parseStatusLine } from '../../../readers/claude-code/status-line';
 import type { Engine } from '../../engine';
 import { RequestError } from '../../options';
 import { select } from '../selection';
-import { totalsOf } from '../summary';
+import { totalsIn } from '../summary';
 import { keepReadings } from './accounts';
 import { limits, type Limits } from './limits';
 
@@ -54,8 +54,7 @@ export async function statusLine(engine: Engine, input: string): Promise<StatusL
     limits: all.limits.filter((limit) => limit.home === home),
     blocks: all.blocks.filter((block) => block.home === home),
     session: current?.columns.row.cost.at(current.at) ?? null,
-    today:
-      history.rollups.size > 0 ? totalsOf(select(history, { since: '1d', until: '1d', own: true }).sessions) : null,
+    today: history.rollups.size > 0 ? totalsIn(select(history, { since: '1d', until: '1d', own: true })) : null,
     contextPercent,
   };
 }

@@ -63,8 +63,12 @@ export async function prices(history: History, { filter }: { filter?: Filter }):
   const models: ModelPrice[] = [];
   for (const { key: model, ...totals } of rowsBy(history, sessions, 'model')) {
     const latest = byModel.get(model)!.reduce((a, b) => (lastUse(b) > lastUse(a) ? b : a));
-    const [call] = spendOf(await history.session(latest.key))
-      .filter((spend) => modelOf(spend) === model && selection.includes(spend.fact.time, model))
+    const session = await history.session(latest.key);
+    const [call] = spendOf(session)
+      .filter(
+        (spend) =>
+          modelOf(spend) === model && selection.includes(spend.fact.time, model, spend.fact.branch ?? session.branch),
+      )
       .sort((a, b) => b.fact.time - a.fact.time);
     if (call) models.push({ model, ...totals, rates: call.rates && perMillion(call.rates), source: call.costSource });
   }

@@ -6,7 +6,7 @@ import { memoized } from '../../memo';
 import type { BucketColumns } from '../../rollups';
 import { Rows } from '../rows';
 import { select, type Filter, type Selected, type Selection } from '../selection';
-import { totalsOf, usageIn } from '../summary';
+import { totalsIn, usageIn } from '../summary';
 
 export interface ReportRow extends Usage {
   readonly project: string | null;
@@ -61,7 +61,7 @@ export function promptReport(history: History, { filter }: { filter?: Filter }) 
     row: { ...names, agentName: history.agentName(names.agent), requests, ...usageIn(buckets) } satisfies ReportRow,
   }));
   return {
-    totals: { requests: entries.reduce((sum, { requests }) => sum + requests, 0), ...totalsOf(selection.sessions) },
+    totals: { requests: entries.reduce((sum, { requests }) => sum + requests, 0), ...totalsIn(selection) },
     rows: rows
       .sort((a, b) => descending(a.row.costUsd, b.row.costUsd) || compareText(a.name, b.name))
       .map(({ row }) => row),

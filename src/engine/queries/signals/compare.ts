@@ -1,17 +1,19 @@
 import type { Activity } from '../../../analysis/quality/activity';
 import { contestsOf, type Contest, type TurnFigures } from '../../../analysis/quality/comparison';
 import { descending, groupBy } from '../../../model/collections';
+import type { Cost } from '../../../model/cost';
 import { UNKNOWN_MODEL } from '../../../model/session';
 import { sumOf } from '../../../model/tokens';
 import type { History } from '../../history';
 import { memoized, oncePer } from '../../memo';
 import { RequestError } from '../../options';
-import type { TurnColumns } from '../../rollups';
-import { Rows } from '../rows';
+import type { TurnColumns, TurnPartColumns } from '../../rollups';
+import { costIn, Rows } from '../rows';
 import { select, type Filter, type Selection } from '../selection';
+import { gapsAround } from '../summary';
 import type { Repriced } from './repricing';
 import { figuresOf } from './turn-figures';
-import { turnsIn } from './turns';
+import { eachTurnPart, turnsIn } from './turns';
 
 export interface CompareRequest {
   readonly filter?: Filter;
@@ -21,7 +23,8 @@ export interface CompareRequest {
   readonly repriceAs?: string;
 }
 
-export interface ModelRow extends TurnFigures {
+/** Its cost is that of the selected calls, so the models add up to the selection. The other figures are of whole turns. */
+export interface ModelRow extends TurnFigures, Cost {
   /** Null across agents. */
   readonly agent: string | null;
   readonly agentName: string | null;
@@ -54,31 +57,45 @@ interface Group {
   readonly model: string | null;
   readonly activity: Activity | null;
   readonly turns: Rows<TurnColumns>;
-  readonly figures: TurnFigures;
+  readonly figures: TurnFigures & Cost;
 }
 
-/** Each model's turns, and then those of each of its activities. */
+/** Some turns, and the selected dollars that go with them. */
+const noWork = () => ({ turns: new Rows<TurnColumns>(), parts: new Rows<TurnPartColumns>() });
+
+/**
+ * Each model's turns, and then those of each of its activities. Calls that belong to no selected turn, such as those
+ * of a model that only subagents used, count for their own model.
+ */
 function groupsOf({ sessions }: Selection, acrossAgents: boolean): Group[] {
-  const models: Pick<Group, 'agent' | 'model' | 'turns'>[] = [];
-  const turnsOf = memoized((agent: string | null) =>
-    memoized((model: string | null) => models[models.push({ agent, model, turns: new Rows() }) - 1]!.turns),
+  const groups: Omit<Group & ReturnType<typeof noWork>, 'figures'>[] = [];
+  const groupOf = memoized((agent: string | null) =>
+    memoized((model: string | null) =>
+      memoized((activity: Activity | null) => {
+        const group = { agent, model, activity, ...noWork() };
+        groups.push(group);
+        return group;
+      }),
+    ),
   );
   for (const session of sessions) {
-    const ofModel = turnsOf(acrossAgents ? null : session.usage.agent);
-    const { items } = session.columns.turns;
-    for (const turn of turnsIn(session)) ofModel(items.isMixed.at(turn) ? null : items.model.at(turn)).add(items, turn);
+    const ofModel = groupOf(acrossAgents ? null : session.usage.agent);
+    const { turns, turnParts, buckets } = session.columns;
+    const { isMixed, model, activity } = turns.items;
+    const owners = new Map<number | null, typeof groups>();
+    for (const turn of turnsIn(session)) {
+      const ofActivity = ofModel(isMixed.at(turn) ? null : model.at(turn));
+      const own = activity.at(turn) === null ? [ofActivity(null)] : [ofActivity(null), ofActivity(activity.at(turn))];
+      for (const group of own) group.turns.add(turns.items, turn);
+      owners.set(turn, own);
+    }
+    const modelOf = (part: number) =>
+      buckets.items.model.at(buckets.start(session.at) + turnParts.items.bucket.at(part));
+    eachTurnPart(session, (part, turn) => {
+      for (const group of owners.get(turn) ?? [ofModel(modelOf(part))(null)]) group.parts.add(turnParts.items, part);
+    });
   }
-  return models.flatMap(({ agent, model, turns: all }) => {
-    const byActivity = all.groupBy(({ activity }, turn) => activity.at(turn));
-    byActivity.delete(null);
-    return [[null, all] as const, ...byActivity].map(([activity, turns]) => ({
-      agent,
-      model,
-      activity,
-      turns,
-      figures: figuresOf(turns),
-    }));
-  });
+  return groups.map(({ parts, ...group }) => ({ ...group, figures: { ...figuresOf(group.turns), ...costIn(parts) } }));
 }
 
 /** The panel asks for the same again at another model's prices. */
@@ -89,16 +106,22 @@ export async function compare(
   { filter, acrossAgents = false, repriceAs }: CompareRequest,
 ): Promise<Comparison> {
   const reprice = await repricer(history, repriceAs);
-  const rows = groupsIn(select(history, filter))(acrossAgents).map(
-    ({ agent, model, activity, turns, figures }): ModelRow => ({
-      agent,
-      agentName: agent && history.agentName(agent),
-      model,
-      activity,
-      ...figures,
-      repriced: reprice?.(turns) ?? null,
+  const selection = select(history, filter);
+  const around = memoized((agent: string | null) =>
+    gapsAround({
+      unreadable: selection.unreadable.filter((log) => log.agent === (agent ?? log.agent)),
+      unbranched: selection.unbranched.filter(({ usage }) => usage.agent === (agent ?? usage.agent)),
     }),
   );
+  const rows = groupsIn(selection)(acrossAgents).map(({ agent, model, activity, turns, figures }): ModelRow => ({
+    agent,
+    agentName: agent && history.agentName(agent),
+    model,
+    activity,
+    ...figures,
+    ...around(agent),
+    repriced: reprice?.(turns) ?? null,
+  }));
   const models = rows.filter(({ activity }) => activity === null);
   const activities = rows.filter(({ activity }) => activity !== null);
   const costOf = (rows: readonly ModelRow[]) => sumOf(rows, ({ costUsd }) => costUsd);

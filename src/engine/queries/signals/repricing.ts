@@ -11,9 +11,11 @@ import type { Rows } from '../rows';
 export interface Repriced {
   readonly hereUsd: number | null;
   readonly thereUsd: number | null;
+  /** Calls that are in `thereUsd` alone. */
+  readonly unpricedCalls: number;
 }
 
-type RepricedColumns = Record<'here' | 'there', { readonly numbers: Float64Array }>;
+type RepricedColumns = Record<'here' | 'there' | 'unpriced', { readonly numbers: Float64Array }>;
 
 const MOST_KEPT_MODELS = 3;
 
@@ -51,17 +53,20 @@ export function repricerFor(history: History, model: string): ((turns: Rows<Turn
     const { use, partialCalls } = turns;
     const here = new Float64Array(partialCalls.numbers.length).fill(NaN);
     const there = here.slice();
+    const unpriced = here.slice();
     for (let turn = 0; turn < here.length; turn++) {
       // Tokens that are missing or only partly logged would make the other model look cheap.
       if (!use.output.has(turn) || !use.input.has(turn) || partialCalls.at(turn) > 0) continue;
       here[turn] = use.costUsd.numbers[turn]!;
       there[turn] = costOf(turns, turn) ?? NaN;
+      if (!use.costUsd.has(turn)) unpriced[turn] = use.calls.at(turn);
     }
-    return { here: { numbers: here }, there: { numbers: there } };
+    return { here: { numbers: here }, there: { numbers: there }, unpriced: { numbers: unpriced } };
   }
   const repriced = (turns: TurnColumns) => kept(turns).entryOf(model, () => repricedColumns(turns));
   return (turns) => ({
     hereUsd: turns.sum((columns) => repriced(columns).here),
     thereUsd: turns.sum((columns) => repriced(columns).there),
+    unpricedCalls: turns.total((columns) => repriced(columns).unpriced),
   });
 }

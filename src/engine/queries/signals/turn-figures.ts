@@ -2,7 +2,7 @@ import { ratesOf } from '../../../analysis/quality/assessment';
 import { wilsonInterval, type TurnFigures } from '../../../analysis/quality/comparison';
 import { cacheHitRate, noTokens } from '../../../model/tokens';
 import type { TurnColumns } from '../../rollups';
-import type { Rows } from '../rows';
+import { costIn, type Rows } from '../rows';
 import { median } from './median';
 import { editCountsIn } from './quality';
 
@@ -10,23 +10,27 @@ const ratio = (part: number | null, whole: number | null) => (part === null || !
 
 const medianCost = (priced: Rows<TurnColumns>) => median(priced.values(({ costUsd }) => costUsd));
 
-/** Of one turn or more. */
 export function figuresOf(turns: Rows<TurnColumns>): TurnFigures {
-  const priced = turns.having(({ costUsd }) => costUsd);
+  // The one priced subagent of a model with no price would make that model look the cheapest.
+  const priced = turns.having(({ use }) => use.costUsd);
   const pricedEdits = priced.having(({ editing }) => editing.retries);
   const judged = turns.having(({ failures }) => failures);
-  const costUsd = priced.sum(({ costUsd }) => costUsd);
+  const { costUsd, ...pricedGaps } = costIn(priced);
   const rates = ratesOf(editCountsIn(turns));
   return {
     turns: turns.count,
     pricedTurns: priced.count,
-    costUsd,
-    unpricedCalls: turns.total(({ unpricedCalls }) => unpricedCalls),
-    partialCalls: turns.total(({ partialCalls }) => partialCalls),
+    pricedGaps,
     medianCostUsd: medianCost(priced),
     meanCostUsd: ratio(costUsd, priced.count),
-    callsPerTurn: turns.total(({ calls }) => calls) / turns.count,
-    activeMsPerTurn: turns.total(({ activeMs }) => activeMs) / turns.count,
+    callsPerTurn: ratio(
+      turns.total(({ calls }) => calls),
+      turns.count,
+    ),
+    activeMsPerTurn: ratio(
+      turns.total(({ activeMs }) => activeMs),
+      turns.count,
+    ),
     toolCalls: turns.total(({ toolCalls }) => toolCalls),
     failureShare: ratio(
       judged.sum(({ failures }) => failures),

@@ -1,10 +1,11 @@
 import type { TurnRow } from '../../../analysis/quality/turn-row';
 import { truncate } from '../../../format/text';
-import { descending } from '../../../model/collections';
+import { descending, entryOf } from '../../../model/collections';
+import { addCost, noCost, type Cost } from '../../../model/cost';
 import type { SessionKey } from '../../../model/session';
 import { BUCKET_MS } from '../../../model/totals';
 import type { History } from '../../history';
-import type { BucketColumns, TurnColumns } from '../../rollups';
+import { bucketTest, type BucketColumns, type TurnColumns } from '../../rollups';
 import type { Selected } from '../selection';
 
 const OPENING_LENGTH = 160;
@@ -13,7 +14,7 @@ const MOST_OPENINGS = 500;
 const bucketKey = ({ time, model, branch }: BucketColumns | TurnColumns, row: number) =>
   `${Math.floor(time.at(row) / BUCKET_MS)} ${model.at(row)} ${branch.at(row)}`;
 
-/** Rows of `columns.turns.items`. A turn is never cut: it goes wherever its own model's first call does. */
+/** Rows of `columns.turns.items`. A turn counts once, wherever its own model's first call does. */
 export function turnsIn({ columns, at, buckets, whole }: Selected): number[] {
   const turns = columns.turns.rowsAt(at);
   if (whole) return turns;
@@ -21,29 +22,51 @@ export function turnsIn({ columns, at, buckets, whole }: Selected): number[] {
   return turns.filter((turn) => selected.has(bucketKey(columns.turns.items, turn)));
 }
 
+/** Its cost is that of the selected calls. */
 export interface ListedTurn extends TurnRow {
   readonly sessionKey: SessionKey;
   /** Its session's. */
   readonly title: string | null;
 }
 
+/** Visits the selected rows of `columns.turnParts.items`, each with its turn's row in `columns.turns.items`. */
+export function eachTurnPart(session: Selected, visit: (part: number, turn: number | null) => void): void {
+  const { turnParts, turns } = session.columns;
+  const isSelected = bucketTest(session);
+  const first = turns.start(session.at);
+  for (let part = turnParts.start(session.at), end = turnParts.end(session.at); part < end; part++) {
+    const turn = turnParts.items.turn.at(part);
+    if (isSelected(turnParts.items.bucket.at(part))) visit(part, turn === null ? null : first + turn);
+  }
+}
+
+/** What the selected calls of each turn cost. */
+function turnCosts(session: Selected): Map<number, Cost> {
+  const costs = new Map<number, Cost>();
+  eachTurnPart(session, (part, turn) => {
+    if (turn !== null) addCost(entryOf(costs, turn, noCost), session.columns.turnParts.items.at(part));
+  });
+  return costs;
+}
+
 export function dearestTurns(sessions: readonly Selected[], count: number): ListedTurn[] {
-  let dearest: { session: Selected; turn: number; costUsd: number | null }[] = [];
-  const isDearer = (usd: number | null) => (usd ?? 0) > (dearest[count - 1]?.costUsd ?? 0);
+  let dearest: { session: Selected; turn: number; cost: Cost }[] = [];
+  const isDearer = (usd: number | null) => (usd ?? 0) > (dearest[count - 1]?.cost.costUsd ?? 0);
   for (const session of sessions) {
     const { row, turns } = session.columns;
-    // No turn costs more than its session, so most sessions need not be opened.
+    // No part costs more than its turn, nor a turn more than its session, so most sessions need not be opened.
     if (!isDearer(row.cost.costUsd.at(session.at))) continue;
-    for (const turn of turnsIn(session)) {
-      const costUsd = turns.items.costUsd.at(turn);
-      if (!isDearer(costUsd)) continue;
-      dearest = [...dearest, { session, turn, costUsd }]
-        .sort((a, b) => descending(a.costUsd, b.costUsd))
+    if (!turns.rowsAt(session.at).some((turn) => isDearer(turns.items.costUsd.at(turn)))) continue;
+    for (const [turn, cost] of turnCosts(session)) {
+      if (!isDearer(cost.costUsd)) continue;
+      dearest = [...dearest, { session, turn, cost }]
+        .sort((a, b) => descending(a.cost.costUsd, b.cost.costUsd))
         .slice(0, count);
     }
   }
-  return dearest.map(({ session: { key, columns, at }, turn }) => ({
+  return dearest.map(({ session: { key, columns, at }, turn, cost }) => ({
     ...columns.turns.items.at(turn),
+    ...cost,
     sessionKey: key,
     title: columns.row.title.at(at),
   }));
