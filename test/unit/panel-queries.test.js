@@ -6,6 +6,7 @@ import { wasteReport } from '../../src/engine/queries/waste-report';
 import { rollupsIn } from '../../src/engine/rollups';
 import { pageOf } from '../../src/format/tables';
 import { calendarIn } from '../../src/model/calendar';
+import { noCost } from '../../src/model/cost';
 import { noUsage } from '../../src/model/totals';
 import { encodeRollup, rollupPack } from '../../src/store/rollup-packs';
 
@@ -33,15 +34,18 @@ function historyOf(...sessions) {
       wasteUsd: category === 'waste' ? usd : null,
     });
     const usage = { agent: 'agent', project: '/work/shop' };
-    const row = { title, metrics, cost: { costUsd }, endedAt: 0 };
+    const row = { title, metrics, cost: { ...noCost(), costUsd }, endedAt: 0 };
+    const findingParts = findings.map(findingOf).map(({ time, costUsd, wasteUsd }) => [{ bucket: buckets.findIndex((bucket) => bucket.time === time), costUsd, wasteUsd }]);
     return [
       `agent:${i}`,
-      encodeRollup({ usage, buckets, startedAt: 0, row, quality, findings: findings.map(findingOf) }),
+      encodeRollup({ usage, buckets, startedAt: 0, row, quality, findings: findings.map(findingOf), findingParts }),
     ];
   });
   return {
     options: { store: null },
-    store: { people: {} },
+    store: { people: {}, rollupPacks: [] },
+    unreadable: new Map(),
+    found: { failures: [] },
     calendar: calendarIn(),
     now: () => noon('2026-11-10'),
     rollups: rollupsIn([rollupPack(rollups)]),
@@ -49,6 +53,8 @@ function historyOf(...sessions) {
     personOf: String,
   };
 }
+
+const dollars = (costs) => costs.map(({ costUsd }) => costUsd);
 
 test('rows sort with unknown values last, in either direction', () => {
   fc.assert(
@@ -64,7 +70,7 @@ test('the overview has a bar for every day of the span, and the span before it',
   const history = historyOf({ costs: { '2026-11-04': 8, '2026-11-05': 1, '2026-11-08': 2, '2026-11-10': 4 } });
   const { totals, periods, series, before } = overview(history, { filter: { since: '3d' }, stackBy: 'project' });
   expect(periods.map(({ key }) => key)).toEqual(['2026-11-08', '2026-11-09', '2026-11-10']);
-  expect(series).toEqual([{ name: 'shop', costs: [2, null, 4] }]);
+  expect(series.map(({ name, costs }) => [name, dollars(costs)])).toEqual([['shop', [2, null, 4]]]);
   expect([totals.costUsd, before.since, before.until, before.totals.costUsd]).toEqual([
     6,
     '2026-11-05',
@@ -77,16 +83,16 @@ test('a long span is cut into weeks or months, whose days filter for just that b
   const history = historyOf({ costs: { '2024-01-15': 1, '2026-06-02': 2, '2026-06-04': 4, '2026-11-10': 8 } });
   const weeks = overview(history, { filter: { since: '2026-06-03' }, stackBy: 'model' });
   expect([weeks.unit, weeks.periods[0].since, weeks.periods[0].until]).toEqual(['week', '2026-06-03', '2026-06-07']);
-  expect(weeks.series[0].costs[0]).toBe(4);
+  expect(weeks.series[0].costs[0].costUsd).toBe(4);
   const months = overview(history, { stackBy: 'model' });
   expect([months.unit, months.periods.length, months.before]).toEqual(['month', 35, null]);
-  expect(months.series[0].costs.filter(Boolean)).toEqual([1, 6, 8]);
+  expect(dollars(months.series[0].costs).filter(Boolean)).toEqual([1, 6, 8]);
 });
 
 test('the cheapest series are stacked as one, and nothing is lost', () => {
   const sessions = [9, 8, 7, 6, 5, 4, 2, 1].map((usd) => ({ model: `model-${usd}`, costs: { '2026-11-10': usd } }));
   const { series } = overview(historyOf(...sessions), { stackBy: 'model' });
-  expect(series.map(({ costs }) => costs[0])).toEqual([9, 8, 7, 6, 5, 4, 3]);
+  expect(series.map(({ costs }) => costs[0].costUsd)).toEqual([9, 8, 7, 6, 5, 4, 3]);
   expect(series.at(-1).name).toBeNull();
 });
 
@@ -113,8 +119,8 @@ test('waste adds up by kind and by day, and a kind narrows only the list', () =>
   ];
   const history = historyOf({ costs: { '2026-11-09': 4, '2026-11-10': 4 }, findings });
   const report = wasteReport(history, { kind: 'edit-revert' });
-  expect([report.wasteUsd, report.shareOfCost, report.total]).toEqual([4, 0.5, 1]);
-  expect(report.kinds).toEqual([
+  expect([report.waste.costUsd, report.shareOfCost, report.total]).toEqual([4, 0.5, 1]);
+  expect(report.kinds.map((row) => ({ ...row, costs: dollars(row.costs) }))).toMatchObject([
     { kind: 'retry-loop', category: 'waste', findings: 2, sessions: 1, wasteUsd: 3, costUsd: 3, costs: [1, 2] },
     { kind: 'edit-revert', category: 'waste', findings: 1, sessions: 1, wasteUsd: 1, costUsd: 1, costs: [null, 1] },
   ]);

@@ -1,6 +1,6 @@
 import { type FindingPart, wasteOf } from '../../analysis/findings';
 import { compareText, descending, distinct, groupBy } from '../../model/collections';
-import { type Gaps, isExact, type derivedCost, type Cost } from '../../model/cost';
+import { type Gaps, isExact, derivedCost, type Cost } from '../../model/cost';
 import type { Finding } from '../../model/finding';
 import type { SessionKey } from '../../model/session';
 import { sumOf } from '../../model/tokens';

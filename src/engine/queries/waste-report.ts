@@ -1,6 +1,6 @@
 import { FINDING_VALUES, pageOf, type Paging, type SortedFinding } from '../../format/tables';
 import { descending, entryOf, firstInOrder, groupBy, joined } from '../../model/collections';
-import { type Cost, type Gaps, addCost, type noCost } from '../../model/cost';
+import { type Cost, type Gaps, addCost, noCost } from '../../model/cost';
 import { sumOf } from '../../model/tokens';
 import type { History } from '../history';
 import { costOfFindings, dearestFirst, findingsIn, wasteIn, type FindingView, type Found } from './findings';

@@ -82,7 +82,7 @@ test('only files that cost enough are dear', async () => {
     .prompt()
     .tool('Read', { file_path: '/work/shop/big.js' }, { result: 'x'.repeat(400_000) });
   log.tool('Read', { file_path: '/work/shop/small.js' }, { input: 101_100 }).call({ input: 101_210 }).saveIn(home);
-  expect(await home.ask('dearFiles', { folders }, SOON)).toEqual([
+  expect(await home.ask('dearFiles', { folders }, SOON)).toMatchObject([
     { path: '/work/shop/big.js', costUsd: expect.closeTo(0.6, 1) },
   ]);
 });

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { attributionOf } from '../../../src/analysis/attribution';
-import { Ledger } from '../../../src/analysis/attribution/ledger';
+import { Ledger, ledgersOf } from '../../../src/analysis/attribution/ledger';
+import { isCatchAll } from '../../../src/analysis/attribution/receipt';
+import { standingOf } from '../../../src/analysis/attribution/standing';
 import { findingsOf, wasteOf } from '../../../src/analysis/findings';
 import { timelineOf } from '../../../src/analysis/timeline';
 import { spendOf } from '../../../src/model/session';
@@ -57,20 +59,37 @@ const anySession = sessions(
   maybe({ model: fc.constantFrom('other', 'tiered', 'new'), loggedUsd: fc.constantFrom(null, 0, 0.3) }),
 );
 const costOf = (rows) => sumOf(rows, ({ costUsd }) => costUsd);
+const isSplit = ({ fact }) => fact.purpose !== 'sum' && (fact.purpose !== null || contextTokens(fact) > 0);
 const check = (arbitrary, assertion) => fc.assert(fc.property(arbitrary, assertion), RUNS);
 
-test('every grouping adds up to the cost, and no row is negative', () =>
+const near = (usd) => expect.closeTo(usd ?? 0, 6);
+const usdOf = (rows, ...sources) => costOf(rows.filter(({ source }) => sources.includes(source))) ?? 0;
+const namedUsd = (rows) => costOf(rows.filter(({ source }) => !isCatchAll(source))) ?? 0;
+
+// A last row takes whatever a grouping leaves, so its sum proves little. Each is also held against another figure.
+test('every grouping adds up to the cost, with no more in its last row than belongs there', () =>
   check(anySession, (session) => {
     const cost = costOf(spendOf(session));
-    for (const rows of Object.values(attributionOf(session))) {
-      expect(costOf(rows)).toEqual(cost === null ? null : expect.closeTo(cost, 6));
+    const receipt = attributionOf(session);
+    for (const rows of Object.values(receipt)) {
+      expect(costOf(rows)).toEqual(cost === null ? null : near(cost));
       expect(rows.filter(({ costUsd }) => !(costUsd >= 0))).toEqual([]);
     }
+    const { tool, file, command, mcp, turn, subagent } = receipt;
+    const unsplit = costOf(spendOf(session).filter((spend) => !isSplit(spend)));
+    expect(usdOf(tool, '(unattributed)')).toBeLessThanOrEqual((unsplit ?? 0) + 1e-6);
+    expect(namedUsd(turn)).toEqual(near(cost));
+    expect(namedUsd(command)).toEqual(near(usdOf(tool, 'shell')));
+    expect(namedUsd(mcp)).toBe(0);
+    const instructionFiles = costOf(standingOf(session, ledgersOf(session)).file) ?? 0;
+    expect(namedUsd(file)).toBeCloseTo(usdOf(tool, 'read', 'edit') + instructionFiles, 5);
+    const subagentCalls = costOf(session.threads[1].calls) ?? 0;
+    expect(namedUsd(subagent)).toBeGreaterThanOrEqual(subagentCalls - 1e-6);
+    expect(namedUsd(subagent)).toBeLessThanOrEqual(subagentCalls + namedUsd(tool) + 1e-6);
   }));
 
 test("a step's cost is wholly charged, with nothing left to be unattributed", () =>
   check(anySession, (session) => {
-    const isSplit = ({ fact }) => fact.purpose !== 'sum' && (fact.purpose !== null || contextTokens(fact) > 0);
     expect(attributionOf(session, isSplit).tool.find(({ source }) => source === '(unattributed)')?.costUsd ?? 0).toBe(
       0,
     );

@@ -28,7 +28,7 @@ async function needsFacts({ ask, history }, filter) {
     select(history, filter).includes,
   );
   expect(receipt.tool).not.toEqual([]);
-  expect(answers).toEqual([{ rows: context }, { rows: receipt.tool }]);
+  expect(answers.map(({ rows }) => rows)).toEqual([context, receipt.tool]);
   expect(times).toBeLessThanOrEqual(1);
   return times === 1;
 }

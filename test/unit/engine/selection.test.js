@@ -75,3 +75,60 @@ test('subfolders and worktrees belong to their repository, and to its windows', 
   expect((await home.totals({ project: `${folder}/shop` })).sessions).toBe(2);
   expect((await home.ask('status', { folders: [`${folder}/fix`] })).current.session.id).toBe('in-worktree');
 });
+
+test('a branch that a session left within a turn has its own part of the cost, the waste and the models', async () => {
+  const home = scratchHome();
+  const log = new ClaudeLog().prompt();
+  for (const gitBranch of ['main', 'main', 'main', 'docs']) log.bash('make', { exit: 1, gitBranch });
+  log.saveIn(home);
+  const { ask } = await home.engine();
+  const filter = { branch: 'docs' };
+  const oneCall = expect.closeTo(0.0045, 9);
+  expect(await ask('wasteReport', { filter })).toMatchObject({ waste: { costUsd: oneCall }, shareOfCost: 1 });
+  expect((await ask('compare', { filter })).models).toMatchObject([{ turns: 0, costUsd: oneCall, medianCostUsd: null }]);
+  expect(await ask('overview', { filter, stackBy: 'model' })).toMatchObject({
+    sessions: [{ selectedCostUsd: oneCall, selectedWasteUsd: oneCall, wasteUsd: expect.closeTo(0.018, 9) }],
+    turns: [{ costUsd: oneCall }],
+  });
+  const sql = 'SELECT round(wasteUsd, 4) AS whole, round(selectedWasteUsd, 4) AS part FROM findings';
+  expect(home.cli('sql', sql, '--branch', 'docs', '--csv').stdout).toBe('whole,part\n0.018,0.0045\n');
+});
+
+function homeOfNames() {
+  const home = scratchHome();
+  const save = (id, calls, options) => {
+    const log = new ClaudeLog(id, options).prompt();
+    for (let i = 0; i < calls; i++) log.call();
+    log.saveIn(home);
+  };
+  save('a', 1, { model: 'claude-sonnet-4-5-20250929', gitBranch: 'Fix', cwd: '/work/Shop' });
+  save('b', 2, { model: 'claude-haiku-4-5-20251001', gitBranch: 'fix', cwd: '/work/blog' });
+  save('c', 4, { model: 'claude-haiku-4-5', gitBranch: 'feat/cart', cwd: '/work/blog' });
+  return home;
+}
+
+test.each([
+  [{ model: 'Claude-Sonnet-4-5' }, 1],
+  [{ model: 'claude-haiku-4-5' }, 4],
+  [{ model: 'claude-haiku-4-5-20251001' }, 2],
+  [{ model: 'claude-haiku-4-5', branch: 'fix' }, 0],
+  [{ model: 'claude-sonnet-4' }, 0],
+  [{ branch: 'Fix' }, 1],
+  [{ branch: 'FIX' }, 3],
+  [{ branch: 'feat/cart/' }, 4],
+  [{ project: 'shop/' }, 1],
+  [{ project: '/WORK/shop/' }, 1],
+  [{ agent: 'Claude-Code' }, 7],
+])('the filter %j selects %i calls', async (filter, calls) => {
+  expect((await homeOfNames().totals(filter)).calls).toBe(calls);
+});
+
+test('a name that matches nothing is answered with the nearest, and none from outside the workspace', async () => {
+  const home = homeOfNames();
+  const { status, stdout, stderr } = home.cli('summary', '--project', 'shpo', '--branch', 'FIX', '--json');
+  expect([status, JSON.parse(stdout).rows]).toEqual([0, []]);
+  expect(stderr).toBe('turnmeter: No project matches "shpo". The nearest are "Shop" and "blog".\n');
+  expect(await home.ask('unmatched', { filter: { branch: 'feat/cart', folders: ['/work/Shop'] } })).toEqual([
+    { name: 'branch', typed: 'feat/cart', nearest: ['Fix'] },
+  ]);
+});

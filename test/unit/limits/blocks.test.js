@@ -57,7 +57,7 @@ describe('boundaries', () => {
 describe('burn rate', () => {
   const burn = (calls, now) =>
     burnOf(
-      calls.map(([time, costUsd]) => ({ time: at(time), costUsd })),
+      calls.map(([time, costUsd]) => ({ ...noCost(), time: at(time), costUsd, unpricedCalls: Number(costUsd === null) })),
       at('14:00'),
       at(now),
     );
@@ -71,7 +71,7 @@ describe('burn rate', () => {
         ],
         '12:00',
       ),
-    ).toEqual({ usdPerHour: 3, projectedUsd: 12 });
+    ).toMatchObject({ usdPerHour: 3, projectedUsd: 12 });
   });
 
   test('a young block is measured from its first call, over at least ten minutes', () => {
@@ -80,7 +80,7 @@ describe('burn rate', () => {
   });
 
   test('a pause burns nothing, and unpriced calls burn an unknown amount', () => {
-    expect(burn([['09:10', 1]], '12:00')).toEqual({ usdPerHour: 0, projectedUsd: 1 });
+    expect(burn([['09:10', 1]], '12:00')).toMatchObject({ usdPerHour: 0, projectedUsd: 1 });
     expect(
       burn(
         [

@@ -59,7 +59,7 @@ describe('budgets', () => {
     callsAt('a', [['09:00', 3]], { model: 'mystery' }).saveIn(home);
     expect(await shown(home, '10:00')).toEqual(['Daily budget | — | — of $10']);
     callsAt('b', [['09:00', 3]]).saveIn(home);
-    expect(await shown(home, '10:00')).toEqual(['Daily budget | 30% | ≥ $3.00 of $10']);
+    expect(await shown(home, '10:00')).toEqual(['Daily budget | ≥ 30% | ≥ $3.00 of $10']);
   });
 
   /** What two windows tell the user between them. */

@@ -69,7 +69,7 @@ test("repricing puts the same tokens at another model's prices", async () => {
 test('a model with no price has no cost per turn', async () => {
   const [row] = (await compare([editTurns('no-such-model', 2, 2)], { repriceAs: HAIKU })).models;
   expect(row).toMatchObject({ costUsd: null, medianCostUsd: null, meanCostUsd: null, costPerOneShotUsd: null });
-  expect(row.repriced).toEqual({ hereUsd: null, thereUsd: expect.closeTo(0.4, 9) });
+  expect(row.repriced).toEqual({ hereUsd: null, unpricedCalls: 4, thereUsd: expect.closeTo(0.4, 9) });
 });
 
 test('an interval holds its rate, and lies between 0 and 1', () => {

@@ -1,7 +1,7 @@
 // What the lines of an instruction file or an MCP configuration have cost lately.
 import { tokensIn } from '../../../analysis/attribution/estimates';
 import { entryOf } from '../../../model/collections';
-import { type Cost, type derivedCost, noCost, sumOfCosts } from '../../../model/cost';
+import { type Cost, derivedCost, noCost, sumOfCosts } from '../../../model/cost';
 import { resolvePath } from '../../../model/paths';
 import { plus, sumOf } from '../../../model/tokens';
 import type { History } from '../../history';
