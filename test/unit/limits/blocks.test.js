@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { blocksOf, burnOf, loggedSpans } from '../../../src/analysis/limits/blocks';
+import { noCost } from '../../../src/model/cost';
 import { scratchHome } from '../../support/home.js';
 import { at, callsAt, clock, reading, withLimits } from './support.js';
 
