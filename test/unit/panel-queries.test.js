@@ -35,7 +35,11 @@ function historyOf(...sessions) {
     });
     const usage = { agent: 'agent', project: '/work/shop' };
     const row = { title, metrics, cost: { ...noCost(), costUsd }, endedAt: 0 };
-    const findingParts = findings.map(findingOf).map(({ time, costUsd, wasteUsd }) => [{ bucket: buckets.findIndex((bucket) => bucket.time === time), costUsd, wasteUsd }]);
+    const findingParts = findings
+      .map(findingOf)
+      .map(({ time, costUsd, wasteUsd }) => [
+        { bucket: buckets.findIndex((bucket) => bucket.time === time), costUsd, wasteUsd },
+      ]);
     return [
       `agent:${i}`,
       encodeRollup({ usage, buckets, startedAt: 0, row, quality, findings: findings.map(findingOf), findingParts }),

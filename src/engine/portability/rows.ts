@@ -1,7 +1,7 @@
 import { withoutDoubtfulFiles } from '../../model/file-names';
 import type { Session, SessionKey } from '../../model/session';
 import type { History } from '../history';
-import { findingsIn, findingView, type FindingView } from '../queries/findings';
+import { findingsIn } from '../queries/findings';
 import type { Selected, Selection } from '../queries/selection';
 import { viewOf } from '../queries/sessions';
 import { disclosureOf, withoutShellWords, type Privacy } from './disclosure';
@@ -17,7 +17,7 @@ export interface RowSink {
   session?(session: Session, part: Part, owner: Owner): void;
 }
 
-const withoutDoubtfulFile = (finding: FindingView): FindingView => ({
+const withoutDoubtfulFile = (finding: RowOf<'findings'>): RowOf<'findings'> => ({
   ...finding,
   subject: withoutDoubtfulFiles(finding.subject, [finding]),
   message: withoutDoubtfulFiles(finding.message, [finding]),

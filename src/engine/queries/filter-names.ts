@@ -56,17 +56,21 @@ export interface Unmatched {
   readonly nearest: readonly string[];
 }
 
-/** A filter's names that match nothing. With `folders`, the answer tells nothing of what lies outside them. */
+/** A filter's names that match nothing. Models, branches and people are looked for only in its project and folders. */
 export function unmatched(history: History, { filter }: { filter: Filter }): Unmatched[] {
   function visibleValues(name: Named): string[] {
-    if (!filter.folders || name === 'agent') return knownValues(history, name);
-    const isInFolders = memoized(history.workspaceTest(filter.folders));
-    const sessions = [...history.rollups.values()].filter(({ usage }) => isInFolders(usage.project));
+    if (name === 'agent' || name === 'project') return knownValues(history, name);
+    const projects = filter.project === undefined ? null : valuesMeant(history, 'project', filter.project);
+    const isInFolders = filter.folders ? history.workspaceTest(filter.folders) : () => true;
+    const isVisible = memoized(
+      (project: string | null) => (!projects || projects.includes(project ?? '')) && isInFolders(project),
+    );
+    const sessions = [...history.rollups.values()].filter(({ usage }) => isVisible(usage.project));
     return name === 'person'
       ? valuesIn(sessions, 'home').map((home) => history.personOf(home))
       : valuesIn(sessions, name);
   }
-  return NAMED.flatMap((name) => {
+  const all = NAMED.flatMap((name) => {
     const typed = filter[name];
     if (!typed) return [];
     const visible = visibleValues(name).filter(Boolean);
@@ -74,4 +78,7 @@ export function unmatched(history: History, { filter }: { filter: Filter }): Unm
     const isShort = name === 'project' && !/[/\\]./.test(typed);
     return { name, typed, nearest: nearest(typed, isShort ? visible.map(baseName) : visible, MOST_NEAREST) };
   });
+  // In a project that isn't there, nothing else is either.
+  const project = all.find(({ name }) => name === 'project');
+  return project ? [project] : all;
 }

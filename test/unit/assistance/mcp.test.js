@@ -106,6 +106,14 @@ test('a server that starts in the home folder or above it tells of no project th
   expect(await call('diagnose', { session: 'abc' })).toMatch(/^Error: Only this workspace/);
 });
 
+test('a branch is found in any case, and a mistyped one is answered with the nearest', async () => {
+  const home = scratchHome();
+  const { call } = await clientOf(home);
+  loopIn(home);
+  expect(await call('waste', { branch: 'MAIN' })).toContain('$0.90 wasted');
+  expect(await call('usage', { branch: 'mian' })).toMatch(/^Error: No branch matches "mian"\. The nearest is "main"\./);
+});
+
 test('bad input gets an error that says what is wrong, and the server goes on', async () => {
   const { call } = await clientOf(scratchHome());
   expect(await call('usage', { since: 'yesterday' })).toMatch(/^Error: [^]*a span such as 7d/);

@@ -18,7 +18,10 @@ describe('a call with no price', () => {
   function homeWithLoop(lastTry) {
     const home = scratchHome();
     const log = new ClaudeLog().prompt().bash('make', { exit: 1 }).bash('make', { exit: 1 });
-    log.bash('make', { exit: 1, ...lastTry }).call(UNPRICED).saveIn(home);
+    log
+      .bash('make', { exit: 1, ...lastTry })
+      .call(UNPRICED)
+      .saveIn(home);
     return home;
   }
 
@@ -42,7 +45,9 @@ describe('a call with no price', () => {
     new ClaudeLog('b').prompt().call({ output: 5000 }).call(UNPRICED).saveIn(home);
     const { models } = await home.ask('compare');
     const { costUsd, medianCostUsd, meanCostUsd } = MODEL_FIGURES;
-    expect(models.map((row) => [row.model, ...[costUsd, medianCostUsd, meanCostUsd].map(({ show }) => show(row))])).toEqual([
+    expect(
+      models.map((row) => [row.model, ...[costUsd, medianCostUsd, meanCostUsd].map(({ show }) => show(row))]),
+    ).toEqual([
       ['claude-sonnet-4-6', '≥ $0.08', '≥ $0.08', '≥ $0.08'],
       ['in-house-1', '≥ $0.002', '—', '—'],
     ]);
@@ -51,13 +56,21 @@ describe('a call with no price', () => {
 
 test('a log that cannot be read marks the figures that it could be part of, until it is gone', async () => {
   const home = scratchHome();
-  new ClaudeLog().prompt().call().wait(2 * DAY).call().saveIn(home);
+  new ClaudeLog()
+    .prompt()
+    .call()
+    .wait(2 * DAY)
+    .call()
+    .saveIn(home);
   const broken = home.write('.codex/sessions/rollout-a.jsonl.zst', 'This is not compressed.');
   fs.utimesSync(broken, new Date(START + DAY), new Date(START + DAY));
   const engine = await home.engine();
   const summary = (request) => engine.ask('summary', request);
   const { totals, rows } = await summary({});
-  expect([formatCost(totals), costCaveat(totals)]).toEqual(['≥ $0.009', '1 log could not be read. Doctor has the details.']);
+  expect([formatCost(totals), costCaveat(totals)]).toEqual([
+    '≥ $0.009',
+    '1 log could not be read. Doctor has the details.',
+  ]);
   expect(marksOf(rows)).toEqual({ '2026-11-03': '≥', '2026-11-05': '' });
   expect(marksOf((await summary({ by: 'agent' })).rows)).toEqual({ 'claude-code': '' });
   expect((await summary({ filter: { agent: 'claude-code' } })).totals.unreadableLogs).toBe(0);
@@ -74,7 +87,9 @@ test("calls that name no branch mark the branches of their project, and no other
   new ClaudeLog('c', { gitBranch: 'feed', cwd: '/work/blog' }).prompt().call().saveIn(home);
   const { ask } = await home.engine();
   expect(marksOf((await ask('summary', { by: 'branch' })).rows)).toEqual({ '': '', fix: '≥', feed: '' });
-  expect(marksOf((await ask('summary', { by: 'model', filter: { branch: 'fix' } })).rows)).toEqual({ 'claude-sonnet-4-6': '≥' });
+  expect(marksOf((await ask('summary', { by: 'model', filter: { branch: 'fix' } })).rows)).toEqual({
+    'claude-sonnet-4-6': '≥',
+  });
   expect((await ask('summary', { filter: { branch: 'feed' } })).totals.unbranchedCalls).toBe(0);
   const { branches } = await ask('branches', { folders: [] });
   expect(marksOf(branches.map(({ branch, totals }) => ({ key: branch, ...totals })))).toEqual({ fix: '≥', feed: '' });
@@ -82,13 +97,20 @@ test("calls that name no branch mark the branches of their project, and no other
   expect(text).toMatch(/cost of fix: ≥ \$0\.00[^]*2 calls name no branch/);
 });
 
-test("a session whose agent logged another total is marked, and listed by doctor", async () => {
+test('a session whose agent logged another total is marked, and listed by doctor', async () => {
   const home = scratchHome();
-  new ClaudeLog('off').prompt().call().call().total({ 'claude-sonnet-4-6': { input: 1000, output: 100 } }).saveIn(home);
+  new ClaudeLog('off')
+    .prompt()
+    .call()
+    .call()
+    .total({ 'claude-sonnet-4-6': { input: 1000, output: 100 } })
+    .saveIn(home);
   new ClaudeLog('fine').prompt().call().saveIn(home);
   const { sessions } = await home.ask('sessions');
   expect(marksOf(sessions.map(({ id, cost }) => ({ key: id, ...cost })))).toEqual({ off: '~', fine: '' });
   expect(home.cli('summary').stdout).toMatch(/Total .* ~\$[^]*whose agent logged another total/);
-  expect(home.cli('doctor').stdout).toContain("Session off: The agent's own total is 1,100 tokens, but 2,200 were counted.");
+  expect(home.cli('doctor').stdout).toContain(
+    "Session off: The agent's own total is 1,100 tokens, but 2,200 were counted.",
+  );
   expect(home.cli('doctor', '--anonymous').stdout).toContain('Session (hidden): The agent');
 });

@@ -26,7 +26,13 @@ const sessions = fc.array(
 );
 const sometimes = (values) => fc.option(fc.constantFrom(...values), { nil: undefined, freq: 2 });
 const filters = fc
-  .record({ since: sometimes(DAYS), until: sometimes(DAYS), model: sometimes(MODELS), branch: sometimes(BRANCHES), project: sometimes(PROJECTS) })
+  .record({
+    since: sometimes(DAYS),
+    until: sometimes(DAYS),
+    model: sometimes(MODELS),
+    branch: sometimes(BRANCHES),
+    project: sometimes(PROJECTS),
+  })
   .filter(({ since, until }) => !(since > until));
 
 function logsOf({ cwd, steps }, id) {
@@ -43,7 +49,14 @@ function logsOf({ cwd, steps }, id) {
     if (does === 'flood') log.bash('npm test', { result: 'x'.repeat(80_000), ...call() });
     held += { read: 2000, flood: 20_000 }[does] ?? 0;
     if (does === 'delegate') {
-      const options = { cwd, agentId: `a${i}`, isSidechain: true, time: log.time, model: MODELS[2], gitBranch: where.gitBranch };
+      const options = {
+        cwd,
+        agentId: `a${i}`,
+        isSidechain: true,
+        time: log.time,
+        model: MODELS[2],
+        gitBranch: where.gitBranch,
+      };
       logs.push(new ClaudeLog(log.id, options).prompt().call());
     }
     log.call(call());
@@ -57,7 +70,10 @@ const sum = (rows, value = (row) => row.costUsd) => rows.reduce((total, row) => 
 function expectedOf(logs, { since = '0', until = '9', model, branch, project }) {
   const calls = logs
     .flatMap(({ records }) => records)
-    .filter(({ type, timestamp }) => type === 'assistant' && timestamp.slice(0, 10) >= since && timestamp.slice(0, 10) <= until)
+    .filter(
+      ({ type, timestamp }) =>
+        type === 'assistant' && timestamp.slice(0, 10) >= since && timestamp.slice(0, 10) <= until,
+    )
     .filter((line) => (model ?? line.message.model) === line.message.model)
     .filter((line) => (branch ?? line.gitBranch) === line.gitBranch && (project ?? line.cwd) === line.cwd)
     .map(({ message }) => message);
@@ -101,7 +117,8 @@ async function checkSelection(ask, filter, { usd, unpriced }) {
     sessions: sum(catalog.sessions, ({ selectedWasteUsd }) => selectedWasteUsd),
   };
   const wasted = waste.costUsd ?? 0;
-  for (const [name, figure] of Object.entries(wastes)) expect([name, figure]).toEqual([name, expect.closeTo(wasted, 8)]);
+  for (const [name, figure] of Object.entries(wastes))
+    expect([name, figure]).toEqual([name, expect.closeTo(wasted, 8)]);
   expect(wasted).toBeLessThanOrEqual(usd + 1e-9);
   expect(isExact(waste)).toBe(unpriced === 0);
   return wasted;
@@ -109,23 +126,27 @@ async function checkSelection(ask, filter, { usd, unpriced }) {
 
 test('for any selection and grouping, queries agree, parts add up to the whole, and waste is at most the cost', async () => {
   let wastefulCuts = 0;
-  const property = fc.asyncProperty(sessions, fc.array(filters, { minLength: 3, maxLength: 3 }), async (plans, chosen) => {
-    const home = scratchHome();
-    const logs = plans.flatMap(logsOf).map((log) => log.saveIn(home));
-    const { ask } = await home.engine({ store: null, now: START + 240 * HOUR });
-    for (const filter of [{}, ...chosen]) {
-      const whole = await checkSelection(ask, filter, expectedOf(logs, filter));
-      for (const by of ['day', 'model', 'branch', 'project']) {
-        const wastes = [];
-        for (const { key } of (await ask('summary', { filter, by })).rows) {
-          const part = { ...filter, ...(by === 'day' ? { since: key, until: key } : { [by]: key }) };
-          wastes.push(await checkSelection(ask, part, expectedOf(logs, part)));
+  const property = fc.asyncProperty(
+    sessions,
+    fc.array(filters, { minLength: 3, maxLength: 3 }),
+    async (plans, chosen) => {
+      const home = scratchHome();
+      const logs = plans.flatMap(logsOf).map((log) => log.saveIn(home));
+      const { ask } = await home.engine({ store: null, now: START + 240 * HOUR });
+      for (const filter of [{}, ...chosen]) {
+        const whole = await checkSelection(ask, filter, expectedOf(logs, filter));
+        for (const by of ['day', 'model', 'branch', 'project']) {
+          const wastes = [];
+          for (const { key } of (await ask('summary', { filter, by })).rows) {
+            const part = { ...filter, ...(by === 'day' ? { since: key, until: key } : { [by]: key }) };
+            wastes.push(await checkSelection(ask, part, expectedOf(logs, part)));
+          }
+          expect([by, sum(wastes, Number)]).toEqual([by, expect.closeTo(whole, 8)]);
+          if (by !== 'project' && wastes.filter(Boolean).length > 1) wastefulCuts++;
         }
-        expect([by, sum(wastes, Number)]).toEqual([by, expect.closeTo(whole, 8)]);
-        if (by !== 'project' && wastes.filter(Boolean).length > 1) wastefulCuts++;
       }
-    }
-  });
+    },
+  );
   await fc.assert(property, { numRuns: 15 });
   expect(wastefulCuts).toBeGreaterThan(5);
 });

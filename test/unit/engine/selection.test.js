@@ -85,7 +85,9 @@ test('a branch that a session left within a turn has its own part of the cost, t
   const filter = { branch: 'docs' };
   const oneCall = expect.closeTo(0.0045, 9);
   expect(await ask('wasteReport', { filter })).toMatchObject({ waste: { costUsd: oneCall }, shareOfCost: 1 });
-  expect((await ask('compare', { filter })).models).toMatchObject([{ turns: 0, costUsd: oneCall, medianCostUsd: null }]);
+  expect((await ask('compare', { filter })).models).toMatchObject([
+    { turns: 0, costUsd: oneCall, medianCostUsd: null },
+  ]);
   expect(await ask('overview', { filter, stackBy: 'model' })).toMatchObject({
     sessions: [{ selectedCostUsd: oneCall, selectedWasteUsd: oneCall, wasteUsd: expect.closeTo(0.018, 9) }],
     turns: [{ costUsd: oneCall }],

@@ -58,7 +58,12 @@ describe('boundaries', () => {
 describe('burn rate', () => {
   const burn = (calls, now) =>
     burnOf(
-      calls.map(([time, costUsd]) => ({ ...noCost(), time: at(time), costUsd, unpricedCalls: Number(costUsd === null) })),
+      calls.map(([time, costUsd]) => ({
+        ...noCost(),
+        time: at(time),
+        costUsd,
+        unpricedCalls: Number(costUsd === null),
+      })),
       at('14:00'),
       at(now),
     );

@@ -1,6 +1,6 @@
 // What an agent can ask, through the editor or over MCP. This loads zod, so doors reach it through `await import()`.
 import { z } from 'zod';
-import { diagnosisAnswer, usageAnswer, wasteAnswer } from '../../../format/answers';
+import { diagnosisAnswer, unmatchedAnswer, usageAnswer, wasteAnswer } from '../../../format/answers';
 import { RequestError } from '../../options';
 import type { Ask } from '..';
 import type { Filter } from '../selection';
@@ -70,6 +70,13 @@ async function filterOf(
   };
 }
 
+/** An error with the nearest names lets the agent ask again, where "no usage" would mislead it. */
+async function checkNames({ ask }: Asker, filter: Filter): Promise<void> {
+  // The nearest projects would be other projects, which an agent may not hear of.
+  const unmatched = (await ask('unmatched', { filter })).filter(({ name }) => name !== 'project');
+  if (unmatched.length > 0) throw new RequestError(unmatchedAnswer(unmatched));
+}
+
 export const AGENT_TOOLS = {
   usage: tool(
     {
@@ -85,6 +92,7 @@ export const AGENT_TOOLS = {
     },
     async (asker, { by = 'model', ...selection }) => {
       const filter = await filterOf(asker, selection);
+      await checkNames(asker, filter);
       const summary = await asker.ask('summary', { filter, by });
       const { sessions } = await asker.ask('sessions', { filter, order: 'cost', limit: TOP_SESSIONS });
       return usageAnswer(filter, by, summary, sessions);
@@ -120,6 +128,7 @@ export const AGENT_TOOLS = {
     },
     async (asker, selection) => {
       const filter = await filterOf(asker, selection);
+      await checkNames(asker, filter);
       return wasteAnswer(filter, await asker.ask('savings', { filter }), TOP_CAUSES);
     },
   ),
