@@ -53,6 +53,7 @@ export interface SessionRow {
 /** All that everyday queries need of a session. It is stored in columns, so a query loads only the fields it uses. */
 export interface Rollup {
   readonly usage: SessionUsage;
+  readonly remote: Session['remote'];
   readonly buckets: readonly Bucket[];
   readonly limits: readonly Reading[];
   readonly startedAt: number;
@@ -84,6 +85,7 @@ export function rollupOf(session: Session): Rollup {
 
   return {
     usage: { agent: session.agent.id, home: session.home, project: session.project },
+    remote: session.remote,
     buckets,
     limits: readingsOf(session),
     startedAt: session.startedAt,

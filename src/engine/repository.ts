@@ -1,9 +1,13 @@
 import fs from 'node:fs';
 import os from 'node:os';
-import { resolvePath } from '../model/paths';
+import { compareText, groupBy } from '../model/collections';
+import { baseName, resolvePath } from '../model/paths';
 
 /** Where Claude Code and others keep a repository's worktrees, for when the folder itself is gone. */
 const NESTED_WORKTREE = /^(.+?)\/(?:\.claude\/worktrees|\.worktrees)\/[^/]/;
+
+/** Where agents and people keep worktrees, in the repository or apart from it. */
+const ANY_WORKTREE = /[/._-]worktrees?\//;
 
 function mainRepository(folder: string): string | undefined {
   const marker = `${folder}/.git`;
@@ -35,4 +39,18 @@ export function repositoryOf(cwd: string): string | null {
     // A folder that can't be looked at tells as little as one that is gone.
   }
   return NESTED_WORKTREE.exec(cwd)?.[1] ?? null;
+}
+
+/** Takes each project's remote, and gives the main checkout of those projects that are only worktrees of another. */
+export function checkoutsOf(remotes: ReadonlyMap<string, number>): Map<string, string> {
+  const checkouts = new Map<string, string>();
+  for (const projects of groupBy([...remotes.keys()], (project) => remotes.get(project)).values()) {
+    projects.sort((a, b) => a.length - b.length || compareText(a, b));
+    const clones = projects.filter((project) => !ANY_WORKTREE.test(project));
+    for (const worktree of projects.filter((project) => ANY_WORKTREE.test(project))) {
+      const namesake = clones.find((clone) => baseName(clone) === baseName(worktree));
+      checkouts.set(worktree, namesake ?? clones[0] ?? projects[0]!);
+    }
+  }
+  return checkouts;
 }

@@ -7,6 +7,7 @@ import { columnsIn, type Columns } from '../store/columns';
 import type { Pack } from '../store/pack';
 import { indexOf } from '../store/rollup-packs';
 import { oncePer } from './memo';
+import { checkoutsOf } from './repository';
 
 const LAYOUT = ROLLUP_LAYOUT satisfies LayoutOf<Rollup>;
 
@@ -45,12 +46,28 @@ const sessionsIn = oncePer((pack: Pack): Selected[] => {
   }));
 });
 
+/** Only another session can tell the project of a worktree that was gone when its log was read. */
+function joinWorktrees(rollups: Map<SessionKey, Selected>): void {
+  const remotes = new Map<string, number>();
+  for (const { usage, columns, at } of rollups.values()) {
+    const remote = columns.remote.at(at);
+    if (remote !== null && usage.project !== null)
+      remotes.set(usage.project, Math.min(remote, remotes.get(usage.project) ?? remote));
+  }
+  const checkouts = checkoutsOf(remotes);
+  for (const session of checkouts.size > 0 ? rollups.values() : []) {
+    const project = checkouts.get(session.usage.project ?? '');
+    if (project !== undefined) rollups.set(session.key, { ...session, usage: { ...session.usage, project } });
+  }
+}
+
 export const rollupsIn = oncePer((packs: readonly Pack[]): Rollups => {
   const rollups = new Map<SessionKey, Selected>();
   for (const pack of packs) {
     for (const session of sessionsIn(pack)) rollups.set(session.key, session);
     for (const [key] of indexOf(pack).without) rollups.delete(key);
   }
+  joinWorktrees(rollups);
   return rollups;
 });
 

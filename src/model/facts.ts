@@ -29,6 +29,8 @@ export interface AboutFact extends Placed {
   cwd: string | null;
   /** The repository around `cwd`, as found when the log was read. */
   root: string | null;
+  /** A hash of the repository's address, where that is logged. */
+  remote: Id | null;
   branch: string | null;
   title: string | null;
   /** The highest wins: 1 made from a prompt, 2 a summary, 3 the agent's title, 4 the user's. */
@@ -231,6 +233,9 @@ export type MarkKind =
   /** An MCP server or skill is on offer: `label` is its name, `amount` the bytes of its definition. */
   | 'server-offered'
   | 'skill-offered'
+  /** The agent's own running total is `amount` tokens above or below what was counted, and no rule explains it. */
+  | 'total-above'
+  | 'total-below'
   /** Any other record, kept for its time. */
   | 'activity';
 

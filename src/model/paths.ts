@@ -1,6 +1,9 @@
 // Paths in logs come from any platform, so none of this asks the one that it runs on.
 
 const DRIVE = /^[a-z]:[\\/]/i;
+/** Windows' long forms of `C:\` and `\\server`, once their slashes are forward ones. */
+const LONG_DRIVE = /^\/\/[?.]\/(?=[a-z]:)/;
+const LONG_SHARE = /^\/\/[?.]\/unc\//;
 const NEEDS_TIDYING = /\\|\/\.{0,2}(\/|$)|^\.{1,2}\//;
 
 export const isAbsolute = (path: string): boolean =>
@@ -12,7 +15,8 @@ const isWindows = (path: string) => DRIVE.test(path) || path.startsWith('\\\\') 
 export function resolvePath(path: string, cwd?: string | null): string {
   let whole = cwd && !isAbsolute(path) && !path.startsWith('~') ? `${cwd}/${path}` : path;
   if (whole.startsWith('/') && !NEEDS_TIDYING.test(whole)) return whole;
-  if (isWindows(whole)) whole = whole.replaceAll('\\', '/').toLowerCase();
+  if (isWindows(whole))
+    whole = whole.replaceAll('\\', '/').toLowerCase().replace(LONG_DRIVE, '').replace(LONG_SHARE, '//');
   const parts: string[] = [];
   for (const part of whole.split('/')) {
     if (part === '..' && parts.length > 0 && parts.at(-1) !== '..') parts.pop();

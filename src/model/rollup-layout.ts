@@ -136,6 +136,7 @@ export const BREAKDOWN_LAYOUT = {
 
 export const ROLLUP_LAYOUT = {
   usage: { agent: 'text', home: 'text', project: 'text' },
+  remote: 'number',
   buckets: [BUCKET],
   limits: [READING],
   startedAt: 'number',

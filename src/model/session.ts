@@ -143,6 +143,8 @@ export interface Session {
   readonly home: string;
   /** The repository's root, with forward slashes. */
   readonly project: string | null;
+  /** A hash of the repository's address, where that is logged. */
+  readonly remote: Id | null;
   readonly cwd: string | null;
   readonly branch: string | null;
   readonly title: string | null;

@@ -113,6 +113,7 @@ export const LAYOUT = {
     scripted: 'flag',
     role: 'text',
     spawnedBy: 'id',
+    remote: 'id',
   },
   total: { ...USAGE, checkpoint: 'id', since: 'count' },
 } as const satisfies { [T in Fact['type']]: Record<Exclude<keyof FactFields<T>, 'id'>, Field> };

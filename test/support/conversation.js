@@ -126,6 +126,7 @@ export class Conversation {
         parent: null,
         side: [],
         bills: [],
+        remote: null,
         mismatch: null,
       },
       agent: {

@@ -47,11 +47,16 @@ const REQUIRED: { readonly [T in Fact['type']]?: Readonly<Record<string, Test>> 
   mark: { kind: isText },
 };
 
+/** A hash of a repository's address can be matched with a guess, and an export names its projects already. */
+const isExported = ([name]: [string, string]) => name !== 'remote';
+
 const FIELDS = new Map(
   FACT_TYPES.map((type) => {
-    const own = Object.entries<string>(LAYOUT[type]).map(([name, field]) => {
-      return [name, TESTS[field.replace('!', '') as Encoding]] as const;
-    });
+    const own = Object.entries<string>(LAYOUT[type])
+      .filter(isExported)
+      .map(([name, field]) => {
+        return [name, TESTS[field.replace('!', '') as Encoding]] as const;
+      });
     return [type as unknown, new Map([['thread', isText], ['inherited', TESTS.flag], ...own])];
   }),
 );

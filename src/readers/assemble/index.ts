@@ -1,8 +1,10 @@
 import type { AgentProfile } from '../../model/capabilities';
 import { compareText, distinct, entryOf, joined } from '../../model/collections';
 import type { AboutFact, Fact, LimitFact } from '../../model/facts';
+import { resolvePath } from '../../model/paths';
 import { sessionKey, unpriced, type Session, type Spend, type Thread } from '../../model/session';
 import type { Parser, SessionFacts } from '../reader';
+import { mismatchOf, surplusIn } from '../shared/mismatch';
 import { Activity } from './activity';
 import { settleCopies, type Branching } from './copies';
 import { withImported } from './imported';
@@ -20,9 +22,15 @@ function sortOut(facts: readonly Fact[]) {
   const activity = new Activity();
   let hasTotals = false;
   let isFork = false;
+  const surpluses: number[] = [];
   for (let i = 0; i < facts.length; i++) {
     const fact = facts[i]!;
     const { type, thread, inherited } = fact;
+    const surplus = type === 'mark' ? surplusIn(fact) : null;
+    if (surplus !== null) {
+      if (!inherited) surpluses.push(surplus);
+      continue;
+    }
     if (type === 'about') abouts.push(fact);
     else if (type === 'total') hasTotals = true;
     else if (inherited) isFork ||= thread === '';
@@ -35,7 +43,7 @@ function sortOut(facts: readonly Fact[]) {
   }
   // A title has only the time of the line before it, and a fork's first line can be a copy.
   for (const { cwd, time } of abouts) if (cwd !== null && (!isFork || activity.isEmpty)) activity.add(time);
-  return { byThread, abouts, limits, sums, hasTotals, activity };
+  return { byThread, abouts, limits, sums, hasTotals, surpluses, activity };
 }
 
 /** Ties each subagent to the tool call that started it: the one that names it, else one that was waiting for it. */
@@ -68,7 +76,7 @@ function sessionOf(
   { id, home, facts }: SessionFacts,
   branching: Branching | undefined,
 ): Session | null {
-  const { byThread, abouts, limits, sums, hasTotals, activity } = sortOut(facts);
+  const { byThread, abouts, limits, sums, hasTotals, surpluses, activity } = sortOut(facts);
   const { startedAt, endedAt, activeMs } = activity.span();
   const [main, ...others] = [...byThread].map(([thread, itsFacts]) => threadOf(thread, itsFacts));
   const threads: Session['threads'] = [
@@ -78,9 +86,10 @@ function sessionOf(
       others.filter(({ turns }) => turns.length > 0),
     ),
   ];
-  const { side, bills, baseline, mismatch } = hasTotals
-    ? reconcileTotals(facts, [...joined(threads, ({ calls }) => calls), ...sums], branching)
-    : { side: [], bills: [], baseline: [], mismatch: null };
+  const spend = [...joined(threads, ({ calls }) => calls), ...sums];
+  const { side, bills, baseline, shortfall } = hasTotals
+    ? reconcileTotals(facts, spend, branching)
+    : { side: [], bills: [], baseline: [], shortfall: 0 };
   const hasWork =
     threads.some(({ calls, toolCalls }) => calls.length + toolCalls.length > 0) || sums.length + side.length > 0;
   if (!hasWork && !main!.turns.some(({ prompt }) => prompt?.origin !== 'task')) return null;
@@ -94,7 +103,9 @@ function sessionOf(
     id,
     agent,
     home,
-    project: place ? place.root || place.cwd : null,
+    // History can hold a spelling from before `resolvePath` knew it.
+    project: place ? resolvePath(place.root || place.cwd!) : null,
+    remote: place?.remote ?? null,
     cwd: place?.cwd ?? null,
     branch: abouts.find(({ branch }) => branch !== null)?.branch ?? null,
     title: titleIn(ownAbouts) ?? others.find(({ title }) => title !== null)?.title ?? null,
@@ -104,7 +115,7 @@ function sessionOf(
     side: [...sums, ...side],
     bills,
     baseline,
-    mismatch,
+    mismatch: mismatchOf([...surpluses, -shortfall], spend, side),
     limits,
     startedAt,
     endedAt,

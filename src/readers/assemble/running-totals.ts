@@ -2,7 +2,7 @@
 import { groupBy } from '../../model/collections';
 import type { CallFact, Fact, TotalFact } from '../../model/facts';
 import { reducedId } from '../../model/model-id';
-import { unpriced, type Bill, type Mismatch, type Spend } from '../../model/session';
+import { unpriced, type Bill, type Spend } from '../../model/session';
 import { contextTokens, sumOf, totalTokens } from '../../model/tokens';
 import { sumCall } from '../shared/sum-call';
 import type { Branching } from './copies';
@@ -101,7 +101,7 @@ export function reconcileTotals(
   facts: readonly Fact[],
   calls: readonly Spend[],
   branching: Branching | undefined,
-): { side: Spend[]; bills: Bill[]; baseline: TotalFact[]; mismatch: Mismatch | null } {
+): { side: Spend[]; bills: Bill[]; baseline: TotalFact[]; shortfall: number } {
   const side: Spend[] = [];
   const bills: Bill[] = [];
   const checkpoints = checkpointsIn(facts);
@@ -120,8 +120,15 @@ export function reconcileTotals(
     while (next < inOrder.length && inOrder[next]!.fact.time < resumedAt) next++;
     const since = callsByModel(parts, inOrder.slice(from, next));
     before = parts;
+    if (!isUsable) continue;
 
-    for (const [model, totals] of isUsable ? groupBy(parts, plainModel) : []) {
+    const byModel = groupBy(parts, plainModel);
+    for (const [model, made] of since) {
+      // Steps on a model that the total doesn't name, made while it was counting.
+      const unnamed = byModel.has(model) ? [] : made;
+      shortfall += tokensIn(unnamed.filter(({ fact }) => fact.purpose === null && fact.time >= (parts[0]!.since ?? 0)));
+    }
+    for (const [model, totals] of byModel) {
       const grown = excess(totals, earlier.get(model) ?? []);
       const made = since.get(model) ?? [];
       const covers = coveredBy(grown, made);
@@ -145,7 +152,5 @@ export function reconcileTotals(
       if (grown.loggedUsd && covers.length > 0) bills.push({ usd: grown.loggedUsd, billed: grown.billed, covers });
     }
   }
-  const countedTokens = tokensIn(calls) + tokensIn(side);
-  const mismatch = shortfall > 0 ? { loggedTokens: countedTokens - shortfall, countedTokens } : null;
-  return { side, bills, baseline: baseline ?? [], mismatch };
+  return { side, bills, baseline: baseline ?? [], shortfall };
 }

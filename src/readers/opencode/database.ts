@@ -47,7 +47,11 @@ function addTotal({ layout, row, migrated }: Candidate, facts: FactSink): void {
   if (counts) facts.add('total', { id: idOf(row.id, 'total'), checkpoint: idOf(row.id), ...counts });
 }
 
-function addUndos({ conversation, undos }: Update, facts: FactSink, tally: Tally): void {
+function addUndos({ conversation, undos, undoneAt }: Update, facts: FactSink, tally: Tally): void {
+  if (undoneAt !== null) {
+    facts.time = undoneAt + 1;
+    facts.add('mark', { id: idOf(conversation.id, 'undo', undoneAt), kind: 'rewind' });
+  }
   for (const undone of undos.map((undo) => messagesIn(undo, tally)).filter(({ length }) => length > 0)) {
     for (const message of undone) addMessage(message, conversation, facts, tally);
     facts.time = undone.reduce((time, message) => Math.max(time, endOf(message)), 0) + 1;

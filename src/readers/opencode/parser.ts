@@ -1,5 +1,7 @@
 import type { CallFact, Fact, TotalFact } from '../../model/facts';
+import { sumOf, totalTokens } from '../../model/tokens';
 import type { Parser, SessionFacts } from '../reader';
+import { mismatchMark } from '../shared/mismatch';
 import { sumCall } from '../shared/sum-call';
 import { database } from './database';
 import { sessionFiles } from './files';
@@ -13,15 +15,27 @@ function stageOf(fact: Fact): number {
   return fact.type === 'toolCall' ? 4 : fact.type === 'prompt' ? 1 : 0;
 }
 
+/** An undo takes its calls off the total, and out of the database. */
+const hasUndo = (facts: readonly Fact[], { thread }: TotalFact) =>
+  facts.some(
+    (fact) =>
+      fact.thread === thread &&
+      (fact.type === 'mark' ? fact.kind === 'rewind' : fact.type === 'call' && fact.position === null),
+  );
+
 /** What a thread's total exceeds its calls by. That is mostly the call that wrote its title, whose model isn't logged. */
-function sideSpend(total: TotalFact, facts: readonly Fact[]): CallFact[] {
+function sideSpend(total: TotalFact, facts: readonly Fact[]): Fact[] {
   const calls = facts.filter(
     (fact): fact is CallFact => fact.type === 'call' && fact.thread === total.thread && !fact.inherited,
   );
   const rest = (count: (typeof COUNTS)[number] | 'loggedUsd') =>
     calls.reduce((left, call) => left - (call[count] ?? 0), total[count] ?? 0);
   // A total that lacks some calls, as after an undo, can't tell what else it holds.
-  if (COUNTS.some((count) => rest(count) < 0) || !COUNTS.some(rest)) return [];
+  if (COUNTS.some((count) => rest(count) < 0)) {
+    const surplus = (totalTokens(total) ?? 0) - (sumOf(calls, totalTokens) ?? 0);
+    return hasUndo(facts, total) ? [] : [mismatchMark(total, surplus)];
+  }
+  if (!COUNTS.some(rest)) return [];
   const loggedUsd = rest('loggedUsd');
   const spend: CallFact = {
     ...sumCall(total),

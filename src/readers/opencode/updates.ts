@@ -36,6 +36,8 @@ export interface Update {
   /** The ids of the messages to read. */
   readonly changed: readonly string[];
   readonly undos: tables.MessageRow[][];
+  /** When the last message that was read was written, if it has since been deleted and no event tells of that. */
+  readonly undoneAt: number | null;
   readonly progress: Progress;
 }
 
@@ -103,6 +105,8 @@ export function updateOf(db: Database, candidate: Candidate): Update | null {
   const createdAt = countOf(row.time_created) ?? 0;
   const times = changes.flatMap(({ created }) => created ?? []);
   const newest = changes.at(-1);
+  const [, , lastUpdatedAt = 0, , lastMessage] = last ?? [];
+  const isUndone = !hasEvents && lastUpdatedAt > 0 && !changes.some(({ id }) => idOf(String(id)) === lastMessage);
   return {
     conversation: {
       id: row.id,
@@ -117,6 +121,7 @@ export function updateOf(db: Database, candidate: Candidate): Update | null {
     },
     changed: changed.map(({ id }) => id),
     undos,
+    undoneAt: isUndone ? lastUpdatedAt : null,
     progress: [rowHash, messagesHash, newest?.updated ?? 0, seq, idOf(String(newest?.id))],
   };
 }

@@ -121,6 +121,17 @@ describe('counting', () => {
     expect(await home.totals()).toMatchObject({ calls: 1, costUsd, tokens: { input } });
   });
 
+  test('totals that fall short of the calls are a mismatch, unless an undo explains it', async () => {
+    const options = { version: '2.2.5', columns: { tokens_input: 100, tokens_output: 10 } };
+    const answer = (id, second) => reply(id, second, [text('Done.')], { tokens: tokens(100, 10) });
+    const mismatchIn = async (home) => (await home.session('opencode:ses_a')).mismatch;
+    const home = homeWith('version 2', session('ses_a', [ASK, answer('msg_2', 2), answer('msg_3', 3)], options));
+    expect(await mismatchIn(home)).toEqual({ loggedTokens: 110, countedTokens: 220 });
+    runSql(databaseIn(home), "DELETE FROM session_message WHERE id = 'msg_3'", WAL);
+    expect(await mismatchIn(home)).toBeNull();
+    expect(await home.totals()).toMatchObject({ calls: 2 });
+  });
+
   test('undone messages count, from the events that outlive them', async () => {
     const home = homeWith('version 1', session('ses_a', [user('msg_3', 5, text('Try again.'))]));
     const events = [

@@ -1,7 +1,8 @@
 // Sets totals against the calls that they cover, so that each token and credit counts once.
 import { groupBy } from '../../../model/collections';
-import type { CallFact, Id } from '../../../model/facts';
+import type { CallFact, Fact, Id, MarkFact } from '../../../model/facts';
 import { sumOf, totalTokens } from '../../../model/tokens';
+import { mismatchMark } from '../../shared/mismatch';
 import type { Sum } from './sums';
 
 const COUNTS = ['input', 'cacheRead', 'cacheWrite', 'output', 'reasoning'] as const;
@@ -28,8 +29,8 @@ export class Ledger {
   /** Spend that only a total shows, with the calls that it was spent on. */
   private readonly rests = new Map<CallFact, readonly CallFact[]>();
 
-  /** Completes the calls, and returns the spend that can't be given to any one of them. */
-  settle(logged: readonly CallFact[], sums: readonly Sum[]): CallFact[] {
+  /** Completes the calls, and returns the spend that can't be given to any one of them, and any total's mismatch. */
+  settle(logged: readonly CallFact[], sums: readonly Sum[]): Fact[] {
     for (const call of logged) {
       call.partial = call.input === null;
       if (!call.inherited) this.originals.set(call.id, call);
@@ -37,8 +38,9 @@ export class Ledger {
     const copies = logged.filter(({ inherited }) => inherited).map((copy) => this.originals.get(copy.id) ?? copy);
     const calls = [...this.withRests(copies), ...logged.filter(({ inherited }) => !inherited)];
     const known = calls.length;
+    const mismatches: MarkFact[] = [];
 
-    for (const { parts, covers, alsoBills = () => false, isRough } of sums) {
+    for (const { parts, covers, alsoBills = () => false, isRough, isWhole } of sums) {
       const covered = calls.filter(covers);
       // The calls that a fork copied must be known in full, or its own part of the total can't be told.
       if (covered.some((call) => call.inherited && call.partial)) continue;
@@ -53,12 +55,14 @@ export class Ledger {
         calls.push(...rest);
         covered.push(...rest);
       }
+      const surplus = (sumOf(counted, totalTokens) ?? 0) - (sumOf(covered, totalTokens) ?? 0);
+      if (isWhole && counted[0] && surplus !== 0) mismatches.push(mismatchMark(counted[0], surplus));
       for (const bill of parts.filter((part) => !counted.includes(part))) {
         if (covered.length > 0) shareCredits(bill.loggedUsd, [...covered, ...billed]);
         else if (bill.loggedUsd) calls.push(bill);
       }
     }
-    return calls.slice(known);
+    return [...calls.slice(known), ...mismatches];
   }
 
   /** A fork's copies as their own sessions settled them. A rest belongs with them only if all of its calls do. */

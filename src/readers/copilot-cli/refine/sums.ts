@@ -11,6 +11,8 @@ export interface Sum {
   readonly alsoBills?: (call: CallFact) => boolean;
   /** It lacks the cache split, so it can't be set against a fuller total or reveal spend beside known calls. */
   readonly isRough?: boolean;
+  /** It is the agent's running total, which must hold every call that it covers. */
+  readonly isWhole?: boolean;
 }
 
 const partOf = (total: TotalFact, surface: string): CallFact => ({ ...sumCall(total), surface });
@@ -39,6 +41,7 @@ export function shutdownSums(events: readonly Fact[]): Sum[] {
       parts: totals.map((total) => partOf(total, 'shutdown')),
       covers: (call) => isWithin(call) && call.purpose !== 'compaction',
       alsoBills: (call) => isWithin(call) && manual.has(call.id),
+      isWhole: true,
     };
   });
 }

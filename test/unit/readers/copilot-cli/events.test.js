@@ -113,6 +113,16 @@ test.each([true, false])('a fork’s copies count once, in the parent (its log i
   });
 });
 
+test.each([
+  [[100, 0, 10], null],
+  [[150, 0, 15], null],
+  [[60, 0, 10], { loggedTokens: 70, countedTokens: 110 }],
+])('a shutdown’s total of %j is checked against the calls', async (total, mismatch) => {
+  const home = scratchHome();
+  new Events().prompt().call('a', [100, 0, 10]).shutdown(1, total).writeTo(home);
+  expect((await home.session(KEY)).mismatch).toEqual(mismatch);
+});
+
 test('a fork made in the middle of a process takes its parent’s part out of its total', async () => {
   const home = scratchHome();
   const parent = new Events().prompt().reply(1).reply(2);
