@@ -4,6 +4,7 @@ import type { CallFact, FactFields, FactSink, Id } from '../../model/facts';
 import { givesUp } from '../shared/replies';
 import { limitIn } from './limit-message';
 import type { Line, State, Usage } from './line';
+import { callIdOf } from './replies';
 import { addToolUse } from './tools';
 
 const STOPS: Record<string, CallFact['stop']> = {
@@ -48,12 +49,29 @@ export function callOf(
     effort: line.effort,
     version: line.version,
     branch: line.gitBranch || null,
+    surface: null,
     madeIn: line.requestSessionId === line.sessionId ? null : line.requestSessionId,
   };
 }
 
-function addCall(id: Id, usage: Usage, line: Line, state: State, facts: FactSink): void {
-  const call = callOf(id, line.message?.model, usage, line, null);
+/** Requests made for a reply that its own usage leaves out: an adviser's, a compaction, and an attempt that was declined. */
+function addIterations(id: Id, iterations: NonNullable<Usage['iterations']>, line: Line, facts: FactSink): void {
+  const fallback = iterations.findLastIndex(({ type }) => type === 'fallback_message');
+  iterations.forEach((iteration, i) => {
+    const { type, model } = iteration;
+    if (type === 'advisor_message') facts.add('call', callOf(idOf(id, 'advisor', i), model, iteration, line, 'side'));
+    else if (type === 'compaction')
+      facts.add('call', callOf(idOf(id, type, i), model ?? line.message?.model, iteration, line, type));
+    // An attempt that was declined before any output is free.
+    else if (i < fallback && iteration.output_tokens && (model === undefined || model !== iterations[fallback]!.model))
+      facts.add('call', { ...callOf(idOf(id, 'declined', i), model, iteration, line, 'side'), stop: 'refusal' });
+  });
+}
+
+function addCall(id: Id, usage: Usage, line: Line, state: State, facts: FactSink, surface?: string): void {
+  const fallback = usage.iterations?.findLast(({ type }) => type === 'fallback_message');
+  const call = callOf(id, fallback?.model ?? line.message?.model, usage, line, null);
+  call.surface = surface;
   const total =
     (call.input ?? 0) + (call.cacheRead ?? 0) + (call.cacheWrite ?? 0) + (call.output ?? 0) + (call.reasoning ?? 0);
   const signature = combine(id, total + (call.stop?.length ?? 0) * 2 ** 32 + (usage.iterations?.length ?? 0) * 2 ** 40);
@@ -62,13 +80,10 @@ function addCall(id: Id, usage: Usage, line: Line, state: State, facts: FactSink
   facts.add('call', call);
   const label = CACHE_MISSES.get(line.message?.diagnostics?.cache_miss_reason?.type ?? '');
   if (label) facts.add('mark', { id: idOf(id, 'cache-miss'), kind: 'cache-miss', label, target: id });
-  usage.iterations?.forEach((iteration, i) => {
-    if (iteration.type === 'advisor_message')
-      facts.add('call', callOf(idOf(id, 'advisor', i), iteration.model, iteration, line, 'side'));
-  });
+  if (usage.iterations) addIterations(id, usage.iterations, line, facts);
 }
 
-export function readAssistant(line: Line, uuid: Id, state: State, facts: FactSink): void {
+export function readAssistant(line: Line, uuid: Id, state: State, facts: FactSink, surface?: string): void {
   const { message } = line;
   if (!message) return;
   const blocks = message.content instanceof Span ? [] : (message.content ?? []);
@@ -83,12 +98,12 @@ export function readAssistant(line: Line, uuid: Id, state: State, facts: FactSin
       label: limit ? 'limit' : line.isApiErrorMessage ? null : 'reply',
     });
   }
-  const call = message.id ?? uuid;
-  if (message.usage) addCall(call, message.usage, line, state, facts);
+  const call = callIdOf(line, uuid, state, facts);
+  if (message.usage) addCall(call, message.usage, line, state, facts, surface);
   blocks.forEach((block, i) => {
     const { type, text } = block;
-    if (type === 'tool_use') return addToolUse(block, call, line, state, facts);
     const id = combine(uuid, i);
+    if (type === 'tool_use') return addToolUse(block, id, call, line, state, facts);
     if (type === 'text' && text) {
       const isFinal = message.stop_reason !== 'tool_use';
       facts.add('content', {

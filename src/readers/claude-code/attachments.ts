@@ -1,12 +1,14 @@
 import { combine, idOf } from '../../io/hash';
-import type { Span } from '../../io/json/span';
+import { Span } from '../../io/json/span';
 import { measureAll, type Measured } from '../../io/measure';
 import type { ContentFact, FactSink, Id } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { mcpServerOf } from '../shared/intents';
+import { textsIn } from '../shared/said';
 import { openingOf } from '../shared/titles';
 import { callOf } from './assistant';
 import type { Line, State } from './line';
+import { addUserPrompt, authorOf } from './user';
 
 type Attachment = NonNullable<Line['attachment']>;
 
@@ -91,11 +93,17 @@ function addModelCall({ sent, came, source }: Attachment, line: Line, id: Id, st
   facts.add('call', callOf(id, state.sent?.model, came.usage, line, source === 'compact' ? 'compaction' : 'side'));
 }
 
+/** What a person types while the agent works is handed to the model with the next tool result. */
+const isTypedPrompt = ({ type, commandMode = 'prompt', isMeta, origin }: Attachment, text: Span | undefined) =>
+  type === 'queued_command' && commandMode === 'prompt' && !isMeta && authorOf(text, origin) === 'user';
+
 export function readAttachment(line: Line, id: Id, state: State, facts: FactSink): void {
   const { attachment, cwd } = line;
   if (!attachment?.type) return;
   const { type, content, prompt, snippet, addedLines, addedBlocks, filename } = attachment;
   if (type === 'model_call') return addModelCall(attachment, line, id, state, facts);
+  const queued = prompt instanceof Span ? [prompt] : textsIn(prompt);
+  if (isTypedPrompt(attachment, queued[0])) return addUserPrompt(queued, line, id, state, facts);
   if (type === 'prompt_snapshot') return addSnapshot(attachment, facts);
   if (type === 'instructions' && attachment.files) {
     return attachment.files.forEach(({ path, content: text }, i) => {
@@ -124,14 +132,13 @@ export function readAttachment(line: Line, id: Id, state: State, facts: FactSink
 
   const parts =
     line.rendered?.map((part) => part.content) ??
-    (SHOWN_TO_MODEL.has(type) ? [content, prompt, snippet, addedLines, addedBlocks] : []);
+    (SHOWN_TO_MODEL.has(type) ? [content, ...queued, snippet, addedLines, addedBlocks] : []);
   const bytes = parts.reduce((sum, part) => sum + (part?.bytes ?? 0), 0);
-  const isTyped = type === 'queued_command' && attachment.commandMode === 'prompt';
   const isListing = type.endsWith('_listing') || type.endsWith('_delta');
   if (bytes > 0)
     facts.add('content', {
       id,
-      kind: isTyped ? 'user' : 'instructions',
+      kind: 'instructions',
       bytes,
       part: isListing ? 'listing' : null,
       label: isListing ? type : null,

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader, Root } from '../reader';
-import { appDataFolders, overrides } from '../shared/places';
+import { appDataFolders, foldersIn, overrides, xcodeAgentFolder } from '../shared/places';
 
-const DESKTOP_SESSIONS = 'Claude/local-agent-mode-sessions';
+/** In the desktop app's `Claude` folder. */
+const DESKTOP_SESSIONS = ['local-agent-mode-sessions', 'claude-code-sessions'];
 const MOST_DESKTOP_DEPTH = 10;
 
 function formatOf(names: readonly string[]): string | undefined {
@@ -30,12 +31,16 @@ const desktopRoot = (folder: string, isOnTheWay: (names: readonly string[]) => b
   rare: true,
 });
 
-const IN_STORE_PACKAGE = `LocalCache/Roaming/${DESKTOP_SESSIONS}`.split('/');
+/** The steps to the desktop app's sessions inside its package from the Microsoft Store. */
+const IN_STORE_PACKAGE = [['LocalCache'], ['Roaming'], ['Claude'], DESKTOP_SESSIONS];
+
+const isInStorePackage = ([name, ...steps]: readonly string[]) =>
+  name!.includes('Claude') && steps.every((step, i) => IN_STORE_PACKAGE[i]?.includes(step) ?? true);
 
 export const claudeCode: Reader = {
   id: 'claude-code',
   name: 'Claude Code',
-  version: 1,
+  version: 2,
   keepsLogsDays: 30,
   capabilities: EVERY_CAPABILITY,
   instructionsFile: 'CLAUDE.md',
@@ -45,10 +50,17 @@ export const claudeCode: Reader = {
     ...overrides(home, 'CLAUDE_CONFIG_DIR').map((folder) => projectsIn(folder, false)),
     projectsIn(path.join(home.path, '.claude'), false),
     projectsIn(path.join(home.path, '.config/claude'), true),
-    ...appDataFolders(home).map((folder) => desktopRoot(path.join(folder, DESKTOP_SESSIONS))),
+    // People keep a folder for each account, such as `~/.claude-work`, and set the variable only in an alias.
+    ...foldersIn(home.path, '.claude')
+      .filter((folder) => path.basename(folder) !== '.claude')
+      .map((folder) => projectsIn(folder, true)),
+    projectsIn(xcodeAgentFolder(home, 'ClaudeAgentConfig'), true),
+    ...appDataFolders(home).flatMap((folder) =>
+      DESKTOP_SESSIONS.map((sessions) => desktopRoot(path.join(folder, 'Claude', sessions))),
+    ),
     desktopRoot(
       path.join(home.env.LOCALAPPDATA ?? path.join(home.path, 'AppData/Local'), 'Packages'),
-      ([name, ...rest]) => name!.includes('Claude') && IN_STORE_PACKAGE.every((step, i) => (rest[i] ?? step) === step),
+      isInStorePackage,
     ),
   ],
   load: async () => (await import('./parser')).parser,

@@ -13,6 +13,7 @@ import {
   type Picked,
 } from '../../io/json/shape';
 import type { FactSink, Id } from '../../model/facts';
+import type { RecentTools } from '../shared/ids';
 
 const counts = {
   input_tokens: number,
@@ -38,10 +39,10 @@ const block = object({
   text: span,
   thinking: span,
   source: object({ data: span }),
-  id,
+  id: string,
   name: string,
   input: entries(span),
-  tool_use_id: id,
+  tool_use_id: string,
   content: either(list(resultPart), span),
   is_error: boolean,
 });
@@ -60,13 +61,17 @@ const toolUseResult = object({
   backgroundTaskId: string,
 });
 
+const origin = object({ kind: string });
+
 const attachment = object({
   type: string,
   content: span,
-  prompt: span,
+  prompt: either(list(block), span),
   snippet: span,
   filename: string,
   commandMode: string,
+  isMeta: boolean,
+  origin,
   systemPrompt: list(span),
   tools: list(object({ name: string, schema: span })),
   files: list(object({ path: string, content: span })),
@@ -94,18 +99,21 @@ const modelTotal = object({
 
 /** Bookkeeping, much of which repeats messages and tool calls. */
 const BOOKKEEPING = [
-  'progress last-prompt mode permission-mode queue-operation file-history-snapshot file-history-delta call-started tools-used',
+  'last-prompt mode permission-mode queue-operation file-history-snapshot file-history-delta call-started tools-used',
   'api-request api-request-blob api-request-shape api-request-route atis-latch agent-name agent-color agent-setting',
   'bridge-session pr-link tag worktree-state',
 ].flatMap((types) => types.split(' '));
 
-export const line = object({
-  type: typeOtherThan(...BOOKKEEPING),
+const OTHER_PROGRESS = 'hook_progress bash_progress mcp_progress query_update search_results_received waiting_for_task';
+
+const fields = {
+  type: string,
   subtype: string,
   uuid: id,
   parentUuid: id,
   timestamp: time,
   sessionId: string,
+  requestId: string,
   requestSessionId: string,
   agentId: string,
   isSidechain: boolean,
@@ -115,7 +123,7 @@ export const line = object({
   entrypoint: string,
   effort: string,
   message: object({
-    id,
+    id: string,
     model: string,
     stop_reason: string,
     usage,
@@ -127,8 +135,8 @@ export const line = object({
   isApiErrorMessage: boolean,
   isAbortedMidStream: boolean,
   apiErrorStatus: number,
-  origin: object({ kind: string }),
-  sourceToolUseID: id,
+  origin,
+  sourceToolUseID: string,
   toolDenialKind: string,
   toolUseResult,
   attachment,
@@ -140,9 +148,23 @@ export const line = object({
   aiTitle: string,
   customTitle: string,
   summary: string,
+};
+
+const message = object(fields);
+
+/** Versions 2.1.12 to 2.1.84 relay a subagent's messages in its parent's `progress` records. */
+export const record = object({
+  ...fields,
+  type: typeOtherThan(...BOOKKEEPING),
+  data: object({ type: typeOtherThan(...OTHER_PROGRESS.split(' ')), agentId: string, message }),
+  parentToolUseID: string,
 });
 
-export type Line = Picked<typeof line>;
+/** The `surface` of a call that a `progress` record told of. */
+export const RELAYED = 'progress';
+
+export type LogRecord = Picked<typeof record>;
+export type Line = Picked<typeof message>;
 export type Block = Picked<typeof block>;
 export type Usage = Picked<typeof usage>;
 
@@ -154,6 +176,19 @@ export function isListed(threads: readonly ThreadName[], { session, thread }: Fa
   return false;
 }
 
+/** A thread's latest reply. */
+export interface Reply {
+  readonly id: Id;
+  readonly thread: string;
+  /** Hashes of what was logged, or of nothing. */
+  readonly messageId: Id;
+  readonly requestId: Id;
+  context: number;
+  stop: string | null;
+  /** What the model was given since the reply's last line. */
+  followedBy: 'prompt' | 'result' | null;
+}
+
 export interface State {
   /** From the file's name, until a line says. */
   session: string;
@@ -163,6 +198,8 @@ export interface State {
   titled: ThreadName[];
   /** Version 1.0 keeps subagents in the session's file, where only the chain of parents tells them apart. */
   sidechains: [uuid: Id, thread: string][];
+  replies: Reply[];
+  tools: RecentTools;
   /** The last call's id and usage, which each of its lines repeats. */
   lastCall: number;
   lastTitle: number;

@@ -17,11 +17,17 @@ interface RawLine {
   content?: string;
   message?: { content?: string | RawBlock[] };
   rendered?: { content?: string }[];
-  attachment?: { systemPrompt?: string[]; prompt?: string };
+  attachment?: { systemPrompt?: string[]; prompt?: string | RawBlock[]; commandMode?: string };
+  data?: { message?: RawLine };
 }
 
 const blocksOf = (content: string | RawBlock[] = []): RawBlock[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : content;
+
+const textOf = (content?: string | RawBlock[]) =>
+  blocksOf(content)
+    .map(({ text }) => text)
+    .join('\n');
 
 function toolCall({ name = '', input = {} }: RawBlock): Passage {
   const after = name === 'Write' ? input.content : input.new_string;
@@ -29,9 +35,13 @@ function toolCall({ name = '', input = {} }: RawBlock): Passage {
   return toolCallPassage(name, input, { shell: name === 'Bash' ? input.command : undefined, diff });
 }
 
-export function quote({ type, isMeta, isCompactSummary, content, message, rendered, attachment }: RawLine): Passage[] {
+export function quote(line: RawLine): Passage[] {
+  const { type, isMeta, isCompactSummary, content, message, rendered, attachment, data } = line;
+  if (data?.message) return quote(data.message);
   if (attachment) {
-    const text = rendered?.map((part) => part.content) ?? attachment.systemPrompt ?? [attachment.prompt];
+    const queued = textOf(attachment.prompt);
+    if (attachment.commandMode === 'prompt') return textPassage('prompt', queued);
+    const text = rendered?.map((part) => part.content) ?? attachment.systemPrompt ?? [queued];
     return textPassage('instructions', text.join('\n').trim());
   }
   const kind =
@@ -44,13 +54,7 @@ export function quote({ type, isMeta, isCompactSummary, content, message, render
           : 'prompt';
   return blocksOf(message?.content ?? content).flatMap((block) => {
     if (block.type === 'tool_use') return toolCall(block);
-    if (block.type === 'tool_result')
-      return textPassage(
-        'tool-result',
-        blocksOf(block.content)
-          .map(({ text }) => text)
-          .join('\n'),
-      );
+    if (block.type === 'tool_result') return textPassage('tool-result', textOf(block.content));
     return block.type === 'thinking' ? textPassage('reasoning', block.thinking) : textPassage(kind, block.text);
   });
 }

@@ -2,10 +2,11 @@ import path from 'node:path';
 import { idOf } from '../../io/hash';
 import type { FactSink, Id } from '../../model/facts';
 import { lineFormat } from '../shared/formats';
+import { namedToolId } from '../shared/ids';
 import { addTitle, TitleRank } from '../shared/titles';
 import { readAssistant } from './assistant';
 import { readAttachment } from './attachments';
-import { isListed, line as shape, type Line, type State } from './line';
+import { isListed, record as shape, RELAYED, type Line, type LogRecord, type State } from './line';
 import { quote } from './quote';
 import { readUser } from './user';
 
@@ -66,8 +67,29 @@ function readSystem({ subtype, compactMetadata }: Line, id: Id, facts: FactSink)
   }
 }
 
-function read(line: Line, state: State, facts: FactSink): string | undefined {
+const lineId = ({ uuid, type = '', message }: Line, { session, time }: FactSink): Id =>
+  uuid ?? idOf(session, type, time, message?.id ?? 0);
+
+/** A subagent's message, which is all that is left of it where its own log is missing. */
+function readProgress(record: LogRecord, state: State, facts: FactSink): void {
+  const { data, parentToolUseID: spawner, sessionId, timestamp, cwd, gitBranch, version } = record;
+  const thread = data?.agentId ?? spawner;
+  if (!data?.message?.message || thread === undefined) return;
+  const line = { ...data.message, sessionId, cwd, gitBranch, version, isSidechain: true };
+  facts.session = sessionId ?? state.session;
+  facts.thread = thread;
+  facts.time = line.timestamp ?? timestamp ?? state.time;
+  if (spawner !== undefined && !isListed(state.placed, facts)) {
+    state.placed.push([facts.session, thread]);
+    facts.add('about', { id: idOf('relayed', thread), spawnedBy: namedToolId(state.tools, spawner, '') });
+  }
+  if (line.type === 'assistant') readAssistant(line, lineId(line, facts), state, facts, RELAYED);
+  else if (line.type === 'user') readUser(line, lineId(line, facts), state, facts);
+}
+
+function read(line: LogRecord, state: State, facts: FactSink): string | undefined {
   const { type = '(no type)' } = line;
+  if (type === 'progress') return void readProgress(line, state, facts);
   const isConversation = type === 'assistant' || type === 'user' || type === 'attachment' || type === 'system';
   if (isConversation) {
     state.session = line.sessionId ?? state.session;
@@ -78,7 +100,7 @@ function read(line: Line, state: State, facts: FactSink): string | undefined {
   facts.thread = isConversation ? threadOf(line, state) : '';
 
   if (isConversation) {
-    const id = line.uuid ?? idOf(facts.session, type, facts.time, line.message?.id ?? 0);
+    const id = lineId(line, facts);
     addPlace(line, id, state, facts);
     if (type === 'assistant') readAssistant(line, id, state, facts);
     else if (type === 'user') readUser(line, id, state, facts);
@@ -102,6 +124,8 @@ export const sessionLog = lineFormat({
     placed: [],
     titled: [],
     sidechains: [],
+    replies: [],
+    tools: [],
     lastCall: 0,
     lastTitle: 0,
     sent: null,

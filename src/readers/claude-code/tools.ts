@@ -1,9 +1,11 @@
+import { idOf } from '../../io/hash';
 import { Span } from '../../io/json/span';
 import { measureAll } from '../../io/measure';
 import type { FactSink, FileChange, Id, ToolIntent, ToolStatus } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, DiffSummer, replacementSums } from '../shared/changes';
+import { looksUnique, toolCallId } from '../shared/ids';
 import { intents, mcpOrOther } from '../shared/intents';
 import { textsIn } from '../shared/said';
 import { shellIntent } from '../shared/shell-intent';
@@ -62,12 +64,16 @@ function changeOfArguments(name: string, path: string, args: Arguments, { input 
   return changeOf(path, edits ? replacementSums(joined('old_string'), joined('new_string')) : {});
 }
 
-export function addToolUse(block: Block, call: Id, line: Line, state: State, facts: FactSink): void {
-  const { id, name } = block;
-  if (id === undefined || name === undefined) return;
+export function addToolUse(block: Block, blockId: Id, call: Id, line: Line, state: State, facts: FactSink): void {
+  const { name } = block;
+  if (name === undefined) return;
   const args = Arguments.scanned(block.input);
   const intent = intentOf(name, args, line.cwd ?? null);
-  addToolCall(facts, { id, name, intent, args: args.hash(intent), bytes: args.bytes, call });
+  const hash = args.hash(intent);
+  // A replay has the same call and arguments on a new line.
+  const place = looksUnique(block.id) ? idOf(call, name, hash) : blockId;
+  const id = toolCallId(state.tools, block.id, { thread: facts.thread, batch: call, place });
+  addToolCall(facts, { id, name, intent, args: hash, bytes: args.bytes, call });
   if (intent.role === 'skill') state.skill = intent.subject;
   if (intent.role === 'edit' && intent.writes[0])
     addChanges(facts, id, [changeOfArguments(name, intent.writes[0], args, block)]);
@@ -109,9 +115,8 @@ function rowsOf({ toolUseResult: result }: Line, text: Span | undefined): number
   return text && recordsIn(text);
 }
 
-export function addToolOutput(block: Block, line: Line, facts: FactSink): void {
-  const { tool_use_id: id, content } = block;
-  if (id === undefined) return;
+export function addToolOutput(id: Id, block: Block, line: Line, facts: FactSink): void {
+  const { content } = block;
   const texts = content instanceof Span ? [content] : textsIn(content);
   const text = texts.at(0);
   const error = block.is_error ? (text?.head(STATUS_REACH) ?? '') : null;

@@ -28,6 +28,9 @@ export function numbered(id: Id, seen: Id[]): Id {
   return nth === 0 ? id : combine(id, nth);
 }
 
+/** For a call whose id looks unique, and yet was an earlier call's. */
+export const repeatedId = (logged: Id, time: number): Id => idOf(logged, 'repeated', time);
+
 interface RecentTool {
   /** Of its logged id and thread. This and the two below are cut to 32 bits, as they are stored for every log. */
   readonly key: number;

@@ -18,10 +18,14 @@ export function appDataFolders(home: Home): string[] {
   return [...usual, ...[home.env.XDG_CONFIG_HOME, home.env.APPDATA].flatMap((folder) => folder || [])];
 }
 
+/** Xcode runs each agent with a configuration folder of its own. */
+export const xcodeAgentFolder = (home: Home, name: string): string =>
+  path.join(home.path, 'Library/Developer/Xcode/CodingAssistant', name);
+
 /** macOS asks the user for permission when a program looks inside these. */
 const GUARDED = /^(?:AddressBook$|com\.apple\.)/;
 
-function foldersIn(folder: string, prefix = ''): string[] {
+export function foldersIn(folder: string, prefix = ''): string[] {
   try {
     return fs
       .readdirSync(folder, { withFileTypes: true })

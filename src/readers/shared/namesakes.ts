@@ -1,0 +1,28 @@
+// A gateway can give every reply one id that looks unique. A reader sees that within a log, but not from log to log.
+import type { CallFact, Fact, Id } from '../../model/facts';
+import { FactIndex } from '../../model/fact-index';
+import { contextTokens } from '../../model/tokens';
+import type { SessionFacts } from '../reader';
+import { repeatedId } from './ids';
+
+function rename(facts: readonly Fact[], call: CallFact, id: Id): void {
+  for (const fact of facts) if ('call' in fact && fact.call === call.id) fact.call = id;
+  call.id = id;
+}
+
+/** Gives an id of its own to each call that shares one with an earlier call of another size, and so is no copy of it. */
+export function separateNamesakes(family: readonly SessionFacts[]): void {
+  if (family.length === 1) return;
+  const calls = family.flatMap(({ facts }) =>
+    facts
+      .filter((fact): fact is CallFact => fact.type === 'call' && contextTokens(fact) > 0)
+      .map((call) => ({ call, facts })),
+  );
+  const firsts = new FactIndex(calls.length);
+  for (const { call, facts } of calls.sort((a, b) => a.call.time - b.call.time)) {
+    const first = firsts.get(call) as CallFact | undefined;
+    if (!first) firsts.add(call);
+    else if (first.time !== call.time && contextTokens(first) !== contextTokens(call))
+      rename(facts, call, repeatedId(call.id, call.time));
+  }
+}
