@@ -1,7 +1,8 @@
 import { START } from './claude-log';
 
 /** Ids sort by time, as Codex's do. */
-export const codexId = (order) => `019f0000-0000-7000-8000-${String(order).padStart(12, '0')}`;
+export const codexId = (order) =>
+  `019f${String(order).padStart(4, '0')}-0000-7000-8000-${String(order).padStart(12, '0')}`;
 
 /** Builds a Codex rollout. With `records: false` it has only `token_count` lines, as older versions do. */
 export class CodexLog {
@@ -30,8 +31,8 @@ export class CodexLog {
   event = (type, fields) => this.line('event_msg', { type, ...fields });
   item = (type, fields) => this.line('response_item', { type, ...fields });
 
-  prompt(message = 'Have a look.') {
-    this.event('task_started', { turn_id: codexId(++this.order) });
+  prompt(message = 'Have a look.', turn = { turn_id: codexId(++this.order) }) {
+    this.event('task_started', turn);
     this.line('turn_context', { model: this.model, cwd: '/work/shop' });
     this.item('message', { role: 'user', content: [{ type: 'input_text', text: message }] });
     return this.event('user_message', { message });
@@ -76,6 +77,12 @@ export class CodexLog {
     for (const item of events) this.event('item_completed', { item: { id: `exec-${this.records.length}`, ...item } });
     const output = [`Script ${status}\nOutput:\n`, ...printed].map((text) => ({ type: 'input_text', text }));
     return this.item('custom_tool_call_output', { output, ...call });
+  }
+
+  /** Starts with a copy of another log's lines, under new times, and goes on from its total. */
+  copy(parent) {
+    for (const { type, payload } of parent.records) this.line(type, payload);
+    return Object.assign(this, { total: parent.total });
   }
 
   saveIn(home) {

@@ -1,12 +1,14 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader, Root } from '../reader';
-import { overrides } from '../shared/places';
+import { foldersIn, overrides, xcodeAgentFolder } from '../shared/places';
 
 const ROLLOUT = /\.jsonl(?:\.zst)?$/;
 
-const rootAt = (folder: string): Root => ({
+const rootAt = (folder: string, rare: boolean): Root => ({
   path: folder,
+  rare,
   enters: ([first]) => first === 'sessions' || first === 'archived_sessions',
   formatOf: (names) =>
     names.length === 1
@@ -21,11 +23,18 @@ const rootAt = (folder: string): Root => ({
 export const codex: Reader = {
   id: 'codex',
   name: 'Codex',
-  version: 1,
+  version: 2,
   capabilities: { ...EVERY_CAPABILITY, vendorCost: false },
   instructionsFile: 'AGENTS.md',
   compactCommand: '/compact',
   resumeCommand: ['codex', 'resume'],
-  roots: (home) => [...overrides(home, 'CODEX_HOME'), path.join(home.path, '.codex')].map(rootAt),
+  roots: (home) => [
+    ...[...overrides(home, 'CODEX_HOME'), path.join(home.path, '.codex')].map((folder) => rootAt(folder, false)),
+    // People keep a folder for each account, such as `~/.codex-work`, and set the variable only in an alias.
+    ...foldersIn(home.path, '.codex')
+      .filter((folder) => fs.existsSync(path.join(folder, 'sessions')) && path.basename(folder) !== '.codex')
+      .map((folder) => rootAt(folder, true)),
+    rootAt(xcodeAgentFolder(home, 'codex'), true),
+  ],
   load: async () => (await import('./parser')).parser,
 };

@@ -2,7 +2,6 @@ import {
   boolean,
   either,
   entries,
-  id,
   list,
   number,
   object,
@@ -13,6 +12,7 @@ import {
   type Picked,
 } from '../../io/json/shape';
 import type { CallFact, Id } from '../../model/facts';
+import type { RecentTools } from '../shared/ids';
 import type { ToolUse } from '../shared/tools';
 
 const usage = object({
@@ -68,15 +68,16 @@ const payload = object({
   parent_thread_id: string,
   history_base: object({ thread_id: string }),
   source: either(string, object({ subagent: either(string, object({ thread_spawn: spawn, other: string })) })),
-  git: object({ branch: string }),
+  git: object({ branch: string, repository_url: string }),
   base_instructions: object({ text: span }),
   turn_id: string,
+  started_at: number,
   model: string,
   effort: string,
   model_context_window: number,
   thread_settings: object({ service_tier: string }),
-  response_id: id,
-  compaction_response_id: id,
+  response_id: string,
+  compaction_response_id: string,
   usage,
   info: object({ total_token_usage: usage, last_token_usage: usage, model_context_window: number }),
   rate_limits: object({ primary: limitWindow, secondary: limitWindow, limit_id: string, plan_type: string }),
@@ -89,7 +90,7 @@ const payload = object({
   internal_chat_message_metadata_passthrough: object({ content_item_kinds: list(string) }),
   name: string,
   namespace: string,
-  call_id: id,
+  call_id: string,
   arguments: span,
   input: span,
   action: span,
@@ -97,7 +98,7 @@ const payload = object({
   item,
   changes,
   success: boolean,
-  event_id: id,
+  event_id: string,
   kind: string,
   agent_thread_id: string,
   error: object({ codex_error_info: span }),
@@ -137,9 +138,19 @@ export interface State {
   provider: string | null;
   scripted: boolean;
   titled: boolean;
-  /** While the lines are a copy of the parent's. */
-  inherited: boolean;
   systemPrompt: number | null;
+
+  createdAt: number;
+  /** The threads that the lines may be copied from. Empty from the first turn that is surely the thread's own. */
+  ancestors: string[];
+  /** Whether the file says that it starts with a copy. */
+  hasCopy: boolean;
+  /** While the lines are surely a copy. */
+  inherited: boolean;
+  /** Older versions give turns no id. */
+  hasTurnIds: boolean;
+  /** The logged id of the last turn that was judged a copy or not. */
+  judgedTurn: string | null;
 
   /** With `step`, gives ids to lines that have none. Both survive `codex migrate-rollouts`. */
   turn: Id;
@@ -151,8 +162,14 @@ export interface State {
   window: number | null;
 
   turnHasRecords: boolean;
+  /** The latest usage record: its logged id, its input, and its call. */
+  lastRecord: { readonly logged: Id; readonly input: number; readonly id: Id } | null;
   /** Of the last `token_count`. A file that continues another starts from totals that it doesn't show. */
-  runningTotal: Id | 'unseen' | null;
+  runningTotal: Usage | 'unseen' | null;
+  /** The tokens of the usage records since then. */
+  recorded: number;
+  /** What happened since then that explains a total which moves by more or less than the calls. */
+  excuse: 'inherited total' | 'interrupted reply' | 'record outside total' | null;
   /** Whether the model has written something since the last call's usage. */
   awaitsUsage: boolean;
   /** Version 0.46 logs a call's usage before what it wrote. */
@@ -161,6 +178,7 @@ export interface State {
 
   /** Whether this version follows a patch with a real diff, which makes the patch's own lines needless. */
   logsDiffs: boolean;
+  tools: RecentTools;
   scripts: Script[];
   /** A script's commands that were still running when it ended. */
   running: Pick<ToolUse, 'id' | 'args'>[];

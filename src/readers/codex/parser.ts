@@ -2,7 +2,9 @@ import { object, string } from '../../io/json/shape';
 import type { Id, ToolResultFact } from '../../model/facts';
 import type { Parser, SessionFacts } from '../reader';
 import { lineFormat } from '../shared/formats';
+import { separateNamesakes } from '../shared/namesakes';
 import { addTitle, TitleRank } from '../shared/titles';
+import { settleMaybeCopies } from './copies';
 import { rollout } from './rollout';
 import { PROCESS } from './tools';
 
@@ -58,6 +60,8 @@ function settleLateStatuses({ facts }: SessionFacts): void {
 export const parser: Parser = {
   formats: { rollout, index },
   refine(family) {
+    separateNamesakes(family);
+    settleMaybeCopies(family);
     const sessions = withNestedSubagents(family);
     sessions.forEach(settleLateStatuses);
     return sessions;

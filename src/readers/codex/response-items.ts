@@ -2,6 +2,7 @@
 import { combine, idOf } from '../../io/hash';
 import { Span } from '../../io/json/span';
 import type { FactSink, Id } from '../../model/facts';
+import { toolCallId, toolResultId } from '../shared/ids';
 import { addToolResult } from '../shared/tools';
 import type { Payload, State } from './line';
 import { addImages, addOutput, bytesOf, readAgentMessage, readMessage } from './messages';
@@ -25,7 +26,7 @@ function addCopiedTool(item: Payload, name: string | undefined, id: Id, state: S
 
 function readOutputItem(item: Payload, id: Id, state: State, facts: FactSink): void {
   if (state.inherited) return addCopiedTool(item, undefined, id, state, facts);
-  const callId = item.call_id ?? id;
+  const callId = toolResultId(state.tools, item.call_id, '') ?? id;
   const script = state.scripts.length > 0 && state.scripts.find((pending) => pending.id === callId);
   if (script) readScriptOutput(item, script, state, facts);
   else readToolOutput(item, callId, facts);
@@ -33,15 +34,18 @@ function readOutputItem(item: Payload, id: Id, state: State, facts: FactSink): v
 }
 
 function readCallItem(item: Payload, type: string, id: Id, state: State, facts: FactSink): void {
-  const callId = item.call_id ?? id;
   const namespace = item.namespace?.startsWith('mcp__') ? `${item.namespace.replace(/__$/, '')}__` : '';
   const name = namespace + (item.name ?? type.replace(/_call$/, ''));
   if (state.inherited) return addCopiedTool(item, name, id, state, facts);
+  // The provider runs a search itself, and logs no result.
+  const isSearch = type === 'web_search_call';
+  const callId =
+    isSearch && item.call_id === undefined
+      ? id
+      : toolCallId(state.tools, item.call_id, { thread: '', batch: state.turn, place: id });
   if (name === 'exec' && type === 'custom_tool_call') return readScript(item, callId, state, facts);
   readToolCall(item, callId, name, state, facts);
-  // The provider runs a search itself, and logs no result.
-  if (type === 'web_search_call')
-    addToolResult(facts, callId, { bytes: 1, hash: 0, lines: 0 }, { status: 'ok', bytes: 0 });
+  if (isSearch) addToolResult(facts, callId, { bytes: 1, hash: 0, lines: 0 }, { status: 'ok', bytes: 0 });
 }
 
 export function readResponseItem(item: Payload, state: State, facts: FactSink): string | undefined {

@@ -25,8 +25,7 @@ test("a fork's copied history fills its context and counts for nothing", async (
   const home = scratchHome();
   const parent = new CodexLog(100, { usageRecords: false }).prompt().command('ls').reply().saveIn(home);
   const fork = new CodexLog(200, { usageRecords: false, forked_from_id: parent.id });
-  for (const { type, payload } of parent.records) fork.line(type, payload);
-  Object.assign(fork, { total: parent.total }).prompt('Another way.').reply().saveIn(home);
+  fork.copy(parent).prompt('Another way.').reply().saveIn(home);
   expect(await home.totals()).toMatchObject({ sessions: 2, calls: 3, userPrompts: 2, toolCalls: 1 });
   const { rows } = await home.ask('context', { session: fork.id });
   expect(rows).toContainEqual(expect.objectContaining({ kind: 'tool_result', source: 'exec_command', count: 1 }));

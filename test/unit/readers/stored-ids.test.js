@@ -1,7 +1,9 @@
 // Stored history and forgotten sessions are known by their facts' ids. If one of these changes, users' stores count twice.
 import { expect, test } from 'vitest';
-import { idOf } from '../../../src/io/hash';
+import { combine, idOf } from '../../../src/io/hash';
 import { AGENT_LOGS } from '../../support/agent-logs';
+import { ClaudeLog } from '../../support/claude-log';
+import { CodexLog } from '../../support/codex-log';
 import { scratchHome } from '../../support/home';
 import { Events, KEY } from './copilot-cli/logs';
 
@@ -52,4 +54,94 @@ test('a tool call of Copilot CLI keeps a provider’s id that can be trusted', a
   const home = scratchHome();
   new Events().prompt().reply(1).tool('toolu_01A09q90qw90lq917835lq9', 'view', {}).writeTo(home);
   expect((await home.session(KEY)).threads[0].toolCalls[0].fact.id).toBe(3490772184886681);
+});
+
+test('the hash function keeps its values', () => {
+  const texts = ['', 'a', 'four', 'msg_01Hq7Za4y8fVUwSR2CXUb3Nd', 'é🙂', 'long '.repeat(100)];
+  expect([...texts.map((text) => idOf(text)), combine(1, 2), idOf('a', 'b', 2 ** 40)]).toEqual([
+    6084633231346612, 4217301826163599, 4945527224726784, 7648625977676970, 1116049262360669, 8881996452560193,
+    8839975917529701, 329971525602040,
+  ]);
+});
+
+async function idsIn(log) {
+  const home = scratchHome();
+  log.saveIn(home);
+  return (await home.session(log.key)).facts.map(({ type, id }) => `${type} ${id}`);
+}
+
+function claudeLog(message, tool) {
+  const log = new ClaudeLog().prompt();
+  log.call({ content: [{ type: 'tool_use', id: tool, name: 'Read', input: {} }] }).records.at(-1).message.id = message;
+  log.prompt([{ type: 'tool_result', tool_use_id: tool, content: 'ok' }]);
+  log.call({ input: 2000 }).records.at(-1).message.id = message;
+  return log.compact();
+}
+
+function codexLog(response, tool) {
+  const log = new CodexLog(100, { usageRecords: response !== null }).prompt().command('ls').event('task_complete');
+  for (const { payload } of log.records) {
+    if (payload.call_id) payload.call_id = tool;
+    if (payload.response_id) payload.response_id = response;
+  }
+  return log;
+}
+
+test('Claude Code keeps its ids, with a provider’s that look unique and with those that don’t', async () => {
+  const unique = claudeLog('msg_01Hq7Za4y8fVUwSR2CXUb3Nd', 'toolu_01A09q90qw90lq917835lq9');
+  expect(await idsIn(unique)).toEqual([
+    'about 6156616887853009',
+    'prompt 6156616887853009',
+    'about 513966490110617',
+    'call 7648625977676970',
+    'toolCall 3490772184886681',
+    'toolResult 3490772184886681',
+    'call 471751476226478',
+    'content 6251657762042390',
+    'mark 5350156756215372',
+    'content 8907085594040848',
+  ]);
+  expect(await idsIn(claudeLog('relay', 'call_0'))).toEqual([
+    'about 6156616887853009',
+    'prompt 6156616887853009',
+    'about 513966490110617',
+    'call 1363508618528567',
+    'toolCall 2520733822499884',
+    'toolResult 2520733822499884',
+    'call 4034453295831308',
+    'content 6251657762042390',
+    'mark 5350156756215372',
+    'content 8907085594040848',
+  ]);
+});
+
+test('Codex keeps its ids, with usage records and without', async () => {
+  const tool = 'call_AbCdEfGhIjKlMnOpQrStUvWx';
+  expect(await idsIn(codexLog('resp_7f3a9c21b4d5e6f708192a3b', tool))).toEqual([
+    'about 6023953687004923',
+    'prompt 7351497868601730',
+    'about 513966490110617',
+    'toolCall 5138615907251620',
+    'call 4121065267576650',
+    'toolResult 5138615907251620',
+    'mark 6771075912463940',
+  ]);
+  expect(await idsIn(codexLog(null, tool))).toEqual([
+    'about 6023953687004923',
+    'prompt 7351497868601730',
+    'about 513966490110617',
+    'toolCall 5138615907251620',
+    'call 388811595168820',
+    'toolResult 5138615907251620',
+    'mark 6771075912463940',
+  ]);
+  expect(await idsIn(codexLog('resp_1', 'call_0'))).toEqual([
+    'about 6023953687004923',
+    'prompt 7351497868601730',
+    'about 513966490110617',
+    'toolCall 1017013953197467',
+    'call 8788441284614352',
+    'toolResult 1017013953197467',
+    'mark 6771075912463940',
+  ]);
 });
