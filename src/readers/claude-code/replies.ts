@@ -43,7 +43,7 @@ function firstId({ message, requestId }: Line, part: Part, last: Reply | undefin
     return last?.messageId === part.messageId ? repeatedId(part.messageId, time) : part.messageId;
   if (looksUnique(requestId))
     return last?.requestId === part.requestId ? repeatedId(part.requestId, time) : part.requestId;
-  return uuid;
+  return message?.id === undefined ? uuid : idOf(uuid, part.messageId);
 }
 
 const lastReplyIn = ({ replies }: State, thread: string) => replies.find((reply) => reply.thread === thread);
