@@ -15,8 +15,17 @@ const PERIODS: { period: BudgetPeriod; label: string }[] = [
 
 const isPositive = (value: number) => value > 0;
 
+const askDayOfMonth = (title: string, prompt: string, value: number) =>
+  askNumber({
+    title,
+    prompt,
+    value,
+    accepts: (day) => Number.isInteger(day) && day >= 1 && day <= 31,
+    example: '15, from 1 to 31',
+  });
+
 export async function setBudget({ ask }: Connection, known?: BudgetPeriod): Promise<void> {
-  const { budgets } = await ask('spendingSettings', {});
+  const { budgets, monthStart } = await ask('spendingSettings', {});
   const choices = PERIODS.map((choice) => ({
     ...choice,
     description: budgets[choice.period] ? formatUsd(budgets[choice.period]!) : '',
@@ -31,7 +40,10 @@ export async function setBudget({ ask }: Connection, known?: BudgetPeriod): Prom
     accepts: isPositive,
     example: '20',
   });
-  if (usd !== undefined) await ask('setBudget', { period, usd });
+  if (usd === undefined) return;
+  if (usd === null || period !== 'month') return ask('setBudget', { period, usd });
+  const renewalDay = await askDayOfMonth("The budget's month", 'The day of the month on which it starts.', monthStart);
+  if (renewalDay) await ask('setBudget', { period, usd, renewalDay });
 }
 
 export async function setPlan({ ask }: Connection): Promise<void> {
@@ -54,13 +66,8 @@ export async function setPlan({ ask }: Connection): Promise<void> {
   });
   if (usd === undefined) return;
   if (usd === null) return ask('setPlan', { agents, usd });
-  const renewalDay = await askNumber({
-    title: "The plan's renewal",
-    prompt: 'The day of the month on which it renews.',
-    value: before?.renewalDay ?? 1,
-    accepts: (day) => Number.isInteger(day) && day >= 1 && day <= 31,
-    example: '15, from 1 to 31',
-  });
+  const prompt = 'The day of the month on which it renews.';
+  const renewalDay = await askDayOfMonth("The plan's renewal", prompt, before?.renewalDay ?? 1);
   if (renewalDay) await ask('setPlan', { agents, usd, renewalDay });
 }
 

@@ -36,9 +36,10 @@ export const limitsCommand: Register = (program, answering) => {
     .description('set a budget over all agents')
     .addArgument(new Argument('<period>').choices(BUDGET_PERIODS))
     .argument('<usd>', 'dollars at API prices, or "none"')
+    .option('--renews <day>', "the day on which a month starts (default: as it is, or the first plan's)", numberIn)
     .action(
-      answering(async (context, _, period, usd) => {
-        await context.ask('setBudget', { period: period as BudgetPeriod, usd: usdOrNone(usd!) });
+      answering(async (context, { renews }: { renews?: number }, period, usd) => {
+        await context.ask('setBudget', { period: period as BudgetPeriod, usd: usdOrNone(usd!), renewalDay: renews });
         return limitsOutput(context);
       }),
     );
@@ -47,7 +48,7 @@ export const limitsCommand: Register = (program, answering) => {
     .description("set a subscription's price, to see beside its cost at API prices")
     .argument('<agents>', 'the ids of the agents that it covers, with commas between')
     .argument('<usd>', 'dollars a month, or "none"')
-    .option('--renews <day>', 'the day of the month on which it renews (default: 1)', numberIn)
+    .option('--renews <day>', 'the day of the month on which it renews (default: as it is, or 1)', numberIn)
     .action(
       answering(async (context, { renews }: { renews?: number }, agents, usd) => {
         await context.ask('setPlan', { agents: agents!.split(','), usd: usdOrNone(usd!), renewalDay: renews });

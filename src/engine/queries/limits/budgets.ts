@@ -10,7 +10,7 @@ import type { History } from '../../history';
 import { select } from '../selection';
 import { sessions } from '../sessions';
 import { totalsIn } from '../summary';
-import type { BudgetPeriod } from './settings';
+import { monthStartIn, type BudgetPeriod } from './settings';
 
 export interface BudgetView {
   readonly period: BudgetPeriod;
@@ -56,11 +56,10 @@ function budgetView(period: BudgetPeriod, usd: number, cost: Cost): BudgetView {
 export function budgetsOf(history: History, keys: readonly SessionKey[]): BudgetView[] {
   const { budgets, plans } = readSettings(history.options.store);
   const day = today(history);
-  const renewalDay = budgets.renewalDay ?? plans[0]?.renewalDay ?? 1;
   const periods = {
     day: { since: day, until: day },
     week: weekAround(day),
-    month: billingMonthAround(day, renewalDay),
+    month: billingMonthAround(day, monthStartIn({ budgets, plans })),
   };
   const ofSessions = keys.flatMap((key) => {
     const session = history.rollups.get(key);

@@ -1,7 +1,8 @@
 import { distinct } from '../../../model/collections';
-import { readSettings, settingProblems, type SettingProblem } from '../../../settings';
+import { readSettings, settingProblems, type SettingProblem, type Settings } from '../../../settings';
 import { changeSetting } from '../../change-setting';
 import type { History } from '../../history';
+import { RequestError } from '../../options';
 
 export const BUDGET_PERIODS = ['session', 'day', 'week', 'month'] as const;
 export type BudgetPeriod = (typeof BUDGET_PERIODS)[number];
@@ -19,25 +20,47 @@ export const badSettings = ({ options }: History): SettingProblem[] => settingPr
 export const addHome = ({ options }: History, { folder }: { folder: string }): Promise<void> =>
   changeSetting(options.store, 'homes', (homes) => distinct([...homes, folder]));
 
-/** With null, removes it. */
-export const setBudget = (
-  { options }: History,
-  { period, usd }: { period: BudgetPeriod; usd: number | null },
-): Promise<void> => changeSetting(options.store, 'budgets', (budgets) => ({ ...budgets, [period]: usd ?? undefined }));
+/** The day on which the monthly budget's period starts. */
+export const monthStartIn = ({ budgets, plans }: Pick<Settings, 'budgets' | 'plans'>): number =>
+  budgets.renewalDay ?? plans[0]?.renewalDay ?? 1;
 
-/** Takes these agents out of their plans, and with a price puts them in a new one. */
-export const setPlan = (
-  { options }: History,
-  { usd, ...plan }: Omit<Plan, 'usd'> & { usd: number | null },
-): Promise<void> =>
-  changeSetting(options.store, 'plans', (plans) => [
-    ...plans
-      .map((other) => ({ ...other, agents: other.agents.filter((agent) => !plan.agents.includes(agent)) }))
-      .filter(({ agents }) => agents.length > 0),
-    ...(usd === null ? [] : [{ agents: [...plan.agents], usd, renewalDay: plan.renewalDay }]),
-  ]);
+/** With null, removes it. A month keeps the day that it starts on, unless `renewalDay` names another. */
+export async function setBudget(
+  { options: { store } }: History,
+  { period, usd, renewalDay }: { period: BudgetPeriod; usd: number | null; renewalDay?: number },
+): Promise<void> {
+  if (renewalDay !== undefined && period !== 'month')
+    throw new RequestError('Only the budget for a month has a day on which it renews.');
+  await changeSetting(store, 'budgets', (budgets) => {
+    if (period !== 'month') return { ...budgets, [period]: usd ?? undefined };
+    if (usd === null) return { ...budgets, month: undefined, renewalDay: undefined };
+    return { ...budgets, month: usd, renewalDay: renewalDay ?? monthStartIn(readSettings(store)) };
+  });
+}
+
+type PlanChange = Omit<Plan, 'usd'> & { usd: number | null };
+
+/** A plan that changes keeps its place, and its renewal day unless it is given another. */
+function withPlan(plans: Settings['plans'], { agents, usd, renewalDay }: PlanChange): Settings['plans'] {
+  const others = plans.map((plan) => ({ ...plan, agents: plan.agents.filter((agent) => !agents.includes(agent)) }));
+  const emptied = others.findIndex((plan) => plan.agents.length === 0);
+  const at = emptied === -1 ? plans.length : emptied;
+  if (usd !== null) others[at] = { agents: [...agents], usd, renewalDay: renewalDay ?? plans[at]?.renewalDay };
+  return others.filter((plan) => plan.agents.length > 0);
+}
+
+/** Takes these agents out of their plans, and with a price puts them in one together. */
+export async function setPlan({ options: { store } }: History, change: PlanChange): Promise<void> {
+  const before = readSettings(store);
+  const renewalDay = monthStartIn(before);
+  const after = { ...before, plans: withPlan(before.plans, change) };
+  // A budget that has no day of its own follows the first plan's, and must not move with it.
+  if (before.budgets.month !== undefined && monthStartIn(after) !== renewalDay)
+    await changeSetting(store, 'budgets', (budgets) => ({ ...budgets, renewalDay }));
+  await changeSetting(store, 'plans', (plans) => withPlan(plans, change));
+}
 
 export function spendingSettings({ options }: History) {
   const { budgets, plans } = readSettings(options.store);
-  return { budgets, plans };
+  return { budgets, plans, monthStart: monthStartIn({ budgets, plans }) };
 }
