@@ -14,6 +14,7 @@ import { registerPrompts } from './editor/prompts';
 import { registerSessionCommands } from './editor/session-commands';
 import { Settings } from './editor/settings';
 import { registerStatusBar } from './editor/status-bar';
+import { shareTimeZone } from './editor/time-zone';
 import { registerTrees } from './editor/trees';
 import { WindowStatus } from './editor/window-status';
 
@@ -29,7 +30,7 @@ export function activate(context: vscode.ExtensionContext): void {
     connection,
     settings,
     log,
-    settings.onDidChange(() => connection.configure(settings.engine)),
+    shareTimeZone(connection, settings, context.globalState),
     registerStatusBar(connection, status, settings),
     registerTrees(connection, status, context.workspaceState),
     registerSessionCommands(connection, status, panel),
@@ -37,7 +38,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerPrices(connection),
     registerPortability(context, connection),
     registerPrompts(context, connection),
-    registerDoctor(connection, settings),
+    registerDoctor(connection),
     registerDismissals(connection),
     registerForget(connection),
     registerLogText(),

@@ -38,7 +38,7 @@ export const addGlobalOptions = (program: Command): Command =>
     .option('--project <name>', "only this project: a repository's path or name")
     .option('--branch <name>', 'only this branch')
     .option('--person <name>', 'only this person')
-    .option('--timezone <zone>', "an IANA name (default: the machine's)", timeZone)
+    .option('--timezone <zone>', "an IANA name (default: that in the settings, else the machine's)", timeZone)
     .option('--home <[person=]dir>', 'read the logs under this home folder in place of your own; repeatable', addHome)
     .option('--store <dir>', 'keep history here (default: your data folder, or nowhere with --home)')
     .addOption(new Option('--sample', 'use made-up sample data, apart from your history').conflicts(['home', 'store']))

@@ -27,7 +27,7 @@ export class Connection implements vscode.Disposable {
 
   constructor(
     private readonly distFolder: string,
-    private options: EngineOptions,
+    private readonly options: EngineOptions,
     private readonly onFault: (error: Error) => void,
   ) {
     this.client = this.start();
@@ -59,12 +59,6 @@ export class Connection implements vscode.Disposable {
   /** Has every view ask again, after a query that changed what others answer. */
   announceChange(): void {
     this.changed.fire();
-  }
-
-  configure(options: EngineOptions): void {
-    if (JSON.stringify(options) === JSON.stringify(this.options)) return;
-    this.options = options;
-    this.restart();
   }
 
   async showSample(): Promise<void> {
@@ -99,7 +93,7 @@ export class Connection implements vscode.Disposable {
 
   private start(): EngineClient {
     const sample = this.sampleHome && { ownHome: false, homes: [{ path: this.sampleHome }], store: null };
-    const options = sample ? { ...sample, timeZone: this.options.timeZone } : this.options;
+    const options = sample || this.options;
     const update = (read: Partial<Read>) => {
       this.read = { ...this.read, ...read };
       this.changed.fire();

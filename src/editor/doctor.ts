@@ -4,16 +4,17 @@ import { registerCommands } from './commands';
 import type { Connection } from './connection';
 import { SAMPLE_NOTE } from './figures';
 import { ReadOnlyDocument } from './read-only-document';
-import type { Settings } from './settings';
+import { remoteZoneNote } from './time-zone';
 
 const REMOTE_NOTE =
   'This is a remote window, so the logs were read on the remote machine. Logs on your local machine are out of its reach: open a local window to see those.';
 
 /** "Turnmeter: Doctor" opens the command line's report as a read-only document. */
-export function registerDoctor(connection: Connection, settings: Settings): vscode.Disposable {
+export function registerDoctor(connection: Connection): vscode.Disposable {
   const report = new ReadOnlyDocument('turnmeter-doctor', 'Turnmeter Doctor', async () => {
     const text = doctorText(await connection.ask('doctor', {})).trimEnd();
-    const notes = [vscode.env.remoteName !== undefined && REMOTE_NOTE, settings.remoteZoneNote];
+    const { timeZone } = await connection.ask('status', { folders: [] });
+    const notes = [vscode.env.remoteName !== undefined && REMOTE_NOTE, remoteZoneNote(timeZone)];
     return `${[connection.isSample && SAMPLE_NOTE, text, ...notes].filter(Boolean).join('\n\n')}\n`;
   });
   return vscode.Disposable.from(report, registerCommands({ doctor: () => report.show() }));

@@ -44,9 +44,9 @@ export class Settings implements vscode.Disposable {
     return this.read('statusBar');
   }
 
-  /** Undefined for the zone of the machine that the extension runs on. */
-  get timeZone(): string | undefined {
-    return this.read<string>('timeZone') || undefined;
+  /** Null if there is none. Figures follow the shared setting, to which this one is copied: see time-zone.ts. */
+  get timeZone(): string | null {
+    return this.read<string>('timeZone') || null;
   }
 
   get engine(): EngineOptions {
@@ -54,16 +54,8 @@ export class Settings implements vscode.Disposable {
       ownHome: true,
       homes: [],
       store: dataFolder(),
-      timeZone: this.timeZone,
       editorUserFolder: path.resolve(this.context.globalStorageUri.fsPath, '..', '..'),
     };
-  }
-
-  /** Says so where "today" may not be the user's: a remote machine often runs on UTC. */
-  get remoteZoneNote(): string | null {
-    if (vscode.env.remoteName === undefined || this.timeZone !== undefined) return null;
-    if (new Date().getTimezoneOffset() !== 0) return null;
-    return 'Days follow the remote machine, which is on UTC. You can choose your time zone in the settings.';
   }
 
   isOn(name: 'loopWarnings' | 'codeLens' | 'explorerBadges'): boolean {

@@ -9,6 +9,7 @@ import { dotted, formatProgress, formatSpent, SAMPLE_NOTE } from './figures';
 import { briefCache, briefContext, briefNextPrompt, sessionFigures } from './limits/session-figures';
 import { tooltipOf, type Figure } from './literal';
 import type { Settings, StatusPart } from './settings';
+import { remoteZoneNote } from './time-zone';
 import type { WindowStatus } from './window-status';
 
 const todayPart = ({ today }: Pick<Status, 'today'>) => `${formatSpent(today)} today`;
@@ -83,7 +84,7 @@ function faceOf(
     isSample && SAMPLE_NOTE,
     progress && formatProgress(progress),
     API_PRICES_NOTE,
-    settings.remoteZoneNote,
+    remoteZoneNote(latest.timeZone),
   ];
   return {
     icon: progress ? 'loading~spin' : isSample ? 'beaker' : latest.current?.pinned ? 'pinned' : 'pulse',

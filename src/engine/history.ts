@@ -7,8 +7,10 @@ import { isWithin, resolvePath } from '../model/paths';
 import type { LogPosition, Session, SessionKey } from '../model/session';
 import { readerOf, READERS } from '../readers';
 import type { Format, Home } from '../readers/reader';
+import { readSettings } from '../settings';
 import { Store } from '../store/store';
 import { homesOf, type Discovery } from './discovery';
+import { memoized } from './memo';
 import { RequestError, type EngineOptions } from './options';
 import { priceSettingsIn, type PriceSettings } from './price-settings';
 import { repositoryOf } from './repository';
@@ -19,6 +21,9 @@ import { sideFilesStamp } from './side-files';
 declare const RULES_VERSION: string;
 
 const MOST_CACHED_SESSIONS = 4;
+
+const timeZoneOf = ({ timeZone, store }: EngineOptions) => timeZone ?? readSettings(store).timeZone ?? null;
+const calendarOf = memoized((timeZone: string | null) => calendarIn(timeZone ?? undefined));
 
 function accountName(): string {
   try {
@@ -31,7 +36,8 @@ function accountName(): string {
 
 /** All that queries can see: the store, the logs as they were last found, and the clock. */
 export class History {
-  readonly calendar: Calendar;
+  /** Null for the machine's. */
+  timeZone: string | null;
   homes: readonly Home[];
   readonly store: Store;
   readonly agents: readonly AgentProfile[] = READERS.map(
@@ -57,11 +63,15 @@ export class History {
     readonly options: EngineOptions,
     readonly now: () => number,
   ) {
-    this.calendar = calendarIn(options.timeZone);
+    this.timeZone = timeZoneOf(options);
     this.sideFiles = sideFilesStamp(options.store);
     this.homes = homesOf(options);
     this.prices = priceSettingsIn(options.store);
     this.store = new Store(options.store, this.rollupVersion);
+  }
+
+  get calendar(): Calendar {
+    return calendarOf(this.timeZone);
   }
 
   private get rollupVersion(): string {
@@ -72,6 +82,7 @@ export class History {
   sync(): boolean {
     const before = this.sideFiles;
     this.sideFiles = sideFilesStamp(this.options.store);
+    this.timeZone = timeZoneOf(this.options);
     this.homes = homesOf(this.options);
     this.prices = priceSettingsIn(this.options.store);
     return this.store.sync(this.rollupVersion) || this.sideFiles !== before;

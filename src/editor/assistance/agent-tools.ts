@@ -25,8 +25,7 @@ export function registerAgentTools(connection: Connection, status: WindowStatus)
 /** The server runs on the editor's own Node, in the first folder of the workspace. */
 export function registerMcpServer(context: vscode.ExtensionContext, settings: Settings): vscode.Disposable {
   function definition(): vscode.McpStdioServerDefinition {
-    const zone = settings.timeZone === undefined ? [] : ['--timezone', settings.timeZone];
-    const args = [context.asAbsolutePath('dist/cli.js'), 'mcp', ...zone];
+    const args = [context.asAbsolutePath('dist/cli.js'), 'mcp'];
     const env = { ELECTRON_RUN_AS_NODE: '1' };
     const server = new vscode.McpStdioServerDefinition('Turnmeter', process.execPath, args, env, version);
     server.cwd = vscode.workspace.workspaceFolders?.find(({ uri }) => uri.scheme === 'file')?.uri;

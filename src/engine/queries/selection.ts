@@ -173,5 +173,6 @@ export function select(history: History, filter: Filter = {}, only?: SessionKey)
   const anew = () => selectAnew(history, filter, today, only, unreadable);
   // Which repository a folder belongs to can change with no change to history.
   if (only !== undefined || filter.folders) return anew();
-  return selectionsOf(history.rollups).entryOf(JSON.stringify([filter, today, history.store.people, unreadable]), anew);
+  const key = JSON.stringify([filter, today, history.timeZone, history.store.people, unreadable]);
+  return selectionsOf(history.rollups).entryOf(key, anew);
 }

@@ -21,6 +21,8 @@ export interface Status extends Limits {
   /** When this was true. */
   readonly time: number;
   readonly day: Day;
+  /** Null for the machine's. */
+  readonly timeZone: string | null;
   /** Over all agents. */
   readonly today: Totals;
   readonly current: CurrentSession | null;
@@ -55,6 +57,7 @@ export async function status(history: History, request: StatusRequest): Promise<
   return {
     time: history.now(),
     day: history.calendar.dayOf(history.now()),
+    timeZone: history.timeZone,
     today: totalsIn(select(history, { since: '1d', until: '1d', own: true })),
     current,
     ...(await limits(history, { session: current?.session.key ?? null })),

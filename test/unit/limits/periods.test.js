@@ -45,3 +45,32 @@ describe("a monthly budget's period", () => {
     });
   });
 });
+
+describe('the shared time zone', () => {
+  function homeWithCalls() {
+    const home = scratchHome();
+    callsAt('a', [
+      ['2026-11-02T20:00', 30],
+      ['2026-11-03T09:00', 15],
+    ]).saveIn(home);
+    return home;
+  }
+
+  test('cuts the days of a running engine, from when it is set until it is removed', async () => {
+    const engine = await homeWithCalls().engine({ timeZone: undefined, now: at('10:00') });
+    async function todayIn(timeZone) {
+      await engine.ask('setTimeZone', { timeZone });
+      await engine.refresh();
+      return Math.round((await engine.ask('status', { folders: [] })).today.costUsd);
+    }
+    expect([await todayIn(null), await todayIn('Asia/Tokyo'), await todayIn(null)]).toEqual([15, 45, 15]);
+  });
+
+  test("cuts the command line's days, unless --timezone names another", () => {
+    const home = homeWithCalls();
+    share(home, { timeZone: 'Asia/Tokyo' });
+    const costOf = (...args) =>
+      JSON.parse(home.cli('summary', '--since', '2026-11-03', '--json', ...args).stdout).totals.costUsd;
+    expect([costOf(), costOf('--timezone', 'UTC')].map(Math.round)).toEqual([45, 15]);
+  });
+});

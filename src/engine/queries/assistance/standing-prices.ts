@@ -22,7 +22,7 @@ const keptFor = oncePer<Rollups, Map<string, Costs>>(() => new Map());
 /** Prices are asked for as the user types, and change only with history or the day. */
 function recentCosts(history: History, folder?: string): Costs {
   const filter = { since: RECENT, folders: folder === undefined ? undefined : [folder] };
-  const key = `${history.calendar.dayOf(history.now())} ${folder}`;
+  const key = `${history.calendar.dayOf(history.now())} ${history.timeZone} ${folder}`;
   return entryOf(keptFor(history.rollups), key, () => standingCosts(history, { filter }));
 }
 

@@ -2,7 +2,7 @@ import { blocks } from './blocks';
 import { budgetAlerts } from './budgets';
 import { limits } from './limits';
 import { claimNotice } from './notices';
-import { addHome, badSettings, setBudget, setPlan, spendingSettings } from './settings';
+import { addHome, badSettings, setBudget, setPlan, setTimeZone, spendingSettings } from './settings';
 
 export const LIMITS = {
   addHome,
@@ -13,5 +13,6 @@ export const LIMITS = {
   limits,
   setBudget,
   setPlan,
+  setTimeZone,
   spendingSettings,
 };

@@ -1,6 +1,7 @@
 import { distinct } from '../../../model/collections';
 import { readSettings, settingProblems, type SettingProblem, type Settings } from '../../../settings';
 import { changeSetting } from '../../change-setting';
+import { dataFolder } from '../../data-folder';
 import type { History } from '../../history';
 import { RequestError } from '../../options';
 
@@ -19,6 +20,10 @@ export const badSettings = ({ options }: History): SettingProblem[] => settingPr
 
 export const addHome = ({ options }: History, { folder }: { folder: string }): Promise<void> =>
   changeSetting(options.store, 'homes', (homes) => distinct([...homes, folder]));
+
+/** With null, days follow the machine. The editor calls it with sample data too, which has no store. */
+export const setTimeZone = ({ options }: History, { timeZone }: { timeZone: string | null }): Promise<void> =>
+  changeSetting(options.store ?? dataFolder(), 'timeZone', () => timeZone ?? undefined);
 
 /** The day on which the monthly budget's period starts. */
 export const monthStartIn = ({ budgets, plans }: Pick<Settings, 'budgets' | 'plans'>): number =>
