@@ -1,7 +1,6 @@
 // The analysis as plain SQLite. The views are the only place where a consensus is worked out.
-export const SCHEMA_VERSION = 1;
 
-export const SCHEMA = `
+const TABLES = `
 CREATE TABLE present (
   prompt_hash TEXT NOT NULL -- of the judges' prompt, with the scope in it. One row.
 );
@@ -62,9 +61,6 @@ CREATE TABLE verdicts (
   PRIMARY KEY (fingerprint, prompt_hash, judge, exemplar_hash)
 );
 
-CREATE VIEW current_verdicts AS
-SELECT verdicts.* FROM verdicts JOIN clusters USING (fingerprint, exemplar_hash) JOIN present USING (prompt_hash);
-
 -- A spread is 0 where the judges agree: the distance between the extremes, and for the activity, the other answers' number.
 CREATE VIEW consensus AS
 WITH votes AS (
@@ -84,6 +80,19 @@ SELECT
   max(tier_n) - min(tier_n) AS tier_spread,
   count(DISTINCT activity_n) - 1 AS activity_spread
 FROM current_verdicts JOIN majority USING (fingerprint) GROUP BY fingerprint;
-
-PRAGMA user_version = ${SCHEMA_VERSION};
 `;
+
+const JUDGES = `
+CREATE TABLE judges ( -- those that the settings list, or once did. One that was named for a single run has no row.
+  judge TEXT PRIMARY KEY,
+  is_removed INTEGER NOT NULL
+);
+
+DROP VIEW IF EXISTS current_verdicts;
+CREATE VIEW current_verdicts AS
+SELECT verdicts.* FROM verdicts JOIN clusters USING (fingerprint, exemplar_hash) JOIN present USING (prompt_hash)
+WHERE judge NOT IN (SELECT judge FROM judges WHERE is_removed);
+`;
+
+/** Each step takes the file from the version that is its index to the next. */
+export const SCHEMA_STEPS = [TABLES, JUDGES];

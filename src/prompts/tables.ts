@@ -1,7 +1,7 @@
 import type { Database as Connection, SqlValue, Statement } from 'sql.js';
 import { databaseOf, loadSqlite } from '../io/sqlite';
 import { entryOf } from '../model/collections';
-import { SCHEMA, SCHEMA_VERSION } from './schema';
+import { SCHEMA_STEPS } from './schema';
 
 /** The file is no database, or not a whole one. */
 export class DamagedTables extends Error {}
@@ -34,10 +34,12 @@ export class Tables {
     } catch (error) {
       throw new DamagedTables((error as Error).message);
     }
-    if (version > SCHEMA_VERSION)
+    if (version > SCHEMA_STEPS.length)
       throw new Error('The prompt analysis was stored by a newer Turnmeter, and is left as it is. Update this one.');
     // Deleted words must not linger in the file's free pages.
-    this.connection.exec(`PRAGMA secure_delete = ON; BEGIN; ${version === 0 ? SCHEMA : ''}`);
+    this.connection.exec('PRAGMA secure_delete = ON; BEGIN');
+    if (version < SCHEMA_STEPS.length)
+      this.connection.exec(`${SCHEMA_STEPS.slice(version).join('')} PRAGMA user_version = ${SCHEMA_STEPS.length}`);
   }
 
   all<Row>(sql: string, ...params: SqlValue[]): Row[] {

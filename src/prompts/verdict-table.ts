@@ -38,7 +38,21 @@ export function putVerdict(
   ]);
   const key = [on.fingerprint, on.promptHash, verdict.judge, on.exemplarHash];
   tables.put('verdicts', ...key, ...answers, verdict.reason, JSON.stringify(on.sessions), time, durationMs);
+  // Whoever names a removed judge for a run wants its answers.
+  tables.run('DELETE FROM judges WHERE judge = ? AND is_removed', verdict.judge);
   return true;
+}
+
+/** Its verdicts no longer count. They are kept, since they were paid for and it may be listed again. */
+export const retireJudge = (tables: Tables, judge: string): void => tables.put('judges', judge, 1);
+
+/** Takes in the settings' judges, and so notices one that was removed from the file by hand. */
+export function noteJudges(tables: Tables, listed: readonly string[]): void {
+  const known = tables
+    .all<{ judge: string }>('SELECT judge FROM judges WHERE NOT is_removed')
+    .map(({ judge }) => judge);
+  for (const judge of known) if (!listed.includes(judge)) retireJudge(tables, judge);
+  for (const judge of listed) if (!known.includes(judge)) tables.put('judges', judge, 0);
 }
 
 /** By fingerprint, as the views have them. */

@@ -8,7 +8,7 @@ import { digestOf } from '../../../prompts/digest';
 import type { ExemplarPart } from '../../../prompts/exemplar';
 import { judgePrompt } from '../../../prompts/judges/request';
 import type { Tables } from '../../../prompts/tables';
-import { durationsIn, judgementsIn, type Judgement } from '../../../prompts/verdict-table';
+import { durationsIn, judgementsIn, noteJudges, type Judgement } from '../../../prompts/verdict-table';
 import type { History } from '../../history';
 import { RequestError } from '../../options';
 import { select, type Selected } from '../selection';
@@ -36,7 +36,7 @@ interface Update {
   readonly change?: (tables: Tables) => void;
 }
 
-const latest = new WeakMap<History, { analysis: Analysis; rollups: unknown; stamp: unknown }>();
+const latest = new WeakMap<History, { analysis: Analysis; rollups: unknown; stamp: unknown; settings: string }>();
 
 function retainedSince(history: History): Day | null {
   if (history.options.store === null) return null;
@@ -56,10 +56,13 @@ export async function analysisOf(
   const { calendar } = history;
   const since = retainedSince(history);
   const prompt = judgePrompt(promptSetting(history, 'judgeScope') ?? null);
+  const judges = promptSetting(history, 'judges').map(({ model }) => model);
+  const settings = JSON.stringify([prompt, judges, history.timeZone]);
   const { rollups } = history;
   const last = latest.get(history);
   const known = last?.rollups === rollups && last.analysis.since === since && !without ? last.analysis : null;
-  if (known?.prompt === prompt && last!.stamp === databaseStamp(history) && !startsOver && !change) return known;
+  const isCurrent = last?.settings === settings && last.stamp === databaseStamp(history);
+  if (known && isCurrent && !startsOver && !change) return known;
 
   const from = since === null ? 0 : calendar.startOf(since);
   const leftOut = new Set(without);
@@ -68,6 +71,7 @@ export async function analysisOf(
   const promptHash = digestOf(prompt);
   const { result, stamp } = await withTables(history, async (tables) => {
     change?.(tables);
+    noteJudges(tables, judges);
     const built = await build(tables, { clusters, calendar, from, promptHash, logs: history, startsOver });
     return {
       built,
@@ -78,7 +82,7 @@ export async function analysisOf(
   });
   const analysis = { clusters, since, prompt, promptHash, ...result };
   if (without) latest.delete(history);
-  else latest.set(history, { analysis, rollups, stamp });
+  else latest.set(history, { analysis, rollups, stamp, settings });
   return analysis;
 }
 

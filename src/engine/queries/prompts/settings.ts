@@ -57,5 +57,6 @@ export async function changePromptList(history: History, { list, entry, isListed
     wasListed = others.length < entries.length;
     return (isListed ? [...others, entry] : others) as Settings[typeof list];
   });
+  if (list === 'judges' && !isListed) await (await import('./verdicts')).setVerdictsAside(history, entry.model);
   return { file: path.join(folderOf(history), SETTINGS_FILE), wasListed };
 }

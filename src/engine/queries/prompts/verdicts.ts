@@ -3,11 +3,11 @@ import { distinct } from '../../../model/collections';
 import { maskSecrets } from '../../../model/secrets';
 import { exemplarHash, exemplarOf, type Exemplar } from '../../../prompts/exemplar';
 import { judgeRequest } from '../../../prompts/judges/request';
-import { putVerdict, type JudgeVerdict, type Subject } from '../../../prompts/verdict-table';
+import { putVerdict, retireJudge, type JudgeVerdict, type Subject } from '../../../prompts/verdict-table';
 import type { History } from '../../history';
 import { RequestError } from '../../options';
 import { analysisOf } from './analysis';
-import { withTables } from './database';
+import { databaseStamp, withTables } from './database';
 import { exclusionTest, faultsIn } from './settings';
 
 /** The text to send, or null if by now the cluster is gone or excluded, or this judge has answered on it. */
@@ -68,4 +68,9 @@ export async function saveVerdict(
     putVerdict(tables, subject, verdict, history.now(), durationMs),
   );
   return { isSaved: result };
+}
+
+/** For a judge that the user has removed, whether or not an analysis has ever seen it listed. */
+export async function setVerdictsAside(history: History, judge: string): Promise<void> {
+  if (databaseStamp(history) !== undefined) await withTables(history, (tables) => retireJudge(tables, judge));
 }
