@@ -53,11 +53,24 @@ async function proposeLine(connection: Connection, fix: Fix): Promise<void> {
   const editor = await vscode.window.showTextDocument(uri, { preview: false });
   const { document } = editor;
   const isNew = !document.getText().includes(line);
+  // Before the edit, since it may be saved automatically at once.
+  if (isNew) await connection.ask('recordFix', fix);
   if (isNew && !(await append(editor, line))) throw new Error(`${fix.file} could not be edited.`);
   const start = document.getText().indexOf(line);
   editor.selection = new vscode.Selection(document.positionAt(start), document.positionAt(start + line.length));
   editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
-  await (isNew ? connection.ask('recordFix', fix) : tellEffect(connection, fix));
+  if (!isNew) await tellEffect(connection, fix);
+}
+
+/** A fix counts from its save. That may also have come while no window was listening. */
+export function watchForSavedFixes(connection: Connection): vscode.Disposable {
+  async function check() {
+    // A store that can't be written is reported elsewhere, and the next save tries again.
+    const outcome = await connection.ask('noteSavedFixes', {}).catch(() => null);
+    if (outcome?.isChanged) connection.announceChange();
+  }
+  void check();
+  return vscode.workspace.onDidSaveTextDocument(check);
 }
 
 /** After a list, a bare line would run on as part of the last item. */

@@ -42,3 +42,7 @@ export interface Finding {
   /** A kind's own fields, such as a retry loop's `attempts`. */
   readonly [field: string]: unknown;
 }
+
+/** Whether this very line, in this instructions file, is what a finding proposes. */
+export const proposes = ({ action }: Finding, { file, line }: { file: string; line: string }): boolean =>
+  action.type === 'add-instruction' && action.file === file && action.line === line;

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { watchForSavedFixes } from '../actions';
 import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
 import type { Settings } from '../settings';
@@ -24,6 +25,7 @@ export function registerAssistance(
     registerPriceLenses(connection, settings),
     registerBadges(connection, status, settings),
     registerEvidence(connection),
+    watchForSavedFixes(connection),
     registerAgentTools(connection, status),
     registerMcpServer(context, settings),
     registerCommands({

@@ -5,6 +5,7 @@ import type { Saving } from '../../engine/queries/waste';
 import { formatFindingKind } from '../../format/findings';
 import { fixDetail, fixTag } from '../../format/price-tags';
 import { formatCost, formatCount, formatProject, gapsCaveat, plural } from '../../format/units';
+import { proposes } from '../../model/finding';
 import { dotted } from '../figures';
 import { tooltipOf } from '../literal';
 import { findingIcon, findingLabel, findingRow } from './finding-row';
@@ -13,7 +14,7 @@ import type { Row, TreeContent } from './row-tree';
 const MOST_GROUPS = 100;
 
 const fixRow = (fix: FixEffect): Row => ({
-  id: `fix ${fix.project} ${fix.file}`,
+  id: `fix ${fix.project} ${fix.file} ${fix.line}`,
   label: fixTag(fix),
   description: formatProject(fix.project),
   icon: new vscode.ThemeIcon('check'),
@@ -30,7 +31,9 @@ function savingRow(saving: Saving, fixes: readonly FixEffect[]): Row {
     finding: dearest,
     click: 'runAction',
   };
-  const applied = fixes.filter((fix) => fix.kind === kind && findings.some(({ project }) => project === fix.project));
+  const applied = fixes.filter((fix) =>
+    findings.some((finding) => finding.project === fix.project && proposes(finding, fix)),
+  );
   const occurrenceRow = (finding: Saving['findings'][number]) => ({
     ...findingRow(finding),
     label: dotted(formatCost(finding), formatProject(finding.project)),

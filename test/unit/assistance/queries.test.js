@@ -89,13 +89,13 @@ test('only files that cost enough are dear', async () => {
 
 test('a fix compares the sessions that started before and after it, for as long as its line is in the file', async () => {
   const home = scratchHome();
-  const project = path.dirname(home.write('shop/CLAUDE.md', 'Think first.\n'));
+  const line = 'When a command or tool call fails, read the error and change something before you run it again.';
+  const file = home.write('shop/CLAUDE.md', `${line}\n`);
+  const project = path.dirname(file);
   looping(new ClaudeLog('before', { cwd: project })).saveIn(home);
-  await home.ask(
-    'recordFix',
-    { project, root: project, file: 'CLAUDE.md', line: 'Think first.', kind: 'retry-loop' },
-    SOON,
-  );
+  await home.ask('recordFix', { project, root: project, file: 'CLAUDE.md', line, kind: 'retry-loop' }, SOON);
+  fs.utimesSync(file, new Date(SOON.now), new Date(SOON.now));
+  await home.ask('noteSavedFixes');
   const tags = async () => (await home.ask('fixes')).map(fixTag);
   expect(await tags()).toEqual(['$0.30 a call before this fix · no priced session since']);
 

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { wasteOf } from '../../../analysis/findings';
 import { DAY_MS } from '../../../model/calendar';
+import { proposes } from '../../../model/finding';
 import { resolvePath } from '../../../model/paths';
 import type { History } from '../../history';
 import { allFindingsIn } from '../findings';
@@ -23,13 +24,17 @@ export interface Fix {
   readonly kind: string;
 }
 
-type Recorded = Fix & { readonly time: number };
+interface Recorded extends Fix {
+  /** When the line was saved. Until then, when it was proposed. */
+  readonly time: number;
+  readonly isUnsaved?: boolean;
+}
 
 export interface Stretch {
   /** Those with a price. */
   readonly calls: number;
   readonly usdPerCall: number | null;
-  /** By findings of the fix's kind. */
+  /** By the findings that propose the fix's line. */
   readonly wasteUsd: number | null;
 }
 
@@ -54,9 +59,9 @@ function recorded({ options: { store } }: History): Recorded[] {
 /** A line that was added in a worktree reaches the project when it is merged. */
 export const filesOf = ({ project, root, file }: Fix): string[] => [root, project].map((at) => resolvePath(file, at));
 
-/** An edit that was undone, or never saved, fixed nothing. */
-const isKept = (fix: Fix): boolean =>
-  filesOf(fix).some((file) => {
+/** The file that has the line now. An edit that was undone, or never saved, fixed nothing. */
+const fileWith = (fix: Fix): string | undefined =>
+  filesOf(fix).find((file) => {
     try {
       return fs.readFileSync(file, 'utf8').includes(fix.line);
     } catch {
@@ -76,17 +81,30 @@ async function changeFixes(history: History, change: (fixes: Recorded[]) => Reco
   });
 }
 
+/** A line is proposed as an unsaved edit, and so has no effect yet. */
 export const recordFix = (history: History, { project, root, file, line, kind }: Fix): Promise<void> =>
   changeFixes(history, (fixes) => [
     ...fixes.filter((fix) => fix.project !== project || fix.file !== file || fix.line !== line),
-    { project, root, file, line, kind, time: history.now() },
+    { project, root, file, line, kind, time: history.now(), isUnsaved: true },
   ]);
+
+/** Dates the proposed lines that have reached their files, which the editor asks for at each save. */
+export async function noteSavedFixes(history: History): Promise<{ isChanged: boolean }> {
+  const savedIn = (fix: Recorded) => (fix.isUnsaved ? fileWith(fix) : undefined);
+  function dated(fix: Recorded): Recorded {
+    const file = savedIn(fix);
+    return file === undefined ? fix : { ...fix, time: fs.statSync(file).mtimeMs, isUnsaved: undefined };
+  }
+  const isChanged = recorded(history).some(savedIn);
+  if (isChanged) await changeFixes(history, (fixes) => fixes.map(dated));
+  return { isChanged };
+}
 
 /** Removes every path and line that was recorded for these projects, which are given by their paths. */
 export const forgetFixes = (history: History, projects: readonly string[]): Promise<void> =>
   changeFixes(history, (fixes) => fixes.filter(({ project }) => !projects.includes(project)));
 
-function stretchOf(history: History, sessions: readonly Selected[], kind: string): Stretch {
+function stretchOf(history: History, sessions: readonly Selected[], fix: Fix): Stretch {
   const { costUsd, calls, unpricedCalls } = totalsOf(sessions);
   const findings = allFindingsIn(history, sessions);
   const priced = calls - unpricedCalls;
@@ -94,7 +112,7 @@ function stretchOf(history: History, sessions: readonly Selected[], kind: string
     calls: priced,
     usdPerCall: costUsd !== null && priced > 0 ? costUsd / priced : null,
     wasteUsd: wasteOf(
-      findings.filter((finding) => finding.kind === kind),
+      findings.filter((finding) => finding.kind === fix.kind && proposes(finding.whole(history), fix)),
       costUsd,
     ),
   };
@@ -111,13 +129,13 @@ function effectOf(history: History, fix: Recorded): FixEffect {
     });
   return {
     ...fix,
-    before: stretchOf(history, startedIn(fix.time - BEFORE_MS, fix.time), fix.kind),
-    after: stretchOf(history, startedIn(fix.time, Infinity), fix.kind),
+    before: stretchOf(history, startedIn(fix.time - BEFORE_MS, fix.time), fix),
+    after: stretchOf(history, startedIn(fix.time, Infinity), fix),
   };
 }
 
-/** Each proposed line that is still in its file. */
+/** Each proposed line that was saved, and is still in its file. */
 export const fixes = (history: History): FixEffect[] =>
   recorded(history)
-    .filter(isKept)
+    .filter((fix) => !fix.isUnsaved && fileWith(fix) !== undefined)
     .map((fix) => effectOf(history, fix));

@@ -1,7 +1,7 @@
 import { agentScope, agentSession } from './agent-access';
 import { branchCost, branches } from './branches';
 import { dearFiles } from './dear-files';
-import { fixes, recordFix } from './fixes';
+import { fixes, noteSavedFixes, recordFix } from './fixes';
 import { liveLoops } from './loops';
 import { instructionPrices, serverPrices } from './standing-prices';
 
@@ -14,6 +14,7 @@ export const ASSISTANCE = {
   fixes,
   instructionPrices,
   liveLoops,
+  noteSavedFixes,
   recordFix,
   serverPrices,
 };
