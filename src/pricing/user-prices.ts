@@ -17,7 +17,14 @@ export interface UserPrice {
   readonly cacheWrite1h?: number;
 }
 
-const isPlain = ({ model }: UserPrice) => plainName(model) === model.toLowerCase();
+export const isExactlyFor = (price: UserPrice, model: string): boolean =>
+  price.model.toLowerCase() === model.toLowerCase();
+
+/** A price for a plain name covers its dated and prefixed ids too. One for such an id covers that id alone. */
+export const covers = (price: UserPrice, model: string): boolean =>
+  isExactlyFor(price, model) ||
+  (isExactlyFor(price, plainName(price.model)) && reducedId(price.model) === reducedId(model));
+
 const startOf = ({ from }: UserPrice) => (from === undefined ? 0 : Date.parse(from));
 
 function tariffOf({
@@ -38,7 +45,6 @@ function tariffOf({
   return { steps: [{ above: 0, rates }], isEstimate: false, window: null };
 }
 
-/** A price for a plain name covers its dated and prefixed ids too. One for such an id covers that id alone, and goes first. */
 export class UserPrices {
   private readonly byModel = new Map<string, { start: number; tier: UserPrice['tier']; tariff: Tariff }[]>();
 
@@ -52,10 +58,9 @@ export class UserPrices {
 
   /** The most particular first, then the latest. */
   private candidatesFor(model: string) {
-    const isExact = (price: UserPrice) => price.model.toLowerCase() === model.toLowerCase();
-    const rank = (price: UserPrice) => 2 * Number(price.tier !== undefined) + Number(isExact(price));
+    const rank = (price: UserPrice) => 2 * Number(price.tier !== undefined) + Number(isExactlyFor(price, model));
     return this.prices
-      .filter((price) => isExact(price) || (isPlain(price) && reducedId(price.model) === reducedId(model)))
+      .filter((price) => covers(price, model))
       .reverse()
       .sort((a, b) => rank(b) - rank(a) || startOf(b) - startOf(a))
       .map((price) => ({ start: startOf(price), tier: price.tier, tariff: tariffOf(price) }));

@@ -1,5 +1,15 @@
 import { keepCatalog, priceSource } from './catalog';
 import { priceNeeds, prices } from './models';
-import { removePrices, setDailyPrices, setPrice } from './settings';
+import { ownPrices, removePrice, removePrices, setDailyPrices, setPrice } from './settings';
 
-export const PRICES = { keepCatalog, priceNeeds, prices, priceSource, removePrices, setDailyPrices, setPrice };
+export const PRICES = {
+  keepCatalog,
+  ownPrices,
+  priceNeeds,
+  prices,
+  priceSource,
+  removePrice,
+  removePrices,
+  setDailyPrices,
+  setPrice,
+};
