@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from '../../scripts/programs.mjs';
 import { claudeSession } from '../editor/fixture.js';
 import { ClaudeLog } from '../support/claude-log.js';
 import { useEditor } from './harness.js';
@@ -50,8 +49,7 @@ const lenses = () => expect.poll(() => page().locator('.codelens-decoration:visi
 const editorText = () =>
   expect.poll(async () => (await page().locator('.view-lines:visible').innerText()).replace(/\s/g, ' '));
 const openFile = (name) => page().locator('.explorer-folders-view').getByText(name, { exact: true }).dblclick();
-const screenshot = (name, window = editor.window) =>
-  window.page.screenshot({ path: path.join(ROOT, `.cache/screenshots/${name}.png`) });
+const screenshot = (name, window = editor.window) => window.screenshot(name);
 
 function loop(id, title, cwd = editor.workspace) {
   const session = claudeSession(editor.home, { id, cwd, title, ago: 0 });

@@ -56,3 +56,28 @@ test('a model that no catalog has can be given a price from its notice', async (
   await statusBar().toBe('$0.15 · $0.45 today');
   expect(editor.cliOnHistory('prices').own).toEqual([{ model: 'in-house-1', input: 1, output: 5 }]);
 });
+
+test('a new price says which other one goes before it, and each can be removed', async () => {
+  const { window } = editor;
+  async function choose(action) {
+    await window.command('Notifications: Clear All Notifications');
+    await window.command("Turnmeter: Enter a model's price");
+    await window.choice('in-house-1').click();
+    await window.choice(action).waitFor();
+    await window.screenshot('own-prices');
+    await window.choice(action).click();
+  }
+  async function enter(answers) {
+    await choose('Enter a price');
+    for (const [i, answer] of answers.entries()) await window.enter(`(${i + 1}/5)`, answer);
+  }
+  await enter(['2', '10', '', '', '2025-01-01']);
+  await notice(/now applies from 2025-01-01 on\.$/);
+  await enter(['4', '20', '', '', '']);
+  await notice(/applies from the start to 2024-12-31\. Your price from 2025-01-01 applies after that\.$/);
+  await statusBar().toBe('$0.30 · $0.60 today');
+
+  await choose('Remove the price from 2025-01-01');
+  await statusBar().toBe('$0.60 · $0.90 today');
+  expect(editor.cliOnHistory('prices').own).toEqual([{ model: 'in-house-1', input: 4, output: 20 }]);
+});

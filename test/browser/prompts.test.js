@@ -127,3 +127,17 @@ test('a repeated prompt becomes a draft of a command', async () => {
   await shownFile().toContain('description: "Run the tests and fix what fails"');
   expect(fs.existsSync(path.join(editor.workspace, '.claude/commands/run-the-tests-and.md'))).toBe(false);
 });
+
+test("a removed judge's verdicts leave the tiers and the savings", async () => {
+  const { savingUsd } = editor.cliOnHistory('prompts', 'tiers');
+  await editor.window.command('Turnmeter: Open report');
+  await button('Remove a').click();
+  await expect
+    .poll(() => editor.cliOnHistory('prompts', 'tiers').clusters.map(({ judgement }) => judgement.judges))
+    .toEqual([1, 1]);
+  await textOf(section('Kinds of work')).not.toContain('high*');
+  await button('Remove fixture/steady').click();
+  await expect.poll(() => editor.window.panelText()).not.toContain(formatUsd(savingUsd));
+  expect(editor.cliOnHistory('prompts', 'tiers').clusters).toEqual([]);
+  await editor.window.screenshot('removed-judges');
+});

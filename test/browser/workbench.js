@@ -1,4 +1,6 @@
+import path from 'node:path';
 import { vi } from 'vitest';
+import { ROOT } from '../../scripts/programs.mjs';
 
 const PATIENCE_MS = 60_000;
 const ATTEMPT = { timeout: 5000 };
@@ -53,6 +55,10 @@ export class Workbench {
     const window = new Workbench(await this.page.context().newPage());
     await window.open(this.page.url());
     return window;
+  }
+
+  screenshot(name) {
+    return this.page.screenshot({ path: path.join(ROOT, `.cache/screenshots/${name}.png`) });
   }
 
   clipboard() {

@@ -30,7 +30,10 @@ test('changes made at once all last, beside what this version does not know', as
   const file = share(home, { later: { x: 1 } });
   const budgets = { session: 1, day: 2, week: 3, month: 4 };
   await Promise.all(Object.entries(budgets).map(([period, usd]) => home.ask('setBudget', { period, usd })));
-  expect(JSON.parse(fs.readFileSync(file, 'utf8'))).toEqual({ later: { x: 1 }, budgets });
+  expect(JSON.parse(fs.readFileSync(file, 'utf8'))).toEqual({
+    later: { x: 1 },
+    budgets: { ...budgets, renewalDay: 1 },
+  });
   if (process.platform !== 'win32') expect(fs.statSync(file).mode & 0o777).toBe(0o600);
 });
 
