@@ -3,7 +3,6 @@ import { version } from '../../../package.json';
 import type { AgentToolName } from '../../engine/queries/assistance/agent-tools';
 import type { Connection } from '../connection';
 import { formatProgress, SAMPLE_NOTE } from '../figures';
-import type { Settings } from '../settings';
 import type { WindowStatus } from '../window-status';
 
 const NAMES: readonly AgentToolName[] = ['usage', 'diagnose', 'waste'];
@@ -23,7 +22,7 @@ export function registerAgentTools(connection: Connection, status: WindowStatus)
 }
 
 /** The server runs on the editor's own Node, in the first folder of the workspace. */
-export function registerMcpServer(context: vscode.ExtensionContext, settings: Settings): vscode.Disposable {
+export function registerMcpServer(context: vscode.ExtensionContext): vscode.Disposable {
   function definition(): vscode.McpStdioServerDefinition {
     const args = [context.asAbsolutePath('dist/cli.js'), 'mcp'];
     const env = { ELECTRON_RUN_AS_NODE: '1' };
@@ -32,7 +31,6 @@ export function registerMcpServer(context: vscode.ExtensionContext, settings: Se
     return server;
   }
   return vscode.lm.registerMcpServerDefinitionProvider('turnmeter', {
-    onDidChangeMcpServerDefinitions: settings.onDidChange,
     provideMcpServerDefinitions: () => [definition()],
   });
 }

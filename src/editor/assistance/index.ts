@@ -27,7 +27,7 @@ export function registerAssistance(
     registerEvidence(connection),
     watchForSavedFixes(connection),
     registerAgentTools(connection, status),
-    registerMcpServer(context, settings),
+    registerMcpServer(context),
     registerCommands({
       copyBranchCost: async () => (await import('./branch-cost')).copyBranchCost(connection, status),
       setUpCommandLine: () => setUpCommandLine(context),
