@@ -32,7 +32,7 @@ test('a lower bound keeps its mark on every tab', async () => {
   await textOf(tile('Cost')).toBe('≥ $1.60');
   await textOf(tile('Waste')).toBe('≥ $1.20');
   await tab('Context');
-  await textOf(section('Where the money went')).toContain('The rows add up to ≥ $1.60. 1 call has no known price.');
+  await textOf(section('Where the money went')).toMatch(/add up to ≥ \$1\.60\..*1 call has no known price/);
   await tab('Waste');
   await textOf(tile('Waste')).toBe('≥ $1.20');
 });

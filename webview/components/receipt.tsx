@@ -76,8 +76,8 @@ export function ReceiptTable({ title, by, rows, total, onPick }: Props) {
     >
       {total.costUsd !== null && (
         <p class="muted">
-          The rows add up to {formatCost(total)}. {gapsCaveat(total)} Each counts what was written, and then read again
-          at every later call. {RECEIPT_NOTE}
+          The rows add up to {formatCost(total)}. Each counts what was written, and then read again at every later call.{' '}
+          {RECEIPT_NOTE} {gapsCaveat(total)}
         </p>
       )}
     </Table>

@@ -131,7 +131,8 @@ export function ModelsTab({ filter }: { filter: Filter }) {
         keyOf={keyOf}
       >
         <p class="muted">
-          A turn is a prompt and all that was done for it. One-shot turns edited files with no retry. {THIN_NOTE}
+          A turn is a prompt and all that was done for it. One-shot turns edited files with no retry. Cost counts every
+          selected call, and the other figures whole turns. {THIN_NOTE}
         </p>
       </Table>
       <div class="pair">

@@ -1,7 +1,7 @@
 import type { ClusterView } from '../../src/engine/queries/prompts/clusters';
 import type { Filter } from '../../src/engine/queries/selection';
 import { caveatsOf, formatModels, QUESTIONS, SPLIT_NOTE } from '../../src/format/prompts';
-import { formatCount, formatUsd, plural } from '../../src/format/units';
+import { formatCost, formatCount, plural, UNKNOWN } from '../../src/format/units';
 import { costColumn } from '../components/columns';
 import { Tile, Tiles } from '../components/figures';
 import { NoSessions, Pending, scrollToSection } from '../components/layout';
@@ -79,11 +79,11 @@ export function PromptsTab({ filter }: { filter: Filter }) {
         />
         <Tile
           label="Cheaper models would save"
-          value={formatUsd(tiers?.savingUsd ?? null)}
+          value={tiers ? formatCost(tiers.saving) : UNKNOWN}
           notes={[judged]}
           onClick={() => scrollToSection(switches.length > 0 ? TIERS_TITLE : 'Judges')}
         />
-        <Tile label="Out of scope" value={formatUsd(totals.outOfScopeUsd)} notes={[judged]} {...showClusters} />
+        <Tile label="Out of scope" value={formatCost(totals.outOfScope)} notes={[judged]} {...showClusters} />
       </Tiles>
       {caveats}
       <Judges filter={filter} />

@@ -3,6 +3,7 @@ import { nearest } from '../../model/nearest';
 import { baseName, resolvePath } from '../../model/paths';
 import type { History } from '../history';
 import { memoized, oncePer } from '../memo';
+import { RequestError } from '../options';
 import type { Rollups, Selected } from '../rollups';
 import type { Filter } from './selection';
 
@@ -12,6 +13,7 @@ const MOST_NEAREST = 3;
 export type Named = (typeof NAMED)[number];
 
 const loose = (name: string) => name.toLowerCase().replace(/(?<=.)[/\\]+$/, '');
+const isPath = (project: string) => /[/\\]./.test(project);
 const undated = (model: string) => loose(model).replace(/[-@](?:\d{8}|\d{4}-\d\d-\d\d)(?=$|[-:[])/, '');
 
 /** Empty stands for no project, or no branch. */
@@ -49,6 +51,18 @@ export function valuesMeant(history: History, name: Named, typed: string): strin
   return test ? known.filter(test) : [];
 }
 
+/** For what cannot be undone: a name that is gone must not stand for one like it. A project's short name may. */
+export function requireExactNames(history: History, filter: Filter): void {
+  for (const name of NAMED) {
+    const typed = filter[name];
+    if (!typed || (name === 'project' && !isPath(typed))) continue;
+    const meant = valuesMeant(history, name, typed);
+    const [isExact] = testsFor(name, typed);
+    if (meant.length > 0 && !meant.some(isExact!))
+      throw new RequestError(`This takes exact names. History has no ${name} "${typed}", but it has "${meant[0]}".`);
+  }
+}
+
 export interface Unmatched {
   readonly name: Named;
   readonly typed: string;
@@ -75,7 +89,7 @@ export function unmatched(history: History, { filter }: { filter: Filter }): Unm
     if (!typed) return [];
     const visible = visibleValues(name).filter(Boolean);
     if (valuesMeant(history, name, typed).some((value) => visible.includes(value))) return [];
-    const isShort = name === 'project' && !/[/\\]./.test(typed);
+    const isShort = name === 'project' && !isPath(typed);
     return { name, typed, nearest: nearest(typed, isShort ? visible.map(baseName) : visible, MOST_NEAREST) };
   });
   // In a project that isn't there, nothing else is either.

@@ -9,6 +9,7 @@ import type { Store } from '../../store/store';
 import { familiesOf } from '../families';
 import type { History } from '../history';
 import { RequestError } from '../options';
+import { requireExactNames } from './filter-names';
 import { select, type Filter } from './selection';
 import { findSession, viewOf, type SessionView } from './sessions';
 import { totalsOf } from './summary';
@@ -30,6 +31,7 @@ export function planForget(
   if (session === undefined && Object.values(filter).every((value) => value === undefined)) {
     throw new RequestError('Name a session, or choose with --project, --since, --until or another filter.');
   }
+  requireExactNames(history, filter);
   const only = session === undefined ? undefined : findSession(history, session);
   const selected = select(history, filter, only).sessions;
   const whole = selected.map(({ key }) => history.rollups.get(key)!);

@@ -134,3 +134,11 @@ test('a name that matches nothing is answered with the nearest, and none from ou
     { name: 'branch', typed: 'feat/cart', nearest: ['Fix'] },
   ]);
 });
+
+test('forgetting never takes a name for one that is only like it', async () => {
+  const { ask } = await homeOfNames().engine();
+  for (const filter of [{ branch: 'FIX' }, { model: 'claude-sonnet-4-5-20250101' }, { project: '/work/shop' }])
+    await expect(ask('planForget', { filter })).rejects.toThrow('This takes exact names.');
+  for (const filter of [{ branch: 'Fix' }, { project: '/work/Shop/' }, { project: 'shop' }])
+    expect((await ask('planForget', { filter })).totals.calls).toBe(1);
+});

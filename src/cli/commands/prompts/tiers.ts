@@ -1,7 +1,7 @@
 import type { TierRow } from '../../../engine/queries/prompts/tiers';
 import { formatAnswer, formatCluster } from '../../../format/prompts';
 import { plainLine } from '../../../format/text';
-import { API_PRICES_NOTE, formatCount, formatUsd, UNKNOWN } from '../../../format/units';
+import { API_PRICES_NOTE, formatCost, formatCount, formatDerived, UNKNOWN } from '../../../format/units';
 import type { Register } from '../../command';
 import { csvOf } from '../../csv';
 import { bold, dim, page, table, type Column } from '../../table';
@@ -13,7 +13,7 @@ const COLUMNS: Column<TierRow>[] = [
   textColumn("Tier's model", ({ tierModel }) => tierModel ?? UNKNOWN),
   { title: 'Requests', show: ({ requests }) => formatCount(requests) },
   { title: 'Heavier', show: ({ heavier }) => formatCount(heavier) },
-  { title: 'Saving', show: ({ savingUsd }) => formatUsd(savingUsd) },
+  { title: 'Saving', show: (row) => formatDerived(row, row.savingUsd) },
   { title: 'Lighter', show: ({ lighter }) => formatCount(lighter) },
 ];
 
@@ -55,7 +55,7 @@ export const tiers: Register = (group, answering) =>
               : page(
                   table<TierRow>([...namingColumns(rows), ...COLUMNS], rows),
                   savingUsd !== null &&
-                    bold(`On their tiers' models, the same tokens would have cost ${formatUsd(savingUsd)} less.`),
+                    bold(`On their tiers' models, the same tokens would have cost ${formatCost(answer.saving)} less.`),
                   ...rows.map(switchText),
                   unjudgedNote(unjudged),
                   dim(`Lighter requests ran on a weaker model than the judges advise. ${API_PRICES_NOTE}`),

@@ -1,6 +1,6 @@
 import type { Day } from '../../../model/calendar';
 import { compareText, descending, groupBy } from '../../../model/collections';
-import { sumOf } from '../../../model/tokens';
+import { sumOfCosts, noCost } from '../../../model/cost';
 import type { Cluster, Identity } from '../../../prompts/clusters';
 import { exemplarOf } from '../../../prompts/exemplar';
 import { figuresOf, type Figures } from '../../../prompts/requests';
@@ -69,10 +69,14 @@ export async function promptClusters(history: History, { filter }: { filter?: Fi
   const caveats: Caveats = { retainedSince: isCut ? analysis.since : null, damaged: damagedCopies(history) };
   const views = clusters.map(({ view }) => view);
   const judged = views.filter(({ judgement }) => judgement);
+  const outOfScope = sumOfCosts(
+    judged.map((view) => (view.judgement!.inScope === 'no' ? view : { ...noCost(), costUsd: 0 })),
+  );
   const totals = {
     requests: views.reduce((sum, { requests }) => sum + requests, 0),
     judged: judged.length,
-    outOfScopeUsd: sumOf(judged, ({ judgement, costUsd }) => (judgement!.inScope === 'no' ? costUsd : 0)),
+    outOfScopeUsd: outOfScope.costUsd,
+    outOfScope,
   };
   return { clusters: views, totals, ...caveats };
 }

@@ -1,5 +1,6 @@
 import { listOf } from '../../../format/text';
 import { descending, distinct } from '../../../model/collections';
+import { derivedCost, sumOfCosts } from '../../../model/cost';
 import type { SessionKey } from '../../../model/session';
 import { sumOf } from '../../../model/tokens';
 import type { Request } from '../../../prompts/requests';
@@ -84,9 +85,11 @@ export async function promptTiers(history: History, { filter }: { filter?: Filte
     };
   });
   rows.sort((a, b) => descending(a.savingUsd, b.savingUsd) || b.lighter - a.lighter);
+  const savingUsd = sumOf(rows, (row) => row.savingUsd);
   return {
     clusters: rows,
-    savingUsd: sumOf(rows, ({ savingUsd }) => savingUsd),
+    savingUsd,
+    saving: derivedCost(sumOfCosts(rows), savingUsd),
     unjudged: clusters.length - rows.length,
   };
 }
