@@ -39,8 +39,10 @@ export function judgeTurn({ turn_id: turn, started_at: seconds }: Payload, state
 
   const idTime = timeInId(turn);
   const startedAt = idTime ?? (seconds === undefined ? Infinity : seconds * 1000);
+  const earliest = state.createdAt - CLOCK_MARGIN_MS;
   if (idTime !== undefined && idTime >= state.createdAt) state.ancestors = [];
-  else if (state.hasCopy && startedAt < state.createdAt - CLOCK_MARGIN_MS) state.inherited = true;
+  // If the line itself is older than the thread, the clock may have gone back.
+  else if (state.hasCopy && startedAt < earliest && state.time >= earliest) state.inherited = true;
 }
 
 /** For a call in a turn that may be a copy. `idIn` gives the id that it would have in an ancestor's log. */

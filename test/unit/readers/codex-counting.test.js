@@ -70,6 +70,15 @@ test("a fork's first turn is its own although it shares the thread's millisecond
   expect(await home.totals()).toMatchObject({ calls: 1, tokens: { input: 7 } });
 });
 
+test("a fork's turn after the clock went back is its own", async () => {
+  const home = scratchHome();
+  const fork = older(200, FORKED).copy(older().prompt().reply().saveIn(home));
+  fork.time = Date.parse('2026-01-01');
+  fork.prompt('Mine.', { turn_id: codexId(50) }).reply({ input: 7 });
+  fork.saveIn(home);
+  expect(await home.totals()).toMatchObject({ calls: 2, userPrompts: 2, tokens: { input: 1007 } });
+});
+
 test('turns that were imported from another agent only fill the context', async () => {
   const home = scratchHome();
   const imported = (order) => older(order).prompt('Old.', { turn_id: 'external-import-turn-1' });
