@@ -22,6 +22,7 @@ const TABLES = {
   moonshotai: 'moonshotai',
   'x-ai': 'xai',
   zai: 'zai',
+  opencode: 'opencode',
 };
 const RATES = {
   input: 'input_mtok',
@@ -69,25 +70,34 @@ function entryOf({ id, cost, contextWindow }, providerId) {
   return { id, context_window: contextWindow, prices };
 }
 
-function pricedModelsIn(root, table) {
+function modelsIn(root, table, isWanted) {
   const models = Object.values(readJson(path.join(root, `dist/providers/data/${table}.json`))).flatMap(Object.values);
-  const priced = models.filter(({ type, cost }) => type === 'chat' && cost.input > 0 && cost.output > 0);
-  if (priced.length === 0) throw new Error(`pi-ai's table ${table} lists no prices. Has its format changed?`);
-  return priced;
+  const wanted = models.filter(({ type, cost }) => type === 'chat' && isWanted(cost));
+  if (wanted.length === 0) throw new Error(`pi-ai's table ${table} lists no such prices. Has its format changed?`);
+  return wanted;
 }
+
+const isPaid = ({ input, output }) => input > 0 && output > 0;
+const isFree = ({ input, output }) => input === 0 && output === 0;
 
 /** Models with limited access are only in OpenRouter's table, which passes Anthropic's prices on. */
 const resoldClaudeModels = (root) =>
-  pricedModelsIn(root, 'openrouter')
+  modelsIn(root, 'openrouter', isPaid)
     .filter(({ id }) => /^anthropic\/[^:]+$/.test(id))
     .map((model) => ({ ...model, id: model.id.replace('anthropic/', '').replaceAll('.', '-') }));
+
+function offeredIn(root, table) {
+  // OpenCode logs the cost of its paid models, but logs a free one's zero just as it does a subscription's.
+  if (table === 'opencode') return modelsIn(root, table, isFree);
+  return [...(table === 'anthropic' ? resoldClaudeModels(root) : []), ...modelsIn(root, table, isPaid)];
+}
 
 function fill(folder) {
   const root = download(folder);
   const catalog = loadBundledCatalog(folder);
   const earlier = readJson(OUTPUT).models;
   const tables = Object.entries(TABLES).map(([provider, table]) => {
-    const offered = [...(provider === 'anthropic' ? resoldClaudeModels(root) : []), ...pricedModelsIn(root, table)];
+    const offered = offeredIn(root, table);
     // A model that pi-ai has dropped is still in users' history.
     const known = [...(earlier[provider] ?? []), ...offered.map((model) => entryOf(model, provider))];
     const missing = [...new Map(known.map((entry) => [entry.id, entry])).values()].filter(({ id }) => {

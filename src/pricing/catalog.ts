@@ -84,7 +84,7 @@ function tariffOf(listings: readonly Listing[], { time, tier, region }: Priceabl
   const ratio = lacksTier ? tierRatio(listings, time, serviceTier) : null;
   const speed = tier === 'fast' ? fastModeFactor(id) : (ratio ?? 1);
   const prices = listing.pricesAt(time, serviceTier);
-  if (speed === null || !(prices.input_mtok || prices.output_mtok)) return null;
+  if (speed === null || !(prices.input_mtok || prices.output_mtok || listing.mayBeFree)) return null;
   const hasSurcharge = region === 'us' && /^claude-[a-z]+-(?:4-[6-9]|[5-9])/.test(id);
   const thresholds = Object.values(prices).flatMap((price) =>
     typeof price === 'object' ? price.tiers.map(({ start }) => start) : [],

@@ -2,13 +2,15 @@
 import type { MatchLogic, ModelInfo, ModelPrice } from '@pydantic/genai-prices';
 import { reducedId } from '../model/model-id';
 import { spellingsOf, tablesFor, type Table } from './model-names';
-import type { PriceList } from './price-lists';
+import { FREE_PROVIDER, type PriceList } from './price-lists';
 
 /** A model's entry in one table of one list. */
 export interface Listing {
   readonly model: ModelInfo;
   readonly pricesAt: (time: number, tier: string | null) => ModelPrice;
   readonly isEstimate: boolean;
+  /** Elsewhere, a listing without rates says only that a plan includes the model, or that its price is unknown. */
+  readonly mayBeFree: boolean;
 }
 
 function exactIds(match: MatchLogic): string[] {
@@ -31,7 +33,7 @@ function listingIn(list: PriceList, { providerId, isEstimate }: Table, id: strin
         timestamp: new Date(time),
         priceContext: tier ? { service_tier: tier } : undefined,
       })!.model_price;
-    return { model, pricesAt, isEstimate };
+    return { model, pricesAt, isEstimate, mayBeFree: provider.id === FREE_PROVIDER };
   }
   return null;
 }

@@ -6,6 +6,13 @@ import { isBedrockId, plainName, reducedId, routeOf } from '../model/model-id';
 /** Run on the user's own machine, under names that the catalog prices for hosted copies. */
 const LOCAL_PROVIDERS = /^(?:ollama|lm[-_]?studio|llama[._-]?cpp|llamafile|(?:hosted_)?vllm|mlx|oss|local)/;
 
+/** Names in routes that the catalog doesn't know its providers by. */
+const PROVIDER_ALIASES = new Map([
+  ['@cf', 'cloudflare'],
+  ['bigmodel', 'zhipuai'],
+  ['zhipu', 'zhipuai'],
+]);
+
 /** One provider's table in the catalog. */
 export interface Table {
   /** Undefined for the model's own vendor. */
@@ -32,7 +39,9 @@ export function tablesFor(id: string, provider: string | null): Table[] {
   // Bedrock's regions cost more than the vendor does.
   if (isBedrockId(id)) return [table('aws'), table(undefined, true)];
   // Copilot's table prices what its plans include at $0, which says nothing of the API's price.
-  const named = route.filter((step) => !step.includes('copilot')).map((step) => table(step));
+  const named = route
+    .filter((step) => !step.includes('copilot'))
+    .map((step) => table(PROVIDER_ALIASES.get(step) ?? step));
   const gateway = prefixes.length > 0 ? [table('openrouter', true)] : [];
   // By name, the catalog gives GLM its prices for mainland China, and not those that Z.ai bills in dollars.
   if (plainName(id).startsWith('glm-')) return [...named, table('zai'), ...gateway, table(undefined)];

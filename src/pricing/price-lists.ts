@@ -40,10 +40,13 @@ export function priceListOf(providers: readonly Provider[]): PriceList {
   };
 }
 
+/** The supplement lists this provider's free models, one of which is OpenCode's default. */
+export const FREE_PROVIDER = 'opencode';
+
 /** Models that the bundled catalog lacks, mostly the newest. scripts/fill-prices.mjs writes their file. */
 export const SUPPLEMENT: PriceList = priceListOf(
   Object.entries(supplement.models).map(([providerId, models]) => ({
-    ...findProvider({ providerId })!,
+    ...(findProvider({ providerId }) ?? { id: providerId, name: providerId, api_pattern: '' }),
     models: models.map((model) => ({ ...model, match: { equals: model.id } })),
   })),
 );

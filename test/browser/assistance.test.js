@@ -111,7 +111,8 @@ test("a finding's evidence opens as text from its row, and leads to the raw line
 test("one command copies the branch's cost, which is the command line's", async () => {
   await editor.window.command("Turnmeter: Copy this branch's cost");
   const { costUsd } = editor.cli('summary', '--branch', 'checkout').totals;
-  await expect.poll(() => editor.window.clipboard()).toContain(`**Agent cost of checkout: $${costUsd.toFixed(2)}**`);
+  // Some of the project's sessions log no branch, and may have been on this one.
+  await expect.poll(() => editor.window.clipboard()).toContain(`**Agent cost of checkout: ≥ $${costUsd.toFixed(2)}**`);
 });
 
 test('the walkthrough opens with its pages', async () => {

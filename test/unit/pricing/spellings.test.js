@@ -48,6 +48,7 @@ test.each([
   ['claude-fable-5.2-fast', 16],
   ['anthropic/claude-opus-5-fast-20260723', 10],
   ['groq/openai/gpt-oss-120b', 0.15],
+  ['@cf/openai/gpt-oss-120b', 0.35],
   ['z-ai/glm-5.2', 1.4],
   ['GLM-5.2', 1.4],
   ['zhipuai/glm-5.2', 1.103],
@@ -86,8 +87,14 @@ describe('with no download', () => {
   test('every model in the supplement has its listed price', () => {
     for (const [provider, models] of Object.entries(supplement.models)) {
       for (const { id, prices } of models)
-        expect([id, rateOf(id, { provider })]).toEqual([id, prices.input_mtok.base ?? prices.input_mtok]);
+        expect([id, rateOf(id, { provider })]).toEqual([id, prices.input_mtok?.base ?? prices.input_mtok ?? 0]);
     }
+  });
+
+  test("OpenCode's default model is free there, and has no price elsewhere", () => {
+    expect(rateOf('big-pickle', { provider: 'opencode' })).toBe(0);
+    expect(rateOf('big-pickle', { provider: 'my-proxy' })).toBeNull();
+    expect(rateOf('claude-opus-5-6', { provider: 'opencode' })).toBe(4);
   });
 
   test('a new model has its long-context and one-hour rates', () => {
@@ -108,7 +115,7 @@ describe('with no download', () => {
         'gemini-3.5-flash-lite',
       ],
     ],
-    ['Copilot CLI', ['claude-sonnet-5.6', 'claude-opus-5.6', 'claude-sonnet-5', 'claude-haiku-4.5', 'gpt-5.4-mini']],
+    ['Copilot CLI', ['claude-sonnet-5.6', 'claude-opus-5.6', 'claude-sonnet-4.6', 'claude-haiku-4.5', 'gpt-5.4-mini']],
   ])("%s's usual models have a price", (_, models) => {
     for (const model of models) expect([model, rateOf(model)]).toEqual([model, expect.any(Number)]);
   });
