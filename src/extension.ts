@@ -14,6 +14,7 @@ import { registerPrompts } from './editor/prompts';
 import { registerSessionCommands } from './editor/session-commands';
 import { Settings } from './editor/settings';
 import { registerStatusBar } from './editor/status-bar';
+import { registerStoreWarnings } from './editor/store-warnings';
 import { shareTimeZone } from './editor/time-zone';
 import { registerTrees } from './editor/trees';
 import { WindowStatus } from './editor/window-status';
@@ -32,6 +33,7 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     shareTimeZone(connection, settings, context.globalState),
     registerStatusBar(connection, status, settings),
+    registerStoreWarnings(status),
     registerTrees(connection, status, context.workspaceState),
     registerSessionCommands(connection, status, panel),
     registerLimits(connection),

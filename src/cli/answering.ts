@@ -6,6 +6,7 @@ import { RequestError, type Progress } from '../engine/options';
 import { formatUnmatched, plainLine, plainLines } from '../format/text';
 import { formatBytes } from '../format/units';
 import { settingProblems } from '../settings';
+import { checkStoreFolder } from '../store/folder';
 import type { Answering, Output } from './command';
 import { engineOptions, filterOf, type GlobalOptions } from './options';
 
@@ -57,7 +58,9 @@ export const answering: Answering = (run, { readsLogs = true } = {}) =>
     }
     try {
       const bar = progressBar();
+      const { folder } = engine.history.store;
       if (readsLogs) await engine.refresh({ onProgress: bar.draw }).finally(bar.clear);
+      else if (folder !== null) checkStoreFolder(folder);
       // Asked first, since a command such as forget can remove what the filter names.
       const unmatched = readsLogs ? await engine.ask('unmatched', { filter }) : [];
       for (const name of unmatched) console.error(`turnmeter: ${plainLine(formatUnmatched(name))}`);
@@ -67,8 +70,7 @@ export const answering: Answering = (run, { readsLogs = true } = {}) =>
         ...(this.processedArgs as string[]),
       );
       if (output) process.stdout.write(await render(output, options, this.name()));
-      const problem = engine.history.store.saveProblem;
-      if (problem !== null) console.error(`turnmeter: ${plainLine(problem)}`);
+      for (const warning of engine.history.store.warnings()) console.error(`turnmeter: ${plainLine(warning)}`);
       for (const { message } of settingProblems(engine.history.options.store))
         console.error(`turnmeter: ${plainLine(message)}`);
     } finally {

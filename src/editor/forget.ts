@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { RequestOf } from '../engine/queries';
-import { forgetDetail, forgetQuestion } from '../format/forget';
+import { forgetDetail, forgetOutcome, forgetQuestion, forgetRequest, formatProjectPlace } from '../format/forget';
 import { formatCost, formatProject, plural } from '../format/units';
 import { registerCommands } from './commands';
 import type { Connection } from './connection';
@@ -16,21 +16,42 @@ async function pickRow(connection: Connection, by: 'project' | 'day'): Promise<s
   const items = (by === 'day' ? rows.toReversed() : rows).map((row) => ({
     label: literal(by === 'day' ? row.key : formatProject(row.key || null)),
     description: `${plural(row.sessions, 'session')} · ${formatCost(row)}`,
+    // Several projects can have one name.
+    detail: by === 'project' ? literal(formatProjectPlace(row.key || null)) : undefined,
     key: row.key,
   }));
   return (await vscode.window.showQuickPick(items, { placeHolder: `Choose the ${by} to forget` }))?.key;
 }
 
+async function pickImport(connection: Connection): Promise<Target> {
+  const { imports } = await connection.ask('imports', {});
+  if (imports.length === 0) return void inform('History holds no imports.');
+  const items = imports.map(({ person, totals }) => ({
+    label: literal(person),
+    description: `${plural(totals.sessions, 'session')} · ${formatCost(totals)}`,
+    person,
+  }));
+  const chosen = await vscode.window.showQuickPick(items, { placeHolder: 'Choose whose import to remove' });
+  return chosen && { importOf: chosen.person };
+}
+
 async function pickTarget(connection: Connection): Promise<Target> {
-  const kinds = [{ label: 'A session' }, { label: 'A project', by: 'project' }, { label: 'A day', by: 'day' }] as const;
+  const kinds = [
+    { label: 'A session' },
+    { label: 'A project', by: 'project' },
+    { label: 'A day', by: 'day' },
+    { label: 'An import', by: 'import' },
+  ] as const;
   const kind = await vscode.window.showQuickPick(kinds, { placeHolder: 'What should history forget?' });
   if (!kind) return undefined;
   if (!('by' in kind)) {
     const session = await pickSession(connection, 'Choose the session to forget');
     return session && { session: session.key };
   }
+  if (kind.by === 'import') return pickImport(connection);
   const key = await pickRow(connection, kind.by);
-  return key === undefined ? undefined : { filter: kind.by === 'day' ? { since: key, until: key } : { project: key } };
+  if (key === undefined) return undefined;
+  return kind.by === 'day' ? { filter: { since: key, until: key } } : { project: key };
 }
 
 export const registerForget = (connection: Connection): vscode.Disposable =>
@@ -40,9 +61,16 @@ export const registerForget = (connection: Connection): vscode.Disposable =>
       if (!target) return;
       const plan = await connection.ask('planForget', target);
       const options = { modal: true, detail: forgetDetail(plan) };
-      if (!(await vscode.window.showWarningMessage(forgetQuestion(plan), options, 'Forget'))) return;
-      const { forgotten } = await connection.ask('forget', { sessions: plan.sessions.map(({ key }) => key) });
+      if (
+        !(await vscode.window.showWarningMessage(
+          forgetQuestion(plan),
+          options,
+          plan.importOf === null ? 'Forget' : 'Remove',
+        ))
+      )
+        return;
+      const { forgotten } = await connection.ask('forget', forgetRequest(plan));
       connection.announceChange();
-      inform(`Forgot ${plural(forgotten, 'session')}.`);
+      inform(forgetOutcome(plan, forgotten));
     },
   });

@@ -80,15 +80,18 @@ function faceOf(
     return { ...idle, icon: 'loading~spin', text, tooltip };
   }
   const figures = dotted(...settings.statusParts.map((part) => PARTS[part](latest))) || idle.text;
+  const isAtRisk = latest.storeWarnings.length > 0;
   const notes = [
+    ...latest.storeWarnings,
     isSample && SAMPLE_NOTE,
     progress && formatProgress(progress),
     API_PRICES_NOTE,
     remoteZoneNote(latest.timeZone),
   ];
+  const restingIcon = isSample ? 'beaker' : latest.current?.pinned ? 'pinned' : 'pulse';
   return {
-    icon: progress ? 'loading~spin' : isSample ? 'beaker' : latest.current?.pinned ? 'pinned' : 'pulse',
-    text: isSample ? `Sample: ${figures}` : figures,
+    icon: isAtRisk ? 'warning' : progress ? 'loading~spin' : restingIcon,
+    text: isSample ? `Sample: ${figures}` : dotted(figures, isAtRisk && 'History at risk'),
     command: 'turnmeter.diagnoseCurrent',
     tooltip: withLinks(tooltipFor(latest, notes), {
       Diagnose: 'turnmeter.diagnoseCurrent',

@@ -1,7 +1,7 @@
 // From stored facts to rollups, a family of sessions at a time.
 import { groupBy } from '../model/collections';
 import type { SessionKey } from '../model/session';
-import { bytesOf, type StoredChunk } from '../store/fact-packs';
+import { bytesOf, keysOf, type StoredChunk } from '../store/fact-packs';
 import type { Pack } from '../store/pack';
 import { rollupPack } from '../store/rollup-packs';
 import type { Store } from '../store/store';
@@ -21,16 +21,20 @@ function familyChunks(store: Store, sessions: readonly SessionKey[]): StoredChun
   return familiesOf(all, sessions).map((family) => family.flatMap((key) => all.get(key) ?? []));
 }
 
-const jobOf = (family: readonly StoredChunk[], prices: PriceSettings): FamilyJob => ({
+const forgottenAmong = (store: Store, family: readonly StoredChunk[]) =>
+  store.forgotten().isEmpty ? null : store.forgotten().relativesAmong(family.map(keysOf));
+
+const jobOf = (store: Store, family: readonly StoredChunk[], prices: PriceSettings): FamilyJob => ({
   prices,
+  forgotten: forgottenAmong(store, family),
   chunks: family.map((chunk) => {
-    const { session, source, home, commit } = chunk;
-    return { session, source, home, commit, bytes: bytesOf(chunk) };
+    const { session, source, home, readerVersion, isWhole, written } = chunk;
+    return { session, source, home, readerVersion, isWhole, written, bytes: bytesOf(chunk) };
   }),
 });
 
 export const familyJobs = (store: Store, sessions: readonly SessionKey[], prices: PriceSettings): FamilyJob[] =>
-  familyChunks(store, sessions).map((family) => jobOf(family, prices));
+  familyChunks(store, sessions).map((family) => jobOf(store, family, prices));
 
 const factBytesIn = (families: readonly StoredChunk[][]) =>
   families.reduce((sum, family) => family.reduce((bytes, { extent }) => bytes + extent[1], sum), 0);
@@ -51,12 +55,14 @@ export async function analyseStale(
   headStart?: HeadStart,
 ): Promise<void> {
   const families = familyChunks(store, store.staleSessions());
-  const left = families.filter((family) => !headStart?.rollupsOf(family));
+  const guessFor = (family: StoredChunk[]) =>
+    forgottenAmong(store, family) ? undefined : headStart?.rollupsOf(family);
+  const left = families.filter((family) => !guessFor(family));
   const isLarge = factBytesIn(left) > WORTH_THREADS.factBytes || left.length > WORTH_THREADS.families;
   const packs: Pack[] = [];
   for (const slice of slicesOf(families)) {
-    const early = slice.map((family) => headStart?.rollupsOf(family));
-    const jobs = slice.filter((_, i) => !early[i]).map((family) => jobOf(family, prices));
+    const early = slice.map(guessFor);
+    const jobs = slice.filter((_, i) => !early[i]).map((family) => jobOf(store, family, prices));
     const late = (await pool.map('analyse', [jobs], { isLarge })).values();
     packs.push(rollupPack(early.flatMap((rollups) => rollups ?? late.next().value!)));
   }

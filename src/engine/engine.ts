@@ -4,7 +4,7 @@ import { PackError } from '../store/pack';
 import { discover, examine, otherHomes, type Source } from './discovery';
 import type { HeadStart } from './head-start';
 import { History } from './history';
-import type { EngineOptions, Progress } from './options';
+import { failing, type EngineOptions, type Progress } from './options';
 import type { Pool } from './pool';
 import { QUERIES, type AnswerOf, type Ask, type QueryName } from './queries';
 
@@ -14,6 +14,8 @@ const MOST_BATCH_SOURCES = 5000;
 const LARGE_READ_BYTES = 64 << 20;
 const MOST_CONFLICTS = 4;
 const MOST_REPAIRS = 50;
+const LEFTOVERS_STAY =
+  'It has left history, but not yet the prompt analysis or the list of fixes. That is tried again at each look.';
 
 export interface RefreshOptions {
   /** Looks only at these known sources, in place of searching every folder. */
@@ -43,7 +45,11 @@ export class Engine {
   readonly ask: Ask = <N extends QueryName>(name: N, request: unknown) =>
     this.inTurn(async () => {
       await this.catchUp();
-      return (QUERIES[name] as (history: History, request: unknown) => unknown)(this.history, request) as AnswerOf<N>;
+      const query = QUERIES[name] as (history: History, request: unknown) => unknown;
+      const hadLeftovers = this.history.store.hasLeftovers;
+      const answer = (await query(this.history, request)) as AnswerOf<N>;
+      if (!hadLeftovers) await this.eraseLeftovers().catch(failing(LEFTOVERS_STAY));
+      return answer;
     });
 
   /** Opens the store and finds the logs, without reading any: stored figures can then be shown at once. */
@@ -67,6 +73,7 @@ export class Engine {
         const endLease = await this.leaseIfLarge(only, tried);
         more = await this.inTurn(async () => {
           // Another window may have read them meanwhile.
+          const problem = this.history.store.saveProblem;
           const isSynced = conflicts < MOST_CONFLICTS && this.history.sync();
           const unread = this.unread(only, tried);
           const bytesTotal = unread.reduce((sum, source) => sum + this.newBytes(source), bytesRead);
@@ -79,6 +86,9 @@ export class Engine {
           if (isSynced || isRead || isAnalysed) onChange?.();
           // After several lost races the figures are right without being stored, and the winner has stored its own.
           if (!(await this.history.store.save()) && ++conflicts < MOST_CONFLICTS) return true;
+          if (this.history.store.saveProblem !== problem) onChange?.();
+          // It is tried again at the next look, and `forget` itself has said that it failed.
+          await this.eraseLeftovers().catch(() => {});
           for (const source of batch) tried.add(source);
           bytesRead += batchBytes;
           return batch.length < unread.length;
@@ -149,12 +159,12 @@ export class Engine {
 
   private async read(batch: readonly Source[], onRead: (fraction: number) => void): Promise<boolean> {
     if (batch.length === 0) return false;
-    const { store, unreadable, prices } = this.history;
+    const { store, failedReads, prices } = this.history;
     const [{ readSources }, { HeadStart }] = await Promise.all([import('./reading'), import('./head-start')]);
     const headStart = new HeadStart(store.chunks(), prices);
     const failures = await readSources(store, await this.threads(), batch, headStart, onRead);
-    for (const source of batch) unreadable.delete(source.path);
-    for (const [source, message] of failures) unreadable.set(source.path, message);
+    for (const source of batch) failedReads.delete(source.path);
+    for (const [source, message] of failures) failedReads.set(source.path, message);
     await this.catchUp(headStart);
     return failures.size < batch.length;
   }
@@ -164,6 +174,16 @@ export class Engine {
     if (!store.hasStaleRollups) return false;
     await (await import('./analysing')).analyseStale(store, await this.threads(), prices, headStart);
     return true;
+  }
+
+  /** The files beside history lose what was forgotten only once that is saved, since they can't be rolled back. */
+  private async eraseLeftovers(): Promise<void> {
+    const { store } = this.history;
+    if (!store.hasLeftovers || store.saveProblem !== null) return;
+    await this.catchUp();
+    await (await import('./leftovers')).eraseLeftovers(this.history);
+    store.noteLeftoversErased();
+    await store.save();
   }
 
   private async threads(): Promise<Pool> {
@@ -189,8 +209,7 @@ export class Engine {
   /** Either another process has merged the pack into a new one, or it is damaged and is restored. */
   private async repair(file: string): Promise<void> {
     const { history } = this;
-    if (history.sync()) return;
-    history.store.repair(file);
+    if (!history.sync()) history.store.repair(file);
     await this.read(this.unread(undefined), () => {});
     await this.catchUp();
     await history.store.save();

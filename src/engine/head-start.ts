@@ -40,10 +40,8 @@ export class HeadStart {
     const [session, parts] = this.waiting.entries().next().value!;
     this.waiting.delete(session);
     // In the order in which they will be stored.
-    const chunks = parts
-      .sort((a, b) => compareText(a.source, b.source))
-      .map(({ source, home, bytes }) => ({ session, source, home, commit: 0, bytes }));
-    const rollups = await analyse({ chunks, prices: this.prices });
+    const chunks = parts.sort((a, b) => compareText(a.source, b.source)).map((chunk) => ({ ...chunk, written: 0 }));
+    const rollups = await analyse({ chunks, prices: this.prices, forgotten: null });
     this.guesses.set(session, { checksums: chunks.map(({ bytes }) => checksumOf(bytes)), rollups });
     return true;
   };

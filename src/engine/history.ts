@@ -1,7 +1,7 @@
 import os from 'node:os';
 import { calendarIn, type Calendar } from '../model/calendar';
 import type { AgentProfile } from '../model/capabilities';
-import { isImported } from '../model/imports';
+import { importedPerson, isImported } from '../model/imports';
 import type { Passage } from '../model/passage';
 import { isWithin, resolvePath } from '../model/paths';
 import type { LogPosition, Session, SessionKey } from '../model/session';
@@ -52,8 +52,8 @@ export class History {
   );
   prices: PriceSettings;
   found: Discovery = { sources: new Map(), folders: new Map(), roots: [], failures: [] };
-  /** Sources whose last read failed, with the reason. */
-  readonly unreadable = new Map<string, string>();
+  /** Sources whose last read failed and will be tried again, with the reason. */
+  readonly failedReads = new Map<string, string>();
   private sideFiles: string;
   private account: string | undefined;
   /** An entry is good for as long as the session's rollup is the one that it was made beside. */
@@ -88,18 +88,26 @@ export class History {
     return this.store.sync(this.rollupVersion) || this.sideFiles !== before;
   }
 
+  /** The sources that can't be read, with the reason. */
+  get unreadable(): ReadonlyMap<string, string> {
+    const lasting = [...this.store.failures()].filter(([source]) => this.isPresent(source));
+    return new Map([...lasting, ...this.failedReads]);
+  }
+
   get rollups(): Rollups {
     return rollupsIn(this.store.rollupPacks);
   }
 
-  /** Whole sessions, assembled from their facts and priced, a family at a time. */
-  async *sessions(keys: readonly SessionKey[]): AsyncGenerator<Session> {
+  /** These sessions and their relatives, assembled from their facts and priced, a family at a time. */
+  async *families(keys: readonly SessionKey[]): AsyncGenerator<Session> {
     if (keys.length === 0) return;
     const [{ familyJobs }, { sessionsOf }] = await Promise.all([import('./analysing'), import('./tasks/analyse')]);
+    for (const job of familyJobs(this.store, keys, this.prices)) yield* await sessionsOf(job);
+  }
+
+  async *sessions(keys: readonly SessionKey[]): AsyncGenerator<Session> {
     const wanted = new Set(keys);
-    for (const job of familyJobs(this.store, keys, this.prices)) {
-      for (const session of await sessionsOf(job)) if (wanted.has(session.key)) yield session;
-    }
+    for await (const session of this.families(keys)) if (wanted.has(session.key)) yield session;
   }
 
   async session(key: SessionKey): Promise<Session> {
@@ -116,7 +124,7 @@ export class History {
   }
 
   personOf(home: string): string {
-    return this.store.people[home] ?? (this.account ??= accountName());
+    return importedPerson(home) ?? this.store.people[home] ?? (this.account ??= accountName());
   }
 
   /** Whether a home's sessions are not the user's own to pay for: they were imported under another name. */

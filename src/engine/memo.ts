@@ -1,13 +1,6 @@
 import { entryOf } from '../model/collections';
 
-/** Calls `make` once for each object, and keeps the result for as long as that object lives. */
-export function oncePer<K extends object, V>(make: (key: K) => V): (key: K) => V {
-  const made = new WeakMap<K, V>();
-  return (key) => {
-    if (!made.has(key)) made.set(key, make(key));
-    return made.get(key)!;
-  };
-}
+export { oncePer } from '../model/memo';
 
 /** Calls `make` once for each value, such as each of the few projects that many sessions have. */
 export function memoized<K, V>(make: (key: K) => V): (key: K) => V {

@@ -1,3 +1,5 @@
+import { PackError } from '../store/pack';
+
 /** A home folder to read logs under. */
 export interface HomeOption {
   readonly path: string;
@@ -30,3 +32,11 @@ export interface Progress {
 export class RequestError extends Error {
   override name = 'RequestError';
 }
+
+/** For `catch`: says first what a failure means for the user. A damaged pack is left for the engine to mend. */
+export const failing =
+  (outcome: string) =>
+  (error: Error): never => {
+    if (error instanceof PackError || error instanceof RequestError) throw error;
+    throw new Error(`${outcome} ${error.message}`, { cause: error });
+  };

@@ -18,7 +18,12 @@ export function jobsFor(source: Source, store: Store): SizedJob[] {
   const last = store.checkpoints().get(source.path);
   const cursor = last?.readerVersion === version && last.stamp.startsWith(store.stampFor('')) ? last.cursor : null;
   const bytes = cursor && source.size > last!.size ? source.size - last!.size : source.size;
-  if (cursor !== null || source.format !== divisibleFormat || bytes <= SHARES.bytes) return [{ source, cursor, bytes }];
+  const isOutdated = last !== undefined && last.readerVersion < version && last.failure === undefined;
+  const outdated = isOutdated
+    ? { cursor: last.cursor, isUnchanged: last.stamp.endsWith(` ${source.stamp}`) }
+    : undefined;
+  if (cursor !== null || source.format !== divisibleFormat || bytes <= SHARES.bytes)
+    return [{ source, cursor, bytes, outdated }];
   const count = Math.min(SHARES.most, Math.ceil(bytes / SHARES.bytes));
   return Array.from({ length: count }, (_, index) => ({
     source,

@@ -14,7 +14,7 @@ function isHeldByAnother(file: string): boolean {
     return (
       holder > 0 &&
       holder !== process.pid &&
-      Date.now() - fs.statSync(file).mtimeMs < LONGEST_WAIT_MS &&
+      Math.abs(Date.now() - fs.statSync(file).mtimeMs) < LONGEST_WAIT_MS &&
       process.kill(holder, 0)
     );
   } catch {

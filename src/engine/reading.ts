@@ -7,8 +7,8 @@ import type { Source } from './discovery';
 import type { HeadStart } from './head-start';
 import type { Pool } from './pool';
 import { jobsFor, lanesOf } from './read-jobs';
-import { replaceChunks } from './rewrites';
-import type { ReadResult, SourceRead } from './tasks/read';
+import { rereadChunks } from './rewrites';
+import type { ReadResult } from './tasks/read';
 
 /** Below these, a thread takes longer to start and to compile its code than it saves. */
 const WORTH_THREADS = { logBytes: 32 << 20, sources: 1000 };
@@ -30,6 +30,7 @@ function joinShares(a: ReadResult, b: ReadResult): ReadResult {
     chunks: [...a.chunks, ...b.chunks],
     cursor: { ...(a.cursor as object), ...(b.cursor as object) },
     fromStart: true,
+    isIntact: false,
     skipped: a.skipped + b.skipped,
     unknown: addCounts(a.unknown, b.unknown),
   };
@@ -38,29 +39,24 @@ function joinShares(a: ReadResult, b: ReadResult): ReadResult {
 /** What the store gets for one read. `stored` is what it has of that source. */
 function additionsFor(
   { path, agent, size, stamp }: Source,
-  read: SourceRead,
+  read: ReadResult,
   store: Store,
   stored: readonly StoredChunk[] | undefined,
 ): { checkpoint: Checkpoint; chunks: NewChunk[] } {
-  const last = store.checkpoints().get(path);
   const { version: readerVersion } = readerOf(agent)!;
-  const isOutdated =
-    last !== undefined && last.readerVersion < readerVersion && !last.lossy && last.stamp === store.stampFor(stamp);
-  const { chunks, lossy } =
-    read.fromStart && stored
-      ? replaceChunks(stored, read.chunks, isOutdated)
-      : { chunks: read.chunks, lossy: last?.lossy ?? false };
-  const earlier = read.fromStart ? undefined : last;
+  const source = { path, stamp: store.stampFor(stamp), agent, readerVersion, size };
+  if ('failure' in read)
+    return { chunks: [], checkpoint: { ...source, cursor: null, skipped: 0, unknown: {}, failure: read.failure } };
+  const earlier = read.fromStart ? undefined : store.checkpoints().get(path);
   const skipped = (earlier?.skipped ?? 0) + read.skipped;
   const unknown = addCounts(earlier?.unknown, read.unknown);
-  const { cursor } = read;
   return {
-    chunks,
-    checkpoint: { path, stamp: store.stampFor(stamp), agent, readerVersion, size, cursor, skipped, unknown, lossy },
+    chunks: read.fromStart && stored ? rereadChunks(stored, read, readerVersion) : read.chunks,
+    checkpoint: { ...source, cursor: read.cursor, skipped, unknown },
   };
 }
 
-/** Adds the sources' new facts to the store. Returns those that could not be read, with the reason. */
+/** Adds the sources' new facts to the store. Returns those that should be tried again, with why they failed. */
 export async function readSources(
   store: Store,
   pool: Pool,
@@ -90,7 +86,7 @@ export async function readSources(
     reads.set(source, reads.has(source) ? joinShares(reads.get(source)!, results[i]!) : results[i]!),
   );
   reads.forEach((result, source) => {
-    if ('failure' in result) failures.set(source, result.failure);
+    if ('failure' in result && !result.isLasting) failures.set(source, result.failure);
     else additions.push(additionsFor(source, result, store, stored.get(source.path)));
   });
   // Sums, and the home of a session that two homes hold, must not follow from the order of reading.

@@ -1,47 +1,32 @@
 import { groupBy } from '../model/collections';
-import type { Fact } from '../model/facts';
-import { indexFacts } from '../model/fact-index';
-import { absorb, mergeFacts } from '../model/merge-facts';
+import { mergeFacts } from '../model/merge-facts';
 import { decodeChunk, encodeChunk } from '../store/chunk-codec';
-import { bytesOf, keysOf, type NewChunk, type StoredChunk } from '../store/fact-packs';
+import { isKey, loadChunk, type NewChunk, type StoredChunk } from '../store/fact-packs';
+import { accountOf } from '../store/readings';
+import type { SourceRead } from './tasks/read';
 
-/** What the log says now, and whatever has vanished from it, as that was billed all the same. */
-function withVanished(before: Fact[], now: Fact[]): { facts: Fact[]; lossy: boolean } {
-  const current = indexFacts(now);
-  for (const fact of before) fact.position = null;
-  if (before.some((fact) => !current.get(fact))) return { facts: mergeFacts([before, now]), lossy: true };
-  for (const fact of before) {
-    if (fact.type !== 'call') continue;
-    // The line with a call's fullest usage can have vanished while another stays.
-    const fullest = { ...fact };
-    absorb(fullest, current.get(fact)!);
-    Object.assign(current.get(fact)!, fullest);
-  }
-  return { facts: now, lossy: false };
+const NO_FACTS = encodeChunk([]);
+
+/** Whether the read tells of all of a session's calls and prompts, but under other sessions. */
+function hasMoved(old: readonly NewChunk[], read: SourceRead): boolean {
+  const facts = old.flatMap(({ bytes, source }) => decodeChunk(bytes, source));
+  const steps = facts.filter((fact) => isKey(fact.type, fact));
+  return steps.length > 0 && steps.every(({ id }) => read.chunks.some(({ keys }) => keys.includes(id)));
 }
 
-/**
- * The chunks that stand for a source after it has been read again from its start. With `discard`, the old facts go:
- * the log is still whole, and a better reader has read it.
- */
-export function replaceChunks(
-  stored: readonly StoredChunk[],
-  fresh: readonly NewChunk[],
-  discard: boolean,
-): { chunks: NewChunk[]; lossy: boolean } {
-  const chunks = new Map(fresh.map((chunk) => [chunk.session, chunk]));
-  let isLossy = false;
-  for (const [session, old] of groupBy(stored, (chunk) => chunk.session)) {
-    const { source, home } = old[0]!;
-    const chunk = chunks.get(session);
-    const now = chunk ? mergeFacts([decodeChunk(chunk.bytes, source)]) : [];
-    const { facts, lossy } = withVanished(
-      discard ? [] : mergeFacts(old.map((part) => decodeChunk(bytesOf(part), source))),
-      now,
-    );
-    const keys = Float64Array.from(new Set([...old.flatMap((part) => [...keysOf(part)]), ...(chunk?.keys ?? [])]));
-    chunks.set(session, { session, source, home, replaces: true, bytes: encodeChunk(facts), keys });
-    isLossy ||= lossy;
+/** What to store for a source that has been read again from its start: a chunk for each session that has changed. */
+export function rereadChunks(stored: readonly StoredChunk[], read: SourceRead, readerVersion: number): NewChunk[] {
+  const chunks = new Map(read.chunks.map((chunk) => [chunk.session, chunk]));
+  const notNewer = stored.filter((chunk) => chunk.readerVersion <= readerVersion);
+  for (const [session, own] of groupBy(notNewer, (chunk) => chunk.session)) {
+    const old = own.map(loadChunk);
+    const fresh = chunks.get(session) ?? { ...old[0]!, readerVersion, isWhole: true, bytes: NO_FACTS };
+    const isSeen = read.isIntact || (!chunks.has(session) && hasMoved(old, read));
+    const bytes = encodeChunk(mergeFacts(accountOf([...old, fresh], isSeen)));
+    const isCurrent = old.every((chunk) => chunk.readerVersion === readerVersion);
+    const keys = Float64Array.from(new Set([...old, fresh].flatMap((chunk) => [...chunk.keys])));
+    if (isCurrent && Buffer.compare(bytes, encodeChunk(mergeFacts(accountOf(old)))) === 0) chunks.delete(session);
+    else chunks.set(session, { ...fresh, bytes, keys });
   }
-  return { chunks: [...chunks.values()], lossy: isLossy };
+  return [...chunks.values()];
 }

@@ -1,4 +1,5 @@
 // Waiting for other processes: for a lock that one holds, and for a file that one has open.
+import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
 
@@ -13,12 +14,22 @@ export interface LockRules {
 
 const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code ?? '';
 
+/** Its holder keeps a lock at the present time. One in the future was left before the clock went back, or was copied. */
+function removeIfPostdated(folder: string, staleMs: number): void {
+  try {
+    if (fs.statSync(folder).mtimeMs > Date.now() + staleMs) fs.rmdirSync(folder);
+  } catch {
+    // Another process has removed it.
+  }
+}
+
 /**
  * Makes `folder` as a lock, and returns how to release it. While another holds it, the last try throws with the code
  * `ELOCKED`. The library's own retries would also wait that long for a full disk.
  */
 export async function takeLock(folder: string, { staleMs, tries }: LockRules): Promise<() => Promise<void>> {
   for (let tried = 1; ; tried++) {
+    removeIfPostdated(folder, staleMs);
     try {
       const release = await lock(folder, { lockfilePath: folder, realpath: false, stale: staleMs, onCompromised() {} });
       return () => release().catch(() => {});

@@ -1,5 +1,6 @@
 import { constants } from 'node:buffer';
 import fs from 'node:fs';
+import { getHeapStatistics } from 'node:v8';
 import { Decompress } from 'fzstd';
 import { hashBytes, viewOf } from './hash';
 import { scanLines, type Pull } from './json/lines';
@@ -7,6 +8,8 @@ import { span } from './json/shape';
 
 const SEAL_BYTES = 1024;
 const BLOCK_BYTES = 1 << 16;
+/** A document's text takes up to twice its bytes, and what is parsed from it about as much again, and more. */
+const HEAP_PER_DOCUMENT_BYTE = 5;
 
 export const isCompressed = (path: string): boolean => path.endsWith('.zst');
 
@@ -100,6 +103,10 @@ export function lineNumberAt(path: string, offset: number): number {
 /** A whole file's text, without a byte-order mark. */
 export const readText = (path: string): string =>
   withFile(path, (file) => {
-    if (fs.fstatSync(file).size > constants.MAX_STRING_LENGTH) throw new Error('It is one document of over 512 MB.');
+    const { size } = fs.fstatSync(file);
+    if (size > constants.MAX_STRING_LENGTH) throw new Error('It is one document of over 512 MB.');
+    // Running out of memory can't be caught, and would end the whole process.
+    if (size * HEAP_PER_DOCUMENT_BYTE > getHeapStatistics().total_available_size)
+      throw new Error('It is one document, and too large for the memory that there is.');
     return new TextDecoder().decode(fs.readFileSync(file));
   });

@@ -18,11 +18,23 @@ export interface Database {
   columns(table: string): string[];
 }
 
+/** Node's types leave it out. */
+declare const WebAssembly: { Memory: new (size: { initial: number }) => unknown };
+
 let loading: Promise<SqlJsStatic> | undefined;
 
 /** sql.js finds its `.wasm` beside its own file. */
-export const loadSqlite = (): Promise<SqlJsStatic> =>
-  (loading ??= import('sql.js').then(({ default: initialise }) => initialise()));
+async function initialiseSqlite(): Promise<SqlJsStatic> {
+  try {
+    // WebAssembly reserves 10 GB of addresses. Where `ulimit -v` forbids that, sql.js 1.17 ends the whole process.
+    new WebAssembly.Memory({ initial: 1 });
+  } catch (cause) {
+    throw new Error('There is not enough memory to open a database. If `ulimit -v` is set, raise it.', { cause });
+  }
+  return (await import('sql.js')).default();
+}
+
+export const loadSqlite = (): Promise<SqlJsStatic> => (loading ??= initialiseSqlite());
 
 interface Query {
   readonly statement: Statement;

@@ -4,3 +4,6 @@ const PREFIX = 'import:';
 export const importedHome = (person: string): string => PREFIX + person;
 
 export const isImported = (homeOrSource: string): boolean => homeOrSource.startsWith(PREFIX);
+
+/** Whose imports a home holds. Null for a real folder. */
+export const importedPerson = (home: string): string | null => (isImported(home) ? home.slice(PREFIX.length) : null);

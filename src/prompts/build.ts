@@ -119,8 +119,11 @@ export async function build(tables: Tables, job: Build): Promise<Built> {
 }
 
 /** Removes the exemplars that hold these sessions' words, and the verdicts that saw them. A build picks others. */
-export function dropWordsOf(tables: Tables, sessions: readonly SessionKey[]): void {
-  const keys = JSON.stringify(sessions);
+export function dropWordsOf(tables: Tables, isGone: (session: SessionKey) => boolean): void {
+  const named = tables.all<{ session: SessionKey }>(
+    'SELECT session FROM exemplars UNION SELECT value FROM verdicts, json_each(sessions)',
+  );
+  const keys = JSON.stringify(named.map(({ session }) => session).filter(isGone));
   const isForgotten = 'IN (SELECT value FROM json_each(?))';
   const quoting = `SELECT DISTINCT fingerprint FROM exemplars WHERE session ${isForgotten}`;
   for (const { fingerprint } of tables.all<{ fingerprint: string }>(quoting, keys)) dropCluster(tables, fingerprint);

@@ -1,5 +1,5 @@
 import type { AgentProfile } from '../model/capabilities';
-import type { Fact, FactSink } from '../model/facts';
+import type { Fact, FactSink, Id } from '../model/facts';
 import type { Passage } from '../model/passage';
 
 /** A home folder, and what else says where agents keep their logs. */
@@ -40,10 +40,15 @@ export interface Share {
   readonly count: number;
 }
 
+/** A source can't be read as it is, so there is no use in trying again before it changes. */
+export class BrokenSource extends Error {}
+
 /** One kind of file that an agent writes. */
 export interface Format {
   /** Turns what is new since `cursor` (null at first) into facts. If it throws, nothing is kept and it is retried. */
   read(path: string, cursor: unknown, facts: FactSink, share?: Share): ReadOutcome | Promise<ReadOutcome>;
+  /** Whether nothing has left the source since the read that gave `cursor`. Without this, that is never certain. */
+  stillHolds?(path: string, cursor: unknown, isUnchanged: boolean): boolean;
   /** The readable text at a fact's position. */
   quote?(path: string, position: number): Passage[] | Promise<Passage[]>;
   lineNumber?(path: string, position: number): number;
@@ -69,14 +74,15 @@ export interface Parser {
   /**
    * The agent's own part of assembly, before the shared one: choosing among several accounts of one fact, and
    * whatever needs a later line. It gets the sessions that share calls, prompts or a link, and may change their facts.
+   * `forgotten` has the ids that they share with sessions that history has forgotten.
    */
-  refine?(family: SessionFacts[]): SessionFacts[];
+  refine?(family: SessionFacts[], forgotten?: ReadonlySet<Id>): SessionFacts[];
   /** What is missing or off, and how to turn it on. */
   advise?(found: Found): string[];
 }
 
 export interface Reader extends AgentProfile {
-  /** Raise it when the facts change, and logs that are still whole are read again. */
+  /** Raise it when the facts change. Logs are then read again, and the new facts take the place of the old. */
   readonly version: number;
   /** After how long the agent deletes its logs, by default. */
   readonly keepsLogsDays?: number;

@@ -1,44 +1,48 @@
-// The only code that writes to the store's folder. A query that finds nothing new never loads it.
+// The only code that writes history to the store's folder. A query that finds nothing new never loads it.
 import fs from 'node:fs';
 import path from 'node:path';
 import { outlastingRefusals, takeLock } from '../io/contention';
+import { compareText } from '../model/collections';
 import {
   BACKUP_FOLDER,
   DAMAGED_FOLDER,
+  LOCK_FOLDER,
+  LOCK_STALE_MS,
   MANIFEST_FILE,
-  manifestText,
+  namesIn,
+  PACK_FOLDERS,
   PACKS_FOLDER,
   readManifestText,
-  type Manifest,
-} from './manifest';
-import type { Pack } from './pack';
+  ROLLUP_PACK,
+  SET_ASIDE,
+  TEMPORARY,
+  temporaryName,
+} from './folder';
+import { backupManifest } from './format-1';
+import { manifestText, withPacksAs } from './manifest';
+import type { State } from './repacking';
 
 const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
 const PRIVATE_FILE = 0o600;
-const LOCK = { staleMs: 4000, tries: 60 };
+const LOCK = { staleMs: LOCK_STALE_MS, tries: 60 };
 
-export interface Commit {
-  /** The manifest's text when the work began. If another process has changed it since, nothing is written. */
-  readonly base: string | null;
-  readonly manifest: Manifest;
-  readonly packs: readonly Pack[];
-  /** Files to set aside, from the store's folder. */
-  readonly damaged: readonly string[];
-  /** Whether files that were set aside must go too, as they can hold what is being forgotten. */
-  readonly erases: boolean;
+/** Others see the whole file or none of it. If `isWanted` says no at the last moment, they see none. */
+function putWhole(file: string, write: (temporary: string) => void, isWanted = () => true): boolean {
+  const temporary = temporaryName(file);
+  try {
+    write(temporary);
+    return outlastingRefusals(() => {
+      if (!isWanted()) return false;
+      fs.renameSync(temporary, file);
+      return true;
+    });
+  } finally {
+    fs.rmSync(temporary, { force: true });
+  }
 }
 
-/** Returns false if another process took the lock over and committed, while this one waited for the disk. */
-function replaceManifest(folder: string, base: string | null, text: string): boolean {
-  const file = path.join(folder, MANIFEST_FILE);
-  const temporary = `${file}.${Date.now()}${process.pid}`;
-  fs.writeFileSync(temporary, text, { mode: PRIVATE_FILE, flush: true });
-  return outlastingRefusals(() => {
-    if (readManifestText(folder) !== base) return false;
-    fs.renameSync(temporary, file);
-    return true;
-  });
-}
+const writing = (content: string | Buffer) => (file: string) =>
+  fs.writeFileSync(file, content, { mode: PRIVATE_FILE, flush: true });
 
 function setAside(folder: string, file: string): void {
   if (!fs.existsSync(path.join(folder, file))) return;
@@ -50,32 +54,39 @@ function setAside(folder: string, file: string): void {
 }
 
 /** Copies the packs of facts that the backup lacks. A file system that can shares their blocks until one is changed. */
-function backUp(folder: string, { facts }: Manifest, text: string): void {
-  const backup = path.join(folder, BACKUP_FOLDER);
+function backUp(folder: string, { facts, damaged }: State): void {
   try {
-    fs.mkdirSync(backup, PRIVATE_FOLDER);
-    for (const [name, size] of facts) {
-      if (fs.statSync(path.join(backup, name), { throwIfNoEntry: false })?.size === size) continue;
-      fs.copyFileSync(path.join(folder, PACKS_FOLDER, name), path.join(backup, name), fs.constants.COPYFILE_FICLONE);
+    fs.mkdirSync(path.join(folder, BACKUP_FOLDER), PRIVATE_FOLDER);
+    for (const { name, size } of facts) {
+      const copy = path.join(BACKUP_FOLDER, name);
+      const stats = fs.statSync(path.join(folder, copy), { throwIfNoEntry: false });
+      if (stats?.size === size && !damaged.includes(copy)) continue;
+      putWhole(path.join(folder, copy), (temporary) =>
+        fs.copyFileSync(path.join(folder, PACKS_FOLDER, name), temporary, fs.constants.COPYFILE_FICLONE),
+      );
     }
-    fs.writeFileSync(path.join(backup, MANIFEST_FILE), text, { mode: PRIVATE_FILE });
   } catch {
     // History itself is saved, and the next commit fills the gap.
   }
 }
 
-/** What a manifest doesn't name, and what a killed process left. */
-function leftOver(folder: string, { facts, rollups }: Manifest): string[] {
-  const named = new Set([...facts, ...Object.values(rollups).flatMap(({ packs }) => packs)].map(([name]) => name));
-  const unnamed = [PACKS_FOLDER, BACKUP_FOLDER]
-    .filter((within) => fs.existsSync(path.join(folder, within)))
-    .flatMap((within) =>
-      fs
-        .readdirSync(path.join(folder, within))
-        .flatMap((name) => (named.has(name) || name === MANIFEST_FILE ? [] : path.join(within, name))),
-    );
-  const temporary = fs.readdirSync(folder).filter((name) => /^manifest\.json\.\d+$/.test(name));
-  return [...unnamed, ...temporary];
+/** Replaced packs, rollups that are no longer used, and what a killed process left. Never a file that isn't ours. */
+function obsoleteFiles(folder: string, { replaced, rollups, lacking, hasLeftovers }: State): string[] {
+  const matching = (within: string, pattern: RegExp) =>
+    namesIn(path.join(folder, within), pattern).map((name) => path.join(within, name));
+  const copiesOf = (name: string) => PACK_FOLDERS.map((within) => path.join(within, name));
+  const used = new Set(Object.values(rollups).flatMap(({ packs }) => packs.map(({ name }) => name)));
+  // There is no telling whether a damaged file holds what was forgotten.
+  const unreadable = hasLeftovers
+    ? [...matching(DAMAGED_FOLDER, SET_ASIDE), ...lacking.flatMap(({ name, stamp }) => (stamp ? copiesOf(name) : []))]
+    : [];
+  return [
+    ...replaced.flatMap(copiesOf),
+    ...matching(PACKS_FOLDER, ROLLUP_PACK).filter((file) => !used.has(path.basename(file))),
+    ...['.', ...PACK_FOLDERS].flatMap((within) => matching(within, TEMPORARY)),
+    ...(backupManifest(folder) ? [path.join(BACKUP_FOLDER, MANIFEST_FILE)] : []),
+    ...unreadable,
+  ];
 }
 
 function remove(folder: string, files: readonly string[]): void {
@@ -83,44 +94,57 @@ function remove(folder: string, files: readonly string[]): void {
     try {
       fs.unlinkSync(path.join(folder, file));
     } catch {
-      // It is open in another process, on Windows. The next commit tries again.
+      // It is gone already, or open in another process, on Windows. Then a later commit tries again.
     }
   }
 }
 
-/** Returns the new manifest's text, or null if another process committed first. */
-export async function commit(
-  folder: string,
-  { base, manifest, packs, damaged, erases }: Commit,
-): Promise<string | null> {
+/** Adds to `created` the files that did not exist. Any start of this order is a history that makes sense. */
+function writePacks(folder: string, { facts, rollups }: State, created: string[]): void {
+  const packs = [...facts, ...Object.values(rollups).flatMap((set) => set.packs)];
+  for (const { name, unsaved } of packs.toSorted((a, b) => compareText(a.name, b.name))) {
+    if (!unsaved) continue;
+    const file = path.join(folder, PACKS_FOLDER, name);
+    if (!fs.existsSync(file)) created.push(path.join(PACKS_FOLDER, name));
+    // Rollups can be made again, so only facts wait for the disk.
+    if (ROLLUP_PACK.test(name)) fs.writeFileSync(file, unsaved, { mode: PRIVATE_FILE });
+    else putWhole(file, writing(unsaved));
+  }
+}
+
+/**
+ * Saves a state that began as the manifest `base`, and returns the new manifest's text. If another process has
+ * committed since, it returns null. If it throws, history is as it was.
+ */
+export async function commit(folder: string, base: string | null, state: State): Promise<string | null> {
   const packsFolder = path.join(folder, PACKS_FOLDER);
   fs.mkdirSync(packsFolder, PRIVATE_FOLDER);
   fs.accessSync(packsFolder, fs.constants.W_OK);
-  // Whoever takes a stale lock over changes the manifest, which is checked again below.
-  const release = await takeLock(path.join(folder, 'lock'), LOCK);
-  const written: string[] = [];
+  // Another process can take the lock over while this one stalls, so the manifest is checked again at the last moment.
+  const release = await takeLock(path.join(folder, LOCK_FOLDER), LOCK);
+  const isFirst = () => readManifestText(folder) === base;
+  const text = manifestText(withPacksAs(state, ({ name, size }) => [name, size]));
+  const created: string[] = [];
   try {
-    if (readManifestText(folder) !== base) return null;
-    for (const file of damaged) setAside(folder, file);
-    // Rollups can be made again, so only facts wait for the disk.
-    for (const { name, unsaved } of packs) {
-      const file = path.join(packsFolder, name);
-      // A restored pack is named by the manifest already, and must stay whatever happens.
-      if (!base?.includes(name)) written.push(file);
-      fs.writeFileSync(file, unsaved!, { mode: PRIVATE_FILE, flush: name.endsWith('.facts') });
+    let obsolete: string[];
+    try {
+      if (!isFirst()) return null;
+      for (const file of state.damaged) setAside(folder, file);
+      writePacks(folder, state, created);
+      // Listed before the commit: after it, a process that takes the lock over can add packs of its own.
+      obsolete = obsoleteFiles(folder, state);
+      if (!putWhole(path.join(folder, MANIFEST_FILE), writing(text), isFirst)) return null;
+    } catch (error) {
+      // The process that took over may have adopted the new packs, so they stay.
+      if (!isFirst()) return null;
+      remove(folder, created.reverse());
+      throw error;
     }
-    // Listed before the commit: after it, a process that takes a stale lock over can add packs of its own.
-    const obsolete = leftOver(folder, manifest);
-    const text = manifestText(manifest);
-    if (!replaceManifest(folder, base, text)) return null;
-    written.length = 0;
-    if (erases) fs.rmSync(path.join(folder, DAMAGED_FOLDER), { recursive: true, force: true });
-    backUp(folder, manifest, text);
-    for (const pack of packs) pack.savedIn(packsFolder);
+    backUp(folder, state);
+    withPacksAs(state, (pack) => pack.savedIn(packsFolder));
     remove(folder, obsolete);
     return text;
   } finally {
-    for (const file of written) fs.rmSync(file, { force: true });
     await release();
   }
 }

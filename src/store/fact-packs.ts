@@ -1,7 +1,9 @@
-// What the packs of facts hold, and how later packs add to earlier ones.
-import { entryOf } from '../model/collections';
+// What the packs of facts hold. History is the union of their contents, in whatever order they are taken.
+import { entryOf, groupBy } from '../model/collections';
 import type { Fact, MarkFact } from '../model/facts';
 import type { SessionKey } from '../model/session';
+import type { Forgetting } from './forgetting';
+import { FORMAT } from './manifest';
 import { checksumOf, Pack, type Extent } from './pack';
 
 /** How far a source has been read. It is committed together with the facts that the read gave. */
@@ -15,34 +17,40 @@ export interface Checkpoint {
   readonly cursor: unknown;
   readonly skipped: number;
   readonly unknown: Readonly<Record<string, number>>;
-  /** Some of its facts are no longer in it. */
-  readonly lossy: boolean;
+  /** Why it can't be read until it changes. */
+  readonly failure?: string;
 }
 
-/** The little of a checkpoint that a query needs to tell that nothing is new. */
-type Stamp = readonly [path: string, stamp: string, readerVersion: number];
+/** Of two things that say different, the one that was written later stands. */
+export type Written<T> = T & { readonly written: number };
 
-interface ChunkLabel {
+/** The little of a checkpoint that a query needs to tell that nothing is new. */
+type Stamp = readonly [path: string, stamp: string, readerVersion: number, written: number, failure?: string];
+
+export interface ChunkLabel {
   readonly session: SessionKey;
   readonly source: string;
   readonly home: string;
-  /** Takes the place of all earlier chunks of this source and session. */
-  readonly replaces: boolean;
+  readonly readerVersion: number;
+  /** It covers its source from the start. Any other chunk covers what was added since the last read. */
+  readonly isWhole: boolean;
 }
 
+/** The facts that one read of one source gave for one session. */
 export interface NewChunk extends ChunkLabel {
   readonly bytes: Uint8Array;
   /** Ids of its calls, prompts and compactions, and its links. Sessions that share one are assembled together. */
   readonly keys: Float64Array;
 }
 
-/** Whether a fact's id is among its chunk's keys. */
-export const isKey = (type: Fact['type'], fields: object): boolean =>
-  type === 'call' || type === 'prompt' || (type === 'mark' && (fields as MarkFact).kind === 'compaction');
+interface Replacing {
+  /** The checksums of earlier chunks of its session and source, all of whose facts it has taken in. */
+  readonly replaces: readonly number[];
+}
 
-interface ChunkEntry extends ChunkLabel {
-  /** The commit that brought it. */
-  readonly commit: number;
+export type Chunk = Written<NewChunk> & Replacing;
+
+interface ChunkEntry extends Written<ChunkLabel>, Replacing {
   readonly extent: Extent;
   readonly keys: readonly [start: number, end: number];
 }
@@ -51,57 +59,129 @@ export interface StoredChunk extends ChunkEntry {
   readonly pack: Pack;
 }
 
+/** What a pack says of itself and of the history that it was written into. */
+export interface Notes {
+  readonly format: number;
+  /** The other packs that history had. Its checkpoints, and what it leaves out, count on them. */
+  readonly after: readonly string[];
+  /** `nameKey` of every pack that it takes the place of, and of those that they took the place of. */
+  readonly replaces: readonly number[];
+  readonly people: Written<{ names: Readonly<Record<string, string>> }> | null;
+}
+
+export interface Content {
+  readonly checkpoints: readonly Written<Checkpoint>[];
+  readonly chunks: readonly Chunk[];
+  readonly forgettings: readonly Forgetting[];
+  readonly people: Notes['people'];
+}
+
+export const NO_CONTENT: Content = { checkpoints: [], chunks: [], forgettings: [], people: null };
+
+/** Whether a fact's id is among its chunk's keys. */
+export const isKey = (type: Fact['type'], fields: object): boolean =>
+  type === 'call' || type === 'prompt' || (type === 'mark' && (fields as MarkFact).kind === 'compaction');
+
 export const bytesOf = ({ pack, extent }: StoredChunk): Uint8Array => pack.bytes('facts', extent);
 
 export const keysOf = ({ pack, keys }: StoredChunk): Float64Array => pack.numbers('keys').subarray(...keys);
 
+export const loadChunk = (chunk: StoredChunk): Chunk => ({ ...chunk, bytes: bytesOf(chunk), keys: keysOf(chunk) });
+
+export const notesOf = (pack: Pack): Notes => pack.json('notes');
+
+export const forgettingsOf = (pack: Pack): Forgetting[] => pack.json('forgettings');
+
+export const checkpointsOf = (pack: Pack): Written<Checkpoint>[] => pack.json('checkpoints');
+
+export const stampsOf = (pack: Pack): Stamp[] => pack.json('stamps');
+
+/** Each stays the same object for as long as its pack does. */
+export function chunksOf(pack: Pack): StoredChunk[] {
+  const chunks = pack.json<(ChunkEntry & { pack: Pack })[]>('chunks');
+  if (chunks[0]?.pack !== pack) for (const chunk of chunks) chunk.pack = pack;
+  return chunks;
+}
+
 export function factPack(
-  checkpoints: readonly Checkpoint[],
-  chunks: readonly (NewChunk & { commit: number })[],
-  forgotten: readonly number[] = [],
+  { checkpoints, chunks, forgettings, people }: Content,
+  { after, replaces, time }: Pick<Notes, 'after' | 'replaces'> & { time: number },
 ): Pack {
   let offset = 0;
   let keyCount = 0;
-  const entries = chunks.map(({ session, source, home, replaces, commit, bytes, keys }): ChunkEntry => {
+  const entries = chunks.map((chunk): ChunkEntry => {
+    const { session, source, home, readerVersion, isWhole, written, bytes } = chunk;
     const extent = [offset, bytes.length, checksumOf(bytes)] as const;
+    const keys = [keyCount, keyCount + chunk.keys.length] as const;
     offset += bytes.length;
-    return { session, source, home, replaces, commit, extent, keys: [keyCount, (keyCount += keys.length)] };
+    keyCount = keys[1];
+    return { session, source, home, readerVersion, isWhole, written, replaces: chunk.replaces, extent, keys };
   });
-  return Pack.of('facts', {
-    stamps: JSON.stringify(checkpoints.map(({ path, stamp, readerVersion }): Stamp => [path, stamp, readerVersion])),
-    checkpoints: JSON.stringify(checkpoints),
+  const stamps = checkpoints.map(({ path, stamp, readerVersion, written, failure }): Stamp =>
+    failure === undefined ? [path, stamp, readerVersion, written] : [path, stamp, readerVersion, written, failure],
+  );
+  const vital = {
+    notes: JSON.stringify({ format: FORMAT, after, replaces, people } satisfies Notes),
+    forgettings: JSON.stringify(forgettings),
     chunks: JSON.stringify(entries),
+  };
+  const sections = {
     keys: chunks.map(({ keys }) => new Uint8Array(keys.buffer, keys.byteOffset, keys.byteLength)),
-    forgotten: [new Uint8Array(Float64Array.from(forgotten).buffer)],
     facts: chunks.map(({ bytes }) => bytes),
-  });
+    stamps: JSON.stringify(stamps),
+    checkpoints: JSON.stringify(checkpoints),
+  };
+  return Pack.of('facts', sections, { vital, time });
 }
 
 export function stampsIn(packs: readonly Pack[]): Map<string, Stamp> {
   const stamps = new Map<string, Stamp>();
-  for (const pack of packs) for (const stamp of pack.json<Stamp[]>('stamps')) stamps.set(stamp[0], stamp);
+  for (const pack of packs)
+    for (const stamp of stampsOf(pack)) if (stamp[3] >= (stamps.get(stamp[0])?.[3] ?? 0)) stamps.set(stamp[0], stamp);
   return stamps;
 }
 
-export const forgottenIn = (packs: readonly Pack[]): Set<number> =>
-  new Set(packs.flatMap((pack) => [...pack.numbers('forgotten')]));
+export function checkpointsIn(packs: readonly Pack[]): Map<string, Written<Checkpoint>> {
+  const latest = new Map<string, Written<Checkpoint>>();
+  for (const checkpoint of packs.flatMap(checkpointsOf))
+    if (checkpoint.written >= (latest.get(checkpoint.path)?.written ?? 0)) latest.set(checkpoint.path, checkpoint);
+  return latest;
+}
 
-export const checkpointsIn = (packs: readonly Pack[]): Map<string, Checkpoint> =>
-  new Map(
-    packs.flatMap((pack) => pack.json<Checkpoint[]>('checkpoints').map((checkpoint) => [checkpoint.path, checkpoint])),
-  );
+export const peopleIn = (packs: readonly Pack[]): Notes['people'] =>
+  packs
+    .flatMap((pack) => notesOf(pack).people ?? [])
+    .sort((a, b) => a.written - b.written)
+    .reduce<Notes['people']>((all, { written, names }) => ({ written, names: { ...all?.names, ...names } }), null);
 
-/** Each session's chunks that still stand, oldest first. */
-export function chunksIn(packs: readonly Pack[]): Map<SessionKey, StoredChunk[]> {
-  const bySession = new Map<SessionKey, StoredChunk[]>();
-  for (const pack of packs) {
-    for (const entry of pack.json<ChunkEntry[]>('chunks')) {
-      const chunks = entryOf(bySession, entry.session, () => []);
-      const chunk = Object.assign(entry, { pack });
-      if (entry.replaces)
-        bySession.set(entry.session, [...chunks.filter(({ source }) => source !== entry.source), chunk]);
-      else chunks.push(chunk);
-    }
+export interface ChunkIndex {
+  /** Each session's chunks that still stand, oldest first. */
+  readonly standing: ReadonlyMap<SessionKey, readonly StoredChunk[]>;
+  /** Those that a later chunk has taken in. They lie in their packs until those are written anew. */
+  readonly replaced: ReadonlySet<StoredChunk>;
+}
+
+/** `chunks` are of one session and source, oldest first. */
+function replacedAmong(chunks: readonly StoredChunk[]): StoredChunk[] {
+  const lastReplaced = new Map<number, number>();
+  for (const { replaces, written } of chunks) for (const checksum of replaces) lastReplaced.set(checksum, written);
+  return chunks.filter(({ extent, written }) => written < (lastReplaced.get(extent[2]) ?? 0));
+}
+
+export function indexChunks(packs: readonly Pack[]): ChunkIndex {
+  const standing = new Map<SessionKey, StoredChunk[]>();
+  const replaced = new Set<StoredChunk>();
+  for (const pack of packs) for (const chunk of chunksOf(pack)) entryOf(standing, chunk.session, () => []).push(chunk);
+  for (const [session, chunks] of standing) {
+    if (chunks.length === 1) continue;
+    chunks.sort((a, b) => a.written - b.written);
+    if (chunks.every(({ replaces }) => replaces.length === 0)) continue;
+    for (const ofSource of groupBy(chunks, ({ source }) => source).values())
+      for (const chunk of replacedAmong(ofSource)) replaced.add(chunk);
+    standing.set(
+      session,
+      chunks.filter((chunk) => !replaced.has(chunk)),
+    );
   }
-  return bySession;
+  return { standing, replaced };
 }

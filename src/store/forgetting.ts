@@ -1,11 +1,26 @@
-// Forgetting leaves hashed ids behind, which keep a session out of history although its log, or a fork's copy, is still there.
+// Forgetting leaves hashed ids behind, which keep a session out of history although its log, a fork's copy of it, or
+// another copy of the store is still there.
 import { idOf } from '../io/hash';
 import { groupBy } from '../model/collections';
 import type { Fact, Id } from '../model/facts';
+import type { Baseline, ForgottenRelatives } from '../model/forgotten';
+import { isImported } from '../model/imports';
 import type { SessionKey } from '../model/session';
-import { ChunkWriter, decodeChunk } from './chunk-codec';
-import { bytesOf, chunksIn, factPack, keysOf, type Checkpoint, type NewChunk } from './fact-packs';
-import type { Pack } from './pack';
+import { decodeChunk, encodeChunk } from './chunk-codec';
+import type { Checkpoint, ChunkLabel, NewChunk, Written } from './fact-packs';
+
+/** One act of forgetting. It holds in every copy of the store that it reaches. */
+export interface Forgetting {
+  /** What its sessions do after this time counts again. */
+  readonly time: number;
+  /** Tombstones of sessions, of their facts and of their titles. */
+  readonly ids: readonly Id[];
+  readonly baselines?: readonly Baseline[];
+  /** Tombstones of people whose imports, as far as they were made by that time, are removed. */
+  readonly imports?: readonly Id[];
+  /** Format 1 kept no time, so `time` is that of the upgrade. Each copy of a store has its own, and the first stands. */
+  readonly isUndated?: boolean;
+}
 
 /** The key that a session's own chunks hold, and those of any that links to it. */
 export function linkTo(session: SessionKey): Id {
@@ -16,66 +31,131 @@ export function linkTo(session: SessionKey): Id {
 /** What stands for the path of a log that holds only forgotten sessions. */
 export const hiddenPath = (path: string): string => `#${idOf(path).toString(36)}`;
 
-/** A session's link is also among its relatives' keys, so its tombstone is another number. */
-export const tombstoneOf = (session: SessionKey): Id => idOf(linkTo(session), 'forgotten');
-
-export const promptTitleTombstone = (title: string): Id => idOf(title, 'forgotten');
-
-function withoutCopies({ bytes, source, keys }: NewChunk, forgotten: ReadonlySet<Id>): Uint8Array {
-  const writer = new ChunkWriter();
-  const isForgotten = (fact: Fact) =>
-    fact.type === 'about'
-      ? fact.titleRank === 1 && forgotten.has(promptTitleTombstone(fact.title ?? ''))
-      : forgotten.has(fact.type === 'change' ? fact.toolCall : fact.id) ||
-        // A total of one turn is linked to that turn's prompt.
-        (fact.type === 'total' && forgotten.has(fact.checkpoint) && keys.includes(fact.checkpoint));
-  for (const fact of decodeChunk(bytes, source)) {
-    if (!isForgotten(fact)) writer.add(fact.type, fact, fact.type === 'about' ? { ...fact, parent: null } : fact);
-    // An empty copy still says that this is a fork, whose running total holds its parent's spend.
-    else if (fact.type === 'call') writer.add('call', { ...fact, time: 0, inherited: true }, { id: fact.id });
-  }
-  return writer.finish();
-}
-
-/** Checkpoints and chunks with nothing of forgotten sessions left in them. A source in `shown` holds others too. */
-export function withoutForgotten<Chunk extends NewChunk>(
-  checkpoints: readonly Checkpoint[],
-  chunks: readonly Chunk[],
-  forgotten: ReadonlySet<Id>,
-  shown: ReadonlyMap<string, unknown> = new Map(),
-) {
-  const isGone = ({ session }: Chunk) => forgotten.has(tombstoneOf(session));
-  const bySource = groupBy(chunks, ({ source }) => source);
-  return {
-    checkpoints: checkpoints.map((checkpoint) =>
-      !shown.has(checkpoint.path) && bySource.get(checkpoint.path)?.every(isGone) ? hidden(checkpoint) : checkpoint,
-    ),
-    chunks: chunks
-      .filter((chunk) => !isGone(chunk))
-      .map((chunk) =>
-        chunk.keys.some((key) => forgotten.has(key)) ? { ...chunk, bytes: withoutCopies(chunk, forgotten) } : chunk,
-      ),
-  };
-}
-
-const hidden = (checkpoint: Checkpoint): Checkpoint => ({
+export const hidden = <C extends Checkpoint>(checkpoint: C): C => ({
   ...checkpoint,
   path: hiddenPath(checkpoint.path),
   cursor: null,
   unknown: {},
 });
 
-/** Every pack written anew, one at a time, without what is forgotten. */
-export function scrubbed(packs: readonly Pack[], forgotten: ReadonlySet<Id>): Pack[] {
-  const standing = [...chunksIn(packs).values()].flat();
-  const byPack = groupBy(standing, ({ pack }) => pack);
-  const bySource = groupBy(standing, ({ source }) => source);
-  const isEmptied = (path: string) => bySource.get(path)?.every(({ session }) => forgotten.has(tombstoneOf(session)));
-  return packs.map((pack, i) => {
-    const own = (byPack.get(pack) ?? []).map((chunk) => ({ ...chunk, bytes: bytesOf(chunk), keys: keysOf(chunk) }));
-    const checkpoints = pack
-      .json<Checkpoint[]>('checkpoints')
-      .map((checkpoint) => (isEmptied(checkpoint.path) ? hidden(checkpoint) : checkpoint));
-    return factPack(checkpoints, withoutForgotten([], own, forgotten).chunks, i === 0 ? [...forgotten] : []);
-  });
+/** A session's link is also among its relatives' keys, so its tombstone is another number. */
+const tombstoneOfLink = (link: Id) => idOf(link, 'forgotten');
+
+export const tombstoneOf = (session: SessionKey): Id => tombstoneOfLink(linkTo(session));
+
+/** For a title, or the home of a person's imports. */
+export const textTombstone = (text: string): Id => idOf(text, 'forgotten');
+
+/** Agents name a fork after its parent. */
+const parentTitleIn = (title: string) => title.replace(/(\s*\((fork|branch)( \d+)?\))+$/i, '');
+
+type Dated = Written<ChunkLabel>;
+
+/** All that history has forgotten. */
+export class Forgotten {
+  private readonly times = new Map<Id, number>();
+  private readonly removedImports = new Map<Id, number>();
+  private readonly baselines: readonly Baseline[];
+
+  constructor(forgettings: readonly Forgetting[]) {
+    const latestFirst = forgettings.toSorted((a, b) => b.time - a.time);
+    const keepLater = (times: Map<Id, number>, id: Id, time: number) =>
+      times.set(id, Math.max(time, times.get(id) ?? 0));
+    for (const { ids, time, isUndated } of latestFirst) if (isUndated) for (const id of ids) this.times.set(id, time);
+    for (const { ids, imports = [], time, isUndated } of latestFirst) {
+      if (!isUndated) for (const id of ids) keepLater(this.times, id, time);
+      for (const id of imports) keepLater(this.removedImports, id, time);
+    }
+    this.baselines = forgettings.flatMap(({ baselines = [] }) => baselines);
+  }
+
+  get isEmpty(): boolean {
+    return this.times.size + this.removedImports.size === 0;
+  }
+
+  readonly has = (id: Id): boolean => this.times.has(id);
+
+  /** Up to when a session is forgotten, if it is. */
+  cutoffOf(session: SessionKey): number | undefined {
+    return this.times.get(tombstoneOf(session));
+  }
+
+  isRemovedImport({ home, written }: Dated): boolean {
+    return isImported(home) && written <= (this.removedImports.get(textTombstone(home)) ?? 0);
+  }
+
+  /** Whether a chunk may hold something that is forgotten. */
+  concerns(chunk: Dated, keys: Float64Array): boolean {
+    return this.cutoffOf(chunk.session) !== undefined || this.isRemovedImport(chunk) || keys.some(this.has);
+  }
+
+  /** What assembly must know for a family with these keys. Null if none of its relatives is forgotten. */
+  relativesAmong(keys: readonly Float64Array[]): ForgottenRelatives | null {
+    if (!keys.some((some) => some.some(this.has))) return null;
+    const all = keys.flatMap((some) => [...some]);
+    const facts = new Set(all.filter(this.has));
+    const cutoffs = new Map<Id, number>();
+    for (const key of all) {
+      const cutoff = facts.has(key) ? undefined : this.times.get(tombstoneOfLink(key));
+      if (cutoff !== undefined) cutoffs.set(key, cutoff);
+    }
+    const baselines = this.baselines.filter(({ calls }) => calls.some((id) => facts.has(id)));
+    return { facts, cutoffs, baselines };
+  }
+
+  /**
+   * The chunks with nothing forgotten left in them. One that had nothing of the kind stays the same object.
+   * `isKnown` tells whether history has other chunks of a session.
+   */
+  scrub<C extends Written<NewChunk>>(
+    chunks: readonly C[],
+    isKnown: (session: SessionKey) => boolean = () => false,
+  ): C[] {
+    if (this.isEmpty) return [...chunks];
+    const kept = chunks.filter((chunk) => !this.isRemovedImport(chunk));
+    return [...groupBy(kept, ({ session }) => session)].flatMap(([session, own]) => {
+      if (!own.some((chunk) => this.concerns(chunk, chunk.keys))) return own;
+      const cutoff = this.cutoffOf(session);
+      const lists = own.map(({ bytes, source, keys }) => {
+        const facts = decodeChunk(bytes, source);
+        return cutoff === undefined ? this.withoutCopies(facts, keys) : this.laterThan(cutoff, facts);
+      });
+      const hasGoneOn = lists.some((facts) => facts.some(({ type }) => type === 'call' || type === 'prompt'));
+      if (cutoff !== undefined && !hasGoneOn && !isKnown(session)) return [];
+      return own.map((chunk, i) => {
+        const bytes = encodeChunk(lists[i]!);
+        return Buffer.compare(bytes, chunk.bytes) === 0 ? chunk : { ...chunk, bytes };
+      });
+    });
+  }
+
+  private hasFact(fact: Fact): boolean {
+    return this.has(fact.type === 'change' ? fact.toolCall : fact.id);
+  }
+
+  /** What a forgotten session did after it was resumed, and where. Its titles and running totals tell of all of it. */
+  private laterThan(cutoff: number, facts: readonly Fact[]): Fact[] {
+    return facts.flatMap((fact): Fact | Fact[] => {
+      if (fact.type === 'about')
+        return fact.cwd ? { ...fact, time: 0, title: null, titleRank: null, branch: null, parent: null } : [];
+      const began = fact.type === 'total' ? (fact.since ?? 0) : fact.time;
+      return began > cutoff && !this.hasFact(fact) ? fact : [];
+    });
+  }
+
+  /** A fork keeps the bare counts of the calls that it copied, since its running total holds them. */
+  private withoutCopies(facts: readonly Fact[], keys: Float64Array): Fact[] {
+    return facts.flatMap((fact): Fact | Fact[] => {
+      if (fact.type === 'about') {
+        const titles = fact.title === null ? [] : [fact.title, parentTitleIn(fact.title)];
+        const isParents = titles.some((title) => this.has(textTombstone(title)));
+        const title = isParents ? { title: null, titleRank: null } : {};
+        return { ...fact, ...title, parent: null };
+      }
+      // A total of one turn is linked to that turn's prompt.
+      if (fact.type === 'total' && this.has(fact.checkpoint) && keys.includes(fact.checkpoint)) return [];
+      if (!this.hasFact(fact)) return fact;
+      return fact.type === 'call' ? { ...fact, branch: null, madeIn: null } : [];
+    });
+  }
 }

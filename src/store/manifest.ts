@@ -1,76 +1,70 @@
-import fs from 'node:fs';
-import path from 'node:path';
+// The manifest is an index of the packs, which saves a query from opening them all. It can be made again from them.
 import { crc32 } from 'node:zlib';
 
 /** The version of everything in the store's folder. */
-export const FORMAT = 1;
-
-export const MANIFEST_FILE = 'manifest.json';
-export const PACKS_FOLDER = 'packs';
-/** Holds a second copy of the manifest and of every pack of facts. */
-export const BACKUP_FOLDER = 'backup';
-export const DAMAGED_FOLDER = 'damaged';
+export const FORMAT = 2;
 
 export type PackEntry = readonly [name: string, size: number];
 
-/** Says which packs make up history. Replacing it commits them. */
-export interface Manifest {
-  /** Counts up with every change to the facts. */
-  readonly commit: number;
-  readonly facts: readonly PackEntry[];
-  /** By the version of the rules and prices that made them, latest used last, each with the commit that it has reached. */
-  readonly rollups: Readonly<Record<string, { readonly through: number; readonly packs: readonly PackEntry[] }>>;
+/** A pack that belongs to history, and is missing or damaged. */
+export interface Lack {
+  readonly name: string;
+  /** When that was noticed. */
+  readonly since: number;
+  /** Of its damaged copies, which are tried again when it changes. Null if there are none. */
+  readonly stamp: string | null;
+}
+
+export interface RollupSet<P> {
+  /** The names of the packs of facts whose sessions have been analysed. */
+  readonly covers: readonly string[];
+  readonly packs: readonly P[];
+}
+
+/** `P` stands for a pack: its entry on disk, and the pack itself in memory. */
+export interface Manifest<P = PackEntry> {
+  readonly facts: readonly P[];
+  /** By the version of the rules and prices that made them, latest used last. */
+  readonly rollups: Readonly<Record<string, RollupSet<P>>>;
   /** Part of every source's stamp. It changes when facts were lost, so that every log is read again. */
   readonly epoch: number;
   /** The name given to each home folder's person. */
   readonly people: Readonly<Record<string, string>>;
+  readonly lacking: readonly Lack[];
+  /** Something was forgotten, and the files beside history may still tell of it. */
+  readonly hasLeftovers: boolean;
 }
 
-export const EMPTY_MANIFEST: Manifest = { commit: 0, facts: [], rollups: {}, epoch: 0, people: {} };
+export const EMPTY_MANIFEST: Manifest<never> = {
+  facts: [],
+  rollups: {},
+  epoch: 0,
+  people: {},
+  lacking: [],
+  hasLeftovers: false,
+};
+
+export function withPacksAs<P, Q>(manifest: Manifest<P>, convert: (pack: P) => Q): Manifest<Q> {
+  const { facts, rollups, epoch, people, lacking, hasLeftovers } = manifest;
+  const sets = Object.entries(rollups).map(
+    ([version, { covers, packs }]) => [version, { covers, packs: packs.map(convert) }] as const,
+  );
+  return { facts: facts.map(convert), rollups: Object.fromEntries(sets), epoch, people, lacking, hasLeftovers };
+}
 
 export function manifestText(manifest: Manifest): string {
   return `${JSON.stringify({ format: FORMAT, checksum: crc32(JSON.stringify(manifest)), manifest })}\n`;
 }
 
-/** Null if there is none. */
-export function readManifestText(folder: string): string | null {
-  try {
-    return fs.readFileSync(path.join(folder, MANIFEST_FILE), 'utf8');
-  } catch (error) {
-    if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return null;
-    throw error;
-  }
-}
-
-export function parseManifest(text: string): Manifest | 'newer' | 'damaged' {
+/** Null if it is damaged. Of a format other than this one, only what every format has is taken. */
+export function parseManifest(text: string): { format: number; manifest: Manifest } | null {
   try {
     const { format, checksum, manifest } = JSON.parse(text) as { format: number; checksum: number; manifest: Manifest };
-    return format > FORMAT ? 'newer' : checksum === crc32(JSON.stringify(manifest)) ? manifest : 'damaged';
+    if (format > FORMAT) return { format, manifest: EMPTY_MANIFEST };
+    if (checksum !== crc32(JSON.stringify(manifest))) return null;
+    const { facts, epoch, people } = manifest;
+    return { format, manifest: format === FORMAT ? manifest : { ...EMPTY_MANIFEST, facts, epoch, people } };
   } catch {
-    return 'damaged';
+    return null;
   }
-}
-
-/**
- * For when the manifest is lost. Packs say all that it did but which of them belong, and one too many does no harm, as
- * each call counts once. Every log is then read again.
- */
-export function recoveredManifest(folder: string): Manifest {
-  const sizes = new Map<string, number>();
-  for (const within of [PACKS_FOLDER, BACKUP_FOLDER].map((name) => path.join(folder, name))) {
-    for (const name of fs.existsSync(within) ? fs.readdirSync(within).filter((file) => file.endsWith('.facts')) : []) {
-      const size = fs.statSync(path.join(within, name), { throwIfNoEntry: false })?.size ?? 0;
-      sizes.set(name, Math.max(size, sizes.get(name) ?? 0));
-    }
-  }
-  if (sizes.size === 0) return EMPTY_MANIFEST;
-  const backup = parseManifest(readManifestText(path.join(folder, BACKUP_FOLDER)) ?? '');
-  // The time is beyond any commit that the packs can name.
-  return {
-    commit: Date.now(),
-    epoch: Date.now(),
-    facts: [...sizes].sort(),
-    rollups: {},
-    people: typeof backup === 'object' ? backup.people : {},
-  };
 }

@@ -1,53 +1,71 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { entryOf } from '../model/collections';
+import { DAY_MS } from '../model/calendar';
+import { distinct, groupBy } from '../model/collections';
+import { oncePer } from '../model/memo';
 import type { SessionKey } from '../model/session';
 import {
   checkpointsIn,
-  chunksIn,
-  factPack,
-  forgottenIn,
+  chunksOf,
+  indexChunks,
+  NO_CONTENT,
   stampsIn,
   type Checkpoint,
+  type Content,
   type NewChunk,
   type StoredChunk,
 } from './fact-packs';
 import {
-  BACKUP_FOLDER,
+  checkStoreFolder,
+  copiesStamp,
   DAMAGED_FOLDER,
-  EMPTY_MANIFEST,
+  factPacksIn,
+  isBeingWritten,
   MANIFEST_FILE,
+  namesIn,
+  PACK_FOLDERS,
   PACKS_FOLDER,
-  parseManifest,
   readManifestText,
-  recoveredManifest,
-  type Manifest,
-  type PackEntry,
-} from './manifest';
-import { hiddenPath, scrubbed, withoutForgotten } from './forgetting';
-import { Pack } from './pack';
-import { mergedRollups } from './rollup-packs';
+  ROLLUP_PACK,
+  SET_ASIDE,
+} from './folder';
+import { hidden, hiddenPath, type Forgetting, type Forgotten } from './forgetting';
+import { EMPTY_MANIFEST, FORMAT, parseManifest, withPacksAs, type Lack, type Manifest } from './manifest';
+import { Pack, PackError, timeAfter } from './pack';
+import { copiesOf, reconciled } from './reconcile';
+import { forgottenIn, scrubbed, withPack, type State } from './repacking';
 
 const MOST_ROLLUP_VERSIONS = 3;
+const MOST_CONFLICTS = 20;
+/** A pack that has not come by then is lost, and only `doctor` still tells of it. */
+const WARNS_OF_LACK_MS = 7 * DAY_MS;
 
-const entriesOf = (packs: readonly Pack[]) => packs.map(({ name, size }): PackEntry => [name, size]);
+const EMPTY: State = { ...EMPTY_MANIFEST, replaced: [], damaged: [] };
+const NO_PACKS: readonly Pack[] = [];
 
-/** History as this process sees it: what the manifest named, and what has been added since and may not be saved yet. */
+const indexOnce = oncePer(indexChunks);
+const stampsOnce = oncePer(stampsIn);
+const checkpointsOnce = oncePer(checkpointsIn);
+const failuresOnce = oncePer((packs: readonly Pack[]) => {
+  const failures = new Map<string, string>();
+  for (const [path, , , , failure] of stampsOnce(packs).values()) if (failure) failures.set(path, failure);
+  return failures;
+});
+const forgottenOnce = oncePer(forgottenIn);
+
+/** History as this process sees it: what the folder holds, and what has been added since and may not be saved yet. */
 export class Store {
   /** Why history isn't being saved, if it isn't. */
   saveProblem: string | null = null;
-  private manifest = EMPTY_MANIFEST;
-  /** The manifest's text on disk that all this builds on. */
-  private base: string | null = null;
-  private facts: readonly Pack[] = [];
-  private rollups: readonly Pack[] = [];
-  private through = 0;
-  private damaged: string[] = [];
-  private erases = false;
-  private isChanged = false;
-  private isOpen = false;
+  /** Every change makes a new state, so going back to an earlier one undoes it. */
+  private state = EMPTY;
+  /** The state that needs no saving. */
+  private saved = EMPTY;
+  /** The manifest's text on disk that the state builds on. Undefined until the folder has been looked at. */
+  private base: string | null | undefined;
+  /** The packs on disk that the manifest doesn't name, as they were when last taken in. */
+  private strays = '';
   private isNewer = false;
-  private readonly derived = new Map<string, unknown>();
+  private readonly repairsTried = new Set<string>();
 
   /** Without a folder nothing is saved. `version` names the rules and prices whose rollups are wanted. */
   constructor(
@@ -57,210 +75,270 @@ export class Store {
 
   /** A source's stamp as it is stored. None matches any more once facts have been lost. */
   stampFor(stamp: string): string {
-    return `${this.manifest.epoch} ${stamp}`;
+    return `${this.state.epoch} ${stamp}`;
   }
 
   get people(): Manifest['people'] {
-    return this.manifest.people;
+    return this.state.people;
   }
 
   get bytes(): number {
-    return [...this.facts, ...this.rollups].reduce((sum, { size }) => sum + size, 0);
+    return [...this.state.facts, ...this.rollupPacks].reduce((sum, { size }) => sum + size, 0);
   }
 
-  /** What a user should know: that history isn't being saved, or that files were damaged. */
-  problems(): string[] {
-    const folder = this.folder === null ? null : path.join(this.folder, DAMAGED_FOLDER);
-    const damaged = folder !== null && fs.existsSync(folder) ? fs.readdirSync(folder) : [];
-    return [
-      ...(this.saveProblem === null ? [] : [this.saveProblem]),
-      ...damaged.map(
-        (name) =>
-          `A damaged file was set aside as ${path.join(folder!, name)}. What it held was restored as far as possible.`,
-      ),
-    ];
+  get hasLeftovers(): boolean {
+    return this.state.hasLeftovers;
   }
-
-  /** Takes over what other processes have committed, in place of whatever is unsaved. Returns whether anything changed. */
-  sync(version = this.version): boolean {
-    const text = this.folder === null ? null : readManifestText(this.folder);
-    const isSame = text === this.base && (this.isOpen || this.folder === null);
-    if (isSame && version === this.version) return false;
-    if (!isSame) this.adopt(text);
-    this.isOpen = true;
-    this.version = version;
-    const rollups = this.manifest.rollups[version];
-    this.rollups = this.open(rollups?.packs ?? []);
-    this.through = rollups?.through ?? 0;
-    this.derived.clear();
-    return true;
-  }
-
-  checkpoints = (): ReadonlyMap<string, Checkpoint> => this.derive('checkpoints', () => checkpointsIn(this.facts));
-
-  chunks = (): ReadonlyMap<SessionKey, readonly StoredChunk[]> => this.derive('chunks', () => chunksIn(this.facts));
 
   get rollupPacks(): readonly Pack[] {
-    return this.rollups;
+    return this.state.rollups[this.version]?.packs ?? NO_PACKS;
   }
 
   get hasStaleRollups(): boolean {
-    return this.through !== this.manifest.commit;
+    return this.unanalysedPacks().length > 0;
   }
+
+  checkpoints = (): ReadonlyMap<string, Checkpoint> => checkpointsOnce(this.state.facts);
+
+  chunks = (): ReadonlyMap<SessionKey, readonly StoredChunk[]> => indexOnce(this.state.facts).standing;
+
+  /** The sources that can't be read until they change, with the reason. */
+  failures = (): ReadonlyMap<string, string> => failuresOnce(this.state.facts);
+
+  forgotten = (): Forgotten => forgottenOnce(this.state.facts);
 
   /** Sessions with facts that are newer than their rollups. */
   staleSessions(): SessionKey[] {
-    return [...this.chunks()]
-      .filter(([, chunks]) => chunks.some(({ commit }) => commit > this.through))
-      .map(([key]) => key);
+    return distinct(this.unanalysedPacks().flatMap((pack) => chunksOf(pack).map(({ session }) => session)));
   }
 
   /** Whether a source is as it was when this reader, or a later version of it, last read it. */
   hasRead(path: string, stamp: string, readerVersion: number): boolean {
-    const stamps = this.stamps();
-    const last = stamps.get(path) ?? (this.forgotten().size > 0 ? stamps.get(hiddenPath(path)) : undefined);
-    return last?.[1] === this.stampFor(stamp) && last[2] >= readerVersion;
-  }
-
-  addFacts(allCheckpoints: readonly Checkpoint[], allChunks: readonly NewChunk[]): void {
-    const commit = this.manifest.commit + 1;
-    const forgotten = this.forgotten();
-    const all = { checkpoints: allCheckpoints, chunks: allChunks.map((chunk) => ({ ...chunk, commit })) };
-    const { checkpoints, chunks } =
-      forgotten.size === 0 ? all : withoutForgotten(all.checkpoints, all.chunks, forgotten, this.stamps());
-    this.facts = [...this.facts, factPack(checkpoints, chunks)];
-    this.change({ commit });
-  }
-
-  /** Rewrites all of history without what has these tombstones. Returns how to undo that, while it is unsaved. */
-  forget(tombstones: Iterable<number>): () => void {
-    const { facts, rollups, through, manifest, erases } = this;
-    this.facts = scrubbed(this.facts, new Set([...this.forgotten(), ...tombstones]));
-    this.erases = true;
-    this.change({ commit: this.manifest.commit + 1 });
-    this.dropRollups();
-    return () => {
-      Object.assign(this, { facts, rollups, through, manifest, erases });
-      this.derived.clear();
+    const stamps = stampsOnce(this.state.facts);
+    const isCurrent = (name: string) => {
+      const last = stamps.get(name);
+      return last?.[1] === this.stampFor(stamp) && last[2] >= readerVersion;
     };
+    return isCurrent(path) || isCurrent(hiddenPath(path));
   }
 
-  /** Throws a `PackError` if any of history is damaged. */
-  verify(): void {
-    for (const pack of this.facts) pack.verify();
+  /** What puts history at risk now. Users hear of it without asking. */
+  warnings(): string[] {
+    const recent = this.state.lacking.filter(({ since }) => Date.now() - since < WARNS_OF_LACK_MS);
+    return [this.saveProblem ?? [], recent.slice(0, 1).map((lack) => this.describe(lack))].flat();
+  }
+
+  /** All that is or was wrong with the store. */
+  problems(): string[] {
+    const folder = this.folder === null ? null : path.join(this.folder, DAMAGED_FOLDER);
+    const setAside = (folder === null ? [] : namesIn(folder, SET_ASIDE)).map(
+      (name) =>
+        `A damaged file was set aside as ${path.join(folder!, name)}. What it held was restored as far as possible.`,
+    );
+    return [this.saveProblem ?? [], this.state.lacking.map((lack) => this.describe(lack)), setAside].flat();
+  }
+
+  /** Takes over what others have put into the folder. Another's commit replaces what is unsaved. Returns whether anything changed. */
+  sync(version = this.version): boolean {
+    const before = { state: this.state, version: this.version };
+    this.version = version;
+    if (this.folder !== null) this.lookAt(this.folder, false);
+    return this.state !== before.state || version !== before.version;
+  }
+
+  /** A whole chunk must hold all that the standing chunks of its session and source do, by readers up to its own. */
+  addFacts(checkpoints: readonly Checkpoint[], chunks: readonly NewChunk[]): void {
+    const written = timeAfter(this.state.facts);
+    const { standing, replaced } = indexOnce(this.state.facts);
+    const dead = groupBy(replaced, ({ session }) => session);
+    const replacedBy = ({ session, source, readerVersion }: NewChunk) =>
+      [...(standing.get(session) ?? []), ...(dead.get(session) ?? [])]
+        .filter((old) => old.source === source && old.readerVersion <= readerVersion)
+        .map(({ extent }) => extent[2]);
+    const dated = chunks.map((chunk) => ({ ...chunk, written, replaces: chunk.isWhole ? replacedBy(chunk) : [] }));
+    const kept = this.forgotten().scrub(dated, (session) => standing.has(session));
+
+    const emptied = new Set(chunks.map(({ source }) => source));
+    for (const { source } of kept) emptied.delete(source);
+    if (emptied.size > 0) for (const own of standing.values()) for (const { source } of own) emptied.delete(source);
+    const shown = checkpoints.map((one) => ({ ...(emptied.has(one.path) ? hidden(one) : one), written }));
+    this.add({ checkpoints: shown, chunks: kept });
+  }
+
+  /** Takes all of history's traces of these out of it. */
+  forget(forgettings: readonly Forgetting[]): void {
+    this.add({ forgettings });
+    this.state = scrubbed({ ...this.state, rollups: {}, hasLeftovers: true });
+  }
+
+  /** A time that is later than every chunk's. */
+  nextTime(): number {
+    return timeAfter(this.state.facts);
+  }
+
+  noteLeftoversErased(): void {
+    this.state = { ...this.state, hasLeftovers: false };
   }
 
   /** The packs must cover all stale sessions. */
   addRollups(packs: readonly Pack[]): void {
-    this.rollups = [...this.rollups, ...packs];
-    this.through = this.manifest.commit;
-    this.isChanged = true;
+    const others = Object.entries(this.state.rollups).filter(([version]) => version !== this.version);
+    const own = { covers: this.state.facts.map(({ name }) => name), packs: [...this.rollupPacks, ...packs] };
+    const rollups = Object.fromEntries([...others, [this.version, own] as const].slice(-MOST_ROLLUP_VERSIONS));
+    this.state = { ...this.state, rollups };
   }
 
   namePerson(home: string, person: string): void {
-    if (this.people[home] !== person) this.change({ people: { ...this.people, [home]: person } });
+    if (this.people[home] === person) return;
+    const names = { ...this.people, [home]: person };
+    this.add({ people: { written: this.nextTime(), names } });
+    this.state = { ...this.state, people: names };
   }
 
-  /** Replaces a pack that can't be read by its backup. Without one, what it held comes back from the logs. */
+  /** Throws a `PackError` for a pack that lacks a sound copy or a sound backup, but only once if that can't be mended. */
+  verify(): void {
+    const { folder } = this;
+    if (folder === null) return;
+    for (const { name, unsaved } of this.state.facts) {
+      const attempt = `${name} ${copiesStamp(folder, name)}`;
+      if (unsaved || this.repairsTried.has(attempt)) continue;
+      if (copiesOf(folder, name).filter(({ isSound }) => isSound).length === PACK_FOLDERS.length) continue;
+      this.repairsTried.add(attempt);
+      throw new PackError(name);
+    }
+  }
+
+  /** Does without a pack that can't be read: by its backup, by what is left of it, or by reading the logs again. */
   repair(file: string): void {
-    const pack = this.facts.find(({ name }) => name === file);
-    if (!pack) return this.dropRollups();
-    const restored = pack.restoredFrom(path.join(this.folder!, BACKUP_FOLDER));
-    this.facts = this.facts.flatMap((other) => (other === pack ? (restored ?? []) : other));
-    this.damaged.push(path.join(PACKS_FOLDER, file), ...(restored ? [] : [path.join(BACKUP_FOLDER, file)]));
-    this.change(restored ? {} : { epoch: this.manifest.epoch + 1, commit: this.manifest.commit + 1 });
-    if (!restored) this.dropRollups();
+    if (ROLLUP_PACK.test(file)) this.state = { ...this.state, rollups: {} };
+    else this.lookAt(this.folder!, true);
   }
 
-  /** Returns false if another process committed first. A failure to write leaves all in memory, and sets `saveProblem`. */
+  /**
+   * Saves what was read from logs. Returns false if another process committed first. If it can't be written, it stays
+   * in memory for the next try, since figures must show all the same, and `saveProblem` says why.
+   */
   async save(): Promise<boolean> {
-    if (!this.isChanged) return true;
-    const { withNewestMerged, mergedFacts, MOST_MERGED_BYTES } = await import('./merging');
-    const facts = withNewestMerged(this.facts, mergedFacts, MOST_MERGED_BYTES.facts);
-    if (facts !== this.facts) this.derived.delete('chunks');
-    this.facts = facts;
-    this.rollups = withNewestMerged(this.rollups, mergedRollups, MOST_MERGED_BYTES.rollups);
-    if (this.folder === null || this.isNewer) {
-      this.isChanged = false;
+    try {
+      return await this.commit();
+    } catch (error) {
+      if (error instanceof PackError) throw error;
+      this.saveProblem = (error as Error).message;
       return true;
     }
-    const { commit } = await import('./commit');
-    const manifest = this.toManifest();
-    try {
-      const packs = [...this.facts, ...this.rollups].filter(({ unsaved }) => unsaved);
-      const text = await commit(this.folder, {
-        base: this.base,
-        manifest,
-        packs,
-        damaged: this.damaged,
-        erases: this.erases,
+  }
+
+  /**
+   * Makes a change and saves it, whole or not at all. If another process commits first, `change` runs again on the
+   * history that it left. If it throws, history is as it was, in memory and on disk.
+   */
+  async transact<T>(change: () => T | Promise<T>): Promise<T> {
+    for (let conflicts = 0; conflicts < MOST_CONFLICTS; conflicts++) {
+      this.sync();
+      const before = this.state;
+      try {
+        const result = await change();
+        if (await this.commit()) return result;
+      } catch (error) {
+        this.state = before;
+        throw error;
+      }
+      this.state = before;
+    }
+    throw new Error('Other windows keep changing history. Try again.');
+  }
+
+  private async commit(): Promise<boolean> {
+    if (this.isNewer) throw new Error(this.saveProblem!);
+    if (this.state === this.saved) return true;
+    const { compacted } = await import('./compaction');
+    const state = compacted(this.state, this.version, indexOnce(this.state.facts));
+    this.state = state;
+    if (this.folder !== null) {
+      const { commit } = await import('./commit');
+      const text = await commit(this.folder, this.base ?? null, state).catch((cause: Error) => {
+        throw new Error(`History can't be saved in ${this.folder}: ${cause.message}`, { cause });
       });
       if (text === null) return false;
       this.base = text;
-      this.manifest = manifest;
-      this.damaged = [];
-      this.erases = false;
-      this.saveProblem = null;
-    } catch (error) {
-      this.saveProblem = `History can't be saved in ${this.folder}: ${(error as Error).message}`;
     }
-    this.isChanged = false;
+    this.state = { ...state, replaced: [], damaged: [] };
+    this.saved = this.state;
+    this.saveProblem = null;
     return true;
   }
 
-  private adopt(text: string | null): void {
-    const parsed = text === null ? 'damaged' : parseManifest(text);
+  private add(content: Partial<Content>): void {
+    this.state = withPack(this.state, { ...NO_CONTENT, ...content });
+  }
+
+  private unanalysedPacks(): Pack[] {
+    const covers = this.state.rollups[this.version]?.covers ?? [];
+    return this.state.facts.filter(({ name }) => !covers.includes(name));
+  }
+
+  private describe({ name, stamp }: Lack): string {
+    const file = path.join(this.folder!, PACKS_FOLDER, name);
+    return stamp === null
+      ? `Part of history is missing: ${file}. If the folder is still being copied or synced, it counts again when it arrives. Until then, totals lack whatever of it is no longer in the logs.`
+      : `Part of history is damaged, and so is its backup: ${file}. All that could be read of it is kept. Put a good copy in its place to get the rest back.`;
+  }
+
+  /** Trusts the manifest as long as it agrees with the folder, and no pack `isSuspect`. */
+  private lookAt(folder: string, isSuspect: boolean): void {
+    const text = readManifestText(folder);
+    const parsed = text === this.base ? undefined : parseManifest(text ?? '');
+    if (parsed === null) checkStoreFolder(folder);
+    if (parsed !== undefined) this.open(folder, text, parsed?.manifest ?? EMPTY_MANIFEST);
+    if (parsed && parsed.format > FORMAT) this.leaveUntouched();
+    if (this.isNewer) return;
+
+    const strays = this.straysIn(folder);
+    const isLost = parsed === null && (text !== null || strays !== '');
+    const format1 = parsed?.format === 1 ? parsed.manifest : null;
+    // A writer's packs are strays until it has committed them.
+    const hasNewStrays = strays !== '' && strays !== this.strays && !isBeingWritten(folder);
+    if (!isSuspect && !isLost && !format1 && !hasNewStrays) return;
+    if (parsed === null && text === null && isBeingWritten(folder)) return;
+
+    const lost = { epoch: Date.now(), damaged: [MANIFEST_FILE] };
+    const state = reconciled(folder, isLost ? { ...this.state, ...lost } : this.state, format1);
+    if (state === null) return this.leaveUntouched();
+    this.state = state;
+    this.strays = this.straysIn(folder);
+    // Packs that seemed to be missing were merged meanwhile.
+    if (readManifestText(folder) !== text) this.lookAt(folder, false);
+  }
+
+  private straysIn(folder: string): string {
+    const { facts, lacking } = this.state;
+    return factPacksIn(folder)
+      .filter((name) => !facts.some((pack) => pack.name === name))
+      .map((name) => ({ name, stamp: copiesStamp(folder, name) }))
+      .filter(({ name, stamp }) => !lacking.some((lack) => lack.name === name && lack.stamp === stamp))
+      .map(({ name, stamp }) => `${name} ${stamp}`)
+      .join();
+  }
+
+  private open(folder: string, text: string | null, manifest: Manifest): void {
+    // What has been read of a pack stays good.
+    const known = new Map([...this.state.facts, ...this.rollupPacks].map((pack) => [pack.name, pack]));
+    const place = { folder: path.join(folder, PACKS_FOLDER) };
+    const opened = withPacksAs(manifest, ([name, size]) => {
+      const pack = known.get(name);
+      return pack && !pack.unsaved ? pack : new Pack(name, size, place);
+    });
+    this.state = { ...EMPTY, ...opened };
+    this.saved = this.state;
     this.base = text;
-    this.erases = false;
-    this.isNewer = parsed === 'newer';
-    this.saveProblem = this.isNewer
-      ? `History in ${this.folder} is from a newer Turnmeter. It is left untouched, and only what is in the logs shows.`
-      : null;
-    this.damaged = parsed === 'damaged' ? [MANIFEST_FILE] : [];
-    this.manifest =
-      parsed === 'newer' ? EMPTY_MANIFEST : parsed === 'damaged' ? recoveredManifest(this.folder!) : parsed;
-    this.facts = this.open(this.manifest.facts);
-    this.isChanged = parsed === 'damaged' && (text !== null || this.facts.length > 0);
+    this.strays = '';
+    this.isNewer = false;
+    this.saveProblem = null;
   }
 
-  private open(entries: readonly PackEntry[]): Pack[] {
-    const known = new Map([...this.facts, ...this.rollups].map((pack) => [pack.name, pack]));
-    return entries.map(
-      ([name, size]) => known.get(name) ?? new Pack(name, size, { folder: path.join(this.folder!, PACKS_FOLDER) }),
-    );
-  }
-
-  private toManifest(): Manifest {
-    const others = Object.entries(this.manifest.rollups).filter(([version]) => version !== this.version);
-    const own = [this.version, { through: this.through, packs: entriesOf(this.rollups) }] as const;
-    return {
-      ...this.manifest,
-      facts: entriesOf(this.facts),
-      rollups: Object.fromEntries([...others, own].slice(-MOST_ROLLUP_VERSIONS)),
-    };
-  }
-
-  private stamps() {
-    return this.derive('stamps', () => stampsIn(this.facts));
-  }
-
-  private forgotten() {
-    return this.derive('forgotten', () => forgottenIn(this.facts));
-  }
-
-  private dropRollups(): void {
-    this.rollups = [];
-    this.through = 0;
-    this.change({ rollups: {} });
-  }
-
-  private change(changes: Partial<Manifest>): void {
-    this.manifest = { ...this.manifest, ...changes };
-    this.isChanged = true;
-    this.derived.clear();
-  }
-
-  private derive<T>(name: string, make: () => T): T {
-    return entryOf(this.derived, name, make) as T;
+  private leaveUntouched(): void {
+    this.state = EMPTY;
+    this.isNewer = true;
+    this.saveProblem = `History in ${this.folder} is from a newer Turnmeter. It is left untouched, and only what is in the logs shows.`;
   }
 }

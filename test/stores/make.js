@@ -5,10 +5,8 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
-import { AGENT_LOGS } from '../support/agent-logs.js';
-import { ClaudeLog } from '../support/claude-log.js';
-import { CodexLog } from '../support/codex-log.js';
 import { figuresOf } from './figures.js';
+import { writeLogs } from './logs.js';
 
 /** A store holds its logs' paths, so these say nothing of the machine. */
 const HOME = '/tmp/home';
@@ -31,26 +29,10 @@ const cli = (...args) =>
     env: { HOME, TZ: 'UTC' },
   });
 
-function writeLogs() {
-  const log = new ClaudeLog('checkout')
-    .prompt('Fix the checkout')
-    .edit('/work/shop/a.js', 'one', 'two', { cacheWrite: 500 });
-  for (let attempt = 0; attempt < 3; attempt++) log.bash('npm test', { exit: 1, cacheRead: 500 });
-  log
-    .compact()
-    .call()
-    .total({ 'claude-sonnet-4-6': { input: 9000, cacheRead: 1500, cacheWrite: 500, output: 600, usd: 0.04 } })
-    .saveIn(home);
-  log.fork('fork').prompt('Try again').call().saveIn(home);
-  new ClaudeLog('checkout', { agentId: 'helper', isSidechain: true }).prompt().call().saveIn(home);
-  new CodexLog(100).prompt('Add a feed').script('tools.exec_command({cmd: "ls"})').saveIn(home);
-  for (const write of Object.values(AGENT_LOGS)) write(home, 'Répare le panier');
-}
-
 // It fails if the folder exists, as that would be someone else's.
 fs.mkdirSync(HOME);
 try {
-  writeLogs();
+  writeLogs(home);
   const figures = figuresOf(cli);
   const { format, manifest: whole } = JSON.parse(fs.readFileSync(`${STORE}/manifest.json`, 'utf8'));
   // Rollups are a cache, and each version makes its own.

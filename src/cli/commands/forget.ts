@@ -1,6 +1,5 @@
 import { RequestError } from '../../engine/options';
-import { forgetDetail, forgetQuestion } from '../../format/forget';
-import { plural } from '../../format/units';
+import { forgetDetail, forgetOutcome, forgetQuestion, forgetRequest } from '../../format/forget';
 import type { Register } from '../command';
 
 async function isConfirmed(question: string): Promise<boolean> {
@@ -17,14 +16,15 @@ export const forget: Register = (program, answering) =>
     .command('forget')
     .description('remove a session, or those that the filters choose, from history for good')
     .argument('[session]', "a session's id, or its start")
+    .option('--import <person>', "remove this person's imports instead, which can be imported again")
     .option('--yes', 'do not ask first')
     .action(
-      answering(async ({ ask, filter }, { yes }: { yes?: boolean }, session) => {
-        const plan = await ask('planForget', { session, filter });
-        const sessions = plan.sessions.map(({ key }) => key);
+      answering(async ({ ask, filter }, { yes, import: importOf }: { yes?: boolean; import?: string }, session) => {
+        const plan = await ask('planForget', { session, filter, importOf });
+        const { sessions } = plan;
         if (sessions.length > 0) console.error(`${forgetDetail(plan)}\n`);
         const goes = sessions.length > 0 && (yes || (await isConfirmed(forgetQuestion(plan))));
-        const answer = goes ? await ask('forget', { sessions }) : { forgotten: 0 };
-        return { json: answer, text: () => `Forgot ${plural(answer.forgotten, 'session')}.\n` };
+        const answer = goes ? await ask('forget', forgetRequest(plan)) : { forgotten: 0 };
+        return { json: answer, text: () => `${forgetOutcome(plan, answer.forgotten)}\n` };
       }),
     );

@@ -3,20 +3,21 @@ import { listOf } from '../../format/text';
 import { distinct } from '../../model/collections';
 import type { Fact } from '../../model/facts';
 import { importedHome, isImported } from '../../model/imports';
+import { mergeFacts } from '../../model/merge-facts';
 import type { SessionKey } from '../../model/session';
 import { decodeChunk, encodeChunk } from '../../store/chunk-codec';
-import { bytesOf, isKey, keysOf, type NewChunk } from '../../store/fact-packs';
+import { bytesOf, isKey, keysOf, loadChunk, type NewChunk } from '../../store/fact-packs';
 import { linkTo } from '../../store/forgetting';
+import { accountOf } from '../../store/readings';
 import type { Store } from '../../store/store';
 import type { History } from '../history';
-import { RequestError } from '../options';
+import { failing, RequestError } from '../options';
 import { personNamed } from './person';
 import { readExport, type ExportedSession } from './read-export';
 import { united } from './unite';
 
 /** The same for everybody's imports, so that a later one replaces an earlier one whoever it is filed under. */
 const SOURCE = importedHome('');
-const MOST_CONFLICTS = 10;
 
 export interface ImportRequest {
   /** An absolute path. */
@@ -72,7 +73,7 @@ function peopleOf(history: History, sessions: readonly ExportedSession[]): strin
 
 const sessionsIn = (file: string) =>
   readExport(file).catch((error: Error) => {
-    throw new Error(`Nothing was imported from ${file}: ${error.message}.`, { cause: error });
+    throw new Error(`Nothing was imported: ${error.message} (${file}).`, { cause: error });
   });
 
 /** Lets a door ask before it files several people's sessions under one name. */
@@ -86,15 +87,25 @@ function addSessions(history: History, sessions: readonly ExportedSession[], as:
   const chunks: NewChunk[] = [];
   const people = new Map<SessionKey, string>();
   for (const { key, ...session } of sessions) {
-    const old = stored.get(key)?.find(({ source }) => source === SOURCE);
+    // There are several where two copies of the store have each imported it.
+    const earlier = stored.get(key)?.filter(({ source }) => source === SOURCE) ?? [];
+    const old = earlier.at(-1);
     const fresh = decodeChunk(session.bytes, SOURCE);
     if (logged.has(key) && isReadHere(history, key, fresh)) continue;
-    const facts = old ? united(decodeChunk(bytesOf(old), SOURCE), fresh) : fresh;
+    const facts = old ? united(mergeFacts(accountOf(earlier.map(loadChunk))), fresh) : fresh;
     const bytes = old ? encodeChunk(facts) : session.bytes;
     const person = as ?? (old ? history.personOf(old.home) : session.person);
     const home = importedHome(person);
     if (old?.home === home && Buffer.compare(bytes, bytesOf(old)) === 0) continue;
-    chunks.push({ session: key, source: SOURCE, home, replaces: true, bytes, keys: keysFor(key, facts) });
+    chunks.push({
+      session: key,
+      source: SOURCE,
+      home,
+      readerVersion: 0,
+      isWhole: true,
+      bytes,
+      keys: keysFor(key, facts),
+    });
     people.set(key, person);
   }
   if (chunks.length > 0) store.addFacts([], chunks);
@@ -102,7 +113,6 @@ function addSessions(history: History, sessions: readonly ExportedSession[], as:
   const taken = chunks.filter(({ session }) => store.chunks().has(session));
   const updated = taken.filter(({ session }) => stored.has(session)).length;
   const names = distinct(taken.map(({ session }) => people.get(session)!));
-  for (const person of names) store.namePerson(importedHome(person), person);
   return {
     added: taken.length - updated,
     updated,
@@ -122,14 +132,7 @@ export async function importHistory(history: History, { file, as, everyone }: Im
   const renamed = person === undefined || everyone ? [] : peopleOf(history, sessions);
   if (renamed.length > 1)
     throw new RequestError(
-      `Nothing was imported from ${file}: it holds sessions of ${listOf(renamed)}. Leave out --as to keep their names, or add --everyone to file them all under ${person}.`,
+      `Nothing was imported: the export holds sessions of ${listOf(renamed)}. Leave out --as to keep their names, or add --everyone to file them all under ${person}.`,
     );
-  for (let conflicts = 0; conflicts < MOST_CONFLICTS; conflicts++) {
-    const imported = addSessions(history, sessions, person);
-    const isSaved = await store.save();
-    if (store.saveProblem !== null) throw new Error(store.saveProblem);
-    if (isSaved) return imported;
-    history.sync();
-  }
-  throw new Error(`Nothing was imported from ${file}: other processes keep changing history. Try again.`);
+  return store.transact(() => addSessions(history, sessions, person)).catch(failing('Nothing was imported.'));
 }

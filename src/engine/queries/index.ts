@@ -1,4 +1,5 @@
 // The one typed set of queries that every door calls. Requests and answers are plain JSON.
+import type { ForgetRequest } from '../forget';
 import type { History } from '../history';
 import { catalog } from './catalog';
 import { context } from './context';
@@ -7,7 +8,7 @@ import { agents, doctor } from './doctor';
 import { loadAhead } from './load-ahead';
 import { choices, overview } from './overview';
 import { sessions } from './sessions';
-import { forget, planForget } from './forget';
+import { imports, planForget } from './forget';
 import { setAside } from './dismissals';
 import { status } from './status';
 import { summary } from './summary';
@@ -32,7 +33,8 @@ export const QUERIES = {
   diagnose,
   doctor,
   excerpts,
-  forget,
+  forget: async (history: History, request: ForgetRequest) => (await import('../forget')).forget(history, request),
+  imports,
   planForget,
   lineNumber,
   loadAhead,

@@ -28,6 +28,8 @@ export interface Status extends Limits {
   readonly current: CurrentSession | null;
   /** In all history. With none, there is nothing to show yet. */
   readonly sessions: number;
+  /** What puts history at risk, such as a save that failed. */
+  readonly storeWarnings: readonly string[];
 }
 
 export interface StatusRequest {
@@ -62,5 +64,6 @@ export async function status(history: History, request: StatusRequest): Promise<
     current,
     ...(await limits(history, { session: current?.session.key ?? null })),
     sessions: history.rollups.size,
+    storeWarnings: history.store.warnings(),
   };
 }

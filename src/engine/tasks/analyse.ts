@@ -1,45 +1,43 @@
 import { rollupOf } from '../../analysis/rollup';
 import { compareText, groupBy, joined } from '../../model/collections';
 import type { Fact } from '../../model/facts';
+import type { ForgottenRelatives } from '../../model/forgotten';
 import { isImported } from '../../model/imports';
 import { mergeFacts } from '../../model/merge-facts';
-import type { Session, SessionKey } from '../../model/session';
+import { sessionKey, type Session, type SessionKey } from '../../model/session';
 import { priceSession } from '../../pricing';
 import { readerOf } from '../../readers';
 import { assemble } from '../../readers/assemble';
 import type { SessionFacts } from '../../readers/reader';
-import { decodeChunk } from '../../store/chunk-codec';
+import type { NewChunk, Written } from '../../store/fact-packs';
+import { linkTo } from '../../store/forgetting';
 import { checksumOf } from '../../store/pack';
+import { accountOf } from '../../store/readings';
 import { encodeRollup, type AnalysisFault, type EncodedRollup } from '../../store/rollup-packs';
 import { priceBookFor, type PriceSettings } from '../prices';
 
-export interface FamilyChunk {
-  readonly session: SessionKey;
-  readonly source: string;
-  readonly home: string;
-  readonly commit: number;
-  readonly bytes: Uint8Array;
-}
+export type FamilyChunk = Written<Omit<NewChunk, 'keys'>>;
 
 /** The stored facts of sessions that must be assembled together, all of one agent. */
 export interface FamilyJob {
   readonly chunks: readonly FamilyChunk[];
   readonly prices: PriceSettings;
+  readonly forgotten: ForgottenRelatives | null;
 }
 
 /** Sources in an order that the logs decide: the main thread's first, then by their first record's time. */
 function sessionFacts(key: SessionKey, chunks: readonly FamilyChunk[]): SessionFacts {
   const sources = [...groupBy(chunks, ({ source }) => source)].map(([source, own]) => {
-    const lists = own.map(({ bytes }) => decodeChunk(bytes, source));
+    const lists = accountOf(own);
     const first: Fact | undefined = lists[0]?.[0];
     const start = lists.reduce((time, facts) => time || (facts.find((fact) => fact.time > 0)?.time ?? 0), 0);
-    return { source, lists, start, isSubagent: Boolean(first?.thread), commit: own.at(-1)!.commit };
+    return { source, lists, start, isSubagent: Boolean(first?.thread), written: own.at(-1)!.written };
   });
   sources.sort(
     (a, b) =>
       Number(a.isSubagent) - Number(b.isSubagent) ||
       a.start - b.start ||
-      a.commit - b.commit ||
+      a.written - b.written ||
       compareText(a.source, b.source),
   );
   return {
@@ -49,7 +47,7 @@ function sessionFacts(key: SessionKey, chunks: readonly FamilyChunk[]): SessionF
   };
 }
 
-async function assembled({ chunks, prices }: FamilyJob): Promise<Session[]> {
+async function assembled({ chunks, prices, forgotten }: FamilyJob): Promise<Session[]> {
   const reader = readerOf(chunks[0]?.session.split(':')[0] ?? '');
   if (!reader) return [];
   const origins = groupBy(chunks, ({ source }) => (isImported(source) ? 'imports' : 'logs'));
@@ -57,7 +55,9 @@ async function assembled({ chunks, prices }: FamilyJob): Promise<Session[]> {
     [...groupBy(origins.get(origin) ?? [], ({ session }) => session)]
       .sort(([a], [b]) => compareText(a, b))
       .map((entry) => sessionFacts(...entry));
-  const sessions = assemble(reader, await reader.load(), factsFrom('logs'), factsFrom('imports'));
+  const cutoffOf = (id: string) => forgotten?.cutoffs.get(linkTo(sessionKey(reader.id, id)));
+  const gone = forgotten && { ...forgotten, cutoffOf };
+  const sessions = assemble(reader, await reader.load(), factsFrom('logs'), factsFrom('imports'), gone);
   const book = priceBookFor(prices);
   for (const session of sessions) priceSession(session, book);
   return sessions;
@@ -72,6 +72,7 @@ export async function sessionsOf(job: FamilyJob): Promise<readonly Session[]> {
   if (job.chunks.reduce((sum, { bytes }) => sum + bytes.length, 0) < WORTH_KEEPING_BYTES) return assembled(job);
   const from = JSON.stringify([
     job.prices.version,
+    job.forgotten?.facts.size,
     job.chunks.map((chunk) => ({ ...chunk, bytes: checksumOf(chunk.bytes) })),
   ]);
   const sessions = (latest?.from === from && latest.sessions.deref()) || (await assembled(job));

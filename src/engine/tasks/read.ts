@@ -3,7 +3,7 @@ import type { Fact, FactFields, FactSink, Id } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { sessionKey, type SessionKey } from '../../model/session';
 import { readerOf } from '../../readers';
-import type { ReadOutcome, Share } from '../../readers/reader';
+import { BrokenSource, type ReadOutcome, type Share } from '../../readers/reader';
 import { ChunkWriter } from '../../store/chunk-codec';
 import { isKey, type NewChunk } from '../../store/fact-packs';
 import { linkTo } from '../../store/forgetting';
@@ -14,13 +14,23 @@ export interface ReadJob {
   readonly source: Source;
   readonly cursor: unknown;
   readonly share?: Share;
+  /** How an older version of the reader left the source. */
+  readonly outdated?: { readonly cursor: unknown; readonly isUnchanged: boolean };
 }
 
 export interface SourceRead extends ReadOutcome {
   readonly chunks: NewChunk[];
+  /** Whether all that an older version of the reader had read was still there. */
+  readonly isIntact: boolean;
 }
 
-export type ReadResult = SourceRead | { readonly failure: string };
+export interface ReadFailure {
+  readonly failure: string;
+  /** It would fail again, until the source changes. */
+  readonly isLasting: boolean;
+}
+
+export type ReadResult = SourceRead | ReadFailure;
 
 const repositories = new Map<string, string | null>();
 
@@ -58,13 +68,14 @@ class ChunkSink implements FactSink {
     this.draft().keys.push(typeof other === 'string' ? linkTo(sessionKey(this.agent, other)) : other);
   }
 
-  chunks(): NewChunk[] {
+  chunks(isWhole: boolean): NewChunk[] {
     const { path: source, home } = this.source;
     return Array.from(this.drafts, ([session, { writer, keys }]) => ({
       session,
       source,
       home,
-      replaces: false,
+      readerVersion: readerOf(this.source.agent)!.version,
+      isWhole,
       bytes: writer.finish(),
       keys: Float64Array.from(keys),
     }));
@@ -91,13 +102,14 @@ class ChunkSink implements FactSink {
 }
 
 /** Reads what is new in one source. */
-export async function read({ source, cursor, share }: ReadJob): Promise<ReadResult> {
+export async function read({ source, cursor, share, outdated }: ReadJob): Promise<ReadResult> {
   const format = (await readerOf(source.agent)!.load()).formats[source.format]!;
   const facts = new ChunkSink(source);
   try {
     const outcome = await format.read(source.path, cursor, facts, share);
-    return { chunks: facts.chunks(), ...outcome };
+    const isIntact = outdated ? format.stillHolds?.(source.path, outdated.cursor, outdated.isUnchanged) : false;
+    return { ...outcome, chunks: facts.chunks(outcome.fromStart), isIntact: isIntact ?? false };
   } catch (error) {
-    return { failure: (error as Error).message };
+    return { failure: (error as Error).message, isLasting: error instanceof BrokenSource };
   }
 }

@@ -7,6 +7,7 @@ import type { Parser, SessionFacts } from '../reader';
 import { mismatchOf, surplusIn } from '../shared/mismatch';
 import { Activity } from './activity';
 import { settleCopies, type Branching } from './copies';
+import { addBaseline, cutForgotten, markForgottenCopies, type Gone } from './forgotten';
 import { withImported } from './imported';
 import { reconcileTotals } from './running-totals';
 import { threadOf, titleIn } from './thread';
@@ -131,7 +132,17 @@ export function assemble(
   parser: Pick<Parser, 'refine'>,
   family: SessionFacts[],
   imports: readonly SessionFacts[] = [],
+  gone: Gone | null = null,
 ): Session[] {
-  const { sessions, branchings } = settleCopies(withImported(parser.refine?.(family) ?? family, imports));
+  const refined = withImported(parser.refine?.(family, gone?.facts) ?? family, imports);
+  if (gone) {
+    cutForgotten(refined, gone);
+    markForgottenCopies(refined, gone);
+  }
+  const { sessions, branchings } = settleCopies(refined);
+  if (gone) {
+    cutForgotten(sessions, gone);
+    for (const session of sessions) if (!branchings.has(session)) addBaseline(session, gone);
+  }
   return sessions.flatMap((session) => sessionOf(agent, session, branchings.get(session)) ?? []);
 }

@@ -50,6 +50,7 @@ export function addMaybeCopy(call: Id, idIn: (ancestor: string) => Id, state: St
   for (const ancestor of state.ancestors) {
     const target = idIn(ancestor);
     facts.link(ancestor);
+    facts.link(target);
     facts.add('mark', {
       id: idOf(call, MAYBE_COPY, state.threadId ?? '', target),
       kind: 'activity',
@@ -70,7 +71,7 @@ function copyIn(thread: readonly Fact[], known: ReadonlySet<Id | null>): Fact[] 
 }
 
 /** Marks what was read as a thread's own and turns out to be in an older thread too. */
-export function settleMaybeCopies(family: readonly SessionFacts[]): void {
+export function settleMaybeCopies(family: readonly SessionFacts[], forgotten?: ReadonlySet<Id>): void {
   if (!family.some(({ facts }) => facts.some(isMaybeCopy))) return;
   const threads = family.flatMap(({ facts }) => [...groupBy(facts, ({ thread }) => thread).values()]);
   const startOf = (thread: Fact[]) => thread.find((fact) => fact.type === 'about' && fact.cwd !== null)?.time ?? 0;
@@ -79,7 +80,7 @@ export function settleMaybeCopies(family: readonly SessionFacts[]): void {
     .map((facts) => ({ facts, start: facts.some(isMaybeCopy) ? startOf(facts) : -1 }))
     .sort((a, b) => a.start - b.start);
 
-  const known = new Set<Id | null>();
+  const known = new Set<Id | null>(forgotten);
   for (const { facts, start } of ordered) {
     for (const fact of start < 0 ? [] : copyIn(facts, known)) if (fact.type !== 'about') fact.inherited = true;
     // Where the parent's log is gone, its first fork stands in for it.

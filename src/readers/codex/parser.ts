@@ -59,9 +59,9 @@ function settleLateStatuses({ facts }: SessionFacts): void {
 
 export const parser: Parser = {
   formats: { rollout, index },
-  refine(family) {
+  refine(family, forgotten) {
     separateNamesakes(family);
-    settleMaybeCopies(family);
+    settleMaybeCopies(family, forgotten);
     const sessions = withNestedSubagents(family);
     sessions.forEach(settleLateStatuses);
     return sessions;

@@ -5,7 +5,7 @@ import type { Shape } from '../../io/json/shape';
 import { isCompressed, lineNumberAt, pullFrom, readText, recordAt, sealOf, withFile } from '../../io/log-file';
 import type { FactSink } from '../../model/facts';
 import type { Passage } from '../../model/passage';
-import type { Format } from '../reader';
+import { BrokenSource, type Format } from '../reader';
 
 const MOST_UNKNOWN_TYPES = 50;
 
@@ -26,15 +26,20 @@ export interface LineRules<Line, State> {
   quote?(record: never): Passage[];
 }
 
+/** A file that changed without growing was rewritten, wherever the change lies. */
+const hasOnlyGrown = (path: string, file: number, last: LineCursor<unknown> | null) =>
+  last !== null &&
+  fs.fstatSync(file).size > last.size &&
+  !isCompressed(path) &&
+  sealOf(file, last.offset) === last.seal;
+
 export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
   return {
     read: (path, saved, facts) =>
       withFile(path, (file) => {
         const { size } = fs.fstatSync(file);
         const last = saved as LineCursor<State> | null;
-        // A file that changed without growing was rewritten, wherever the change lies.
-        const resumed =
-          last && size > last.size && !isCompressed(path) && sealOf(file, last.offset) === last.seal ? last : null;
+        const resumed = hasOnlyGrown(path, file, last) ? last : null;
         const state = resumed ? structuredClone(resumed.state) : rules.start(path);
         const from = resumed?.offset ?? 0;
         const unknown = new Map<string, number>();
@@ -54,6 +59,8 @@ export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
         const cursor: LineCursor<State> = { offset, size, seal: isCompressed(path) ? 0 : sealOf(file, offset), state };
         return { cursor, fromStart: !resumed, skipped, unknown: Object.fromEntries(unknown) };
       }),
+    stillHolds: (path, cursor, isUnchanged) =>
+      isUnchanged || withFile(path, (file) => hasOnlyGrown(path, file, cursor as LineCursor<State> | null)),
     quote(path, position) {
       const record = recordAt(path, position);
       return record === undefined ? [] : (rules.quote?.(record as never) ?? []);
@@ -74,7 +81,7 @@ function parseDocument(path: string): never {
     return JSON.parse(text) as never;
   } catch {
     // The parser's own message quotes the text.
-    throw new Error('It is not whole JSON.');
+    throw new BrokenSource('It is not whole JSON.');
   }
 }
 
@@ -85,5 +92,6 @@ export const documentFormat = (rules: DocumentRules): Format => ({
     skipped: rules.read(parseDocument(path), path, facts) ?? 0,
     unknown: {},
   }),
+  stillHolds: (_path, _cursor, isUnchanged) => isUnchanged,
   quote: (path, position) => rules.quote?.(parseDocument(path), position) ?? [],
 });

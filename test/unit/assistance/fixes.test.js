@@ -13,10 +13,10 @@ test("forgetting a project's fixes leaves none of its paths or lines, and keeps 
   await ask('recordFix', { ...fix, project: '/work/shop', root: '/work/shop', line: 'Wait for the build.' });
   const file = path.join(home.store, 'fixes.json');
 
-  await forgetFixes(history, ['/work/secret']);
+  await forgetFixes(history, (project) => project === '/work/secret');
   expect(fs.readFileSync(file, 'utf8')).not.toContain('secret');
   expect(fs.readFileSync(file, 'utf8')).toContain('Wait for the build.');
-  await forgetFixes(history, ['/work/shop']);
+  await forgetFixes(history, () => true);
   expect(fs.existsSync(file)).toBe(false);
 });
 

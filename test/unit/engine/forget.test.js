@@ -1,17 +1,14 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { ClaudeLog } from '../../support/claude-log';
 import { CodexLog } from '../../support/codex-log';
 import { scratchHome } from '../../support/home';
 import { storeText } from '../../support/store-files';
+import { forget } from '../../support/stores';
 
 const MODEL = 'claude-sonnet-4-6';
 const DAY_MS = 86_400_000;
-
-async function forget(home, request) {
-  const engine = await home.engine();
-  const { sessions } = await engine.ask('planForget', request);
-  return engine.ask('forget', { sessions: sessions.map(({ key }) => key) });
-}
 
 const idsIn = async (home) => (await home.ask('sessions')).sessions.map(({ id }) => id).sort();
 
@@ -36,6 +33,7 @@ test.each([
   ['before', true],
   ['after', true],
   ['before', false],
+  ['after', false],
 ])('its calls do not pass to a fork that is read %s (copies marked: %s)', async (when, marked) => {
   const home = scratchHome();
   const parent = new ClaudeLog('parent')
@@ -57,16 +55,12 @@ test.each([
     userPrompts: 1,
     toolCalls: 0,
     tokens: { input: 50 },
-    vendorCostUsd: when === 'before' ? expect.closeTo(0.5) : null,
+    vendorCostUsd: expect.closeTo(0.5),
   });
   expect(storeText(home)).not.toContain('zebra');
 });
 
-test.each([
-  ['before', 2250, 2],
-  // Its first total can't be told from the parent's any more.
-  ['after', 2200, 1],
-])('a fork that is read %s keeps its own side spend', async (when, input, vendorCostUsd) => {
+test.each(['before', 'after'])('a fork that is read %s keeps its own side spend', async (when) => {
   const home = scratchHome();
   const spend = (log, all, usd) =>
     log
@@ -80,8 +74,8 @@ test.each([
   fork.saveIn(home);
   expect(await home.totals()).toMatchObject({
     calls: 2,
-    tokens: { input },
-    vendorCostUsd: expect.closeTo(vendorCostUsd),
+    tokens: { input: 2250 },
+    vendorCostUsd: expect.closeTo(2),
   });
 });
 
@@ -157,4 +151,86 @@ test('the command says what goes, and removes nothing unconfirmed or unchosen', 
   expect(await idsIn(home)).toEqual(['one']);
   expect(home.cli('forget', 'one', '--yes').stdout).toBe('Forgot 1 session.\n');
   expect(await idsIn(home)).toEqual([]);
+});
+
+test('what a forgotten session spends later counts in its project, and brings nothing of before back', async () => {
+  const home = scratchHome();
+  const log = new ClaudeLog('resumed').prompt('The zebra plan').call({ input: 1000 }).saveIn(home);
+  await forget(home, { session: 'resumed' });
+  log.time = Date.now() + 1000;
+  log.prompt('Go on').call({ input: 7 });
+  log.line('ai-title', { aiTitle: 'Planning the zebra' });
+  log.total({ [MODEL]: { input: 1007, output: 200, usd: 1 } }).saveIn(home);
+  expect(await home.totals({ project: '/work/shop' })).toMatchObject({
+    calls: 1,
+    userPrompts: 1,
+    tokens: { input: 7 },
+  });
+  expect(storeText(home)).not.toContain('zebra');
+
+  await forget(home, { session: 'resumed' });
+  log.saveIn(home);
+  expect(await idsIn(home)).toEqual([]);
+});
+
+test('a parent that is known only from its fork outlasts that fork', async () => {
+  const home = scratchHome();
+  const parent = new ClaudeLog('parent').prompt('The plan').call({ input: 1000 });
+  parent.fork('fork').prompt('The zebra plan').call({ input: 7 }).saveIn(home);
+  expect(await idsIn(home)).toEqual(['fork', 'parent']);
+  await forget(home, { session: 'fork' });
+  expect(await idsIn(home)).toEqual(['parent']);
+  expect(await home.totals({ project: '/work/shop' })).toMatchObject({ calls: 1, tokens: { input: 1000 } });
+});
+
+test("a project's fixes, its muted findings and its sessions that did no work go with it", async () => {
+  const home = scratchHome();
+  new ClaudeLog('busy', { cwd: '/work/zebra' }).prompt().call().saveIn(home);
+  new ClaudeLog('idle', { cwd: '/work/zebra' }).prompt('Caveat', { isMeta: true }).saveIn(home);
+  new ClaudeLog('kept').prompt().call().saveIn(home);
+  for (const project of ['/work/zebra', '/work/shop']) {
+    await home.ask('recordFix', { project, root: project, file: 'CLAUDE.md', line: 'Wait.', kind: 'poll-loop' });
+    await home.ask('setAside', { mute: { kind: 'poll-loop', project } });
+  }
+  await forget(home, { filter: { project: 'zebra' } });
+  expect(storeText(home)).not.toContain('zebra');
+  for (const name of ['fixes.json', 'turnmeter.json'])
+    expect(fs.readFileSync(path.join(home.store, name), 'utf8')).toContain('/work/shop');
+});
+
+test('with no store, it says that nothing can be forgotten', async () => {
+  const home = scratchHome();
+  new ClaudeLog('one').prompt().call().saveIn(home);
+  await expect(home.ask('planForget', { session: 'one' }, { store: null })).rejects.toThrow('no history is kept');
+});
+
+/** One session of the user's own in `/work/shop`, and two of a teammate's in a repository of that name. */
+async function withTeammate() {
+  const [home, theirs] = [scratchHome(), scratchHome()];
+  new ClaudeLog('mine').prompt().call().saveIn(home);
+  for (const id of ['theirs-1', 'theirs-2']) new ClaudeLog(id).prompt().call().saveIn(theirs);
+  const file = path.join(theirs.path, 'all.jsonl');
+  expect(theirs.cli('export', file, '--as', 'second').status).toBe(0);
+  await home.ask('importHistory', { file });
+  return { home, file };
+}
+
+test('of two projects with one name, only the chosen one goes, and the question names people and paths', async () => {
+  const { home } = await withTeammate();
+  expect(home.cli('forget', '--since', '2026-01-01').stderr).toMatch(
+    /^(?=.*1 session of \S+ in \/work\/shop\n)(?=.*2 sessions of second in shop \(imported\))/s,
+  );
+  expect(home.cli('forget', '--project', 'SHOP', '--yes')).toMatchObject({ status: 2, stdout: '' });
+  await forget(home, { project: 'shop' });
+  expect(await idsIn(home)).toEqual(['mine']);
+});
+
+test("a person's import can be removed, and imported again", async () => {
+  const { home, file } = await withTeammate();
+  expect(home.cli('forget', '--import', 'third', '--yes').stderr).toContain('There are imports of second');
+  expect(home.cli('forget', '--import', 'Second', '--yes').stdout).toBe('Removed 2 sessions.\n');
+  expect(await idsIn(home)).toEqual(['mine']);
+  expect(storeText(home)).not.toMatch(/theirs|second/);
+  expect(await home.ask('importHistory', { file })).toMatchObject({ added: 2 });
+  expect(await idsIn(home)).toEqual(['mine', 'theirs-1', 'theirs-2']);
 });

@@ -35,7 +35,7 @@ async function arrivals() {
 async function rollupsOf(sources, { headStart, forgotten = [] }) {
   const store = new Store(null, 'test');
   store.addFacts([], []);
-  store.forget(forgotten.map(tombstoneOf));
+  store.forget([{ time: Date.now(), ids: forgotten.map(tombstoneOf) }]);
   for (const chunks of sources) {
     headStart?.add(chunks);
     while (await headStart?.analyseNext());

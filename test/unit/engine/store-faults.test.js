@@ -51,12 +51,12 @@ describe.each([
     expect((await home.ask('sessions')).sessions).toHaveLength(2);
     expect((await home.ask('context')).rows).not.toEqual([]);
   });
+});
 
-  test('every one: what the logs still hold comes back', async () => {
-    const { home } = await withHistory();
-    storeFiles(home).forEach(damage);
-    expect(await inputOf(home)).toBe(20);
-  });
+test('where every file of the store is lost, what the logs still hold comes back', async () => {
+  const { home } = await withHistory();
+  for (const file of storeFiles(home)) fs.truncateSync(file, 9);
+  expect(await inputOf(home)).toBe(20);
 });
 
 test('damage that no everyday query meets is found by doctor', async () => {
@@ -102,7 +102,7 @@ test('a rename that Windows refuses while another process has the file open is t
     throw failWith('EPERM');
   });
   expect((await home.engine()).history.store.saveProblem).toBe(null);
-  expect(rename).toHaveBeenCalledTimes(2);
+  expect(rename.mock.calls[1]).toEqual(rename.mock.calls[0]);
   home.remove('.claude');
   expect(await inputOf(home)).toBe(1023);
 });

@@ -100,9 +100,11 @@ export async function noteSavedFixes(history: History): Promise<{ isChanged: boo
   return { isChanged };
 }
 
-/** Removes every path and line that was recorded for these projects, which are given by their paths. */
-export const forgetFixes = (history: History, projects: readonly string[]): Promise<void> =>
-  changeFixes(history, (fixes) => fixes.filter(({ project }) => !projects.includes(project)));
+/** Removes every path and line that was recorded for projects that are gone. */
+export async function forgetFixes(history: History, isGone: (project: string) => boolean): Promise<void> {
+  if (recorded(history).some(({ project }) => isGone(project)))
+    await changeFixes(history, (fixes) => fixes.filter(({ project }) => !isGone(project)));
+}
 
 function stretchOf(history: History, sessions: readonly Selected[], fix: Fix): Stretch {
   const { costUsd, calls, unpricedCalls } = totalsOf(sessions);

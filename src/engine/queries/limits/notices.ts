@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { idOf } from '../../../io/hash';
 import { DAY_MS } from '../../../model/calendar';
+import { namesIn } from '../../../store/folder';
 import type { History } from '../../history';
 import { oncePer } from '../../memo';
 
@@ -22,8 +23,10 @@ export async function claimNotice(history: History, { key }: { key: string }): P
   try {
     (await import('../../private-files')).makePrivateFolder(folder);
     fs.writeFileSync(path.join(folder, idOf(key).toString(36)), '', { flag: 'wx', mode: 0o600 });
-    for (const file of fs.readdirSync(folder).map((name) => path.join(folder, name)))
-      if (Date.now() - fs.statSync(file).mtimeMs > KEPT_MS) fs.rmSync(file, { force: true });
+    for (const file of namesIn(folder, /^[0-9a-z]{8,11}$/).map((name) => path.join(folder, name))) {
+      const { size, mtimeMs } = fs.statSync(file);
+      if (size === 0 && Date.now() - mtimeMs > KEPT_MS) fs.rmSync(file, { force: true });
+    }
     return true;
   } catch (error) {
     return (error as NodeJS.ErrnoException).code !== 'EEXIST';

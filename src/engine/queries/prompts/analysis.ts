@@ -31,7 +31,6 @@ export interface Analysis {
 
 interface Update {
   readonly startsOver?: boolean;
-  readonly without?: readonly SessionKey[];
   /** A change to make first. */
   readonly change?: (tables: Tables) => void;
 }
@@ -49,10 +48,7 @@ function retainedSince(history: History): Day | null {
 export const retainedSessions = (history: History): readonly Selected[] =>
   select(history, { since: retainedSince(history) ?? undefined }).sessions;
 
-export async function analysisOf(
-  history: History,
-  { startsOver = false, without, change }: Update = {},
-): Promise<Analysis> {
+export async function analysisOf(history: History, { startsOver = false, change }: Update = {}): Promise<Analysis> {
   const { calendar } = history;
   const since = retainedSince(history);
   const prompt = judgePrompt(promptSetting(history, 'judgeScope') ?? null);
@@ -60,13 +56,12 @@ export async function analysisOf(
   const settings = JSON.stringify([prompt, judges, history.timeZone]);
   const { rollups } = history;
   const last = latest.get(history);
-  const known = last?.rollups === rollups && last.analysis.since === since && !without ? last.analysis : null;
+  const known = last?.rollups === rollups && last.analysis.since === since ? last.analysis : null;
   const isCurrent = last?.settings === settings && last.stamp === databaseStamp(history);
   if (known && isCurrent && !startsOver && !change) return known;
 
   const from = since === null ? 0 : calendar.startOf(since);
-  const leftOut = new Set(without);
-  const sessions = retainedSessions(history).filter(({ key }) => !leftOut.has(key));
+  const sessions = retainedSessions(history);
   const clusters = known?.clusters ?? clustersOf(requestsIn(history, sessions).filter(({ time }) => time >= from));
   const promptHash = digestOf(prompt);
   const { result, stamp } = await withTables(history, async (tables) => {
@@ -81,19 +76,14 @@ export async function analysisOf(
     };
   });
   const analysis = { clusters, since, prompt, promptHash, ...result };
-  if (without) latest.delete(history);
-  else latest.set(history, { analysis, rollups, stamp, settings });
+  latest.set(history, { analysis, rollups, stamp, settings });
   return analysis;
 }
 
-/**
- * Removes all that the analysis has from these sessions: their figures, the exemplars with their words, and the
- * verdicts that saw those. Unless the sessions leave history too, the next build takes them in again.
- */
-export async function forgetPrompts(history: History, sessions: readonly SessionKey[]): Promise<void> {
-  if (sessions.length === 0) return;
+/** Removes all that the analysis has from sessions that are gone: their figures, their words, and the verdicts that saw those. */
+export async function forgetPrompts(history: History, isGone: (session: SessionKey) => boolean): Promise<void> {
   if (databaseStamp(history) !== undefined)
-    await analysisOf(history, { without: sessions, change: (tables) => dropWordsOf(tables, sessions) });
+    await analysisOf(history, { change: (tables) => dropWordsOf(tables, isGone) });
   // There is no telling whose words these hold.
   for (const file of damagedCopies(history)) fs.rmSync(file, { force: true });
 }

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { DamagedTables, Tables } from '../../../prompts/tables';
-import { DAMAGED_FOLDER } from '../../../store/manifest';
+import { DAMAGED_FOLDER, SET_ASIDE } from '../../../store/folder';
 import type { History } from '../../history';
 import { makePrivateFolder, whileLocked, writePrivately } from '../../private-files';
 
@@ -28,7 +28,9 @@ const filesIn = (folder: string, isWanted: (name: string) => boolean): string[] 
 
 /** Earlier files that could not be read. They are the user's to delete, but for `forget`. */
 export const damagedCopies = ({ options: { store } }: History): string[] =>
-  store === null ? [] : filesIn(path.join(store, DAMAGED_FOLDER), (name) => name.endsWith(FILE));
+  store === null
+    ? []
+    : filesIn(path.join(store, DAMAGED_FOLDER), (name) => SET_ASIDE.test(name) && name.endsWith(FILE));
 
 async function open(file: string): Promise<Tables> {
   try {

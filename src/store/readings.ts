@@ -1,0 +1,94 @@
+// A source is read many times: as it grows, when it is rewritten, and by better readers. This makes one account of them.
+import { groupBy } from '../model/collections';
+import { indexFacts } from '../model/fact-index';
+import type { AboutFact, Fact } from '../model/facts';
+import { absorb, mergeFacts } from '../model/merge-facts';
+import { isWithin } from '../model/paths';
+import { decodeChunk } from './chunk-codec';
+import type { NewChunk } from './fact-packs';
+
+export type Reading = Pick<NewChunk, 'source' | 'readerVersion' | 'isWhole' | 'bytes'>;
+
+const placesIn = (facts: readonly Fact[]) =>
+  facts.filter((fact): fact is AboutFact & { cwd: string } => fact.type === 'about' && fact.cwd !== null);
+
+/** A folder's repository was looked up on disk, where it may be no more: a worktree is removed once its work is done. */
+function keepRepositories(before: readonly Fact[], now: readonly Fact[], isBetterReader: boolean): void {
+  const roots = new Map(placesIn(before).flatMap(({ cwd, root }) => (root === null ? [] : [[cwd, root]])));
+  for (const place of placesIn(now)) {
+    const known = roots.get(place.cwd);
+    if (known === undefined) continue;
+    // A better reader can tell from the log that a folder was a worktree of another repository.
+    const isNews = isBetterReader && place.root && isWithin(place.cwd, known) && !isWithin(place.cwd, place.root);
+    if (!isNews) place.root = known;
+  }
+}
+
+/** What the log says now, and whatever has vanished from it, as that was billed all the same. */
+function withVanished(before: Fact[], now: Fact[]): Fact[] {
+  keepRepositories(before, now, false);
+  const current = indexFacts(now);
+  for (const fact of before) fact.position = null;
+  if (before.some((fact) => !current.get(fact))) return mergeFacts([before, now]);
+  for (const fact of before) {
+    if (fact.type !== 'call') continue;
+    // The line with a call's fullest usage can have vanished while another stays.
+    const fullest = { ...fact };
+    absorb(fullest, current.get(fact)!);
+    Object.assign(current.get(fact)!, fullest);
+  }
+  return now;
+}
+
+/**
+ * A better reader's facts, and those of an older one that lay beyond its reach. It has seen a thing if it has its id,
+ * or has another account of that record. With `isIntact`, it has seen all that was still in the log.
+ */
+function superseding(before: Fact[], now: Fact[], isIntact: boolean): Fact[] {
+  keepRepositories(before, now, true);
+  const [old, current] = [indexFacts(before), indexFacts(now)];
+  const records = new Set(now.map(({ time, position }) => `${time} ${position}`));
+  const renamed = new Set(now.flatMap((fact) => (old.get(fact) ? [] : `${fact.type} ${fact.time}`)));
+  function isSeen({ type, time, position }: Fact): boolean {
+    if (position !== null && isIntact) return true;
+    return time > 0 && (renamed.has(`${type} ${time}`) || (position !== null && records.has(`${time} ${position}`)));
+  }
+  const unseen = before.filter((fact) => !current.get(fact) && !isSeen(fact));
+  if (unseen.length === 0) return now;
+  for (const fact of unseen) fact.position = null;
+  return inTimeOrder(unseen, now);
+}
+
+/** Each list keeps its own order. */
+function inTimeOrder(some: readonly Fact[], others: readonly Fact[]): Fact[] {
+  const facts: Fact[] = [];
+  let next = 0;
+  for (const other of others) {
+    for (; next < some.length && some[next]!.time < other.time; next++) facts.push(some[next]!);
+    facts.push(other);
+  }
+  return facts.concat(some.slice(next));
+}
+
+/** One reader's account, as lists that `mergeFacts` makes one. */
+function listsOf(readings: readonly Reading[]): Fact[][] {
+  let lists: Fact[][] = [];
+  for (const { bytes, source, isWhole } of readings) {
+    const facts = decodeChunk(bytes, source);
+    if (isWhole && lists.length > 0) lists = [withVanished(mergeFacts(lists), mergeFacts([facts]))];
+    else lists.push(facts);
+  }
+  return lists;
+}
+
+/**
+ * The facts of one session from one source, as lists that `mergeFacts` makes one. The readings come oldest first.
+ * `isIntact` says that the last, by a better reader, found the log unchanged as far as it had been read.
+ */
+export function accountOf(readings: readonly Reading[], isIntact = false): Fact[][] {
+  const byVersion = [...groupBy(readings, ({ readerVersion }) => readerVersion)].sort(([a], [b]) => a - b);
+  const accounts = byVersion.map(([, own]) => listsOf(own));
+  return accounts.reduce((before, now, i) => [
+    superseding(mergeFacts(before), mergeFacts(now), isIntact && i === accounts.length - 1),
+  ]);
+}
