@@ -3,7 +3,7 @@ import { groupBy } from '../model/collections';
 import { indexFacts } from '../model/fact-index';
 import type { AboutFact, Fact } from '../model/facts';
 import { absorb, mergeFacts } from '../model/merge-facts';
-import { isWithin } from '../model/paths';
+import { baseName, isWithin } from '../model/paths';
 import { decodeChunk } from './chunk-codec';
 import type { NewChunk } from './fact-packs';
 
@@ -41,10 +41,10 @@ function withVanished(before: Fact[], now: Fact[]): Fact[] {
 }
 
 /**
- * A better reader's facts, and those of an older one that lay beyond its reach. It has seen a thing if it has its id,
- * or has another account of that record. With `isIntact`, it has seen all that was still in the log.
+ * The facts of an older reader that lay beyond a better one's reach. That has seen a thing if it has its id, or has
+ * another account of that record. With `isIntact`, it has seen all that was still in the log.
  */
-function superseding(before: Fact[], now: Fact[], isIntact: boolean): Fact[] {
+function unseenBy(now: Fact[], before: Fact[], isIntact: boolean): Fact[] {
   keepRepositories(before, now, true);
   const [old, current] = [indexFacts(before), indexFacts(now)];
   const records = new Set(now.map(({ time, position }) => `${time} ${position}`));
@@ -53,10 +53,13 @@ function superseding(before: Fact[], now: Fact[], isIntact: boolean): Fact[] {
     if (position !== null && isIntact) return true;
     return time > 0 && (renamed.has(`${type} ${time}`) || (position !== null && records.has(`${time} ${position}`)));
   }
-  const unseen = before.filter((fact) => !current.get(fact) && !isSeen(fact));
-  if (unseen.length === 0) return now;
+  return before.filter((fact) => !current.get(fact) && !isSeen(fact));
+}
+
+function superseding(before: Fact[], now: Fact[], isIntact: boolean): Fact[] {
+  const unseen = unseenBy(now, before, isIntact);
   for (const fact of unseen) fact.position = null;
-  return inTimeOrder(unseen, now);
+  return unseen.length === 0 ? now : inTimeOrder(unseen, now);
 }
 
 /** Each list keeps its own order. */
@@ -91,4 +94,27 @@ export function accountOf(readings: readonly Reading[], isIntact = false): Fact[
   return accounts.reduce((before, now, i) => [
     superseding(mergeFacts(before), mergeFacts(now), isIntact && i === accounts.length - 1),
   ]);
+}
+
+/** A log keeps its name when it is archived, compressed or moved to another home. */
+const logNameOf = (source: string) => baseName(source.replaceAll('\\', '/')).replace(/\.zst$/, '');
+
+/** The account of each source of one session, less what a better reader has found in the same log in another place. */
+export function accountsBySource<R extends Reading>(readings: readonly R[]): { readings: R[]; lists: Fact[][] }[] {
+  const accounts = [...groupBy(readings, ({ source }) => source)].map(([source, own]) => ({
+    readings: own,
+    lists: accountOf(own),
+    source,
+    version: own.reduce((most, { readerVersion }) => Math.max(most, readerVersion), 0),
+  }));
+  if (accounts.every(({ version }) => version === accounts[0]!.version)) return accounts;
+  for (const namesakes of groupBy(accounts, ({ source }) => logNameOf(source)).values()) {
+    for (const old of namesakes) {
+      const threads = new Set(old.lists.flat().map(({ thread }) => thread));
+      const better = namesakes.filter(({ version }) => version > old.version).flatMap(({ lists }) => lists.flat());
+      const now = better.filter(({ thread }) => threads.has(thread));
+      if (now.length > 0) old.lists = [unseenBy(now, mergeFacts(old.lists), false)];
+    }
+  }
+  return accounts;
 }

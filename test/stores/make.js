@@ -1,28 +1,16 @@
 // Makes the store of the current format that every later version must open. In the project's root, after a build:
 //   npx esbuild test/stores/make.js --bundle --platform=node | node && npm run format
-// Run it once for each new format. A store that has been released is never made again.
+// Run it once for each new format. A store that has been released is never made again, and the logs in home/
+// that it was made from never change.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { figuresOf } from './figures.js';
-import { writeLogs } from './logs.js';
 
 /** A store holds its logs' paths, so these say nothing of the machine. */
 const HOME = '/tmp/home';
 const STORE = `${HOME}/store`;
-
-const home = {
-  path: HOME,
-  write(name, content) {
-    const file = path.join(HOME, name);
-    fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.writeFileSync(
-      file,
-      Array.isArray(content) ? content.map((record) => `${JSON.stringify(record)}\n`).join('') : content,
-    );
-  },
-};
 
 const cli = (...args) =>
   execFileSync(process.execPath, ['dist/cli.js', ...args, '--home', HOME, '--store', STORE], {
@@ -32,7 +20,7 @@ const cli = (...args) =>
 // It fails if the folder exists, as that would be someone else's.
 fs.mkdirSync(HOME);
 try {
-  writeLogs(home);
+  fs.cpSync('test/stores/home', HOME, { recursive: true });
   const figures = figuresOf(cli);
   const { format, manifest: whole } = JSON.parse(fs.readFileSync(`${STORE}/manifest.json`, 'utf8'));
   // Rollups are a cache, and each version makes its own.

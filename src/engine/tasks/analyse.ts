@@ -12,7 +12,7 @@ import type { SessionFacts } from '../../readers/reader';
 import type { NewChunk, Written } from '../../store/fact-packs';
 import { linkTo } from '../../store/forgetting';
 import { checksumOf } from '../../store/pack';
-import { accountOf } from '../../store/readings';
+import { accountsBySource } from '../../store/readings';
 import { encodeRollup, type AnalysisFault, type EncodedRollup } from '../../store/rollup-packs';
 import { priceBookFor, type PriceSettings } from '../prices';
 
@@ -27,11 +27,11 @@ export interface FamilyJob {
 
 /** Sources in an order that the logs decide: the main thread's first, then by their first record's time. */
 function sessionFacts(key: SessionKey, chunks: readonly FamilyChunk[]): SessionFacts {
-  const sources = [...groupBy(chunks, ({ source }) => source)].map(([source, own]) => {
-    const lists = accountOf(own);
+  const sources = accountsBySource(chunks).map(({ readings, lists }) => {
+    const { source, written } = readings.at(-1)!;
     const first: Fact | undefined = lists[0]?.[0];
     const start = lists.reduce((time, facts) => time || (facts.find((fact) => fact.time > 0)?.time ?? 0), 0);
-    return { source, lists, start, isSubagent: Boolean(first?.thread), written: own.at(-1)!.written };
+    return { source, lists, start, isSubagent: Boolean(first?.thread), written };
   });
   sources.sort(
     (a, b) =>

@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { FORMAT } from '../../../src/store/manifest';
 import { figuresOf } from '../../stores/figures';
-import { writeLogs } from '../../stores/logs';
 import { scratchHome } from '../../support/home';
 
 const formats = Array.from({ length: FORMAT }, (_, i) => i + 1);
@@ -19,10 +18,10 @@ test.each(formats)('a store of format %i opens whole, with no logs', async (form
   expect(findings.map(({ kind }) => kind)).toContain('retry-loop');
 });
 
-test.each(formats)('a store of format %i counts nothing twice when its logs are read again', async (format) => {
+test.each(formats)('a store of format %i counts nothing twice when its logs turn up in another place', async (format) => {
   const [home, clean] = [scratchHome(), scratchHome()];
   fs.cpSync(`test/stores/format-${format}`, home.store, { recursive: true });
-  for (const one of [home, clean]) writeLogs(one);
+  for (const one of [home, clean]) fs.cpSync('test/stores/home', one.path, { recursive: true });
   const [figures, expected] = [home, clean].map((one) => figuresOf((...args) => one.cli(...args).stdout));
   expect(figures).toEqual(expected);
 });

@@ -1,0 +1,3 @@
+id: s1
+cwd: /work/shop
+summary: Répare le panier
