@@ -6,7 +6,6 @@ import { RequestError, type Progress } from '../engine/options';
 import { formatUnmatched, plainLine, plainLines } from '../format/text';
 import { formatBytes } from '../format/units';
 import { settingProblems } from '../settings';
-import { checkStoreFolder } from '../store/folder';
 import type { Answering, Output } from './command';
 import { engineOptions, filterOf, type GlobalOptions } from './options';
 
@@ -58,9 +57,8 @@ export const answering: Answering = (run, { readsLogs = true } = {}) =>
     }
     try {
       const bar = progressBar();
-      const { folder } = engine.history.store;
       if (readsLogs) await engine.refresh({ onProgress: bar.draw }).finally(bar.clear);
-      else if (folder !== null) checkStoreFolder(folder);
+      else engine.history.store.checkFolder();
       // Asked first, since a command such as forget can remove what the filter names.
       const unmatched = readsLogs ? await engine.ask('unmatched', { filter }) : [];
       for (const name of unmatched) console.error(`turnmeter: ${plainLine(formatUnmatched(name))}`);

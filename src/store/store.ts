@@ -138,6 +138,11 @@ export class Store {
     return [this.saveProblem ?? [], this.state.lacking.map((lack) => this.describe(lack)), setAside].flat();
   }
 
+  /** Throws if the folder is no store, and holds other things. */
+  checkFolder(): void {
+    if (this.folder !== null) checkStoreFolder(this.folder);
+  }
+
   /** Takes over what others have put into the folder. Another's commit replaces what is unsaved. Returns whether anything changed. */
   sync(version = this.version): boolean {
     const before = { state: this.state, version: this.version };

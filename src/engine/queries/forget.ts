@@ -3,9 +3,11 @@ import { formatProjectPlace } from '../../format/forget';
 import { listOf } from '../../format/text';
 import { distinct, groupBy } from '../../model/collections';
 import { importedPerson } from '../../model/imports';
+import { baseName, isAbsolute } from '../../model/paths';
 import type { Totals } from '../../model/totals';
 import type { History } from '../history';
 import { RequestError } from '../options';
+import { requireExactNames } from './filter-names';
 import { select, type Filter, type Selected } from './selection';
 import { findSession, viewOf, type SessionView } from './sessions';
 import { totalsOf } from './summary';
@@ -46,16 +48,23 @@ function importedFor(history: History, name: string): [person: string, sessions:
   throw new RequestError(`History has no import of "${name}". ${known}`);
 }
 
+/** A teammate's project is known by its name alone, which is often also the short name of one's own. */
+function requireOneProject(history: History, { project: typed, ...others }: Filter): void {
+  if (typed === undefined || isAbsolute(typed)) return;
+  const projects = distinct(select(history, others).sessions.flatMap(({ usage }) => usage.project ?? []));
+  const namesakes = projects.filter((project) => baseName(project).toLowerCase() === baseName(typed).toLowerCase());
+  if (namesakes.length > 1)
+    throw new RequestError(
+      `Nothing was forgotten, as "${typed}" names ${listOf(namesakes.map(formatProjectPlace))}. Give a whole path, or add --person.`,
+    );
+}
+
 function chosenSessions(history: History, { session, filter = {}, project }: ForgetTarget): readonly Selected[] {
+  requireExactNames(history, filter);
+  requireOneProject(history, filter);
   const only = session === undefined ? undefined : findSession(history, session);
   const { sessions } = select(history, filter, only);
-  if (project !== undefined) return sessions.filter(({ usage }) => (usage.project ?? '') === project);
-  const projects = distinct(sessions.map(({ usage }) => formatProjectPlace(usage.project)));
-  if (filter.project !== undefined && projects.length > 1)
-    throw new RequestError(
-      `Nothing was forgotten, as "${filter.project}" names ${listOf(projects)}. Give a whole path, or add --person.`,
-    );
-  return sessions;
+  return project === undefined ? sessions : sessions.filter(({ usage }) => (usage.project ?? '') === project);
 }
 
 function planOf(history: History, selected: readonly Selected[], importOf: string | null): ForgetPlan {

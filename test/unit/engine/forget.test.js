@@ -220,7 +220,7 @@ test('of two projects with one name, only the chosen one goes, and the question 
   expect(home.cli('forget', '--since', '2026-01-01').stderr).toMatch(
     /^(?=.*1 session of \S+ in \/work\/shop\n)(?=.*2 sessions of second in shop \(imported\))/s,
   );
-  expect(home.cli('forget', '--project', 'SHOP', '--yes')).toMatchObject({ status: 2, stdout: '' });
+  expect(home.cli('forget', '--project', 'shop', '--yes')).toMatchObject({ status: 2, stdout: '' });
   await forget(home, { project: 'shop' });
   expect(await idsIn(home)).toEqual(['mine']);
 });
