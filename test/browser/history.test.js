@@ -18,7 +18,7 @@ const notices = () => expect.poll(async () => (await editor.window.notifications
 const dialog = () => editor.window.page.locator('.monaco-dialog-box');
 
 function idsInHistory() {
-  const { sessions } = JSON.parse(editor.cliOnHistory('sessions', '--json'));
+  const { sessions } = editor.cliOnHistory('sessions');
   return sessions.map(({ id }) => id).sort();
 }
 
@@ -60,7 +60,7 @@ test("a person's import is removed as such, and can be imported again", async ()
 });
 
 test('a save that fails shows in a notice and in the status bar, until one works', async () => {
-  const { store } = JSON.parse(editor.cliOnHistory('doctor', '--json'));
+  const { store } = editor.cliOnHistory('doctor');
   // A file where the lock's folder belongs stops every save, also for root.
   const lock = path.join(store.folder, 'lock');
   fs.writeFileSync(lock, '');
