@@ -1,5 +1,5 @@
 import type { BranchCost } from '../engine/queries/assistance/branches';
-import type { SummaryRow } from '../engine/queries/summary';
+import type { SummaryRow } from '../engine/queries/groups';
 import { cacheHitRate, totalTokens } from '../model/tokens';
 import { formatFindingKind } from './findings';
 import { markdownText } from './text';

@@ -1,10 +1,10 @@
 // The short lines that stand above instructions, MCP servers and fixes.
-import type { FixEffect } from '../engine/queries/assistance/fixes';
+import type { FixEffect, Stretch } from '../engine/queries/assistance/fixes';
 import type { InstructionPrices, SectionPrice, ServerPrice } from '../engine/queries/assistance/standing-prices';
 import { isLowerBound, derivedCost, type Cost } from '../model/cost';
 import { plus } from '../model/tokens';
 import { formatFindingKind } from './findings';
-import { formatCost, formatCount, formatPercent, formatTokens, formatUsd, plural } from './units';
+import { formatCost, formatCount, formatDerived, formatPercent, formatTokens, plural } from './units';
 
 const UNSEEN = 'not in the logs of the last 30 days';
 
@@ -34,12 +34,15 @@ export function serverTag({ logged }: ServerPrice): string {
   ].join(' · ');
 }
 
+/** It is over the priced calls alone, so it lacks none of the others. */
+const perCall = (stretch: Stretch) => formatDerived({ ...stretch, unpricedCalls: 0 }, stretch.usdPerCall);
+
 export function fixTag({ before, after }: FixEffect): string {
   const [was, is] = [before.usdPerCall, after.usdPerCall];
-  if (is === null) return `${formatUsd(was)} a call before this fix · no priced session since`;
+  if (is === null) return `${perCall(before)} a call before this fix · no priced session since`;
   const change = was ? ` (${is < was ? '−' : '+'}${formatPercent(Math.abs(is / was - 1))})` : '';
-  return `${formatUsd(was)} → ${formatUsd(is)} a call since this fix${change}`;
+  return `${perCall(before)} → ${perCall(after)} a call since this fix${change}`;
 }
 
 export const fixDetail = ({ kind, before, after }: FixEffect): string =>
-  `${formatFindingKind(kind)}: ${formatUsd(before.wasteUsd)} wasted in ${plural(before.calls, 'call')} before, and ${formatUsd(after.wasteUsd)} in ${formatCount(after.calls)} since. The tasks differ too, so not all of a change is the fix's.`;
+  `${formatFindingKind(kind)}: ${formatDerived(before, before.wasteUsd)} wasted in ${plural(before.calls, 'call')} before, and ${formatDerived(after, after.wasteUsd)} in ${formatCount(after.calls)} since. The tasks differ too, so not all of a change is the fix's.`;

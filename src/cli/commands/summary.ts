@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { RequestError } from '../../engine/options';
 import type { QualityTotals } from '../../engine/queries/signals/quality';
-import { GROUPINGS, type Grouping, type SummaryRow } from '../../engine/queries/summary';
+import { GROUPINGS, type Grouping, type SummaryRow } from '../../engine/queries/groups';
 import { formatOneShotRate, formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../format/quality';
 import {
   API_PRICES_NOTE,

@@ -5,7 +5,7 @@ import type { Totals } from '../../model/totals';
 import type { History } from '../history';
 import { RequestError } from '../options';
 import { select, type Filter } from '../queries/selection';
-import { totalsOf } from '../queries/summary';
+import { totalsOf } from '../queries/totals';
 import { carriedFacts } from './carried';
 import type { Privacy } from './disclosure';
 import { factToJson } from './fact-json';

@@ -10,7 +10,7 @@ import { Candidate } from './candidate';
 import { select, type Filter, type Selected } from './selection';
 import { selectedCostOf, viewOf, type SessionView } from './sessions';
 import { outcomeOf } from './signals/quality';
-import { totalsIn } from './summary';
+import { totalsIn } from './totals';
 
 const MOST_POINTS = 1000;
 

@@ -7,7 +7,7 @@ import type { TimelineCall } from '../../analysis/timeline';
 import type { History } from '../history';
 import { allFindingsIn, findingViews, type FindingView } from './findings';
 import { findSession, viewOf, type SessionView } from './sessions';
-import { totalsOf } from './summary';
+import { totalsOf } from './totals';
 
 export interface ThreadTimeline {
   /** Empty for the main thread, which comes first. */

@@ -8,7 +8,7 @@ import { analysisFaultsIn } from '../../store/rollup-packs';
 import type { Source } from '../discovery';
 import type { History } from '../history';
 import { select } from './selection';
-import { rowsBy } from './summary';
+import { rowsBy } from './groups';
 
 export interface SourceProblem {
   readonly source: string;

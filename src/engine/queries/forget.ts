@@ -10,7 +10,7 @@ import { RequestError } from '../options';
 import { requireExactNames } from './filter-names';
 import { select, type Filter, type Selected } from './selection';
 import { findSession, viewOf, type SessionView } from './sessions';
-import { totalsOf } from './summary';
+import { totalsOf } from './totals';
 
 export interface ForgetTarget {
   readonly session?: string;

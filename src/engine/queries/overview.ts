@@ -16,7 +16,8 @@ import { select, type Filter, type Selected, type Selection } from './selection'
 import { listed, type SessionView } from './sessions';
 import { qualityTotalsOf, type QualityTotals } from './signals/quality';
 import { dearestTurns, type ListedTurn } from './signals/turns';
-import { groupsBy, rowMaker, totalsIn, type Grouping, type SummaryRow } from './summary';
+import { groupsBy, rowMaker, type Grouping, type SummaryRow } from './groups';
+import { totalsIn } from './totals';
 import { savingsOf, savingViews, type Saving } from './waste';
 
 const DEAREST = 5;

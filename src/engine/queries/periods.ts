@@ -2,7 +2,7 @@ import { addDays, daysBetween, type Day } from '../../model/calendar';
 import { groupBy } from '../../model/collections';
 import type { History } from '../history';
 import type { Selection } from './selection';
-import { PERIOD_KEYS } from './summary';
+import { PERIOD_KEYS } from './groups';
 
 /** More bars than this are too thin to point at. */
 const MOST_BARS = 100;

@@ -12,7 +12,7 @@ import { storedFindingsIn } from './findings';
 import { costIn } from './rows';
 import { select, type Filter, type Selected } from './selection';
 import { assessmentOf } from './signals/quality';
-import { bucketsIn } from './summary';
+import { bucketsIn } from './totals';
 
 const LIVE_MS = 5 * MINUTE_MS;
 

@@ -8,7 +8,7 @@ import { limits, type Limits } from './limits/limits';
 import { stillProposed } from './dismissals';
 import { select } from './selection';
 import { sessions, viewOf, type SessionView } from './sessions';
-import { totalsIn } from './summary';
+import { totalsIn } from './totals';
 
 /** Its outlook is the main thread's. */
 export interface CurrentSession extends Outlook {

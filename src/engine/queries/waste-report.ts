@@ -6,7 +6,7 @@ import type { History } from '../history';
 import { costOfFindings, dearestFirst, findingsIn, wasteIn, type FindingView, type Found } from './findings';
 import { periodsOf, type Period, type Unit } from './periods';
 import { select, type Filter } from './selection';
-import { selectionCost } from './summary';
+import { selectionCost } from './totals';
 
 /** A kind whose findings are partly waste and partly advice has a row for each. */
 export interface WasteKind extends Gaps {

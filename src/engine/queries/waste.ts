@@ -14,7 +14,7 @@ import {
   type Found,
 } from './findings';
 import { select, type Filter } from './selection';
-import { selectionCost } from './summary';
+import { selectionCost } from './totals';
 
 export type { FindingView };
 

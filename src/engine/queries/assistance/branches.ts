@@ -2,12 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { descending, groupBy } from '../../../model/collections';
 import { resolvePath } from '../../../model/paths';
-import { type Totals } from '../../../model/totals';
+import type { Totals } from '../../../model/totals';
 import type { History } from '../../history';
 import { repositoryOf } from '../../repository';
 import { costOfFindings, findingsIn, wasteIn } from '../findings';
 import { select } from '../selection';
-import { rowsIn, splitBy, totalsIn, type SummaryRow } from '../summary';
+import { rowsIn, splitBy, type SummaryRow } from '../groups';
+import { totalsIn } from '../totals';
 import type { Cost } from '../../../model/cost';
 
 export interface Branch {

@@ -8,7 +8,8 @@ import { resolvePath } from '../../../model/paths';
 import type { History } from '../../history';
 import { allFindingsIn } from '../findings';
 import { select, type Selected } from '../selection';
-import { totalsOf } from '../summary';
+import { totalsOf } from '../totals';
+import { type Gaps, costOf } from '../../../model/cost';
 
 const FIXES_FILE = 'fixes.json';
 const BEFORE_MS = 30 * DAY_MS;
@@ -30,7 +31,7 @@ interface Recorded extends Fix {
   readonly isUnsaved?: boolean;
 }
 
-export interface Stretch {
+export interface Stretch extends Gaps {
   /** Those with a price. */
   readonly calls: number;
   readonly usdPerCall: number | null;
@@ -107,10 +108,12 @@ export async function forgetFixes(history: History, isGone: (project: string) =>
 }
 
 function stretchOf(history: History, sessions: readonly Selected[], fix: Fix): Stretch {
-  const { costUsd, calls, unpricedCalls } = totalsOf(sessions);
+  const totals = totalsOf(sessions);
+  const { costUsd, ...gaps } = costOf(totals);
   const findings = allFindingsIn(history, sessions);
-  const priced = calls - unpricedCalls;
+  const priced = totals.calls - totals.unpricedCalls;
   return {
+    ...gaps,
     calls: priced,
     usdPerCall: costUsd !== null && priced > 0 ? costUsd / priced : null,
     wasteUsd: wasteOf(

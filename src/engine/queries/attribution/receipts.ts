@@ -12,7 +12,7 @@ import { memoized } from '../../memo';
 import { RequestError } from '../../options';
 import { breakdownsIn, selectionFor, type BreakdownRequest, type SelectedBreakdown } from '../breakdowns';
 import type { Selected } from '../selection';
-import { selectionCost } from '../summary';
+import { selectionCost } from '../totals';
 
 export { RECEIPT_GROUPINGS, type ReceiptGrouping, type ReceiptRow };
 

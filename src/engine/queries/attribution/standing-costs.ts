@@ -5,7 +5,7 @@ import type { History } from '../../history';
 import { breakdownsIn, type SelectedBreakdown } from '../breakdowns';
 import { costIn } from '../rows';
 import { select, type Filter } from '../selection';
-import { gapsAround, bucketsIn } from '../summary';
+import { gapsAround, bucketsIn } from '../totals';
 import { receiptOf, type ReceiptRow } from './receipts';
 
 export interface StandingCost extends Gaps {

@@ -9,7 +9,7 @@ import { readSettings } from '../../../settings';
 import type { History } from '../../history';
 import { select } from '../selection';
 import { sessions } from '../sessions';
-import { totalsIn } from '../summary';
+import { totalsIn } from '../totals';
 import { monthStartIn, type BudgetPeriod } from './settings';
 
 export interface BudgetView {

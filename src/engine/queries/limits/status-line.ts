@@ -6,7 +6,7 @@ import { parseStatusLine } from '../../../readers/claude-code/status-line';
 import type { Engine } from '../../engine';
 import { RequestError } from '../../options';
 import { select } from '../selection';
-import { totalsIn } from '../summary';
+import { totalsIn } from '../totals';
 import { keepReadings } from './accounts';
 import { limits, type Limits } from './limits';
 

@@ -5,7 +5,8 @@ import type { Totals } from '../../../model/totals';
 import { readSettings } from '../../../settings';
 import type { History } from '../../history';
 import { select, type Filter, type Selected } from '../selection';
-import { bucketsIn, rowsBy, splitBy } from '../summary';
+import { rowsBy, splitBy } from '../groups';
+import { bucketsIn } from '../totals';
 import type { UserPrice } from './settings';
 
 export interface ModelPrice extends Totals {

@@ -6,7 +6,7 @@ import { memoized } from '../../memo';
 import type { BucketColumns } from '../../rollups';
 import { Rows } from '../rows';
 import { select, type Filter, type Selected, type Selection } from '../selection';
-import { totalsIn, usageIn } from '../summary';
+import { totalsIn, usageIn } from '../totals';
 
 export interface ReportRow extends Usage {
   readonly project: string | null;

@@ -10,7 +10,7 @@ import { RequestError } from '../../options';
 import type { TurnColumns, TurnPartColumns } from '../../rollups';
 import { costIn, Rows } from '../rows';
 import { select, type Filter, type Selection } from '../selection';
-import { gapsAround } from '../summary';
+import { gapsAround } from '../totals';
 import type { Repriced } from './repricing';
 import { figuresOf } from './turn-figures';
 import { eachTurnPart, turnsIn } from './turns';
