@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { outlastingRefusals, takeLock } from '../io/contention';
 import { compareText } from '../model/collections';
+import { notesOf } from './fact-packs';
 import {
   BACKUP_FOLDER,
   DAMAGED_FOLDER,
@@ -100,8 +101,11 @@ function remove(folder: string, files: readonly string[]): void {
 }
 
 /** Adds to `created` the files that did not exist. Any start of this order is a history that makes sense. */
-function writePacks(folder: string, { facts, rollups }: State, created: string[]): void {
-  const packs = [...facts, ...Object.values(rollups).flatMap((set) => set.packs)];
+function writePacks(folder: string, { facts, shortLived, rollups }: State, created: string[]): void {
+  // If the process is killed halfway, a pack that counts on one that was never written would miss it for ever.
+  const countedOn = new Set(facts.flatMap((pack) => (pack.unsaved ? notesOf(pack).after : [])));
+  const steps = shortLived.some(({ name }) => countedOn.has(name)) ? shortLived : [];
+  const packs = [...facts, ...steps, ...Object.values(rollups).flatMap((set) => set.packs)];
   for (const { name, unsaved } of packs.toSorted((a, b) => compareText(a.name, b.name))) {
     if (!unsaved) continue;
     const file = path.join(folder, PACKS_FOLDER, name);

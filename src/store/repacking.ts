@@ -29,6 +29,8 @@ import { accountOf } from './readings';
 export interface State extends Manifest<Pack> {
   /** Names of packs of facts to remove, as others have taken their place. */
   readonly replaced: readonly string[];
+  /** Those of them that were replaced before they were ever saved. */
+  readonly shortLived: readonly Pack[];
   /** Files to set aside, from the store's folder. */
   readonly damaged: readonly string[];
 }
@@ -58,6 +60,7 @@ export function withPack(state: State, content: Content, old: readonly Pack[] = 
     facts: others.toSpliced(at, 0, pack),
     rollups: Object.fromEntries(rollups),
     replaced: [...state.replaced, ...oldNames],
+    shortLived: [...state.shortLived, ...old.filter(({ unsaved }) => unsaved)],
   };
 }
 

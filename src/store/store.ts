@@ -39,7 +39,8 @@ const MOST_CONFLICTS = 20;
 /** A pack that has not come by then is lost, and only `doctor` still tells of it. */
 const WARNS_OF_LACK_MS = 7 * DAY_MS;
 
-const EMPTY: State = { ...EMPTY_MANIFEST, replaced: [], damaged: [] };
+const NOTHING_PENDING = { replaced: [], shortLived: [], damaged: [] };
+const EMPTY: State = { ...EMPTY_MANIFEST, ...NOTHING_PENDING };
 const NO_PACKS: readonly Pack[] = [];
 
 const indexOnce = oncePer(indexChunks);
@@ -267,7 +268,7 @@ export class Store {
       if (text === null) return false;
       this.base = text;
     }
-    this.state = { ...state, replaced: [], damaged: [] };
+    this.state = { ...state, ...NOTHING_PENDING };
     this.saved = this.state;
     this.saveProblem = null;
     return true;

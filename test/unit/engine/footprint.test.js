@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { AGENT_LOGS } from '../../support/agent-logs';
+import { temporaryName } from '../../../src/store/folder';
 import { ClaudeLog } from '../../support/claude-log';
 import { CodexLog } from '../../support/codex-log';
 import { jsonLines, scratchFolder, scratchHome } from '../../support/home';
@@ -57,8 +58,8 @@ test("no login is opened, no agent's file changes, and only the user can read th
 test('what a crash left in the store goes with the next commit, and a run leaves no temporary file', async () => {
   const home = homeOfEveryAgent();
   await home.engine();
-  const left = ['packs/half.facts', 'backup/half.facts', 'manifest.json.123'].map((name) =>
-    home.write(path.join(home.store, name), 'half'),
+  const left = ['packs/mabcdefg-half.facts', 'backup/mabcdefg-half.facts', 'manifest.json'].map((name) =>
+    home.write(path.join(home.store, temporaryName(name)), 'half'),
   );
   new ClaudeLog('later').prompt().call().saveIn(home);
   const TMPDIR = scratchFolder();

@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { forgetPrompts } from '../../../src/engine/queries/prompts/analysis';
 import { START } from '../../support/claude-log.js';
 import { verdict } from '../../support/judge-server.js';
 import { DAY, homeWithJobs, JOBS, jobsIn, judgeServer, promptHome } from './support.js';
@@ -181,7 +180,7 @@ test('forgetting a session removes its words, and the verdicts that saw them', a
   const answer = ({ text }) => verdict({ reason: text.includes('merger') ? 'It is about the merger.' : 'Sheep.' });
   await home.judge({ judges: ['a'], endpoint: (await judgeServer({ answer })).endpoint });
 
-  await forgetPrompts((await home.engine({ now: home.now })).history, [mixed.key, alone.key]);
+  await (await home.engine({ now: home.now })).ask('forget', { sessions: [mixed.key, alone.key] });
   expect(fs.readFileSync(home.file, 'latin1')).not.toContain('merger');
   expect(home.sql('SELECT reason FROM verdicts')).toEqual([{ reason: 'Sheep.' }]);
   expect(home.sql('SELECT text FROM exemplars ORDER BY 1').map(({ text }) => text)).toEqual([

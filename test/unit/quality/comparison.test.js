@@ -13,8 +13,10 @@ const FREE = { input: 0, output: 0 };
 function editTurns(model, turns, oneShot) {
   const log = new Story(model, { model });
   for (let turn = 0; turn < turns; turn++) {
-    log.prompt('add a feature').change('a.ts', { ...FREE, error: turn < oneShot ? undefined : 'No match.' });
-    log.reply('Done.', { ...FREE, output: 40_000 });
+    log
+      .prompt('add a feature')
+      .change('a.ts', { input: 0, output: 1000, error: turn < oneShot ? undefined : 'No match.' });
+    log.reply('Done.', { input: 0, output: 39_000 });
   }
   return log;
 }
