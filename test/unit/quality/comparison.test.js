@@ -7,7 +7,6 @@ import { scratchHome } from '../../support/home.js';
 import { Story } from './support.js';
 
 const [SONNET, HAIKU] = ['claude-sonnet-4-6', 'claude-haiku-4-5'];
-const FREE = { input: 0, output: 0 };
 
 /** Edit turns of 40,000 output tokens each: $0.60 on Sonnet, and $0.20 on Haiku. */
 function editTurns(model, turns, oneShot) {
