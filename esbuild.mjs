@@ -14,6 +14,7 @@ const LIBRARIES = {
   'csv-stringify/sync': 'csv',
   'jsonc-parser': 'jsonc',
   'proper-lockfile': 'lock',
+  'smol-toml': 'toml',
   zod: 'zod',
 };
 

@@ -10,7 +10,7 @@ const LAYERS = {
   io: [],
   readers: ['model', 'io'],
   pricing: ['model'],
-  analysis: ['model', 'format'],
+  analysis: ['model', 'format', 'pricing'],
   settings: ['model', 'readers'],
   store: ['model', 'io'],
   prompts: ['model', 'format', 'io', 'pricing', 'analysis', 'settings'],

@@ -14,6 +14,7 @@ import type { TurnPart, TurnRow } from './quality/turn-row';
 import { turnPartsOf } from './quality/turns';
 import { workOf } from './quality/work';
 import { requestsOf, type RequestRow } from './requests';
+import { traceOf, type SessionTrace } from './savings/trace';
 import { bucketFinder, bucketsOf, usageOf } from './usage';
 
 /** What every query filters by. */
@@ -68,6 +69,7 @@ export interface Rollup {
   readonly turnParts: readonly TurnPart[];
   readonly breakdown: Breakdown;
   readonly shares: readonly Share[];
+  readonly trace: SessionTrace;
 }
 
 export function rollupOf(session: Session): Rollup {
@@ -119,5 +121,6 @@ export function rollupOf(session: Session): Rollup {
     turnParts: turnPartsOf(session, work, quality.turns, bucketOf),
     breakdown: breakdownOf(session, undefined, ledgers),
     shares: breakdownsByName(session, buckets, ledgers),
+    trace: traceOf(session),
   };
 }

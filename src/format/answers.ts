@@ -1,5 +1,6 @@
 // Answers for a model to read. They are short, as the user pays for them with every later call.
 import type { Diagnosis } from '../engine/queries/diagnose';
+import type { Savings, SuggestedChange } from '../engine/queries/savings/plan';
 import type { Unmatched } from '../engine/queries/filter-names';
 import type { Filter } from '../engine/queries/selection';
 import type { SessionView } from '../engine/queries/sessions';
@@ -13,6 +14,7 @@ import { withoutHomes } from '../model/paths';
 import { maskSecrets } from '../model/secrets';
 import { keyFigures, leadingFindings } from './diagnosis';
 import { formatFindingKind } from './findings';
+import { ESTIMATE_NOTE, formatSaving, leftOutNote, savingsHeadline, settingLines } from './savings';
 import { formatUnmatched, plainLine, truncate } from './text';
 import {
   API_PRICES_NOTE,
@@ -139,5 +141,29 @@ export function wasteAnswer(
         return findingText(top!, cost);
       }),
     ),
+  );
+}
+
+export function savingsAnswer(filter: Filter, savings: Savings): string {
+  const { costUsd, changes, hints } = savings;
+  const changeText = ({
+    agentName,
+    title,
+    givesUp,
+    saving,
+    setting,
+  }: Omit<SuggestedChange, 'saving'> & Pick<Savings['hints'][0], 'saving'>) =>
+    `${agentName}: ${named(title)}, ${formatSaving(saving, costUsd)}. ${givesUp} ${settingLines(setting)
+      .map((line) => quoted(line))
+      .join(' ')}`;
+  return answerOf(
+    `${scopeOf(filter)}: ${savingsHeadline(savings)}`,
+    list('Changes, each on top of those before it', changes.map(changeText)),
+    list(
+      'Outside the total',
+      hints.map((hint) => `${changeText(hint)} ${hint.reason}`),
+    ),
+    leftOutNote(savings),
+    changes.length + hints.length > 0 && `${ESTIMATE_NOTE} Change a setting only if the user asks for it.`,
   );
 }

@@ -64,6 +64,9 @@ function scaled(value: number, step: number, units: readonly string[]): string {
 export const formatTokens = (tokens: number | null): string =>
   tokens === null || tokens < 1000 ? formatCount(tokens) : scaled(tokens, 1000, ['K', 'M', 'B']);
 
+/** For a size that someone chose: `200K`, `12.5K` */
+export const formatRoundTokens = (tokens: number): string => formatTokens(tokens).replace(/\.0(?=[KMB])/, '');
+
 /** `512 B`, `8.2 K`, `1.5 M` */
 export const formatBytes = (bytes: number): string =>
   bytes < 1024 ? `${bytes} B` : scaled(bytes, 1024, [' K', ' M', ' G']);

@@ -230,7 +230,10 @@ export type MarkKind =
   | 'hook'
   /** The thread was handed the file that `label` names, without asking. */
   | 'file-given'
-  /** An MCP server or skill is on offer: `label` is its name, `amount` the bytes of its definition. */
+  /** The tool call `target` asked for a subagent on a model of its own choice. */
+  | 'model-named'
+  /** A built-in tool, MCP server or skill is on offer: `label` is its name, `amount` the bytes of its definition. */
+  | 'tool-offered'
   | 'server-offered'
   | 'skill-offered'
   /** The agent's own running total is `amount` tokens above or below what was counted, and no rule explains it. */

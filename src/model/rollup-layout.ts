@@ -134,6 +134,36 @@ export const BREAKDOWN_LAYOUT = {
   standing: { tokens: 'number', file: ITEMS, server: ITEMS, skill: ITEMS },
 } as const;
 
+const TRACED_CALL = {
+  time: 'number',
+  setup: 'number',
+  kind: 'text',
+  input: 'number',
+  cacheRead: 'number',
+  cacheWrite: 'number',
+  cacheWrite1h: 'number',
+  output: 'number',
+  reasoning: 'number',
+  webSearches: 'number',
+  costUsd: 'number',
+  startsTurn: 'flag',
+  isCold: 'flag',
+  compaction: { isPresent: 'presence', isAutomatic: 'flag', reached: 'number' },
+  rereadTokens: 'number',
+} as const;
+
+const THREAD_TRACE = {
+  id: 'text',
+  role: 'text',
+  editsFiles: 'flag',
+  inheritsModel: 'flag',
+  start: 'number',
+  offers: 'json',
+  setups: 'json',
+  calls: [TRACED_CALL],
+  shellOutputs: [{ call: 'number', tokens: 'number' }],
+} as const;
+
 export const ROLLUP_LAYOUT = {
   usage: { agent: 'text', home: 'text', project: 'text' },
   remote: 'number',
@@ -149,4 +179,5 @@ export const ROLLUP_LAYOUT = {
   turnParts: [{ turn: 'number', bucket: 'number', ...COST }],
   breakdown: BREAKDOWN_LAYOUT,
   shares: [{ by: 'text', name: 'text', breakdown: BREAKDOWN_LAYOUT }],
+  trace: { threads: [THREAD_TRACE], compactions: 'json', textSizes: 'json', used: 'json' },
 } as const;

@@ -50,3 +50,9 @@ export const SUPPLEMENT: PriceList = priceListOf(
     models: models.map((model) => ({ ...model, match: { equals: model.id } })),
   })),
 );
+
+/** The ids of the bundled models of the three vendors whose agents can be set to another of their models. */
+export const vendorsModels = (): string[] =>
+  (['anthropic', 'openai', 'google'] as const)
+    .flatMap((providerId) => [...findProvider({ providerId })!.models, ...supplement.models[providerId]])
+    .map(({ id }) => id);

@@ -1,3 +1,4 @@
+import type { AgentSettings } from '../model/agent-settings';
 import type { AgentProfile } from '../model/capabilities';
 import type { Fact, FactSink, Id } from '../model/facts';
 import type { Passage } from '../model/passage';
@@ -88,6 +89,8 @@ export interface Reader extends AgentProfile {
   readonly keepsLogsDays?: number;
   /** A format whose first read can be split into shares. Its cursor must be a record: each share gives some entries. */
   readonly divisibleFormat?: string;
+  /** The agent's own settings that change its bill. */
+  readonly settings?: AgentSettings;
   roots(home: Home): Root[];
   load(): Promise<Parser>;
 }

@@ -3,6 +3,7 @@ import { context } from './context';
 import { diagnose } from './diagnose';
 import { doctor } from './doctor';
 import { forget } from './forget';
+import { savings } from './savings';
 import { sessions } from './sessions';
 import { summary } from './summary';
 import { waste } from './waste';
@@ -17,6 +18,7 @@ import { portability } from './portability';
 export const COMMANDS: readonly Register[] = [
   summary,
   sessions,
+  savings,
   waste,
   context,
   diagnose,

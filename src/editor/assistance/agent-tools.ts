@@ -5,7 +5,7 @@ import type { Connection } from '../connection';
 import { formatProgress, SAMPLE_NOTE } from '../figures';
 import type { WindowStatus } from '../window-status';
 
-const NAMES: readonly AgentToolName[] = ['usage', 'diagnose', 'waste'];
+const NAMES: readonly AgentToolName[] = ['usage', 'diagnose', 'waste', 'savings'];
 
 /** The editor doesn't check a tool's input against its schema, so each tool does. */
 export function registerAgentTools(connection: Connection, status: WindowStatus): vscode.Disposable {

@@ -17,6 +17,7 @@ import { savings, waste } from './waste';
 import { wasteReport } from './waste-report';
 import { SIGNALS } from './signals';
 import { ATTRIBUTION } from './attribution';
+import { SAVINGS } from './savings';
 import { LIMITS } from './limits';
 import { PRICES } from './prices';
 import { PROMPTS } from './prompts';
@@ -49,6 +50,7 @@ export const QUERIES = {
   wasteReport,
   ...SIGNALS,
   ...ATTRIBUTION,
+  ...SAVINGS,
   ...LIMITS,
   ...PRICES,
   ...PROMPTS,

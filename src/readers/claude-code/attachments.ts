@@ -29,7 +29,7 @@ const namesIn = (list: Span | undefined) =>
   ([] as unknown[]).concat(list?.value()).filter((name) => typeof name === 'string');
 
 function addOffers(
-  kind: 'server-offered' | 'skill-offered',
+  kind: 'tool-offered' | 'server-offered' | 'skill-offered',
   sizes: Iterable<[string | undefined, number | null]>,
   facts: FactSink,
 ): void {
@@ -70,6 +70,11 @@ function addSnapshot({ systemPrompt = [], tools = [] }: Attachment, facts: FactS
   addOffers(
     'server-offered',
     sizes.map(({ name, bytes }) => [mcpServerOf(name), bytes]),
+    facts,
+  );
+  addOffers(
+    'tool-offered',
+    sizes.map(({ name, bytes }) => [mcpServerOf(name) ? undefined : name, bytes]),
     facts,
   );
 }

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader, Root } from '../reader';
 import { appDataFolders, foldersIn, overrides, xcodeAgentFolder } from '../shared/places';
+import { settings } from './settings';
 
 /** In the desktop app's `Claude` folder. */
 const DESKTOP_SESSIONS = ['local-agent-mode-sessions', 'claude-code-sessions'];
@@ -46,6 +47,7 @@ export const claudeCode: Reader = {
   instructionsFile: 'CLAUDE.md',
   compactCommand: '/compact',
   resumeCommand: ['claude', '--resume'],
+  settings,
   roots: (home) => [
     ...overrides(home, 'CLAUDE_CONFIG_DIR').map((folder) => projectsIn(folder, false)),
     projectsIn(path.join(home.path, '.claude'), false),

@@ -74,6 +74,7 @@ export function addToolUse(block: Block, blockId: Id, call: Id, line: Line, stat
   const place = looksUnique(block.id) ? idOf(call, name, hash) : blockId;
   const id = toolCallId(state.tools, block.id, { thread: facts.thread, batch: call, place });
   addToolCall(facts, { id, name, intent, args: hash, bytes: args.bytes, call });
+  if (intent.role === 'subagent' && args.text('model')) facts.add('mark', { id, kind: 'model-named', target: id });
   if (intent.role === 'skill') state.skill = intent.subject;
   if (intent.role === 'edit' && intent.writes[0])
     addChanges(facts, id, [changeOfArguments(name, intent.writes[0], args, block)]);

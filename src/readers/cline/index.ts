@@ -26,6 +26,11 @@ export const cline: Reader[] = [
     ...family,
     id: 'roo-code',
     name: 'Roo Code',
+    settings: {
+      hints: {
+        cap: 'Lower autoCondenseContextPercent in its own settings.',
+      },
+    },
     compactCommand: null,
     roots: (home) => [
       ...extensionRoots(home, 'rooveterinaryinc.roo-cline'),

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader, Root } from '../reader';
 import { foldersIn, overrides, xcodeAgentFolder } from '../shared/places';
+import { settings } from './settings';
 
 const ROLLOUT = /\.jsonl(?:\.zst)?$/;
 
@@ -28,6 +29,7 @@ export const codex: Reader = {
   instructionsFile: 'AGENTS.md',
   compactCommand: '/compact',
   resumeCommand: ['codex', 'resume'],
+  settings,
   roots: (home) => [
     ...[...overrides(home, 'CODEX_HOME'), path.join(home.path, '.codex')].map((folder) => rootAt(folder, false)),
     // People keep a folder for each account, such as `~/.codex-work`, and set the variable only in an alias.

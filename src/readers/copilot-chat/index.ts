@@ -47,6 +47,13 @@ export const copilotChat: Reader = {
   instructionsFile: '.github/copilot-instructions.md',
   compactCommand: '/compact',
   resumeCommand: null,
+  settings: {
+    hints: {
+      cap: 'Set github.copilot.chat.summarizeAgentConversationHistoryThreshold, in tokens, in the VS Code settings.',
+      subagentModel: 'Set github.copilot.chat.exploreAgent.model in the VS Code settings.',
+      outputCap: 'Set github.copilot.chat.agent.largeToolResultsToDisk.thresholdBytes in the VS Code settings.',
+    },
+  },
   roots: (home) => editorDataFolders(home).map(rootAt),
   load: async () => (await import('./parser')).parser,
 };

@@ -3,6 +3,7 @@ import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Home, Reader, Root } from '../reader';
 import { walCompanions } from '../shared/databases';
 import { editorDataFolders } from '../shared/places';
+import { settings } from './settings';
 
 function formatOf(names: readonly string[]): string | undefined {
   const name = names.at(-1) ?? '';
@@ -48,6 +49,7 @@ export const copilotCli: Reader = {
   instructionsFile: '.github/copilot-instructions.md',
   compactCommand: '/compact',
   resumeCommand: ['copilot', '--resume'],
+  settings,
   roots: (home) => [
     ...[...named(home, 'COPILOT_HOME'), path.join(home.path, '.copilot')].map(copilotHome),
     ...named(home, 'COPILOT_OTEL_FILE_EXPORTER_PATH').map(exporterFile),

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Home, Reader, Root } from '../reader';
+import { settings } from './settings';
 
 /** `GEMINI_CLI_HOME` stands in for the home folder, not for `.gemini`. */
 export const geminiFolders = ({ path: home, env }: Home): string[] =>
@@ -26,6 +27,7 @@ export const geminiCli: Reader = {
   instructionsFile: 'GEMINI.md',
   compactCommand: '/compress',
   resumeCommand: ['gemini', '--resume'],
+  settings,
   roots: (home) => [
     ...geminiFolders(home).map((folder) => chatsIn(folder)),
     // Its sandbox on macOS can't write to the usual folder.

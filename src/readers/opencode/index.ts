@@ -3,6 +3,7 @@ import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Home, Reader, Root } from '../reader';
 import { walCompanions } from '../shared/databases';
 import { overrides } from '../shared/places';
+import { kiloSettings, settings } from './settings';
 
 /** A session's file stands for its messages too: OpenCode touches it after each step. */
 const sessionFiles = (folder: string): Root => ({
@@ -53,6 +54,6 @@ const readerOf = (id: string, name: string, program: string): Reader => ({
 
 /** Kilo Code has been built on OpenCode since April 2026. */
 export const opencode: Reader[] = [
-  readerOf('opencode', 'OpenCode', 'opencode'),
-  readerOf('kilo-cli', 'Kilo CLI', 'kilo'),
+  { ...readerOf('opencode', 'OpenCode', 'opencode'), settings },
+  { ...readerOf('kilo-cli', 'Kilo CLI', 'kilo'), settings: kiloSettings },
 ];

@@ -19,6 +19,14 @@ export const pi: Reader = {
   instructionsFile: 'AGENTS.md',
   compactCommand: '/compact',
   resumeCommand: ['pi', '--session'],
+  settings: {
+    hints: {
+      cap: 'It compacts at the window less compaction.reserveTokens, so raise that in ~/.pi/agent/settings.json.',
+      model: 'Set defaultModel in ~/.pi/agent/settings.json.',
+      effort: 'Set defaultThinkingLevel in ~/.pi/agent/settings.json.',
+      cacheLife: 'The variable PI_CACHE_RETENTION=long asks for the longer life.',
+    },
+  },
   roots: (home) => [
     ...overrides(home, 'PI_CODING_AGENT_SESSION_DIR').map((folder) => sessionsIn(folder)),
     ...overrides(home, 'PI_CODING_AGENT_DIR').map((folder) => sessionsIn(path.join(folder, 'sessions'))),

@@ -19,6 +19,15 @@ export const qwenCode: Reader = {
   instructionsFile: 'QWEN.md',
   compactCommand: '/compress',
   resumeCommand: ['qwen', '--resume'],
+  settings: {
+    hints: {
+      cap: 'Set context.autoCompactThreshold, a share of the window, in ~/.qwen/settings.json.',
+      model: 'Set model.name in ~/.qwen/settings.json.',
+      subagentModel: 'Set agents.builtin.exploreModel in ~/.qwen/settings.json.',
+      effort: 'Set model.reasoningEffort in ~/.qwen/settings.json.',
+      outputCap: 'Set tools.truncateToolOutputThreshold in ~/.qwen/settings.json.',
+    },
+  },
   roots: (home) =>
     [...overrides(home, 'QWEN_RUNTIME_DIR'), ...overrides(home, 'QWEN_HOME'), path.join(home.path, '.qwen')].map(
       projectsIn,

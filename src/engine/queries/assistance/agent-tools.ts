@@ -1,6 +1,6 @@
 // What an agent can ask, through the editor or over MCP. This loads zod, so doors reach it through `await import()`.
 import { z } from 'zod';
-import { diagnosisAnswer, unmatchedAnswer, usageAnswer, wasteAnswer } from '../../../format/answers';
+import { diagnosisAnswer, savingsAnswer, unmatchedAnswer, usageAnswer, wasteAnswer } from '../../../format/answers';
 import { RequestError } from '../../options';
 import type { Ask } from '..';
 import type { Filter } from '../selection';
@@ -130,6 +130,27 @@ export const AGENT_TOOLS = {
       const filter = await filterOf(asker, selection);
       await checkNames(asker, filter);
       return wasteAnswer(filter, await asker.ask('savings', { filter }), TOP_CAUSES);
+    },
+  ),
+  savings: tool(
+    {
+      title: 'Agent savings plan',
+      description:
+        "Which settings of the user's coding agents would have cut their cost, such as a cap on the context or a newer model: each change with its estimated saving, what it gives up, and the setting. It edits nothing.",
+      input: SELECTION.extend({
+        try: z
+          .array(z.string().max(500))
+          .max(9)
+          .optional()
+          .describe('Replay just these levers in place of the plan, such as compact-at=200k or cache-life=1h.'),
+      }),
+    },
+    async (asker, { try: levers, ...selection }) => {
+      const filter = filterOf(asker, selection);
+      const plan = levers?.length
+        ? await asker.ask('trySavings', { filter, levers })
+        : await asker.ask('savingsPlan', { filter });
+      return savingsAnswer(filter, plan);
     },
   ),
 } satisfies Record<string, AgentTool>;

@@ -1,0 +1,137 @@
+// What the levers that change a model share: lines of models, and the same work on another model.
+import type { Scenario } from '../../model/agent-settings';
+import { entryOf } from '../../model/collections';
+import { reducedId } from '../../model/model-id';
+import { changed, isMain, mapCalls, type Prices, type ReplayCall, type ReplayThread } from './calls';
+import type { AgentUse, Rewrite } from './lever';
+import type { Setup } from './trace';
+
+/** Another model may need more calls for the same work. */
+const BAD_CASE_TOKENS = 4 / 3;
+
+const isNumber = (part: string) => /^\d+$/.test(part);
+const partsOf = (model: string) => reducedId(model).split('-');
+
+/** A model's name without its version: `claude-opus` for `claude-opus-4-6`. */
+export const lineOf = (model: string): string =>
+  partsOf(model)
+    .filter((part) => !isNumber(part))
+    .join('-');
+
+/** Oldest first. */
+export function byVersion(a: string, b: string): number {
+  const [first, second] = [a, b].map((model) => partsOf(model).filter(isNumber).map(Number)) as [number[], number[]];
+  for (let i = 0; i < Math.max(first.length, second.length); i++) {
+    const difference = (first[i] ?? 0) - (second[i] ?? 0);
+    if (difference !== 0) return difference;
+  }
+  return 0;
+}
+
+export const isSuccessor = (later: string, model: string): boolean =>
+  lineOf(later) === lineOf(model) && byVersion(later, model) > 0;
+
+export const isSameModel = (a: string | null, b: string): boolean => a !== null && reducedId(a) === reducedId(b);
+
+export const parseModel = (model: string, prices: Prices): string | undefined =>
+  prices.tariffOf({ model, provider: null, tier: null, region: null }) ? model : undefined;
+
+export const modelsOf = ({ trace }: ReplayThread): string[] => trace.setups.flatMap(({ model }) => model ?? []);
+
+export const lastStepOf = ({ calls }: ReplayThread): ReplayCall | undefined =>
+  calls.findLast(({ kind }) => kind === 'step');
+
+/** The newest main step on the line of models on which the latest sessions spent most. */
+export function mainStepNow({ latest }: Pick<AgentUse, 'latest'>): ReplayCall | undefined {
+  const lines = new Map<string, { step: ReplayCall; usd: number }>();
+  for (const thread of latest.filter(isMain)) {
+    const step = lastStepOf(thread);
+    if (step?.setup.model) entryOf(lines, lineOf(step.setup.model), () => ({ step, usd: 0 })).usd += thread.usd;
+  }
+  return [...lines.values()].sort((a, b) => b.usd - a.usd)[0]?.step;
+}
+
+/** Says which model takes the place of another, if any. */
+type Replacement = (model: string) => string | null;
+
+/** Prices the calls that would move at today's prices, so that a price that has changed since is no saving. */
+const atTodaysPrices = (replace: Replacement, concerns: (thread: ReplayThread) => boolean, use: AgentUse): Rewrite => ({
+  isExact: true,
+  apply(thread) {
+    if (!concerns(thread)) return thread;
+    const tariffs = new Map(
+      thread.trace.setups.map((setup) => [setup, setup.model && replace(setup.model) && use.prices.tariffOf(setup)]),
+    );
+    return mapCalls(thread, (call) => {
+      const tariff = tariffs.get(call.setup);
+      return tariff && call.tariff && tariff !== call.tariff ? changed(call, { tariff }) : call;
+    });
+  },
+});
+
+function moveOf(from: Setup, model: string | null, use: AgentUse, scenario: Scenario) {
+  if (from.model === null || model === null || isSameModel(from.model, model)) return null;
+  const sameTier = { ...from, model };
+  // Not every model has a fast tier.
+  const setup = use.prices.tariffOf(sameTier) ? sameTier : { ...sameTier, tier: null };
+  const tariff = use.prices.tariffOf(setup);
+  const [here, there] = [use.bytesPerToken(from.model), use.bytesPerToken(model)];
+  const measured = here !== null && there !== null ? here / there : 1;
+  const size = scenario === 'high' ? 1 : scenario === 'low' ? Math.max(1, measured) : measured;
+  return tariff && { setup, tariff, size, effort: scenario === 'low' ? BAD_CASE_TOKENS : 1 };
+}
+
+/** Moves the calls of some threads to other models. Both sides have today's prices. */
+export function switching(replace: Replacement, concerns: (thread: ReplayThread) => boolean, use: AgentUse): Rewrite {
+  const replacements = new Map<string, { model: string | null }>();
+  const replacementOf: Replacement = (from) => entryOf(replacements, from, () => ({ model: replace(from) })).model;
+  return {
+    level: atTodaysPrices(replacementOf, concerns, use),
+    apply(thread, scenario) {
+      if (!concerns(thread)) return thread;
+      const moves = new Map<Setup, ReturnType<typeof moveOf>>();
+      let startSize: number | undefined;
+      const moved = mapCalls(thread, (call) => {
+        const from = call.setup;
+        if (!moves.has(from)) moves.set(from, moveOf(from, from.model && replacementOf(from.model), use, scenario));
+        const move = call.tariff && moves.get(from);
+        if (call.kind === 'step') startSize ??= move?.size ?? 1;
+        if (!move) return call;
+        const { setup, tariff, size, effort } = move;
+        return changed(call, {
+          setup,
+          tariff,
+          weight: call.weight * effort,
+          compaction: call.compaction && { ...call.compaction, reached: call.compaction.reached * size },
+          input: call.input * size,
+          cacheRead: call.cacheRead * size,
+          cacheWrite: call.cacheWrite * size,
+          cacheWrite1h: call.cacheWrite1h * size,
+          output: call.output * size,
+        });
+      });
+      return moved === thread ? thread : { ...moved, start: thread.start * (startSize ?? 1) };
+    },
+  };
+}
+
+/** Whether a thread ran on this model. Null if it made no call. */
+export function runsOn(model: string, thread: ReplayThread): boolean | null {
+  const first = thread.calls.find(({ kind }) => kind === 'step');
+  return first ? isSameModel(first.setup.model, model) : null;
+}
+
+/** Moves calls from the model that was set back to the one before it. */
+export const switchingBack = (
+  model: string,
+  previous: unknown,
+  concerns: (thread: ReplayThread) => boolean,
+  use: AgentUse,
+): Rewrite | null =>
+  typeof previous !== 'string'
+    ? null
+    : {
+        ...switching((from) => (isSameModel(from, model) ? previous : null), concerns, use),
+        // The calls that the new model needed are on record, so no more are assumed.
+        isExact: true,
+      };

@@ -1,0 +1,94 @@
+// Applies levers together, so that no dollar is saved twice.
+import type { Scenario } from '../../model/agent-settings';
+import { entryOf } from '../../model/collections';
+import type { ReplayThread } from './calls';
+import type { Effect, Lever, Rewrite } from './lever';
+import { LEVERS } from './levers';
+
+/** Dollars saved, or lost where negative. */
+export type Range = Readonly<Record<Scenario, number>>;
+
+export const NO_SAVING: Range = { low: 0, usual: 0, high: 0 };
+
+export interface Applied {
+  readonly lever: Lever;
+  readonly rewrite: Rewrite;
+}
+
+const rangeBy = (figure: (scenario: Scenario) => number): Range => ({
+  low: figure('low'),
+  usual: figure('usual'),
+  high: figure('high'),
+});
+
+export const sumOfRanges = (ranges: readonly Range[]): Range =>
+  rangeBy((scenario) => ranges.reduce((sum, range) => sum + range[scenario], 0));
+
+export const difference = (a: Range, b: Range): Range => rangeBy((scenario) => a[scenario] - b[scenario]);
+
+/** Compactions fall differently in each scenario, so the bad one is not always the worst. */
+export const ordered = ({ low, usual, high }: Range): Range => ({
+  low: Math.min(low, usual, high),
+  usual,
+  high: Math.max(low, usual, high),
+});
+
+/**
+ * Orders what each of several changes adds in each scenario, so that the results still add up to the joint range.
+ * One change's bad scenario can be another's good one, and so their spreads are narrowed alike.
+ */
+export function orderedParts(parts: readonly Range[]): Range[] {
+  const each = parts.map(ordered);
+  const [joint, summed] = [ordered(sumOfRanges(parts)), sumOfRanges(each)];
+  const share = (end: Scenario) =>
+    summed[end] === summed.usual ? 0 : (joint[end] - joint.usual) / (summed[end] - summed.usual);
+  return each.map((part) => rangeBy((end) => part.usual + share(end) * (part[end] - part.usual)));
+}
+
+export const costOf = (threads: readonly ReplayThread[]): number =>
+  threads.reduce((sum, { usd, leftOut }) => sum + usd + leftOut.usd, 0);
+
+/** Replays one agent's threads. It remembers each step, since a plan asks for many replays that begin alike. */
+export class Replay {
+  private readonly done = new Map<readonly ReplayThread[], Map<Rewrite, Map<Scenario, readonly ReplayThread[]>>>();
+
+  /** Savings are measured from `current`: how the user works now. Without it, from what was recorded. */
+  constructor(
+    private readonly threads: readonly ReplayThread[],
+    private readonly current: readonly Applied[] = [],
+  ) {}
+
+  effectOf(changes: readonly Applied[], scenario: Scenario): Effect {
+    const isReplaced = ({ lever }: Applied) => !lever.addsToCurrent && changes.some((change) => change.lever === lever);
+    const levels = changes.flatMap(({ rewrite }) => rewrite.level ?? []);
+    const level = levels.reduce((threads, rewrite) => this.step(threads, rewrite, scenario), this.threads);
+    return {
+      before: this.run(level, this.current, scenario),
+      after: this.run(level, [...this.current.filter((one) => !isReplaced(one)), ...changes], scenario),
+    };
+  }
+
+  /** By scenario, and so not yet ordered. */
+  savingOf(changes: readonly Applied[]): Range {
+    return rangeBy((scenario) => {
+      const { before, after } = this.effectOf(changes, scenario);
+      return before.reduce((sum, { usd }, i) => sum + (usd - after[i]!.usd), 0);
+    });
+  }
+
+  private run(threads: readonly ReplayThread[], changes: readonly Applied[], scenario: Scenario) {
+    return changes
+      .toSorted((a, b) => LEVERS.indexOf(a.lever) - LEVERS.indexOf(b.lever))
+      .reduce((result, { rewrite }) => this.step(result, rewrite, scenario), threads);
+  }
+
+  private step(threads: readonly ReplayThread[], rewrite: Rewrite, wanted: Scenario): readonly ReplayThread[] {
+    const scenario = rewrite.isExact ? 'usual' : wanted;
+    const byRewrite = entryOf(this.done, threads, () => new Map<Rewrite, Map<Scenario, readonly ReplayThread[]>>());
+    const byScenario = entryOf(byRewrite, rewrite, () => new Map<Scenario, readonly ReplayThread[]>());
+    return entryOf(byScenario, scenario, () => {
+      const result = threads.map((thread) => rewrite.apply(thread, scenario));
+      return result.every((thread, i) => thread === threads[i]) ? threads : result;
+    });
+  }
+}

@@ -1,0 +1,235 @@
+// A trace is all that a replay needs of a session. It is cached, so a replay reads no facts and builds no ledger.
+import type { Offer } from '../../model/agent-settings';
+import { entryOf } from '../../model/collections';
+import type { CallFact } from '../../model/facts';
+import { toolCallsOf, type Mark, type Session, type Spend, type Thread } from '../../model/session';
+import { contextTokens } from '../../model/tokens';
+import { withoutFastSuffix } from '../../pricing/model-names';
+import { isStep, tokensIn } from '../attribution/estimates';
+import { cacheLife } from '../detectors/cache-expired';
+import { compactionsIn, rereadsIn, textSizesIn, type MeasuredCompaction, type TextSize } from './measurements';
+import { offersIn, usedNamesIn } from './offers';
+
+/** Vendors cache in blocks, so a warm call too can pay for a little of what the call before it sent. */
+const CACHE_SLACK_TOKENS = 2048;
+export const LEAST_OUTPUT_CAP = 100;
+
+/** What stays the same over many calls. */
+export interface Setup extends Pick<CallFact, 'model' | 'provider' | 'tier' | 'region' | 'effort' | 'version'> {
+  /** As filters know them. */
+  readonly loggedModel: string | null;
+  readonly branch: string | null;
+  readonly window: number | null;
+  readonly logsCacheLife: boolean;
+}
+
+export interface TracedCall {
+  readonly time: number;
+  /** An index into the thread's `setups`. */
+  readonly setup: number;
+  /** A `step` is a call of the conversation, and a `summary` the call that compacts it. A `sum` stands for many. */
+  readonly kind: 'step' | 'summary' | 'side' | 'partial' | 'sum';
+  readonly input: number;
+  readonly cacheRead: number;
+  readonly cacheWrite: number;
+  readonly cacheWrite1h: number;
+  readonly output: number;
+  readonly reasoning: number | null;
+  readonly webSearches: number;
+  readonly costUsd: number | null;
+  readonly startsTurn: boolean;
+  /** The cache had lost the conversation, so this call paid for all of it afresh. */
+  readonly isCold: boolean;
+  /** On the first step after a compaction, with the size that the context had reached. */
+  readonly compaction: { readonly isAutomatic: boolean; readonly reached: number } | null;
+  /** What it adds to the context by reading again what a compaction had dropped. */
+  readonly rereadTokens: number;
+}
+
+export interface SizedOffer extends Offer {
+  readonly tokens: number;
+}
+
+export interface ThreadTrace {
+  /** Empty for the main thread. */
+  readonly id: string;
+  readonly role: string | null;
+  readonly editsFiles: boolean;
+  /** A subagent that ran on its parent's model, and was not asked to by name. */
+  readonly inheritsModel: boolean;
+  /** The context before the conversation: the system prompt, tools and instructions. */
+  readonly start: number;
+  readonly offers: readonly SizedOffer[];
+  readonly setups: readonly Setup[];
+  /** The thread's calls in order. The main thread's are followed by the session's side spend. */
+  readonly calls: readonly TracedCall[];
+  /** By the call that first carried each. */
+  readonly shellOutputs: readonly { readonly call: number; readonly tokens: number }[];
+}
+
+export interface SessionTrace {
+  readonly threads: readonly ThreadTrace[];
+  readonly compactions: readonly MeasuredCompaction[];
+  readonly textSizes: readonly TextSize[];
+  /** The names of the tools, servers, skills and plugins that it used. */
+  readonly used: readonly string[];
+}
+
+function setupOf({ fact, window }: Spend, session: Session): Setup {
+  const { provider, region, effort, version } = fact;
+  const model = fact.model && withoutFastSuffix(fact.model);
+  return {
+    model,
+    loggedModel: fact.model,
+    provider,
+    tier: model === fact.model ? fact.tier : 'fast',
+    region,
+    effort,
+    version,
+    branch: fact.branch ?? session.branch,
+    window,
+    logsCacheLife: fact.cacheWrite1h !== null,
+  };
+}
+
+const isSameSetup = ({ fact: a }: Spend, { fact: b }: Spend) =>
+  a.model === b.model &&
+  a.provider === b.provider &&
+  a.tier === b.tier &&
+  a.region === b.region &&
+  a.effort === b.effort &&
+  a.version === b.version &&
+  a.branch === b.branch &&
+  a.window === b.window &&
+  (a.cacheWrite1h === null) === (b.cacheWrite1h === null);
+
+function kindOf({ fact }: Spend): TracedCall['kind'] {
+  if (fact.purpose === 'sum') return 'sum';
+  if (fact.partial) return 'partial';
+  if (fact.purpose === 'compaction') return 'summary';
+  return fact.purpose === null && contextTokens(fact) > 0 ? 'step' : 'side';
+}
+
+/** The least context of any step. A fork's first call also holds a conversation, which is no part of the start. */
+function startOf({ calls, artifacts }: Thread): number {
+  const first = calls.findIndex(isStep);
+  if (first === -1) return 0;
+  const carriedOver = artifacts
+    .filter(({ seenBy, kind, inherited }) => seenBy <= first && kind !== 'instructions' && inherited)
+    .reduce((sum, { bytes }) => sum + tokensIn(bytes), 0);
+  const start = Math.max(0, Math.round(contextTokens(calls[first]!.fact) - carriedOver));
+  return calls.reduce((least, call) => (isStep(call) ? Math.min(least, contextTokens(call.fact)) : least), start);
+}
+
+function lostCache(call: CallFact, previous: CallFact, start: number): boolean {
+  const read = call.cacheRead ?? 0;
+  const lost = Math.min(contextTokens(previous), contextTokens(call)) - read;
+  return lost > CACHE_SLACK_TOKENS && (read <= start || lost > read);
+}
+
+function tracedCalls(thread: Thread, spends: readonly Spend[], setups: readonly number[], start: number): TracedCall[] {
+  const marks = new Map<number, Mark>();
+  for (const mark of thread.marks) if (mark.fact.kind === 'compaction') marks.set(mark.afterCalls, mark);
+  const rereads = rereadsIn(thread);
+  let previousStep = -1;
+  let pending: Mark | undefined;
+  let reached = 0;
+  return spends.map((spend, index) => {
+    const { fact, costUsd } = spend;
+    const kind = kindOf(spend);
+    const previous = thread.calls[previousStep];
+    pending = marks.get(index) ?? pending;
+    const mark = kind === 'step' && previous ? pending : undefined;
+    const traced: TracedCall = {
+      time: fact.time,
+      setup: setups[index]!,
+      kind,
+      input: fact.input ?? 0,
+      cacheRead: fact.cacheRead ?? 0,
+      cacheWrite: fact.cacheWrite ?? 0,
+      cacheWrite1h: Math.min(fact.cacheWrite1h ?? 0, fact.cacheWrite ?? 0),
+      output: fact.output ?? 0,
+      reasoning: fact.reasoning,
+      webSearches: fact.webSearches ?? 0,
+      costUsd,
+      startsTurn: thread.calls[index]?.turn !== previous?.turn,
+      // After a compaction there is little to read from the cache anyway, so only the time can tell.
+      isCold: mark
+        ? fact.time - previous!.fact.time > cacheLife(thread, previousStep).ms
+        : previous !== undefined && lostCache(fact, previous.fact, start),
+      compaction: mark
+        ? { isAutomatic: mark.fact.label !== 'manual', reached: Math.max(reached, mark.fact.amount ?? 0) }
+        : null,
+      rereadTokens: rereads.get(index) ?? 0,
+    };
+    if (kind === 'summary') reached = Math.max(reached, contextTokens(fact));
+    if (kind === 'step') {
+      previousStep = index;
+      pending = undefined;
+      reached = contextTokens(fact) + traced.output;
+    }
+    return traced;
+  });
+}
+
+function shellOutputsIn({ artifacts }: Thread): ThreadTrace['shellOutputs'] {
+  return artifacts
+    .filter(
+      ({ kind, bytes, toolCalls }) =>
+        kind === 'tool_result' &&
+        tokensIn(bytes) > LEAST_OUTPUT_CAP &&
+        toolCalls.some(({ fact }) => fact.role === 'shell'),
+    )
+    .map(({ seenBy, bytes }) => ({ call: seenBy, tokens: Math.round(tokensIn(bytes)) }));
+}
+
+/** The ids of the subagents that took the main thread's model by default. */
+function inheritingSubagents(session: Session): Set<string> {
+  const [main, ...subagents] = session.threads;
+  if (subagents.length === 0) return new Set();
+  const named = new Set(main.marks.flatMap(({ fact }) => (fact.kind === 'model-named' ? [fact.target] : [])));
+  const namedThreads = new Set(
+    toolCallsOf(session).flatMap(({ fact, result }) => (named.has(fact.id) ? [result?.spawned] : [])),
+  );
+  const inherits = ({ id, spawnedBy, calls }: Thread) => {
+    const first = calls.find(isStep)?.fact;
+    const parent = first && main.calls.findLast((call) => isStep(call) && call.fact.time <= first.time);
+    return parent?.fact.model === first?.model && !namedThreads.has(id) && !named.has(spawnedBy);
+  };
+  return new Set(subagents.filter(inherits).map(({ id }) => id));
+}
+
+function threadTrace(session: Session, thread: Thread, inheritsModel: boolean): ThreadTrace {
+  const spends: readonly Spend[] = thread === session.threads[0] ? [...thread.calls, ...session.side] : thread.calls;
+  const setups = new Map<string, { index: number; setup: Setup }>();
+  let current = 0;
+  const indexes = spends.map((spend, i) => {
+    if (i > 0 && isSameSetup(spend, spends[i - 1]!)) return current;
+    const setup = setupOf(spend, session);
+    current = entryOf(setups, JSON.stringify(setup), () => ({ index: setups.size, setup })).index;
+    return current;
+  });
+  const start = startOf(thread);
+  return {
+    id: thread.id,
+    role: thread.role,
+    editsFiles: thread.toolCalls.some(({ fact }) => fact.action === 'edit'),
+    inheritsModel,
+    start,
+    offers: offersIn(thread),
+    setups: [...setups.values()].map(({ setup }) => setup),
+    calls: tracedCalls(thread, spends, indexes, start),
+    shellOutputs: shellOutputsIn(thread),
+  };
+}
+
+export function traceOf(session: Session): SessionTrace {
+  const inheriting = inheritingSubagents(session);
+  const threads = session.threads.map((thread) => threadTrace(session, thread, inheriting.has(thread.id)));
+  return {
+    threads,
+    compactions: session.threads.flatMap((thread, i) => compactionsIn(thread, threads[i]!)),
+    textSizes: textSizesIn(session),
+    used: usedNamesIn(session),
+  };
+}
