@@ -4,7 +4,7 @@ import { entryOf } from '../../model/collections';
 import type { CallFact } from '../../model/facts';
 import { toolCallsOf, type Mark, type Session, type Spend, type Thread } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
-import { withoutFastSuffix } from '../../pricing/model-names';
+import { splitTier } from '../../pricing/model-names';
 import { isStep, tokensIn } from '../attribution/estimates';
 import { cacheLife } from '../detectors/cache-expired';
 import { compactionsIn, rereadsIn, textSizesIn, type MeasuredCompaction, type TextSize } from './measurements';
@@ -77,12 +77,12 @@ export interface SessionTrace {
 
 function setupOf({ fact, window }: Spend, session: Session): Setup {
   const { provider, region, effort, version } = fact;
-  const model = fact.model && withoutFastSuffix(fact.model);
+  const named = fact.model === null ? null : splitTier(fact.model);
   return {
-    model,
+    model: named?.id ?? null,
     loggedModel: fact.model,
     provider,
-    tier: model === fact.model ? fact.tier : 'fast',
+    tier: named?.tier ?? fact.tier,
     region,
     effort,
     version,

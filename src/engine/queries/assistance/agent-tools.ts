@@ -146,7 +146,7 @@ export const AGENT_TOOLS = {
       }),
     },
     async (asker, { try: levers, ...selection }) => {
-      const filter = filterOf(asker, selection);
+      const filter = await filterOf(asker, selection);
       const plan = levers?.length
         ? await asker.ask('trySavings', { filter, levers })
         : await asker.ask('savingsPlan', { filter });
