@@ -1,10 +1,11 @@
 // What a user's own history says about the things that a replay otherwise has to assume.
 import type { CompactionFigures, CompactionRule, Scenario } from '../../model/agent-settings';
-import { entryOf } from '../../model/collections';
+import { entryOf, groupBy } from '../../model/collections';
 import { reducedId } from '../../model/model-id';
 import type { Session, Thread } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
 import { isStep, tokensIn } from '../attribution/estimates';
+import { byVersion, isSameModel, isSuccessor } from './model-lines';
 import type { ThreadTrace, TracedCall } from './trace';
 
 /** How long an agent goes on fetching what a compaction dropped. */
@@ -47,17 +48,20 @@ export function rereadsIn({ marks, toolCalls }: Thread): Map<number, number> {
   return rereads;
 }
 
-function meanGrowth(steps: readonly TracedCall[]): number {
-  const growths = steps.flatMap((step, i) =>
-    i === 0 || step.compaction ? [] : contextTokens(step) - contextTokens(steps[i - 1]!),
-  );
-  return growths.reduce((sum, tokens) => sum + tokens, 0) / Math.max(1, growths.length);
+/** How much a step adds once the agent has its bearings, at the start and after each compaction. NaN if it never has. */
+function settledGrowth(steps: readonly TracedCall[]): number {
+  let began = 0;
+  const growths = steps.flatMap((step, i) => {
+    if (step.compaction) began = i;
+    return i - began > RECOVERY_CALLS ? contextTokens(step) - contextTokens(steps[i - 1]!) : [];
+  });
+  return growths.reduce((sum, tokens) => sum + tokens, 0) / growths.length;
 }
 
 export function compactionsIn({ artifacts }: Thread, { calls, start }: ThreadTrace): MeasuredCompaction[] {
   if (!calls.some(({ compaction }) => compaction)) return [];
   const steps = calls.filter(({ kind }) => kind === 'step');
-  const usualGrowth = meanGrowth(steps) * RECOVERY_CALLS;
+  const usualGrowth = settledGrowth(steps) * RECOVERY_CALLS;
   return steps.flatMap((step, i) => {
     if (!step.compaction) return [];
     const index = calls.indexOf(step);
@@ -71,7 +75,10 @@ export function compactionsIn({ artifacts }: Thread, { calls, start }: ThreadTra
       startRewritten: Math.max(0, start - step.cacheRead),
       summary: summaryCall?.output ?? (summaryText?.bytes ? Math.round(tokensIn(summaryText.bytes)) : null),
       extraCalls: recovery.filter(({ rereadTokens }) => rereadTokens > 0).length,
-      regained: isWhole ? Math.round(contextTokens(recovery.at(-1)!) - contextTokens(step) - usualGrowth) : null,
+      regained:
+        isWhole && usualGrowth >= 0
+          ? Math.round(contextTokens(recovery.at(-1)!) - contextTokens(step) - usualGrowth)
+          : null,
     };
   });
 }
@@ -126,10 +133,14 @@ export function textSizesIn({ threads }: Session): TextSize[] {
   return [...sizes.values()];
 }
 
-/** Null where there are too few calls to tell. */
+/** With too few calls to tell, that of the latest earlier model of its line that has enough. Else null. */
 export function bytesPerToken(sizes: readonly TextSize[], model: string): number | null {
-  const id = reducedId(model);
-  const own = sizes.filter((size) => size.model === id);
-  const total = (field: 'calls' | 'bytes' | 'tokens') => own.reduce((sum, size) => sum + size[field], 0);
-  return total('calls') < FEWEST_MEASURED_CALLS ? null : total('bytes') / total('tokens');
+  const total = (some: readonly TextSize[], field: 'calls' | 'bytes' | 'tokens') =>
+    some.reduce((sum, size) => sum + size[field], 0);
+  const [nearest] = [...groupBy(sizes, (size) => size.model)]
+    .filter(
+      ([id, own]) => total(own, 'calls') >= FEWEST_MEASURED_CALLS && (isSameModel(id, model) || isSuccessor(model, id)),
+    )
+    .sort(([a], [b]) => byVersion(b, a));
+  return nearest ? total(nearest[1], 'bytes') / total(nearest[1], 'tokens') : null;
 }

@@ -1,37 +1,13 @@
-// What the levers that change a model share: lines of models, and the same work on another model.
+// What the levers that change a model share: the model in use, and the same work on another model.
 import type { Scenario } from '../../model/agent-settings';
 import { entryOf } from '../../model/collections';
-import { reducedId } from '../../model/model-id';
 import { changed, isMain, mapCalls, type Prices, type ReplayCall, type ReplayThread } from './calls';
 import type { AgentUse, Rewrite } from './lever';
+import { isSameModel, lineOf } from './model-lines';
 import type { Setup } from './trace';
 
 /** Another model may need more calls for the same work. */
 const BAD_CASE_TOKENS = 4 / 3;
-
-const isNumber = (part: string) => /^\d+$/.test(part);
-const partsOf = (model: string) => reducedId(model).split('-');
-
-/** A model's name without its version: `claude-opus` for `claude-opus-4-6`. */
-export const lineOf = (model: string): string =>
-  partsOf(model)
-    .filter((part) => !isNumber(part))
-    .join('-');
-
-/** Oldest first. */
-export function byVersion(a: string, b: string): number {
-  const [first, second] = [a, b].map((model) => partsOf(model).filter(isNumber).map(Number)) as [number[], number[]];
-  for (let i = 0; i < Math.max(first.length, second.length); i++) {
-    const difference = (first[i] ?? 0) - (second[i] ?? 0);
-    if (difference !== 0) return difference;
-  }
-  return 0;
-}
-
-export const isSuccessor = (later: string, model: string): boolean =>
-  lineOf(later) === lineOf(model) && byVersion(later, model) > 0;
-
-export const isSameModel = (a: string | null, b: string): boolean => a !== null && reducedId(a) === reducedId(b);
 
 export const parseModel = (model: string, prices: Prices): string | undefined =>
   prices.tariffOf({ model, provider: null, tier: null, region: null }) ? model : undefined;

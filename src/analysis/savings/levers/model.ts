@@ -1,9 +1,8 @@
-import { groupBy } from '../../../model/collections';
+import { distinct } from '../../../model/collections';
 import { isMain } from '../calls';
 import type { Lever } from '../lever';
-import { byVersion, lineOf, mainStepNow, parseModel, runsOn, switching, switchingBack } from '../models';
-
-const vendorOf = (model: string) => lineOf(model).split('-')[0];
+import { familyOf, lineOf, newestOf } from '../model-lines';
+import { mainStepNow, parseModel, runsOn, switching, switchingBack } from '../models';
 
 export const model: Lever<string> = {
   name: 'model',
@@ -12,9 +11,9 @@ export const model: Lever<string> = {
   parse: parseModel,
   /** The newest of each line of the vendor that is in use. */
   choices(use) {
-    const vendor = vendorOf(mainStepNow(use)?.setup.model ?? '');
-    const models = use.prices.models.filter((id) => vendorOf(id) === vendor).sort(byVersion);
-    return [...groupBy(models, lineOf).values()].map((line) => line.at(-1)!);
+    const family = familyOf(mainStepNow(use)?.setup.model ?? '');
+    const models = use.prices.models.filter((id) => familyOf(id) === family && parseModel(id, use.prices));
+    return distinct(models.map(lineOf)).map((line) => newestOf(line, models)!);
   },
   rewrite: (id, use) => switching(() => id, isMain, use),
   title: (id) => `Run main threads on ${id}`,

@@ -1,32 +1,27 @@
 import { distinct, groupBy } from '../../../model/collections';
 import { isMain, ratesAt } from '../calls';
-import type { AgentUse, Lever } from '../lever';
-import {
-  byVersion,
-  isSuccessor,
-  lastStepOf,
-  lineOf,
-  mainStepNow,
-  modelsOf,
-  parseModel,
-  runsOn,
-  switching,
-  switchingBack,
-} from '../models';
+import type { AgentUse, Lever, Rewrite } from '../lever';
+import { isSuccessor, lineOf } from '../model-lines';
+import { lastStepOf, mainStepNow, modelsOf, parseModel, runsOn, switching, switchingBack } from '../models';
 
-/** Later models of the same line that cost less for something, and more for nothing. Newest first. */
-function cheaperSuccessors(model: string, { prices }: AgentUse): string[] {
-  const ratesOf = (id: string) => {
-    const tariff = prices.tariffOf({ model: id, provider: null, tier: null, region: null });
-    const rates = tariff && ratesAt(tariff, 0);
-    return rates && [rates.input, rates.cacheRead, rates.output];
-  };
-  const own = ratesOf(model);
-  const isCheaper = (other: number[] | null) =>
-    own && other?.every((rate, i) => rate <= own[i]!) && other.some((rate, i) => rate < own[i]!);
-  return prices.models
-    .filter((other) => isSuccessor(other, model) && isCheaper(ratesOf(other)))
-    .sort((a, b) => byVersion(b, a));
+function ratesOf(model: string, { prices }: AgentUse): number[] | null {
+  const tariff = prices.tariffOf({ model, provider: null, tier: null, region: null });
+  const rates = tariff && ratesAt(tariff, 0);
+  return rates && [rates.input, rates.cacheRead, rates.output];
+}
+
+function costsNoMore(model: string, than: string, use: AgentUse): boolean {
+  const [own, others] = [ratesOf(model, use), ratesOf(than, use)];
+  return own !== null && others !== null && own.every((rate, i) => rate <= others[i]!);
+}
+
+/** Later models of the same line that cost less, unless a still later one costs no more than they do. */
+function cheaperSuccessors(model: string, use: AgentUse): string[] {
+  const cheaper = use.prices.models.filter(
+    (other) => isSuccessor(other, model) && costsNoMore(other, model, use) && !costsNoMore(model, other, use),
+  );
+  const isOutdone = (one: string) => cheaper.some((other) => isSuccessor(other, one) && costsNoMore(other, one, use));
+  return cheaper.filter((one) => !isOutdone(one));
 }
 
 /** For each line, the model of its latest session. A model that the settings name is newer still. */
@@ -38,12 +33,15 @@ function modelsNow({ latest, files }: AgentUse): string[] {
   );
 }
 
-const upgrading = (targets: readonly string[], use: AgentUse) =>
-  switching(
-    (model) => targets.find((target) => isSuccessor(target, model)) ?? null,
-    () => true,
-    use,
-  );
+const anyThread = () => true;
+
+/** A move to a more expensive model is not replayed, since it would swell what every other change saves. */
+function upgradesMade(use: AgentUse): Rewrite {
+  const now = modelsNow(use);
+  const successorOf = (model: string) =>
+    now.find((later) => isSuccessor(later, model) && costsNoMore(later, model, use)) ?? null;
+  return { ...switching(successorOf, anyThread, use), isExact: true };
+}
 
 export const newerModel: Lever<string> = {
   name: 'newer-model',
@@ -52,7 +50,9 @@ export const newerModel: Lever<string> = {
   parse: parseModel,
   choices: (use) => distinct(distinct(use.threads.flatMap(modelsOf)).flatMap((model) => cheaperSuccessors(model, use))),
   rewrite: (model, use) =>
-    distinct(use.threads.flatMap(modelsOf)).some((used) => isSuccessor(model, used)) ? upgrading([model], use) : null,
+    distinct(use.threads.flatMap(modelsOf)).some((used) => isSuccessor(model, used))
+      ? switching((used) => (isSuccessor(model, used) ? model : null), anyThread, use)
+      : null,
   title: (model) => `Move to ${model}`,
   givesUp: () => 'A newer model behaves differently, and may count more tokens for the same work.',
   setting: (model) => ({ name: 'model', value: model }),
@@ -62,10 +62,10 @@ export const newerModel: Lever<string> = {
     const line = lineOf(mainStepNow(use)?.setup.model ?? '');
     return modelsNow(use).flatMap((model) => (lineOf(model) === line ? cheaperSuccessors(model, use) : []));
   },
-  current: (use) => ({ ...upgrading(modelsNow(use), use), isExact: true }),
+  current: upgradesMade,
   addsToCurrent: true,
 
   follows: (model, thread) => (isMain(thread) ? runsOn(model, thread) : null),
   previous: (_, use) => mainStepNow(use)?.setup.model ?? null,
-  reverse: (model, previous, use) => switchingBack(model, previous, () => true, use),
+  reverse: (model, previous, use) => switchingBack(model, previous, anyThread, use),
 };

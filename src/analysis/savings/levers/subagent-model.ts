@@ -2,7 +2,8 @@ import { contextOfFiles } from '../../../model/agent-settings';
 import { distinct } from '../../../model/collections';
 import { isMain, type ReplayThread } from '../calls';
 import type { AgentUse, Lever } from '../lever';
-import { byVersion, lineOf, mainStepNow, parseModel, runsOn, switching, switchingBack } from '../models';
+import { familyOf, lineOf, newestOf } from '../model-lines';
+import { mainStepNow, parseModel, runsOn, switching, switchingBack } from '../models';
 
 /** Each vendor's smaller lines, the largest first. */
 const SMALLER_LINES = [['claude-sonnet', 'claude-haiku'], ['gpt-luna'], ['gemini-flash', 'gemini-flash-lite']];
@@ -20,13 +21,8 @@ export const movedRoles = (use: AgentUse): string[] =>
 
 function smallerModels(use: AgentUse): string[] {
   const line = lineOf(mainStepNow(use)?.setup.model ?? '');
-  const lines = SMALLER_LINES.find(([first]) => first!.split('-')[0] === line.split('-')[0]) ?? [];
-  return lines.slice(lines.indexOf(line) + 1).flatMap((smaller) =>
-    use.prices.models
-      .filter((model) => lineOf(model) === smaller)
-      .sort(byVersion)
-      .slice(-1),
-  );
+  const lines = SMALLER_LINES.find(([first]) => familyOf(first!) === familyOf(line)) ?? [];
+  return lines.slice(lines.indexOf(line) + 1).flatMap((smaller) => newestOf(smaller, use.prices.models) ?? []);
 }
 
 /** The settings name a model for subagents, or the latest ones have stopped taking the main thread's. */
