@@ -80,7 +80,7 @@ export function withContext(call: ReplayCall, context: number, cacheRead: number
   const fresh = context - cacheRead;
   const input = call.cacheWrite > 0 ? Math.min(call.input, fresh) : fresh;
   const cacheWrite = fresh - input;
-  const cacheWrite1h = call.cacheWrite1h > 0 ? (cacheWrite * call.cacheWrite1h) / call.cacheWrite : 0;
+  const cacheWrite1h = call.cacheWrite1h > 0 ? Math.round((cacheWrite * call.cacheWrite1h) / call.cacheWrite) : 0;
   return changed(call, { input, cacheRead, cacheWrite, cacheWrite1h });
 }
 

@@ -52,10 +52,10 @@ export interface Effect {
 export interface Lever<Value extends LeverValue = LeverValue> {
   readonly name: string;
   readonly label: string;
-  /** What a user may type as its value, for messages. */
-  readonly takes: string;
+  /** What a user may type as its value, for messages. A lever that is only on or off has neither this nor `parse`. */
+  readonly takes?: string;
   /** Undefined if the text is no such value. */
-  parse(text: string, prices: Prices): Value | undefined;
+  parse?(text: string, prices: Prices): Value | undefined;
   /** The values worth trying on this history. */
   choices(use: AgentUse): Value[];
   /** Null where it can't be replayed for this agent. */

@@ -78,15 +78,15 @@ export function switching(replace: Replacement, concerns: (thread: ReplayThread)
           setup,
           tariff,
           weight: call.weight * effort,
-          compaction: call.compaction && { ...call.compaction, reached: call.compaction.reached * size },
-          input: call.input * size,
-          cacheRead: call.cacheRead * size,
-          cacheWrite: call.cacheWrite * size,
-          cacheWrite1h: call.cacheWrite1h * size,
-          output: call.output * size,
+          compaction: call.compaction && { ...call.compaction, reached: Math.round(call.compaction.reached * size) },
+          input: Math.round(call.input * size),
+          cacheRead: Math.round(call.cacheRead * size),
+          cacheWrite: Math.round(call.cacheWrite * size),
+          cacheWrite1h: Math.round(call.cacheWrite1h * size),
+          output: Math.round(call.output * size),
         });
       });
-      return moved === thread ? thread : { ...moved, start: thread.start * (startSize ?? 1) };
+      return moved === thread ? thread : { ...moved, start: Math.round(thread.start * (startSize ?? 1)) };
     },
   };
 }

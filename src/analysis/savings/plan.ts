@@ -59,6 +59,23 @@ export function bestOption(options: readonly Option[], replay: Replay, made: rea
     .sort((a, b) => b.saving.low - a.saving.low)[0];
 }
 
+/** For each lever, the best of its values that is worth adding to the changes made. The largest saving comes first. */
+export function worthMaking(
+  levers: readonly Option[][],
+  leastUsd: number,
+  replay: Replay,
+  made: readonly Option[] = [],
+) {
+  const usualUsd = (option: Option) => replay.savedIn('usual', [...made, option]) - replay.savedIn('usual', made);
+  return levers
+    .flatMap((options) => {
+      const large = options.filter((option) => usualUsd(option) >= leastUsd);
+      return bestOption(large, replay, made) ?? [];
+    })
+    .filter(({ saving }) => saving.low > 0)
+    .sort((a, b) => b.saving.usual - a.saving.usual);
+}
+
 export const optionsOf = (lever: Lever, values: readonly LeverValue[], use: AgentUse): Option[] =>
   values.flatMap((value) => optionOf(lever, value, use) ?? []);
 
@@ -138,28 +155,20 @@ export function planFor(use: AgentUse, selectedUsd: number): AgentPlan {
   const replay = new Replay(use.threads, currentHabits(use));
   const leastUsd = LEAST_SHARE * selectedUsd;
   const made: Option[] = [];
-  /** For each lever the best of its values that is worth making, the largest saving first. */
-  const worthMaking = (levers: readonly Option[][]) =>
-    levers
-      .flatMap((options) => {
-        const worthy = options.flatMap((option) => bestOption([option], replay, made) ?? []);
-        return worthy
-          .filter(({ saving }) => saving.low > 0 && saving.usual >= leastUsd)
-          .sort((a, b) => b.saving.low - a.saving.low)
-          .slice(0, 1);
-      })
-      .sort((a, b) => b.saving.usual - a.saving.usual);
-
   const proposed = LEVERS.map((lever) => optionsOf(lever, lever.proposals?.(use) ?? [], use));
   const isReserved = (options: Option[]) => options.some((option) => reservationAbout(option, use) !== null);
   let open = proposed.filter((options) => !isReserved(options));
-  for (let ranked = worthMaking(open); ranked.length > 0; ranked = worthMaking(open)) {
+  for (
+    let ranked = worthMaking(open, leastUsd, replay, made);
+    ranked.length > 0;
+    ranked = worthMaking(open, leastUsd, replay, made)
+  ) {
     const [best, ...others] = ranked.map(({ option }) => option);
     made.push(best!);
     open = open.filter((options) => others.some((option) => options.includes(option)));
   }
 
-  const hints = worthMaking(proposed.filter(isReserved)).map(({ option, saving }) => ({
+  const hints = worthMaking(proposed.filter(isReserved), leastUsd, replay, made).map(({ option, saving }) => ({
     ...described(option, made, saving, replay, use),
     reason: reservationAbout(option, use)!,
   }));

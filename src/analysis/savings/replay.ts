@@ -68,12 +68,14 @@ export class Replay {
     };
   }
 
+  savedIn(scenario: Scenario, changes: readonly Applied[]): number {
+    const { before, after } = this.effectOf(changes, scenario);
+    return before.reduce((sum, { usd }, i) => sum + (usd - after[i]!.usd), 0);
+  }
+
   /** By scenario, and so not yet ordered. */
   savingOf(changes: readonly Applied[]): Range {
-    return rangeBy((scenario) => {
-      const { before, after } = this.effectOf(changes, scenario);
-      return before.reduce((sum, { usd }, i) => sum + (usd - after[i]!.usd), 0);
-    });
+    return rangeBy((scenario) => this.savedIn(scenario, changes));
   }
 
   private run(threads: readonly ReplayThread[], changes: readonly Applied[], scenario: Scenario) {

@@ -44,7 +44,9 @@ const effortText = ({ agentName, levels, lower }: AgentEffort) =>
   [
     `${bold(`${agentName}: reasoning effort`)} ${dim("changes what a model does, so it can't be replayed.")}`,
     table(EFFORT_COLUMNS, levels),
-    ...settingLines(lower?.setting ?? null).map((line, i) => plainLine(i === 0 ? `To lower it: ${line}` : line)),
+    ...settingLines(lower?.setting ?? null).map((line, i) =>
+      plainLine(i === 0 ? `To lower it to ${lower!.value}: ${line}` : line),
+    ),
   ].join('\n');
 
 const appliedText = (change: CheckedChange) =>

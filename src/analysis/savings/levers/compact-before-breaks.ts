@@ -7,8 +7,6 @@ import type { Lever } from '../lever';
 export const compactBeforeBreaks: Lever<null> = {
   name: 'compact-before-breaks',
   label: 'Compact before breaks',
-  takes: 'no value',
-  parse: () => undefined,
   choices: () => [null],
   rewrite: (_, use) =>
     compacting(

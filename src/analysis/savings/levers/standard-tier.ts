@@ -25,8 +25,6 @@ const inTier = (tier: Setup['tier'], { prices }: AgentUse): Rewrite => ({
 export const standardTier: Lever<null> = {
   name: 'standard-tier',
   label: 'Standard tier',
-  takes: 'no value',
-  parse: () => undefined,
   choices: () => [null],
   rewrite: (_, use) => (use.threads.some(usesPremium) ? inTier(null, use) : null),
   title: () => 'Use the standard tier',

@@ -147,6 +147,7 @@ export const AGENT_TOOLS = {
     },
     async (asker, { try: levers, ...selection }) => {
       const filter = await filterOf(asker, selection);
+      await checkNames(asker, filter);
       const plan = levers?.length
         ? await asker.ask('trySavings', { filter, levers })
         : await asker.ask('savingsPlan', { filter });

@@ -62,7 +62,7 @@ function useUnder(
 function checkedChange(history: History, { lever: name, value }: Change): { value: LeverValue; wish: SettingWish } {
   if (name === EFFORT && typeof value === 'string') return { value, wish: { name, value } };
   const picked = checkedPick(history, { lever: name, value });
-  const hasValue = picked.value !== undefined || picked.lever.takes === 'no value';
+  const hasValue = picked.value !== undefined || !picked.lever.parse;
   const wish = hasValue && picked.lever.setting?.(picked.value ?? null);
   if (!wish) throw new RequestError(`${name} has no setting for that value.`);
   return { value: picked.value ?? null, wish };

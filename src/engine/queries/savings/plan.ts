@@ -152,9 +152,9 @@ export function checkedPick(history: History, pick: LeverPick): Picked {
   const lever = leverNamed(String(name).trim());
   if (!lever) throw new RequestError(`"${name}" is no lever. They are ${LEVERS.map((one) => one.name).join(', ')}.`);
   const text = rest.join(typeof pick === 'string' ? '=' : ',').trim();
-  const value = rest.length === 0 ? undefined : lever.parse(text, pricesOf(history));
+  const value = rest.length === 0 ? undefined : lever.parse?.(text, pricesOf(history));
   if (rest.length > 0 && value === undefined)
-    throw new RequestError(`${lever.name} takes ${lever.takes}, not "${text}".`);
+    throw new RequestError(`${lever.name} takes ${lever.takes ?? 'no value'}, not "${text}".`);
   return { lever, value, agent: typeof pick === 'string' ? undefined : pick.agent };
 }
 

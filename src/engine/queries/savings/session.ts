@@ -1,8 +1,9 @@
 // What one session could have saved, and what compacting it now would.
 import { contextOf, type ReplayThread } from '../../../analysis/savings/calls';
 import { LEVERS } from '../../../analysis/savings/levers';
+import { compactAt } from '../../../analysis/savings/levers/compact-at';
 import { compactionAdvice, type CompactionAdvice } from '../../../analysis/savings/live';
-import { bestOption, optionsOf, weighed, type WeighedChange } from '../../../analysis/savings/plan';
+import { optionsOf, weighed, worthMaking, type WeighedChange } from '../../../analysis/savings/plan';
 import { Replay } from '../../../analysis/savings/replay';
 import type { SessionKey } from '../../../model/session';
 import type { History } from '../../history';
@@ -53,14 +54,13 @@ export function sessionSavings(
   const use = { ...all, latest: all.threads, files: [], variables: {} };
   const replay = new Replay(use.threads);
   const costUsd = use.threads.reduce((sum, { usd }) => sum + usd, 0);
-  const worthy = LEVERS.filter((lever) => !lever.reservation?.(use))
-    .flatMap((lever) => bestOption(optionsOf(lever, lever.proposals?.(use) ?? [], use), replay) ?? [])
-    .filter(({ saving }) => saving.low > 0 && saving.usual >= Math.max(LEAST.usd, LEAST.share * costUsd))
-    .sort((a, b) => b.saving.usual - a.saving.usual)
-    .map(({ option }) => option);
+  const proposed = LEVERS.filter((lever) => !lever.reservation?.(use)).map((lever) =>
+    optionsOf(lever, lever.proposals?.(use) ?? [], use),
+  );
+  const worthy = worthMaking(proposed, Math.max(LEAST.usd, LEAST.share * costUsd), replay).map(({ option }) => option);
 
   const picks = request.levers?.map((pick) => checkedPick(history, pick));
-  const drawn = picks ? pickedOptions(picks, use, replay) : worthy.filter(({ lever }) => lever.name === 'compact-at');
+  const drawn = picks ? pickedOptions(picks, use, replay) : worthy.filter(({ lever }) => lever === compactAt);
   const { before, after } = replay.effectOf(drawn, 'usual');
   const threads = after.filter((thread, i) => thread !== before[i]).map(contextsIn);
   return {

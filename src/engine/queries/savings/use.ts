@@ -87,8 +87,9 @@ function unusedBy(sessions: readonly Selected[]) {
 export function useOf(history: History, agent: string, selection: Selection, { filter = {}, folder }: Scope): Use {
   const prices = pricesOf(history);
   const settings = readerOf(agent)?.settings ?? {};
-  const { project, folders, person, own } = filter;
-  const atAnyTime = select(history, { agent, project, folders, person, own });
+  const { person, own } = filter;
+  const uncut = { since: undefined, until: undefined, model: undefined, branch: undefined };
+  const atAnyTime = select(history, { ...filter, ...uncut, agent });
   const latest = newestFirst(atAnyTime.sessions).slice(0, LATEST_SESSIONS);
   const homes = latest.flatMap(({ usage }) => history.homes.find(({ path }) => path === usage.home) ?? []);
   const home = homes[0] ?? (person === undefined ? history.homes[0] : undefined);
