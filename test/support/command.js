@@ -31,5 +31,6 @@ export const SHOWING_COMMANDS = [
   ...['tool', 'file', 'command', 'turn'].map((by) => ['attribution', '--by', by]),
   ...['report', 'clusters', 'repeated', 'verdicts', 'tiers'].map((name) => ['prompts', name]),
   ...'sessions waste context diagnose compare blocks limits statusline prices doctor'.split(' ').map((name) => [name]),
+  ['savings', '--since', '2000-01-01'],
   ['sql', 'SELECT * FROM sessions JOIN tool_calls'],
 ];

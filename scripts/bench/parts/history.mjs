@@ -11,12 +11,14 @@ import { beside, race } from '../race.mjs';
 import { rivalsIn } from '../rivals.mjs';
 import { against, atMost, percent, size, time, times } from '../table.mjs';
 import { checkTotals, totalsIn, turnmeterOn } from '../turnmeter.mjs';
+import { busiestMonth } from './savings.mjs';
 
 const LATER = {
   again: ['`summary` again, nothing new', { must: 8, aim: 10 }],
   appended: ['`summary` after one appended call', { must: 5, aim: 8 }],
   sessions: ['`sessions`', { must: 5, aim: 8 }],
   waste: ['`waste`', { must: 5, aim: 8 }],
+  savings: ['`savings`, over the busiest month', { must: 5, aim: 8 }],
   diagnose: ['`diagnose`, the longest Claude Code session', { must: 5, aim: 8 }],
 };
 
@@ -54,6 +56,8 @@ async function measure(options) {
       .sessions.filter(({ agent }) => agent === 'claude-code')
       .sort((a, b) => b.metrics.assistantMessages - a.metrics.assistantMessages);
     later.waste.add(run('waste'));
+    const { since, until } = busiestMonth(run);
+    later.savings.add(run('savings', '--since', since, '--until', until));
     later.diagnose.add(run('diagnose', longest.key));
     appendLines(path.join(liveHome, '.claude/projects/live/live.jsonl'), [newCall(longest.id)]);
     if (later.appended.add(run('summary')).totals.calls !== logs.calls + 1) throw new Error('The new call is missing.');

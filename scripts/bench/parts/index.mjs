@@ -1,5 +1,6 @@
 import { firstStart, idle, live, views } from './editor.mjs';
 import { history, tenTimes } from './history.mjs';
+import { levers } from './savings.mjs';
 import { shape, singleLog } from './shapes.mjs';
 import { vsix } from './vsix.mjs';
 
@@ -15,6 +16,7 @@ export const PARTS = {
   'copilot-chat': shape('copilot-chat', 'A 16 MB Copilot Chat file'),
   'first-start': firstStart,
   views,
+  levers,
   idle,
   live,
   vsix,

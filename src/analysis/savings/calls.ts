@@ -78,7 +78,8 @@ export function changed(call: ReplayCall, fields: Partial<ReplayCall>): ReplayCa
 /** With a context of which `cacheRead` comes from the cache. The rest is paid for in the way that the call did. */
 export function withContext(call: ReplayCall, context: number, cacheRead: number): ReplayCall {
   const fresh = context - cacheRead;
-  const input = call.cacheWrite > 0 ? Math.min(call.input, fresh) : fresh;
+  const paysForWrites = call.cacheWrite > 0 || call.setup.logsCacheLife;
+  const input = paysForWrites ? Math.min(call.input, fresh) : fresh;
   const cacheWrite = fresh - input;
   const cacheWrite1h = call.cacheWrite1h > 0 ? Math.round((cacheWrite * call.cacheWrite1h) / call.cacheWrite) : 0;
   return changed(call, { input, cacheRead, cacheWrite, cacheWrite1h });
