@@ -4,12 +4,14 @@ import { changeSetting } from './change-setting';
 import type { History } from './history';
 import { forgetFixes } from './queries/assistance/fixes';
 import { forgetPrompts } from './queries/prompts/analysis';
+import { forgetApplied } from './queries/savings/records';
 
 export async function eraseLeftovers(history: History): Promise<void> {
   const { rollups, store } = history;
   const projects = new Set([...rollups.values()].map(({ usage }) => usage.project));
   const isGone = (project: string | null) => project !== null && !projects.has(project);
   await forgetFixes(history, isGone);
+  await forgetApplied(history, [...projects]);
   if (store.folder !== null && readSettings(store.folder).mutedFindings.some(({ project }) => isGone(project)))
     await changeSetting(store.folder, 'mutedFindings', (muted) => muted.filter(({ project }) => !isGone(project)));
   await forgetPrompts(history, (key) => !rollups.has(key) || store.forgotten().cutoffOf(key) !== undefined);

@@ -44,7 +44,7 @@ async function clientOf(home, { cwd = workspaceIn(home), options = [] } = {}) {
   return { client, call };
 }
 
-test('a client lists three read-only tools, whose answers follow the logs', async () => {
+test('a client lists four read-only tools, whose answers follow the logs', async () => {
   const home = scratchHome();
   const { client, call } = await clientOf(home);
   const { tools } = await client.listTools();
@@ -52,6 +52,7 @@ test('a client lists three read-only tools, whose answers follow the logs', asyn
     ['usage', true],
     ['diagnose', true],
     ['waste', true],
+    ['savings', true],
   ]);
   expect(tools[0].inputSchema.properties.since.description).toContain('1d is today');
   expect(await call('usage')).toBe('This workspace, since "30d": no usage was found.');

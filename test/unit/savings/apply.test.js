@@ -117,7 +117,7 @@ test('the check counts sessions from the save on, and keeps nothing else of the 
   home.write(USER_FILE, '{ "env": { "ANTHROPIC_API_KEY": "hidden-key" } }');
   await save(home, CAP);
   const checked = async () => (await home.ask('appliedChanges'))[0];
-  expect(textOf(path.join(home.store, 'applied.json'))).toMatch(/^(?!.*hidden-key).*233000/);
+  expect(textOf(path.join(home.store, 'savings.json'))).toMatch(/^(?!.*hidden-key).*233000/);
   expect(checkSentence(await checked())).toBe('No session has begun since.');
 
   new GrowingLog('short', { day: 2 }).growTo(50_000).saveIn(home);

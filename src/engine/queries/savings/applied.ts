@@ -1,12 +1,9 @@
-// Changes that the user applies: the edit, the record of its save, the check afterwards, and taking it back.
-import fs from 'node:fs';
-import path from 'node:path';
+// Changes that the user applies: the edit, the check afterwards, and taking it back.
 import { checkOf, type Check } from '../../../analysis/savings/check';
 import type { LeverValue, SettingWish } from '../../../analysis/savings/lever';
 import { leverNamed } from '../../../analysis/savings/levers';
 import type { Change } from '../../../analysis/savings/plan';
-import type { SettingEntry, SettingsFile } from '../../../model/agent-settings';
-import { resolvePath } from '../../../model/paths';
+import type { SettingsFile } from '../../../model/agent-settings';
 import { holds } from '../../../settings/agent-files';
 import type { History } from '../../history';
 import { RequestError } from '../../options';
@@ -22,23 +19,11 @@ import {
   type SettingView,
 } from './apply';
 import { checkedPick } from './plan';
+import { idOf, recorded, type AppliedChange } from './records';
 import { startOf, useOf, type Use } from './use';
 
-const APPLIED_FILE = 'applied.json';
 /** It has a setting, but no replay. */
 const EFFORT = 'effort';
-
-/** All that is kept of a change. Of the agent's file it holds only the keys that were changed. */
-export interface AppliedChange extends Change {
-  readonly scope: SettingsFile['scope'];
-  /** The project's folder, unless the scope is `user`. */
-  readonly folder: string | null;
-  readonly entries: readonly SettingEntry[];
-  readonly undo: readonly SettingEntry[];
-  readonly previous: LeverValue;
-}
-
-type Recorded = AppliedChange & { readonly time: number };
 
 export interface ChangeRequest extends Change {
   /** The open project's folder, for its files to be offered and checked. It must never come from a log. */
@@ -101,47 +86,6 @@ export function settingEdit(
   const applied = { lever, agent, value, scope, folder: scope === 'user' ? null : folder, entries, undo, previous };
   return { ...target, ...proposal, applied };
 }
-
-const isRecorded = (change: Partial<Recorded> | null): change is Recorded =>
-  typeof change?.time === 'number' &&
-  [change.lever, change.agent, change.scope].every((text) => typeof text === 'string') &&
-  [change.entries, change.undo].every((entries) => Array.isArray(entries));
-
-function recorded({ options: { store } }: History): Recorded[] {
-  try {
-    const text = store === null ? '[]' : fs.readFileSync(path.join(store, APPLIED_FILE), 'utf8');
-    return (JSON.parse(text) as Partial<Recorded>[]).filter(isRecorded);
-  } catch {
-    return [];
-  }
-}
-
-async function changeRecords(history: History, change: (records: Recorded[]) => Recorded[]): Promise<void> {
-  const { store } = history.options;
-  if (store === null) return;
-  const { whileLocked, writePrivately } = await import('../../private-files');
-  await whileLocked(store, APPLIED_FILE, () => {
-    const file = path.join(store, APPLIED_FILE);
-    const changed = change(recorded(history));
-    if (changed.length === 0) fs.rmSync(file, { force: true });
-    else writePrivately(file, JSON.stringify(changed));
-  });
-}
-
-const idOf = ({ agent, lever, scope, folder }: AppliedChange) => JSON.stringify([agent, lever, scope, folder]);
-
-/** The check counts from now. It takes the place of an earlier change of the same lever in the same file. */
-export const recordApplied = (history: History, change: AppliedChange): Promise<void> =>
-  changeRecords(history, (records) => [
-    ...records.filter((record) => idOf(record) !== idOf(change)),
-    { ...change, time: history.now() },
-  ]);
-
-/** Removes the records of changes to these projects' own files. Projects are given by their paths. */
-export const forgetApplied = (history: History, projects: readonly string[]): Promise<void> =>
-  changeRecords(history, (records) =>
-    records.filter(({ folder }) => folder === null || !projects.includes(resolvePath(folder))),
-  );
 
 export interface CheckedChange extends Change, Pick<SettingTarget, 'scope' | 'path' | 'warnings'> {
   /** For `undoEdit`. */
