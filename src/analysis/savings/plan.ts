@@ -121,7 +121,7 @@ export function weighed(options: readonly Option[], replay: Replay, use: AgentUs
 function reservationAbout({ lever, value }: Option, use: AgentUse): string | null {
   const wish = lever.setting?.(value);
   const hasSetting = wish && entriesFor(wish, use.settings, contextFor(use)).length > 0;
-  return lever.reservation?.(use) ?? (hasSetting ? null : 'No setting for it has been tried with this agent.');
+  return lever.reservation?.(use) ?? (hasSetting ? null : 'No tested setting does this for your agent and provider.');
 }
 
 /** An agent whose compactions were never measured gets no figure, but long contexts still deserve a word. */

@@ -22,9 +22,13 @@ export function contextFor(use: AgentUse, inFile: SettingLookup | undefined = us
   };
 }
 
+/** Clouds and gateways add routes and regions to a name, or write Claude's versions with a dot. */
+const isVendorsName = (model: string) => /^(?!claude.*\.)[a-z]+-[a-z\d.-]+(?:\[1m\])?$/.test(model);
+
 /** None if the agent has no such setting that was tried, or would not take this value. */
-export const entriesFor = (
-  { name, value }: SettingWish,
-  settings: AgentSettings,
-  context: SettingContext,
-): SettingEntry[] => settings.entries?.[name]?.(value as never, context) ?? [];
+export function entriesFor(wish: SettingWish, settings: AgentSettings, context: SettingContext): SettingEntry[] {
+  const namesModel = wish.name === 'model' || wish.name === 'subagentModel';
+  // The catalog's name for a model would not work where the one in use goes by another kind of name.
+  if (namesModel && isVendorsName(wish.value) && context.model !== null && !isVendorsName(context.model)) return [];
+  return settings.entries?.[wish.name]?.(wish.value as never, context) ?? [];
+}

@@ -1,6 +1,6 @@
 // As tried with Claude Code 2.1.358.
 import path from 'node:path';
-import type { AgentSettings, CompactionRule, SettingLookup } from '../../model/agent-settings';
+import type { AgentSettings, CompactionRule, SettingContext, SettingLookup } from '../../model/agent-settings';
 import { reducedId } from '../../model/model-id';
 import { overrides } from '../shared/places';
 import { BYTES_PER_TOKEN, keysOf, listed, pluginKeys, projectFile, set, turnedOff } from '../shared/settings';
@@ -25,6 +25,10 @@ const ESSENTIAL_TOOLS = new Set(
 );
 /** The log has these servers under another name than the settings do. */
 const RENAMED_SERVER = /^(?:plugin|claude_ai)_/;
+
+/** These clouds know models by other names than their replies give. */
+const usesCloud = ({ inAnyFile }: SettingContext) =>
+  ['BEDROCK', 'VERTEX', 'FOUNDRY'].some((cloud) => inAnyFile('env', `CLAUDE_CODE_USE_${cloud}`));
 
 const isCap = (value: unknown): value is number => Number.isInteger(value) && (value as number) >= LEAST_CAP;
 
@@ -70,8 +74,8 @@ export const settings: AgentSettings = {
         .filter((key) => Number(inFile(...key)) > cap);
       return isCap(cap) ? [[CAP_KEY], ...ownCaps].map((key) => set(key, cap)) : [];
     },
-    model: (model) => [set(['model'], model)],
-    subagentModel: (model) => [set(['env', SUBAGENT_VARIABLE], model)],
+    model: (model, context) => (usesCloud(context) ? [] : [set(['model'], model)]),
+    subagentModel: (model, context) => (usesCloud(context) ? [] : [set(['env', SUBAGENT_VARIABLE], model)]),
     standardTier: () => [set(['fastMode'], false)],
     cacheLife: (life) => [set(['promptCacheTtl'], life)],
     turnOff: (offers, { inAnyFile }) =>

@@ -177,3 +177,13 @@ test('an agent can ask for the plan, or for a trial', async () => {
   expect(await answer({})).toMatch(/Compact at 150K tokens.*autoCompactWindow/);
   expect(await answer({ try: ['cache-life=1h'] })).toMatch(/Keep the cache for an hour", about \d+% more/);
 });
+
+test("a newer model is only a hint where models don't go by the vendor's names", async () => {
+  const routed = homeWith(short('s', { model: 'anthropic/claude-opus-4.8' }));
+  const onCloud = homeWith(short('s'));
+  onCloud.write('.claude/settings.json', '{ "env": { "CLAUDE_CODE_USE_BEDROCK": "1" } }');
+  for (const home of [routed, onCloud]) {
+    const { changes, hints } = await home.plan();
+    expect([changes, hints]).toMatchObject([[], [{ lever: 'newer-model', setting: null }]]);
+  }
+});
