@@ -3,6 +3,7 @@ import { costOf, type Cost } from '../model/cost';
 import type { Finding } from '../model/finding';
 import { modelOf, spendOf, type Mismatch, type Session } from '../model/session';
 import { addUsage, noUsage, type Bucket, type Usage } from '../model/totals';
+import type { SessionTrace } from '../model/trace';
 import { ledgersOf } from './attribution/ledger';
 import { breakdownOf, breakdownsByName, type Breakdown, type Share } from './breakdown';
 import { failureStreaks } from './detectors/streaks';
@@ -14,7 +15,7 @@ import type { TurnPart, TurnRow } from './quality/turn-row';
 import { turnPartsOf } from './quality/turns';
 import { workOf } from './quality/work';
 import { requestsOf, type RequestRow } from './requests';
-import { traceOf, type SessionTrace } from './savings/trace';
+import { traceOf } from './savings/trace';
 import { bucketFinder, bucketsOf, usageOf } from './usage';
 
 /** What every query filters by. */

@@ -1,9 +1,9 @@
 // Calls and threads as levers see them. Neither is ever changed: a lever makes new ones, which are priced as they are made.
 import { QUARTER_HOUR_MS } from '../../model/calendar';
 import { costAt, UNKNOWN_MODEL, type Rates, type SessionKey } from '../../model/session';
+import type { Setup, ThreadTrace, TracedCall } from '../../model/trace';
 import type { Tariff } from '../../pricing/catalog';
 import type { Includes } from '../context';
-import type { Setup, ThreadTrace, TracedCall } from './trace';
 
 export interface Prices {
   /** Without a time, today's. */

@@ -7,8 +7,8 @@ import type {
   SettingValues,
   Variables,
 } from '../../model/agent-settings';
+import type { SizedOffer } from '../../model/trace';
 import type { Prices, ReplayThread } from './calls';
-import type { SizedOffer } from './trace';
 
 /** All that levers know of how one agent is used. */
 export interface AgentUse {

@@ -4,9 +4,9 @@ import { entryOf, groupBy } from '../../model/collections';
 import { reducedId } from '../../model/model-id';
 import type { Session, Thread } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
+import type { MeasuredCompaction, TextSize, ThreadTrace, TracedCall } from '../../model/trace';
 import { isStep, tokensIn } from '../attribution/estimates';
 import { byVersion, isSameModel, isSuccessor } from './model-lines';
-import type { ThreadTrace, TracedCall } from './trace';
 
 /** How long an agent goes on fetching what a compaction dropped. */
 const RECOVERY_CALLS = 30;
@@ -15,21 +15,6 @@ const FEWEST_COMPACTIONS = 5;
 const LEAST_MEASURED_BYTES = 4000;
 const PLAUSIBLE_BYTES_PER_TOKEN = { least: 1.5, most: 8 };
 const FEWEST_MEASURED_CALLS = 50;
-
-export interface MeasuredCompaction extends Omit<CompactionFigures, 'summary'> {
-  /** Null where neither its call nor its text is logged. */
-  readonly summary: number | null;
-  /** How much more than usual the context then grew. Null where the thread ended too soon to tell. */
-  readonly regained: number | null;
-}
-
-/** How many tokens a model counted for text of a known size. */
-export interface TextSize {
-  readonly model: string;
-  calls: number;
-  bytes: number;
-  tokens: number;
-}
 
 /** By call: the tokens of files that were read before a compaction, and read again soon after it. */
 export function rereadsIn({ marks, toolCalls }: Thread): Map<number, number> {

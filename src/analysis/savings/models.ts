@@ -1,10 +1,10 @@
 // What the levers that change a model share: the model in use, and the same work on another model.
 import type { Scenario } from '../../model/agent-settings';
 import { entryOf } from '../../model/collections';
+import type { Setup } from '../../model/trace';
 import { changed, isMain, mapCalls, type Prices, type ReplayCall, type ReplayThread } from './calls';
 import type { AgentUse, Rewrite } from './lever';
 import { isSameModel, lineOf } from './model-lines';
-import type { Setup } from './trace';
 
 /** Another model may need more calls for the same work. */
 const BAD_CASE_TOKENS = 4 / 3;

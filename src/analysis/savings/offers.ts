@@ -2,10 +2,10 @@
 import type { Offer } from '../../model/agent-settings';
 import type { MarkKind } from '../../model/facts';
 import type { Session, Thread } from '../../model/session';
+import type { SizedOffer } from '../../model/trace';
 import { tokensIn } from '../attribution/estimates';
 import { skillName } from '../attribution/standing';
 import { THRESHOLDS } from '../thresholds';
-import type { SizedOffer } from './trace';
 
 const KINDS: Partial<Record<MarkKind, Offer['kind']>> = {
   'tool-offered': 'tool',

@@ -1,79 +1,18 @@
-// A trace is all that a replay needs of a session. It is cached, so a replay reads no facts and builds no ledger.
-import type { Offer } from '../../model/agent-settings';
+// Makes a session's trace.
 import { entryOf } from '../../model/collections';
 import type { CallFact } from '../../model/facts';
 import { toolCallsOf, type Mark, type Session, type Spend, type Thread } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
+import type { SessionTrace, Setup, ThreadTrace, TracedCall } from '../../model/trace';
 import { splitTier } from '../../pricing/model-names';
 import { isStep, tokensIn } from '../attribution/estimates';
 import { cacheLife } from '../detectors/cache-expired';
-import { compactionsIn, rereadsIn, textSizesIn, type MeasuredCompaction, type TextSize } from './measurements';
+import { compactionsIn, rereadsIn, textSizesIn } from './measurements';
 import { offersIn, usedNamesIn } from './offers';
 
 /** Vendors cache in blocks, so a warm call too can pay for a little of what the call before it sent. */
 const CACHE_SLACK_TOKENS = 2048;
 export const LEAST_OUTPUT_CAP = 100;
-
-/** What stays the same over many calls. */
-export interface Setup extends Pick<CallFact, 'model' | 'provider' | 'tier' | 'region' | 'effort' | 'version'> {
-  /** As filters know them. */
-  readonly loggedModel: string | null;
-  readonly branch: string | null;
-  readonly window: number | null;
-  readonly logsCacheLife: boolean;
-}
-
-export interface TracedCall {
-  readonly time: number;
-  /** An index into the thread's `setups`. */
-  readonly setup: number;
-  /** A `step` is a call of the conversation, and a `summary` the call that compacts it. A `sum` stands for many. */
-  readonly kind: 'step' | 'summary' | 'side' | 'partial' | 'sum';
-  readonly input: number;
-  readonly cacheRead: number;
-  readonly cacheWrite: number;
-  readonly cacheWrite1h: number;
-  readonly output: number;
-  readonly reasoning: number | null;
-  readonly webSearches: number;
-  readonly costUsd: number | null;
-  readonly startsTurn: boolean;
-  /** The cache had lost the conversation, so this call paid for all of it afresh. */
-  readonly isCold: boolean;
-  /** On the first step after a compaction, with the size that the context had reached. */
-  readonly compaction: { readonly isAutomatic: boolean; readonly reached: number } | null;
-  /** What it adds to the context by reading again what a compaction had dropped. */
-  readonly rereadTokens: number;
-}
-
-export interface SizedOffer extends Offer {
-  readonly tokens: number;
-}
-
-export interface ThreadTrace {
-  /** Empty for the main thread. */
-  readonly id: string;
-  readonly role: string | null;
-  readonly editsFiles: boolean;
-  /** A subagent that ran on its parent's model, and was not asked to by name. */
-  readonly inheritsModel: boolean;
-  /** The context before the conversation: the system prompt, tools and instructions. */
-  readonly start: number;
-  readonly offers: readonly SizedOffer[];
-  readonly setups: readonly Setup[];
-  /** The thread's calls in order. The main thread's are followed by the session's side spend. */
-  readonly calls: readonly TracedCall[];
-  /** By the call that first carried each. */
-  readonly shellOutputs: readonly { readonly call: number; readonly tokens: number }[];
-}
-
-export interface SessionTrace {
-  readonly threads: readonly ThreadTrace[];
-  readonly compactions: readonly MeasuredCompaction[];
-  readonly textSizes: readonly TextSize[];
-  /** The names of the tools, servers, skills and plugins that it used. */
-  readonly used: readonly string[];
-}
 
 function setupOf({ fact, window }: Spend, session: Session): Setup {
   const { provider, region, effort, version } = fact;

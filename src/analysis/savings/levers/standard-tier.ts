@@ -1,6 +1,6 @@
+import type { Setup } from '../../../model/trace';
 import { changed, isMain, mapCalls, stepsOf, type ReplayThread } from '../calls';
 import type { AgentUse, Lever, Rewrite } from '../lever';
-import type { Setup } from '../trace';
 
 /** A premium tier that this many of the latest sessions did without is no longer a habit. */
 const RECENT_SESSIONS = 3;
