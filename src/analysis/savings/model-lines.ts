@@ -25,6 +25,9 @@ export const lineOf = (model: string): string => nameOf(model).line;
 /** `claude` for `claude-opus-4-6` */
 export const familyOf = (model: string): string => lineOf(model).split('-')[0]!;
 
+/** 4 for `claude-opus-4-6` */
+export const generationOf = (model: string): number => nameOf(model).version[0] ?? 0;
+
 /** Oldest first. */
 export function byVersion(a: string, b: string): number {
   const [first, second] = [nameOf(a).version, nameOf(b).version];

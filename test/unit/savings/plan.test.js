@@ -131,13 +131,13 @@ test('the chart and the controls agree with a trial, also after the logs are gon
 
 test("a session's largest saving comes with its replayed context", async () => {
   const home = homeWith(long('long', NEWEST), short('short', NEWEST));
-  const { largest, replayed } = await home.ask('sessionSavings', { session: 'long' });
-  expect(leversOf([largest])).toEqual(['compact-at=150000']);
+  const { changes, replayed } = await home.ask('sessionSavings', { session: 'long' });
+  expect(leversOf(changes)).toEqual(['compact-at=150000']);
   expect(replayed.threads[0].calls.slice(130, 132)).toEqual([
     { call: 130, tokens: 150_000, afterCompaction: false },
     { call: 131, tokens: 47_000, afterCompaction: true },
   ]);
-  expect(await home.ask('sessionSavings', { session: 'short' })).toEqual({ largest: null, replayed: null });
+  expect(await home.ask('sessionSavings', { session: 'short' })).toEqual({ changes: [], replayed: null });
 });
 
 test('a live session says when compacting pays, and when its cache is cold', async () => {

@@ -1,7 +1,7 @@
 import { distinct } from '../../../model/collections';
 import { isMain } from '../calls';
 import type { Lever } from '../lever';
-import { familyOf, lineOf, newestOf } from '../model-lines';
+import { familyOf, generationOf, lineOf, newestOf } from '../model-lines';
 import { mainStepNow, parseModel, runsOn, switching, switchingBack } from '../models';
 
 export const model: Lever<string> = {
@@ -9,10 +9,12 @@ export const model: Lever<string> = {
   label: 'Main model',
   takes: 'a model with a known price',
   parse: parseModel,
-  /** The newest of each line of the vendor that is in use. */
+  /** The newest of each line that the vendor in use still keeps up. Longer names are special editions. */
   choices(use) {
-    const family = familyOf(mainStepNow(use)?.setup.model ?? '');
-    const models = use.prices.models.filter((id) => familyOf(id) === family && parseModel(id, use.prices));
+    const now = mainStepNow(use)?.setup.model ?? '';
+    const isPeer = (id: string) =>
+      familyOf(id) === familyOf(now) && generationOf(id) >= generationOf(now) - 1 && lineOf(id).split('-').length <= 2;
+    const models = use.prices.models.filter((id) => isPeer(id) && parseModel(id, use.prices));
     return distinct(models.map(lineOf)).map((line) => newestOf(line, models)!);
   },
   rewrite: (id, use) => switching(() => id, isMain, use),

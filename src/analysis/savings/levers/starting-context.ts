@@ -6,6 +6,9 @@ import { contextOf, isMain, mapCalls, withContext, type ReplayThread } from '../
 import type { AgentUse, Lever, Rewrite } from '../lever';
 import { offerFrom, offerId } from '../offers';
 
+/** A smaller definition saves too little to be worth going without. */
+const LEAST_TOKENS = 100;
+
 const NOUNS: Record<Offer['kind'], string> = { tool: 'tool', server: 'MCP server', skill: 'skill', plugin: 'plugin' };
 
 const offersFrom = (ids: readonly string[]) => ids.flatMap((id) => offerFrom(id) ?? []);
@@ -43,7 +46,7 @@ function removable({ unused, settings, files }: AgentUse): string[][] {
       if (!('item' in entry)) return context.inAnyFile(...entry.path) !== entry.value;
       return !now.flat().some((item) => JSON.stringify(item) === JSON.stringify(entry.item));
     });
-  const ids = unused.filter(canTurnOff).map(offerId);
+  const ids = unused.filter((offer) => offer.tokens >= LEAST_TOKENS && canTurnOff(offer)).map(offerId);
   return ids.length > 0 ? [ids] : [];
 }
 

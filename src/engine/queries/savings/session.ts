@@ -23,8 +23,8 @@ export interface ReplayedContext {
 }
 
 export interface SessionSavings {
-  /** Measured from what was recorded. Null if nothing would have saved much. */
-  readonly largest: WeighedChange | null;
+  /** What would have saved much, the largest first. Each is measured alone from what was recorded, so they don't add up. */
+  readonly changes: readonly WeighedChange[];
   /** Under the levers asked for, or else the best cap. Only threads whose context it changes. */
   readonly replayed: { readonly titles: readonly string[]; readonly threads: readonly ReplayedContext[] } | null;
 }
@@ -64,7 +64,7 @@ export function sessionSavings(
   const { before, after } = replay.effectOf(drawn, 'usual');
   const threads = after.filter((thread, i) => thread !== before[i]).map(contextsIn);
   return {
-    largest: weighed(worthy.slice(0, 1), replay, use)[0] ?? null,
+    changes: worthy.flatMap((option) => weighed([option], replay, use)),
     replayed: threads.length > 0 ? { titles: drawn.map(({ lever, value }) => lever.title(value)), threads } : null,
   };
 }
