@@ -9,11 +9,11 @@ export const model: Lever<string> = {
   label: 'Main model',
   takes: 'a model with a known price',
   parse: parseModel,
-  /** The newest of each line that the vendor in use still keeps up. Longer names are special editions. */
+  /** The newest of each line of the vendor in use, from this generation on. Longer names are special editions. */
   choices(use) {
     const now = mainStepNow(use)?.setup.model ?? '';
     const isPeer = (id: string) =>
-      familyOf(id) === familyOf(now) && generationOf(id) >= generationOf(now) - 1 && lineOf(id).split('-').length <= 2;
+      familyOf(id) === familyOf(now) && generationOf(id) >= generationOf(now) && lineOf(id).split('-').length <= 2;
     const models = use.prices.models.filter((id) => isPeer(id) && parseModel(id, use.prices));
     return distinct(models.map(lineOf)).map((line) => newestOf(line, models)!);
   },
