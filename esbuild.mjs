@@ -21,7 +21,7 @@ const LIBRARIES = {
 /** Stored rollups are named after the code that made them, so a changed rule or price reaches all history. */
 function rulesVersion() {
   const hash = createHash('sha256').update(fs.readFileSync('node_modules/@pydantic/genai-prices/package.json'));
-  const files = ['model', 'format', 'readers', 'pricing', 'analysis', 'prompts', 'store', 'engine/tasks']
+  const files = ['model', 'format', 'readers', 'sessions', 'pricing', 'analysis', 'settings', 'store', 'rollups']
     .flatMap((folder) => fs.readdirSync(`src/${folder}`, { recursive: true, withFileTypes: true }))
     .filter((entry) => entry.isFile())
     .map((entry) => path.join(entry.parentPath, entry.name));
@@ -89,8 +89,8 @@ const results = await Promise.all([
       command: 'src/cli/main.ts',
       extension: 'src/extension.ts',
       service: 'src/engine/service.ts',
-      'sql-worker': 'src/engine/portability/sql-worker.ts',
-      worker: 'src/engine/worker.ts',
+      'sql-worker': 'src/export/sql-worker.ts',
+      worker: 'src/ingest/worker.ts',
     },
     define: { RULES_VERSION: JSON.stringify(rulesVersion()) },
     plugins: [librariesApart, settingsCheckApart, externalsOnce],

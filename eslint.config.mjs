@@ -3,37 +3,40 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-/** What each folder may import. Data flows down this list, never up. */
-const LAYERS = {
-  model: [],
-  format: ['model'],
-  io: [],
-  readers: ['model', 'io'],
-  pricing: ['model'],
-  analysis: ['model', 'format', 'pricing'],
-  settings: ['model', 'readers'],
-  store: ['model', 'io'],
-  prompts: ['model', 'format', 'io', 'pricing', 'analysis', 'settings'],
-  sample: [],
-  engine: ['model', 'format', 'io', 'readers', 'pricing', 'analysis', 'settings', 'store', 'prompts'],
-  cli: ['model', 'format', 'settings', 'engine', 'sample'],
-  editor: ['model', 'format', 'settings', 'engine', 'sample'],
-};
-const WITHOUT_IO = ['model', 'format', 'analysis'];
+/** Each folder may import only from the rows above its own, types included. */
+const LAYERS = [
+  ['model'],
+  ['format', 'io', 'sample'],
+  ['readers'],
+  ['sessions'],
+  ['pricing'],
+  ['analysis'],
+  ['settings'],
+  ['store'],
+  ['rollups'],
+  ['ingest'],
+  ['queries'],
+  ['export', 'prompts'],
+  ['actions'],
+  ['reports'],
+  ['engine'],
+  ['editor', 'cli'],
+];
+const WITHOUT_IO = ['model', 'format', 'sessions', 'analysis'];
 
-function layerRules([layer, allowed]) {
-  const others = Object.keys(LAYERS).filter((other) => other !== layer && !allowed.includes(other));
+function folderRules(folder, row) {
+  const forbidden = LAYERS.slice(row)
+    .flat()
+    .filter((other) => other !== folder);
   const patterns = [
-    {
-      regex: `^(\\.\\./)+(${others.join('|')})(/|$)`,
-      // The doors may name the shape of an answer, wherever it is declared.
-      allowTypeImports: ['cli', 'editor', 'format'].includes(layer),
-      message: `${layer}/ may import only: ${allowed.join(', ') || 'itself'}.`,
-    },
+    { regex: `^(\\.\\./)+(${forbidden.join('|')})/`, message: `${folder}/ may import only from the folders above it.` },
   ];
-  if (layer !== 'editor') patterns.push({ regex: '^vscode$', message: 'Only editor/ knows the editor.' });
-  if (WITHOUT_IO.includes(layer)) patterns.push({ regex: '^node:', message: `${layer}/ does no I/O.` });
-  return { files: [`src/${layer}/**`], rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] } };
+  if (folder !== 'editor') patterns.push({ regex: '^vscode$', message: 'Only editor/ knows the editor.' });
+  if (WITHOUT_IO.includes(folder)) patterns.push({ regex: '^node:', message: `${folder}/ does no I/O.` });
+  return {
+    files: [`src/${folder}/**`],
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+  };
 }
 
 export default defineConfig(
@@ -49,7 +52,7 @@ export default defineConfig(
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },
-  Object.entries(LAYERS).map(layerRules),
+  LAYERS.flatMap((folders, row) => folders.map((folder) => folderRules(folder, row))),
   {
     files: ['src/analysis/**'],
     rules: {

@@ -1,5 +1,5 @@
-import type { Stacking } from '../src/engine/queries/overview';
-import type { Filter } from '../src/engine/queries/selection';
+import type { Stacking } from '../src/queries/overview';
+import type { Filter } from '../src/queries/selection';
 import { formatProject } from '../src/format/units';
 import { Button, Chip, Select, type Option } from './components/controls';
 import { go, narrowed } from './navigation';

@@ -1,5 +1,5 @@
 import type { HostMessage, PageMessage, PageQuery } from '../src/editor/panel/protocol';
-import type { AnswerOf, RequestOf } from '../src/engine/queries';
+import type { AnswerOf, RequestOf } from '../src/engine/requests';
 
 export const vscode = acquireVsCodeApi();
 

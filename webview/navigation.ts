@@ -1,5 +1,5 @@
-import type { Focus } from '../src/engine/queries/catalog';
-import type { Filter } from '../src/engine/queries/selection';
+import type { Focus } from '../src/queries/catalog';
+import type { Filter } from '../src/queries/selection';
 import type { SessionKey } from '../src/model/session';
 import { cell, savedCell } from './state';
 import type { TabName } from './tabs';

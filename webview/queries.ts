@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { EngineState, PageQuery } from '../src/editor/panel/protocol';
-import type { AnswerOf, RequestOf } from '../src/engine/queries';
+import type { AnswerOf, RequestOf } from '../src/engine/requests';
 import { ask, onMessage } from './host';
 import { cell } from './state';
 

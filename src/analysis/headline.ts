@@ -35,11 +35,11 @@ function mainReason(receipt: Receipt, costUsd: number): string {
   }
   const subagentsUsd = receipt.subagent.reduce((sum, row) => sum + (isCatchAll(row.source) ? 0 : row.costUsd!), 0);
   if (subagentsUsd > costUsd / 2) reasons.add('subagents', subagentsUsd);
-  const [main] = reasons.dearestFirst();
+  const [main] = reasons.mostExpensiveFirst();
   return main?.costUsd ? `, ${formatPercent(main.costUsd / costUsd)} of it for ${main.source}` : '';
 }
 
-/** One or two plain sentences on what a session cost, the main reason, and the dearest waste. */
+/** One or two plain sentences on what a session cost, the main reason, and the most expensive waste. */
 export function headlineOf(
   session: Session,
   usage: Usage,
@@ -53,8 +53,10 @@ export function headlineOf(
     usage.costUsd === null
       ? `This session made ${calls}${output}, ${output ? 'on a model with no known price' : 'whose tokens are not logged'}.`
       : `This session cost ${formatCost(usage)} over ${calls}${mainReason(receipt, usage.costUsd)}.`;
-  const [dearest] = findings
+  const [mostExpensive] = findings
     .filter(({ category }) => category === 'waste')
     .sort((a, b) => descending(a.costUsd, b.costUsd));
-  return dearest?.costUsd ? `${cost} ${dearest.message.slice(0, -1)}, at a cost of ${formatCost(dearest)}.` : cost;
+  return mostExpensive?.costUsd
+    ? `${cost} ${mostExpensive.message.slice(0, -1)}, at a cost of ${formatCost(mostExpensive)}.`
+    : cost;
 }

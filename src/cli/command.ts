@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Engine } from '../engine/engine';
-import type { Ask } from '../engine/queries';
-import type { Filter } from '../engine/queries/selection';
+import type { Ask } from '../engine/requests';
+import type { Filter } from '../queries/selection';
 import type { CsvCell } from '../format/csv';
 
 /** One answer in each of the forms that can be asked for. */

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { RequestError } from '../engine/options';
+import { RequestError } from '../model/request-error';
 import { plainLine } from '../format/text';
 import { answering } from './answering';
 import { COMMANDS } from './commands';

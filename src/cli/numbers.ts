@@ -1,4 +1,4 @@
-import { RequestError } from '../engine/options';
+import { RequestError } from '../model/request-error';
 
 /** `Number` alone would take an empty argument for zero. */
 export function numberIn(text: string): number {

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { dataFolder } from '../engine/data-folder';
-import type { EngineOptions, HomeOption } from '../engine/options';
-import type { Filter } from '../engine/queries/selection';
+import { dataFolder } from '../settings/data-folder';
+import type { EngineOptions, HomeOption } from '../ingest/options';
+import type { Filter } from '../queries/selection';
 import { isTimeZone } from '../model/calendar';
 import { homeIn } from '../settings/addresses';
 

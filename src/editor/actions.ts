@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Fix } from '../engine/queries/assistance/fixes';
-import type { FindingView } from '../engine/queries/waste';
-import { repositoryOf } from '../engine/repository';
-import { fixDetail, fixTag } from '../format/price-tags';
+import type { Fix } from '../queries/assistance/fixes';
+import type { FindingView } from '../queries/waste';
+import { repositoryOf } from '../readers/repository';
+import { fixDetail, fixTag } from '../reports/price-tags';
 import { resolvePath } from '../model/paths';
 import type { Connection } from './connection';
 import { copy, inform, offerCopy } from './notices';

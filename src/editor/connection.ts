@@ -3,8 +3,8 @@ import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { EngineClient, type AskJson } from '../engine/client';
-import type { EngineOptions, Progress } from '../engine/options';
-import type { Ask } from '../engine/queries';
+import type { EngineOptions, Progress } from '../ingest/options';
+import type { Ask } from '../engine/requests';
 import type { Totals } from '../model/totals';
 
 interface Read {
@@ -62,7 +62,7 @@ export class Connection implements vscode.Disposable {
   }
 
   async showSample(): Promise<void> {
-    const { writeSampleHome } = await import('../sample/index');
+    const { writeSampleHome } = await import('../sample');
     if (this.isSample) return;
     const home = fs.mkdtempSync(path.join(os.tmpdir(), 'turnmeter-sample-'));
     writeSampleHome(home, Date.now());

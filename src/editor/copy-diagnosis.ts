@@ -1,4 +1,4 @@
-import { diagnosisMarkdown } from '../format/diagnosis';
+import { diagnosisMarkdown } from '../reports/diagnosis';
 import type { SessionKey } from '../model/session';
 import type { Connection } from './connection';
 import { labelledMarkdown } from './figures';

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { SetAside } from '../engine/queries/dismissals';
+import type { SetAside } from '../queries/dismissals';
 import { registerCommands } from './commands';
 import type { Connection } from './connection';
 import type { Row } from './trees/row-tree';

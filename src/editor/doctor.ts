@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { doctorText } from '../format/doctor';
+import { doctorText } from '../reports/doctor';
 import { registerCommands } from './commands';
 import type { Connection } from './connection';
 import { SAMPLE_NOTE } from './figures';

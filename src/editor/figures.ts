@@ -1,9 +1,9 @@
 // Wording that the status bar and the trees share.
-import type { Progress } from '../engine/options';
-import type { SessionView } from '../engine/queries/sessions';
+import type { Progress } from '../ingest/options';
+import type { SessionView } from '../queries/sessions';
 import { formatBytes, formatPercent, formatProject } from '../format/units';
 
-export { formatSpent } from '../format/limits';
+export { formatSpent } from '../reports/limits';
 
 export const SAMPLE_NOTE = 'Sample data: these sessions are made up, and stay out of your history.';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import * as vscode from 'vscode';
-import type { SessionView } from '../engine/queries/sessions';
+import type { SessionView } from '../queries/sessions';
 import type { Connection } from './connection';
 import { inform, offerCopy } from './notices';
 

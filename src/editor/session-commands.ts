@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { SessionView } from '../engine/queries/sessions';
+import type { SessionView } from '../queries/sessions';
 import { runAction } from './actions';
 import { registerCommands } from './commands';
 import type { Connection } from './connection';

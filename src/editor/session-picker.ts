@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { SessionView } from '../engine/queries/sessions';
+import type { SessionView } from '../queries/sessions';
 import { formatCost, formatTitle, formatWallClock } from '../format/units';
 import type { Connection } from './connection';
 import { dotted, formatOrigin } from './figures';

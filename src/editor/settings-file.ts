@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { dataFolder } from '../engine/data-folder';
+import { dataFolder } from '../settings/data-folder';
 import { SETTINGS_FILE, type SettingName } from '../settings/defaults';
 import type { Connection } from './connection';
 import { notifyOnce } from './notices';
@@ -13,7 +13,7 @@ const BLANK = { homes: [], budgets: {}, plans: [], prices: [] };
 export async function openSettingsFile(place: number | SettingName = 1): Promise<void> {
   const file = path.join(dataFolder(), SETTINGS_FILE);
   if (!fs.existsSync(file))
-    (await import('../engine/private-files')).writePrivately(file, `${JSON.stringify(BLANK, null, 2)}\n`);
+    (await import('../io/private-files')).writePrivately(file, `${JSON.stringify(BLANK, null, 2)}\n`);
   const document = await vscode.workspace.openTextDocument(file);
   const at =
     typeof place === 'number'

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { dataFolder } from '../engine/data-folder';
-import type { EngineOptions } from '../engine/options';
+import { dataFolder } from '../settings/data-folder';
+import type { EngineOptions } from '../ingest/options';
 import { isTimeZone } from '../model/calendar';
 import { literal } from './literal';
 

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Status } from '../engine/queries/status';
+import type { Status } from '../queries/status';
 import { formatFindingKind } from '../format/findings';
-import { briefBlock, briefGauge, briefLimits, sessionShareNote } from '../format/brief-limits';
-import { gaugesOf } from '../format/limits';
+import { briefBlock, briefGauge, briefLimits, sessionShareNote } from '../reports/brief-limits';
+import { gaugesOf } from '../reports/limits';
 import { API_PRICES_NOTE, costCaveat, formatCost, formatTitle, plural } from '../format/units';
 import type { Connection } from './connection';
 import { dotted, formatProgress, formatSpent, SAMPLE_NOTE } from './figures';

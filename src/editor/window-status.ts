@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Status } from '../engine/queries/status';
+import type { Status } from '../queries/status';
 import { MINUTE_MS } from '../model/calendar';
 import type { SessionKey } from '../model/session';
 import { setContext } from './commands';

@@ -2,8 +2,9 @@ import { EventEmitter } from 'node:events';
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Totals } from '../model/totals';
-import { RequestError, type EngineOptions, type Progress } from './options';
-import type { Ask, QueryName, RequestOf } from './queries';
+import { RequestError } from '../model/request-error';
+import type { EngineOptions, Progress } from '../ingest/options';
+import type { Ask, QueryName, RequestOf } from './requests';
 
 export interface ServiceRequest {
   readonly id: number;

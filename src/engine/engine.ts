@@ -1,12 +1,13 @@
 import path from 'node:path';
 import { readerOf } from '../readers';
 import { PackError } from '../store/pack';
-import { discover, examine, otherHomes, type Source } from './discovery';
-import type { HeadStart } from './head-start';
-import { History } from './history';
-import { failing, type EngineOptions, type Progress } from './options';
-import type { Pool } from './pool';
-import { QUERIES, type AnswerOf, type Ask, type QueryName } from './queries';
+import { discover, examine, otherHomes, type Source } from '../ingest/discovery';
+import type { HeadStart } from '../ingest/head-start';
+import { History } from '../queries/history';
+import { failing } from '../store/failing';
+import type { EngineOptions, Progress } from '../ingest/options';
+import type { Pool } from '../ingest/pool';
+import { QUERIES, type AnswerOf, type Ask, type QueryName } from './requests';
 
 /** The facts of one batch are held in memory until it is committed. */
 const MOST_BATCH_BYTES = 1 << 30;
@@ -130,7 +131,7 @@ export class Engine {
     );
     return folder === null || bytes < LARGE_READ_BYTES
       ? () => {}
-      : (await import('./reading-lease')).takeReadingLease(folder);
+      : (await import('../ingest/reading-lease')).takeReadingLease(folder);
   }
 
   /** Newest first. */
@@ -160,7 +161,10 @@ export class Engine {
   private async read(batch: readonly Source[], onRead: (fraction: number) => void): Promise<boolean> {
     if (batch.length === 0) return false;
     const { store, failedReads, prices } = this.history;
-    const [{ readSources }, { HeadStart }] = await Promise.all([import('./reading'), import('./head-start')]);
+    const [{ readSources }, { HeadStart }] = await Promise.all([
+      import('../ingest/reading'),
+      import('../ingest/head-start'),
+    ]);
     const headStart = new HeadStart(store.chunks(), prices);
     const failures = await readSources(store, await this.threads(), batch, headStart, onRead);
     for (const source of batch) failedReads.delete(source.path);
@@ -172,7 +176,7 @@ export class Engine {
   private async catchUp(headStart?: HeadStart): Promise<boolean> {
     const { store, prices } = this.history;
     if (!store.hasStaleRollups) return false;
-    await (await import('./analysing')).analyseStale(store, await this.threads(), prices, headStart);
+    await (await import('../ingest/analysing')).analyseStale(store, await this.threads(), prices, headStart);
     return true;
   }
 
@@ -181,13 +185,13 @@ export class Engine {
     const { store } = this.history;
     if (!store.hasLeftovers || store.saveProblem !== null) return;
     await this.catchUp();
-    await (await import('./leftovers')).eraseLeftovers(this.history);
+    await (await import('../actions/leftovers')).eraseLeftovers(this.history);
     store.noteLeftoversErased();
     await store.save();
   }
 
   private async threads(): Promise<Pool> {
-    return (this.pool ??= new (await import('./pool')).Pool(this.options.workerFile));
+    return (this.pool ??= new (await import('../ingest/pool')).Pool(this.options.workerFile));
   }
 
   /** One piece of work at a time, so that each sees history whole. It starts over where a pack turns out unreadable. */

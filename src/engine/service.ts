@@ -2,8 +2,9 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import type { ServiceMessage, ServiceRequest } from './client';
 import { Engine } from './engine';
-import { RequestError, type EngineOptions } from './options';
-import { Watcher } from './watcher';
+import { RequestError } from '../model/request-error';
+import type { EngineOptions } from '../ingest/options';
+import { Watcher } from '../ingest/watcher';
 
 const FIRST_BATCH_BYTES = 16 << 20;
 /** A smaller read is over before a progress bar could be seen. */

@@ -1,6 +1,6 @@
 // Text from logs is data. These keep it from acting as anything else.
 
-import type { Unmatched } from '../engine/queries/filter-names';
+import type { Unmatched } from '../queries/filter-names';
 
 /** Control characters, which a terminal would obey, and the marks that reorder text. */
 // eslint-disable-next-line no-control-regex

@@ -51,7 +51,7 @@ export interface Spend {
   costSource: CostSource | null;
   /** The user's or the catalog's, also when the cost itself was logged. */
   rates: Rates | null;
-  /** Whether the context's length put it in a dearer tier. */
+  /** Whether the context's length put it in a more expensive tier. */
   longContext: boolean;
   /** The logged context window, else the catalog's. */
   window: number | null;

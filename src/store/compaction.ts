@@ -2,7 +2,7 @@
 import type { ChunkIndex } from './fact-packs';
 import type { Pack } from './pack';
 import { Liveness, withPack, type State } from './repacking';
-import { mergedRollups, weighRollups } from './rollup-packs';
+import { mergedRollups, weighRollups } from '../rollups/packs';
 
 const FEWEST_MERGED = 8;
 /** A merge works in memory, where a rollup's every value takes eight bytes. */

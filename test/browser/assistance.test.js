@@ -57,7 +57,7 @@ function loop(id, title, cwd = editor.workspace) {
   return session;
 }
 
-test('instructions, their headings and MCP servers show their prices, and a dear file has a badge', async () => {
+test('instructions, their headings and MCP servers show their prices, and an expensive file has a badge', async () => {
   await openFile('.mcp.json');
   await lenses().toEqual([
     '$2.40 in 30 days · never called · 8.0K tokens a call',

@@ -39,7 +39,7 @@ test('a lower bound keeps its mark on every tab', async () => {
 
 test('a branch that a session left midway shows its own part on every tab', async () => {
   await tab('Overview');
-  await section('Dearest branches').getByRole('button', { name: 'docs' }).click();
+  await section('Most expensive branches').getByRole('button', { name: 'docs' }).click();
   await textOf(section('Sessions').getByRole('status')).toContain('1 session, $0.60.');
   await tab('Waste');
   await textOf(tile('Waste')).toBe('$0.30');
@@ -47,7 +47,7 @@ test('a branch that a session left midway shows its own part on every tab', asyn
   await tab('Models');
   await textOf(section('Models')).toMatch(/claude-sonnet-4-6[^]*\$0\.60/);
   await tab('Overview');
-  await textOf(section('Dearest sessions')).toMatch(/\$0\.30\s+\$0\.60/);
+  await textOf(section('Most expensive sessions')).toMatch(/\$0\.30\s+\$0\.60/);
 });
 
 test('a model that only a subagent used has its cost on the Models tab', async () => {

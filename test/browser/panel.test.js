@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { formatGrade, formatOutcome, NO_GRADE, OUTCOMES } from '../../src/format/quality';
+import { formatGrade, formatOutcome, NO_GRADE, OUTCOMES } from '../../src/reports/quality';
 import { formatBytes, formatCost, formatUsd } from '../../src/format/units';
 import { ODD_TITLE, writeLogs } from '../editor/fixture.js';
 import { useEditor } from './harness.js';
@@ -40,11 +40,11 @@ test("the Overview has the command line's figures, under each filter", async () 
   await editor.window.command('Turnmeter: Open report');
   await textOf(tile('Cost')).toContain(formatCost(editor.cli('summary', '--since', '30d').totals));
   await textOf(tile('Waste')).toContain(formatUsd(editor.cli('waste').wasteUsd));
-  await column('Dearest projects', 2).toEqual(editor.cli('summary', '--by', 'project').rows.map(formatCost));
+  await column('Most expensive projects', 2).toEqual(editor.cli('summary', '--by', 'project').rows.map(formatCost));
   const { outcomes } = editor.cli('summary', '--quality').totals;
   await column('Outcomes', 0).toEqual(OUTCOMES.map(formatOutcome));
   await column('Outcomes', 1).toEqual(OUTCOMES.map((outcome) => String(outcomes[outcome])));
-  await column('Dearest turns', 4).toEqual(costs(editor.cli('attribution', '--by', 'turn').rows));
+  await column('Most expensive turns', 4).toEqual(costs(editor.cli('attribution', '--by', 'turn').rows));
   await expectAccessible();
 
   await choose('Agent', 'Codex');
@@ -56,14 +56,14 @@ test("the Overview has the command line's figures, under each filter", async () 
 });
 
 test('a figure leads to the sessions behind it, whose titles stay text, and Back returns', async () => {
-  await section('Dearest projects').getByRole('button', { name: 'blog' }).click();
+  await section('Most expensive projects').getByRole('button', { name: 'blog' }).click();
   await column('Sessions', 0).toEqual([ODD_TITLE, 'Add a feed']);
   expect(await section('Sessions').locator('a, b').count()).toBe(0);
   await button('Back').click();
   await textOf(tile('Cost')).toContain('$2.65');
 });
 
-test('an outcome leads to its sessions, and a dear turn to its first call', async () => {
+test('an outcome leads to its sessions, and an expensive turn to its first call', async () => {
   await section('Outcomes').getByRole('button', { name: 'Completed' }).click();
   const completed = editor.cli('sessions').sessions.filter(({ outcome }) => outcome === 'completed');
   await column('Sessions', 0).toEqual(completed.map(({ title }) => title));

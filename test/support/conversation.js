@@ -1,7 +1,7 @@
 import { attributionOf } from '../../src/analysis/attribution';
 import { findingsOf } from '../../src/analysis/findings';
 import { priceSession } from '../../src/pricing';
-import { threadOf } from '../../src/readers/assemble/thread';
+import { threadOf } from '../../src/sessions/thread';
 import { intentOf } from '../../src/readers/shared/intents';
 
 export const MINUTE = 60_000;

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect } from 'vitest';
-import { databaseFor } from '../../src/engine/portability/database';
-import { execute } from '../../src/engine/portability/sql';
+import { databaseFor } from '../../src/export/database';
+import { execute } from '../../src/export/sql';
 import { writeSampleHome } from '../../src/sample';
 import { ClaudeLog } from './claude-log.js';
 import { scratchFolder, scratchHome } from './home.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { diagnosisMarkdown } from '../../src/format/diagnosis';
-import { METRIC_NAMES } from '../../src/format/tables';
+import { diagnosisMarkdown } from '../../src/reports/diagnosis';
+import { METRIC_NAMES } from '../../src/reports/tables';
 
 const diagnosis = ({ session, ...rest } = {}) => ({
   session: {

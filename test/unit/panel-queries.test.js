@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { catalog } from '../../src/engine/queries/catalog';
-import { overview } from '../../src/engine/queries/overview';
-import { wasteReport } from '../../src/engine/queries/waste-report';
-import { rollupsIn } from '../../src/engine/rollups';
-import { pageOf } from '../../src/format/tables';
+import { catalog } from '../../src/queries/catalog';
+import { overview } from '../../src/queries/overview';
+import { wasteReport } from '../../src/queries/waste-report';
+import { rollupsIn } from '../../src/rollups';
+import { pageOf } from '../../src/reports/tables';
 import { calendarIn } from '../../src/model/calendar';
 import { noCost } from '../../src/model/cost';
 import { noUsage } from '../../src/model/totals';
-import { encodeRollup, rollupPack } from '../../src/store/rollup-packs';
+import { encodeRollup, rollupPack } from '../../src/rollups/packs';
 
 const quality = { outcome: 'completed', lost: null, editTurns: 0, oneShotTurns: 0, verifiedTurns: 0 };
 

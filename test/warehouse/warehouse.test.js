@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { columnNames, TABLE_NAMES } from '../../src/engine/portability/tables';
+import { columnNames, TABLE_NAMES } from '../../src/export/tables';
 import { ClaudeLog, START } from '../support/claude-log.js';
 import { scratchHome } from '../support/home.js';
 import { exportFrom, richHome, SUMS, sumsOf } from '../support/portability.js';

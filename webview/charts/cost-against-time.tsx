@@ -1,4 +1,4 @@
-import type { CostPoint } from '../../src/engine/queries/catalog';
+import type { CostPoint } from '../../src/queries/catalog';
 import { truncate } from '../../src/format/text';
 import { formatCost, formatCount, formatDuration, formatTitle, formatUsd } from '../../src/format/units';
 import { compareText, groupBy } from '../../src/model/collections';
@@ -32,7 +32,7 @@ export function CostAgainstTime({ points, of }: { points: readonly CostPoint[]; 
     .map(([label, sessions], index) => ({ label, sessions, color: seriesColor(index) }));
   const title =
     points.length < of
-      ? `Active time of the ${formatCount(points.length)} dearest sessions with a price`
+      ? `Active time of the ${formatCount(points.length)} most expensive sessions with a price`
       : 'Active time';
   const x = ({ activeMs }: CostPoint) => Math.max(1, activeMs / 1000);
   const y = ({ cost }: CostPoint) => cost.costUsd!;

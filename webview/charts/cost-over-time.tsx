@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Period } from '../../src/engine/queries/periods';
+import type { Period } from '../../src/queries/periods';
 import { formatCost, formatUsd, gapsCaveat } from '../../src/format/units';
 import { isDay } from '../../src/model/calendar';
 import { Button, Link } from '../components/controls';

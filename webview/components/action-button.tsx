@@ -1,4 +1,4 @@
-import type { FindingView } from '../../src/engine/queries/waste';
+import type { FindingView } from '../../src/queries/waste';
 import { send } from '../host';
 import { Button } from './controls';
 

@@ -1,6 +1,6 @@
 // Columns that several tables have.
 import type { TurnRow } from '../../src/analysis/quality/turn-row';
-import { formatActivity, formatEditing } from '../../src/format/quality';
+import { formatActivity, formatEditing } from '../../src/reports/quality';
 import type { Cost } from '../../src/model/cost';
 import { Share, shareOf, Usd } from './figures';
 import type { Column } from './table';

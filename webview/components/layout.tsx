@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import type { Filter } from '../../src/engine/queries/selection';
+import type { Filter } from '../../src/queries/selection';
 import { go } from '../navigation';
 import type { Result } from '../queries';
 import { Button, Icon } from './controls';

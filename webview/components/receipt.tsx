@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { SOURCES, type ReceiptGrouping, type ReceiptRow } from '../../src/analysis/attribution/receipt';
-import { RECEIPT_NOTE } from '../../src/format/diagnosis-tables';
+import { RECEIPT_NOTE } from '../../src/reports/diagnosis-tables';
 import { formatCost, gapsCaveat } from '../../src/format/units';
 import { savedCell } from '../state';
 import { costColumns } from './columns';

@@ -1,6 +1,6 @@
 // Text from the logs, fetched when it is shown. It only ever becomes text nodes.
-import type { Excerpt } from '../../src/engine/queries/transcript';
-import { PASSAGE_KINDS } from '../../src/format/evidence';
+import type { Excerpt } from '../../src/queries/transcript';
+import { PASSAGE_KINDS } from '../../src/reports/evidence';
 import { truncate } from '../../src/format/text';
 import type { Evidence } from '../../src/model/finding';
 import type { Passage } from '../../src/model/passage';

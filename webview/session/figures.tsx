@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
 import type { Health } from '../../src/analysis/quality/health';
 import type { Penalty } from '../../src/analysis/quality/penalties';
-import type { Diagnosis } from '../../src/engine/queries/diagnose';
-import { formatCredits, formatWaste, METRICS } from '../../src/format/metrics';
+import type { Diagnosis } from '../../src/queries/diagnose';
+import { formatCredits, formatWaste, METRICS } from '../../src/reports/metrics';
 import {
   formatEditCounts,
   formatSessionOutcome,
@@ -10,7 +10,7 @@ import {
   NO_EDITS,
   NO_GRADE,
   outcomeReason,
-} from '../../src/format/quality';
+} from '../../src/reports/quality';
 import { formatDuration, formatPercent, plural, UNKNOWN } from '../../src/format/units';
 import { Link } from '../components/controls';
 import { NO_PRICE, Tile, Tiles } from '../components/figures';

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { FindingView } from '../../src/engine/queries/waste';
-import { leadingFindings } from '../../src/format/diagnosis';
+import type { FindingView } from '../../src/queries/waste';
+import { leadingFindings } from '../../src/reports/diagnosis';
 import { formatFindingKind } from '../../src/format/findings';
 import { plural } from '../../src/format/units';
 import { ActionButton } from '../components/action-button';

@@ -1,7 +1,7 @@
 // The timeline's drawing: two charts and the marks between them, which share one axis of calls.
 import type { ChartConfiguration } from 'chart.js';
 import type { ContextKind, TimelineCall } from '../../src/analysis/timeline';
-import type { FindingView } from '../../src/engine/queries/waste';
+import type { FindingView } from '../../src/queries/waste';
 import { formatTokens, formatUsd } from '../../src/format/units';
 import { distinct } from '../../src/model/collections';
 import { Canvas, Legend } from '../charts/chart';

@@ -1,7 +1,7 @@
 import type { TurnRow } from '../../src/analysis/quality/turn-row';
-import type { Diagnosis } from '../../src/engine/queries/diagnose';
-import type { SessionView } from '../../src/engine/queries/sessions';
-import { formatHookTime, formatSize, formatSubagent } from '../../src/format/diagnosis-tables';
+import type { Diagnosis } from '../../src/queries/diagnose';
+import type { SessionView } from '../../src/queries/sessions';
+import { formatHookTime, formatSize, formatSubagent } from '../../src/reports/diagnosis-tables';
 import { costColumn, costColumns, TURN_COLUMNS } from '../components/columns';
 import { Link } from '../components/controls';
 import { pagingOf, Table } from '../components/table';

@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
 import type { TimelineCall } from '../../src/analysis/timeline';
-import type { Diagnosis } from '../../src/engine/queries/diagnose';
-import type { FindingView } from '../../src/engine/queries/waste';
-import { formatSubagent } from '../../src/format/diagnosis';
+import type { Diagnosis } from '../../src/queries/diagnose';
+import type { FindingView } from '../../src/queries/waste';
+import { formatSubagent } from '../../src/reports/diagnosis';
 import { formatFindingKind } from '../../src/format/findings';
 import { truncate } from '../../src/format/text';
 import { formatDuration, formatTokens, formatUsd, plural } from '../../src/format/units';

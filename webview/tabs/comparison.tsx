@@ -1,5 +1,5 @@
 import { useEffect } from 'preact/hooks';
-import type { SessionView } from '../../src/engine/queries/sessions';
+import type { SessionView } from '../../src/queries/sessions';
 import { formatPercent, UNKNOWN } from '../../src/format/units';
 import { Button } from '../components/controls';
 import { scrollToSection } from '../components/layout';

@@ -1,5 +1,5 @@
-import type { StandingCost } from '../../src/engine/queries/attribution/standing-costs';
-import type { Filter } from '../../src/engine/queries/selection';
+import type { StandingCost } from '../../src/queries/attribution/standing-costs';
+import type { Filter } from '../../src/queries/selection';
 import { formatCost, formatTokens, gapsCaveat } from '../../src/format/units';
 import { descending } from '../../src/model/collections';
 import { costColumn } from '../components/columns';

@@ -1,6 +1,6 @@
 import type { FunctionComponent } from 'preact';
-import type { Focus } from '../../src/engine/queries/catalog';
-import type { Filter } from '../../src/engine/queries/selection';
+import type { Focus } from '../../src/queries/catalog';
+import type { Filter } from '../../src/queries/selection';
 import { ContextTab } from './context';
 import { ModelsTab } from './models';
 import { OverviewTab } from './overview';

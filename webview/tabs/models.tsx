@@ -1,6 +1,6 @@
-import type { Filter } from '../../src/engine/queries/selection';
-import type { ModelRow } from '../../src/engine/queries/signals/compare';
-import type { Repriced } from '../../src/engine/queries/signals/repricing';
+import type { Filter } from '../../src/queries/selection';
+import type { ModelRow } from '../../src/queries/quality/compare';
+import type { Repriced } from '../../src/queries/quality/repricing';
 import {
   costHere,
   FEWEST_TURNS,
@@ -9,8 +9,8 @@ import {
   NO_CONTEST,
   THIN_NOTE,
   type ModelFigure,
-} from '../../src/format/comparison';
-import { COMPARISON_NOTE, formatActivity, formatContest, formatModel } from '../../src/format/quality';
+} from '../../src/reports/comparison';
+import { COMPARISON_NOTE, formatActivity, formatContest, formatModel } from '../../src/reports/quality';
 import { distinct } from '../../src/model/collections';
 import { type Cost, noCost } from '../../src/model/cost';
 import { Link, Select } from '../components/controls';
@@ -90,7 +90,7 @@ const REPRICED_COLUMNS = [
 /** Asks apart from the other tables, so that a model with no price spoils only this one. */
 function Repricing({ filter, acrossAgents, models }: { filter: Filter; acrossAgents: boolean; models: string[] }) {
   const chosen = useCell(repricedAs);
-  // The usual question is what the dearest model's work would have cost on the next one.
+  // The usual question is what the most expensive model's work would have cost on the next one.
   const repriceAs = models.find((model) => model === chosen) ?? models[1] ?? models[0]!;
   const { answer, error } = useQuery('compare', { filter, acrossAgents, repriceAs });
   const options = models.map((model) => ({ value: model, label: model }));

@@ -1,6 +1,6 @@
 import type { Outcome } from '../../src/analysis/quality/outcome';
-import type { QualityTotals } from '../../src/engine/queries/signals/quality';
-import { formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../src/format/quality';
+import type { QualityTotals } from '../../src/queries/quality/quality';
+import { formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../src/reports/quality';
 import { Link } from '../components/controls';
 import { Share, shareOf } from '../components/figures';
 import { Table } from '../components/table';

@@ -1,5 +1,5 @@
-import type { Overview, PeriodFigures } from '../../src/engine/queries/overview';
-import { formatEditCounts, NO_EDITS } from '../../src/format/quality';
+import type { Overview, PeriodFigures } from '../../src/queries/overview';
+import { formatEditCounts, NO_EDITS } from '../../src/reports/quality';
 import { costCaveat, formatCost, formatCount, formatPercent, formatTokens } from '../../src/format/units';
 import { daysBetween } from '../../src/model/calendar';
 import { totalTokens } from '../../src/model/tokens';

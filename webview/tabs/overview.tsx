@@ -1,8 +1,8 @@
-import type { NamedRow, Stacking } from '../../src/engine/queries/overview';
-import type { Filter } from '../../src/engine/queries/selection';
-import type { ListedTurn } from '../../src/engine/queries/signals/turns';
-import type { Saving } from '../../src/engine/queries/waste';
-import { formatFinding } from '../../src/format/diagnosis';
+import type { NamedRow, Stacking } from '../../src/queries/overview';
+import type { Filter } from '../../src/queries/selection';
+import type { ListedTurn } from '../../src/queries/quality/turns';
+import type { Saving } from '../../src/queries/waste';
+import { formatFinding } from '../../src/reports/diagnosis';
 import { formatCount, formatTitle } from '../../src/format/units';
 import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
@@ -24,13 +24,21 @@ import { showSessions } from './sessions';
 const stacking = savedCell<Stacking>('stacking', 'model');
 const STACKING_OPTIONS = (Object.keys(STACKINGS) as Stacking[]).map((value) => ({ value, label: `By ${value}` }));
 
-const DEAREST = {
-  project: { title: 'Dearest projects', label: 'Project' },
-  branch: { title: 'Dearest branches', label: 'Branch' },
+const MOST_EXPENSIVE = {
+  project: { title: 'Most expensive projects', label: 'Project' },
+  branch: { title: 'Most expensive branches', label: 'Branch' },
 };
 
-function Dearest({ by, rows, ofUsd }: { by: keyof typeof DEAREST; rows: readonly NamedRow[]; ofUsd: number | null }) {
-  const { title, label } = DEAREST[by];
+function MostExpensive({
+  by,
+  rows,
+  ofUsd,
+}: {
+  by: keyof typeof MOST_EXPENSIVE;
+  rows: readonly NamedRow[];
+  ofUsd: number | null;
+}) {
+  const { title, label } = MOST_EXPENSIVE[by];
   const link = ({ key, name }: NamedRow) => (
     <Link title={key} onClick={() => showSessions({ [by]: key })}>
       {name}
@@ -38,7 +46,7 @@ function Dearest({ by, rows, ofUsd }: { by: keyof typeof DEAREST; rows: readonly
   );
   return (
     <Table
-      name={`dearest-by-${by}`}
+      name={`most-expensive-by-${by}`}
       title={title}
       rows={rows}
       keyOf={({ key }) => key}
@@ -66,7 +74,7 @@ const TURN: Column<ListedTurn> = {
 };
 
 function SavingCard({ kind, category, costUsd, count, findings, ...gaps }: Saving) {
-  const dearest = findings[0]!;
+  const mostExpensive = findings[0]!;
   return (
     <li class="card">
       <div class="row heading">
@@ -75,12 +83,14 @@ function SavingCard({ kind, category, costUsd, count, findings, ...gaps }: Savin
           <Usd usd={costUsd} from={gaps} />
         </strong>
       </div>
-      <p>{dearest.message}</p>
+      <p>{mostExpensive.message}</p>
       <p class="muted">
-        {count > 1 && `The dearest of ${formatCount(count)} such findings. `}
-        <Link onClick={() => go({ session: dearest.sessionKey, finding: dearest.id })}>Show the evidence</Link>
+        {count > 1 && `The most expensive of ${formatCount(count)} such findings. `}
+        <Link onClick={() => go({ session: mostExpensive.sessionKey, finding: mostExpensive.id })}>
+          Show the evidence
+        </Link>
       </p>
-      <ActionButton finding={dearest} />
+      <ActionButton finding={mostExpensive} />
     </li>
   );
 }
@@ -118,13 +128,13 @@ export function OverviewTab({ filter }: { filter: Filter }) {
         </Section>
       )}
       <div class="pair">
-        <Dearest by="project" rows={answer.projects} ofUsd={totals.costUsd} />
-        <Dearest by="branch" rows={answer.branches} ofUsd={totals.costUsd} />
+        <MostExpensive by="project" rows={answer.projects} ofUsd={totals.costUsd} />
+        <MostExpensive by="branch" rows={answer.branches} ofUsd={totals.costUsd} />
         <Outcomes outcomes={answer.quality.outcomes} sessions={totals.sessions} />
       </div>
       <Table
-        name="dearest-sessions"
-        title="Dearest sessions"
+        name="most-expensive-sessions"
+        title="Most expensive sessions"
         rows={answer.sessions}
         keyOf={({ key }) => key}
         columns={[
@@ -136,8 +146,8 @@ export function OverviewTab({ filter }: { filter: Filter }) {
         ]}
       />
       <Table
-        name="dearest-turns"
-        title="Dearest turns"
+        name="most-expensive-turns"
+        title="Most expensive turns"
         rows={answer.turns}
         keyOf={({ sessionKey, turn }) => `${sessionKey} ${turn}`}
         columns={[TURN, ...TURN_COLUMNS, costColumn()]}

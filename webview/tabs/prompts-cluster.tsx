@@ -1,6 +1,6 @@
 import { useEffect } from 'preact/hooks';
-import type { Filter } from '../../src/engine/queries/selection';
-import { formatCluster, formatModels, QUESTIONS } from '../../src/format/prompts';
+import type { Filter } from '../../src/queries/selection';
+import { formatCluster, formatModels, QUESTIONS } from '../../src/reports/prompts';
 import { formatCost, formatTitle, plural } from '../../src/format/units';
 import type { JudgeVerdict } from '../../src/prompts/verdict-table';
 import { costColumn } from '../components/columns';
@@ -30,7 +30,7 @@ export function ClusterDetails({ filter, fingerprint }: { filter: Filter; finger
   const { answer, error } = useQuery('promptCluster', { filter, fingerprint });
   useEffect(() => scrollToSection(TITLE), [answer?.cluster.fingerprint]);
   if (!answer) return <Pending error={error} />;
-  const { cluster, exemplar, dearestSessions } = answer;
+  const { cluster, exemplar, mostExpensiveSessions } = answer;
   const { project, person, agentName, requests, excluded, judgement } = cluster;
   return (
     <Section title={TITLE} tools={<Button icon="close" title="Close this cluster" onClick={() => opened.set(null)} />}>
@@ -72,8 +72,8 @@ export function ClusterDetails({ filter, fingerprint }: { filter: Filter; finger
         )}
         <Table
           name="cluster-sessions"
-          title="Its dearest sessions"
-          rows={dearestSessions}
+          title="Its most expensive sessions"
+          rows={mostExpensiveSessions}
           keyOf={({ key }) => key}
           columns={[
             {

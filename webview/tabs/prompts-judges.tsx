@@ -1,6 +1,6 @@
-import type { PlannedJudge } from '../../src/engine/queries/prompts/plan';
-import type { Filter } from '../../src/engine/queries/selection';
-import { planSummary } from '../../src/format/prompts';
+import type { PlannedJudge } from '../../src/prompts/queries/plan';
+import type { Filter } from '../../src/queries/selection';
+import { planSummary } from '../../src/reports/prompts';
 import { plural } from '../../src/format/units';
 import { Icon } from '../components/controls';
 import { Pending, Section } from '../components/layout';

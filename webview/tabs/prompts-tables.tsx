@@ -1,7 +1,7 @@
-import type { ReportRow } from '../../src/engine/queries/prompts/report';
-import type { Repeat } from '../../src/engine/queries/prompts/repeats';
-import type { TierRow } from '../../src/engine/queries/prompts/tiers';
-import type { Filter } from '../../src/engine/queries/selection';
+import type { ReportRow } from '../../src/prompts/queries/report';
+import type { Repeat } from '../../src/prompts/queries/repeats';
+import type { TierRow } from '../../src/prompts/queries/tiers';
+import type { Filter } from '../../src/queries/selection';
 import { formatTokens } from '../../src/format/units';
 import { totalTokens } from '../../src/model/tokens';
 import { costColumn } from '../components/columns';

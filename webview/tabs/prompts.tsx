@@ -1,6 +1,6 @@
-import type { ClusterView } from '../../src/engine/queries/prompts/clusters';
-import type { Filter } from '../../src/engine/queries/selection';
-import { caveatsOf, formatModels, QUESTIONS, SPLIT_NOTE } from '../../src/format/prompts';
+import type { ClusterView } from '../../src/prompts/queries/clusters';
+import type { Filter } from '../../src/queries/selection';
+import { caveatsOf, formatModels, QUESTIONS, SPLIT_NOTE } from '../../src/reports/prompts';
 import { formatCost, formatCount, plural, UNKNOWN } from '../../src/format/units';
 import { costColumn } from '../components/columns';
 import { Tile, Tiles } from '../components/figures';

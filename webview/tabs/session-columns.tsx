@@ -1,5 +1,5 @@
-import type { SessionView } from '../../src/engine/queries/sessions';
-import { METRICS } from '../../src/format/metrics';
+import type { SessionView } from '../../src/queries/sessions';
+import { METRICS } from '../../src/reports/metrics';
 import {
   formatGrade,
   formatOneShotRate,
@@ -7,8 +7,8 @@ import {
   NO_EDITS,
   NO_GRADE,
   outcomeReason,
-} from '../../src/format/quality';
-import { METRIC_NAMES, SESSION_VALUES, type MetricName } from '../../src/format/tables';
+} from '../../src/reports/quality';
+import { METRIC_NAMES, SESSION_VALUES, type MetricName } from '../../src/reports/tables';
 import { formatDuration, formatPercent, formatTitle } from '../../src/format/units';
 import { Link } from '../components/controls';
 import { CostFigure, Figure, Usd } from '../components/figures';

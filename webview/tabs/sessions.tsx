@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
-import type { Focus } from '../../src/engine/queries/catalog';
-import type { Filter } from '../../src/engine/queries/selection';
-import type { SessionView } from '../../src/engine/queries/sessions';
-import { formatOutcome } from '../../src/format/quality';
+import type { Focus } from '../../src/queries/catalog';
+import type { Filter } from '../../src/queries/selection';
+import type { SessionView } from '../../src/queries/sessions';
+import { formatOutcome } from '../../src/reports/quality';
 import { formatTitle, plural } from '../../src/format/units';
 import type { SessionKey } from '../../src/model/session';
 import { CostAgainstTime } from '../charts/cost-against-time';

@@ -31,7 +31,7 @@ export async function tour({ page, longSession }, probe) {
   const empty = await inPanel(() => probe('openEmptyPanel'), 'Empty');
   await closePanel();
 
-  const open = await inPanel(() => command('turnmeter.openReport'), 'Dearest projects');
+  const open = await inPanel(() => command('turnmeter.openReport'), 'Most expensive projects');
   const filter = await use(panel.getByRole('combobox', { name: 'Span' }), 'All time');
   const tabs = {};
   for (const name of TABS) tabs[name] = await use(panel.getByRole('navigation').getByRole('button', { name }));

@@ -58,7 +58,7 @@ class Bookkeeper {
   }
 
   receipt(): Receipt {
-    for (const { source, costUsd } of this.files.dearestFirst())
+    for (const { source, costUsd } of this.files.mostExpensiveFirst())
       this.tallies.file.add(relativeTo(source, this.session.project), costUsd);
     const isTied = this.session.agent.capabilities.toolsTiedToCalls;
     return perGrouping((by) => {
@@ -67,7 +67,7 @@ class Bookkeeper {
       if (rest > DUST_USD * 1000 || this.costUsd === 0)
         tally.add(by === 'tool' || !isTied ? SOURCES.unattributed : SOURCES.other, Math.max(0, rest));
       if (this.hasUnpriced) tally.add(SOURCES.unpriced, null);
-      return tally.dearestFirst();
+      return tally.mostExpensiveFirst();
     });
   }
 

@@ -10,7 +10,7 @@ export interface ReceiptRow {
   readonly costUsd: number | null;
 }
 
-/** Each grouping adds up to the same cost, and lists the dearest first. */
+/** Each grouping adds up to the same cost, and lists the most expensive first. */
 export type Receipt = Record<ReceiptGrouping, ReceiptRow[]>;
 
 /** The rows that stand for no tool, file or other named thing. */
@@ -49,7 +49,7 @@ export class Tally {
     this.usd += usd ?? 0;
   }
 
-  dearestFirst(): ReceiptRow[] {
+  mostExpensiveFirst(): ReceiptRow[] {
     return [...this.rows.values()].sort((a, b) => descending(a.costUsd, b.costUsd) || compareText(a.source, b.source));
   }
 }
@@ -62,7 +62,7 @@ export function perGrouping<T>(make: (by: ReceiptGrouping) => T): Record<Receipt
 
 const NANO = 1e9;
 
-/** The dearest row takes up what rounding leaves, so that the sum stays exact. */
+/** The most expensive row takes up what rounding leaves, so that the sum stays exact. */
 function roundedRows(rows: readonly ReceiptRow[]): ReceiptRow[] {
   let rest = 0;
   for (const { costUsd } of rows) if (costUsd !== null) rest += costUsd * NANO - Math.floor(costUsd * NANO);

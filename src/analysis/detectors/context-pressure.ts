@@ -45,7 +45,7 @@ function pressureAt(ledger: Ledger, index: number, share: number | null, session
   const price = prices[index];
   const carryUsd = price ? tokens * (price.cached > 0 ? price.read : price.fresh) : null;
   const reached = call.longContext
-    ? `${formatTokens(tokens)} tokens, where a dearer long-context price applies`
+    ? `${formatTokens(tokens)} tokens, where a more expensive long-context price applies`
     : `${formatPercent(share)} of the window`;
   return {
     subject: call.longContext ? 'long-context price' : 'nearly full',

@@ -1,4 +1,4 @@
-import { formatReason } from '../../format/quality';
+import { formatReason } from '../../reports/quality';
 import type { Finding } from '../../model/finding';
 import type { Session } from '../../model/session';
 import { decidingTurn, endingOf } from './ending';

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
-import { RECEIPT_GROUPINGS, type ReceiptGrouping } from '../../engine/queries/attribution/receipts';
-import type { Diagnosis } from '../../engine/queries/diagnose';
-import { RECEIPT_NOTE, receiptTable } from '../../format/diagnosis-tables';
+import { RECEIPT_GROUPINGS, type ReceiptGrouping } from '../../queries/attribution/receipts';
+import type { Diagnosis } from '../../queries/diagnose';
+import { RECEIPT_NOTE, receiptTable } from '../../reports/diagnosis-tables';
 import { API_PRICES_NOTE, gapsCaveat } from '../../format/units';
 import type { Register } from '../command';
 import { csvOf } from '../csv';

@@ -1,6 +1,6 @@
-import type { Comparison, ModelRow } from '../../engine/queries/signals/compare';
-import { FEWEST_TURNS, formatRepricing, MODEL_FIGURES, NO_CONTEST } from '../../format/comparison';
-import { COMPARISON_NOTE, formatActivity, formatContest, formatModel } from '../../format/quality';
+import type { Comparison, ModelRow } from '../../queries/quality/compare';
+import { FEWEST_TURNS, formatRepricing, MODEL_FIGURES, NO_CONTEST } from '../../reports/comparison';
+import { COMPARISON_NOTE, formatActivity, formatContest, formatModel } from '../../reports/quality';
 import { plainLine } from '../../format/text';
 import { API_PRICES_NOTE, UNKNOWN } from '../../format/units';
 import type { Register } from '../command';

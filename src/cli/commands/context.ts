@@ -1,4 +1,4 @@
-import { contextMarkdown } from '../../format/context-table';
+import { contextMarkdown } from '../../reports/context-table';
 import type { Register } from '../command';
 import { csvOf } from '../csv';
 

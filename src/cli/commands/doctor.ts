@@ -1,4 +1,4 @@
-import { doctorText } from '../../format/doctor';
+import { doctorText } from '../../reports/doctor';
 import type { Register } from '../command';
 import { csvOf } from '../csv';
 

@@ -1,5 +1,5 @@
-import { RequestError } from '../../engine/options';
-import { forgetDetail, forgetOutcome, forgetQuestion, forgetRequest } from '../../format/forget';
+import { RequestError } from '../../model/request-error';
+import { forgetDetail, forgetOutcome, forgetQuestion, forgetRequest } from '../../reports/forget';
 import type { Register } from '../command';
 
 async function isConfirmed(question: string): Promise<boolean> {

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
-import { updatePrices } from '../../engine/queries/prices/download';
-import type { ModelPrice, Prices } from '../../engine/queries/prices/models';
-import type { UserPrice } from '../../engine/queries/prices/settings';
+import { updatePrices } from '../../actions/download-prices';
+import type { ModelPrice, Prices } from '../../queries/prices/models';
+import type { UserPrice } from '../../actions/prices';
 import { listOf, plainLine } from '../../format/text';
 import { formatCost, formatCount, plural, UNKNOWN } from '../../format/units';
 import { PRICE_TIERS } from '../../settings/defaults';

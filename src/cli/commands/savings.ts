@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type { CheckedChange } from '../../engine/queries/savings/applied';
-import type { AgentEffort, Savings, SuggestedChange, SuggestedHint } from '../../engine/queries/savings/plan';
+import type { CheckedChange } from '../../queries/savings/applied';
+import type { AgentEffort, Savings, SuggestedChange, SuggestedHint } from '../../queries/savings/plan';
 import {
   alreadySavedNote,
   checkSentence,
@@ -10,7 +10,7 @@ import {
   NEW_SESSIONS_NOTE,
   savingsHeadline,
   settingLines,
-} from '../../format/savings';
+} from '../../reports/savings';
 import { plainLine } from '../../format/text';
 import { formatCount, formatUsd, plural } from '../../format/units';
 import type { Output, Register } from '../command';

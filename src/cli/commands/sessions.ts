@@ -1,7 +1,7 @@
-import type { SessionView } from '../../engine/queries/sessions';
-import { METRICS } from '../../format/metrics';
-import { formatSessionOutcome } from '../../format/quality';
-import { METRIC_NAMES } from '../../format/tables';
+import type { SessionView } from '../../queries/sessions';
+import { METRICS } from '../../reports/metrics';
+import { formatSessionOutcome } from '../../reports/quality';
+import { METRIC_NAMES } from '../../reports/tables';
 import {
   formatCost,
   formatCount,

@@ -1,8 +1,8 @@
 import { Option } from 'commander';
-import { RequestError } from '../../engine/options';
-import type { QualityTotals } from '../../engine/queries/signals/quality';
-import { GROUPINGS, type Grouping, type SummaryRow } from '../../engine/queries/groups';
-import { formatOneShotRate, formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../format/quality';
+import { RequestError } from '../../model/request-error';
+import type { QualityTotals } from '../../queries/quality/quality';
+import { GROUPINGS, type Grouping, type SummaryRow } from '../../queries/groups';
+import { formatOneShotRate, formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../reports/quality';
 import {
   API_PRICES_NOTE,
   costCaveat,

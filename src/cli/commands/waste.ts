@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import type { FindingView } from '../../engine/queries/waste';
+import type { FindingView } from '../../queries/waste';
 import { FINDING_KINDS, formatFindingKind } from '../../format/findings';
 import { formatCost, gapsCaveat, plural } from '../../format/units';
 import type { Register } from '../command';
@@ -58,7 +58,7 @@ function wasteText(findings: readonly FindingView[], waste: Cost): string {
 export const waste: Register = (program, answering) =>
   program
     .command('waste')
-    .description('findings, dearest first')
+    .description('findings, most expensive first')
     .option('--patterns <kinds>', 'only these kinds of finding, apart by commas', kindsIn)
     .action(
       answering(async ({ ask, filter }, { patterns }: { patterns?: string[] }) => {

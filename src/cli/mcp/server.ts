@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { version } from '../../../package.json';
-import { AGENT_TOOLS } from '../../engine/queries/assistance/agent-tools';
+import { AGENT_TOOLS } from '../../engine/agent-tools';
 import type { Context } from '../command';
 
 const READ_ONLY = { readOnlyHint: true, openWorldHint: false };

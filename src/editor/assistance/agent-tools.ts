@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { version } from '../../../package.json';
-import type { AgentToolName } from '../../engine/queries/assistance/agent-tools';
+import type { AgentToolName } from '../../engine/agent-tools';
 import type { Connection } from '../connection';
 import { formatProgress, SAMPLE_NOTE } from '../figures';
 import type { WindowStatus } from '../window-status';
@@ -10,7 +10,7 @@ const NAMES: readonly AgentToolName[] = ['usage', 'diagnose', 'waste', 'savings'
 /** The editor doesn't check a tool's input against its schema, so each tool does. */
 export function registerAgentTools(connection: Connection, status: WindowStatus): vscode.Disposable {
   async function answer(name: AgentToolName, input: unknown): Promise<vscode.LanguageModelToolResult> {
-    const { AGENT_TOOLS } = await import('../../engine/queries/assistance/agent-tools');
+    const { AGENT_TOOLS } = await import('../../engine/agent-tools');
     const { ask, isSample, progress } = connection;
     const text = await AGENT_TOOLS[name].answer({ ask, folders: await status.folders() }, input);
     const lines = [isSample && SAMPLE_NOTE, progress && formatProgress(progress), text];

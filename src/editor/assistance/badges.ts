@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { recentCost } from '../../format/price-tags';
+import { recentCost } from '../../reports/price-tags';
 import { resolvePath } from '../../model/paths';
 import type { Connection } from '../connection';
 import { whenSettled } from '../when-settled';
@@ -8,7 +8,7 @@ import type { WindowStatus } from '../window-status';
 import type { Cost } from '../../model/cost';
 
 const REST_MS = 30_000;
-const VERY_DEAR_USD = 5;
+const VERY_EXPENSIVE_USD = 5;
 
 /** Marks the files that agents spent most on. While it is off, it asks the engine nothing. */
 export function registerBadges(connection: Connection, status: WindowStatus, settings: Settings): vscode.Disposable {
@@ -17,7 +17,7 @@ export function registerBadges(connection: Connection, status: WindowStatus, set
 
   async function refresh(): Promise<void> {
     const isShown = () => settings.isOn('explorerBadges') && !connection.isSample;
-    const files = isShown() ? await connection.ask('dearFiles', { folders: await status.folders() }) : [];
+    const files = isShown() ? await connection.ask('expensiveFiles', { folders: await status.folders() }) : [];
     if (files.length + costs.size === 0) return;
     costs = new Map(isShown() ? files.map((file) => [file.path, file]) : []);
     changed.fire(undefined);
@@ -37,7 +37,7 @@ export function registerBadges(connection: Connection, status: WindowStatus, set
         const cost = scheme === 'file' ? costs.get(resolvePath(fsPath)) : undefined;
         if (cost === undefined) return undefined;
         return new vscode.FileDecoration(
-          cost.costUsd! < VERY_DEAR_USD ? '$' : '$$',
+          cost.costUsd! < VERY_EXPENSIVE_USD ? '$' : '$$',
           `Agents spent ${recentCost(cost)} on this file`,
         );
       },

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Branch, Branches } from '../../engine/queries/assistance/branches';
-import { branchMarkdown } from '../../format/branch-cost';
+import type { Branch, Branches } from '../../queries/assistance/branches';
+import { branchMarkdown } from '../../reports/branch-cost';
 import { formatCost, formatProject, plural } from '../../format/units';
 import type { Connection } from '../connection';
 import { dotted, formatProgress, labelledMarkdown } from '../figures';

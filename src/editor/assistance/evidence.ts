@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { evidenceText, type Shown } from '../../format/evidence';
+import { evidenceText, type Shown } from '../../reports/evidence';
 import { formatFindingKind } from '../../format/findings';
 import { placeOf, type LogPosition } from '../../model/session';
 import { registerCommands } from '../commands';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { LiveLoop } from '../../engine/queries/assistance/loops';
+import type { LiveLoop } from '../../queries/assistance/loops';
 import { truncate } from '../../format/text';
 import { formatCost } from '../../format/units';
 import type { Connection } from '../connection';

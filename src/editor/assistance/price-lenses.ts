@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { fileTag, fixDetail, fixTag, sectionTag, serverTag } from '../../format/price-tags';
+import { fileTag, fixDetail, fixTag, sectionTag, serverTag } from '../../reports/price-tags';
 import { API_PRICES_NOTE } from '../../format/units';
 import type { Connection } from '../connection';
 import { whenSettled } from '../when-settled';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { BudgetPeriod } from '../../engine/queries/limits/settings';
-import { budgetMessage } from '../../format/brief-limits';
+import type { BudgetPeriod } from '../../queries/limits/settings';
+import { budgetMessage } from '../../reports/brief-limits';
 import { formatUsd } from '../../format/units';
 import type { Connection } from '../connection';
 import { notifyOnce } from '../notices';

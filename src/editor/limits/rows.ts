@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Limits } from '../../engine/queries/limits/limits';
-import { gaugesOf, type Gauge } from '../../format/limits';
+import type { Limits } from '../../queries/limits/limits';
+import { gaugesOf, type Gauge } from '../../reports/limits';
 import { dotted } from '../figures';
 import { tooltipOf } from '../literal';
 import type { Row } from '../trees/row-tree';

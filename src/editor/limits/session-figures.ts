@@ -1,6 +1,6 @@
 // The current session's context and cache, in the status bar's words.
-import type { CurrentSession } from '../../engine/queries/status';
-import { formatLeft } from '../../format/limits';
+import type { CurrentSession } from '../../queries/status';
+import { formatLeft } from '../../reports/limits';
 import { formatCost, formatPercent, formatTokens, formatUsd, UNKNOWN } from '../../format/units';
 import type { Figure } from '../literal';
 

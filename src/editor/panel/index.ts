@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Filter } from '../../engine/queries/selection';
+import type { Filter } from '../../queries/selection';
 import type { SessionKey } from '../../model/session';
 import type { Connection } from '../connection';
 import type { Destination } from './protocol';

@@ -1,12 +1,12 @@
 // The messages between the panel's host and its page. The page imports only the types.
 import * as z from 'zod/mini';
-import type { Progress } from '../../engine/options';
-import type { QueryName, RequestOf } from '../../engine/queries';
-import { RECEIPT_GROUPINGS } from '../../engine/queries/attribution/receipts';
-import type { Filter } from '../../engine/queries/selection';
-import { OUTCOMES } from '../../format/quality';
+import type { Progress } from '../../ingest/options';
+import type { QueryName, RequestOf } from '../../engine/requests';
+import { RECEIPT_GROUPINGS } from '../../queries/attribution/receipts';
+import type { Filter } from '../../queries/selection';
+import { OUTCOMES } from '../../reports/quality';
 import type { SessionKey } from '../../model/session';
-import { PROMPT_ACTIONS } from '../../editor/prompts/messages';
+import { PROMPT_ACTIONS } from '../prompts/messages';
 
 const text = z.optional(z.string());
 const filter = z.optional(

@@ -1,10 +1,10 @@
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { ExportRequest } from '../../engine/portability/export';
-import type { ImportRequest } from '../../engine/portability/import';
-import { isPersonName, PERSON_NAME_RULE } from '../../engine/portability/person';
-import { exportedText, importedText } from '../../engine/portability/wording';
+import type { ExportRequest } from '../../export/export';
+import type { ImportRequest } from '../../export/import';
+import { isPersonName, PERSON_NAME_RULE } from '../../export/person';
+import { exportedText, importedText } from '../../export/wording';
 import { listOf } from '../../format/text';
 import type { Connection } from '../connection';
 import { literal } from '../literal';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { UserPrice } from '../../engine/queries/prices/settings';
-import { formatPriceScope, formatRates, priceSetMessage } from '../../format/own-prices';
+import type { UserPrice } from '../../actions/prices';
+import { formatPriceScope, formatRates, priceSetMessage } from '../../reports/own-prices';
 import { isDay } from '../../model/calendar';
 import { distinct } from '../../model/collections';
 import { UNKNOWN_MODEL } from '../../model/session';

@@ -1,6 +1,6 @@
 // Nothing is downloaded unless the user has run the command, or has said yes to a daily download.
 import * as vscode from 'vscode';
-import { updatePrices } from '../../engine/queries/prices/download';
+import { updatePrices } from '../../actions/download-prices';
 import { listOf } from '../../format/text';
 import { plural } from '../../format/units';
 import { registerCommands } from '../commands';

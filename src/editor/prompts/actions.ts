@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { Filter } from '../../engine/queries/selection';
+import type { Filter } from '../../queries/selection';
 import type { Connection } from '../connection';
 import { openSettingsFile } from '../settings-file';
 import type { PromptMessage } from './messages';

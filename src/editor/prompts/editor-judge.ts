@@ -1,6 +1,6 @@
 // The editor's own language models as judges.
 import * as vscode from 'vscode';
-import { JudgeError, type Judge } from '../../engine/judging';
+import { JudgeError, type Judge } from '../../prompts/judging';
 
 const JUSTIFICATION = 'Turnmeter asks which tier of model your kinds of agent work need.';
 

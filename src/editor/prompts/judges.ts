@@ -1,6 +1,6 @@
 // The user's list of judges, their keys, and the hosts that they may be at.
 import * as vscode from 'vscode';
-import { apiRoot } from '../../engine/judging';
+import { apiRoot } from '../../prompts/judging';
 import type { JudgeSetting } from '../../prompts/judges/judge';
 import { literal } from '../literal';
 import type { Scene } from './actions';

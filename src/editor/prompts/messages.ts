@@ -1,4 +1,4 @@
-import type { Filter } from '../../engine/queries/selection';
+import type { Filter } from '../../queries/selection';
 
 export const PROMPT_ACTIONS = [
   'addJudge',

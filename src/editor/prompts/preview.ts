@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Plan } from '../../engine/queries/prompts/plan';
+import type { Plan } from '../../prompts/queries/plan';
 import type { Connection } from '../connection';
 import { ReadOnlyDocument } from '../read-only-document';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { runJudges, type Run } from '../../engine/judging';
-import type { Plan } from '../../engine/queries/prompts/plan';
-import { planSummary, runSummary } from '../../format/prompts';
+import { runJudges, type Run } from '../../prompts/judging';
+import type { Plan } from '../../prompts/queries/plan';
+import { planSummary, runSummary } from '../../reports/prompts';
 import { plainLine, truncate } from '../../format/text';
 import { plural } from '../../format/units';
 import { distinct } from '../../model/collections';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { FindingView } from '../../engine/queries/waste';
-import { formatFinding } from '../../format/diagnosis';
+import type { FindingView } from '../../queries/waste';
+import { formatFinding } from '../../reports/diagnosis';
 import { formatFindingKind } from '../../format/findings';
 import { formatCost, formatProject, formatTokens, gapsCaveat } from '../../format/units';
 import { dotted } from '../figures';

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import * as vscode from 'vscode';
-import type { Ask } from '../../engine/queries';
+import type { Ask } from '../../engine/requests';
 import { relativeTo } from '../../model/paths';
 import { tooltipOf } from '../literal';
 import type { Row, TreeContent } from './row-tree';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { Filter } from '../../engine/queries/selection';
-import type { SessionView } from '../../engine/queries/sessions';
-import type { FindingView } from '../../engine/queries/waste';
+import type { Filter } from '../../queries/selection';
+import type { SessionView } from '../../queries/sessions';
+import type { FindingView } from '../../queries/waste';
 import { plainLine } from '../../format/text';
 import { Refresher } from '../refresher';
 

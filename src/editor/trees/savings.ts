@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import type { Ask } from '../../engine/queries';
-import type { FixEffect } from '../../engine/queries/assistance/fixes';
-import type { Saving } from '../../engine/queries/waste';
+import type { Ask } from '../../engine/requests';
+import type { FixEffect } from '../../queries/assistance/fixes';
+import type { Saving } from '../../queries/waste';
 import { formatFindingKind } from '../../format/findings';
-import { fixDetail, fixTag } from '../../format/price-tags';
+import { fixDetail, fixTag } from '../../reports/price-tags';
 import { formatCost, formatCount, formatProject, gapsCaveat, plural } from '../../format/units';
 import { proposes } from '../../model/finding';
 import { dotted } from '../figures';
@@ -23,12 +23,12 @@ const fixRow = (fix: FixEffect): Row => ({
 
 function savingRow(saving: Saving, fixes: readonly FixEffect[]): Row {
   const { kind, subject, count, findings } = saving;
-  const dearest = findings[0]!;
+  const mostExpensive = findings[0]!;
   const action: Row = {
     id: 'action',
-    label: dearest.action.label,
+    label: mostExpensive.action.label,
     icon: new vscode.ThemeIcon('lightbulb'),
-    finding: dearest,
+    finding: mostExpensive,
     click: 'runAction',
   };
   const applied = fixes.filter((fix) =>
@@ -51,9 +51,9 @@ function savingRow(saving: Saving, fixes: readonly FixEffect[]): Row {
         ['Cost', formatCost(saving)],
         ['Times', formatCount(count)],
       ],
-      [dearest.message, gapsCaveat(saving), `What to do: ${dearest.action.label}`],
+      [mostExpensive.message, gapsCaveat(saving), `What to do: ${mostExpensive.action.label}`],
     ),
-    finding: dearest,
+    finding: mostExpensive,
     menu: 'saving',
     children: () => [action, ...applied.map(fixRow), ...findings.map(occurrenceRow)],
   };
@@ -66,7 +66,8 @@ export async function savingsContent(ask: Ask): Promise<TreeContent> {
   const { savings, total, waste } = await ask('savings', { filter: isRecent ? recent : {}, limit: MOST_GROUPS });
   const fixes = await ask('fixes', {});
   const span = isRecent ? 'in 30 days' : 'in all time';
-  const cut = total > savings.length ? ` These are the dearest ${savings.length} of ${formatCount(total)} causes.` : '';
+  const cut =
+    total > savings.length ? ` These are the most expensive ${savings.length} of ${formatCount(total)} causes.` : '';
   return {
     rows: savings.map((saving) => savingRow(saving, fixes)),
     message: total === 0 && !waste.costUsd ? `No waste found ${span}.` : `${formatCost(waste)} wasted ${span}.${cut}`,

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import type { Ask } from '../../engine/queries';
-import type { SessionView } from '../../engine/queries/sessions';
-import { formatSubagent } from '../../format/diagnosis';
-import { formatCredits, formatWaste, METRICS } from '../../format/metrics';
-import { formatGrade, formatOneShot, formatSessionOutcome, outcomeReason } from '../../format/quality';
+import type { Ask } from '../../engine/requests';
+import type { SessionView } from '../../queries/sessions';
+import { formatSubagent } from '../../reports/diagnosis';
+import { formatCredits, formatWaste, METRICS } from '../../reports/metrics';
+import { formatGrade, formatOneShot, formatSessionOutcome, outcomeReason } from '../../reports/quality';
 import { costCaveat, formatCost, formatProject, formatTitle, plural, UNKNOWN } from '../../format/units';
 import { dotted, formatOrigin } from '../figures';
 import { tooltipOf, type Figure } from '../literal';

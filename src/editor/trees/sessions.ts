@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Ask } from '../../engine/queries';
+import type { Ask } from '../../engine/requests';
 import { formatCount } from '../../format/units';
 import { addDays, type Day } from '../../model/calendar';
 import { groupBy } from '../../model/collections';

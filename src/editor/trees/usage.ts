@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Ask } from '../../engine/queries';
-import type { Filter } from '../../engine/queries/selection';
+import type { Ask } from '../../engine/requests';
+import type { Filter } from '../../queries/selection';
 import { API_PRICES_NOTE, costCaveat, formatCount, formatProject, formatTokens, plural } from '../../format/units';
 import { totalTokens } from '../../model/tokens';
 import type { Totals } from '../../model/totals';

@@ -2,7 +2,7 @@
 import { groupBy } from '../../model/collections';
 import type { CallFact, Fact } from '../../model/facts';
 import { noTokens, totalTokens } from '../../model/tokens';
-import { interleave } from '../assemble/interleave';
+import { interleave } from '../shared/interleave';
 import type { SessionFacts } from '../reader';
 import { separateNamesakes } from '../shared/namesakes';
 import { RELAYED } from './line';

@@ -1,7 +1,7 @@
 // The stores describe the same turns, and the richer ones expire. So each turn takes its usage from one of them.
 import type { Fact, Id } from '../../model/facts';
 import { contextTokens, sumOf, totalTokens } from '../../model/tokens';
-import { interleave } from '../assemble/interleave';
+import { interleave } from '../shared/interleave';
 import type { SessionFacts } from '../reader';
 import { withoutDrawnTools } from './drawn-tools';
 import { Covers } from './request';

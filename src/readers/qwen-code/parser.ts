@@ -1,6 +1,6 @@
 import { groupBy } from '../../model/collections';
 import type { AboutFact, CallFact, Fact, Id } from '../../model/facts';
-import { interleave } from '../assemble/interleave';
+import { interleave } from '../shared/interleave';
 import type { Parser, SessionFacts } from '../reader';
 import { TELEMETRY } from './calls';
 import { chatLog } from './chat-log';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { contextMarkdown } from '../../../src/format/context-table';
+import { contextMarkdown } from '../../../src/reports/context-table';
 import { formatBytes, formatCost } from '../../../src/format/units';
 import { ClaudeLog, START } from '../../support/claude-log';
 import { scratchHome } from '../../support/home';

@@ -6,7 +6,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
 import { contributes } from '../../../package.json';
-import { AGENT_TOOLS } from '../../../src/engine/queries/assistance/agent-tools';
+import { AGENT_TOOLS } from '../../../src/engine/agent-tools';
 import { ClaudeLog } from '../../support/claude-log';
 import { scratchHome } from '../../support/home';
 

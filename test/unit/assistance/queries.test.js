@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { branchMarkdown } from '../../../src/format/branch-cost';
-import { evidenceText } from '../../../src/format/evidence';
-import { fileTag, fixTag, serverTag } from '../../../src/format/price-tags';
+import { branchMarkdown } from '../../../src/reports/branch-cost';
+import { evidenceText } from '../../../src/reports/evidence';
+import { fileTag, fixTag, serverTag } from '../../../src/reports/price-tags';
 import { ClaudeLog, START } from '../../support/claude-log';
 import { scratchHome } from '../../support/home';
 
@@ -76,13 +76,13 @@ test("a server goes by its name in the configuration, and a project's by that pr
   expect(await tags('/work/blog')).toEqual(['not in the logs of the last 30 days']);
 });
 
-test('only files that cost enough are dear', async () => {
+test('only files that cost enough are expensive', async () => {
   const home = scratchHome();
   const log = new ClaudeLog()
     .prompt()
     .tool('Read', { file_path: '/work/shop/big.js' }, { result: 'x'.repeat(400_000) });
   log.tool('Read', { file_path: '/work/shop/small.js' }, { input: 101_100 }).call({ input: 101_210 }).saveIn(home);
-  expect(await home.ask('dearFiles', { folders }, SOON)).toMatchObject([
+  expect(await home.ask('expensiveFiles', { folders }, SOON)).toMatchObject([
     { path: '/work/shop/big.js', costUsd: expect.closeTo(0.6, 1) },
   ]);
 });

@@ -32,7 +32,7 @@ test('a nearly full context shows the cost of a call, once between compactions',
   expect(full(full(talk())).findings('context-pressure')).toEqual([]);
 });
 
-test('crossing into a dearer price shows the surcharge', () => {
+test('crossing into a more expensive price shows the surcharge', () => {
   const log = talk(190_000).call({ model: 'tiered' }).prompt(20_000).call({ model: 'tiered' });
   expect(log.findings('context-pressure')).toMatchObject([{ surchargeUsd: expect.closeTo(0.176, 8) }]);
 });

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { breakdownOf } from '../../../src/analysis/breakdown';
 import { Engine } from '../../../src/engine/engine';
-import { select } from '../../../src/engine/queries/selection';
+import { select } from '../../../src/queries/selection';
 import { ClaudeLog, START } from '../../support/claude-log';
 import { scratchHome } from '../../support/home';
 import { exportFrom } from '../../support/portability';

@@ -1,9 +1,9 @@
 // A figure that lacks something says so, wherever it shows.
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { branchMarkdown } from '../../../src/format/branch-cost';
-import { briefBlock } from '../../../src/format/brief-limits';
-import { MODEL_FIGURES } from '../../../src/format/comparison';
+import { branchMarkdown } from '../../../src/reports/branch-cost';
+import { briefBlock } from '../../../src/reports/brief-limits';
+import { MODEL_FIGURES } from '../../../src/reports/comparison';
 import { costCaveat, formatCost } from '../../../src/format/units';
 import { ClaudeLog, START } from '../../support/claude-log';
 import { scratchHome } from '../../support/home';

@@ -1,11 +1,11 @@
 // A large read analyses sessions before it knows their relatives. No figure may show that.
 import { expect, test } from 'vitest';
-import { HeadStart } from '../../../src/engine/head-start';
-import { analyseStale } from '../../../src/engine/analysing';
-import { Pool } from '../../../src/engine/pool';
-import { priceSettingsIn } from '../../../src/engine/price-settings';
-import { rollupsIn } from '../../../src/engine/rollups';
-import { read } from '../../../src/engine/tasks/read';
+import { HeadStart } from '../../../src/ingest/head-start';
+import { analyseStale } from '../../../src/ingest/analysing';
+import { Pool } from '../../../src/ingest/pool';
+import { priceSettingsIn } from '../../../src/settings/prices';
+import { rollupsIn } from '../../../src/rollups';
+import { read } from '../../../src/ingest/read-source';
 import { tombstoneOf } from '../../../src/store/forgetting';
 import { Store } from '../../../src/store/store';
 import { ClaudeLog } from '../../support/claude-log';

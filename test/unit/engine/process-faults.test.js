@@ -5,7 +5,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { Pool } from '../../../src/engine/pool';
+import { Pool } from '../../../src/ingest/pool';
 import { ClaudeLog } from '../../support/claude-log';
 import { scratchHome } from '../../support/home';
 

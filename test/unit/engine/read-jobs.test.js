@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { lanesOf } from '../../../src/engine/read-jobs';
+import { lanesOf } from '../../../src/ingest/read-jobs';
 
 const jobOf = ([file, modifiedAt, bytes = 1, agent = 'claude-code']) => ({
   source: { path: path.normalize(file), modifiedAt, agent },

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { GROUPINGS } from '../../../src/engine/queries/groups';
+import { GROUPINGS } from '../../../src/queries/groups';
 import { isExact } from '../../../src/model/cost';
 import { ClaudeLog, START } from '../../support/claude-log';
 import { scratchHome } from '../../support/home';

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { Watcher } from '../../../src/engine/watcher';
+import { Watcher } from '../../../src/ingest/watcher';
 import { ClaudeLog } from '../../support/claude-log';
 import { scratchHome } from '../../support/home';
 

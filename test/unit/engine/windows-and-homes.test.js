@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { takeReadingLease } from '../../../src/engine/reading-lease';
-import { Watcher } from '../../../src/engine/watcher';
+import { takeReadingLease } from '../../../src/ingest/reading-lease';
+import { Watcher } from '../../../src/ingest/watcher';
 import { ClaudeLog } from '../../support/claude-log';
 import { scratchFolder, scratchHome } from '../../support/home';
 

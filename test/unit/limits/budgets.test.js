@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { billingMonthAround } from '../../../src/analysis/limits/periods';
-import { budgetMessage } from '../../../src/format/brief-limits';
-import { gaugesOf } from '../../../src/format/limits';
+import { budgetMessage } from '../../../src/reports/brief-limits';
+import { gaugesOf } from '../../../src/reports/limits';
 import { noUsage } from '../../../src/model/totals';
 import { scratchHome } from '../../support/home.js';
 import { Events } from '../readers/copilot-cli/logs.js';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { limitsAt, thinned } from '../../../src/analysis/limits/readings';
-import { sessionShareNote } from '../../../src/format/brief-limits';
-import { gaugesOf } from '../../../src/format/limits';
+import { sessionShareNote } from '../../../src/reports/brief-limits';
+import { gaugesOf } from '../../../src/reports/limits';
 import { limitIn } from '../../../src/readers/claude-code/limit-message';
 import { scratchHome } from '../../support/home.js';
 import { at, callsAt, reading, withLimits } from './support.js';

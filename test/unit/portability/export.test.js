@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { execute } from '../../../src/engine/portability/sql';
+import { execute } from '../../../src/export/sql';
 import { ClaudeLog } from '../../support/claude-log.js';
 import { scratchFolder, scratchHome } from '../../support/home.js';
 import { exportFrom, richHome, SUMMED, SUMS, sumsOf } from '../../support/portability.js';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { RecordWriter } from '../../../src/engine/portability/records';
+import { RecordWriter } from '../../../src/export/records';
 import { DAY_MS } from '../../../src/model/calendar';
 import { ClaudeLog } from '../../support/claude-log.js';
 import { scratchFolder, scratchHome } from '../../support/home.js';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { columnNames, TABLE_NAMES } from '../../../src/engine/portability/tables';
-import { METRIC_NAMES } from '../../../src/format/tables';
+import { columnNames, TABLE_NAMES } from '../../../src/export/tables';
+import { METRIC_NAMES } from '../../../src/reports/tables';
 import { ClaudeLog } from '../../support/claude-log.js';
 import { scratchHome } from '../../support/home.js';
 import { query, richHome, SUMS, sumsOf } from '../../support/portability.js';

@@ -1,7 +1,7 @@
 // History can hold what an earlier version's rules let in. Here the readers are made to store such things.
 import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { AGENT_TOOLS } from '../../../src/engine/queries/assistance/agent-tools';
+import { AGENT_TOOLS } from '../../../src/engine/agent-tools';
 import { ClaudeLog } from '../../support/claude-log.js';
 import { scratchHome } from '../../support/home.js';
 import { exportFrom, query } from '../../support/portability.js';

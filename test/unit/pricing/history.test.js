@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { updatePrices } from '../../../src/engine/queries/prices/download';
+import { updatePrices } from '../../../src/actions/download-prices';
 import { ClaudeLog } from '../../support/claude-log.js';
 import { scratchHome } from '../../support/home.js';
 import { catalogWith, startPriceServer } from '../../support/price-server.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { runJudges } from '../../../src/engine/judging';
+import { runJudges } from '../../../src/prompts/judging';
 import { verdict } from '../../support/judge-server.js';
 import { homeWithJobs, JOBS, jobsIn, judgeServer, promptHome } from './support.js';
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { runJudges } from '../../../src/engine/judging';
+import { runJudges } from '../../../src/prompts/judging';
 import { ClaudeLog, START } from '../../support/claude-log.js';
 import { scratchHome } from '../../support/home.js';
 import { startJudgeServer } from '../../support/judge-server.js';

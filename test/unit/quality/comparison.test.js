@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { wilsonInterval } from '../../../src/analysis/quality/comparison';
-import { formatRepricing } from '../../../src/format/comparison';
-import { formatContest } from '../../../src/format/quality';
+import { formatRepricing } from '../../../src/reports/comparison';
+import { formatContest } from '../../../src/reports/quality';
 import { scratchHome } from '../../support/home.js';
 import { Story } from './support.js';
 

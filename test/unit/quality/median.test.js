@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { median } from '../../../src/engine/queries/signals/median';
+import { median } from '../../../src/queries/quality/median';
 
 test('the median is the middle of the sorted values, also among many equal ones', () => {
   const value = fc.oneof(fc.nat(3), fc.double({ min: 0, max: 1e6, noNaN: true }));

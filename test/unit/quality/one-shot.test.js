@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatOneShot } from '../../../src/format/quality';
+import { formatOneShot } from '../../../src/reports/quality';
 import { scratchHome } from '../../support/home.js';
 import { asked, diagnose, Story } from './support.js';
 

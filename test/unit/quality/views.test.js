@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { diagnosisMarkdown, leadingFindings } from '../../../src/format/diagnosis';
-import { formatCostAndCredits } from '../../../src/format/metrics';
+import { diagnosisMarkdown, leadingFindings } from '../../../src/reports/diagnosis';
+import { formatCostAndCredits } from '../../../src/reports/metrics';
 import { scratchHome } from '../../support/home.js';
 import { asked, diagnose, Story } from './support.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Activity } from '../../../src/readers/assemble/activity';
+import { Activity } from '../../../src/sessions/activity';
 
 test('active time is the sum of the gaps of up to five minutes, in whatever order times come', () => {
   fc.assert(

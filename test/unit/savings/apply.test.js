@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { checkSentence } from '../../../src/format/savings';
+import { checkSentence } from '../../../src/reports/savings';
 import { readerOf } from '../../../src/readers';
 import { linesFor } from '../../../src/settings/agent-files';
 import { START } from '../../support/claude-log';

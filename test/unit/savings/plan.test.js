@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { AGENT_TOOLS } from '../../../src/engine/queries/assistance/agent-tools';
+import { AGENT_TOOLS } from '../../../src/engine/agent-tools';
 import { START } from '../../support/claude-log';
 import { CodexLog } from '../../support/codex-log';
 import { DAY, GrowingLog, homeWith, leversOf, MINUTE } from './support';

@@ -2,13 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { rollupsIn } from '../../../src/engine/rollups';
-import { Rows } from '../../../src/engine/queries/rows';
-import { columnsIn } from '../../../src/store/columns';
-import { sectionsOf } from '../../../src/store/columns/sections';
-import { tapeOf } from '../../../src/store/columns/tape';
+import { rollupsIn } from '../../../src/rollups';
+import { Rows } from '../../../src/queries/rows';
+import { columnsIn } from '../../../src/rollups/columns';
+import { sectionsOf } from '../../../src/rollups/columns/sections';
+import { tapeOf } from '../../../src/rollups/columns/tape';
 import { Pack, PackError } from '../../../src/store/pack';
-import { analysisFaultsIn, encodeRollup, mergedRollups, rollupPack } from '../../../src/store/rollup-packs';
+import { analysisFaultsIn, encodeRollup, mergedRollups, rollupPack } from '../../../src/rollups/packs';
 import { scratchFolder } from '../../support/home';
 
 function packOf(layout, values) {

@@ -1,5 +1,5 @@
-import type { BlockView } from '../../../engine/queries/limits/blocks';
-import { formatBlockSpan, formatLeft } from '../../../format/limits';
+import type { BlockView } from '../../../queries/limits/blocks';
+import { formatBlockSpan, formatLeft } from '../../../reports/limits';
 import { API_PRICES_NOTE, formatCost, formatCount, formatDerived, formatTokens } from '../../../format/units';
 import { totalTokens } from '../../../model/tokens';
 import type { Context, Output, Register } from '../../command';

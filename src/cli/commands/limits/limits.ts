@@ -1,6 +1,6 @@
 import { Argument } from 'commander';
-import { BUDGET_PERIODS, type BudgetPeriod } from '../../../engine/queries/limits/settings';
-import { gaugesOf, type Gauge } from '../../../format/limits';
+import { BUDGET_PERIODS, type BudgetPeriod } from '../../../queries/limits/settings';
+import { gaugesOf, type Gauge } from '../../../reports/limits';
 import { API_PRICES_NOTE } from '../../../format/units';
 import type { Context, Output, Register } from '../../command';
 import { numberIn } from '../../numbers';

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
-import type { Cell } from '../../../engine/portability/tables';
-import { cellText } from '../../../engine/portability/wording';
+import type { Cell } from '../../../export/tables';
+import { cellText } from '../../../export/wording';
 import type { Register } from '../../command';
 import { page, table } from '../../table';
 
@@ -20,7 +20,7 @@ export const sql: Register = (program, answering) =>
     .option('--timeout <seconds>', 'stop the query after so long (Ctrl+C stops it at any time)', seconds)
     .action(
       answering(async ({ ask, filter }, { timeout }: { timeout?: number }, query = '') => {
-        const { runSql } = await import('../../../engine/portability/run-sql');
+        const { runSql } = await import('../../../export/run-sql');
         const signal = timeout === undefined ? undefined : AbortSignal.timeout(Math.ceil(timeout * 1000));
         const result = await runSql(ask, { filter, query }, { distFolder: __dirname, signal }).catch((error) => {
           throw signal?.aborted ? new Error(`The query was stopped after ${timeout} s.`) : error;

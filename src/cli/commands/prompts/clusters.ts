@@ -1,6 +1,6 @@
-import type { AnswerOf } from '../../../engine/queries';
-import type { ClusterView } from '../../../engine/queries/prompts/clusters';
-import { caveatsOf, formatAnswer, formatCluster, formatModels, QUESTIONS } from '../../../format/prompts';
+import type { AnswerOf } from '../../../engine/requests';
+import type { ClusterView } from '../../../prompts/queries/clusters';
+import { caveatsOf, formatAnswer, formatCluster, formatModels, QUESTIONS } from '../../../reports/prompts';
 import { plainLine } from '../../../format/text';
 import { formatCost, formatCount, plural } from '../../../format/units';
 import type { Figures } from '../../../prompts/requests';
@@ -58,7 +58,7 @@ export const clusters: Register = (group, answering) => {
 
   group
     .command('clusters')
-    .description('the kinds of work, dearest first')
+    .description('the kinds of work, most expensive first')
     .action(
       answering(async ({ ask, filter }) => {
         const answer = await ask('promptClusters', { filter });

@@ -1,5 +1,5 @@
-import type { ClusterView } from '../../../engine/queries/prompts/clusters';
-import { formatWork, projectNamer } from '../../../format/prompts';
+import type { ClusterView } from '../../../prompts/queries/clusters';
+import { formatWork, projectNamer } from '../../../reports/prompts';
 import type { Column } from '../../table';
 
 type Named = Pick<

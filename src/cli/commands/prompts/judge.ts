@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
-import type { Run } from '../../../engine/judging';
-import type { Plan, PlanRequest } from '../../../engine/queries/prompts/plan';
-import { planSummary, runSummary } from '../../../format/prompts';
+import type { Run } from '../../../prompts/judging';
+import type { Plan, PlanRequest } from '../../../prompts/queries/plan';
+import { planSummary, runSummary } from '../../../reports/prompts';
 import { plainLine } from '../../../format/text';
 import { formatCost, plural } from '../../../format/units';
 import type { Context, Output, Register } from '../../command';
@@ -69,7 +69,7 @@ async function dryRun({ ask }: Context, plan: Plan, showsRequest = false): Promi
 }
 
 async function send({ ask, engine }: Context, plan: Plan, timeout: number | undefined): Promise<Output> {
-  const { runJudges } = await import('../../../engine/judging');
+  const { runJudges } = await import('../../../prompts/judging');
   const isKept = engine.history.options.store !== null;
   const stop = new AbortController();
   const cancel = () => stop.abort();

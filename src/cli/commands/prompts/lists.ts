@@ -1,5 +1,5 @@
-import { RequestError } from '../../../engine/options';
-import type { ListChange } from '../../../engine/queries/prompts/settings';
+import { RequestError } from '../../../model/request-error';
+import type { ListChange } from '../../../prompts/queries/settings';
 import { plainLine } from '../../../format/text';
 import type { Context, Output, Register } from '../../command';
 import { filterOf } from '../../options';

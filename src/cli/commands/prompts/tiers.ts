@@ -1,5 +1,5 @@
-import type { TierRow } from '../../../engine/queries/prompts/tiers';
-import { formatAnswer, formatCluster } from '../../../format/prompts';
+import type { TierRow } from '../../../prompts/queries/tiers';
+import { formatAnswer, formatCluster } from '../../../reports/prompts';
 import { plainLine } from '../../../format/text';
 import { API_PRICES_NOTE, formatCost, formatCount, formatDerived, UNKNOWN } from '../../../format/units';
 import type { Register } from '../../command';

@@ -1,4 +1,4 @@
-import { formatAnswer, formatCluster, QUESTIONS, SPLIT_NOTE } from '../../../format/prompts';
+import { formatAnswer, formatCluster, QUESTIONS, SPLIT_NOTE } from '../../../reports/prompts';
 import { plainLine } from '../../../format/text';
 import { formatCost, plural, UNKNOWN } from '../../../format/units';
 import { distinct } from '../../../model/collections';

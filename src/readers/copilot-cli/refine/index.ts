@@ -1,7 +1,7 @@
 // Makes one account of each session from its surfaces, with one authority for each fact.
 import { groupBy } from '../../../model/collections';
 import type { Fact, FactOf, PromptFact } from '../../../model/facts';
-import { interleave } from '../../assemble/interleave';
+import { interleave } from '../../shared/interleave';
 import type { SessionFacts } from '../../reader';
 import { aliasesIn, isAlias, surfaceOf, untagged, type AliasOf, type Surface } from '../surfaces';
 import { withForksSettled } from './forks';

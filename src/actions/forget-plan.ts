@@ -1,0 +1,96 @@
+// What forgetting would remove, for the user to confirm.
+import { formatProjectPlace } from '../reports/forget';
+import { listOf } from '../format/text';
+import { distinct, groupBy } from '../model/collections';
+import { importedPerson } from '../model/imports';
+import { baseName, isAbsolute } from '../model/paths';
+import type { Totals } from '../model/totals';
+import type { History } from '../queries/history';
+import { RequestError } from '../model/request-error';
+import { requireExactNames } from '../queries/filter-names';
+import { select, type Filter, type Selected } from '../queries/selection';
+import { findSession, viewOf, type SessionView } from '../queries/sessions';
+import { totalsOf } from '../queries/totals';
+
+export interface ForgetTarget {
+  readonly session?: string;
+  readonly filter?: Filter;
+  /** One project, exactly as a summary by project has it for a key. */
+  readonly project?: string;
+  /** A person, whose imports are to go. */
+  readonly importOf?: string;
+}
+
+export interface ForgetPlan {
+  readonly sessions: readonly SessionView[];
+  readonly totals: Totals;
+  /** How many of the sessions also have calls outside the selection. A session goes whole. */
+  readonly reachingBeyond: number;
+  readonly importOf: string | null;
+}
+
+function importsByPerson(history: History): Map<string, Selected[]> {
+  const imported = [...history.rollups.values()].filter(({ usage }) => importedPerson(usage.home) !== null);
+  return groupBy(imported, ({ usage }) => importedPerson(usage.home)!);
+}
+
+/** Whose imports history holds. */
+export const imports = (history: History): { imports: { person: string; totals: Totals }[] } => ({
+  imports: [...importsByPerson(history)].map(([person, sessions]) => ({ person, totals: totalsOf(sessions) })),
+});
+
+function importedFor(history: History, name: string): [person: string, sessions: Selected[]] {
+  const all = [...importsByPerson(history)];
+  const alike = all.filter(([person]) => person.toLowerCase() === name.toLowerCase());
+  const found = alike.length === 1 ? alike[0] : alike.find(([person]) => person === name);
+  if (found) return found;
+  const known = all.length > 0 ? `There are imports of ${listOf(all.map(([person]) => person))}.` : 'There are none.';
+  throw new RequestError(`History has no import of "${name}". ${known}`);
+}
+
+/** A teammate's project is known by its name alone, which is often also the short name of one's own. */
+function requireOneProject(history: History, { project: typed, ...others }: Filter): void {
+  if (typed === undefined || isAbsolute(typed)) return;
+  const projects = distinct(select(history, others).sessions.flatMap(({ usage }) => usage.project ?? []));
+  const namesakes = projects.filter((project) => baseName(project).toLowerCase() === baseName(typed).toLowerCase());
+  if (namesakes.length > 1)
+    throw new RequestError(
+      `Nothing was forgotten, as "${typed}" names ${listOf(namesakes.map(formatProjectPlace))}. Give a whole path, or add --person.`,
+    );
+}
+
+function chosenSessions(history: History, { session, filter = {}, project }: ForgetTarget): readonly Selected[] {
+  requireExactNames(history, filter);
+  requireOneProject(history, filter);
+  const only = session === undefined ? undefined : findSession(history, session);
+  const { sessions } = select(history, filter, only);
+  return project === undefined ? sessions : sessions.filter(({ usage }) => (usage.project ?? '') === project);
+}
+
+function planOf(history: History, selected: readonly Selected[], importOf: string | null): ForgetPlan {
+  const whole = selected.map(({ key }) => history.rollups.get(key)!);
+  return {
+    sessions: whole.map((one) => viewOf(history, one)),
+    totals: totalsOf(whole),
+    reachingBeyond: selected.filter((one) => !one.whole).length,
+    importOf,
+  };
+}
+
+export function planForget(history: History, target: ForgetTarget): ForgetPlan {
+  if (history.store.folder === null)
+    throw new RequestError(
+      'Nothing was forgotten, as no history is kept for these logs. To forget from your history, leave out --home, or name its folder with --store.',
+    );
+  const { session, filter = {}, project, importOf } = target;
+  const isChosen = Object.values({ ...filter, session, exactProject: project }).some((value) => value !== undefined);
+  if (importOf !== undefined && isChosen)
+    throw new RequestError("--import removes all of a person's imports, and takes no session or filter.");
+  if (importOf !== undefined) {
+    const [person, sessions] = importedFor(history, importOf);
+    return planOf(history, sessions, person);
+  }
+  if (!isChosen)
+    throw new RequestError('Name a session, or choose with --project, --since, --until or another filter.');
+  return planOf(history, chosenSessions(history, target), null);
+}

@@ -1,0 +1,18 @@
+// The files beside history quote sessions and name projects. What history has forgotten must leave them too.
+import { readSettings } from '../settings';
+import { changeSetting } from '../settings/change';
+import type { History } from '../queries/history';
+import { forgetFixes } from '../queries/assistance/fixes';
+import { forgetPrompts } from '../prompts/queries/analysis';
+import { forgetApplied } from '../queries/savings/records';
+
+export async function eraseLeftovers(history: History): Promise<void> {
+  const { rollups, store } = history;
+  const projects = new Set([...rollups.values()].map(({ usage }) => usage.project));
+  const isGone = (project: string | null) => project !== null && !projects.has(project);
+  await forgetFixes(history, isGone);
+  await forgetApplied(history, [...projects]);
+  if (store.folder !== null && readSettings(store.folder).mutedFindings.some(({ project }) => isGone(project)))
+    await changeSetting(store.folder, 'mutedFindings', (muted) => muted.filter(({ project }) => !isGone(project)));
+  await forgetPrompts(history, (key) => !rollups.has(key) || store.forgotten().cutoffOf(key) !== undefined);
+}

@@ -1,0 +1,58 @@
+import { distinct } from '../model/collections';
+import { UNKNOWN_MODEL } from '../model/session';
+import { covers, isExactlyFor, type UserPrice } from '../pricing/user-prices';
+import { readSettings } from '../settings';
+import { changeSetting } from '../settings/change';
+import type { History } from '../queries/history';
+import { RequestError } from '../model/request-error';
+
+export type { UserPrice };
+
+export const setDailyPrices = ({ options }: History, { daily }: { daily: boolean }): Promise<void> =>
+  changeSetting(options.store, 'priceUpdates', (updates) => ({ ...updates, daily }));
+
+/** The user's prices, or those that cover one model, the earliest first. */
+export const ownPrices = ({ options }: History, { model }: { model?: string }): UserPrice[] =>
+  readSettings(options.store)
+    .prices.filter((price) => model === undefined || covers(price, model))
+    .sort((a, b) => (a.from ?? '').localeCompare(b.from ?? ''));
+
+/** Where others of the user's prices go before one. */
+export interface PriceLimits {
+  /** The day on which a later price takes over. */
+  readonly replacedOn: string | null;
+  readonly exceptTiers: readonly string[];
+}
+
+function limitsOf(history: History, { model, from = '', tier }: UserPrice): PriceLimits {
+  const others = ownPrices(history, { model });
+  const next = others.find((other) => isExactlyFor(other, model) && other.tier === tier && (other.from ?? '') > from);
+  const exceptTiers = tier === undefined ? distinct(others.flatMap((other) => other.tier ?? [])) : [];
+  return { replacedOn: next?.from ?? null, exceptTiers };
+}
+
+const isSameEntry = (a: UserPrice, b: UserPrice) => isExactlyFor(a, b.model) && a.from === b.from && a.tier === b.tier;
+
+/** Replaces the price for the same model, day and tier, if there is one. */
+export async function setPrice(history: History, price: UserPrice): Promise<PriceLimits> {
+  if (price.model === UNKNOWN_MODEL)
+    throw new RequestError(
+      `"${UNKNOWN_MODEL}" stands for calls whose log names no model, and no price can reach them.`,
+    );
+  await changeSetting(history.options.store, 'prices', (prices) => {
+    const at = prices.findLastIndex((other) => isSameEntry(other, price));
+    return at === -1 ? [...prices, price] : prices.with(at, price);
+  });
+  return limitsOf(history, price);
+}
+
+export const removePrice = ({ options }: History, price: UserPrice): Promise<void> =>
+  changeSetting(options.store, 'prices', (prices) => prices.filter((other) => !isSameEntry(other, price)));
+
+/** All of a model's, for any day and tier. */
+export const removePrices = ({ options }: History, { model }: { model: string }): Promise<void> =>
+  changeSetting(options.store, 'prices', (prices) => {
+    const kept = prices.filter((price) => !isExactlyFor(price, model));
+    if (kept.length === prices.length) throw new RequestError(`You have set no price for "${model}".`);
+    return kept;
+  });

@@ -1,0 +1,53 @@
+// What an agent may be told. Its answers go to a model, so they keep to its workspace unless the user allows more.
+import os from 'node:os';
+import { isHomeFolder, isWithin, resolvePath } from '../model/paths';
+import type { SessionKey } from '../model/session';
+import { readSettings } from '../settings';
+import type { History } from '../queries/history';
+import { RequestError } from '../model/request-error';
+import { select, type Filter } from '../queries/selection';
+import { findSession } from '../queries/sessions';
+
+export interface Workspace {
+  readonly folders: readonly string[];
+  /** The user's own choice, which takes the place of the folders. */
+  readonly project?: string;
+}
+
+const FILE_SYSTEM_ROOT = /^(?:\/|[a-z]:)$/;
+
+const isHome = (path: string) => isHomeFolder(path) || path === resolvePath(os.homedir());
+
+/** A client with no project open starts its servers in such a folder. */
+const holdsEverything = (path: string) =>
+  isHome(path) || FILE_SYSTEM_ROOT.test(path) || isWithin(resolvePath(os.homedir()), path);
+
+function workspaceFilter({ folders, project }: Workspace): Filter {
+  if (project !== undefined) return { project };
+  const paths = folders.map((folder) => resolvePath(folder));
+  // The sessions that ran in a home folder itself are its own, unlike those of the projects in it.
+  if (paths.length === 1 && isHome(paths[0]!)) return { project: paths[0] };
+  return { folders: folders.filter((_, i) => !holdsEverything(paths[i]!)) };
+}
+
+function refuseUnlessAllowed(history: History): void {
+  if (readSettings(history.options.store).agentsSeeAllProjects) return;
+  throw new RequestError(
+    "Only this workspace's sessions are shared with agents. The user can share other projects too, with " +
+      `"agentsSeeAllProjects": true in Turnmeter's settings.`,
+  );
+}
+
+/** The part of a filter that says which projects an answer covers. */
+export function agentScope(history: History, { isAll, ...workspace }: Workspace & { isAll: boolean }): Filter {
+  if (!isAll) return workspaceFilter(workspace);
+  refuseUnlessAllowed(history);
+  return { project: workspace.project };
+}
+
+/** The session of this name, if an agent may hear of it. */
+export function agentSession(history: History, { session, ...workspace }: Workspace & { session: string }): SessionKey {
+  const key = findSession(history, session);
+  if (select(history, workspaceFilter(workspace), key).sessions.length === 0) refuseUnlessAllowed(history);
+  return key;
+}

@@ -1,0 +1,81 @@
+// Each format lays out the same rows and lines in its own files.
+import fs from 'node:fs';
+import path from 'node:path';
+import { BYTE_ORDER_MARK, toCsv } from '../format/csv';
+import { memoized } from '../model/memo';
+import { databaseWith } from './database';
+import { FACTS_FILE, FACTS_TABLE, RecordWriter, SCHEMA_VERSION } from './records';
+import type { RowSink } from './rows';
+import { columnNames, TABLE_NAMES, type Cell, type TableName } from './tables';
+
+const BUFFERED_CHARACTERS = 1 << 18;
+const PRIVATE_FILE = 0o600;
+
+type Fill = (sink: RowSink, records: RecordWriter) => Promise<void>;
+
+class TextFile {
+  private waiting = '';
+
+  constructor(private readonly file: string) {}
+
+  write(text: string): void {
+    if ((this.waiting += text).length > BUFFERED_CHARACTERS) this.flush();
+  }
+
+  flush(): void {
+    fs.appendFileSync(this.file, this.waiting, { mode: PRIVATE_FILE });
+    this.waiting = '';
+  }
+}
+
+const recordsIn = (file: TextFile) => new RecordWriter((line) => file.write(`${line}\n`));
+
+async function jsonl(target: string, fill: Fill): Promise<void> {
+  const file = new TextFile(target);
+  const records = recordsIn(file);
+  // One object serves all of a table's rows: one that grew field by field would be slow to write out.
+  const blankOf = memoized((table: TableName) =>
+    Object.fromEntries<Cell>(columnNames(table).map((name) => [name, null])),
+  );
+  const rows: RowSink['rows'] = (table, cells) => {
+    const [names, fields] = [columnNames(table), blankOf(table)];
+    for (const row of cells) {
+      names.forEach((name, i) => (fields[name] = row[i] as Cell));
+      records.add(table, fields);
+    }
+  };
+  await fill({ rows }, records);
+  file.flush();
+}
+
+async function csv(target: string, fill: Fill): Promise<void> {
+  fs.mkdirSync(target);
+  const facts = new TextFile(path.join(target, FACTS_FILE));
+  const tables = new Map(
+    TABLE_NAMES.map((table) => {
+      const file = new TextFile(path.join(target, `${table}.csv`));
+      const header = toCsv(columnNames(table), []);
+      file.write(BYTE_ORDER_MARK + header);
+      return [table, { file, header }];
+    }),
+  );
+  const rows: RowSink['rows'] = (table, cells) => {
+    const { file, header } = tables.get(table)!;
+    file.write(toCsv(columnNames(table), cells).slice(header.length));
+  };
+  await fill({ rows }, recordsIn(facts));
+  for (const { file } of [...tables.values(), { file: facts }]) file.flush();
+}
+
+async function sqlite(target: string, fill: Fill): Promise<void> {
+  const bytes = await databaseWith((sink, database) => {
+    database.run(`PRAGMA user_version = ${SCHEMA_VERSION}; CREATE TABLE ${FACTS_TABLE} (line TEXT)`);
+    const insert = database.prepare(`INSERT INTO ${FACTS_TABLE} VALUES (?)`);
+    return fill(sink, new RecordWriter((line) => insert.run([line])));
+  });
+  fs.writeFileSync(target, bytes, { mode: PRIVATE_FILE });
+}
+
+export const FORMATS = { csv, jsonl, sqlite };
+
+export type ExportFormat = keyof typeof FORMATS;

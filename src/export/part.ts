@@ -1,0 +1,58 @@
+// The part of a session that a selection lets through, by the rules that its usage is counted by.
+import { nearestCall, usageOf } from '../analysis/usage';
+import { idOf } from '../io/hash';
+import type { Fact, Id } from '../model/facts';
+import { modelOf, UNKNOWN_MODEL, type Session, type Spend } from '../model/session';
+import type { Selection } from '../queries/selection';
+import type { CallEntry, ToolCallEntry } from './tables';
+
+export interface Part {
+  readonly calls: readonly CallEntry[];
+  readonly toolCalls: readonly ToolCallEntry[];
+  /** The session's own calls, prompts and tool calls that the selection leaves out. */
+  readonly leftOut: ReadonlySet<Fact>;
+}
+
+export function partOf(session: Session, selection: Selection): Part {
+  const calls: CallEntry[] = [];
+  const toolCalls: ToolCallEntry[] = [];
+  const leftOut = new Set<Fact>();
+  const modelAt = (call: Spend | undefined) => (call ? modelOf(call) : UNKNOWN_MODEL);
+  const branchAt = (call: Spend | undefined) => call?.fact.branch ?? session.branch;
+
+  function passes(fact: Fact, call: Spend | undefined): boolean {
+    const isIn = selection.includes(fact.time, modelAt(call), branchAt(call));
+    if (!isIn) leftOut.add(fact);
+    return isIn;
+  }
+
+  function addCall(id: Id, spend: Spend, turn: number | null): void {
+    if (passes(spend.fact, spend))
+      calls.push({ id, spend, turn, usage: usageOf([spend], session), branch: branchAt(spend) });
+  }
+
+  for (const thread of session.threads) {
+    for (const call of thread.calls) addCall(call.fact.id, call, call.turn);
+    for (const toolCall of thread.toolCalls) {
+      const call = nearestCall(thread, toolCall.call);
+      if (passes(toolCall.fact, call))
+        toolCalls.push({ toolCall, issuer: thread.calls[toolCall.call ?? -1], model: modelAt(call) });
+    }
+    let answer = 0;
+    thread.turns.forEach(({ prompt }, turn) => {
+      while (answer < thread.calls.length && thread.calls[answer]!.turn < turn) answer++;
+      if (prompt) passes(prompt, nearestCall(thread, answer));
+    });
+  }
+
+  const logged = new Set<Fact>(session.side.length > 0 ? session.facts : []);
+  const taken = new Set<Id>();
+  for (const spend of session.side) {
+    // What is derived from a running total is named by its place, since a later total can take that one's.
+    let id = logged.has(spend.fact) ? spend.fact.id : idOf(session.id, spend.fact.time, modelOf(spend));
+    while (taken.has(id)) id = idOf(id, 1);
+    taken.add(id);
+    addCall(id, spend, null);
+  }
+  return { calls, toolCalls, leftOut };
+}

@@ -1,0 +1,71 @@
+import { withoutDoubtfulFiles } from '../model/file-names';
+import type { Session, SessionKey } from '../model/session';
+import type { History } from '../queries/history';
+import { findingsIn } from '../queries/findings';
+import type { Selected, Selection } from '../queries/selection';
+import { viewOf } from '../queries/sessions';
+import { disclosureOf, withoutShellWords, type Privacy } from './disclosure';
+import { partOf, type Part } from './part';
+import { TABLES, type Cell, type Owner, type TableName } from './tables';
+
+/** The facts of so many sessions are in memory at a time. */
+const BATCH = 500;
+
+export interface RowSink {
+  rows(table: TableName, rows: readonly Cell[][]): void;
+  /** Each session, after its calls and tool calls. */
+  session?(session: Session, part: Part, owner: Owner): void;
+}
+
+const withoutDoubtfulFile = (finding: RowOf<'findings'>): RowOf<'findings'> => ({
+  ...finding,
+  subject: withoutDoubtfulFiles(finding.subject, [finding]),
+  message: withoutDoubtfulFiles(finding.message, [finding]),
+});
+
+/**
+ * Gives the sink these tables' rows, a session at a time. Calls and tool calls need the facts, and so take longer.
+ * An export gives a `privacy` for each home. Without one, as for the user's own query, only secrets are masked.
+ */
+export async function fillTables(
+  history: History,
+  selection: Selection,
+  { tables, privacy }: { tables: readonly TableName[]; privacy?: (home: string) => Privacy },
+  sink: RowSink,
+): Promise<void> {
+  function ownerOf(selected: Selected): Owner {
+    const view = viewOf(history, selected);
+    const { home } = selected.usage;
+    const shown = disclosureOf(view, home, privacy?.(home) ?? { details: true });
+    return { view, shown, calendar: history.calendar };
+  }
+
+  function give<N extends TableName>(table: N, rows: readonly RowOf<N>[], owner: Owner): void {
+    if (!tables.includes(table) || rows.length === 0) return;
+    const cells = rows.map((row) => TABLES[table].cells(row as never, owner));
+    sink.rows(table, cells);
+  }
+
+  for (let from = 0; from < selection.sessions.length; from += BATCH) {
+    const owners = new Map<SessionKey, Owner>();
+    for (const selected of selection.sessions.slice(from, from + BATCH)) {
+      const owner = ownerOf(selected);
+      owners.set(selected.key, owner);
+      give('sessions', [owner.view], owner);
+      const found = tables.includes('findings') ? findingsIn(history, { sessions: [selected] }) : [];
+      const findings = found.map((finding) => ({ ...finding.whole(history), selectedWasteUsd: finding.wasteUsd }));
+      give('findings', privacy ? findings.map(withoutDoubtfulFile) : findings, owner);
+    }
+    if (!tables.includes('calls') && !tables.includes('tool_calls')) continue;
+    for await (const session of history.sessions([...owners.keys()])) {
+      const known = owners.get(session.key)!;
+      const owner = privacy ? { ...known, shown: withoutShellWords(known.shown, session.facts) } : known;
+      const part = partOf(session, selection);
+      give('calls', part.calls, owner);
+      give('tool_calls', part.toolCalls, owner);
+      sink.session?.(session, part, owner);
+    }
+  }
+}
+
+type RowOf<N extends TableName> = Parameters<(typeof TABLES)[N]['cells']>[0];

@@ -1,0 +1,193 @@
+// The documented tables, for SQL and for every export. Adding a column keeps the schema's version; anything else raises it.
+import { idOf } from '../io/hash';
+import type { Calendar } from '../model/calendar';
+import type { Id } from '../model/facts';
+import type { Finding } from '../model/finding';
+import { isError, isFailure, modelOf, type Spend, type ToolCall } from '../model/session';
+import { totalTokens } from '../model/tokens';
+import type { Usage } from '../model/totals';
+import type { SessionView } from '../queries/sessions';
+import { shownVerb, type Disclosure } from './disclosure';
+
+export type Cell = string | number | null;
+type ColumnType = 'TEXT' | 'INTEGER' | 'REAL';
+
+/** What all the rows of one session share. */
+export interface Owner {
+  readonly view: SessionView;
+  readonly shown: Disclosure;
+  readonly calendar: Calendar;
+}
+
+export interface CallEntry {
+  readonly id: Id;
+  readonly spend: Spend;
+  readonly usage: Usage;
+  readonly branch: string | null;
+  readonly turn: number | null;
+}
+
+export interface ToolCallEntry {
+  readonly toolCall: ToolCall;
+  readonly issuer: Spend | undefined;
+  readonly model: string;
+}
+
+type Value<Row, V> = (row: Row, owner: Owner) => V | null | undefined;
+type Column<Row> = readonly [ColumnType, Value<Row, string | number | boolean>];
+
+export interface Table<Row> {
+  readonly columns: readonly (readonly [name: string, type: ColumnType])[];
+  cells(row: Row, owner: Owner): Cell[];
+}
+
+const text = <Row>(value: Value<Row, string>): Column<Row> => ['TEXT', value];
+const whole = <Row>(value: Value<Row, number | boolean>): Column<Row> => ['INTEGER', value];
+const real = <Row>(value: Value<Row, number>): Column<Row> => ['REAL', value];
+
+function tableOf<Row>(columns: Record<string, Column<Row>>): Table<Row> {
+  const values = Object.values(columns).map(([, value]) => value);
+  return {
+    columns: Object.entries(columns).map(([name, [type]]) => [name, type]),
+    cells: (row, owner) =>
+      values.map((value) => {
+        const cell = value(row, owner) ?? null;
+        return typeof cell === 'boolean' ? Number(cell) : cell;
+      }),
+  };
+}
+
+const HALF = 16 ** 7;
+/** In two halves, as small numbers are written many times more quickly. */
+const hex = (id: Id): string =>
+  id < HALF ? id.toString(16) : ((id / HALF) | 0).toString(16) + ((id % HALF) | 0).toString(16).padStart(7, '0');
+const rowId = (id: Id, { view }: Owner) => `${view.agent}:${hex(id)}`;
+const isoTime = (time: number) => (time > 0 ? new Date(time).toISOString() : null);
+
+const WHOSE: Record<string, Column<unknown>> = {
+  agent: text((_, { view }) => view.agent),
+  person: text((_, { shown }) => shown.person),
+  project: text((_, { shown }) => shown.project),
+};
+
+const whereAndWhen = <Row>(timeOf: (row: Row) => number): Record<string, Column<Row>> => ({
+  sessionKey: text((_, { view }) => view.key),
+  sessionId: text((_, { view }) => view.id),
+  ...WHOSE,
+  time: text((row) => isoTime(timeOf(row))),
+  day: text((row, { calendar }) => (timeOf(row) > 0 ? calendar.dayOf(timeOf(row)) : null)),
+});
+
+const COUNTED_METRICS = [
+  'userMessages',
+  'assistantMessages',
+  'toolCalls',
+  'distinctTools',
+  'errors',
+  'filesRead',
+  'searches',
+  'retrievedRows',
+  'uncountedRetrievals',
+  'inputTokens',
+  'outputTokens',
+  'cacheReadTokens',
+  'cacheWriteTokens',
+  'reasoningTokens',
+  'totalTokens',
+  'durationMs',
+  'activeMs',
+] as const;
+
+const sessions = tableOf<SessionView>({
+  key: text(({ key }) => key),
+  id: text(({ id }) => id),
+  ...WHOSE,
+  branch: text(({ branch }, { shown }) => shown.name(branch)),
+  title: text(({ title }, { shown }) => shown.prose(title)),
+  parent: text(({ parent }) => parent),
+  models: text(({ models }, { shown }) => models.map(shown.model).join(' ')),
+  startedAt: text(({ metrics }) => isoTime(Date.parse(metrics.startedAt))),
+  endedAt: text(({ endedAt }) => isoTime(endedAt)),
+  ...Object.fromEntries(COUNTED_METRICS.map((name) => [name, whole<SessionView>(({ metrics }) => metrics[name])])),
+  costUsd: real(({ metrics }) => metrics.costUsd),
+  selectedCostUsd: real(({ selectedCostUsd }) => selectedCostUsd),
+  unpricedCalls: whole(({ cost }) => cost.unpricedCalls),
+  partialCalls: whole(({ cost }) => cost.partialCalls),
+  wasteUsd: real(({ wasteUsd }) => wasteUsd),
+  longestFailureStreak: whole(({ longestFailureStreak }) => longestFailureStreak),
+  outcome: text(({ outcome }) => outcome),
+  confidence: text(({ confidence }) => confidence),
+  editTurns: whole(({ editTurns }) => editTurns),
+  oneShotTurns: whole(({ oneShotTurns }) => oneShotTurns),
+  oneShotRate: real(({ oneShotRate }) => oneShotRate),
+  score: real(({ score }) => score),
+  grade: text(({ grade }) => grade),
+  selectedWasteUsd: real(({ selectedWasteUsd }) => selectedWasteUsd),
+  loggedTokens: whole(({ mismatch }) => mismatch?.loggedTokens),
+});
+
+const calls = tableOf<CallEntry>({
+  id: text(({ id }, owner) => rowId(id, owner)),
+  ...whereAndWhen(({ spend }) => spend.fact.time),
+  branch: text(({ branch }, { shown }) => shown.name(branch)),
+  thread: text(({ spend }) => spend.fact.thread || null),
+  turn: whole(({ turn }) => turn),
+  model: text(({ spend }, { shown }) => shown.model(modelOf(spend))),
+  purpose: text(({ spend }) => spend.fact.purpose ?? 'step'),
+  calls: whole(({ usage }) => usage.calls),
+  inputTokens: whole(({ spend }) => spend.fact.input),
+  outputTokens: whole(({ spend }) => spend.fact.output),
+  cacheReadTokens: whole(({ spend }) => spend.fact.cacheRead),
+  cacheWriteTokens: whole(({ spend }) => spend.fact.cacheWrite),
+  reasoningTokens: whole(({ spend }) => spend.fact.reasoning),
+  totalTokens: whole(({ spend }) => totalTokens(spend.fact)),
+  costUsd: real(({ usage }) => usage.costUsd),
+  vendorCostUsd: real(({ usage }) => usage.vendorCostUsd),
+  costSource: text(({ spend }) => spend.costSource),
+  unpricedCalls: whole(({ usage }) => usage.unpricedCalls),
+  partialCalls: whole(({ usage }) => usage.partialCalls),
+  stop: text(({ spend }) => spend.fact.stop),
+});
+
+const toolCalls = tableOf<ToolCallEntry>({
+  // Some agents number their tool calls afresh in each session.
+  id: text(({ toolCall, issuer }, owner) => rowId(idOf(issuer?.fact.id ?? owner.view.id, toolCall.fact.id), owner)),
+  ...whereAndWhen(({ toolCall }) => toolCall.fact.time),
+  callId: text(({ issuer }, owner) => issuer && rowId(issuer.fact.id, owner)),
+  thread: text(({ toolCall }) => toolCall.fact.thread || null),
+  turn: whole(({ toolCall }) => toolCall.turn),
+  model: text(({ model }, { shown }) => shown.model(model)),
+  name: text(({ toolCall }, { shown }) => shown.name(toolCall.fact.name)),
+  role: text(({ toolCall }) => toolCall.fact.role),
+  verb: text(({ toolCall }, { shown }) => shownVerb(toolCall.fact, shown)),
+  subject: text(({ toolCall }, { shown }) => shown.name(toolCall.fact.subject)),
+  path: text(({ toolCall: { fact } }, { shown }) => shown.path(fact.writes[0] ?? fact.reads[0] ?? null)),
+  status: text(({ toolCall }) => toolCall.result?.status),
+  exitCode: whole(({ toolCall }) => toolCall.result?.exitCode),
+  isError: whole(({ toolCall }) => toolCall.result && isError(toolCall)),
+  isFailure: whole(({ toolCall }) => toolCall.result && isFailure(toolCall)),
+  resultBytes: whole(({ toolCall }) => toolCall.result?.bytes),
+});
+
+const findings = tableOf<Finding & { readonly selectedWasteUsd: number | null }>({
+  id: text(({ id }, owner) => rowId(idOf(id), owner)),
+  ...whereAndWhen(({ time }) => time),
+  thread: text(({ thread }) => thread || null),
+  model: text(({ model }, { shown }) => shown.model(model)),
+  kind: text(({ kind }) => kind),
+  category: text(({ category }) => category),
+  severity: text(({ severity }) => severity),
+  subject: text(({ subject }, { shown }) => shown.prose(subject)),
+  message: text(({ message }, { shown }) => shown.prose(message)),
+  tokens: whole(({ tokens }) => tokens && Math.round(tokens)),
+  costUsd: real(({ costUsd }) => costUsd),
+  wasteUsd: real(({ wasteUsd }) => wasteUsd),
+  selectedWasteUsd: real(({ selectedWasteUsd }) => selectedWasteUsd),
+});
+
+export const TABLES = { sessions, calls, tool_calls: toolCalls, findings };
+
+export type TableName = keyof typeof TABLES;
+export const TABLE_NAMES = Object.keys(TABLES) as TableName[];
+
+export const columnNames = (table: TableName): string[] => TABLES[table].columns.map(([name]) => name);

@@ -1,0 +1,115 @@
+import { entryOf } from '../model/collections';
+import type { Fact, FactFields, FactSink, Id } from '../model/facts';
+import { resolvePath } from '../model/paths';
+import { sessionKey, type SessionKey } from '../model/session';
+import { readerOf } from '../readers';
+import { BrokenSource, type ReadOutcome, type Share } from '../readers/reader';
+import { ChunkWriter } from '../store/chunk-codec';
+import { isKey, type NewChunk } from '../store/fact-packs';
+import { linkTo } from '../store/forgetting';
+import type { Source } from './discovery';
+import { repositoryOf } from '../readers/repository';
+
+export interface ReadJob {
+  readonly source: Source;
+  readonly cursor: unknown;
+  readonly share?: Share;
+  /** How an older version of the reader left the source. */
+  readonly outdated?: { readonly cursor: unknown; readonly isUnchanged: boolean };
+}
+
+export interface SourceRead extends ReadOutcome {
+  readonly chunks: NewChunk[];
+  /** Whether all that an older version of the reader had read was still there. */
+  readonly isIntact: boolean;
+}
+
+export interface ReadFailure {
+  readonly failure: string;
+  /** It would fail again, until the source changes. */
+  readonly isLasting: boolean;
+}
+
+export type ReadResult = SourceRead | ReadFailure;
+
+const repositories = new Map<string, string | null>();
+
+interface Draft {
+  readonly agent: string;
+  readonly session: string;
+  readonly writer: ChunkWriter;
+  readonly keys: number[];
+}
+
+/** Encodes each fact as it comes, so that a log of any size leaves only its compact facts in memory. */
+class ChunkSink implements FactSink {
+  agent: string;
+  session = '';
+  thread = '';
+  time = 0;
+  position: number | null = null;
+  inherited = false;
+  private readonly drafts = new Map<SessionKey, Draft>();
+  private last: Draft | undefined;
+
+  constructor(private readonly source: Source) {
+    this.agent = source.agent;
+  }
+
+  add<T extends Fact['type']>(type: T, fields: FactFields<T>): void {
+    const { writer, keys } = this.draft();
+    if (isKey(type, fields)) keys.push(fields.id);
+    const madeIn = type === 'call' ? (fields as FactFields<'call'>).madeIn : null;
+    if (madeIn) this.link(madeIn);
+    writer.add(type, this, type === 'about' ? this.withRepository(fields) : fields);
+  }
+
+  link(other: string | Id): void {
+    this.draft().keys.push(typeof other === 'string' ? linkTo(sessionKey(this.agent, other)) : other);
+  }
+
+  chunks(isWhole: boolean): NewChunk[] {
+    const { path: source, home } = this.source;
+    return Array.from(this.drafts, ([session, { writer, keys }]) => ({
+      session,
+      source,
+      home,
+      readerVersion: readerOf(this.source.agent)!.version,
+      isWhole,
+      bytes: writer.finish(),
+      keys: Float64Array.from(keys),
+    }));
+  }
+
+  private draft(): Draft {
+    const { agent, session } = this;
+    if (this.last?.session === session && this.last.agent === agent) return this.last;
+    return (this.last = entryOf(this.drafts, sessionKey(agent, session), (key) => ({
+      agent,
+      session,
+      writer: new ChunkWriter(),
+      keys: [linkTo(key)],
+    })));
+  }
+
+  /** The folder may be gone later, so its repository is looked up now. */
+  private withRepository(about: FactFields<'about'>): FactFields<'about'> {
+    if (!about.cwd) return about;
+    const cwd = resolvePath(about.cwd);
+    const logged = about.root ? resolvePath(about.root) : null;
+    return { ...about, cwd, root: entryOf(repositories, logged ?? cwd, repositoryOf) ?? logged };
+  }
+}
+
+/** Reads what is new in one source. */
+export async function read({ source, cursor, share, outdated }: ReadJob): Promise<ReadResult> {
+  const format = (await readerOf(source.agent)!.load()).formats[source.format]!;
+  const facts = new ChunkSink(source);
+  try {
+    const outcome = await format.read(source.path, cursor, facts, share);
+    const isIntact = outdated ? format.stillHolds?.(source.path, outdated.cursor, outdated.isUnchanged) : false;
+    return { ...outcome, chunks: facts.chunks(outcome.fromStart), isIntact: isIntact ?? false };
+  } catch (error) {
+    return { failure: (error as Error).message, isLasting: error instanceof BrokenSource };
+  }
+}

@@ -1,0 +1,100 @@
+// From logs to stored facts: only what is new is read.
+import { compareText, groupBy } from '../model/collections';
+import { readerOf } from '../readers';
+import type { Checkpoint, NewChunk, StoredChunk } from '../store/fact-packs';
+import type { Store } from '../store/store';
+import type { Source } from './discovery';
+import type { HeadStart } from './head-start';
+import type { Pool } from './pool';
+import { jobsFor, lanesOf } from './read-jobs';
+import { rereadChunks } from './rewrites';
+import type { ReadResult } from './read-source';
+
+/** Below these, a thread takes longer to start and to compile its code than it saves. */
+const WORTH_THREADS = { logBytes: 32 << 20, sources: 1000 };
+
+function addCounts(
+  earlier: Readonly<Record<string, number>> = {},
+  more: Readonly<Record<string, number>>,
+): Record<string, number> {
+  const counts = new Map(Object.entries(earlier));
+  for (const [name, count] of Object.entries(more)) counts.set(name, (counts.get(name) ?? 0) + count);
+  return Object.fromEntries(counts);
+}
+
+/** The read of a source from those of two of its shares. */
+function joinShares(a: ReadResult, b: ReadResult): ReadResult {
+  if ('failure' in a) return a;
+  if ('failure' in b) return b;
+  return {
+    chunks: [...a.chunks, ...b.chunks],
+    cursor: { ...(a.cursor as object), ...(b.cursor as object) },
+    fromStart: true,
+    isIntact: false,
+    skipped: a.skipped + b.skipped,
+    unknown: addCounts(a.unknown, b.unknown),
+  };
+}
+
+/** What the store gets for one read. `stored` is what it has of that source. */
+function additionsFor(
+  { path, agent, size, stamp }: Source,
+  read: ReadResult,
+  store: Store,
+  stored: readonly StoredChunk[] | undefined,
+): { checkpoint: Checkpoint; chunks: NewChunk[] } {
+  const { version: readerVersion } = readerOf(agent)!;
+  const source = { path, stamp: store.stampFor(stamp), agent, readerVersion, size };
+  if ('failure' in read)
+    return { chunks: [], checkpoint: { ...source, cursor: null, skipped: 0, unknown: {}, failure: read.failure } };
+  const earlier = read.fromStart ? undefined : store.checkpoints().get(path);
+  const skipped = (earlier?.skipped ?? 0) + read.skipped;
+  const unknown = addCounts(earlier?.unknown, read.unknown);
+  return {
+    chunks: read.fromStart && stored ? rereadChunks(stored, read, readerVersion) : read.chunks,
+    checkpoint: { ...source, cursor: read.cursor, skipped, unknown },
+  };
+}
+
+/** Adds the sources' new facts to the store. Returns those that should be tried again, with why they failed. */
+export async function readSources(
+  store: Store,
+  pool: Pool,
+  sources: readonly Source[],
+  headStart: HeadStart,
+  onRead: (fraction: number) => void,
+): Promise<Map<Source, string>> {
+  const unordered = sources.flatMap((source) => jobsFor(source, store));
+  const total = unordered.reduce((sum, { bytes }) => sum + bytes, 0);
+  const lanes = lanesOf(unordered, total);
+  const jobs = lanes.flat();
+  let done = 0;
+  const results = await pool.map('read', lanes, {
+    isLarge: jobs.length > WORTH_THREADS.sources || total > WORTH_THREADS.logBytes,
+    meanwhile: headStart.analyseNext,
+    onResult(result, i) {
+      if ('chunks' in result) headStart.add(result.chunks);
+      onRead((done += jobs[i]!.bytes) / (total || 1));
+    },
+  });
+
+  const stored = groupBy([...store.chunks().values()].flat(), ({ source }) => source);
+  const failures = new Map<Source, string>();
+  const additions: ReturnType<typeof additionsFor>[] = [];
+  const reads = new Map<Source, ReadResult>();
+  jobs.forEach(({ source }, i) =>
+    reads.set(source, reads.has(source) ? joinShares(reads.get(source)!, results[i]!) : results[i]!),
+  );
+  reads.forEach((result, source) => {
+    if ('failure' in result && !result.isLasting) failures.set(source, result.failure);
+    else additions.push(additionsFor(source, result, store, stored.get(source.path)));
+  });
+  // Sums, and the home of a session that two homes hold, must not follow from the order of reading.
+  additions.sort((a, b) => compareText(a.checkpoint.path, b.checkpoint.path));
+  if (additions.length > 0)
+    store.addFacts(
+      additions.map(({ checkpoint }) => checkpoint),
+      additions.flatMap(({ chunks }) => chunks),
+    );
+  return failures;
+}

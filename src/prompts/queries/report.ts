@@ -1,0 +1,69 @@
+import { compareText, descending } from '../../model/collections';
+import type { Usage } from '../../model/totals';
+import { mainModel } from '../requests';
+import type { History } from '../../queries/history';
+import { memoized } from '../../model/memo';
+import type { BucketColumns } from '../../rollups';
+import { Rows } from '../../queries/rows';
+import { select, type Filter, type Selected, type Selection } from '../../queries/selection';
+import { totalsIn, usageIn } from '../../queries/totals';
+
+export interface ReportRow extends Usage {
+  readonly project: string | null;
+  readonly person: string;
+  readonly agent: string;
+  readonly agentName: string;
+  readonly model: string;
+  requests: number;
+}
+
+interface Entry extends Pick<ReportRow, 'project' | 'person' | 'agent' | 'model' | 'requests'> {
+  readonly buckets: Rows<BucketColumns>;
+}
+
+/** The model that made most of a request's selected calls. Null if it has none. */
+function modelOf({ columns, whole }: Selected, request: number, { includes }: Selection): string | null {
+  const { buckets } = columns.requests.items;
+  const { time, model, branch, calls } = buckets.items;
+  const first = buckets.start(request);
+  if (whole && buckets.end(request) === first + 1) return model.at(first);
+  const own = buckets.rowsAt(request).filter((row) => whole || includes(time.at(row), model.at(row), branch.at(row)));
+  return own.length === 0 ? null : mainModel(own.map((row) => ({ model: model.at(row), calls: calls.at(row) })));
+}
+
+/** Tokens and cost are the summary's own, so the two agree. No log is opened. */
+export function promptReport(history: History, { filter }: { filter?: Filter }) {
+  const selection = select(history, filter);
+  const entries: Entry[] = [];
+  const entriesOf = memoized((project: string | null) =>
+    memoized((person: string) =>
+      memoized((agent: string) =>
+        memoized(
+          (model: string) =>
+            entries[entries.push({ project, person, agent, model, requests: 0, buckets: new Rows() }) - 1]!,
+        ),
+      ),
+    ),
+  );
+  for (const session of selection.sessions) {
+    const { project, home, agent } = session.usage;
+    const entryOf = entriesOf(project)(history.personOf(home))(agent);
+    const { items } = session.columns.buckets;
+    for (const bucket of session.buckets) entryOf(items.model.at(bucket)).buckets.add(items, bucket);
+    for (const request of session.columns.requests.rowsAt(session.at)) {
+      const model = modelOf(session, request, selection);
+      if (model !== null) entryOf(model).requests++;
+    }
+  }
+
+  const rows = entries.map(({ requests, buckets, ...names }) => ({
+    name: Object.values(names).join('\0'),
+    row: { ...names, agentName: history.agentName(names.agent), requests, ...usageIn(buckets) } satisfies ReportRow,
+  }));
+  return {
+    totals: { requests: entries.reduce((sum, { requests }) => sum + requests, 0), ...totalsIn(selection) },
+    rows: rows
+      .sort((a, b) => descending(a.row.costUsd, b.row.costUsd) || compareText(a.name, b.name))
+      .map(({ row }) => row),
+  };
+}

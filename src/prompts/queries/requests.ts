@@ -1,0 +1,31 @@
+import type { SessionKey } from '../../model/session';
+import type { Bucket } from '../../model/totals';
+import { narrowed, requestsFrom, type Request } from '../requests';
+import type { History } from '../../queries/history';
+import { memoized, oncePer } from '../../model/memo';
+import type { Selected, Selection } from '../../queries/selection';
+
+/** Most sessions are as they were when the clusters were last made. */
+const requestsOf = oncePer(({ key: session, usage: { project, agent, home }, columns, at }: Selected) =>
+  memoized((person: string) => requestsFrom({ session, project, agent, home, person }, columns.requests.at(at))),
+);
+
+/** All of their requests, whichever part of them is selected. */
+export const requestsIn = (history: History, sessions: readonly Selected[]): Request[] =>
+  sessions.flatMap(({ key, usage }) => requestsOf(history.rollups.get(key)!)(history.personOf(usage.home)));
+
+/** Gives, of any requests, the part that a selection lets through. */
+export function selector({ sessions, includes }: Selection): (requests: readonly Request[]) => Request[] {
+  const isWhole = new Map<SessionKey, boolean>();
+  for (const { key, whole } of sessions) isWhole.set(key, whole);
+  const passes = ({ time, model, branch }: Bucket) => includes(time, model, branch);
+  return (requests) => {
+    const selected: Request[] = [];
+    for (const request of requests) {
+      const whole = isWhole.get(request.owner.session);
+      if (whole) selected.push(request);
+      else if (whole === false) selected.push(...narrowed([request], passes));
+    }
+    return selected;
+  };
+}

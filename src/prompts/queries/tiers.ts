@@ -1,0 +1,95 @@
+import { listOf } from '../../format/text';
+import { descending, distinct } from '../../model/collections';
+import { derivedCost, sumOfCosts } from '../../model/cost';
+import type { SessionKey } from '../../model/session';
+import { sumOf } from '../../model/tokens';
+import type { Request } from '../requests';
+import { rankOf, TierMap, type Saving } from '../tiers';
+import type { Tier } from '../verdict';
+import type { History } from '../../queries/history';
+import { RequestError } from '../../model/request-error';
+import { priceBookFor } from '../../settings/price-book';
+import type { Filter, Selected } from '../../queries/selection';
+import { selectClusters, type ClusterView } from './clusters';
+import { promptSetting } from './settings';
+import { switchFor, type Switch } from './switching';
+
+export interface TierRow extends ClusterView {
+  readonly tier: Tier;
+  /** The tier's model, from the vendor that did most of the work. Null for a vendor that isn't in the map. */
+  readonly tierModel: string | null;
+  /** Requests that ran on a model of a higher tier, and what their tokens would have saved. */
+  readonly heavier: number;
+  readonly savingUsd: number | null;
+  /** Requests that ran on a model of a lower tier, which is a risk. */
+  readonly lighter: number;
+  /** Null where all of it ran on the right tier. */
+  readonly switch: Switch | null;
+}
+
+export const tierMapOf = (history: History): TierMap =>
+  new TierMap(promptSetting(history, 'tierModels'), priceBookFor(history.prices), history.now());
+
+export function tierMapFaults(map: TierMap): string[] {
+  const unknown = map.unknownModels();
+  return unknown.length === 0 ? [] : [`tierModels names models with no known price: ${listOf(unknown)}.`];
+}
+
+/** Pricing a session anew needs all of its facts, so the result is kept for as long as its rollup is. */
+const priced = new WeakMap<Selected, { models: string; savings: Saving[][] }>();
+
+async function savingsOf(history: History, map: TierMap, requests: readonly Request[]) {
+  const { rollups } = history;
+  const models = JSON.stringify(promptSetting(history, 'tierModels'));
+  const entry = (key: SessionKey) => priced.get(rollups.get(key)!);
+  const missing = distinct(requests.map(({ owner }) => owner.session)).filter((key) => entry(key)?.models !== models);
+  for await (const session of history.sessions(missing))
+    priced.set(rollups.get(session.key)!, { models, savings: map.savingsIn(session) });
+  return ({ owner, index }: Request) => entry(owner.session)?.savings[index] ?? [];
+}
+
+/** Each judged cluster against the tier that it needs, largest saving first. */
+export async function promptTiers(history: History, { filter }: { filter?: Filter }) {
+  const { clusters, selection } = await selectClusters(history, filter);
+  const map = tierMapOf(history);
+  const [fault] = tierMapFaults(map);
+  if (fault) throw new RequestError(fault);
+
+  const judged = clusters.flatMap(({ view, requests }) => {
+    const tier = view.judgement?.tier;
+    if (!tier) return [];
+    const above = ({ model }: Request) => rankOf(map.standingOf(model)?.tier ?? tier) - rankOf(tier);
+    const [heavier, lighter] = [requests.filter((r) => above(r) > 0), requests.filter((r) => above(r) < 0)];
+    return { view, tier, heavier, lighter, home: requests.at(-1)!.owner.home };
+  });
+  const savings = await savingsOf(
+    history,
+    map,
+    judged.flatMap(({ heavier }) => heavier),
+  );
+
+  const rows = judged.map(({ view, tier, heavier, lighter, home }): TierRow => {
+    const standing = view.models.map(({ model }) => map.standingOf(model)).find(Boolean);
+    const selected = heavier
+      .flatMap(savings)
+      .filter(({ time, model, branch }) => selection.includes(time, model, branch));
+    const isOff = heavier.length + lighter.length > 0;
+    return {
+      ...view,
+      tier,
+      tierModel: standing?.models[tier] ?? null,
+      heavier: heavier.length,
+      savingUsd: standing?.tier && heavier.length === 0 ? 0 : sumOf(selected, ({ usd }) => usd[tier] ?? null),
+      lighter: lighter.length,
+      switch: standing && isOff ? switchFor(view, home, standing.models[tier], standing.vendor) : null,
+    };
+  });
+  rows.sort((a, b) => descending(a.savingUsd, b.savingUsd) || b.lighter - a.lighter);
+  const savingUsd = sumOf(rows, (row) => row.savingUsd);
+  return {
+    clusters: rows,
+    savingUsd,
+    saving: derivedCost(sumOfCosts(rows), savingUsd),
+    unjudged: clusters.length - rows.length,
+  };
+}

@@ -1,0 +1,86 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { descending, groupBy } from '../../model/collections';
+import { resolvePath } from '../../model/paths';
+import type { Totals } from '../../model/totals';
+import type { History } from '../history';
+import { repositoryOf } from '../../readers/repository';
+import { costOfFindings, findingsIn, wasteIn } from '../findings';
+import { select } from '../selection';
+import { rowsIn, splitBy, type SummaryRow } from '../groups';
+import { totalsIn } from '../totals';
+import type { Cost } from '../../model/cost';
+
+export interface Branch {
+  readonly project: string;
+  readonly branch: string;
+}
+
+/** Reads git's own files, as running git in an untrusted workspace could run that workspace's code. */
+function checkedOutIn(folder: string): string | null {
+  const marker = path.join(folder, '.git');
+  if (!fs.existsSync(marker)) return folder === path.dirname(folder) ? null : checkedOutIn(path.dirname(folder));
+  try {
+    const linked = fs.statSync(marker).isFile() && /^gitdir: (.+)/.exec(fs.readFileSync(marker, 'utf8'))?.[1];
+    const head = fs.readFileSync(path.resolve(folder, linked || '.git', 'HEAD'), 'utf8');
+    return /^ref: refs\/heads\/(.+)/.exec(head)?.[1] ?? null;
+  } catch {
+    return null;
+  }
+}
+
+export interface Branches {
+  /** Those that agents have worked on, the latest first. */
+  readonly branches: readonly (Branch & { readonly totals: Totals })[];
+  /** In the first folder. Null outside a repository, and with a detached head. */
+  readonly checkedOut: Branch | null;
+}
+
+/** With no folders, every project's. */
+export function branches(history: History, { folders }: { folders: readonly string[] }): Branches {
+  const [first] = folders;
+  const { sessions, unreadable } = select(history, first === undefined ? {} : { folders });
+  const found = [...groupBy(sessions, ({ usage }) => usage.project)].flatMap(([project, ofProject]) => {
+    const byBranch = splitBy(history, ofProject, 'branch');
+    const unbranched = byBranch.get('') ?? [];
+    return [...byBranch].flatMap(([branch, parts]) => {
+      const latest = parts.reduce(
+        (time, { columns, buckets }) => Math.max(time, columns.buckets.items.time.at(buckets.at(-1)!)),
+        0,
+      );
+      return project === null || branch === ''
+        ? []
+        : { project, branch, totals: totalsIn({ sessions: parts, unreadable, unbranched }), latest };
+    });
+  });
+  const project = first && repositoryOf(resolvePath(first));
+  const branch = project && checkedOutIn(first);
+  return { branches: found.sort((a, b) => b.latest - a.latest), checkedOut: branch ? { project, branch } : null };
+}
+
+export interface BranchCost extends Branch {
+  readonly totals: Totals;
+  /** Each most expensive first. An agent goes by its name. */
+  readonly agents: readonly SummaryRow[];
+  readonly models: readonly SummaryRow[];
+  readonly waste: Cost;
+  readonly wasteByKind: readonly (Cost & { readonly kind: string })[];
+}
+
+/** Only the calls that were made on the branch count, also of a session that moved between branches. */
+export function branchCost(history: History, { project, branch }: Branch): BranchCost {
+  const selection = select(history, { project, branch });
+  const totals = totalsIn(selection);
+  const findings = findingsIn(history, selection).filter(({ category }) => category === 'waste');
+  return {
+    project,
+    branch,
+    totals,
+    agents: rowsIn(history, selection, 'agent').map((row) => ({ ...row, key: history.agentName(row.key) })),
+    models: rowsIn(history, selection, 'model').filter(({ calls, costUsd }) => calls > 0 || costUsd),
+    waste: wasteIn(findings, totals),
+    wasteByKind: [...groupBy(findings, ({ kind }) => kind)]
+      .map(([kind, group]) => ({ kind, ...wasteIn(group, costOfFindings(group)) }))
+      .sort((a, b) => descending(a.costUsd, b.costUsd)),
+  };
+}

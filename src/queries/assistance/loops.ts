@@ -1,0 +1,35 @@
+import { MINUTE_MS } from '../../model/calendar';
+import type { SessionKey } from '../../model/session';
+import type { History } from '../history';
+import { allFindingsIn, findingViews, type FindingView } from '../findings';
+import { endOf, viewOf, type SessionView } from '../sessions';
+
+const LOOPS = ['retry-loop', 'poll-loop'];
+
+/** A loop that has not gone round for so long is over, as after a laptop's sleep or a copied log. */
+const RECENT_MS = 5 * MINUTE_MS;
+
+export interface LiveLoop {
+  readonly session: SessionView;
+  readonly finding: FindingView;
+}
+
+export interface LiveLoopsRequest {
+  readonly folders: readonly string[];
+  readonly pinned?: SessionKey;
+  /** When the window began to watch. What ended before is history. */
+  readonly since: number;
+}
+
+/** For each session of a window, the latest loop that has just gone round. */
+export function liveLoops(history: History, { folders, pinned, since }: LiveLoopsRequest): LiveLoop[] {
+  const from = Math.max(since, history.now() - RECENT_MS);
+  const isInWindow = history.workspaceTest(folders);
+  return [...history.rollups.values()]
+    .filter((session) => endOf(session) >= from && (session.key === pinned || isInWindow(session.usage.project)))
+    .flatMap((session) => {
+      const loops = allFindingsIn(history, [session]).filter(({ kind, time }) => LOOPS.includes(kind) && time >= from);
+      const [finding] = findingViews(history, loops).sort((a, b) => b.time - a.time);
+      return finding ? { session: viewOf(history, session), finding } : [];
+    });
+}

@@ -1,0 +1,107 @@
+// What the lines of an instruction file or an MCP configuration have cost lately.
+import { tokensIn } from '../../analysis/attribution/estimates';
+import { entryOf } from '../../model/collections';
+import { type Cost, derivedCost, noCost, sumOfCosts } from '../../model/cost';
+import { resolvePath } from '../../model/paths';
+import { plus, sumOf } from '../../model/tokens';
+import type { History } from '../history';
+import { oncePer } from '../../model/memo';
+import type { Rollups } from '../../rollups';
+import { standingCosts, type StandingCost } from '../attribution/standing-costs';
+import { select } from '../selection';
+import { filesOf, fixes, type FixEffect } from './fixes';
+import { sectionsOf, serversInJson, serversInToml, type ServerEntry } from './outline';
+import { unloggedUsd } from './unlogged-instructions';
+
+export const RECENT = '30d';
+
+type Costs = ReturnType<typeof standingCosts>;
+
+const keptFor = oncePer<Rollups, Map<string, Costs>>(() => new Map());
+
+/** Prices are asked for as the user types, and change only with history or the day. */
+function recentCosts(history: History, folder?: string): Costs {
+  const filter = { since: RECENT, folders: folder === undefined ? undefined : [folder] };
+  const key = `${history.calendar.dayOf(history.now())} ${history.timeZone} ${folder}`;
+  return entryOf(keptFor(history.rollups), key, () => standingCosts(history, { filter }));
+}
+
+export interface FileText {
+  readonly file: string;
+  /** As it is in the editor, saved or not. */
+  readonly text: string;
+}
+
+/** Its cost is its share of the file's, by size. */
+export interface SectionPrice extends Cost {
+  readonly line: number;
+  readonly tokens: number;
+}
+
+export interface InstructionPrices extends Cost {
+  /** Of the text as it is now. */
+  readonly tokens: number;
+  /** Whether some of the cost is for agents that don't log the file, and so is worked out from its size now. */
+  readonly isEstimated: boolean;
+  /** The recent sessions whose logs show that it was sent. */
+  readonly sessions: number;
+  readonly sections: readonly SectionPrice[];
+  readonly fixes: readonly { readonly line: number; readonly effect: FixEffect }[];
+}
+
+export async function instructionPrices(history: History, { file, text }: FileText): Promise<InstructionPrices> {
+  const path = resolvePath(file);
+  const logged = (await recentCosts(history)).files.find(({ name }) => resolvePath(name) === path);
+  const whole = Buffer.byteLength(text);
+  const lines = text.split('\n');
+  const unlogged = unloggedUsd(history, select(history, { since: RECENT }).sessions, path, tokensIn(whole));
+  const costUsd = plus(logged?.costUsd ?? null, unlogged);
+  const cost = derivedCost(logged ?? noCost(), costUsd);
+  return {
+    tokens: Math.round(tokensIn(whole)),
+    ...cost,
+    isEstimated: unlogged !== null,
+    sessions: logged?.sessions ?? 0,
+    // A title over the whole file would only repeat the file's price.
+    sections: sectionsOf(text)
+      .filter(({ bytes }) => bytes < whole)
+      .map(({ line, bytes }) => ({
+        line,
+        tokens: Math.round(tokensIn(bytes)),
+        ...derivedCost(cost, costUsd === null ? null : (costUsd * bytes) / whole),
+      })),
+    fixes: fixes(history)
+      .filter((effect) => filesOf(effect).includes(path))
+      .map((effect) => ({ effect, line: lines.findIndex((line) => line.includes(effect.line)) }))
+      .filter(({ line }) => line >= 0),
+  };
+}
+
+export interface ServerPrice extends ServerEntry {
+  /** Null if no recent log shows the server. */
+  readonly logged: (Cost & Pick<StandingCost, 'tokens' | 'uses' | 'usesUsd'>) | null;
+}
+
+/** Agents make a server's name fit into their tools' names, each in its own way. */
+const bare = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+
+/** With a `folder`, the configuration is a project's, and only that project's sessions count. */
+export async function serverPrices(
+  history: History,
+  { file, text, folder }: FileText & { folder?: string },
+): Promise<ServerPrice[]> {
+  const entries = file.endsWith('.toml') ? serversInToml(text) : serversInJson(text);
+  if (entries.length === 0) return [];
+  const { servers } = await recentCosts(history, folder);
+  return entries.map((entry) => {
+    const costs = servers.filter(({ name }) => bare(name) === bare(entry.name));
+    const sum = (field: 'uses' | 'usesUsd') => sumOf(costs, (cost) => cost[field]);
+    const logged = costs[0] && {
+      tokens: costs[0].tokens,
+      ...sumOfCosts(costs),
+      uses: sum('uses')!,
+      usesUsd: sum('usesUsd'),
+    };
+    return { ...entry, logged: logged ?? null };
+  });
+}

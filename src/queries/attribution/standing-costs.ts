@@ -1,0 +1,80 @@
+import type { StandingKind } from '../../analysis/attribution/standing';
+import { compareText, descending, entryOf } from '../../model/collections';
+import { type Gaps, noCost, addCost, type Cost } from '../../model/cost';
+import type { History } from '../history';
+import { breakdownsIn, type SelectedBreakdown } from '../breakdowns';
+import { costIn } from '../rows';
+import { select, type Filter } from '../selection';
+import { gapsAround, bucketsIn } from '../totals';
+import { receiptOf, type ReceiptRow } from './receipts';
+
+export interface StandingCost extends Gaps {
+  /** An instruction file's absolute path, or a server's or skill's name. */
+  readonly name: string;
+  /** Its size in one call of the latest session that logged it. */
+  tokens: number | null;
+  /** What it cost to send the file, or the definition, with every call. Null where its size or the price is unknown. */
+  costUsd: number | null;
+  /** The sessions that had it, and all their calls. */
+  sessions: number;
+  calls: number;
+  /** How often a server or skill was used, and what those uses cost. */
+  uses: number;
+  usesUsd: number | null;
+}
+
+const blank = (name: string): StandingCost => ({
+  name,
+  tokens: null,
+  ...noCost(),
+  sessions: 0,
+  calls: 0,
+  uses: 0,
+  usesUsd: null,
+});
+
+/** Takes the sessions oldest first. */
+function costsOf(
+  sessions: readonly (SelectedBreakdown & { calls: number; cost: Cost })[],
+  kind: StandingKind,
+  receipt: readonly ReceiptRow[],
+) {
+  const costs = new Map<string, StandingCost>();
+  for (const { columns, at, calls, cost: ofSession } of sessions) {
+    const list = columns.standing[kind];
+    const { name, tokens, costUsd, uses } = list.items;
+    for (let row = list.start(at), end = list.end(at); row < end; row++) {
+      const cost = entryOf(costs, name.at(row), blank);
+      cost.tokens = tokens.at(row) ?? cost.tokens;
+      addCost(cost, { ...ofSession, costUsd: costUsd.at(row) });
+      cost.sessions++;
+      cost.calls += calls;
+      cost.uses += uses.at(row);
+    }
+  }
+  for (const { source, costUsd } of receipt) if (costs.has(source)) costs.get(source)!.usesUsd = costUsd;
+  return [...costs.values()].sort((a, b) => descending(a.costUsd, b.costUsd) || compareText(a.name, b.name));
+}
+
+/** What each instruction file, MCP server and skill cost over a selection, most expensive first. Only what logs show counts. */
+export async function standingCosts(
+  history: History,
+  { filter }: { filter?: Filter },
+): Promise<Record<'files' | 'servers' | 'skills', StandingCost[]>> {
+  const selection = select(history, filter);
+  const around = gapsAround(selection);
+  const parts = await breakdownsIn(history, selection);
+  const oldestFirst = parts
+    .map(({ session, columns, at }) => {
+      const { time, calls } = session.columns.buckets.items;
+      const count = session.buckets.reduce((sum, bucket) => sum + calls.at(bucket), 0);
+      const cost = { ...costIn(bucketsIn([session])), ...around };
+      return { session, columns, at, time: time.at(session.buckets[0]!), calls: count, cost };
+    })
+    .sort((a, b) => a.time - b.time);
+  return {
+    files: costsOf(oldestFirst, 'file', []),
+    servers: costsOf(oldestFirst, 'server', receiptOf(parts, 'mcp')),
+    skills: costsOf(oldestFirst, 'skill', receiptOf(parts, 'skill')),
+  };
+}

@@ -1,0 +1,110 @@
+import type { ReceiptGrouping, ReceiptRow } from '../analysis/attribution/receipt';
+import type { Outcome } from '../analysis/quality/outcome';
+import { pageOf, SESSION_VALUES, type Paging } from '../reports/tables';
+import { derivedCost } from '../model/cost';
+import { baseName } from '../model/paths';
+import type { SessionKey } from '../model/session';
+import type { Totals } from '../model/totals';
+import type { History } from './history';
+import { Candidate } from './candidate';
+import { select, type Filter, type Selected } from './selection';
+import { selectedCostOf, viewOf, type SessionView } from './sessions';
+import { outcomeOf } from './quality/quality';
+import { totalsIn } from './totals';
+
+const MOST_POINTS = 1000;
+
+interface ReceiptFocus {
+  readonly by: ReceiptGrouping;
+  readonly source: string;
+}
+
+/** The sessions behind one figure: those with an outcome, or those whose receipt has a row. */
+export type Focus = { readonly outcome: Outcome } | ReceiptFocus;
+
+export interface CatalogRequest extends Paging {
+  readonly filter?: Filter;
+  /** Words that must all be in a session's title, project or branch. */
+  readonly search?: string;
+  readonly focus?: Focus;
+  readonly compare?: readonly SessionKey[];
+}
+
+export interface CostPoint extends Pick<SessionView, 'key' | 'title' | 'agentName' | 'cost'> {
+  readonly activeMs: number;
+}
+
+export interface Catalog {
+  /** With the focus on a receipt's row, `selectedCostUsd` is that row's cost in the whole session. */
+  readonly sessions: readonly SessionView[];
+  /** Of what the filter lets through in all matching sessions, however few are listed. */
+  readonly totals: Totals;
+  /** Whether the filter cuts through any of them. */
+  readonly isPartial: boolean;
+  /** The most expensive of those that have a cost. */
+  readonly points: readonly CostPoint[];
+  /** Whatever the filter says. */
+  readonly compared: readonly SessionView[];
+}
+
+/** A receipt over several projects puts the project's name before each file's. */
+function receiptRow({ usage, columns, at }: Selected, { by, source: wanted }: ReceiptFocus): ReceiptRow | undefined {
+  const folder = by === 'file' && usage.project !== null ? `${baseName(usage.project)}/` : '';
+  const bare = wanted.startsWith(folder) ? wanted.slice(folder.length) : wanted;
+  const rows = columns.breakdown.receipt[by];
+  for (let row = rows.start(at), end = rows.end(at); row < end; row++) {
+    const source = rows.items.source.at(row);
+    if (source === wanted || source === bare) return rows.items.at(row);
+  }
+  return undefined;
+}
+
+function isInFocus(history: History, session: Selected, focus: Focus | undefined): boolean {
+  if (!focus) return true;
+  if ('outcome' in focus) return outcomeOf(history, session) === focus.outcome;
+  return receiptRow(session, focus) !== undefined;
+}
+
+function searchTest(search: string): (session: Selected) => boolean {
+  const tests = (search.toLowerCase().match(/\S+/g) ?? []).map(
+    (word) => (text: string | null) => text?.toLowerCase().includes(word),
+  );
+  return ({ usage, columns: { row }, at }) =>
+    tests.every((has) => has(row.title.at(at)) || has(usage.project) || has(row.branch.at(at)));
+}
+
+function pointsOf(history: History, sessions: readonly Selected[]): CostPoint[] {
+  const costs = { cost: ({ columns, at }: Selected) => columns.row.cost.costUsd.at(at) };
+  return pageOf(sessions, costs, { sort: { column: 'cost', descending: true }, limit: MOST_POINTS })
+    .filter(costs.cost)
+    .map(({ key, usage, columns: { row }, at }) => ({
+      key,
+      title: row.title.at(at),
+      agentName: history.agentName(usage.agent),
+      cost: row.cost.at(at),
+      activeMs: row.metrics.activeMs.at(at),
+    }));
+}
+
+/** One page of the sessions, sorted by any column. */
+export function catalog(
+  history: History,
+  { filter, search = '', focus, compare = [], ...paging }: CatalogRequest,
+): Catalog {
+  const isFound = searchTest(search);
+  const selection = select(history, filter);
+  const matching = selection.sessions.filter((session) => isFound(session) && isInFocus(history, session, focus));
+  const costOf =
+    focus && 'source' in focus ? (session: Selected) => receiptRow(session, focus)!.costUsd : selectedCostOf;
+  const candidates = matching.map((session) => new Candidate(history, session, costOf));
+  return {
+    sessions: pageOf(candidates, SESSION_VALUES, paging).map(({ session, selectedCostUsd }) => {
+      const view = viewOf(history, session);
+      return { ...view, selectedCostUsd, selectedCost: derivedCost(view.selectedCost, selectedCostUsd) };
+    }),
+    totals: totalsIn({ ...selection, sessions: matching }),
+    isPartial: matching.some(({ whole }) => !whole),
+    points: pointsOf(history, matching),
+    compared: compare.flatMap((key) => history.rollups.get(key) ?? []).map((session) => viewOf(history, session)),
+  };
+}

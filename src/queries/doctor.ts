@@ -1,0 +1,162 @@
+import { plural } from '../format/units';
+import { DAY_MS } from '../model/calendar';
+import type { AgentProfile, Capabilities } from '../model/capabilities';
+import type { Mismatch } from '../model/session';
+import { READERS } from '../readers';
+import type { Reader } from '../readers/reader';
+import { analysisFaultsIn } from '../rollups/packs';
+import type { Source } from '../ingest/discovery';
+import type { History } from './history';
+import { select } from './selection';
+import { rowsBy } from './groups';
+
+export interface SourceProblem {
+  readonly source: string;
+  readonly message: string;
+}
+
+/** A session whose agent logged another total than its calls come to. */
+export interface MismatchedSession extends Mismatch {
+  readonly id: string;
+  readonly log: string | null;
+}
+
+export interface AgentReport {
+  readonly id: string;
+  readonly name: string;
+  readonly folders: readonly { readonly path: string; readonly found: boolean }[];
+  readonly sources: number;
+  readonly sessions: number;
+  /** Lines that are no JSON, or past a limit. */
+  readonly skippedLines: number;
+  /** How often each type of record that the reader doesn't know was passed over. */
+  readonly unknownRecords: Readonly<Record<string, number>>;
+  readonly failedSources: number;
+  /** Each source that failed or has skipped lines. */
+  readonly problems: readonly SourceProblem[];
+  /** The largest difference first. */
+  readonly mismatches: readonly MismatchedSession[];
+  readonly capabilities: Capabilities;
+  readonly advice: readonly string[];
+}
+
+export interface DoctorReport {
+  readonly agents: readonly AgentReport[];
+  readonly store: { readonly folder: string | null; readonly bytes: number; readonly problems: readonly string[] };
+  readonly unpricedModels: readonly { readonly model: string; readonly calls: number }[];
+}
+
+const WARNING_DAYS = 7;
+
+/** Says when logs are about to be deleted by their agent, and history doesn't hold them. */
+function expiryAdvice(
+  { store, unreadable, now }: History,
+  { name, keepsLogsDays }: Reader,
+  sources: readonly Source[],
+): string[] {
+  if (keepsLogsDays === undefined) return [];
+  const isKept = ({ path }: Source) => store.folder !== null && store.saveProblem === null && !unreadable.has(path);
+  const expiring = sources.filter(
+    (source) => now() - source.modifiedAt > (keepsLogsDays - WARNING_DAYS) * DAY_MS && !isKept(source),
+  );
+  if (expiring.length === 0) return [];
+  return [
+    `${name} deletes logs after ${keepsLogsDays} days by default. ${plural(expiring.length, 'log is', 'logs are')} within ${WARNING_DAYS} days of that, and not in saved history.`,
+  ];
+}
+
+function mismatchesOf(history: History, agent: string): MismatchedSession[] {
+  const sizeOf = ({ loggedTokens, countedTokens }: Mismatch) => Math.abs(loggedTokens - countedTokens);
+  return [...history.rollups.values()]
+    .flatMap(({ usage, columns: { row }, at }) => {
+      const mismatch = usage.agent === agent && row.mismatch.at(at);
+      return mismatch ? { id: row.id.at(at), log: row.log.at(at), ...mismatch } : [];
+    })
+    .sort((a, b) => sizeOf(b) - sizeOf(a));
+}
+
+async function examineAgent(history: History, reader: Reader, sessions: number): Promise<AgentReport> {
+  const { found, homes, unreadable } = history;
+  const { id, name, capabilities } = reader;
+  const sources = [...found.sources.values()].filter(({ agent }) => agent === id);
+  const checkpoints = sources.flatMap(({ path }) => history.store.checkpoints().get(path) ?? []);
+  const faults = analysisFaultsIn(history.store.rollupPacks).filter(([key]) => key.startsWith(`${id}:`));
+  const failures = [
+    ...faults.map(([, { source, message }]) => ({
+      source,
+      message: `It was read, but could not be analysed: ${message}`,
+    })),
+    ...found.failures.filter(({ agent }) => agent === id).map(({ source, message }) => ({ source, message })),
+    ...sources.flatMap(({ path }) => (unreadable.has(path) ? { source: path, message: unreadable.get(path)! } : [])),
+  ];
+  const unknown = new Map<string, number>();
+  for (const [type, count] of checkpoints.flatMap((checkpoint) => Object.entries(checkpoint.unknown))) {
+    unknown.set(type, (unknown.get(type) ?? 0) + count);
+  }
+  const roots = found.roots.filter((root) => root.agent === id && (root.found || !root.rare));
+  const withSkipped = checkpoints.filter(({ skipped }) => skipped > 0);
+  return {
+    id,
+    name,
+    folders: [...new Map(roots.map(({ path, found: isThere }) => [path, { path, found: isThere }])).values()],
+    sources: sources.length,
+    sessions,
+    skippedLines: withSkipped.reduce((sum, { skipped }) => sum + skipped, 0),
+    unknownRecords: Object.fromEntries(unknown),
+    failedSources: failures.length,
+    problems: [
+      ...failures,
+      ...withSkipped.map(({ path, skipped }) => ({
+        source: path,
+        message: `${plural(skipped, 'malformed line')} skipped.`,
+      })),
+    ],
+    mismatches: mismatchesOf(history, id),
+    capabilities,
+    advice: [
+      ...((await reader.load()).advise?.({ homes, sources, now: history.now() }) ?? []),
+      ...expiryAdvice(history, reader, sources),
+    ],
+  };
+}
+
+async function examine(history: History): Promise<DoctorReport> {
+  const { store } = history;
+  store.verify();
+  const { sessions } = select(history);
+  const sessionCounts = new Map(rowsBy(history, sessions, 'agent').map((row) => [row.key, row.sessions]));
+  return {
+    agents: await Promise.all(
+      READERS.map((reader) => examineAgent(history, reader, sessionCounts.get(reader.id) ?? 0)),
+    ),
+    store: { folder: store.folder, bytes: store.bytes, problems: store.problems() },
+    unpricedModels: rowsBy(history, sessions, 'model')
+      .filter(({ unpricedCalls }) => unpricedCalls > 0)
+      .map(({ key, unpricedCalls }) => ({ model: key, calls: unpricedCalls })),
+  };
+}
+
+/** Any message can hold a path, and a model's id an account, so only counts and record types stay. */
+const anonymised = ({ agents, store, unpricedModels }: DoctorReport): DoctorReport => ({
+  agents: agents.map((agent) => ({
+    ...agent,
+    folders: [],
+    advice: [],
+    problems: agent.problems.map(() => ({ source: '(hidden)', message: '(hidden)' })),
+    mismatches: agent.mismatches.map((session) => ({ ...session, id: '(hidden)', log: null })),
+  })),
+  store: { ...store, folder: store.folder && '(hidden)', problems: store.problems.map(() => '(hidden)') },
+  unpricedModels: unpricedModels.map(({ model, calls }) => ({
+    model: /^[\w.-]+$/.test(model) ? model : '(hidden)',
+    calls,
+  })),
+});
+
+/** What was found, skipped and missed. */
+export async function doctor(history: History, { anonymous }: { anonymous?: boolean }): Promise<DoctorReport> {
+  const report = await examine(history);
+  return anonymous ? anonymised(report) : report;
+}
+
+/** Every agent that Turnmeter knows. */
+export const agents = (history: History): { agents: readonly AgentProfile[] } => ({ agents: history.agents });

@@ -1,0 +1,42 @@
+import { isCatchAll } from '../analysis/attribution/receipt';
+import { descending, distinct } from '../model/collections';
+import { derivedCost, type Cost } from '../model/cost';
+import { isWithin, resolvePath } from '../model/paths';
+import type { History } from './history';
+import { attribution } from './attribution/receipts';
+import { select } from './selection';
+import { RECENT } from './assistance/standing-prices';
+
+const LEAST_USD = 0.25;
+/** A mark on every file would single out none. */
+const MOST_FILES = 20;
+
+export interface ExpensiveFile extends Cost {
+  /** As `resolvePath` spells it. */
+  readonly path: string;
+}
+
+/** The files of these folders that have cost most lately, most expensive first. */
+export async function expensiveFiles(
+  history: History,
+  { folders }: { folders: readonly string[] },
+): Promise<ExpensiveFile[]> {
+  const files = new Map<string, Cost>();
+  for (const folder of folders.map((path) => resolvePath(path))) {
+    const { sessions } = select(history, { since: RECENT, folders: [folder] });
+    for (const project of distinct(sessions.map(({ usage }) => usage.project!))) {
+      // A worktree has its repository's files under a root of its own.
+      const root = isWithin(project, folder) || isWithin(folder, project) ? project : folder;
+      const { rows, total } = await attribution(history, { filter: { since: RECENT, project }, by: 'file' });
+      for (const { source, costUsd } of rows) {
+        const path = resolvePath(source, root);
+        if (!isCatchAll(source) && costUsd !== null && costUsd >= LEAST_USD && isWithin(path, folder))
+          files.set(path, derivedCost(total, costUsd));
+      }
+    }
+  }
+  return [...files]
+    .map(([path, cost]) => ({ path, ...cost }))
+    .sort((a, b) => descending(a.costUsd, b.costUsd))
+    .slice(0, MOST_FILES);
+}

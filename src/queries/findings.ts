@@ -1,0 +1,154 @@
+import { type FindingPart, wasteOf } from '../analysis/findings';
+import { compareText, descending, distinct, groupBy } from '../model/collections';
+import { type Gaps, isExact, derivedCost, type Cost } from '../model/cost';
+import type { Finding } from '../model/finding';
+import type { SessionKey } from '../model/session';
+import { sumOf } from '../model/tokens';
+import type { History } from './history';
+import { oncePer } from '../model/memo';
+import { bucketTest, type BucketColumns, type RollupColumns } from '../rollups';
+import { completed, isCompared, projectFindings } from './attribution/findings';
+import { Rows, costIn } from './rows';
+import type { Selected, Selection } from './selection';
+
+/** Its dollars are those of the selected calls. */
+export interface FindingView extends Finding, Readonly<Gaps> {
+  readonly sessionKey: SessionKey;
+  readonly project: string | null;
+}
+
+type Ranked = Pick<Finding, 'id' | 'time' | 'costUsd'>;
+
+/** Enough of a finding to count, group and rank it. A team has too many to make each whole for that. */
+export interface Found extends Ranked, Pick<Finding, 'kind' | 'category' | 'subject' | 'model' | 'wasteUsd'> {
+  readonly session: Selected;
+  /** The selected ones. The dollars above are their sums. */
+  readonly parts: readonly FindingPart[];
+  sentence(history: History): string;
+  /** As it is stored, with the dollars of all its parts. */
+  whole(history: History): Finding;
+}
+
+class StoredFinding implements Found {
+  constructor(
+    readonly session: Selected,
+    private readonly columns: RollupColumns['findings']['items'],
+    private readonly row: number,
+    /** Null in a session that is selected whole. */
+    private readonly selected: readonly FindingPart[] | null,
+  ) {}
+
+  get parts() {
+    return this.selected ?? this.session.columns.findingParts.items.at(this.row);
+  }
+
+  get id() {
+    return this.session.key + this.columns.id.at(this.row);
+  }
+
+  get kind() {
+    return this.columns.kind.at(this.row);
+  }
+
+  get category() {
+    return this.columns.category.at(this.row);
+  }
+
+  get subject() {
+    return this.columns.subject.at(this.row);
+  }
+
+  get time() {
+    return this.columns.time.at(this.row);
+  }
+
+  get model() {
+    return this.columns.model.at(this.row);
+  }
+
+  get costUsd() {
+    return this.selected ? sumOf(this.selected, ({ costUsd }) => costUsd) : this.columns.costUsd.at(this.row);
+  }
+
+  get wasteUsd() {
+    return this.selected ? sumOf(this.selected, ({ wasteUsd }) => wasteUsd) : this.columns.wasteUsd.at(this.row);
+  }
+
+  sentence(history: History): string {
+    return isCompared(this.kind) ? this.whole(history).message : this.columns.message.at(this.row);
+  }
+
+  whole(history: History): Finding {
+    return completed(history, this.session, Object.assign(this.columns.at(this.row), { id: this.id }));
+  }
+}
+
+export const mostExpensiveFirst = (a: Ranked, b: Ranked): number =>
+  descending(a.costUsd, b.costUsd) || b.time - a.time || compareText(a.id, b.id);
+
+/** Those that lie in the session's selected buckets, wholly or in part. */
+export function storedFindingsIn(session: Selected): Found[] {
+  const { findings, findingParts } = session.columns;
+  const isSelected = bucketTest(session);
+  const found: Found[] = [];
+  for (let row = findings.start(session.at), end = findings.end(session.at); row < end; row++) {
+    const parts = session.whole ? null : findingParts.items.at(row).filter(({ bucket }) => isSelected(bucket));
+    if (parts?.length !== 0) found.push(new StoredFinding(session, findings.items, row, parts));
+  }
+  return found;
+}
+
+/** Session by session. */
+export function findingsIn(history: History, { sessions }: Pick<Selection, 'sessions'>): Found[] {
+  const ofProject = projectFindings(history);
+  const found: Found[] = [];
+  for (const session of sessions) {
+    for (const finding of storedFindingsIn(session)) found.push(finding);
+    for (const finding of ofProject(session)) {
+      // A finding about a whole project stands at the start of its latest session.
+      const parts = [{ bucket: 0, costUsd: finding.costUsd, wasteUsd: finding.wasteUsd }];
+      if (bucketTest(session)(0))
+        found.push({ ...finding, session, parts, sentence: () => finding.message, whole: () => finding });
+    }
+  }
+  return found;
+}
+
+/** All that was found in these sessions, whichever part of them is selected. */
+export const allFindingsIn = (history: History, sessions: readonly Selected[]): Found[] =>
+  findingsIn(history, { sessions: sessions.map(({ key }) => history.rollups.get(key)!) });
+
+const isSessionExact = oncePer(({ columns, at }: Selected) => isExact(columns.row.cost.at(at)));
+
+/** What findings cost together. They lack what the buckets that they rest on lack. */
+export function costOfFindings(findings: readonly Found[]): Cost {
+  const buckets = new Rows<BucketColumns>();
+  const inexact = findings.filter(({ session }) => !isSessionExact(session));
+  for (const [session, own] of groupBy(inexact, (finding) => finding.session)) {
+    const { buckets: list } = session.columns;
+    // Advice shows at one call, and tells of what many cost.
+    const restsOn = ({ category, parts }: Found) =>
+      category === 'advice' ? session.buckets : parts.map(({ bucket }) => list.start(session.at) + bucket);
+    buckets.addAll(list.items, distinct(own.flatMap(restsOn)));
+  }
+  return derivedCost(
+    costIn(buckets),
+    sumOf(findings, ({ costUsd }) => costUsd),
+  );
+}
+
+/** The waste among a selection's findings. What its `cost` lacks may hold more. */
+export const wasteIn = (findings: readonly Pick<Found, 'category' | 'wasteUsd'>[], cost: Cost): Cost =>
+  derivedCost(cost, wasteOf(findings, cost.costUsd));
+
+export const findingView = (history: History, found: Found): FindingView => ({
+  ...found.whole(history),
+  ...costOfFindings([found]),
+  wasteUsd: found.wasteUsd,
+  sessionKey: found.session.key,
+  project: found.session.usage.project,
+});
+
+/** Most expensive first. */
+export const findingViews = (history: History, found: readonly Found[]): FindingView[] =>
+  found.map((finding) => findingView(history, finding)).sort(mostExpensiveFirst);

@@ -1,0 +1,115 @@
+import { billingMonthAround, projected, weekAround, type Period } from '../../analysis/limits/periods';
+import { listOf } from '../../format/text';
+import { formatTitle } from '../../format/units';
+import { distinct } from '../../model/collections';
+import { derivedCost, type Cost } from '../../model/cost';
+import type { SessionKey } from '../../model/session';
+import type { Totals } from '../../model/totals';
+import { readSettings } from '../../settings';
+import type { History } from '../history';
+import { select } from '../selection';
+import { sessions } from '../sessions';
+import { totalsIn } from '../totals';
+import { monthStartIn, type BudgetPeriod } from './settings';
+
+export interface BudgetView {
+  readonly period: BudgetPeriod;
+  readonly usd: number;
+  readonly spent: Cost;
+  /** Null where no call has a price. */
+  readonly usedPercent: number | null;
+  readonly projectedUsd: number | null;
+  /** One of the two says what it covers. */
+  readonly days: Period | null;
+  readonly session: { readonly key: SessionKey; readonly title: string } | null;
+}
+
+export interface PlanView extends Period {
+  readonly agents: readonly string[];
+  readonly label: string;
+  /** Null for credits that were billed to no plan in the settings. */
+  readonly usd: number | null;
+  readonly totals: Totals;
+  readonly projectedUsd: number | null;
+}
+
+export interface BudgetAlert {
+  /** The same for as long as the budget, its period and the step are. */
+  readonly key: string;
+  readonly budget: BudgetView;
+}
+
+const ALERT_PERCENTS = [100, 80];
+/** More sessions than this are not at work at once. */
+const MOST_LIVE = 50;
+
+const today = ({ calendar, now }: History) => calendar.dayOf(now());
+
+function budgetView(period: BudgetPeriod, usd: number, cost: Cost): BudgetView {
+  const spent = derivedCost(cost, cost.costUsd ?? (cost.unpricedCalls > 0 ? null : 0));
+  // Sums of cents fall a hair short in binary, and $8 of $10 must be 80%.
+  const usedPercent = spent.costUsd === null ? null : Number(((100 * spent.costUsd) / usd).toFixed(6));
+  return { period, usd, spent, usedPercent, projectedUsd: null, days: null, session: null };
+}
+
+/** The budgets that are set, over all agents. That for a session is held against each of `keys`. */
+export function budgetsOf(history: History, keys: readonly SessionKey[]): BudgetView[] {
+  const { budgets, plans } = readSettings(history.options.store);
+  const day = today(history);
+  const periods = {
+    day: { since: day, until: day },
+    week: weekAround(day),
+    month: billingMonthAround(day, monthStartIn({ budgets, plans })),
+  };
+  const ofSessions = keys.flatMap((key) => {
+    const session = history.rollups.get(key);
+    if (!session || budgets.session === undefined) return [];
+    const row = session.columns.row.at(session.at);
+    return { ...budgetView('session', budgets.session, row.cost), session: { key, title: formatTitle(row) } };
+  });
+  const ofDays = (['day', 'week', 'month'] as const).flatMap((period) => {
+    const [usd, days] = [budgets[period], periods[period]];
+    if (usd === undefined) return [];
+    const view = budgetView(period, usd, totalsIn(select(history, { ...days, own: true })));
+    return { ...view, days, projectedUsd: projected(view.spent.costUsd, days, history.calendar, history.now()) };
+  });
+  return [...ofSessions, ...ofDays];
+}
+
+export const liveSessions = (history: History): SessionKey[] =>
+  sessions(history, { order: 'active', limit: MOST_LIVE }).sessions.flatMap(({ key, live }) => (live ? key : []));
+
+/** The highest step that each budget has passed. A session that is over raises no alert. */
+export function budgetAlerts(history: History): BudgetAlert[] {
+  const keys = readSettings(history.options.store).budgets.session === undefined ? [] : liveSessions(history);
+  return budgetsOf(history, keys).flatMap((budget) => {
+    const { period, usd, usedPercent, days, session } = budget;
+    const step = ALERT_PERCENTS.find((percent) => (usedPercent ?? 0) >= percent);
+    return step ? { key: `budget ${period} ${days?.since ?? session?.key} ${usd} ${step}`, budget } : [];
+  });
+}
+
+/** Each plan's billing month, and this month's credits that belong to none. */
+export function plansOf(history: History): PlanView[] {
+  const { plans } = readSettings(history.options.store);
+  function viewOf(agents: readonly string[], usd: number | null, renewalDay = 1): PlanView {
+    const days = billingMonthAround(today(history), renewalDay);
+    const { sessions, unreadable } = select(history, { ...days, own: true });
+    const totals = totalsIn({
+      sessions: sessions.filter(({ usage }) => agents.includes(usage.agent)),
+      unreadable: unreadable.filter(({ agent }) => agents.includes(agent)),
+      unbranched: [],
+    });
+    const label = listOf(agents.map((agent) => history.agentName(agent)));
+    const projectedUsd = projected(totals.creditsUsd ?? totals.costUsd, days, history.calendar, history.now());
+    return { agents, label, usd, ...days, totals, projectedUsd };
+  }
+  const billing = [...history.rollups.values()].filter(({ columns, at }) => columns.row.cost.creditsUsd.has(at));
+  const unplanned = distinct(billing.map(({ usage }) => usage.agent))
+    .filter((agent) => !plans.some(({ agents }) => agents.includes(agent)))
+    .sort();
+  return [
+    ...plans.map(({ agents, usd, renewalDay }) => viewOf(agents, usd, renewalDay)),
+    ...unplanned.map((agent) => viewOf([agent], null)).filter(({ totals }) => totals.creditsUsd !== null),
+  ];
+}

@@ -1,0 +1,41 @@
+import { compareText } from '../../model/collections';
+import type { SessionKey } from '../../model/session';
+import type { History } from '../history';
+import { accountsOf } from './accounts';
+import { activeBlock, type BlockView } from './blocks';
+import { budgetsOf, liveSessions, plansOf, type BudgetView, type PlanView } from './budgets';
+import { limitsOf, type LimitView } from './windows';
+
+export interface Limits {
+  readonly limits: readonly LimitView[];
+  /** Those that are running now. */
+  readonly blocks: readonly BlockView[];
+  readonly plans: readonly PlanView[];
+  readonly budgets: readonly BudgetView[];
+}
+
+export interface LimitsRequest {
+  /** The session whose share and budget are wanted. Without it, the budget is held against those at work; with null, none. */
+  readonly session?: SessionKey | null;
+  /** Leaves out other agents' limits, blocks and plans. Budgets are over all agents. */
+  readonly agent?: string;
+}
+
+/** How near every limit and budget is, right now. */
+export async function limits(history: History, { session, agent }: LimitsRequest): Promise<Limits> {
+  const accounts = accountsOf(
+    history,
+    (account) => !history.isTeammates(account.home) && account.agent === (agent ?? account.agent),
+  ).sort((a, b) => compareText(a.label, b.label));
+  const blocks: BlockView[] = [];
+  for (const account of accounts) {
+    const block = await activeBlock(history, account);
+    if (block) blocks.push(block);
+  }
+  return {
+    limits: accounts.flatMap((account) => limitsOf(history, account, session ?? undefined)),
+    blocks,
+    plans: plansOf(history).filter(({ agents }) => agent === undefined || agents.includes(agent)),
+    budgets: budgetsOf(history, session === undefined ? liveSessions(history) : session ? [session] : []),
+  };
+}

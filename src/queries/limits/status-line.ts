@@ -1,0 +1,60 @@
+// What an agent's own status line shows. The agent runs it after every message, so it must never pile up.
+import type { Cost } from '../../model/cost';
+import { sessionKey } from '../../model/session';
+import type { Totals } from '../../model/totals';
+import { parseStatusLine } from '../../readers/claude-code/status-line';
+import type { Engine } from '../../engine/engine';
+import { RequestError } from '../../model/request-error';
+import { select } from '../selection';
+import { totalsIn } from '../totals';
+import { keepReadings } from './accounts';
+import { limits, type Limits } from './limits';
+
+/** The agent ends a run that the next one overtakes, so a long read is kept in steps, newest logs first. */
+const FIRST_BATCH_BYTES = 16 << 20;
+
+export interface StatusLine extends Limits {
+  /** Null for what history can't tell yet. */
+  readonly session: Cost | null;
+  readonly today: Totals | null;
+  readonly contextPercent: number | null;
+}
+
+/** Reads what is new. While another run is doing so, it takes what is stored. */
+async function refreshAlone(engine: Engine): Promise<void> {
+  const { store } = engine.history.options;
+  let isRead = false;
+  const read = () => ((isRead = true), engine.refresh({ firstBatchBytes: FIRST_BATCH_BYTES }));
+  if (store === null) return read();
+  const { whileLocked } = await import('../../io/private-files');
+  await whileLocked(store, 'statusline', read, { waits: false }).catch((error: NodeJS.ErrnoException) => {
+    if (isRead) throw error;
+    // A store that can't be written has no lock to take, and the logs can still be read.
+    return error.code === 'ELOCKED' ? void engine.history.sync() : read();
+  });
+}
+
+/** `input` is what the agent handed in. Its limits are in no log, so they are recorded. */
+export async function statusLine(engine: Engine, input: string): Promise<StatusLine> {
+  const { history } = engine;
+  const handed = parseStatusLine(input, history.now());
+  if (!handed)
+    throw new RequestError('statusline takes the JSON that an agent hands to its status line, on standard input.');
+  const { agent, session, contextPercent, readings } = handed;
+  const home = history.homes[0]!.path;
+  // A line is wanted even where nothing can be saved.
+  await keepReadings(history, { agent, home }, readings).catch(() => {});
+  await refreshAlone(engine);
+  const key = sessionKey(agent, session);
+  // Not through `ask`, which would first make any missing rollups: that is the work of the run with the lock.
+  const all = await limits(history, { session: key, agent });
+  const current = history.rollups.get(key);
+  return {
+    ...all,
+    limits: all.limits.filter((limit) => limit.home === home),
+    blocks: all.blocks.filter((block) => block.home === home),
+    session: current?.columns.row.cost.at(current.at) ?? null,
+    today: history.rollups.size > 0 ? totalsIn(select(history, { since: '1d', until: '1d', own: true })) : null,
+    contextPercent,
+  };
+}

@@ -1,0 +1,69 @@
+import { limitsAt, windowMs, type Limit } from '../../analysis/limits/readings';
+import { DAY_MS } from '../../model/calendar';
+import type { SessionKey } from '../../model/session';
+import { sumOf } from '../../model/tokens';
+import type { History } from '../history';
+import { endOf } from '../sessions';
+import type { Account, AccountName } from './accounts';
+import { coarseSlices, slotOf } from './slices';
+
+/** A window that hasn't been heard of for so long is no longer worth a row. */
+const FORGOTTEN_MS = 14 * DAY_MS;
+
+export interface LimitView extends Limit, AccountName {
+  readonly label: string;
+  readonly source: 'log' | 'status line';
+  readonly windowMs: number | null;
+  readonly ageMs: number;
+  readonly resetsInMs: number | null;
+  readonly fullInMs: number | null;
+  /** About how many of its percentage points the asked session used, going by its share of local cost. */
+  readonly sessionPercent: number | null;
+}
+
+function sessionPercent({ sessions }: Account, limit: Limit, key: SessionKey | undefined): number | null {
+  const length = windowMs(limit);
+  if (
+    !key ||
+    !sessions.some((session) => session.key === key) ||
+    limit.usedPercent === null ||
+    limit.resetsAt === null ||
+    length === null
+  )
+    return null;
+  const start = limit.resetsAt - length;
+  const recent = sessions.filter((other) => endOf(other) >= start);
+  const within = coarseSlices(recent).filter(({ time }) => slotOf(time) >= slotOf(start));
+  const all = sumOf(within, ({ costUsd }) => costUsd);
+  const own = sumOf(within, (slice) => (slice.key === key ? slice.costUsd : null));
+  return all && own !== null ? (limit.usedPercent * own) / all : null;
+}
+
+/** The newest reading of each of an account's windows. */
+export function limitsOf(history: History, account: Account, session?: SessionKey): LimitView[] {
+  const { agent, home, label, sessions, readings } = account;
+  const now = history.now();
+  // A limit message that names no reset holds only until the agent is answered again.
+  const isLifted = ({ time, resetsAt, windowMinutes }: Limit) =>
+    resetsAt === null &&
+    windowMinutes === null &&
+    coarseSlices(sessions.filter((other) => endOf(other) > time)).some((slice) => slice.time > time);
+  const limits = limitsAt(readings, now).filter(
+    (limit) =>
+      (limit.usedPercent !== null || (limit.windowMinutes !== null && now - limit.time < FORGOTTEN_MS)) &&
+      !isLifted(limit),
+  );
+  const hasNames = limits.some(({ name }) => name !== limits[0]!.name && name !== null && limits[0]!.name !== null);
+  return limits.map((limit) => ({
+    ...limit,
+    agent,
+    home,
+    label: hasNames && limit.name ? `${label} (${limit.name})` : label,
+    source: account.handed.has(limit.time) ? 'status line' : 'log',
+    windowMs: windowMs(limit),
+    ageMs: Math.max(0, now - limit.time),
+    resetsInMs: limit.resetsAt !== null && limit.resetsAt > now ? limit.resetsAt - now : null,
+    fullInMs: limit.fullAt === null ? null : limit.fullAt - now,
+    sessionPercent: sessionPercent(account, limit, session),
+  }));
+}

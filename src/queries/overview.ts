@@ -1,0 +1,150 @@
+import { projectNamer } from '../reports/prompts';
+import { formatProject } from '../format/units';
+import { addDays, type Day } from '../model/calendar';
+import { distinct, groupBy } from '../model/collections';
+import type { Cost } from '../model/cost';
+import { cacheHitRate } from '../model/tokens';
+import type { Totals } from '../model/totals';
+import type { History } from './history';
+import { memoized, oncePer } from '../model/memo';
+import type { BucketColumns, Rollups } from '../rollups';
+import { stillProposed } from './dismissals';
+import { findingsIn, wasteIn, type Found } from './findings';
+import { periodsOf, type Period, type Unit } from './periods';
+import { costIn, Rows } from './rows';
+import { select, type Filter, type Selected, type Selection } from './selection';
+import { listed, type SessionView } from './sessions';
+import { qualityTotalsOf, type QualityTotals } from './quality/quality';
+import { mostExpensiveTurns, type ListedTurn } from './quality/turns';
+import { groupsBy, rowMaker, type Grouping, type SummaryRow } from './groups';
+import { totalsIn } from './totals';
+import { savingsOf, savingViews, type Saving } from './waste';
+
+const MOST_EXPENSIVE = 5;
+const MOST_SERIES = 6;
+const MOST_SAVINGS = 3;
+
+export type Stacking = 'agent' | 'model' | 'project' | 'person';
+
+const namesakesIn = oncePer((rollups: Rollups) =>
+  groupBy(
+    distinct(Array.from(rollups.values(), ({ usage }) => usage.project)).map((project) => ({ project })),
+    ({ project }) => formatProject(project),
+  ),
+);
+
+/** Projects of one name are told apart by the folders that they lie in. */
+function namerOf(history: History, by: Stacking): (key: string) => string {
+  if (by !== 'project') return (key) => (by === 'agent' ? history.agentName(key) : key);
+  const namesakes = namesakesIn(history.rollups);
+  return (key) => projectNamer(namesakes.get(formatProject(key || null))!)({ project: key || null });
+}
+
+export interface PeriodFigures {
+  readonly totals: Totals;
+  readonly cacheHitRate: number | null;
+  readonly waste: Cost;
+  readonly quality: QualityTotals;
+}
+
+export interface NamedRow extends SummaryRow {
+  readonly name: string;
+}
+
+export interface Series {
+  /** Null for all the cheaper ones together. */
+  readonly name: string | null;
+  /** In each of the overview's `periods`. */
+  readonly costs: readonly Cost[];
+}
+
+export interface Overview extends PeriodFigures {
+  readonly unit: Unit;
+  /** The whole span, quiet periods included. */
+  readonly periods: readonly Period[];
+  /** As many days again, just before. Null for all history. */
+  readonly before: (PeriodFigures & { readonly since: Day; readonly until: Day }) | null;
+  /** Most expensive first. */
+  readonly series: readonly Series[];
+  readonly projects: readonly NamedRow[];
+  readonly branches: readonly NamedRow[];
+  readonly sessions: readonly SessionView[];
+  readonly turns: readonly ListedTurn[];
+  /** The three most valuable things to change. */
+  readonly savings: readonly Saving[];
+}
+
+function figuresOf(history: History, selection: Selection, findings = findingsIn(history, selection)): PeriodFigures {
+  const totals = totalsIn(selection);
+  return {
+    totals,
+    cacheHitRate: cacheHitRate(totals.tokens),
+    waste: wasteIn(findings, totals),
+    quality: qualityTotalsOf(history, selection.sessions),
+  };
+}
+
+/** Waste goes before advice, whose dollars are not all to be saved. One card for each kind is enough. */
+function worthChanging(savings: readonly Saving<Found>[]): Saving<Found>[] {
+  const ranked = savings.toSorted((a, b) => Number(a.category === 'advice') - Number(b.category === 'advice'));
+  return [...groupBy(ranked, ({ kind }) => kind).values()].slice(0, MOST_SAVINGS).map((group) => group[0]!);
+}
+
+export function overview(history: History, { filter, stackBy }: { filter?: Filter; stackBy: Stacking }): Overview {
+  const selection = select(history, filter);
+  const { unit, periods, first, days, keyOf } = periodsOf(history, selection);
+  const earlier = { since: addDays(first, -days), until: addDays(first, -1) };
+  const findings = findingsIn(history, selection);
+  const groupsOf = memoized((by: Grouping) => groupsBy(history, selection.sessions, by));
+  const stacks = groupsOf(stackBy);
+  const nameOf = namerOf(history, stackBy);
+  const rest = new Rows<BucketColumns>();
+  for (const { buckets } of stacks.slice(MOST_SERIES)) buckets.forEach((columns, row) => rest.add(columns, row));
+
+  const mostExpensive = (by: Grouping, name: (key: string) => string) =>
+    groupsOf(by)
+      .slice(0, MOST_EXPENSIVE)
+      .map(rowMaker(history, selection, by))
+      .map((row) => ({ ...row, name: name(row.key) }));
+
+  function seriesOf(name: string | null, buckets: Rows<BucketColumns>): Series {
+    const byPeriod = buckets.groupBy(({ time }, bucket) => keyOf(time.at(bucket)));
+    return { name, costs: periods.map(({ key }) => costIn(byPeriod.get(key) ?? new Rows<BucketColumns>())) };
+  }
+
+  return {
+    ...figuresOf(history, selection, findings),
+    unit,
+    periods,
+    before: selection.since ? { ...earlier, ...figuresOf(history, select(history, { ...filter, ...earlier })) } : null,
+    series: [
+      ...stacks.slice(0, MOST_SERIES).map(({ key, buckets }) => seriesOf(nameOf(key), buckets)),
+      ...(rest.count > 0 ? [seriesOf(null, rest)] : []),
+    ],
+    projects: mostExpensive('project', namerOf(history, 'project')),
+    branches: mostExpensive('branch', (key) => key || '(no branch)'),
+    sessions: listed(history, selection.sessions, { order: 'cost', limit: MOST_EXPENSIVE }),
+    turns: mostExpensiveTurns(selection.sessions, MOST_EXPENSIVE),
+    savings: savingViews(history, worthChanging(savingsOf(stillProposed(history, findings), 1))),
+  };
+}
+
+type Choices = Record<Stacking, { key: string; name: string }[]>;
+
+const choicesIn = oncePer((all: Selection) => oncePer((history: History) => choicesAmong(history, all.sessions)));
+
+/** What the filters can be set to, over all history, most expensive first. */
+export const choices = (history: History): Choices => choicesIn(select(history))(history);
+
+function choicesAmong(history: History, everything: readonly Selected[]): Choices {
+  function choicesOf(by: Stacking) {
+    const nameOf = namerOf(history, by);
+    return groupsBy(history, everything, by).map(({ key }) => ({ key, name: nameOf(key) }));
+  }
+  return {
+    agent: choicesOf('agent'),
+    model: choicesOf('model'),
+    project: choicesOf('project'),
+    person: choicesOf('person'),
+  };
+}

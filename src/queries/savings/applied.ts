@@ -1,0 +1,140 @@
+// Changes that the user applies: the edit, the check afterwards, and taking it back.
+import { checkOf, type Check } from '../../analysis/savings/check';
+import type { LeverValue, SettingWish } from '../../analysis/savings/lever';
+import { leverNamed } from '../../analysis/savings/levers';
+import type { Change } from '../../analysis/savings/plan';
+import type { SettingsFile } from '../../model/agent-settings';
+import { holds } from '../../settings/agent-files';
+import type { History } from '../history';
+import { RequestError } from '../../model/request-error';
+import { select } from '../selection';
+import { openFile, type OpenFile } from './agent-files';
+import {
+  entriesIn,
+  proposedEdit,
+  settingView,
+  targetOf,
+  type ProposedEdit,
+  type SettingTarget,
+  type SettingView,
+} from './apply';
+import { checkedPick } from './plan';
+import { idOf, recorded, type AppliedChange } from './records';
+import { startOf, useOf, type Use } from './use';
+
+/** It has a setting, but no replay. */
+const EFFORT = 'effort';
+
+export interface ChangeRequest extends Change {
+  /** The open project's folder, for its files to be offered and checked. It must never come from a log. */
+  readonly folder?: string;
+}
+
+/** The use that a file's settings govern: all of it, or that in one project. With `from`, only sessions that began since. */
+function useUnder(
+  history: History,
+  agent: string,
+  folder: string | null,
+  isProjectOnly: boolean,
+  from = -Infinity,
+): Use {
+  const filter = { agent, own: true, folders: isProjectOnly && folder !== null ? [folder] : undefined };
+  const selection = select(history, from === -Infinity ? { ...filter, since: '30d' } : filter);
+  const sessions = selection.sessions.filter((session) => startOf(session) >= from);
+  return useOf(history, agent, { ...selection, sessions }, { filter, folder: folder ?? undefined });
+}
+
+function checkedChange(history: History, { lever: name, value }: Change): { value: LeverValue; wish: SettingWish } {
+  if (name === EFFORT && typeof value === 'string') return { value, wish: { name, value } };
+  const picked = checkedPick(history, { lever: name, value });
+  const hasValue = picked.value !== undefined || !picked.lever.parse;
+  const wish = hasValue && picked.lever.setting?.(picked.value ?? null);
+  if (!wish) throw new RequestError(`${name} has no setting for that value.`);
+  return { value: picked.value ?? null, wish };
+}
+
+/** The files that a change could go into. */
+export function settingTargets(history: History, request: ChangeRequest): SettingView | null {
+  const use = useUnder(history, request.agent, request.folder ?? null, false);
+  return settingView(checkedChange(history, request).wish, use);
+}
+
+function fileOf({ openFiles }: Use, scope: SettingsFile['scope'], unsaved?: string): OpenFile | undefined {
+  const file = openFiles.find((one) => one.scope === scope);
+  return file && unsaved !== undefined ? openFile({ ...file, paths: [file.path] }, unsaved) : file;
+}
+
+export interface SettingEdit extends SettingTarget, Omit<ProposedEdit, 'undo'> {
+  /** Give this to `recordApplied` once the user has saved the edit. */
+  readonly applied: AppliedChange;
+}
+
+/** `text` is the file's text in the editor, which the edit's offsets then refer to. By default, that on disk. */
+export function settingEdit(
+  history: History,
+  request: ChangeRequest & { readonly scope: SettingsFile['scope']; readonly text?: string },
+): SettingEdit {
+  const { lever, agent, scope, folder = null, text } = request;
+  const { value, wish } = checkedChange(history, request);
+  const use = useUnder(history, agent, folder, scope !== 'user');
+  const file = fileOf(use, scope, text);
+  const target = file && targetOf(file, wish, use);
+  if (!target) throw new RequestError(`${history.agentName(agent)} has no such setting that takes this value.`);
+  const entries = entriesIn(file, wish, use);
+  const { undo, ...proposal } = proposedEdit(file, entries);
+  const previous = leverNamed(lever)?.previous?.(value, use) ?? null;
+  const applied = { lever, agent, value, scope, folder: scope === 'user' ? null : folder, entries, undo, previous };
+  return { ...target, ...proposal, applied };
+}
+
+export interface CheckedChange extends Change, Pick<SettingTarget, 'scope' | 'path' | 'warnings'> {
+  /** For `undoEdit`. */
+  readonly id: string;
+  readonly agentName: string;
+  readonly title: string;
+  /** When it was saved. */
+  readonly time: number;
+  /** Null for effort, which can't be replayed. */
+  readonly check: Check | null;
+  /** Whether it has usually cost more than it saved, so that taking it back should be offered. */
+  readonly isLoss: boolean;
+}
+
+/** Each change that is still in its file. An edit that was undone, or never saved, changed nothing. */
+export function appliedChanges(history: History): CheckedChange[] {
+  return recorded(history).flatMap((record) => {
+    const { agent, value, scope, folder, time, entries, previous } = record;
+    const use = useUnder(history, agent, folder, scope !== 'user', time);
+    const file = fileOf(use, scope);
+    if (!file || !entries.every((entry) => holds(file.lookup, entry))) return [];
+    const lever = leverNamed(record.lever);
+    const check = lever ? checkOf(lever, value, previous, use) : null;
+    const wish = lever?.setting?.(value);
+    return {
+      id: idOf(record),
+      lever: record.lever,
+      agent,
+      agentName: history.agentName(agent),
+      value,
+      title: lever?.title(value) ?? `Set the reasoning effort to ${String(value)}`,
+      scope,
+      path: file.path,
+      time,
+      warnings: (wish && targetOf(file, wish, use)?.warnings) ?? [],
+      check,
+      isLoss: (check?.saving?.usual ?? 0) < 0,
+    };
+  });
+}
+
+/** The edit that takes an applied change back. `text` is as for `settingEdit`. */
+export function undoEdit(
+  history: History,
+  { id, text }: { readonly id: string; readonly text?: string },
+): Omit<ProposedEdit, 'undo'> & { readonly path: string } {
+  const record = recorded(history).find((one) => idOf(one) === id);
+  const file = record && fileOf(useUnder(history, record.agent, record.folder, false), record.scope, text);
+  if (!file) throw new RequestError('No such change was applied.');
+  const { edit, problem } = proposedEdit(file, record.undo);
+  return { path: file.path, edit, problem };
+}

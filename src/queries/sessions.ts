@@ -1,0 +1,122 @@
+import { wasteOf } from '../analysis/findings';
+import type { Assessment } from '../analysis/quality/assessment';
+import type { SessionRow } from '../analysis/rollup';
+import { MINUTE_MS, type Day } from '../model/calendar';
+import { compareText, descending, firstInOrder } from '../model/collections';
+import { costOf, type Cost } from '../model/cost';
+import type { SessionKey } from '../model/session';
+import { plus } from '../model/tokens';
+import type { History } from './history';
+import { RequestError } from '../model/request-error';
+import { storedFindingsIn } from './findings';
+import { costIn } from './rows';
+import { select, type Filter, type Selected } from './selection';
+import { assessmentOf } from './quality/quality';
+import { bucketsIn } from './totals';
+
+const LIVE_MS = 5 * MINUTE_MS;
+
+export interface SessionView extends SessionRow, Assessment {
+  readonly key: SessionKey;
+  readonly agent: string;
+  readonly agentName: string;
+  readonly project: string | null;
+  readonly person: string;
+  readonly startedAtWallClock: number;
+  /** The day of its last record. */
+  readonly lastDay: Day;
+  /** Metrics describe the whole session. This is the part of its cost that the filter lets through. */
+  readonly selectedCostUsd: number | null;
+  /** The same with what it lacks, and the waste in that part. */
+  readonly selectedCost: Cost;
+  readonly selectedWasteUsd: number | null;
+  /** Whether the filter leaves any of it out. */
+  readonly isCut: boolean;
+  readonly live: boolean;
+  readonly logGone: boolean;
+}
+
+export function selectedCostOf({ columns, buckets }: Selected): number | null {
+  const { costUsd } = columns.buckets.items;
+  let sum: number | null = null;
+  for (const bucket of buckets) sum = plus(sum, costUsd.at(bucket));
+  return sum;
+}
+
+export function selectedWasteOf(session: Selected): number | null {
+  const { columns, at, whole } = session;
+  return whole ? columns.row.wasteUsd.at(at) : wasteOf(storedFindingsIn(session), selectedCostOf(session));
+}
+
+export function viewOf(history: History, selected: Selected): SessionView {
+  const { key, usage, columns, at } = selected;
+  const row = columns.row.at(at);
+  const selectedCost = selected.whole ? costOf(row.cost) : costIn(bucketsIn([selected]));
+  return {
+    key,
+    agent: usage.agent,
+    agentName: history.agentName(usage.agent),
+    project: usage.project,
+    person: history.personOf(usage.home),
+    ...row,
+    ...assessmentOf(history, selected),
+    startedAtWallClock: history.calendar.wallClock(columns.startedAt.at(at)),
+    lastDay: history.calendar.dayOf(row.endedAt),
+    selectedCostUsd: selectedCost.costUsd,
+    selectedCost,
+    selectedWasteUsd: selectedWasteOf(selected),
+    isCut: !selected.whole,
+    live: history.now() - row.endedAt < LIVE_MS,
+    logGone: row.log === null || !history.isPresent(row.log),
+  };
+}
+
+export const endOf = ({ columns, at }: Selected): number => columns.row.endedAt.at(at);
+
+const ORDERS = {
+  started: ({ columns, at }) => columns.startedAt.at(at),
+  active: endOf,
+  cost: selectedCostOf,
+  waste: selectedWasteOf,
+} satisfies Record<string, (selected: Selected) => number | null>;
+
+export interface SessionsRequest {
+  readonly filter?: Filter;
+  /** Newest or largest first. By default, by when they started. */
+  readonly order?: keyof typeof ORDERS;
+  readonly offset?: number;
+  readonly limit?: number;
+}
+
+export function listed(history: History, selected: readonly Selected[], page: Omit<SessionsRequest, 'filter'>) {
+  const { order = 'started', offset = 0, limit = Infinity } = page;
+  const rankOf = ORDERS[order];
+  const first = firstInOrder(
+    selected.map((session) => ({ session, rank: rankOf(session) })),
+    (a, b) => descending(a.rank, b.rank) || compareText(a.session.key, b.session.key),
+    offset + limit,
+  );
+  return first.slice(offset).map(({ session }) => viewOf(history, session));
+}
+
+export function sessions(history: History, request: SessionsRequest): { sessions: SessionView[]; total: number } {
+  const selected = select(history, request.filter).sessions;
+  return { sessions: listed(history, selected, request), total: selected.length };
+}
+
+/** The session with this key, this id, or an id that starts so. */
+export function findSession(history: History, name: string): SessionKey {
+  const all = history.rollups;
+  if (all.has(name as SessionKey)) return name as SessionKey;
+  const idOf = (key: string) => key.slice(key.indexOf(':') + 1);
+  const starting = [...all.keys()].filter((key) => idOf(key).startsWith(name));
+  const exact = starting.filter((key) => idOf(key) === name);
+  const matches = exact.length > 0 ? exact : starting;
+  if (matches.length === 0) throw new RequestError(`No session's id starts with "${name}".`);
+  if (matches.length > 1) {
+    throw new RequestError(
+      `${matches.length} sessions' ids start with "${name}", such as ${matches.slice(0, 3).join(', ')}.`,
+    );
+  }
+  return matches[0]!;
+}

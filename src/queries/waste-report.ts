@@ -1,0 +1,163 @@
+import { FINDING_VALUES, pageOf, type Paging, type SortedFinding } from '../reports/tables';
+import { descending, entryOf, firstInOrder, groupBy, joined } from '../model/collections';
+import { type Cost, type Gaps, addCost, noCost } from '../model/cost';
+import { sumOf } from '../model/tokens';
+import type { History } from './history';
+import { costOfFindings, mostExpensiveFirst, findingsIn, wasteIn, type FindingView, type Found } from './findings';
+import { periodsOf, type Period, type Unit } from './periods';
+import { select, type Filter } from './selection';
+import { selectionCost } from './totals';
+
+/** A kind whose findings are partly waste and partly advice has a row for each. */
+export interface WasteKind extends Gaps {
+  readonly kind: string;
+  readonly category: FindingView['category'];
+  readonly findings: number;
+  readonly sessions: number;
+  /** A dollar counts for one kind only, so the kinds add up to the whole. */
+  readonly wasteUsd: number | null;
+  /** What its findings show, which for advice is no saving. */
+  readonly costUsd: number | null;
+  /** In each of the report's `periods`. */
+  readonly costs: readonly Cost[];
+}
+
+/** Enough to list a finding. Its session's diagnosis has the rest. */
+export interface ListedFinding extends Cost, Pick<FindingView, 'id' | 'kind' | 'message' | 'sessionKey' | 'project'> {
+  readonly title: string | null;
+  readonly wallClock: number;
+}
+
+export interface WasteReport {
+  readonly waste: Cost;
+  readonly shareOfCost: number | null;
+  readonly unit: Unit;
+  readonly periods: readonly Period[];
+  /** Most expensive first. */
+  readonly kinds: readonly WasteKind[];
+  readonly findings: readonly ListedFinding[];
+  /** How many findings there are to list. */
+  readonly total: number;
+}
+
+export interface WasteReportRequest extends Paging {
+  readonly filter?: Filter;
+  /** These narrow the list alone, which by default holds all waste and no advice. */
+  readonly kind?: string;
+  readonly category?: FindingView['category'];
+}
+
+/** A finding that may get a place in the list. Until it does, only what the list is sorted by is read. */
+class Listing implements SortedFinding {
+  constructor(
+    private readonly history: History,
+    readonly found: Found,
+  ) {}
+
+  get id() {
+    return this.found.id;
+  }
+
+  get kind() {
+    return this.found.kind;
+  }
+
+  get costUsd() {
+    return this.found.costUsd;
+  }
+
+  get message() {
+    return this.found.sentence(this.history);
+  }
+
+  get sessionKey() {
+    return this.found.session.key;
+  }
+
+  get project() {
+    return this.found.session.usage.project;
+  }
+
+  get title() {
+    return this.found.session.columns.row.title.at(this.found.session.at);
+  }
+
+  get wallClock() {
+    return this.history.calendar.wallClock(this.found.time);
+  }
+}
+
+/** A finding's waste lies in the periods of the calls that paid for it. */
+function wasteByPeriod(findings: readonly Found[], keyOf: (time: number) => string): Map<string, Cost> {
+  const sums = new Map<string, Cost>();
+  for (const [{ columns, at }, own] of groupBy(findings, ({ session }) => session)) {
+    const { time, unpricedCalls, partialCalls, mismatchedCalls } = columns.buckets.items;
+    for (const [index, parts] of groupBy(
+      joined(own, ({ parts }) => parts),
+      ({ bucket }) => bucket,
+    )) {
+      const bucket = columns.buckets.start(at) + index;
+      addCost(entryOf(sums, keyOf(time.at(bucket)), noCost), {
+        costUsd: sumOf(parts, ({ wasteUsd }) => wasteUsd),
+        unpricedCalls: unpricedCalls.at(bucket),
+        partialCalls: partialCalls.at(bucket),
+        mismatchedCalls: mismatchedCalls.at(bucket),
+      });
+    }
+  }
+  return sums;
+}
+
+export function wasteReport(history: History, request: WasteReportRequest): WasteReport {
+  const { filter, kind, category = 'waste', ...paging } = request;
+  const selection = select(history, filter);
+  const findings = findingsIn(history, selection);
+  const { unit, periods, keyOf } = periodsOf(history, selection);
+  const cost = selectionCost(selection);
+  const waste = wasteIn(findings, cost);
+  const kinds = [...groupBy(findings, ({ category }) => category).values()]
+    .flatMap((part) => [...groupBy(part, ({ kind }) => kind).values()])
+    .map((group): WasteKind => {
+      const byPeriod = wasteByPeriod(group[0]!.category === 'waste' ? group : [], keyOf);
+      return {
+        kind: group[0]!.kind,
+        category: group[0]!.category,
+        findings: group.length,
+        sessions: group.filter(({ session }, i) => session !== group[i - 1]?.session).length,
+        wasteUsd: sumOf(group, ({ wasteUsd }) => wasteUsd),
+        ...costOfFindings(group),
+        costs: periods.map(({ key }) => byPeriod.get(key) ?? noCost()),
+      };
+    });
+  const wanted = findings.filter(
+    (finding) => finding.category === category && (kind === undefined || finding.kind === kind),
+  );
+  const byCost = { column: 'costUsd', descending: true };
+  const { column, descending: isDescending } = paging.sort ?? byCost;
+  const page =
+    column === byCost.column && isDescending
+      ? firstInOrder(wanted, mostExpensiveFirst, paging.limit).map((found) => new Listing(history, found))
+      : pageOf(
+          wanted.map((found) => new Listing(history, found)),
+          FINDING_VALUES,
+          paging,
+        );
+  return {
+    waste,
+    shareOfCost: waste.costUsd !== null && cost.costUsd ? waste.costUsd / cost.costUsd : null,
+    unit,
+    periods,
+    kinds: kinds.sort((a, b) => descending(a.wasteUsd, b.wasteUsd) || descending(a.costUsd, b.costUsd)),
+    findings: page.map(({ id, kind, message, found, sessionKey, project, title, wallClock }) => ({
+      id,
+      kind,
+      message,
+      ...costOfFindings([found]),
+      sessionKey,
+      project,
+      title,
+      wallClock,
+    })),
+    total: wanted.length,
+  };
+}

@@ -1,0 +1,71 @@
+import { descending, firstInOrder, groupBy } from '../model/collections';
+import type { Cost } from '../model/cost';
+import type { Finding } from '../model/finding';
+import type { SessionKey } from '../model/session';
+import type { History } from './history';
+import { stillProposed } from './dismissals';
+import {
+  costOfFindings,
+  mostExpensiveFirst,
+  findingsIn,
+  findingViews,
+  wasteIn,
+  type FindingView,
+  type Found,
+} from './findings';
+import { select, type Filter } from './selection';
+import { selectionCost } from './totals';
+
+export type { FindingView };
+
+const MOST_FINDINGS_OF_A_SAVING = 20;
+
+export interface WasteRequest {
+  readonly filter?: Filter;
+  readonly kinds?: readonly string[];
+  readonly session?: SessionKey;
+}
+
+function selectFindings(history: History, { filter, kinds, session }: WasteRequest) {
+  const selection = select(history, filter, session);
+  const found = findingsIn(history, selection).filter(({ kind }) => !kinds || kinds.includes(kind));
+  return { found, waste: wasteIn(found, selectionCost(selection)) };
+}
+
+/** Findings, most expensive first. In `wasteUsd` a dollar counts once, however many findings touch it. */
+export function waste(
+  history: History,
+  request: WasteRequest,
+): { findings: FindingView[]; wasteUsd: number | null; waste: Cost } {
+  const { found, waste } = selectFindings(history, request);
+  return { findings: findingViews(history, found), wasteUsd: waste.costUsd, waste };
+}
+
+/** Findings of one kind about one subject. */
+export interface Saving<F = FindingView> extends Cost, Pick<Finding, 'kind' | 'category' | 'subject'> {
+  readonly count: number;
+  /** The most expensive of them. The first one's action serves for all. */
+  readonly findings: readonly F[];
+}
+
+export function savingsOf(findings: readonly Found[], mostFindings: number): Saving<Found>[] {
+  return [...groupBy(findings, ({ kind }) => kind).values()]
+    .flatMap((ofKind) => [...groupBy(ofKind, ({ subject }) => subject).values()])
+    .map((group) => {
+      const mostExpensive = firstInOrder(group, mostExpensiveFirst, mostFindings);
+      const { kind, category, subject } = mostExpensive[0]!;
+      return { kind, category, subject, ...costOfFindings(group), count: group.length, findings: mostExpensive };
+    })
+    .sort((a, b) => descending(a.costUsd, b.costUsd) || mostExpensiveFirst(a.findings[0]!, b.findings[0]!));
+}
+
+export const savingViews = (history: History, savings: readonly Saving<Found>[]): Saving[] =>
+  savings.map((saving) => ({ ...saving, findings: findingViews(history, saving.findings) }));
+
+/** Findings grouped by kind and subject, most expensive first. */
+export function savings(history: History, request: WasteRequest & { limit?: number }) {
+  const { found, waste } = selectFindings(history, request);
+  const groups = savingsOf(stillProposed(history, found), MOST_FINDINGS_OF_A_SAVING);
+  const listed = savingViews(history, groups.slice(0, request.limit));
+  return { savings: listed, total: groups.length, wasteUsd: waste.costUsd, waste };
+}

@@ -1,0 +1,68 @@
+// Limits, budgets and blocks where there is room for one line: the status bar, a notice, an agent's status line.
+import type { BlockView } from '../queries/limits/blocks';
+import type { BudgetView } from '../queries/limits/budgets';
+import type { Limits } from '../queries/limits/limits';
+import type { StatusLine } from '../queries/limits/status-line';
+import {
+  BUDGET_NAMES,
+  formatLeft,
+  formatSpent,
+  formatSum,
+  formatUsed,
+  present,
+  windowName,
+  type Gauge,
+} from './limits';
+import { formatCost, formatDerived, marked } from '../format/units';
+
+export function budgetMessage({ period, usd, spent, usedPercent, session }: BudgetView): string {
+  const subject = session
+    ? `"${session.title}"`
+    : ({ day: 'Today', week: 'This week' }[period as string] ?? 'This billing month');
+  const reach = usedPercent! >= 100 ? 'which uses up' : `${marked(spent, formatUsed(usedPercent))} of`;
+  return `${subject} has cost ${formatCost(spent)} at API prices, ${reach} your ${BUDGET_NAMES[period]} budget of ${formatSum(usd)}.`;
+}
+
+/** `5-hour limit 55%`, for each limit and budget whose use is known, fullest first. */
+export const briefLimits = ({ limits, budgets }: Pick<Limits, 'limits' | 'budgets'>): string[] =>
+  [
+    ...limits.map((limit) => ({
+      used: limit.usedPercent,
+      text: `${windowName(limit)} limit ${formatUsed(limit.usedPercent)}`,
+    })),
+    ...budgets.map(({ usedPercent, period, spent }) => ({
+      used: usedPercent,
+      text: `${BUDGET_NAMES[period]} budget ${marked(spent, formatUsed(usedPercent))}`,
+    })),
+  ]
+    .filter(({ used }) => used !== null)
+    .sort((a, b) => b.used! - a.used!)
+    .map(({ text }) => text);
+
+export const briefBlock = (block: BlockView): string =>
+  `block ${formatCost(block)}, ${block.isEstimated ? '~' : ''}${formatLeft(block.leftMs ?? 0)} left` +
+  (block.burn ? `, ${formatDerived(block.burn, block.burn.usdPerHour)}/h` : '');
+
+/** The figure and what matters most about it. A limit never shows without its age. */
+export const briefGauge = ({ kind, figure, details }: Gauge): string =>
+  [figure, ...details.filter((_, i) => i === 0 || (kind === 'limit' && i === details.length - 1))].join(' · ');
+
+/** What the asked session has used of the shortest window. */
+export function sessionShareNote({ limits }: Limits): string | null {
+  const limit = limits.find(({ sessionPercent }) => sessionPercent !== null && sessionPercent >= 1);
+  return limit
+    ? `By its cost, this session used about ${Math.round(limit.sessionPercent!)}% of the ${windowName(limit)} limit.`
+    : null;
+}
+
+export function statusLineText(line: StatusLine): string {
+  const { session, today, contextPercent, blocks } = line;
+  const parts = present(
+    session && formatCost(session),
+    today && `${formatSpent(today)} today`,
+    contextPercent !== null && `${Math.round(contextPercent)}% context`,
+    ...briefLimits(line).slice(0, 2),
+    ...blocks.map(briefBlock),
+  );
+  return parts.join(' · ') || 'Turnmeter: no usage yet';
+}

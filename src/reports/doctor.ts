@@ -1,0 +1,67 @@
+import type { AgentReport, DoctorReport } from '../queries/doctor';
+import type { Capabilities } from '../model/capabilities';
+import { listOf, plainLine } from '../format/text';
+import { formatBytes, formatMismatch, plural } from '../format/units';
+
+const MOST_PROBLEMS = 10;
+
+const ABILITIES: Record<keyof Capabilities, string> = {
+  tokens: 'token counts',
+  cacheSplit: 'cached tokens',
+  reasoning: 'reasoning tokens',
+  vendorCost: 'its own cost figures',
+  toolErrors: 'tool errors',
+  edits: 'edits',
+  compactions: 'compactions',
+  filesRead: 'files read',
+  searches: 'searches',
+  toolsTiedToCalls: 'which call used a tool',
+  endings: 'how turns end',
+};
+
+function agentLines({
+  name,
+  folders,
+  sources,
+  sessions,
+  unknownRecords,
+  problems,
+  mismatches,
+  capabilities,
+  advice,
+}: AgentReport): string[] {
+  const unknown = Object.entries(unknownRecords).map(([type, count]) => `${type} (${count})`);
+  const lacking = Object.entries(ABILITIES).flatMap(([ability, label]) =>
+    capabilities[ability as keyof Capabilities] ? [] : label,
+  );
+  const details = [
+    ...folders.map(({ path, found }) => `${found ? 'Read' : 'Not there'}: ${path}`),
+    ...problems.slice(0, MOST_PROBLEMS).map(({ source, message }) => `Problem: ${source}: ${message}`),
+    ...(problems.length > MOST_PROBLEMS ? [`And ${plural(problems.length - MOST_PROBLEMS, 'more problem')}.`] : []),
+    ...mismatches.slice(0, MOST_PROBLEMS).map((session) => `Session ${session.id}: ${formatMismatch(session)}`),
+    ...(mismatches.length > MOST_PROBLEMS
+      ? [`And ${plural(mismatches.length - MOST_PROBLEMS, 'more such session')}.`]
+      : []),
+    ...(unknown.length > 0 ? [`Passed over records of unknown types: ${unknown.join(', ')}.`] : []),
+    ...(sources > 0 && capabilities.tokens && lacking.length > 0 ? [`Its logs don't show ${listOf(lacking)}.`] : []),
+    ...advice,
+  ];
+  const state =
+    sources + sessions === 0 ? 'no logs found' : `${plural(sources, 'source')}, ${plural(sessions, 'session')}`;
+  return [`${name}: ${state}`, ...details.map((line) => `  ${line}`), ''];
+}
+
+/** What was found, skipped and missed, as plain text. */
+export function doctorText({ agents, store, unpricedModels }: DoctorReport): string {
+  const lines = [
+    ...agents.toSorted((a, b) => Math.sign(b.sources) - Math.sign(a.sources)).flatMap(agentLines),
+    store.folder === null
+      ? 'History is not kept for these logs.'
+      : `History: ${formatBytes(store.bytes)} in ${store.folder}`,
+    ...store.problems.map((problem) => `  ${problem}`),
+    ...unpricedModels.map(
+      ({ model, calls }) => `No price is known for ${model}, so totals lack ${plural(calls, 'call')}.`,
+    ),
+  ];
+  return `${lines.map(plainLine).join('\n')}\n`;
+}

@@ -1,0 +1,46 @@
+import type { ForgetRequest } from '../actions/forget';
+import type { ForgetPlan } from '../actions/forget-plan';
+import { groupBy } from '../model/collections';
+import { isAbsolute } from '../model/paths';
+import { plainLine, truncate } from '../format/text';
+import { formatCost, formatProject, formatTitle, plural } from '../format/units';
+
+const MOST_LISTED = 10;
+
+const shortened = (lines: readonly string[]) => [
+  ...lines.slice(0, MOST_LISTED).map((line) => plainLine(line)),
+  ...(lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : []),
+];
+
+/** An export names a project without saying where it lies. */
+export const formatProjectPlace = (project: string | null): string =>
+  project === null ? 'no project' : isAbsolute(project) ? project : `${project} (imported)`;
+
+export const forgetRequest = ({ sessions, importOf }: ForgetPlan): ForgetRequest =>
+  importOf === null ? { sessions: sessions.map(({ key }) => key) } : { importOf };
+
+export function forgetQuestion({ totals, importOf }: ForgetPlan): string {
+  const size = `${plural(totals.sessions, 'session')}, with ${plural(totals.calls, 'call')} and ${formatCost(totals)}`;
+  return importOf === null ? `Forget ${size}?` : plainLine(`Remove what was imported for ${importOf}: ${size}?`);
+}
+
+export const forgetOutcome = ({ importOf }: ForgetPlan, count: number): string =>
+  `${importOf === null ? 'Forgot' : 'Removed'} ${plural(count, 'session')}.`;
+
+/** What goes, for a confirmation. */
+export function forgetDetail({ sessions, reachingBeyond, importOf }: ForgetPlan): string {
+  const owners = groupBy(sessions, ({ person, project }) => `${person} in ${formatProjectPlace(project)}`);
+  const beyond = `Sessions go whole, and ${reachingBeyond} of these also had calls outside the selection.`;
+  return [
+    ...shortened([...owners].map(([owner, own]) => `${plural(own.length, 'session')} of ${owner}`)),
+    '',
+    ...shortened(
+      sessions.map((one) => `${one.lastDay}  ${formatProject(one.project)}: ${truncate(formatTitle(one), 60)}`),
+    ),
+    '',
+    ...(reachingBeyond > 0 ? [beyond] : []),
+    importOf === null
+      ? "They leave history and its backup for good, as do the store's damaged files. The agents' logs stay, and only what is added to them later counts."
+      : "They leave history and its backup, as do the store's damaged files. Importing the export again brings them back.",
+  ].join('\n');
+}

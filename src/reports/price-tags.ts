@@ -1,0 +1,48 @@
+// The short lines that stand above instructions, MCP servers and fixes.
+import type { FixEffect, Stretch } from '../queries/assistance/fixes';
+import type { InstructionPrices, SectionPrice, ServerPrice } from '../queries/assistance/standing-prices';
+import { isLowerBound, derivedCost, type Cost } from '../model/cost';
+import { plus } from '../model/tokens';
+import { formatFindingKind } from '../format/findings';
+import { formatCost, formatCount, formatDerived, formatPercent, formatTokens, plural } from '../format/units';
+
+const UNSEEN = 'not in the logs of the last 30 days';
+
+const size = (tokens: number) => `${formatTokens(tokens)} tokens a call`;
+
+export const recentCost = (cost: Cost): string =>
+  cost.costUsd === null ? 'cost unknown' : `${formatCost(cost)} in 30 days`;
+
+export function fileTag({ tokens, isEstimated, sessions, ...cost }: InstructionPrices): string {
+  if (isEstimated) return `about ${recentCost(cost)} at this size · ${size(tokens)}`;
+  if (sessions === 0) return `${size(tokens)} · ${UNSEEN}`;
+  return `${recentCost(cost)} · ${size(tokens)} · sent in ${plural(sessions, 'session')}`;
+}
+
+export const sectionTag = ({ tokens, ...cost }: SectionPrice): string =>
+  `Section: ${cost.costUsd === null ? '' : `about ${recentCost(cost)} · `}${size(tokens)}`;
+
+/** A server costs its definitions, which every call carries, and its results. */
+export function serverTag({ logged }: ServerPrice): string {
+  if (!logged) return UNSEEN;
+  const { tokens, costUsd, uses, usesUsd } = logged;
+  const lacksDefinitions = costUsd === null && usesUsd !== null;
+  return [
+    (lacksDefinitions && !isLowerBound(logged) ? '≥ ' : '') + recentCost(derivedCost(logged, plus(costUsd, usesUsd))),
+    uses === 0 ? 'never called' : `called ${plural(uses, 'time')}`,
+    ...(tokens === null ? [] : [size(tokens)]),
+  ].join(' · ');
+}
+
+/** It is over the priced calls alone, so it lacks none of the others. */
+const perCall = (stretch: Stretch) => formatDerived({ ...stretch, unpricedCalls: 0 }, stretch.usdPerCall);
+
+export function fixTag({ before, after }: FixEffect): string {
+  const [was, is] = [before.usdPerCall, after.usdPerCall];
+  if (is === null) return `${perCall(before)} a call before this fix · no priced session since`;
+  const change = was ? ` (${is < was ? '−' : '+'}${formatPercent(Math.abs(is / was - 1))})` : '';
+  return `${perCall(before)} → ${perCall(after)} a call since this fix${change}`;
+}
+
+export const fixDetail = ({ kind, before, after }: FixEffect): string =>
+  `${formatFindingKind(kind)}: ${formatDerived(before, before.wasteUsd)} wasted in ${plural(before.calls, 'call')} before, and ${formatDerived(after, after.wasteUsd)} in ${formatCount(after.calls)} since. The tasks differ too, so not all of a change is the fix's.`;

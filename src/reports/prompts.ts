@@ -1,0 +1,66 @@
+// The prompt analysis in words, the same in the panel and on the command line.
+import type { Run } from '../prompts/judging';
+import type { Caveats } from '../prompts/queries/clusters';
+import type { Plan } from '../prompts/queries/plan';
+import { distinct } from '../model/collections';
+import type { Identity } from '../prompts/clusters';
+import type { Figures } from '../prompts/requests';
+import type { Consensus, Question } from '../prompts/verdict';
+import { formatDuration, formatProject, plural, UNKNOWN } from '../format/units';
+
+export const QUESTIONS: readonly (readonly [question: Question, label: string])[] = [
+  ['inScope', 'In scope'],
+  ['tier', 'Tier'],
+  ['activity', 'Activity'],
+];
+
+export const SPLIT_NOTE = '* The judges differ. The lowest scope, the highest tier and the majority activity count.';
+
+/** `high*` where the judges differ. */
+export const formatAnswer = (consensus: Consensus | null, question: Question): string =>
+  consensus === null ? UNKNOWN : consensus[question] + (consensus.split.includes(question) ? '*' : '');
+
+/** The opening, with what it doesn't say of itself. */
+export function formatWork({ kind, name, opening }: Identity): string {
+  if (kind === 'subagent' && name !== null)
+    return name === opening ? `${name} subagent` : `${name} subagent: ${opening}`;
+  if (kind === 'script') return `Script: ${opening}`;
+  return kind === 'interactive' && !opening.startsWith('(') ? `(interactive) ${opening}` : opening;
+}
+
+/** Names each of these projects by as much of its path's end as tells it from the others. */
+export function projectNamer(rows: readonly Pick<Identity, 'project'>[]): (row: Pick<Identity, 'project'>) => string {
+  const projects = distinct(rows.flatMap(({ project }) => project ?? []));
+  function nameOf(project: string): string {
+    const parts = project.split('/');
+    const ends = parts.map((_, i) => parts.slice(-1 - i).join('/'));
+    return ends.find((end) => !projects.some((other) => other !== project && other.endsWith(`/${end}`))) || project;
+  }
+  const names = new Map(projects.map((project) => [project, nameOf(project)]));
+  return ({ project }) => (project && names.get(project)) || formatProject(project);
+}
+
+export const formatCluster = (cluster: Identity): string =>
+  `${formatWork(cluster)} in ${formatProject(cluster.project)}`;
+
+export const formatModels = ({ models }: Figures): string => models.map(({ model }) => model).join(', ');
+
+export const caveatsOf = ({ retainedSince, damaged }: Caveats): string[] => [
+  ...(retainedSince === null
+    ? []
+    : [`Requests before ${retainedSince} are past the retention (promptRetentionDays), and in no cluster.`]),
+  ...damaged.map((file) => `An unreadable database was set aside as ${file}. Its verdicts are to be asked again.`),
+];
+
+export function planSummary({ judges, clusters, pending, calls, estimatedMs, excluded }: Plan): string {
+  const never = excluded > 0 ? ` ${plural(excluded, 'excluded cluster is', 'excluded clusters are')} never sent.` : '';
+  if (judges.length === 0) return `There is no judge yet.${never}`;
+  if (pending === 0) return `No verdict is lacking, so there is nothing to send.${never}`;
+  const lacking = `${plural(clusters.length, 'cluster lacks', 'clusters lack')} ${plural(pending, 'verdict')}`;
+  return `${lacking}. A run makes ${plural(calls, 'call')}, in about ${formatDuration(estimatedMs)}.${never}`;
+}
+
+export function runSummary({ sent, saved, pending, cancelled }: Run): string {
+  const done = `${cancelled ? 'Cancelled. ' : ''}Sent ${plural(sent, 'request')} and saved ${plural(saved, 'verdict')}.`;
+  return pending === 0 ? done : `${done} ${plural(pending, 'is', 'are')} still lacking.`;
+}

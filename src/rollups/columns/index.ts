@@ -1,0 +1,137 @@
+// Reads columns. They have the shape of the values that they hold, and each is loaded when it is first used.
+import { isListLayout, type Layout, type RecordLayout } from './layout';
+import type { Pack } from '../../store/pack';
+import { decodeNumbers, type Numbers } from './numbers';
+
+export interface Column<T> {
+  at(row: number): T;
+}
+
+/** Hands out a pack's pieces in order, each as a function that reads it. */
+type Pieces = () => () => Buffer;
+
+function piecesOf(pack: Pack): Pieces {
+  let directory: Buffer | undefined;
+  let count = 0;
+  function read(piece: number): Buffer {
+    directory ??= pack.bytes('directory');
+    const start = piece === 0 ? 0 : directory.readUInt32LE(8 * piece - 8);
+    const [end, checksum] = [directory.readUInt32LE(8 * piece), directory.readUInt32LE(8 * piece + 4)];
+    return pack.bytes('columns', [start, end - start, checksum]);
+  }
+  return () => read.bind(null, count++);
+}
+
+class Stored {
+  private loaded: Numbers | null = null;
+
+  constructor(private readonly read: () => Buffer) {}
+
+  /** NaN stands for null. */
+  get numbers(): Numbers {
+    return this.loaded ?? (this.loaded = decodeNumbers(this.read()));
+  }
+}
+
+export class NumberColumn<T = number | null> extends Stored implements Column<T> {
+  has(row: number): boolean {
+    return !Number.isNaN(this.numbers[row]);
+  }
+
+  at(row: number): T {
+    const value = this.numbers[row]!;
+    return (Number.isNaN(value) ? null : value) as T;
+  }
+}
+
+export class FlagColumn extends Stored implements Column<boolean> {
+  at(row: number): boolean {
+    return this.numbers[row] === 1;
+  }
+}
+
+/** Its numbers are indexes into its `words`. */
+export class WordColumn<T> extends Stored implements Column<T> {
+  private distinct: readonly T[] | null = null;
+
+  constructor(
+    readCodes: () => Buffer,
+    private readonly readWords: () => Buffer,
+  ) {
+    super(readCodes);
+  }
+
+  get words(): readonly T[] {
+    return this.distinct ?? (this.distinct = JSON.parse(this.readWords().toString()) as T[]);
+  }
+
+  at(row: number): T {
+    return this.words[this.numbers[row]!]!;
+  }
+}
+
+/** The items of all rows follow each other in `items`. */
+export class ListColumn<Item, Items extends Column<Item> = Column<Item>> extends Stored implements Column<Item[]> {
+  constructor(
+    read: () => Buffer,
+    readonly items: Items,
+  ) {
+    super(read);
+  }
+
+  start(row: number): number {
+    return this.numbers[row]! | 0;
+  }
+
+  end(row: number): number {
+    return this.start(row + 1);
+  }
+
+  /** Where one row's items are in `items`. */
+  rowsAt(row: number): number[] {
+    const start = this.start(row);
+    const rows = new Array<number>(this.end(row) - start);
+    for (let i = 0; i < rows.length; i++) rows[i] = start + i;
+    return rows;
+  }
+
+  at(row: number): Item[] {
+    return this.rowsAt(row).map((item) => this.items.at(item));
+  }
+}
+
+export type Columns<T, L> = L extends 'number'
+  ? NumberColumn<T>
+  : L extends 'flag' | 'presence'
+    ? FlagColumn
+    : L extends string
+      ? WordColumn<T>
+      : [T, L] extends [readonly (infer Item)[], readonly [infer ItemLayout]]
+        ? ListColumn<Item, Columns<Item, ItemLayout> & Column<Item>>
+        : Column<T> & { readonly [K in keyof L]: Columns<NonNullable<T>[K & keyof NonNullable<T>], L[K]> };
+
+function recordColumns(layout: RecordLayout, next: Pieces): Column<unknown> {
+  const all = Object.entries(layout).map(([name, kind]) => ({ name, kind, column: columnsOf(kind, next) }));
+  const [presence, rest] = ['presence', 'rest'].map((special) => all.find(({ kind }) => kind === special)?.column);
+  const fields = all.filter(({ column }) => column !== presence && column !== rest);
+  // Copies of one object share its shape, where one that grows field by field would end up a slow dictionary.
+  const blank = Object.fromEntries(fields.map(({ name }): [string, unknown] => [name, null]));
+  function at(row: number): unknown {
+    if (presence?.at(row) === false) return null;
+    const record = { ...blank };
+    for (let i = 0; i < fields.length; i++) record[fields[i]!.name] = fields[i]!.column.at(row);
+    return rest ? Object.assign(record, rest.at(row)) : record;
+  }
+  return Object.fromEntries([['at', at], ...all.map(({ name, column }) => [name, column])]) as Column<unknown>;
+}
+
+function columnsOf(layout: Layout, next: Pieces): Column<unknown> {
+  if (layout === 'number') return new NumberColumn(next());
+  if (layout === 'flag' || layout === 'presence') return new FlagColumn(next());
+  if (typeof layout === 'string') return new WordColumn(next(), next());
+  if (isListLayout(layout)) return new ListColumn(next(), columnsOf(layout[0], next));
+  return recordColumns(layout, next);
+}
+
+/** Of a pack with the sections that `sectionsOf` made for this layout. Their type is `Columns` of the values' and its. */
+export const columnsIn = (layout: Layout, pack: Pack): Column<unknown> => columnsOf(layout, piecesOf(pack));

@@ -1,0 +1,222 @@
+import { entryOf } from '../model/collections';
+import { FactIndex } from '../model/fact-index';
+import type {
+  AboutFact,
+  ArtifactKind,
+  ChangeFact,
+  ContentFact,
+  Fact,
+  Hash,
+  Id,
+  ToolCallFact,
+  ToolResultFact,
+} from '../model/facts';
+import { maskSecrets } from '../model/secrets';
+import {
+  isBaseline,
+  unpriced,
+  type Artifact,
+  type Call,
+  type Mark,
+  type Thread,
+  type ToolCall,
+  type Turn,
+} from '../model/session';
+
+type Mutable<T> = { -readonly [K in keyof T]: T[K] };
+
+const UNKNOWN_TOOL = '(unknown)';
+const NO_TOOL_CALLS: readonly ToolCall[] = [];
+const NO_CHANGES: readonly ChangeFact[] = [];
+
+const isOutput = (kind: ArtifactKind) => kind === 'assistant' || kind === 'reasoning' || kind === 'tool_call';
+
+/** The best title: the latest of the highest rank, but the first of those made from prompts. */
+export function titleIn(abouts: readonly AboutFact[]): string | null {
+  let best: AboutFact | undefined;
+  for (const about of abouts) {
+    const rank = about.titleRank ?? 0;
+    const bestRank = best?.titleRank ?? 0;
+    if (about.title !== null && (rank > bestRank || (rank === bestRank && rank > 1))) best = about;
+  }
+  // A stored title is only as clean as the rules of its day.
+  return best?.title ? maskSecrets(best.title) : null;
+}
+
+/** Weaves one thread's facts, in their order, into calls, tool calls, turns and artifacts. */
+class ThreadWeaver {
+  readonly abouts: AboutFact[] = [];
+  readonly turns: Turn[] = [];
+  readonly calls: Call[] = [];
+  readonly toolCalls: Mutable<ToolCall>[] = [];
+  readonly marks: Mark[] = [];
+  artifacts: Artifact[] = [];
+  private readonly changes: ChangeFact[] = [];
+  private readonly callIndex: FactIndex;
+  private readonly toolCallIndex: FactIndex;
+  /** For each tool call, a list of it alone, which its artifacts share. */
+  private readonly alone: (readonly [Mutable<ToolCall>])[] = [];
+  /** Scripts, and a fork's copied tool calls: they name their results, and count for nothing. */
+  private readonly wrappers = new Map<Id, { name: string; inside: ToolCall[]; call: number | null }>();
+  /** How many prompts precede each call. */
+  private readonly promptsBefore: number[] = [];
+  private promptsSeen = 0;
+  private turn = 0;
+  private lastSeenBy = 0;
+  private isOutOfOrder = false;
+
+  constructor(facts: readonly Fact[]) {
+    this.callIndex = new FactIndex(facts.length >> 2);
+    this.toolCallIndex = new FactIndex(facts.length >> 2);
+    let prompts = 0;
+    facts.forEach((fact) => {
+      const { type } = fact;
+      if (type === 'prompt' && !fact.inherited) prompts++;
+      if (type !== 'call' || fact.inherited) return;
+      this.callIndex.add(fact);
+      this.promptsBefore.push(prompts);
+    });
+    facts.forEach((fact) => this.add(fact));
+    this.changes.forEach((change) => {
+      const toolCall = this.ownersOf(change.toolCall)?.[0];
+      if (toolCall?.result?.status === 'ok') toolCall.changes = toolCall.changes.concat(change);
+    });
+    // A tool can answer before its call's usage is logged, and so stand out of order.
+    if (this.isOutOfOrder) this.artifacts.sort((a, b) => a.seenBy - b.seenBy);
+  }
+
+  private add(fact: Fact): void {
+    if (this.turns.length === 0 && !fact.inherited && (fact.type === 'call' || fact.type === 'toolCall')) {
+      this.turns.push({ prompt: null, startedAt: fact.time });
+    }
+    switch (fact.type) {
+      case 'content':
+        return this.addContent(fact);
+      case 'toolCall':
+        return this.addToolCall(fact);
+      case 'toolResult':
+        return this.addToolResult(fact);
+      case 'call':
+        return void (fact.inherited || this.calls.push(unpriced(fact, this.turn)));
+      case 'change':
+        return void this.changes.push(fact);
+      case 'about':
+        return void this.abouts.push(fact);
+      case 'prompt':
+        if (!fact.inherited) {
+          this.turn = this.turns.push({ prompt: fact, startedAt: fact.time }) - 1;
+          this.promptsSeen++;
+        }
+        return this.addArtifact(fact, 'user', '', fact.bytes, fact.hash, null, NO_TOOL_CALLS);
+      case 'mark':
+        if (fact.kind === 'activity') break;
+        if (!fact.inherited) this.marks.push({ fact, afterCalls: this.calls.length, turn: this.turn });
+        else if (fact.kind === 'compaction') this.artifacts = this.artifacts.filter(isBaseline);
+    }
+  }
+
+  /** The call with this id or, with none, the next one if it is of the same turn. */
+  private issuer(id: Id | null): number | null {
+    if (id !== null) return this.callIndex.indexOf('call', id) ?? null;
+    return this.promptsBefore[this.calls.length] === this.promptsSeen ? this.calls.length : null;
+  }
+
+  private ownersOf(toolCall: Id) {
+    const index = this.toolCallIndex.indexOf('toolCall', toolCall);
+    return index === undefined ? undefined : this.alone[index];
+  }
+
+  private addArtifact(
+    fact: Fact,
+    kind: ArtifactKind,
+    source: string,
+    bytes: number,
+    hash: Hash | null,
+    after: number | null,
+    toolCalls: readonly ToolCall[],
+  ) {
+    const content = fact.type === 'content' ? fact : null;
+    const seenBy = Math.max(this.calls.length, after === null ? 0 : after + 1);
+    this.isOutOfOrder ||= seenBy < this.lastSeenBy;
+    this.lastSeenBy = seenBy;
+    this.artifacts.push({
+      kind,
+      source,
+      bytes,
+      hash,
+      part: content?.part ?? null,
+      label: content?.label ?? null,
+      call: isOutput(kind) ? after : null,
+      seenBy,
+      turn: this.turn,
+      toolCalls,
+      givesUp: content?.givesUp ?? false,
+      inherited: fact.inherited,
+      at: fact,
+    });
+  }
+
+  private wrapperOf(id: Id) {
+    return entryOf(this.wrappers, id, () => ({ name: UNKNOWN_TOOL, inside: [], call: null }));
+  }
+
+  private addContent(fact: ContentFact): void {
+    const { kind, bytes, hash } = fact;
+    const call = isOutput(kind) && !fact.inherited ? this.issuer(fact.call) : null;
+    if (kind === 'tool_call' || kind === 'tool_result') {
+      const wrapper = this.wrapperOf(fact.toolCall ?? fact.id);
+      if (kind === 'tool_call') {
+        wrapper.name = fact.label ?? UNKNOWN_TOOL;
+        wrapper.call = call;
+      }
+      return this.addArtifact(fact, kind, wrapper.name, bytes, hash, wrapper.call, wrapper.inside);
+    }
+    const owners = fact.toolCall === null ? undefined : this.ownersOf(fact.toolCall);
+    this.addArtifact(fact, kind, '', bytes, hash, call ?? owners?.[0].call ?? null, owners ?? NO_TOOL_CALLS);
+  }
+
+  private addToolCall(fact: ToolCallFact): void {
+    if (fact.inherited) {
+      this.wrapperOf(fact.id).name = fact.name;
+      if (fact.bytes !== null)
+        this.addArtifact(fact, 'tool_call', fact.name, fact.bytes, fact.args, null, NO_TOOL_CALLS);
+      return;
+    }
+    const wrapper = fact.wrapper === null ? undefined : this.wrapperOf(fact.wrapper);
+    const call = wrapper ? wrapper.call : this.issuer(fact.call);
+    const toolCall = { fact, call, turn: this.turn, result: null, changes: NO_CHANGES };
+    this.toolCalls.push(toolCall);
+    const owners = [toolCall] as const;
+    this.alone.push(owners);
+    this.toolCallIndex.add(fact);
+    wrapper?.inside.push(toolCall);
+    if (fact.bytes !== null) this.addArtifact(fact, 'tool_call', fact.name, fact.bytes, fact.args, call, owners);
+  }
+
+  private addToolResult(fact: ToolResultFact): void {
+    const owners = this.ownersOf(fact.id);
+    if (!owners) {
+      const name = this.wrappers.get(fact.id)?.name ?? UNKNOWN_TOOL;
+      return this.addArtifact(fact, 'tool_result', name, fact.bytes, fact.hash, null, NO_TOOL_CALLS);
+    }
+    const toolCall = owners[0];
+    toolCall.result = fact;
+    if (toolCall.fact.bytes !== null)
+      this.addArtifact(fact, 'tool_result', toolCall.fact.name, fact.bytes, fact.hash, toolCall.call, owners);
+  }
+}
+
+export function threadOf(id: string, facts: readonly Fact[]): Mutable<Thread> {
+  const { abouts, turns, calls, toolCalls, artifacts, marks } = new ThreadWeaver(facts);
+  return {
+    id,
+    role: abouts.findLast(({ role }) => role !== null)?.role ?? null,
+    title: titleIn(abouts),
+    spawnedBy: abouts.find(({ spawnedBy }) => spawnedBy !== null)?.spawnedBy ?? null,
+    turns,
+    calls,
+    toolCalls,
+    artifacts,
+    marks,
+  };
+}
