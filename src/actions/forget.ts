@@ -107,6 +107,7 @@ async function forgetSessions(history: History, keys: readonly SessionKey[]): Pr
     if (chosen.has(session.key)) {
       for (const id of tombstonesOf(session)) ids.add(id);
       titles.get(session.key)!.push(...titlesIn(session.facts));
+      if (session.project !== null) ids.add(textTombstone(session.project));
       baselines.push(...baselinesOf(session));
     } else {
       kept.push(...keptChunks(store, session));

@@ -1,6 +1,7 @@
 // The files beside history quote sessions and name projects. What history has forgotten must leave them too.
 import { readSettings } from '../settings';
 import { changeSetting } from '../settings/change';
+import { textTombstone } from '../store/forgetting';
 import type { History } from '../queries/history';
 import { forgetFixes } from '../queries/assistance/fixes';
 import { forgetPrompts } from '../prompts/queries/analysis';
@@ -9,10 +10,13 @@ import { forgetApplied } from '../queries/savings/records';
 export async function eraseLeftovers(history: History): Promise<void> {
   const { rollups, store } = history;
   const projects = new Set([...rollups.values()].map(({ usage }) => usage.project));
-  const isGone = (project: string | null) => project !== null && !projects.has(project);
+  const forgotten = store.forgotten();
+  // A project can also be absent because its part of history has not arrived yet.
+  const isGone = (project: string | null) =>
+    project !== null && !projects.has(project) && (store.isComplete || forgotten.has(textTombstone(project)));
   await forgetFixes(history, isGone);
   await forgetApplied(history, [...projects]);
   if (store.folder !== null && readSettings(store.folder).mutedFindings.some(({ project }) => isGone(project)))
     await changeSetting(store.folder, 'mutedFindings', (muted) => muted.filter(({ project }) => !isGone(project)));
-  await forgetPrompts(history, (key) => !rollups.has(key) || store.forgotten().cutoffOf(key) !== undefined);
+  await forgetPrompts(history, (key) => forgotten.cutoffOf(key) !== undefined);
 }

@@ -72,13 +72,12 @@ function backUp(folder: string, { facts, damaged }: State): void {
 }
 
 /** Replaced packs, rollups that are no longer used, and what a killed process left. Never a file that isn't ours. */
-function obsoleteFiles(folder: string, { replaced, rollups, lacking, hasLeftovers }: State): string[] {
+function obsoleteFiles(folder: string, { replaced, rollups, lacking, erasesDamaged }: State): string[] {
   const matching = (within: string, pattern: RegExp) =>
     namesIn(path.join(folder, within), pattern).map((name) => path.join(within, name));
   const copiesOf = (name: string) => PACK_FOLDERS.map((within) => path.join(within, name));
   const used = new Set(Object.values(rollups).flatMap(({ packs }) => packs.map(({ name }) => name)));
-  // There is no telling whether a damaged file holds what was forgotten.
-  const unreadable = hasLeftovers
+  const unreadable = erasesDamaged
     ? [...matching(DAMAGED_FOLDER, SET_ASIDE), ...lacking.flatMap(({ name, stamp }) => (stamp ? copiesOf(name) : []))]
     : [];
   return [

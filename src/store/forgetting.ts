@@ -13,7 +13,7 @@ import type { Checkpoint, ChunkLabel, NewChunk, Written } from './fact-packs';
 export interface Forgetting {
   /** What its sessions do after this time counts again. */
   readonly time: number;
-  /** Tombstones of sessions, of their facts and of their titles. */
+  /** Tombstones of sessions, and of their facts, titles and projects. */
   readonly ids: readonly Id[];
   readonly baselines?: readonly Baseline[];
   /** Tombstones of people whose imports, as far as they were made by that time, are removed. */
@@ -43,7 +43,7 @@ const tombstoneOfLink = (link: Id) => idOf(link, 'forgotten');
 
 export const tombstoneOf = (session: SessionKey): Id => tombstoneOfLink(linkTo(session));
 
-/** For a title, or the home of a person's imports. */
+/** For a title, a project, or the home of a person's imports. */
 export const textTombstone = (text: string): Id => idOf(text, 'forgotten');
 
 /** Agents name a fork after its parent. */

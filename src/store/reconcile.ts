@@ -119,6 +119,7 @@ export function reconciled(folder: string, state: State, format1: Manifest | nul
     epoch: hasLost ? timeAfter(sound) : state.epoch,
     people: peopleIn(facts)?.names ?? {},
     shortLived: state.shortLived,
+    erasesDamaged: state.erasesDamaged,
     hasLeftovers: state.hasLeftovers || hasForgotten,
     damaged: distinct([...state.damaged, ...damaged]),
     replaced: distinct([...state.replaced, ...[...sound.map(({ name }) => name), ...broken.keys()]]).filter(

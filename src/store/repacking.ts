@@ -33,6 +33,8 @@ export interface State extends Manifest<Pack> {
   readonly shortLived: readonly Pack[];
   /** Files to set aside, from the store's folder. */
   readonly damaged: readonly string[];
+  /** Whether damaged files must go, as there is no telling whether they hold what is being forgotten. */
+  readonly erasesDamaged: boolean;
 }
 
 /** A pack names all that it ever replaced, so those names are kept short. */
@@ -126,6 +128,14 @@ export class Liveness {
   }
 }
 
+/** Rollups hold titles too. */
+export const afterForgetting = (state: State): State => ({
+  ...state,
+  rollups: {},
+  hasLeftovers: true,
+  erasesDamaged: true,
+});
+
 /** Every pack written anew without what is forgotten. The same state if none holds any of that. */
 export function scrubbed(state: State): State {
   const forgotten = forgottenIn(state.facts);
@@ -158,5 +168,5 @@ export function scrubbed(state: State): State {
       },
       [pack],
     );
-  return state.facts.reduce(rewrite, { ...state, rollups: {}, hasLeftovers: true });
+  return state.facts.reduce(rewrite, afterForgetting(state));
 }

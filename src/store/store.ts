@@ -32,14 +32,14 @@ import { hidden, hiddenPath, type Forgetting, type Forgotten } from './forgettin
 import { EMPTY_MANIFEST, FORMAT, parseManifest, withPacksAs, type Lack, type Manifest } from './manifest';
 import { Pack, PackError, timeAfter } from './pack';
 import { copiesOf, reconciled } from './reconcile';
-import { forgottenIn, scrubbed, withPack, type State } from './repacking';
+import { afterForgetting, forgottenIn, scrubbed, withPack, type State } from './repacking';
 
 const MOST_ROLLUP_VERSIONS = 3;
 const MOST_CONFLICTS = 20;
 /** A pack that has not come by then is lost, and only `doctor` still tells of it. */
 const WARNS_OF_LACK_MS = 7 * DAY_MS;
 
-const NOTHING_PENDING = { replaced: [], shortLived: [], damaged: [] };
+const NOTHING_PENDING = { replaced: [], shortLived: [], damaged: [], erasesDamaged: false };
 const EMPTY: State = { ...EMPTY_MANIFEST, ...NOTHING_PENDING };
 const NO_PACKS: readonly Pack[] = [];
 
@@ -85,6 +85,11 @@ export class Store {
 
   get bytes(): number {
     return [...this.state.facts, ...this.rollupPacks].reduce((sum, { size }) => sum + size, 0);
+  }
+
+  /** Whether no part of history is missing or damaged. */
+  get isComplete(): boolean {
+    return this.state.lacking.length === 0;
   }
 
   get hasLeftovers(): boolean {
@@ -174,7 +179,7 @@ export class Store {
   /** Takes all of history's traces of these out of it. */
   forget(forgettings: readonly Forgetting[]): void {
     this.add({ forgettings });
-    this.state = scrubbed({ ...this.state, rollups: {}, hasLeftovers: true });
+    this.state = scrubbed(afterForgetting(this.state));
   }
 
   /** A time that is later than every chunk's. */

@@ -103,3 +103,23 @@ test('a lock that is dated in the future is stale', async () => {
   await saveSession(home, 'second', 2);
   expect(await inputOf(home)).toBe(3);
 });
+
+test("while part of a copy is on its way, an old forgetting takes none of that part's fixes", async () => {
+  const [source, home] = [scratchHome(), scratchHome()];
+  await saveSession(source, 'zebra', 1);
+  await forget(source, { session: 'zebra' });
+  const early = storeFiles(source, /facts$/).map((file) => path.basename(file));
+  await saveSession(source, 'late', 2, { cwd: '/work/late' });
+  const late = storeFiles(source, /facts$/).filter((file) => !early.includes(path.basename(file)));
+  await saveSession(source, 'last', 4);
+  await source.ask('recordFix', {
+    project: '/work/late',
+    root: '/work/late',
+    file: 'a.md',
+    line: 'Wait.',
+    kind: 'poll-loop',
+  });
+  copyStore(source, home, (name) => name !== 'manifest.json' && !late.includes(path.join(source.store, name)));
+  expect(await inputOf(home)).toBe(4);
+  expect(fs.readFileSync(path.join(home.store, 'fixes.json'), 'utf8')).toContain('/work/late');
+});
