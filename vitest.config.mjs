@@ -9,5 +9,9 @@ export default defineConfig({
       transform: (text, id) => (id.endsWith('.md') ? `export default ${JSON.stringify(text)}` : null),
     },
   ],
-  test: { include: ['test/unit/**/*.test.js'], setupFiles: ['test/unit/setup.js'], testTimeout: 60_000 },
+  test: {
+    include: ['test/{unit,system}/**/*.test.js'],
+    setupFiles: ['test/support/setup.js'],
+    testTimeout: 60_000,
+  },
 });

@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { PAGE_MESSAGE, parseRequest } from '../../../src/editor/panel/protocol';
+
+const isAccepted = (message) => PAGE_MESSAGE.safeParse(message).success;
+
+test('the page can ask only the queries meant for it', () => {
+  const ask = (name) => ({ type: 'ask', id: 1, name, request: {} });
+  expect(['overview', 'doctor', 'constructor'].map(ask).map(isAccepted)).toEqual([true, false, false]);
+});
+
+test('a request of the wrong shape is refused, and unknown fields are dropped', () => {
+  expect(() => parseRequest('overview', { stackBy: 'colour' })).toThrow();
+  expect(() => parseRequest('excerpts', { places: [{ source: 1, position: 0 }] })).toThrow();
+  expect(parseRequest('context', { filter: { since: '7d', extra: 1 } })).toEqual({ filter: { since: '7d' } });
+});
+
+test("an export's name cannot be a path", () => {
+  const save = (name) => ({ type: 'exportCsv', name, header: ['a'], rows: [[null]] });
+  expect(['waste-by-kind', '../notes'].map(save).map(isAccepted)).toEqual([true, false]);
+});
