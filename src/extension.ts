@@ -11,6 +11,7 @@ import { registerPanel } from './editor/panel';
 import { registerPortability } from './editor/portability';
 import { registerPrices } from './editor/prices';
 import { registerPrompts } from './editor/prompts';
+import { registerSavings } from './editor/savings';
 import { registerSessionCommands } from './editor/session-commands';
 import { Settings } from './editor/settings';
 import { registerStatusBar } from './editor/status-bar';
@@ -36,6 +37,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerStoreWarnings(status),
     registerTrees(connection, status, context.workspaceState),
     registerSessionCommands(connection, status, panel),
+    registerSavings(connection, context.workspaceState),
     registerLimits(connection),
     registerPrices(connection),
     registerPortability(context, connection),

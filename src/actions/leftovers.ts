@@ -5,7 +5,7 @@ import { textTombstone } from '../store/forgetting';
 import type { History } from '../queries/history';
 import { forgetFixes } from '../queries/assistance/fixes';
 import { forgetPrompts } from '../prompts/queries/analysis';
-import { forgetApplied } from '../queries/savings/records';
+import { forgetApplied } from './applied-changes';
 
 export async function eraseLeftovers(history: History): Promise<void> {
   const { rollups, store } = history;

@@ -18,6 +18,7 @@ import { wasteReport } from '../queries/waste-report';
 import { SIGNALS } from '../queries/quality';
 import { ATTRIBUTION } from '../queries/attribution';
 import { SAVINGS } from '../queries/savings';
+import type { AppliedChange } from '../queries/savings/records';
 import { LIMITS } from '../queries/limits';
 import { PRICES } from '../queries/prices';
 import { PROMPTS } from '../prompts/queries';
@@ -36,6 +37,8 @@ export const QUERIES = {
   excerpts,
   forget: async (history: History, request: ForgetRequest) =>
     (await import('../actions/forget')).forget(history, request),
+  recordApplied: async (history: History, change: AppliedChange) =>
+    (await import('../actions/applied-changes')).recordApplied(history, change),
   imports,
   planForget,
   lineNumber,

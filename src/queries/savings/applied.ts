@@ -87,6 +87,13 @@ export function settingEdit(
   return { ...target, ...proposal, applied };
 }
 
+const hasEntries = (file: OpenFile | undefined, { entries }: AppliedChange): file is OpenFile =>
+  file !== undefined && entries.every((entry) => holds(file.lookup, entry));
+
+/** Whether the file on disk has the change. */
+export const isSaved = (history: History, change: AppliedChange): boolean =>
+  hasEntries(fileOf(useUnder(history, change.agent, change.folder, change.scope !== 'user'), change.scope), change);
+
 export interface CheckedChange extends Change, Pick<SettingTarget, 'scope' | 'path' | 'warnings'> {
   /** For `undoEdit`. */
   readonly id: string;
@@ -103,10 +110,10 @@ export interface CheckedChange extends Change, Pick<SettingTarget, 'scope' | 'pa
 /** Each change that is still in its file. An edit that was undone, or never saved, changed nothing. */
 export function appliedChanges(history: History): CheckedChange[] {
   return recorded(history).flatMap((record) => {
-    const { agent, value, scope, folder, time, entries, previous } = record;
+    const { agent, value, scope, folder, time, previous } = record;
     const use = useUnder(history, agent, folder, scope !== 'user', time);
     const file = fileOf(use, scope);
-    if (!file || !entries.every((entry) => holds(file.lookup, entry))) return [];
+    if (!hasEntries(file, record)) return [];
     const lever = leverNamed(record.lever);
     const check = lever ? checkOf(lever, value, previous, use) : null;
     const wish = lever?.setting?.(value);

@@ -16,7 +16,6 @@ export const SAVINGS = {
   compactingNow: lazily(async () => (await import('./session')).compactingNow),
   settingTargets: lazily(async () => (await import('./applied')).settingTargets),
   settingEdit: lazily(async () => (await import('./applied')).settingEdit),
-  recordApplied: lazily(async () => (await import('./records')).recordApplied),
   appliedChanges: lazily(async () => (await import('./applied')).appliedChanges),
   undoEdit: lazily(async () => (await import('./applied')).undoEdit),
 };

@@ -1,0 +1,108 @@
+// Puts a change into an agent's own settings file as an unsaved edit. Only the user saves it.
+import fs from 'node:fs';
+import * as vscode from 'vscode';
+import type { Change } from '../../analysis/savings/plan';
+import type { Ask } from '../../engine/requests';
+import type { ProposedEdit, SettingTarget } from '../../queries/savings/apply';
+import { NEW_SESSIONS_NOTE } from '../../reports/savings';
+import type { Connection } from '../connection';
+import { literal } from '../literal';
+import { inform, notify } from '../notices';
+import { isInWorkspace } from '../workspace';
+import type { UnsavedChanges } from './unsaved-changes';
+
+const SCOPES: Record<SettingTarget['scope'], string> = {
+  user: 'Your settings, for every project',
+  project: "This project's settings",
+  local: 'Your own settings for this project',
+};
+
+interface Target extends SettingTarget {
+  readonly folder: string | undefined;
+}
+
+/** The user's file, then those of each open folder. A link that leads out of the workspace is not followed. */
+async function targetsFor(ask: Ask, change: Change): Promise<Target[]> {
+  const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
+  const byPath = new Map<string, Target>();
+  for (const folder of folders.length > 0 ? folders.map(({ uri }) => uri.fsPath) : [undefined]) {
+    for (const target of (await ask('settingTargets', { ...change, folder }))?.targets ?? []) {
+      if (target.scope !== 'user' && !isInWorkspace(target.path)) continue;
+      // The user's file comes once for each folder, with what overrules it there.
+      const first = byPath.get(target.path) ?? { ...target, folder };
+      byPath.set(target.path, { ...first, warnings: [...new Set([...first.warnings, ...target.warnings])] });
+    }
+  }
+  return [...byPath.values()];
+}
+
+async function pickTarget(targets: readonly Target[]): Promise<Target | undefined> {
+  if (targets.length === 1) return targets[0];
+  const items = targets.map((target) => ({
+    target,
+    label: SCOPES[target.scope],
+    description: literal(vscode.workspace.asRelativePath(target.path) + (target.exists ? '' : ' (new file)')),
+    detail: literal([...(target.isSet ? ['It is set here already.'] : []), ...target.warnings].join(' ')),
+  }));
+  const title = 'Choose the settings file to change';
+  return (await vscode.window.showQuickPick(items, { title, placeHolder: targets[0]!.lines.join('  ') }))?.target;
+}
+
+/** A file that doesn't exist yet opens as an untitled one with its path, so that only saving creates it. */
+function openDocument(path: string): Thenable<vscode.TextDocument> {
+  const uri = vscode.Uri.file(path);
+  return vscode.workspace.openTextDocument(fs.existsSync(path) ? uri : uri.with({ scheme: 'untitled' }));
+}
+
+/** Shows the file with the edit made and selected. `text` is what the edit was worked out for. */
+async function showEdited(document: vscode.TextDocument, text: string, edit: ProposedEdit['edit']): Promise<void> {
+  const editor = await vscode.window.showTextDocument(document, { preview: false });
+  if (!edit) return;
+  const start = document.positionAt(edit.offset);
+  const range = new vscode.Range(start, document.positionAt(edit.offset + edit.length));
+  const isMade = document.getText() === text && (await editor.edit((builder) => builder.replace(range, edit.content)));
+  if (!isMade) throw new Error(`${document.fileName} could not be edited. It may have changed meanwhile.`);
+  editor.selection = new vscode.Selection(start, document.positionAt(edit.offset + edit.content.length));
+  editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+}
+
+const reportProblem = (document: vscode.TextDocument, problem: string) =>
+  notify({
+    message: `${problem} Nothing was changed.`,
+    isWarning: true,
+    buttons: { 'Open File': () => vscode.window.showTextDocument(document) },
+  });
+
+export async function applySaving(connection: Connection, unsaved: UnsavedChanges, request: Change): Promise<void> {
+  const { ask } = connection;
+  const change = { agent: request.agent, lever: request.lever, value: request.value };
+  const setting = await ask('settingTargets', change);
+  const [example] = setting?.targets ?? [];
+  if (!example) return inform(setting?.hint ?? 'No tested setting does this for your agent and provider.');
+  if (connection.isSample)
+    return inform(`With your own sessions, this opens the agent's settings and adds: ${example.lines.join(', ')}`);
+
+  const target = await pickTarget(await targetsFor(ask, change));
+  if (!target) return;
+  const { scope, folder, path, warnings } = target;
+  const document = await openDocument(path);
+  const text = document.getText();
+  const { edit, problem, applied } = await ask('settingEdit', { ...change, scope, folder, text });
+  if (problem !== null) return reportProblem(document, problem);
+  // Before the edit, since it may be saved automatically at once.
+  if (edit) await unsaved.add(path, applied);
+  await showEdited(document, text, edit);
+  const outcome = edit ? 'Save the file to make this change.' : 'The file has this setting already.';
+  notify({ message: [outcome, NEW_SESSIONS_NOTE, ...warnings].join(' '), isWarning: warnings.length > 0 });
+}
+
+export async function undoSaving({ ask }: Connection, unsaved: UnsavedChanges, id: string): Promise<void> {
+  const { path } = await ask('undoEdit', { id });
+  const document = await openDocument(path);
+  const text = document.getText();
+  const { edit, problem } = await ask('undoEdit', { id, text });
+  if (problem !== null) return reportProblem(document, problem);
+  if (edit) await unsaved.add(path, null);
+  await showEdited(document, text, edit);
+  inform(edit ? `Save the file to take the change back. ${NEW_SESSIONS_NOTE}` : 'The file no longer has this change.');
+}
