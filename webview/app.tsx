@@ -1,11 +1,11 @@
 import { API_PRICES_NOTE, formatPercent } from '../src/format/units';
 import { Button, Icon } from './components/controls';
 import { FilterBar } from './filter-bar';
-import { go, goBack, place, trail } from './navigation';
+import { go, goBack, place, trail, type TabName } from './navigation';
 import { engine } from './queries';
 import { SessionPage } from './session/page';
 import { useCell } from './state';
-import { TABS, type TabName } from './tabs';
+import { TABS } from './tabs';
 
 function Notices() {
   const { isSample, progress } = useCell(engine);

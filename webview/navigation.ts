@@ -2,9 +2,10 @@ import type { Focus } from '../src/queries/catalog';
 import type { Filter } from '../src/queries/selection';
 import type { SessionKey } from '../src/model/session';
 import { cell, savedCell } from './state';
-import type { TabName } from './tabs';
 
 const MOST_STEPS_BACK = 30;
+
+export type TabName = 'overview' | 'sessions' | 'waste' | 'context' | 'models' | 'prompts';
 
 export interface Place {
   readonly tab: TabName;

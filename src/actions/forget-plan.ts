@@ -1,5 +1,5 @@
 // What forgetting would remove, for the user to confirm.
-import { formatProjectPlace } from '../reports/forget';
+import { formatProjectPlace } from '../format/projects';
 import { listOf } from '../format/text';
 import { distinct, groupBy } from '../model/collections';
 import { importedPerson } from '../model/imports';

@@ -1,21 +1,13 @@
 import { distinct } from '../model/collections';
 import { UNKNOWN_MODEL } from '../model/session';
-import { covers, isExactlyFor, type UserPrice } from '../pricing/user-prices';
-import { readSettings } from '../settings';
+import { isExactlyFor, type UserPrice } from '../pricing/user-prices';
+import { ownPrices } from '../queries/prices';
 import { changeSetting } from '../settings/change';
 import type { History } from '../queries/history';
 import { RequestError } from '../model/request-error';
 
-export type { UserPrice };
-
 export const setDailyPrices = ({ options }: History, { daily }: { daily: boolean }): Promise<void> =>
   changeSetting(options.store, 'priceUpdates', (updates) => ({ ...updates, daily }));
-
-/** The user's prices, or those that cover one model, the earliest first. */
-export const ownPrices = ({ options }: History, { model }: { model?: string }): UserPrice[] =>
-  readSettings(options.store)
-    .prices.filter((price) => model === undefined || covers(price, model))
-    .sort((a, b) => (a.from ?? '').localeCompare(b.from ?? ''));
 
 /** Where others of the user's prices go before one. */
 export interface PriceLimits {

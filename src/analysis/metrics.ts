@@ -1,29 +1,25 @@
+// The figures of a session. To add one, add an entry to `COUNTS`: the cache, the panel, the command line, SQL and the
+// exports all take their columns from there.
+import type { Capabilities } from '../model/capabilities';
 import { isError, toolCallsOf, type Session, type ToolCall } from '../model/session';
 import { totalTokens } from '../model/tokens';
 import type { Usage } from '../model/totals';
 
-/** The seventeen session metrics, with `uncountedRetrievals` and `activeMs` beside them. */
-export interface Metrics {
-  readonly userMessages: number;
-  readonly assistantMessages: number;
-  readonly toolCalls: number;
-  readonly distinctTools: number;
-  readonly errors: number | null;
-  readonly filesRead: number | null;
-  readonly searches: number | null;
-  readonly retrievedRows: number | null;
-  readonly uncountedRetrievals: number;
-  readonly inputTokens: number | null;
-  readonly outputTokens: number | null;
-  readonly cacheReadTokens: number | null;
-  readonly cacheWriteTokens: number | null;
-  readonly reasoningTokens: number | null;
-  readonly totalTokens: number | null;
-  readonly costUsd: number | null;
-  /** ISO 8601. */
-  readonly startedAt: string;
-  readonly durationMs: number;
-  readonly activeMs: number;
+interface Counted {
+  readonly session: Session;
+  readonly usage: Usage;
+  /** Of all its threads. */
+  readonly toolCalls: readonly ToolCall[];
+  readonly capabilities: Capabilities;
+}
+
+export interface Count {
+  /** Without a label, it is only in JSON, SQL and exports. */
+  readonly label?: string;
+  /** A whole number, or null where the log can't tell. */
+  readonly of: (counted: Counted) => number | null;
+  /** For a null that has another cause than that the agent doesn't log it. */
+  readonly whyUnknown?: string;
 }
 
 /** Null when something came back that can't be counted. */
@@ -34,38 +30,80 @@ function rowsRetrieved({ fact, result }: ToolCall): number | null {
   return fact.yields === 'lines' && !result.abridged ? result.lines : null;
 }
 
+function retrievedRows({ toolCalls, capabilities }: Counted): number | null {
+  const counts = toolCalls.map(rowsRetrieved);
+  const rows = counts.reduce((sum: number, count) => sum + (count ?? 0), 0);
+  return !capabilities.searches || (rows === 0 && counts.includes(null)) ? null : rows;
+}
+
+function filesRead({ toolCalls, capabilities }: Counted): number | null {
+  const paths = toolCalls.flatMap((toolCall) => (isError(toolCall) ? [] : toolCall.fact.reads));
+  return capabilities.filesRead ? new Set(paths).size : null;
+}
+
+/** In the order that views list them. */
+export const COUNTS = {
+  userMessages: { label: 'Prompts', of: ({ usage }) => usage.userPrompts },
+  assistantMessages: { label: 'Replies', of: ({ usage }) => usage.calls },
+  toolCalls: { label: 'Tool calls', of: ({ usage }) => usage.toolCalls },
+  distinctTools: {
+    label: 'Distinct tools',
+    of: ({ toolCalls }) => new Set(toolCalls.map(({ fact }) => fact.name)).size,
+  },
+  errors: { label: 'Errors', of: ({ usage, capabilities }) => (capabilities.toolErrors ? usage.toolErrors : null) },
+  filesRead: { label: 'Files read', of: filesRead },
+  searches: {
+    label: 'Searches',
+    of: ({ toolCalls, capabilities }) =>
+      capabilities.searches ? toolCalls.filter(({ fact }) => fact.searches).length : null,
+  },
+  retrievedRows: {
+    label: 'Retrieved rows',
+    of: retrievedRows,
+    whyUnknown: 'The results do not name their records one by one.',
+  },
+  uncountedRetrievals: {
+    of: ({ toolCalls }) => toolCalls.filter((toolCall) => rowsRetrieved(toolCall) === null).length,
+  },
+  inputTokens: { label: 'Input tokens', of: ({ usage }) => usage.tokens.input },
+  outputTokens: { label: 'Output tokens', of: ({ usage }) => usage.tokens.output },
+  cacheReadTokens: { label: 'Cache read tokens', of: ({ usage }) => usage.tokens.cacheRead },
+  cacheWriteTokens: { label: 'Cache write tokens', of: ({ usage }) => usage.tokens.cacheWrite },
+  reasoningTokens: { label: 'Reasoning tokens', of: ({ usage }) => usage.tokens.reasoning },
+  totalTokens: { label: 'Total tokens', of: ({ usage }) => totalTokens(usage.tokens) },
+} satisfies Record<string, Count>;
+
+export type CountName = keyof typeof COUNTS;
+
+export const COUNT_NAMES = Object.keys(COUNTS) as CountName[];
+
+/** An object with a value for each count. */
+export const byCount = <T>(valueOf: (name: CountName) => T) =>
+  Object.fromEntries(COUNT_NAMES.map((name) => [name, valueOf(name)])) as Record<CountName, T>;
+
+type Counts = { readonly [Name in CountName]: ReturnType<(typeof COUNTS)[Name]['of']> };
+
+export interface Metrics extends Counts {
+  readonly costUsd: number | null;
+  /** ISO 8601. */
+  readonly startedAt: string;
+  readonly durationMs: number;
+  readonly activeMs: number;
+}
+
+type ShownCount = { [Name in CountName]: (typeof COUNTS)[Name] extends { label: string } ? Name : never }[CountName];
+
+export type MetricName = ShownCount | 'costUsd' | 'startedAt' | 'durationMs';
+
+const SHOWN_COUNTS = COUNT_NAMES.filter((name): name is ShownCount => 'label' in COUNTS[name]);
+
+/** Those that views list. */
+export const METRIC_NAMES: readonly MetricName[] = [...SHOWN_COUNTS, 'costUsd', 'startedAt', 'durationMs'];
+
 export function metricsOf(session: Session, usage: Usage): Metrics {
-  const { capabilities } = session.agent;
-  const tools = new Set<string>();
-  const files = new Set<string>();
-  let searches = 0;
-  let rows = 0;
-  let uncounted = 0;
-  const addFile = (path: string) => files.add(path);
-  toolCallsOf(session).forEach((toolCall) => {
-    tools.add(toolCall.fact.name);
-    if (toolCall.fact.searches) searches++;
-    if (!isError(toolCall)) toolCall.fact.reads.forEach(addFile);
-    const retrieved = rowsRetrieved(toolCall);
-    if (retrieved === null) uncounted++;
-    else rows += retrieved;
-  });
+  const counted = { session, usage, toolCalls: toolCallsOf(session), capabilities: session.agent.capabilities };
   return {
-    userMessages: usage.userPrompts,
-    assistantMessages: usage.calls,
-    toolCalls: usage.toolCalls,
-    distinctTools: tools.size,
-    errors: capabilities.toolErrors ? usage.toolErrors : null,
-    filesRead: capabilities.filesRead ? files.size : null,
-    searches: capabilities.searches ? searches : null,
-    retrievedRows: !capabilities.searches || (rows === 0 && uncounted > 0) ? null : rows,
-    uncountedRetrievals: uncounted,
-    inputTokens: usage.tokens.input,
-    outputTokens: usage.tokens.output,
-    cacheReadTokens: usage.tokens.cacheRead,
-    cacheWriteTokens: usage.tokens.cacheWrite,
-    reasoningTokens: usage.tokens.reasoning,
-    totalTokens: totalTokens(usage.tokens),
+    ...(byCount((name) => COUNTS[name].of(counted)) as Counts),
     costUsd: usage.costUsd,
     startedAt: new Date(session.startedAt).toISOString(),
     durationMs: session.endedAt - session.startedAt,

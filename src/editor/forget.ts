@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { RequestOf } from '../engine/requests';
-import { forgetDetail, forgetOutcome, forgetQuestion, forgetRequest, formatProjectPlace } from '../reports/forget';
+import { formatProjectPlace } from '../format/projects';
+import { forgetDetail, forgetOutcome, forgetQuestion, forgetRequest } from '../reports/forget';
 import { formatCost, formatProject, plural } from '../format/units';
 import { registerCommands } from './commands';
 import type { Connection } from './connection';

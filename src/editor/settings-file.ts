@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { dataFolder } from '../settings/data-folder';
-import { SETTINGS_FILE, type SettingName } from '../settings/defaults';
+import { SETTINGS_FILE } from '../settings/defaults';
+import type { SettingName } from '../settings/schema';
 import type { Connection } from './connection';
 import { notifyOnce } from './notices';
 

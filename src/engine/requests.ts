@@ -1,12 +1,32 @@
 // The one typed set of queries that every door calls. Requests and answers are plain JSON.
+import { keepCatalog, priceSource } from '../actions/download-prices';
 import type { ForgetRequest } from '../actions/forget';
+import { claimNotice } from '../actions/notices';
+import { removePrice, removePrices, setDailyPrices, setPrice } from '../actions/prices';
+import { addHome, setBudget, setPlan, setTimeZone } from '../actions/settings';
+import type { AnswerFrom, RequestTo } from '../model/ask';
+import { agentScope, agentSession } from '../queries/agent-access';
+import { branchCost, branches } from '../queries/assistance/branches';
+import { fixes, noteSavedFixes, recordFix } from '../queries/assistance/fixes';
+import { liveLoops } from '../queries/assistance/loops';
+import { instructionPrices, serverPrices } from '../queries/assistance/standing-prices';
+import { attribution } from '../queries/attribution/receipts';
+import { standingCosts } from '../queries/attribution/standing-costs';
+import { expensiveFiles } from '../queries/expensive-files';
 import type { History } from '../queries/history';
 import { catalog } from '../queries/catalog';
 import { context } from '../queries/context';
 import { diagnose } from '../queries/diagnose';
 import { agents, doctor } from '../queries/doctor';
+import { blocks } from '../queries/limits/blocks';
+import { budgetAlerts } from '../queries/limits/budgets';
+import { limits } from '../queries/limits/limits';
+import { badSettings, spendingSettings } from '../queries/limits/settings';
 import { loadAhead } from '../queries/load-ahead';
 import { choices, overview } from '../queries/overview';
+import { ownPrices, priceNeeds, prices } from '../queries/prices';
+import { compare } from '../queries/quality/compare';
+import { openings } from '../queries/quality/turns';
 import { sessions } from '../queries/sessions';
 import { imports, planForget } from '../actions/forget-plan';
 import { setAside } from '../queries/dismissals';
@@ -15,54 +35,83 @@ import { summary } from '../queries/summary';
 import { callText, excerpts, lineNumber } from '../queries/transcript';
 import { savings, waste } from '../queries/waste';
 import { wasteReport } from '../queries/waste-report';
-import { SIGNALS } from '../queries/quality';
-import { ATTRIBUTION } from '../queries/attribution';
 import { SAVINGS } from '../queries/savings';
 import type { AppliedChange } from '../queries/savings/records';
-import { LIMITS } from '../queries/limits';
-import { PRICES } from '../queries/prices';
 import { PROMPTS } from '../prompts/queries';
-import { ASSISTANCE } from '../queries/assistance';
 import { PORTABILITY } from '../export';
 import { unmatched } from '../queries/filter-names';
 
-export const QUERIES = {
-  agents,
-  callText,
-  catalog,
-  choices,
-  context,
-  diagnose,
-  doctor,
-  excerpts,
+/** What a user changes, and the steps that lead up to it. */
+const ACTIONS = {
+  addHome,
+  claimNotice,
+  keepCatalog,
+  noteSavedFixes,
+  planForget,
+  priceSource,
+  recordFix,
+  removePrice,
+  removePrices,
+  setAside,
+  setBudget,
+  setDailyPrices,
+  setPlan,
+  setPrice,
+  setTimeZone,
   forget: async (history: History, request: ForgetRequest) =>
     (await import('../actions/forget')).forget(history, request),
   recordApplied: async (history: History, change: AppliedChange) =>
     (await import('../actions/applied-changes')).recordApplied(history, change),
+};
+
+export const QUERIES = {
+  agentScope,
+  agentSession,
+  agents,
+  attribution,
+  badSettings,
+  blocks,
+  branchCost,
+  branches,
+  budgetAlerts,
+  callText,
+  catalog,
+  choices,
+  compare,
+  context,
+  diagnose,
+  doctor,
+  excerpts,
+  expensiveFiles,
+  fixes,
   imports,
-  planForget,
+  instructionPrices,
+  limits,
   lineNumber,
+  liveLoops,
   loadAhead,
+  openings,
   overview,
+  ownPrices,
+  priceNeeds,
+  prices,
   savings,
+  serverPrices,
   sessions,
-  setAside,
+  spendingSettings,
+  standingCosts,
   status,
   summary,
   unmatched,
   waste,
   wasteReport,
-  ...SIGNALS,
-  ...ATTRIBUTION,
+  ...ACTIONS,
   ...SAVINGS,
-  ...LIMITS,
-  ...PRICES,
   ...PROMPTS,
-  ...ASSISTANCE,
   ...PORTABILITY,
 } satisfies Record<string, (history: History, request: never) => unknown>;
 
 export type QueryName = keyof typeof QUERIES;
-export type RequestOf<N extends QueryName> = Parameters<(typeof QUERIES)[N]> extends [History, infer R] ? R : object;
-export type AnswerOf<N extends QueryName> = Awaited<ReturnType<(typeof QUERIES)[N]>>;
+export type RequestOf<N extends QueryName> = RequestTo<(typeof QUERIES)[N]>;
+export type AnswerOf<N extends QueryName> = AnswerFrom<(typeof QUERIES)[N]>;
 export type Ask = <N extends QueryName>(name: N, request: RequestOf<N>) => Promise<AnswerOf<N>>;

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
+import type { Asking } from '../model/ask';
 import { RequestError } from '../model/request-error';
-import type { Ask } from '../engine/requests';
-import type { SqlRequest } from './database';
+import type { SqlRequest, databaseFor } from './database';
 import type { SqlResult } from './sql';
 import type { SqlJob, SqlReply } from './sql-worker';
 
@@ -12,7 +12,7 @@ import type { SqlJob, SqlReply } from './sql-worker';
  * `distFolder` holds the built `sql-worker.js`.
  */
 export async function runSql(
-  ask: Ask,
+  ask: Asking<{ sqlDatabase: typeof databaseFor }>,
   request: SqlRequest,
   { distFolder, signal }: { distFolder: string; signal?: AbortSignal },
 ): Promise<SqlResult> {

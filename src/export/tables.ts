@@ -1,4 +1,5 @@
 // The documented tables, for SQL and for every export. Adding a column keeps the schema's version; anything else raises it.
+import { byCount } from '../analysis/metrics';
 import { idOf } from '../io/hash';
 import type { Calendar } from '../model/calendar';
 import type { Id } from '../model/facts';
@@ -78,26 +79,6 @@ const whereAndWhen = <Row>(timeOf: (row: Row) => number): Record<string, Column<
   day: text((row, { calendar }) => (timeOf(row) > 0 ? calendar.dayOf(timeOf(row)) : null)),
 });
 
-const COUNTED_METRICS = [
-  'userMessages',
-  'assistantMessages',
-  'toolCalls',
-  'distinctTools',
-  'errors',
-  'filesRead',
-  'searches',
-  'retrievedRows',
-  'uncountedRetrievals',
-  'inputTokens',
-  'outputTokens',
-  'cacheReadTokens',
-  'cacheWriteTokens',
-  'reasoningTokens',
-  'totalTokens',
-  'durationMs',
-  'activeMs',
-] as const;
-
 const sessions = tableOf<SessionView>({
   key: text(({ key }) => key),
   id: text(({ id }) => id),
@@ -108,7 +89,9 @@ const sessions = tableOf<SessionView>({
   models: text(({ models }, { shown }) => models.map(shown.model).join(' ')),
   startedAt: text(({ metrics }) => isoTime(Date.parse(metrics.startedAt))),
   endedAt: text(({ endedAt }) => isoTime(endedAt)),
-  ...Object.fromEntries(COUNTED_METRICS.map((name) => [name, whole<SessionView>(({ metrics }) => metrics[name])])),
+  ...byCount((name) => whole<SessionView>(({ metrics }) => metrics[name])),
+  durationMs: whole(({ metrics }) => metrics.durationMs),
+  activeMs: whole(({ metrics }) => metrics.activeMs),
   costUsd: real(({ metrics }) => metrics.costUsd),
   selectedCostUsd: real(({ selectedCostUsd }) => selectedCostUsd),
   unpricedCalls: whole(({ cost }) => cost.unpricedCalls),

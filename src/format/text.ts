@@ -1,7 +1,5 @@
 // Text from logs is data. These keep it from acting as anything else.
 
-import type { Unmatched } from '../queries/filter-names';
-
 /** Control characters, which a terminal would obey, and the marks that reorder text. */
 // eslint-disable-next-line no-control-regex
 const CONTROLS = /[\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
@@ -29,12 +27,3 @@ export function truncate(text: string, length: number): string {
 /** `a`, `a and b`, `a, b and c` */
 export const listOf = (items: readonly string[]): string =>
   items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : (items[0] ?? '');
-
-/** Says that a filter's name matches nothing, and what may have been meant. */
-export function formatUnmatched({ name, typed, nearest }: Unmatched, quote = (text: string) => `"${text}"`): string {
-  const hint =
-    nearest.length === 0
-      ? ''
-      : ` The nearest ${nearest.length === 1 ? 'is' : 'are'} ${listOf(nearest.map((text) => quote(text)))}.`;
-  return `No ${name} matches ${quote(typed)}.${hint}`;
-}

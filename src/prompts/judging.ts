@@ -1,12 +1,13 @@
 // A run of the judges. It runs in the door that started it, and asks the engine only for each request and to save.
+import type { Asking } from '../model/ask';
 import { endpointJudge } from './judges/endpoint';
 import { JudgeError, type Judge } from './judges/judge';
 import { patiently, type Patience } from './judges/patience';
 import { shortened, verdictIn } from './judges/reply';
 import type { Transport } from './judges/transport';
 import { RequestError } from '../model/request-error';
-import type { Ask } from '../engine/requests';
 import type { Plan, PlannedJudge } from './queries/plan';
+import type { requestFor, saveVerdict } from './queries/verdicts';
 
 export { apiRoot } from '../settings/addresses';
 export { JudgeError, type Judge };
@@ -58,7 +59,11 @@ function refuse(problems: readonly string[]): void {
 }
 
 /** Sends what a plan lists, one request at a time, and saves each answer at once. */
-export async function runJudges(ask: Ask, plan: Plan, options: RunOptions = {}): Promise<Run> {
+export async function runJudges(
+  ask: Asking<{ judgeRequest: typeof requestFor; saveVerdict: typeof saveVerdict }>,
+  plan: Plan,
+  options: RunOptions = {},
+): Promise<Run> {
   const { signal = new AbortController().signal, timeoutMs = DEFAULT_TIMEOUT_MS, onProgress } = options;
   const patience = { signal, timeoutMs };
   const run: Run = { pending: plan.pending, sent: 0, saved: 0, failures: [], cancelled: false };

@@ -1,4 +1,4 @@
-import type { SortedSession } from '../reports/tables';
+import type { SortedSession } from './sorting';
 import type { History } from './history';
 import type { Selected } from './selection';
 import { selectedWasteOf } from './sessions';

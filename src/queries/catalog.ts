@@ -1,6 +1,6 @@
 import type { ReceiptGrouping, ReceiptRow } from '../analysis/attribution/receipt';
 import type { Outcome } from '../analysis/quality/outcome';
-import { pageOf, SESSION_VALUES, type Paging } from '../reports/tables';
+import { pageOf, SESSION_VALUES, type Paging } from './sorting';
 import { derivedCost } from '../model/cost';
 import { baseName } from '../model/paths';
 import type { SessionKey } from '../model/session';

@@ -1,4 +1,4 @@
-import { projectNamer } from '../reports/prompts';
+import { projectNamer } from '../format/projects';
 import { formatProject } from '../format/units';
 import { addDays, type Day } from '../model/calendar';
 import { distinct, groupBy } from '../model/collections';

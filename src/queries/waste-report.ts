@@ -1,4 +1,4 @@
-import { FINDING_VALUES, pageOf, type Paging, type SortedFinding } from '../reports/tables';
+import { FINDING_VALUES, pageOf, type Paging, type SortedFinding } from './sorting';
 import { descending, entryOf, firstInOrder, groupBy, joined } from '../model/collections';
 import { type Cost, type Gaps, addCost, noCost } from '../model/cost';
 import { sumOf } from '../model/tokens';

@@ -15,7 +15,7 @@ import { maskSecrets } from '../model/secrets';
 import { keyFigures, leadingFindings } from './diagnosis';
 import { formatFindingKind } from '../format/findings';
 import { ESTIMATE_NOTE, formatSaving, leftOutNote, savingsHeadline, settingLines } from './savings';
-import { formatUnmatched, plainLine, truncate } from '../format/text';
+import { plainLine, truncate } from '../format/text';
 import {
   API_PRICES_NOTE,
   costCaveat,
@@ -26,6 +26,7 @@ import {
   formatTokens,
   plural,
 } from '../format/units';
+import { formatUnmatched } from './unmatched';
 
 const MOST_ROWS = 12;
 const MOST_SOURCES = 5;

@@ -1,8 +1,7 @@
 // Limits, budgets and blocks where there is room for one line: the status bar, a notice, an agent's status line.
 import type { BlockView } from '../queries/limits/blocks';
 import type { BudgetView } from '../queries/limits/budgets';
-import type { Limits } from '../queries/limits/limits';
-import type { StatusLine } from '../queries/limits/status-line';
+import type { Limits, StatusLine } from '../queries/limits/limits';
 import {
   BUDGET_NAMES,
   formatLeft,

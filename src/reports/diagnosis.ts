@@ -1,3 +1,4 @@
+import { METRIC_NAMES } from '../analysis/metrics';
 import type { Diagnosis } from '../queries/diagnose';
 import type { SessionView } from '../queries/sessions';
 import type { FindingView } from '../queries/waste';
@@ -74,7 +75,7 @@ export function diagnosisMarkdown(diagnosis: Diagnosis): string {
   const figures = keyFigures(session);
   const { leading, others } = leadingFindings(findings);
   const receipt = receiptTable(diagnosis.attribution, session.cost);
-  const metrics = Object.values(METRICS).map(({ label, show, caveat }) => [
+  const metrics = METRIC_NAMES.map((name) => METRICS[name]).map(({ label, show, caveat }) => [
     label,
     [show(session), caveat(session)].filter(Boolean).join(' '),
   ]);

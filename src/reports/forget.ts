@@ -1,7 +1,7 @@
 import type { ForgetRequest } from '../actions/forget';
 import type { ForgetPlan } from '../actions/forget-plan';
+import { formatProjectPlace } from '../format/projects';
 import { groupBy } from '../model/collections';
-import { isAbsolute } from '../model/paths';
 import { plainLine, truncate } from '../format/text';
 import { formatCost, formatProject, formatTitle, plural } from '../format/units';
 
@@ -11,10 +11,6 @@ const shortened = (lines: readonly string[]) => [
   ...lines.slice(0, MOST_LISTED).map((line) => plainLine(line)),
   ...(lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : []),
 ];
-
-/** An export names a project without saying where it lies. */
-export const formatProjectPlace = (project: string | null): string =>
-  project === null ? 'no project' : isAbsolute(project) ? project : `${project} (imported)`;
 
 export const forgetRequest = ({ sessions, importOf }: ForgetPlan): ForgetRequest =>
   importOf === null ? { sessions: sessions.map(({ key }) => key) } : { importOf };

@@ -1,4 +1,4 @@
-import type { Metrics } from '../analysis/metrics';
+import { byCount, COUNTS, type Count, type CountName, type MetricName } from '../analysis/metrics';
 import type { SessionView } from '../queries/sessions';
 import type { Usage } from '../model/totals';
 import {
@@ -18,15 +18,16 @@ export interface MetricFormat {
   readonly caveat: (session: SessionView) => string | null;
 }
 
-type CountName = Exclude<keyof Metrics, 'startedAt'>;
+function countFormat(name: CountName): MetricFormat {
+  const { label = name, whyUnknown = 'This agent does not log it.' }: Count = COUNTS[name];
+  return {
+    label,
+    show: ({ metrics }) => formatCount(metrics[name]),
+    caveat: ({ metrics }) => (metrics[name] === null ? whyUnknown : null),
+  };
+}
 
-const count = (name: CountName, label: string, whyUnknown = 'This agent does not log it.'): MetricFormat => ({
-  label,
-  show: ({ metrics }) => formatCount(metrics[name]),
-  caveat: ({ metrics }) => (metrics[name] === null ? whyUnknown : null),
-});
-
-const TOTAL_TOKENS = count('totalTokens', 'Total tokens');
+const COUNT_FORMATS = byCount(countFormat);
 
 const known = () => null;
 
@@ -47,25 +48,14 @@ export const formatCostAndCredits = ({ cost }: SessionView): string =>
 /** A session's waste lacks what its cost lacks. */
 export const formatWaste = ({ cost, wasteUsd }: SessionView): string => formatDerived(cost, wasteUsd);
 
-/** The seventeen metrics, in the order that views list them. */
-export const METRICS = {
-  userMessages: count('userMessages', 'Prompts'),
-  assistantMessages: count('assistantMessages', 'Replies'),
-  toolCalls: count('toolCalls', 'Tool calls'),
-  distinctTools: count('distinctTools', 'Distinct tools'),
-  errors: count('errors', 'Errors'),
-  filesRead: count('filesRead', 'Files read'),
-  searches: count('searches', 'Searches'),
-  retrievedRows: count('retrievedRows', 'Retrieved rows', 'The results do not name their records one by one.'),
-  inputTokens: count('inputTokens', 'Input tokens'),
-  outputTokens: count('outputTokens', 'Output tokens'),
-  cacheReadTokens: count('cacheReadTokens', 'Cache read tokens'),
-  cacheWriteTokens: count('cacheWriteTokens', 'Cache write tokens'),
-  reasoningTokens: count('reasoningTokens', 'Reasoning tokens'),
+/** How each of `METRIC_NAMES` is shown. */
+export const METRICS: Record<MetricName, MetricFormat> = {
+  ...COUNT_FORMATS,
   totalTokens: {
-    ...TOTAL_TOKENS,
+    ...COUNT_FORMATS.totalTokens,
     show: ({ metrics, mismatch }) => (mismatch ? '~' : '') + formatCount(metrics.totalTokens),
-    caveat: (session) => (session.mismatch ? formatMismatch(session.mismatch) : TOTAL_TOKENS.caveat(session)),
+    caveat: (session) =>
+      session.mismatch ? formatMismatch(session.mismatch) : COUNT_FORMATS.totalTokens.caveat(session),
   },
   costUsd: { label: 'Cost', show: ({ cost }) => formatCost(cost), caveat: ({ cost }) => costCaveat(cost) },
   startedAt: { label: 'Started', show: ({ startedAtWallClock }) => formatWallClock(startedAtWallClock), caveat: known },
@@ -74,4 +64,4 @@ export const METRICS = {
     show: ({ metrics }) => `${formatDuration(metrics.durationMs)} (${formatDuration(metrics.activeMs)} active)`,
     caveat: known,
   },
-} satisfies Partial<Record<keyof Metrics, MetricFormat>>;
+};

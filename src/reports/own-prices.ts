@@ -1,7 +1,8 @@
 // The user's own prices in words.
-import type { PriceLimits, UserPrice } from '../actions/prices';
+import type { PriceLimits } from '../actions/prices';
 import { addDays } from '../model/calendar';
 import { listOf } from '../format/text';
+import type { UserPrice } from '../pricing/user-prices';
 
 const RATES = {
   input: 'input',

@@ -2,7 +2,6 @@
 import type { Run } from '../prompts/judging';
 import type { Caveats } from '../prompts/queries/clusters';
 import type { Plan } from '../prompts/queries/plan';
-import { distinct } from '../model/collections';
 import type { Identity } from '../prompts/clusters';
 import type { Figures } from '../prompts/requests';
 import type { Consensus, Question } from '../prompts/verdict';
@@ -26,18 +25,6 @@ export function formatWork({ kind, name, opening }: Identity): string {
     return name === opening ? `${name} subagent` : `${name} subagent: ${opening}`;
   if (kind === 'script') return `Script: ${opening}`;
   return kind === 'interactive' && !opening.startsWith('(') ? `(interactive) ${opening}` : opening;
-}
-
-/** Names each of these projects by as much of its path's end as tells it from the others. */
-export function projectNamer(rows: readonly Pick<Identity, 'project'>[]): (row: Pick<Identity, 'project'>) => string {
-  const projects = distinct(rows.flatMap(({ project }) => project ?? []));
-  function nameOf(project: string): string {
-    const parts = project.split('/');
-    const ends = parts.map((_, i) => parts.slice(-1 - i).join('/'));
-    return ends.find((end) => !projects.some((other) => other !== project && other.endsWith(`/${end}`))) || project;
-  }
-  const names = new Map(projects.map((project) => [project, nameOf(project)]));
-  return ({ project }) => (project && names.get(project)) || formatProject(project);
 }
 
 export const formatCluster = (cluster: Identity): string =>

@@ -3,28 +3,10 @@ import type { Contest, TurnFigures } from '../analysis/quality/comparison';
 import type { Health } from '../analysis/quality/health';
 import type { Penalty } from '../analysis/quality/penalties';
 import type { Editing } from '../analysis/quality/one-shot';
-import type { Outcome, Reason } from '../analysis/quality/outcome';
+import { REASONS, type Outcome } from '../analysis/quality/outcome';
 import type { EditRates, Assessment } from '../analysis/quality/assessment';
 import { listOf } from '../format/text';
 import { formatCount, formatPercent, plural, UNKNOWN } from '../format/units';
-
-const REASONS: Record<Reason, string> = {
-  empty: 'Nothing was asked',
-  'single-exchange': 'One question and its answer',
-  recent: 'It may still be going on',
-  'api-error': 'It ended on an API error or a limit',
-  'failure-streak': 'Its last three tool calls failed',
-  'too-short': 'Too short to tell',
-  committing: 'The log stops during a commit',
-  interrupted: 'The last turn was interrupted',
-  'left-open': 'The last turn never finished',
-  blocked: 'The agent gave up after a failure',
-  'gave-up': 'The agent said that it could not do it',
-  'checks-failing': 'The last check failed',
-  'unknown-ending': 'The log does not say how it ended',
-  verified: 'A check or commit passed after the last edit',
-  replied: 'It ended with a reply',
-};
 
 export const OUTCOMES = ['completed', 'abandoned', 'errored', 'unknown'] as const satisfies Outcome[];
 
@@ -34,8 +16,6 @@ export const NO_EDITS = 'No turn edited a file, or the log does not show tool er
 export const COMPARISON_NOTE = 'People give harder work to stronger models, so these figures are no fair trial.';
 
 const capitalised = (word: string) => word[0]!.toUpperCase() + word.slice(1);
-
-export const formatReason = (reason: Reason): string => REASONS[reason];
 
 export const formatOutcome = (outcome: Outcome): string => capitalised(outcome);
 
@@ -47,9 +27,9 @@ export const formatSessionOutcome = ({ outcome, soFar }: Assessment): string =>
 
 /** `It ended with a reply (medium confidence).` */
 export function outcomeReason({ reason, confidence, soFar }: Assessment): string {
-  if (!soFar) return `${REASONS[reason]} (${confidence} confidence).`;
+  if (!soFar) return `${REASONS[reason].sentence} (${confidence} confidence).`;
   const isAtWork = soFar.reason === 'left-open' || soFar.outcome === 'unknown';
-  return isAtWork ? 'The last turn is still open.' : `So far ${soFar.outcome}. ${REASONS[soFar.reason]}.`;
+  return isAtWork ? 'The last turn is still open.' : `So far ${soFar.outcome}. ${REASONS[soFar.reason].sentence}.`;
 }
 
 /** `B (83)` */

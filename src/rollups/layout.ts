@@ -1,4 +1,5 @@
 // How rollups lie on disk. `Rollup` in analysis/ says what the fields mean, and the compiler holds the two together.
+import { byCount } from '../analysis/metrics';
 
 const COST = { costUsd: 'number', unpricedCalls: 'number', partialCalls: 'number', mismatchedCalls: 'number' } as const;
 
@@ -33,21 +34,7 @@ const ROW = {
   parent: 'text',
   models: 'json',
   metrics: {
-    userMessages: 'number',
-    assistantMessages: 'number',
-    toolCalls: 'number',
-    distinctTools: 'number',
-    errors: 'number',
-    filesRead: 'number',
-    searches: 'number',
-    retrievedRows: 'number',
-    uncountedRetrievals: 'number',
-    inputTokens: 'number',
-    outputTokens: 'number',
-    cacheReadTokens: 'number',
-    cacheWriteTokens: 'number',
-    reasoningTokens: 'number',
-    totalTokens: 'number',
+    ...byCount(() => 'number' as const),
     costUsd: 'number',
     startedAt: 'text',
     durationMs: 'number',

@@ -1,5 +1,4 @@
 // What is known of the settings without loading their schema.
-import type { WrittenSettings } from './schema';
 
 export const SETTINGS_FILE = 'turnmeter.json';
 
@@ -19,6 +18,3 @@ export const DEFAULTS = {
   dismissedFindings: [],
   mutedFindings: [],
 };
-
-export type Settings = Readonly<WrittenSettings & Required<Pick<WrittenSettings, keyof typeof DEFAULTS>>>;
-export type SettingName = keyof Settings;

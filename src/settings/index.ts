@@ -4,9 +4,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { READERS } from '../readers';
 import { checkSettings, type Checked, type Mistake } from './check';
-import { DEFAULTS, SETTINGS_FILE, type Settings } from './defaults';
+import { DEFAULTS, SETTINGS_FILE } from './defaults';
+import type { Settings } from './schema';
 
-export { SETTINGS_FILE, type SettingName, type Settings } from './defaults';
+export { SETTINGS_FILE } from './defaults';
+export type { SettingName, Settings } from './schema';
 
 export interface SettingProblem extends Mistake {
   readonly file: string;

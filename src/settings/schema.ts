@@ -142,3 +142,6 @@ export const settingsSchema = (agents: readonly string[]) =>
 
 /** What a file may hold. */
 export type WrittenSettings = z.output<ReturnType<typeof settingsSchema>>;
+
+export type Settings = Readonly<WrittenSettings & Required<Pick<WrittenSettings, keyof typeof DEFAULTS>>>;
+export type SettingName = keyof Settings;

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CsvCell } from '../../src/format/csv';
-import { pageOf, type Sort } from '../../src/reports/tables';
+import { pageOf, type Sort } from '../../src/queries/sorting';
 import { formatCount, UNKNOWN } from '../../src/format/units';
 import { entryOf } from '../../src/model/collections';
 import { send } from '../host';

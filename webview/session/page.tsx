@@ -1,9 +1,9 @@
 import { useEffect, useState } from 'preact/hooks';
+import { METRIC_NAMES } from '../../src/analysis/metrics';
 import type { Diagnosis } from '../../src/queries/diagnose';
 import type { SessionView } from '../../src/queries/sessions';
 import { sessionFacts } from '../../src/reports/diagnosis';
 import { METRICS } from '../../src/reports/metrics';
-import { METRIC_NAMES } from '../../src/reports/tables';
 import { formatTitle } from '../../src/format/units';
 import type { SessionKey } from '../../src/model/session';
 import { ContextTable } from '../components/context-table';

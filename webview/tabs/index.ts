@@ -1,6 +1,7 @@
 import type { FunctionComponent } from 'preact';
 import type { Focus } from '../../src/queries/catalog';
 import type { Filter } from '../../src/queries/selection';
+import type { TabName } from '../navigation';
 import { ContextTab } from './context';
 import { ModelsTab } from './models';
 import { OverviewTab } from './overview';
@@ -15,6 +16,4 @@ export const TABS = {
   context: { title: 'Context', View: ContextTab },
   models: { title: 'Models', View: ModelsTab },
   prompts: { title: 'Prompts', View: PromptsTab },
-} satisfies Record<string, { title: string; View: FunctionComponent<{ filter: Filter; focus?: Focus }> }>;
-
-export type TabName = keyof typeof TABS;
+} satisfies Record<TabName, { title: string; View: FunctionComponent<{ filter: Filter; focus?: Focus }> }>;

@@ -1,7 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import type { PromptMessage } from '../../src/editor/prompts/messages';
+import { projectNamer } from '../../src/format/projects';
 import type { ClusterView } from '../../src/prompts/queries/clusters';
-import { formatAnswer, formatWork, projectNamer, SPLIT_NOTE } from '../../src/reports/prompts';
+import { formatAnswer, formatWork, SPLIT_NOTE } from '../../src/reports/prompts';
 import { UNKNOWN } from '../../src/format/units';
 import type { Question } from '../../src/prompts/verdict';
 import { Button, Icon, Link } from '../components/controls';

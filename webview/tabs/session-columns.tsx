@@ -1,3 +1,4 @@
+import { METRIC_NAMES, type MetricName } from '../../src/analysis/metrics';
 import type { SessionView } from '../../src/queries/sessions';
 import { METRICS } from '../../src/reports/metrics';
 import {
@@ -8,7 +9,7 @@ import {
   NO_GRADE,
   outcomeReason,
 } from '../../src/reports/quality';
-import { METRIC_NAMES, SESSION_VALUES, type MetricName } from '../../src/reports/tables';
+import { SESSION_VALUES } from '../../src/queries/sorting';
 import { formatDuration, formatPercent, formatTitle } from '../../src/format/units';
 import { Link } from '../components/controls';
 import { CostFigure, Figure, Usd } from '../components/figures';

@@ -1,7 +1,7 @@
 import type { Filter } from '../../src/queries/selection';
 import type { ListedFinding, WasteKind } from '../../src/queries/waste-report';
 import { formatFindingKind } from '../../src/format/findings';
-import { FINDING_VALUES } from '../../src/reports/tables';
+import { FINDING_VALUES } from '../../src/queries/sorting';
 import { formatCost, formatPercent, formatTitle } from '../../src/format/units';
 import { isExact } from '../../src/model/cost';
 import { CostOverTime } from '../charts/cost-over-time';

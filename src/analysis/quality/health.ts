@@ -1,7 +1,7 @@
-import { formatReason } from '../../reports/quality';
 import type { Finding } from '../../model/finding';
 import type { Session } from '../../model/session';
 import { decidingTurn, endingOf } from './ending';
+import { REASONS } from './outcome';
 import { penaltiesOf, penalty, type Penalty } from './penalties';
 import { outcomePoints, type Assessment } from './assessment';
 
@@ -18,7 +18,7 @@ function outcomePenalty(session: Session, assessment: Assessment): Penalty {
   const points = outcomePoints(verdict, assessment.soFar !== null);
   if (points === 0 && !session.agent.capabilities.endings) return penalty('outcome', null, 'Endings are not logged');
   const { at } = endingOf(session, decidingTurn(session));
-  return penalty('outcome', points, formatReason(verdict.reason), 'The end', at ? [at] : []);
+  return penalty('outcome', points, REASONS[verdict.reason].sentence, 'The end', at ? [at] : []);
 }
 
 export function healthOf(session: Session, findings: readonly Finding[], assessment: Assessment): Health {

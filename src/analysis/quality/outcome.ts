@@ -4,26 +4,26 @@ import { THRESHOLDS } from './thresholds';
 import { afterLastEdit, endsFailing, isEdit, leadThread, type Work } from './work';
 
 /** Each reason belongs to one outcome. */
-const OUTCOMES = {
-  empty: 'unknown',
-  'single-exchange': 'completed',
-  recent: 'unknown',
-  'api-error': 'errored',
-  'failure-streak': 'errored',
-  'too-short': 'unknown',
-  committing: 'unknown',
-  interrupted: 'abandoned',
-  'left-open': 'abandoned',
-  blocked: 'errored',
-  'gave-up': 'completed',
-  'checks-failing': 'completed',
-  'unknown-ending': 'completed',
-  verified: 'completed',
-  replied: 'completed',
+export const REASONS = {
+  empty: { outcome: 'unknown', sentence: 'Nothing was asked' },
+  'single-exchange': { outcome: 'completed', sentence: 'One question and its answer' },
+  recent: { outcome: 'unknown', sentence: 'It may still be going on' },
+  'api-error': { outcome: 'errored', sentence: 'It ended on an API error or a limit' },
+  'failure-streak': { outcome: 'errored', sentence: 'Its last three tool calls failed' },
+  'too-short': { outcome: 'unknown', sentence: 'Too short to tell' },
+  committing: { outcome: 'unknown', sentence: 'The log stops during a commit' },
+  interrupted: { outcome: 'abandoned', sentence: 'The last turn was interrupted' },
+  'left-open': { outcome: 'abandoned', sentence: 'The last turn never finished' },
+  blocked: { outcome: 'errored', sentence: 'The agent gave up after a failure' },
+  'gave-up': { outcome: 'completed', sentence: 'The agent said that it could not do it' },
+  'checks-failing': { outcome: 'completed', sentence: 'The last check failed' },
+  'unknown-ending': { outcome: 'completed', sentence: 'The log does not say how it ended' },
+  verified: { outcome: 'completed', sentence: 'A check or commit passed after the last edit' },
+  replied: { outcome: 'completed', sentence: 'It ended with a reply' },
 } as const;
 
-export type Reason = keyof typeof OUTCOMES;
-export type Outcome = (typeof OUTCOMES)[Reason];
+export type Reason = keyof typeof REASONS;
+export type Outcome = (typeof REASONS)[Reason]['outcome'];
 export type Confidence = 'high' | 'medium' | 'low';
 
 export interface Verdict {
@@ -33,7 +33,7 @@ export interface Verdict {
 }
 
 const verdict = (reason: Reason, confidence: Confidence): Verdict => ({
-  outcome: OUTCOMES[reason],
+  outcome: REASONS[reason].outcome,
   confidence,
   reason,
 });

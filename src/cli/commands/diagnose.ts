@@ -1,3 +1,4 @@
+import { METRIC_NAMES } from '../../analysis/metrics';
 import { RequestError } from '../../model/request-error';
 import type { Diagnosis } from '../../queries/diagnose';
 import type { FindingView } from '../../queries/waste';
@@ -53,7 +54,7 @@ function diagnosisText(diagnosis: Diagnosis): string {
       { title: 'Value', show: ({ show }) => show(session) },
       { title: '', show: ({ caveat }) => caveat(session) ?? '', isText: true, most: 100 },
     ],
-    Object.values(METRICS),
+    METRIC_NAMES.map((name) => METRICS[name]),
   );
   return page(
     `${bold(plainLine(formatTitle(session)))}\n${dim(plainLine([...sessionFacts(session), session.id].join(' · ')))}`,

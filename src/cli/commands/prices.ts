@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { updatePrices } from '../../actions/download-prices';
-import type { ModelPrice, Prices } from '../../queries/prices/models';
-import type { UserPrice } from '../../actions/prices';
+import type { UserPrice } from '../../pricing/user-prices';
+import type { ModelPrice, Prices } from '../../queries/prices';
 import { listOf, plainLine } from '../../format/text';
 import { formatCost, formatCount, plural, UNKNOWN } from '../../format/units';
 import { PRICE_TIERS } from '../../settings/defaults';

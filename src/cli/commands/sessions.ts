@@ -1,7 +1,7 @@
+import { METRIC_NAMES } from '../../analysis/metrics';
 import type { SessionView } from '../../queries/sessions';
 import { METRICS } from '../../reports/metrics';
 import { formatSessionOutcome } from '../../reports/quality';
-import { METRIC_NAMES } from '../../reports/tables';
 import {
   formatCost,
   formatCount,

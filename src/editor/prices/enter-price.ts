@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { UserPrice } from '../../actions/prices';
+import type { UserPrice } from '../../pricing/user-prices';
 import { formatPriceScope, formatRates, priceSetMessage } from '../../reports/own-prices';
 import { isDay } from '../../model/calendar';
 import { distinct } from '../../model/collections';

@@ -1,5 +1,7 @@
 import { compareText } from '../../model/collections';
+import type { Cost } from '../../model/cost';
 import type { SessionKey } from '../../model/session';
+import type { Totals } from '../../model/totals';
 import type { History } from '../history';
 import { accountsOf } from './accounts';
 import { activeBlock, type BlockView } from './blocks';
@@ -38,4 +40,12 @@ export async function limits(history: History, { session, agent }: LimitsRequest
     plans: plansOf(history).filter(({ agents }) => agent === undefined || agents.includes(agent)),
     budgets: budgetsOf(history, session === undefined ? liveSessions(history) : session ? [session] : []),
   };
+}
+
+/** What an agent's own status line shows. */
+export interface StatusLine extends Limits {
+  /** Null for what history can't tell yet. */
+  readonly session: Cost | null;
+  readonly today: Totals | null;
+  readonly contextPercent: number | null;
 }

@@ -1,9 +1,5 @@
-import { distinct } from '../../model/collections';
 import { readSettings, settingProblems, type SettingProblem, type Settings } from '../../settings';
-import { changeSetting } from '../../settings/change';
-import { dataFolder } from '../../settings/data-folder';
 import type { History } from '../history';
-import { RequestError } from '../../model/request-error';
 
 export const BUDGET_PERIODS = ['session', 'day', 'week', 'month'] as const;
 export type BudgetPeriod = (typeof BUDGET_PERIODS)[number];
@@ -18,52 +14,9 @@ export interface Plan {
 
 export const badSettings = ({ options }: History): SettingProblem[] => settingProblems(options.store);
 
-export const addHome = ({ options }: History, { folder }: { folder: string }): Promise<void> =>
-  changeSetting(options.store, 'homes', (homes) => distinct([...homes, folder]));
-
-/** With null, days follow the machine. The editor calls it with sample data too, which has no store. */
-export const setTimeZone = ({ options }: History, { timeZone }: { timeZone: string | null }): Promise<void> =>
-  changeSetting(options.store ?? dataFolder(), 'timeZone', () => timeZone ?? undefined);
-
 /** The day on which the monthly budget's period starts. */
 export const monthStartIn = ({ budgets, plans }: Pick<Settings, 'budgets' | 'plans'>): number =>
   budgets.renewalDay ?? plans[0]?.renewalDay ?? 1;
-
-/** With null, removes it. A month keeps the day that it starts on, unless `renewalDay` names another. */
-export async function setBudget(
-  { options: { store } }: History,
-  { period, usd, renewalDay }: { period: BudgetPeriod; usd: number | null; renewalDay?: number },
-): Promise<void> {
-  if (renewalDay !== undefined && period !== 'month')
-    throw new RequestError('Only the budget for a month has a day on which it renews.');
-  await changeSetting(store, 'budgets', (budgets) => {
-    if (period !== 'month') return { ...budgets, [period]: usd ?? undefined };
-    if (usd === null) return { ...budgets, month: undefined, renewalDay: undefined };
-    return { ...budgets, month: usd, renewalDay: renewalDay ?? monthStartIn(readSettings(store)) };
-  });
-}
-
-type PlanChange = Omit<Plan, 'usd'> & { usd: number | null };
-
-/** A plan that changes keeps its place, and its renewal day unless it is given another. */
-function withPlan(plans: Settings['plans'], { agents, usd, renewalDay }: PlanChange): Settings['plans'] {
-  const others = plans.map((plan) => ({ ...plan, agents: plan.agents.filter((agent) => !agents.includes(agent)) }));
-  const emptied = others.findIndex((plan) => plan.agents.length === 0);
-  const at = emptied === -1 ? plans.length : emptied;
-  if (usd !== null) others[at] = { agents: [...agents], usd, renewalDay: renewalDay ?? plans[at]?.renewalDay };
-  return others.filter((plan) => plan.agents.length > 0);
-}
-
-/** Takes these agents out of their plans, and with a price puts them in one together. */
-export async function setPlan({ options: { store } }: History, change: PlanChange): Promise<void> {
-  const before = readSettings(store);
-  const renewalDay = monthStartIn(before);
-  const after = { ...before, plans: withPlan(before.plans, change) };
-  // A budget that has no day of its own follows the first plan's, and must not move with it.
-  if (before.budgets.month !== undefined && monthStartIn(after) !== renewalDay)
-    await changeSetting(store, 'budgets', (budgets) => ({ ...budgets, renewalDay }));
-  await changeSetting(store, 'plans', (plans) => withPlan(plans, change));
-}
 
 export function spendingSettings({ options }: History) {
   const { budgets, plans } = readSettings(options.store);

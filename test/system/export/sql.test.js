@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { METRIC_NAMES } from '../../../src/analysis/metrics';
 import { columnNames, TABLE_NAMES } from '../../../src/export/tables';
-import { METRIC_NAMES } from '../../../src/reports/tables';
 import { ClaudeLog } from '../../support/claude-log.js';
 import { scratchHome } from '../../support/home.js';
 import { query, richHome, SUMS, sumsOf } from '../../support/portability.js';

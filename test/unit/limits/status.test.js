@@ -4,7 +4,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { briefCache, briefContext, briefNextPrompt } from '../../../src/editor/limits/session-figures';
 import { Engine } from '../../../src/engine/engine';
-import { statusLine } from '../../../src/queries/limits/status-line';
+import { statusLine } from '../../../src/engine/status-line';
 import { statusLineText } from '../../../src/reports/brief-limits';
 import { ClaudeLog } from '../../support/claude-log.js';
 import { scratchHome } from '../../support/home.js';

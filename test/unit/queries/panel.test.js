@@ -4,7 +4,7 @@ import { catalog } from '../../../src/queries/catalog';
 import { overview } from '../../../src/queries/overview';
 import { wasteReport } from '../../../src/queries/waste-report';
 import { rollupsIn } from '../../../src/rollups';
-import { pageOf } from '../../../src/reports/tables';
+import { pageOf } from '../../../src/queries/sorting';
 import { calendarIn } from '../../../src/model/calendar';
 import { noCost } from '../../../src/model/cost';
 import { noUsage } from '../../../src/model/totals';

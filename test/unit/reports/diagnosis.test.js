@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { METRIC_NAMES } from '../../../src/analysis/metrics';
 import { diagnosisMarkdown } from '../../../src/reports/diagnosis';
-import { METRIC_NAMES } from '../../../src/reports/tables';
 
 const diagnosis = ({ session, ...rest } = {}) => ({
   session: {

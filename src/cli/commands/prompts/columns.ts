@@ -1,5 +1,6 @@
+import { projectNamer } from '../../../format/projects';
 import type { ClusterView } from '../../../prompts/queries/clusters';
-import { formatWork, projectNamer } from '../../../reports/prompts';
+import { formatWork } from '../../../reports/prompts';
 import type { Column } from '../../table';
 
 type Named = Pick<

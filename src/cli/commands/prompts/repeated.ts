@@ -1,6 +1,6 @@
+import { projectNamer } from '../../../format/projects';
 import { RequestError } from '../../../model/request-error';
 import type { Repeat } from '../../../prompts/queries/repeats';
-import { projectNamer } from '../../../reports/prompts';
 import { plainLine } from '../../../format/text';
 import { formatCost, formatCount } from '../../../format/units';
 import type { Output, Register } from '../../command';

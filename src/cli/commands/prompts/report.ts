@@ -1,5 +1,5 @@
+import { projectNamer } from '../../../format/projects';
 import type { ReportRow } from '../../../prompts/queries/report';
-import { projectNamer } from '../../../reports/prompts';
 import { API_PRICES_NOTE, formatCost, formatCount, formatTokens } from '../../../format/units';
 import { totalTokens } from '../../../model/tokens';
 import type { Register } from '../../command';

@@ -3,10 +3,10 @@ import os from 'node:os';
 import { isHomeFolder, isWithin, resolvePath } from '../model/paths';
 import type { SessionKey } from '../model/session';
 import { readSettings } from '../settings';
-import type { History } from '../queries/history';
+import type { History } from './history';
 import { RequestError } from '../model/request-error';
-import { select, type Filter } from '../queries/selection';
-import { findSession } from '../queries/sessions';
+import { select, type Filter } from './selection';
+import { findSession } from './sessions';
 
 export interface Workspace {
   readonly folders: readonly string[];

@@ -1,12 +1,11 @@
 // The raw values behind the panel's long tables. The engine sorts by them, and the page exports them.
-import type { SessionView } from '../queries/sessions';
-import type { ListedFinding } from '../queries/waste-report';
+import { METRIC_NAMES, type MetricName } from '../analysis/metrics';
+import type { FindingView } from './findings';
+import type { SessionView } from './sessions';
 import { compareText, firstInOrder } from '../model/collections';
-import type { Gaps } from '../model/cost';
 import { cacheHitRate, noTokens } from '../model/tokens';
 import type { CsvCell } from '../format/csv';
 import { formatFindingKind } from '../format/findings';
-import { METRICS } from './metrics';
 import { formatProject, formatWallClock } from '../format/units';
 
 export type Values<Row> = Readonly<Record<string, (row: Row) => CsvCell>>;
@@ -57,10 +56,6 @@ export type SortedSession = Pick<
   | 'oneShotRate'
 >;
 
-export type MetricName = keyof typeof METRICS;
-
-export const METRIC_NAMES = Object.keys(METRICS) as MetricName[];
-
 const metricValues = Object.fromEntries(METRIC_NAMES.map((name) => [name, (row: SortedSession) => row.metrics[name]]));
 
 export const SESSION_VALUES = {
@@ -81,7 +76,11 @@ export const SESSION_VALUES = {
     cacheHitRate({ ...noTokens(), input, cacheRead, cacheWrite }),
 } satisfies Values<SortedSession>;
 
-export type SortedFinding = Omit<ListedFinding, keyof Gaps>;
+/** What findings can be sorted by. */
+export interface SortedFinding extends Pick<FindingView, 'kind' | 'message' | 'project' | 'costUsd'> {
+  readonly title: string | null;
+  readonly wallClock: number;
+}
 
 export const FINDING_VALUES = {
   message: ({ message }) => message,

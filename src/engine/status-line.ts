@@ -1,24 +1,15 @@
 // What an agent's own status line shows. The agent runs it after every message, so it must never pile up.
-import type { Cost } from '../../model/cost';
-import { sessionKey } from '../../model/session';
-import type { Totals } from '../../model/totals';
-import { parseStatusLine } from '../../readers/claude-code/status-line';
-import type { Engine } from '../../engine/engine';
-import { RequestError } from '../../model/request-error';
-import { select } from '../selection';
-import { totalsIn } from '../totals';
-import { keepReadings } from './accounts';
-import { limits, type Limits } from './limits';
+import { sessionKey } from '../model/session';
+import { parseStatusLine } from '../readers/claude-code/status-line';
+import type { Engine } from './engine';
+import { RequestError } from '../model/request-error';
+import { select } from '../queries/selection';
+import { totalsIn } from '../queries/totals';
+import { keepReadings } from '../queries/limits/accounts';
+import { limits, type StatusLine } from '../queries/limits/limits';
 
 /** The agent ends a run that the next one overtakes, so a long read is kept in steps, newest logs first. */
 const FIRST_BATCH_BYTES = 16 << 20;
-
-export interface StatusLine extends Limits {
-  /** Null for what history can't tell yet. */
-  readonly session: Cost | null;
-  readonly today: Totals | null;
-  readonly contextPercent: number | null;
-}
 
 /** Reads what is new. While another run is doing so, it takes what is stored. */
 async function refreshAlone(engine: Engine): Promise<void> {
@@ -26,7 +17,7 @@ async function refreshAlone(engine: Engine): Promise<void> {
   let isRead = false;
   const read = () => ((isRead = true), engine.refresh({ firstBatchBytes: FIRST_BATCH_BYTES }));
   if (store === null) return read();
-  const { whileLocked } = await import('../../io/private-files');
+  const { whileLocked } = await import('../io/private-files');
   await whileLocked(store, 'statusline', read, { waits: false }).catch((error: NodeJS.ErrnoException) => {
     if (isRead) throw error;
     // A store that can't be written has no lock to take, and the logs can still be read.

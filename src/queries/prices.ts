@@ -1,13 +1,13 @@
-import type { Day } from '../../model/calendar';
-import { modelOf, spendOf, UNKNOWN_MODEL, type CostSource, type Rates } from '../../model/session';
-import { totalTokens } from '../../model/tokens';
-import type { Totals } from '../../model/totals';
-import { readSettings } from '../../settings';
-import type { History } from '../history';
-import { select, type Filter, type Selected } from '../selection';
-import { rowsBy, splitBy } from '../groups';
-import { bucketsIn } from '../totals';
-import type { UserPrice } from '../../actions/prices';
+import type { Day } from '../model/calendar';
+import { modelOf, spendOf, UNKNOWN_MODEL, type CostSource, type Rates } from '../model/session';
+import { totalTokens } from '../model/tokens';
+import type { Totals } from '../model/totals';
+import { covers, type UserPrice } from '../pricing/user-prices';
+import { readSettings } from '../settings';
+import type { History } from './history';
+import { select, type Filter, type Selected } from './selection';
+import { rowsBy, splitBy } from './groups';
+import { bucketsIn } from './totals';
 
 export interface ModelPrice extends Totals {
   readonly model: string;
@@ -81,3 +81,9 @@ export async function prices(history: History, { filter }: { filter?: Filter }):
     downloaded: download && history.calendar.dayOf(download.time),
   };
 }
+
+/** The user's prices, or those that cover one model, the earliest first. */
+export const ownPrices = ({ options }: History, { model }: { model?: string }): UserPrice[] =>
+  readSettings(options.store)
+    .prices.filter((price) => model === undefined || covers(price, model))
+    .sort((a, b) => (a.from ?? '').localeCompare(b.from ?? ''));

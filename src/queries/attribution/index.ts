@@ -1,4 +1,0 @@
-import { attribution } from './receipts';
-import { standingCosts } from './standing-costs';
-
-export const ATTRIBUTION = { attribution, standingCosts };
