@@ -39,8 +39,8 @@ if (only === 'browser') {
 } else {
   step('Types', ['run', '--silent', 'typecheck']);
   step('Lint and format', ['run', '--silent', 'lint']);
-  step('Build', ['run', '--silent', 'build']);
   step('Unit tests', ['run', '--silent', 'test:unit']);
+  step('Build, and system tests', ['run', '--silent', 'test:system']);
   if (await editorSuite())
     console.log('\nThe browser tests did not run, as they need code-server: npm run test:browser');
   else await browserSuite();

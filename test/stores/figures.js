@@ -1,7 +1,8 @@
-/** What a store's facts say of its sessions, agents and days, which no later price or rule may change. `cli` returns a command's output. */
-export function figuresOf(cli) {
-  const { sessions } = JSON.parse(cli('sessions', '--json'));
-  const rows = ['agent', 'day'].flatMap((by) => JSON.parse(cli('summary', '--by', by, '--json')).rows);
+/** What a store's facts say of its sessions, agents and days, which no later price or rule may change. `cli` runs a command. */
+export async function figuresOf(cli) {
+  const json = async (...args) => JSON.parse((await cli(...args, '--json')).stdout);
+  const { sessions } = await json('sessions');
+  const rows = [...(await json('summary', '--by', 'agent')).rows, ...(await json('summary', '--by', 'day')).rows];
   const lines = [
     ...sessions.map(({ key, title, project }) => `${key} | ${title} | ${project}`),
     ...rows.map(

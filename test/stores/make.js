@@ -2,7 +2,7 @@
 //   npx esbuild test/stores/make.js --bundle --platform=node | node && npm run format
 // Run it once for each new format. A store that has been released is never made again, and the logs in home/
 // that it was made from never change.
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
@@ -13,7 +13,7 @@ const HOME = '/tmp/home';
 const STORE = `${HOME}/store`;
 
 const cli = (...args) =>
-  execFileSync(process.execPath, ['dist/cli.js', ...args, '--home', HOME, '--store', STORE], {
+  spawnSync(process.execPath, ['dist/cli.js', ...args, '--home', HOME, '--store', STORE], {
     env: { HOME, TZ: 'UTC' },
   });
 
@@ -21,7 +21,7 @@ const cli = (...args) =>
 fs.mkdirSync(HOME);
 try {
   fs.cpSync('test/stores/home', HOME, { recursive: true });
-  const figures = figuresOf(cli);
+  const figures = await figuresOf(cli);
   const { format, manifest: whole } = JSON.parse(fs.readFileSync(`${STORE}/manifest.json`, 'utf8'));
   // Rollups are a cache, and each version makes its own.
   const manifest = { ...whole, rollups: {} };

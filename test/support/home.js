@@ -1,8 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { onTestFinished } from 'vitest';
+import { format } from 'node:util';
+import { onTestFinished, vi } from 'vitest';
 import { Engine } from '../../src/engine/engine';
 
 export const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
@@ -12,6 +12,29 @@ export function scratchFolder() {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'turnmeter-test-')));
   onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true }));
   return folder;
+}
+
+/** One at a time, since it borrows this process's output and exit code. */
+async function runInThisProcess(home, args) {
+  const { runProgram } = await import('../../src/cli/program');
+  const printed = { stdout: '', stderr: '' };
+  function print(stream, text) {
+    printed[stream] += text;
+    return true;
+  }
+  const spies = [
+    vi.spyOn(os, 'homedir').mockReturnValue(home),
+    vi.spyOn(process.stdout, 'write').mockImplementation((text) => print('stdout', text)),
+    vi.spyOn(process.stderr, 'write').mockImplementation((text) => print('stderr', text)),
+    vi.spyOn(console, 'error').mockImplementation((...parts) => print('stderr', `${format(...parts)}\n`)),
+  ];
+  try {
+    await runProgram(args);
+    return { status: process.exitCode ?? 0, ...printed };
+  } finally {
+    process.exitCode = undefined;
+    for (const spy of spies) spy.mockRestore();
+  }
 }
 
 /** A home folder for logs, with a store beside it. */
@@ -56,11 +79,7 @@ export function scratchHome() {
     totals: async (filter, options) => (await ask('summary', { filter }, options)).totals,
     /** The assembled and priced session with this key. */
     session: async (key) => (await engine()).history.session(key),
-    /** Runs the built command on this home and store. */
-    cli: (...args) =>
-      spawnSync(process.execPath, ['dist/cli.js', ...args, '--home', home, '--store', store], {
-        encoding: 'utf8',
-        env: { PATH: process.env.PATH, HOME: home, TZ: 'UTC' },
-      }),
+    /** Runs the command line from source on this home and store. Await it for `{ status, stdout, stderr }`. */
+    cli: (...args) => runInThisProcess(home, [...args, '--home', home, '--store', store]),
   };
 }

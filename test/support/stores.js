@@ -3,6 +3,7 @@ import path from 'node:path';
 import { vi } from 'vitest';
 import { claudeCode } from '../../src/readers/claude-code';
 import { ClaudeLog } from './claude-log';
+import { scratchHome } from './home';
 import { filesIn } from './store-files';
 
 /** Copies a store's files, or those that `isCopied`, over another's, as a file manager or a sync tool would. */
@@ -19,6 +20,16 @@ export async function saveSession(home, id, input, fields) {
   await home.engine();
   home.remove(log.file);
   return log;
+}
+
+/** A stored history of 1,000 input tokens whose log is gone, and 20 whose log is there. */
+export async function withHistory() {
+  const home = scratchHome();
+  const old = new ClaudeLog('old').prompt().call({ input: 1000 }).saveIn(home);
+  const live = new ClaudeLog('live').prompt().call({ input: 20 }).saveIn(home);
+  await home.engine();
+  home.remove(old.file);
+  return { home, grow: () => home.append(live.file, live.call({ input: 3 }).records.slice(-1)) };
 }
 
 export async function forget(home, target) {

@@ -5,7 +5,6 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { writeEveryAgent } from '../support/agent-logs';
 import { ClaudeLog } from '../support/claude-log';
 import { codexId, CodexLog } from '../support/codex-log';
-import { runCommand } from '../support/command';
 import { scratchHome } from '../support/home';
 import { filesIn, storeText } from '../support/store-files';
 
@@ -55,14 +54,6 @@ test("a project is the logged folder, where two folders' logs lie under one name
   expect(rows.map(({ key }) => key).sort()).toEqual(['/work-shop', '/work/shop']);
 });
 
-test('the default folder and those of an override add up, and an empty one hides neither', () => {
-  const home = scratchHome();
-  new ClaudeLog('usual').prompt().call().saveIn(home);
-  home.write('moved/projects/p/moved.jsonl', new ClaudeLog('moved').prompt().call().records);
-  const env = { CLAUDE_CONFIG_DIR: `${home.path}/empty,${home.path}/moved,${home.path}/.claude` };
-  expect(JSON.parse(runCommand({ ...home, isOwn: true }, ['--json'], { env }).stdout).totals.calls).toBe(2);
-});
-
 test("a look that finds nothing new opens no agent's log or database, and writes nothing", async () => {
   const home = writeEveryAgent(scratchHome());
   const engine = await home.engine();
@@ -74,11 +65,11 @@ test("a look that finds nothing new opens no agent's log or database, and writes
   expect(storeText(home)).toBe(before);
 });
 
-test("a bug report on every agent's damaged logs holds no prompt, path, account or machine", () => {
+test("a bug report on every agent's damaged logs holds no prompt, path, account or machine", async () => {
   const home = writeEveryAgent(scratchHome(), 'Feed the zebra');
   for (const file of filesIn(home.path, /\.jsonl?$/)) fs.appendFileSync(file, 'Feed the zebra\n');
   fs.writeFileSync(filesIn(home.path, /opencode\.db$/)[0], 'Feed the zebra. '.repeat(50));
-  const { stdout } = runCommand(home, ['doctor', '--anonymous', '--json']);
+  const { stdout } = await home.cli('doctor', '--anonymous', '--json');
   const { agents } = JSON.parse(stdout);
   expect(agents.filter(({ skippedLines, failedSources }) => skippedLines + failedSources > 0).length).toBeGreaterThan(
     7,

@@ -8,6 +8,7 @@ import { z } from 'zod';
 import { contributes } from '../../../package.json';
 import { AGENT_TOOLS } from '../../../src/engine/agent-tools';
 import { ClaudeLog } from '../../support/claude-log';
+import { runCommand } from '../../support/command.js';
 import { scratchHome } from '../../support/home';
 
 const CLI = path.resolve('dist/cli.js');
@@ -149,7 +150,7 @@ test('it answers what was asked before the input ended, and then exits', () => {
 test('a repeat summary loads neither the SDK nor zod', () => {
   const home = scratchHome();
   loopIn(home);
-  home.cli('summary');
+  runCommand(home, ['summary']);
   const spy = home.write('spy.cjs', "process.on('exit', () => console.error(Object.keys(require.cache).join()));");
   const loadedBy = (command) =>
     String(

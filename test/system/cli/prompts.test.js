@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import { runCommand } from '../../support/command.js';
 import { ClaudeLog } from '../../support/claude-log.js';
 import { verdict } from '../../support/judge-server.js';
 import { exportFrom } from '../../support/portability.js';
@@ -101,7 +102,7 @@ test('a failure ends with status 1, and a wrong call with 2', async () => {
 
 test('a summary builds no cluster', () => {
   const home = recentHome();
-  expect(home.cli('summary').status).toBe(0);
+  expect(runCommand(home, ['summary']).status).toBe(0);
   expect(fs.existsSync(home.file)).toBe(false);
 });
 

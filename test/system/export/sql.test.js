@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { METRIC_NAMES } from '../../../src/analysis/metrics';
 import { columnNames, TABLE_NAMES } from '../../../src/export/tables';
 import { ClaudeLog } from '../../support/claude-log.js';
+import { runCommand } from '../../support/command.js';
 import { scratchHome } from '../../support/home.js';
 import { query, richHome, SUMS, sumsOf } from '../../support/portability.js';
 
@@ -75,13 +76,22 @@ test('too many wide rows are refused before they fill memory, and a large answer
 
 test('the command answers, refuses a write as a wrong call, and stops a runaway query', () => {
   const home = smallHome();
-  expect(JSON.parse(home.cli('sql', 'SELECT model FROM calls', '--json').stdout)).toEqual({
+  expect(JSON.parse(runCommand(home, ['sql', 'SELECT model FROM calls', '--json']).stdout)).toEqual({
     columns: ['model'],
     rows: [['in-house-1']],
   });
-  expect(home.cli('sql', 'DROP TABLE calls')).toMatchObject({ status: 2, stdout: '' });
-  expect(home.cli('sql', `${ENDLESS} SELECT count(*) FROM n`, '--timeout', '2')).toMatchObject({
+  expect(runCommand(home, ['sql', 'DROP TABLE calls'])).toMatchObject({ status: 2, stdout: '' });
+  expect(runCommand(home, ['sql', `${ENDLESS} SELECT count(*) FROM n`, '--timeout', '2'])).toMatchObject({
     status: 1,
     stderr: 'turnmeter: The query was stopped after 2 s.\n',
   });
+});
+
+test('the command narrows the tables by its filter, and prints CSV', () => {
+  const home = scratchHome();
+  const log = new ClaudeLog().prompt();
+  for (const gitBranch of ['main', 'main', 'main', 'docs']) log.bash('make', { exit: 1, gitBranch });
+  log.saveIn(home);
+  const sql = 'SELECT round(wasteUsd, 4) AS whole, round(selectedWasteUsd, 4) AS part FROM findings';
+  expect(runCommand(home, ['sql', sql, '--branch', 'docs', '--csv']).stdout).toBe('whole,part\n0.018,0.0045\n');
 });

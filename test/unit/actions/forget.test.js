@@ -86,7 +86,7 @@ test('its words leave the prompt analysis too', async () => {
     .call()
     .saveIn(home);
   new ClaudeLog('kept').prompt().call().saveIn(home);
-  expect(home.cli('prompts', 'build').status).toBe(0);
+  expect((await home.cli('prompts', 'build')).status).toBe(0);
   expect(storeText(home)).toContain('zebra');
   await forget(home, { session: 'secretive' });
   expect(storeText(home)).not.toMatch(/zebra|zoo|secretive/);
@@ -146,10 +146,13 @@ test('by date, the plan says which sessions reach beyond it, and subagents go to
 test('the command says what goes, and removes nothing unconfirmed or unchosen', async () => {
   const home = scratchHome();
   new ClaudeLog('one').prompt('Fix the cart').call().saveIn(home);
-  expect(home.cli('forget', '--yes').status).toBe(2);
-  expect(home.cli('forget', 'one')).toMatchObject({ status: 2, stderr: expect.stringContaining('shop: Fix the cart') });
+  expect((await home.cli('forget', '--yes')).status).toBe(2);
+  expect(await home.cli('forget', 'one')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('shop: Fix the cart'),
+  });
   expect(await idsIn(home)).toEqual(['one']);
-  expect(home.cli('forget', 'one', '--yes').stdout).toBe('Forgot 1 session.\n');
+  expect((await home.cli('forget', 'one', '--yes')).stdout).toBe('Forgot 1 session.\n');
   expect(await idsIn(home)).toEqual([]);
 });
 
@@ -210,25 +213,25 @@ async function withTeammate() {
   new ClaudeLog('mine').prompt().call().saveIn(home);
   for (const id of ['theirs-1', 'theirs-2']) new ClaudeLog(id).prompt().call().saveIn(theirs);
   const file = path.join(theirs.path, 'all.jsonl');
-  expect(theirs.cli('export', file, '--as', 'second').status).toBe(0);
+  expect((await theirs.cli('export', file, '--as', 'second')).status).toBe(0);
   await home.ask('importHistory', { file });
   return { home, file };
 }
 
 test('of two projects with one name, only the chosen one goes, and the question names people and paths', async () => {
   const { home } = await withTeammate();
-  expect(home.cli('forget', '--since', '2026-01-01').stderr).toMatch(
+  expect((await home.cli('forget', '--since', '2026-01-01')).stderr).toMatch(
     /^(?=.*1 session of \S+ in \/work\/shop\n)(?=.*2 sessions of second in shop \(imported\))/s,
   );
-  expect(home.cli('forget', '--project', 'shop', '--yes')).toMatchObject({ status: 2, stdout: '' });
+  expect(await home.cli('forget', '--project', 'shop', '--yes')).toMatchObject({ status: 2, stdout: '' });
   await forget(home, { project: 'shop' });
   expect(await idsIn(home)).toEqual(['mine']);
 });
 
 test("a person's import can be removed, and imported again", async () => {
   const { home, file } = await withTeammate();
-  expect(home.cli('forget', '--import', 'third', '--yes').stderr).toContain('There are imports of second');
-  expect(home.cli('forget', '--import', 'Second', '--yes').stdout).toBe('Removed 2 sessions.\n');
+  expect((await home.cli('forget', '--import', 'third', '--yes')).stderr).toContain('There are imports of second');
+  expect((await home.cli('forget', '--import', 'Second', '--yes')).stdout).toBe('Removed 2 sessions.\n');
   expect(await idsIn(home)).toEqual(['mine']);
   expect(storeText(home)).not.toMatch(/theirs|second/);
   expect(await home.ask('importHistory', { file })).toMatchObject({ added: 2 });

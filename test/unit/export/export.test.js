@@ -98,13 +98,13 @@ test('no cell is a formula, and Excel is told that the text is UTF-8', async () 
   expect(text).toContain(',café,');
 });
 
-test('the command overwrites only with --force, and leaves nothing else behind', () => {
+test('the command overwrites only with --force, and leaves nothing else behind', async () => {
   const home = privateHome();
   const folder = scratchFolder();
   const file = path.join(folder, 'mine.jsonl');
   fs.writeFileSync(file, 'precious');
-  expect(home.cli('export', file)).toMatchObject({ status: 2, stderr: expect.stringContaining('--force') });
+  expect(await home.cli('export', file)).toMatchObject({ status: 2, stderr: expect.stringContaining('--force') });
   expect(fs.readFileSync(file, 'utf8')).toBe('precious');
-  expect(home.cli('export', file, '--force').stdout).toMatch(/^Exported 2 sessions \(8 calls, \$0\.04\)/);
+  expect((await home.cli('export', file, '--force')).stdout).toMatch(/^Exported 2 sessions \(8 calls, \$0\.04\)/);
   expect(fs.readdirSync(folder)).toEqual(['mine.jsonl']);
 });

@@ -145,8 +145,8 @@ test('the command files exports under their own names, and --as renames', async 
   const [first, second] = [new ClaudeLog('a').prompt().call().call(), new ClaudeLog('b').prompt().call()];
   const files = [await exportFrom(homeWith(first), { as: 'desk' }), await exportFrom(homeWith(second), { as: 'ci' })];
   const empty = scratchHome();
-  expect(empty.cli('import', ...files).stdout).toContain('Imported 1 new session for ci.');
-  expect(empty.cli('import', files[1], '--as', 'build').status).toBe(0);
+  expect((await empty.cli('import', ...files)).stdout).toContain('Imported 1 new session for ci.');
+  expect((await empty.cli('import', files[1], '--as', 'build')).status).toBe(0);
   expect(await peopleIn(empty)).toEqual([
     ['desk', 2],
     ['build', 1],
@@ -169,7 +169,7 @@ test('a pooled export goes under one name only if that is asked for everyone', a
     await expect(importInto(home, file, 'desk')).rejects.toThrow(/sessions of ci and desk.*--everyone/);
   }
   expect([await peopleIn(pool), await peopleIn(empty)]).toEqual([apart, []]);
-  expect(pool.cli('import', file, '--as', 'team', '--everyone').status).toBe(0);
+  expect((await pool.cli('import', file, '--as', 'team', '--everyone')).status).toBe(0);
   expect(await peopleIn(pool)).toEqual([['team', 3]]);
 });
 

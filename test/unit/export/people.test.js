@@ -46,16 +46,20 @@ test("an export holds other people's sessions only if asked, and under their own
   await home.ask('importHistory', { file: await exportFrom(homeWith('second')), as: me });
   await home.ask('importHistory', { file: await exportFrom(homeWith('theirs')), as: 'teammate' });
   const file = path.join(scratchFolder(), 'export.jsonl');
-  function exported(...options) {
-    const { stdout } = home.cli('export', file, '--force', ...options);
+  async function exported(...options) {
+    const { stdout } = await home.cli('export', file, '--force', ...options);
     const rows = fs.readFileSync(file, 'utf8').trimEnd().split('\n').map(JSON.parse);
     const sessions = rows.filter(({ table }) => table === 'facts').map(({ id, person }) => `${id} ${person}`);
     return { stdout, sessions: sessions.sort() };
   }
-  expect(exported('--as', 'desk')).toEqual({
+  expect(await exported('--as', 'desk')).toEqual({
     stdout: expect.stringMatching(/leaves out 1 session imported from other people. Add --everyone/),
     sessions: ['own desk', 'second desk'],
   });
-  expect(exported('--as', 'desk', '--everyone').sessions).toEqual(['own desk', 'second desk', 'theirs teammate']);
-  expect(exported('--person', 'teammate').sessions).toEqual(['theirs teammate']);
+  expect((await exported('--as', 'desk', '--everyone')).sessions).toEqual([
+    'own desk',
+    'second desk',
+    'theirs teammate',
+  ]);
+  expect((await exported('--person', 'teammate')).sessions).toEqual(['theirs teammate']);
 });

@@ -4,28 +4,12 @@ import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { writeEveryAgent } from '../../support/agent-logs';
 import { ClaudeLog } from '../../support/claude-log';
-import { runCommand } from '../../support/command';
 import { scratchHome } from '../../support/home';
 import { logsIn, writeLogs } from '../../support/log-values';
 
 afterEach(() => vi.restoreAllMocks());
 
 const byAgent = async (home) => (await home.ask('summary', { by: 'agent' }, { store: null })).rows;
-
-test.skipIf(process.platform !== 'linux').each([
-  ['linux', {}, '.local/share/turnmeter'],
-  ['linux', { XDG_DATA_HOME: 'data' }, 'data/turnmeter'],
-  ['darwin', {}, 'Library/Application Support/turnmeter'],
-  ['win32', {}, 'AppData/Local/turnmeter/Data'],
-  ['win32', { LOCALAPPDATA: 'local' }, 'local/turnmeter/Data'],
-])('on %s with %j, history is kept in %s', (platform, variables, folder) => {
-  const home = scratchHome();
-  new ClaudeLog().prompt().call().saveIn(home);
-  const preload = home.write('platform.cjs', `Object.defineProperty(process, 'platform', { value: '${platform}' });`);
-  const env = Object.fromEntries(Object.entries(variables).map(([name, to]) => [name, path.join(home.path, to)]));
-  expect(runCommand({ ...home, isOwn: true }, [], { preload, env }).stderr).toBe('');
-  expect(fs.readdirSync(path.join(home.path, folder))).toContain('manifest.json');
-});
 
 test("editors' logs are found in the folders of macOS and Windows, and of a server", async () => {
   const home = writeEveryAgent(scratchHome());

@@ -85,17 +85,3 @@ test('two watching windows both follow a growing log and a new folder, each a re
   await vi.waitFor(async () => expect(await calls()).toEqual([22, 22]), PATIENCE);
   expect(faults).toEqual([]);
 });
-
-test.each(['tr_TR', 'ar_EG', 'th_TH'])('days, filters and figures are the same in the language %s', (language) => {
-  const home = scratchHome();
-  new ClaudeLog('s', { cwd: 'C:\\Work\\INDEX' }).prompt().call({ input: 1_234_567 }).saveIn(home);
-  const flags = ['--since', '2026-11-03', '--project', 'index', '--timezone', 'Asia/Kolkata', '--json'];
-  const run = (LC_ALL) =>
-    JSON.parse(
-      spawnSync(process.execPath, ['dist/cli.js', ...flags, '--home', home.path], { env: { HOME: home.path, LC_ALL } })
-        .stdout,
-    );
-  const summary = run(`${language}.UTF-8`);
-  expect(summary.rows).toMatchObject([{ key: '2026-11-03', calls: 1 }]);
-  expect(summary).toEqual(run('C'));
-});

@@ -119,7 +119,7 @@ describe('from logs', () => {
       ['09:00-14:00~', '14:00-19:00~'],
       [0.15, 0.45],
     ]);
-    expect(home.cli('blocks', '--timezone', 'Asia/Kolkata').stdout).toMatch(
+    expect((await home.cli('blocks', '--timezone', 'Asia/Kolkata')).stdout).toMatch(
       /2026-11-03 14:30–19:30 ~ +Claude Code +2 +2 /,
     );
   });

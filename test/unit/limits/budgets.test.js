@@ -106,9 +106,9 @@ describe('plans', () => {
       ['2026-11-02T10:00', 640],
     ]).saveIn(home);
     withLimits(home, [['09:00', null]]);
-    expect(home.cli('limits', 'plan', 'claude-code', '200', '--renews', '2').status).toBe(0);
+    expect((await home.cli('limits', 'plan', 'claude-code', '200', '--renews', '2')).status).toBe(0);
     expect(await shown(home, '10:00')).toEqual(['Claude Code this month | $640.00 | at API prices on a $200 plan']);
-    home.cli('limits', 'plan', 'claude-code', 'none');
+    await home.cli('limits', 'plan', 'claude-code', 'none');
     expect(await shown(home, '10:00')).toEqual([]);
   });
 

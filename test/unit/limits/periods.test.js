@@ -29,9 +29,9 @@ describe("a monthly budget's period", () => {
     await home.ask('setPlan', PLANS[0]);
     await home.ask('setBudget', { period: 'month', usd: 150 });
     expect(await since(home)).toBe('2026-11-01');
-    expect(home.cli('limits', 'budget', 'month', '150', '--renews', '20').status).toBe(0);
+    expect((await home.cli('limits', 'budget', 'month', '150', '--renews', '20')).status).toBe(0);
     expect(await since(home)).toBe('2026-10-20');
-    expect(home.cli('limits', 'budget', 'week', '50', '--renews', '20').status).toBe(2);
+    expect((await home.cli('limits', 'budget', 'week', '50', '--renews', '20')).status).toBe(2);
   });
 
   test("begins as the first plan's, and a plan keeps its place and day when its price changes", async () => {
@@ -66,11 +66,11 @@ describe('the shared time zone', () => {
     expect([await todayIn(null), await todayIn('Asia/Tokyo'), await todayIn(null)]).toEqual([15, 45, 15]);
   });
 
-  test("cuts the command line's days, unless --timezone names another", () => {
+  test("cuts the command line's days, unless --timezone names another", async () => {
     const home = homeWithCalls();
     share(home, { timeZone: 'Asia/Tokyo' });
-    const costOf = (...args) =>
-      JSON.parse(home.cli('summary', '--since', '2026-11-03', '--json', ...args).stdout).totals.costUsd;
-    expect([costOf(), costOf('--timezone', 'UTC')].map(Math.round)).toEqual([45, 15]);
+    const costOf = async (...args) =>
+      JSON.parse((await home.cli('summary', '--since', '2026-11-03', '--json', ...args)).stdout).totals.costUsd;
+    expect([await costOf(), await costOf('--timezone', 'UTC')].map(Math.round)).toEqual([45, 15]);
   });
 });

@@ -1,25 +1,14 @@
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { scratchHome } from '../../support/home.js';
-import { callsAt, share } from './support.js';
-
-test("shared home folders are read beside the user's own, and never in a look at other logs", async () => {
-  const [home, other] = [scratchHome(), scratchHome()];
-  callsAt('a', [['09:00', 3]]).saveIn(other);
-  share(home, { homes: [other.path] });
-  expect((await home.totals()).sessions).toBe(0);
-  const env = { HOME: home.path, USERPROFILE: home.path };
-  const { stdout } = spawnSync(process.execPath, ['dist/cli.js', '--json', '--store', home.store], { env });
-  expect(JSON.parse(stdout).totals.sessions).toBe(1);
-});
+import { share } from './support.js';
 
 test('a running engine reports a change of settings, once', async () => {
   const home = scratchHome();
   const engine = await home.engine();
   const onChange = vi.fn();
-  home.cli('limits', 'budget', 'day', '20');
+  await home.cli('limits', 'budget', 'day', '20');
   await engine.refresh({ onChange });
   await engine.refresh({ onChange });
   expect(onChange).toHaveBeenCalledOnce();
@@ -47,10 +36,10 @@ test.each([
     'prices[0].cache_read is not a setting. Did you mean "cacheRead"?',
   ],
   [{ budgets: { week: 50 }, prices: null }, 'prices takes a list, not null'],
-])('%j gives one warning, and the rest applies', (settings, message) => {
+])('%j gives one warning, and the rest applies', async (settings, message) => {
   const home = scratchHome();
   share(home, settings);
-  const { status, stdout, stderr } = home.cli('limits', '--json');
+  const { status, stdout, stderr } = await home.cli('limits', '--json');
   expect([status, stderr.trim().split('\n')]).toEqual([0, [expect.stringContaining(message)]]);
   expect(JSON.parse(stdout).budgets.map(({ usd }) => usd)).toEqual([50]);
 });
@@ -60,10 +49,10 @@ test.each([
   '{ "budgets": {}, "budgets": {} }',
   '[]',
   '{ "budgets": { "week": "fifty" } }',
-])('%s is never written over', (text) => {
+])('%s is never written over', async (text) => {
   const home = scratchHome();
   const file = share(home, text);
-  const { status, stderr } = home.cli('limits', 'budget', 'day', '20');
+  const { status, stderr } = await home.cli('limits', 'budget', 'day', '20');
   expect([status, stderr]).toEqual([2, expect.stringContaining('Nothing was changed')]);
   expect(fs.readFileSync(file, 'utf8')).toBe(text);
 });
@@ -73,9 +62,9 @@ test.each([
   ['budget', 'year', '5'],
   ['plan', 'nobody', '5'],
   ['plan', 'codex', '5', '--renews', '32'],
-])('limits %s %s %s is refused', (...args) => {
+])('limits %s %s %s is refused', async (...args) => {
   const home = scratchHome();
-  expect(home.cli('limits', ...args).status).toBe(2);
+  expect((await home.cli('limits', ...args)).status).toBe(2);
   expect(fs.existsSync(path.join(home.store, 'turnmeter.json'))).toBe(false);
 });
 

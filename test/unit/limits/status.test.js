@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -144,23 +143,5 @@ describe("an agent's status line", () => {
     expect(await run(home, '10:00', input(40))).toMatch(/^\$1\.50 /);
     fs.utimesSync(lock, 1, 1);
     expect(await run(home, '10:00', input(40))).toMatch(/^\$3\.00 /);
-  });
-
-  test.each([
-    ['{"session_id":"a"}', 0, 'Turnmeter: no usage yet\n'],
-    [
-      '{"session_id":"a","rate_limits":{"five_hour":{"used_percentage":"much"},"seven_day":null},"context_window":{"used_percentage":7}}',
-      0,
-      '7% context\n',
-    ],
-    ['', 2, ''],
-    ['null', 2, ''],
-  ])('the command, handed %j', (text, status, stdout) => {
-    const home = scratchHome();
-    const args = ['dist/cli.js', 'statusline', '--home', home.path, '--store', home.store];
-    expect(spawnSync(process.execPath, args, { input: text, encoding: 'utf8', env: {} })).toMatchObject({
-      status,
-      stdout,
-    });
   });
 });

@@ -31,16 +31,16 @@ describe("a user's price", () => {
   test('reaches stored history without the logs, in a running engine too, and can be taken back', async () => {
     const { home, engine, cost } = await storedHistory();
     expect((await engine.ask('priceNeeds', {})).unpriced).toEqual(['claude-nova-9']);
-    expect(home.cli('prices', 'set', 'claude-nova-9', '--input', '5', '--output', '1').stdout).toMatch(
+    expect((await home.cli('prices', 'set', 'claude-nova-9', '--input', '5', '--output', '1')).stdout).toMatch(
       /\$0\.50 +your price/,
     );
     expect(await cost()).toEqual([0.8, 0]);
     await engine.refresh();
     expect((await engine.ask('priceNeeds', {})).unpriced).toEqual([]);
 
-    home.cli('prices', 'set', 'claude-nova-9', '--input', '7', '--output', '1');
+    await home.cli('prices', 'set', 'claude-nova-9', '--input', '7', '--output', '1');
     expect(await cost()).toEqual([1, 0]);
-    home.cli('prices', 'remove', 'claude-nova-9');
+    await home.cli('prices', 'remove', 'claude-nova-9');
     expect(await cost()).toEqual([0.3, 1]);
   });
 
@@ -50,9 +50,9 @@ describe("a user's price", () => {
     [['set', 'm', '--input', '1', '--output', '1', '--from', '2026-02-30'], '2026-02-30'],
     [['remove', 'm'], 'no price for "m"'],
     [['update', '--url', 'not an address'], 'https address'],
-  ])('refuses %j', (args, message) => {
+  ])('refuses %j', async (args, message) => {
     const home = scratchHome();
-    const { status, stderr } = home.cli('prices', ...args);
+    const { status, stderr } = await home.cli('prices', ...args);
     expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
     expect(fs.existsSync(path.join(home.store, 'turnmeter.json'))).toBe(false);
   });

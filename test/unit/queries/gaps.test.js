@@ -27,9 +27,9 @@ describe('a call with no price', () => {
 
   test('marks the receipt, the waste and the rate of a block', async () => {
     const home = homeWithLoop();
-    expect(home.cli('attribution').stdout).toMatch(/≥ \$0\.01 +100% +Total/);
-    expect(home.cli('waste').stdout).toContain('≥ $0.01 of waste');
-    expect(home.cli('diagnose').stdout).toMatch(/Waste +≥ \$0\.01/);
+    expect((await home.cli('attribution')).stdout).toMatch(/≥ \$0\.01 +100% +Total/);
+    expect((await home.cli('waste')).stdout).toContain('≥ $0.01 of waste');
+    expect((await home.cli('diagnose')).stdout).toMatch(/Waste +≥ \$0\.01/);
     const { blocks } = await home.ask('blocks', {}, { now: START + 60_000 });
     expect(briefBlock(blocks[0])).toMatch(/, ≥ \$0\.08\/h$/);
   });
@@ -108,9 +108,9 @@ test('a session whose agent logged another total is marked, and listed by doctor
   new ClaudeLog('fine').prompt().call().saveIn(home);
   const { sessions } = await home.ask('sessions');
   expect(marksOf(sessions.map(({ id, cost }) => ({ key: id, ...cost })))).toEqual({ off: '~', fine: '' });
-  expect(home.cli('summary').stdout).toMatch(/Total .* ~\$[^]*whose agent logged another total/);
-  expect(home.cli('doctor').stdout).toContain(
+  expect((await home.cli('summary')).stdout).toMatch(/Total .* ~\$[^]*whose agent logged another total/);
+  expect((await home.cli('doctor')).stdout).toContain(
     "Session off: The agent's own total is 1,100 tokens, but 2,200 were counted.",
   );
-  expect(home.cli('doctor', '--anonymous').stdout).toContain('Session (hidden): The agent');
+  expect((await home.cli('doctor', '--anonymous')).stdout).toContain('Session (hidden): The agent');
 });

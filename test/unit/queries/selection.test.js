@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { calendarIn } from '../../../src/model/calendar';
 import { ClaudeLog } from '../../support/claude-log';
 import { scratchFolder, scratchHome } from '../../support/home';
+import { query } from '../../support/portability.js';
 
 function overMidnight() {
   const home = scratchHome();
@@ -93,7 +94,7 @@ test('a branch that a session left within a turn has its own part of the cost, t
     turns: [{ costUsd: oneCall }],
   });
   const sql = 'SELECT round(wasteUsd, 4) AS whole, round(selectedWasteUsd, 4) AS part FROM findings';
-  expect(home.cli('sql', sql, '--branch', 'docs', '--csv').stdout).toBe('whole,part\n0.018,0.0045\n');
+  expect((await query(await home.engine(), sql, filter)).rows).toEqual([[0.018, 0.0045]]);
 });
 
 function homeOfNames() {
@@ -127,7 +128,7 @@ test.each([
 
 test('a name that matches nothing is answered with the nearest, and none from outside the workspace', async () => {
   const home = homeOfNames();
-  const { status, stdout, stderr } = home.cli('summary', '--project', 'shpo', '--branch', 'FIX', '--json');
+  const { status, stdout, stderr } = await home.cli('summary', '--project', 'shpo', '--branch', 'FIX', '--json');
   expect([status, JSON.parse(stdout).rows]).toEqual([0, []]);
   expect(stderr).toBe('turnmeter: No project matches "shpo". The nearest are "Shop" and "blog".\n');
   expect(await home.ask('unmatched', { filter: { branch: 'feat/cart', folders: ['/work/Shop'] } })).toEqual([

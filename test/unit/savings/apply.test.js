@@ -157,6 +157,6 @@ test("a change to a project's file is checked on that project, against the model
   expect(file).toBe(path.join(folder, USER_FILE));
   expect(check).toMatchObject({ sessions: 1, following: 1, saving: { usual: expect.closeTo(0.125, 6) } });
 
-  for (const session of ['before', 'after']) home.cli('forget', session, '--yes');
+  for (const session of ['before', 'after']) await home.cli('forget', session, '--yes');
   expect(fs.existsSync(path.join(home.store, 'savings.json'))).toBe(false);
 });

@@ -187,7 +187,7 @@ test.each([
   ['model=house-model', /a model with a known price/],
   ['cache-life=2h', /5m or 1h/],
   ['standard-tier=yes', /takes no value/],
-])('%s is a wrong call', (lever, message) => {
-  const { status, stderr } = homeWith(longSession()).cli('savings', '--try', lever);
+])('%s is a wrong call', async (lever, message) => {
+  const { status, stderr } = await homeWith(longSession()).cli('savings', '--try', lever);
   expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
 });

@@ -9,8 +9,8 @@ const NEWEST = { model: 'claude-opus-5-6' };
 const long = (id, options) => new GrowingLog(id, options).growTo(360_000, 1000);
 const short = (id, options) => new GrowingLog(id, options).growTo(60_000);
 
-test('with nothing worth changing, it says so', () => {
-  const { stdout } = homeWith(short('s', NEWEST)).cli('savings', '--since', '2026-11-01');
+test('with nothing worth changing, it says so', async () => {
+  const { stdout } = await homeWith(short('s', NEWEST)).cli('savings', '--since', '2026-11-01');
   expect(stdout).toMatch(/^No setting is worth changing\. These sessions cost \$0\.\d\d/m);
 });
 
@@ -159,11 +159,12 @@ test('a live session says when compacting pays, and when its cache is cold', asy
   expect((await adviceAt(10, logs[2])).nextPromptUsd).toBeCloseTo(1.875);
 });
 
-test('the command prints the line and the file, and edits nothing', () => {
+test('the command prints the line and the file, and edits nothing', async () => {
   const home = homeWith(long('s', NEWEST));
   const file = home.write('.claude/settings.json', '{ "env": { "ANTHROPIC_API_KEY": "hidden-key" } }');
   const since = ['--since', '2026-11-01'];
-  const [text, json] = [[], ['--json']].map((form) => home.cli('savings', ...since, ...form).stdout);
+  const text = (await home.cli('savings', ...since)).stdout;
+  const json = (await home.cli('savings', ...since, '--json')).stdout;
   expect(text).toContain(`In ${file}:\n     "autoCompactWindow": 183000`);
   expect(text).toMatch(/about \d+% less \(\d+% to \d+%\), or \$/);
   expect(JSON.parse(json)).toMatchObject({ changes: [{ lever: 'compact-at', agent: 'claude-code', value: 150_000 }] });

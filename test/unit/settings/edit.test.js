@@ -6,7 +6,7 @@ import { withSetting } from '../../../src/settings/edit';
 import { scratchHome } from '../../support/home.js';
 import { share } from '../limits/support.js';
 
-test("commands keep the user's comments and layout", () => {
+test("commands keep the user's comments and layout", async () => {
   const home = scratchHome();
   const file = share(
     home,
@@ -25,10 +25,10 @@ test("commands keep the user's comments and layout", () => {
 }
 `,
   );
-  home.cli('limits', 'budget', 'day', '20');
-  home.cli('limits', 'budget', 'week', 'none');
-  home.cli('limits', 'budget', 'session', '5');
-  home.cli('prices', 'set', 'a', '--input', '1.5', '--output', '2');
+  await home.cli('limits', 'budget', 'day', '20');
+  await home.cli('limits', 'budget', 'week', 'none');
+  await home.cli('limits', 'budget', 'session', '5');
+  await home.cli('prices', 'set', 'a', '--input', '1.5', '--output', '2');
   expect(fs.readFileSync(file, 'utf8')).toBe(`// Agreed in May
 {
     "budgets": {

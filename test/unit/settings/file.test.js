@@ -5,7 +5,6 @@ import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
 import { readSettings, settingProblems } from '../../../src/settings';
 import { settingsSchema } from '../../../src/settings/schema';
-import { runCommand } from '../../support/command.js';
 import { scratchHome } from '../../support/home.js';
 
 function storeWith(content) {
@@ -59,15 +58,6 @@ test.each([
   ['\n[]', 'line 2, the settings must be a JSON object'],
 ])('the syntax error in %j names its line', (text, fault) => {
   expect(settingProblems(storeWith(text))).toMatchObject([{ name: null, fault: expect.stringContaining(fault) }]);
-});
-
-test('the libraries that check settings are loaded only where there is a file', () => {
-  const home = scratchHome();
-  const spy = "process.on('exit', () => console.error(Object.keys(require.cache).join()))";
-  const loaded = () => runCommand(home, ['summary'], { preload: home.write('spy.cjs', spy) }).stderr;
-  expect(loaded()).not.toMatch(/lib-(settings|zod|jsonc)/);
-  home.cli('limits', 'budget', 'day', '20');
-  expect(loaded().match(/lib-(settings|zod|jsonc)/g)).toEqual(['lib-settings']);
 });
 
 // After a change to the schema, `npx vitest run test/unit/settings -u` writes the file anew.

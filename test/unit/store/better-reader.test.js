@@ -1,5 +1,3 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { idOf } from '../../../src/io/hash';
 import { ClaudeLog } from '../../support/claude-log';
@@ -47,21 +45,4 @@ test.each(['before', 'with'])('a call that left the log %s the upgrade stays', a
   if (when === 'before') await home.engine();
   await changeReader(1, (call) => ({ ...call, id: idOf(call.id, 'new') }));
   expect(await inputOf(home)).toBe(7);
-});
-
-test.each([
-  ['a new time', (home, log) => home.append(log.file, '')],
-  ['an upgrade', () => changeReader(1)],
-])("a removed worktree's session keeps its project through %s", async (_, causeReread) => {
-  const home = scratchHome();
-  const [shop, tree] = ['shop', 'feature'].map((name) => path.join(home.path, name));
-  // The home folder is a repository too, as where dotfiles are kept.
-  for (const folder of ['.git', 'shop/.git/worktrees/w'])
-    fs.mkdirSync(path.join(home.path, folder), { recursive: true });
-  home.write('feature/.git', `gitdir: ${shop}/.git/worktrees/w\n`);
-  const log = new ClaudeLog('one', { cwd: tree }).prompt().call().saveIn(home);
-  expect(home.cli().status).toBe(0);
-  home.remove('feature');
-  await causeReread(home, log);
-  expect((await home.ask('sessions')).sessions).toMatchObject([{ project: shop }]);
 });

@@ -16,12 +16,15 @@ const problemsOf = async (home) => (await home.ask('doctor')).store.problems;
 
 test.each(['backup/thesis.docx', 'packs/textures.zip', 'manifest.json', 'notes.txt'])(
   'a folder that holds %s and is no store is refused, and stays as it is',
-  (name) => {
+  async (name) => {
     const home = scratchHome();
     new ClaudeLog().prompt().call().saveIn(home);
     put(home.store, name, '{"mine":true}');
     for (const args of [['summary'], ['limits', 'budget', 'day', '5']])
-      expect(home.cli(...args)).toMatchObject({ status: 1, stderr: expect.stringContaining('not a Turnmeter store') });
+      expect(await home.cli(...args)).toMatchObject({
+        status: 1,
+        stderr: expect.stringContaining('not a Turnmeter store'),
+      });
     expect(filesIn(home.store)).toEqual([path.join(home.store, name)]);
   },
 );
@@ -61,7 +64,7 @@ test('a pack that is missing is warned of, and taken back when it comes, whole o
   const [late] = storeFiles(source, /^packs.*facts$/).map((file) => path.relative(source.store, file));
   await saveSession(source, 'second', 2);
   copyStore(source, home, (name) => !name.endsWith(path.basename(late)));
-  expect(home.cli('summary').stderr).toContain('Part of history is missing');
+  expect((await home.cli('summary')).stderr).toContain('Part of history is missing');
   await saveSession(home, 'third', 4);
   expect(await inputOf(home)).toBe(6);
 

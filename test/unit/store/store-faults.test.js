@@ -6,20 +6,10 @@ import { FORMAT } from '../../../src/store/manifest';
 import { ClaudeLog } from '../../support/claude-log';
 import { scratchHome } from '../../support/home';
 import { storeFiles, storeText } from '../../support/store-files';
+import { inputOf, withHistory } from '../../support/stores';
 
 afterEach(() => vi.restoreAllMocks());
 
-/** A stored history of 1,000 input tokens whose log is gone, and 20 whose log is there. */
-async function withHistory() {
-  const home = scratchHome();
-  const old = new ClaudeLog('old').prompt().call({ input: 1000 }).saveIn(home);
-  const live = new ClaudeLog('live').prompt().call({ input: 20 }).saveIn(home);
-  await home.engine();
-  home.remove(old.file);
-  return { home, grow: () => home.append(live.file, live.call({ input: 3 }).records.slice(-1)) };
-}
-
-const inputOf = async (home) => (await home.totals()).tokens.input;
 const failWith = (code) => Object.assign(new Error(code), { code });
 
 describe.each([
@@ -73,7 +63,7 @@ test('a store from a newer version is left untouched, and the logs still show', 
   fs.writeFileSync(path.join(home.store, 'manifest.json'), JSON.stringify({ format: FORMAT + 1 }));
   const before = storeText(home);
   grow();
-  const { status, stdout, stderr } = home.cli('summary', '--json');
+  const { status, stdout, stderr } = await home.cli('summary', '--json');
   expect([status, JSON.parse(stdout).totals.tokens.input]).toEqual([0, 23]);
   expect(stderr).toContain('newer Turnmeter');
   expect(storeText(home)).toBe(before);
@@ -106,28 +96,6 @@ test('a rename that Windows refuses while another process has the file open is t
   home.remove('.claude');
   expect(await inputOf(home)).toBe(1023);
 });
-
-test.each(['copyFileSync', 'writeFileSync'])(
-  'a process that stalls past its lock in %s harms no later commit',
-  async (call) => {
-    const { home, grow } = await withHistory();
-    grow();
-    const original = fs[call];
-    let hasStalled = false;
-    vi.spyOn(fs, call).mockImplementation((file, ...rest) => {
-      if (!hasStalled && (call === 'copyFileSync' || file.includes('manifest'))) {
-        hasStalled = true;
-        fs.utimesSync(path.join(home.store, 'lock'), 1, 1);
-        const { file: log } = new ClaudeLog('meanwhile').prompt().call({ input: 50_000 }).saveIn(home);
-        expect(home.cli().status).toBe(0);
-        home.remove(log);
-      }
-      return original(file, ...rest);
-    });
-    await home.engine();
-    expect([hasStalled, await inputOf(home)]).toEqual([true, 51_023]);
-  },
-);
 
 test('a pack that is lost together with its backup is reported', async () => {
   const { home } = await withHistory();

@@ -10,7 +10,7 @@ test.each(formats)('a store of format %i opens whole, with no logs', async (form
   const home = scratchHome();
   fs.cpSync(`test/stores/format-${format}`, home.store, { recursive: true });
   const expected = JSON.parse(fs.readFileSync(`test/stores/format-${format}.json`, 'utf8'));
-  expect(figuresOf((...args) => home.cli(...args).stdout)).toEqual(expected);
+  expect(await figuresOf(home.cli)).toEqual(expected);
 
   const { store, agents } = await home.ask('doctor');
   expect([...store.problems, ...agents.flatMap(({ problems }) => problems)]).toEqual([]);
@@ -24,7 +24,6 @@ test.each(formats)(
     const [home, clean] = [scratchHome(), scratchHome()];
     fs.cpSync(`test/stores/format-${format}`, home.store, { recursive: true });
     for (const one of [home, clean]) fs.cpSync('test/stores/home', one.path, { recursive: true });
-    const [figures, expected] = [home, clean].map((one) => figuresOf((...args) => one.cli(...args).stdout));
-    expect(figures).toEqual(expected);
+    expect(await figuresOf(home.cli)).toEqual(await figuresOf(clean.cli));
   },
 );

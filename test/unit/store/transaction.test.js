@@ -28,7 +28,7 @@ async function sessionsAfterAnotherSave(home, engine) {
 test('where it says that nothing was forgotten, nothing is, then or at a later save', async () => {
   const home = scratchHome();
   const log = new ClaudeLog('kept').prompt('Feed the zebra, and be quick about it.').call().saveIn(home);
-  expect(home.cli('prompts', 'build').status).toBe(0);
+  expect((await home.cli('prompts', 'build')).status).toBe(0);
   const engine = await home.engine();
   const before = storeText(home);
   failToCommit();
@@ -42,7 +42,7 @@ test('an import that failed is not committed by a later save', async () => {
   const [home, theirs] = [scratchHome(), scratchHome()];
   await saveSession(theirs, 'theirs', 5);
   const file = path.join(theirs.path, 'all.jsonl');
-  expect(theirs.cli('export', file).status).toBe(0);
+  expect((await theirs.cli('export', file)).status).toBe(0);
   const engine = await home.engine();
   failToCommit();
   await expect(engine.ask('importHistory', { file })).rejects.toThrow('Nothing was imported');

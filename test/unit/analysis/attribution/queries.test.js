@@ -86,11 +86,11 @@ test('the third blind edit in a project brings an instruction', async () => {
   expect(await actionsAfter(2)).toEqual(Array(3).fill('add-instruction'));
 });
 
-test('the command prints a receipt, and refuses an unknown grouping', () => {
+test('the command prints a receipt, and refuses an unknown grouping', async () => {
   const home = scratchHome();
   onDay(0).prompt().bash('npm test').saveIn(home);
-  expect(home.cli('attribution', '--by', 'command').stdout).toMatch(/\$0\.002 +33% +npm test/);
-  expect(home.cli('attribution', '--by', 'colour').status).toBe(2);
+  expect((await home.cli('attribution', '--by', 'command')).stdout).toMatch(/\$0\.002 +33% +npm test/);
+  expect((await home.cli('attribution', '--by', 'colour')).status).toBe(2);
 });
 
 test('the reason that a vendor gives for a cache miss is its cause', async () => {

@@ -78,21 +78,21 @@ test('projects of one name are told apart', async () => {
   expect((await home.ask('choices')).project.map(({ name }) => name)).toEqual(['a/shop', 'blog', 'b/shop']);
 });
 
-test('the command line shows them all', () => {
+test('the command line shows them all', async () => {
   const { cli } = twoSessions();
-  expect(JSON.parse(cli('sessions', '--json').stdout).sessions).toMatchObject([
+  expect(JSON.parse((await cli('sessions', '--json')).stdout).sessions).toMatchObject([
     { id: 'cart', outcome: 'completed', confidence: 'high', oneShotRate: 1, grade: 'A' },
     { id: 'feed', outcome: 'abandoned', confidence: 'medium', oneShotRate: null, grade: 'B' },
   ]);
-  expect(cli('summary', '--quality').stdout).toMatch(/Total +2 +1 +1 +0 +0 +100% \(1 of 1\) +100%/);
-  expect(cli('diagnose', 'cart').stdout).toMatch(
+  expect((await cli('summary', '--quality')).stdout).toMatch(/Total +2 +1 +1 +0 +0 +100% \(1 of 1\) +100%/);
+  expect((await cli('diagnose', 'cart')).stdout).toMatch(
     /Grade +A \(92\)\n +1 retry loop \(−8\)[^]*Receipt[^]*Debugging +One-shot, verified/,
   );
-  expect(cli('compare', '--reprice', 'claude-haiku-4-5').stdout).toMatch(
+  expect((await cli('compare', '--reprice', 'claude-haiku-4-5')).stdout).toMatch(
     /claude-sonnet-4-6 +Claude Code +3\*[^]*would be/,
   );
-  expect(cli('compare', '--reprice', 'no-such-model').status).toBe(2);
+  expect((await cli('compare', '--reprice', 'no-such-model')).status).toBe(2);
 
-  const { session, attribution } = JSON.parse(cli('diagnose', 'cart', '--json').stdout);
+  const { session, attribution } = JSON.parse((await cli('diagnose', 'cart', '--json')).stdout);
   expect(attribution.reduce((sum, { costUsd }) => sum + costUsd, 0)).toBeCloseTo(session.metrics.costUsd, 6);
 });
