@@ -4,8 +4,8 @@ import { registerCommands } from './editor/commands';
 import { Connection } from './editor/connection';
 import { registerDismissals } from './editor/dismissals';
 import { registerDoctor } from './editor/doctor';
-import { registerLimits } from './editor/limits';
 import { registerForget } from './editor/forget';
+import { registerLimits } from './editor/limits';
 import { registerLogText } from './editor/log-text';
 import { registerPanel } from './editor/panel';
 import { registerPortability } from './editor/portability';
@@ -13,7 +13,7 @@ import { registerPrices } from './editor/prices';
 import { registerPrompts } from './editor/prompts';
 import { registerSavings } from './editor/savings';
 import { registerSessionCommands } from './editor/session-commands';
-import { Settings } from './editor/settings';
+import { EditorSettings } from './editor/settings';
 import { registerStatusBar } from './editor/status-bar';
 import { registerStoreWarnings } from './editor/store-warnings';
 import { shareTimeZone } from './editor/time-zone';
@@ -22,7 +22,7 @@ import { WindowStatus } from './editor/window-status';
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Turnmeter', { log: true });
-  const settings = new Settings(context);
+  const settings = new EditorSettings(context);
   const connection = new Connection(context.asAbsolutePath('dist'), settings.engine, (fault) => log.error(fault));
   const status = new WindowStatus(connection, context.workspaceState);
   const panel = registerPanel(context, connection);

@@ -1,14 +1,14 @@
 import { API_PRICES_NOTE, formatPercent } from '../src/format/units';
 import { Button, Icon } from './components/controls';
 import { FilterBar } from './filter-bar';
-import { go, goBack, place, trail, type TabName } from './navigation';
+import { backStack, go, goBack, place, type TabName } from './navigation';
 import { engine } from './queries';
 import { SessionPage } from './session/page';
-import { useCell } from './state';
+import { useSignal } from './state';
 import { TABS } from './tabs';
 
 function Notices() {
-  const { isSample, progress } = useCell(engine);
+  const { isSample, progress } = useSignal(engine);
   return (
     <div class="notices">
       {progress && (
@@ -26,8 +26,8 @@ function Notices() {
 }
 
 export function App() {
-  const { tab, filter, focus, session, finding, turn } = useCell(place);
-  const canGoBack = useCell(trail).length > 0;
+  const { tab, filter, focus, session, finding, turn } = useSignal(place);
+  const canGoBack = useSignal(backStack).length > 0;
   const { View } = TABS[tab];
   return (
     <>

@@ -1,13 +1,16 @@
+import { formatProject } from '../src/format/units';
 import type { Stacking } from '../src/queries/overview';
 import type { Filter } from '../src/queries/selection';
-import { formatProject } from '../src/format/units';
-import { Button, Chip, Select, type Option } from './components/controls';
-import { go, narrowed } from './navigation';
+import { Button, Chip, Select, type SelectOption } from './components/controls';
+import { filterWith, go } from './navigation';
 import { useQuery } from './queries';
 
 type Span = Pick<Filter, 'since' | 'until'>;
 
-const span = (label: string, since?: string, until?: string): Option<Span> => ({ label, value: { since, until } });
+const span = (label: string, since?: string, until?: string): SelectOption<Span> => ({
+  label,
+  value: { since, until },
+});
 
 export const SPANS = [
   span('Today', '1d'),
@@ -28,7 +31,7 @@ export const STACKINGS: Record<Stacking, string> = {
   person: 'Person',
 };
 
-const narrow = (by: Filter) => go({ filter: narrowed(by) });
+const narrow = (by: Filter) => go({ filter: filterWith(by) });
 
 function SpanSelect({ since, until }: Span) {
   // A span that ends today is the same as one with no end.
@@ -45,7 +48,7 @@ export function FilterBar({ filter }: { filter: Filter }) {
   const hasPeople = filter.person !== undefined || (choices?.person.length ?? 0) > 1;
   const offered = (Object.keys(STACKINGS) as Stacking[]).filter((by) => by !== 'person' || hasPeople);
 
-  function optionsOf(by: Stacking): Option<string | undefined>[] {
+  function optionsOf(by: Stacking): SelectOption<string | undefined>[] {
     const options = (choices?.[by] ?? []).map(({ key, name }) => ({ value: key, label: name }));
     const chosen = filter[by];
     if (chosen !== undefined && !options.some(({ value }) => value === chosen))

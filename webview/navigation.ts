@@ -1,7 +1,7 @@
+import type { SessionKey } from '../src/model/session';
 import type { Focus } from '../src/queries/catalog';
 import type { Filter } from '../src/queries/selection';
-import type { SessionKey } from '../src/model/session';
-import { cell, savedCell } from './state';
+import { savedSignal, signal } from './state';
 
 const MOST_STEPS_BACK = 30;
 
@@ -19,14 +19,14 @@ export interface Place {
   readonly turn?: number;
 }
 
-export const place = savedCell<Place>('place', { tab: 'overview', filter: { since: '30d' } });
+export const place = savedSignal<Place>('place', { tab: 'overview', filter: { since: '30d' } });
 
 type Scroll = readonly ScrollToOptions[];
 
 const scrollers = () => [document.documentElement, ...document.querySelectorAll('.scroller')];
 
 /** The way back, latest last. */
-export const trail = cell<readonly { place: Place; scroll: Scroll }[]>([]);
+export const backStack = signal<readonly { place: Place; scroll: Scroll }[]>([]);
 
 function arrive(next: Place, scroll: Scroll): void {
   place.set(next);
@@ -42,14 +42,14 @@ export function go(destination: Partial<Place>): void {
   const next = { tab: place.value.tab, filter: place.value.filter, ...destination };
   if (JSON.stringify(next) === JSON.stringify(place.value)) return;
   const scroll = scrollers().map(({ scrollLeft, scrollTop }) => ({ left: scrollLeft, top: scrollTop }));
-  trail.set([...trail.value, { place: place.value, scroll }].slice(-MOST_STEPS_BACK));
+  backStack.set([...backStack.value, { place: place.value, scroll }].slice(-MOST_STEPS_BACK));
   arrive(next, []);
 }
 
 export function goBack(): void {
-  const step = trail.value.at(-1);
-  trail.set(trail.value.slice(0, -1));
+  const step = backStack.value.at(-1);
+  backStack.set(backStack.value.slice(0, -1));
   if (step) arrive(step.place, step.scroll);
 }
 
-export const narrowed = (by: Filter): Filter => ({ ...place.value.filter, ...by });
+export const filterWith = (by: Filter): Filter => ({ ...place.value.filter, ...by });

@@ -2,13 +2,13 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { EngineState, PageQuery } from '../src/editor/panel/protocol';
 import type { AnswerOf, RequestOf } from '../src/engine/requests';
 import { ask, onMessage } from './host';
-import { cell } from './state';
+import { signal } from './state';
 
 /** After an answer, a live view rests this many times as long as the answer took, to leave the engine mostly idle. */
 const REST = 3;
 
 /** Set anew whenever answers may differ. */
-export const engine = cell<EngineState>({ isSample: false, progress: null });
+export const engine = signal<EngineState>({ isSample: false, progress: null });
 onMessage((message) => message.type === 'changed' && engine.set(message.engine));
 
 export interface Result<Answer> {

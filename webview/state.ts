@@ -2,14 +2,14 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { send, vscode } from './host';
 
 /** A value that components can follow. */
-export interface Cell<T> {
+export interface Signal<T> {
   readonly value: T;
   readonly set: (value: T) => void;
   /** Returns the function that stops it. */
   readonly listen: (listener: () => void) => () => void;
 }
 
-export function cell<T>(value: T): Cell<T> {
+export function signal<T>(value: T): Signal<T> {
   const listeners = new Set<() => void>();
   return {
     get value() {
@@ -37,13 +37,13 @@ function save(name: string, value: unknown): void {
 }
 
 /** A cell that outlives the panel. */
-export function savedCell<T>(name: string, initial: T): Cell<T> {
-  const made = cell((saved[name] as T | undefined) ?? initial);
+export function savedSignal<T>(name: string, initial: T): Signal<T> {
+  const made = signal((saved[name] as T | undefined) ?? initial);
   made.listen(() => save(name, made.value));
   return made;
 }
 
-export function useCell<T>(source: Cell<T>): T {
+export function useSignal<T>(source: Signal<T>): T {
   const [, redraw] = useState({});
   useLayoutEffect(() => source.listen(() => redraw({})), [source]);
   return source.value;

@@ -10,12 +10,12 @@ export const literal = (text: string): string => plainLine(text).replace(/([$\]]
 /** For Markdown, where a bare address would become a link too. */
 const literalMarkdown = (text: string): string => markdownText(text).replace(/[:@#.+=-]/g, (mark) => `\\${mark}`);
 
-export type Figure = readonly [label: string, value: string];
+export type TooltipRow = readonly [label: string, value: string];
 
 /** A hover of a title, a table of figures and notes. Every part shows literally. */
 export function tooltipOf(
   title: string,
-  figures: readonly Figure[],
+  figures: readonly TooltipRow[],
   notes: readonly (string | null | false)[] = [],
 ): vscode.MarkdownString {
   const rows = figures.map(([label, value]) => `| ${literalMarkdown(label)} | &emsp;${literalMarkdown(value)} |`);

@@ -16,10 +16,11 @@ export class Refresher {
   readonly request = (): Promise<void> => {
     if (this.isDisposed) return Promise.resolve();
     if (this.running) {
-      return (this.queued ??= this.running.then(() => {
+      this.queued ??= this.running.then(() => {
         this.queued = null;
         return this.request();
-      }));
+      });
+      return this.queued;
     }
     const done = this.refresh();
     const rest = async () => {

@@ -36,7 +36,7 @@ export async function warnOfBadSettings(connection: Connection): Promise<void> {
   }
 }
 
-export async function addHome({ ask }: Connection): Promise<void> {
+export async function askForHome({ ask }: Connection): Promise<void> {
   const chosen = await vscode.window.showOpenDialog({
     title: 'Choose a home folder to read agent logs under',
     canSelectFiles: false,

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { dataFolder } from '../settings/data-folder';
 import type { EngineOptions } from '../ingest/options';
 import { isTimeZone } from '../model/calendar';
+import { dataFolder } from '../settings/data-folder';
 import { literal } from './literal';
 
 const STATUS_PARTS = ['session', 'today', 'context', 'cache', 'next', 'limit', 'block'] as const;
@@ -29,7 +29,7 @@ const RULES = {
 } satisfies Record<string, { accepts(value: unknown): boolean; wanted: string }>;
 
 /** The one place that reads settings. A bad value gives one warning, and the default applies meanwhile. */
-export class Settings implements vscode.Disposable {
+export class EditorSettings implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
 

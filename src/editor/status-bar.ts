@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
-import type { Status } from '../queries/status';
 import { formatFindingKind } from '../format/findings';
+import { API_PRICES_NOTE, costCaveat, formatCost, formatTitle, plural } from '../format/units';
+import type { Status } from '../queries/status';
 import { briefBlock, briefGauge, briefLimits, sessionShareNote } from '../reports/brief-limits';
 import { gaugesOf } from '../reports/limits';
-import { API_PRICES_NOTE, costCaveat, formatCost, formatTitle, plural } from '../format/units';
 import type { Connection } from './connection';
 import { dotted, formatProgress, formatSpent, SAMPLE_NOTE } from './figures';
 import { briefCache, briefContext, briefNextPrompt, sessionFigures } from './limits/session-figures';
-import { tooltipOf, type Figure } from './literal';
-import type { Settings, StatusPart } from './settings';
+import { tooltipOf, type TooltipRow } from './literal';
+import type { EditorSettings, StatusPart } from './settings';
 import { remoteZoneNote } from './time-zone';
 import type { WindowStatus } from './window-status';
 
@@ -39,7 +39,7 @@ function tooltipFor(status: Status, notes: (string | null | false)[]): vscode.Ma
     [
       ...(current ? sessionFigures(current, time) : []),
       [`Today, ${plural(today.sessions, 'session')}`, formatSpent(today)],
-      ...gauges.map((gauge): Figure => [gauge.label, briefGauge(gauge)]),
+      ...gauges.map((gauge): TooltipRow => [gauge.label, briefGauge(gauge)]),
     ],
     [
       finding ? `${formatFindingKind(finding.kind)}, ${formatCost(finding)}: ${finding.message}` : null,
@@ -58,18 +58,18 @@ function withLinks(tooltip: vscode.MarkdownString, links: Record<string, string>
   return tooltip.appendMarkdown(`\n\n---\n\n${line}`);
 }
 
-interface Face {
+interface Appearance {
   readonly icon: string;
   readonly text: string;
   readonly tooltip: vscode.MarkdownString;
   readonly command: string;
 }
 
-function faceOf(
+function appearanceOf(
   { isSample, progress, storedToday }: Connection,
   { phase, latest, failure }: WindowStatus,
-  settings: Settings,
-): Face {
+  settings: EditorSettings,
+): Appearance {
   const idle = { text: 'Turnmeter', command: 'workbench.view.extension.turnmeter' };
   if (phase === 'failed')
     return { ...idle, icon: 'warning', tooltip: tooltipOf('Turnmeter cannot show figures', [], [failure]) };
@@ -103,13 +103,17 @@ function faceOf(
   };
 }
 
-export function registerStatusBar(connection: Connection, status: WindowStatus, settings: Settings): vscode.Disposable {
+export function registerStatusBar(
+  connection: Connection,
+  status: WindowStatus,
+  settings: EditorSettings,
+): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('cost', vscode.StatusBarAlignment.Left);
   item.name = 'Turnmeter';
 
   function draw(): void {
     if (settings.statusParts.length === 0) return item.hide();
-    const { icon, text, tooltip, command } = faceOf(connection, status, settings);
+    const { icon, text, tooltip, command } = appearanceOf(connection, status, settings);
     item.text = `$(${icon}) ${text}`;
     // A new tooltip makes an open hover flicker.
     if ((item.tooltip as vscode.MarkdownString | undefined)?.value !== tooltip.value) item.tooltip = tooltip;

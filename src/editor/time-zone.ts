@@ -2,13 +2,13 @@
 import * as vscode from 'vscode';
 import type { Connection } from './connection';
 import { showFailure } from './notices';
-import type { Settings } from './settings';
+import type { EditorSettings } from './settings';
 
 /** What the editor's setting was when it was last copied. */
 const COPIED = 'copiedTimeZone';
 
 /** Only a change is copied, so that a zone from the file itself or from another editor stands. */
-export function shareTimeZone({ ask }: Connection, settings: Settings, state: vscode.Memento): vscode.Disposable {
+export function shareTimeZone({ ask }: Connection, settings: EditorSettings, state: vscode.Memento): vscode.Disposable {
   async function copy() {
     const { timeZone } = settings;
     if (timeZone === state.get<string | null>(COPIED, null)) return;

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { outlastingRefusals } from '../io/contention';
+import { retryWhileFileIsBusy } from '../io/contention';
+import { RequestError } from '../model/request-error';
 import type { Totals } from '../model/totals';
 import type { History } from '../queries/history';
-import { RequestError } from '../model/request-error';
 import { select, type Filter } from '../queries/selection';
 import { totalsOf } from '../queries/totals';
 import { carriedFacts } from './carried';
@@ -43,7 +43,7 @@ function check({ target, format, overwrite, details, hideProjects }: ExportReque
     throw new RequestError(`${target} exists already. Name another, or pass --force to overwrite it.`);
 }
 
-const move = (from: string, to: string) => outlastingRefusals(() => fs.renameSync(from, to));
+const move = (from: string, to: string) => retryWhileFileIsBusy(() => fs.renameSync(from, to));
 
 /** Has `write` make a file or folder beside the target, and moves it there once it is whole. */
 async function staged(target: string, write: (draft: string) => Promise<void>): Promise<void> {

@@ -14,7 +14,7 @@ export interface LockRules {
 
 const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code ?? '';
 
-/** Its holder keeps a lock at the present time. One in the future was left before the clock went back, or was copied. */
+/** A lock in use is dated now. One dated in the future was left before the clock went back, or was copied here. */
 function removeIfPostdated(folder: string, staleMs: number): void {
   try {
     if (fs.statSync(folder).mtimeMs > Date.now() + staleMs) fs.rmdirSync(folder);
@@ -41,7 +41,7 @@ export async function takeLock(folder: string, { staleMs, tries }: LockRules): P
 }
 
 /** Windows refuses a rename while another process, such as a virus scanner, has the file open. */
-export function outlastingRefusals<T>(rename: () => T): T {
+export function retryWhileFileIsBusy<T>(rename: () => T): T {
   for (let tried = 1; ; tried++) {
     try {
       return rename();

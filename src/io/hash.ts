@@ -48,14 +48,14 @@ export function combine(first: number, second: number): number {
   );
 }
 
-export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+export const dataViewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 const SHORT_TEXT = 64;
 const scratch = Buffer.allocUnsafeSlow(1 << 18);
-const scratchView = viewOf(scratch);
+const scratchView = dataViewOf(scratch);
 
 /** A text as UTF-8, good until the next call. */
-export function encodeBriefly(text: string): { view: DataView; length: number } {
+export function encodeToScratch(text: string): { view: DataView; length: number } {
   // Most texts are short names, for which a call into Node costs more than the copy.
   let ascii = 0;
   if (text.length <= SHORT_TEXT)
@@ -63,11 +63,11 @@ export function encodeBriefly(text: string): { view: DataView; length: number } 
   if (ascii === text.length) return { view: scratchView, length: ascii };
   if (text.length * 3 <= scratch.length) return { view: scratchView, length: scratch.write(text) };
   const bytes = Buffer.from(text);
-  return { view: viewOf(bytes), length: bytes.length };
+  return { view: dataViewOf(bytes), length: bytes.length };
 }
 
 export function hashText(text: string): number {
-  const { view, length } = encodeBriefly(text);
+  const { view, length } = encodeToScratch(text);
   return hashBytes(view, 0, length);
 }
 

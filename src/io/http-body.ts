@@ -3,7 +3,8 @@ export async function textUpTo(body: AsyncIterable<Uint8Array> | null, mostBytes
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of body ?? []) {
-    if ((bytes += chunk.length) > mostBytes) return null;
+    bytes += chunk.length;
+    if (bytes > mostBytes) return null;
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString();

@@ -2,11 +2,11 @@ import { constants } from 'node:buffer';
 import fs from 'node:fs';
 import { getHeapStatistics } from 'node:v8';
 import { Decompress } from 'fzstd';
-import { hashBytes, viewOf } from './hash';
+import { dataViewOf, hashBytes } from './hash';
 import { scanLines, type Pull } from './json/lines';
 import { span } from './json/shape';
 
-const SEAL_BYTES = 1024;
+const FINGERPRINT_BYTES = 1024;
 const BLOCK_BYTES = 1 << 16;
 /** A document's text takes up to twice its bytes, and what is parsed from it about as much again, and more. */
 const HEAP_PER_DOCUMENT_BYTE = 5;
@@ -58,14 +58,14 @@ function zstdPull(file: number, toSkip: number): Pull {
 export const pullFrom = (path: string, file: number, offset: number): Pull =>
   (isCompressed(path) ? zstdPull : plainPull)(file, offset);
 
-const sealBuffer = Buffer.alloc(2 * SEAL_BYTES);
+const fingerprintBuffer = Buffer.alloc(2 * FINGERPRINT_BYTES);
 
 /** A hash of a file's head and of the bytes before `offset`. If it changes, the file was rewritten. */
-export function sealOf(file: number, offset: number): number {
-  const length = Math.min(offset, SEAL_BYTES);
-  const head = fs.readSync(file, sealBuffer, 0, length, 0);
-  const tail = fs.readSync(file, sealBuffer, head, length, offset - length);
-  return hashBytes(viewOf(sealBuffer), 0, head + tail);
+export function fingerprintOf(file: number, offset: number): number {
+  const length = Math.min(offset, FINGERPRINT_BYTES);
+  const head = fs.readSync(file, fingerprintBuffer, 0, length, 0);
+  const tail = fs.readSync(file, fingerprintBuffer, head, length, offset - length);
+  return hashBytes(dataViewOf(fingerprintBuffer), 0, head + tail);
 }
 
 /** The whole record at an offset, or undefined if none starts there. */
@@ -87,13 +87,16 @@ export function recordAt(path: string, offset: number): unknown {
   });
 }
 
-/** From 1. */
+/** The number of the line that holds an offset, counted from 1. */
 export function lineNumberAt(path: string, offset: number): number {
   return withFile(path, (file) => {
     const pull = pullFrom(path, file, 0);
     const block = Buffer.allocUnsafeSlow(BLOCK_BYTES);
     let line = 1;
-    for (let got; offset > 0 && (got = pull(block, 0, Math.min(offset, block.length))) > 0; offset -= got) {
+    while (offset > 0) {
+      const got = pull(block, 0, Math.min(offset, block.length));
+      if (got === 0) break;
+      offset -= got;
       for (let at = block.indexOf('\n'); at >= 0 && at < got; at = block.indexOf('\n', at + 1)) line++;
     }
     return line;

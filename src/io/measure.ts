@@ -1,4 +1,4 @@
-import { combine, encodeBriefly, hashText, shortHash } from './hash';
+import { combine, encodeToScratch, hashText, shortHash } from './hash';
 
 /** What is kept of a text. Hashes can be compared among texts that were measured the same way. */
 export interface Measured {
@@ -15,7 +15,7 @@ export function newlinesIn(text: string): number {
 }
 
 export function measureText(text: string): Measured {
-  const { view, length } = encodeBriefly(text);
+  const { view, length } = encodeToScratch(text);
   const lines = newlinesIn(text) + (text === '' || text.endsWith('\n') ? 0 : 1);
   return { bytes: length, hash: shortHash(view, 0, length), lines };
 }

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { outlastingRefusals, takeLock } from './contention';
+import { retryWhileFileIsBusy, takeLock } from './contention';
 
 const LOCK = { staleMs: 10_000, tries: 80 };
 
@@ -11,7 +11,7 @@ export const makePrivateFolder = (folder: string): void => void fs.mkdirSync(fol
 /** A reader sees the old text or the new, never a part. */
 export function writePrivately(file: string, text: string | Buffer): void {
   makePrivateFolder(path.dirname(file));
-  outlastingRefusals(() => writeFileAtomic.sync(file, text, { mode: 0o600 }));
+  retryWhileFileIsBusy(() => writeFileAtomic.sync(file, text, { mode: 0o600 }));
 }
 
 /** Runs `work` in one process at a time. If it may not wait and another is at it, it throws with the code `ELOCKED`. */

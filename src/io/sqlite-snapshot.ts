@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { withFile } from './log-file';
-import { generationOf, readWal, type Wal } from './sqlite-wal';
+import { readWal, walGenerationOf, type Wal } from './sqlite-wal';
 
 /** The header's two bytes that say 2 in a database with a `-wal`, which sql.js would then look for. */
 const JOURNAL_MODE_AT = 18;
@@ -77,11 +77,11 @@ export class Snapshot {
     }
   }
 
-  /** Whether every page served since it was last asked was of the same commit. No lock is held, so the owner may have moved on. */
-  held(): boolean {
-    const isHeld = this.isUndisturbed();
+  /** Whether all pages read since the last check belong to one commit. No lock is held, so the owner may have written. */
+  isConsistent(): boolean {
+    const isUndisturbed = this.isUndisturbed();
     this.pagesFromMain.clear();
-    return isHeld;
+    return isUndisturbed;
   }
 
   private isUndisturbed(): boolean {
@@ -92,7 +92,7 @@ export class Snapshot {
     return withFileIfThere(`${this.path}-wal`, (file) => {
       if (file === null || wal === null) return false;
       const pagesHeld = mainIsSame || this.isClearOf(readWal(file));
-      return pagesHeld && generationOf(file) === wal.generation;
+      return pagesHeld && walGenerationOf(file) === wal.generation;
     });
   }
 
@@ -120,7 +120,8 @@ export class Snapshot {
     this.lastEnd = to;
     if (from < this.aheadAt || to > this.aheadAt + READ_AHEAD_BYTES) {
       if (!follows) return fill(this.page.subarray(0, to - from), this.mainFile, from);
-      fill(this.ahead, this.mainFile, (this.aheadAt = from));
+      this.aheadAt = from;
+      fill(this.ahead, this.mainFile, from);
     }
     return this.ahead.subarray(from - this.aheadAt, to - this.aheadAt);
   }

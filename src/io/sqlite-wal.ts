@@ -48,7 +48,7 @@ function readHeader(file: number): DataView {
 const saltsOf = (header: DataView): bigint => header.getBigUint64(16);
 const isPageSize = (size: number): boolean => size >= 512 && size <= 65536 && (size & (size - 1)) === 0;
 
-export const generationOf = (file: number): string => String(saltsOf(readHeader(file)));
+export const walGenerationOf = (file: number): string => String(saltsOf(readHeader(file)));
 
 /** Null if the log is empty or its header is damaged, in which case SQLite ignores it too. */
 export function readWal(file: number): Wal | null {

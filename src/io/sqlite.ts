@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BindParams, Database as Connection, SqlJsStatic, Statement } from 'sql.js';
+import { lazy } from '../model/memo';
 import { withFile } from './log-file';
 import { isMidTransaction, Snapshot, withFileIfThere } from './sqlite-snapshot';
 
@@ -21,8 +22,6 @@ export interface Database {
 /** Node's types leave it out. */
 declare const WebAssembly: { Memory: new (size: { initial: number }) => unknown };
 
-let loading: Promise<SqlJsStatic> | undefined;
-
 /** sql.js finds its `.wasm` beside its own file. */
 async function initialiseSqlite(): Promise<SqlJsStatic> {
   try {
@@ -34,7 +33,7 @@ async function initialiseSqlite(): Promise<SqlJsStatic> {
   return (await import('sql.js')).default();
 }
 
-export const loadSqlite = (): Promise<SqlJsStatic> => (loading ??= initialiseSqlite());
+export const loadSqlite = lazy(initialiseSqlite);
 
 interface Query {
   readonly statement: Statement;
@@ -81,27 +80,27 @@ export interface Batches<T> {
 }
 
 /** Null if the database changed under the query, which makes its result and its errors meaningless. */
-function ifHeld<T>(snapshot: Snapshot, query: () => T): { result: T } | null {
+function ifConsistent<T>(snapshot: Snapshot, query: () => T): { result: T } | null {
   try {
     const result = query();
     if (snapshot.failure) throw snapshot.failure;
-    return snapshot.held() ? { result } : null;
+    return snapshot.isConsistent() ? { result } : null;
   } catch (error) {
-    if (snapshot.held()) throw snapshot.failure ?? error;
+    if (snapshot.isConsistent()) throw snapshot.failure ?? error;
     return null;
   }
 }
 
-/** Takes batches for as long as the snapshot holds. */
+/** Takes batches for as long as the snapshot stays consistent. */
 function takeFrom<T>(sqlite: SqlJsStatic, snapshot: Snapshot, batches: Batches<T>): 'none' | 'some' | 'all' {
   const connection = new sqlite.Database(snapshot as unknown as Uint8Array);
   try {
     // Outside a transaction, each statement would first look for a journal and read the header again.
     const setUp = `PRAGMA query_only = ON; PRAGMA cache_size = -${CACHE_KB}; BEGIN`;
-    if (!ifHeld(snapshot, () => connection.run(setUp))) return 'none';
+    if (!ifConsistent(snapshot, () => connection.run(setUp))) return 'none';
     const db = databaseOf(connection, new Map());
     for (let taken: 'none' | 'some' = 'none'; ; taken = 'some') {
-      const batch = ifHeld(snapshot, () => batches.gather(db));
+      const batch = ifConsistent(snapshot, () => batches.gather(db));
       if (!batch) return taken;
       if (!batches.take(batch.result)) return 'all';
     }
@@ -131,6 +130,12 @@ export async function inBatches<T>(path: string, batches: Batches<T>): Promise<v
 /** The one batch that `gather` returns. */
 export async function withDatabase<T>(path: string, gather: (db: Database) => T): Promise<T> {
   let result!: T;
-  await inBatches(path, { gather, take: (batch) => ((result = batch), false) });
+  await inBatches(path, {
+    gather,
+    take(batch) {
+      result = batch;
+      return false;
+    },
+  });
   return result;
 }

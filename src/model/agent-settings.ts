@@ -45,7 +45,7 @@ export interface SettingValues {
   effort: string;
 }
 
-export type SettingName = keyof SettingValues;
+export type AgentSettingName = keyof SettingValues;
 
 export interface SettingContext {
   /** The file that is to be changed. */
@@ -98,14 +98,14 @@ export interface AgentSettings {
   files?(home: { readonly path: string; readonly env: Variables }, project: string | null): SettingsFile[];
   /** Only settings that were tried with the real agent. No entries means that it would not take this value. */
   readonly entries?: {
-    readonly [Name in SettingName]?: (value: SettingValues[Name], context: SettingContext) => SettingEntry[];
+    readonly [Name in AgentSettingName]?: (value: SettingValues[Name], context: SettingContext) => SettingEntry[];
   };
   /** Environment variables that overrule a setting in any file. */
-  readonly variables?: Partial<Record<SettingName, readonly string[]>>;
+  readonly variables?: Partial<Record<AgentSettingName, readonly string[]>>;
   /** The key under which its files can set such variables. */
   readonly variablesKey?: string;
   /** Where to look, for settings that were not tried or that no file holds. */
-  readonly hints?: Partial<Record<SettingName, string>>;
+  readonly hints?: Partial<Record<AgentSettingName, string>>;
   /** Only where its compactions were measured. */
   readonly compaction?: CompactionRule;
   /** Types of subagent that ignore the subagent model. */

@@ -1,7 +1,10 @@
 /** The map's entry for `key`, made on first use. */
 export function entryOf<K, V>(map: Map<K, V>, key: K, make: (key: K) => V): V {
   let value = map.get(key);
-  if (value === undefined) map.set(key, (value = make(key)));
+  if (value === undefined) {
+    value = make(key);
+    map.set(key, value);
+  }
   return value;
 }
 
@@ -26,7 +29,9 @@ export function firstInOrder<T>(items: readonly T[], compare: (a: T, b: T) => nu
   const kept: T[] = [];
   let last: T | undefined;
   for (const item of items) {
-    if ((last !== undefined && compare(item, last) >= 0) || kept.push(item) < 2 * limit + 8) continue;
+    if (last !== undefined && compare(item, last) >= 0) continue;
+    kept.push(item);
+    if (kept.length < 2 * limit + 8) continue;
     kept.sort(compare).length = limit;
     last = kept.at(-1);
   }
@@ -50,4 +55,10 @@ export function firstFailing(from: number, to: number, test: (index: number) => 
     else to = middle;
   }
   return from;
+}
+
+/** Adds an item, and drops the oldest once there are more than `most`. */
+export function pushBounded<T>(list: T[], item: T, most: number): void {
+  list.push(item);
+  if (list.length > most) list.shift();
 }

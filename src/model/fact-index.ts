@@ -24,17 +24,21 @@ export class FactIndex {
     const { facts } = this;
     if (2 * facts.length >= this.slots.length) {
       this.slots = new Array<number>(2 * this.slots.length);
-      facts.forEach(({ type, id }, index) => (this.slots[this.slotOf(type, id)] = index));
+      facts.forEach(({ type, id }, index) => {
+        this.slots[this.slotOf(type, id)] = index;
+      });
     }
-    this.slots[this.slotOf(fact.type, fact.id)] = facts.push(fact) - 1;
+    this.slots[this.slotOf(fact.type, fact.id)] = facts.length;
+    facts.push(fact);
   }
 
   private slotOf(type: Fact['type'], id: Id): number {
     const { slots, facts } = this;
     let slot = Math.imul(id ^ (id / 0x1_0000_0000), 0x9e3779b1) >>> (Math.clz32(slots.length) + 1);
-    for (let index; (index = slots[slot]) !== undefined; slot = (slot + 1) & (slots.length - 1))
-      if (facts[index]!.id === id && facts[index]!.type === type) break;
-    return slot;
+    for (; ; slot = (slot + 1) & (slots.length - 1)) {
+      const index = slots[slot];
+      if (index === undefined || (facts[index]!.id === id && facts[index]!.type === type)) return slot;
+    }
   }
 }
 

@@ -29,3 +29,12 @@ export class Recent<K, V> {
     return value;
   }
 }
+
+/** Calls `make` on first use, and keeps the result. */
+export function lazy<T extends object>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => {
+    made ??= make();
+    return made;
+  };
+}

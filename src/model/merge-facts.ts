@@ -2,7 +2,7 @@ import { FactIndex } from './fact-index';
 import type { Fact } from './facts';
 
 /** Any one line about a call may hold zeros or a partial count. */
-const LARGEST_STANDS = new Set([
+const KEEP_LARGEST = new Set([
   'input',
   'cacheRead',
   'cacheWrite',
@@ -12,15 +12,15 @@ const LARGEST_STANDS = new Set([
   'webSearches',
   'loggedUsd',
 ]);
-const FIRST_STANDS = new Set(['thread', 'time', 'source', 'position', 'inherited', 'madeIn']);
+const KEEP_FIRST = new Set(['thread', 'time', 'source', 'position', 'inherited', 'madeIn']);
 
 /** Adds what a later fact says about the same thing. */
 export function absorb(fact: Fact, later: Fact): void {
   const fields = fact as unknown as Record<string, unknown>;
   for (const name in later) {
     const value = later[name as keyof Fact] as unknown;
-    if (value === null || value === fields[name] || FIRST_STANDS.has(name)) continue;
-    const isSmaller = fact.type === 'call' && LARGEST_STANDS.has(name) && (value as number) < (fields[name] as number);
+    if (value === null || value === fields[name] || KEEP_FIRST.has(name)) continue;
+    const isSmaller = fact.type === 'call' && KEEP_LARGEST.has(name) && (value as number) < (fields[name] as number);
     if (!isSmaller) fields[name] = value;
   }
   // A log that was moved or rewritten is read after its earlier self.
@@ -33,7 +33,7 @@ export function absorb(fact: Fact, later: Fact): void {
   }
 }
 
-/** One fact for each thing, where it was first told. It changes the facts that it is given. */
+/** Merges facts of the same type and id into the first of them, which is changed in place. */
 export function mergeFacts(lists: readonly (readonly Fact[])[]): Fact[] {
   const merged = new FactIndex(lists.reduce((sum, { length }) => sum + length, 0));
   function merge(fact: Fact): void {

@@ -7,17 +7,17 @@ const BEDROCK =
 const OPTIONS = /(?:\[[^\]]*\]|\([a-z]+\)|:(?:1m|thinking|beta|nitro|floor|exacto|online))+$/;
 
 /** The steps of a route such as `openrouter/z-ai/glm-5.2`, in lower case. The last is the model. */
-export const routeOf = (id: string): string[] =>
+export const modelRouteOf = (id: string): string[] =>
   id
     .toLowerCase()
     .replace(OPTIONS, '')
     .split(/[/,]|--/);
 
-export const isBedrockId = (id: string): boolean => BEDROCK.test(routeOf(id).at(-1)!);
+export const isBedrockId = (id: string): boolean => BEDROCK.test(modelRouteOf(id).at(-1)!);
 
 /** A model's name without what doesn't change its price. */
 export const plainName = (id: string): string =>
-  routeOf(id)
+  modelRouteOf(id)
     .at(-1)!
     .replace(BEDROCK, '')
     .replace(/-v?\d:\d$/, '')

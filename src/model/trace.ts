@@ -3,7 +3,7 @@ import type { CompactionFigures, Offer } from './agent-settings';
 import type { CallFact } from './facts';
 
 /** What stays the same over many calls. */
-export interface Setup extends Pick<CallFact, 'model' | 'provider' | 'tier' | 'region' | 'effort' | 'version'> {
+export interface CallSetup extends Pick<CallFact, 'model' | 'provider' | 'tier' | 'region' | 'effort' | 'version'> {
   /** As filters know them. */
   readonly loggedModel: string | null;
   readonly branch: string | null;
@@ -48,7 +48,7 @@ export interface ThreadTrace {
   /** The context before the conversation: the system prompt, tools and instructions. */
   readonly start: number;
   readonly offers: readonly SizedOffer[];
-  readonly setups: readonly Setup[];
+  readonly setups: readonly CallSetup[];
   /** The thread's calls in order. The main thread's are followed by the session's side spend. */
   readonly calls: readonly TracedCall[];
   /** By the call that first carried each. */

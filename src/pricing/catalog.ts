@@ -4,7 +4,7 @@ import { entryOf } from '../model/collections';
 import type { CallFact } from '../model/facts';
 import { reducedId } from '../model/model-id';
 import type { Rates } from '../model/session';
-import { changesIn, listingsOf, tierListedFrom, type Listing } from './listings';
+import { listingsOf, priceChangesIn, tierListedFrom, type Listing } from './listings';
 import { splitTier } from './model-names';
 import { BUNDLED, SUPPLEMENT, type PriceList } from './price-lists';
 
@@ -107,7 +107,7 @@ interface Entry {
 }
 
 /** Asking the catalog takes longer than reading a call, so it is asked once per model, period and tier. */
-export class Catalog {
+export class PriceCatalog {
   private readonly entries = new Map<string | null, Map<string, Entry>>();
 
   /** The first list that has a model prices it. */
@@ -130,6 +130,6 @@ export class Catalog {
   private entryFor(model: string, provider: string | null): Entry {
     const { id, tier } = splitTier(model);
     const listings = listingsOf(this.lists, id, provider);
-    return { listings, changes: changesIn(listings), tier, tariffs: new Map() };
+    return { listings, changes: priceChangesIn(listings), tier, tariffs: new Map() };
   }
 }

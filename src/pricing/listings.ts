@@ -1,7 +1,7 @@
 // Finds a model's entries in the price lists.
 import type { MatchLogic, ModelInfo, ModelPrice } from '@pydantic/genai-prices';
 import { reducedId } from '../model/model-id';
-import { spellingsOf, tablesFor, type Table } from './model-names';
+import { spellingsOf, tablesFor, type ProviderTable } from './model-names';
 import { FREE_PROVIDER, type PriceList } from './price-lists';
 
 /** A model's entry in one table of one list. */
@@ -19,7 +19,7 @@ function exactIds(match: MatchLogic): string[] {
   return 'and' in match ? match.and.flatMap(exactIds) : [];
 }
 
-function listingIn(list: PriceList, { providerId, isEstimate }: Table, id: string): Listing | null {
+function listingIn(list: PriceList, { providerId, isEstimate }: ProviderTable, id: string): Listing | null {
   const wanted = reducedId(id);
   for (const spelling of spellingsOf(id)) {
     const found = list(spelling, { providerId });
@@ -43,7 +43,7 @@ export const listingsOf = (lists: readonly PriceList[], id: string, provider: st
   tablesFor(id, provider).flatMap((table) => lists.flatMap((list) => listingIn(list, table, id) ?? []));
 
 /** When any of their prices change. Null if one does so with the time of day. */
-export function changesIn(listings: readonly Listing[]): number[] | null {
+export function priceChangesIn(listings: readonly Listing[]): number[] | null {
   const constraints = listings
     .flatMap(({ model: { prices, price_variants: variants = [] } }) => [
       ...(Array.isArray(prices) ? prices : []),

@@ -1,7 +1,7 @@
 // From a logged model id and provider to where the catalog may list the model, and under what name.
 import { distinct } from '../model/collections';
 import type { CallFact } from '../model/facts';
-import { isBedrockId, plainName, reducedId, routeOf } from '../model/model-id';
+import { isBedrockId, modelRouteOf, plainName, reducedId } from '../model/model-id';
 
 /** Run on the user's own machine, under names that the catalog prices for hosted copies. */
 const LOCAL_PROVIDERS = /^(?:ollama|lm[-_]?studio|llama[._-]?cpp|llamafile|(?:hosted_)?vllm|mlx|oss|local)/;
@@ -14,7 +14,7 @@ const PROVIDER_ALIASES = new Map([
 ]);
 
 /** One provider's table in the catalog. */
-export interface Table {
+export interface ProviderTable {
   /** Undefined for the model's own vendor. */
   readonly providerId: string | undefined;
   /** The call is known or likely to have been billed by another table. */
@@ -31,11 +31,11 @@ export function splitTier(model: string): { id: string; tier: CallFact['tier'] }
 }
 
 /** The tables to look in, the best first. A local model has none. */
-export function tablesFor(id: string, provider: string | null): Table[] {
-  const prefixes = routeOf(id).slice(0, -1);
+export function tablesFor(id: string, provider: string | null): ProviderTable[] {
+  const prefixes = modelRouteOf(id).slice(0, -1);
   const route = provider === null ? prefixes : [provider.toLowerCase(), ...prefixes];
   if (route.some((step) => LOCAL_PROVIDERS.test(step))) return [];
-  const table = (providerId: string | undefined, isEstimate = false): Table => ({ providerId, isEstimate });
+  const table = (providerId: string | undefined, isEstimate = false): ProviderTable => ({ providerId, isEstimate });
   // Bedrock's regions cost more than the vendor does.
   if (isBedrockId(id)) return [table('aws'), table(undefined, true)];
   // Copilot's table prices what its plans include at $0, which says nothing of the API's price.
@@ -50,7 +50,7 @@ export function tablesFor(id: string, provider: string | null): Table[] {
 
 /** The ways in which a table may spell a logged id, the most particular first. */
 export function spellingsOf(id: string): string[] {
-  const route = routeOf(id);
+  const route = modelRouteOf(id);
   const name = plainName(id);
   const withPrefixes = (last: string) => route.map((_, from) => [...route.slice(from, -1), last].join('/'));
   const logged = route.at(-1)!;

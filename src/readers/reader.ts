@@ -63,7 +63,7 @@ export interface SessionFacts {
 }
 
 /** What `doctor` found of an agent. */
-export interface Found {
+export interface FoundLogs {
   readonly homes: readonly Home[];
   readonly sources: readonly { readonly path: string; readonly format: string; readonly modifiedAt: number }[];
   readonly now: number;
@@ -79,7 +79,7 @@ export interface Parser {
    */
   refine?(family: SessionFacts[], forgotten?: ReadonlySet<Id>): SessionFacts[];
   /** What is missing or off, and how to turn it on. */
-  advise?(found: Found): string[];
+  advise?(found: FoundLogs): string[];
 }
 
 export interface Reader extends AgentProfile {

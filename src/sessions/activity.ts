@@ -9,7 +9,7 @@ interface Burst {
 }
 
 /** When a session was at work. Times come nearly in order, so only bursts of them need sorting. */
-export class Activity {
+export class ActiveTime {
   private readonly bursts: Burst[] = [];
   private last: Burst | undefined;
 
@@ -21,9 +21,10 @@ export class Activity {
   add(time: number): void {
     const { last } = this;
     if (time <= 0) return;
-    if (!last || time < last.start || time > last.end + LONGEST_ACTIVE_GAP_MS)
-      this.bursts.push((this.last = { start: time, end: time }));
-    else if (time > last.end) last.end = time;
+    if (!last || time < last.start || time > last.end + LONGEST_ACTIVE_GAP_MS) {
+      this.last = { start: time, end: time };
+      this.bursts.push(this.last);
+    } else if (time > last.end) last.end = time;
   }
 
   span(): Pick<Session, 'startedAt' | 'endedAt' | 'activeMs'> {

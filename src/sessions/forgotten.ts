@@ -3,27 +3,27 @@ import type { Fact } from '../model/facts';
 import type { ForgottenRelatives } from '../model/forgotten';
 import type { SessionFacts } from '../readers/reader';
 
-export interface Gone extends ForgottenRelatives {
+export interface ForgottenSessions extends ForgottenRelatives {
   /** Up to when the session with this id is forgotten, if it is. */
   cutoffOf(id: string): number | undefined;
 }
 
 /** Takes out of forgotten sessions whatever was given back to them from their forks' copies. */
-export function cutForgotten(family: readonly SessionFacts[], gone: Gone): void {
+export function cutForgotten(family: readonly SessionFacts[], forgotten: ForgottenSessions): void {
   for (const session of family) {
-    const cutoff = gone.cutoffOf(session.id);
+    const cutoff = forgotten.cutoffOf(session.id);
     if (cutoff === undefined) continue;
     session.facts = session.facts.filter((fact) => (fact.type === 'about' ? fact.title === null : fact.time > cutoff));
   }
 }
 
-export function markForgottenCopies(family: readonly SessionFacts[], gone: Gone): void {
+export function markForgottenCopies(family: readonly SessionFacts[], forgotten: ForgottenSessions): void {
   for (const { facts } of family)
-    for (const fact of facts) if (fact.type === 'call' && gone.facts.has(fact.id)) fact.inherited = true;
+    for (const fact of facts) if (fact.type === 'call' && forgotten.facts.has(fact.id)) fact.inherited = true;
 }
 
 /** Gives a fork the running total that it went on from, if that was a forgotten session's. */
-export function addBaseline({ facts }: SessionFacts, { baselines }: Gone): void {
+export function addBaseline({ facts }: SessionFacts, { baselines }: ForgottenSessions): void {
   if (facts.some(({ type, inherited }) => type === 'total' && inherited)) return;
   const last = facts.findLast(({ type, inherited }) => type === 'call' && inherited);
   const baseline = last && baselines.find(({ calls }) => calls.includes(last.id));

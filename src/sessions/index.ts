@@ -5,9 +5,9 @@ import { resolvePath } from '../model/paths';
 import { sessionKey, unpriced, type Session, type Spend, type Thread } from '../model/session';
 import type { Parser, SessionFacts } from '../readers/reader';
 import { mismatchOf, surplusIn } from '../readers/shared/mismatch';
-import { Activity } from './activity';
+import { ActiveTime } from './activity';
 import { settleCopies, type Branching } from './copies';
-import { addBaseline, cutForgotten, markForgottenCopies, type Gone } from './forgotten';
+import { addBaseline, cutForgotten, markForgottenCopies, type ForgottenSessions } from './forgotten';
 import { withImported } from './imported';
 import { reconcileTotals } from './running-totals';
 import { threadOf, titleIn } from './thread';
@@ -20,7 +20,7 @@ function sortOut(facts: readonly Fact[]) {
   const abouts: AboutFact[] = [];
   const limits: LimitFact[] = [];
   const sums: Spend[] = [];
-  const activity = new Activity();
+  const activity = new ActiveTime();
   let hasTotals = false;
   let isFork = false;
   const surpluses: number[] = [];
@@ -38,7 +38,8 @@ function sortOut(facts: readonly Fact[]) {
     else activity.add(fact.time);
     if (type === 'limit') limits.push(fact);
     else if (type !== 'call' || fact.purpose !== 'sum') {
-      if (thread !== lastThread) ofThread = entryOf(byThread, (lastThread = thread), () => []);
+      if (thread !== lastThread) ofThread = entryOf(byThread, thread, () => []);
+      lastThread = thread;
       ofThread.push(fact);
     } else if (!inherited) sums.push(unpriced(fact));
   }
@@ -132,17 +133,17 @@ export function assemble(
   parser: Pick<Parser, 'refine'>,
   family: SessionFacts[],
   imports: readonly SessionFacts[] = [],
-  gone: Gone | null = null,
+  forgotten: ForgottenSessions | null = null,
 ): Session[] {
-  const refined = withImported(parser.refine?.(family, gone?.facts) ?? family, imports);
-  if (gone) {
-    cutForgotten(refined, gone);
-    markForgottenCopies(refined, gone);
+  const refined = withImported(parser.refine?.(family, forgotten?.facts) ?? family, imports);
+  if (forgotten) {
+    cutForgotten(refined, forgotten);
+    markForgottenCopies(refined, forgotten);
   }
   const { sessions, branchings } = settleCopies(refined);
-  if (gone) {
-    cutForgotten(sessions, gone);
-    for (const session of sessions) if (!branchings.has(session)) addBaseline(session, gone);
+  if (forgotten) {
+    cutForgotten(sessions, forgotten);
+    for (const session of sessions) if (!branchings.has(session)) addBaseline(session, forgotten);
   }
   return sessions.flatMap((session) => sessionOf(agent, session, branchings.get(session)) ?? []);
 }

@@ -31,7 +31,8 @@ function checkpointsIn(facts: readonly Fact[]): Checkpoint[] {
     else if (fact.type === 'total') {
       // Of totals with no work between them, the last says it all.
       if (open) checkpoints.pop();
-      checkpoints.push((open = { parts: [fact], resumedAt: Infinity }));
+      open = { parts: [fact], resumedAt: Infinity };
+      checkpoints.push(open);
     } else if (open && fact.thread === '' && (fact.type === 'prompt' || fact.type === 'call')) {
       open.resumedAt = fact.time;
       open = undefined;
@@ -75,7 +76,11 @@ function excess(parts: readonly TotalFact[], less: readonly (TotalFact | CallFac
 /** The latest calls that a total can hold. It lacks those of a process that was killed, or that kept no total. */
 function coveredBy(total: TotalFact, calls: readonly Spend[]): Spend[] {
   let room = contextTokens(total);
-  return calls.slice(calls.findLastIndex(({ fact }) => (room -= contextTokens(fact)) < 0) + 1);
+  for (let i = calls.length - 1; i >= 0; i--) {
+    room -= contextTokens(calls[i]!.fact);
+    if (room < 0) return calls.slice(i + 1);
+  }
+  return [...calls];
 }
 
 /** The calls that may be in each model's total. Those of a model that it doesn't name go to a name that no call has. */

@@ -39,12 +39,12 @@ export function titleIn(abouts: readonly AboutFact[]): string | null {
     const bestRank = best?.titleRank ?? 0;
     if (about.title !== null && (rank > bestRank || (rank === bestRank && rank > 1))) best = about;
   }
-  // A stored title is only as clean as the rules of its day.
+  // A stored title was masked by the rules of the version that read it, which may have missed a secret.
   return best?.title ? maskSecrets(best.title) : null;
 }
 
-/** Weaves one thread's facts, in their order, into calls, tool calls, turns and artifacts. */
-class ThreadWeaver {
+/** Turns one thread's facts, in their order, into calls, tool calls, turns and artifacts. */
+class ThreadBuilder {
   readonly abouts: AboutFact[] = [];
   readonly turns: Turn[] = [];
   readonly calls: Call[] = [];
@@ -97,14 +97,16 @@ class ThreadWeaver {
       case 'toolResult':
         return this.addToolResult(fact);
       case 'call':
-        return void (fact.inherited || this.calls.push(unpriced(fact, this.turn)));
+        if (!fact.inherited) this.calls.push(unpriced(fact, this.turn));
+        return;
       case 'change':
         return void this.changes.push(fact);
       case 'about':
         return void this.abouts.push(fact);
       case 'prompt':
         if (!fact.inherited) {
-          this.turn = this.turns.push({ prompt: fact, startedAt: fact.time }) - 1;
+          this.turn = this.turns.length;
+          this.turns.push({ prompt: fact, startedAt: fact.time });
           this.promptsSeen++;
         }
         return this.addArtifact(fact, 'user', '', fact.bytes, fact.hash, null, NO_TOOL_CALLS);
@@ -207,7 +209,7 @@ class ThreadWeaver {
 }
 
 export function threadOf(id: string, facts: readonly Fact[]): Mutable<Thread> {
-  const { abouts, turns, calls, toolCalls, artifacts, marks } = new ThreadWeaver(facts);
+  const { abouts, turns, calls, toolCalls, artifacts, marks } = new ThreadBuilder(facts);
   return {
     id,
     role: abouts.findLast(({ role }) => role !== null)?.role ?? null,

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import type { Provider } from '@pydantic/genai-prices';
 import { devDependencies } from '../../package.json';
 import type { PriceBook } from '../pricing';
-import { Catalog } from '../pricing/catalog';
+import { PriceCatalog } from '../pricing/catalog';
 import { BUNDLED, priceListOf, SUPPLEMENT, type PriceList } from '../pricing/price-lists';
 import { UserPrices } from '../pricing/user-prices';
 import type { PriceSettings } from './prices';
@@ -37,7 +37,7 @@ let loaded: { version: string; book: PriceBook } | undefined;
 export function priceBookFor(settings: PriceSettings): PriceBook {
   const { version, user } = settings;
   if (loaded?.version !== version) {
-    const catalog = new Catalog([...listsFor(settings), SUPPLEMENT]);
+    const catalog = new PriceCatalog([...listsFor(settings), SUPPLEMENT]);
     const book = { catalog, user: user.length > 0 ? new UserPrices(user) : undefined };
     loaded = { version, book };
   }

@@ -1,8 +1,8 @@
 // The primitive values of a chunk. Texts stand once in a table at its end.
-import { viewOf } from '../io/hash';
+import { dataViewOf } from '../io/hash';
 import { packTexts, unpackTexts } from './text-table';
 
-/** An id's first byte. One that came lately, as a tool call's before its result, takes no other. */
+/** An id's first byte. An id that was written recently, such as a tool call's when its result follows, needs only this byte. */
 const enum IdTag {
   /** Below this, the byte is the top 5 of its 53 bits. */
   Unusual = 32,
@@ -14,7 +14,7 @@ const TWO_TO_32 = 0x1_0000_0000;
 
 export class ByteWriter {
   private bytes = new Uint8Array(1024);
-  private view = viewOf(this.bytes);
+  private view = dataViewOf(this.bytes);
   private length = 4;
   private readonly table = new Map<string, number>();
   private readonly recent = new Array<number>(RECENT_IDS).fill(NaN);
@@ -27,7 +27,8 @@ export class ByteWriter {
   private grow(bytes: number): void {
     const grown = new Uint8Array(2 * (this.length + bytes));
     grown.set(this.bytes);
-    this.view = viewOf((this.bytes = grown));
+    this.bytes = grown;
+    this.view = dataViewOf(grown);
   }
 
   count(value: number): void {
@@ -56,7 +57,10 @@ export class ByteWriter {
 
   id(value: number): void {
     const slot = value & (RECENT_IDS - 1);
-    if (this.recent[slot] === value) return void (this.bytes[this.length++] = IdTag.Recent | slot);
+    if (this.recent[slot] === value) {
+      this.bytes[this.length++] = IdTag.Recent | slot;
+      return;
+    }
     this.recent[slot] = value;
     const high = (value / TWO_TO_32) & 0x1fffff;
     if (high * TWO_TO_32 + (value >>> 0) !== value) {
@@ -71,7 +75,10 @@ export class ByteWriter {
   /** Anything but a text is null. */
   text(value: unknown): void {
     let index = typeof value === 'string' ? this.table.get(value) : 0;
-    if (index === undefined) this.table.set(value as string, (index = this.table.size + 1));
+    if (index === undefined) {
+      index = this.table.size + 1;
+      this.table.set(value as string, index);
+    }
     this.count(index);
   }
 
@@ -107,7 +114,7 @@ export class ByteReader {
 
   constructor({ buffer, byteOffset, length }: Uint8Array) {
     this.bytes = Buffer.from(buffer, byteOffset, length);
-    this.view = viewOf(this.bytes);
+    this.view = dataViewOf(this.bytes);
     this.end = this.view.getUint32(0, true);
     this.table = [null, ...unpackTexts(this.bytes.toString('utf8', this.end))];
   }
@@ -122,7 +129,8 @@ export class ByteReader {
     let small = byte & 127;
     for (let shift = 7; byte > 127; shift += 7) {
       if (shift === 28) return small + this.count() * 2 ** 28;
-      small |= ((byte = bytes[this.at++]!) & 127) << shift;
+      byte = bytes[this.at++]!;
+      small |= (byte & 127) << shift;
     }
     return small;
   }
@@ -134,21 +142,28 @@ export class ByteReader {
   }
 
   hash(): number {
-    return this.view.getInt32((this.at += 4) - 4, true);
+    this.at += 4;
+    return this.view.getInt32(this.at - 4, true);
   }
 
   real(): number {
-    return this.view.getFloat64((this.at += 8) - 8, true);
+    this.at += 8;
+    return this.view.getFloat64(this.at - 8, true);
   }
 
   id(): number {
     const tag: IdTag = this.bytes[this.at++]!;
     if (tag >= IdTag.Recent) return this.recent[tag - IdTag.Recent]!;
-    const value =
-      tag === IdTag.Unusual
-        ? this.real()
-        : (this.view.getInt32((this.at += 2) - 3) >> 8) * TWO_TO_32 + (this.hash() >>> 0);
-    return (this.recent[value & (RECENT_IDS - 1)] = value);
+    const value = tag === IdTag.Unusual ? this.real() : this.usualId();
+    this.recent[value & (RECENT_IDS - 1)] = value;
+    return value;
+  }
+
+  /** The tag and the two bytes after it are the upper 21 bits, and the lower 32 follow. */
+  private usualId(): number {
+    const high = this.view.getInt32(this.at - 1) >> 8;
+    this.at += 2;
+    return high * TWO_TO_32 + (this.hash() >>> 0);
   }
 
   text(): string | null {

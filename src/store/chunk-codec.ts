@@ -2,6 +2,7 @@
 // A chunk is the facts that one read of one source gave for one session. The code for each type of fact is compiled
 // from its layout, as a loop over field names takes several times as long as reading the log did.
 import type { Fact } from '../model/facts';
+import { lazy } from '../model/memo';
 import { ByteReader, ByteWriter } from './bytes';
 import { FACT_TYPES, LAYOUT, type Encoding } from './fact-layout';
 
@@ -76,8 +77,7 @@ function compile(type: Fact['type'], code: number) {
   };
 }
 
-let compiled: Map<Fact['type'], ReturnType<typeof compile>> | undefined;
-const codecs = () => (compiled ??= new Map(FACT_TYPES.map((type, code) => [type, compile(type, code)])));
+const codecs = lazy(() => new Map(FACT_TYPES.map((type, code) => [type, compile(type, code)])));
 const NONE: never[] = [];
 
 export class ChunkWriter {
@@ -99,7 +99,8 @@ export class ChunkWriter {
         (isNewThread ? Flag.NewThread : 0) |
         (position === null ? Flag.NoPosition : 0),
     );
-    if (isNewThread) out.text(String((this.thread = thread)));
+    if (isNewThread) out.text(String(thread));
+    this.thread = thread;
     const whole = time > 0 && time < LATEST_TIME ? Math.round(time) : 0;
     out.signed(whole - this.time);
     this.time = whole;
@@ -107,7 +108,8 @@ export class ChunkWriter {
       out.signed(position - this.position);
       this.position = position;
     }
-    encode(out, fields, (this.lasts[code] ??= noTexts()));
+    this.lasts[code] ??= noTexts();
+    encode(out, fields, this.lasts[code]);
   }
 
   finish(): Uint8Array {
@@ -135,18 +137,10 @@ export function decodeChunk(bytes: Uint8Array, source: string): Fact[] {
     const code = flags & Flag.Type;
     const { decode, noTexts } = byCode[code]!;
     const isInherited = (flags & Flag.Inherited) !== 0;
-    facts.push(
-      (lasts[code] = decode(
-        from,
-        lasts[code] ?? noTexts(),
-        thread,
-        time,
-        source,
-        isPlaced ? position : null,
-        isInherited,
-        NONE,
-      )),
-    );
+    const last = lasts[code] ?? noTexts();
+    const fact = decode(from, last, thread, time, source, isPlaced ? position : null, isInherited, NONE);
+    lasts[code] = fact;
+    facts.push(fact);
   }
   return facts;
 }

@@ -1,7 +1,7 @@
 // The only code that writes history to the store's folder. A query that finds nothing new never loads it.
 import fs from 'node:fs';
 import path from 'node:path';
-import { outlastingRefusals, takeLock } from '../io/contention';
+import { retryWhileFileIsBusy, takeLock } from '../io/contention';
 import { compareText } from '../model/collections';
 import { notesOf } from './fact-packs';
 import {
@@ -32,7 +32,7 @@ function putWhole(file: string, write: (temporary: string) => void, isWanted = (
   const temporary = temporaryName(file);
   try {
     write(temporary);
-    return outlastingRefusals(() => {
+    return retryWhileFileIsBusy(() => {
       if (!isWanted()) return false;
       fs.renameSync(temporary, file);
       return true;

@@ -11,7 +11,7 @@ import {
   type ChartConfiguration,
 } from 'chart.js';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { useCell } from '../state';
+import { useSignal } from '../state';
 import { paint, theme, type Color } from './theme';
 
 Chart.register(BarController, BarElement, ScatterController, PointElement);
@@ -55,7 +55,7 @@ export function Canvas<Type extends 'bar' | 'scatter'>({
 }: CanvasProps<Type>) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const chart = useRef<Chart<Type>>(null);
-  const currentTheme = useCell(theme);
+  const currentTheme = useSignal(theme);
 
   // A chart keeps the defaults that it was made with, so a new theme needs a new chart.
   useLayoutEffect(() => {

@@ -1,4 +1,4 @@
-import { cell } from '../state';
+import { signal } from '../state';
 
 /** styles/charts.css maps each of these to a colour of the editor's theme. */
 export type Color = 'blue' | 'purple' | 'green' | 'yellow' | 'cyan' | 'red' | 'pink' | 'orange' | 'grey';
@@ -12,5 +12,5 @@ export const paint = (name: Color | 'text' | 'grid' | 'popup' | 'popup-text' | '
   getComputedStyle(document.body).getPropertyValue(`--chart-${name}`).trim();
 
 /** Set anew when the theme changes, which VS Code does by rewriting the root's style. */
-export const theme = cell({});
+export const theme = signal({});
 new MutationObserver(() => theme.set({})).observe(document.documentElement, { attributeFilter: ['style'] });

@@ -1,8 +1,8 @@
 // Columns that several tables have.
 import type { TurnRow } from '../../src/analysis/quality/turn-row';
-import { formatActivity, formatEditing } from '../../src/reports/quality';
 import type { Cost } from '../../src/model/cost';
-import { Share, shareOf, Usd } from './figures';
+import { formatActivity, formatEditing } from '../../src/reports/quality';
+import { ShareBar, shareOf, Usd } from './figures';
 import type { Column } from './table';
 
 export const costColumn = <Row extends Cost>(): Column<Row> => ({
@@ -21,7 +21,7 @@ export const costColumns = <Row extends Cost>(ofUsd: number | null): Column<Row>
     label: 'Share',
     type: 'figure',
     value: ({ costUsd }) => shareOf(costUsd, ofUsd),
-    show: ({ costUsd }) => <Share share={shareOf(costUsd, ofUsd)} />,
+    show: ({ costUsd }) => <ShareBar share={shareOf(costUsd, ofUsd)} />,
   },
 ];
 

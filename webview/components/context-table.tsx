@@ -3,7 +3,7 @@ import type { ContextKind } from '../../src/analysis/timeline';
 import { formatBytes, plural } from '../../src/format/units';
 import { sumOf } from '../../src/model/tokens';
 import type { Color } from '../charts/theme';
-import { Share, shareOf } from './figures';
+import { ShareBar, shareOf } from './figures';
 import { pagingOf, Table } from './table';
 
 /** In the order that charts stack them, from the bottom. */
@@ -48,7 +48,7 @@ export function ContextTable({ title, rows }: { title: string; rows: readonly Co
           label: 'Share',
           type: 'figure',
           value: (row) => shareOf(row.bytes, bytes),
-          show: (row) => <Share share={shareOf(row.bytes, bytes)} />,
+          show: (row) => <ShareBar share={shareOf(row.bytes, bytes)} />,
         },
       ]}
     >

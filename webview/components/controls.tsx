@@ -26,14 +26,14 @@ export const Chip = ({ label, onRemove }: { label: string; onRemove: () => void 
   </button>
 );
 
-export interface Option<T> {
+export interface SelectOption<T> {
   readonly value: T;
   readonly label: string;
 }
 
 interface SelectProps<T> {
   label: string;
-  options: readonly Option<T>[];
+  options: readonly SelectOption<T>[];
   value: T;
   onChange: (value: T) => void;
 }

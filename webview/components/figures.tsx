@@ -28,7 +28,7 @@ export const Usd = ({ usd, from }: { usd: number | null; from: Gaps }) => (
 export const shareOf = (part: number | null, whole: number | null): number | null =>
   part === null || !whole ? null : part / whole;
 
-export const Share = ({ share }: { share: number | null }) => (
+export const ShareBar = ({ share }: { share: number | null }) => (
   <span class="share">
     <span class="share-track">
       <span style={{ width: `${(share ?? 0) * 100}%` }} />

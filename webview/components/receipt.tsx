@@ -1,12 +1,12 @@
 import type { ComponentChildren } from 'preact';
 import { SOURCES, type ReceiptGrouping, type ReceiptRow } from '../../src/analysis/attribution/receipt';
-import { RECEIPT_NOTE } from '../../src/reports/diagnosis-tables';
 import { formatCost, gapsCaveat } from '../../src/format/units';
-import { savedCell } from '../state';
+import type { Cost } from '../../src/model/cost';
+import { RECEIPT_NOTE } from '../../src/reports/diagnosis-tables';
+import { savedSignal } from '../state';
 import { costColumns } from './columns';
 import { Link, Select } from './controls';
 import { Table } from './table';
-import type { Cost } from '../../src/model/cost';
 
 const FIRST_ROWS = 12;
 
@@ -36,7 +36,7 @@ const MEANINGS: Record<string, string> = {
   [SOURCES.other]: 'all that this grouping does not cover',
 };
 
-export const receiptGrouping = savedCell<Grouping>('receipt', 'tool');
+export const receiptGrouping = savedSignal<Grouping>('receipt', 'tool');
 
 interface Props {
   title: string;

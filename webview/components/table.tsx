@@ -1,11 +1,11 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CsvCell } from '../../src/format/csv';
-import { pageOf, type Sort } from '../../src/queries/sorting';
 import { formatCount, UNKNOWN } from '../../src/format/units';
 import { entryOf } from '../../src/model/collections';
+import { pageOf, type Sort } from '../../src/queries/sorting';
 import { send } from '../host';
-import { savedCell, useCell, type Cell } from '../state';
+import { savedSignal, useSignal, type Signal } from '../state';
 import { Button, Icon } from './controls';
 import { Figure } from './figures';
 import { Section } from './layout';
@@ -26,11 +26,13 @@ export interface Column<Row> {
   readonly type?: 'main' | 'title' | 'prose' | 'name' | 'figure';
 }
 
-const pagings = new Map<string, Cell<{ sort?: Sort; limit: number }>>();
+const pagings = new Map<string, Signal<{ sort?: Sort; limit: number }>>();
 
 /** How a table is sorted, and how many of its rows show. */
 export const pagingOf = (name: string, sort?: Sort) =>
-  entryOf(pagings, name, () => savedCell<{ sort?: Sort; limit: number }>(`table ${name}`, { sort, limit: PAGE_ROWS }));
+  entryOf(pagings, name, () =>
+    savedSignal<{ sort?: Sort; limit: number }>(`table ${name}`, { sort, limit: PAGE_ROWS }),
+  );
 
 export const sortTable = (name: string, sort: Sort): void => pagingOf(name).set({ sort, limit: PAGE_ROWS });
 
@@ -76,7 +78,7 @@ function Plain({ value }: { value: CsvCell }) {
 export function Table<Row>(props: TableProps<Row>) {
   const { name, title, tools, children, columns, rows, keyOf, whole, empty = 'None.', note, isFolded } = props;
   const paging = pagingOf(name);
-  const { sort, limit } = useCell(paging);
+  const { sort, limit } = useSignal(paging);
   const [firstRows, setFirstRows] = useState(props.firstRows);
   const values = Object.fromEntries(columns.map(({ id, value }) => [id, value]));
   const shown = whole ? rows : pageOf(rows, values, { sort, limit: firstRows ?? limit });

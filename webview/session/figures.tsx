@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Health } from '../../src/analysis/quality/health';
 import type { Penalty } from '../../src/analysis/quality/penalties';
+import { formatDuration, formatPercent, plural, UNKNOWN } from '../../src/format/units';
 import type { Diagnosis } from '../../src/queries/diagnose';
 import { formatCredits, formatWaste, METRICS } from '../../src/reports/metrics';
 import {
@@ -11,12 +12,11 @@ import {
   NO_GRADE,
   outcomeReason,
 } from '../../src/reports/quality';
-import { formatDuration, formatPercent, plural, UNKNOWN } from '../../src/format/units';
 import { Link } from '../components/controls';
 import { NO_PRICE, Tile, Tiles } from '../components/figures';
 import { EvidenceText } from './excerpts';
 
-export function Figures({ session, findings }: Diagnosis) {
+export function SessionTiles({ session, findings }: Diagnosis) {
   const { metrics, wasteUsd, grade, score, oneShotRate, verifiedShare } = session;
   const prompts = `${plural(metrics.userMessages, 'prompt')}\n${plural(metrics.assistantMessages, 'call')}`;
   const waste = findings.filter(({ category }) => category === 'waste');

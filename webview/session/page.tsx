@@ -1,11 +1,11 @@
 import { useEffect, useState } from 'preact/hooks';
 import { METRIC_NAMES } from '../../src/analysis/metrics';
+import { formatTitle } from '../../src/format/units';
+import type { SessionKey } from '../../src/model/session';
 import type { Diagnosis } from '../../src/queries/diagnose';
 import type { SessionView } from '../../src/queries/sessions';
 import { sessionFacts } from '../../src/reports/diagnosis';
 import { METRICS } from '../../src/reports/metrics';
-import { formatTitle } from '../../src/format/units';
-import type { SessionKey } from '../../src/model/session';
 import { ContextTable } from '../components/context-table';
 import { Button } from '../components/controls';
 import { Pending, scrollToSection, Section } from '../components/layout';
@@ -13,14 +13,14 @@ import { receiptGrouping, ReceiptTable } from '../components/receipt';
 import { send } from '../host';
 import type { Place } from '../navigation';
 import { useQuery } from '../queries';
-import { savedCell, useCell } from '../state';
+import { savedSignal, useSignal } from '../state';
 import { Metric } from '../tabs/session-columns';
-import { Figures, Penalties } from './figures';
+import { Penalties, SessionTiles } from './figures';
 import { Findings } from './findings';
 import { Hooks, Skills, Subagents, Turns } from './tables';
 import { Timeline, type Spot } from './timeline';
 
-const selection = savedCell<Spot & { session?: SessionKey }>('call', { thread: '', call: null });
+const selection = savedSignal<Spot & { session?: SessionKey }>('call', { thread: '', call: null });
 
 function Header({ session }: { session: SessionView }) {
   const { key, log, live, logGone } = session;
@@ -68,7 +68,7 @@ type Sought = Pick<Place, 'finding' | 'turn'>;
 
 function Diagnosed({ diagnosis, finding, turn }: Sought & { diagnosis: Diagnosis }) {
   const { session, headline, findings, health, receipt, turns, skills, hooks, context, timelines } = diagnosis;
-  const [selected, by] = [useCell(selection), useCell(receiptGrouping)];
+  const [selected, by] = [useSignal(selection), useSignal(receiptGrouping)];
   const [sought, setSought] = useState(finding === undefined ? undefined : { id: finding });
   const select = (spot: Spot) => selection.set({ ...spot, session: session.key });
 
@@ -89,7 +89,7 @@ function Diagnosed({ diagnosis, finding, turn }: Sought & { diagnosis: Diagnosis
     <>
       <Header session={session} />
       <p class="headline">{headline}</p>
-      <Figures {...diagnosis} />
+      <SessionTiles {...diagnosis} />
       <Penalties health={health} onSeek={(id) => setSought({ id })} />
       <Timeline
         diagnosis={diagnosis}

@@ -1,9 +1,9 @@
 // The timeline's drawing: two charts and the marks between them, which share one axis of calls.
 import type { ChartConfiguration } from 'chart.js';
 import type { ContextKind, TimelineCall } from '../../src/analysis/timeline';
-import type { FindingView } from '../../src/queries/waste';
 import { formatTokens, formatUsd } from '../../src/format/units';
 import { distinct } from '../../src/model/collections';
+import type { FindingView } from '../../src/queries/waste';
 import { Canvas, Legend } from '../charts/chart';
 import { paint, type Color } from '../charts/theme';
 import { CONTEXT_KINDS } from '../components/context-table';
@@ -63,7 +63,9 @@ function bars(
           bounds: 'data',
           border: { display: false },
           ticks: { maxTicksLimit: 5, includeBounds: false, callback: (value) => format(+value) },
-          afterFit: (axis) => void (axis.width = GUTTER),
+          afterFit: (axis) => {
+            axis.width = GUTTER;
+          },
         },
       },
     },

@@ -1,6 +1,6 @@
 import { useEffect } from 'preact/hooks';
-import type { SessionView } from '../../src/queries/sessions';
 import { formatPercent, UNKNOWN } from '../../src/format/units';
+import type { SessionView } from '../../src/queries/sessions';
 import { Button } from '../components/controls';
 import { scrollToSection } from '../components/layout';
 import { Table, type Column } from '../components/table';
@@ -20,7 +20,7 @@ function change({ value }: Measure, first: SessionView, second: SessionView): nu
 const formatChange = (share: number | null) =>
   share === null ? '' : (share > 0 ? '+' : share < 0 ? '−' : '') + formatPercent(Math.abs(share));
 
-export function Comparison({
+export function SideBySide({
   first,
   second,
   onClose,

@@ -1,7 +1,7 @@
-import type { StandingCost } from '../../src/queries/attribution/standing-costs';
-import type { Filter } from '../../src/queries/selection';
 import { formatCost, formatTokens, gapsCaveat } from '../../src/format/units';
 import { descending } from '../../src/model/collections';
+import type { StandingCost } from '../../src/queries/attribution/standing-costs';
+import type { Filter } from '../../src/queries/selection';
 import { costColumn } from '../components/columns';
 import { ContextTable } from '../components/context-table';
 import { Figure } from '../components/figures';
@@ -9,7 +9,7 @@ import { NoSessions, Pending } from '../components/layout';
 import { receiptGrouping, ReceiptTable } from '../components/receipt';
 import { Table, type Column } from '../components/table';
 import { useQuery } from '../queries';
-import { useCell } from '../state';
+import { useSignal } from '../state';
 import { showSessions } from './sessions';
 
 type Item = StandingCost & { readonly kind: 'Instructions' | 'MCP server' | 'Skill' };
@@ -45,7 +45,7 @@ const STANDING_COLUMNS: Column<Item>[] = [
 ];
 
 function Attribution({ filter }: { filter: Filter }) {
-  const by = useCell(receiptGrouping);
+  const by = useSignal(receiptGrouping);
   const { answer, error } = useQuery('attribution', { filter, by });
   if (!answer) return <Pending error={error} />;
   const onPick = (source: string) => showSessions({}, { focus: { by, source } });

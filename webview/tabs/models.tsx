@@ -1,6 +1,8 @@
-import type { Filter } from '../../src/queries/selection';
+import { distinct } from '../../src/model/collections';
+import { noCost, type Cost } from '../../src/model/cost';
 import type { ModelRow } from '../../src/queries/quality/compare';
 import type { Repriced } from '../../src/queries/quality/repricing';
+import type { Filter } from '../../src/queries/selection';
 import {
   costHere,
   FEWEST_TURNS,
@@ -11,18 +13,16 @@ import {
   type ModelFigure,
 } from '../../src/reports/comparison';
 import { COMPARISON_NOTE, formatActivity, formatContest, formatModel } from '../../src/reports/quality';
-import { distinct } from '../../src/model/collections';
-import { type Cost, noCost } from '../../src/model/cost';
 import { Link, Select } from '../components/controls';
 import { CostFigure, Figure } from '../components/figures';
 import { NoSessions, Pending, Section } from '../components/layout';
 import { Table, type Column } from '../components/table';
 import { useQuery } from '../queries';
-import { savedCell, useCell } from '../state';
+import { savedSignal, useSignal } from '../state';
 import { showSessions } from './sessions';
 
-const pooled = savedCell('across agents', false);
-const repricedAs = savedCell<string | undefined>('reprice', undefined);
+const pooled = savedSignal('across agents', false);
+const repricedAs = savedSignal<string | undefined>('reprice', undefined);
 
 const POOLING = [
   { value: false, label: 'Agents apart' },
@@ -89,7 +89,7 @@ const REPRICED_COLUMNS = [
 
 /** Asks apart from the other tables, so that a model with no price spoils only this one. */
 function Repricing({ filter, acrossAgents, models }: { filter: Filter; acrossAgents: boolean; models: string[] }) {
-  const chosen = useCell(repricedAs);
+  const chosen = useSignal(repricedAs);
   // The usual question is what the most expensive model's work would have cost on the next one.
   const repriceAs = models.find((model) => model === chosen) ?? models[1] ?? models[0]!;
   const { answer, error } = useQuery('compare', { filter, acrossAgents, repriceAs });
@@ -110,7 +110,7 @@ function Repricing({ filter, acrossAgents, models }: { filter: Filter; acrossAge
 }
 
 export function ModelsTab({ filter }: { filter: Filter }) {
-  const acrossAgents = useCell(pooled);
+  const acrossAgents = useSignal(pooled);
   const { answer, error } = useQuery('compare', { filter, acrossAgents });
   const choices = useQuery('choices', {}).answer?.model ?? [];
   if (!answer) return <Pending error={error} />;

@@ -2,7 +2,7 @@ import type { Outcome } from '../../src/analysis/quality/outcome';
 import type { QualityTotals } from '../../src/queries/quality/quality';
 import { formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../src/reports/quality';
 import { Link } from '../components/controls';
-import { Share, shareOf } from '../components/figures';
+import { ShareBar, shareOf } from '../components/figures';
 import { Table } from '../components/table';
 import { showSessions } from './sessions';
 
@@ -23,7 +23,7 @@ export function Outcomes({ outcomes, sessions }: Pick<QualityTotals, 'outcomes'>
       columns={[
         { id: 'outcome', label: 'Outcome', type: 'main', value: String, show: link },
         { id: 'sessions', label: 'Sessions', type: 'figure', value: (outcome) => outcomes[outcome] },
-        { id: 'share', label: 'Share', type: 'figure', value: share, show: (row) => <Share share={share(row)} /> },
+        { id: 'share', label: 'Share', type: 'figure', value: share, show: (row) => <ShareBar share={share(row)} /> },
       ]}
       note={`${OUTCOME_NOTE} Unknown includes sessions in progress.`}
     />

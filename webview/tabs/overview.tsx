@@ -1,9 +1,9 @@
+import { formatCount, formatTitle } from '../../src/format/units';
 import type { NamedRow, Stacking } from '../../src/queries/overview';
-import type { Filter } from '../../src/queries/selection';
 import type { ListedTurn } from '../../src/queries/quality/turns';
+import type { Filter } from '../../src/queries/selection';
 import type { Saving } from '../../src/queries/waste';
 import { formatFinding } from '../../src/reports/diagnosis';
-import { formatCount, formatTitle } from '../../src/format/units';
 import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
 import { ActionButton } from '../components/action-button';
@@ -15,13 +15,13 @@ import { Table, type Column } from '../components/table';
 import { STACKINGS } from '../filter-bar';
 import { go } from '../navigation';
 import { useQuery } from '../queries';
-import { savedCell, useCell } from '../state';
+import { savedSignal, useSignal } from '../state';
 import { Outcomes } from './outcomes';
 import { OverviewTiles } from './overview-tiles';
 import { SESSION_COLUMNS } from './session-columns';
 import { showSessions } from './sessions';
 
-const stacking = savedCell<Stacking>('stacking', 'model');
+const stacking = savedSignal<Stacking>('stacking', 'model');
 const STACKING_OPTIONS = (Object.keys(STACKINGS) as Stacking[]).map((value) => ({ value, label: `By ${value}` }));
 
 const MOST_EXPENSIVE = {
@@ -96,7 +96,7 @@ function SavingCard({ kind, category, costUsd, count, findings, ...gaps }: Savin
 }
 
 export function OverviewTab({ filter }: { filter: Filter }) {
-  const stackBy = useCell(stacking);
+  const stackBy = useSignal(stacking);
   const { answer, error } = useQuery('overview', { filter, stackBy });
   if (!answer) return <Pending error={error} />;
   const { totals, unit, periods, series, savings } = answer;

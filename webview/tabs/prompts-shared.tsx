@@ -1,19 +1,19 @@
 import type { ComponentChildren } from 'preact';
 import type { PromptMessage } from '../../src/editor/prompts/messages';
 import { projectNamer } from '../../src/format/projects';
-import type { ClusterView } from '../../src/prompts/queries/clusters';
-import { formatAnswer, formatWork, SPLIT_NOTE } from '../../src/reports/prompts';
 import { UNKNOWN } from '../../src/format/units';
+import type { ClusterView } from '../../src/prompts/queries/clusters';
 import type { Question } from '../../src/prompts/verdict';
+import { formatAnswer, formatWork, SPLIT_NOTE } from '../../src/reports/prompts';
 import { Button, Icon, Link } from '../components/controls';
 import { Figure } from '../components/figures';
 import type { Column } from '../components/table';
 import { send } from '../host';
 import { place } from '../navigation';
-import { cell } from '../state';
+import { signal } from '../state';
 
 /** The fingerprint of the cluster whose details show. */
-export const opened = cell<string | null>(null);
+export const opened = signal<string | null>(null);
 
 interface ActProps extends Pick<PromptMessage, 'action' | 'id'> {
   icon?: string;

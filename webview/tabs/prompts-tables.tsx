@@ -1,9 +1,9 @@
-import type { ReportRow } from '../../src/prompts/queries/report';
-import type { Repeat } from '../../src/prompts/queries/repeats';
-import type { TierRow } from '../../src/prompts/queries/tiers';
-import type { Filter } from '../../src/queries/selection';
 import { formatTokens } from '../../src/format/units';
 import { totalTokens } from '../../src/model/tokens';
+import type { Repeat } from '../../src/prompts/queries/repeats';
+import type { ReportRow } from '../../src/prompts/queries/report';
+import type { TierRow } from '../../src/prompts/queries/tiers';
+import type { Filter } from '../../src/queries/selection';
 import { costColumn } from '../components/columns';
 import { Link } from '../components/controls';
 import { Usd } from '../components/figures';
@@ -84,7 +84,7 @@ export function Repeats({ filter }: { filter: Filter }) {
   );
 }
 
-export function Usage({ filter }: { filter: Filter }) {
+export function RequestsTable({ filter }: { filter: Filter }) {
   const rows = useQuery('promptReport', { filter }).answer?.rows;
   if (!rows) return null;
   const tokensOf = ({ tokens }: ReportRow) => totalTokens(tokens);

@@ -1,17 +1,17 @@
+import { formatCost, formatCount, plural, UNKNOWN } from '../../src/format/units';
 import type { ClusterView } from '../../src/prompts/queries/clusters';
 import type { Filter } from '../../src/queries/selection';
 import { caveatsOf, formatModels, QUESTIONS, SPLIT_NOTE } from '../../src/reports/prompts';
-import { formatCost, formatCount, plural, UNKNOWN } from '../../src/format/units';
 import { costColumn } from '../components/columns';
 import { Tile, Tiles } from '../components/figures';
 import { NoSessions, Pending, scrollToSection } from '../components/layout';
 import { Table } from '../components/table';
 import { useQuery } from '../queries';
-import { useCell } from '../state';
+import { useSignal } from '../state';
 import { ClusterDetails } from './prompts-cluster';
 import { Judges } from './prompts-judges';
 import { answerColumn, countColumn, opened, projectColumn, WORK_COLUMN } from './prompts-shared';
-import { FIRST_ROWS, Repeats, Tiers, TIERS_TITLE, Usage } from './prompts-tables';
+import { FIRST_ROWS, Repeats, RequestsTable, Tiers, TIERS_TITLE } from './prompts-tables';
 
 const CLUSTERS_TITLE = 'Kinds of work';
 
@@ -46,7 +46,7 @@ const Clusters = ({ rows }: { rows: readonly ClusterView[] }) => (
 export function PromptsTab({ filter }: { filter: Filter }) {
   const { answer, error } = useQuery('promptClusters', { filter });
   const tiers = useQuery('promptTiers', { filter }).answer;
-  const fingerprint = useCell(opened);
+  const fingerprint = useSignal(opened);
   if (!answer) return <Pending error={error} />;
   const { clusters, totals } = answer;
   const caveats = caveatsOf(answer).map((caveat) => (
@@ -58,7 +58,7 @@ export function PromptsTab({ filter }: { filter: Filter }) {
     return caveats.length > 0 ? (
       <>
         {caveats}
-        <Usage filter={filter} />
+        <RequestsTable filter={filter} />
       </>
     ) : (
       <NoSessions filter={filter} />
@@ -93,7 +93,7 @@ export function PromptsTab({ filter }: { filter: Filter }) {
         <ClusterDetails filter={filter} fingerprint={fingerprint!} />
       )}
       <Repeats filter={filter} />
-      <Usage filter={filter} />
+      <RequestsTable filter={filter} />
     </>
   );
 }

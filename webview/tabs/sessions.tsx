@@ -1,26 +1,26 @@
 import { useState } from 'preact/hooks';
+import { formatTitle, plural } from '../../src/format/units';
+import type { SessionKey } from '../../src/model/session';
 import type { Focus } from '../../src/queries/catalog';
 import type { Filter } from '../../src/queries/selection';
 import type { SessionView } from '../../src/queries/sessions';
 import { formatOutcome } from '../../src/reports/quality';
-import { formatTitle, plural } from '../../src/format/units';
-import type { SessionKey } from '../../src/model/session';
 import { CostAgainstTime } from '../charts/cost-against-time';
 import { Button, Chip } from '../components/controls';
 import { CostFigure } from '../components/figures';
 import { NoSessions, Pending } from '../components/layout';
 import { pagingOf, sortTable, Table } from '../components/table';
 import { ask } from '../host';
-import { go, narrowed } from '../navigation';
+import { filterWith, go } from '../navigation';
 import { useQuery } from '../queries';
-import { savedCell, useCell, type Cell } from '../state';
-import { Comparison } from './comparison';
+import { savedSignal, useSignal, type Signal } from '../state';
+import { SideBySide } from './comparison';
 import { isOfFilter, SESSION_COLUMNS, SessionLink, type ColumnName } from './session-columns';
 
 const paging = pagingOf('sessions', { column: 'startedAt', descending: true });
-const searched = savedCell('search', '');
-const ticked = savedCell<readonly SessionKey[]>('compared', []);
-const chosen = savedCell<readonly string[]>('columns', [
+const searched = savedSignal('search', '');
+const ticked = savedSignal<readonly SessionKey[]>('compared', []);
+const chosen = savedSignal<readonly string[]>('columns', [
   'costUsd',
   'wasteUsd',
   'outcome',
@@ -43,10 +43,10 @@ export function showSessions(by: Filter, { column = 'selectedCostUsd', descendin
   searched.set('');
   ticked.set([]);
   sortTable('sessions', { column, descending });
-  go({ tab: 'sessions', filter: narrowed(by), focus });
+  go({ tab: 'sessions', filter: filterWith(by), focus });
 }
 
-function toggle<T>(list: Cell<readonly T[]>, item: T, most = Infinity): void {
+function toggle<T>(list: Signal<readonly T[]>, item: T, most = Infinity): void {
   list.set(
     list.value.includes(item) ? list.value.filter((other) => other !== item) : [...list.value, item].slice(-most),
   );
@@ -79,10 +79,10 @@ const TickAndTitle = (session: SessionView) => (
 
 export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }) {
   const [search, compare, picked, { sort, limit }] = [
-    useCell(searched),
-    useCell(ticked),
-    useCell(chosen),
-    useCell(paging),
+    useSignal(searched),
+    useSignal(ticked),
+    useSignal(chosen),
+    useSignal(paging),
   ];
   const [isChoosing, setIsChoosing] = useState(false);
   const { answer, error } = useQuery('catalog', { filter, focus, search, compare, sort, limit });
@@ -108,7 +108,7 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
 
   return (
     <>
-      {first && second && <Comparison first={first} second={second} onClose={() => ticked.set([])} />}
+      {first && second && <SideBySide first={first} second={second} onClose={() => ticked.set([])} />}
       <Table
         name="sessions"
         title="Sessions"

@@ -1,9 +1,9 @@
-import type { Filter } from '../../src/queries/selection';
-import type { ListedFinding, WasteKind } from '../../src/queries/waste-report';
 import { formatFindingKind } from '../../src/format/findings';
-import { FINDING_VALUES } from '../../src/queries/sorting';
 import { formatCost, formatPercent, formatTitle } from '../../src/format/units';
 import { isExact } from '../../src/model/cost';
+import type { Filter } from '../../src/queries/selection';
+import { FINDING_VALUES } from '../../src/queries/sorting';
+import type { ListedFinding, WasteKind } from '../../src/queries/waste-report';
 import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
 import { costColumn, costColumns } from '../components/columns';
@@ -12,13 +12,13 @@ import { derivedCaveat, NO_PRICE, Tile, Tiles, Usd } from '../components/figures
 import { Pending, scrollToSection } from '../components/layout';
 import { pagingOf, Table, type Column } from '../components/table';
 import { ask } from '../host';
-import { go, narrowed } from '../navigation';
+import { filterWith, go } from '../navigation';
 import { useQuery } from '../queries';
-import { savedCell, useCell } from '../state';
+import { savedSignal, useSignal } from '../state';
 import { showSessions } from './sessions';
 
 const paging = pagingOf('findings', { column: 'costUsd', descending: true });
-const onlyKind = savedCell<Partial<Pick<WasteKind, 'kind' | 'category'>>>('listed kind', {});
+const onlyKind = savedSignal<Partial<Pick<WasteKind, 'kind' | 'category'>>>('listed kind', {});
 
 const column = (id: keyof typeof FINDING_VALUES, label: string) => ({ id, label, value: FINDING_VALUES[id] });
 
@@ -66,7 +66,7 @@ const KIND_COLUMNS: Column<WasteKind>[] = [
 const kindOf = ({ kind }: WasteKind) => kind;
 
 export function WasteTab({ filter }: { filter: Filter }) {
-  const [{ kind, category }, { sort, limit }] = [useCell(onlyKind), useCell(paging)];
+  const [{ kind, category }, { sort, limit }] = [useSignal(onlyKind), useSignal(paging)];
   const { answer, error } = useQuery('wasteReport', { filter, kind, category, sort, limit });
   if (!answer) return <Pending error={error} />;
   const { waste, shareOfCost, unit, periods } = answer;
@@ -122,7 +122,7 @@ export function WasteTab({ filter }: { filter: Filter }) {
           color: seriesColor(i),
           costs,
         }))}
-        onPick={({ since, until }) => go({ filter: narrowed({ since, until }) })}
+        onPick={({ since, until }) => go({ filter: filterWith({ since, until }) })}
       />
       <Table
         name="findings"

@@ -1,13 +1,13 @@
 // Calls and threads as levers see them. Neither is ever changed: a lever makes new ones, which are priced as they are made.
 import { QUARTER_HOUR_MS } from '../../model/calendar';
 import { costAt, UNKNOWN_MODEL, type Rates, type SessionKey } from '../../model/session';
-import type { Setup, ThreadTrace, TracedCall } from '../../model/trace';
+import type { CallSetup, ThreadTrace, TracedCall } from '../../model/trace';
 import type { Tariff } from '../../pricing/catalog';
 import type { Includes } from '../context';
 
 export interface Prices {
   /** Without a time, today's. */
-  tariffOf(setup: Pick<Setup, 'model' | 'provider' | 'tier' | 'region'>, time?: number): Tariff | null;
+  tariffOf(setup: Pick<CallSetup, 'model' | 'provider' | 'tier' | 'region'>, time?: number): Tariff | null;
   /** The models that could be switched to. */
   readonly models: readonly string[];
 }
@@ -16,7 +16,7 @@ export interface ReplayCall extends Pick<TracedCall, 'input' | 'cacheRead' | 'ca
   /** The call that it replays. A call that a lever adds has the one that it stands beside. */
   readonly recorded: TracedCall;
   readonly kind: TracedCall['kind'];
-  readonly setup: Setup;
+  readonly setup: CallSetup;
   readonly isCold: boolean;
   readonly compaction: TracedCall['compaction'];
   readonly reasoning: null;
@@ -124,7 +124,7 @@ export function recordedThread(
   includes?: Includes,
 ): ReplayThread {
   const leftOut = { calls: 0, usd: 0 };
-  let last: { setup: Setup; quarter: number; tariff: Tariff | null } | undefined;
+  let last: { setup: CallSetup; quarter: number; tariff: Tariff | null } | undefined;
   const calls = trace.calls.map((recorded) => {
     const { time, kind, costUsd, isCold, compaction, input, cacheRead, cacheWrite, cacheWrite1h, output } = recorded;
     const setup = trace.setups[recorded.setup]!;

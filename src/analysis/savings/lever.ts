@@ -1,9 +1,9 @@
 import type {
+  AgentSettingName,
   AgentSettings,
   CompactionFigures,
   Scenario,
   SettingLookup,
-  SettingName,
   SettingValues,
   Variables,
 } from '../../model/agent-settings';
@@ -41,7 +41,7 @@ export interface Rewrite {
 }
 
 /** A setting and its value. */
-export type SettingWish = { [Name in SettingName]: { name: Name; value: SettingValues[Name] } }[SettingName];
+export type SettingWish = { [Name in AgentSettingName]: { name: Name; value: SettingValues[Name] } }[AgentSettingName];
 
 /** The threads of a replay, without and with a change. */
 export interface Effect {

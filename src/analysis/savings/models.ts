@@ -1,7 +1,7 @@
 // What the levers that change a model share: the model in use, and the same work on another model.
 import type { Scenario } from '../../model/agent-settings';
 import { entryOf } from '../../model/collections';
-import type { Setup } from '../../model/trace';
+import type { CallSetup } from '../../model/trace';
 import { changed, isMain, mapCalls, type Prices, type ReplayCall, type ReplayThread } from './calls';
 import type { AgentUse, Rewrite } from './lever';
 import { isSameModel, lineOf } from './model-lines';
@@ -45,7 +45,7 @@ const atTodaysPrices = (replace: Replacement, concerns: (thread: ReplayThread) =
   },
 });
 
-function moveOf(from: Setup, model: string | null, use: AgentUse, scenario: Scenario) {
+function moveOf(from: CallSetup, model: string | null, use: AgentUse, scenario: Scenario) {
   if (from.model === null || model === null || isSameModel(from.model, model)) return null;
   const sameTier = { ...from, model };
   // Not every model has a fast tier.
@@ -65,7 +65,7 @@ export function switching(replace: Replacement, concerns: (thread: ReplayThread)
     level: atTodaysPrices(replacementOf, concerns, use),
     apply(thread, scenario) {
       if (!concerns(thread)) return thread;
-      const moves = new Map<Setup, ReturnType<typeof moveOf>>();
+      const moves = new Map<CallSetup, ReturnType<typeof moveOf>>();
       let startSize: number | undefined;
       const moved = mapCalls(thread, (call) => {
         const from = call.setup;

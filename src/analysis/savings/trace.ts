@@ -3,7 +3,7 @@ import { entryOf } from '../../model/collections';
 import type { CallFact } from '../../model/facts';
 import { toolCallsOf, type Mark, type Session, type Spend, type Thread } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
-import type { SessionTrace, Setup, ThreadTrace, TracedCall } from '../../model/trace';
+import type { CallSetup, SessionTrace, ThreadTrace, TracedCall } from '../../model/trace';
 import { splitTier } from '../../pricing/model-names';
 import { isStep, tokensIn } from '../attribution/estimates';
 import { cacheLife } from '../detectors/cache-expired';
@@ -14,7 +14,7 @@ import { offersIn, usedNamesIn } from './offers';
 const CACHE_SLACK_TOKENS = 2048;
 export const LEAST_OUTPUT_CAP = 100;
 
-function setupOf({ fact, window }: Spend, session: Session): Setup {
+function setupOf({ fact, window }: Spend, session: Session): CallSetup {
   const { provider, region, effort, version } = fact;
   const named = fact.model === null ? null : splitTier(fact.model);
   return {
@@ -140,7 +140,7 @@ function inheritingSubagents(session: Session): Set<string> {
 
 function threadTrace(session: Session, thread: Thread, inheritsModel: boolean): ThreadTrace {
   const spends: readonly Spend[] = thread === session.threads[0] ? [...thread.calls, ...session.side] : thread.calls;
-  const setups = new Map<string, { index: number; setup: Setup }>();
+  const setups = new Map<string, { index: number; setup: CallSetup }>();
   let current = 0;
   const indexes = spends.map((spend, i) => {
     if (i > 0 && isSameSetup(spend, spends[i - 1]!)) return current;

@@ -12,11 +12,12 @@ export async function serve({ engine, ask, filter }: Context): Promise<void> {
   const server = new McpServer({ name: 'turnmeter', title: 'Turnmeter', version });
   const asker = { ask, filter, folders: [process.cwd()] };
   let reading = Promise.resolve();
-  const readNews = () => engine.refresh();
+  const refresh = () => engine.refresh();
 
   for (const [name, { title, description, input, answer }] of Object.entries(AGENT_TOOLS)) {
     server.registerTool(name, { title, description, inputSchema: input, annotations: READ_ONLY }, async (request) => {
-      await (reading = reading.then(readNews, readNews));
+      reading = reading.then(refresh, refresh);
+      await reading;
       return { content: [{ type: 'text', text: await answer(asker, request) }] };
     });
   }

@@ -1,17 +1,21 @@
 import * as vscode from 'vscode';
-import { recentCost } from '../../reports/price-tags';
-import { resolvePath } from '../../model/paths';
-import type { Connection } from '../connection';
-import { whenSettled } from '../when-settled';
-import type { Settings } from '../settings';
-import type { WindowStatus } from '../window-status';
 import type { Cost } from '../../model/cost';
+import { resolvePath } from '../../model/paths';
+import { recentCost } from '../../reports/price-tags';
+import type { Connection } from '../connection';
+import type { EditorSettings } from '../settings';
+import { whenSettled } from '../when-settled';
+import type { WindowStatus } from '../window-status';
 
 const REST_MS = 30_000;
 const VERY_EXPENSIVE_USD = 5;
 
 /** Marks the files that agents spent most on. While it is off, it asks the engine nothing. */
-export function registerBadges(connection: Connection, status: WindowStatus, settings: Settings): vscode.Disposable {
+export function registerBadges(
+  connection: Connection,
+  status: WindowStatus,
+  settings: EditorSettings,
+): vscode.Disposable {
   const changed = new vscode.EventEmitter<undefined>();
   let costs = new Map<string, Cost>();
 

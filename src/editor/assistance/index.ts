@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { watchForSavedFixes } from '../actions';
 import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
-import type { Settings } from '../settings';
+import type { EditorSettings } from '../settings';
 import type { WindowStatus } from '../window-status';
 import { registerAgentTools, registerMcpServer } from './agent-tools';
 import { registerBadges } from './badges';
@@ -17,7 +17,7 @@ export function registerAssistance(
   context: vscode.ExtensionContext,
   connection: Connection,
   status: WindowStatus,
-  settings: Settings,
+  settings: EditorSettings,
 ): vscode.Disposable {
   void keepLauncherCurrent(context);
   return vscode.Disposable.from(

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { LiveLoop } from '../../queries/assistance/loops';
 import { truncate } from '../../format/text';
 import { formatCost } from '../../format/units';
+import type { LiveLoop } from '../../queries/assistance/loops';
 import type { Connection } from '../connection';
-import { whenSettled } from '../when-settled';
 import { notifyOnce } from '../notices';
-import type { Settings } from '../settings';
+import type { EditorSettings } from '../settings';
+import { whenSettled } from '../when-settled';
 import type { WindowStatus } from '../window-status';
 
 const REST_MS = 1000;
@@ -23,7 +23,7 @@ const turnOff = () =>
   vscode.workspace.getConfiguration('turnmeter').update('loopWarnings', false, vscode.ConfigurationTarget.Global);
 
 /** One warning for each loop that a session of this window enters while the window is open. */
-export function warnOfLoops(connection: Connection, status: WindowStatus, settings: Settings): vscode.Disposable {
+export function warnOfLoops(connection: Connection, status: WindowStatus, settings: EditorSettings): vscode.Disposable {
   const since = Date.now();
   return whenSettled(connection, REST_MS, async () => {
     if (!settings.isOn('loopWarnings')) return;

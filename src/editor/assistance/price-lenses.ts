@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { fileTag, fixDetail, fixTag, sectionTag, serverTag } from '../../reports/price-tags';
 import { API_PRICES_NOTE } from '../../format/units';
+import { fileTag, fixDetail, fixTag, sectionTag, serverTag } from '../../reports/price-tags';
 import type { Connection } from '../connection';
+import type { EditorSettings } from '../settings';
 import { whenSettled } from '../when-settled';
-import type { Settings } from '../settings';
 
 /** A month's cost hardly moves with one more call. */
 const REST_MS = 10_000;
@@ -54,7 +54,7 @@ async function serverLenses({ ask }: Connection, file: string, text: string, fol
   return servers.map((server) => lens(server.line, serverTag(server), about));
 }
 
-export function registerPriceLenses(connection: Connection, settings: Settings): vscode.Disposable {
+export function registerPriceLenses(connection: Connection, settings: EditorSettings): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   const provider = (lensesOf: typeof serverLenses): vscode.CodeLensProvider => ({
     onDidChangeCodeLenses: changed.event,

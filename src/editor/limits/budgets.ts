@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
+import { formatUsd } from '../../format/units';
 import type { BudgetPeriod } from '../../queries/limits/settings';
 import { budgetMessage } from '../../reports/brief-limits';
-import { formatUsd } from '../../format/units';
+import { askNumber } from '../ask-number';
 import type { Connection } from '../connection';
 import { notifyOnce } from '../notices';
-import { askNumber } from '../ask-number';
 
 const PERIODS: { period: BudgetPeriod; label: string }[] = [
   { period: 'day', label: 'Day' },
@@ -24,7 +24,7 @@ const askDayOfMonth = (title: string, prompt: string, value: number) =>
     example: '15, from 1 to 31',
   });
 
-export async function setBudget({ ask }: Connection, known?: BudgetPeriod): Promise<void> {
+export async function askForBudget({ ask }: Connection, known?: BudgetPeriod): Promise<void> {
   const { budgets, monthStart } = await ask('spendingSettings', {});
   const choices = PERIODS.map((choice) => ({
     ...choice,
@@ -46,7 +46,7 @@ export async function setBudget({ ask }: Connection, known?: BudgetPeriod): Prom
   if (renewalDay) await ask('setBudget', { period, usd, renewalDay });
 }
 
-export async function setPlan({ ask }: Connection): Promise<void> {
+export async function askForPlan({ ask }: Connection): Promise<void> {
   const [{ agents: all }, { plans }] = await Promise.all([ask('agents', {}), ask('spendingSettings', {})]);
   const choices = all.map(({ id, name }) => ({ id, label: name }));
   const chosen = await vscode.window.showQuickPick(choices, {
@@ -78,7 +78,7 @@ export async function announceBudgets(connection: Connection): Promise<void> {
       session
         ? vscode.commands.executeCommand('turnmeter.diagnoseSession', { session })
         : vscode.commands.executeCommand('turnmeter.showInReport', { filter: days });
-    const buttons = { 'Show Why': why, 'Change Budget': () => setBudget(connection, period) };
+    const buttons = { 'Show Why': why, 'Change Budget': () => askForBudget(connection, period) };
     await notifyOnce(connection, { key, message: budgetMessage(budget), isWarning: true, buttons });
   }
 }

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
-import { announceBudgets, setBudget, setPlan } from './budgets';
-import { addHome, openSettingsFile, warnOfBadSettings } from '../settings-file';
+import { askForHome, openSettingsFile, warnOfBadSettings } from '../settings-file';
 import { whenSettled } from '../when-settled';
+import { announceBudgets, askForBudget, askForPlan } from './budgets';
 
 const REST_MS = 2000;
 
@@ -14,9 +14,9 @@ export const registerLimits = (connection: Connection): vscode.Disposable =>
       await announceBudgets(connection);
     }),
     registerCommands({
-      setBudget: () => setBudget(connection),
-      setPlan: () => setPlan(connection),
-      addHome: () => addHome(connection),
+      setBudget: () => askForBudget(connection),
+      setPlan: () => askForPlan(connection),
+      addHome: () => askForHome(connection),
       openSharedSettings: () => openSettingsFile(),
     }),
   );

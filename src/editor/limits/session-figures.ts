@@ -1,8 +1,8 @@
 // The current session's context and cache, in the status bar's words.
+import { formatCost, formatPercent, formatTokens, formatUsd, UNKNOWN } from '../../format/units';
 import type { CurrentSession } from '../../queries/status';
 import { formatLeft } from '../../reports/limits';
-import { formatCost, formatPercent, formatTokens, formatUsd, UNKNOWN } from '../../format/units';
-import type { Figure } from '../literal';
+import type { TooltipRow } from '../literal';
 
 const contextFill = ({ contextTokens, contextWindow }: CurrentSession) =>
   contextTokens === null || contextWindow === null ? null : formatPercent(contextTokens / contextWindow);
@@ -23,11 +23,11 @@ export function briefNextPrompt(current: CurrentSession, now: number): string | 
   return nextPrompt && `${formatUsd(warmFor(current, now) ? nextPrompt.warmUsd : nextPrompt.coldUsd)} next`;
 }
 
-function cacheFigures(current: CurrentSession, now: number): Figure[] {
+function cacheFigures(current: CurrentSession, now: number): TooltipRow[] {
   const { cache, nextPrompt } = current;
   const left = warmFor(current, now);
   const state = `${cache?.isCertain ? '' : 'probably '}${left ? `warm for ${left}` : 'expired'}`;
-  const costs: Figure[] = !nextPrompt
+  const costs: TooltipRow[] = !nextPrompt
     ? []
     : left
       ? [
@@ -38,7 +38,7 @@ function cacheFigures(current: CurrentSession, now: number): Figure[] {
   return cache ? [['Cache', state], ...costs] : costs;
 }
 
-export function sessionFigures(current: CurrentSession, now: number): Figure[] {
+export function sessionFigures(current: CurrentSession, now: number): TooltipRow[] {
   const { session, model, contextTokens, contextWindow } = current;
   const fill = contextFill(current);
   return [

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Filter } from '../../queries/selection';
 import type { SessionKey } from '../../model/session';
+import type { Filter } from '../../queries/selection';
 import type { Connection } from '../connection';
 import type { Destination } from './protocol';
 import type { ReportPanel } from './report-panel';
@@ -25,8 +25,11 @@ export function registerPanel(context: vscode.ExtensionContext, connection: Conn
       ({ ReportPanel }) => new ReportPanel(panel, connection, dist, context.workspaceState),
     );
     panel.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media/icon.png');
-    panel.onDidDispose(() => current === adopted && (current = null));
-    return (current = adopted);
+    panel.onDidDispose(() => {
+      if (current === adopted) current = null;
+    });
+    current = adopted;
+    return adopted;
   }
 
   function show(destination: Destination): void {

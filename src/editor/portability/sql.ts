@@ -52,12 +52,13 @@ export function registerSql(context: vscode.ExtensionContext, connection: Connec
     const query = await askForQuery(context.globalState);
     if (!query) return;
     running?.abort();
-    const { signal } = (running = new AbortController());
-    const cancel = running.abort.bind(running);
+    const stop = new AbortController();
+    const { signal } = stop;
+    running = stop;
     const result = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title: 'Running the query', cancellable: true },
       (_, token) => {
-        token.onCancellationRequested(() => cancel());
+        token.onCancellationRequested(() => stop.abort());
         const how = { distFolder: context.asAbsolutePath('dist'), signal };
         return runSql(connection.ask, { query }, how).catch((error) => {
           if (!signal.aborted) throw error;

@@ -12,9 +12,9 @@ import { inform } from '../notices';
 
 type Choice = vscode.QuickPickItem & { readonly request: Partial<ExportRequest> };
 
-type Step = readonly [question: string, choices: () => Choice[]];
+type Question = readonly [question: string, choices: () => Choice[]];
 
-const STEPS: readonly Step[] = [
+const QUESTIONS: readonly Question[] = [
   [
     'What to export',
     () => {
@@ -45,7 +45,7 @@ const STEPS: readonly Step[] = [
   ],
 ];
 
-const whoseStep = (others: readonly string[]): Step => [
+const whoseSessions = (others: readonly string[]): Question => [
   'Whose sessions',
   () => [
     { label: 'Only mine', request: {} },
@@ -63,11 +63,11 @@ const askForName = (options: vscode.InputBoxOptions) =>
 const busy = <T>(title: string, work: () => Promise<T>) =>
   vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, work);
 
-export async function exportHistory(connection: Connection): Promise<void> {
+export async function runExport(connection: Connection): Promise<void> {
   if (connection.isSample) throw new Error('Leave the sample data to export your history.');
   let request: Omit<ExportRequest, 'target'> = { format: 'jsonl', overwrite: true };
   const { own, others } = await connection.ask('peopleInHistory', {});
-  for (const [placeHolder, choices] of others.length > 0 ? [...STEPS, whoseStep(others)] : STEPS) {
+  for (const [placeHolder, choices] of others.length > 0 ? [...QUESTIONS, whoseSessions(others)] : QUESTIONS) {
     const choice = await vscode.window.showQuickPick(choices(), { title: 'Export History', placeHolder });
     if (!choice) return;
     request = { ...request, ...choice.request };
@@ -111,7 +111,7 @@ async function importRequestFor(connection: Connection, file: string): Promise<I
   return name === undefined ? undefined : { file, as: name.trim() || undefined, everyone };
 }
 
-export async function importHistory(connection: Connection): Promise<void> {
+export async function runImport(connection: Connection): Promise<void> {
   if (connection.isSample) throw new Error('Leave the sample data to import into your history.');
   const files = await vscode.window.showOpenDialog({
     title: 'Import History',

@@ -2,13 +2,13 @@ import type * as vscode from 'vscode';
 import type { Filter } from '../../queries/selection';
 import type { Connection } from '../connection';
 import { openSettingsFile } from '../settings-file';
-import type { PromptMessage } from './messages';
 import { draftCommand, proposeSwitch } from './files';
 import { addJudge, removeJudge, setKey, trustHost } from './judges';
+import type { PromptMessage } from './messages';
 import type { Preview } from './preview';
-import { send } from './run';
+import { sendToJudges } from './run';
 
-export interface Scene {
+export interface PromptServices {
   readonly context: vscode.ExtensionContext;
   readonly connection: Connection;
   readonly preview: Preview;
@@ -17,13 +17,13 @@ export interface Scene {
 
 const excluding =
   (isListed: boolean) =>
-  async ({ connection }: Scene, entry: string) => {
+  async ({ connection }: PromptServices, entry: string) => {
     const { wasListed } = await connection.ask('changePromptList', { list: 'neverJudge', entry, isListed });
     // It is excluded by an entry that covers more than it, which is the user's to weigh.
     if (!isListed && !wasListed) await openSettingsFile('neverJudge');
   };
 
-export const ACTIONS: Record<PromptMessage['action'], (scene: Scene, id: string) => Promise<unknown>> = {
+export const ACTIONS: Record<PromptMessage['action'], (host: PromptServices, id: string) => Promise<unknown>> = {
   addJudge,
   removeJudge,
   setKey,
@@ -31,7 +31,7 @@ export const ACTIONS: Record<PromptMessage['action'], (scene: Scene, id: string)
   openSettings: () => openSettingsFile('judges'),
   preview: async ({ connection, preview, filter }) =>
     preview.show(await connection.ask('judgePlan', { filter, inEditor: true })),
-  send,
+  send: sendToJudges,
   exclude: excluding(true),
   include: excluding(false),
   switchModel: proposeSwitch,

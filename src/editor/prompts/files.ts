@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { copy, inform, offerCopy } from '../notices';
 import { isInWorkspace } from '../workspace';
-import type { Scene } from './actions';
+import type { PromptServices } from './actions';
 import { modelLineEdit } from './model-line';
 
-export async function proposeSwitch({ connection, filter }: Scene, fingerprint: string): Promise<void> {
+export async function proposeSwitch({ connection, filter }: PromptServices, fingerprint: string): Promise<void> {
   const { clusters } = await connection.ask('promptTiers', { filter });
   const change = clusters.find((cluster) => cluster.fingerprint === fingerprint)?.switch;
   if (!change) throw new Error('There is nothing to switch here any more.');
@@ -31,7 +31,7 @@ export async function proposeSwitch({ connection, filter }: Scene, fingerprint: 
   editor.revealRange(line);
 }
 
-export async function draftCommand({ connection, filter }: Scene, id: string): Promise<void> {
+export async function draftCommand({ connection, filter }: PromptServices, id: string): Promise<void> {
   const reusable = (await connection.ask('promptRepeats', { filter, id })).repeats[0]?.reusable;
   if (!reusable) throw new Error("That prompt's logs are gone.");
   const file = vscode.Uri.file(reusable.file);

@@ -1,9 +1,9 @@
 // The user's list of judges, their keys, and the hosts that they may be at.
 import * as vscode from 'vscode';
-import { apiRoot } from '../../prompts/judging';
 import type { JudgeSetting } from '../../prompts/judges/judge';
+import { apiRoot } from '../../prompts/judging';
 import { literal } from '../literal';
-import type { Scene } from './actions';
+import type { PromptServices } from './actions';
 import { judgeName } from './editor-judge';
 
 const OLLAMA = 'http://localhost:11434/v1';
@@ -17,7 +17,7 @@ const input = async (options: vscode.InputBoxOptions) =>
   (await vscode.window.showInputBox({ ignoreFocusOut: true, ...options }))?.trim();
 
 /** Returns whether the user answered. */
-async function askForKey({ context: { secrets } }: Scene, judge: JudgeSetting): Promise<boolean> {
+async function askForKey({ context: { secrets } }: PromptServices, judge: JudgeSetting): Promise<boolean> {
   const key = await input({
     title: `Key for ${judge.endpoint}`,
     prompt: "It is kept in the editor's secret storage. Leave it empty for none.",
@@ -27,7 +27,7 @@ async function askForKey({ context: { secrets } }: Scene, judge: JudgeSetting): 
   return key !== undefined;
 }
 
-async function askForEndpoint(scene: Scene): Promise<JudgeSetting | undefined> {
+async function askForEndpoint(services: PromptServices): Promise<JudgeSetting | undefined> {
   const endpoint = await input({
     title: 'Endpoint',
     prompt: "The address of an OpenAI-compatible server. This one is Ollama's.",
@@ -35,11 +35,11 @@ async function askForEndpoint(scene: Scene): Promise<JudgeSetting | undefined> {
     validateInput: (text) => (apiRoot(text.trim()) ? null : 'An http or https address, with no password or query.'),
   });
   const model = endpoint && (await input({ title: 'Model', prompt: 'Its name on that server, such as qwen3:8b.' }));
-  return model && (await askForKey(scene, { model, endpoint })) ? { model, endpoint } : undefined;
+  return model && (await askForKey(services, { model, endpoint })) ? { model, endpoint } : undefined;
 }
 
 /** Returns whether one was added. */
-export async function addJudge(scene: Scene): Promise<boolean> {
+export async function addJudge(services: PromptServices): Promise<boolean> {
   const own = (await vscode.lm.selectChatModels()).map((model) => ({
     label: literal(model.name),
     description: literal(judgeName(model)),
@@ -54,31 +54,31 @@ export async function addJudge(scene: Scene): Promise<boolean> {
     title: 'Add a judge',
     placeHolder: 'Nothing is sent to it until you say so.',
   });
-  const entry = choice && (choice.model === null ? await askForEndpoint(scene) : { model: choice.model });
-  if (entry) await scene.connection.ask('changePromptList', { list: 'judges', entry, isListed: true });
+  const entry = choice && (choice.model === null ? await askForEndpoint(services) : { model: choice.model });
+  if (entry) await services.connection.ask('changePromptList', { list: 'judges', entry, isListed: true });
   return entry !== undefined;
 }
 
-async function listedJudge({ connection }: Scene, model: string) {
+async function listedJudge({ connection }: PromptServices, model: string) {
   const judge = (await connection.ask('judgePlan', { inEditor: true })).judges.find((each) => each.model === model);
   if (!judge) throw new Error('That judge is no longer listed.');
   return judge;
 }
 
-export async function removeJudge(scene: Scene, model: string): Promise<void> {
-  const judge = await listedJudge(scene, model);
-  await scene.connection.ask('changePromptList', { list: 'judges', entry: { model }, isListed: false });
-  await scene.context.secrets.delete(keyName(judge));
-  await scene.context.globalState.update(consentName(judge), undefined);
+export async function removeJudge(services: PromptServices, model: string): Promise<void> {
+  const judge = await listedJudge(services, model);
+  await services.connection.ask('changePromptList', { list: 'judges', entry: { model }, isListed: false });
+  await services.context.secrets.delete(keyName(judge));
+  await services.context.globalState.update(consentName(judge), undefined);
 }
 
-export const setKey = async (scene: Scene, model: string): Promise<boolean> =>
-  askForKey(scene, await listedJudge(scene, model));
+export const setKey = async (services: PromptServices, model: string): Promise<boolean> =>
+  askForKey(services, await listedJudge(services, model));
 
-export async function trustHost(scene: Scene, model: string): Promise<void> {
-  const { untrustedHost: entry } = await listedJudge(scene, model);
+export async function trustHost(services: PromptServices, model: string): Promise<void> {
+  const { untrustedHost: entry } = await listedJudge(services, model);
   if (entry === null) return;
   const detail = 'It is not this machine. Judges there will get samples of your prompts whenever you start a run.';
   if (await vscode.window.showWarningMessage(`Trust ${entry} with your prompts?`, { modal: true, detail }, 'Trust'))
-    await scene.connection.ask('changePromptList', { list: 'trustedHosts', entry, isListed: true });
+    await services.connection.ask('changePromptList', { list: 'trustedHosts', entry, isListed: true });
 }

@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
-import { runJudges, type Run } from '../../prompts/judging';
-import type { Plan } from '../../prompts/queries/plan';
-import { planSummary, runSummary } from '../../reports/prompts';
 import { plainLine, truncate } from '../../format/text';
 import { plural } from '../../format/units';
 import { distinct } from '../../model/collections';
+import { runJudges, type Run } from '../../prompts/judging';
+import type { Plan } from '../../prompts/queries/plan';
+import { planSummary, runSummary } from '../../reports/prompts';
 import { literal } from '../literal';
 import { inform, notify } from '../notices';
-import type { Scene } from './actions';
+import type { PromptServices } from './actions';
 import { editorJudge } from './editor-judge';
 import { addJudge, consentName, keyName } from './judges';
 
@@ -18,13 +18,16 @@ const SHOW = 'Show All Requests';
 
 let isRunning = false;
 
-/** The first send to a judge needs a yes, given with the words in view. */
-async function hasConsent({ context: { globalState }, connection, preview }: Scene, plan: Plan): Promise<boolean> {
+/** Before the first request to a judge, shows a sample of what would be sent and asks for consent. */
+async function hasConsent(
+  { context: { globalState }, connection, preview }: PromptServices,
+  plan: Plan,
+): Promise<boolean> {
   const first = plan.judges.filter((judge) => judge.fingerprints.length > 0 && !globalState.get(consentName(judge)));
   if (first.length === 0) return true;
   const sample = await connection.ask('judgeSample', { fingerprints: first.flatMap((judge) => judge.fingerprints) });
   const samples = (sample?.quotes ?? []).map((text) => `“${truncate(plainLine(text), SAMPLE_LENGTH)}”`);
-  // A yes to made-up words, or to none, is no yes to the user's own.
+  // Consent is remembered only if the user saw their own prompts: not sample data, and not an empty sample.
   const isLasting = sample?.hasExemplar && !connection.isSample;
   const detail = [
     ...first.map(
@@ -51,7 +54,7 @@ async function hasConsent({ context: { globalState }, connection, preview }: Sce
   return true;
 }
 
-function runWithProgress({ context, connection }: Scene, plan: Plan): Thenable<Run> {
+function runWithProgress({ context, connection }: PromptServices, plan: Plan): Thenable<Run> {
   const options = { location: vscode.ProgressLocation.Notification, title: 'Judging prompts', cancellable: true };
   return vscode.window.withProgress(options, (progress, token) => {
     const stop = new AbortController();
@@ -71,21 +74,25 @@ function runWithProgress({ context, connection }: Scene, plan: Plan): Thenable<R
   });
 }
 
-async function planAndRun(scene: Scene): Promise<void> {
-  const plan = await scene.connection.ask('judgePlan', { filter: scene.filter, inEditor: true });
+async function planAndRun(services: PromptServices): Promise<void> {
+  const plan = await services.connection.ask('judgePlan', { filter: services.filter, inEditor: true });
   if (plan.problems.length > 0) throw new Error(`Nothing was sent. ${plan.problems.join(' ')}`);
-  if (plan.judges.length === 0) return (await addJudge(scene)) ? planAndRun(scene) : undefined;
+  if (plan.judges.length === 0) return (await addJudge(services)) ? planAndRun(services) : undefined;
   if (plan.calls === 0) return inform(planSummary(plan));
-  if (!(await hasConsent(scene, plan))) return;
+  if (!(await hasConsent(services, plan))) return;
 
-  const run = await runWithProgress(scene, plan);
+  const run = await runWithProgress(services, plan);
   const failures = distinct(run.failures.map(({ message }) => message)).slice(0, MOST_FAILURES_TOLD);
   const next = run.pending > 0 ? 'Send again for the rest.' : "The report's Prompts tab shows what to change.";
   notify({ message: [runSummary(run), ...failures, next].join(' '), isWarning: failures.length > 0 });
 }
 
-export async function send(scene: Scene): Promise<void> {
+export async function sendToJudges(services: PromptServices): Promise<void> {
   if (isRunning) return inform('The judges are being asked already.');
   isRunning = true;
-  await planAndRun(scene).finally(() => (isRunning = false));
+  try {
+    await planAndRun(services);
+  } finally {
+    isRunning = false;
+  }
 }

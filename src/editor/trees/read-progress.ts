@@ -13,7 +13,9 @@ export function showReadProgress(connection: Connection): vscode.Disposable {
   const listener = connection.onDidChange(() => {
     if (connection.progress === null) return stop();
     if (finish) return;
-    const finished = new Promise<void>((resolve) => (finish = resolve));
+    const finished = new Promise<void>((resolve) => {
+      finish = resolve;
+    });
     void vscode.window.withProgress({ location: { viewId: 'turnmeter.usage' } }, () => finished);
   });
   return vscode.Disposable.from(listener, { dispose: stop });

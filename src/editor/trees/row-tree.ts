@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
+import { plainLine } from '../../format/text';
 import type { Filter } from '../../queries/selection';
 import type { SessionView } from '../../queries/sessions';
 import type { FindingView } from '../../queries/waste';
-import { plainLine } from '../../format/text';
 import { Refresher } from '../refresher';
 
 const REST_MS = 500;
@@ -40,7 +40,10 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   readonly onDidChangeTreeData = this.changed.event;
 
   private readonly view: vscode.TreeView<Row>;
-  private readonly refresher = new Refresher(() => (this.loading = this.reload()), REST_MS);
+  private readonly refresher = new Refresher(() => {
+    this.loading = this.reload();
+    return this.loading;
+  }, REST_MS);
   private readonly listener: vscode.Disposable;
   private rows: Row[] = [];
   private loading: Promise<void> | undefined;

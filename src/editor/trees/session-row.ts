@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import type { Ask } from '../../engine/requests';
+import { costCaveat, formatCost, formatProject, formatTitle, plural, UNKNOWN } from '../../format/units';
 import type { SessionView } from '../../queries/sessions';
 import { formatSubagent } from '../../reports/diagnosis';
 import { formatCredits, formatWaste, METRICS } from '../../reports/metrics';
 import { formatGrade, formatOneShot, formatSessionOutcome, outcomeReason } from '../../reports/quality';
-import { costCaveat, formatCost, formatProject, formatTitle, plural, UNKNOWN } from '../../format/units';
 import { dotted, formatOrigin } from '../figures';
-import { tooltipOf, type Figure } from '../literal';
+import { tooltipOf, type TooltipRow } from '../literal';
 import { findingRow } from './finding-row';
 import type { Row } from './row-tree';
 
@@ -21,7 +21,7 @@ const tooltipFor = (session: SessionView) =>
   tooltipOf(
     formatTitle(session),
     [
-      ...HOVER_METRICS.map((name): Figure => [METRICS[name].label, METRICS[name].show(session)]),
+      ...HOVER_METRICS.map((name): TooltipRow => [METRICS[name].label, METRICS[name].show(session)]),
       ['Waste', formatWaste(session)],
       ['Outcome', formatSessionOutcome(session)],
       ['Grade', formatGrade(session)],

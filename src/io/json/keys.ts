@@ -2,7 +2,7 @@
 // guesses each key from the one before, and its value from the last, and checks a guess with a few comparisons.
 import type { Shape } from './shape';
 
-/** With its quotes and colon. The scanner's padding must be longer. */
+/** The longest key that is guessed, with its quotes and colon. The scanner's padding must be longer. */
 const LONGEST_GUESSED = 48;
 /** Some objects have ids or paths for keys, which never come again. */
 const MOST_REMEMBERED = 2000;
@@ -10,12 +10,15 @@ const MOST_GUESSES = 8;
 const PLAIN = /^[ !#-[\]-~]*$/;
 
 export class Key {
-  /** Of `"name":`. */
+  /** The length of `"name":` in bytes, or 0 if this key is never guessed. */
   readonly length: number;
   /** The key that last came next, and others that have. */
   likely: Key = this;
   private readonly others: Key[] = [];
-  /** Its last value: in which filling of the buffer and at what depth, where, with how much slack, and what was picked from it. */
+  /**
+   * Its last value, so that a repeat need not be scanned: the `scanId` plus the depth at which it was seen, its place in
+   * the buffer, its bytes of spaces and escapes, and what was picked from it.
+   */
   seenIn = -1;
   valueAt = 0;
   valueLength = 0;
@@ -58,13 +61,15 @@ export class Key {
       if (!key.standsAt(view, at)) continue;
       others[i] = others[0]!;
       others[0] = this.likely;
-      return (this.likely = key);
+      this.likely = key;
+      return key;
     }
     return undefined;
   }
 
   expect(key: Key): void {
-    if (this.others.unshift(this.likely) > MOST_GUESSES) this.others.pop();
+    this.others.unshift(this.likely);
+    if (this.others.length > MOST_GUESSES) this.others.pop();
     this.likely = key;
   }
 }

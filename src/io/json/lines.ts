@@ -1,3 +1,4 @@
+import { lazy } from '../../model/memo';
 import { PADDING, Scan, Scanner } from './scanner';
 import { ignored, type Shape } from './shape';
 
@@ -28,7 +29,7 @@ function windowOf(size: number) {
   return { size, bytes };
 }
 
-let usualWindow: ReturnType<typeof windowOf> | undefined;
+const usualWindow = lazy(() => windowOf(USUAL_BYTES));
 
 /**
  * Hands `visit` each object of a JSON Lines stream, which `pull` gives from `offset` on. A record counts as soon as it
@@ -40,7 +41,7 @@ export function scanLines<T>(
   shape: Shape<T>,
   visit: (record: T, offset: number) => boolean,
 ): LinesRead {
-  let { size, bytes } = (usualWindow ??= windowOf(USUAL_BYTES));
+  let { size, bytes } = usualWindow();
   let filled = 0;
   let skipped = 0;
   let overlong = 0;
@@ -49,7 +50,9 @@ export function scanLines<T>(
   function scanUpTo(at: number, end: number, isLast: boolean): number {
     const scanner = new Scanner(bytes);
     if (offset + at === 0 && bytes.subarray(0, Math.min(3, end)).equals(BYTE_ORDER_MARK)) at = 3;
-    while (at < end && (at = scanner.spaces(at)) < end) {
+    while (at < end) {
+      at = scanner.spaces(at);
+      if (at >= end) break;
       if (bytes[at] === NEWLINE) {
         at++;
         continue;
@@ -71,7 +74,9 @@ export function scanLines<T>(
     return end;
   }
 
-  for (let got; (got = pull(bytes, filled, size - filled)) > 0;) {
+  for (;;) {
+    const got = pull(bytes, filled, size - filled);
+    if (got === 0) break;
     const from = filled;
     filled += got;
     const lastNewline = bytes.subarray(from, filled).lastIndexOf(NEWLINE);

@@ -1,7 +1,7 @@
 /* eslint-disable @typescript-eslint/no-unsafe-enum-comparison -- the enums only name bytes */
 // Picks declared fields out of JSON bytes. `JSON.parse` spends most of its time building text that nobody reads, and no
 // portable library does this. It accepts exactly what `JSON.parse` does, within one line and `MOST_DEPTH`.
-import { hashBytes, hashText, viewOf } from '../hash';
+import { dataViewOf, hashBytes, hashText } from '../hash';
 import type { Key } from './keys';
 import { ignored, OnString, type Shape } from './shape';
 import { Span } from './span';
@@ -54,29 +54,37 @@ const ESCAPES = Uint8Array.from({ length: 256 }, (_, byte) =>
   byte === Byte.N ? 2 : Number('"\\bfrt'.includes(String.fromCharCode(byte))),
 );
 
-let lastFilling = 0;
+let lastScanId = 0;
 
-/** Make a new one whenever the bytes change. V8 also writes to a new object sooner than to an old one. */
+function nextScanId(): number {
+  lastScanId += MOST_DEPTH + 1;
+  return lastScanId;
+}
+
+/** Make a new one whenever the bytes change. That is also faster, since V8 writes to young objects more cheaply. */
 export class Scanner {
   /** What the last step picked. */
   picked: unknown = undefined;
   private readonly view: DataView;
   private readonly slots: unknown[] = [];
   private top = 0;
-  /** Names what the buffer now holds. Adding a depth to it gives no other's name. */
-  private readonly filling = (lastFilling += MOST_DEPTH + 1);
+  /** Identifies the buffer's present contents. Ids are so far apart that an id plus a depth is unique too. */
+  private readonly scanId = nextScanId();
   /** Running counts. Spaces and escapes make the file longer than what it says by `slack` bytes. */
   private slack = 0;
   private newlines = 0;
   private oddEscapes = 0;
 
   constructor(private readonly bytes: Buffer) {
-    this.view = viewOf(bytes);
+    this.view = dataViewOf(bytes);
   }
 
   /** Scans the value at `at`, and returns the position after it. */
   scan(at: number, shape: Shape<unknown>): number {
-    this.top = this.slack = this.newlines = this.oddEscapes = 0;
+    this.top = 0;
+    this.slack = 0;
+    this.newlines = 0;
+    this.oddEscapes = 0;
     return this.value(at, shape, 0);
   }
 
@@ -114,7 +122,8 @@ export class Scanner {
         let word = view.getInt32(at, true);
         stops = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & -0x7f7f7f80;
         if (stops !== 0) break;
-        word = view.getInt32((at = (at + 4) | 0), true);
+        at = (at + 4) | 0;
+        word = view.getInt32(at, true);
         stops = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & -0x7f7f7f80;
         if (stops !== 0) break;
       }
@@ -125,7 +134,10 @@ export class Scanner {
         escapes = (escapes + 1) | 0;
         newlines = (newlines + (effect >> 1)) | 0;
         at = (at + 2) | 0;
-        if (effect === 0 && (at = this.oddEscape(at)) === Scan.Malformed) return at;
+        if (effect === 0) {
+          at = this.oddEscape(at);
+          if (at === Scan.Malformed) return at;
+        }
       } while (bytes[at] === Byte.Backslash);
     }
     this.slack += escapes;
@@ -192,8 +204,10 @@ export class Scanner {
     if (bytes[at]! <= Byte.Space) at = this.spaces(at);
     for (let key = keys.start, more = bytes[at] !== Byte.CloseObject; more;) {
       const guess = key.likely.standsAt(this.view, at) ? key.likely : key.otherAt(this.view, at);
-      if (guess !== undefined) at += (key = guess).length;
-      else {
+      if (guess !== undefined) {
+        key = guess;
+        at += key.length;
+      } else {
         const { slack } = this;
         const end = bytes[at] === Byte.Quote ? this.stringEnd(at + 1) : Scan.Malformed;
         if (end < 0) return end;
@@ -204,14 +218,14 @@ export class Scanner {
         at = this.spaces(end);
         if (bytes[at++] !== Byte.Colon) return Scan.Malformed;
       }
-      if (key.seenIn === this.filling + depth && this.repeats(key, at)) {
+      if (key.seenIn === this.scanId + depth && this.repeats(key, at)) {
         at += key.valueLength;
         this.slack += key.valueSlack;
       } else {
         const { slack } = this;
         const end = this.value(bytes[at]! <= Byte.Space ? this.spaces(at) : at, key.shape ?? entry ?? ignored, depth);
         if (end < 0) return end;
-        key.seenIn = this.filling + depth;
+        key.seenIn = this.scanId + depth;
         key.valueAt = at;
         key.valueLength = end - at;
         key.valueSlack = this.slack - slack;
@@ -229,12 +243,15 @@ export class Scanner {
     return bytes[at] === Byte.CloseObject ? at + 1 : Scan.Malformed;
   }
 
-  /** Compares the byte after the value too, as one number can start another. Reads can reach back into the key. */
+  /**
+   * Whether the key's last value stands here again. The byte after the value is compared too, since one number can be
+   * the start of another. A comparison may begin before the value, inside the key.
+   */
   private repeats({ valueAt, valueLength }: Key, at: number): boolean {
     const { view } = this;
     if (at + valueLength >= this.bytes.length) return false;
     let rest = valueLength + 1;
-    // As numbers, unlike bytes are equal only if they are zeros, which no JSON holds.
+    // Eight bytes at a time, as floats. Different bytes give equal floats only for ±0, whose zero bytes no JSON holds.
     for (; rest >= 8; rest -= 8)
       if (view.getFloat64(at + rest - 8, true) !== view.getFloat64(valueAt + rest - 8, true)) return false;
     for (; rest > 0; rest -= 4)

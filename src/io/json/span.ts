@@ -1,4 +1,4 @@
-import { shortHash, viewOf } from '../hash';
+import { dataViewOf, shortHash } from '../hash';
 import { hashValue, newlinesIn, type Measured } from '../measure';
 
 const QUOTE = 0x22;
@@ -33,7 +33,7 @@ export class Span implements Measured {
     const bytes = Buffer.from(JSON.stringify(text) + PADDING);
     return new Span(
       bytes,
-      viewOf(bytes),
+      dataViewOf(bytes),
       1,
       bytes.length - 1 - PADDING.length,
       true,
@@ -84,8 +84,9 @@ export class Span implements Measured {
     const { buffer, view, end } = this;
     let { start } = this;
     let returnEnd = -2;
-    for (let at = this.newlines === 0 ? end : start; (at = this.nextEscape(at)) < end; at++) {
-      const escaped = buffer[++at];
+    for (let at = this.newlines === 0 ? end : this.nextEscape(start); at < end; at = this.nextEscape(at + 1)) {
+      at++;
+      const escaped = buffer[at];
       if (escaped === LETTER_R) returnEnd = at + 1;
       if (escaped !== LETTER_N) continue;
       visit(view, start, returnEnd === at - 1 ? at - 3 : at - 1);
@@ -94,18 +95,24 @@ export class Span implements Measured {
     if (start < end) visit(view, start, end);
   }
 
-  /** A text up to the end of the first later line that reads `line`, as it is escaped, and the rest. `line` needs no escape. */
+  /**
+   * Splits a text after the first line that equals `line`, not counting the text's own first line. The head is returned
+   * still escaped. `line` must need no escape.
+   */
   splitAfterLine(line: string): [escapedHead: string, rest: Span] | null {
     const { buffer, start, end } = this;
     let escapes = 0;
     let newlines = 0;
-    for (let at = start, lineStart = -1; (at = this.nextEscape(at)) < end; at++) {
-      const escaped = buffer[++at];
+    let lineStart = -1;
+    for (let at = this.nextEscape(start); at < end; at = this.nextEscape(at + 1)) {
+      at++;
+      const escaped = buffer[at];
       escapes += escaped === LETTER_U ? 5 : 1;
       if (escaped !== LETTER_N) continue;
       newlines++;
       if (at - 1 - lineStart === line.length && this.has(line, lineStart)) {
-        const bytes = this.bytes - (++at - start - escapes);
+        at++;
+        const bytes = this.bytes - (at - start - escapes);
         return [this.raw(at), new Span(buffer, this.view, at, end, true, bytes, this.newlines - newlines)];
       }
       lineStart = at + 1;

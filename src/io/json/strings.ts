@@ -25,7 +25,8 @@ export function stringAt(bytes: Buffer, view: DataView, start: number, end: numb
   for (let at = start; at < last; at += 4) words[word++] = view.getInt32(at, true);
   words[word] = lastWord;
   lengths[slot] = length;
-  return (interned[slot] = bytes.toString('utf8', start, end));
+  interned[slot] = bytes.toString('utf8', start, end);
+  return interned[slot];
 }
 
 export function parseTime(text: string): number | undefined {

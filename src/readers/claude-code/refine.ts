@@ -2,9 +2,9 @@
 import { groupBy } from '../../model/collections';
 import type { CallFact, Fact } from '../../model/facts';
 import { noTokens, totalTokens } from '../../model/tokens';
-import { interleave } from '../shared/interleave';
 import type { SessionFacts } from '../reader';
-import { separateNamesakes } from '../shared/namesakes';
+import { interleave } from '../shared/interleave';
+import { separateReusedIds } from '../shared/namesakes';
 import { RELAYED } from './line';
 
 /** Compactions are logged as if by subagents: `acompact-…` in early 2.1, `model-calls` later. */
@@ -54,7 +54,7 @@ export function refine(sessions: SessionFacts[]): SessionFacts[] {
     ...session,
     facts: withSideCallsInMainThread(withRelayedSubagents(session.facts)),
   }));
-  separateNamesakes(family);
+  separateReusedIds(family);
   markUnreportedUsage(family);
   return family;
 }

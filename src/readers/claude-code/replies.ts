@@ -1,5 +1,6 @@
 // Tells which lines are parts of one reply. Anthropic's message id says so, but a gateway's can repeat or be absent.
 import { idOf } from '../../io/hash';
+import { pushBounded } from '../../model/collections';
 import type { FactSink, Id } from '../../model/facts';
 import { looksUnique, repeatedId } from '../shared/ids';
 import type { Line, Reply, State } from './line';
@@ -61,8 +62,7 @@ export function callIdOf(line: Line, uuid: Id, state: State, { thread, time }: F
   const id = firstId(line, part, last, uuid, time);
   if (last) state.replies.splice(state.replies.indexOf(last), 1);
   const { messageId, requestId, context, stop } = part;
-  state.replies.push({ id, thread, messageId, requestId, context, stop, followedBy: null });
-  if (state.replies.length > MOST_THREADS) state.replies.shift();
+  pushBounded(state.replies, { id, thread, messageId, requestId, context, stop, followedBy: null }, MOST_THREADS);
   return id;
 }
 

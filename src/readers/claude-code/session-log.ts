@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { idOf } from '../../io/hash';
+import { pushBounded } from '../../model/collections';
 import type { FactSink, Id } from '../../model/facts';
 import { lineFormat } from '../shared/formats';
 import { namedToolId } from '../shared/ids';
@@ -18,7 +19,7 @@ function threadOf(line: Line, state: State): string {
   const thread =
     state.sidechains.findLast(([uuid]) => uuid === line.parentUuid)?.[1] ??
     `sidechain-${(line.uuid ?? 0).toString(36)}`;
-  if (state.sidechains.push([line.uuid ?? 0, thread]) > MOST_SIDECHAIN_LINKS) state.sidechains.shift();
+  pushBounded(state.sidechains, [line.uuid ?? 0, thread], MOST_SIDECHAIN_LINKS);
   return thread;
 }
 

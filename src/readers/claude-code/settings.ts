@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { AgentSettings, CompactionRule, SettingContext, SettingLookup } from '../../model/agent-settings';
 import { reducedId } from '../../model/model-id';
 import { overrides } from '../shared/places';
-import { BYTES_PER_TOKEN, keysOf, listed, pluginKeys, projectFile, set, turnedOff } from '../shared/settings';
+import { addToList, BYTES_PER_TOKEN, keysOf, pluginKeys, projectFile, set, turnedOff } from '../shared/settings';
 
 /** It compacts this far below its window, or below the cap. */
 const RESERVE = 33_000;
@@ -80,8 +80,8 @@ export const settings: AgentSettings = {
     cacheLife: (life) => [set(['promptCacheTtl'], life)],
     turnOff: (offers, { inAnyFile }) =>
       turnedOff(offers, {
-        tool: (name) => (ESSENTIAL_TOOLS.has(name) ? [] : listed(['permissions', 'deny'], name)),
-        server: (name) => (RENAMED_SERVER.test(name) ? [] : listed(['deniedMcpServers'], { serverName: name })),
+        tool: (name) => (ESSENTIAL_TOOLS.has(name) ? [] : addToList(['permissions', 'deny'], name)),
+        server: (name) => (RENAMED_SERVER.test(name) ? [] : addToList(['deniedMcpServers'], { serverName: name })),
         skill: (name) => set(['skillOverrides', name], 'off'),
         plugin: (name) => pluginKeys(inAnyFile('enabledPlugins'), name).map((id) => set(['enabledPlugins', id], false)),
       }),

@@ -1,6 +1,6 @@
 // A task's `api_conversation_history.json`: what the model was sent and what it said, matched to the task's requests.
 import { firstFailing } from '../../model/collections';
-import { asNumber, asText, blocksOf, objectsIn, textOf, type Block } from './documents';
+import { asNumber, asText, contentBlocksOf, objectsIn, textOf, type Block } from './documents';
 import { EDITORS } from './edits';
 import type { ToolAnswer } from './results';
 import type { ToolUse } from './tools';
@@ -25,7 +25,7 @@ interface Message {
   isTruncationMarker?: boolean;
 }
 
-export interface Request {
+export interface TaskRequest {
   readonly ts: number;
   /** In Cline: the last message before the request's own two. */
   readonly conversationHistoryIndex?: number;
@@ -66,9 +66,9 @@ function answersIn(blocks: readonly Block[]): Labelled<ToolAnswer>[] {
 }
 
 function exchangeAt(messages: readonly Message[], at: number): Exchange {
-  const blocks = blocksOf(messages[at]!.content);
+  const blocks = contentBlocksOf(messages[at]!.content);
   const next = messages[at + 1]?.role === 'user' ? messages[at + 1] : undefined;
-  const answers = answersIn(blocksOf(next?.content));
+  const answers = answersIn(contentBlocksOf(next?.content));
   const uses = usesIn(blocks);
   const replies = uses.flatMap(({ name, input }) =>
     REPLYING.has(name) ? (asText((input as Record<string, unknown> | undefined)?.[REPLYING.get(name)!]) ?? '') : [],
@@ -90,15 +90,17 @@ function exchangeAt(messages: readonly Message[], at: number): Exchange {
 }
 
 /** Finds the last request made by a given time. A clock can go back, so the search is among the earliest times still to come. */
-function lastMadeBy<R extends Request>(requests: readonly R[]): (time: number) => R | undefined {
+function lastMadeBy<R extends TaskRequest>(requests: readonly R[]): (time: number) => R | undefined {
   const earliest = new Float64Array(requests.length);
-  for (let i = requests.length - 1, time = Infinity; i >= 0; i--)
-    earliest[i] = time = requests[i]!.ts < time ? requests[i]!.ts : time;
+  for (let i = requests.length - 1, time = Infinity; i >= 0; i--) {
+    if (requests[i]!.ts < time) time = requests[i]!.ts;
+    earliest[i] = time;
+  }
   return (time) => requests[firstFailing(0, requests.length, (i) => earliest[i]! <= time) - 1];
 }
 
 /** By time where messages have one, else by Cline's index, else in order. */
-export function exchangesOf<R extends Request>(conversation: unknown, requests: readonly R[]): Map<R, Exchange> {
+export function exchangesOf<R extends TaskRequest>(conversation: unknown, requests: readonly R[]): Map<R, Exchange> {
   const messages = objectsIn<Message>(conversation);
   const byIndex = new Map(requests.map((request) => [request.conversationHistoryIndex, request]));
   const madeBy = lastMadeBy(requests);

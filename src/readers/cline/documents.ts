@@ -26,16 +26,16 @@ export const asText = (value: unknown): string | undefined => (typeof value === 
 
 export const asNumber = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined);
 
-export const blocksOf = (content: unknown): Block[] =>
+export const contentBlocksOf = (content: unknown): Block[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : objectsIn(content);
 
 export const textOf = (content: unknown): string =>
-  blocksOf(content)
+  contentBlocksOf(content)
     .flatMap(({ text }) => asText(text) ?? [])
     .join('\n');
 
 /** The object that a text holds as JSON, if it does. */
-export function parsed<T extends object>(text: unknown): T | undefined {
+export function parseObject<T extends object>(text: unknown): T | undefined {
   try {
     const value: unknown = JSON.parse(text as string);
     return isObject(value) ? (value as T) : undefined;
@@ -45,8 +45,8 @@ export function parsed<T extends object>(text: unknown): T | undefined {
 }
 
 /** A file beside a source. One that is absent or half written costs only its details, and its next change is read. */
-export const neighbour = <T extends object>(file: string): T | undefined =>
-  fs.existsSync(file) ? parsed<T>(readText(file)) : undefined;
+export const readOptionalJson = <T extends object>(file: string): T | undefined =>
+  fs.existsSync(file) ? parseObject<T>(readText(file)) : undefined;
 
 /** Returns how many records were malformed. Each costs only itself. */
 export function eachRecord<T>(records: unknown, read: (record: T, index: number) => void): number {

@@ -43,7 +43,7 @@ function replacementIn(args: Arguments): [before: string, after: string] | null 
 
 const patchIn = (args: Arguments) => args.text('patch') ?? args.text('input');
 
-export function changesIn(args: Arguments, cwd: string | null): FileChange[] {
+export function fileChangesIn(args: Arguments, cwd: string | null): FileChange[] {
   const patch = patchIn(args);
   if (patch !== undefined) return patchChanges(patch, cwd);
   const paths = pathsIn(args).map((path) => resolvePath(path, cwd));

@@ -2,12 +2,12 @@
 // when an older Roo Code condensed it. They have only some arguments, and no results.
 import { combine } from '../../io/hash';
 import type { Fact, Id } from '../../model/facts';
-import { asText, objectsIn, parsed } from './documents';
-import type { Entry, Payload } from './task';
+import { asText, objectsIn, parseObject } from './documents';
+import type { Entry, RequestPayload } from './task';
 import type { ToolUse } from './tools';
 
 /** The JSON in the text of a tool's entry. */
-export interface Listing {
+export interface ListedTool {
   tool?: string;
   path?: string;
   content?: string;
@@ -15,7 +15,7 @@ export interface Listing {
   batchDiffs?: unknown;
   serverName?: string;
   /** In Kilo Code: the bill of the model that applied an edit. */
-  fastApplyResult?: Payload;
+  fastApplyResult?: RequestPayload;
 }
 
 const EDITS = new Map([
@@ -33,9 +33,9 @@ const NO_CALLS = new Set(['finishTask', 'imageGenerated']);
 const nameOf = (tool: string) =>
   tool.startsWith('listFiles') ? 'list_files' : tool.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 
-function useIn({ tool, content, batchFiles, batchDiffs, ...rest }: Listing): ToolUse | undefined {
+function useIn({ tool, content, batchFiles, batchDiffs, ...rest }: ListedTool): ToolUse | undefined {
   if (typeof tool !== 'string' || NO_CALLS.has(tool)) return undefined;
-  const files = objectsIn<Listing>(batchFiles ?? batchDiffs).map(({ path }) => path);
+  const files = objectsIn<ListedTool>(batchFiles ?? batchDiffs).map(({ path }) => path);
   const input = { ...rest, ...(files.length > 0 && { files }) };
   // An edit's `content` may be a diff or the whole file. Any other tool's is its result.
   return EDITS.has(tool)
@@ -47,12 +47,12 @@ export function listedUse({ say, ask, text, partial }: Entry): ToolUse | undefin
   if (partial) return undefined;
   switch (say ?? ask) {
     case 'tool':
-      return useIn(parsed(text) ?? {});
+      return useIn(parseObject(text) ?? {});
     case 'command':
       // Cline marks a command that needs approval.
       return { name: 'execute_command', input: { command: asText(text)?.replace(/REQ_APP$/, '') } };
     case 'use_mcp_server':
-      return { name: 'use_mcp_tool', input: { server_name: parsed<Listing>(text)?.serverName, request: text } };
+      return { name: 'use_mcp_tool', input: { server_name: parseObject<ListedTool>(text)?.serverName, request: text } };
     case 'followup':
       return { name: 'ask_followup_question', input: { question: text } };
     case 'browser_action_launch':

@@ -24,7 +24,7 @@ export interface Messages {
   messages?: Message[];
 }
 
-export interface Manifest {
+export interface SessionManifest {
   started_at?: string;
   cwd?: string;
   workspace_root?: string;

@@ -1,13 +1,13 @@
 import type { Passage } from '../../model/passage';
 import { textPassage } from '../shared/passages';
-import { blocksOf, neighbour } from './documents';
+import { contentBlocksOf, readOptionalJson } from './documents';
 import type { Messages } from './messages';
 import { answerText } from './results';
 import { isRequest, openTask, type Entry } from './task';
 import { toolPassage } from './tools';
 
 export function quoteTask(file: string, position: number): Passage[] {
-  const entries = neighbour<Entry[]>(file);
+  const entries = readOptionalJson<Entry[]>(file);
   const entry = entries?.[position];
   if (!entry) return [];
   if (entry.contextCondense) return textPassage('summary', entry.contextCondense.summary);
@@ -27,7 +27,7 @@ export function quoteTask(file: string, position: number): Passage[] {
 export function quoteMessage(document: Messages | null, position: number): Passage[] {
   const { role, content, metadata } = document?.messages?.[position] ?? {};
   const kind = metadata?.kind === 'compaction_summary' ? 'summary' : role === 'assistant' ? 'reply' : 'prompt';
-  return blocksOf(content).flatMap(({ type, text, thinking, name, input, content: answer }) => {
+  return contentBlocksOf(content).flatMap(({ type, text, thinking, name, input, content: answer }) => {
     if (type === 'tool_use') return toolPassage({ name: name ?? '', input });
     if (type === 'tool_result') return textPassage('tool-result', answerText({ content: answer }), name);
     return type === 'thinking' ? textPassage('reasoning', thinking) : textPassage(kind, text);

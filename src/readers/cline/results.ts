@@ -2,7 +2,7 @@
 import { measureText } from '../../io/measure';
 import type { FactSink, Id, ToolStatus } from '../../model/facts';
 import { addToolResult, recordsIn } from '../shared/tools';
-import { asText, objectsIn, parsed, textOf } from './documents';
+import { asText, objectsIn, parseObject, textOf } from './documents';
 
 const REACH = 400;
 const REFUSED = /^(?:The user denied this operation|\{"status":"denied"|Skipping tool .* due to user rejecting)/;
@@ -25,7 +25,7 @@ export interface ToolAnswer {
 }
 
 function itemsIn(content: unknown): Item[] {
-  const value = typeof content === 'string' && /^\[?\{"(?:query|error)"/.test(content) ? parsed(content) : content;
+  const value = typeof content === 'string' && /^\[?\{"(?:query|error)"/.test(content) ? parseObject(content) : content;
   return objectsIn<Item>([value].flat()).filter((item) => 'success' in item || 'error' in item);
 }
 

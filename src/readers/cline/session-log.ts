@@ -5,14 +5,14 @@ import { measureText } from '../../io/measure';
 import type { FactSink } from '../../model/facts';
 import { documentFormat } from '../shared/formats';
 import { addTitle, openingOf, TitleRank } from '../shared/titles';
-import { asNumber, asText, eachRecord, neighbour, objectsIn } from './documents';
-import type { Compaction, Manifest, Message, Messages } from './messages';
+import { asNumber, asText, eachRecord, objectsIn, readOptionalJson } from './documents';
+import type { Compaction, Message, Messages, SessionManifest } from './messages';
 import { sessionFiles } from './places';
 import { quoteMessage } from './quote';
 import { ThreadReader, unwrapped } from './session-thread';
 
 function addAbout(
-  { cwd, workspace_root: root, interactive, metadata }: Manifest,
+  { cwd, workspace_root: root, interactive, metadata }: SessionManifest,
   agent: unknown,
   facts: FactSink,
 ): void {
@@ -39,8 +39,8 @@ function addSystemPrompt(text: string | undefined, facts: FactSink): void {
 
 function read(document: Messages | null, file: string, facts: FactSink): number {
   const files = sessionFiles(file);
-  const manifest = neighbour<Manifest>(files.manifest) ?? {};
-  const compaction = neighbour<Compaction>(files.compaction);
+  const manifest = readOptionalJson<SessionManifest>(files.manifest) ?? {};
+  const compaction = readOptionalJson<Compaction>(files.compaction);
   const name = path.basename(file, '.messages.json');
   facts.session = path.basename(path.dirname(file));
   facts.thread = name === facts.session ? '' : name;

@@ -6,10 +6,10 @@ import { numbered } from '../shared/ids';
 import { addPrompt } from '../shared/prompts';
 import { addEnding, addImage, addReply, addText } from '../shared/said';
 import { addTitle, TitleRank } from '../shared/titles';
-import { blocksOf, textOf, type Block } from './documents';
-import type { Manifest, Message } from './messages';
+import { contentBlocksOf, textOf, type Block } from './documents';
+import type { Message, SessionManifest } from './messages';
 import { addToolAnswer } from './results';
-import { Surface } from './sums';
+import { SumKind } from './sums';
 import { addToolUse } from './tools';
 
 export const unwrapped = (text: string): string => text.replace(/<\/?user_(?:input|command)\b[^>]*>/g, '');
@@ -36,7 +36,7 @@ export class ThreadReader {
   private isTitled = false;
 
   constructor(
-    private readonly manifest: Manifest,
+    private readonly manifest: SessionManifest,
     private readonly facts: FactSink,
   ) {}
 
@@ -62,12 +62,12 @@ export class ThreadReader {
     if (!message.metrics) return;
     const id = idOf('converted', hashValue(message.metrics));
     const madeIn = this.manifest.metadata?.fork?.forkedFromSessionId;
-    this.facts.add('call', { ...callOf(id, message), purpose: 'sum', surface: Surface.Converted, madeIn });
+    this.facts.add('call', { ...callOf(id, message), purpose: 'sum', surface: SumKind.Converted, madeIn });
   }
 
   private readAssistant(message: Message, id: Id): void {
     const { facts, origin } = this;
-    const blocks = blocksOf(message.content);
+    const blocks = contentBlocksOf(message.content);
     // A scripted run ends with a tool of its own.
     const stop = blocks.some(({ type, name }) => type === 'tool_use' && name !== 'submit_and_exit') ? 'tool' : 'end';
     const call = message.metrics ? id : undefined;
@@ -88,7 +88,7 @@ export class ThreadReader {
 
   private readUser({ content, metadata }: Message, id: Id): void {
     const { facts } = this;
-    const blocks = blocksOf(content);
+    const blocks = contentBlocksOf(content);
     const text = textOf(blocks);
     const isInjected =
       metadata?.userRunSpan === 0 ||

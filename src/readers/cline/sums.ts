@@ -3,7 +3,7 @@ import { groupBy } from '../../model/collections';
 import type { CallFact, Fact } from '../../model/facts';
 import type { SessionFacts } from '../reader';
 
-export const enum Surface {
+export const enum SumKind {
   Task = 'task',
   /** All that restoring a checkpoint removed from a task, earlier such sums included. */
   Undone = 'undone',
@@ -40,13 +40,13 @@ function settleTask(facts: readonly Fact[], spent: Set<Fact>): CallFact[] {
     facts.flatMap((fact) => (fact.type === 'mark' && fact.kind === 'rewind' ? [[fact.id, fact.target]] : [])),
   );
   const shown: CallFact[] = [];
-  for (const call of callsOn(facts, Surface.Task, Surface.Undone, Surface.UndoneCalls).sort(
+  for (const call of callsOn(facts, SumKind.Task, SumKind.Undone, SumKind.UndoneCalls).sort(
     (a, b) => a.time - b.time,
   )) {
     const logged = { ...call };
     if (survivors.has(call.id)) {
       const removed = shown.splice(shown.findLastIndex(({ id }) => id === survivors.get(call.id)) + 1);
-      if (!deduct(call, callsOn(removed, Surface.Task, Surface.Undone))) spent.add(call);
+      if (!deduct(call, callsOn(removed, SumKind.Task, SumKind.Undone))) spent.add(call);
     }
     shown.push(logged);
   }
@@ -58,7 +58,7 @@ export function settleSums(family: SessionFacts[]): SessionFacts[] {
   const tasks = family.flatMap(({ facts }) => [...groupBy(facts, ({ thread }) => thread).values()]);
   const shown = tasks.flatMap((facts) => settleTask(facts, spent));
   return family.map((session) => {
-    const converted = callsOn(session.facts, Surface.Converted);
+    const converted = callsOn(session.facts, SumKind.Converted);
     for (const sum of converted) if (!deduct(sum, shown)) spent.add(sum);
     const facts = session.facts.filter((fact) => !spent.has(fact));
     // A converted task goes on in a second file, and the two can have been read in either order.

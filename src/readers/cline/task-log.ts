@@ -8,23 +8,23 @@ import { addPrompt } from '../shared/prompts';
 import { addApiError, addEnding, addImage, addReply, addText } from '../shared/said';
 import { addTitle, TitleRank } from '../shared/titles';
 import type { Exchange } from './conversation';
-import { eachRecord, parsed } from './documents';
-import { listedId, listedUse, type Listing } from './listed-tools';
+import { eachRecord, parseObject } from './documents';
+import { listedId, listedUse, type ListedTool } from './listed-tools';
 import { quoteTask } from './quote';
 import { beginningOf } from './restored';
 import { addToolAnswer } from './results';
-import { Surface } from './sums';
-import { isRequest, openTask, type Entry, type Payload, type Task } from './task';
+import { SumKind } from './sums';
+import { isRequest, openTask, type Entry, type RequestPayload, type Task } from './task';
 import { usageOf, type InputRule } from './task-usage';
 import { addToolUse } from './tools';
 
 const API_ERRORS = new Set(['api_req_failed', 'error_retry', 'api_req_retry_delayed']);
 const UNDONE = new Map([
-  ['deleted_api_reqs', Surface.Undone],
-  ['api_req_deleted', Surface.UndoneCalls],
+  ['deleted_api_reqs', SumKind.Undone],
+  ['api_req_deleted', SumKind.UndoneCalls],
 ]);
 
-function stopOf({ cancelReason }: Payload, exchange: Exchange | undefined): CallFact['stop'] {
+function stopOf({ cancelReason }: RequestPayload, exchange: Exchange | undefined): CallFact['stop'] {
   if (cancelReason) return cancelReason === 'user_cancelled' ? 'aborted' : 'error';
   return exchange?.tools.length ? 'tool' : exchange?.endsTurn ? 'end' : null;
 }
@@ -57,12 +57,12 @@ class TaskReader {
     else if (kind === 'task' || kind === 'user_feedback' || (index === 0 && kind === 'text'))
       this.addPrompt(entry, id, index);
     else if (kind === 'tool') this.addFastApply(entry, id);
-    else if (kind === 'subagent_usage') this.addSum(parsed(text), id, Surface.Task);
+    else if (kind === 'subagent_usage') this.addSum(parseObject(text), id, SumKind.Task);
     else if (UNDONE.has(kind)) {
       facts.add('mark', { id, kind: 'rewind', target: this.lastSpend });
-      this.addSum(parsed(text), id, UNDONE.get(kind)!);
+      this.addSum(parseObject(text), id, UNDONE.get(kind)!);
     } else if (condensed || entry.contextTruncation) {
-      this.addSum({ cost: condensed?.cost }, id, Surface.Task);
+      this.addSum({ cost: condensed?.cost }, id, SumKind.Task);
       facts.add('mark', { id, kind: 'compaction', amount: (condensed ?? entry.contextTruncation)!.prevContextTokens });
       addText(facts, id, 'summary', measureText(condensed?.summary ?? ''));
     } else if (API_ERRORS.has(kind)) addApiError(facts, id, text);
@@ -97,14 +97,14 @@ class TaskReader {
 
   /** Kilo Code can have a second model apply an edit. Which one is not logged. */
   private addFastApply({ text }: Entry, id: Id): void {
-    const bill = text?.includes('"fastApplyResult"') && parsed<Listing>(text)?.fastApplyResult;
+    const bill = text?.includes('"fastApplyResult"') && parseObject<ListedTool>(text)?.fastApplyResult;
     const usage = bill && usageOf(bill, false);
     if (!usage) return;
-    this.facts.add('call', { id, ...usage, purpose: 'side', surface: Surface.Task });
+    this.facts.add('call', { id, ...usage, purpose: 'side', surface: SumKind.Task });
     this.lastSpend = id;
   }
 
-  private addSum(payload: Payload | undefined, id: Id, surface: Surface): void {
+  private addSum(payload: RequestPayload | undefined, id: Id, surface: SumKind): void {
     const usage = payload && usageOf(payload, this.holdsCache(payload, this.facts.time));
     if (!usage) return;
     this.facts.add('call', { id, ...this.model, ...usage, purpose: 'sum', surface });
@@ -124,7 +124,7 @@ class TaskReader {
 
     if (exchange) addText(facts, idOf(id, 'environment'), 'instructions', measureText(exchange.environment));
     if (usage || (exchange && stop !== 'error')) {
-      facts.add('call', { id, ...this.model, ...usage, partial: !usage, stop, surface: Surface.Task });
+      facts.add('call', { id, ...this.model, ...usage, partial: !usage, stop, surface: SumKind.Task });
       this.lastSpend = id;
     }
     if (exchange) this.addExchange(exchange, id);

@@ -1,15 +1,16 @@
 import type { FactFields } from '../../model/facts';
 import { asNumber } from './documents';
-import type { Payload, Task } from './task';
+import type { RequestPayload, Task } from './task';
 
 /** Roo Code 3.29.5. Files name no version. */
 const WHOLE_PROMPTS_SINCE = Date.UTC(2025, 9, 31);
 
 /** Whether `tokensIn` holds the cached tokens too. */
-export type InputRule = (payload: Payload, time: number) => boolean;
+export type InputRule = (payload: RequestPayload, time: number) => boolean;
 
-const cachedIn = ({ cacheReads, cacheWrites }: Payload) => (asNumber(cacheReads) ?? 0) + (asNumber(cacheWrites) ?? 0);
-const provesUncached = (payload: Payload) => (payload.tokensIn ?? 0) < cachedIn(payload);
+const cachedIn = ({ cacheReads, cacheWrites }: RequestPayload) =>
+  (asNumber(cacheReads) ?? 0) + (asNumber(cacheWrites) ?? 0);
+const provesUncached = (payload: RequestPayload) => (payload.tokensIn ?? 0) < cachedIn(payload);
 
 export const clineInput = (): InputRule => () => false;
 
@@ -25,7 +26,7 @@ export function rooInput({ payloads }: Task): InputRule {
 }
 
 /** Null when nothing is counted: the request is under way, or broke. */
-export function usageOf(payload: Payload, holdsCache: boolean): Omit<FactFields<'call'>, 'id'> | null {
+export function usageOf(payload: RequestPayload, holdsCache: boolean): Omit<FactFields<'call'>, 'id'> | null {
   const { tokensIn, tokensOut, cacheReads, cacheWrites, cost } = payload;
   if (!(tokensIn || tokensOut || cacheReads || cacheWrites || cost)) return null;
   return {

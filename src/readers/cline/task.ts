@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { rootOf } from '../shared/parents';
-import { remembered } from '../shared/remembered';
+import { cachedUntilChanged } from '../shared/remembered';
 import { exchangesOf, type Exchange } from './conversation';
-import { asText, isObject, neighbour, objectsIn, parsed } from './documents';
+import { asText, isObject, objectsIn, parseObject, readOptionalJson } from './documents';
 import { taskFiles } from './places';
 
 const FOLDER = /# Current (?:Working|Workspace) Directory \((.+)\) Files/;
@@ -26,7 +26,7 @@ export interface Entry {
 }
 
 /** The JSON in the text of a request, or of a sum of requests. */
-export interface Payload {
+export interface RequestPayload {
   request?: string;
   tokensIn?: number;
   tokensOut?: number;
@@ -60,7 +60,7 @@ export interface Task {
   readonly root: string;
   readonly mode: string | undefined;
   readonly cwd: string | null;
-  readonly payloads: ReadonlyMap<Entry, Payload | undefined>;
+  readonly payloads: ReadonlyMap<Entry, RequestPayload | undefined>;
   readonly exchanges: ReadonlyMap<Entry, Exchange>;
   /** The requests whose replies the conversation no longer holds. */
   readonly lost: ReadonlySet<Entry>;
@@ -72,25 +72,25 @@ export interface Task {
 export const isRequest = ({ say }: Entry): boolean => say === 'api_req_started';
 
 /** By task, from Cline's index of them all. The first entry for a task stands. */
-const indexedFolders = remembered((index) => {
-  const items = objectsIn<HistoryItem>(neighbour(index)).reverse();
+const indexedFolders = cachedUntilChanged((index) => {
+  const items = objectsIn<HistoryItem>(readOptionalJson(index)).reverse();
   return new Map(items.map(({ id, cwdOnTaskInitialization: cwd }) => [id, cwd]));
 });
 
 /** Some versions name only a subtask's parent. */
 function parentOf(tasks: string, id: string): string | undefined {
-  const item = neighbour<HistoryItem>(taskFiles(path.join(tasks, path.basename(id), 'ui_messages.json')).item);
+  const item = readOptionalJson<HistoryItem>(taskFiles(path.join(tasks, path.basename(id), 'ui_messages.json')).item);
   return asText(item?.rootTaskId ?? item?.parentTaskId);
 }
 
 export function openTask(file: string, document: unknown): Task {
   const id = path.basename(path.dirname(file));
   const files = taskFiles(file);
-  const item = neighbour<HistoryItem>(files.item);
-  const models = objectsIn<ModelUse>(neighbour<{ model_usage?: unknown }>(files.metadata)?.model_usage);
+  const item = readOptionalJson<HistoryItem>(files.item);
+  const models = objectsIn<ModelUse>(readOptionalJson<{ model_usage?: unknown }>(files.metadata)?.model_usage);
   const requests = objectsIn<Entry>(document).filter(isRequest);
-  const payloads = new Map(requests.map((request) => [request, parsed<Payload>(request.text)]));
-  const conversation = neighbour(files.conversation);
+  const payloads = new Map(requests.map((request) => [request, parseObject<RequestPayload>(request.text)]));
+  const conversation = readOptionalJson(files.conversation);
   const exchanges = exchangesOf(conversation, requests);
   const sentWith = (entry: Entry) => exchanges.get(entry)?.environment || (asText(payloads.get(entry)?.request) ?? '');
 

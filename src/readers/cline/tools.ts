@@ -9,7 +9,7 @@ import { toolCallPassage } from '../shared/passages';
 import { shellIntent } from '../shared/shell-intent';
 import { addToolCall } from '../shared/tools';
 import { asText, isObject } from './documents';
-import { changesIn, diffIn, EDITORS, pathsIn } from './edits';
+import { diffIn, EDITORS, fileChangesIn, pathsIn } from './edits';
 
 export interface ToolUse {
   readonly name: string;
@@ -78,7 +78,7 @@ export function addToolUse(
   cwd: string | null,
 ): void {
   const args = Arguments.parsed(input);
-  const changes = EDITORS.has(name) ? changesIn(args, cwd) : null;
+  const changes = EDITORS.has(name) ? fileChangesIn(args, cwd) : null;
   const intent = changes ? intents.edit(changes.map(({ path }) => path)) : intentOfTool(name, args, cwd);
   addToolCall(facts, {
     id,

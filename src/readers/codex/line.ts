@@ -13,7 +13,7 @@ import {
 } from '../../io/json/shape';
 import type { CallFact, Id } from '../../model/facts';
 import type { RecentTools } from '../shared/ids';
-import type { ToolUse } from '../shared/tools';
+import type { ToolCallFields } from '../shared/tools';
 
 const usage = object({
   input_tokens: number,
@@ -121,7 +121,7 @@ export type Usage = Picked<typeof usage>;
 export interface Script {
   readonly id: Id;
   /** The tool calls that its text names. */
-  readonly named: ToolUse[];
+  readonly named: ToolCallFields[];
   /** How many tool calls of each name have had a line of their own. */
   readonly logged: Record<string, number>;
 }
@@ -181,5 +181,5 @@ export interface State {
   tools: RecentTools;
   scripts: Script[];
   /** A script's commands that were still running when it ended. */
-  running: Pick<ToolUse, 'id' | 'args'>[];
+  running: Pick<ToolCallFields, 'id' | 'args'>[];
 }

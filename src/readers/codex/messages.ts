@@ -18,7 +18,7 @@ export const textOf = (parts: readonly Part[] | undefined): string =>
     .map((text) => text.text())
     .join('\n');
 
-export function bytesOf(parts: readonly Part[] | undefined): number {
+export function textBytesOf(parts: readonly Part[] | undefined): number {
   let bytes = 0;
   for (let i = 0; parts !== undefined && i < parts.length; i++) bytes += parts[i]!.text?.bytes ?? 0;
   return bytes;
@@ -116,7 +116,7 @@ export function readMessage(payload: Payload, id: Id, state: State, facts: FactS
   if (role === 'assistant')
     return addOutput(
       'assistant',
-      bytesOf(content),
+      textBytesOf(content),
       id,
       state,
       facts,
@@ -130,6 +130,6 @@ export function readMessage(payload: Payload, id: Id, state: State, facts: FactS
 /** One agent's message to another. The first of a subagent's turn is its task. */
 export function readAgentMessage({ content }: Payload, id: Id, state: State, facts: FactSink): void {
   if (state.thread === '' || state.prompts > 0 || state.inherited)
-    facts.add('content', { id, kind: 'instructions', bytes: bytesOf(content) });
+    facts.add('content', { id, kind: 'instructions', bytes: textBytesOf(content) });
   else addUserPrompt(textOf(content).replace(/^Message Type: [^]*?\nPayload:\n/, ''), state, facts);
 }

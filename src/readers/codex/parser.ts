@@ -2,7 +2,7 @@ import { object, string } from '../../io/json/shape';
 import type { Id, ToolResultFact } from '../../model/facts';
 import type { Parser, SessionFacts } from '../reader';
 import { lineFormat } from '../shared/formats';
-import { separateNamesakes } from '../shared/namesakes';
+import { separateReusedIds } from '../shared/namesakes';
 import { addTitle, TitleRank } from '../shared/titles';
 import { settleMaybeCopies } from './copies';
 import { rollout } from './rollout';
@@ -60,7 +60,7 @@ function settleLateStatuses({ facts }: SessionFacts): void {
 export const parser: Parser = {
   formats: { rollout, index },
   refine(family, forgotten) {
-    separateNamesakes(family);
+    separateReusedIds(family);
     settleMaybeCopies(family, forgotten);
     const sessions = withNestedSubagents(family);
     sessions.forEach(settleLateStatuses);

@@ -5,7 +5,7 @@ import type { FactSink, Id } from '../../model/facts';
 import { toolCallId, toolResultId } from '../shared/ids';
 import { addToolResult } from '../shared/tools';
 import type { Payload, State } from './line';
-import { addImages, addOutput, bytesOf, readAgentMessage, readMessage } from './messages';
+import { addImages, addOutput, readAgentMessage, readMessage, textBytesOf } from './messages';
 import { readScript, readScriptOutput } from './scripts';
 import { readToolCall, readToolOutput } from './tools';
 
@@ -18,7 +18,7 @@ function addCopiedTool(item: Payload, name: string | undefined, id: Id, state: S
     name === undefined
       ? output instanceof Span
         ? output.bytes
-        : bytesOf(output)
+        : textBytesOf(output)
       : (item.arguments ?? item.input ?? item.action)?.bytes;
   const toolCall = idOf(state.threadId ?? '', item.call_id ?? id);
   facts.add('content', { id, kind: name === undefined ? 'tool_result' : 'tool_call', bytes, label: name, toolCall });
@@ -55,7 +55,7 @@ export function readResponseItem(item: Payload, state: State, facts: FactSink): 
   if (isCall || type === 'reasoning' || item.role === 'assistant') state.awaitsUsage = state.announcedCall === null;
   if (isCall) readCallItem(item, type, id, state, facts);
   else if (type === 'reasoning')
-    addOutput('reasoning', bytesOf(item.summary) + bytesOf(item.content), id, state, facts);
+    addOutput('reasoning', textBytesOf(item.summary) + textBytesOf(item.content), id, state, facts);
   else if (type === 'message') readMessage(item, id, state, facts);
   else if (type.endsWith('_output')) readOutputItem(item, id, state, facts);
   else if (type === 'agent_message') readAgentMessage(item, id, state, facts);

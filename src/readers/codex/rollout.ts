@@ -37,9 +37,11 @@ function readMeta(meta: Payload, state: State, facts: FactSink): void {
   state.threadId = id;
   state.createdAt = timeInId(id) ?? facts.time;
   state.turn = idOf(id, meta.history_base ? facts.time : 0);
-  facts.session = state.session =
+  state.session =
     parent === undefined ? id : meta.session_id !== undefined && meta.session_id !== id ? meta.session_id : parent;
-  facts.thread = state.thread = parent === undefined ? '' : id;
+  state.thread = parent === undefined ? '' : id;
+  facts.session = state.session;
+  facts.thread = state.thread;
   state.cwd = meta.cwd ?? null;
   state.branch = meta.git?.branch ?? null;
   state.version = meta.cli_version ?? null;
@@ -59,7 +61,10 @@ function readMeta(meta: Payload, state: State, facts: FactSink): void {
     parent: parent === undefined ? meta.forked_from_id : null,
   });
   if (meta.base_instructions?.text) addSystemPrompt(meta.base_instructions.text, state, facts);
-  if (meta.history_base) return void (state.runningTotal = 'unseen');
+  if (meta.history_base) {
+    state.runningTotal = 'unseen';
+    return;
+  }
   addAncestor(meta.forked_from_id, state);
   addAncestor(parent, state);
   if (state.ancestors.length > 0) state.excuse = 'inherited total';
@@ -82,7 +87,8 @@ function startTurn(event: Payload, state: State, facts: FactSink): void {
   // A process that ended between a record and its `token_count` may or may not have kept that call in its total.
   if (state.recorded > 0) state.excuse = 'record outside total';
   state.turn = idOf(state.threadId ?? state.session, turn ?? state.turn);
-  state.step = state.prompts = 0;
+  state.step = 0;
+  state.prompts = 0;
   state.window = window ?? state.window;
   state.turnHasRecords = false;
   state.running = [];
@@ -167,7 +173,8 @@ function readCompaction({ compaction_response_id: call, message }: Payload, stat
 function read({ timestamp, type = '(no type)', payload }: Line, state: State, facts: FactSink): string | undefined {
   facts.session = state.session;
   facts.thread = state.thread;
-  facts.time = state.time = timestamp ?? state.time;
+  state.time = timestamp ?? state.time;
+  facts.time = state.time;
   facts.inherited = state.inherited;
   if (!payload) return type;
   if (type === 'response_item') return readResponseItem(payload, state, facts);

@@ -2,12 +2,13 @@
 import { idOf } from '../../io/hash';
 import { Span } from '../../io/json/span';
 import { hashValue, measureAll, measureText, type Measured } from '../../io/measure';
+import { pushBounded } from '../../model/collections';
 import type { FactSink, Id } from '../../model/facts';
 import { Arguments } from '../shared/arguments';
 import { addChanges } from '../shared/changes';
 import { intents } from '../shared/intents';
 import { textsIn } from '../shared/said';
-import { addToolCall, addToolResult, recordsIn, type ToolOutcome, type ToolUse } from '../shared/tools';
+import { addToolCall, addToolResult, recordsIn, type ToolCallFields, type ToolOutcome } from '../shared/tools';
 import type { Item, Payload, Script, State } from './line';
 import {
   commandLine,
@@ -16,7 +17,7 @@ import {
   describeEdit,
   exitOutcome,
   loggedChanges,
-  type Described,
+  type DescribedTool,
 } from './tools';
 
 const MOST_NAMED = 100;
@@ -50,7 +51,7 @@ function callsNamedIn(script: string): [name: string, args: Record<string, unkno
   return calls;
 }
 
-const useOf = (id: Id, name: string, { intent, args }: Described, wrapper: Id | undefined): ToolUse => ({
+const useOf = (id: Id, name: string, { intent, args }: DescribedTool, wrapper: Id | undefined): ToolCallFields => ({
   id,
   name,
   intent,
@@ -75,14 +76,14 @@ export function readScript({ input }: Payload, id: Id, state: State, facts: Fact
     const isWrittenOut = name !== COMMAND || args.cmd !== undefined;
     return useOf(idOf(id, i), name, isWrittenOut ? described : { ...described, args: hashValue([text, i]) }, id);
   });
-  if (state.scripts.push({ id, named, logged: {} }) > MOST_PENDING) state.scripts.shift();
+  pushBounded(state.scripts, { id, named, logged: {} }, MOST_PENDING);
 }
 
 /** A tool call inside the latest script that has a line of its own. */
 function addLogged(
   id: Id,
   name: string,
-  described: Described,
+  described: DescribedTool,
   output: Measured | null,
   outcome: ToolOutcome,
   state: State,
@@ -153,7 +154,7 @@ function printedResult(text: Span | undefined): [Measured | null, ToolOutcome] {
 }
 
 /** The named calls that had no line of their own: in legacy files all commands, and everywhere a patch that failed. */
-function unlogged({ named, logged }: Script): ToolUse[] {
+function unlogged({ named, logged }: Script): ToolCallFields[] {
   let patches = logged[PATCH] ?? 0;
   return named.filter(({ name }) => (name === PATCH ? patches-- <= 0 : logged[name] === undefined));
 }
@@ -187,12 +188,8 @@ export function readScriptOutput({ output }: Payload, script: Script, state: Sta
       use.name === PATCH && printed.some((text) => text.head(200).includes('apply_patch verification failed'));
     addToolCall(facts, use);
     addToolResult(facts, use.id, result, i === failing || isCaught ? { status: 'error' } : outcome);
-    if (
-      use.name === COMMAND &&
-      outcome.exitCode == null &&
-      state.running.push({ id: use.id, args: use.args }) > MOST_PENDING
-    )
-      state.running.shift();
+    if (use.name === COMMAND && outcome.exitCode == null)
+      pushBounded(state.running, { id: use.id, args: use.args }, MOST_PENDING);
   });
   facts.add('content', {
     id: idOf(script.id, 'output'),

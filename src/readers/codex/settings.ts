@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { AgentSettings, CompactionRule, SettingContext } from '../../model/agent-settings';
 import { overrides } from '../shared/places';
-import { listed, ONLY_IF_TRUSTED, pluginKeys, projectFile, set, turnedOff } from '../shared/settings';
+import { addToList, ONLY_IF_TRUSTED, pluginKeys, projectFile, set, turnedOff } from '../shared/settings';
 
 const CAP_KEY = 'model_auto_compact_token_limit';
 /** It compacts at 90% of the window, and logs 95% of the window. */
@@ -53,7 +53,7 @@ export const settings: AgentSettings = {
       turnedOff(offers, {
         // A table for a server that is defined nowhere breaks the whole configuration.
         server: (name) => (inAnyFile('mcp_servers', name) ? set(['mcp_servers', name, 'enabled'], false) : []),
-        skill: (name) => listed(['skills', 'config'], { name, enabled: false }),
+        skill: (name) => addToList(['skills', 'config'], { name, enabled: false }),
         plugin: (name) => pluginKeys(inAnyFile('plugins'), name).map((id) => set(['plugins', id, 'enabled'], false)),
       }),
     outputCap: (tokens) => [set(['tool_output_token_limit'], tokens)],

@@ -6,8 +6,8 @@ import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, diffSums, patchChanges } from '../shared/changes';
 import { intents, mcpOrOther } from '../shared/intents';
-import { shellIntent } from '../shared/shell-intent';
 import { textsIn } from '../shared/said';
+import { shellIntent } from '../shared/shell-intent';
 import { addToolCall, addToolResult, recordsIn, type ToolOutcome } from '../shared/tools';
 import type { Payload, State } from './line';
 
@@ -30,19 +30,19 @@ export function commandLine(command: unknown): string {
   return words.map((word) => (/^[\w./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
 }
 
-export interface Described {
+export interface DescribedTool {
   readonly intent: ToolIntent;
   readonly args: number;
   readonly changes: readonly FileChange[];
 }
 
-export const describeEdit = (changes: readonly FileChange[], args: number): Described => ({
+export const describeEdit = (changes: readonly FileChange[], args: number): DescribedTool => ({
   intent: intents.edit(changes.map(({ path }) => path)),
   args,
   changes,
 });
 
-export function describeCommand(command: string, folder: string | undefined, { cwd }: State): Described {
+export function describeCommand(command: string, folder: string | undefined, { cwd }: State): DescribedTool {
   const where = folder === undefined || folder === cwd ? cwd : resolvePath(folder, cwd);
   const args = hashValue(where === cwd ? command : [command, where]);
   const isPatch = command.includes(PATCH_START) && /(?:^|&& )apply_patch\b/.test(command);
@@ -72,7 +72,7 @@ function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent
   }
 }
 
-export function describe(name: string, args: Arguments, state: State): Described {
+export function describe(name: string, args: Arguments, state: State): DescribedTool {
   if (SHELL_TOOLS.has(name))
     return describeCommand(commandLine(args.value('cmd') ?? args.value('command')), args.text('workdir'), state);
   if (name === 'apply_patch') {

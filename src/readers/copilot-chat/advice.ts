@@ -1,5 +1,5 @@
 import { DAY_MS } from '../../model/calendar';
-import type { Found } from '../reader';
+import type { FoundLogs } from '../reader';
 
 const SERVER_FOLDER = /[\\/]\.[^\\/]+-(?:server|remote)(?:-[^\\/]+)?[\\/]data[\\/]/;
 
@@ -8,7 +8,7 @@ const LOWER_BOUND =
 const REMOTE =
   "This is the remote side, where Copilot writes its traces and debug logs. The editor saves the chats themselves, with their titles and credits, on your local machine, out of this window's reach: open a local window to see those.";
 
-export function advise({ homes, sources }: Found): string[] {
+export function advise({ homes, sources }: FoundLogs): string[] {
   const newest = (...formats: string[]) =>
     sources.reduce((time, { format, modifiedAt }) => (formats.includes(format) ? Math.max(time, modifiedAt) : time), 0);
   const chats = newest('session', 'operations');

@@ -5,7 +5,7 @@ import type { FactSink } from '../../model/facts';
 import type { Format } from '../reader';
 import { documentFormat } from '../shared/formats';
 import { addTitle, TitleRank } from '../shared/titles';
-import { listOf, STEPS_PER_TURN, type Chat, type Request } from './chat';
+import { itemsOf, STEPS_PER_TURN, type Chat, type ChatRequest } from './chat';
 import { quoteChat } from './quote';
 import { replay } from './replay';
 import { addRequest } from './request';
@@ -15,7 +15,7 @@ import { pathIn, workspaceOf } from './workspace';
 const HOSTED = /^(?:agent-host|remote-.+)-copilotcli$/;
 
 /** Who ran a turn. The Agent Host runs Copilot CLI, and other extensions' participants share these files too. */
-function agentOf({ agent }: Request): string | undefined {
+function agentOf({ agent }: ChatRequest): string | undefined {
   const participant = agent?.id?.toLowerCase() ?? 'github.copilot';
   if (participant.startsWith('github.copilot')) return 'copilot-chat';
   return HOSTED.test(participant) ? 'copilot-cli' : undefined;
@@ -24,7 +24,7 @@ function agentOf({ agent }: Request): string | undefined {
 /** Returns how many requests were malformed. */
 function addChat(chat: Chat | null, path: string, facts: FactSink): number {
   if (!Array.isArray(chat?.requests)) throw new Error('It is not a saved chat.');
-  const requests = listOf(chat.requests);
+  const requests = itemsOf(chat.requests);
   // An exported chat has no id of its own.
   facts.session = String(chat.sessionId ?? requests[0]?.result?.metadata?.sessionId ?? basename(path, extname(path)));
   facts.time = chat.creationDate ?? 0;

@@ -18,7 +18,7 @@ export interface Round {
   toolCalls?: RawToolCall[];
 }
 
-export interface Summary {
+export interface ChatSummary {
   toolCallRoundId?: string;
   text?: string;
   model?: string;
@@ -45,7 +45,7 @@ export interface Part {
 }
 
 /** One turn. */
-export interface Request {
+export interface ChatRequest {
   requestId?: string;
   timestamp?: number;
   message?: { text?: string };
@@ -73,8 +73,8 @@ export interface Request {
       renderedGlobalContext?: unknown;
       toolCallRounds?: Round[];
       toolCallResults?: Record<string, unknown>;
-      summary?: Summary;
-      summaries?: Summary[];
+      summary?: ChatSummary;
+      summaries?: ChatSummary[];
     };
   };
 }
@@ -84,30 +84,30 @@ export interface Chat {
   creationDate?: number;
   customTitle?: string;
   workingDirectory?: unknown;
-  requests?: (Request | null)[];
+  requests?: (ChatRequest | null)[];
 }
 
-export const listOf = <T>(value: readonly T[] | undefined): NonNullable<T>[] =>
+export const itemsOf = <T>(value: readonly T[] | undefined): NonNullable<T>[] =>
   Array.isArray(value) ? (value as T[]).filter((item) => item !== null && item !== undefined) : [];
 
-export const roundsOf = ({ result }: Request): Round[] => listOf(result?.metadata?.toolCallRounds);
+export const roundsOf = ({ result }: ChatRequest): Round[] => itemsOf(result?.metadata?.toolCallRounds);
 
 export const promptIdOf = (request: string | Id): Id => idOf('request', request);
 
 /** A fork renames its requests, but not their rounds. */
 export const callIdOf = ({ id }: Round, turn: Id, index: number): Id => (id ? idOf('round', id) : idOf(turn, index));
 
-export function summariesOf({ result }: Request): Summary[] {
+export function summariesOf({ result }: ChatRequest): ChatSummary[] {
   const { summary, summaries } = result?.metadata ?? {};
-  return listOf(summaries ?? [summary]);
+  return itemsOf(summaries ?? [summary]);
 }
 
-export const drawnTools = ({ response }: Request): Part[] =>
-  listOf(response).filter(({ kind }) => kind === 'toolInvocationSerialized');
+export const drawnTools = ({ response }: ChatRequest): Part[] =>
+  itemsOf(response).filter(({ kind }) => kind === 'toolInvocationSerialized');
 
 /** The reply as drawn, for a turn that has no rounds. */
-export const drawnReply = ({ response }: Request): string =>
-  listOf(response)
+export const drawnReply = ({ response }: ChatRequest): string =>
+  itemsOf(response)
     .map(({ kind, value }) => (kind === undefined && typeof value === 'string' ? value : ''))
     .join('');
 

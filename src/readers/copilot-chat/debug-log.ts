@@ -9,7 +9,7 @@ import { textPassage } from '../shared/passages';
 import { addPrompt } from '../shared/prompts';
 import { addTitle, TitleRank } from '../shared/titles';
 import { quoteToolUse } from './quote';
-import { addText } from './request';
+import { addContent } from './request';
 import { isHousekeeping, isSubagent, purposeOf, replyIn } from './spans';
 import { addToolUse, spanOutput } from './tools';
 import { billOfNano, splitInput } from './usage';
@@ -36,7 +36,7 @@ const LINE = object({
   }),
 });
 
-const PASSED_OVER = new Set([
+const IGNORED_TYPES = new Set([
   'session_start',
   'turn_start',
   'turn_end',
@@ -73,7 +73,7 @@ function addCall(facts: FactSink, id: Id, { attrs, status }: Line, { child, cwd 
 
 function read(line: Line, state: State, facts: FactSink): string | undefined {
   const { type = '', ts, dur = 0, name = 'unknown', attrs } = line;
-  if (PASSED_OVER.has(type)) return;
+  if (IGNORED_TYPES.has(type)) return;
   if (ts === undefined) throw new Error('The line has no time.');
   facts.session = state.session;
   facts.thread = isSubagent(state.child) ? state.child : '';
@@ -96,7 +96,7 @@ function read(line: Line, state: State, facts: FactSink): string | undefined {
     if (!state.hasPrompt) addTitle(facts, text, TitleRank.Prompt);
     state.hasPrompt = true;
   } else if (type === 'agent_response') {
-    if (!isSide) addText(facts, replyIn(attrs?.response?.text()), { id, kind: 'assistant' });
+    if (!isSide) addContent(facts, replyIn(attrs?.response?.text()), { id, kind: 'assistant' });
   } else if (type === 'hook') facts.add('mark', { id, kind: 'hook', label: name, amount: dur });
   else return type;
 }

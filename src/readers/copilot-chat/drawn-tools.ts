@@ -1,8 +1,8 @@
 // Tool calls that a saved chat has only as the panel drew them: a subagent's, and those of a turn without rounds.
 import { idOf } from '../../io/hash';
 import type { Fact, FactSink, Id } from '../../model/facts';
-import { callIdOf, drawnTools, listOf, roundsOf, type Part, type Request } from './chat';
-import { plainId, signsIn } from './outcomes';
+import { callIdOf, drawnTools, itemsOf, roundsOf, type ChatRequest, type Part } from './chat';
+import { flagsIn, plainId } from './outcomes';
 import { addToolUse } from './tools';
 import { pathIn } from './workspace';
 
@@ -33,15 +33,15 @@ function argumentsOf({ invocationMessage: message, toolSpecificData: data }: Par
 }
 
 /** The tool call of the rounds that started a subagent, which takes its id. */
-function spawnerOf(subagent: string | undefined, turn: Id, request: Request): Id | undefined {
+function spawnerOf(subagent: string | undefined, turn: Id, request: ChatRequest): Id | undefined {
   for (const [i, round] of roundsOf(request).entries()) {
-    const nth = listOf(round.toolCalls).findIndex(({ id }) => plainId(id) === subagent);
+    const nth = itemsOf(round.toolCalls).findIndex(({ id }) => plainId(id) === subagent);
     if (nth >= 0) return idOf(callIdOf(round, turn, i), nth);
   }
   return undefined;
 }
 
-export function addDrawnTools(facts: FactSink, turn: Id, request: Request, cwd: string | null): void {
+export function addDrawnTools(facts: FactSink, turn: Id, request: ChatRequest, cwd: string | null): void {
   const hasRounds = roundsOf(request).length > 0;
   const parts = drawnTools(request).filter((part) => !isInner(part) && (part.subAgentInvocationId || !hasRounds));
   const counts = new Map<string, number>();
@@ -55,7 +55,7 @@ export function addDrawnTools(facts: FactSink, turn: Id, request: Request, cwd: 
       facts.add('about', { id: idOf(thread), spawnedBy: spawnerOf(part.subAgentInvocationId, turn, request) });
     const name = nameOf(String(part.toolId ?? 'unknown'));
     const id = idOf(turn, 'drawn', thread, nth);
-    addToolUse(facts, { id, name, args: argumentsOf(part), cwd, output: null, ...signsIn(part) });
+    addToolUse(facts, { id, name, args: argumentsOf(part), cwd, output: null, ...flagsIn(part) });
     facts.thread = '';
   }
 }

@@ -1,7 +1,7 @@
 // A result has no error flag of its own. What the panel drew, and the result's wording, tell how a tool call went.
 import { groupBy } from '../../model/collections';
 import type { ToolOutcome } from '../shared/tools';
-import { drawnTools, listOf, roundsOf, type Part, type Request } from './chat';
+import { drawnTools, itemsOf, roundsOf, type ChatRequest, type Part } from './chat';
 
 const enum Confirmation {
   Denied = 0,
@@ -13,7 +13,7 @@ const REFUSED = /^\s*The user (?:chose to skip|cancelled|denied) the tool call/;
 const EXIT_CODE = /Command exited with code (\d+)\s*$/;
 
 /** What a store says of a tool call, beside its output. */
-export interface Signs {
+export interface OutcomeFlags {
   readonly failed?: boolean;
   readonly refused?: boolean;
   readonly exitCode?: number;
@@ -28,7 +28,7 @@ export function parsed(json: unknown): unknown {
   }
 }
 
-export function signsIn({ isConfirmed, resultDetails, toolSpecificData }: Part): Signs {
+export function flagsIn({ isConfirmed, resultDetails, toolSpecificData }: Part): OutcomeFlags {
   const confirmation = typeof isConfirmed === 'object' ? isConfirmed?.type : undefined;
   return {
     failed: resultDetails?.isError,
@@ -41,11 +41,11 @@ export function signsIn({ isConfirmed, resultDetails, toolSpecificData }: Part):
 export const plainId = (id: unknown) => String(id).replace(/__vscode-\d+$/, '');
 
 /** Finds each tool call's part by its id or, as older builds give parts ids of their own, by its command. */
-export function drawnOutcomes(request: Request): (id: string, args: unknown) => Signs {
+export function drawnOutcomes(request: ChatRequest): (id: string, args: unknown) => OutcomeFlags {
   const parts = drawnTools(request).filter((part) => !part.subAgentInvocationId);
   const byId = groupBy(parts, (part) => part.toolCallId);
   const uses = groupBy(
-    roundsOf(request).flatMap(({ toolCalls }) => listOf(toolCalls)),
+    roundsOf(request).flatMap(({ toolCalls }) => itemsOf(toolCalls)),
     ({ id }) => plainId(id),
   );
   /** A provider can give many calls one id. A single call can be drawn again, and then its last part stands. */
@@ -63,16 +63,16 @@ export function drawnOutcomes(request: Request): (id: string, args: unknown) => 
     const part = withId(plainId(id)) ?? byCommand(args);
     if (!part) return {};
     terminals.delete(part);
-    return signsIn(part);
+    return flagsIn(part);
   };
 }
 
-export function outcomeOf(output: string, signs: Signs, isShell: boolean): ToolOutcome {
+export function toolOutcomeOf(output: string, flags: OutcomeFlags, isShell: boolean): ToolOutcome {
   const head = output.slice(0, 200);
-  if (signs.refused || REFUSED.test(head)) return { status: 'refused' };
+  if (flags.refused || REFUSED.test(head)) return { status: 'refused' };
   const told = isShell ? EXIT_CODE.exec(output.slice(-100))?.[1] : undefined;
-  const exitCode = signs.exitCode ?? (told === undefined ? null : Number(told));
+  const exitCode = flags.exitCode ?? (told === undefined ? null : Number(told));
   // A command's own output can begin with any words.
   const saysFailed = isShell ? head.startsWith('ERROR while calling') : FAILED.test(head);
-  return { status: signs.failed || exitCode || saysFailed ? 'error' : 'ok', exitCode };
+  return { status: flags.failed || exitCode || saysFailed ? 'error' : 'ok', exitCode };
 }

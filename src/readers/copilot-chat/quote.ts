@@ -1,7 +1,7 @@
 import type { Passage } from '../../model/passage';
 import { Arguments } from '../shared/arguments';
 import { replacementDiff, textPassage, toolCallPassage } from '../shared/passages';
-import { drawnReply, listOf, roundsOf, STEPS_PER_TURN, summariesOf, textIn, type Chat } from './chat';
+import { drawnReply, itemsOf, roundsOf, STEPS_PER_TURN, summariesOf, textIn, type Chat } from './chat';
 import { parsed } from './outcomes';
 import { replacementsIn } from './tools';
 
@@ -23,7 +23,7 @@ export function quoteToolUse(name: string, logged: unknown, output: string): Pas
 }
 
 export function quoteChat(chat: Chat | null, position: number): Passage[] {
-  const request = listOf(chat?.requests)[Math.floor(position / STEPS_PER_TURN)];
+  const request = itemsOf(chat?.requests)[Math.floor(position / STEPS_PER_TURN)];
   if (!request) return [];
   const step = position % STEPS_PER_TURN;
   const rounds = roundsOf(request);
@@ -36,7 +36,7 @@ export function quoteChat(chat: Chat | null, position: number): Passage[] {
   return [
     ...textPassage('reasoning', textIn(round.thinking)),
     ...textPassage('reply', round.response),
-    ...listOf(round.toolCalls).flatMap(({ id = '', name = 'unknown', arguments: args }) =>
+    ...itemsOf(round.toolCalls).flatMap(({ id = '', name = 'unknown', arguments: args }) =>
       quoteToolUse(name, args, textIn(request.result?.metadata?.toolCallResults?.[id])),
     ),
   ];

@@ -2,7 +2,7 @@
 import { scanLines } from '../../io/json/lines';
 import { either, list, number, object, span, string, type Picked } from '../../io/json/shape';
 import { pullFrom, withFile } from '../../io/log-file';
-import { listOf, type Chat, type Request } from './chat';
+import { itemsOf, type Chat, type ChatRequest } from './chat';
 
 const enum Kind {
   Start,
@@ -38,7 +38,8 @@ function apply(holder: Container, { kind, k = [], i, v }: Picked<typeof OPERATIO
     parent[key] = value;
     return true;
   }
-  const items = (parent[key] ??= []);
+  parent[key] ??= [];
+  const items = parent[key];
   if (!Array.isArray(items)) return false;
   if (i !== undefined && i >= 0) items.splice(i);
   if (Array.isArray(value)) for (const item of value) items.push(item);
@@ -49,13 +50,13 @@ function apply(holder: Container, { kind, k = [], i, v }: Picked<typeof OPERATIO
 export function replay(path: string): { chat: Chat; skipped: number; unknown: Record<string, number> } {
   const holder: { chat?: Chat } = {};
   const unknown: Record<string, number> = {};
-  const entered = new Set<Request>();
+  const entered = new Set<ChatRequest>();
   /** Notes the requests that an operation at this path has brought in. A push adds them at the end. */
   function keepRequests([list, index, field]: readonly Key[]): void {
     const all = holder.chat?.requests;
     if (!Array.isArray(all) || (list ?? 'requests') !== 'requests' || field !== undefined) return;
     const start = all.findLastIndex((request) => request !== null && entered.has(request)) + 1;
-    for (const request of listOf(index === undefined ? all.slice(start) : [all[Number(index)]])) entered.add(request);
+    for (const request of itemsOf(index === undefined ? all.slice(start) : [all[Number(index)]])) entered.add(request);
   }
 
   const { skipped } = withFile(path, (file) =>

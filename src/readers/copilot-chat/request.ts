@@ -7,13 +7,13 @@ import { givesUp } from '../shared/replies';
 import {
   callIdOf,
   drawnReply,
-  listOf,
+  itemsOf,
   promptIdOf,
   roundsOf,
   summariesOf,
   textIn,
-  type Request,
-  type Summary,
+  type ChatRequest,
+  type ChatSummary,
 } from './chat';
 import { addDrawnTools } from './drawn-tools';
 import { drawnOutcomes } from './outcomes';
@@ -33,7 +33,7 @@ const enum State {
   Failed,
 }
 
-function endingOf({ modelState, isCanceled, result }: Request): CallFact['stop'] {
+function endingOf({ modelState, isCanceled, result }: ChatRequest): CallFact['stop'] {
   const state = modelState?.value;
   if (state === State.Cancelled || isCanceled || result?.errorDetails?.code === 'canceled') return 'aborted';
   if (state === State.Failed || result?.errorDetails) return 'error';
@@ -44,19 +44,19 @@ function endingOf({ modelState, isCanceled, result }: Request): CallFact['stop']
 const HOST_PREFIX = /^[^/:]*copilotcli:/;
 
 /** `copilot/gpt-5` is Copilot's. Any other prefix stands for the user's own key. */
-function modelIn({ modelId, result }: Request, roundsModel?: string) {
+function modelIn({ modelId, result }: ChatRequest, roundsModel?: string) {
   const [, provider, picked] = /^(?:([^/]*)\/)?(.*)$/s.exec(modelId?.replace(HOST_PREFIX, 'copilot/') ?? '')!;
   const model = picked && picked !== 'auto' ? picked : (roundsModel ?? result?.metadata?.resolvedModel ?? picked);
   return { provider, model: model?.replace(/^copilot\//, '') || null };
 }
 
-export function addText(facts: FactSink, text: string, fields: FactFields<'content'>): void {
+export function addContent(facts: FactSink, text: string, fields: FactFields<'content'>): void {
   if (text === '') return;
   const { bytes, hash } = measureText(text);
   facts.add('content', { ...fields, bytes, hash, givesUp: fields.kind === 'assistant' && givesUp(text) });
 }
 
-function addSummary(facts: FactSink, id: Id, summary: Summary, request: Request): void {
+function addSummary(facts: FactSink, id: Id, summary: ChatSummary, request: ChatRequest): void {
   const { usage, model, contextLengthBefore } = summary;
   if (usage) {
     facts.add('call', {
@@ -70,10 +70,10 @@ function addSummary(facts: FactSink, id: Id, summary: Summary, request: Request)
     });
   }
   facts.add('mark', { id, kind: 'compaction', label: 'auto', amount: contextLengthBefore });
-  addText(facts, textIn(summary.text), { id, kind: 'summary' });
+  addContent(facts, textIn(summary.text), { id, kind: 'summary' });
 }
 
-function addRounds(facts: FactSink, turn: Id, request: Request, cwd: string | null): void {
+function addRounds(facts: FactSink, turn: Id, request: ChatRequest, cwd: string | null): void {
   const start = facts.position!;
   const rounds = roundsOf(request);
   const results = request.result?.metadata?.toolCallResults;
@@ -91,7 +91,7 @@ function addRounds(facts: FactSink, turn: Id, request: Request, cwd: string | nu
   addSummariesAfter(-1);
   for (const [i, round] of rounds.entries()) {
     const call = callIdOf(round, turn, i);
-    const toolCalls = listOf(round.toolCalls);
+    const toolCalls = itemsOf(round.toolCalls);
     facts.position = start + 1 + i;
     facts.time = Math.max(facts.time, round.timestamp ?? 0);
     facts.add('call', {
@@ -102,19 +102,19 @@ function addRounds(facts: FactSink, turn: Id, request: Request, cwd: string | nu
       version: request.agent?.extensionVersion,
       surface: 'chat',
     });
-    addText(facts, textIn(round.thinking), { id: idOf(call, 'reasoning'), kind: 'reasoning', call });
-    addText(facts, textIn(round.response), { id: idOf(call, 'reply'), kind: 'assistant', call });
+    addContent(facts, textIn(round.thinking), { id: idOf(call, 'reasoning'), kind: 'reasoning', call });
+    addContent(facts, textIn(round.response), { id: idOf(call, 'reply'), kind: 'assistant', call });
     for (const [nth, { id = '', name = 'unknown', arguments: args }] of toolCalls.entries()) {
       const output = results && Object.hasOwn(results, id) ? textIn(results[id]) : null;
       addToolUse(facts, { id: idOf(call, nth), name, args, call, cwd, output, ...outcomeOf(id, args) });
     }
     addSummariesAfter(i);
   }
-  if (rounds.length === 0) addText(facts, drawnReply(request), { id: idOf(turn, 'reply'), kind: 'assistant' });
+  if (rounds.length === 0) addContent(facts, drawnReply(request), { id: idOf(turn, 'reply'), kind: 'assistant' });
 }
 
 /** These figures are overwritten while a turn runs, so they are totals, of which the latest stands. */
-function addTotals(facts: FactSink, turn: Id, request: Request): void {
+function addTotals(facts: FactSink, turn: Id, request: ChatRequest): void {
   const { usage, metadata } = request.result ?? {};
   const who = modelIn(request, roundsOf(request).at(-1)?.modelId);
   facts.add('total', {
@@ -131,7 +131,7 @@ function addTotals(facts: FactSink, turn: Id, request: Request): void {
     output: request.completionTokens,
     ...billOf(request.copilotCredits),
   });
-  for (const { model = '', inputTokens, cachedTokens, outputTokens } of listOf(request.modelTotals)) {
+  for (const { model = '', inputTokens, cachedTokens, outputTokens } of itemsOf(request.modelTotals)) {
     facts.add('total', {
       id: idOf(turn, Covers.ModelInTurn, model),
       checkpoint: Covers.ModelInTurn,
@@ -144,7 +144,7 @@ function addTotals(facts: FactSink, turn: Id, request: Request): void {
 }
 
 /** The sink stands at the request's start. */
-export function addRequest(facts: FactSink, request: Request, cwd: string | null): void {
+export function addRequest(facts: FactSink, request: ChatRequest, cwd: string | null): void {
   const { requestId, message, result, modelState } = request;
   const startedAt = facts.time;
   const text = textIn(message);
@@ -155,10 +155,10 @@ export function addRequest(facts: FactSink, request: Request, cwd: string | null
     origin: request.isSystemInitiated ? 'scripted' : 'typed',
     command: request.slashCommand?.name,
   });
-  addText(facts, textIn(result?.metadata?.renderedGlobalContext), { id: idOf(id, 'global'), kind: 'instructions' });
+  addContent(facts, textIn(result?.metadata?.renderedGlobalContext), { id: idOf(id, 'global'), kind: 'instructions' });
   // Attachments and reminders are wrapped around what was typed.
   const wrapping = textIn(result?.metadata?.renderedUserMessage).replace(text, '');
-  addText(facts, wrapping, { id: idOf(id, 'wrapping'), kind: 'instructions' });
+  addContent(facts, wrapping, { id: idOf(id, 'wrapping'), kind: 'instructions' });
   addRounds(facts, id, request, cwd);
   addDrawnTools(facts, id, request, cwd);
   addTotals(facts, id, request);

@@ -1,6 +1,6 @@
 // What the debug logs and the traces have in common: both are written from the same telemetry spans.
 import type { CallFact } from '../../model/facts';
-import { listOf } from './chat';
+import { itemsOf } from './chat';
 import { parsed } from './outcomes';
 
 const SUBAGENT = /subagent/i;
@@ -19,7 +19,7 @@ export const isHousekeeping = (args: string | null | undefined): boolean =>
 
 /** The text in a span's output messages. */
 export const replyIn = (messages: unknown): string =>
-  listOf(parsed(messages) as { parts?: { type?: string; content?: string }[] }[])
-    .flatMap(({ parts }) => listOf(parts))
+  itemsOf(parsed(messages) as { parts?: { type?: string; content?: string }[] }[])
+    .flatMap(({ parts }) => itemsOf(parts))
     .map(({ type, content }) => (type === 'text' ? content : ''))
     .join('');

@@ -7,12 +7,12 @@ import { addChanges, changeOf, patchChanges, replacementSums } from '../shared/c
 import { intents } from '../shared/intents';
 import { shellIntent } from '../shared/shell-intent';
 import { addToolCall, addToolResult, recordsIn } from '../shared/tools';
-import { listOf, textIn } from './chat';
-import { outcomeOf, parsed, type Signs } from './outcomes';
+import { itemsOf, textIn } from './chat';
+import { parsed, toolOutcomeOf, type OutcomeFlags } from './outcomes';
 
 const FOUND = /^\s*(?:(\d+) (?:match|total result)|No (?:matches|files) found)/;
 
-export interface ToolUse extends Signs {
+export interface ToolUse extends OutcomeFlags {
   readonly id: Id;
   readonly name: string;
   /** As logged: mostly a JSON text. */
@@ -26,7 +26,7 @@ export interface ToolUse extends Signs {
 
 /** The replacements that a tool call asks for, if it is of that kind. */
 export function replacementsIn(name: string, args: Arguments): { path: string; before: string; after: string }[] {
-  const several = name === 'multi_replace_string_in_file' ? listOf(args.value('replacements') as unknown[]) : [];
+  const several = name === 'multi_replace_string_in_file' ? itemsOf(args.value('replacements') as unknown[]) : [];
   return (name === 'replace_string_in_file' ? [args] : several.map((one) => Arguments.parsed(one))).map((one) => ({
     path: one.text('filePath') ?? '',
     before: one.text('oldString') ?? '',
@@ -93,7 +93,7 @@ export function addToolUse(facts: FactSink, use: ToolUse): void {
   const text = output ?? '';
   facts.time = use.endedAt ?? facts.time;
   addToolResult(facts, id, measureText(text), {
-    ...outcomeOf(text, use, name === 'run_in_terminal'),
+    ...toolOutcomeOf(text, use, name === 'run_in_terminal'),
     rows: rowsIn(text, intent),
   });
 }

@@ -8,12 +8,12 @@ import { Covers } from './request';
 /** Less than this is rounding. */
 const LEAST_USD = 1e-6;
 
-export const callsIn = (facts: readonly Fact[]): CallFact[] => facts.filter((fact) => fact.type === 'call');
+export const callFactsIn = (facts: readonly Fact[]): CallFact[] => facts.filter((fact) => fact.type === 'call');
 
-export const stepsIn = (facts: readonly Fact[]): CallFact[] =>
-  callsIn(facts).filter(({ purpose, thread }) => purpose === null && thread === '');
+export const mainCallsIn = (facts: readonly Fact[]): CallFact[] =>
+  callFactsIn(facts).filter(({ purpose, thread }) => purpose === null && thread === '');
 
-export const totalsIn = (facts: readonly Fact[], covers: Covers): TotalFact[] =>
+export const totalFactsIn = (facts: readonly Fact[], covers: Covers): TotalFact[] =>
   facts.filter((fact): fact is TotalFact => fact.type === 'total' && fact.checkpoint === Number(covers));
 
 const callOf = (total: TotalFact, fields: Partial<CallFact>): CallFact => ({
@@ -27,15 +27,15 @@ const callOf = (total: TotalFact, fields: Partial<CallFact>): CallFact => ({
 
 /** A saved turn's facts, with the tokens that it logs itself. */
 export function withOwnTokens(facts: readonly Fact[]): Fact[] {
-  const [last] = totalsIn(facts, Covers.LastCall);
-  const [whole] = totalsIn(facts, Covers.Turn);
+  const [last] = totalFactsIn(facts, Covers.LastCall);
+  const [whole] = totalFactsIn(facts, Covers.Turn);
   if (!last || !whole) return [...facts];
-  const sums = totalsIn(facts, Covers.ModelInTurn).map((total) => callOf(total, { purpose: 'sum' }));
+  const sums = totalFactsIn(facts, Covers.ModelInTurn).map((total) => callOf(total, { purpose: 'sum' }));
   const tokens = sums.length > 0 ? noTokens() : { input: last.input, output: whole.output ?? last.output };
-  const step = stepsIn(facts).at(-1);
+  const step = mainCallsIn(facts).at(-1);
   if (step) Object.assign(step, tokens);
   // These sums hold the turn's summaries too.
-  if (sums.length > 0) for (const call of callsIn(facts)) Object.assign(call, noTokens(), { partial: true });
+  if (sums.length > 0) for (const call of callFactsIn(facts)) Object.assign(call, noTokens(), { partial: true });
   // A turn that is running, failed or used no tools can have no rounds.
   const hasReply = facts.some((fact) => fact.type === 'content' && fact.kind === 'assistant');
   const isUsed = hasReply || (tokens.input ?? tokens.output ?? whole.loggedUsd) !== null;
@@ -46,7 +46,7 @@ export function withOwnTokens(facts: readonly Fact[]): Fact[] {
 /** Shares a turn's credits among the calls that log none of their own: by tokens where all have them, else evenly. */
 export function withCredits(facts: Fact[], bill: TotalFact | undefined): Fact[] {
   if (!bill || bill.loggedUsd === null) return facts;
-  const calls = callsIn(facts).filter(({ purpose }) => purpose !== 'side');
+  const calls = callFactsIn(facts).filter(({ purpose }) => purpose !== 'side');
   const left = Math.max(0, bill.loggedUsd - (sumOf(calls, ({ loggedUsd }) => loggedUsd) ?? 0));
   const open = calls.filter(({ loggedUsd }) => loggedUsd === null);
   if (open.length === 0 && left >= LEAST_USD) {

@@ -8,7 +8,7 @@ import { textPassage } from '../shared/passages';
 import { addPrompt } from '../shared/prompts';
 import { addTitle, TitleRank } from '../shared/titles';
 import { quoteToolUse } from './quote';
-import { addText } from './request';
+import { addContent } from './request';
 import { isHousekeeping, purposeOf, replyIn } from './spans';
 import { addToolUse, spanOutput } from './tools';
 import { delegationsIn, firstTurnsIn, folderOf, lastRowIn, spanIdAt, spansIn, type SpanRow } from './trace-rows';
@@ -53,7 +53,7 @@ function addCall(facts: FactSink, id: Id, span: SpanRow): void {
     surface: 'traces',
   });
   if (purpose === 'compaction') facts.add('mark', { id, kind: 'compaction' });
-  if (purpose === null) addText(facts, replyIn(span.reply), { id, kind: 'assistant' });
+  if (purpose === null) addContent(facts, replyIn(span.reply), { id, kind: 'assistant' });
 }
 
 /** Calls that belong to no chat, such as those that word progress messages, form one session a day. */

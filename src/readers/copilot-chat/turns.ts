@@ -2,7 +2,7 @@
 import { MINUTE_MS } from '../../model/calendar';
 import type { Fact, PromptFact } from '../../model/facts';
 
-export type Store = 'chat' | 'debug' | 'traces';
+export type LogKind = 'chat' | 'debug' | 'traces';
 
 /** In a remote window, two machines' clocks date the stores. */
 const MOST_SKEW_MS = MINUTE_MS;
@@ -10,21 +10,21 @@ const MOST_SKEW_MS = MINUTE_MS;
 const SAME_MOMENT_MS = 1000;
 const ENDINGS = new Set(['turn-end', 'interrupt', 'api-error']);
 
-export interface Turn extends Record<Store, Fact[]> {
+export interface ChatTurn extends Record<LogKind, Fact[]> {
   readonly prompt: PromptFact | null;
   /** By the clock of the spans, where they have the prompt. */
   start: number;
   end: number;
 }
 
-const storeOf = ({ source }: Fact): Store =>
+const logKindOf = ({ source }: Fact): LogKind =>
   source.endsWith('.db') ? 'traces' : /[\\/]debug-logs[\\/][^\\/]+[\\/][^\\/]+$/.test(source) ? 'debug' : 'chat';
 
 export const beginsTurn = (fact: Fact): fact is PromptFact => fact.type === 'prompt' && fact.thread === '';
 
 export const endsTurn = (fact: Fact): boolean => fact.type === 'mark' && fact.thread === '' && ENDINGS.has(fact.kind);
 
-const turnAt = (prompt: PromptFact | null, start: number, end: number): Turn => ({
+const turnAt = (prompt: PromptFact | null, start: number, end: number): ChatTurn => ({
   prompt,
   start,
   end,
@@ -33,8 +33,8 @@ const turnAt = (prompt: PromptFact | null, start: number, end: number): Turn => 
   traces: [],
 });
 
-function savedTurns(facts: readonly Fact[]): Turn[] {
-  const turns: Turn[] = [];
+function savedTurns(facts: readonly Fact[]): ChatTurn[] {
+  const turns: ChatTurn[] = [];
   for (const fact of facts) {
     if (beginsTurn(fact)) turns.push(turnAt(fact, fact.time, Infinity));
     const turn = turns.at(-1);
@@ -45,9 +45,9 @@ function savedTurns(facts: readonly Fact[]): Turn[] {
 }
 
 /** Finds the turn that a span's prompt repeats, or else adds one. */
-function placePrompt(turns: Turn[], prompt: PromptFact): void {
-  const distance = (turn: Turn) => Math.abs(turn.start - prompt.time);
-  const isNewTo = (turn: Turn) => !turn[storeOf(prompt)].some(beginsTurn);
+function placePrompt(turns: ChatTurn[], prompt: PromptFact): void {
+  const distance = (turn: ChatTurn) => Math.abs(turn.start - prompt.time);
+  const isNewTo = (turn: ChatTurn) => !turn[logKindOf(prompt)].some(beginsTurn);
   const [same] = turns
     .filter((turn) => turn.prompt?.hash === prompt.hash && distance(turn) <= MOST_SKEW_MS && isNewTo(turn))
     .sort((a, b) => distance(a) - distance(b));
@@ -58,13 +58,13 @@ function placePrompt(turns: Turn[], prompt: PromptFact): void {
     turn = turnAt(prompt, prompt.time, prompt.time + SAME_MOMENT_MS);
     turns.splice(latest ? turns.indexOf(latest) + 1 : 0, 0, turn);
   }
-  if (isNewTo(turn)) turn[storeOf(prompt)].push(prompt);
+  if (isNewTo(turn)) turn[logKindOf(prompt)].push(prompt);
 }
 
 /** A session's turns in order. Within one, a saved chat's facts keep their order, and spans go by time. */
-export function turnsOf(facts: readonly Fact[]): Turn[] {
-  const turns = savedTurns(facts.filter((fact) => storeOf(fact) === 'chat')).sort((a, b) => a.start - b.start);
-  const spans = facts.filter((fact) => storeOf(fact) !== 'chat').sort((a, b) => a.time - b.time);
+export function chatTurnsOf(facts: readonly Fact[]): ChatTurn[] {
+  const turns = savedTurns(facts.filter((fact) => logKindOf(fact) === 'chat')).sort((a, b) => a.start - b.start);
+  const spans = facts.filter((fact) => logKindOf(fact) !== 'chat').sort((a, b) => a.time - b.time);
   for (const prompt of spans.filter(beginsTurn)) placePrompt(turns, prompt);
   const before = turnAt(null, 0, 0);
   let index = -1;
@@ -73,7 +73,7 @@ export function turnsOf(facts: readonly Fact[]): Turn[] {
     while ((turns[index + 1]?.start ?? Infinity) <= fact.time) index++;
     // The title is asked for just before the first turn begins.
     const first = turns[0] && turns[0].start - fact.time <= MOST_SKEW_MS ? turns[0] : before;
-    (turns[index] ?? first)[storeOf(fact)].push(fact);
+    (turns[index] ?? first)[logKindOf(fact)].push(fact);
   }
   return [before, ...turns];
 }

@@ -1,4 +1,4 @@
-import type { Found } from '../reader';
+import type { FoundLogs } from '../reader';
 
 const SURFACES = [
   {
@@ -19,7 +19,7 @@ const SURFACES = [
   { format: 'host', name: 'VS Code’s Agent Host sessions' },
 ];
 
-export function advise({ sources }: Found): string[] {
+export function advise({ sources }: FoundLogs): string[] {
   const formats = new Set(sources.map(({ format }) => format));
   const found = SURFACES.filter(({ format }) => formats.has(format)).map(({ name }) => name);
   if (found.length === 0) return [];

@@ -45,14 +45,14 @@ const TABLES = {
 type Table = keyof typeof TABLES;
 type RowOf<T extends Table> = Row<(typeof TABLES)[T][0][number], (typeof TABLES)[T][1][number]>;
 
-type Growing = Exclude<Table, 'sessions'>;
+type GrowingTable = Exclude<Table, 'sessions'>;
 
 /** The last row read of a table that only grows. */
-type Place = { readonly id: number; readonly seal: number } | null;
+type LastRow = { readonly id: number; readonly seal: number } | null;
 
 interface Cursor {
-  readonly call: Place;
-  readonly turn: Place;
+  readonly call: LastRow;
+  readonly turn: LastRow;
   /** The latest change of a session. */
   readonly updatedAt: number;
 }
@@ -73,29 +73,37 @@ const timeOf = (text: string | null) =>
   Date.parse(text?.[10] === 'T' ? text : String(text).replace(/^(\S+) ([\d:.]+)$/, '$1T$2Z')) || 0;
 
 /** What tells a row of a growing table from another with the same id. */
-type Sealed = Partial<Row<'session_id' | 'created_at', 'id' | 'turn_index'>>;
+type RowIdentity = Partial<Row<'session_id' | 'created_at', 'id' | 'turn_index'>>;
 
 /** Also the id of the mark that a turn's first call leaves, which tells when it began. */
-const promptOf = ({ session_id, turn_index }: Sealed) => idOf('turn', String(session_id), turn_index ?? -1);
+const promptOf = ({ session_id, turn_index }: RowIdentity) => idOf('turn', String(session_id), turn_index ?? -1);
 
-const placeAfter = (row: Sealed): Place => ({
+const lastRowOf = (row: RowIdentity): LastRow => ({
   id: row.id ?? 0,
   seal: idOf(promptOf(row), timeOf(row.created_at ?? null)),
 });
 
 /** False if the database is no longer the one that the place points into. */
-const holds = (db: Database, table: Growing, place: Place) =>
-  !place || select(db, table, place.id, 1).some((row) => row.id === place.id && placeAfter(row)!.seal === place.seal);
+const stillHas = (db: Database, table: GrowingTable, place: LastRow) =>
+  !place || select(db, table, place.id, 1).some((row) => row.id === place.id && lastRowOf(row)!.seal === place.seal);
 
 /** Hands over the rows after a place, and returns the place after them. */
-async function readOn<T extends Growing>(path: string, table: T, place: Place, add: (row: RowOf<T>) => void) {
+async function readNewRows<T extends GrowingTable>(
+  path: string,
+  table: T,
+  place: LastRow,
+  add: (row: RowOf<T>) => void,
+) {
   let next = place ? place.id + 1 : 0;
   await inBatches(path, {
     gather: (db) => select(db, table, next, ROWS_PER_BATCH),
     take(rows) {
       rows.forEach(add);
       const last = rows.at(-1);
-      if (last) [place, next] = [placeAfter(last as Sealed), last.row + 1];
+      if (last) {
+        place = lastRowOf(last as RowIdentity);
+        next = last.row + 1;
+      }
       return rows.length === ROWS_PER_BATCH;
     },
   });
@@ -152,13 +160,16 @@ export const sessionStore: Format = {
   async read(path, saved, facts) {
     const last = await withDatabase(path, (db) => {
       const { call = null, turn = null } = (saved as Cursor | null) ?? {};
-      return holds(db, 'assistant_usage_events', call) && holds(db, 'turns', turn) ? (saved as Cursor | null) : null;
+      return stillHas(db, 'assistant_usage_events', call) && stillHas(db, 'turns', turn)
+        ? (saved as Cursor | null)
+        : null;
     });
     const active = new Set<unknown>();
     let skipped = 0;
     function add<R>(row: R, session: unknown, addRow: (row: R, facts: FactSink) => void): void {
       if (typeof session !== 'string') return void skipped++;
-      active.add((facts.session = session));
+      active.add(session);
+      facts.session = session;
       facts.thread = MAIN_THREAD;
       facts.position = NO_TEXT;
       try {
@@ -167,8 +178,8 @@ export const sessionStore: Format = {
         skipped++;
       }
     }
-    const turn = await readOn(path, 'turns', last?.turn ?? null, (row) => add(row, row.session_id, addTurn));
-    const call = await readOn(path, 'assistant_usage_events', last?.call ?? null, (row) =>
+    const turn = await readNewRows(path, 'turns', last?.turn ?? null, (row) => add(row, row.session_id, addTurn));
+    const call = await readNewRows(path, 'assistant_usage_events', last?.call ?? null, (row) =>
       add(row, row.session_id, addCall),
     );
     let updatedAt = 0;

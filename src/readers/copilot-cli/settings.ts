@@ -1,7 +1,7 @@
 // As tried with Copilot CLI 1.0.102.
 import path from 'node:path';
 import type { AgentSettings } from '../../model/agent-settings';
-import { listed, set, turnedOff } from '../shared/settings';
+import { addToList, set, turnedOff } from '../shared/settings';
 
 export const settings: AgentSettings = {
   files: ({ path: home, env }) => [
@@ -15,8 +15,8 @@ export const settings: AgentSettings = {
     subagentModel: (model, { roles }) => roles.map((role) => set(['subagents', 'agents', role, 'model'], model)),
     turnOff: (offers) =>
       turnedOff(offers, {
-        server: (name) => listed(['disabledMcpServers'], name),
-        skill: (name) => listed(['disabledSkills'], name),
+        server: (name) => addToList(['disabledMcpServers'], name),
+        skill: (name) => addToList(['disabledSkills'], name),
       }),
   },
   hints: {

@@ -36,9 +36,12 @@ function addSummary(summary: Span | undefined, { thread }: State, facts: FactSin
 function addHeader({ startTime, kind, summary }: Line, id: string, state: State, facts: FactSink): void {
   if (state.headed) return;
   state.headed = true;
-  if (state.thread === '') facts.session = state.session = id;
-  if (state.thread !== '' || kind === 'subagent') facts.thread = state.thread = id;
-  facts.time = state.time = startTime ?? state.time;
+  if (state.thread === '') state.session = id;
+  facts.session = state.session;
+  if (state.thread !== '' || kind === 'subagent') state.thread = id;
+  facts.thread = state.thread;
+  state.time = startTime ?? state.time;
+  facts.time = state.time;
   facts.add('about', { id: idOf(id), cwd: state.cwd });
   addSummary(summary, state, facts);
 }

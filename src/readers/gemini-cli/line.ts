@@ -68,7 +68,7 @@ export const line = object({
 export type Line = Picked<typeof line>;
 export type Message = Picked<typeof message>;
 export type Part = Picked<typeof part>;
-export type ToolCall = Picked<typeof toolCall>;
+export type LoggedToolCall = Picked<typeof toolCall>;
 
 export interface State {
   /** From the file's path, until its header says. */

@@ -95,7 +95,8 @@ function addNotice(message: Message, id: Id, facts: FactSink): void {
 /** Returns the message's type if that is unknown. */
 export function addMessage(message: Message, id: Id, state: State, facts: FactSink): string | undefined {
   const { type = '(no type)', tokens } = message;
-  facts.time = state.time = message.timestamp ?? state.time;
+  state.time = message.timestamp ?? state.time;
+  facts.time = state.time;
   if (type === 'info' || type === 'error' || type === 'warning') return void addNotice(message, id, facts);
   if (type !== 'user' && type !== 'gemini') return type;
 

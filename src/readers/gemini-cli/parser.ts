@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { FactIndex } from '../../model/fact-index';
-import type { Found, Parser, SessionFacts } from '../reader';
+import type { FoundLogs, Parser, SessionFacts } from '../reader';
 import { geminiFolders } from '.';
 import { chatDocument, chatLines } from './chat';
 import { ifReadable } from './project';
@@ -23,7 +23,7 @@ function markImports(family: SessionFacts[]): SessionFacts[] {
 const keepsSessions = (settings: string) =>
   ifReadable(settings, (text) => /"sessionRetention"\s*:\s*\{[^}]*"enabled"\s*:\s*false/.test(text));
 
-function advise({ homes, sources }: Found): string[] {
+function advise({ homes, sources }: FoundLogs): string[] {
   if (sources.length === 0) return [];
   const deleting = homes
     .flatMap(geminiFolders)

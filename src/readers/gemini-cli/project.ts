@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { readText } from '../../io/log-file';
 import { isAbsolute } from '../../model/paths';
-import { remembered } from '../shared/remembered';
+import { cachedUntilChanged } from '../shared/remembered';
 
 interface Registry {
   projects: Record<string, unknown>;
@@ -21,7 +21,7 @@ export function ifReadable<T>(file: string, read: (text: string) => T): T | unde
 }
 
 /** Each project, by its short name and by its hash. The first with a name stands. */
-const registeredIn = remembered((file) => {
+const registeredIn = cachedUntilChanged((file) => {
   const projects = ifReadable(file, (text) => Object.entries<unknown>((JSON.parse(text) as Registry).projects)) ?? [];
   return new Map(
     projects.reverse().flatMap(([project, short]) => [short, sha256(project)].map((name) => [name, project] as const)),

@@ -1,7 +1,7 @@
 // As tried with Gemini CLI 0.72.0.
 import path from 'node:path';
 import type { AgentSettings } from '../../model/agent-settings';
-import { BYTES_PER_TOKEN, listed, ONLY_IF_TRUSTED, projectFile, set, turnedOff } from '../shared/settings';
+import { addToList, BYTES_PER_TOKEN, ONLY_IF_TRUSTED, projectFile, set, turnedOff } from '../shared/settings';
 
 /** The cap is a share of this, on every model. */
 const WINDOW = 1_048_576;
@@ -24,8 +24,8 @@ export const settings: AgentSettings = {
       roles.map((role) => set(['agents', 'overrides', role, 'modelConfig', 'model'], model)),
     turnOff: (offers) =>
       turnedOff(offers, {
-        server: (name) => listed(['mcp', 'excluded'], name),
-        skill: (name) => listed(['skills', 'disabled'], name),
+        server: (name) => addToList(['mcp', 'excluded'], name),
+        skill: (name) => addToList(['skills', 'disabled'], name),
       }),
     outputCap: (tokens) => [set(['tools', 'truncateToolOutputThreshold'], tokens * BYTES_PER_TOKEN)],
   },

@@ -8,7 +8,7 @@ import { addChanges, changeOf, diffSums, replacementSums } from '../shared/chang
 import { intents } from '../shared/intents';
 import { shellIntent } from '../shared/shell-intent';
 import { addToolCall, addToolResult, recordsIn, type ToolOutcome } from '../shared/tools';
-import type { Part, ToolCall } from './line';
+import type { LoggedToolCall, Part } from './line';
 
 const WRAPPER = /^<untrusted_context>\n|\n<\/untrusted_context>\s*$/g;
 const SHELL_HEAD = /^(?:Command: [^]*?\nDirectory: .*\n)?Output: (?:\(empty\)$)?/;
@@ -21,7 +21,7 @@ const FOUND = /^(?:Found (\d+) |No (?:matches|files) found)/;
 /** Up to 0.12, `read_file` took `absolute_path`. */
 const pathIn = (args: Arguments) => args.text('file_path') ?? args.text('absolute_path');
 
-function intentOf(name: string, { displayName }: ToolCall, args: Arguments, cwd: string | null): ToolIntent {
+function intentOf(name: string, { displayName }: LoggedToolCall, args: Arguments, cwd: string | null): ToolIntent {
   const folder = args.text('dir_path') ?? args.text('directory') ?? args.text('path');
   switch (name) {
     case 'run_shell_command':
@@ -55,7 +55,11 @@ function intentOf(name: string, { displayName }: ToolCall, args: Arguments, cwd:
   return server ? intents.mcp(server) : intents.other();
 }
 
-function changeIn(path: string, { name, args: members, resultDisplay: shown }: ToolCall, args: Arguments): FileChange {
+function changeIn(
+  path: string,
+  { name, args: members, resultDisplay: shown }: LoggedToolCall,
+  args: Arguments,
+): FileChange {
   const written = members?.find(([key]) => key === 'content')?.[1];
   const asked = name === 'replace' ? replacementSums(args.text('old_string') ?? '', args.text('new_string') ?? '') : {};
   return changeOf(path, {
@@ -77,7 +81,7 @@ function shellResult(output: string, running: boolean): [Measured, ToolOutcome] 
 }
 
 function resultOf(
-  { name, status }: ToolCall,
+  { name, status }: LoggedToolCall,
   output: Span,
   intent: ToolIntent,
   args: Arguments,
@@ -106,7 +110,7 @@ export function addImages(parts: readonly Part[], id: Id, facts: FactSink, toolC
 }
 
 /** A tool call is logged when it is scheduled, and again with its result. */
-export function addTool(tool: ToolCall, id: Id, call: Id, cwd: string | null, facts: FactSink): void {
+export function addTool(tool: LoggedToolCall, id: Id, call: Id, cwd: string | null, facts: FactSink): void {
   const { name, status, result = [], agentId } = tool;
   if (name === undefined) return;
   const args = Arguments.scanned(tool.args);

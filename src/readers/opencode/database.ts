@@ -2,13 +2,13 @@ import { idOf } from '../../io/hash';
 import { inBatches, withDatabase, type Database } from '../../io/sqlite';
 import type { FactSink } from '../../model/facts';
 import type { Format } from '../reader';
-import { addConversation, addMessage, endOf, textIn } from './messages';
+import { addConversation, addMessage, endTimeOf, messageText } from './messages';
 import { passagesOf } from './quote';
-import { countOf, Tally, type Info, type Message, type Part } from './records';
-import { LAYOUTS, messageRow, type MessageRow } from './tables';
-import { survey, updateOf, type Candidate, type Cursor, type Update } from './updates';
+import { countOf, ReadProblems, type Info, type Message, type Part } from './records';
+import { messageRow, SCHEMAS, type MessageRow } from './tables';
+import { survey, updateOf, type Cursor, type SessionToRead, type Update } from './updates';
 import { countsOf } from './usage';
-import { fromVersion2, type Row } from './version-2';
+import { fromVersion2, type Version2Message } from './version-2';
 
 /** Text to gather at a time: so little that it is gone before the garbage collector would move it. */
 const BATCH_CHARACTERS = 1 << 19;
@@ -21,16 +21,16 @@ const positionOf = ({ rowid, id, type }: MessageRow) =>
     ? null
     : rowid * POSITIONS_PER_ROW + (idOf(id) % (POSITIONS_PER_ROW / 2)) * 2 + (type === null ? 0 : 1);
 
-function messagesIn(rows: readonly MessageRow[], tally: Tally): Message[] {
+function messagesIn(rows: readonly MessageRow[], problems: ReadProblems): Message[] {
   const messages: Message[] = [];
   for (const row of rows) {
     const { id, type, data, parts } = row;
-    const record = tally.parse<Info & Row>(data);
+    const record = problems.parse<Info & Version2Message>(data);
     if (!record) continue;
     const content =
       type === null
-        ? { info: record, parts: parts.map((part) => tally.parse<Part>(part)).filter((part) => part !== undefined) }
-        : tally.attempt(() => fromVersion2(type, record));
+        ? { info: record, parts: parts.map((part) => problems.parse<Part>(part)).filter((part) => part !== undefined) }
+        : problems.attempt(() => fromVersion2(type, record));
     const createdAt = countOf(record.time?.created) ?? countOf(row.time_created) ?? 0;
     if (content)
       messages.push({ id: String(id), createdAt, position: positionOf(row), info: content.info, parts: content.parts });
@@ -39,33 +39,33 @@ function messagesIn(rows: readonly MessageRow[], tally: Tally): Message[] {
 }
 
 /** Version 2's totals also hold calls that have no row. A migrated session's may hold a fork's copies, and are of no use. */
-function addTotal({ layout, row, migrated }: Candidate, facts: FactSink): void {
-  if (layout.version === 1 || migrated || !(parseInt(String(row.version)) >= 2)) return;
+function addTotal({ schema, row, migrated }: SessionToRead, facts: FactSink): void {
+  if (schema.version === 1 || migrated || !(parseInt(String(row.version)) >= 2)) return;
   const cache = { read: row.tokens_cache_read, write: row.tokens_cache_write };
   const tokens = { input: row.tokens_input, output: row.tokens_output, reasoning: row.tokens_reasoning, cache };
   const counts = countsOf({ tokens, cost: row.cost }, true);
   if (counts) facts.add('total', { id: idOf(row.id, 'total'), checkpoint: idOf(row.id), ...counts });
 }
 
-function addUndos({ conversation, undos, undoneAt }: Update, facts: FactSink, tally: Tally): void {
+function addUndos({ conversation, undos, undoneAt }: Update, facts: FactSink, problems: ReadProblems): void {
   if (undoneAt !== null) {
     facts.time = undoneAt + 1;
     facts.add('mark', { id: idOf(conversation.id, 'undo', undoneAt), kind: 'rewind' });
   }
-  for (const undone of undos.map((undo) => messagesIn(undo, tally)).filter(({ length }) => length > 0)) {
-    for (const message of undone) addMessage(message, conversation, facts, tally);
-    facts.time = undone.reduce((time, message) => Math.max(time, endOf(message)), 0) + 1;
-    const turns = undone.filter(({ info, parts }) => info.role === 'user' && textIn(parts, false)).length;
+  for (const undone of undos.map((undo) => messagesIn(undo, problems)).filter(({ length }) => length > 0)) {
+    for (const message of undone) addMessage(message, conversation, facts, problems);
+    facts.time = undone.reduce((time, message) => Math.max(time, endTimeOf(message)), 0) + 1;
+    const turns = undone.filter(({ info, parts }) => info.role === 'user' && messageText(parts, false)).length;
     facts.add('mark', { id: idOf(undone[0]!.id, 'undo'), kind: 'rewind', amount: turns });
   }
 }
 
 /** The next few changed messages of a session. Its `update` is null if nothing in it has changed. */
-function gather(db: Database, candidate: Candidate, update: Update | null, from: number) {
+function gather(db: Database, candidate: SessionToRead, update: Update | null, from: number) {
   const rows: MessageRow[] = [];
   let to = from;
   for (let size = 0; update && to < update.changed.length && size < BATCH_CHARACTERS; to++) {
-    for (const row of messageRow(db, candidate.layout, 'id', update.changed[to]!)) {
+    for (const row of messageRow(db, candidate.schema, 'id', update.changed[to]!)) {
       size += row.parts.reduce((sum, part) => sum + (part?.length ?? 0), row.data?.length ?? 0);
       rows.push(row);
     }
@@ -75,7 +75,7 @@ function gather(db: Database, candidate: Candidate, update: Update | null, from:
 
 export const database: Format = {
   async read(path, cursor, facts, share) {
-    const tally = new Tally();
+    const problems = new ReadProblems();
     const { candidates, kept } = await withDatabase(path, (db) => survey(db, (cursor ?? {}) as Cursor, share));
     let finished = 0;
     /** The last batch of a session that has more. */
@@ -91,23 +91,24 @@ export const database: Format = {
             addConversation(update.conversation, facts);
             addTotal(candidate, facts);
           }
-          for (const message of messagesIn(rows, tally)) addMessage(message, update!.conversation, facts, tally);
+          for (const message of messagesIn(rows, problems)) addMessage(message, update!.conversation, facts, problems);
           if (update && !last) {
-            addUndos(update, facts, tally);
+            addUndos(update, facts, problems);
             kept[candidate.key] = update.progress;
           }
-          return last !== null || ++finished < candidates.length;
+          if (last === null) finished++;
+          return finished < candidates.length;
         },
       });
-    return { cursor: kept, fromStart: cursor === null, skipped: tally.skipped, unknown: tally.unknown };
+    return { cursor: kept, fromStart: cursor === null, skipped: problems.skipped, unknown: problems.unknown };
   },
 
   async quote(path, position) {
-    const layout = LAYOUTS[position % 2 === 0 ? 1 : 2];
+    const schema = SCHEMAS[position % 2 === 0 ? 1 : 2];
     const rows = await withDatabase(path, (db) =>
-      messageRow(db, layout, 'rowid', Math.floor(position / POSITIONS_PER_ROW)),
+      messageRow(db, schema, 'rowid', Math.floor(position / POSITIONS_PER_ROW)),
     );
-    return messagesIn(rows, new Tally())
+    return messagesIn(rows, new ReadProblems())
       .filter((message) => message.position === position)
       .flatMap(passagesOf);
   },

@@ -7,7 +7,7 @@ import { documentFormat } from '../shared/formats';
 import { rootOf } from '../shared/parents';
 import { addConversation, addMessage } from './messages';
 import { passagesOf } from './quote';
-import { countOf, Tally, textOf, type Info, type Message, type Part } from './records';
+import { asText, countOf, ReadProblems, type Info, type Message, type Part } from './records';
 
 interface SessionFile {
   parentID?: unknown;
@@ -17,26 +17,26 @@ interface SessionFile {
   time?: { created?: unknown };
 }
 
-const recordIn = <T>(file: string, tally: Tally): T | undefined =>
-  fs.existsSync(file) ? tally.parse<T>(readText(file)) : undefined;
+const recordIn = <T>(file: string, problems: ReadProblems): T | undefined =>
+  fs.existsSync(file) ? problems.parse<T>(readText(file)) : undefined;
 
 /** By id, which is the order that they were made in. */
-function recordsUnder<T>(folder: string, tally: Tally): [id: string, record: T][] {
+function recordsUnder<T>(folder: string, problems: ReadProblems): [id: string, record: T][] {
   const names = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
   return names.sort().flatMap((name): [string, T][] => {
-    const record = tally.parse<T>(readText(path.join(folder, name)));
+    const record = problems.parse<T>(readText(path.join(folder, name)));
     return record ? [[path.basename(name, '.json'), record]] : [];
   });
 }
 
 /** `file` is `storage/session/<project>/<session>.json`. A message's position is its time. */
-function* messagesOf(file: string, tally: Tally, at?: number): Iterable<Message> {
+function* messagesOf(file: string, problems: ReadProblems, at?: number): Iterable<Message> {
   const storage = path.join(file, '../../..');
-  for (const [id, info] of recordsUnder<Info>(path.join(storage, 'message', path.basename(file, '.json')), tally)) {
+  for (const [id, info] of recordsUnder<Info>(path.join(storage, 'message', path.basename(file, '.json')), problems)) {
     const createdAt = countOf(info.time?.created);
-    if (createdAt === undefined) tally.skipped++;
+    if (createdAt === undefined) problems.skipped++;
     else if (at === undefined || at === createdAt) {
-      const parts = recordsUnder<Part>(path.join(storage, 'part', id), tally).map(([, part]) => part);
+      const parts = recordsUnder<Part>(path.join(storage, 'part', id), problems).map(([, part]) => part);
       yield { id, createdAt, position: createdAt, info, parts };
     }
   }
@@ -44,34 +44,35 @@ function* messagesOf(file: string, tally: Tally, at?: number): Iterable<Message>
 
 const sessionFile = documentFormat({
   read(session: SessionFile, file, facts) {
-    const tally = new Tally();
+    const problems = new ReadProblems();
     const id = path.basename(file, '.json');
     const folder = path.dirname(file);
-    const sibling = (other: string) => recordIn<SessionFile>(path.join(folder, `${path.basename(other)}.json`), tally);
+    const sibling = (other: string) =>
+      recordIn<SessionFile>(path.join(folder, `${path.basename(other)}.json`), problems);
     const project = path.basename(folder);
     const { worktree } =
-      recordIn<{ worktree?: unknown }>(path.join(folder, `../../project/${project}.json`), tally) ?? {};
-    const messages = [...messagesOf(file, tally)];
+      recordIn<{ worktree?: unknown }>(path.join(folder, `../../project/${project}.json`), problems) ?? {};
+    const messages = [...messagesOf(file, problems)];
     const createdAt = countOf(session.time?.created) ?? 0;
     const conversation = {
       id,
-      root: rootOf(id, (child) => textOf((child === id ? session : sibling(child))?.parentID)),
-      cwd: textOf(session.directory) ?? null,
-      repository: project === 'global' ? null : (textOf(worktree) ?? null),
-      title: textOf(session.title) ?? null,
-      version: textOf(session.version) ?? null,
+      root: rootOf(id, (child) => asText((child === id ? session : sibling(child))?.parentID)),
+      cwd: asText(session.directory) ?? null,
+      repository: project === 'global' ? null : (asText(worktree) ?? null),
+      title: asText(session.title) ?? null,
+      version: asText(session.version) ?? null,
       createdAt,
       copiedBefore: createdAt,
       openedAt: messages[0]?.createdAt ?? null,
       forkedFrom: null,
     };
     addConversation(conversation, facts);
-    for (const message of messages) addMessage(message, conversation, facts, tally);
-    return tally.skipped;
+    for (const message of messages) addMessage(message, conversation, facts, problems);
+    return problems.skipped;
   },
 });
 
 export const sessionFiles: Format = {
   ...sessionFile,
-  quote: (file, position) => [...messagesOf(file, new Tally(), position)].flatMap(passagesOf),
+  quote: (file, position) => [...messagesOf(file, new ReadProblems(), position)].flatMap(passagesOf),
 };

@@ -7,7 +7,7 @@ import { numbered } from '../shared/ids';
 import { addPrompt } from '../shared/prompts';
 import { givesUp } from '../shared/replies';
 import { addTitle, TitleRank } from '../shared/titles';
-import { countOf, textOf, type Conversation, type Info, type Message, type Part, type Tally } from './records';
+import { asText, countOf, type Conversation, type Info, type Message, type Part, type ReadProblems } from './records';
 import { addImage, addTool } from './tools';
 import { callOf } from './usage';
 
@@ -19,7 +19,7 @@ const OUTCOMES = new Map<unknown, MarkKind>([
   ['interrupted', 'interrupt'],
 ]);
 
-export const endOf = ({ info, createdAt }: Message): number =>
+export const endTimeOf = ({ info, createdAt }: Message): number =>
   Math.max(countOf(info.time?.completed) ?? 0, createdAt + 1);
 
 /** Places the sink in a conversation, and says what is known of it. */
@@ -34,25 +34,25 @@ export function addConversation(conversation: Conversation, facts: FactSink): vo
   if (!PLACEHOLDER_TITLE.test(title ?? '')) addTitle(facts, title, TitleRank.Agent);
 }
 
-export const textIn = (parts: readonly Part[], injected: boolean): string =>
+export const messageText = (parts: readonly Part[], injected: boolean): string =>
   parts
     .filter(({ type, synthetic, ignored }) => type === 'text' && !ignored && Boolean(synthetic) === injected)
-    .flatMap(({ text }) => textOf(text) || [])
+    .flatMap(({ text }) => asText(text) || [])
     .join('\n');
 
 function addUserMessage({ parts, createdAt }: Message, id: Id, conversation: Conversation, facts: FactSink): void {
   // A command that runs in a subagent leaves its text in a part of its own.
   const subtask = parts.find(({ type }) => type === 'subtask');
-  const text = textIn(parts, false) || textOf(subtask?.prompt);
+  const text = messageText(parts, false) || asText(subtask?.prompt);
   if (text) {
-    const command = textOf(subtask?.command);
+    const command = asText(subtask?.command);
     addPrompt(facts, { id, text, origin: facts.thread ? 'task' : 'typed', command: command && `/${command}` });
     if (createdAt === conversation.openedAt) addTitle(facts, text, TitleRank.Prompt);
   }
-  const { bytes, hash } = measureText(textIn(parts, true));
+  const { bytes, hash } = measureText(messageText(parts, true));
   if (bytes > 0) facts.add('content', { id, kind: 'instructions', bytes, hash });
   for (const [i, file] of parts.filter(({ type }) => type === 'file').entries()) {
-    const path = textOf(file.source?.path);
+    const path = asText(file.source?.path);
     if (path) facts.add('mark', { id: idOf(id, i), kind: 'file-given', label: resolvePath(path, conversation.cwd) });
     addImage(file, idOf(id, i), facts);
   }
@@ -61,14 +61,20 @@ function addUserMessage({ parts, createdAt }: Message, id: Id, conversation: Con
 function addEnding({ error, finish, summary }: Info, id: Id, facts: FactSink): void {
   if (!error) {
     if (finish === 'stop' && summary !== true) facts.add('mark', { id, kind: 'turn-end' });
-  } else if (/abort|interrupt/i.test(textOf(error.name) ?? '')) facts.add('mark', { id, kind: 'interrupt' });
+  } else if (/abort|interrupt/i.test(asText(error.name) ?? '')) facts.add('mark', { id, kind: 'interrupt' });
   else {
-    const isLimit = USAGE_LIMIT.test(textOf(error.data?.message) ?? '');
+    const isLimit = USAGE_LIMIT.test(asText(error.data?.message) ?? '');
     facts.add('mark', { id, kind: 'api-error', label: isLimit ? 'limit' : null });
   }
 }
 
-function addReply(message: Message, id: Id, { cwd, version }: Conversation, facts: FactSink, tally: Tally): void {
+function addReply(
+  message: Message,
+  id: Id,
+  { cwd, version }: Conversation,
+  facts: FactSink,
+  problems: ReadProblems,
+): void {
   const { info, parts, createdAt } = message;
   // A message repeats its step's usage. Before 1.0 it could have several steps, and repeated only the last.
   const steps = parts.filter(({ type }) => type === 'step-finish');
@@ -85,12 +91,12 @@ function addReply(message: Message, id: Id, { cwd, version }: Conversation, fact
   const tools: Id[] = [];
   for (const part of parts) {
     const call = callAt(Math.min(step, Math.max(0, steps.length - 1)));
-    const text = textOf(part.text);
+    const text = asText(part.text);
     facts.time = createdAt;
     if (part.type === 'step-finish') step++;
     else if (part.type === 'tool') {
-      const toolCall = numbered(idOf(id, 'tool', textOf(part.callID) ?? ''), tools);
-      tally.attempt(() => addTool(part, toolCall, call, cwd, facts));
+      const toolCall = numbered(idOf(id, 'tool', asText(part.callID) ?? ''), tools);
+      problems.attempt(() => addTool(part, toolCall, call, cwd, facts));
     } else if (part.type === 'text' || part.type === 'reasoning') {
       const kind = part.type === 'reasoning' ? 'reasoning' : info.summary === true ? 'summary' : 'assistant';
       const isFinal = kind === 'assistant' && info.finish !== 'tool-calls';
@@ -105,25 +111,30 @@ function addReply(message: Message, id: Id, { cwd, version }: Conversation, fact
         });
     }
   }
-  facts.time = endOf(message);
+  facts.time = endTimeOf(message);
   addEnding(info, id, facts);
 }
 
 /** The sink must be in the message's conversation. */
-export function addMessage(message: Message, conversation: Conversation, facts: FactSink, tally: Tally): void {
+export function addMessage(
+  message: Message,
+  conversation: Conversation,
+  facts: FactSink,
+  problems: ReadProblems,
+): void {
   const { info, parts, createdAt } = message;
   const id = idOf(message.id);
   facts.time = createdAt;
   facts.position = message.position;
   // A fork's copies get new ids and keep their times.
   facts.inherited = createdAt < conversation.copiedBefore;
-  tally.attempt(() => {
+  problems.attempt(() => {
     const compaction = parts.find(({ type }) => type === 'compaction');
     if (compaction)
       facts.add('mark', { id: idOf(id, 'compaction'), kind: 'compaction', label: compaction.auto ? 'auto' : 'manual' });
     if (info.role === 'user') addUserMessage(message, id, conversation, facts);
-    else if (info.role === 'assistant') addReply(message, id, conversation, facts, tally);
+    else if (info.role === 'assistant') addReply(message, id, conversation, facts, problems);
     else if (info.role === 'idle') facts.add('mark', { id, kind: OUTCOMES.get(info.outcome) ?? 'turn-end' });
-    else if (!BOOKKEEPING.test(textOf(info.role) ?? '')) tally.noteUnknown(info.role);
+    else if (!BOOKKEEPING.test(asText(info.role) ?? '')) problems.noteUnknown(info.role);
   });
 }

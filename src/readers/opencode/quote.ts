@@ -1,10 +1,10 @@
 import type { Passage } from '../../model/passage';
 import { replacementDiff, textPassage, toolCallPassage } from '../shared/passages';
-import { textOf, type Message, type ToolState } from './records';
+import { asText, type Message, type ToolState } from './records';
 import { isShell, outputOf } from './tools';
 
 function toolPassages(name: string, state: ToolState): Passage[] {
-  const argument = (key: string) => textOf(state.input?.[key]);
+  const argument = (key: string) => asText(state.input?.[key]);
   const after = name === 'write' ? argument('content') : argument('newString');
   const diff =
     after === undefined
@@ -16,7 +16,7 @@ function toolPassages(name: string, state: ToolState): Passage[] {
 
 export const passagesOf = ({ info, parts }: Message): Passage[] =>
   parts.flatMap(({ type, text, prompt, synthetic, tool, state }) => {
-    if (type === 'tool') return toolPassages(textOf(tool) ?? '', state ?? {});
+    if (type === 'tool') return toolPassages(asText(tool) ?? '', state ?? {});
     if (type === 'reasoning') return textPassage('reasoning', text);
     if (info.role === 'user') return textPassage(synthetic ? 'instructions' : 'prompt', text ?? prompt);
     return textPassage(info.summary === true ? 'summary' : 'reply', text);

@@ -107,13 +107,13 @@ export interface Conversation {
   readonly forkedFrom: string | null;
 }
 
-export const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+export const asText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
 export const countOf = (value: unknown): number | undefined =>
   typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : undefined;
 
 /** Counts the records of one read that were malformed or of an unknown type. */
-export class Tally {
+export class ReadProblems {
   skipped = 0;
   private readonly types = new Map<string, { count: number }>();
 
@@ -135,7 +135,7 @@ export class Tally {
   }
 
   noteUnknown(type: unknown): void {
-    entryOf(this.types, textOf(type)?.slice(0, 60) ?? '(no type)', () => ({ count: 0 })).count++;
+    entryOf(this.types, asText(type)?.slice(0, 60) ?? '(no type)', () => ({ count: 0 })).count++;
   }
 
   get unknown(): Record<string, number> {

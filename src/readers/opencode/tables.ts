@@ -3,13 +3,13 @@ import type { Database } from '../../io/sqlite';
 import { groupBy } from '../../model/collections';
 
 /** A database that was upgraded has both. */
-export interface Layout {
+export interface Schema {
   readonly version: 1 | 2;
   readonly sessions: string;
   readonly messages: string;
 }
 
-export const LAYOUTS = {
+export const SCHEMAS = {
   1: { version: 1, sessions: 'session', messages: 'message' },
   2: { version: 2, sessions: 'session_v2', messages: 'session_message' },
 } as const;
@@ -31,7 +31,7 @@ const SESSION_COLUMNS = [
   'tokens_cache_write',
 ] as const;
 
-export type SessionRow = Record<(typeof SESSION_COLUMNS)[number] | 'worktree' | 'last_message', unknown> & {
+export type SessionTableRow = Record<(typeof SESSION_COLUMNS)[number] | 'worktree' | 'last_message', unknown> & {
   id: string;
 };
 
@@ -45,12 +45,12 @@ export interface MessageRow {
   readonly parts: readonly string[];
 }
 
-export const layoutsOf = (db: Database): Layout[] =>
-  Object.values(LAYOUTS).filter(({ sessions }) => db.columns(sessions).length > 0);
+export const schemasOf = (db: Database): Schema[] =>
+  Object.values(SCHEMAS).filter(({ sessions }) => db.columns(sessions).length > 0);
 
 const first = <Row>(rows: Iterable<Row>): Row | undefined => [...rows][0];
 
-export function sessionRows(db: Database, { sessions, messages }: Layout): SessionRow[] {
+export function sessionRows(db: Database, { sessions, messages }: Schema): SessionTableRow[] {
   const present = db.columns(sessions);
   const columns = SESSION_COLUMNS.map((name) => (present.includes(name) ? name : `NULL AS ${name}`));
   const worktree =
@@ -58,7 +58,7 @@ export function sessionRows(db: Database, { sessions, messages }: Layout): Sessi
       ? `(SELECT worktree FROM project WHERE id = s.project_id AND id != 'global')`
       : 'NULL';
   return [
-    ...db.rows<SessionRow>(
+    ...db.rows<SessionTableRow>(
       `SELECT id, ${columns.join()}, ${worktree} AS worktree,
          (SELECT id || time_updated FROM ${messages} WHERE session_id = s.id ORDER BY time_created DESC LIMIT 1) AS last_message
        FROM ${sessions} s WHERE typeof(id) = 'text'`,
@@ -66,7 +66,7 @@ export function sessionRows(db: Database, { sessions, messages }: Layout): Sessi
   ];
 }
 
-export interface Change {
+export interface MessageTimes {
   readonly id: string;
   readonly created: number | null;
   readonly updated: number;
@@ -77,10 +77,10 @@ export interface Change {
  * When each of a session's messages, or any of its parts, was made and changed. It reads none of their text. They come
  * in the order of writing, which holds even where the clock went back.
  */
-export function changesOf(db: Database, { version, messages }: Layout, session: string): Change[] {
+export function messageTimesOf(db: Database, { version, messages }: Schema, session: string): MessageTimes[] {
   const parts = `SELECT message_id, NULL, time_updated, NULL FROM part WHERE session_id = ?1`;
   return [
-    ...db.rows<Change>(
+    ...db.rows<MessageTimes>(
       `SELECT id, min(time_created) AS created, max(time_updated) AS updated, total(time_updated) AS sum FROM (
          SELECT id, time_created, time_updated, rowid AS written FROM ${messages} WHERE session_id = ?1
          ${version === 1 ? `UNION ALL ${parts}` : ''}
@@ -90,23 +90,23 @@ export function changesOf(db: Database, { version, messages }: Layout, session: 
   ];
 }
 
-const messageBy = ({ version, messages }: Layout) => {
+const messageBy = ({ version, messages }: Schema) => {
   const select = `SELECT rowid, id, time_created, ${version === 1 ? 'NULL AS type' : 'type'}, data FROM ${messages}`;
   return { id: `${select} WHERE id = ?`, rowid: `${select} WHERE rowid = ?` };
 };
-const MESSAGE_BY = { 1: messageBy(LAYOUTS[1]), 2: messageBy(LAYOUTS[2]) };
+const MESSAGE_BY = { 1: messageBy(SCHEMAS[1]), 2: messageBy(SCHEMAS[2]) };
 const PARTS = 'SELECT data FROM part WHERE message_id = ? ORDER BY id';
 
-export function messageRow(db: Database, layout: Layout, key: 'id' | 'rowid', value: string | number): MessageRow[] {
-  const rows = [...db.rows<MessageRow & { parts: string[] }>(MESSAGE_BY[layout.version][key], [value])];
+export function messageRow(db: Database, schema: Schema, key: 'id' | 'rowid', value: string | number): MessageRow[] {
+  const rows = [...db.rows<MessageRow & { parts: string[] }>(MESSAGE_BY[schema.version][key], [value])];
   for (const row of rows) {
     row.parts = [];
-    if (layout.version === 1) for (const { data } of db.rows<{ data: string }>(PARTS, [row.id])) row.parts.push(data);
+    if (schema.version === 1) for (const { data } of db.rows<{ data: string }>(PARTS, [row.id])) row.parts.push(data);
   }
   return rows;
 }
 
-export const messageIds = (db: Database, { messages }: Layout, session: string): string[] =>
+export const messageIds = (db: Database, { messages }: Schema, session: string): string[] =>
   Array.from(db.rows<{ id: string }>(`SELECT id FROM ${messages} WHERE session_id = ?`, [session]), ({ id }) => id);
 
 /** Version 1 doesn't name a fork's parent: it is the session that made the last message that was copied. */

@@ -7,7 +7,7 @@ import { addChanges, changeOf, diffSums, patchChanges, replacementSums } from '.
 import { intents } from '../shared/intents';
 import { shellIntent } from '../shared/shell-intent';
 import { addToolCall, addToolResult, recordsIn } from '../shared/tools';
-import { countOf, textOf, type FileDiff, type Part, type ToolState } from './records';
+import { asText, countOf, type FileDiff, type Part, type ToolState } from './records';
 
 /** Any other name with an underscore is an MCP tool's: `<server>_<tool>`. */
 const BUILT_IN = /^(?:plan|lsp|kilo|codebase|semantic)_/;
@@ -98,11 +98,11 @@ function statusOf(name: string, { status }: ToolState, output: string, exit: unk
 }
 
 export const outputOf = ({ status, output, error }: ToolState): string =>
-  textOf(status === 'error' ? error : output) ?? '';
+  asText(status === 'error' ? error : output) ?? '';
 
 export function addImage({ mime, url }: Part, id: Id, facts: FactSink, toolCall?: Id): void {
-  if (!textOf(mime)?.startsWith('image/')) return;
-  const data = textOf(url) ?? '';
+  if (!asText(mime)?.startsWith('image/')) return;
+  const data = asText(url) ?? '';
   // Base64 holds three bytes in four characters.
   const bytes = data.startsWith('data:') ? Math.floor((data.length - data.indexOf(',') - 1) * 0.75) : 0;
   facts.add('content', { id, kind: 'image', bytes, toolCall });
@@ -111,7 +111,7 @@ export function addImage({ mime, url }: Part, id: Id, facts: FactSink, toolCall?
 /** A part holds a tool call and its result together. The sink is at the time of the reply that it belongs to. */
 export function addTool(part: Part, id: Id, call: Id, cwd: string | null, facts: FactSink): void {
   const { state } = part;
-  const name = textOf(part.tool);
+  const name = asText(part.tool);
   // Until then its arguments are still streaming in.
   if (name === undefined || !state || state.status === 'pending' || state.status === 'streaming') return;
   const args = Arguments.parsed(state.input);
@@ -131,7 +131,7 @@ export function addTool(part: Part, id: Id, call: Id, cwd: string | null, facts:
     // A read that stops at its limit gave what was asked for.
     abridged: metadata?.truncated === true && intent.role !== 'read',
     running: metadata?.status === 'running',
-    spawned: intent.role === 'subagent' ? textOf(metadata?.sessionId ?? metadata?.sessionID) : null,
+    spawned: intent.role === 'subagent' ? asText(metadata?.sessionId ?? metadata?.sessionID) : null,
   });
   if (asked) addChanges(facts, id, changesMade(asked, name, args, state, cwd));
   state.attachments?.forEach((file, i) => addImage(file, idOf(id, i), facts, id));

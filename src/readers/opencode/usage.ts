@@ -1,5 +1,5 @@
 import type { CallFact, FactFields, Id } from '../../model/facts';
-import { countOf, textOf, type Info, type Usage } from './records';
+import { asText, countOf, type Info, type Usage } from './records';
 
 const STOPS = new Map<unknown, CallFact['stop']>([
   ['stop', 'end'],
@@ -38,7 +38,7 @@ export function countsOf({ tokens, cost }: Usage, reasoningApart = false, versio
 
 export function callOf(id: Id, usage: Usage, info: Info, finish: unknown, version: string | null) {
   // Google's own figure for output leaves reasoning out, which only a total could otherwise tell.
-  const isGoogles = usage.tokens?.total === undefined && /^google(?:-vertex)?$/.test(textOf(info.providerID) ?? '');
+  const isGoogles = usage.tokens?.total === undefined && /^google(?:-vertex)?$/.test(asText(info.providerID) ?? '');
   const counts = countsOf(usage, info.reasoningApart || isGoogles, version);
   if (!counts) return null;
   const { input, cacheRead, cacheWrite, output, reasoning, loggedUsd } = counts;
@@ -47,10 +47,10 @@ export function callOf(id: Id, usage: Usage, info: Info, finish: unknown, versio
   return {
     id, input, cacheRead, cacheWrite, output, reasoning, loggedUsd, version,
     partial: input === undefined || output === undefined,
-    model: textOf(info.modelID),
-    provider: textOf(info.providerID),
+    model: asText(info.modelID),
+    provider: asText(info.providerID),
     purpose: info.summary === true ? 'compaction' : null,
-    effort: info.variant === 'default' ? null : textOf(info.variant),
+    effort: info.variant === 'default' ? null : asText(info.variant),
     stop: STOPS.get(finish),
   } satisfies FactFields<'call'>;
 }

@@ -1,5 +1,5 @@
 // Version 2 keeps a whole message in one row. This puts it in the terms of version 1.
-import { textOf, type Info, type Part, type ToolState, type Usage } from './records';
+import { asText, type Info, type Part, type ToolState, type Usage } from './records';
 
 interface Failure {
   type?: unknown;
@@ -17,7 +17,7 @@ interface Item {
   state?: Omit<ToolState, 'error'> & { content?: Item[]; error?: Failure };
 }
 
-export interface Row extends Usage, Pick<Info, 'time' | 'finish' | 'outcome'> {
+export interface Version2Message extends Usage, Pick<Info, 'time' | 'finish' | 'outcome'> {
   model?: { id?: unknown; providerID?: unknown; variant?: unknown };
   text?: unknown;
   files?: Item[];
@@ -39,7 +39,7 @@ function partOf({ type, text, id, name, state, time }: Item): Part {
     callID: id,
     state: {
       ...state,
-      output: content.flatMap((item) => textOf(item.text) ?? []).join('\n'),
+      output: content.flatMap((item) => asText(item.text) ?? []).join('\n'),
       attachments: content.filter((item) => item.type === 'file').map(fileOf),
       error: state?.error?.message,
       time: { end: time?.completed, compacted: time?.pruned },
@@ -47,7 +47,7 @@ function partOf({ type, text, id, name, state, time }: Item): Part {
   };
 }
 
-function partsOf(type: string, row: Row): Part[] {
+function partsOf(type: string, row: Version2Message): Part[] {
   switch (type) {
     case 'user':
       return [{ type: 'text', text: row.text }, ...(row.files ?? []).map(fileOf)];
@@ -65,7 +65,7 @@ function partsOf(type: string, row: Row): Part[] {
   }
 }
 
-export function fromVersion2(type: string, row: Row): { info: Info; parts: Part[] } {
+export function fromVersion2(type: string, row: Version2Message): { info: Info; parts: Part[] } {
   const { time, tokens, cost, finish, outcome, model, error } = row;
   const info: Info = {
     role: type === 'compaction' ? 'assistant' : type === 'system' || type === 'synthetic' ? 'user' : type,

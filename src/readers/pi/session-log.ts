@@ -15,7 +15,8 @@ const sessionOf = (file: string) => file.replace(/^.*[\\/]/, '').replace(/^[\dTZ
 
 function readHeader(line: Line, state: State, facts: FactSink): void {
   const origin = line.parentSession ?? line.branchedFrom;
-  facts.session = state.session = line.id ?? state.session;
+  state.session = line.id ?? state.session;
+  facts.session = state.session;
   state.cwd = line.cwd ?? null;
   state.effort = line.thinkingLevel ?? null;
   if (origin) {
@@ -38,7 +39,8 @@ function followTree({ id, parentId }: Line, state: State, facts: FactSink): void
 function read(line: Line, state: State, facts: FactSink): string | undefined {
   const { type = '(no type)', summary } = line;
   facts.session = state.session;
-  facts.time = state.time = line.timestamp ?? state.time;
+  state.time = line.timestamp ?? state.time;
+  facts.time = state.time;
   if (type === 'session') return void readHeader(line, state, facts);
   followTree(line, state, facts);
   if (type === 'message') return line.message && readMessage(line.message, state, facts);
@@ -60,7 +62,8 @@ function read(line: Line, state: State, facts: FactSink): string | undefined {
     case 'session_info':
       return void addTitle(facts, line.name, TitleRank.User);
     case 'thinking_level_change':
-      return void (state.effort = line.thinkingLevel ?? null);
+      state.effort = line.thinkingLevel ?? null;
+      return undefined;
     default:
       return BOOKKEEPING.has(type) ? undefined : type;
   }

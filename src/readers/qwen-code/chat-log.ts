@@ -64,8 +64,10 @@ function readSystem(line: Line, id: Id, state: State, facts: FactSink): void {
 function read(line: Line, state: State, facts: FactSink): string | undefined {
   const { type = '(no type)' } = line;
   const parts = line.message?.parts ?? [];
-  facts.session = state.session = line.sessionId ?? state.session;
-  facts.time = state.time = line.timestamp ?? state.time;
+  state.session = line.sessionId ?? state.session;
+  facts.session = state.session;
+  state.time = line.timestamp ?? state.time;
+  facts.time = state.time;
   facts.thread = line.agentId ?? '';
   const id = line.uuid ?? idOf(state.session, type, state.time);
   addPlace(line, state, facts);

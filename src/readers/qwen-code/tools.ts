@@ -1,5 +1,6 @@
 import { combine, idOf } from '../../io/hash';
 import { measureText } from '../../io/measure';
+import { pushBounded } from '../../model/collections';
 import type { FactSink, FileChange, Id, ToolIntent, ToolStatus } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
@@ -64,7 +65,7 @@ export function addToolUse(
 ): void {
   const { name } = use;
   if (name === undefined) return;
-  if (state.waiting.push([use.id ?? idOf(name), id]) > MOST_WAITING) state.waiting.shift();
+  pushBounded(state.waiting, [use.id ?? idOf(name), id], MOST_WAITING);
   const args = Arguments.scanned(use.args);
   const intent = intentOf(name, args, line.cwd ?? null);
   addToolCall(facts, { id, name, intent, args: args.hash(intent), bytes: args.bytes, call });

@@ -18,12 +18,17 @@ type Sums = Pick<FileChange, 'lines' | 'place'>;
 /** Lines are hashed as they stand in JSON, which spares decoding a scanned text. */
 const spanOf = (text: Span | string) => (typeof text === 'string' ? Span.ofText(text) : text);
 
+function sumOfLineHashes(text: Span | string): number {
+  let sum = 0;
+  spanOf(text).eachLine((view, start, end) => {
+    sum = (sum + shortHash(view, start, end)) | 0;
+  });
+  return sum;
+}
+
 /** For an edit that is logged as an old and a new text. */
 export function replacementSums(before: Span | string, after: Span | string): Sums {
-  let lines = 0;
-  spanOf(before).eachLine((view, start, end) => (lines = (lines - shortHash(view, start, end)) | 0));
-  spanOf(after).eachLine((view, start, end) => (lines = (lines + shortHash(view, start, end)) | 0));
-  return { lines, place: null };
+  return { lines: (sumOfLineHashes(after) - sumOfLineHashes(before)) | 0, place: null };
 }
 
 /** Adds up the lines of one file's diff. */

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { scanLines } from '../../io/json/lines';
 import type { Shape } from '../../io/json/shape';
-import { isCompressed, lineNumberAt, pullFrom, readText, recordAt, sealOf, withFile } from '../../io/log-file';
+import { fingerprintOf, isCompressed, lineNumberAt, pullFrom, readText, recordAt, withFile } from '../../io/log-file';
 import type { FactSink } from '../../model/facts';
 import type { Passage } from '../../model/passage';
 import { BrokenSource, type Format } from '../reader';
@@ -12,6 +12,7 @@ const MOST_UNKNOWN_TYPES = 50;
 interface LineCursor<State> {
   readonly offset: number;
   readonly size: number;
+  /** The file's `fingerprintOf` up to `offset`. */
   readonly seal: number;
   readonly state: State;
 }
@@ -31,7 +32,7 @@ const hasOnlyGrown = (path: string, file: number, last: LineCursor<unknown> | nu
   last !== null &&
   fs.fstatSync(file).size > last.size &&
   !isCompressed(path) &&
-  sealOf(file, last.offset) === last.seal;
+  fingerprintOf(file, last.offset) === last.seal;
 
 export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
   return {
@@ -56,7 +57,12 @@ export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
             return false;
           }
         });
-        const cursor: LineCursor<State> = { offset, size, seal: isCompressed(path) ? 0 : sealOf(file, offset), state };
+        const cursor: LineCursor<State> = {
+          offset,
+          size,
+          seal: isCompressed(path) ? 0 : fingerprintOf(file, offset),
+          state,
+        };
         return { cursor, fromStart: !resumed, skipped, unknown: Object.fromEntries(unknown) };
       }),
     stillHolds: (path, cursor, isUnchanged) =>

@@ -1,6 +1,6 @@
 // A gateway can give every reply one id that looks unique. A reader sees that within a log, but not from log to log.
-import type { CallFact, Fact, Id } from '../../model/facts';
 import { FactIndex } from '../../model/fact-index';
+import type { CallFact, Fact, Id } from '../../model/facts';
 import { contextTokens } from '../../model/tokens';
 import type { SessionFacts } from '../reader';
 import { repeatedId } from './ids';
@@ -11,7 +11,7 @@ function rename(facts: readonly Fact[], call: CallFact, id: Id): void {
 }
 
 /** Gives an id of its own to each call that shares one with an earlier call of another size, and so is no copy of it. */
-export function separateNamesakes(family: readonly SessionFacts[]): void {
+export function separateReusedIds(family: readonly SessionFacts[]): void {
   if (family.length === 1) return;
   const calls = family.flatMap(({ facts }) =>
     facts

@@ -22,7 +22,7 @@ const CUE = new RegExp(
 const CODE = /```[^]*?(?:```|$)|`[^`\n]*`/g;
 const FILE_NAME = /(?<![\w.-])[\w.-]{1,80}\.[a-z]\w{0,7}\b/gi;
 
-export interface Prompt {
+export interface LoggedPrompt {
   /** Unique among all sessions, but for a fork's copy. */
   readonly id: Id;
   readonly text: string;
@@ -33,7 +33,7 @@ export interface Prompt {
   readonly request?: string;
 }
 
-export function addPrompt(facts: FactSink, { id, text, origin, command, request = text }: Prompt): void {
+export function addPrompt(facts: FactSink, { id, text, origin, command, request = text }: LoggedPrompt): void {
   const { bytes, hash } = measureText(text);
   const start = request.slice(0, CUE_REACH);
   const cues = CUE.exec(start.replace(CODE, ' '))?.groups ?? {};

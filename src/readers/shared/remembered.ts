@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 
 /** For a file that many sources consult, such as an index of them all: `read` runs again only once it has changed. */
-export function remembered<T>(read: (file: string) => T): (file: string) => T {
+export function cachedUntilChanged<T>(read: (file: string) => T): (file: string) => T {
   const known = new Map<string, { stamp: string; value: T }>();
   return (file) => {
     const stats = fs.existsSync(file) ? fs.statSync(file) : undefined;

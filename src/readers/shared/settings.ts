@@ -8,7 +8,7 @@ export const ONLY_IF_TRUSTED = 'It counts only once you have told the agent to t
 
 export const set = (key: readonly string[], value: unknown): SettingEntry => ({ path: key, value });
 
-export const listed = (key: readonly string[], item: unknown): SettingEntry => ({ path: key, item, isListed: true });
+export const addToList = (key: readonly string[], item: unknown): SettingEntry => ({ path: key, item, isListed: true });
 
 export const keysOf = (table: unknown): string[] => (typeof table === 'object' && table ? Object.keys(table) : []);
 

@@ -3,7 +3,7 @@ import { looksLikeFile, looksLikeScript } from '../../model/file-names';
 import { resolvePath } from '../../model/paths';
 import { fileOperands } from './shell-operands';
 import { CHECK_WORD, INSPECTING_VERB, TEST_FILE, Trait, traitsOf } from './shell-programs';
-import { PATH, stepsOf, type Step } from './shell-steps';
+import { PATH, shellStepsOf, type ShellStep } from './shell-steps';
 
 const MOST_PATHS = 40;
 const UNCOUNTABLE_MATCHES = /^-[a-zA-Z]*[ABCcq]|^--(?:count|context|after|before|json|quiet)/;
@@ -12,22 +12,22 @@ const LOOKS = Trait.Reads | Trait.Matches | Trait.Finds | Trait.Inspects;
 
 type Draft = ToolIntent & Record<'reads' | 'writes' | 'runs' | 'searched', string[]>;
 
-function notePath(list: string[], word: string, { cwd }: Step): void {
+function notePath(list: string[], word: string, { cwd }: ShellStep): void {
   if (list.length < MOST_PATHS && PATH.test(word)) list.push(resolvePath(word, cwd));
 }
 
-function noteOperands(list: string[], step: Step): void {
+function noteOperands(list: string[], step: ShellStep): void {
   for (const word of fileOperands(step.program, step.args)) notePath(list, word, step);
 }
 
 /** The file that a step runs, as a program or through an interpreter. */
-function scriptOf({ traits, invoked, args }: Step): string | undefined {
+function scriptOf({ traits, invoked, args }: ShellStep): string | undefined {
   if (!(traits & Trait.Interpreter)) return invoked.includes('/') && !invoked.includes('bin/') ? invoked : undefined;
   const first = args.find((arg) => GIVES_CODE.test(arg) || looksLikeScript(arg));
   return first === undefined || GIVES_CODE.test(first) ? undefined : first;
 }
 
-function isCheck({ program, traits, verb, args }: Step, script: string | undefined): boolean {
+function isCheck({ program, traits, verb, args }: ShellStep, script: string | undefined): boolean {
   if (verb === null || program === 'git' || program === 'gh') return false;
   const checks =
     (verb === program ? traits : traitsOf(verb)) & Trait.Checks ||
@@ -38,14 +38,14 @@ function isCheck({ program, traits, verb, args }: Step, script: string | undefin
 }
 
 /** As in `npm test | tail`, `npm test; git status` and `npm test || echo failed`. */
-const losesStatus = (steps: readonly Step[], check: number, command: string): boolean =>
+const losesStatus = (steps: readonly ShellStep[], check: number, command: string): boolean =>
   steps
     .slice(check, -1)
     .some(({ part }) =>
       part.piped ? !command.includes('pipefail') : part.overridden && !/\bset -\w*e|\bexit\b/.test(command),
     );
 
-function rowsYielded(steps: readonly Step[]): ToolIntent['yields'] {
+function rowsYielded(steps: readonly ShellStep[]): ToolIntent['yields'] {
   const isOnePipeline = steps.every(
     (step, i) => i === 0 || (steps[i - 1]!.part.piped && step.traits & Trait.FiltersLines),
   );
@@ -56,15 +56,15 @@ function rowsYielded(steps: readonly Step[]): ToolIntent['yields'] {
   return isOnePipeline && listsMatches ? 'lines' : 'uncountable';
 }
 
-const editsInPlace = ({ traits, args }: Step) =>
+const editsInPlace = ({ traits, args }: ShellStep) =>
   (traits & Trait.EditsInPlace) !== 0 && args.some((arg) => /^-[a-z]?i|^--in-place/.test(arg));
 
-const onlyLooks = ({ traits, verb }: Step) => (traits & LOOKS) !== 0 || INSPECTING_VERB.test(verb ?? '');
+const onlyLooks = ({ traits, verb }: ShellStep) => (traits & LOOKS) !== 0 || INSPECTING_VERB.test(verb ?? '');
 
-const queries = ({ traits, program, args }: Step) =>
+const queries = ({ traits, program, args }: ShellStep) =>
   (traits & Trait.Queries) !== 0 || (program === 'gh' && (args[0] === 'api' || args.includes('--json')));
 
-function noteFiles(intent: Draft, step: Step, isSearch: boolean, afterCheck: boolean): void {
+function noteFiles(intent: Draft, step: ShellStep, isSearch: boolean, afterCheck: boolean): void {
   const { traits, program } = step;
   if (editsInPlace(step)) {
     intent.action = 'edit';
@@ -81,7 +81,7 @@ function noteFiles(intent: Draft, step: Step, isSearch: boolean, afterCheck: boo
 
 /** What a shell command does. */
 export function shellIntent(command: string, cwd: string | null): ToolIntent {
-  const steps = stepsOf(command, cwd);
+  const steps = shellStepsOf(command, cwd);
   const intent: Draft = {
     role: 'shell',
     action: 'other',
@@ -123,7 +123,7 @@ export function shellIntent(command: string, cwd: string | null): ToolIntent {
   return intent.verb === 'sleep' ? withSleep(intent, steps) : intent;
 }
 
-function withSleep(intent: ToolIntent, steps: readonly Step[]): ToolIntent {
+function withSleep(intent: ToolIntent, steps: readonly ShellStep[]): ToolIntent {
   if (steps.every(({ program }) => program === 'sleep')) intent.role = 'wait';
   intent.waitMs = parseFloat(steps[0]!.args[0] ?? '') * 1000;
   return intent;

@@ -13,7 +13,7 @@ const PROGRAM = /^[\w.+[-]{1,30}$/;
 /** No option, number, variable, pattern or script. */
 export const PATH = /^(?![-+]|\d+$|\/dev\/)[^$*?`\n{}|;=]{1,300}$/;
 
-export interface Step {
+export interface ShellStep {
   readonly part: ShellPart;
   /** As it was typed, with any folder. */
   readonly invoked: string;
@@ -63,7 +63,7 @@ function verbOf(program: string, traits: number, args: readonly string[]): strin
 
 const scriptIndex = (args: readonly string[]) => args.findIndex((arg) => /^-(?:[a-z]*c|command)$/i.test(arg)) + 1;
 
-export function stepsOf(command: string, cwd: string | null, nesting = 0, steps: Step[] = []): Step[] {
+export function shellStepsOf(command: string, cwd: string | null, nesting = 0, steps: ShellStep[] = []): ShellStep[] {
   for (const part of shellParts(command)) {
     const at = programIndex(part.words);
     if (at >= part.words.length) continue;
@@ -72,7 +72,7 @@ export function stepsOf(command: string, cwd: string | null, nesting = 0, steps:
     const traits = traitsOf(program);
     const args = part.words.slice(at + 1);
     const script = traits & Trait.Shell && nesting < MOST_NESTING ? scriptIndex(args) : 0;
-    if (script > 0) stepsOf(args[script] ?? '', cwd, nesting + 1, steps);
+    if (script > 0) shellStepsOf(args[script] ?? '', cwd, nesting + 1, steps);
     else if (!(traits & Trait.Steers))
       steps.push({ part, invoked, program, traits, args, verb: verbOf(program, traits, args), cwd });
     else if (program === 'cd' && args.length > 0 && PATH.test(args[0]!)) cwd = resolvePath(args[0]!, cwd);

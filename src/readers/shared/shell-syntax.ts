@@ -19,7 +19,7 @@ const MOST_CHARACTERS = 100_000;
 /** A word: plain characters, escapes, quoted strings and substitutions. An unclosed one runs to the end. */
 const WORD =
   /(?:[^\s;&|<>()'"\\`$]+|\\[^]?|'[^']*'?|"[^"\\]*(?:\\[^]?[^"\\]*)*"?|`[^`]*`?|\$\((?:[^()]+|\([^()]*\)?)*\)?|\$)+/y;
-/** Or a comment. */
+/** An operator or a comment. */
 const OPERATOR = /#[^\n]*|&&|\|\||\|&?|<<<|<<-?|&>>?|>&[\d-]*|>[>|]?|[^]/y;
 const QUOTING = /\\([^])|'([^']*)'?|"([^"\\]*(?:\\[^]?[^"\\]*)*)"?/g;
 /** 1 for a character that is part of a word as it stands, 0 for one that ends it, and 2 where only `WORD` can tell. */
@@ -44,8 +44,9 @@ function unquote(word: string): string {
 
 /** The position after a here-document's body, which starts after the newline at `at`. */
 function afterHereDocument(command: string, at: number, delimiter: string): number {
-  for (let end; (end = command.indexOf('\n', at + 1)) >= 0; at = end) {
+  for (let end = command.indexOf('\n', at + 1); end >= 0; end = command.indexOf('\n', at + 1)) {
     if (end - at < delimiter.length + 20 && command.slice(at, end).trim() === delimiter) return end;
+    at = end;
   }
   return command.length;
 }
@@ -78,12 +79,18 @@ class Splitter {
     let kind = 0;
     for (; end < command.length; end++) {
       const code = command.charCodeAt(end);
-      if ((kind = code < 128 ? PLAIN[code]! : 2) !== 1) break;
+      kind = code < 128 ? PLAIN[code]! : 2;
+      if (kind !== 1) break;
     }
     if (end > start && command.charCodeAt(start) === HASH) return null;
-    if (kind !== 2) return end === start ? null : command.slice(start, (this.at = end));
-    WORD.lastIndex = start;
-    return WORD.test(command) ? unquote(command.slice(start, (this.at = WORD.lastIndex))) : null;
+    if (kind === 2) {
+      WORD.lastIndex = start;
+      if (!WORD.test(command)) return null;
+      this.at = WORD.lastIndex;
+      return unquote(command.slice(start, this.at));
+    }
+    this.at = end;
+    return end === start ? null : command.slice(start, end);
   }
 
   private take(word: string): void {
@@ -102,7 +109,8 @@ class Splitter {
     const { command, at, delimiter } = this;
     OPERATOR.lastIndex = at;
     OPERATOR.test(command);
-    const operator = command.slice(at, (this.at = OPERATOR.lastIndex));
+    this.at = OPERATOR.lastIndex;
+    const operator = command.slice(at, this.at);
     if (operator === '\n' && delimiter !== null) {
       this.at = afterHereDocument(command, at, delimiter);
       this.delimiter = null;

@@ -6,7 +6,7 @@ const MOST_JSON_BYTES = 1 << 20;
 /** How far into a result its first record's id is looked for, before all of it is parsed. */
 const ID_REACH = 1000;
 
-export interface ToolUse {
+export interface ToolCallFields {
   readonly id: Id;
   readonly name: string;
   readonly intent: ToolIntent;
@@ -17,7 +17,7 @@ export interface ToolUse {
   readonly wrapper?: Id;
 }
 
-export function addToolCall(facts: FactSink, { id, name, intent, args, bytes, call, wrapper }: ToolUse): void {
+export function addToolCall(facts: FactSink, { id, name, intent, args, bytes, call, wrapper }: ToolCallFields): void {
   const { role, action, verb, subject, reads, writes, runs, searched, searches, yields } = intent;
   const { answersWithStatus, statusLost, commits, waitMs } = intent;
   // Spelled out, as spreading is several times slower.

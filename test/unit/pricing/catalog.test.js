@@ -1,7 +1,7 @@
 import { calcPrice, waitForUpdate } from '@pydantic/genai-prices';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Catalog } from '../../../src/pricing/catalog';
+import { PriceCatalog } from '../../../src/pricing/catalog';
 import { parseCatalog } from '../../../src/pricing/download-shape';
 import { BUNDLED, priceListOf, SUPPLEMENT } from '../../../src/pricing/price-lists';
 import supplement from '../../../src/pricing/supplement.json';
@@ -161,7 +161,7 @@ test("the library's own data passes as a download, and then prices alike", async
   const providers = await waitForUpdate();
   const parsed = parseCatalog(JSON.stringify(providers));
   expect(parsed.flatMap(({ models }) => models)).toHaveLength(providers.flatMap(({ models }) => models).length);
-  const [downloaded, bundled] = [new Catalog([priceListOf(parsed)]), new Catalog()];
+  const [downloaded, bundled] = [new PriceCatalog([priceListOf(parsed)]), new PriceCatalog()];
   const property = fc.property(anyCall, fc.boolean(), (call, isNamed) => {
     const { fact } = spend({ ...call, provider: isNamed ? call.provider : null });
     expect(downloaded.tariffFor(fact)).toEqual(bundled.tariffFor(fact));
@@ -174,8 +174,8 @@ test('a download without service tiers makes no call in a tier cheaper, or more 
   const openai = providers.find(({ id }) => id === 'openai');
   const models = [...openai.models, ...supplement.models.openai];
   const plain = models.map(({ id, match = { equals: id }, prices }) => ({ id, match, prices }));
-  const downloaded = new Catalog([priceListOf([{ ...openai, models: plain }]), BUNDLED, SUPPLEMENT]);
-  const bundled = new Catalog();
+  const downloaded = new PriceCatalog([priceListOf([{ ...openai, models: plain }]), BUNDLED, SUPPLEMENT]);
+  const bundled = new PriceCatalog();
   const tiered = models.filter(({ id }) => /^(?:gpt|o\d)/.test(id));
   expect(tiered.length).toBeGreaterThan(50);
   for (const { id: model } of tiered) {
@@ -190,7 +190,7 @@ test('a download without service tiers makes no call in a tier cheaper, or more 
 
 test('after a price cut in a download without tiers, a tier keeps its ratio, as an estimate', () => {
   const models = [{ id: 'gpt-5.5', match: { equals: 'gpt-5.5' }, prices: { input_mtok: 4, output_mtok: 20 } }];
-  const catalog = new Catalog([priceListOf([{ id: 'openai', models }]), BUNDLED]);
+  const catalog = new PriceCatalog([priceListOf([{ id: 'openai', models }]), BUNDLED]);
   const { steps, isEstimate } = catalog.tariffFor(
     spend({ model: 'gpt-5.5', provider: 'openai', tier: 'priority' }).fact,
   );

@@ -1,9 +1,9 @@
 import { unpriced } from '../../../src/model/session';
 import { priceSession } from '../../../src/pricing';
-import { Catalog } from '../../../src/pricing/catalog';
+import { PriceCatalog } from '../../../src/pricing/catalog';
 import { UserPrices } from '../../../src/pricing/user-prices';
 
-const catalog = new Catalog();
+const catalog = new PriceCatalog();
 
 export const spend = ({ day = '2026-11-03', ...fields }) =>
   unpriced({

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Activity } from '../../../src/sessions/activity';
+import { ActiveTime } from '../../../src/sessions/activity';
 
 test('active time is the sum of the gaps of up to five minutes, in whatever order times come', () => {
   fc.assert(
     fc.property(fc.array(fc.integer({ min: 1, max: 60 }), { minLength: 1, maxLength: 20 }), (minutes) => {
       const times = minutes.map((minute) => minute * 60_000);
-      const activity = new Activity();
+      const activity = new ActiveTime();
       for (const time of [0, ...times]) activity.add(time);
       const sorted = times.toSorted((a, b) => a - b);
       const gaps = sorted.slice(1).map((time, i) => time - sorted[i]);

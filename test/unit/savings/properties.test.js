@@ -7,13 +7,13 @@ import { costOf, ordered, Replay, sumOfRanges } from '../../../src/analysis/savi
 import { traceOf } from '../../../src/analysis/savings/trace';
 import { spendOf } from '../../../src/model/session';
 import { priceSession } from '../../../src/pricing';
-import { Catalog } from '../../../src/pricing/catalog';
+import { PriceCatalog } from '../../../src/pricing/catalog';
 import { settings as claudeCode } from '../../../src/readers/claude-code/settings';
 import { settings as codex } from '../../../src/readers/codex/settings';
 import { MINUTE, talk } from '../../support/conversation';
 
 const RUNS = { numRuns: 150, seed: 17 };
-const catalog = new Catalog();
+const catalog = new PriceCatalog();
 const prices = {
   tariffOf: (setup, time = Date.parse('2026-12-01')) => catalog.tariffFor({ ...setup, time }),
   models: ['claude-opus-5-5', 'claude-haiku-4-5'],

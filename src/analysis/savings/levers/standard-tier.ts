@@ -1,15 +1,15 @@
-import type { Setup } from '../../../model/trace';
+import type { CallSetup } from '../../../model/trace';
 import { changed, isMain, mapCalls, stepsOf, type ReplayThread } from '../calls';
 import type { AgentUse, Lever, Rewrite } from '../lever';
 
 /** A premium tier that this many of the latest sessions did without is no longer a habit. */
 const RECENT_SESSIONS = 3;
 
-const isPremium = ({ tier }: Setup) => tier === 'fast' || tier === 'priority';
+const isPremium = ({ tier }: CallSetup) => tier === 'fast' || tier === 'priority';
 
 const usesPremium = ({ trace }: ReplayThread) => trace.setups.some(isPremium);
 
-const inTier = (tier: Setup['tier'], { prices }: AgentUse): Rewrite => ({
+const inTier = (tier: CallSetup['tier'], { prices }: AgentUse): Rewrite => ({
   isExact: true,
   apply: (thread) =>
     tier === null && !usesPremium(thread)

@@ -9,7 +9,7 @@ type Named = Pick<
 >;
 
 /** Enough of an id to name it in another command. */
-export const shortened = (id: string): string => id.slice(0, 8);
+export const idPrefix = (id: string): string => id.slice(0, 8);
 
 export const textColumn = <Row>(title: string, show: (row: Row) => string, most?: number): Column<Row> => ({
   title,
@@ -20,7 +20,7 @@ export const textColumn = <Row>(title: string, show: (row: Row) => string, most?
 
 /** The columns that tell one cluster from another. */
 export const namingColumns = (rows: readonly Named[]): Column<Named>[] => [
-  textColumn('Cluster', ({ fingerprint }) => shortened(fingerprint)),
+  textColumn('Cluster', ({ fingerprint }) => idPrefix(fingerprint)),
   textColumn('Project', projectNamer(rows), 28),
   ...(new Set(rows.map(({ person }) => person)).size > 1 ? [textColumn<Named>('Person', ({ person }) => person)] : []),
   textColumn('Agent', ({ agent }) => agent),

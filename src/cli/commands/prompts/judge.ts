@@ -1,12 +1,12 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { plainLine } from '../../../format/text';
+import { formatCost, plural } from '../../../format/units';
 import type { Run } from '../../../prompts/judging';
 import type { Plan, PlanRequest } from '../../../prompts/queries/plan';
 import { planSummary, runSummary } from '../../../reports/prompts';
-import { plainLine } from '../../../format/text';
-import { formatCost, plural } from '../../../format/units';
 import type { Context, Output, Register } from '../../command';
 import { bold, dim, page, table } from '../../table';
-import { namingColumns, shortened, textColumn } from './columns';
+import { idPrefix, namingColumns, textColumn } from './columns';
 
 const MOST = 1_000_000;
 const INTERRUPTED = 130;
@@ -85,7 +85,7 @@ async function send({ ask, engine }: Context, plan: Plan, timeout: number | unde
   });
 
   for (const { fingerprint, message } of run.failures)
-    console.error(`turnmeter: on cluster ${shortened(fingerprint)}, ${plainLine(message)}`);
+    console.error(`turnmeter: on cluster ${idPrefix(fingerprint)}, ${plainLine(message)}`);
   if (run.cancelled || run.failures.length > 0) process.exitCode = run.cancelled ? INTERRUPTED : 1;
   const next =
     run.pending > 0

@@ -1,15 +1,15 @@
 import { projectNamer } from '../../../format/projects';
-import { RequestError } from '../../../model/request-error';
-import type { Repeat } from '../../../prompts/queries/repeats';
 import { plainLine } from '../../../format/text';
 import { formatCost, formatCount } from '../../../format/units';
+import { RequestError } from '../../../model/request-error';
+import type { Repeat } from '../../../prompts/queries/repeats';
 import type { Output, Register } from '../../command';
 import { csvOf } from '../../csv';
 import { dim, page, table, type Column } from '../../table';
-import { shortened, textColumn } from './columns';
+import { idPrefix, textColumn } from './columns';
 
 const columnsFor = (rows: readonly Repeat[]): Column<Repeat>[] => [
-  textColumn('Id', ({ id }) => shortened(id)),
+  textColumn('Id', ({ id }) => idPrefix(id)),
   { title: 'Times', show: ({ requests }) => formatCount(requests) },
   { title: 'Cost', show: formatCost },
   textColumn('Project', projectNamer(rows)),

@@ -1,11 +1,11 @@
-import type { TierRow } from '../../../prompts/queries/tiers';
-import { formatAnswer, formatCluster } from '../../../reports/prompts';
 import { plainLine } from '../../../format/text';
 import { API_PRICES_NOTE, formatCost, formatCount, formatDerived, UNKNOWN } from '../../../format/units';
+import type { TierRow } from '../../../prompts/queries/tiers';
+import { formatAnswer, formatCluster } from '../../../reports/prompts';
 import type { Register } from '../../command';
 import { csvOf } from '../../csv';
 import { bold, dim, page, table, type Column } from '../../table';
-import { NAMING_FIELDS, namingColumns, shortened, textColumn } from './columns';
+import { idPrefix, NAMING_FIELDS, namingColumns, textColumn } from './columns';
 import { NOT_JUDGED, unjudgedNote } from './verdicts';
 
 const COLUMNS: Column<TierRow>[] = [
@@ -20,7 +20,7 @@ const COLUMNS: Column<TierRow>[] = [
 const switchText = (row: TierRow) =>
   row.switch &&
   [
-    plainLine(`${shortened(row.fingerprint)} ${formatCluster(row)}`),
+    plainLine(`${idPrefix(row.fingerprint)} ${formatCluster(row)}`),
     `  ${bold(plainLine(row.switch.line))}  ${dim(plainLine(row.switch.where))}`,
   ].join('\n');
 

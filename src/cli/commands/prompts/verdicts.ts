@@ -1,11 +1,11 @@
-import { formatAnswer, formatCluster, QUESTIONS, SPLIT_NOTE } from '../../../reports/prompts';
 import { plainLine } from '../../../format/text';
 import { formatCost, plural, UNKNOWN } from '../../../format/units';
 import { distinct } from '../../../model/collections';
+import { formatAnswer, formatCluster, QUESTIONS, SPLIT_NOTE } from '../../../reports/prompts';
 import type { Register } from '../../command';
 import { csvOf } from '../../csv';
 import { bold, dim, page, table, type Column } from '../../table';
-import { NAMING_FIELDS, namingColumns, shortened, textColumn } from './columns';
+import { idPrefix, NAMING_FIELDS, namingColumns, textColumn } from './columns';
 
 export const NOT_JUDGED =
   'No cluster in this selection has a verdict. `turnmeter prompts judge` shows how to get them.\n';
@@ -39,7 +39,7 @@ export const verdicts: Register = (group, answering) =>
         ];
         const reasonsOf = (row: Row) =>
           [
-            bold(plainLine(`${shortened(row.fingerprint)} ${formatCluster(row)}`)),
+            bold(plainLine(`${idPrefix(row.fingerprint)} ${formatCluster(row)}`)),
             ...row.verdicts.map(({ judge, reason }) => `  ${plainLine(`${judge}: ${reason}`)}`),
           ].join('\n');
 

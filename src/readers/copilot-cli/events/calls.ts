@@ -37,7 +37,8 @@ function callOf(
       ? call.response === response && !(part === 'recorded' ? call.recorded : call.isOver)
       : part === 'answered' && call?.answered === false;
   if (!call || !continues) {
-    call = thread.call = { id, response, recorded: false, answered: false, usesTools: false };
+    call = { id, response, recorded: false, answered: false, usesTools: false };
+    thread.call = call;
     state.process.calls++;
     state.shutdown.callsSince++;
     addAlias(facts, id, response);

@@ -22,7 +22,7 @@ const READERS = new Map<string, (event: Event, facts: FactSink) => void>(
 );
 
 /** These repeat what other events say, or only concern the display. */
-const PASSED_OVER =
+const IGNORED_EVENTS =
   /^(?:(?:model|permission|subagent|skill)\.|assistant\.(?:turn_start|reasoning|intent)$|tool\.(?:user_requested|execution_(?:progress|partial_result))$|session\.(?:(?:permissions|mode|plan|workspace_file|remote_steerable)_changed|usage_checkpoint|usage_info|warning|task_complete|idle)$)/;
 
 /** After one of these, a reply is a new call's, even if a gateway gives it the same id as the last. */
@@ -47,14 +47,17 @@ export const events = lineFormat({
   }),
   read({ type = '(no type)', data, id, timestamp, agentId }, state, facts) {
     const read = READERS.get(type);
-    if (!read) return PASSED_OVER.test(type) ? undefined : type;
+    if (!read) return IGNORED_EVENTS.test(type) ? undefined : type;
     if (!data) throw new Error('An event has no data.');
     if (type === 'session.start') state.session = data.sessionId ?? state.session;
     facts.session = state.session;
-    facts.time = state.time = timestamp ?? state.time;
+    state.time = timestamp ?? state.time;
+    facts.time = state.time;
     // Before `agentId`, a subagent's events named the tool call that started it.
     facts.thread = agentId ?? data.parentToolCallId ?? '';
-    const thread = (state.threads[`#${facts.thread}`] ??= {});
+    const key = `#${facts.thread}`;
+    state.threads[key] ??= {};
+    const thread = state.threads[key];
     if (thread.call?.answered && AFTER_A_REPLY.has(type)) thread.call.isOver = true;
     read({ id: id ?? idOf(state.session, type, state.time), data, state, thread }, facts);
   },

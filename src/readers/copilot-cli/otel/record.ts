@@ -84,4 +84,4 @@ export const UNATTRIBUTED = 'unattributed chat span';
 /** A span's children are written before it, so until `refine` their thread is the trace and that span. */
 export const scopeOf = (trace: string, agentSpan = ''): string => `${trace}/${agentSpan}`;
 
-export const traceOf = (scope: string): string => scope.slice(0, scope.lastIndexOf('/'));
+export const traceIdOf = (scope: string): string => scope.slice(0, scope.lastIndexOf('/'));

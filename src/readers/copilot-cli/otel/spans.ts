@@ -6,14 +6,14 @@ import { addPrompt } from '../../shared/prompts';
 import { addTitle, TitleRank } from '../../shared/titles';
 import { addToolResult } from '../../shared/tools';
 import { addAlias } from '../surfaces';
-import { addToolRequest, SHELLS, shellOutput } from '../tools';
+import { addToolRequest, shellOutput, SHELLS } from '../tools';
 import { stopOf, usageOf } from '../usage';
 import { listIn, messageText, unpacked } from './content';
 import { millisecondsOf, UNATTRIBUTED, type Attributes, type DESCRIPTIONS, type OtelRecord } from './record';
 
 const ERROR = 2;
 
-export interface Described extends OtelRecord {
+export interface OtelSpan extends OtelRecord {
   readonly id: Id;
   readonly attributes: Attributes;
   readonly end: number;
@@ -21,7 +21,7 @@ export interface Described extends OtelRecord {
 
 export const spanIdOf = (trace: string, span: string): Id => idOf('span', trace, span);
 
-export function readCall(record: Described, description: (typeof DESCRIPTIONS)[number], facts: FactSink): void {
+export function readCall(record: OtelSpan, description: (typeof DESCRIPTIONS)[number], facts: FactSink): void {
   const { id, attributes: said } = record;
   const { 'gen_ai.usage.input_tokens': input, 'gen_ai.usage.output_tokens': output } = said;
   const isChat = description === 'chat span';
@@ -55,7 +55,7 @@ export function readCall(record: Described, description: (typeof DESCRIPTIONS)[n
   facts.link(response);
 }
 
-export function readTool({ id, attributes: said, status, end }: Described, facts: FactSink): void {
+export function readTool({ id, attributes: said, status, end }: OtelSpan, facts: FactSink): void {
   const { 'gen_ai.tool.name': name = 'unknown', 'gen_ai.tool.call.id': callId } = said;
   const { 'gen_ai.tool.call.arguments': args, 'gen_ai.tool.call.result': result } = said;
   addToolRequest(facts, {
@@ -79,7 +79,7 @@ export function readTool({ id, attributes: said, status, end }: Described, facts
 }
 
 /** One prompt, or one subagent. */
-export function readAgent(record: Described, trace: string, facts: FactSink): void {
+export function readAgent(record: OtelSpan, trace: string, facts: FactSink): void {
   const { id, attributes: said, parentSpanId } = record;
   const role = parentSpanId ? said['gen_ai.agent.name'] : undefined;
   const text = messageText(said['gen_ai.input.messages']?.value(), 'user').replace(/^<current_datetime>.*\s*/, '');
@@ -99,7 +99,7 @@ export function readAgent(record: Described, trace: string, facts: FactSink): vo
   if (said['gen_ai.response.finish_reasons']?.[0] === 'stop') facts.add('mark', { id, kind: 'turn-end' });
 }
 
-export function readSpanEvents({ id: span, events = [], end }: Described, facts: FactSink): void {
+export function readSpanEvents({ id: span, events = [], end }: OtelSpan, facts: FactSink): void {
   events.forEach(({ name, time, attributes: said }, i) => {
     const id = idOf(span, i);
     facts.time = millisecondsOf(time) ?? end;

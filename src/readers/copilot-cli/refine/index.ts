@@ -1,13 +1,13 @@
 // Makes one account of each session from its surfaces, with one authority for each fact.
 import { groupBy } from '../../../model/collections';
 import type { Fact, FactOf, PromptFact } from '../../../model/facts';
-import { interleave } from '../../shared/interleave';
 import type { SessionFacts } from '../../reader';
+import { interleave } from '../../shared/interleave';
 import { aliasesIn, isAlias, surfaceOf, untagged, type AliasOf, type Surface } from '../surfaces';
 import { withForksSettled } from './forks';
 import { markScriptedPrompt, tieToCauses } from './hindsight';
 import { splitSavedChats, withChatsJoined, withoutMovedTurns } from './hosted';
-import { Ledger } from './ledger';
+import { TotalsReconciler } from './ledger';
 import { joinCalls } from './pairing';
 import { hostSums, shutdownSums } from './sums';
 import { settleTraces, telemetryOf } from './telemetry';
@@ -27,7 +27,7 @@ function storedPrompts(store: readonly Fact[]): PromptFact[] {
   return [...prompts.values()];
 }
 
-function refineSession({ facts }: SessionFacts, aliasOf: AliasOf, ledger: Ledger): Fact[] {
+function refineSession({ facts }: SessionFacts, aliasOf: AliasOf, reconciler: TotalsReconciler): Fact[] {
   const bySurface = groupBy(facts, surfaceOf);
   for (const fact of facts) fact.thread = untagged(fact.thread);
   const on = (surface: Surface) => bySurface.get(surface)?.filter((fact) => !isAlias(fact)) ?? [];
@@ -41,7 +41,7 @@ function refineSession({ facts }: SessionFacts, aliasOf: AliasOf, ledger: Ledger
   const onlyTraced = joinCalls([...own, ...onlyStored], telemetry.calls, aliasOf, 'completes');
   const calls = [...logged, ...onlyStored, ...onlyTraced];
   // Totals with the cache split come first, as the others can only be used where nothing else is known.
-  const rests = ledger.settle(calls, [
+  const rests = reconciler.settle(calls, [
     ...telemetry.mergedSpans,
     ...shutdownSums(events),
     ...telemetry.summaries,
@@ -67,8 +67,8 @@ function refineSession({ facts }: SessionFacts, aliasOf: AliasOf, ledger: Ledger
 
 export function refine(sessions: SessionFacts[]): SessionFacts[] {
   const aliasOf = aliasesIn(sessions.flatMap(({ facts }) => facts));
-  const ledger = new Ledger();
+  const reconciler = new TotalsReconciler();
   const { own, saved } = splitSavedChats(sessions, aliasOf);
   const settled = withChatsJoined(withForksSettled(settleTraces(own, aliasOf)));
-  return [...settled.map((session) => ({ ...session, facts: refineSession(session, aliasOf, ledger) })), ...saved];
+  return [...settled.map((session) => ({ ...session, facts: refineSession(session, aliasOf, reconciler) })), ...saved];
 }

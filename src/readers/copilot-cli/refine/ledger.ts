@@ -24,7 +24,7 @@ function shareCredits(usd: number | null, calls: readonly CallFact[]): void {
 }
 
 /** Keeps one family's books. Parents must be settled before their forks, whose totals include what they copied. */
-export class Ledger {
+export class TotalsReconciler {
   private readonly originals = new Map<Id, CallFact>();
   /** Spend that only a total shows, with the calls that it was spent on. */
   private readonly rests = new Map<CallFact, readonly CallFact[]>();

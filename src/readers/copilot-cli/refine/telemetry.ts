@@ -2,12 +2,12 @@
 import { groupBy } from '../../../model/collections';
 import type { AboutFact, CallFact, Fact, Id } from '../../../model/facts';
 import type { SessionFacts } from '../../reader';
-import { DESCRIPTIONS, traceOf, UNATTRIBUTED } from '../otel/record';
+import { DESCRIPTIONS, traceIdOf, UNATTRIBUTED } from '../otel/record';
 import { surfaceOf, untagged, type AliasOf } from '../surfaces';
 import type { Sum } from './sums';
 
 const isTraced = (fact: Fact) => surfaceOf(fact) === 'otel';
-const traceOfFact = ({ thread }: Fact) => traceOf(untagged(thread));
+const traceOfFact = ({ thread }: Fact) => traceIdOf(untagged(thread));
 const rankOf = ({ surface }: CallFact) => Math.max(0, (DESCRIPTIONS as readonly unknown[]).indexOf(surface));
 
 /** Gives each session the records that named only its trace, and keeps the best description of each call. */
