@@ -1,10 +1,9 @@
 import { entryOf } from '../model/collections';
-import type { Finding } from '../model/finding';
 import { modelOf, UNKNOWN_MODEL, type Session } from '../model/session';
 import { plus, sumOf } from '../model/tokens';
 import { settle, type Charge } from './attribution/claims';
 import { ledgersOf, type Ledger } from './attribution/ledger';
-import { DETECTORS } from './detectors';
+import { DETECTORS, type Finding, type FindingKind } from './detectors';
 import { severityOf, type Detection } from './detectors/detector';
 import { nearestCall, type BucketOf } from './usage';
 
@@ -36,7 +35,7 @@ const blankPart = (bucket: number): FindingPart => ({ bucket, costUsd: null, was
 
 function findingsIn(ledger: Ledger, session: Session, bucketOf: BucketOf): PlacedFinding[] {
   const { thread } = ledger;
-  const found: { kind: string; ordinal: number; detection: Detection; charged: Map<number, FindingPart> }[] = [];
+  const found: { kind: FindingKind; ordinal: number; detection: Detection; charged: Map<number, FindingPart> }[] = [];
   for (const { kind, needs, mainOnly, detect } of DETECTORS) {
     if ((needs && !session.agent.capabilities[needs]) || (mainOnly && thread.id !== '')) continue;
     detect(ledger, session).forEach((detection, ordinal) =>

@@ -1,11 +1,11 @@
 import { formatCost, formatPercent, formatTokens, plural } from '../format/units';
 import { descending } from '../model/collections';
 import type { Cost } from '../model/cost';
-import type { Finding } from '../model/finding';
 import type { Session } from '../model/session';
 import type { Usage } from '../model/totals';
 import { attributionOf } from './attribution';
 import { isCatchAll, SOURCES, Tally, type Receipt } from './attribution/receipt';
+import type { Finding } from './detectors';
 
 const STANDING = 'the system prompt, tool definitions and instructions that every call carries';
 

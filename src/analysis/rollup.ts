@@ -1,11 +1,11 @@
 import { distinct } from '../model/collections';
 import { costOf, type Cost } from '../model/cost';
-import type { Finding } from '../model/finding';
 import { modelOf, spendOf, type Mismatch, type Session } from '../model/session';
 import { addUsage, noUsage, type Bucket, type Usage } from '../model/totals';
 import type { SessionTrace } from '../model/trace';
 import { ledgersOf } from './attribution/ledger';
 import { breakdownOf, breakdownsByName, type Breakdown, type Share } from './breakdown';
+import type { Finding } from './detectors';
 import { failureStreaks } from './detectors/streaks';
 import { placedFindingsOf, wasteOf, type FindingPart } from './findings';
 import { readingsOf, type Reading } from './limits/readings';

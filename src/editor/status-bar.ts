@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { formatFindingKind } from '../format/findings';
+import { formatFindingKind } from '../analysis/detectors';
 import { API_PRICES_NOTE, costCaveat, formatCost, formatTitle, plural } from '../format/units';
 import type { Status } from '../queries/status';
 import { briefBlock, briefGauge, briefLimits, sessionShareNote } from '../reports/brief-limits';

@@ -1,9 +1,9 @@
 // The documented tables, for SQL and for every export. Adding a column keeps the schema's version; anything else raises it.
+import type { Finding } from '../analysis/detectors';
 import { byCount } from '../analysis/metrics';
 import { idOf } from '../io/hash';
 import type { Calendar } from '../model/calendar';
 import type { Id } from '../model/facts';
-import type { Finding } from '../model/finding';
 import { isError, isFailure, modelOf, type Spend, type ToolCall } from '../model/session';
 import { totalTokens } from '../model/tokens';
 import type { Usage } from '../model/totals';

@@ -14,35 +14,40 @@ export interface Evidence extends LogPosition {
   readonly label: string;
 }
 
-export interface Finding {
+/** The part of a finding that its detector writes. */
+export interface Observation {
+  /** What lists group by, after the kind: a tool, a command or a file. */
+  readonly subject: string;
+  /** One plain sentence. */
+  readonly message: string;
+  readonly tokens: number | null;
+  /** The index, in its thread, of the call at which it shows. */
+  readonly call: number | null;
+  readonly time: number;
+  readonly evidence: readonly Evidence[];
+  readonly action: Action;
+}
+
+/** Queries and views take `Finding` from analysis/, where the kinds are known. */
+export interface FindingOf<Kind extends string> extends Observation {
   /** The same for as long as the log says the same. */
   readonly id: string;
-  readonly kind: string;
+  readonly kind: Kind;
   /** Waste claims dollars. Advice shows what something cost, and is never called savings. */
   readonly category: 'waste' | 'advice';
   readonly sessionId: string;
   readonly agent: string;
   /** Empty for the main thread. */
   readonly thread: string;
-  /** The index, in that thread, of the call at which it shows. */
-  readonly call: number | null;
-  readonly time: number;
   readonly model: string;
   readonly severity: Severity;
-  /** What lists group by, after the kind: a tool, a command or a file. */
-  readonly subject: string;
-  /** One plain sentence. */
-  readonly message: string;
-  readonly tokens: number | null;
   readonly costUsd: number | null;
   /** The part of `costUsd` that no other finding of the session has claimed, so that it can be added up. */
   readonly wasteUsd: number | null;
-  readonly evidence: readonly Evidence[];
-  readonly action: Action;
   /** A kind's own fields, such as a retry loop's `attempts`. */
   readonly [field: string]: unknown;
 }
 
 /** Whether this very line, in this instructions file, is what a finding proposes. */
-export const proposes = ({ action }: Finding, { file, line }: { file: string; line: string }): boolean =>
+export const proposes = ({ action }: Observation, { file, line }: { file: string; line: string }): boolean =>
   action.type === 'add-instruction' && action.file === file && action.line === line;

@@ -1,13 +1,13 @@
+import type { Finding } from '../analysis/detectors';
 import { type FindingPart, wasteOf } from '../analysis/findings';
 import { compareText, descending, distinct, groupBy } from '../model/collections';
 import { type Gaps, isExact, derivedCost, type Cost } from '../model/cost';
-import type { Finding } from '../model/finding';
 import type { SessionKey } from '../model/session';
 import { sumOf } from '../model/tokens';
 import type { History } from './history';
 import { oncePer } from '../model/memo';
 import { bucketTest, type BucketColumns, type RollupColumns } from '../rollups';
-import { completed, isCompared, projectFindings } from './attribution/findings';
+import { completed, isCompared, projectFindings } from './project-findings';
 import { Rows, costIn } from './rows';
 import type { Selected, Selection } from './selection';
 

@@ -1,11 +1,11 @@
 // The raw values behind the panel's long tables. The engine sorts by them, and the page exports them.
+import { formatFindingKind } from '../analysis/detectors';
 import { METRIC_NAMES, type MetricName } from '../analysis/metrics';
 import type { FindingView } from './findings';
 import type { SessionView } from './sessions';
 import { compareText, firstInOrder } from '../model/collections';
 import { cacheHitRate, noTokens } from '../model/tokens';
 import type { CsvCell } from '../format/csv';
-import { formatFindingKind } from '../format/findings';
 import { formatProject, formatWallClock } from '../format/units';
 
 export type Values<Row> = Readonly<Record<string, (row: Row) => CsvCell>>;

@@ -1,3 +1,4 @@
+import type { FindingKind } from '../analysis/detectors';
 import { FINDING_VALUES, pageOf, type Paging, type SortedFinding } from './sorting';
 import { descending, entryOf, firstInOrder, groupBy, joined } from '../model/collections';
 import { type Cost, type Gaps, addCost, noCost } from '../model/cost';
@@ -10,7 +11,7 @@ import { selectionCost } from './totals';
 
 /** A kind whose findings are partly waste and partly advice has a row for each. */
 export interface WasteKind extends Gaps {
-  readonly kind: string;
+  readonly kind: FindingKind;
   readonly category: FindingView['category'];
   readonly findings: number;
   readonly sessions: number;
@@ -43,7 +44,7 @@ export interface WasteReport {
 export interface WasteReportRequest extends Paging {
   readonly filter?: Filter;
   /** These narrow the list alone, which by default holds all waste and no advice. */
-  readonly kind?: string;
+  readonly kind?: FindingKind;
   readonly category?: FindingView['category'];
 }
 

@@ -1,6 +1,6 @@
+import type { Finding, FindingKind } from '../analysis/detectors';
 import { descending, firstInOrder, groupBy } from '../model/collections';
 import type { Cost } from '../model/cost';
-import type { Finding } from '../model/finding';
 import type { SessionKey } from '../model/session';
 import type { History } from './history';
 import { stillProposed } from './dismissals';
@@ -22,7 +22,7 @@ const MOST_FINDINGS_OF_A_SAVING = 20;
 
 export interface WasteRequest {
   readonly filter?: Filter;
-  readonly kinds?: readonly string[];
+  readonly kinds?: readonly FindingKind[];
   readonly session?: SessionKey;
 }
 

@@ -1,4 +1,5 @@
 // Answers for a model to read. They are short, as the user pays for them with every later call.
+import { formatFindingKind } from '../analysis/detectors';
 import type { Diagnosis } from '../queries/diagnose';
 import type { Savings, SuggestedChange } from '../queries/savings/plan';
 import type { Unmatched } from '../queries/filter-names';
@@ -13,7 +14,6 @@ import type { Action } from '../model/finding';
 import { withoutHomes } from '../model/paths';
 import { maskSecrets } from '../model/secrets';
 import { keyFigures, leadingFindings } from './diagnosis';
-import { formatFindingKind } from '../format/findings';
 import { ESTIMATE_NOTE, formatSaving, leftOutNote, savingsHeadline, settingLines } from './savings';
 import { plainLine, truncate } from '../format/text';
 import {

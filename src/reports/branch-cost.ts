@@ -1,7 +1,7 @@
+import { formatFindingKind } from '../analysis/detectors';
 import type { BranchCost } from '../queries/assistance/branches';
 import type { SummaryRow } from '../queries/groups';
 import { cacheHitRate, totalTokens } from '../model/tokens';
-import { formatFindingKind } from '../format/findings';
 import { markdownText } from '../format/text';
 import { API_PRICES_NOTE, costCaveat, formatCost, formatPercent, formatTokens, plural } from '../format/units';
 

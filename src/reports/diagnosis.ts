@@ -1,3 +1,4 @@
+import { formatFindingKind } from '../analysis/detectors';
 import { METRIC_NAMES } from '../analysis/metrics';
 import type { Diagnosis } from '../queries/diagnose';
 import type { SessionView } from '../queries/sessions';
@@ -5,7 +6,6 @@ import type { FindingView } from '../queries/waste';
 import { groupBy } from '../model/collections';
 import { contextMarkdown } from './context-table';
 import { detailTables, RECEIPT_NOTE, receiptTable, type TextTable } from './diagnosis-tables';
-import { formatFindingKind } from '../format/findings';
 import { formatCostAndCredits, formatWaste, METRICS } from './metrics';
 import {
   formatGrade,

@@ -1,8 +1,7 @@
+import { formatFindingKind, type Finding } from '../analysis/detectors';
 import type { Excerpt } from '../queries/transcript';
 import type { Cost } from '../model/cost';
-import type { Finding } from '../model/finding';
 import type { Passage } from '../model/passage';
-import { formatFindingKind } from '../format/findings';
 import { plainLine, truncate } from '../format/text';
 import { formatCost } from '../format/units';
 

@@ -1,9 +1,9 @@
 // The short lines that stand above instructions, MCP servers and fixes.
+import { formatFindingKind } from '../analysis/detectors';
 import type { FixEffect, Stretch } from '../queries/assistance/fixes';
 import type { InstructionPrices, SectionPrice, ServerPrice } from '../queries/assistance/standing-prices';
 import { isLowerBound, derivedCost, type Cost } from '../model/cost';
 import { plus } from '../model/tokens';
-import { formatFindingKind } from '../format/findings';
 import { formatCost, formatCount, formatDerived, formatPercent, formatTokens, plural } from '../format/units';
 
 const UNSEEN = 'not in the logs of the last 30 days';

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { formatFindingKind } from '../../src/analysis/detectors';
 import type { FindingView } from '../../src/queries/waste';
 import { leadingFindings } from '../../src/reports/diagnosis';
-import { formatFindingKind } from '../../src/format/findings';
 import { plural } from '../../src/format/units';
 import { ActionButton } from '../components/action-button';
 import { Button, Icon, Link } from '../components/controls';

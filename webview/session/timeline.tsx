@@ -1,9 +1,9 @@
 import { useState } from 'preact/hooks';
+import { formatFindingKind } from '../../src/analysis/detectors';
 import type { TimelineCall } from '../../src/analysis/timeline';
 import type { Diagnosis } from '../../src/queries/diagnose';
 import type { FindingView } from '../../src/queries/waste';
 import { formatSubagent } from '../../src/reports/diagnosis';
-import { formatFindingKind } from '../../src/format/findings';
 import { truncate } from '../../src/format/text';
 import { formatDuration, formatTokens, formatUsd, plural } from '../../src/format/units';
 import { distinct } from '../../src/model/collections';

@@ -1,4 +1,4 @@
-import { formatFindingKind } from '../../src/format/findings';
+import { formatFindingKind } from '../../src/analysis/detectors';
 import { formatCost, formatPercent, formatTitle } from '../../src/format/units';
 import { isExact } from '../../src/model/cost';
 import type { Filter } from '../../src/queries/selection';

@@ -1,10 +1,12 @@
 import { isBaseline, type Artifact, type Call, type Thread, type ToolCall } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
-import { THRESHOLDS } from '../thresholds';
 
-const { bytesPerToken, imageTokens, mostGrowth } = THRESHOLDS.estimate;
+const BYTES_PER_TOKEN = 4;
+const IMAGE_TOKENS = 1500;
+/** How many times its estimate a text may turn out to be. */
+export const MOST_GROWTH = 2;
 
-export const tokensIn = (bytes: number): number => bytes / bytesPerToken;
+export const tokensIn = (bytes: number): number => bytes / BYTES_PER_TOKEN;
 
 /** A call of the conversation itself, whose context is known. */
 export const isStep = ({ fact }: Call): boolean => fact.purpose === null && !fact.partial && contextTokens(fact) > 0;
@@ -44,12 +46,12 @@ export class Estimates {
     if (this.thoughts[call] === 0) return 0;
     const visible = this.visibleBytes[call]!;
     const thought = this.thoughtBytes[call]!;
-    return Math.max(thought && (output * thought) / (thought + visible), output - mostGrowth * tokensIn(visible));
+    return Math.max(thought && (output * thought) / (thought + visible), output - MOST_GROWTH * tokensIn(visible));
   }
 
   tokensOf(artifact: Artifact): number {
     const { kind, call, bytes } = artifact;
-    if (kind === 'image') return imageTokens;
+    if (kind === 'image') return IMAGE_TOKENS;
     if (kind === 'reasoning' && call !== null) return this.reasoningTokens(call) / this.thoughts[call]!;
     // The baseline is measured as what is left of the first call's context.
     return isBaseline(artifact) ? 0 : tokensIn(bytes);

@@ -1,11 +1,11 @@
 // Lays a thread's artifacts over each call's measured context. The totals are measured, and the split is estimated.
 import type { Artifact, Mark, Thread } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
-import { THRESHOLDS } from '../thresholds';
-import { Estimates, isStep } from './estimates';
+import { Estimates, isStep, MOST_GROWTH } from './estimates';
 import { BASELINE, Stretch, UNLOGGED, type Piece } from './stretch';
 
-const { mostGrowth, leastGrowth, heldShare } = THRESHOLDS.estimate;
+const LEAST_GROWTH = 0.5;
+const HELD_SHARE = 0.8;
 const ROUNDING = 1e-6;
 const NO_CUTS: readonly Mark[] = [];
 
@@ -78,7 +78,7 @@ export class Layout {
 
   /** Whether the model could still see an earlier artifact at this call. */
   holds(piece: Piece, call: number): boolean {
-    return this.entered[piece]! > 0 && this.tokensAt(piece, call) >= heldShare * this.entered[piece]!;
+    return this.entered[piece]! > 0 && this.tokensAt(piece, call) >= HELD_SHARE * this.entered[piece]!;
   }
 
   /** Fits the artifacts from `from` up to `to` into a context. */
@@ -91,8 +91,8 @@ export class Layout {
       if (!isGone?.(piece)) estimated += entered[piece] = estimates.tokensOf(thread.artifacts[piece]!);
     }
     const growth = context - this.stretch.tokens;
-    let scale = estimated && Math.min(mostGrowth, growth / estimated);
-    if (isFirst || growth < leastGrowth * estimated - ROUNDING) {
+    let scale = estimated && Math.min(MOST_GROWTH, growth / estimated);
+    if (isFirst || growth < LEAST_GROWTH * estimated - ROUNDING) {
       scale = estimated && Math.min(1, context / estimated);
       const room = Math.max(0, context - estimated);
       if (isFirst) this.stretch.add(BASELINE, room);

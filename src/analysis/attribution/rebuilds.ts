@@ -1,9 +1,13 @@
+import { HOUR_MS, MINUTE_MS } from '../../model/calendar';
 import type { Tokens } from '../../model/tokens';
 import { contextTokens } from '../../model/tokens';
-import { THRESHOLDS } from '../thresholds';
 import type { Layout } from './layout';
 
-const { lostTokens, lostShare } = THRESHOLDS.cache;
+export const CACHE_LIFE_MS = 5 * MINUTE_MS;
+export const LONG_CACHE_LIFE_MS = HOUR_MS;
+
+const FEWEST_LOST_TOKENS = 10_000;
+const LEAST_LOST_SHARE = 0.2;
 
 /** A call that paid afresh for tokens that the step before it had left in the cache. */
 export interface Rebuild {
@@ -25,7 +29,7 @@ export function rebuildsIn({ thread: { calls }, slots, afterCut }: Layout): Rebu
     if (previous >= 0 && fact.cacheRead !== null) {
       const held = heldAfter(calls[previous]!.fact);
       const lost = Math.min(held, contextTokens(fact)) - fact.cacheRead;
-      if (lost >= lostTokens && lost >= lostShare * held && !afterCut.has(call))
+      if (lost >= FEWEST_LOST_TOKENS && lost >= LEAST_LOST_SHARE * held && !afterCut.has(call))
         rebuilds.push({ previous, call, lost });
     }
     previous = call;

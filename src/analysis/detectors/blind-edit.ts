@@ -1,8 +1,11 @@
 import { isFailure, type Thread, type ToolCall } from '../../model/session';
 import type { Claim } from '../attribution/claims';
 import { sharesOf } from '../attribution/estimates';
-import { THRESHOLDS } from '../thresholds';
-import { evidenceOf, issuingCalls, shortPath, type Detection, type Detector } from './detector';
+import { evidenceOf, issuingCalls, shortPath, defineDetector, type Detection } from './detector';
+
+const READ_WITHIN_CALLS = 2;
+/** With this many in one project it is a habit, for which `READ_FIRST` is proposed. */
+export const FEWEST_FOR_A_HABIT = 3;
 
 export const READ_FIRST = 'Read a file before you edit it, and again after a compaction.';
 
@@ -16,7 +19,7 @@ interface BlindEdit {
 const isFailedEdit = (toolCall: ToolCall) => toolCall.fact.role === 'edit' && isFailure(toolCall);
 
 function readAfter(toolCalls: readonly ToolCall[], index: number, path: string): ToolCall | undefined {
-  const lastCall = (toolCalls[index]!.call ?? 0) + THRESHOLDS.blindEdit.readWithinCalls;
+  const lastCall = (toolCalls[index]!.call ?? 0) + READ_WITHIN_CALLS;
   for (let i = index + 1; (toolCalls[i]?.call ?? Infinity) <= lastCall; i++) {
     const { fact, result } = toolCalls[i]!;
     if (result?.status === 'ok' && fact.reads.includes(path)) return toolCalls[i];
@@ -67,8 +70,9 @@ function chargesOf({ artifacts }: Thread, edits: readonly ToolCall[]): Map<ToolC
   return claims;
 }
 
-export const blindEdit: Detector = {
+export const blindEdit = defineDetector({
   kind: 'blind-edit',
+  label: 'Edit before reading',
   needs: 'filesRead',
   detect({ thread }, session) {
     const found = blindEditsIn(thread);
@@ -92,4 +96,4 @@ export const blindEdit: Detector = {
       };
     });
   },
-};
+});

@@ -5,7 +5,7 @@ import { sumOf } from '../../model/tokens';
 import type { Ledger } from '../attribution/ledger';
 import type { Rebuild } from '../attribution/rebuilds';
 import { hasExpired, rebuildFinding } from './cache-expired';
-import { compactAction, HAND_OVER, type Detection, type Detector } from './detector';
+import { compactAction, HAND_OVER, defineDetector, type Detection } from './detector';
 
 /** By call: that it was the first to be sent new tool definitions, or a new system prompt. */
 function newSetupsIn({ artifacts, marks, calls }: Thread): Map<number, string> {
@@ -61,8 +61,9 @@ function unexplained(ledger: Ledger, rebuilds: readonly Rebuild[], session: Sess
   };
 }
 
-export const cacheBust: Detector = {
+export const cacheBust = defineDetector({
   kind: 'cache-bust',
+  label: 'Lost cache',
   detect(ledger, session) {
     const busts = ledger.rebuilds.filter((rebuild) => !hasExpired(ledger.thread, rebuild));
     if (busts.length === 0) return [];
@@ -81,4 +82,4 @@ export const cacheBust: Detector = {
     });
     return withoutCause.length > 0 ? [...explained, unexplained(ledger, withoutCause, session)] : explained;
   },
-};
+});

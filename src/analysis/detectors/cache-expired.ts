@@ -2,17 +2,16 @@ import { formatDuration, formatTokens, formatUsd } from '../../format/units';
 import type { Action } from '../../model/finding';
 import type { Session, Thread } from '../../model/session';
 import type { Ledger } from '../attribution/ledger';
-import type { Rebuild } from '../attribution/rebuilds';
-import { THRESHOLDS } from '../thresholds';
-import { atCall, compactAction, evidenceAt, type Detection, type Detector } from './detector';
+import { CACHE_LIFE_MS, LONG_CACHE_LIFE_MS, type Rebuild } from '../attribution/rebuilds';
+import { atCall, compactAction, evidenceAt, defineDetector, type Detection } from './detector';
 
-const { lifeMs, longLifeMs, expiredShare } = THRESHOLDS.cache;
+const EXPIRED_SHARE = 1 / 3;
 
 /** How long the cache lives after a call: by the tier of the latest write, where tiers are logged. */
 export function cacheLife({ calls }: Thread, call: number): { ms: number; isLogged: boolean } {
   while (call > 0 && calls[call]!.fact.cacheWrite === 0 && calls[call]!.fact.cacheWrite1h !== null) call--;
   const { cacheWrite1h } = calls[call]!.fact;
-  return { ms: cacheWrite1h ? longLifeMs : lifeMs, isLogged: cacheWrite1h !== null };
+  return { ms: cacheWrite1h ? LONG_CACHE_LIFE_MS : CACHE_LIFE_MS, isLogged: cacheWrite1h !== null };
 }
 
 const gapOf = ({ calls }: Thread, { previous, call }: Rebuild) => calls[call]!.fact.time - calls[previous]!.fact.time;
@@ -23,7 +22,7 @@ export function hasExpired(thread: Thread, rebuild: Rebuild): boolean {
   return (
     thread.calls[rebuild.previous]!.fact.model === model &&
     gapOf(thread, rebuild) > cacheLife(thread, rebuild.previous).ms &&
-    rebuild.lost >= expiredShare * (rebuild.lost + cacheRead!)
+    rebuild.lost >= EXPIRED_SHARE * (rebuild.lost + cacheRead!)
   );
 }
 
@@ -41,7 +40,9 @@ export function rebuildFinding({ thread, prices }: Ledger, { previous, call, los
 
 /** What the one-hour cache would have saved this thread: the shorter breaks, less its surcharge on all other writes. */
 function longCacheSaving({ thread, prices }: Ledger, expired: readonly Rebuild[]): number {
-  const bridged = new Map(expired.filter((one) => gapOf(thread, one) <= longLifeMs).map((one) => [one.call, one.lost]));
+  const bridged = new Map(
+    expired.filter((one) => gapOf(thread, one) <= LONG_CACHE_LIFE_MS).map((one) => [one.call, one.lost]),
+  );
   return thread.calls.reduce((usd, { fact, rates }, call) => {
     if (!rates || fact.cacheWrite1h !== 0) return usd;
     const written = Math.max(0, (fact.cacheWrite ?? 0) - (bridged.get(call) ?? 0));
@@ -65,8 +66,9 @@ function expiryAction(session: Session, savingUsd: number, isBreak: boolean): Ac
   };
 }
 
-export const cacheExpired: Detector = {
+export const cacheExpired = defineDetector({
   kind: 'cache-expired',
+  label: 'Expired cache',
   detect(ledger, session) {
     const { thread } = ledger;
     const expired = ledger.rebuilds.filter((rebuild) => hasExpired(thread, rebuild));
@@ -85,4 +87,4 @@ export const cacheExpired: Detector = {
       };
     });
   },
-};
+});

@@ -1,6 +1,6 @@
 import { formatTokens } from '../../format/units';
 import type { Thread } from '../../model/session';
-import { evidenceAt, HAND_OVER, type Detection, type Detector } from './detector';
+import { evidenceAt, HAND_OVER, defineDetector, type Detection } from './detector';
 
 /** The last step of the conversation: the summarising call, which may be logged first, is not it. */
 function precedingCall(thread: Thread, afterCalls: number): number | null {
@@ -8,8 +8,9 @@ function precedingCall(thread: Thread, afterCalls: number): number | null {
   return null;
 }
 
-export const compactionLoss: Detector = {
+export const compactionLoss = defineDetector({
   kind: 'compaction-loss',
+  label: 'Compaction',
   detect: ({ thread }) =>
     thread.marks
       .filter(({ fact }) => fact.kind === 'compaction')
@@ -30,4 +31,4 @@ export const compactionLoss: Detector = {
           details: { tokensBeforeCompact: tokens },
         };
       }),
-};
+});

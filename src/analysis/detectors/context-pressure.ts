@@ -4,13 +4,12 @@ import { contextTokens } from '../../model/tokens';
 import type { Ledger } from '../attribution/ledger';
 import { SOURCES } from '../attribution/receipt';
 import { BASELINE, type Piece } from '../attribution/stretch';
-import { THRESHOLDS } from '../thresholds';
-import { atCall, compactAction, evidenceAt, shortPath, toolLabel, type Detection, type Detector } from './detector';
+import { atCall, compactAction, evidenceAt, shortPath, toolLabel, defineDetector, type Detection } from './detector';
 
+const FULL_SHARE = 0.8;
 const MOST_PIECES = 3;
 
-const isFull = ({ fact, window }: Call) =>
-  window !== null && contextTokens(fact) >= THRESHOLDS.contextPressure.share * window;
+const isFull = ({ fact, window }: Call) => window !== null && contextTokens(fact) >= FULL_SHARE * window;
 
 function nameOf(ledger: Ledger, piece: Piece, session: Session): string {
   const artifact = ledger.artifactOf(piece);
@@ -63,8 +62,9 @@ function pressureAt(ledger: Ledger, index: number, share: number | null, session
   };
 }
 
-export const contextPressure: Detector = {
+export const contextPressure = defineDetector({
   kind: 'context-pressure',
+  label: 'Full context',
   mainOnly: true,
   detect(ledger, session) {
     const { calls, marks } = ledger.thread;
@@ -85,4 +85,4 @@ export const contextPressure: Detector = {
     });
     return found;
   },
-};
+});

@@ -1,20 +1,16 @@
 import type { AgentProfile, Capabilities } from '../../model/capabilities';
-import type { Action, Evidence, Finding, Severity } from '../../model/finding';
+import type { Action, Evidence, Severity, Observation } from '../../model/finding';
 import { relativeTo } from '../../model/paths';
 import { placeOf, type LogPosition, type Session, type Thread, type ToolCall } from '../../model/session';
 import { sumOf, totalTokens } from '../../model/tokens';
 import type { Claim } from '../attribution/claims';
 import type { Ledger } from '../attribution/ledger';
-import { THRESHOLDS } from '../thresholds';
 
 /**
  * What a detector says. The rest of a finding follows from it. Don't begin its literal with a spread, which in Node 20
  * gives each object a shape of its own and slows all that reads it.
  */
-export interface Detection extends Pick<
-  Finding,
-  'subject' | 'message' | 'tokens' | 'call' | 'time' | 'evidence' | 'action'
-> {
+export interface Detection extends Observation {
   /** Waste claims charges. Advice claims none, and shows a cost. */
   readonly claims?: readonly Claim[];
   readonly shownUsd?: number | null;
@@ -22,8 +18,11 @@ export interface Detection extends Pick<
   readonly details: Record<string, unknown>;
 }
 
-export interface Detector {
-  readonly kind: string;
+export interface Detector<Kind extends string = string> {
+  /** Its name in JSON, SQL and `--kind`. */
+  readonly kind: Kind;
+  /** Its name on screen. */
+  readonly label: string;
   /** It is silent for an agent whose logs can't tell this. */
   readonly needs?: keyof Capabilities;
   /** It is about something that a user can't change for a subagent. */
@@ -31,10 +30,14 @@ export interface Detector {
   readonly detect: (ledger: Ledger, session: Session) => Detection[];
 }
 
-const { mediumUsd, highUsd } = THRESHOLDS.severity;
+/** Keeps `kind` a literal type, so that the list of detectors gives the type of all kinds. */
+export const defineDetector = <Kind extends string>(detector: Detector<Kind>): Detector<Kind> => detector;
+
+const MEDIUM_USD = 0.1;
+const HIGH_USD = 1;
 
 export const severityOf = (usd: number | null): Severity =>
-  usd === null || usd < mediumUsd ? 'low' : usd < highUsd ? 'medium' : 'high';
+  usd === null || usd < MEDIUM_USD ? 'low' : usd < HIGH_USD ? 'medium' : 'high';
 
 /** Claims the whole of the calls that issued these tool calls, each once, and places the finding at the last. */
 export function issuingCalls(

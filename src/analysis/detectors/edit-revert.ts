@@ -1,7 +1,7 @@
 import { entryOf } from '../../model/collections';
 import type { FileChange, Hash } from '../../model/facts';
 import type { Thread, ToolCall } from '../../model/session';
-import { evidenceAt, issuingCalls, shortPath, type Detector } from './detector';
+import { evidenceAt, issuingCalls, shortPath, defineDetector } from './detector';
 
 /** A text that a file once had, and the edit that took it away. */
 interface PastState {
@@ -68,8 +68,9 @@ export function revertsIn(thread: Thread): Revert[] {
   return reverts;
 }
 
-export const editRevert: Detector = {
+export const editRevert = defineDetector({
   kind: 'edit-revert',
+  label: 'Reverted edit',
   detect: ({ thread }, session) =>
     revertsIn(thread).map(({ path, first, reverting }) => {
       const name = shortPath(path, session);
@@ -83,4 +84,4 @@ export const editRevert: Detector = {
         details: { file: path, firstEdit: evidence[0], revertingEdit: evidence[1] },
       };
     }),
-};
+});

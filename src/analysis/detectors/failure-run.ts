@@ -1,21 +1,23 @@
 import { listOf } from '../../format/text';
 import { distinct } from '../../model/collections';
 import type { ToolCall } from '../../model/session';
-import { THRESHOLDS } from '../thresholds';
-import { evidenceOf, instructionAction, issuingCalls, toolLabel, type Detector } from './detector';
+import { evidenceOf, instructionAction, issuingCalls, toolLabel, defineDetector } from './detector';
 import { failureStreaks, outsideLoops, repeatsIn } from './streaks';
 
-const { differentCalls, turnsOfTwo } = THRESHOLDS.failureRun;
+const FEWEST_DIFFERENT_CALLS = 3;
+/** For two calls that fail by turns. */
+const FEWEST_ALTERNATIONS = 6;
 const MOST_SHOWN = 4;
 
 function isRun(failures: readonly ToolCall[]): boolean {
-  if (failures.length < Math.min(differentCalls, turnsOfTwo)) return false;
+  if (failures.length < Math.min(FEWEST_DIFFERENT_CALLS, FEWEST_ALTERNATIONS)) return false;
   const different = new Set(failures.map(({ fact }) => `${fact.args} ${fact.name}`)).size;
-  return different >= differentCalls || repeatsIn(failures).length >= turnsOfTwo;
+  return different >= FEWEST_DIFFERENT_CALLS || repeatsIn(failures).length >= FEWEST_ALTERNATIONS;
 }
 
-export const failureRun: Detector = {
+export const failureRun = defineDetector({
   kind: 'failure-run',
+  label: 'Run of failures',
   detect: ({ thread }, session) =>
     failureStreaks(thread)
       .map(outsideLoops)
@@ -34,4 +36,4 @@ export const failureRun: Detector = {
           details: { length: failures.length, tools: distinct(failures.map(({ fact }) => fact.name)) },
         };
       }),
-};
+});

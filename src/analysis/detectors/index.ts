@@ -1,9 +1,9 @@
+import type { FindingOf } from '../../model/finding';
 import { blindEdit } from './blind-edit';
 import { cacheExpired } from './cache-expired';
 import { cacheBust } from './cache-bust';
 import { compactionLoss } from './compaction-loss';
 import { contextPressure } from './context-pressure';
-import type { Detector } from './detector';
 import { editRevert } from './edit-revert';
 import { failureRun } from './failure-run';
 import { heavyInstructions, systemPromptTax } from './instructions';
@@ -13,9 +13,10 @@ import { repeatRead } from './repeat-read';
 import { retryLoop } from './retry-loop';
 import { skillPinned, skillReload } from './skills';
 import { staleContext } from './stale-context';
+import { unusedTools } from './unused-tools';
 
 /** Of two findings that claim the same dollar, the earlier kind counts it. */
-export const DETECTORS: readonly Detector[] = [
+export const DETECTORS = [
   cacheExpired,
   cacheBust,
   retryLoop,
@@ -33,3 +34,17 @@ export const DETECTORS: readonly Detector[] = [
   contextPressure,
   staleContext,
 ];
+
+/** Unused tools show only across a project's sessions, so they are looked for when a query asks. */
+const KINDS = [...DETECTORS, unusedTools];
+
+export type FindingKind = (typeof KINDS)[number]['kind'];
+export type Finding = FindingOf<FindingKind>;
+
+export const FINDING_KINDS: readonly FindingKind[] = KINDS.map(({ kind }) => kind);
+
+const LABELS = Object.fromEntries(KINDS.map(({ kind, label }) => [kind, label])) as Record<FindingKind, string>;
+
+export const isFindingKind = (name: string): name is FindingKind => Object.hasOwn(LABELS, name);
+
+export const formatFindingKind = (kind: FindingKind): string => LABELS[kind];

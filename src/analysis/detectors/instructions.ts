@@ -1,13 +1,17 @@
 import { formatTokens, plural } from '../../format/units';
+import { DAY_MS } from '../../model/calendar';
 import { groupBy } from '../../model/collections';
-import type { Session } from '../../model/session';
+import type { Observation } from '../../model/finding';
+import type { Session, SessionKey } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import { tokensIn } from '../attribution/estimates';
 import type { Ledger } from '../attribution/ledger';
 import { standingOf, standingTokens } from '../attribution/standing';
-import { THRESHOLDS } from '../thresholds';
-import { atCall, evidenceAt, shortPath, type Detection, type Detector } from './detector';
+import { atCall, evidenceAt, shortPath, defineDetector, type Detection } from './detector';
 
+const LARGE_START_TOKENS = 40_000;
+const COMPARED_MS = 30 * DAY_MS;
+const HEAVY_FILE_TOKENS = 2500;
 const MOST_LISTED = 10;
 
 /** The instruction files, servers and skills that are known to be in every call, the largest first. */
@@ -25,14 +29,15 @@ function contentsOf(ledger: Ledger, session: Session): string[] {
     .map(({ name, tokens }) => `${name}: ${formatTokens(tokens)} tokens`);
 }
 
-export const systemPromptTax: Detector = {
+export const systemPromptTax = defineDetector({
   kind: 'system-prompt-tax',
+  label: 'Large starting context',
   needs: 'toolsTiedToCalls',
   mainOnly: true,
   detect(ledger, session) {
     const { thread, firstStep, stretches, slots } = ledger;
     const tokens = standingTokens(session, ledger);
-    if (tokens === null || tokens < THRESHOLDS.systemPromptTax.tokens) return [];
+    if (tokens === null || tokens < LARGE_START_TOKENS) return [];
     const pieces = stretches[firstStep]!.pieces.slice(0, slots[firstStep]).filter((piece) => ledger.isStanding(piece));
     const contents = contentsOf(ledger, session);
     const request = `Every call in this project starts with ${formatTokens(tokens)} tokens. List the instruction files, MCP servers, plugins and skills that you load at the start, and say which this project could do without.`;
@@ -53,18 +58,42 @@ export const systemPromptTax: Detector = {
       },
     ];
   },
-};
+});
 
-export const heavyInstructions: Detector = {
+/** For each of these sessions, oldest first, the smallest starting context among those of the 30 days up to it. */
+export function smallestStarts(
+  starts: readonly { key: SessionKey; time: number; tokens: number | null }[],
+): Map<SessionKey, number> {
+  const smallest = new Map<SessionKey, number>();
+  const rising: { time: number; tokens: number }[] = [];
+  let oldest = 0;
+  for (const { key, time, tokens } of starts) {
+    if (tokens === null) continue;
+    while (rising.length > oldest && rising.at(-1)!.tokens >= tokens) rising.pop();
+    rising.push({ time, tokens });
+    while (time - rising[oldest]!.time > COMPARED_MS) oldest++;
+    smallest.set(key, rising[oldest]!.tokens);
+  }
+  return smallest;
+}
+
+/** Tells a large starting context how small it has been. */
+export function withSmallestStart<Found extends Observation>(finding: Found, smallestTokens: number): Found {
+  const beside = `, where this agent's leanest start in 30 days had ${formatTokens(smallestTokens)}.`;
+  const message = smallestTokens < finding.tokens! ? finding.message.slice(0, -1) + beside : finding.message;
+  return { ...finding, message, smallestTokens };
+}
+
+export const heavyInstructions = defineDetector({
   kind: 'heavy-instructions',
+  label: 'Long instructions',
   needs: 'toolsTiedToCalls',
   mainOnly: true,
   detect(ledger, session) {
     const { artifacts, calls } = ledger.thread;
-    const { tokens: fewest } = THRESHOLDS.heavyInstructions;
-    const heavy = ledger.piecesOfAtLeast(fewest).filter((piece) => {
+    const heavy = ledger.piecesOfAtLeast(HEAVY_FILE_TOKENS).filter((piece) => {
       const { part, label, bytes } = artifacts[piece]!;
-      return part === 'file' && label !== null && tokensIn(bytes) >= fewest;
+      return part === 'file' && label !== null && tokensIn(bytes) >= HEAVY_FILE_TOKENS;
     });
     return [...groupBy(heavy, (piece) => artifacts[piece]!.label!)].map(([path, copies]): Detection => {
       const { bytes, seenBy, at } = artifacts[copies[0]!]!;
@@ -82,4 +111,4 @@ export const heavyInstructions: Detector = {
       };
     });
   },
-};
+});

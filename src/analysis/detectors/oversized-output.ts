@@ -3,11 +3,12 @@ import { joined } from '../../model/collections';
 import { nameHash } from '../../model/paths';
 import type { Thread, ToolCall } from '../../model/session';
 import { sharesOf } from '../attribution/estimates';
-import { THRESHOLDS } from '../thresholds';
-import { atCall, evidenceOf, instructionAction, shortPath, type Detection, type Detector } from './detector';
+import { atCall, evidenceOf, instructionAction, shortPath, defineDetector, type Detection } from './detector';
 import { causeOf, remedyFor, SHOWS_DIFF } from './remedies';
 
-const { generatedTokens, shellTokens, otherTokens, excessTokens } = THRESHOLDS.oversizedOutput;
+/** How many tokens a result may have. */
+const ALLOWANCE = { generated: 2000, shell: 5000, other: 10_000 };
+const FEWEST_EXCESS_TOKENS = 1000;
 
 const GENERATED =
   /(?:^|\/)(?:node_modules|dist|vendor)\/|(?:\.lock|-lock\.(?:json|yaml)|\.min\.(?:js|css)|(?:^|\/)go\.sum)$/;
@@ -25,17 +26,20 @@ function wantedTest({ turns, toolCalls }: Thread): (path: string) => boolean {
 /** Reading code through the shell is still reading. */
 function allowanceOf({ fact: { role, reads, searches, verb } }: ToolCall): number {
   const isReading = !searches && (reads.length > 0 || SHOWS_DIFF.test(verb ?? ''));
-  return role === 'shell' && !isReading ? shellTokens : otherTokens;
+  return role === 'shell' && !isReading ? ALLOWANCE.shell : ALLOWANCE.other;
 }
 
-export const oversizedOutput: Detector = {
+export const oversizedOutput = defineDetector({
   kind: 'oversized-output',
+  label: 'Oversized output',
   needs: 'toolsTiedToCalls',
   detect(ledger, session) {
     const { thread, entered } = ledger;
     const found: Detection[] = [];
-    let isWanted: ReturnType<typeof wantedTest> | undefined;
-    for (const piece of ledger.piecesOfAtLeast(generatedTokens + excessTokens)) {
+    const large = ledger.piecesOfAtLeast(ALLOWANCE.generated + FEWEST_EXCESS_TOKENS);
+    if (large.length === 0) return [];
+    const isWanted = wantedTest(thread);
+    for (const piece of large) {
       const { kind, toolCalls, seenBy } = thread.artifacts[piece]!;
       if (kind !== 'tool_result') continue;
       const shares = sharesOf(toolCalls);
@@ -45,9 +49,9 @@ export const oversizedOutput: Detector = {
       const { name, role, reads, searches } = toolCall.fact;
       const tokens = entered[piece]! * share;
       const generated = reads.find((path) => GENERATED.test(shortPath(path, session)));
-      const allowance = generated === undefined ? allowanceOf(toolCall) : generatedTokens;
-      if (tokens < allowance + excessTokens || role === 'skill' || role === 'subagent') continue;
-      if (reads.some((path) => (isWanted ??= wantedTest(thread))(path))) continue;
+      const allowance = generated === undefined ? allowanceOf(toolCall) : ALLOWANCE.generated;
+      if (tokens < allowance + FEWEST_EXCESS_TOKENS || role === 'skill' || role === 'subagent') continue;
+      if (reads.some(isWanted)) continue;
       const path = generated ?? (reads.length === 1 && !searches ? reads[0] : undefined);
       const subject = path === undefined ? causeOf(toolCall) : shortPath(path, session);
       found.push({
@@ -63,4 +67,4 @@ export const oversizedOutput: Detector = {
     }
     return found;
   },
-};
+});

@@ -1,12 +1,13 @@
+import { MINUTE_MS } from '../../model/calendar';
 import type { Thread, ToolCall } from '../../model/session';
-import { THRESHOLDS } from '../thresholds';
-import { evidenceOf, instructionAction, issuingCalls, toolLabel, type Detector } from './detector';
+import { evidenceOf, instructionAction, issuingCalls, toolLabel, defineDetector } from './detector';
 import { isSameToolCall } from './streaks';
 
-const { calls: FEWEST_CALLS, longWaitMs } = THRESHOLDS.pollLoop;
+const FEWEST_CALLS = 5;
+const LONG_WAIT_MS = 4 * MINUTE_MS;
 
 const isBrief = ({ fact, result, call }: ToolCall) =>
-  call !== null && result?.status === 'ok' && result.time - fact.time < longWaitMs;
+  call !== null && result?.status === 'ok' && result.time - fact.time < LONG_WAIT_MS;
 
 /** It only waits or asks the same again, and learns nothing. */
 function isPoll(toolCall: ToolCall, previous: ToolCall, lastHeard: number | null): boolean {
@@ -34,8 +35,9 @@ function pollingIn({ toolCalls }: Thread): ToolCall[][] {
   return loops;
 }
 
-export const pollLoop: Detector = {
+export const pollLoop = defineDetector({
   kind: 'poll-loop',
+  label: 'Polling',
   needs: 'toolsTiedToCalls',
   detect: ({ thread }, session) =>
     pollingIn(thread).flatMap((polls) => {
@@ -57,4 +59,4 @@ export const pollLoop: Detector = {
         details: { tool: first.fact.name, polls: calls },
       };
     }),
-};
+});

@@ -5,8 +5,9 @@ import type { ToolCall } from '../../model/session';
 import { sharesOf } from '../attribution/estimates';
 import type { Ledger } from '../attribution/ledger';
 import type { Piece } from '../attribution/stretch';
-import { THRESHOLDS } from '../thresholds';
-import { atCall, evidenceOf, instructionAction, shortPath, type Detection, type Detector } from './detector';
+import { atCall, evidenceOf, instructionAction, shortPath, defineDetector, type Detection } from './detector';
+
+const FEWEST_TOKENS = 2000;
 
 interface Copy {
   readonly piece: Piece;
@@ -41,13 +42,14 @@ function repeatsByFile(ledger: Ledger): Map<string, Repeat[]> {
   return repeats;
 }
 
-export const repeatRead: Detector = {
+export const repeatRead = defineDetector({
   kind: 'repeat-read',
+  label: 'Repeated read',
   needs: 'toolsTiedToCalls',
   detect: (ledger, session) =>
     [...repeatsByFile(ledger)].flatMap(([path, repeats]): Detection | [] => {
       const tokens = Math.round(repeats.reduce((sum, { piece, share }) => sum + ledger.entered[piece]! * share, 0));
-      if (tokens < THRESHOLDS.repeatRead.tokens) return [];
+      if (tokens < FEWEST_TOKENS) return [];
       const last = repeats.at(-1)!;
       const name = shortPath(path, session);
       return {
@@ -61,4 +63,4 @@ export const repeatRead: Detector = {
         details: { file: path, repeats: repeats.length },
       };
     }),
-};
+});

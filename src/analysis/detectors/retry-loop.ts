@@ -1,8 +1,9 @@
-import { evidenceOf, instructionAction, issuingCalls, toolLabel, type Detector } from './detector';
+import { evidenceOf, instructionAction, issuingCalls, toolLabel, defineDetector } from './detector';
 import { failureStreaks, MIN_LOOP_ATTEMPTS, repeatsIn } from './streaks';
 
-export const retryLoop: Detector = {
+export const retryLoop = defineDetector({
   kind: 'retry-loop',
+  label: 'Retry loop',
   detect: ({ thread }, session) =>
     failureStreaks(thread)
       .filter((streak) => streak.length >= MIN_LOOP_ATTEMPTS)
@@ -22,4 +23,4 @@ export const retryLoop: Detector = {
           details: { tool: first.fact.name, attempts: attempts.length },
         };
       }),
-};
+});

@@ -7,8 +7,11 @@ import type { Artifact, Session } from '../../model/session';
 import type { Ledger } from '../attribution/ledger';
 import { skillName } from '../attribution/standing';
 import type { Piece } from '../attribution/stretch';
-import { THRESHOLDS } from '../thresholds';
-import { atCall, evidenceAt, instructionAction, type Detection, type Detector } from './detector';
+import { atCall, evidenceAt, instructionAction, defineDetector, type Detection } from './detector';
+
+const FEWEST_RELOADED_TOKENS = 250;
+const FEWEST_PINNED_TOKENS = 2000;
+const FEWEST_PINNED_CALLS = 10;
 
 interface Load {
   readonly piece: Piece;
@@ -38,13 +41,14 @@ const openOr = (label: string, session: Session, line: string): Action =>
       }
     : instructionAction(session, line);
 
-export const skillReload: Detector = {
+export const skillReload = defineDetector({
   kind: 'skill-reload',
+  label: 'Reloaded skill',
   needs: 'toolsTiedToCalls',
   detect(ledger, session) {
     const latest = new Map<Hash | null, Load>();
     const reloads = new Map<string, { first: Load; again: Load[] }>();
-    for (const load of loadsIn(ledger, THRESHOLDS.skillReload.tokens)) {
+    for (const load of loadsIn(ledger, FEWEST_RELOADED_TOKENS)) {
       const { hash, seenBy } = load.artifact;
       const first = hash === null ? undefined : latest.get(hash);
       latest.set(hash, load);
@@ -66,18 +70,19 @@ export const skillReload: Detector = {
       };
     });
   },
-};
+});
 
-export const skillPinned: Detector = {
+export const skillPinned = defineDetector({
   kind: 'skill-pinned',
+  label: 'Pinned skill',
   needs: 'toolsTiedToCalls',
   detect(ledger, session) {
     // Only a log that names what was pruned shows what was spared.
     const prunes = ledger.thread.marks.filter(({ fact }) => fact.kind === 'prune' && fact.target !== null);
     if (prunes.length === 0) return [];
-    return loadsIn(ledger, THRESHOLDS.skillPinned.tokens).flatMap(({ piece, artifact, label }): Detection | [] => {
+    return loadsIn(ledger, FEWEST_PINNED_TOKENS).flatMap(({ piece, artifact, label }): Detection | [] => {
       const prune = prunes.find(({ afterCalls }) => afterCalls > artifact.seenBy);
-      const call = (prune?.afterCalls ?? Infinity) + THRESHOLDS.skillPinned.calls - 1;
+      const call = (prune?.afterCalls ?? Infinity) + FEWEST_PINNED_CALLS - 1;
       if (!prune || !ledger.holds(piece, call)) return [];
       const skill = skillName(label);
       const tokens = Math.round(ledger.entered[piece]!);
@@ -93,4 +98,4 @@ export const skillPinned: Detector = {
       };
     });
   },
-};
+});

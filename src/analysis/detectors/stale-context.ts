@@ -1,13 +1,15 @@
 import { formatDuration, formatTokens } from '../../format/units';
+import { HOUR_MS } from '../../model/calendar';
 import { entryOf } from '../../model/collections';
 import type { Thread } from '../../model/session';
 import { contextTokens, plus } from '../../model/tokens';
 import type { Ledger } from '../attribution/ledger';
 import type { Stretch } from '../attribution/stretch';
-import { THRESHOLDS } from '../thresholds';
-import { atCall, evidenceAt, HAND_OVER, type Detection, type Detector } from './detector';
+import { atCall, evidenceAt, HAND_OVER, defineDetector, type Detection } from './detector';
 
-const { gapMs, tokens: FEWEST_TOKENS, files: FEWEST_FILES } = THRESHOLDS.staleContext;
+const SHORTEST_GAP_MS = HOUR_MS;
+const FEWEST_TOKENS = 100_000;
+const FEWEST_FILES = 3;
 
 /** The turns that touch enough files, and none that an earlier turn touched. */
 function turnsOnNewFiles({ toolCalls }: Thread): Set<number> {
@@ -44,8 +46,9 @@ function earlierTalk(ledger: Ledger, first: number): { tokens: number; usd: numb
   return { tokens: Math.round(sizeAt(first)), usd };
 }
 
-export const staleContext: Detector = {
+export const staleContext = defineDetector({
   kind: 'stale-context',
+  label: 'Stale context',
   needs: 'toolsTiedToCalls',
   mainOnly: true,
   detect(ledger) {
@@ -56,8 +59,9 @@ export const staleContext: Detector = {
       const before = thread.calls[call - 1];
       if (!before || before.turn === turn || ledger.slots[call] === 0) return;
       const gap = fact.time - before.fact.time;
-      if (gap < gapMs || contextTokens(fact) < FEWEST_TOKENS || !(onNewFiles ??= turnsOnNewFiles(thread)).has(turn))
-        return;
+      if (gap < SHORTEST_GAP_MS || contextTokens(fact) < FEWEST_TOKENS) return;
+      onNewFiles ??= turnsOnNewFiles(thread);
+      if (!onNewFiles.has(turn)) return;
       const { tokens, usd } = earlierTalk(ledger, call);
       found.push({
         subject: 'new task in an old session',
@@ -75,4 +79,4 @@ export const staleContext: Detector = {
     });
     return found;
   },
-};
+});

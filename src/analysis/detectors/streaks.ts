@@ -1,7 +1,6 @@
 import { isFailure, type Thread, type ToolCall } from '../../model/session';
-import { THRESHOLDS } from '../thresholds';
 
-export const MIN_LOOP_ATTEMPTS = THRESHOLDS.retryLoop.attempts;
+export const MIN_LOOP_ATTEMPTS = 3;
 
 /** The longest stretches of items in which each belongs with the one before. */
 function stretches<T>(items: readonly T[], belongs: (previous: T, item: T) => boolean): T[][] {

@@ -1,5 +1,5 @@
-import type { Finding } from '../../model/finding';
 import type { Session } from '../../model/session';
+import type { Finding } from '../detectors';
 import { decidingTurn, endingOf } from './ending';
 import { REASONS } from './outcome';
 import { penaltiesOf, penalty, type Penalty } from './penalties';

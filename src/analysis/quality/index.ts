@@ -1,5 +1,5 @@
-import type { Finding } from '../../model/finding';
 import type { Session } from '../../model/session';
+import type { Finding } from '../detectors';
 import { stepsIn } from './ending';
 import { hasShutDown, verdictOf } from './outcome';
 import { penaltiesOf } from './penalties';

@@ -1,9 +1,9 @@
-import { formatFindingKind } from '../../format/findings';
 import { formatPercent, plural } from '../../format/units';
 import { distinct } from '../../model/collections';
-import type { Evidence, Finding } from '../../model/finding';
+import type { Evidence } from '../../model/finding';
 import { callsOf, placeOf, spendOf, type LogPosition, type Session } from '../../model/session';
 import { sumOf } from '../../model/tokens';
+import { formatFindingKind, type Finding } from '../detectors';
 import { isStep } from './ending';
 import { THRESHOLDS } from './thresholds';
 import { fullestCall, otherFailures, unaskedCompactions } from './troubles';

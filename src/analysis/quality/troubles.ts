@@ -1,7 +1,7 @@
 // What a grade counts besides findings.
-import type { Finding } from '../../model/finding';
 import type { Call, LogPosition, Session, Thread, ToolCall } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
+import type { Finding } from '../detectors';
 import { failureStreaks, outsideLoops } from '../detectors/streaks';
 import { isStep } from './ending';
 

@@ -1,9 +1,9 @@
 import type { Usage } from '../../model/totals';
 import { entryOf } from '../../model/collections';
 import { noCost } from '../../model/cost';
-import type { Finding } from '../../model/finding';
 import { isFailure, modelOf, UNKNOWN_MODEL, type Call, type Session, type Spend } from '../../model/session';
 import { sumOf } from '../../model/tokens';
+import type { Finding } from '../detectors';
 import { revertsIn } from '../detectors/edit-revert';
 import { addSpendCost, usageOf, type BucketOf } from '../usage';
 import { activitiesOf } from './activity';

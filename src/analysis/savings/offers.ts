@@ -5,7 +5,7 @@ import type { Session, Thread } from '../../model/session';
 import type { SizedOffer } from '../../model/trace';
 import { tokensIn } from '../attribution/estimates';
 import { skillName } from '../attribution/standing';
-import { THRESHOLDS } from '../thresholds';
+import { UNUSED_WHEN } from '../detectors/unused-tools';
 
 const KINDS: Partial<Record<MarkKind, Offer['kind']>> = {
   'tool-offered': 'tool',
@@ -59,7 +59,7 @@ export interface OfferedSession {
 
 /** What the latest session was still offered, and 30 days of sessions never used. They come newest first. */
 export function unusedOffers(sessions: readonly OfferedSession[]): SizedOffer[] {
-  const { sessions: fewestSessions, offeredMs, unusedMs } = THRESHOLDS.unusedTools;
+  const { sessions: fewestSessions, offeredMs, unusedMs } = UNUSED_WHEN;
   const [latest] = sessions;
   if (!latest) return [];
   const recent = sessions.filter(({ startedAt }) => latest.startedAt - startedAt <= unusedMs);

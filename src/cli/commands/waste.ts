@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
+import { FINDING_KINDS, formatFindingKind, isFindingKind, type FindingKind } from '../../analysis/detectors';
 import type { FindingView } from '../../queries/waste';
-import { FINDING_KINDS, formatFindingKind } from '../../format/findings';
 import { formatCost, gapsCaveat, plural } from '../../format/units';
 import type { Register } from '../command';
 import { bold, dim, page, table, type Column } from '../table';
@@ -14,12 +14,13 @@ const ALIASES = new Map([
   ['reverts', 'edit-revert'],
 ]);
 
-function kindsIn(list: string): string[] {
-  const kinds = list.split(',').map((name) => ALIASES.get(name.trim()) ?? name.trim());
-  const unknown = kinds.find((kind) => !FINDING_KINDS.includes(kind));
-  if (unknown !== undefined) throw new InvalidArgumentError(`"${unknown}" is none of ${FINDING_KINDS.join(', ')}.`);
-  return kinds;
+function kindNamed(name: string): FindingKind {
+  const kind = ALIASES.get(name) ?? name;
+  if (!isFindingKind(kind)) throw new InvalidArgumentError(`"${kind}" is none of ${FINDING_KINDS.join(', ')}.`);
+  return kind;
 }
+
+const kindsIn = (list: string) => list.split(',').map((name) => kindNamed(name.trim()));
 
 const COLUMNS: Column<FindingView>[] = [
   { title: 'Cost', show: formatCost },
@@ -61,7 +62,7 @@ export const waste: Register = (program, answering) =>
     .description('findings, most expensive first')
     .option('--patterns <kinds>', 'only these kinds of finding, apart by commas', kindsIn)
     .action(
-      answering(async ({ ask, filter }, { patterns }: { patterns?: string[] }) => {
+      answering(async ({ ask, filter }, { patterns }: { patterns?: FindingKind[] }) => {
         const answer = await ask('waste', { filter, kinds: patterns });
         const { findings, waste } = answer;
         return {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import { formatFindingKind } from '../../analysis/detectors';
 import { evidenceText, type Shown } from '../../reports/evidence';
-import { formatFindingKind } from '../../format/findings';
 import { placeOf, type LogPosition } from '../../model/session';
 import { registerCommands } from '../commands';
 import type { Connection } from '../connection';

@@ -1,5 +1,6 @@
 // The messages between the panel's host and its page. The page imports only the types.
 import * as z from 'zod/mini';
+import { FINDING_KINDS } from '../../analysis/detectors';
 import type { Progress } from '../../ingest/options';
 import type { QueryName, RequestOf } from '../../engine/requests';
 import { RECEIPT_GROUPINGS } from '../../queries/attribution/receipts';
@@ -50,7 +51,12 @@ const REQUESTS = {
   promptReport: z.object({ filter }),
   promptTiers: z.object({ filter }),
   standingCosts: z.object({ filter }),
-  wasteReport: z.object({ filter, kind: text, category: z.optional(z.enum(['waste', 'advice'])), ...paging }),
+  wasteReport: z.object({
+    filter,
+    kind: z.optional(z.enum(FINDING_KINDS)),
+    category: z.optional(z.enum(['waste', 'advice'])),
+    ...paging,
+  }),
 } satisfies { [N in QueryName]?: z.ZodMiniType<RequestOf<N>> };
 
 export type PageQuery = keyof typeof REQUESTS;

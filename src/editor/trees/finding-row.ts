@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
+import { formatFindingKind } from '../../analysis/detectors';
 import type { FindingView } from '../../queries/waste';
 import { formatFinding } from '../../reports/diagnosis';
-import { formatFindingKind } from '../../format/findings';
 import { formatCost, formatProject, formatTokens, gapsCaveat } from '../../format/units';
 import { dotted } from '../figures';
 import { tooltipOf } from '../literal';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
+import { formatFindingKind } from '../../analysis/detectors';
 import type { Ask } from '../../engine/requests';
 import type { FixEffect } from '../../queries/assistance/fixes';
 import type { Saving } from '../../queries/waste';
-import { formatFindingKind } from '../../format/findings';
 import { fixDetail, fixTag } from '../../reports/price-tags';
 import { formatCost, formatCount, formatProject, gapsCaveat, plural } from '../../format/units';
 import { proposes } from '../../model/finding';

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { FindingKind } from '../../analysis/detectors';
 import { descending, groupBy } from '../../model/collections';
 import { resolvePath } from '../../model/paths';
 import type { Totals } from '../../model/totals';
@@ -64,7 +65,7 @@ export interface BranchCost extends Branch {
   readonly agents: readonly SummaryRow[];
   readonly models: readonly SummaryRow[];
   readonly waste: Cost;
-  readonly wasteByKind: readonly (Cost & { readonly kind: string })[];
+  readonly wasteByKind: readonly (Cost & { readonly kind: FindingKind })[];
 }
 
 /** Only the calls that were made on the branch count, also of a session that moved between branches. */

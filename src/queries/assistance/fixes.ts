@@ -1,6 +1,7 @@
 // Instruction lines that were proposed, and what calls have cost before and after.
 import fs from 'node:fs';
 import path from 'node:path';
+import type { FindingKind } from '../../analysis/detectors';
 import { wasteOf } from '../../analysis/findings';
 import { DAY_MS } from '../../model/calendar';
 import { proposes } from '../../model/finding';
@@ -22,7 +23,7 @@ export interface Fix {
   readonly file: string;
   readonly line: string;
   /** The kind of finding that it answers. */
-  readonly kind: string;
+  readonly kind: FindingKind;
 }
 
 interface Recorded extends Fix {

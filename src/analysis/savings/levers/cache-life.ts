@@ -1,11 +1,11 @@
 import { contextOfFiles } from '../../../model/agent-settings';
-import { THRESHOLDS } from '../../thresholds';
+import { CACHE_LIFE_MS, LONG_CACHE_LIFE_MS } from '../../attribution/rebuilds';
 import { changed, contextOf, isMain, mapCalls, withContext, type ReplayCall, type ReplayThread } from '../calls';
 import type { AgentUse, Lever, Rewrite } from '../lever';
 
 type Life = '5m' | '1h';
 
-const LIFE_MS: Record<Life, number> = { '5m': THRESHOLDS.cache.lifeMs, '1h': THRESHOLDS.cache.longLifeMs };
+const LIFE_MS: Record<Life, number> = { '5m': CACHE_LIFE_MS, '1h': LONG_CACHE_LIFE_MS };
 
 const other = (life: Life): Life => (life === '1h' ? '5m' : '1h');
 

@@ -1,5 +1,5 @@
 import { plural } from '../../../format/units';
-import { THRESHOLDS } from '../../thresholds';
+import { CACHE_LIFE_MS } from '../../attribution/rebuilds';
 import { contextOf } from '../calls';
 import { addedCompactions, compacting } from '../compaction';
 import type { Lever } from '../lever';
@@ -16,7 +16,7 @@ export const compactBeforeBreaks: Lever<null> = {
         firesBefore: (step, previous, { start }) =>
           step.isCold &&
           step.recorded.startsTurn &&
-          step.recorded.time - previous.recorded.time > THRESHOLDS.cache.lifeMs &&
+          step.recorded.time - previous.recorded.time > CACHE_LIFE_MS &&
           // Nobody compacts a context that may be no smaller afterwards.
           contextOf(previous) > start + use.figures!.low.kept,
         drops: () => false,

@@ -1,19 +1,34 @@
-import { severityOf } from '../../analysis/detectors/detector';
-import { THRESHOLDS } from '../../analysis/thresholds';
+import { DAY_MS } from '../../model/calendar';
+import type { FindingOf } from '../../model/finding';
+import type { StandingItem } from '../attribution/standing';
+import { severityOf } from './detector';
 import { listOf } from '../../format/text';
 import { formatTokens, plural } from '../../format/units';
-import type { Finding } from '../../model/finding';
 import { UNKNOWN_MODEL, type SessionKey } from '../../model/session';
 import { plus, sumOf } from '../../model/tokens';
-import type { Selected } from '../../rollups';
 
-const { sessions: FEWEST_SESSIONS, offeredMs, unusedMs } = THRESHOLDS.unusedTools;
+export const unusedTools = { kind: 'unused-tools', label: 'Unused tools' } as const;
+
+/** Something is unused when this many sessions were offered it, over this long, and none used it in this long. */
+export const UNUSED_WHEN = { sessions: 5, offeredMs: 7 * DAY_MS, unusedMs: 30 * DAY_MS };
 const MOST_NAMED = 3;
 
-export interface Start {
-  readonly session: Selected;
+/** One of an agent's sessions in a project. */
+export interface ProjectSession {
   readonly time: number;
+  readonly offered: (kind: 'server' | 'skill') => readonly StandingItem[];
 }
+
+/** The session that the findings are listed under. */
+interface Latest {
+  readonly key: SessionKey;
+  readonly id: string;
+  readonly agent: string;
+  readonly log: string | null;
+  readonly models: readonly string[];
+}
+
+type UnusedFinding = FindingOf<typeof unusedTools.kind>;
 
 interface Offer {
   readonly name: string;
@@ -27,37 +42,32 @@ interface Offer {
 const bareName = (name: string) => name.slice(name.lastIndexOf(':') + 1);
 
 /** What the latest of these sessions was still offered, and none of them used. */
-function unusedOffers(starts: readonly Start[], kind: 'server' | 'skill'): Offer[] {
-  const latest = starts.at(-1)!;
+function unusedOffers(sessions: readonly ProjectSession[], kind: 'server' | 'skill'): Offer[] {
+  const latest = sessions.at(-1)!;
   const offers = new Map<string, Offer>();
-  for (const { name } of latest.session.columns.breakdown.standing[kind].at(latest.session.at))
+  for (const { name } of latest.offered(kind))
     offers.set(name, { name, since: Infinity, sessions: 0, tokens: null, costUsd: null });
   if (offers.size === 0) return [];
   const used = new Set<string>();
-  for (const { session, time } of starts) {
-    const list = session.columns.breakdown.standing[kind];
-    const { name, tokens, costUsd, uses } = list.items;
-    for (let row = list.start(session.at), end = list.end(session.at); row < end; row++) {
-      if (uses.at(row) > 0) used.add(bareName(name.at(row)));
-      const offer = offers.get(name.at(row));
+  for (const { time, offered } of sessions) {
+    for (const { name, tokens, costUsd, uses } of offered(kind)) {
+      if (uses > 0) used.add(bareName(name));
+      const offer = offers.get(name);
       if (!offer) continue;
-      if (offer.sessions++ === 0) offer.since = time;
-      offer.tokens = tokens.at(row);
-      offer.costUsd = plus(offer.costUsd, costUsd.at(row));
+      offer.since = Math.min(offer.since, time);
+      offer.sessions++;
+      offer.tokens = tokens;
+      offer.costUsd = plus(offer.costUsd, costUsd);
     }
   }
   return [...offers.values()].filter(
     ({ name, since, sessions }) =>
-      sessions >= FEWEST_SESSIONS && latest.time - since >= offeredMs && !used.has(bareName(name)),
+      sessions >= UNUSED_WHEN.sessions && latest.time - since >= UNUSED_WHEN.offeredMs && !used.has(bareName(name)),
   );
 }
 
-function findingOf(
-  { session: { key, usage, columns, at }, time }: Start,
-  offers: readonly Offer[],
-  noun: string,
-): Finding {
-  const { id, log, models } = columns.row.at(at);
+function findingOf(latest: Latest, time: number, offers: readonly Offer[], noun: string): UnusedFinding {
+  const { key, id, agent, log, models } = latest;
   const names = offers.map(({ name }) => name);
   const tokens = sumOf(offers, (offer) => offer.tokens);
   const costUsd = sumOf(offers, (offer) => offer.costUsd);
@@ -68,10 +78,10 @@ function findingOf(
   const size = tokens === null ? '' : `, at ${formatTokens(tokens)} tokens a call`;
   return {
     id: `${key}//unused-tools/${noun}${noun === 'skill' ? '' : `/${named}`}`,
-    kind: 'unused-tools',
+    kind: unusedTools.kind,
     category: 'advice',
     sessionId: id,
-    agent: usage.agent,
+    agent,
     thread: '',
     call: null,
     time,
@@ -93,14 +103,12 @@ function findingOf(
 }
 
 /** Takes one agent's sessions in one project, oldest first. Each server is a finding. Skills are small, and share one. */
-export function unusedTools(starts: readonly Start[]): { latest: SessionKey; findings: Finding[] } | null {
-  const latest = starts.at(-1);
-  if (!latest) return null;
-  const recent = starts.filter(({ time }) => latest.time - time <= unusedMs);
+export function unusedToolsIn(sessions: readonly ProjectSession[], latest: Latest): UnusedFinding[] {
+  const { time } = sessions.at(-1)!;
+  const recent = sessions.filter((session) => time - session.time <= UNUSED_WHEN.unusedMs);
   const skills = unusedOffers(recent, 'skill');
-  const findings = [
-    ...unusedOffers(recent, 'server').map((server) => findingOf(latest, [server], 'MCP server')),
-    ...(skills.length > 0 ? [findingOf(latest, skills, 'skill')] : []),
+  return [
+    ...unusedOffers(recent, 'server').map((server) => findingOf(latest, time, [server], 'MCP server')),
+    ...(skills.length > 0 ? [findingOf(latest, time, skills, 'skill')] : []),
   ];
-  return { latest: latest.session.key, findings };
 }

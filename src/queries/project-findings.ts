@@ -1,0 +1,87 @@
+// What only several sessions together can tell is added to the stored findings when they are asked for.
+import type { Finding, FindingKind } from '../analysis/detectors';
+import { READ_FIRST, FEWEST_FOR_A_HABIT } from '../analysis/detectors/blind-edit';
+import { instructionAction } from '../analysis/detectors/detector';
+import { smallestStarts, withSmallestStart } from '../analysis/detectors/instructions';
+import { compareText, groupBy } from '../model/collections';
+import type { SessionKey } from '../model/session';
+import type { History } from './history';
+import { memoized, oncePer } from '../model/memo';
+import type { Rollups, Selected } from '../rollups';
+import { unusedToolsIn, type ProjectSession } from '../analysis/detectors/unused-tools';
+
+/** Whether the message of such a finding tells of other sessions too. */
+export const isCompared = (kind: FindingKind): boolean => kind === 'system-prompt-tax';
+
+/** Oldest first. */
+const startsOf = (sessions: readonly Selected[]) =>
+  sessions
+    .map((session) => ({ session, time: session.columns.buckets.items.time.at(session.buckets[0]!) }))
+    .sort((a, b) => a.time - b.time || compareText(a.session.key, b.session.key));
+
+function isHabit(sessions: readonly Selected[]): boolean {
+  let blindEdits = 0;
+  for (const { columns, at } of sessions) {
+    const { findings } = columns;
+    for (const row of findings.rowsAt(at)) if (findings.items.kind.at(row) === 'blind-edit') blindEdits++;
+    if (blindEdits >= FEWEST_FOR_A_HABIT) return true;
+  }
+  return false;
+}
+
+const smallestStartsIn = oncePer((sessions: readonly Selected[]) =>
+  smallestStarts(
+    startsOf(sessions).map(({ session: { key, columns, at }, time }) => ({
+      key,
+      time,
+      tokens: columns.breakdown.standing.tokens.at(at),
+    })),
+  ),
+);
+
+function unusedAmong(sessions: readonly Selected[]): { latest: SessionKey; findings: Finding[] } | null {
+  if (sessions.length === 0) return null;
+  const starts = startsOf(sessions);
+  const offers = starts.map(({ session: { columns, at }, time }): ProjectSession => ({
+    time,
+    offered: (kind) => columns.breakdown.standing[kind].at(at),
+  }));
+  const { key, usage, columns, at } = starts.at(-1)!.session;
+  return { latest: key, findings: unusedToolsIn(offers, { ...columns.row.at(at), key, agent: usage.agent }) };
+}
+
+/** One agent's sessions. Each thing is worked out when it is first needed, as most queries need few of them. */
+function peersAmong(sessions: readonly Selected[]) {
+  const projects = groupBy(sessions, ({ usage }) => usage.project);
+  return {
+    smallestStart: (key: SessionKey) => smallestStartsIn(sessions).get(key)!,
+    editsBlindly: memoized((project: string | null) => isHabit(projects.get(project) ?? [])),
+    unusedIn: memoized((project: string) => unusedAmong(projects.get(project) ?? [])),
+  };
+}
+
+const peersIn = oncePer((rollups: Rollups) =>
+  memoized((agent: string) =>
+    peersAmong([...rollups.values()].filter(({ usage, buckets }) => usage.agent === agent && buckets.length > 0)),
+  ),
+);
+
+/** A stored finding, with what other sessions add to it. */
+export function completed(history: History, { key, usage }: Selected, finding: Finding): Finding {
+  const peers = () => peersIn(history.rollups)(usage.agent);
+  if (isCompared(finding.kind)) return withSmallestStart(finding, peers().smallestStart(key));
+  if (finding.kind !== 'blind-edit' || !peers().editsBlindly(usage.project)) return finding;
+  const agent = history.agents.find(({ id }) => id === usage.agent)!;
+  return { ...finding, action: instructionAction({ agent }, READ_FIRST) };
+}
+
+const NONE: readonly Finding[] = [];
+
+/** Gives the findings about a whole project, which go to an agent's latest session in it. */
+export function projectFindings(history: History): (session: Selected) => readonly Finding[] {
+  const peersOf = peersIn(history.rollups);
+  return ({ key, usage: { agent, project } }) => {
+    const unused = project === null ? null : peersOf(agent).unusedIn(project);
+    return unused?.latest === key ? unused.findings : NONE;
+  };
+}
