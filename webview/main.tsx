@@ -7,7 +7,6 @@ import './styles/session.css';
 import { render } from 'preact';
 import { App } from './app';
 import { onMessage, send } from './host';
-import { loadAhead } from './load-ahead';
 import { go } from './navigation';
 
 onMessage((message) => {
@@ -17,4 +16,3 @@ onMessage((message) => {
 // Before the first question, since the host answers only a page that is ready.
 send({ type: 'ready' });
 render(<App />, document.getElementById('report')!);
-void loadAhead();

@@ -3,18 +3,18 @@ import path from 'node:path';
 import { idOf } from '../io/hash';
 import { DAY_MS } from '../model/calendar';
 import { namesIn } from '../store/folder';
-import type { History } from '../queries/history';
+import type { TotalsHistory } from '../queries/history';
 import { oncePer } from '../model/memo';
 
 const KEPT_MS = 400 * DAY_MS;
 
-const askedBy = oncePer<History, Set<string>>(() => new Set());
+const askedBy = oncePer<TotalsHistory, Set<string>>(() => new Set());
 
 /**
  * True for exactly one caller with this key, among all windows and processes on the store, and over restarts. That one
  * shows the notice. Where the store can't be written, it is true once for each engine.
  */
-export async function claimNotice(history: History, { key }: { key: string }): Promise<boolean> {
+export async function claimNotice(history: TotalsHistory, { key }: { key: string }): Promise<boolean> {
   const asked = askedBy(history);
   if (asked.has(key)) return false;
   asked.add(key);

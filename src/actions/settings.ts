@@ -1,22 +1,22 @@
 // Changes to the shared settings: homes, the time zone, budgets and plans.
 import { distinct } from '../model/collections';
 import { RequestError } from '../model/request-error';
-import type { History } from '../queries/history';
+import type { TotalsHistory } from '../queries/history';
 import { monthStartIn, type BudgetPeriod, type Plan } from '../queries/limits/settings';
 import { readSettings, type Settings } from '../settings';
 import { changeSetting } from '../settings/change';
 import { dataFolder } from '../settings/data-folder';
 
-export const addHome = ({ options }: History, { folder }: { folder: string }): Promise<void> =>
+export const addHome = ({ options }: TotalsHistory, { folder }: { folder: string }): Promise<void> =>
   changeSetting(options.store, 'homes', (homes) => distinct([...homes, folder]));
 
 /** With null, days follow the machine. The editor calls it with sample data too, which has no store. */
-export const setTimeZone = ({ options }: History, { timeZone }: { timeZone: string | null }): Promise<void> =>
+export const setTimeZone = ({ options }: TotalsHistory, { timeZone }: { timeZone: string | null }): Promise<void> =>
   changeSetting(options.store ?? dataFolder(), 'timeZone', () => timeZone ?? undefined);
 
 /** With null, removes it. A month keeps the day that it starts on, unless `renewalDay` names another. */
 export async function setBudget(
-  { options: { store } }: History,
+  { options: { store } }: TotalsHistory,
   { period, usd, renewalDay }: { period: BudgetPeriod; usd: number | null; renewalDay?: number },
 ): Promise<void> {
   if (renewalDay !== undefined && period !== 'month')
@@ -40,7 +40,7 @@ function withPlan(plans: Settings['plans'], { agents, usd, renewalDay }: PlanCha
 }
 
 /** Takes these agents out of their plans, and with a price puts them in one together. */
-export async function setPlan({ options: { store } }: History, change: PlanChange): Promise<void> {
+export async function setPlan({ options: { store } }: TotalsHistory, change: PlanChange): Promise<void> {
   const before = readSettings(store);
   const renewalDay = monthStartIn(before);
   const after = { ...before, plans: withPlan(before.plans, change) };

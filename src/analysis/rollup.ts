@@ -4,10 +4,12 @@ import { modelOf, spendOf, type Mismatch, type Session } from '../model/session'
 import { addUsage, noUsage, type Bucket, type Usage } from '../model/totals';
 import type { SessionTrace } from '../model/trace';
 import { ledgersOf } from './attribution/ledger';
+import { perGrouping } from './attribution/receipt';
 import { breakdownOf, breakdownsByName, type Breakdown, type Share } from './breakdown';
 import type { Finding } from './detectors';
 import { failureStreaks } from './detectors/streaks';
 import { placedFindingsOf, wasteOf, type FindingPart } from './findings';
+import { outlookOf, type Outlook } from './limits/next-prompt';
 import { readingsOf, type Reading } from './limits/readings';
 import { metricsOf, type Metrics } from './metrics';
 import { qualityOf, type QualityRow } from './quality';
@@ -32,8 +34,8 @@ export interface SubagentRow extends Readonly<Cost> {
   readonly calls: number;
 }
 
-/** A session's entry in the catalog. */
-export interface SessionRow {
+/** The part of a session's entry in the catalog that needs no details. */
+export interface TotalsRow {
   readonly id: string;
   readonly title: string | null;
   readonly cwd: string | null;
@@ -44,21 +46,32 @@ export interface SessionRow {
   readonly cost: Cost & Pick<Usage, 'creditsUsd'>;
   readonly mismatch: Mismatch | null;
   readonly endedAt: number;
-  readonly wasteUsd: number | null;
-  readonly findingCounts: Readonly<Record<string, number>>;
-  readonly longestFailureStreak: number;
   readonly subagents: readonly SubagentRow[];
   /** The main thread's log. */
   readonly log: string | null;
 }
 
-/** All that everyday queries need of a session. It is stored in columns, so a query loads only the fields it uses. */
-export interface Rollup {
+/** A session's entry in the catalog. */
+export interface SessionRow extends TotalsRow {
+  readonly wasteUsd: number | null;
+  readonly findingCounts: Readonly<Record<string, number>>;
+  readonly longestFailureStreak: number;
+}
+
+/** What assembling and pricing a session tell, with no ledger or detector. */
+export interface SessionTotals {
   readonly usage: SessionUsage;
   readonly remote: Session['remote'];
   readonly buckets: readonly Bucket[];
   readonly limits: readonly Reading[];
   readonly startedAt: number;
+  readonly row: TotalsRow;
+  /** The main thread's. */
+  readonly outlook: Outlook;
+}
+
+/** A session's totals and details. It is stored in columns, so a query loads only the fields it uses. */
+export interface Rollup extends SessionTotals {
   readonly row: SessionRow;
   readonly quality: QualityRow;
   readonly requests: readonly RequestRow[];
@@ -73,19 +86,37 @@ export interface Rollup {
   readonly trace: SessionTrace;
 }
 
-export function rollupOf(session: Session): Rollup {
+/** Stands in for details that have not been made. Queries see it only where making them failed. */
+const NO_DETAILS: Omit<Rollup, keyof SessionTotals> = {
+  quality: {
+    outcome: 'unknown',
+    confidence: 'low',
+    reason: 'not-analysed',
+    editTurns: 0,
+    oneShotTurns: 0,
+    verifiedTurns: 0,
+    isSettled: true,
+    lost: null,
+  },
+  requests: [],
+  findings: [],
+  findingParts: [],
+  turns: [],
+  turnParts: [],
+  breakdown: {
+    context: [],
+    receipt: perGrouping(() => []),
+    standing: { tokens: null, file: [], server: [], skill: [] },
+  },
+  shares: [],
+  trace: { threads: [], compactions: [], textSizes: [], used: [] },
+};
+
+/** A rollup that has only its totals. */
+export function totalsRollupOf(session: Session): Rollup {
   const buckets = bucketsOf(session);
   const usage = noUsage();
   for (const bucket of buckets) addUsage(usage, bucket);
-  const bucketOf = bucketFinder(session, buckets);
-  const ledgers = ledgersOf(session);
-  const placed = placedFindingsOf(session, ledgers, bucketOf);
-  const findings = placed.map(({ finding }) => finding);
-  const work = workOf(session);
-  const quality = qualityOf(session, findings, work);
-  const findingCounts: Record<string, number> = {};
-  for (const { kind } of findings) findingCounts[kind] = (findingCounts[kind] ?? 0) + 1;
-
   return {
     usage: { agent: session.agent.id, home: session.home, project: session.project },
     remote: session.remote,
@@ -103,16 +134,39 @@ export function rollupOf(session: Session): Rollup {
       cost: Object.assign(costOf(usage), { creditsUsd: usage.creditsUsd }),
       mismatch: session.mismatch,
       endedAt: session.endedAt,
-      wasteUsd: wasteOf(findings, usage.costUsd),
-      findingCounts,
-      longestFailureStreak: session.threads
-        .flatMap(failureStreaks)
-        .reduce((most, { length }) => Math.max(most, length), 0),
+      wasteUsd: null,
+      findingCounts: {},
+      longestFailureStreak: 0,
       subagents: session.threads.slice(1).map(({ id, role, title, calls }) => {
         const used = usageOf(calls, session);
         return { thread: id, role, title, calls: used.calls, ...costOf(used) };
       }),
       log: session.sources[0] ?? null,
+    },
+    outlook: outlookOf(session.threads[0]),
+    ...NO_DETAILS,
+  };
+}
+
+export function withDetails(session: Session, totals: SessionTotals): Rollup {
+  const { buckets, row } = totals;
+  const bucketOf = bucketFinder(session, buckets);
+  const ledgers = ledgersOf(session);
+  const placed = placedFindingsOf(session, ledgers, bucketOf);
+  const findings = placed.map(({ finding }) => finding);
+  const work = workOf(session);
+  const quality = qualityOf(session, findings, work);
+  const findingCounts: Record<string, number> = {};
+  for (const { kind } of findings) findingCounts[kind] = (findingCounts[kind] ?? 0) + 1;
+  const streaks = session.threads.flatMap(failureStreaks);
+
+  return {
+    ...totals,
+    row: {
+      ...row,
+      wasteUsd: wasteOf(findings, row.cost.costUsd),
+      findingCounts,
+      longestFailureStreak: streaks.reduce((most, { length }) => Math.max(most, length), 0),
     },
     requests: requestsOf(session),
     quality: quality.row,

@@ -46,7 +46,7 @@ async function sampleHome(): Promise<string> {
   return folder;
 }
 
-export const answering: Answering = (run, { readsLogs = true } = {}) =>
+export const answering: Answering = (run, { readsLogs = true, totalsOnly = false } = {}) =>
   async function () {
     const options = this.optsWithGlobals<GlobalOptions>();
     const engine = new Engine(
@@ -59,7 +59,8 @@ export const answering: Answering = (run, { readsLogs = true } = {}) =>
     }
     try {
       const bar = progressBar();
-      if (readsLogs) await engine.refresh({ onProgress: bar.draw }).finally(bar.clear);
+      const depth = totalsOnly ? 'totals' : 'details';
+      if (readsLogs) await engine.refresh({ depth, onProgress: bar.draw }).finally(bar.clear);
       else engine.history.store.checkFolder();
       // Asked first, since a command such as forget can remove what the filter names.
       const unmatched = readsLogs ? await engine.ask('unmatched', { filter }) : [];

@@ -21,7 +21,11 @@ export interface Context {
 /** Makes a command's action: it opens the engine, reads what is new, and prints what `run` gives. */
 export type Answering = <Options>(
   run: (context: Context, options: Options, ...args: (string | undefined)[]) => Promise<Output | void>,
-  how?: { readonly readsLogs?: boolean },
+  how?: {
+    readonly readsLogs?: boolean;
+    /** Details are then not made along with the read. A query that needs them still gets them. */
+    readonly totalsOnly?: boolean;
+  },
 ) => (this: Command) => Promise<void>;
 
 /** Adds one or more commands to the program. */

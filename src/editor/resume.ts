@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import * as vscode from 'vscode';
-import type { SessionView } from '../queries/sessions';
+import type { SessionBrief } from '../queries/sessions';
 import type { Connection } from './connection';
 import { inform, offerCopy } from './notices';
 
@@ -8,7 +8,7 @@ import { inform, offerCopy } from './notices';
 const PLAIN_ID = /^[A-Za-z0-9][\w-]*$/;
 
 /** Goes through the user's shell, as only that has the PATH on which the agent is installed. */
-export async function resumeInTerminal(connection: Connection, session: SessionView): Promise<void> {
+export async function resumeInTerminal(connection: Connection, session: SessionBrief): Promise<void> {
   if (connection.isSample) return inform('A sample session cannot be resumed.');
   const { agents } = await connection.ask('agents', {});
   const command = agents.find(({ id }) => id === session.agent)?.resumeCommand;

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { SessionView } from '../queries/sessions';
+import type { SessionBrief } from '../queries/sessions';
 import { runAction } from './actions';
 import { registerCommands } from './commands';
 import type { Connection } from './connection';
@@ -14,18 +14,18 @@ import type { WindowStatus } from './window-status';
 
 /** Commands about one session: a row's, or from the palette the current one. */
 export function registerSessionCommands(connection: Connection, status: WindowStatus, panel: Panel): vscode.Disposable {
-  const currentOrPicked = async () =>
+  const currentOrPicked = async (): Promise<SessionBrief | undefined> =>
     (await status.ask()).current?.session ??
     pickSession(connection, 'No session has run in this workspace. Choose a recent one.');
 
   const onSession =
-    (run: (session: SessionView) => unknown, choose = currentOrPicked) =>
+    (run: (session: SessionBrief) => unknown, choose = currentOrPicked) =>
     async (row?: Row) => {
       const session = row?.session ?? (await choose());
       if (session) await run(session);
     };
 
-  const diagnose = ({ key }: SessionView) => panel.showSession(key);
+  const diagnose = ({ key }: SessionBrief) => panel.showSession(key);
 
   return registerCommands({
     diagnoseCurrent: () => onSession(diagnose)(),

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { formatFindingKind } from '../analysis/detectors';
 import { API_PRICES_NOTE, costCaveat, formatCost, formatTitle, plural } from '../format/units';
+import type { FindingView } from '../queries/findings';
 import type { Status } from '../queries/status';
 import { briefBlock, briefGauge, briefLimits, sessionShareNote } from '../reports/brief-limits';
 import { gaugesOf } from '../reports/limits';
@@ -27,9 +28,12 @@ const PARTS: Record<StatusPart, (status: Status) => string | null | undefined> =
   },
 };
 
-function tooltipFor(status: Status, notes: (string | null | false)[]): vscode.MarkdownString {
+function tooltipFor(
+  status: Status,
+  finding: FindingView | null,
+  notes: (string | null | false)[],
+): vscode.MarkdownString {
   const { current, today, time } = status;
-  const finding = current?.topFinding;
   const sessionCaveat = current && costCaveat(current.session.cost);
   const todayCaveat = today.calls > 0 && costCaveat(today);
   // A limit that has reset since it was read has nothing to say here.
@@ -67,7 +71,7 @@ interface Appearance {
 
 function appearanceOf(
   { isSample, progress, storedToday }: Connection,
-  { phase, latest, failure }: WindowStatus,
+  { phase, latest, topFinding, failure }: WindowStatus,
   settings: EditorSettings,
 ): Appearance {
   const idle = { text: 'Turnmeter', command: 'workbench.view.extension.turnmeter' };
@@ -93,7 +97,7 @@ function appearanceOf(
     icon: isAtRisk ? 'warning' : progress ? 'loading~spin' : restingIcon,
     text: isSample ? `Sample: ${figures}` : dotted(figures, isAtRisk && 'History at risk'),
     command: 'turnmeter.diagnoseCurrent',
-    tooltip: withLinks(tooltipFor(latest, notes), {
+    tooltip: withLinks(tooltipFor(latest, topFinding, notes), {
       Diagnose: 'turnmeter.diagnoseCurrent',
       'Open Report': 'turnmeter.openReport',
       ...(latest.current?.pinned && { Unpin: 'turnmeter.unpinSession' }),

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { FindingView } from '../queries/findings';
 import type { Status } from '../queries/status';
 import { MINUTE_MS } from '../model/calendar';
 import type { SessionKey } from '../model/session';
@@ -7,6 +8,8 @@ import type { Connection } from './connection';
 import { Refresher } from './refresher';
 
 const REST_MS = 100;
+/** Findings take a session's whole analysis, which is not worth making for each line that an agent writes. */
+const FINDING_REST_MS = 2000;
 
 /** When time alone next changes what is shown: countdowns and ages go by the minute. Null if there are none. */
 function nextTickMs({ time, current, limits, blocks }: Status): number | null {
@@ -27,6 +30,8 @@ export class WindowStatus implements vscode.Disposable {
   latest: Status | null = null;
   failure: string | null = null;
 
+  private lastFinding: FindingView | null = null;
+  private readonly findingRefresher = new Refresher(() => this.loadFinding(), FINDING_REST_MS);
   private readonly refresher = new Refresher(() => this.load(), REST_MS);
   private readonly listeners: vscode.Disposable;
   private tick: NodeJS.Timeout | undefined;
@@ -53,6 +58,11 @@ export class WindowStatus implements vscode.Disposable {
     return this.connection.ask('status', { folders: await this.folders(), pinned: this.pinned });
   }
 
+  /** The current session's. It follows the figures, which don't wait for it. */
+  get topFinding(): FindingView | null {
+    return this.lastFinding?.sessionKey === this.latest?.current?.session.key ? this.lastFinding : null;
+  }
+
   get pinned(): SessionKey | undefined {
     return this.state.get(this.pinName);
   }
@@ -65,7 +75,7 @@ export class WindowStatus implements vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.tick);
-    vscode.Disposable.from(this.refresher, this.listeners, this.changed).dispose();
+    vscode.Disposable.from(this.refresher, this.findingRefresher, this.listeners, this.changed).dispose();
   }
 
   private get pinName(): string {
@@ -91,6 +101,14 @@ export class WindowStatus implements vscode.Disposable {
     setContext('phase', this.phase);
     setContext('sample', isSample);
     setContext('pinned', this.latest?.current?.pinned ?? false);
+    this.changed.fire();
+    if (isSettled && this.latest?.current) void this.findingRefresher.request();
+  }
+
+  private async loadFinding(): Promise<void> {
+    const session = this.latest?.current?.session.key;
+    // A failing engine shows with the figures.
+    this.lastFinding = session ? await this.connection.ask('topFinding', { session }).catch(() => null) : null;
     this.changed.fire();
   }
 }

@@ -13,7 +13,7 @@ import { instructionPrices, serverPrices } from '../queries/assistance/standing-
 import { attribution } from '../queries/attribution/receipts';
 import { standingCosts } from '../queries/attribution/standing-costs';
 import { expensiveFiles } from '../queries/expensive-files';
-import type { History } from '../queries/history';
+import type { History, TotalsHistory } from '../queries/history';
 import { catalog } from '../queries/catalog';
 import { context } from '../queries/context';
 import { diagnose } from '../queries/diagnose';
@@ -22,7 +22,6 @@ import { blocks } from '../queries/limits/blocks';
 import { budgetAlerts } from '../queries/limits/budgets';
 import { limits } from '../queries/limits/limits';
 import { badSettings, spendingSettings } from '../queries/limits/settings';
-import { loadAhead } from '../queries/load-ahead';
 import { choices, overview } from '../queries/overview';
 import { ownPrices, priceNeeds, prices } from '../queries/prices';
 import { compare } from '../queries/quality/compare';
@@ -30,21 +29,38 @@ import { openings } from '../queries/quality/turns';
 import { sessions } from '../queries/sessions';
 import { imports, planForget } from '../actions/forget-plan';
 import { setAside } from '../queries/dismissals';
-import { status } from '../queries/status';
-import { summary } from '../queries/summary';
+import { status, topFinding } from '../queries/status';
+import { summary, summaryWithQuality } from '../queries/summary';
 import { callText, excerpts, lineNumber } from '../queries/transcript';
 import { savings, waste } from '../queries/waste';
 import { wasteReport } from '../queries/waste-report';
+import type { Depth } from '../rollups/packs';
 import { SAVINGS } from '../queries/savings';
 import type { AppliedChange } from '../queries/savings/records';
 import { PROMPTS } from '../prompts/queries';
 import { PORTABILITY } from '../export';
 import { unmatched } from '../queries/filter-names';
 
+/** These never wait for details. The compiler refuses any here that could reach them. */
+const TOTALS_QUERIES = {
+  addHome,
+  agents,
+  badSettings,
+  blocks,
+  budgetAlerts,
+  claimNotice,
+  limits,
+  setBudget,
+  setPlan,
+  setTimeZone,
+  spendingSettings,
+  status,
+  summary,
+  unmatched,
+} satisfies Record<string, (history: TotalsHistory, request: never) => unknown>;
+
 /** What a user changes, and the steps that lead up to it. */
 const ACTIONS = {
-  addHome,
-  claimNotice,
   keepCatalog,
   noteSavedFixes,
   planForget,
@@ -53,11 +69,8 @@ const ACTIONS = {
   removePrice,
   removePrices,
   setAside,
-  setBudget,
   setDailyPrices,
-  setPlan,
   setPrice,
-  setTimeZone,
   forget: async (history: History, request: ForgetRequest) =>
     (await import('../actions/forget')).forget(history, request),
   recordApplied: async (history: History, change: AppliedChange) =>
@@ -67,13 +80,9 @@ const ACTIONS = {
 export const QUERIES = {
   agentScope,
   agentSession,
-  agents,
   attribution,
-  badSettings,
-  blocks,
   branchCost,
   branches,
-  budgetAlerts,
   callText,
   catalog,
   choices,
@@ -86,10 +95,8 @@ export const QUERIES = {
   fixes,
   imports,
   instructionPrices,
-  limits,
   lineNumber,
   liveLoops,
-  loadAhead,
   openings,
   overview,
   ownPrices,
@@ -98,13 +105,12 @@ export const QUERIES = {
   savings,
   serverPrices,
   sessions,
-  spendingSettings,
   standingCosts,
-  status,
-  summary,
-  unmatched,
+  summaryWithQuality,
+  topFinding,
   waste,
   wasteReport,
+  ...TOTALS_QUERIES,
   ...ACTIONS,
   ...SAVINGS,
   ...PROMPTS,
@@ -115,3 +121,6 @@ export type QueryName = keyof typeof QUERIES;
 export type RequestOf<N extends QueryName> = RequestTo<(typeof QUERIES)[N]>;
 export type AnswerOf<N extends QueryName> = AnswerFrom<(typeof QUERIES)[N]>;
 export type Ask = <N extends QueryName>(name: N, request: RequestOf<N>) => Promise<AnswerOf<N>>;
+
+/** How much of each session's rollup must be made before a query runs. */
+export const depthOf = (name: QueryName): Depth => (name in TOTALS_QUERIES ? 'totals' : 'details');

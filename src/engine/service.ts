@@ -46,7 +46,7 @@ async function answer({ id, name, request, asJson }: ServiceRequest): Promise<vo
 parentPort!.on('message', (request: ServiceRequest) => void answer(request));
 
 function watch(): void {
-  new Watcher(engine, {
+  new Watcher(engine.ingester, {
     firstBatchBytes: FIRST_BATCH_BYTES,
     onChange: () => post({ type: 'changed' }),
     onFault,
@@ -59,7 +59,9 @@ function watch(): void {
     onSettled() {
       if (!isSettled) post({ type: 'settled' });
       isSettled = true;
-      if (day !== (day = today())) post({ type: 'changed' });
+      if (day === today()) return;
+      day = today();
+      post({ type: 'changed' });
     },
   });
 }

@@ -15,7 +15,10 @@ const FIRST_BATCH_BYTES = 16 << 20;
 async function refreshAlone(engine: Engine): Promise<void> {
   const { store } = engine.history.options;
   let isRead = false;
-  const read = () => ((isRead = true), engine.refresh({ firstBatchBytes: FIRST_BATCH_BYTES }));
+  function read(): Promise<void> {
+    isRead = true;
+    return engine.refresh({ firstBatchBytes: FIRST_BATCH_BYTES });
+  }
   if (store === null) return read();
   const { whileLocked } = await import('../io/private-files');
   await whileLocked(store, 'statusline', read, { waits: false }).catch((error: NodeJS.ErrnoException) => {

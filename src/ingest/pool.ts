@@ -5,23 +5,22 @@ import type { WorkerReport } from './worker';
 
 /** Each thread costs some 30 MB, and beyond this many the disk is the limit. */
 const MOST_THREADS = 4;
+
+export const threadCount = (): number => Math.min(os.availableParallelism(), MOST_THREADS);
 /** A job keeps little, so a larger nursery would only add to the process's memory. */
 const WORKER_LIMITS = { maxYoungGenerationSizeMb: 12 };
 
-export interface Plan<N extends TaskName> {
+interface MapOptions<N extends TaskName> {
   /** Whether the work is large enough to pay for starting threads. */
   readonly isLarge: boolean;
   readonly onResult?: (result: ResultOf<N>, index: number) => void;
-  /** Other work, a piece at a time, for which this thread leaves large work to the rest. False while it has none. */
-  readonly meanwhile?: () => Promise<boolean>;
 }
 
-function assign(task: TaskName, lanes: readonly (readonly unknown[])[]): Assignment {
-  const next = new Int32Array(new SharedArrayBuffer(4 * lanes.length));
-  let end = 0;
-  const laneEnds = lanes.map(({ length }, lane) => ((next[lane] = end), (end += length)));
-  return { task, jobs: lanes.flat(), laneEnds, next };
-}
+const assign = (task: TaskName, jobs: readonly unknown[]): Assignment => ({
+  task,
+  jobs,
+  next: new Int32Array(new SharedArrayBuffer(4)),
+});
 
 /** Shares jobs between threads. Each takes the next from a shared counter, so none waits for another. */
 export class Pool {
@@ -32,47 +31,57 @@ export class Pool {
 
   constructor(private readonly workerFile: string | undefined) {}
 
+  get hasWorkers(): boolean {
+    return this.workers.length > 0;
+  }
+
   release(): void {
     for (const worker of this.workers.splice(0)) void worker.terminate();
   }
 
-  /** The results, in the order of the lanes' jobs. */
+  /** The results, in the order of the jobs. */
   async map<N extends TaskName>(
     task: N,
-    lanes: readonly (readonly JobOf<N>[])[],
-    { isLarge, onResult, meanwhile }: Plan<N>,
+    jobs: readonly JobOf<N>[],
+    { isLarge, onResult }: MapOptions<N>,
   ): Promise<ResultOf<N>[]> {
-    const assignment = assign(task, lanes);
-    const { jobs } = assignment;
+    const assignment = assign(task, jobs);
     const results = new Map<number, ResultOf<N>>();
     const take = (index: number, result: unknown) => {
       results.set(index, result as ResultOf<N>);
       onResult?.(result as ResultOf<N>, index);
     };
 
-    const threads = isLarge ? Math.min(os.availableParallelism(), MOST_THREADS, jobs.length) : 1;
+    const threads = isLarge ? Math.min(threadCount(), jobs.length) : 1;
     // One large job can use no worker, but can use their memory.
     if (isLarge && threads === 1) this.release();
-    const busy = new Set(this.hire(meanwhile && threads > 1 ? threads : threads - 1));
-    const round = ++this.round;
+    const busy = new Set(this.hire(threads - 1));
+    this.round++;
     let wake = () => {};
     this.hear = (worker, report) => {
       for (const [index, result] of report.results) take(index, result);
       if (report.isDone) busy.delete(worker);
       wake();
     };
-    [...busy].forEach((worker, i) => worker.postMessage({ round, thread: i + 1, ...assignment }));
-    if (!meanwhile || busy.size === 0) await work(assignment, 0, take);
+    for (const worker of busy) worker.postMessage({ round: this.round, ...assignment });
+    await work(assignment, take);
     while (busy.size > 0 && results.size < jobs.length) {
-      const report = new Promise<void>((resolve) => (wake = resolve));
-      await ((await meanwhile?.()) ? new Promise(setImmediate) : report);
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+      });
     }
     this.hear = undefined;
 
     // What a crashed worker had taken is done here, where a fault of the job itself shows.
     const lost = [...jobs.keys()].filter((index) => !results.has(index));
     if (lost.length > 0)
-      await work(assign(task, [lost.map((index) => jobs[index])]), 0, (i, result) => take(lost[i]!, result));
+      await work(
+        assign(
+          task,
+          lost.map((index) => jobs[index]),
+        ),
+        (i, result) => take(lost[i]!, result),
+      );
     return jobs.map((_, index) => results.get(index)!);
   }
 

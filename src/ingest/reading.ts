@@ -4,14 +4,36 @@ import { readerOf } from '../readers';
 import type { Checkpoint, NewChunk, StoredChunk } from '../store/fact-packs';
 import type { Store } from '../store/store';
 import type { Source } from './discovery';
-import type { HeadStart } from './head-start';
 import type { Pool } from './pool';
-import { jobsFor, lanesOf } from './read-jobs';
 import { rereadChunks } from './rewrites';
-import type { ReadResult } from './read-source';
+import type { ReadJob, ReadResult } from './read-source';
 
 /** Below these, a thread takes longer to start and to compile its code than it saves. */
 const WORTH_THREADS = { logBytes: 32 << 20, sources: 1000 };
+/** Each share of a source begins with a look over all of it. */
+const SHARES = { bytes: 128 << 20, most: 8 };
+
+type SizedJob = ReadJob & { readonly bytes: number };
+
+function jobsFor(source: Source, store: Store): SizedJob[] {
+  const { version, divisibleFormat } = readerOf(source.agent)!;
+  const last = store.checkpoints().get(source.path);
+  const cursor = last?.readerVersion === version && last.stamp.startsWith(store.stampFor('')) ? last.cursor : null;
+  const bytes = cursor && source.size > last!.size ? source.size - last!.size : source.size;
+  const isOutdated = last !== undefined && last.readerVersion < version && last.failure === undefined;
+  const outdated = isOutdated
+    ? { cursor: last.cursor, isUnchanged: last.stamp.endsWith(` ${source.stamp}`) }
+    : undefined;
+  if (cursor !== null || source.format !== divisibleFormat || bytes <= SHARES.bytes)
+    return [{ source, cursor, bytes, outdated }];
+  const count = Math.min(SHARES.most, Math.ceil(bytes / SHARES.bytes));
+  return Array.from({ length: count }, (_, index) => ({
+    source,
+    cursor,
+    bytes: bytes / count,
+    share: { index, count },
+  }));
+}
 
 function addCounts(
   earlier: Readonly<Record<string, number>> = {},
@@ -61,20 +83,17 @@ export async function readSources(
   store: Store,
   pool: Pool,
   sources: readonly Source[],
-  headStart: HeadStart,
   onRead: (fraction: number) => void,
 ): Promise<Map<Source, string>> {
-  const unordered = sources.flatMap((source) => jobsFor(source, store));
-  const total = unordered.reduce((sum, { bytes }) => sum + bytes, 0);
-  const lanes = lanesOf(unordered, total);
-  const jobs = lanes.flat();
+  // The largest go first, so that the threads finish together.
+  const jobs = sources.flatMap((source) => jobsFor(source, store)).sort((a, b) => b.bytes - a.bytes);
+  const total = jobs.reduce((sum, { bytes }) => sum + bytes, 0);
   let done = 0;
-  const results = await pool.map('read', lanes, {
+  const results = await pool.map('read', jobs, {
     isLarge: jobs.length > WORTH_THREADS.sources || total > WORTH_THREADS.logBytes,
-    meanwhile: headStart.analyseNext,
-    onResult(result, i) {
-      if ('chunks' in result) headStart.add(result.chunks);
-      onRead((done += jobs[i]!.bytes) / (total || 1));
+    onResult(_, i) {
+      done += jobs[i]!.bytes;
+      onRead(done / (total || 1));
     },
   });
 

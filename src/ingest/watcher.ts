@@ -1,20 +1,21 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Discovery } from './discovery';
-import type { Engine, RefreshOptions } from '../engine/engine';
+import type { Ingester, RefreshOptions } from './ingester';
 import { SETTINGS_FILE } from '../settings';
 
 /** Watches are a scarce resource on Linux, so only the folders with the newest logs get one. */
 const MOST_WATCHED = 400;
 /** Lets an agent finish a burst of writes. */
 const SETTLE_MS = 10;
+const DETAILS_AFTER_MS = 1500;
 const SHORTEST_POLL_MS = 5000;
 const LONGEST_POLL_MS = 60_000;
 /** Searching takes this share of the time while nothing happens. Collecting its garbage takes twice as much. */
 const POLL_SHARE = 1 / 2500;
 
 /**
- * Refreshes an engine as logs change. An event is only a hint, since watchers miss new folders and some file systems
+ * Refreshes history as logs change. An event is only a hint, since watchers miss new folders and some file systems
  * have none: a search of all folders now and then is what finds everything.
  */
 export class Watcher {
@@ -27,13 +28,14 @@ export class Watcher {
   private isStopped = false;
   private soon: NodeJS.Timeout | undefined;
   private poll: NodeJS.Timeout | undefined;
+  private details: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly engine: Engine,
+    private readonly ingester: Ingester,
     private readonly options: Omit<RefreshOptions, 'only'> & { onSettled(): void; onFault(error: Error): void },
   ) {
     // With the known folders watched first, one search is enough to miss nothing.
-    this.watch(engine.history.found);
+    this.watch(ingester.inventory.found);
     void this.run();
   }
 
@@ -41,6 +43,7 @@ export class Watcher {
     this.isStopped = true;
     clearTimeout(this.soon);
     clearTimeout(this.poll);
+    clearTimeout(this.details);
     for (const watcher of this.watchers.values()) watcher.close();
   }
 
@@ -54,20 +57,29 @@ export class Watcher {
     const only = this.wantsSearch ? undefined : [...this.hinted];
     this.soon = undefined;
     this.isRunning = true;
-    this.wantsSearch = this.isPending = false;
+    this.wantsSearch = false;
+    this.isPending = false;
     this.hinted.clear();
-    await this.engine.refresh({ ...this.options, only }).catch((error: Error) => this.options.onFault(error));
+    await this.ingester.refresh({ ...this.options, only }).catch((error: Error) => this.options.onFault(error));
     this.isRunning = false;
     if (this.isStopped) return;
     if (!only) {
       // What was written before a folder got its watcher would otherwise wait for the next search.
-      if (this.watch(this.engine.history.found)) this.wantsSearch = this.isPending = true;
+      if (this.watch(this.ingester.inventory.found)) this.search();
       clearTimeout(this.poll);
-      const pause = Math.min(LONGEST_POLL_MS, Math.max(SHORTEST_POLL_MS, this.engine.searchMs / POLL_SHARE));
+      const pause = Math.min(LONGEST_POLL_MS, Math.max(SHORTEST_POLL_MS, this.ingester.searchMs / POLL_SHARE));
       this.poll = setTimeout(() => this.search(), pause);
     }
     this.options.onSettled();
+    this.planDetails();
     if (this.isPending) this.request();
+  }
+
+  /** Details follow the totals, so that the first view to need them doesn't wait. A burst of writes puts them off. */
+  private planDetails(): void {
+    clearTimeout(this.details);
+    const makeDetails = () => void this.ingester.makeDetails().catch((error: Error) => this.options.onFault(error));
+    this.details = setTimeout(makeDetails, DETAILS_AFTER_MS);
   }
 
   private search(): void {
@@ -92,7 +104,7 @@ export class Watcher {
         .slice(0, MOST_WATCHED)
         .map(([folder]) => folder),
     );
-    const store = this.engine.history.store.folder;
+    const store = this.ingester.inventory.store.folder;
     if (store !== null) wanted.add(store);
     for (const [folder, watcher] of this.watchers)
       if (!wanted.has(folder) && this.watchers.delete(folder)) watcher.close();

@@ -10,14 +10,14 @@ export interface WorkerReport {
   readonly isDone: boolean;
 }
 
-parentPort!.on('message', ({ round, thread, ...assignment }: Assignment & { round: number; thread: number }) => {
+parentPort!.on('message', ({ round, ...assignment }: Assignment & { round: number }) => {
   const results: WorkerReport['results'] = [];
   let reportedAt = Date.now();
   function report(isDone: boolean): void {
     parentPort!.postMessage({ round, results: results.splice(0), isDone } satisfies WorkerReport);
     reportedAt = Date.now();
   }
-  void work(assignment, thread, (index, result) => {
+  void work(assignment, (index, result) => {
     results.push([index, result]);
     if (Date.now() - reportedAt >= REPORT_EVERY_MS) report(false);
   }).then(() => report(true));

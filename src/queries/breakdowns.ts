@@ -1,9 +1,8 @@
 // Finds the breakdown of just the selected part of each session.
 import type { Breakdown } from '../analysis/breakdown';
-import { BREAKDOWN_LAYOUT } from '../rollups/layout';
+import { BREAKDOWN_SCHEMA } from '../rollups/schema';
 import { columnsIn } from '../rollups/columns';
-import { sectionsOf } from '../rollups/columns/sections';
-import { tapeOf } from '../rollups/columns/tape';
+import { encodeColumns } from '../rollups/columns/encode';
 import { Pack } from '../store/pack';
 import type { History } from './history';
 import { oncePer, Recent } from '../model/memo';
@@ -36,8 +35,8 @@ function storedPlace({ columns, at, buckets, whole }: Selected): Place | undefin
 }
 
 function columnsOf(breakdowns: readonly Breakdown[]): BreakdownColumns {
-  const tapes = breakdowns.map((breakdown) => tapeOf(BREAKDOWN_LAYOUT, breakdown));
-  return columnsIn(BREAKDOWN_LAYOUT, Pack.of('breakdowns', sectionsOf(BREAKDOWN_LAYOUT, tapes))) as BreakdownColumns;
+  const pack = Pack.of('breakdowns', encodeColumns(BREAKDOWN_SCHEMA, breakdowns));
+  return columnsIn(BREAKDOWN_SCHEMA, pack) as BreakdownColumns;
 }
 
 /** One view asks several queries of a filter, and another person or project leaves the sessions cut as they were. */

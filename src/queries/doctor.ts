@@ -4,9 +4,9 @@ import type { AgentProfile, Capabilities } from '../model/capabilities';
 import type { Mismatch } from '../model/session';
 import { READERS } from '../readers';
 import type { Reader } from '../readers/reader';
-import { analysisFaultsIn } from '../rollups/packs';
+import { faultsIn } from '../rollups';
 import type { Source } from '../ingest/discovery';
-import type { History } from './history';
+import type { History, TotalsHistory } from './history';
 import { select } from './selection';
 import { rowsBy } from './groups';
 
@@ -80,9 +80,9 @@ async function examineAgent(history: History, reader: Reader, sessions: number):
   const { id, name, capabilities } = reader;
   const sources = [...found.sources.values()].filter(({ agent }) => agent === id);
   const checkpoints = sources.flatMap(({ path }) => history.store.checkpoints().get(path) ?? []);
-  const faults = analysisFaultsIn(history.store.rollupPacks).filter(([key]) => key.startsWith(`${id}:`));
+  const faults = faultsIn(history.store.rollupPacks).filter(({ key }) => key.startsWith(`${id}:`));
   const failures = [
-    ...faults.map(([, { source, message }]) => ({
+    ...faults.map(({ source, message }) => ({
       source,
       message: `It was read, but could not be analysed: ${message}`,
     })),
@@ -159,4 +159,4 @@ export async function doctor(history: History, { anonymous }: { anonymous?: bool
 }
 
 /** Every agent that Turnmeter knows. */
-export const agents = (history: History): { agents: readonly AgentProfile[] } => ({ agents: history.agents });
+export const agents = (history: TotalsHistory): { agents: readonly AgentProfile[] } => ({ agents: history.agents });

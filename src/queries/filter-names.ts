@@ -1,10 +1,10 @@
 // People type a name in any case, a folder with its last slash, and a model without its date.
 import { nearest } from '../model/nearest';
 import { baseName, resolvePath } from '../model/paths';
-import type { History } from './history';
+import type { TotalsHistory } from './history';
 import { memoized, oncePer } from '../model/memo';
 import { RequestError } from '../model/request-error';
-import type { Rollups, Selected } from '../rollups';
+import type { Rollups, SelectedTotals } from '../rollups';
 import type { Filter } from './selection';
 
 const NAMED = ['agent', 'person', 'project', 'model', 'branch'] as const;
@@ -17,7 +17,7 @@ const isPath = (project: string) => /[/\\]./.test(project);
 const undated = (model: string) => loose(model).replace(/[-@](?:\d{8}|\d{4}-\d\d-\d\d)(?=$|[-:[])/, '');
 
 /** Empty stands for no project, or no branch. */
-function valuesIn(sessions: Iterable<Selected>, name: Exclude<Named, 'person'> | 'home'): string[] {
+function valuesIn(sessions: Iterable<SelectedTotals>, name: Exclude<Named, 'person'> | 'home'): string[] {
   const values = new Set<string>();
   for (const { usage, columns, buckets } of sessions) {
     if (name !== 'model' && name !== 'branch') values.add(usage[name] ?? '');
@@ -26,11 +26,11 @@ function valuesIn(sessions: Iterable<Selected>, name: Exclude<Named, 'person'> |
   return [...values];
 }
 
-const allValuesIn = oncePer((rollups: Rollups) =>
+const allValuesIn = oncePer((rollups: Rollups<SelectedTotals>) =>
   memoized((name: Parameters<typeof valuesIn>[1]) => valuesIn(rollups.values(), name)),
 );
 
-function knownValues(history: History, name: Named): string[] {
+function knownValues(history: TotalsHistory, name: Named): string[] {
   if (name === 'agent') return history.agents.map(({ id }) => id);
   const valuesOf = allValuesIn(history.rollups);
   return name === 'person' ? valuesOf('home').map((home) => history.personOf(home)) : valuesOf(name);
@@ -45,14 +45,14 @@ function testsFor(name: Named, typed: string): ((known: string) => boolean)[] {
 }
 
 /** The values in history that a typed one stands for. All history decides, so no other filter changes its meaning. */
-export function valuesMeant(history: History, name: Named, typed: string): string[] {
+export function valuesMeant(history: TotalsHistory, name: Named, typed: string): string[] {
   const known = knownValues(history, name);
   const test = testsFor(name, typed).find((isMeant) => known.some(isMeant));
   return test ? known.filter(test) : [];
 }
 
 /** For what cannot be undone: a name that is gone must not stand for one like it. A project's short name may. */
-export function requireExactNames(history: History, filter: Filter): void {
+export function requireExactNames(history: TotalsHistory, filter: Filter): void {
   for (const name of NAMED) {
     const typed = filter[name];
     if (!typed || (name === 'project' && !isPath(typed))) continue;
@@ -71,7 +71,7 @@ export interface Unmatched {
 }
 
 /** A filter's names that match nothing. Models, branches and people are looked for only in its project and folders. */
-export function unmatched(history: History, { filter }: { filter: Filter }): Unmatched[] {
+export function unmatched(history: TotalsHistory, { filter }: { filter: Filter }): Unmatched[] {
   function visibleValues(name: Named): string[] {
     if (name === 'agent' || name === 'project') return knownValues(history, name);
     const projects = filter.project === undefined ? null : valuesMeant(history, 'project', filter.project);

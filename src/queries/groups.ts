@@ -3,16 +3,16 @@ import { monthOf, weekOf, type Day } from '../model/calendar';
 import { compareText, descending, distinct, entryOf, groupBy } from '../model/collections';
 import { sumOf } from '../model/tokens';
 import type { Totals } from '../model/totals';
-import type { History } from './history';
+import type { TotalsHistory } from './history';
 import { memoized } from '../model/memo';
 import { cutTo, type BucketColumns } from '../rollups';
 import { Rows } from './rows';
-import type { Selected, UnreadableLog } from './selection';
+import type { SelectedTotals, UnreadableLog } from './selection';
 import { usdIn, usageIn, type Lacking, callsIn } from './totals';
 
 export const PERIOD_KEYS = { day: (day: Day) => day, week: weekOf, month: monthOf };
 
-type KeyOf = (history: History, session: Selected, bucket: number) => string;
+type KeyOf = (history: TotalsHistory, session: SelectedTotals, bucket: number) => string;
 
 const periodKey =
   (keyOfDay: (day: Day) => string): KeyOf =>
@@ -39,8 +39,12 @@ export interface SummaryRow extends Totals {
 }
 
 /** The sessions again for each key, each with that key's buckets only. */
-export function splitBy(history: History, sessions: readonly Selected[], by: Grouping): Map<string, Selected[]> {
-  const groups = new Map<string, Selected[]>();
+export function splitBy<S extends SelectedTotals>(
+  history: TotalsHistory,
+  sessions: readonly S[],
+  by: Grouping,
+): Map<string, S[]> {
+  const groups = new Map<string, S[]>();
   for (const session of sessions) {
     const own = groupBy(session.buckets, (bucket) => KEYS[by](history, session, bucket));
     for (const [key, buckets] of own) entryOf(groups, key, () => []).push(cutTo(session, buckets));
@@ -49,27 +53,24 @@ export function splitBy(history: History, sessions: readonly Selected[], by: Gro
 }
 
 /** The buckets with one key, not yet added up. */
-export interface Group {
+export interface Group<S = SelectedTotals> {
   readonly key: string;
   readonly buckets: Rows<BucketColumns>;
-  readonly sessions: readonly Selected[];
+  readonly sessions: S[];
 }
 
-const emptyGroup = (key: string) => ({
-  key,
-  buckets: new Rows<BucketColumns>(),
-  sessions: [] as Selected[],
-});
-
 /** Periods in order of time; all else most expensive first. */
-export function groupsBy(history: History, sessions: readonly Selected[], by: Grouping): Group[] {
-  const groups = new Map<string, ReturnType<typeof emptyGroup>>();
+export function groupsBy<S extends SelectedTotals>(
+  history: TotalsHistory,
+  sessions: readonly S[],
+  by: Grouping,
+): Group<S>[] {
+  const groups = new Map<string, Group<S>>();
+  const emptyGroup = (key: string): Group<S> => ({ key, buckets: new Rows(), sessions: [] });
   const keyOf: KeyOf = KEYS[by];
-  let group: ReturnType<typeof emptyGroup> | undefined;
   for (const session of sessions) {
     for (const bucket of session.buckets) {
-      const key = keyOf(history, session, bucket);
-      if (group?.key !== key) group = entryOf(groups, key, emptyGroup);
+      const group = entryOf(groups, keyOf(history, session, bucket), emptyGroup);
       if (group.sessions.at(-1) !== session) group.sessions.push(session);
       group.buckets.add(session.columns.buckets.items, bucket);
     }
@@ -86,7 +87,12 @@ const rowOf = ({ key, buckets, sessions }: Group): SummaryRow => ({
 });
 
 /** Whether a log that could not be read may hold calls with this key. */
-function mayHold(history: History, { agent, home, modifiedAt }: UnreadableLog, by: Grouping, key: string): boolean {
+function mayHold(
+  history: TotalsHistory,
+  { agent, home, modifiedAt }: UnreadableLog,
+  by: Grouping,
+  key: string,
+): boolean {
   if (by === 'agent') return agent === key;
   if (by === 'person') return home === null || history.personOf(home) === key;
   if (modifiedAt === null || !(by in PERIOD_KEYS)) return true;
@@ -94,7 +100,7 @@ function mayHold(history: History, { agent, home, modifiedAt }: UnreadableLog, b
 }
 
 /** Makes a selection's groups into rows, each of which lacks what may belong to it. */
-export function rowMaker(history: History, selection: Lacking, by: Grouping): (group: Group) => SummaryRow {
+export function rowMaker(history: TotalsHistory, selection: Lacking, by: Grouping): (group: Group) => SummaryRow {
   const unbranched =
     by === 'branch' ? [...selection.unbranched, ...withoutBranch(selection.sessions)] : selection.unbranched;
   const unbranchedBy = splitBy(history, unbranched, by === 'branch' ? 'project' : by);
@@ -113,15 +119,15 @@ export function rowMaker(history: History, selection: Lacking, by: Grouping): (g
   });
 }
 
-const withoutBranch = (sessions: readonly Selected[]): Selected[] =>
+const withoutBranch = (sessions: readonly SelectedTotals[]): SelectedTotals[] =>
   sessions.flatMap((session) => {
     const buckets = session.buckets.filter((bucket) => !session.columns.buckets.items.branch.at(bucket));
     return buckets.length === 0 ? [] : cutTo(session, buckets);
   });
 
-export const rowsIn = (history: History, selection: Lacking, by: Grouping): SummaryRow[] =>
+export const rowsIn = (history: TotalsHistory, selection: Lacking, by: Grouping): SummaryRow[] =>
   groupsBy(history, selection.sessions, by).map(rowMaker(history, selection, by));
 
 /** Of just these sessions, as `totalsOf` is. */
-export const rowsBy = (history: History, sessions: readonly Selected[], by: Grouping): SummaryRow[] =>
+export const rowsBy = (history: TotalsHistory, sessions: readonly SelectedTotals[], by: Grouping): SummaryRow[] =>
   groupsBy(history, sessions, by).map(rowOf);

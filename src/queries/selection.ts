@@ -2,11 +2,10 @@ import type { Includes } from '../analysis/context';
 import { addDays, isDay, type Day } from '../model/calendar';
 import type { SessionKey } from '../model/session';
 import type { Bucket } from '../model/totals';
-import { analysisFaultsIn } from '../rollups/packs';
-import type { History } from './history';
+import type { History, TotalsHistory } from './history';
 import { memoized, oncePer, Recent } from '../model/memo';
 import { RequestError } from '../model/request-error';
-import { cutTo, type Rollups, type Selected } from '../rollups';
+import { cutTo, faultsIn, type Rollups, type Selected, type SelectedTotals } from '../rollups';
 import { type Named, valuesMeant } from './filter-names';
 
 /** A filter filters everything: calls, prompts, tool calls and findings alike. Its names need not be exact. */
@@ -27,10 +26,10 @@ export interface Filter {
   readonly folders?: readonly string[];
 }
 
-export type { Selected };
+export type { Selected, SelectedTotals };
 
-export interface Selection {
-  readonly sessions: readonly Selected[];
+export interface Selection<S = Selected> {
+  readonly sessions: readonly S[];
   readonly since: Day | null;
   readonly until: Day | null;
   /** The part of the filter that can cut through a session. */
@@ -45,7 +44,7 @@ export interface Selection {
   /** Logs that could not be read, and that may hold calls which the filter would let through. */
   readonly unreadable: readonly UnreadableLog[];
   /** Under a filter for a branch, the calls that name none, and that it would otherwise let through. */
-  readonly unbranched: readonly Selected[];
+  readonly unbranched: readonly S[];
 }
 
 export interface UnreadableLog {
@@ -68,7 +67,7 @@ function dayFrom(text: string | undefined, option: string, today: Day): Day | nu
   return day;
 }
 
-export function unreadableLogsIn({ unreadable, found, store }: History): UnreadableLog[] {
+export function unreadableLogsIn({ unreadable, found, store }: TotalsHistory): UnreadableLog[] {
   function logAt(path: string, agent: string): UnreadableLog {
     const source = found.sources.get(path);
     return { agent, home: source?.home ?? null, modifiedAt: source?.modifiedAt ?? null };
@@ -78,7 +77,9 @@ export function unreadableLogsIn({ unreadable, found, store }: History): Unreada
       .flatMap((path) => found.sources.get(path) ?? [])
       .map(({ path, agent }) => logAt(path, agent)),
     ...found.failures.map(({ source, agent }) => logAt(source, agent)),
-    ...analysisFaultsIn(store.rollupPacks).map(([key, { source }]) => logAt(source, key.slice(0, key.indexOf(':')))),
+    ...faultsIn(store.rollupPacks)
+      .filter(({ hasTotals }) => !hasTotals)
+      .map(({ key, source }) => logAt(source, key.slice(0, key.indexOf(':')))),
   ];
 }
 
@@ -87,16 +88,16 @@ const isAmong = (values: readonly string[] | undefined, value: string | null) =>
   !values || values.includes(value ?? '');
 
 /** The buckets of a session that are selected, as objects. */
-export const bucketsOf = ({ columns, buckets }: Selected): Bucket[] =>
+export const bucketsOf = ({ columns, buckets }: SelectedTotals): Bucket[] =>
   buckets.map((bucket) => columns.buckets.items.at(bucket));
 
-function selectAnew(
-  history: History,
+function selectAnew<S extends SelectedTotals>(
+  history: History<S>,
   filter: Filter,
   today: Day,
   only: SessionKey | undefined,
   unreadable: readonly UnreadableLog[],
-): Selection {
+): Selection<S> {
   const { calendar, rollups } = history;
   const since = dayFrom(filter.since, 'since', today);
   const until = dayFrom(filter.until, 'until', today);
@@ -119,9 +120,9 @@ function selectAnew(
       (!people || people.includes(history.personOf(home))) && !(filter.own && history.isTeammates(home)),
   );
 
-  function sessionsWith(includes: Includes): Selected[] {
-    const sessions: Selected[] = [];
-    function consider(session: Selected | undefined): void {
+  function sessionsWith(includes: Includes): S[] {
+    const sessions: S[] = [];
+    function consider(session: S | undefined): void {
       if (!session) return;
       const { agent, home, project } = session.usage;
       if (!isAmong(agents, agent) || !isWantedHome(home) || !isWantedProject(project)) return;
@@ -138,7 +139,7 @@ function selectAnew(
   }
 
   /** A branch belongs to a project: to the one that the filter names, else to those in which it was seen. */
-  function unbranchedBeside(sessions: readonly Selected[]): Selected[] {
+  function unbranchedBeside(sessions: readonly S[]): S[] {
     const seenIn = new Set(sessions.map(({ usage }) => usage.project));
     return sessionsWith(includesOn([''])).filter(
       ({ usage }) => projects || filter.folders || seenIn.has(usage.project),
@@ -161,18 +162,22 @@ function selectAnew(
   };
 }
 
-const selectionsOf = oncePer<Rollups, Recent<string, Selection>>(() => new Recent(MOST_KEPT));
+const selectionsOf = oncePer<Rollups<SelectedTotals>, Recent<string, unknown>>(() => new Recent(MOST_KEPT));
 
 /**
  * With `only`, no other session is selected. A view's queries all select the same, and get the same object for as
  * long as it is true, so what is made of it can be kept beside it.
  */
-export function select(history: History, filter: Filter = {}, only?: SessionKey): Selection {
+export function select<S extends SelectedTotals>(
+  history: History<S>,
+  filter: Filter = {},
+  only?: SessionKey,
+): Selection<S> {
   const today = history.calendar.dayOf(history.now());
   const unreadable = only === undefined ? unreadableLogsIn(history) : [];
   const anew = () => selectAnew(history, filter, today, only, unreadable);
   // Which repository a folder belongs to can change with no change to history.
   if (only !== undefined || filter.folders) return anew();
   const key = JSON.stringify([filter, today, history.timeZone, history.store.people, unreadable]);
-  return selectionsOf(history.rollups).entryOf(key, anew);
+  return selectionsOf(history.rollups).entryOf(key, anew) as Selection<S>;
 }

@@ -1,27 +1,33 @@
 import { wasteOf } from '../analysis/findings';
 import type { Assessment } from '../analysis/quality/assessment';
-import type { SessionRow } from '../analysis/rollup';
+import type { SessionRow, TotalsRow } from '../analysis/rollup';
 import { MINUTE_MS, type Day } from '../model/calendar';
 import { compareText, descending, firstInOrder } from '../model/collections';
 import { costOf, type Cost } from '../model/cost';
 import type { SessionKey } from '../model/session';
 import { plus } from '../model/tokens';
-import type { History } from './history';
+import type { History, TotalsHistory } from './history';
 import { RequestError } from '../model/request-error';
+import { endOf } from '../rollups';
 import { storedFindingsIn } from './findings';
 import { costIn } from './rows';
-import { select, type Filter, type Selected } from './selection';
+import { select, type Filter, type Selected, type SelectedTotals } from './selection';
 import { assessmentOf } from './quality/quality';
 import { bucketsIn } from './totals';
 
 const LIVE_MS = 5 * MINUTE_MS;
 
-export interface SessionView extends SessionRow, Assessment {
+/** What a session's totals tell of it. */
+export interface SessionBrief extends TotalsRow {
   readonly key: SessionKey;
   readonly agent: string;
   readonly agentName: string;
   readonly project: string | null;
   readonly person: string;
+  readonly logGone: boolean;
+}
+
+export interface SessionView extends SessionBrief, SessionRow, Assessment {
   readonly startedAtWallClock: number;
   /** The day of its last record. */
   readonly lastDay: Day;
@@ -33,10 +39,9 @@ export interface SessionView extends SessionRow, Assessment {
   /** Whether the filter leaves any of it out. */
   readonly isCut: boolean;
   readonly live: boolean;
-  readonly logGone: boolean;
 }
 
-export function selectedCostOf({ columns, buckets }: Selected): number | null {
+export function selectedCostOf({ columns, buckets }: SelectedTotals): number | null {
   const { costUsd } = columns.buckets.items;
   let sum: number | null = null;
   for (const bucket of buckets) sum = plus(sum, costUsd.at(bucket));
@@ -48,16 +53,30 @@ export function selectedWasteOf(session: Selected): number | null {
   return whole ? columns.row.wasteUsd.at(at) : wasteOf(storedFindingsIn(session), selectedCostOf(session));
 }
 
+const namesOf = (history: TotalsHistory, { key, usage }: SelectedTotals) => ({
+  key,
+  agent: usage.agent,
+  agentName: history.agentName(usage.agent),
+  project: usage.project,
+  person: history.personOf(usage.home),
+});
+
+const isLogGone = (history: TotalsHistory, { log }: TotalsRow) => log === null || !history.isPresent(log);
+
+export function briefOf(history: TotalsHistory, session: SelectedTotals): SessionBrief {
+  const row = session.columns.row.at(session.at);
+  return { ...namesOf(history, session), ...row, logGone: isLogGone(history, row) };
+}
+
+export const isLive = (history: TotalsHistory, session: SelectedTotals): boolean =>
+  history.now() - endOf(session) < LIVE_MS;
+
 export function viewOf(history: History, selected: Selected): SessionView {
-  const { key, usage, columns, at } = selected;
+  const { columns, at } = selected;
   const row = columns.row.at(at);
   const selectedCost = selected.whole ? costOf(row.cost) : costIn(bucketsIn([selected]));
   return {
-    key,
-    agent: usage.agent,
-    agentName: history.agentName(usage.agent),
-    project: usage.project,
-    person: history.personOf(usage.home),
+    ...namesOf(history, selected),
     ...row,
     ...assessmentOf(history, selected),
     startedAtWallClock: history.calendar.wallClock(columns.startedAt.at(at)),
@@ -66,12 +85,10 @@ export function viewOf(history: History, selected: Selected): SessionView {
     selectedCost,
     selectedWasteUsd: selectedWasteOf(selected),
     isCut: !selected.whole,
-    live: history.now() - row.endedAt < LIVE_MS,
-    logGone: row.log === null || !history.isPresent(row.log),
+    live: isLive(history, selected),
+    logGone: isLogGone(history, row),
   };
 }
-
-export const endOf = ({ columns, at }: Selected): number => columns.row.endedAt.at(at);
 
 const ORDERS = {
   started: ({ columns, at }) => columns.startedAt.at(at),
@@ -88,15 +105,27 @@ export interface SessionsRequest {
   readonly limit?: number;
 }
 
+/** The highest first. */
+function ranked<S extends SelectedTotals>(
+  sessions: readonly S[],
+  rankOf: (session: S) => number | null,
+  limit: number,
+): S[] {
+  const first = firstInOrder(
+    sessions.map((session) => ({ session, rank: rankOf(session) })),
+    (a, b) => descending(a.rank, b.rank) || compareText(a.session.key, b.session.key),
+    limit,
+  );
+  return first.map(({ session }) => session);
+}
+
+export const mostRecentlyActive = (history: TotalsHistory, filter: Filter, limit: number): SelectedTotals[] =>
+  ranked(select(history, filter).sessions, endOf, limit);
+
 export function listed(history: History, selected: readonly Selected[], page: Omit<SessionsRequest, 'filter'>) {
   const { order = 'started', offset = 0, limit = Infinity } = page;
-  const rankOf = ORDERS[order];
-  const first = firstInOrder(
-    selected.map((session) => ({ session, rank: rankOf(session) })),
-    (a, b) => descending(a.rank, b.rank) || compareText(a.session.key, b.session.key),
-    offset + limit,
-  );
-  return first.slice(offset).map(({ session }) => viewOf(history, session));
+  const first = ranked(selected, ORDERS[order], offset + limit);
+  return first.slice(offset).map((session) => viewOf(history, session));
 }
 
 export function sessions(history: History, request: SessionsRequest): { sessions: SessionView[]; total: number } {
@@ -105,7 +134,7 @@ export function sessions(history: History, request: SessionsRequest): { sessions
 }
 
 /** The session with this key, this id, or an id that starts so. */
-export function findSession(history: History, name: string): SessionKey {
+export function findSession(history: TotalsHistory, name: string): SessionKey {
   const all = history.rollups;
   if (all.has(name as SessionKey)) return name as SessionKey;
   const idOf = (key: string) => key.slice(key.indexOf(':') + 1);

@@ -1,20 +1,19 @@
-import { outlookOf, type Outlook } from '../analysis/limits/next-prompt';
+import type { Outlook } from '../analysis/limits/next-prompt';
 import type { Day } from '../model/calendar';
 import type { SessionKey } from '../model/session';
 import type { Totals } from '../model/totals';
-import type { History } from './history';
+import type { History, TotalsHistory } from './history';
 import { allFindingsIn, findingViews, type FindingView } from './findings';
 import { limits, type Limits } from './limits/limits';
 import { stillProposed } from './dismissals';
 import { select } from './selection';
-import { sessions, viewOf, type SessionView } from './sessions';
+import { briefOf, mostRecentlyActive, type SessionBrief } from './sessions';
 import { totalsIn } from './totals';
 
 /** Its outlook is the main thread's. */
 export interface CurrentSession extends Outlook {
-  readonly session: SessionView;
+  readonly session: SessionBrief;
   readonly pinned: boolean;
-  readonly topFinding: FindingView | null;
 }
 
 export interface Status extends Limits {
@@ -38,24 +37,20 @@ export interface StatusRequest {
   readonly pinned?: SessionKey;
 }
 
-async function currentSession(history: History, { folders, pinned }: StatusRequest): Promise<CurrentSession | null> {
-  const isPinned = pinned !== undefined && history.rollups.has(pinned);
-  const key = isPinned
-    ? pinned
-    : sessions(history, { filter: { folders }, order: 'active', limit: 1 }).sessions[0]?.key;
-  if (key === undefined) return null;
-  const selected = history.rollups.get(key)!;
+function currentSession(history: TotalsHistory, { folders, pinned }: StatusRequest): CurrentSession | null {
+  const pinnedSession = pinned === undefined ? undefined : history.rollups.get(pinned);
+  const session = pinnedSession ?? mostRecentlyActive(history, { folders }, 1)[0];
+  if (!session) return null;
   return {
-    session: viewOf(history, selected),
-    pinned: isPinned,
-    ...outlookOf((await history.session(key)).threads[0]),
-    topFinding: findingViews(history, stillProposed(history, allFindingsIn(history, [selected])))[0] ?? null,
+    session: briefOf(history, session),
+    pinned: pinnedSession !== undefined,
+    ...session.columns.outlook.at(session.at),
   };
 }
 
 /** What the status bar shows. The current session is the pinned one, else the most recently active in the workspace. */
-export async function status(history: History, request: StatusRequest): Promise<Status> {
-  const current = await currentSession(history, request);
+export async function status(history: TotalsHistory, request: StatusRequest): Promise<Status> {
+  const current = currentSession(history, request);
   return {
     time: history.now(),
     day: history.calendar.dayOf(history.now()),
@@ -66,4 +61,10 @@ export async function status(history: History, request: StatusRequest): Promise<
     sessions: history.rollups.size,
     storeWarnings: history.store.warnings(),
   };
+}
+
+/** A session's most expensive finding. It needs details, so the status bar asks for it apart from its figures. */
+export function topFinding(history: History, { session }: { session: SessionKey }): FindingView | null {
+  const findings = allFindingsIn(history, select(history, {}, session).sessions);
+  return findingViews(history, stillProposed(history, findings))[0] ?? null;
 }

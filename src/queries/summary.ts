@@ -1,5 +1,5 @@
 import type { Totals } from '../model/totals';
-import type { History } from './history';
+import type { History, TotalsHistory } from './history';
 import { type SummaryRow, type Grouping, rowsIn, splitBy } from './groups';
 import { select, type Filter } from './selection';
 import { qualityTotalsOf, type QualityTotals } from './quality/quality';
@@ -14,15 +14,17 @@ export interface Summary {
 export interface SummaryRequest {
   readonly filter?: Filter;
   readonly by?: Grouping;
-  /** Adds sessions per outcome and the pooled one-shot rate, to the totals and to each row. */
-  readonly quality?: boolean;
 }
 
-export function summary(history: History, { filter, by = 'day', quality }: SummaryRequest): Summary {
+export function summary(history: TotalsHistory, { filter, by = 'day' }: SummaryRequest): Summary {
   const selection = select(history, filter);
-  const { sessions } = selection;
-  const [totals, rows] = [totalsIn(selection), rowsIn(history, selection, by)];
-  if (!quality) return { totals, rows };
+  return { totals: totalsIn(selection), rows: rowsIn(history, selection, by) };
+}
+
+/** Adds sessions per outcome and the pooled one-shot rate, to the totals and to each row. */
+export function summaryWithQuality(history: History, { filter, by = 'day' }: SummaryRequest): Summary {
+  const { totals, rows } = summary(history, { filter, by });
+  const { sessions } = select(history, filter);
   const groups = splitBy(history, sessions, by);
   return {
     totals: { ...totals, ...qualityTotalsOf(history, sessions) },

@@ -3,9 +3,9 @@ import type { Cost } from '../model/cost';
 import type { Totals, Usage } from '../model/totals';
 import type { BucketColumns } from '../rollups';
 import { costIn, Rows } from './rows';
-import type { Selected, Selection } from './selection';
+import type { SelectedTotals, Selection } from './selection';
 
-export function bucketsIn(sessions: readonly Selected[]): Rows<BucketColumns> {
+export function bucketsIn(sessions: readonly SelectedTotals[]): Rows<BucketColumns> {
   const rows = new Rows<BucketColumns>();
   for (const { columns, buckets } of sessions) rows.addAll(columns.buckets.items, buckets);
   return rows;
@@ -34,14 +34,14 @@ export const usageIn = (buckets: Rows<BucketColumns>): Usage => ({
 });
 
 /** Of just these sessions. A selection can lack more than they do, which `totalsIn` tells. */
-export const totalsOf = (sessions: readonly Selected[]): Totals => ({
+export const totalsOf = (sessions: readonly SelectedTotals[]): Totals => ({
   sessions: sessions.length,
   ...usageIn(bucketsIn(sessions)),
 });
 
-export type Lacking = Pick<Selection, 'sessions' | 'unreadable' | 'unbranched'>;
+export type Lacking = Pick<Selection<SelectedTotals>, 'sessions' | 'unreadable' | 'unbranched'>;
 
-export const callsIn = (sessions: readonly Selected[]) => bucketsIn(sessions).total(({ calls }) => calls);
+export const callsIn = (sessions: readonly SelectedTotals[]) => bucketsIn(sessions).total(({ calls }) => calls);
 
 /** What a selection lacks besides what its sessions do. */
 export const gapsAround = ({ unreadable, unbranched }: Omit<Lacking, 'sessions'>) => ({

@@ -1,4 +1,4 @@
-import { rollupOf } from '../analysis/rollup';
+import { totalsRollupOf, withDetails } from '../analysis/rollup';
 import { compareText, groupBy, joined } from '../model/collections';
 import type { Fact } from '../model/facts';
 import type { ForgottenRelatives } from '../model/forgotten';
@@ -11,15 +11,14 @@ import { assemble } from '../sessions';
 import type { SessionFacts } from '../readers/reader';
 import type { NewChunk, Written } from '../store/fact-packs';
 import { linkTo } from '../store/forgetting';
-import { checksumOf } from '../store/pack';
 import { accountsBySource } from '../store/readings';
-import { encodeRollup, type AnalysisFault, type EncodedRollup } from './packs';
+import { encodeRollups, type Depth, type RollupEntry } from './packs';
 import { priceBookFor, type PriceSettings } from '../settings/price-book';
 
 export type FamilyChunk = Written<Omit<NewChunk, 'keys'>>;
 
 /** The stored facts of sessions that must be assembled together, all of one agent. */
-export interface FamilyJob {
+export interface FamilyFacts {
   readonly chunks: readonly FamilyChunk[];
   readonly prices: PriceSettings;
   readonly forgotten: ForgottenRelatives | null;
@@ -47,7 +46,8 @@ function sessionFacts(key: SessionKey, chunks: readonly FamilyChunk[]): SessionF
   };
 }
 
-async function assembled({ chunks, prices, forgotten }: FamilyJob): Promise<Session[]> {
+/** Assembles and prices a family's sessions. */
+export async function assembleFamily({ chunks, prices, forgotten }: FamilyFacts): Promise<Session[]> {
   const reader = readerOf(chunks[0]?.session.split(':')[0] ?? '');
   if (!reader) return [];
   const origins = groupBy(chunks, ({ source }) => (isImported(source) ? 'imports' : 'logs'));
@@ -63,32 +63,37 @@ async function assembled({ chunks, prices, forgotten }: FamilyJob): Promise<Sess
   return sessions;
 }
 
-/** A live session is analysed after each write, and then at once asked for whole. A short one is quickly made again. */
-let latest: { readonly from: string; readonly sessions: WeakRef<Session[]> } | undefined;
-const WORTH_KEEPING_BYTES = 1 << 17;
-
-/** Assembles and prices a family's sessions. */
-export async function sessionsOf(job: FamilyJob): Promise<readonly Session[]> {
-  if (job.chunks.reduce((sum, { bytes }) => sum + bytes.length, 0) < WORTH_KEEPING_BYTES) return assembled(job);
-  const from = JSON.stringify([
-    job.prices.version,
-    job.forgotten?.facts.size,
-    job.chunks.map((chunk) => ({ ...chunk, bytes: checksumOf(chunk.bytes) })),
-  ]);
-  const sessions = (latest?.from === from && latest.sessions.deref()) || (await assembled(job));
-  latest = { from, sessions: new WeakRef(sessions) };
-  return sessions;
+export interface AnalysisJob {
+  readonly families: readonly FamilyFacts[];
+  readonly depth: Depth;
 }
 
-/** A rollup for each of a family's sessions, and null for each key that turns out to be none. */
-export async function analyse(job: FamilyJob): Promise<EncodedRollup[]> {
-  const rollups = new Map<SessionKey, EncodedRollup[1]>(job.chunks.map(({ session }) => [session, null]));
-  try {
-    for (const session of await sessionsOf(job)) rollups.set(session.key, encodeRollup(rollupOf(session)));
-  } catch (error) {
-    // A fault on one family must not take all history with it. Its facts stay, and `doctor` tells of it.
-    const fault: AnalysisFault = { source: job.chunks[0]!.source, message: (error as Error).message };
-    rollups.set(job.chunks[0]!.session, fault);
+/** An entry for each of a family's sessions, and one with no rollup for each key that turns out to be none. */
+async function entriesFor(facts: FamilyFacts, depth: Depth, sessionsOf: typeof assembleFamily): Promise<RollupEntry[]> {
+  const entries = new Map<SessionKey, RollupEntry>();
+  const put = (key: SessionKey, rollup: RollupEntry['rollup']) => entries.set(key, { key, depth, rollup });
+  for (const { session } of facts.chunks) put(session, null);
+  // A fault on one session must not take all history with it. Its facts stay, and `doctor` tells of it.
+  function noteFault(key: SessionKey, { message }: Error): void {
+    const { source } = facts.chunks.find(({ session }) => session === key) ?? facts.chunks[0]!;
+    entries.set(key, { key, depth, rollup: entries.get(key)?.rollup ?? null, fault: { source, message } });
   }
-  return [...rollups];
+  const sessions = await sessionsOf(facts).catch((error: Error) => noteFault(facts.chunks[0]!.session, error));
+  for (const session of sessions ?? []) {
+    try {
+      const totals = totalsRollupOf(session);
+      put(session.key, totals);
+      if (depth === 'details') put(session.key, withDetails(session, totals));
+    } catch (error) {
+      noteFault(session.key, error as Error);
+    }
+  }
+  return [...entries.values()];
+}
+
+/** The sections of one pack with these families' rollups. */
+export async function analyseFamilies({ families, depth }: AnalysisJob, sessionsOf = assembleFamily) {
+  const entries: RollupEntry[] = [];
+  for (const facts of families) entries.push(...(await entriesFor(facts, depth, sessionsOf)));
+  return encodeRollups(entries);
 }

@@ -1,27 +1,28 @@
 // Rollups as queries see them. A session is a row in the columns of a pack, and becomes objects only where it is shown.
-import type { Rollup, SessionUsage } from '../analysis/rollup';
-import type { LayoutOf } from './columns/layout';
-import { ROLLUP_LAYOUT } from './layout';
+import type { Rollup, SessionTotals, SessionUsage } from '../analysis/rollup';
+import type { SchemaOf } from './columns/schema';
+import { ROLLUP_SCHEMA } from './schema';
 import type { SessionKey } from '../model/session';
 import { columnsIn, type Columns } from './columns';
 import type { Pack } from '../store/pack';
-import { indexOf } from './packs';
+import { indexOf, latestEntries } from './packs';
 import { oncePer } from '../model/memo';
 import { checkoutsOf } from '../readers/repository';
 
-const LAYOUT = ROLLUP_LAYOUT satisfies LayoutOf<Rollup>;
+const SCHEMA = ROLLUP_SCHEMA satisfies SchemaOf<Rollup>;
 
-export type RollupColumns = Columns<Rollup, typeof LAYOUT>;
-export type BucketColumns = RollupColumns['buckets']['items'];
+export type RollupColumns = Columns<Rollup, typeof SCHEMA>;
+export type TotalsColumns = Columns<SessionTotals, typeof SCHEMA>;
+export type BucketColumns = TotalsColumns['buckets']['items'];
 export type TurnColumns = RollupColumns['turns']['items'];
 export type TurnPartColumns = RollupColumns['turnParts']['items'];
 export type BreakdownColumns = RollupColumns['breakdown'];
 
-/** A session, and the part of its usage that a filter lets through. */
-export interface Selected {
+/** A session's totals, and the part of them that a filter lets through. */
+export interface SelectedTotals {
   readonly key: SessionKey;
   readonly usage: SessionUsage;
-  readonly columns: RollupColumns;
+  readonly columns: TotalsColumns;
   /** Its row in those. */
   readonly at: number;
   /** Rows of `columns.buckets.items`. */
@@ -30,13 +31,19 @@ export interface Selected {
   readonly whole: boolean;
 }
 
+/** The same with the session's details. */
+export interface Selected extends SelectedTotals {
+  readonly columns: RollupColumns;
+}
+
 /** Each session, whole. One stays the same object for as long as its pack stays, so it can key a cache. */
-export type Rollups = ReadonlyMap<SessionKey, Selected>;
+export type Rollups<S = Selected> = ReadonlyMap<SessionKey, S>;
 
 const sessionsIn = oncePer((pack: Pack): Selected[] => {
-  const columns = columnsIn(LAYOUT, pack) as RollupColumns;
+  const columns = columnsIn(SCHEMA, pack) as RollupColumns;
   const { agent, home, project } = columns.usage;
-  return indexOf(pack).keys.map((key, at) => ({
+  const entries = indexOf(pack).filter(({ row }) => row !== null);
+  return entries.map(({ key }, at) => ({
     key,
     usage: { agent: agent.at(at), home: home.at(at), project: project.at(at) },
     columns,
@@ -64,25 +71,35 @@ function joinWorktrees(rollups: Map<SessionKey, Selected>): void {
 export const rollupsIn = oncePer((packs: readonly Pack[]): Rollups => {
   const rollups = new Map<SessionKey, Selected>();
   for (const pack of packs) {
-    for (const session of sessionsIn(pack)) rollups.set(session.key, session);
-    for (const [key] of indexOf(pack).without) rollups.delete(key);
+    for (const { key, row } of indexOf(pack)) {
+      if (row === null) rollups.delete(key);
+      else rollups.set(key, sessionsIn(pack)[row]!);
+    }
   }
   joinWorktrees(rollups);
   return rollups;
 });
 
+export const lackingDetails = oncePer((packs: readonly Pack[]): SelectedTotals[] =>
+  latestEntries(packs).flatMap(({ key, depth }) => (depth === 'totals' && rollupsIn(packs).get(key)) || []),
+);
+
+/** The sessions whose analysis failed. */
+export const faultsIn = oncePer((packs: readonly Pack[]) =>
+  latestEntries(packs).flatMap(({ key, row, fault }) => (fault ? { key, hasTotals: row !== null, ...fault } : [])),
+);
+
 /** The same session with only these of its buckets. */
-export const cutTo = ({ key, usage, columns, at }: Selected, buckets: readonly number[]): Selected => ({
-  key,
-  usage,
-  columns,
-  at,
+export const cutTo = <S extends SelectedTotals>(session: S, buckets: readonly number[]): S => ({
+  ...session,
   buckets,
   whole: false,
 });
 
+export const endOf = ({ columns, at }: SelectedTotals): number => columns.row.endedAt.at(at);
+
 /** Tells whether a bucket is selected. The parts of findings and turns name it by its index within the session. */
-export function bucketTest({ columns, at, buckets, whole }: Selected): (index: number) => boolean {
+export function bucketTest({ columns, at, buckets, whole }: SelectedTotals): (index: number) => boolean {
   if (whole) return () => true;
   const selected = new Set(buckets);
   const first = columns.buckets.start(at);

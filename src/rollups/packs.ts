@@ -1,80 +1,87 @@
-// Rollups are a cache of what analysis made of each session. A later pack's replace an earlier one's.
-import { ROLLUP_LAYOUT } from './layout';
+// Rollups on disk. A later pack's entry for a session replaces an earlier one's.
+import type { Rollup } from '../analysis/rollup';
 import type { SessionKey } from '../model/session';
-import { columnsIn } from './columns';
-import { sectionsOf } from './columns/sections';
-import { tapeOf, type Tape } from './columns/tape';
+import { isWasteful, newestToMerge } from '../store/compaction';
 import { Pack } from '../store/pack';
+import { columnsIn } from './columns';
+import { encodeColumns } from './columns/encode';
+import { ROLLUP_SCHEMA } from './schema';
 
-/** Stands in for the rollup of a session that could not be analysed. */
+/** A merge works on objects, which take many times the room. */
+const MOST_MERGED_BYTES = 4 << 20;
+
+/** How much of a rollup is made. Details include the totals. */
+export type Depth = 'totals' | 'details';
+
 export interface AnalysisFault {
   readonly source: string;
   readonly message: string;
 }
 
-/** Null for facts that make no session. */
-export type EncodedRollup = readonly [SessionKey, Tape | AnalysisFault | null];
-
-export interface RollupIndex {
-  /** Each row's session. */
-  readonly keys: SessionKey[];
-  /** How many values each row has. */
-  readonly weights: number[];
-  /** Those that have no rollup, whatever an earlier pack holds. */
-  readonly without: [SessionKey, AnalysisFault | null][];
+export interface RollupEntry {
+  readonly key: SessionKey;
+  /** How far analysis was tried. */
+  readonly depth: Depth;
+  /** Null for facts that make no session, and where a fault left not even totals. */
+  readonly rollup: Rollup | null;
+  readonly fault?: AnalysisFault;
 }
 
-export const encodeRollup = (rollup: unknown): Tape => tapeOf(ROLLUP_LAYOUT, rollup);
+/** An entry in a pack's index. */
+export interface IndexEntry extends Omit<RollupEntry, 'rollup'> {
+  /** Its rollup's row in the pack's columns. */
+  readonly row: number | null;
+  /** About how much of the pack it takes, beside the other entries. */
+  readonly weight: number;
+}
 
-export const indexOf = (pack: Pack): RollupIndex => pack.json('index');
+export const indexOf = (pack: Pack): IndexEntry[] => pack.json('index');
 
-export function rollupPack(rollups: readonly EncodedRollup[]): Pack {
-  const index: RollupIndex = { keys: [], weights: [], without: [] };
-  const tapes: Tape[] = [];
-  for (const [key, rollup] of rollups) {
-    if (rollup === null || 'message' in rollup) index.without.push([key, rollup]);
-    else {
-      index.keys.push(key);
-      index.weights.push(rollup.numbers.length + rollup.texts.length);
-      tapes.push(rollup);
-    }
+/** Most of a rollup is its buckets and its list of calls. */
+const weightOf = (rollup: Rollup | null): number =>
+  rollup ? rollup.trace.threads.reduce((sum, { calls }) => sum + calls.length, 10 + rollup.buckets.length) : 1;
+
+/** Plain data, so that it can cross to another thread. */
+export function encodeRollups(entries: readonly RollupEntry[]) {
+  const rollups: Rollup[] = [];
+  const index: IndexEntry[] = [];
+  for (const { rollup, ...entry } of entries) {
+    index.push({ ...entry, row: rollup && rollups.length, weight: weightOf(rollup) });
+    if (rollup) rollups.push(rollup);
   }
-  return Pack.of('rollups', { index: JSON.stringify(index), ...sectionsOf(ROLLUP_LAYOUT, tapes) });
+  return { index: JSON.stringify(index), ...encodeColumns(ROLLUP_SCHEMA, rollups) };
 }
 
-export function analysisFaultsIn(packs: readonly Pack[]): [SessionKey, AnalysisFault][] {
-  const faults = new Map<SessionKey, AnalysisFault | null>();
-  for (const { keys, without } of packs.map(indexOf)) {
-    if (faults.size > 0) for (const key of keys) faults.delete(key);
-    for (const [key, fault] of without) faults.set(key, fault);
-  }
-  return [...faults].filter((entry): entry is [SessionKey, AnalysisFault] => entry[1] !== null);
+export const rollupPack = (sections: ReturnType<typeof encodeRollups>): Pack => Pack.of('rollups', sections);
+
+/** The entries that no later pack has replaced. */
+export function latestEntries(packs: readonly Pack[]): IndexEntry[] {
+  const latest = new Map<SessionKey, IndexEntry>();
+  for (const pack of packs) for (const entry of indexOf(pack)) latest.set(entry.key, entry);
+  return [...latest.values()];
 }
 
-/** For each pack: how much of it a later one has replaced, how much not, and the sessions for which it stands. */
-export function weighRollups(packs: readonly Pack[]) {
-  const later = new Set<SessionKey>();
-  const weighed = packs.toReversed().map((pack) => {
-    const { keys, weights, without } = indexOf(pack);
-    const own = { live: 0, dead: 0, keys: new Set<SessionKey>() };
-    [...keys, ...without.map(([key]) => key)].forEach((key, row) => {
-      own[later.has(key) ? 'dead' : 'live'] += weights[row] ?? 1;
-      if (!later.has(key)) own.keys.add(key);
-      later.add(key);
-    });
-    return own;
+/** One pack with those entries of `packs` that are `live`. */
+function merged(packs: readonly Pack[], live: ReadonlySet<IndexEntry>): Pack {
+  const entries = packs.flatMap((pack) => {
+    const columns = columnsIn(ROLLUP_SCHEMA, pack);
+    return indexOf(pack)
+      .filter((entry) => live.has(entry))
+      .map(({ key, depth, fault, row }) => ({ key, depth, fault, rollup: row === null ? null : columns.at(row) }));
   });
-  return weighed.reverse();
+  return rollupPack(encodeRollups(entries as RollupEntry[]));
 }
 
-/** One pack with the latest rollup of each session, or of `only` these. */
-export function mergedRollups(packs: readonly Pack[], only?: ReadonlySet<SessionKey>): Pack {
-  const latest = new Map<SessionKey, () => EncodedRollup[1]>();
-  for (const pack of packs) {
-    const { keys, without } = indexOf(pack);
-    const columns = columnsIn(ROLLUP_LAYOUT, pack);
-    keys.forEach((key, row) => latest.set(key, () => encodeRollup(columns.at(row))));
-    for (const [key, fault] of without) latest.set(key, () => fault);
-  }
-  return rollupPack([...latest].filter(([key]) => only?.has(key) ?? true).map(([key, read]) => [key, read()]));
+/** The same rollups, in a bounded number of packs of which none is mostly dead. */
+export function compactedRollups(packs: readonly Pack[]): readonly Pack[] {
+  const live = new Set(latestEntries(packs));
+  const lean = packs.flatMap((pack) => {
+    const weights = { live: 0, dead: 0 };
+    for (const entry of indexOf(pack)) weights[live.has(entry) ? 'live' : 'dead'] += entry.weight;
+    if (weights.live === 0) return [];
+    return isWasteful(pack, weights) ? merged([pack], live) : pack;
+  });
+  const newest = newestToMerge(lean, MOST_MERGED_BYTES);
+  if (newest.length === 0) return lean;
+  return [...lean.slice(0, -newest.length), merged(newest, new Set(latestEntries(newest)))];
 }

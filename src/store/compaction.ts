@@ -2,15 +2,14 @@
 import type { ChunkIndex } from './fact-packs';
 import type { Pack } from './pack';
 import { Liveness, withPack, type State } from './repacking';
-import { mergedRollups, weighRollups } from '../rollups/packs';
 
 const FEWEST_MERGED = 8;
-/** A merge works in memory, where a rollup's every value takes eight bytes. */
-const MOST_MERGED_BYTES = { facts: 32 << 20, rollups: 4 << 20 };
+/** A merge works in memory. */
+const MOST_MERGED_BYTES = 32 << 20;
 const SMALL_PACK_BYTES = 1 << 16;
 
 /** The newest packs, back to one that is larger than they are together. Each byte is so rewritten only a few times. */
-function newestToMerge(packs: readonly Pack[], mostBytes: number): readonly Pack[] {
+export function newestToMerge(packs: readonly Pack[], mostBytes: number): readonly Pack[] {
   let first = packs.length - 1;
   let bytes = packs[first]?.size ?? 0;
   for (; first > 0; first--) {
@@ -22,35 +21,14 @@ function newestToMerge(packs: readonly Pack[], mostBytes: number): readonly Pack
 }
 
 /** A small pack waits for its merge. */
-const isWasteful = ({ size }: Pack, { live, dead }: { live: number; dead: number }) =>
+export const isWasteful = ({ size }: Pack, { live, dead }: { live: number; dead: number }) =>
   size > SMALL_PACK_BYTES && dead > live;
 
-function withFactsCompacted(state: State, index: ChunkIndex): State {
-  const newest = newestToMerge(state.facts, MOST_MERGED_BYTES.facts);
+/** `index` is that of the state's chunks. */
+export function compacted(state: State, index: ChunkIndex): State {
+  const newest = newestToMerge(state.facts, MOST_MERGED_BYTES);
   const liveness = new Liveness(state.facts, index);
   const wasteful = state.facts.filter((pack) => !newest.includes(pack) && isWasteful(pack, liveness.weigh(pack)));
   const groups = [...wasteful.map((pack) => [pack]), newest].filter((packs) => packs.length > 0);
   return groups.reduce((next, packs) => withPack(next, liveness.contentOf(packs), packs), state);
-}
-
-function compactedRollups(packs: readonly Pack[]): readonly Pack[] {
-  const weights = weighRollups(packs);
-  const lean = packs.flatMap((pack, i) => {
-    const { live, keys } = weights[i]!;
-    if (!isWasteful(pack, weights[i]!)) return pack;
-    return live === 0 ? [] : mergedRollups([pack], keys);
-  });
-  const newest = newestToMerge(lean, MOST_MERGED_BYTES.rollups);
-  if (newest.length > 0) return [...lean.slice(0, -newest.length), mergedRollups(newest)];
-  // Queries keep what they have made of this very list.
-  return packs.every((pack, i) => pack === lean[i]) ? packs : lean;
-}
-
-/** `version` names the rollups that are in use, and `index` is that of the state's chunks. */
-export function compacted(state: State, version: string, index: ChunkIndex): State {
-  const next = withFactsCompacted(state, index);
-  const own = next.rollups[version];
-  return own
-    ? { ...next, rollups: { ...next.rollups, [version]: { ...own, packs: compactedRollups(own.packs) } } }
-    : next;
 }

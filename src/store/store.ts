@@ -191,10 +191,10 @@ export class Store {
     this.state = { ...this.state, hasLeftovers: false };
   }
 
-  /** The packs must cover all stale sessions. */
-  addRollups(packs: readonly Pack[]): void {
+  /** The packs take the place of this version's rollups, and must cover all sessions. */
+  setRollups(packs: readonly Pack[]): void {
     const others = Object.entries(this.state.rollups).filter(([version]) => version !== this.version);
-    const own = { covers: this.state.facts.map(({ name }) => name), packs: [...this.rollupPacks, ...packs] };
+    const own = { covers: this.state.facts.map(({ name }) => name), packs };
     const rollups = Object.fromEntries([...others, [this.version, own] as const].slice(-MOST_ROLLUP_VERSIONS));
     this.state = { ...this.state, rollups };
   }
@@ -263,7 +263,7 @@ export class Store {
     if (this.isNewer) throw new Error(this.saveProblem!);
     if (this.state === this.saved) return true;
     const { compacted } = await import('./compaction');
-    const state = compacted(this.state, this.version, indexOnce(this.state.facts));
+    const state = compacted(this.state, indexOnce(this.state.facts));
     this.state = state;
     if (this.folder !== null) {
       const { commit } = await import('./commit');

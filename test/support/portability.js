@@ -24,8 +24,9 @@ export async function exportFrom(home, request = {}, options) {
   return target;
 }
 
-export const query = async (engine, sql, filter) =>
-  execute(await databaseFor(engine.history, { query: sql, filter }), sql);
+export async function query({ ingester, history }, sql, filter) {
+  return execute(await ingester.withRollups('details', () => databaseFor(history, { query: sql, filter })), sql);
+}
 
 /** The columns of `calls` that add up to a summary's totals. */
 export const SUMMED = [

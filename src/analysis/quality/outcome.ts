@@ -8,6 +8,7 @@ export const REASONS = {
   empty: { outcome: 'unknown', sentence: 'Nothing was asked' },
   'single-exchange': { outcome: 'completed', sentence: 'One question and its answer' },
   recent: { outcome: 'unknown', sentence: 'It may still be going on' },
+  'not-analysed': { outcome: 'unknown', sentence: 'It could not be analysed' },
   'api-error': { outcome: 'errored', sentence: 'It ended on an API error or a limit' },
   'failure-streak': { outcome: 'errored', sentence: 'Its last three tool calls failed' },
   'too-short': { outcome: 'unknown', sentence: 'Too short to tell' },

@@ -74,20 +74,23 @@ export const summary: Register = (program, answering) =>
       if (args.length > 0) throw new RequestError(`There is no command "${args[0]}". \`turnmeter --help\` lists them.`);
     })
     .action(
-      answering(async ({ ask, filter }, { by, quality }: { by: Grouping; quality?: boolean }) => {
-        const answer = await ask('summary', { filter, by, quality });
-        const figures = quality ? (QUALITY_FIGURES as Column<SummaryRow>[]) : FIGURES;
-        const total = { key: 'Total', ...answer.totals };
-        return {
-          json: answer,
-          csv: () => [Object.keys(flattened(total)), ...answer.rows.map((row) => Object.values(flattened(row)))],
-          text: () =>
-            answer.rows.length === 0
-              ? page(NOTHING_FOUND.trimEnd(), gapsCaveat(total))
-              : page(
-                  table([keyColumn(by), ...figures], answer.rows, total),
-                  dim([costCaveat(total), quality && OUTCOME_NOTE, API_PRICES_NOTE].filter(Boolean).join(' ')),
-                ),
-        };
-      }),
+      answering(
+        async ({ ask, filter }, { by, quality }: { by: Grouping; quality?: boolean }) => {
+          const answer = await ask(quality ? 'summaryWithQuality' : 'summary', { filter, by });
+          const figures = quality ? (QUALITY_FIGURES as Column<SummaryRow>[]) : FIGURES;
+          const total = { key: 'Total', ...answer.totals };
+          return {
+            json: answer,
+            csv: () => [Object.keys(flattened(total)), ...answer.rows.map((row) => Object.values(flattened(row)))],
+            text: () =>
+              answer.rows.length === 0
+                ? page(NOTHING_FOUND.trimEnd(), gapsCaveat(total))
+                : page(
+                    table([keyColumn(by), ...figures], answer.rows, total),
+                    dim([costCaveat(total), quality && OUTCOME_NOTE, API_PRICES_NOTE].filter(Boolean).join(' ')),
+                  ),
+          };
+        },
+        { totalsOnly: true },
+      ),
     );

@@ -41,7 +41,6 @@ const REQUESTS = {
   context: z.object({ filter }),
   diagnose: z.object({ session }),
   excerpts: z.object({ places: z.array(place) }),
-  loadAhead: z.object({ step: z.int(), spans: z.array(z.object({ since: text, until: text })) }),
   openings: z.object({ session }),
   overview: z.object({ filter, stackBy: z.enum(['agent', 'model', 'project', 'person']) }),
   judgePlan: z.object({ filter, inEditor: z.literal(true) }),

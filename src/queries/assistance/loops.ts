@@ -2,7 +2,8 @@ import { MINUTE_MS } from '../../model/calendar';
 import type { SessionKey } from '../../model/session';
 import type { History } from '../history';
 import { allFindingsIn, findingViews, type FindingView } from '../findings';
-import { endOf, viewOf, type SessionView } from '../sessions';
+import { endOf } from '../../rollups';
+import { viewOf, type SessionView } from '../sessions';
 
 const LOOPS = ['retry-loop', 'poll-loop'];
 

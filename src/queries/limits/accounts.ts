@@ -3,9 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { thinned, type Reading } from '../../analysis/limits/readings';
 import { DAY_MS, HOUR_MS } from '../../model/calendar';
-import type { History } from '../history';
+import type { TotalsHistory } from '../history';
 import { memoized } from '../../model/memo';
-import type { Selected } from '../../rollups';
+import type { SelectedTotals } from '../../rollups';
 import { HANDED_FILE } from '../../settings/side-files';
 
 export interface AccountName {
@@ -16,7 +16,7 @@ export interface AccountName {
 export interface Account extends AccountName {
   /** The agent's name, with the home folder's where it has several. */
   readonly label: string;
-  readonly sessions: readonly Selected[];
+  readonly sessions: readonly SelectedTotals[];
   readonly readings: Reading[];
   /** The times of the readings that came from a status line. */
   readonly handed: Set<number>;
@@ -53,7 +53,7 @@ function isNews({ windowMinutes, time, resetsAt, usedPercent }: Reading, known: 
 
 /** Two status lines that write at once can lose a reading, which the next run hands in again. */
 export async function keepReadings(
-  history: History,
+  history: TotalsHistory,
   { agent, home }: AccountName,
   fresh: readonly Reading[],
 ): Promise<void> {
@@ -69,10 +69,10 @@ export async function keepReadings(
 }
 
 export function accountsOf(
-  history: History,
+  history: TotalsHistory,
   isWanted: (account: Pick<Account, 'agent' | 'home' | 'sessions'>) => boolean,
 ): Account[] {
-  const all: { agent: string; home: string; sessions: Selected[]; handed: Reading[] }[] = [];
+  const all: { agent: string; home: string; sessions: SelectedTotals[]; handed: Reading[] }[] = [];
   const accountIn = memoized((home: string) =>
     memoized((agent: string) => all[all.push({ agent, home, sessions: [], handed: [] }) - 1]!),
   );

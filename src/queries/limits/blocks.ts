@@ -2,9 +2,9 @@ import { blocksOf, BURN_MS, burnOf, loggedSpans, type Block, type Burn, type Spa
 import { FIVE_HOURS_MS } from '../../analysis/limits/readings';
 import { compareText, distinct } from '../../model/collections';
 import { addUsage, BUCKET_MS, noUsage, type Totals } from '../../model/totals';
-import type { History } from '../history';
+import type { TotalsHistory } from '../history';
 import { select, unreadableLogsIn, type Filter, type UnreadableLog } from '../selection';
-import { endOf } from '../sessions';
+import { endOf } from '../../rollups';
 import { accountsOf, type Account, type AccountName } from './accounts';
 import { coarseSlices, refined, slotOf, type Slice } from './slices';
 
@@ -20,7 +20,11 @@ export interface BlockView extends AccountName, Span, Totals {
 }
 
 /** Exact to the call from `since` on. Earlier blocks only say where the later ones start. */
-async function blocksIn(history: History, { sessions, readings }: Account, since: number): Promise<Block<Slice>[]> {
+async function blocksIn(
+  history: TotalsHistory,
+  { sessions, readings }: Account,
+  since: number,
+): Promise<Block<Slice>[]> {
   const logged = loggedSpans(readings);
   const edges = logged
     .flatMap(({ start, end }) => [start, end])
@@ -32,7 +36,7 @@ async function blocksIn(history: History, { sessions, readings }: Account, since
 }
 
 function viewOf(
-  history: History,
+  history: TotalsHistory,
   { agent, home, label }: Account,
   { start, end, isEstimated, items }: Block<Slice>,
   unreadable: readonly UnreadableLog[],
@@ -62,7 +66,7 @@ function viewOf(
   };
 }
 
-export async function activeBlock(history: History, account: Account): Promise<BlockView | null> {
+export async function activeBlock(history: TotalsHistory, account: Account): Promise<BlockView | null> {
   const now = history.now();
   if (!account.sessions.some((session) => now - endOf(session) < FIVE_HOURS_MS)) return null;
   const all = await blocksIn(history, account, now - 2 * FIVE_HOURS_MS);
@@ -71,7 +75,10 @@ export async function activeBlock(history: History, account: Account): Promise<B
 }
 
 /** Five-hour blocks, oldest first. A filter narrows their figures, never their boundaries. */
-export async function blocks(history: History, { filter }: { filter?: Filter }): Promise<{ blocks: BlockView[] }> {
+export async function blocks(
+  history: TotalsHistory,
+  { filter }: { filter?: Filter },
+): Promise<{ blocks: BlockView[] }> {
   const selection = select(history, filter);
   const selected = new Set(selection.sessions.map(({ key }) => key));
   const since = selection.since ? history.calendar.startOf(selection.since) - FIVE_HOURS_MS : -Infinity;

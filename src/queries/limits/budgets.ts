@@ -6,9 +6,9 @@ import { derivedCost, type Cost } from '../../model/cost';
 import type { SessionKey } from '../../model/session';
 import type { Totals } from '../../model/totals';
 import { readSettings } from '../../settings';
-import type { History } from '../history';
+import type { TotalsHistory } from '../history';
 import { select } from '../selection';
-import { sessions } from '../sessions';
+import { isLive, mostRecentlyActive } from '../sessions';
 import { totalsIn } from '../totals';
 import { monthStartIn, type BudgetPeriod } from './settings';
 
@@ -43,7 +43,7 @@ const ALERT_PERCENTS = [100, 80];
 /** More sessions than this are not at work at once. */
 const MOST_LIVE = 50;
 
-const today = ({ calendar, now }: History) => calendar.dayOf(now());
+const today = ({ calendar, now }: TotalsHistory) => calendar.dayOf(now());
 
 function budgetView(period: BudgetPeriod, usd: number, cost: Cost): BudgetView {
   const spent = derivedCost(cost, cost.costUsd ?? (cost.unpricedCalls > 0 ? null : 0));
@@ -53,7 +53,7 @@ function budgetView(period: BudgetPeriod, usd: number, cost: Cost): BudgetView {
 }
 
 /** The budgets that are set, over all agents. That for a session is held against each of `keys`. */
-export function budgetsOf(history: History, keys: readonly SessionKey[]): BudgetView[] {
+export function budgetsOf(history: TotalsHistory, keys: readonly SessionKey[]): BudgetView[] {
   const { budgets, plans } = readSettings(history.options.store);
   const day = today(history);
   const periods = {
@@ -76,11 +76,11 @@ export function budgetsOf(history: History, keys: readonly SessionKey[]): Budget
   return [...ofSessions, ...ofDays];
 }
 
-export const liveSessions = (history: History): SessionKey[] =>
-  sessions(history, { order: 'active', limit: MOST_LIVE }).sessions.flatMap(({ key, live }) => (live ? key : []));
+export const liveSessions = (history: TotalsHistory): SessionKey[] =>
+  mostRecentlyActive(history, {}, MOST_LIVE).flatMap((session) => (isLive(history, session) ? session.key : []));
 
 /** The highest step that each budget has passed. A session that is over raises no alert. */
-export function budgetAlerts(history: History): BudgetAlert[] {
+export function budgetAlerts(history: TotalsHistory): BudgetAlert[] {
   const keys = readSettings(history.options.store).budgets.session === undefined ? [] : liveSessions(history);
   return budgetsOf(history, keys).flatMap((budget) => {
     const { period, usd, usedPercent, days, session } = budget;
@@ -90,7 +90,7 @@ export function budgetAlerts(history: History): BudgetAlert[] {
 }
 
 /** Each plan's billing month, and this month's credits that belong to none. */
-export function plansOf(history: History): PlanView[] {
+export function plansOf(history: TotalsHistory): PlanView[] {
   const { plans } = readSettings(history.options.store);
   function viewOf(agents: readonly string[], usd: number | null, renewalDay = 1): PlanView {
     const days = billingMonthAround(today(history), renewalDay);

@@ -2,7 +2,7 @@ import { compareText } from '../../model/collections';
 import type { Cost } from '../../model/cost';
 import type { SessionKey } from '../../model/session';
 import type { Totals } from '../../model/totals';
-import type { History } from '../history';
+import type { TotalsHistory } from '../history';
 import { accountsOf } from './accounts';
 import { activeBlock, type BlockView } from './blocks';
 import { budgetsOf, liveSessions, plansOf, type BudgetView, type PlanView } from './budgets';
@@ -24,7 +24,7 @@ export interface LimitsRequest {
 }
 
 /** How near every limit and budget is, right now. */
-export async function limits(history: History, { session, agent }: LimitsRequest): Promise<Limits> {
+export async function limits(history: TotalsHistory, { session, agent }: LimitsRequest): Promise<Limits> {
   const accounts = accountsOf(
     history,
     (account) => !history.isTeammates(account.home) && account.agent === (agent ?? account.agent),

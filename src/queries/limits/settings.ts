@@ -1,5 +1,5 @@
 import { readSettings, settingProblems, type SettingProblem, type Settings } from '../../settings';
-import type { History } from '../history';
+import type { TotalsHistory } from '../history';
 
 export const BUDGET_PERIODS = ['session', 'day', 'week', 'month'] as const;
 export type BudgetPeriod = (typeof BUDGET_PERIODS)[number];
@@ -12,13 +12,13 @@ export interface Plan {
   readonly renewalDay?: number;
 }
 
-export const badSettings = ({ options }: History): SettingProblem[] => settingProblems(options.store);
+export const badSettings = ({ options }: TotalsHistory): SettingProblem[] => settingProblems(options.store);
 
 /** The day on which the monthly budget's period starts. */
 export const monthStartIn = ({ budgets, plans }: Pick<Settings, 'budgets' | 'plans'>): number =>
   budgets.renewalDay ?? plans[0]?.renewalDay ?? 1;
 
-export function spendingSettings({ options }: History) {
+export function spendingSettings({ options }: TotalsHistory) {
   const { budgets, plans } = readSettings(options.store);
   return { budgets, plans, monthStart: monthStartIn({ budgets, plans }) };
 }

@@ -2,9 +2,9 @@
 import { usageOf } from '../../analysis/usage';
 import { modelOf, spendOf, type Session, type SessionKey } from '../../model/session';
 import { BUCKET_MS, type Bucket } from '../../model/totals';
-import type { History } from '../history';
+import type { TotalsHistory } from '../history';
 import { oncePer } from '../../model/memo';
-import { bucketsOf, type Selected } from '../selection';
+import { bucketsOf, type SelectedTotals } from '../selection';
 
 /** Calls of one session that no boundary separates. */
 export interface Slice extends Bucket {
@@ -14,19 +14,19 @@ export interface Slice extends Bucket {
 export const slotOf = (time: number): number => Math.floor(time / BUCKET_MS);
 
 /** Good for as long as the session's rollup stays the same. */
-const knownCalls = new WeakMap<Selected, Slice[]>();
+const knownCalls = new WeakMap<SelectedTotals, Slice[]>();
 
-const slicesOf = oncePer((session: Selected): Slice[] =>
+const slicesOf = oncePer((session: SelectedTotals): Slice[] =>
   bucketsOf(session)
     .map((bucket) => Object.assign(bucket, { key: session.key }))
     .filter(({ calls, costUsd }) => calls > 0 || costUsd !== null),
 );
 
-export const coarseSlices = (sessions: readonly Selected[]): Slice[] => sessions.flatMap(slicesOf);
+export const coarseSlices = (sessions: readonly SelectedTotals[]): Slice[] => sessions.flatMap(slicesOf);
 
 /** The same usage, with a slice for each call in the given quarters of an hour. */
 export async function refined(
-  history: History,
+  history: TotalsHistory,
   slices: readonly Slice[],
   slots: ReadonlySet<number>,
 ): Promise<Slice[]> {
@@ -45,9 +45,7 @@ export async function refined(
   }
   const keys = [...new Set(slices.filter(isWanted).map(({ key }) => key))];
   const unknown = keys.filter((key) => !knownCalls.has(rollupOf(key)));
-  // A single one is mostly the session at work, which the status bar has just had assembled.
-  if (unknown.length === 1) learn(await history.session(unknown[0]!));
-  else for await (const session of history.sessions(unknown)) learn(session);
+  for await (const session of history.sessions(unknown)) learn(session);
   return [
     ...slices.filter((slice) => !isWanted(slice)),
     ...keys.flatMap((key) => knownCalls.get(rollupOf(key))!.filter(isWanted)),

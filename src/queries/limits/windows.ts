@@ -2,8 +2,8 @@ import { limitsAt, windowMs, type Limit } from '../../analysis/limits/readings';
 import { DAY_MS } from '../../model/calendar';
 import type { SessionKey } from '../../model/session';
 import { sumOf } from '../../model/tokens';
-import type { History } from '../history';
-import { endOf } from '../sessions';
+import type { TotalsHistory } from '../history';
+import { endOf } from '../../rollups';
 import type { Account, AccountName } from './accounts';
 import { coarseSlices, slotOf } from './slices';
 
@@ -40,7 +40,7 @@ function sessionPercent({ sessions }: Account, limit: Limit, key: SessionKey | u
 }
 
 /** The newest reading of each of an account's windows. */
-export function limitsOf(history: History, account: Account, session?: SessionKey): LimitView[] {
+export function limitsOf(history: TotalsHistory, account: Account, session?: SessionKey): LimitView[] {
   const { agent, home, label, sessions, readings } = account;
   const now = history.now();
   // A limit message that names no reset holds only until the agent is answered again.

@@ -1,5 +1,5 @@
 // Reads columns. They have the shape of the values that they hold, and each is loaded when it is first used.
-import { isListLayout, type Layout, type RecordLayout } from './layout';
+import { isListSchema, type Schema, type RecordSchema } from './schema';
 import type { Pack } from '../../store/pack';
 import { decodeNumbers, type Numbers } from './numbers';
 
@@ -29,7 +29,8 @@ class Stored {
 
   /** NaN stands for null. */
   get numbers(): Numbers {
-    return this.loaded ?? (this.loaded = decodeNumbers(this.read()));
+    this.loaded ??= decodeNumbers(this.read());
+    return this.loaded;
   }
 }
 
@@ -62,7 +63,8 @@ export class WordColumn<T> extends Stored implements Column<T> {
   }
 
   get words(): readonly T[] {
-    return this.distinct ?? (this.distinct = JSON.parse(this.readWords().toString()) as T[]);
+    this.distinct ??= JSON.parse(this.readWords().toString()) as T[];
+    return this.distinct;
   }
 
   at(row: number): T {
@@ -106,12 +108,17 @@ export type Columns<T, L> = L extends 'number'
     ? FlagColumn
     : L extends string
       ? WordColumn<T>
-      : [T, L] extends [readonly (infer Item)[], readonly [infer ItemLayout]]
-        ? ListColumn<Item, Columns<Item, ItemLayout> & Column<Item>>
-        : Column<T> & { readonly [K in keyof L]: Columns<NonNullable<T>[K & keyof NonNullable<T>], L[K]> };
+      : [T, L] extends [readonly (infer Item)[], readonly [infer ItemSchema]]
+        ? ListColumn<Item, Columns<Item, ItemSchema> & Column<Item>>
+        : Column<T> & FieldColumns<NonNullable<T>, L>;
 
-function recordColumns(layout: RecordLayout, next: Pieces): Column<unknown> {
-  const all = Object.entries(layout).map(([name, kind]) => ({ name, kind, column: columnsOf(kind, next) }));
+/** Only for the fields that `T` has, so a narrower type hides the other columns. */
+type FieldColumns<T, L> = {
+  readonly [K in keyof L & (keyof T | 'isPresent')]: Columns<T[K & keyof T], L[K]>;
+};
+
+function recordColumns(schema: RecordSchema, next: Pieces): Column<unknown> {
+  const all = Object.entries(schema).map(([name, kind]) => ({ name, kind, column: columnsOf(kind, next) }));
   const [presence, rest] = ['presence', 'rest'].map((special) => all.find(({ kind }) => kind === special)?.column);
   const fields = all.filter(({ column }) => column !== presence && column !== rest);
   // Copies of one object share its shape, where one that grows field by field would end up a slow dictionary.
@@ -125,13 +132,13 @@ function recordColumns(layout: RecordLayout, next: Pieces): Column<unknown> {
   return Object.fromEntries([['at', at], ...all.map(({ name, column }) => [name, column])]) as Column<unknown>;
 }
 
-function columnsOf(layout: Layout, next: Pieces): Column<unknown> {
-  if (layout === 'number') return new NumberColumn(next());
-  if (layout === 'flag' || layout === 'presence') return new FlagColumn(next());
-  if (typeof layout === 'string') return new WordColumn(next(), next());
-  if (isListLayout(layout)) return new ListColumn(next(), columnsOf(layout[0], next));
-  return recordColumns(layout, next);
+function columnsOf(schema: Schema, next: Pieces): Column<unknown> {
+  if (schema === 'number') return new NumberColumn(next());
+  if (schema === 'flag' || schema === 'presence') return new FlagColumn(next());
+  if (typeof schema === 'string') return new WordColumn(next(), next());
+  if (isListSchema(schema)) return new ListColumn(next(), columnsOf(schema[0], next));
+  return recordColumns(schema, next);
 }
 
-/** Of a pack with the sections that `sectionsOf` made for this layout. Their type is `Columns` of the values' and its. */
-export const columnsIn = (layout: Layout, pack: Pack): Column<unknown> => columnsOf(layout, piecesOf(pack));
+/** Of a pack with the sections that `encodeColumns` made for this schema. Their type is `Columns` of the values' and its. */
+export const columnsIn = (schema: Schema, pack: Pack): Column<unknown> => columnsOf(schema, piecesOf(pack));

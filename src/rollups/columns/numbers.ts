@@ -19,13 +19,6 @@ function narrowestSize(values: Float64Array): Size {
   return size;
 }
 
-/** The same numbers, with room for as many again. */
-export function doubled(full: Float64Array): Float64Array<ArrayBuffer> {
-  const roomy = new Float64Array(2 * full.length);
-  roomy.set(full);
-  return roomy;
-}
-
 export function encodeNumbers(values: Float64Array): Uint8Array {
   const size = narrowestSize(values);
   const bytes = new Uint8Array(values.length * size + 1);

@@ -98,7 +98,7 @@ test("a crashed worker's jobs are done all the same", async () => {
   const waitForWorker = () => {
     while (!fs.existsSync(took)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
   };
-  const results = await pool.map('read', [jobs], { isLarge: true, onResult: waitForWorker });
+  const results = await pool.map('read', jobs, { isLarge: true, onResult: waitForWorker });
   expect(results.map(({ chunks }) => chunks[0].session)).toEqual(['claude-code:a', 'claude-code:b', 'claude-code:c']);
 });
 

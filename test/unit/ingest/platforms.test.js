@@ -70,6 +70,7 @@ test.each([
   const home = scratchHome();
   new ClaudeLog().prompt().call().saveIn(home);
   const engine = await home.engine();
+  await engine.ingester.makeDetails();
   const rename = refuseRenames(2);
   await engine.ask(query, requestFor(home));
   expect(rename).toHaveBeenCalledTimes(3);

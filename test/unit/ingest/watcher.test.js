@@ -11,7 +11,7 @@ test.each(['.claude/projects/-work-shop', '.claude/projects/-work-shop/session.j
     const engine = await home.engine();
     // So slow a search that the next poll is a minute away.
     Object.defineProperty(engine, 'searchMs', { get: () => Infinity, set() {} });
-    const watcher = new Watcher(engine, { onSettled() {}, onFault: (error) => expect.unreachable(error) });
+    const watcher = new Watcher(engine.ingester, { onSettled() {}, onFault: (error) => expect.unreachable(error) });
     onTestFinished(() => watcher.dispose());
     const eventually = (ask) => expect.poll(ask, { timeout: 15_000 });
     const calls = () => eventually(async () => (await engine.ask('summary', {})).totals.calls);

@@ -65,14 +65,14 @@ test('two watching windows both follow a growing log and a new folder, each a re
   const log = new ClaudeLog().prompt().call().saveIn(home);
   const engines = [await home.engine(), await home.engine()];
   const faults = [];
-  for (const engine of engines) {
-    const refresh = engine.refresh.bind(engine);
+  for (const { ingester } of engines) {
+    const refresh = ingester.refresh.bind(ingester);
     let running = 0;
-    engine.refresh = (options) => {
+    ingester.refresh = (options) => {
       if (++running > 1) faults.push('Refreshes piled up.');
       return refresh(options).finally(() => running--);
     };
-    const watcher = new Watcher(engine, { onSettled() {}, onFault: (error) => faults.push(error) });
+    const watcher = new Watcher(ingester, { onSettled() {}, onFault: (error) => faults.push(error) });
     onTestFinished(() => watcher.dispose());
   }
   const calls = () => Promise.all(engines.map(async ({ ask }) => (await ask('summary', {})).totals.calls));

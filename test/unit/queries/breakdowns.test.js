@@ -81,13 +81,3 @@ test('a selection that was kept gives way to the next day and to a new name', as
   engine.history.store.namePerson(home.path, 'Grace');
   expect(await calls({ person: 'Ada' })).toBe(0);
 });
-
-test('after loading ahead for a span, its cuts need no facts', async () => {
-  const home = scratchHome();
-  mixedLog().saveIn(home);
-  const engine = await home.engine();
-  const spans = [{}, { since: '2026-11-04' }];
-  for (let step = 0; step !== null;) ({ next: step } = await engine.ask('loadAhead', { step, spans }));
-  expect(await needsFacts(engine, spans[1])).toBe(false);
-  expect(await needsFacts(engine, { until: '2026-11-03' })).toBe(true);
-});

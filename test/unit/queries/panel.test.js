@@ -8,7 +8,7 @@ import { pageOf } from '../../../src/queries/sorting';
 import { calendarIn } from '../../../src/model/calendar';
 import { noCost } from '../../../src/model/cost';
 import { noUsage } from '../../../src/model/totals';
-import { encodeRollup, rollupPack } from '../../../src/rollups/packs';
+import { encodeRollups, rollupPack } from '../../../src/rollups/packs';
 
 const quality = { outcome: 'completed', lost: null, editTurns: 0, oneShotTurns: 0, verifiedTurns: 0 };
 
@@ -40,10 +40,8 @@ function historyOf(...sessions) {
       .map(({ time, costUsd, wasteUsd }) => [
         { bucket: buckets.findIndex((bucket) => bucket.time === time), costUsd, wasteUsd },
       ]);
-    return [
-      `agent:${i}`,
-      encodeRollup({ usage, buckets, startedAt: 0, row, quality, findings: findings.map(findingOf), findingParts }),
-    ];
+    const rollup = { usage, buckets, startedAt: 0, row, quality, findings: findings.map(findingOf), findingParts };
+    return { key: `agent:${i}`, depth: 'details', rollup: { ...rollup, trace: { threads: [] } } };
   });
   return {
     options: { store: null },
@@ -52,7 +50,7 @@ function historyOf(...sessions) {
     found: { failures: [] },
     calendar: calendarIn(),
     now: () => noon('2026-11-10'),
-    rollups: rollupsIn([rollupPack(rollups)]),
+    rollups: rollupsIn([rollupPack(encodeRollups(rollups))]),
     agentName: String,
     personOf: String,
   };

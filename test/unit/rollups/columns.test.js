@@ -2,19 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { rollupsIn } from '../../../src/rollups';
+import { faultsIn, lackingDetails, rollupsIn } from '../../../src/rollups';
 import { Rows } from '../../../src/queries/rows';
 import { columnsIn } from '../../../src/rollups/columns';
-import { sectionsOf } from '../../../src/rollups/columns/sections';
-import { tapeOf } from '../../../src/rollups/columns/tape';
+import { encodeColumns } from '../../../src/rollups/columns/encode';
 import { Pack, PackError } from '../../../src/store/pack';
-import { analysisFaultsIn, encodeRollup, mergedRollups, rollupPack } from '../../../src/rollups/packs';
+import { compactedRollups, encodeRollups, rollupPack } from '../../../src/rollups/packs';
 import { scratchFolder } from '../../support/home';
 
-function packOf(layout, values) {
-  const tapes = values.map((value) => structuredClone(tapeOf(layout, value)));
-  return Pack.of('test', sectionsOf(layout, tapes));
-}
+const packOf = (schema, values) => Pack.of('test', structuredClone(encodeColumns(schema, values)));
 
 const EDGES = [0, 255, 256, 65_535, 65_536, 2 ** 24, 2 ** 24 + 1, 2 ** 32, 2 ** 53, -1, 0.5, 0.1, null];
 const number = fc.oneof(fc.constantFrom(...EDGES), fc.nat(300), fc.double({ noNaN: true, noDefaultInfinity: true }));
@@ -22,7 +18,7 @@ const text = fc.oneof(fc.constantFrom(null, '', 'null', '\ud800', '"],'), fc.str
 
 test('any values come back from their columns as they were', () => {
   const item = { size: 'number', name: 'text', tags: ['text'] };
-  const layout = {
+  const schema = {
     count: 'number',
     isOn: 'flag',
     any: 'json',
@@ -39,7 +35,7 @@ test('any values come back from their columns as they were', () => {
   });
   fc.assert(
     fc.property(fc.array(value), (values) => {
-      const columns = columnsIn(layout, packOf(layout, values));
+      const columns = columnsIn(schema, packOf(schema, values));
       expect(JSON.stringify(values.map((_, row) => columns.at(row)))).toBe(JSON.stringify(values));
     }),
   );
@@ -58,32 +54,32 @@ test('more rows, items and words than two bytes can count', () => {
   );
 });
 
-test('fields that the layout does not name follow the others', () => {
-  const layout = { kind: 'text', details: 'rest' };
+test('fields that the schema does not name follow the others', () => {
+  const schema = { kind: 'text', details: 'rest' };
   const values = [{ kind: 'a', attempts: 3, details: ['x'], constructor: 1 }, { kind: 'b' }];
-  const columns = columnsIn(layout, packOf(layout, values));
+  const columns = columnsIn(schema, packOf(schema, values));
   expect(JSON.stringify([columns.at(0), columns.at(1)])).toBe(JSON.stringify(values));
 });
 
 test('a damaged column is refused, and the others are not read for it', () => {
-  const layout = { count: 'number', name: 'text' };
-  const { name, size, unsaved } = packOf(layout, [{ count: 7, name: 'seven' }]);
+  const schema = { count: 'number', name: 'text' };
+  const { name, size, unsaved } = packOf(schema, [{ count: 7, name: 'seven' }]);
   const folder = scratchFolder();
   unsaved[unsaved.lastIndexOf('seven')] ^= 1;
   fs.writeFileSync(path.join(folder, name), unsaved);
-  const columns = columnsIn(layout, new Pack(name, size, { folder }));
+  const columns = columnsIn(schema, new Pack(name, size, { folder }));
   expect(columns.count.at(0)).toBe(7);
   expect(() => columns.name.at(0)).toThrow(PackError);
 });
 
 test('rows of several packs add up and group in order, and a sum of unknowns is unknown', () => {
-  const layout = { name: 'text', usd: 'number' };
+  const schema = { name: 'text', usd: 'number' };
   const value = fc.record({ name: fc.constantFrom('a', 'b', null), usd: fc.option(fc.nat(1000), { freq: 2 }) });
   const sumOf = (values) => values.reduce((sum, { usd }) => (usd === null ? sum : sum + usd), null);
   fc.assert(
     fc.property(fc.array(fc.array(value, { maxLength: 40, size: 'max' }), { maxLength: 4 }), (packs) => {
       const rows = new Rows();
-      for (const values of packs) rows.addAll(columnsIn(layout, packOf(layout, values)), [...values.keys()]);
+      for (const values of packs) rows.addAll(columnsIn(schema, packOf(schema, values)), [...values.keys()]);
       const all = packs.flat();
       const sums = [...rows.groupBy(({ name }, row) => name.at(row))].map(([name, group]) => [
         name,
@@ -96,20 +92,26 @@ test('rows of several packs add up and group in order, and a sum of unknowns is 
   );
 });
 
-test("a later pack's rollups, faults and removals stand, also once the newest packs are merged", () => {
-  const rollup = (project) => encodeRollup({ usage: { project } });
+test("a later pack's rollups, faults and removals stand, also once the packs are merged", () => {
+  const rollup = (project, depth = 'details') => ({
+    depth,
+    rollup: { usage: { project }, buckets: [], trace: { threads: [] } },
+  });
+  const none = { depth: 'totals', rollup: null };
   const fault = { source: 'log', message: 'No.' };
-  const [first, ...later] = [
-    { kept: rollup('old'), replaced: rollup('old'), removed: rollup('old'), broken: rollup('old'), mended: fault },
-    { replaced: rollup('between'), removed: null, broken: fault },
-    { replaced: rollup('new'), mended: rollup('new') },
-  ].map((entries) => rollupPack(Object.entries(entries)));
-  for (const packs of [
-    [first, ...later],
-    [first, mergedRollups(later)],
-  ]) {
-    const projects = [...rollupsIn(packs)].map(([key, { usage }]) => [key, usage.project]);
+  const old = rollup('old');
+  const packs = [
+    { kept: old, replaced: old, removed: old, broken: old, mended: { ...none, fault } },
+    { replaced: rollup('between'), removed: none, broken: { ...none, fault } },
+    { replaced: rollup('new', 'totals'), mended: rollup('new') },
+    ...Array.from({ length: 6 }, (_, i) => ({ [`no session ${i}`]: none })),
+  ].map((entries) => rollupPack(encodeRollups(Object.entries(entries).map(([key, entry]) => ({ key, ...entry })))));
+  const merged = compactedRollups(packs);
+  expect(merged).toHaveLength(1);
+  for (const list of [packs, merged]) {
+    const projects = [...rollupsIn(list)].map(([key, { usage }]) => [key, usage.project]);
     expect(Object.fromEntries(projects)).toEqual({ kept: 'old', replaced: 'new', mended: 'new' });
-    expect(analysisFaultsIn(packs)).toEqual([['broken', fault]]);
+    expect(faultsIn(list)).toEqual([{ key: 'broken', hasTotals: false, ...fault }]);
+    expect(lackingDetails(list).map(({ key }) => key)).toEqual(['replaced']);
   }
 });

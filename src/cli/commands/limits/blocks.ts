@@ -64,4 +64,4 @@ export const blocksCommand: Register = (program, answering) =>
     .command('blocks')
     .description('cost by five-hour block, with the burn rate of those that are running')
     .option('--active', 'only those that are running')
-    .action(answering(blocksOutput));
+    .action(answering(blocksOutput, { totalsOnly: true }));

@@ -30,7 +30,7 @@ export const limitsCommand: Register = (program, answering) => {
   const command = program
     .command('limits')
     .description('plan limits, budgets and plans, as they stand now')
-    .action(answering(limitsOutput));
+    .action(answering(limitsOutput, { totalsOnly: true }));
   command
     .command('budget')
     .description('set a budget over all agents')

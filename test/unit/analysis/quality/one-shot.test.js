@@ -61,11 +61,11 @@ test('over many sessions the counts add up, and each turn goes to its own day', 
     .reply()
     .wait(24 * 3_600_000);
   two.prompt().change().reply().prompt().change().interrupt().saveIn(home);
-  const { totals, rows } = await home.ask('summary', { quality: true });
+  const { totals, rows } = await home.ask('summaryWithQuality', {});
   expect(totals).toMatchObject({ oneShotRate: 0.75, outcomes: { completed: 1, abandoned: 1, errored: 0, unknown: 0 } });
   expect(rows.map(({ oneShotTurns, editTurns }) => [oneShotTurns, editTurns])).toEqual([
     [1, 2],
     [2, 2],
   ]);
-  expect((await home.ask('summary', { quality: true, filter: { since: '2026-11-04' } })).totals.editTurns).toBe(2);
+  expect((await home.ask('summaryWithQuality', { filter: { since: '2026-11-04' } })).totals.editTurns).toBe(2);
 });

@@ -30,7 +30,7 @@ test("any session's turns add up to its cost, its penalties to its score, and it
     expect(sum(turns, 'costUsd')).toBeCloseTo(session.cost.costUsd, 9);
     expect(session.score).toBe(Math.max(0, 100 - sum(health.penalties, 'points')));
     for (const by of ['day', 'model']) {
-      const { rows } = await ask('summary', { by, quality: true });
+      const { rows } = await ask('summaryWithQuality', { by });
       expect([sum(rows, 'editTurns'), sum(rows, 'oneShotTurns')]).toEqual([session.editTurns, session.oneShotTurns]);
     }
     const { models, activities } = await ask('compare', {});

@@ -50,6 +50,14 @@ const ROW = {
   log: 'text',
 } as const;
 
+const OUTLOOK = {
+  model: 'text',
+  contextTokens: 'number',
+  contextWindow: 'number',
+  cache: { isPresent: 'presence', expiresAt: 'number', isCertain: 'flag' },
+  nextPrompt: { isPresent: 'presence', warmUsd: 'number', coldUsd: 'number' },
+} as const;
+
 const QUALITY = {
   outcome: 'text',
   confidence: 'text',
@@ -115,7 +123,7 @@ const TURN = {
 const COSTS = [{ source: 'text', costUsd: 'number' }] as const;
 const ITEMS = [{ name: 'text', tokens: 'number', costUsd: 'number', uses: 'number' }] as const;
 
-export const BREAKDOWN_LAYOUT = {
+export const BREAKDOWN_SCHEMA = {
   context: [{ kind: 'text', source: 'text', count: 'number', bytes: 'number' }],
   receipt: { tool: COSTS, file: COSTS, command: COSTS, mcp: COSTS, skill: COSTS, subagent: COSTS, turn: COSTS },
   standing: { tokens: 'number', file: ITEMS, server: ITEMS, skill: ITEMS },
@@ -151,20 +159,21 @@ const THREAD_TRACE = {
   shellOutputs: [{ call: 'number', tokens: 'number' }],
 } as const;
 
-export const ROLLUP_LAYOUT = {
+export const ROLLUP_SCHEMA = {
   usage: { agent: 'text', home: 'text', project: 'text' },
   remote: 'number',
   buckets: [BUCKET],
   limits: [READING],
   startedAt: 'number',
   row: ROW,
+  outlook: OUTLOOK,
   quality: QUALITY,
   requests: [REQUEST],
   findings: [FINDING],
   findingParts: [[{ bucket: 'number', costUsd: 'number', wasteUsd: 'number' }]],
   turns: [TURN],
   turnParts: [{ turn: 'number', bucket: 'number', ...COST }],
-  breakdown: BREAKDOWN_LAYOUT,
-  shares: [{ by: 'text', name: 'text', breakdown: BREAKDOWN_LAYOUT }],
+  breakdown: BREAKDOWN_SCHEMA,
+  shares: [{ by: 'text', name: 'text', breakdown: BREAKDOWN_SCHEMA }],
   trace: { threads: [THREAD_TRACE], compactions: 'json', textSizes: 'json', used: 'json' },
 } as const;

@@ -1,0 +1,265 @@
+import path from 'node:path';
+import { readerOf } from '../readers';
+import { lackingDetails } from '../rollups';
+import type { Depth } from '../rollups/packs';
+import { PackError } from '../store/pack';
+import { discover, examine, otherHomes, type Source } from './discovery';
+import type { Inventory } from './inventory';
+import type { Progress } from './options';
+import type { Pool } from './pool';
+
+/** The facts of one batch are held in memory until it is committed. */
+const MOST_BATCH_BYTES = 1 << 30;
+const MOST_BATCH_SOURCES = 5000;
+const LARGE_READ_BYTES = 64 << 20;
+const MANY_SESSIONS = 50;
+const MOST_CONFLICTS = 4;
+const MOST_REPAIRS = 50;
+
+export interface RefreshOptions {
+  /** Looks only at these known sources, in place of searching every folder. */
+  readonly only?: readonly string[];
+  /** With a small first batch, the newest logs show while the rest are read. Batches grow from there. */
+  readonly firstBatchBytes?: number;
+  /** A caller that will ask for details says so here, and new sessions are then assembled only once. */
+  readonly depth?: Depth;
+  readonly onProgress?: (progress: Progress) => void;
+  /** After each batch, and when another process has changed history. */
+  readonly onChange?: () => void;
+}
+
+/** One step of a longer piece of work. It returns whether any of that work is left. */
+type WorkStep = () => Promise<boolean>;
+
+/** Keeps the store up to date with the logs, and its rollups with its facts. All work on history takes turns here. */
+export class Ingester {
+  /** How long the last search of all folders took. */
+  searchMs = 0;
+  private pool: Pool | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+  /** How many pieces of work may still want the pool's threads. */
+  private underWay = 0;
+  /** Whether answers have changed since the last `onChange`. */
+  private isChanged = false;
+
+  /** `afterSave` runs in the same turn as each save. */
+  constructor(
+    readonly inventory: Inventory,
+    private readonly afterSave: () => Promise<void>,
+  ) {}
+
+  /** Opens the store and finds the logs, without reading any: stored figures can then be shown at once. */
+  async open(): Promise<void> {
+    await this.inTurn(() => this.look(undefined));
+    this.isChanged = false;
+  }
+
+  /** Reads whatever is new. Queries get their turn between its batches. */
+  async refresh({ only, firstBatchBytes, depth = 'totals', onProgress, onChange }: RefreshOptions = {}): Promise<void> {
+    const tellOfChange = () => {
+      if (this.isChanged) onChange?.();
+      this.isChanged = false;
+    };
+    const tried = new Set<Source>();
+    const untried = () => this.unread(only).filter((source) => !tried.has(source));
+    let limit = firstBatchBytes ?? MOST_BATCH_BYTES;
+    let bytesRead = 0;
+    let batch: Source[] = [];
+    let batchBytes = 0;
+
+    const readBatch = async () => {
+      const unread = untried();
+      const bytesTotal = bytesRead + this.newBytesIn(unread);
+      batch = this.batchOf(unread, limit);
+      batchBytes = this.newBytesIn(batch);
+      await this.read(batch, (fraction) => onProgress?.({ bytesRead: bytesRead + fraction * batchBytes, bytesTotal }));
+      const isLast = batch.length === unread.length;
+      // A session's logs can lie in several batches, so rollups wait for the last unless someone is watching.
+      if (isLast || firstBatchBytes !== undefined) await this.rollUp(depth);
+      tellOfChange();
+      return !isLast;
+    };
+    const onSaved = () => {
+      for (const source of batch) tried.add(source);
+      bytesRead += batchBytes;
+      limit = Math.min(4 * limit, MOST_BATCH_BYTES);
+      tellOfChange();
+    };
+
+    await this.inTurn(() => this.look(only));
+    tellOfChange();
+    await this.inSavedSteps(readBatch, () => this.newBytesIn(untried()) >= LARGE_READ_BYTES, onSaved);
+  }
+
+  /** Makes and saves the details that are missing, newest first. Queries get their turn between its steps. */
+  async makeDetails(): Promise<void> {
+    if (!(await this.inTurn(() => this.needsDetails))) return;
+    const { store } = this.inventory;
+    await this.inSavedSteps(
+      () => this.addSomeDetails(),
+      () => lackingDetails(store.rollupPacks).length > MANY_SESSIONS,
+    );
+  }
+
+  /** Runs `work` in its turn, with all rollups made to this depth. */
+  async withRollups<T>(depth: Depth, work: () => T | Promise<T>): Promise<T> {
+    if (depth === 'details') await this.makeDetails();
+    return this.inTurn(async () => {
+      await this.completeRollups(depth);
+      return work();
+    });
+  }
+
+  /** Only for work that has the turn. */
+  async completeRollups(depth: Depth): Promise<void> {
+    await this.rollUp(depth);
+    while (depth === 'details' && this.needsDetails) await this.addSomeDetails();
+  }
+
+  dispose(): void {
+    this.pool?.release();
+  }
+
+  private get needsDetails(): boolean {
+    const { store } = this.inventory;
+    return store.hasStaleRollups || lackingDetails(store.rollupPacks).length > 0;
+  }
+
+  /**
+   * Runs `step` and saves what it did, until no work is left. Where another process has committed first, its history is
+   * taken over, and the next step does whatever that still lacks. Large work is left to a process that is already at it.
+   */
+  private async inSavedSteps(step: WorkStep, isLarge: () => boolean, onSaved?: () => void): Promise<void> {
+    const { store } = this.inventory;
+    let conflicts = 0;
+    const stepAndSave = async () => {
+      const problem = store.saveProblem;
+      // After several lost races the figures are right without being stored, and the winner has stored its own.
+      if (conflicts < MOST_CONFLICTS && this.inventory.sync()) this.isChanged = true;
+      const hasMore = await step();
+      if (!(await store.save())) {
+        conflicts++;
+        if (conflicts < MOST_CONFLICTS) return true;
+      }
+      if (store.saveProblem !== problem) this.isChanged = true;
+      onSaved?.();
+      await this.afterSave();
+      return hasMore;
+    };
+
+    this.underWay++;
+    try {
+      for (;;) {
+        const { folder } = store;
+        const wantsLease = folder !== null && (await this.inTurn(isLarge));
+        const endLease = wantsLease ? await (await import('./reading-lease')).takeReadingLease(folder) : undefined;
+        if (!(await this.inTurn(stepAndSave).finally(endLease))) return;
+        // Lets waiting queries in.
+        await new Promise(setImmediate);
+      }
+    } finally {
+      this.underWay--;
+      if (this.underWay === 0) this.pool?.release();
+    }
+  }
+
+  private look(only: readonly string[] | undefined): void {
+    const { inventory } = this;
+    const isSynced = inventory.sync();
+    for (const { path: home, person } of otherHomes(inventory.options))
+      if (person) inventory.store.namePerson(path.resolve(home), person);
+    const { sources } = inventory.found;
+    const count = sources.size;
+    for (const file of only ?? []) {
+      const known = sources.get(file);
+      const now = known && examine(known);
+      if (now) sources.set(file, now);
+      else sources.delete(file);
+    }
+    if (!only) {
+      const started = performance.now();
+      inventory.found = discover(inventory.homes);
+      this.searchMs = performance.now() - started;
+    }
+    if (isSynced || inventory.found.sources.size !== count) this.isChanged = true;
+  }
+
+  /** Newest first. */
+  private unread(only?: readonly string[]): Source[] {
+    const { store, found } = this.inventory;
+    return (only?.flatMap((file) => found.sources.get(file) ?? []) ?? [...found.sources.values()])
+      .filter((source) => !store.hasRead(source.path, source.stamp, readerOf(source.agent)!.version))
+      .sort((a, b) => b.modifiedAt - a.modifiedAt);
+  }
+
+  /** The first sources that fit the limit, and at least one. */
+  private batchOf(unread: readonly Source[], limit: number): Source[] {
+    const batch: Source[] = [];
+    let bytes = 0;
+    for (const source of unread.slice(0, MOST_BATCH_SOURCES)) {
+      bytes += this.newBytesIn([source]);
+      if (bytes > limit && batch.length > 0) break;
+      batch.push(source);
+    }
+    return batch;
+  }
+
+  private newBytesIn(sources: readonly Source[]): number {
+    return sources.reduce((sum, { path: file, size }) => {
+      const read = this.inventory.store.checkpoints().get(file)?.size ?? 0;
+      return sum + (size > read ? size - read : size);
+    }, 0);
+  }
+
+  private async read(batch: readonly Source[], onRead: (fraction: number) => void): Promise<void> {
+    if (batch.length === 0) return;
+    const { store, failedReads } = this.inventory;
+    const failures = await (await import('./reading')).readSources(store, await this.threads(), batch, onRead);
+    for (const source of batch) failedReads.delete(source.path);
+    for (const [source, message] of failures) failedReads.set(source.path, message);
+    if (failures.size < batch.length) this.isChanged = true;
+  }
+
+  private async rollUp(depth: Depth): Promise<void> {
+    if (!this.inventory.store.hasStaleRollups) return;
+    await (await import('./rolling-up')).rollUpStale(this.inventory, await this.threads(), depth);
+    this.isChanged = true;
+  }
+
+  /** Returns whether any details are still missing. */
+  private async addSomeDetails(): Promise<boolean> {
+    await this.rollUp('totals');
+    if (this.needsDetails) await (await import('./rolling-up')).addNewestDetails(this.inventory, await this.threads());
+    return this.needsDetails;
+  }
+
+  private async threads(): Promise<Pool> {
+    this.pool ??= new (await import('./pool')).Pool(this.inventory.options.workerFile);
+    return this.pool;
+  }
+
+  /** One piece of work at a time, so that each sees history whole. It starts over where a pack turns out unreadable. */
+  private inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+    const attempt = async (repairs: number): Promise<T> => {
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof PackError) || repairs === MOST_REPAIRS) throw error;
+        await this.repair(error.file).catch(() => {});
+        return attempt(repairs + 1);
+      }
+    };
+    const result = this.queue.then(() => attempt(0));
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  /** Either another process has merged the pack into a new one, or it is damaged and is restored. */
+  private async repair(file: string): Promise<void> {
+    const { inventory } = this;
+    if (!inventory.sync()) inventory.store.repair(file);
+    await this.read(this.unread(), () => {});
+    await this.rollUp('totals');
+    await inventory.store.save();
+  }
+}
