@@ -26,7 +26,7 @@ export default defineConfig({
     projects: [
       fromSource({ name: 'unit', include: ['test/unit/**/*.test.js'], exclude: withMockedModules, isolate: false }),
       fromSource({ name: 'unit, isolated', include: withMockedModules }),
-      fromSource({ name: 'system', include: ['test/system/**/*.test.js'], isolate: false }),
+      fromSource({ name: 'system', include: ['test/system/**/*.test.js'] }),
     ],
   },
 });
