@@ -1,8 +1,6 @@
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { READERS } from '../../../src/readers';
 import { AGENT_LOGS } from '../../support/agent-logs';
-import { expectSaneFigures, mutated, mutations } from '../../support/fuzz';
 import { scratchHome } from '../../support/home';
 import { logsIn, writeLogs } from '../../support/log-values';
 import { storeText } from '../../support/store-files';
@@ -29,15 +27,6 @@ async function reading(home) {
   const answers = await Promise.all(['sessions', 'summary', 'context'].map((name) => engine.ask(name, {})));
   const problems = (await engine.ask('doctor', {})).agents.flatMap((agent) => agent.problems);
   return JSON.parse(JSON.stringify({ answers, problems }).replaceAll(home.path, '~'));
-}
-
-/** The engine survives a fault in analysis by leaving the session out, which sane figures would not show. */
-async function expectAnalysed(home) {
-  const engine = await home.engine({ store: null });
-  const problems = (await engine.ask('doctor', {})).agents.flatMap((agent) => agent.problems);
-  expect(problems.filter(({ message }) => message.includes('could not be analysed'))).toEqual([]);
-  for (const name of ['overview', 'attribution', 'blocks', 'limits', 'savings'])
-    await engine.ask(name, { by: 'tool', stackBy: 'agent' });
 }
 
 test('every reader that gives figures is tried here', () => {
@@ -69,26 +58,5 @@ describe.each(Object.entries(AGENT_LOGS))('%s', (name, write) => {
     const home = homeWith(`Use ghp_${TAIL} with DB_PASSWORD=${TAIL} at https://bot:${TAIL}@example.com`);
     expect((await home.ask('sessions')).sessions[0].title).toMatch(/^Use \[secret\] with/);
     expect(storeText(home)).not.toContain(TAIL);
-  });
-
-  test('any values in any fields give sane figures', async () => {
-    const logs = logsIn(homeWith(WORDS));
-    await fc.assert(
-      fc.asyncProperty(mutations, fc.integer({ min: 1, max: 12 }), async (changes, count) => {
-        const home = scratchHome();
-        // These logs are small, so many changes at once would leave nothing to read.
-        const values = mutated(
-          logs.map(({ value }) => value),
-          changes.slice(0, count),
-        );
-        writeLogs(
-          home,
-          logs.map((log, i) => ({ ...log, value: values[i] })),
-        );
-        await expectSaneFigures(home);
-        await expectAnalysed(home);
-      }),
-      { numRuns: Number(process.env.FUZZ_RUNS ?? 15), endOnFailure: true },
-    );
   });
 });

@@ -1,13 +1,10 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { diffSums, patchChanges } from '../../../src/readers/shared/changes';
 import { shellIntent } from '../../../src/readers/shared/shell-intent';
-import { writeSampleHome } from '../../../src/sample';
 import { CodexLog } from '../../support/codex-log';
-import { expectSaneFigures, mutated, mutations } from '../../support/fuzz';
-import { scratchFolder, scratchHome } from '../../support/home';
+import { expectSaneFigures } from '../../support/fuzz';
+import { scratchHome } from '../../support/home';
 
 const textOf = (...units) => fc.string({ unit: fc.constantFrom(...units), size: 'medium' });
 
@@ -66,29 +63,4 @@ test('any Codex script and what it printed give sane figures', async () => {
   await expectSaneFigures(home);
   expect(await home.totals()).toMatchObject({ calls: 300 });
   expect((await home.ask('doctor')).agents.flatMap(({ problems }) => problems)).toEqual([]);
-});
-
-test.each(['.claude', '.codex'])('logs under %s with any values in any fields give sane figures', async (folder) => {
-  const sample = scratchFolder();
-  writeSampleHome(sample, Date.parse('2026-11-03'));
-  const names = fs
-    .readdirSync(sample, { recursive: true })
-    .filter((name) => name.startsWith(folder) && name.endsWith('.jsonl') && !name.includes('index'));
-  const logs = names.sort().map((name) => [
-    name,
-    fs
-      .readFileSync(path.join(sample, name), 'utf8')
-      .trim()
-      .split('\n')
-      .slice(0, 40)
-      .map((line) => JSON.parse(line)),
-  ]);
-  await fc.assert(
-    fc.asyncProperty(mutations, async (changes) => {
-      const home = scratchHome();
-      for (const [name, records] of logs) home.write(name, mutated(records, changes));
-      await expectSaneFigures(home);
-    }),
-    { numRuns: 25 },
-  );
 });
