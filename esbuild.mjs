@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { build } from 'esbuild';
+import { context } from 'esbuild';
 import { tuneLikeTheCommand, writeBytecode } from './scripts/bytecode.mjs';
 import { writeNotices } from './scripts/notices.mjs';
 
@@ -28,6 +28,17 @@ function rulesVersion() {
   for (const file of files.sort()) hash.update(fs.readFileSync(file));
   return hash.digest('hex').slice(0, 12);
 }
+
+/** A module, since a watcher would keep a defined constant as it was at the start. */
+const rulesVersionModule = {
+  name: 'rules-version',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^rules-version$/ }, ({ path }) => ({ path, namespace: 'rules' }));
+    bundler.onLoad({ filter: /./, namespace: 'rules' }, () => ({
+      contents: `export const RULES_VERSION = '${rulesVersion()}';`,
+    }));
+  },
+};
 
 const librariesApart = {
   name: 'libraries-apart',
@@ -63,12 +74,23 @@ const externalsOnce = {
   },
 };
 
+const isWatching = process.argv.includes('--watch');
+const isForDebugging = isWatching || process.argv.includes('--debug');
+
+/** Builds once, and with --watch again after each change. */
+async function build(options) {
+  const bundler = await context(options);
+  if (isWatching) return bundler.watch();
+  return bundler.rebuild().finally(bundler.dispose);
+}
+
 const common = {
   bundle: true,
   metafile: true,
-  minify: !process.argv.includes('--debug'),
+  minify: !isForDebugging,
+  sourcemap: isForDebugging,
   outdir: 'dist',
-  logLevel: 'warning',
+  logLevel: isWatching ? 'info' : 'warning',
 };
 const forNode = {
   ...common,
@@ -81,6 +103,7 @@ const forNode = {
 };
 
 fs.rmSync('dist', { recursive: true, force: true });
+fs.cpSync('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/sql-wasm.wasm');
 const results = await Promise.all([
   build({
     ...forNode,
@@ -92,8 +115,8 @@ const results = await Promise.all([
       'sql-worker': 'src/export/sql-worker.ts',
       worker: 'src/ingest/worker.ts',
     },
-    define: { RULES_VERSION: JSON.stringify(rulesVersion()) },
-    plugins: [librariesApart, settingsCheckApart, externalsOnce],
+    inject: ['rules-version'],
+    plugins: [rulesVersionModule, librariesApart, settingsCheckApart, externalsOnce],
   }),
   build({
     ...forNode,
@@ -106,13 +129,16 @@ const results = await Promise.all([
     ...common,
     entryPoints: { webview: 'webview/main.tsx' },
     target: 'chrome120',
+    // The panel's content security policy lets it fetch no map.
+    sourcemap: isForDebugging && 'inline',
     loader: { '.ttf': 'file' },
     assetNames: '[name]',
   }),
 ]);
-writeNotices(results, 'dist/THIRD-PARTY-NOTICES.txt');
-writeBytecode('dist/command.js');
-await tuneLikeTheCommand();
-['dist/worker.js', 'dist/lib-catalog.js'].forEach(writeBytecode);
-fs.copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/sql-wasm.wasm');
-fs.chmodSync('dist/cli.js', 0o755);
+if (!isForDebugging) {
+  writeNotices(results, 'dist/THIRD-PARTY-NOTICES.txt');
+  writeBytecode('dist/command.js');
+  await tuneLikeTheCommand();
+  ['dist/worker.js', 'dist/lib-catalog.js'].forEach(writeBytecode);
+  fs.chmodSync('dist/cli.js', 0o755);
+}
