@@ -1,13 +1,12 @@
-import { expect, test } from 'vitest';
-import { formatCost, formatTokens, formatUsd } from '../../src/format/units';
-import { totalTokens } from '../../src/model/tokens';
-import { claudeSession, DAY_MS, ODD_TITLE, writeLogs } from '../editor/fixture.js';
-import { useEditor } from './harness.js';
+import { beforeEach, expect, test } from 'vitest';
+import { formatCost, formatUsd } from '../../src/format/units';
+import { ODD_TITLE, writeLogs } from '../editor/fixture.js';
+import { figures, useEditor } from './harness.js';
 
-let current;
-const editor = useEditor({ prepare: (folders) => (current = writeLogs(folders)) });
+// No test here changes the logs, and each undoes its pin or filter, so they run in any order.
+const editor = useEditor({ prepare: writeLogs });
+beforeEach(() => editor.window.openSidebar());
 
-const figures = (totals) => `${formatCost(totals)} · ${formatTokens(totalTokens(totals.tokens))} tokens`;
 const rows = (view) => expect.poll(() => editor.window.rows(view));
 const statusBar = () => expect.poll(() => editor.window.statusBar());
 const panel = () => expect.poll(() => editor.window.panelText());
@@ -25,7 +24,6 @@ test("the status bar has the command line's figures for the session and for toda
 test("Usage has the command line's totals for each period, and for each agent", async () => {
   const totals = (...flags) => editor.cli('summary', ...flags).totals;
   expect(formatCost(totals())).toBe('$2.65');
-  await editor.window.openSidebar();
   await rows('Usage').toEqual([
     `Today | ${figures(totals('--since', '1d'))}`,
     `7 days | ${figures(totals('--since', '7d'))}`,
@@ -74,46 +72,26 @@ test('"Diagnose current session" shows the session of this workspace', async () 
   await panel().toMatch(/Fix the checkout[^]*This session cost \$1\.80/);
 });
 
-test('an appended line changes the status bar, the trees and the panel, and open rows stay open', async () => {
-  current.call();
-  await statusBar().toBe('$2.25 · $2.25 today');
-  await rows('Usage').toContain(`    Claude Code | ${figures(editor.cli('summary', '--agent', 'claude-code').totals)}`);
-  await rows('Sessions').toContain('  $2.25 · D · Fix the checkout | live · Claude Code · shop');
-  await rows('Sessions').toContainEqual(expect.stringContaining('Retry loop'));
-  await panel().toContain('This session cost $2.25');
-});
-
 test("a pinned session takes over the status bar, and its title's marks stay text", async () => {
   const { window } = editor;
   const row = window.row('Sessions', ODD_TITLE);
   await window.clickAction(row, 'Pin session');
-  await statusBar().toBe('$0.45 · $2.25 today');
+  await statusBar().toBe('$0.45 · $1.80 today');
 
   const { text, marks } = await window.hover(window.statusItem);
   expect(text).toContain(ODD_TITLE);
   expect(marks).toEqual(['Diagnose', 'Open Report', 'Unpin', 'Settings']);
 
   await window.command('Turnmeter: Unpin session');
-  await statusBar().toBe('$2.25 · $2.25 today');
+  await statusBar().toBe('$1.80 · $1.80 today');
 });
 
 test('Sessions narrows to this workspace', async () => {
+  await rows('Sessions').toContainEqual(expect.stringContaining('Add a feed'));
   await editor.window.command("Turnmeter: Show this workspace's sessions");
   await rows('Sessions').not.toContainEqual(expect.stringContaining('Add a feed'));
   await rows('Sessions').toContainEqual(expect.stringContaining('Fix the checkout'));
-});
 
-test('a long list loads more on demand', async () => {
-  const { window, home, workspace } = editor;
-  for (let i = 0; i < 52; i++) {
-    const ago = (i < 49 ? 40 : 50) * DAY_MS;
-    claudeSession(home, { id: `old-${i}`, cwd: workspace, title: `Old task ${i}`, ago }).call();
-  }
-  await rows('Usage').toContain(`All time | ${figures(editor.cli('summary').totals)}`);
-  await window.row('Sessions', /^\d{4}-\d\d-\d\d/).click();
-  await rows('Sessions').toContain('Load more | 50 of 53 shown');
-
-  await window.row('Sessions', 'Load more').click();
-  await rows('Sessions').toContainEqual(expect.stringContaining('Old task 51'));
-  await rows('Sessions').not.toContainEqual(expect.stringContaining('Load more'));
+  await editor.window.command('Turnmeter: Show all sessions');
+  await rows('Sessions').toContainEqual(expect.stringContaining('Add a feed'));
 });

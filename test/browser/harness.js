@@ -2,11 +2,16 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
 import { ROOT } from '../../scripts/programs.mjs';
+import { formatCost, formatTokens } from '../../src/format/units';
+import { totalTokens } from '../../src/model/tokens';
 import { startCodeServer } from '../editor/code-server.mjs';
 import { scratchHome } from '../editor/scratch-home.mjs';
 import { Workbench } from './workbench.js';
 
 export const VSIX = path.join(ROOT, 'turnmeter.vsix');
+
+/** The command line's totals, as a row of the Usage view has them. */
+export const figures = (totals) => `${formatCost(totals)} · ${formatTokens(totalTokens(totals.tokens))} tokens`;
 
 /**
  * Gives a test file one window of a real VS Code, with the packaged extension installed, on a scratch home.

@@ -131,6 +131,8 @@ test('a repeated prompt becomes a draft of a command', async () => {
 test("a removed judge's verdicts leave the tiers and the savings", async () => {
   const { savingUsd } = editor.cliOnHistory('prompts', 'tiers');
   await editor.window.command('Turnmeter: Open report');
+  await expect.poll(() => editor.window.panelText()).toContain(formatUsd(savingUsd));
+  await textOf(section('Kinds of work')).toContain('high*');
   await button('Remove a').click();
   await expect
     .poll(() => editor.cliOnHistory('prompts', 'tiers').clusters.map(({ judgement }) => judgement.judges))

@@ -1,7 +1,7 @@
 // Mistakes that other usage trackers have made, and that no test of one part would show.
 import fs from 'node:fs';
 import os from 'node:os';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { writeEveryAgent } from '../support/agent-logs';
 import { ClaudeLog } from '../support/claude-log';
 import { codexId, CodexLog } from '../support/codex-log';
@@ -56,12 +56,14 @@ test("a project is the logged folder, where two folders' logs lie under one name
 
 test("a look that finds nothing new opens no agent's log or database, and writes nothing", async () => {
   const home = writeEveryAgent(scratchHome());
-  const engine = await home.engine();
-  const before = storeText(home);
   const open = vi.spyOn(fs, 'openSync');
-  onTestFinished(() => open.mockRestore());
+  const openedLogs = () => open.mock.calls.filter(([file]) => String(file).startsWith(home.path));
+  const engine = await home.engine();
+  expect(openedLogs()).not.toEqual([]);
+  const before = storeText(home);
+  open.mockClear();
   await engine.refresh();
-  expect(open.mock.calls.filter(([file]) => String(file).startsWith(home.path))).toEqual([]);
+  expect(openedLogs()).toEqual([]);
   expect(storeText(home)).toBe(before);
 });
 

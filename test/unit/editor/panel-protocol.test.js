@@ -9,8 +9,8 @@ test('the page can ask only the queries meant for it', () => {
 });
 
 test('a request of the wrong shape is refused, and unknown fields are dropped', () => {
-  expect(() => parseRequest('overview', { stackBy: 'colour' })).toThrow();
-  expect(() => parseRequest('excerpts', { places: [{ source: 1, position: 0 }] })).toThrow();
+  expect(() => parseRequest('overview', { stackBy: 'colour' })).toThrow('stackBy');
+  expect(() => parseRequest('excerpts', { places: [{ source: 1, position: 0 }] })).toThrow('source');
   expect(parseRequest('context', { filter: { since: '7d', extra: 1 } })).toEqual({ filter: { since: '7d' } });
 });
 

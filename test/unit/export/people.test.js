@@ -25,8 +25,7 @@ test("a teammate's import stays out of the user's budgets, and a second machine'
   const { today, budgets, blocks } = await home.ask('status', { folders: [] }, { now: START + 60_000 });
   expect([today.calls, (await home.totals()).calls]).toEqual([2, 3]);
   expect(budgets[0].spent.costUsd).toBeCloseTo(0.009, 10);
-  expect(blocks.map((block) => block.home)).toEqual(expect.not.arrayContaining(['import:teammate']));
-  expect(blocks).toHaveLength(2);
+  expect(blocks.map((block) => block.home).sort()).toEqual([home.path, `import:${me}`].sort());
 });
 
 test('the homes setting can name a person', async () => {

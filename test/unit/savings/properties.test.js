@@ -106,13 +106,15 @@ test('ranges are in order, and changes add up to the saving of all at once', () 
     RUNS,
   ));
 
-test('no lever makes a count negative, or loses a step', () =>
+test('no lever makes a count negative, or loses a step', () => {
+  let steps = 0;
   fc.assert(
     fc.property(histories, picks, fc.boolean(), ({ use }, picked, isOff) => {
       const levers = picked.map(([name, value]) => [name, isOff && name === 'compact-at' ? 'off' : value]);
       const { before, after } = new Replay(use.threads).effectOf(optionsIn(use, levers), 'low');
       const recordedSteps = ([{ calls }]) =>
         calls.filter(({ kind }) => kind === 'step').map(({ recorded }) => recorded);
+      steps += recordedSteps(before).length;
       expect(recordedSteps(after)).toEqual(recordedSteps(before));
       for (const call of after[0].calls)
         expect(Math.min(call.input, call.cacheRead, call.cacheWrite, call.usd, contextOf(call))).toBeGreaterThanOrEqual(
@@ -120,7 +122,9 @@ test('no lever makes a count negative, or loses a step', () =>
         );
     }),
     RUNS,
-  ));
+  );
+  expect(steps).toBeGreaterThan(0);
+});
 
 test('the plan proposes only what saves in every scenario, and usually 2% or more', () => {
   let proposed = 0;
