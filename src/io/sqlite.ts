@@ -15,6 +15,7 @@ const CLOCK_TICK_MS = 20;
 export interface Database {
   /** One at a time, each by its columns' names. */
   rows<Row>(sql: string, params?: BindParams): Iterable<Row>;
+  all<Row>(sql: string, params?: BindParams): Row[];
   /** Empty if there is no such table. */
   columns(table: string): string[];
 }
@@ -66,9 +67,10 @@ export function databaseOf(connection: Connection, idle?: Map<string, Query>): D
       else statement.free();
     }
   }
+  const all = <Row>(sql: string, params?: BindParams) => [...rows<Row>(sql, params)];
   const columns = (table: string) =>
-    Array.from(rows<{ name: string }>('SELECT name FROM pragma_table_info(?)', [table]), ({ name }) => name);
-  return { rows, columns };
+    all<{ name: string }>('SELECT name FROM pragma_table_info(?)', [table]).map(({ name }) => name);
+  return { rows, all, columns };
 }
 
 /** Reads a database a part at a time, so that little is in memory at once, and little is lost to a checkpoint. */

@@ -1,6 +1,7 @@
 import type { AgentProfile } from '../model/capabilities';
 import { compareText, distinct, entryOf, joined } from '../model/collections';
 import type { AboutFact, Fact, LimitFact } from '../model/facts';
+import { mergeFacts } from '../model/merge-facts';
 import { resolvePath } from '../model/paths';
 import { sessionKey, unpriced, type Session, type Spend, type Thread } from '../model/session';
 import type { Parser, SessionFacts } from '../readers/reader';
@@ -8,7 +9,6 @@ import { mismatchOf, surplusIn } from '../readers/shared/mismatch';
 import { ActiveTime } from './activity';
 import { settleCopies, type Branching } from './copies';
 import { addBaseline, cutForgotten, markForgottenCopies, type ForgottenSessions } from './forgotten';
-import { withImported } from './imported';
 import { reconcileTotals } from './running-totals';
 import { threadOf, titleIn } from './thread';
 
@@ -125,6 +125,27 @@ function sessionOf(
     sources: distinct(logs.filter((log) => log !== undefined).map(({ source }) => source)),
     facts,
   };
+}
+
+/** A session's own logs say all about the time that they span. An import adds only what came before or after. */
+function withImport(own: SessionFacts, imported: SessionFacts): SessionFacts {
+  const times = own.facts.map(({ time }) => time).filter((time) => time > 0);
+  const first = times.reduce((a, b) => Math.min(a, b), Infinity);
+  const last = times.reduce((a, b) => Math.max(a, b), 0);
+  const work = imported.facts.filter(({ type, thread, time }) => time > 0 && (type !== 'about' || thread !== ''));
+  const [before, after] = [work.filter(({ time }) => time < first), work.filter(({ time }) => time > last)];
+  return { ...own, facts: mergeFacts([before, own.facts, after]) };
+}
+
+/** Adds sessions from exports, which their reader has refined already, to those from logs. */
+function withImported(family: SessionFacts[], imports: readonly SessionFacts[]): SessionFacts[] {
+  if (imports.length === 0) return family;
+  const byId = new Map(family.map((session) => [session.id, session]));
+  for (const imported of imports) {
+    const own = byId.get(imported.id);
+    byId.set(imported.id, own ? withImport(own, imported) : imported);
+  }
+  return [...byId.values()];
 }
 
 /** From the facts of sessions that may repeat one another to sessions in which each call counts once. */

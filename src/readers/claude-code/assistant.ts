@@ -1,7 +1,7 @@
 import { combine, idOf } from '../../io/hash';
 import { Span } from '../../io/json/span';
 import type { CallFact, FactFields, FactSink, Id } from '../../model/facts';
-import { givesUp } from '../shared/replies';
+import { givesUp } from '../shared/messages';
 import { limitIn } from './limit-message';
 import type { Line, State, Usage } from './line';
 import { callIdOf } from './replies';

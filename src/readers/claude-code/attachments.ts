@@ -1,10 +1,10 @@
 import { combine, idOf } from '../../io/hash';
 import { Span } from '../../io/json/span';
 import { measureAll, type Measured } from '../../io/measure';
-import type { ContentFact, FactSink, Id } from '../../model/facts';
+import type { FactSink, Id } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { mcpServerOf } from '../shared/intents';
-import { textsIn } from '../shared/said';
+import { addInstructions, textsIn } from '../shared/messages';
 import { openingOf } from '../shared/titles';
 import { callOf } from './assistant';
 import type { Line, State } from './line';
@@ -30,7 +30,7 @@ const namesIn = (list: Span | undefined) =>
 
 function addOffers(
   kind: 'tool-offered' | 'server-offered' | 'skill-offered',
-  sizes: Iterable<[string | undefined, number | null]>,
+  sizes: Iterable<readonly [string | undefined, number | null]>,
   facts: FactSink,
 ): void {
   const totals = new Map<string, number | null>();
@@ -41,42 +41,19 @@ function addOffers(
 }
 
 /** Each text counts once in a thread, although it is logged again after a compaction or a resume. */
-function addStanding(
-  part: ContentFact['part'],
-  { bytes, hash }: Measured,
-  label: string | null,
-  facts: FactSink,
-): void {
-  if (bytes > 0)
-    facts.add('content', {
-      id: idOf(facts.session, facts.thread, part!, hash),
-      kind: 'instructions',
-      bytes,
-      hash,
-      part,
-      label,
-    });
+function addOncePerThread(part: 'system' | 'tools', text: Measured, label: string | null, facts: FactSink): void {
+  if (text.bytes > 0) addInstructions(facts, idOf(facts.session, facts.thread, part, text.hash), text, part, label);
 }
 
 function addSnapshot({ systemPrompt = [], tools = [] }: Attachment, facts: FactSink): void {
-  addStanding('system', measureAll(systemPrompt), openingOf(systemPrompt[0]?.head(600) ?? ''), facts);
+  addOncePerThread('system', measureAll(systemPrompt), openingOf(systemPrompt[0]?.head(600) ?? ''), facts);
   const sizes = tools.map(({ name = '', schema }) => ({ name, bytes: schema?.bytes ?? 0 }));
-  addStanding(
-    'tools',
-    measureAll(sizes.map(({ name, bytes }) => ({ bytes, hash: idOf(name, bytes) | 0, lines: 0 }))),
-    null,
-    facts,
-  );
-  addOffers(
-    'server-offered',
-    sizes.map(({ name, bytes }) => [mcpServerOf(name), bytes]),
-    facts,
-  );
-  addOffers(
-    'tool-offered',
-    sizes.map(({ name, bytes }) => [mcpServerOf(name) ? undefined : name, bytes]),
-    facts,
-  );
+  const definitions = measureAll(sizes.map(({ name, bytes }) => ({ bytes, hash: idOf(name, bytes) | 0, lines: 0 })));
+  addOncePerThread('tools', definitions, null, facts);
+  const servers = sizes.map(({ name, bytes }) => [mcpServerOf(name), bytes] as const);
+  const builtIn = sizes.map(({ name, bytes }) => [mcpServerOf(name) ? undefined : name, bytes] as const);
+  addOffers('server-offered', servers, facts);
+  addOffers('tool-offered', builtIn, facts);
 }
 
 function addSkillOffers({ names, content }: Attachment, facts: FactSink): void {
@@ -112,14 +89,7 @@ export function readAttachment(line: Line, id: Id, state: State, facts: FactSink
   if (type === 'prompt_snapshot') return addSnapshot(attachment, facts);
   if (type === 'instructions' && attachment.files) {
     return attachment.files.forEach(({ path, content: text }, i) => {
-      facts.add('content', {
-        id: combine(id, i),
-        kind: 'instructions',
-        bytes: text?.bytes,
-        hash: text?.hash,
-        part: 'file',
-        label: path && resolvePath(path, cwd),
-      });
+      addInstructions(facts, combine(id, i), text, 'file', path && resolvePath(path, cwd));
     });
   }
   if (type === 'hook_success')
@@ -140,12 +110,5 @@ export function readAttachment(line: Line, id: Id, state: State, facts: FactSink
     (SHOWN_TO_MODEL.has(type) ? [content, ...queued, snippet, addedLines, addedBlocks] : []);
   const bytes = parts.reduce((sum, part) => sum + (part?.bytes ?? 0), 0);
   const isListing = type.endsWith('_listing') || type.endsWith('_delta');
-  if (bytes > 0)
-    facts.add('content', {
-      id,
-      kind: 'instructions',
-      bytes,
-      part: isListing ? 'listing' : null,
-      label: isListing ? type : null,
-    });
+  if (bytes > 0) addInstructions(facts, id, { bytes }, isListing ? 'listing' : null, isListing ? type : null);
 }

@@ -4,7 +4,7 @@ import type { CallFact, Fact } from '../../model/facts';
 import { noTokens, totalTokens } from '../../model/tokens';
 import type { SessionFacts } from '../reader';
 import { interleave } from '../shared/interleave';
-import { separateReusedIds } from '../shared/namesakes';
+import { separateReusedIds } from '../shared/reused-ids';
 import { RELAYED } from './line';
 
 /** Compactions are logged as if by subagents: `acompact-…` in early 2.1, `model-calls` later. */

@@ -1,58 +1,35 @@
 import { idOf } from '../../io/hash';
 import { Span } from '../../io/json/span';
 import { measureAll } from '../../io/measure';
-import type { FactSink, FileChange, Id, ToolIntent, ToolStatus } from '../../model/facts';
+import type { FactSink, FileChange, Id, ToolStatus } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, DiffSummer, replacementSums } from '../shared/changes';
 import { looksUnique, toolCallId } from '../shared/ids';
-import { intents, mcpOrOther } from '../shared/intents';
-import { textsIn } from '../shared/said';
-import { shellIntent } from '../shared/shell-intent';
+import { intents } from '../shared/intents';
+import { textsIn } from '../shared/messages';
+import { tools, toolTable } from '../shared/tool-table';
 import { addToolCall, addToolResult, recordsIn } from '../shared/tools';
 import type { Block, Line, State } from './line';
 
 const STATUS_REACH = 120;
 
-function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent {
-  switch (name) {
-    case 'Bash':
-    case 'PowerShell':
-      return shellIntent(args.text('command') ?? '', cwd);
-    case 'Read':
-    case 'NotebookRead':
-      return intents.read(args.text('file_path') ?? args.text('notebook_path'), cwd);
-    case 'Edit':
-    case 'MultiEdit':
-    case 'Write':
-    case 'NotebookEdit': {
-      const path = args.text('file_path') ?? args.text('notebook_path');
-      return intents.edit(path ? [resolvePath(path, cwd)] : []);
-    }
-    case 'Grep':
-    case 'Glob': {
-      const showsContext = ['-A', '-B', '-C', 'context'].some((option) => args.value(option));
-      return intents.search(showsContext ? 'uncountable' : 'lines', args.text('path'), cwd);
-    }
-    case 'WebSearch':
-      return intents.search('rows');
-    case 'WebFetch':
-      return intents.fetch();
-    case 'LS':
-      return intents.list();
-    case 'Skill':
-      return intents.skill(args.text('skill') ?? args.text('command'));
-    case 'Agent':
-    case 'Task':
-      return intents.subagent(args.text('subagent_type'));
-    case 'TaskOutput':
-    case 'BashOutput':
-    case 'AgentOutputTool':
-      return intents.wait(args.value('block') === false ? 0 : args.number('timeout'));
-    default:
-      return mcpOrOther(name);
-  }
-}
+const intentOf = toolTable({
+  'Bash PowerShell': tools.shell(),
+  'Read NotebookRead': tools.read('file_path', 'notebook_path'),
+  'Edit MultiEdit Write NotebookEdit': tools.edit('file_path', 'notebook_path'),
+  'Grep Glob'(args, cwd) {
+    const showsContext = ['-A', '-B', '-C', 'context'].some((option) => args.value(option));
+    return intents.search(showsContext ? 'uncountable' : 'lines', args.text('path'), cwd);
+  },
+  WebSearch: tools.search('rows'),
+  WebFetch: intents.fetch,
+  LS: intents.list,
+  Skill: tools.skill('skill', 'command'),
+  'Agent Task': tools.subagent('subagent_type'),
+  'TaskOutput BashOutput AgentOutputTool': (args) =>
+    intents.wait(args.value('block') === false ? 0 : args.number('timeout')),
+});
 
 /** What the arguments tell. The result has a real diff, except in a foreground subagent. */
 function changeOfArguments(name: string, path: string, args: Arguments, { input }: Block): FileChange {

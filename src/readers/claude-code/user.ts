@@ -4,6 +4,7 @@ import { measureAll } from '../../io/measure';
 import type { ArtifactKind, FactSink, Id } from '../../model/facts';
 import { namedToolId, toolResultId } from '../shared/ids';
 import { addPrompt } from '../shared/prompts';
+import { addImage, joinTexts } from '../shared/messages';
 import { addTitle, TitleRank } from '../shared/titles';
 import { isListed, type Block, type Line, type State } from './line';
 import { noteInput } from './replies';
@@ -32,8 +33,6 @@ export function authorOf(text: Span | undefined, origin: Line['origin']): 'user'
   return NOTICE_ORIGINS.includes(kind) || NOT_PROMPTS.some((start) => text?.startsWith(start)) ? 'program' : 'user';
 }
 
-const joinTexts = (texts: readonly Span[]) => texts.map((text) => text.text()).join('\n');
-
 /** What an editor puts before the typed text. */
 const EDITOR_CONTEXT = /^(?:\s*<(ide_\w+|system-reminder)>[^]*?<\/\1>)+\s*/;
 
@@ -43,16 +42,9 @@ function addImages(
   toolCall: Id | undefined,
   facts: FactSink,
 ): void {
-  parts.forEach(({ type, source }, i) => {
-    // Base64 holds three bytes in four characters.
-    if (type === 'image')
-      facts.add('content', {
-        id: combine(id, i + 1),
-        kind: 'image',
-        bytes: Math.floor((source?.data?.bytes ?? 0) * 0.75),
-        toolCall,
-      });
-  });
+  parts.forEach(
+    ({ type, source }, i) => type === 'image' && addImage(facts, combine(id, i + 1), source?.data?.bytes, toolCall),
+  );
 }
 
 function addFirstTitle(text: string, state: State, facts: FactSink): void {

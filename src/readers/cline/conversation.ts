@@ -1,6 +1,7 @@
 // A task's `api_conversation_history.json`: what the model was sent and what it said, matched to the task's requests.
 import { firstFailing } from '../../model/collections';
-import { asNumber, asText, contentBlocksOf, objectsIn, textOf, type Block } from './documents';
+import { asNumber, asText, objectsIn } from '../shared/json-values';
+import { contentBlocksOf, textOf, type Block } from './documents';
 import { EDITORS } from './edits';
 import type { ToolAnswer } from './results';
 import type { ToolUse } from './tools';

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { readText } from '../../io/log-file';
+import { asText, isObject, objectsIn, parseIfJson } from '../shared/json-values';
 
 /** A block of a message, in Anthropic's shape or that of Cline's newer engine. */
 export interface Block {
@@ -17,15 +18,6 @@ export interface Block {
   source?: { data?: string };
 }
 
-export const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
-
-export const objectsIn = <T extends object>(list: unknown): T[] =>
-  Array.isArray(list) ? (list.filter(isObject) as T[]) : [];
-
-export const asText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
-
-export const asNumber = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined);
-
 export const contentBlocksOf = (content: unknown): Block[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : objectsIn(content);
 
@@ -36,12 +28,8 @@ export const textOf = (content: unknown): string =>
 
 /** The object that a text holds as JSON, if it does. */
 export function parseObject<T extends object>(text: unknown): T | undefined {
-  try {
-    const value: unknown = JSON.parse(text as string);
-    return isObject(value) ? (value as T) : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = typeof text === 'string' ? parseIfJson(text) : undefined;
+  return isObject(value) ? (value as T) : undefined;
 }
 
 /** A file beside a source. One that is absent or half written costs only its details, and its next change is read. */

@@ -3,8 +3,8 @@ import type { FileChange } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import type { Arguments } from '../shared/arguments';
 import { changeOf, patchChanges, replacementSums } from '../shared/changes';
+import { asText, isObject } from '../shared/json-values';
 import { replacementDiff } from '../shared/passages';
-import { asText, isObject } from './documents';
 
 export const EDITORS = new Set([
   'editor',

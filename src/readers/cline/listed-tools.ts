@@ -2,7 +2,8 @@
 // when an older Roo Code condensed it. They have only some arguments, and no results.
 import { combine } from '../../io/hash';
 import type { Fact, Id } from '../../model/facts';
-import { asText, objectsIn, parseObject } from './documents';
+import { asText, objectsIn } from '../shared/json-values';
+import { parseObject } from './documents';
 import type { Entry, RequestPayload } from './task';
 import type { ToolUse } from './tools';
 

@@ -1,8 +1,9 @@
 // These agents tell how a tool fared mostly in the words that they give the model.
 import { measureText } from '../../io/measure';
 import type { FactSink, Id, ToolStatus } from '../../model/facts';
+import { asText, objectsIn } from '../shared/json-values';
 import { addToolResult, recordsIn } from '../shared/tools';
-import { asText, objectsIn, parseObject, textOf } from './documents';
+import { parseObject, textOf } from './documents';
 
 const REACH = 400;
 const REFUSED = /^(?:The user denied this operation|\{"status":"denied"|Skipping tool .* due to user rejecting)/;

@@ -4,8 +4,10 @@ import { idOf } from '../../io/hash';
 import { measureText } from '../../io/measure';
 import type { FactSink } from '../../model/facts';
 import { documentFormat } from '../shared/formats';
+import { asNumber, asText, objectsIn } from '../shared/json-values';
+import { addInstructions } from '../shared/messages';
 import { addTitle, openingOf, TitleRank } from '../shared/titles';
-import { asNumber, asText, eachRecord, objectsIn, readOptionalJson } from './documents';
+import { eachRecord, readOptionalJson } from './documents';
 import type { Compaction, Message, Messages, SessionManifest } from './messages';
 import { sessionFiles } from './places';
 import { quoteMessage } from './quote';
@@ -31,10 +33,9 @@ function addAbout(
 
 function addSystemPrompt(text: string | undefined, facts: FactSink): void {
   if (!text) return;
-  const { bytes, hash } = measureText(text);
+
   // A thread has one, whatever its text: it is rewritten when the mode changes, and a fork has its parent's.
-  const id = idOf('system', facts.thread);
-  facts.add('content', { id, kind: 'instructions', bytes, hash, part: 'system', label: openingOf(text) });
+  addInstructions(facts, idOf('system', facts.thread), measureText(text), 'system', openingOf(text));
 }
 
 function read(document: Messages | null, file: string, facts: FactSink): number {

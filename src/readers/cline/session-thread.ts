@@ -4,7 +4,7 @@ import type { FactFields, FactSink, Id } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { numbered } from '../shared/ids';
 import { addPrompt } from '../shared/prompts';
-import { addEnding, addImage, addReply, addText } from '../shared/said';
+import { addEnding, addImage, addReply, addText } from '../shared/messages';
 import { addTitle, TitleRank } from '../shared/titles';
 import { contentBlocksOf, textOf, type Block } from './documents';
 import type { Message, SessionManifest } from './messages';

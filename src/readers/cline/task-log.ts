@@ -5,7 +5,7 @@ import type { CallFact, FactSink, Id } from '../../model/facts';
 import type { Format } from '../reader';
 import { documentFormat } from '../shared/formats';
 import { addPrompt } from '../shared/prompts';
-import { addApiError, addEnding, addImage, addReply, addText } from '../shared/said';
+import { addApiError, addEnding, addImage, addReply, addText } from '../shared/messages';
 import { addTitle, TitleRank } from '../shared/titles';
 import type { Exchange } from './conversation';
 import { eachRecord, parseObject } from './documents';

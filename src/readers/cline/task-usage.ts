@@ -1,5 +1,5 @@
 import type { FactFields } from '../../model/facts';
-import { asNumber } from './documents';
+import { asNumber } from '../shared/json-values';
 import type { RequestPayload, Task } from './task';
 
 /** Roo Code 3.29.5. Files name no version. */

@@ -1,10 +1,11 @@
 // What a task's folder says, before any of it becomes a fact.
 import fs from 'node:fs';
 import path from 'node:path';
-import { rootOf } from '../shared/parents';
-import { cachedUntilChanged } from '../shared/remembered';
+import { rootOf } from '../shared/ids';
+import { asText, isObject, objectsIn } from '../shared/json-values';
+import { cachedUntilChanged } from '../shared/side-files';
 import { exchangesOf, type Exchange } from './conversation';
-import { asText, isObject, objectsIn, parseObject, readOptionalJson } from './documents';
+import { parseObject, readOptionalJson } from './documents';
 import { taskFiles } from './places';
 
 const FOLDER = /# Current (?:Working|Workspace) Directory \((.+)\) Files/;

@@ -5,10 +5,11 @@ import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
 import { addChanges } from '../shared/changes';
 import { intentOf, intents } from '../shared/intents';
+import { asText, isObject } from '../shared/json-values';
 import { toolCallPassage } from '../shared/passages';
 import { shellIntent } from '../shared/shell-intent';
+import { tools, toolTable } from '../shared/tool-table';
 import { addToolCall } from '../shared/tools';
-import { asText, isObject } from './documents';
 import { diffIn, EDITORS, fileChangesIn, pathsIn } from './edits';
 
 export interface ToolUse {
@@ -27,39 +28,24 @@ function commandIn(name: string, args: Arguments): string | undefined {
   return commands.map((command) => (isObject(command) ? spelled(command) : asText(command))).join('\n');
 }
 
+const namedIntent = toolTable(
+  {
+    'read_file read_files': (args, cwd) =>
+      intentOf({ role: 'read', action: 'look', reads: pathsIn(args).map((path) => resolvePath(path, cwd)) }),
+    'search_files search_codebase codebase_search web_search': tools.search('rows', 'path'),
+    'list_files list_code_definition_names': intents.list,
+    'web_fetch fetch_web_content': intents.fetch,
+    'skill skills use_skill': tools.skill('skill', 'skill_name'),
+    'new_task use_subagents spawn_agent team_run_task': tools.subagent('mode', 'agentId'),
+    'use_mcp_tool access_mcp_resource': (args) => intents.mcp(args.text('server_name')),
+  },
+  (name) => (MCP_TOOL.test(name) ? intents.mcp(MCP_TOOL.exec(name)![1]) : intents.other()),
+);
+
 function intentOfTool(name: string, args: Arguments, cwd: string | null): ToolIntent {
   const command = commandIn(name, args);
-  if (command !== undefined) return shellIntent(command, args.text('cwd') ? resolvePath(args.text('cwd')!, cwd) : cwd);
-  switch (name) {
-    case 'read_file':
-    case 'read_files':
-      return intentOf({ role: 'read', action: 'look', reads: pathsIn(args).map((path) => resolvePath(path, cwd)) });
-    case 'search_files':
-    case 'search_codebase':
-    case 'codebase_search':
-    case 'web_search':
-      return intents.search('rows', args.text('path'), cwd);
-    case 'list_files':
-    case 'list_code_definition_names':
-      return intents.list();
-    case 'web_fetch':
-    case 'fetch_web_content':
-      return intents.fetch();
-    case 'skill':
-    case 'skills':
-    case 'use_skill':
-      return intents.skill(args.text('skill') ?? args.text('skill_name'));
-    case 'new_task':
-    case 'use_subagents':
-    case 'spawn_agent':
-    case 'team_run_task':
-      return intents.subagent(args.text('mode') ?? args.text('agentId'));
-    case 'use_mcp_tool':
-    case 'access_mcp_resource':
-      return intents.mcp(args.text('server_name'));
-    default:
-      return MCP_TOOL.test(name) ? intents.mcp(MCP_TOOL.exec(name)![1]) : intents.other();
-  }
+  if (command === undefined) return namedIntent(name, args, cwd);
+  return shellIntent(command, args.text('cwd') ? resolvePath(args.text('cwd')!, cwd) : cwd);
 }
 
 /** Cline adds its to-do list to the arguments of any tool, and asks itself whether a command is safe. */

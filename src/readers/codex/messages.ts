@@ -3,8 +3,7 @@ import type { Span } from '../../io/json/span';
 import type { ArtifactKind, ContentFact, FactSink, Id } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { addPrompt } from '../shared/prompts';
-import { givesUp } from '../shared/replies';
-import { textsIn } from '../shared/said';
+import { addImage, addInstructions, givesUp, joinTexts, textsIn } from '../shared/messages';
 import { addTitle, openingOf, TitleRank } from '../shared/titles';
 import type { Part, Payload, State } from './line';
 
@@ -13,10 +12,7 @@ const INJECTED = /^(?:# AGENTS\.md instructions|<[a-z]+(?:_[a-z]+)+[ >]|<(?:skil
 /** The editor extension puts open files and selections before this. */
 const REQUEST_HEADING = '## My request for Codex:';
 
-export const textOf = (parts: readonly Part[] | undefined): string =>
-  textsIn(parts)
-    .map((text) => text.text())
-    .join('\n');
+export const textOf = (parts: readonly Part[] | undefined): string => joinTexts(textsIn(parts));
 
 export function textBytesOf(parts: readonly Part[] | undefined): number {
   let bytes = 0;
@@ -25,18 +21,11 @@ export function textBytesOf(parts: readonly Part[] | undefined): number {
 }
 
 export function addSystemPrompt(text: Span, state: State, facts: FactSink): void {
-  const { bytes, hash } = text;
+  const { hash } = text;
   state.systemPrompt = hash;
   // It can stand in the first line and again as a message, and counts once.
   const id = idOf(state.threadId ?? '', 'system', hash);
-  facts.add('content', {
-    id,
-    kind: 'instructions',
-    bytes,
-    hash,
-    part: 'system',
-    label: openingOf(text.head(LABEL_REACH)),
-  });
+  addInstructions(facts, id, text, 'system', openingOf(text.head(LABEL_REACH)));
 }
 
 export function addUserPrompt(text: string, state: State, facts: FactSink): void {
@@ -105,23 +94,15 @@ export function addOutput(
 }
 
 export function addImages(parts: readonly Part[], id: Id, toolCall: Id | undefined, facts: FactSink): void {
-  parts.forEach(({ image_url: url }, i) => {
-    if (url)
-      facts.add('content', { id: idOf(id, 'image', i), kind: 'image', bytes: Math.floor(url.bytes * 0.75), toolCall });
-  });
+  parts.forEach(({ image_url: url }, i) => url && addImage(facts, idOf(id, 'image', i), url.bytes, toolCall));
 }
 
 export function readMessage(payload: Payload, id: Id, state: State, facts: FactSink): void {
   const { role, phase, content = [] } = payload;
-  if (role === 'assistant')
-    return addOutput(
-      'assistant',
-      textBytesOf(content),
-      id,
-      state,
-      facts,
-      phase === 'commentary' ? undefined : textOf(content),
-    );
+  if (role === 'assistant') {
+    const finalReply = phase === 'commentary' ? undefined : textOf(content);
+    return addOutput('assistant', textBytesOf(content), id, state, facts, finalReply);
+  }
   const labels = payload.internal_chat_message_metadata_passthrough?.content_item_kinds;
   content.forEach(({ text }, i) => text && addInput(text, labels?.[i], role, combine(id, i), state, facts));
   addImages(content, id, undefined, facts);

@@ -2,7 +2,7 @@ import { object, string } from '../../io/json/shape';
 import type { Id, ToolResultFact } from '../../model/facts';
 import type { Parser, SessionFacts } from '../reader';
 import { lineFormat } from '../shared/formats';
-import { separateReusedIds } from '../shared/namesakes';
+import { separateReusedIds } from '../shared/reused-ids';
 import { addTitle, TitleRank } from '../shared/titles';
 import { settleMaybeCopies } from './copies';
 import { rollout } from './rollout';

@@ -7,7 +7,7 @@ import type { FactSink, Id } from '../../model/facts';
 import { Arguments } from '../shared/arguments';
 import { addChanges } from '../shared/changes';
 import { intents } from '../shared/intents';
-import { textsIn } from '../shared/said';
+import { textsIn } from '../shared/messages';
 import { addToolCall, addToolResult, recordsIn, type ToolCallFields, type ToolOutcome } from '../shared/tools';
 import type { Item, Payload, Script, State } from './line';
 import {

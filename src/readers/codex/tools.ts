@@ -5,9 +5,11 @@ import type { FactSink, FileChange, Id, ToolIntent } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, diffSums, patchChanges } from '../shared/changes';
-import { intents, mcpOrOther } from '../shared/intents';
-import { textsIn } from '../shared/said';
+import { intents } from '../shared/intents';
+import { parseIfJson } from '../shared/json-values';
+import { textsIn } from '../shared/messages';
 import { shellIntent } from '../shared/shell-intent';
+import { tools, toolTable } from '../shared/tool-table';
 import { addToolCall, addToolResult, recordsIn, type ToolOutcome } from '../shared/tools';
 import type { Payload, State } from './line';
 
@@ -51,26 +53,14 @@ export function describeCommand(command: string, folder: string | undefined, { c
     : { intent: shellIntent(command, where), args, changes: [] };
 }
 
-function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent {
-  switch (name) {
-    case 'write_stdin':
-      return args.text('chars') ? intents.other() : intents.wait(args.number('yield_time_ms'));
-    case 'wait':
-    case 'wait_agent':
-      return intents.wait(args.number('yield_time_ms') ?? args.number('timeout_ms'));
-    case 'spawn_agent':
-      return intents.subagent(args.text('agent_type'));
-    case 'view_image':
-    case 'read_file':
-      return intents.read(args.text('path') ?? args.text('file_path'), cwd);
-    case 'grep_files':
-      return intents.search('lines', args.text('path'), cwd);
-    case 'web_search':
-      return intents.search('uncountable');
-    default:
-      return mcpOrOther(name);
-  }
-}
+const intentOf = toolTable({
+  write_stdin: (args) => (args.text('chars') ? intents.other() : intents.wait(args.number('yield_time_ms'))),
+  'wait wait_agent': (args) => intents.wait(args.number('yield_time_ms') ?? args.number('timeout_ms')),
+  spawn_agent: tools.subagent('agent_type'),
+  'view_image read_file': tools.read('path', 'file_path'),
+  grep_files: tools.search('lines', 'path'),
+  web_search: tools.search('uncountable'),
+});
 
 export function describe(name: string, args: Arguments, state: State): DescribedTool {
   if (SHELL_TOOLS.has(name))
@@ -83,18 +73,10 @@ export function describe(name: string, args: Arguments, state: State): Described
   return { intent, args: args.hash(intent), changes: [] };
 }
 
-function parseOr(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
 export function readToolCall(payload: Payload, id: Id, name: string, state: State, facts: FactSink): void {
   const { arguments: json, input, action } = payload;
   const bytes = (json ?? input ?? action)?.bytes ?? 0;
-  const args = Arguments.parsed(json ? parseOr(json.text()) : (input ?? action)?.value(), bytes);
+  const args = Arguments.parsed(json ? parseIfJson(json.text()) : (input ?? action)?.value(), bytes);
   const { intent, args: hash, changes } = describe(name, args, state);
   // A look at a running process is tied to the command that began it when the session is assembled.
   const looksAt = name === 'write_stdin' ? args.number('session_id') : undefined;
@@ -134,7 +116,7 @@ function outcomeInHeader(header: string, body: Span, bytes: number): ToolOutcome
 /** An output with no header has no error flag either: its JSON or its first words tell. */
 function outcomeOf(output: Span): [Measured, ToolOutcome] {
   if (output.startsWith('{') && output.head(40).includes('"output"')) {
-    const { output: text, metadata } = parseOr(output.text()) as {
+    const { output: text, metadata } = parseIfJson(output.text()) as {
       output?: unknown;
       metadata?: { exit_code?: number };
     };

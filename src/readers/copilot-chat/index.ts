@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader, Root } from '../reader';
-import { walCompanions } from '../shared/databases';
-import { editorDataFolders } from '../shared/places';
+import { editorDataFolders, walCompanions } from '../shared/places';
 
 /** A step's name, or null for any. */
 type Route = readonly (string | null)[];

@@ -1,5 +1,6 @@
 // A result has no error flag of its own. What the panel drew, and the result's wording, tell how a tool call went.
 import { groupBy } from '../../model/collections';
+import { parseIfJson } from '../shared/json-values';
 import type { ToolOutcome } from '../shared/tools';
 import { drawnTools, itemsOf, roundsOf, type ChatRequest, type Part } from './chat';
 
@@ -17,15 +18,6 @@ export interface OutcomeFlags {
   readonly failed?: boolean;
   readonly refused?: boolean;
   readonly exitCode?: number;
-}
-
-/** A JSON text's value, or the text itself where it is cut short. */
-export function parsed(json: unknown): unknown {
-  try {
-    return typeof json === 'string' ? JSON.parse(json) : json;
-  } catch {
-    return json;
-  }
 }
 
 export function flagsIn({ isConfirmed, resultDetails, toolSpecificData }: Part): OutcomeFlags {
@@ -56,7 +48,7 @@ export function drawnOutcomes(request: ChatRequest): (id: string, args: unknown)
   const terminals = new Set(parts.filter(({ toolSpecificData }) => toolSpecificData?.commandLine?.original));
   function byCommand(args: unknown): Part | undefined {
     if (terminals.size === 0) return undefined;
-    const command = (parsed(args) as { command?: unknown } | null)?.command;
+    const command = (parseIfJson(args) as { command?: unknown } | null)?.command;
     return [...terminals].find(({ toolSpecificData }) => toolSpecificData!.commandLine!.original === command);
   }
   return (id, args) => {

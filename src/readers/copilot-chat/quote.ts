@@ -1,8 +1,8 @@
 import type { Passage } from '../../model/passage';
 import { Arguments } from '../shared/arguments';
+import { parseIfJson } from '../shared/json-values';
 import { replacementDiff, textPassage, toolCallPassage } from '../shared/passages';
 import { drawnReply, itemsOf, roundsOf, STEPS_PER_TURN, summariesOf, textIn, type Chat } from './chat';
-import { parsed } from './outcomes';
 import { replacementsIn } from './tools';
 
 function diffOf(name: string, args: Arguments): string | undefined {
@@ -13,7 +13,7 @@ function diffOf(name: string, args: Arguments): string | undefined {
 }
 
 export function quoteToolUse(name: string, logged: unknown, output: string): Passage[] {
-  const value = parsed(logged);
+  const value = parseIfJson(logged);
   const args = Arguments.parsed(value);
   const shell = name === 'run_in_terminal' ? args.text('command') : undefined;
   return [

@@ -3,7 +3,7 @@ import { idOf } from '../../io/hash';
 import { measureText } from '../../io/measure';
 import type { CallFact, FactFields, FactSink, Id } from '../../model/facts';
 import { addPrompt } from '../shared/prompts';
-import { givesUp } from '../shared/replies';
+import { givesUp } from '../shared/messages';
 import {
   callIdOf,
   drawnReply,

@@ -1,7 +1,7 @@
 // What the debug logs and the traces have in common: both are written from the same telemetry spans.
 import type { CallFact } from '../../model/facts';
+import { parseIfJson } from '../shared/json-values';
 import { itemsOf } from './chat';
-import { parsed } from './outcomes';
 
 const SUBAGENT = /subagent/i;
 const COMPACTION = /^summarizeConversation/;
@@ -19,7 +19,7 @@ export const isHousekeeping = (args: string | null | undefined): boolean =>
 
 /** The text in a span's output messages. */
 export const replyIn = (messages: unknown): string =>
-  itemsOf(parsed(messages) as { parts?: { type?: string; content?: string }[] }[])
+  itemsOf(parseIfJson(messages) as { parts?: { type?: string; content?: string }[] }[])
     .flatMap(({ parts }) => itemsOf(parts))
     .map(({ type, content }) => (type === 'text' ? content : ''))
     .join('');

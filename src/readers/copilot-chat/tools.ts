@@ -5,10 +5,11 @@ import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, patchChanges, replacementSums } from '../shared/changes';
 import { intents } from '../shared/intents';
-import { shellIntent } from '../shared/shell-intent';
+import { parseIfJson } from '../shared/json-values';
+import { tools, toolTable } from '../shared/tool-table';
 import { addToolCall, addToolResult, recordsIn } from '../shared/tools';
 import { itemsOf, textIn } from './chat';
-import { parsed, toolOutcomeOf, type OutcomeFlags } from './outcomes';
+import { toolOutcomeOf, type OutcomeFlags } from './outcomes';
 
 const FOUND = /^\s*(?:(\d+) (?:match|total result)|No (?:matches|files) found)/;
 
@@ -47,33 +48,21 @@ function changesOf(name: string, args: Arguments, cwd: string | null): FileChang
     .map((one) => changeOf(resolvePath(one.path, cwd), replacementSums(one.before, one.after)));
 }
 
-function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent {
-  switch (name) {
-    case 'run_in_terminal':
-      return shellIntent(args.text('command') ?? '', cwd);
-    case 'read_file':
-      return intents.read(args.text('filePath'), cwd);
-    case 'list_dir':
-      return intents.list();
-    case 'grep_search':
-    case 'file_search':
-      return intents.search('rows');
-    case 'semantic_search':
-    case 'list_code_usages':
-    case 'github_repo':
-      return intents.search('uncountable');
-    case 'fetch_webpage':
-      return intents.fetch();
-    case 'runSubagent':
-    case 'search_subagent':
-      return intents.subagent(args.text('agentName'));
-    case 'await_terminal':
-    case 'get_terminal_output':
-      return intents.wait();
-    default:
-      return name.startsWith('mcp_') ? intents.mcp(name.split('_')[1]) : intents.other();
-  }
-}
+const mcpOrOther = (name: string) => (name.startsWith('mcp_') ? intents.mcp(name.split('_')[1]) : intents.other());
+
+const intentOf = toolTable(
+  {
+    run_in_terminal: tools.shell(),
+    read_file: tools.read('filePath'),
+    list_dir: intents.list,
+    'grep_search file_search': tools.search('rows'),
+    'semantic_search list_code_usages github_repo': tools.search('uncountable'),
+    fetch_webpage: intents.fetch,
+    'runSubagent search_subagent': tools.subagent('agentName'),
+    'await_terminal get_terminal_output': () => intents.wait(),
+  },
+  mcpOrOther,
+);
 
 function rowsIn(output: string, { role, yields }: ToolIntent): number | null {
   if (yields !== 'rows') return null;
@@ -84,7 +73,7 @@ function rowsIn(output: string, { role, yields }: ToolIntent): number | null {
 /** A tool call with its result and its edits, from any of the stores. */
 export function addToolUse(facts: FactSink, use: ToolUse): void {
   const { id, name, call, cwd, output } = use;
-  const args = Arguments.parsed(parsed(use.args));
+  const args = Arguments.parsed(parseIfJson(use.args));
   const changes = changesOf(name, args, cwd);
   const intent = changes.length > 0 ? intents.edit(changes.map(({ path }) => path)) : intentOf(name, args, cwd);
   addToolCall(facts, { id, name, intent, args: args.hash(intent), bytes: args.bytes, call });
@@ -100,4 +89,4 @@ export function addToolUse(facts: FactSink, use: ToolUse): void {
 
 /** A span holds a result as plain text, or as the JSON of its tree. */
 export const spanOutput = (result: string | null | undefined): string =>
-  (result?.startsWith('{"node":') ? textIn(parsed(result)) : result) ?? '';
+  (result?.startsWith('{"node":') ? textIn(parseIfJson(result)) : result) ?? '';

@@ -64,9 +64,7 @@ const FOLDERS = 'workspace with the following folders:';
 const FIRST_FOLDER = /folders:\s*\\n\s*- ((?:[^\\]|\\\\)+?)\s*\\n/;
 
 /** The first few spans between two rows. */
-export const spansIn = (db: Database, first: number, last: number): SpanRow[] => [
-  ...db.rows<SpanRow>(SPANS, [first, last]),
-];
+export const spansIn = (db: Database, first: number, last: number): SpanRow[] => db.all<SpanRow>(SPANS, [first, last]);
 
 const numbersOf = (db: Database, sql: string) => Array.from(db.rows<{ n: number | null }>(sql), ({ n }) => n ?? 0);
 
@@ -77,14 +75,13 @@ export const firstTurnsIn = (db: Database): number[] =>
   numbersOf(db, `SELECT min(rowid) AS n FROM spans WHERE operation_name = 'invoke_agent' GROUP BY chat_session_id`);
 
 export const spanIdAt = (db: Database, row: number): string | undefined =>
-  [...db.rows<Pick<SpanRow, 'span_id'>>('SELECT span_id FROM spans WHERE rowid = ?', [row])][0]?.span_id;
+  db.all<Pick<SpanRow, 'span_id'>>('SELECT span_id FROM spans WHERE rowid = ?', [row])[0]?.span_id;
 
-export const delegationsIn = (db: Database): Delegation[] => [
-  ...db.rows<Delegation>(
+export const delegationsIn = (db: Database): Delegation[] =>
+  db.all<Delegation>(
     `SELECT parent_span_id, chat_session_id, agent_name, ${PARENT_SESSION} FROM spans
      WHERE operation_name = 'chat' AND agent_name LIKE '%subagent%' GROUP BY parent_span_id`,
-  ),
-];
+  );
 
 /** No column names a session's folder, but its first call tells the model. The `+` keeps SQLite to the sessions' index. */
 export function folderOf(db: Database, session: string): string | null {

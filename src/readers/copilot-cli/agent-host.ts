@@ -6,8 +6,9 @@ import { idOf } from '../../io/hash';
 import { withDatabase, type Database } from '../../io/sqlite';
 import type { FactSink } from '../../model/facts';
 import type { Format } from '../reader';
+import { parseIfJson } from '../shared/json-values';
 import { addTitle, TitleRank } from '../shared/titles';
-import { listIn, unpacked } from './otel/content';
+import { listIn } from './otel/content';
 import { addAlias, IMPORTED, threadOn } from './surfaces';
 import { usageOf } from './usage';
 
@@ -43,15 +44,15 @@ function rowsOf(db: Database) {
   const metadataSql = `SELECT key, CASE WHEN key IN (${KEYS}) THEN value END AS value FROM session_metadata`;
   const turnsSql = `SELECT turn_id AS turn, ${event} AS event, usage FROM turn_usage ORDER BY rowid`;
   return {
-    metadata: has('session_metadata', 'key') ? [...db.rows<{ key: string; value: string | null }>(metadataSql)] : [],
-    turns: has('turn_usage', 'usage') ? [...db.rows<TurnRow>(turnsSql)] : [],
+    metadata: has('session_metadata', 'key') ? db.all<{ key: string; value: string | null }>(metadataSql) : [],
+    turns: has('turn_usage', 'usage') ? db.all<TurnRow>(turnsSql) : [],
   };
 }
 
 /** The host runs other agents too, whose own readers count them. */
 function sessionOf(metadata: ReadonlyMap<string, string | null>, file: string): string | undefined {
   const hasKeyOf = (agent: string) => [...metadata.keys()].some((key) => key.startsWith(`${agent}.`));
-  const providers = PROVIDER_KEYS.map((key) => unpacked(metadata.get(key)) as { sdkSessionId?: unknown } | null);
+  const providers = PROVIDER_KEYS.map((key) => parseIfJson(metadata.get(key)) as { sdkSessionId?: unknown } | null);
   const named = providers.map((provider) => provider?.sdkSessionId).find((id) => typeof id === 'string');
   if (hasKeyOf('copilot')) return named ?? path.basename(path.dirname(file));
   return hasKeyOf('claude') || hasKeyOf('codex') ? undefined : named;
@@ -64,7 +65,7 @@ function folderOf(location: string | null | undefined): string | null | undefine
 
 /** Whether the row could be read. A turn's checkpoint is the id of its prompt among the events. */
 function addTurn({ turn, event, usage }: TurnRow, facts: FactSink): boolean {
-  const parsed = unpacked(usage);
+  const parsed = parseIfJson(usage);
   if (typeof parsed !== 'object') return false;
   const meta = (parsed as TurnUsage | null)?._meta;
   const checkpoint = idOf(String(event ?? turn));
@@ -96,7 +97,7 @@ export const agentHost: Format = {
       addTitle(facts, metadata.get('customTitle'), TitleRank.Agent);
       // Turns have no time here. Where the events are at hand, theirs is used.
       facts.time = Math.floor(fs.statSync(file).mtimeMs);
-      const imported = Object.keys(unpacked(metadata.get(IMPORTED_KEY)) ?? {});
+      const imported = Object.keys(parseIfJson(metadata.get(IMPORTED_KEY)) ?? {});
       for (const turn of imported)
         facts.add('mark', { id: idOf(turn, IMPORTED), kind: 'activity', label: IMPORTED, target: idOf(turn) });
       for (const turn of rows.turns) if (!imported.includes(turn.turn) && !addTurn(turn, facts)) skipped++;

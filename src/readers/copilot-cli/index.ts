@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Home, Reader, Root } from '../reader';
-import { walCompanions } from '../shared/databases';
-import { editorDataFolders } from '../shared/places';
+import { editorDataFolders, walCompanions } from '../shared/places';
 import { settings } from './settings';
 
 function formatOf(names: readonly string[]): string | undefined {

@@ -65,7 +65,7 @@ function select<T extends Table>(db: Database, table: T, fromRow = 0, limit = -1
   if (present.length === 0) return [];
   const columns = TABLES[table].flat().map((name) => (present.includes(name) ? name : `NULL AS ${name}`));
   const sql = `SELECT rowid AS row, ${columns.join()} FROM ${table} WHERE rowid >= ? ORDER BY rowid LIMIT ?`;
-  return [...db.rows<RowOf<T> & { row: number }>(sql, [fromRow, limit])];
+  return db.all<RowOf<T> & { row: number }>(sql, [fromRow, limit]);
 }
 
 /** SQLite's own default is UTC with neither `T` nor zone. */
@@ -194,9 +194,9 @@ export const sessionStore: Format = {
   async quote(path, position) {
     if (position === NO_TEXT) return [];
     const sql = 'SELECT * FROM turns WHERE id = ?';
-    const [turn] = await withDatabase(path, (db) => [
-      ...db.rows<Row<'user_message' | 'assistant_response'>>(sql, [position]),
-    ]);
+    const [turn] = await withDatabase(path, (db) =>
+      db.all<Row<'user_message' | 'assistant_response'>>(sql, [position]),
+    );
     return [...textPassage('prompt', turn?.user_message), ...textPassage('reply', turn?.assistant_response)];
   },
 };

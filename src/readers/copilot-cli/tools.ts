@@ -1,11 +1,13 @@
 // What Copilot's tools do, for the events and for OpenTelemetry alike.
 import { hashText } from '../../io/hash';
 import type { FactSink, FileChange, Id, ToolIntent } from '../../model/facts';
+import type { Passage } from '../../model/passage';
 import { resolvePath } from '../../model/paths';
-import type { Arguments } from '../shared/arguments';
+import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, patchChanges, replacementSums } from '../shared/changes';
 import { intents } from '../shared/intents';
-import { shellIntent } from '../shared/shell-intent';
+import { replacementDiff, toolCallPassage } from '../shared/passages';
+import { tools, toolTable } from '../shared/tool-table';
 import { addToolCall } from '../shared/tools';
 
 export const SHELLS = new Set(['bash', 'powershell', 'local_shell']);
@@ -38,33 +40,29 @@ function changesOf(operation: string, args: Arguments, cwd: string | null): File
 
 const EDITS = new Set(['edit', 'create', 'apply_patch', 'str_replace', 'insert']);
 
+const builtInIntent = toolTable(
+  {
+    [[...SHELLS].join(' ')]: tools.shell(),
+    view: tools.read('path'),
+    'grep rg glob': tools.search('lines', 'path', 'paths'),
+    web_search: tools.search('uncountable'),
+    web_fetch: intents.fetch,
+    skill: tools.skill('skill'),
+    task: tools.subagent('agent_type'),
+    'read_bash read_powershell read_agent'(args) {
+      const seconds = args.number('delay') ?? args.number('timeout');
+      return intents.wait(seconds === undefined ? undefined : seconds * 1000);
+    },
+  },
+  intents.other,
+);
+
 function intentOf(operation: string, { args, cwd, server, skill }: ToolRequest): ToolIntent {
   if (server !== undefined) return intents.mcp(server);
-  if (SHELLS.has(operation)) return shellIntent(args?.text('command') ?? '', cwd);
-  switch (operation) {
-    case 'view':
-      return intents.read(args?.text('path'), cwd);
-    case 'grep':
-    case 'rg':
-    case 'glob':
-      return intents.search(args ? 'lines' : 'uncountable', args?.text('path') ?? args?.text('paths'), cwd);
-    case 'web_search':
-      return intents.search('uncountable');
-    case 'web_fetch':
-      return intents.fetch();
-    case 'skill':
-      return intents.skill(skill ?? args?.text('skill'));
-    case 'task':
-      return intents.subagent(args?.text('agent_type'));
-    case 'read_bash':
-    case 'read_powershell':
-    case 'read_agent': {
-      const seconds = args?.number('delay') ?? args?.number('timeout');
-      return intents.wait(seconds === undefined ? undefined : seconds * 1000);
-    }
-    default:
-      return intents.other();
-  }
+  const intent = builtInIntent(operation, args ?? Arguments.parsed({}), cwd);
+  if (intent.role === 'skill') intent.subject = skill ?? intent.subject;
+  if (intent.role === 'search' && !args) intent.yields = 'uncountable';
+  return intent;
 }
 
 export function addToolRequest(facts: FactSink, request: ToolRequest): ToolIntent {
@@ -84,7 +82,7 @@ export function addToolRequest(facts: FactSink, request: ToolRequest): ToolInten
 const TRAILER = /<(?:shellId: [^<>]* completed|exited) with exit code (-?\d+)>\s*$|<[^<>]* is still running[^<>]*>\s*$/;
 const TRAILER_REACH = 600;
 
-/** Parts a shell's output from its last line, which holds a changing id and, in 1.0.48, the only word of the status. */
+/** Splits off a shell's last line, which holds a changing id and, in 1.0.48, is the only place that has the exit code. */
 export function shellOutput(text: string): { output: string; exitCode: number | null; running: boolean } {
   const trailer = TRAILER.exec(text.slice(-TRAILER_REACH));
   return {
@@ -92,4 +90,14 @@ export function shellOutput(text: string): { output: string; exitCode: number | 
     exitCode: trailer?.[1] === undefined ? null : Number(trailer[1]),
     running: trailer !== null && trailer[1] === undefined,
   };
+}
+
+export function toolPassage(name: string, logged: unknown): Passage {
+  const args = Arguments.parsed(logged);
+  if (SHELLS.has(name)) return toolCallPassage(name, logged, { shell: args.text('command') });
+  if (name === 'apply_patch') return toolCallPassage(name, logged, { diff: args.text('input') });
+  const after = args.text('new_str') ?? args.text('file_text');
+  const diff =
+    after === undefined ? after : replacementDiff(args.text('path') ?? '', args.text('old_str') ?? '', after);
+  return toolCallPassage(name, logged, { diff });
 }

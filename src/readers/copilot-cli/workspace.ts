@@ -3,8 +3,8 @@ import path from 'node:path';
 import { idOf } from '../../io/hash';
 import { readText } from '../../io/log-file';
 import type { Format } from '../reader';
+import { parseIfJson } from '../shared/json-values';
 import { addTitle, TitleRank } from '../shared/titles';
-import { unpacked } from './otel/content';
 import { threadOn } from './surfaces';
 
 /** The file is a flat map. A value goes on over the lines that are indented. */
@@ -12,7 +12,7 @@ const ENTRY = /^(\w+):(.*(?:\r?\n(?![^\s]).*)*)/gm;
 
 function scalar(written: string): string | undefined {
   const text = written.replace(/\s*\n\s*/g, ' ').trim();
-  if (text.startsWith('"')) return String(unpacked(text));
+  if (text.startsWith('"')) return String(parseIfJson(text));
   if (text.startsWith("'")) return text.slice(1, -1).replaceAll("''", "'");
   return /^(?:null|~|)$/.test(text) ? undefined : text.replace(/^[|>][\d+-]*(?: |$)/, '');
 }

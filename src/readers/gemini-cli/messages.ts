@@ -4,7 +4,7 @@ import { measureAll } from '../../io/measure';
 import type { FactFields, FactSink, Id } from '../../model/facts';
 import { numbered } from '../shared/ids';
 import { addPrompt } from '../shared/prompts';
-import { givesUp } from '../shared/replies';
+import { givesUp, joinTexts } from '../shared/messages';
 import { addTitle, TitleRank } from '../shared/titles';
 import type { Message, Part, State } from './line';
 import { addImages, addTool, textsOf } from './tools';
@@ -23,10 +23,7 @@ const wordsOf = (message: Message): Span[] =>
     ? [message.content]
     : partsOf(message).flatMap(({ text, thought }) => (text && !thought ? text : []));
 
-const textOf = (message: Message): string =>
-  wordsOf(message)
-    .map((words) => words.text())
-    .join('\n');
+const textOf = (message: Message): string => joinTexts(wordsOf(message));
 
 export const isContext = (message: Message): boolean => wordsOf(message)[0]?.startsWith('<session_context>') ?? false;
 

@@ -1,24 +1,14 @@
 // A chat names its project only by a short name or a hash.
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { readText } from '../../io/log-file';
 import { isAbsolute } from '../../model/paths';
-import { cachedUntilChanged } from '../shared/remembered';
+import { cachedUntilChanged, ifReadable } from '../shared/side-files';
 
 interface Registry {
   projects: Record<string, unknown>;
 }
 
 const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
-
-/** These files are optional, and a chat counts all the same without them. */
-export function ifReadable<T>(file: string, read: (text: string) => T): T | undefined {
-  try {
-    return read(readText(file));
-  } catch {
-    return undefined;
-  }
-}
 
 /** Each project, by its short name and by its hash. The first with a name stands. */
 const registeredIn = cachedUntilChanged((file) => {

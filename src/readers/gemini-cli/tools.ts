@@ -2,11 +2,11 @@ import { idOf } from '../../io/hash';
 import { Span } from '../../io/json/span';
 import { measureAll, measureText, type Measured } from '../../io/measure';
 import type { FactSink, FileChange, Id, ToolIntent } from '../../model/facts';
-import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, diffSums, replacementSums } from '../shared/changes';
 import { intents } from '../shared/intents';
-import { shellIntent } from '../shared/shell-intent';
+import { addImage } from '../shared/messages';
+import { tools, toolTable } from '../shared/tool-table';
 import { addToolCall, addToolResult, recordsIn, type ToolOutcome } from '../shared/tools';
 import type { LoggedToolCall, Part } from './line';
 
@@ -19,40 +19,30 @@ const TAIL_REACH = 400;
 const FOUND = /^(?:Found (\d+) |No (?:matches|files) found)/;
 
 /** Up to 0.12, `read_file` took `absolute_path`. */
-const pathIn = (args: Arguments) => args.text('file_path') ?? args.text('absolute_path');
+const FILE = ['file_path', 'absolute_path'];
+const FOLDER = ['dir_path', 'directory', 'path'];
+
+const builtInIntent = toolTable(
+  {
+    run_shell_command: tools.shell(...FOLDER),
+    read_file: tools.read(...FILE),
+    'read_many_files list_directory': intents.list,
+    'replace write_file': tools.edit(...FILE),
+    'grep_search search_file_content glob': tools.search('rows', ...FOLDER),
+    google_web_search: tools.search('uncountable'),
+    web_fetch: intents.fetch,
+    activate_skill: tools.skill('name'),
+    'invoke_agent delegate_to_agent': tools.subagent('agent_name'),
+  },
+  intents.other,
+);
 
 function intentOf(name: string, { displayName }: LoggedToolCall, args: Arguments, cwd: string | null): ToolIntent {
-  const folder = args.text('dir_path') ?? args.text('directory') ?? args.text('path');
-  switch (name) {
-    case 'run_shell_command':
-      return shellIntent(args.text('command') ?? '', folder ? resolvePath(folder, cwd) : cwd);
-    case 'read_file':
-      return intents.read(pathIn(args), cwd);
-    case 'read_many_files':
-    case 'list_directory':
-      return intents.list();
-    case 'replace':
-    case 'write_file': {
-      const path = pathIn(args);
-      return intents.edit(path ? [resolvePath(path, cwd)] : []);
-    }
-    case 'grep_search':
-    case 'search_file_content':
-    case 'glob':
-      return intents.search('rows', folder, cwd);
-    case 'google_web_search':
-      return intents.search('uncountable');
-    case 'web_fetch':
-      return intents.fetch();
-    case 'activate_skill':
-      return intents.skill(args.text('name'));
-    case 'invoke_agent':
-    case 'delegate_to_agent':
-      return intents.subagent(args.text('agent_name'));
-  }
+  const intent = builtInIntent(name, args, cwd);
+  if (intent.role !== 'other') return intent;
   // Only the display name tells where a server's name ends, and early versions put no prefix on the tool's.
   const server = /\((.+) MCP Server\)$/.exec(displayName ?? '')?.[1] ?? /^mcp_([^_]+)/.exec(name)?.[1];
-  return server ? intents.mcp(server) : intents.other();
+  return server ? intents.mcp(server) : intent;
 }
 
 function changeIn(
@@ -102,11 +92,9 @@ export const textsOf = ({ text, functionCall, functionResponse }: Part): Span[] 
   );
 
 export function addImages(parts: readonly Part[], id: Id, facts: FactSink, toolCall?: Id): void {
-  parts.forEach(({ inlineData }, i) => {
-    // Base64 holds three bytes in four characters.
-    const bytes = Math.floor((inlineData?.data?.bytes ?? 0) * 0.75);
-    if (inlineData) facts.add('content', { id: idOf(id, 'image', i), kind: 'image', bytes, toolCall });
-  });
+  parts.forEach(
+    ({ inlineData }, i) => inlineData && addImage(facts, idOf(id, 'image', i), inlineData.data?.bytes, toolCall),
+  );
 }
 
 /** A tool call is logged when it is scheduled, and again with its result. */
@@ -116,8 +104,9 @@ export function addTool(tool: LoggedToolCall, id: Id, call: Id, cwd: string | nu
   const args = Arguments.scanned(tool.args);
   const intent = agentId ? intents.subagent(args.text('agent_name') ?? name) : intentOf(name, tool, args, cwd);
   // An edit's `instruction` only describes it.
-  const telling = name === 'replace' ? Arguments.scanned(tool.args?.filter(([key]) => key !== 'instruction')) : args;
-  addToolCall(facts, { id, name, intent, args: telling.hash(intent), bytes: args.bytes, call });
+  const essentialArgs =
+    name === 'replace' ? Arguments.scanned(tool.args?.filter(([key]) => key !== 'instruction')) : args;
+  addToolCall(facts, { id, name, intent, args: essentialArgs.hash(intent), bytes: args.bytes, call });
   if (status !== 'success' && status !== 'error' && status !== 'cancelled') return;
 
   const texts = result.flatMap(textsOf);

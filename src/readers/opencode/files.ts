@@ -4,10 +4,11 @@ import path from 'node:path';
 import { readText } from '../../io/log-file';
 import type { Format } from '../reader';
 import { documentFormat } from '../shared/formats';
-import { rootOf } from '../shared/parents';
+import { rootOf } from '../shared/ids';
+import { asText } from '../shared/json-values';
 import { addConversation, addMessage } from './messages';
 import { passagesOf } from './quote';
-import { asText, countOf, ReadProblems, type Info, type Message, type Part } from './records';
+import { countOf, ReadProblems, type Info, type Message, type Part } from './records';
 
 interface SessionFile {
   parentID?: unknown;

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Home, Reader, Root } from '../reader';
-import { walCompanions } from '../shared/databases';
-import { overrides } from '../shared/places';
+import { overrides, walCompanions } from '../shared/places';
 import { kiloSettings, settings } from './settings';
 
 /** A session's file stands for its messages too: OpenCode touches it after each step. */

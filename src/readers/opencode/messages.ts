@@ -4,11 +4,12 @@ import { measureText } from '../../io/measure';
 import type { FactSink, Id, MarkKind } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { numbered } from '../shared/ids';
+import { asText } from '../shared/json-values';
 import { addPrompt } from '../shared/prompts';
-import { givesUp } from '../shared/replies';
+import { givesUp } from '../shared/messages';
 import { addTitle, TitleRank } from '../shared/titles';
-import { asText, countOf, type Conversation, type Info, type Message, type Part, type ReadProblems } from './records';
-import { addImage, addTool } from './tools';
+import { countOf, type Conversation, type Info, type Message, type Part, type ReadProblems } from './records';
+import { addIfImage, addTool } from './tools';
 import { callOf } from './usage';
 
 const PLACEHOLDER_TITLE = /^(?:New|Child) session - \d{4}-/;
@@ -54,7 +55,7 @@ function addUserMessage({ parts, createdAt }: Message, id: Id, conversation: Con
   for (const [i, file] of parts.filter(({ type }) => type === 'file').entries()) {
     const path = asText(file.source?.path);
     if (path) facts.add('mark', { id: idOf(id, i), kind: 'file-given', label: resolvePath(path, conversation.cwd) });
-    addImage(file, idOf(id, i), facts);
+    addIfImage(file, idOf(id, i), facts);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Passage } from '../../model/passage';
+import { asText } from '../shared/json-values';
 import { replacementDiff, textPassage, toolCallPassage } from '../shared/passages';
-import { asText, type Message, type ToolState } from './records';
+import type { Message, ToolState } from './records';
 import { isShell, outputOf } from './tools';
 
 function toolPassages(name: string, state: ToolState): Passage[] {

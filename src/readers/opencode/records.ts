@@ -1,5 +1,6 @@
 // What OpenCode stores, in the terms of version 1. It comes from `JSON.parse`, so any field can be of another type.
 import { entryOf } from '../../model/collections';
+import { asText } from '../shared/json-values';
 
 export interface Usage {
   tokens?: {
@@ -106,8 +107,6 @@ export interface Conversation {
   readonly openedAt: number | null;
   readonly forkedFrom: string | null;
 }
-
-export const asText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
 export const countOf = (value: unknown): number | undefined =>
   typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : undefined;

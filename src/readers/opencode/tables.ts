@@ -48,8 +48,6 @@ export interface MessageRow {
 export const schemasOf = (db: Database): Schema[] =>
   Object.values(SCHEMAS).filter(({ sessions }) => db.columns(sessions).length > 0);
 
-const first = <Row>(rows: Iterable<Row>): Row | undefined => [...rows][0];
-
 export function sessionRows(db: Database, { sessions, messages }: Schema): SessionTableRow[] {
   const present = db.columns(sessions);
   const columns = SESSION_COLUMNS.map((name) => (present.includes(name) ? name : `NULL AS ${name}`));
@@ -57,13 +55,11 @@ export function sessionRows(db: Database, { sessions, messages }: Schema): Sessi
     db.columns('project').includes('worktree') && present.includes('project_id')
       ? `(SELECT worktree FROM project WHERE id = s.project_id AND id != 'global')`
       : 'NULL';
-  return [
-    ...db.rows<SessionTableRow>(
-      `SELECT id, ${columns.join()}, ${worktree} AS worktree,
+  return db.all<SessionTableRow>(
+    `SELECT id, ${columns.join()}, ${worktree} AS worktree,
          (SELECT id || time_updated FROM ${messages} WHERE session_id = s.id ORDER BY time_created DESC LIMIT 1) AS last_message
        FROM ${sessions} s WHERE typeof(id) = 'text'`,
-    ),
-  ];
+  );
 }
 
 export interface MessageTimes {
@@ -79,15 +75,13 @@ export interface MessageTimes {
  */
 export function messageTimesOf(db: Database, { version, messages }: Schema, session: string): MessageTimes[] {
   const parts = `SELECT message_id, NULL, time_updated, NULL FROM part WHERE session_id = ?1`;
-  return [
-    ...db.rows<MessageTimes>(
-      `SELECT id, min(time_created) AS created, max(time_updated) AS updated, total(time_updated) AS sum FROM (
+  return db.all<MessageTimes>(
+    `SELECT id, min(time_created) AS created, max(time_updated) AS updated, total(time_updated) AS sum FROM (
          SELECT id, time_created, time_updated, rowid AS written FROM ${messages} WHERE session_id = ?1
          ${version === 1 ? `UNION ALL ${parts}` : ''}
        ) GROUP BY id ORDER BY min(written), id`,
-      [session],
-    ),
-  ];
+    [session],
+  );
 }
 
 const messageBy = ({ version, messages }: Schema) => {
@@ -98,7 +92,7 @@ const MESSAGE_BY = { 1: messageBy(SCHEMAS[1]), 2: messageBy(SCHEMAS[2]) };
 const PARTS = 'SELECT data FROM part WHERE message_id = ? ORDER BY id';
 
 export function messageRow(db: Database, schema: Schema, key: 'id' | 'rowid', value: string | number): MessageRow[] {
-  const rows = [...db.rows<MessageRow & { parts: string[] }>(MESSAGE_BY[schema.version][key], [value])];
+  const rows = db.all<MessageRow & { parts: string[] }>(MESSAGE_BY[schema.version][key], [value]);
   for (const row of rows) {
     row.parts = [];
     if (schema.version === 1) for (const { data } of db.rows<{ data: string }>(PARTS, [row.id])) row.parts.push(data);
@@ -111,13 +105,11 @@ export const messageIds = (db: Database, { messages }: Schema, session: string):
 
 /** Version 1 doesn't name a fork's parent: it is the session that made the last message that was copied. */
 export const makerOf = (db: Database, createdAt: number): string | undefined =>
-  first(
-    db.rows<{ id: string }>(
-      `SELECT s.id FROM session s CROSS JOIN message m ON m.session_id = s.id AND m.time_created = ?1
+  db.all<{ id: string }>(
+    `SELECT s.id FROM session s CROSS JOIN message m ON m.session_id = s.id AND m.time_created = ?1
        WHERE s.time_created <= ?1 AND s.parent_id IS NULL LIMIT 1`,
-      [createdAt],
-    ),
-  )?.id;
+    [createdAt],
+  )[0]?.id;
 
 /** The last state of each object that events of one type carry, for the given messages. */
 function lastStates(db: Database, session: string, type: string, field: string, owner: string, messages: string[]) {
@@ -134,13 +126,11 @@ function lastStates(db: Database, session: string, type: string, field: string, 
 
 /** The messages that each undo deleted, since the event `after`. They were billed, and live on in the events. */
 export function undoneRows(db: Database, session: string, after: number): { undos: MessageRow[][]; seq: number } {
-  const removals = [
-    ...db.rows<{ seq: number; id: string }>(
-      `SELECT seq, data ->> '$.messageID' AS id FROM event
+  const removals = db.all<{ seq: number; id: string }>(
+    `SELECT seq, data ->> '$.messageID' AS id FROM event
        WHERE aggregate_id = ? AND type = 'message.removed.1' AND seq > ? AND json_valid(data) ORDER BY seq`,
-      [session, after],
-    ),
-  ];
+    [session, after],
+  );
   if (removals.length === 0) return { undos: [], seq: after };
   const ids = removals.map(({ id }) => id);
   const infos = lastStates(db, session, 'message.updated.1', 'info', 'id', ids);

@@ -1,13 +1,15 @@
 import { hashText, idOf } from '../../io/hash';
 import { measureText } from '../../io/measure';
-import type { FactSink, FileChange, Id, ToolIntent, ToolStatus } from '../../model/facts';
+import type { FactSink, FileChange, Id, ToolStatus } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, diffSums, patchChanges, replacementSums } from '../shared/changes';
 import { intents } from '../shared/intents';
-import { shellIntent } from '../shared/shell-intent';
+import { asText } from '../shared/json-values';
+import { addImage } from '../shared/messages';
+import { tools, toolTable } from '../shared/tool-table';
 import { addToolCall, addToolResult, recordsIn } from '../shared/tools';
-import { asText, countOf, type FileDiff, type Part, type ToolState } from './records';
+import { countOf, type FileDiff, type Part, type ToolState } from './records';
 
 /** Any other name with an underscore is an MCP tool's: `<server>_<tool>`. */
 const BUILT_IN = /^(?:plan|lsp|kilo|codebase|semantic)_/;
@@ -18,14 +20,14 @@ const ABORTED_COMMAND = /User aborted the command\s*<\/\w+_metadata>\s*$/;
 /** Version 2 renamed it. */
 export const isShell = (name: string): boolean => name === 'bash' || name === 'shell';
 
-const pathIn = (args: Arguments) => args.text('filePath') ?? args.text('path');
+const FILE = ['filePath', 'path'];
 const hashOf = (text: unknown) => (typeof text === 'string' ? hashText(text) | 0 : null);
 
 /** What the arguments tell of an edit, short of a replacement's lines. Undefined for any other tool. */
 function changesAsked(name: string, args: Arguments, cwd: string | null): FileChange[] | undefined {
   if (name === 'apply_patch' || name === 'patch') return patchChanges(args.text('patchText') ?? '', cwd);
   if (name !== 'edit' && name !== 'multiedit' && name !== 'write') return undefined;
-  const path = pathIn(args);
+  const path = args.firstText(FILE);
   return path ? [changeOf(resolvePath(path, cwd), name === 'edit' ? {} : { after: hashOf(args.text('content')) })] : [];
 }
 
@@ -57,36 +59,22 @@ function changesMade(
   });
 }
 
-function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent {
-  switch (name) {
-    case 'bash':
-    case 'shell': {
-      const folder = args.text('workdir');
-      return shellIntent(args.text('command') ?? '', folder ? resolvePath(folder, cwd) : cwd);
-    }
-    case 'read':
-      return intents.read(pathIn(args), cwd);
-    case 'list':
-      return intents.list();
-    case 'grep':
-    case 'glob':
-      return intents.search('rows', args.text('path'), cwd);
-    case 'websearch':
-    case 'codesearch':
-    case 'codebase_search':
-    case 'semantic_search':
-      return intents.search('uncountable');
-    case 'webfetch':
-      return intents.fetch();
-    case 'skill':
-      return intents.skill(args.text('name') ?? args.text('id'));
-    case 'task':
-    case 'subagent':
-      return intents.subagent(args.text('subagent_type') ?? args.text('agent'));
-    default:
-      return name.includes('_') && !BUILT_IN.test(name) ? intents.mcp(name.split('_')[0]) : intents.other();
-  }
-}
+const mcpOrOther = (name: string) =>
+  name.includes('_') && !BUILT_IN.test(name) ? intents.mcp(name.split('_')[0]) : intents.other();
+
+const intentOf = toolTable(
+  {
+    'bash shell': tools.shell('workdir'),
+    read: tools.read(...FILE),
+    list: intents.list,
+    'grep glob': tools.search('rows', 'path'),
+    'websearch codesearch codebase_search semantic_search': tools.search('uncountable'),
+    webfetch: intents.fetch,
+    skill: tools.skill('name', 'id'),
+    'task subagent': tools.subagent('subagent_type', 'agent'),
+  },
+  mcpOrOther,
+);
 
 function statusOf(name: string, { status }: ToolState, output: string, exit: unknown): ToolStatus {
   // A malformed call is handed to a tool of this name, which completes by saying what was wrong.
@@ -100,12 +88,10 @@ function statusOf(name: string, { status }: ToolState, output: string, exit: unk
 export const outputOf = ({ status, output, error }: ToolState): string =>
   asText(status === 'error' ? error : output) ?? '';
 
-export function addImage({ mime, url }: Part, id: Id, facts: FactSink, toolCall?: Id): void {
+export function addIfImage({ mime, url }: Part, id: Id, facts: FactSink, toolCall?: Id): void {
   if (!asText(mime)?.startsWith('image/')) return;
   const data = asText(url) ?? '';
-  // Base64 holds three bytes in four characters.
-  const bytes = data.startsWith('data:') ? Math.floor((data.length - data.indexOf(',') - 1) * 0.75) : 0;
-  facts.add('content', { id, kind: 'image', bytes, toolCall });
+  addImage(facts, id, data.startsWith('data:') ? data.length - data.indexOf(',') - 1 : 0, toolCall);
 }
 
 /** A part holds a tool call and its result together. The sink is at the time of the reply that it belongs to. */
@@ -134,7 +120,7 @@ export function addTool(part: Part, id: Id, call: Id, cwd: string | null, facts:
     spawned: intent.role === 'subagent' ? asText(metadata?.sessionId ?? metadata?.sessionID) : null,
   });
   if (asked) addChanges(facts, id, changesMade(asked, name, args, state, cwd));
-  state.attachments?.forEach((file, i) => addImage(file, idOf(id, i), facts, id));
+  state.attachments?.forEach((file, i) => addIfImage(file, idOf(id, i), facts, id));
   const prunedAt = countOf(time?.compacted);
   if (prunedAt === undefined) return;
   facts.time = prunedAt;

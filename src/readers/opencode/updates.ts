@@ -4,8 +4,9 @@ import { hashValue } from '../../io/measure';
 import type { Database } from '../../io/sqlite';
 import type { Id } from '../../model/facts';
 import type { Share } from '../reader';
-import { rootOf } from '../shared/parents';
-import { asText, countOf, type Conversation } from './records';
+import { rootOf } from '../shared/ids';
+import { asText } from '../shared/json-values';
+import { countOf, type Conversation } from './records';
 import * as tables from './tables';
 
 /** So many of the latest sessions are looked into even if their rows are the same: a part may have changed. */

@@ -1,5 +1,6 @@
 import type { CallFact, FactFields, Id } from '../../model/facts';
-import { asText, countOf, type Info, type Usage } from './records';
+import { asText } from '../shared/json-values';
+import { countOf, type Info, type Usage } from './records';
 
 const STOPS = new Map<unknown, CallFact['stop']>([
   ['stop', 'end'],

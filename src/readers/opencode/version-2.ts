@@ -1,5 +1,6 @@
 // Version 2 keeps a whole message in one row. This puts it in the terms of version 1.
-import { asText, type Info, type Part, type ToolState, type Usage } from './records';
+import { asText } from '../shared/json-values';
+import type { Info, Part, ToolState, Usage } from './records';
 
 interface Failure {
   type?: unknown;

@@ -4,7 +4,7 @@ import { measureAll } from '../../io/measure';
 import type { CallFact, FactFields, FactSink, Id } from '../../model/facts';
 import { numbered } from '../shared/ids';
 import { addPrompt } from '../shared/prompts';
-import { addEnding, addImage, addReply, addText, textsIn } from '../shared/said';
+import { addEnding, addImage, addReply, addText, joinTexts, textsIn } from '../shared/messages';
 import { addTitle, TitleRank } from '../shared/titles';
 import { originOf, type Block, type Message, type State, type Usage } from './line';
 import { addToolOutput, addToolUse } from './tools';
@@ -52,9 +52,7 @@ function addImages(content: Content, id: Id, facts: FactSink, toolCall?: Id): vo
 }
 
 function readUser({ content }: Message, sent: number, state: State, facts: FactSink): void {
-  const text = textsOf(content)
-    .map((part) => part.text())
-    .join('\n');
+  const text = joinTexts(textsOf(content));
   const id = idOf('user', sent, text);
   const skill = SKILL.exec(text);
   const command = skill ? `/skill:${skill[1]}` : undefined;

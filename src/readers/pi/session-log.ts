@@ -2,7 +2,7 @@ import { idOf } from '../../io/hash';
 import { measureAll } from '../../io/measure';
 import type { FactSink } from '../../model/facts';
 import { lineFormat } from '../shared/formats';
-import { addText } from '../shared/said';
+import { addText } from '../shared/messages';
 import { addTitle, TitleRank } from '../shared/titles';
 import { line as shape, originOf, type Line, type State } from './line';
 import { addSideCall, readMessage, textsOf } from './messages';

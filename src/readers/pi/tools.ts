@@ -1,11 +1,10 @@
 import type { Span } from '../../io/json/span';
 import { measureAll, measureText } from '../../io/measure';
-import type { FactSink, FileChange, Id, ToolIntent } from '../../model/facts';
-import { resolvePath } from '../../model/paths';
+import type { FactSink, FileChange, Id } from '../../model/facts';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, replacementSums } from '../shared/changes';
-import { intents, mcpOrOther } from '../shared/intents';
-import { shellIntent } from '../shared/shell-intent';
+import { intents } from '../shared/intents';
+import { tools, toolTable } from '../shared/tool-table';
 import { addToolCall, addToolResult, recordsIn } from '../shared/tools';
 import type { Block, Message, State } from './line';
 
@@ -24,27 +23,14 @@ export function replacedTexts(edit: Replacement & { edits?: unknown }): [before:
   return [edits.map(({ oldText }) => oldText).join('\n'), edits.map(({ newText }) => newText).join('\n')];
 }
 
-function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent {
-  const path = args.text('path');
-  switch (name) {
-    case 'bash':
-      return shellIntent(args.text('command') ?? '', cwd);
-    case 'read':
-      return intents.read(path, cwd);
-    case 'edit':
-    case 'write':
-      return intents.edit(path ? [resolvePath(path, cwd)] : []);
-    case 'grep':
-    case 'find':
-      return intents.search(args.number('context') ? 'uncountable' : 'lines', path, cwd);
-    case 'ls':
-      return intents.list();
-    case 'subagent':
-      return intents.subagent(args.text('agent'));
-    default:
-      return mcpOrOther(name);
-  }
-}
+const intentOf = toolTable({
+  bash: tools.shell(),
+  read: tools.read('path'),
+  'edit write': tools.edit('path'),
+  'grep find': (args, cwd) => intents.search(args.number('context') ? 'uncountable' : 'lines', args.text('path'), cwd),
+  ls: intents.list,
+  subagent: tools.subagent('agent'),
+});
 
 function changeIn(name: string, path: string, args: Arguments): FileChange {
   if (name === 'write') return changeOf(path, { after: measureText(args.text('content') ?? '').hash });

@@ -1,7 +1,7 @@
 // A request is logged as telemetry, and again with its reply if that entered a transcript.
 import { idOf } from '../../io/hash';
 import type { FactFields, FactSink, Id } from '../../model/facts';
-import { addApiError } from '../shared/said';
+import { addApiError } from '../shared/messages';
 import type { Line, State, UiEvent, Usage } from './line';
 
 export const TELEMETRY = 'telemetry';

@@ -4,7 +4,7 @@ import { measureAll } from '../../io/measure';
 import type { FactSink, Id } from '../../model/facts';
 import { lineFormat } from '../shared/formats';
 import { addPrompt } from '../shared/prompts';
-import { addEnding, addImage, addReply, addText, textsIn } from '../shared/said';
+import { addEnding, addImage, addReply, addText, joinTexts, textsIn } from '../shared/messages';
 import { addTitle, TitleRank } from '../shared/titles';
 import { callOf, readTelemetry } from './calls';
 import { line as shape, type Line, type Part, type State } from './line';
@@ -24,7 +24,7 @@ function addPlace({ cwd, gitBranch, agentName, forkedFrom }: Line, state: State,
 function readUser({ subtype }: Line, parts: readonly Part[], id: Id, state: State, facts: FactSink): void {
   const texts = textsIn(parts);
   if (!PROMPTS.has(subtype)) return addText(facts, id, 'instructions', measureAll(texts));
-  const text = texts.map((part) => part.text()).join('\n');
+  const text = joinTexts(texts);
   addPrompt(facts, { id, text, origin: facts.thread !== '' ? 'task' : subtype === 'cron' ? 'scripted' : 'typed' });
   if (!state.isTitled) addTitle(facts, text, TitleRank.Prompt);
   state.isTitled = true;

@@ -1,12 +1,11 @@
 import { combine, idOf } from '../../io/hash';
 import { measureText } from '../../io/measure';
 import { pushBounded } from '../../model/collections';
-import type { FactSink, FileChange, Id, ToolIntent, ToolStatus } from '../../model/facts';
-import { resolvePath } from '../../model/paths';
+import type { FactSink, FileChange, Id, ToolStatus } from '../../model/facts';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, replacementSums } from '../shared/changes';
-import { intents, mcpOrOther } from '../shared/intents';
-import { shellIntent } from '../shared/shell-intent';
+import { intents } from '../shared/intents';
+import { tools, toolTable } from '../shared/tool-table';
 import { addToolCall, addToolResult, recordsIn, type ToolOutcome } from '../shared/tools';
 import type { Line, Part, State } from './line';
 
@@ -14,39 +13,17 @@ const MOST_WAITING = 100;
 const EXIT = /\nExit Code: (\d+)\nSignal: /;
 const FOUND = /^(?:Found (\d+) |No (?:matches|files) found)/;
 
-function intentOf(name: string, args: Arguments, cwd: string | null): ToolIntent {
-  const file = args.text('file_path') ?? args.text('absolute_path');
-  switch (name) {
-    case 'run_shell_command':
-      return shellIntent(
-        args.text('command') ?? '',
-        args.text('directory') ? resolvePath(args.text('directory')!, cwd) : cwd,
-      );
-    case 'read_file':
-      return intents.read(file, cwd);
-    case 'edit':
-    case 'replace':
-    case 'write_file':
-      return intents.edit(file ? [resolvePath(file, cwd)] : []);
-    case 'grep_search':
-    case 'search_file_content':
-    case 'glob':
-      return intents.search('rows', args.text('path'), cwd);
-    case 'web_search':
-      return intents.search('uncountable');
-    case 'web_fetch':
-      return intents.fetch();
-    case 'list_directory':
-      return intents.list();
-    case 'skill':
-      return intents.skill(args.text('skill'));
-    case 'agent':
-    case 'task':
-      return intents.subagent(args.text('subagent_type'));
-    default:
-      return mcpOrOther(name);
-  }
-}
+const intentOf = toolTable({
+  run_shell_command: tools.shell('directory'),
+  read_file: tools.read('file_path', 'absolute_path'),
+  'edit replace write_file': tools.edit('file_path', 'absolute_path'),
+  'grep_search search_file_content glob': tools.search('rows', 'path'),
+  web_search: tools.search('uncountable'),
+  web_fetch: intents.fetch,
+  list_directory: intents.list,
+  skill: tools.skill('skill'),
+  'agent task': tools.subagent('subagent_type'),
+});
 
 function changeIn(path: string, args: Arguments): FileChange {
   const content = args.text('content');

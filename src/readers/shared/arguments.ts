@@ -1,6 +1,7 @@
 import type { Span } from '../../io/json/span';
 import { hashMember, hashValue, sizeOfValue } from '../../io/measure';
 import type { Hash, ToolIntent } from '../../model/facts';
+import { asNumber, asText, isObject } from './json-values';
 
 /** Arguments that only describe a call, or say how long to wait for it and how much of it to show. */
 const INCIDENTAL = new Set([
@@ -61,12 +62,19 @@ export class Arguments<V = unknown> {
   }
 
   text(name: string): string | undefined {
-    const value = this.value(name);
-    return typeof value === 'string' ? value : undefined;
+    return asText(this.value(name));
+  }
+
+  /** For an argument whose name differs between versions: the first of them that is there. */
+  firstText(names: readonly string[]): string | undefined {
+    for (const name of names) {
+      const text = this.text(name);
+      if (text !== undefined) return text;
+    }
+    return undefined;
   }
 
   number(name: string): number | undefined {
-    const value = this.value(name);
-    return typeof value === 'number' ? value : undefined;
+    return asNumber(this.value(name));
   }
 }

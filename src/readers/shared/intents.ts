@@ -1,4 +1,4 @@
-// A reader maps each of its agent's tools to one of these, or to `shellIntent`.
+// What a tool call does, in terms that hold for every agent. For shell commands, see shell-intent.ts.
 import type { ToolIntent } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 
@@ -12,7 +12,7 @@ export const intentOf = (known: Partial<ToolIntent>): ToolIntent => ({
   subject: known.subject ?? null,
   reads: known.reads ?? NONE,
   writes: known.writes ?? NONE,
-  runs: NONE,
+  runs: known.runs ?? NONE,
   searched: known.searched ?? NONE,
   searches: known.searches ?? false,
   yields: known.yields ?? null,
@@ -22,7 +22,7 @@ export const intentOf = (known: Partial<ToolIntent>): ToolIntent => ({
   waitMs: known.waitMs ?? null,
 });
 
-const pathsOf = (path: string | undefined, cwd: string | null) => (path ? [resolvePath(path, cwd)] : NONE);
+export const pathsOf = (path: string | undefined, cwd: string | null) => (path ? [resolvePath(path, cwd)] : NONE);
 
 export const intents = {
   other: () => intentOf({}),

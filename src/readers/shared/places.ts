@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { distinct } from '../../model/collections';
+import { oncePer } from '../../model/memo';
 import type { Home } from '../reader';
 
-/** The folders that an environment variable lists, apart by commas. */
+/** The folders that an environment variable lists, separated by commas. */
 export const overrides = ({ env }: Home, name: string): string[] =>
   (env[name] ?? '')
     .split(',')
@@ -60,13 +61,11 @@ function findEditors(home: Home): string[] {
   ]);
 }
 
-const editorsOf = new WeakMap<Home, string[]>();
-
 /**
  * The data folder of each build and fork of VS Code, known by the `User` folder that it holds. Several readers ask,
  * so each `Home` object is searched only once.
  */
-export function editorDataFolders(home: Home): string[] {
-  if (!editorsOf.has(home)) editorsOf.set(home, findEditors(home));
-  return editorsOf.get(home)!;
-}
+export const editorDataFolders = oncePer(findEditors);
+
+/** For `Root.companions`: a database's newest rows are in its `-wal`. JSON logs under the same root have none. */
+export const walCompanions = (path: string): string[] => (/\.jsonl?$/.test(path) ? [] : [`${path}-wal`]);

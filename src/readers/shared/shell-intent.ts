@@ -1,6 +1,7 @@
 import type { ToolIntent } from '../../model/facts';
 import { looksLikeFile, looksLikeScript } from '../../model/file-names';
 import { resolvePath } from '../../model/paths';
+import { intentOf } from './intents';
 import { fileOperands } from './shell-operands';
 import { CHECK_WORD, INSPECTING_VERB, TEST_FILE, Trait, traitsOf } from './shell-programs';
 import { PATH, shellStepsOf, type ShellStep } from './shell-steps';
@@ -82,22 +83,7 @@ function noteFiles(intent: Draft, step: ShellStep, isSearch: boolean, afterCheck
 /** What a shell command does. */
 export function shellIntent(command: string, cwd: string | null): ToolIntent {
   const steps = shellStepsOf(command, cwd);
-  const intent: Draft = {
-    role: 'shell',
-    action: 'other',
-    verb: null,
-    subject: null,
-    reads: [],
-    writes: [],
-    runs: [],
-    searched: [],
-    searches: false,
-    yields: null,
-    answersWithStatus: false,
-    statusLost: false,
-    commits: false,
-    waitMs: null,
-  };
+  const intent = intentOf({ role: 'shell', reads: [], writes: [], runs: [], searched: [] }) as Draft;
   if (steps.length === 0) return intent;
   let checks = false;
   for (let i = 0; i < steps.length; i++) {

@@ -1,7 +1,7 @@
 // A call shows as a usage record and a reply. Up to 1.0.80 there is only the reply, with its output tokens.
 import { idOf } from '../../../io/hash';
 import type { FactSink, Id } from '../../../model/facts';
-import { givesUp } from '../../shared/replies';
+import { givesUp } from '../../shared/messages';
 import { addAlias } from '../surfaces';
 import { usageOf } from '../usage';
 import type { Event, Usage } from './line';

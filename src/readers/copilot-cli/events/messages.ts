@@ -8,7 +8,7 @@ import type { Event } from './line';
 
 const LABEL_REACH = 600;
 
-function addInstructions(facts: FactSink, text: Span | undefined, fields: FactFields<'content'>): void {
+function addIfLogged(facts: FactSink, text: Span | undefined, fields: FactFields<'content'>): void {
   if (text) facts.add('content', { kind: 'instructions', bytes: text.bytes, hash: text.hash, ...fields });
 }
 
@@ -17,11 +17,11 @@ function readUserMessage({ id, data, state, thread }: Event, facts: FactSink): v
   if (!content || !sent) return;
   if (source.startsWith('skill-')) {
     const label = source.slice('skill-'.length);
-    if (thread.skillGiven !== label) addInstructions(facts, sent, { id, part: 'skill', label });
+    if (thread.skillGiven !== label) addIfLogged(facts, sent, { id, part: 'skill', label });
     return void delete thread.skillGiven;
   }
   const isTask = facts.thread !== '';
-  if (!isTask && (source !== 'user' || data.isAutopilotContinuation)) return addInstructions(facts, sent, { id });
+  if (!isTask && (source !== 'user' || data.isAutopilotContinuation)) return addIfLogged(facts, sent, { id });
 
   const text = content.text();
   addPrompt(facts, { id, text, origin: isTask ? 'task' : 'typed', command: /^\/[\w:-]+(?=\s|$)/.exec(text)?.[0] });
@@ -35,7 +35,7 @@ function readUserMessage({ id, data, state, thread }: Event, facts: FactSink): v
 
 export const MESSAGE_EVENTS = {
   'user.message': readUserMessage,
-  'system.notification': ({ id, data }, facts) => addInstructions(facts, data.content, { id }),
+  'system.notification': ({ id, data }, facts) => addIfLogged(facts, data.content, { id }),
 
   // It is logged again after a compaction or a resume, and is in the context once.
   'system.message'({ id, data: { content }, thread }, facts) {
@@ -44,11 +44,11 @@ export const MESSAGE_EVENTS = {
     const isFirst = facts.thread === '' && thread.systemPrompt === undefined;
     if (isFirst && start.includes('running in non-interactive mode')) facts.add('about', { id, scripted: true });
     thread.systemPrompt = content.hash;
-    addInstructions(facts, content, { id, part: 'system', label: openingOf(start) });
+    addIfLogged(facts, content, { id, part: 'system', label: openingOf(start) });
   },
 
   'skill.invoked'({ id, data, thread }, facts) {
-    addInstructions(facts, data.content, { id, part: 'skill', label: data.name });
+    addIfLogged(facts, data.content, { id, part: 'skill', label: data.name });
     thread.skillGiven = data.name;
   },
 } satisfies Record<string, (event: Event, facts: FactSink) => void>;

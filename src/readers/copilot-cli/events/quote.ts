@@ -1,6 +1,6 @@
 import type { Passage } from '../../../model/passage';
 import { textPassage } from '../../shared/passages';
-import { toolPassage } from '../tool-passage';
+import { toolPassage } from '../tools';
 
 interface RawData {
   content?: unknown;

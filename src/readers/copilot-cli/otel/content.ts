@@ -1,19 +1,11 @@
 // Text is in spans only where content capture is on, and then as JSON inside a string.
 import type { Passage } from '../../../model/passage';
+import { parseIfJson } from '../../shared/json-values';
 import { textPassage } from '../../shared/passages';
-import { toolPassage } from '../tool-passage';
-
-/** What the JSON in a string says. Anything else, such as a patch, stands as it is. */
-export function unpacked(value: unknown): unknown {
-  try {
-    return typeof value === 'string' ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
-}
+import { toolPassage } from '../tools';
 
 export function listIn<T>(value: unknown): (T | null)[] {
-  const list = unpacked(value);
+  const list = parseIfJson(value);
   return Array.isArray(list) ? (list as T[]) : [];
 }
 
@@ -28,7 +20,7 @@ export function messageText(messages: unknown, role: 'user' | 'assistant'): stri
 export function quote({ attributes }: { attributes?: Record<string, unknown> | null }): Passage[] {
   const { 'gen_ai.tool.name': tool, 'gen_ai.tool.call.arguments': args, ...rest } = attributes ?? {};
   if (typeof tool === 'string') {
-    const call = args === undefined ? [] : [toolPassage(tool, unpacked(args))];
+    const call = args === undefined ? [] : [toolPassage(tool, parseIfJson(args))];
     return [...call, ...textPassage('tool-result', rest['gen_ai.tool.call.result'], tool)];
   }
   return rest['gen_ai.operation.name'] === 'invoke_agent'

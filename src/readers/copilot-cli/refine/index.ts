@@ -1,13 +1,13 @@
 // Makes one account of each session from its surfaces, with one authority for each fact.
 import { groupBy } from '../../../model/collections';
-import type { Fact, FactOf, PromptFact } from '../../../model/facts';
+import type { Fact, FactOf, Id, PromptFact, ToolCallFact } from '../../../model/facts';
 import type { SessionFacts } from '../../reader';
 import { interleave } from '../../shared/interleave';
+import { TitleRank } from '../../shared/titles';
 import { aliasesIn, isAlias, surfaceOf, untagged, type AliasOf, type Surface } from '../surfaces';
 import { withForksSettled } from './forks';
-import { markScriptedPrompt, tieToCauses } from './hindsight';
 import { splitSavedChats, withChatsJoined, withoutMovedTurns } from './hosted';
-import { TotalsReconciler } from './ledger';
+import { TotalsReconciler } from './reconcile';
 import { joinCalls } from './pairing';
 import { hostSums, shutdownSums } from './sums';
 import { settleTraces, telemetryOf } from './telemetry';
@@ -25,6 +25,35 @@ function storedPrompts(store: readonly Fact[]): PromptFact[] {
     prompts.set(start.id, { ...prompt, time: start.time });
   }
   return [...prompts.values()];
+}
+
+/** A span doesn't say which call asked for its tool, nor a skill's text which tool call brought it: the last one did. */
+function tieToCauses(facts: readonly Fact[]): void {
+  const calls = new Map<string, Id>();
+  let skillCalls: ToolCallFact[] = [];
+  for (const fact of facts) {
+    if (fact.type === 'call' && fact.purpose === null) calls.set(fact.thread, fact.id);
+    else if (fact.type === 'prompt') skillCalls = skillCalls.filter(({ thread }) => thread !== fact.thread);
+    else if (fact.type === 'toolCall') {
+      fact.call ??= calls.get(fact.thread) ?? null;
+      if (fact.role === 'skill') skillCalls.push(fact);
+    } else if (fact.type === 'content' && fact.part === 'skill') {
+      const cause = skillCalls.findLast(
+        ({ thread, subject }) => thread === fact.thread && (subject ?? fact.label) === fact.label,
+      );
+      fact.toolCall = cause?.id ?? null;
+      if (cause) cause.subject = fact.label;
+    }
+  }
+}
+
+/** Only the system prompt tells of `copilot -p`, and it can be logged after the prompt. */
+function markScriptedPrompt(facts: readonly Fact[]): void {
+  const abouts = facts.filter((fact) => fact.type === 'about').filter(({ thread }) => thread === '');
+  const prompt = facts.find((fact) => fact.type === 'prompt');
+  if (!prompt || !abouts.some(({ scripted }) => scripted)) return;
+  prompt.origin = 'scripted';
+  prompt.opening = abouts.find(({ titleRank }) => titleRank === (TitleRank.Prompt as number))?.title ?? null;
 }
 
 function refineSession({ facts }: SessionFacts, aliasOf: AliasOf, reconciler: TotalsReconciler): Fact[] {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { verdictOf as judge } from '../../../../src/analysis/quality/outcome';
-import { givesUp } from '../../../../src/readers/shared/replies';
+import { givesUp } from '../../../../src/readers/shared/messages';
 import { scratchHome } from '../../../support/home.js';
 import { asked, diagnose, MINUTE, Story } from './support.js';
 
