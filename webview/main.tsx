@@ -4,6 +4,7 @@ import './styles/controls.css';
 import './styles/tables.css';
 import './styles/charts.css';
 import './styles/session.css';
+import './styles/savings.css';
 import { render } from 'preact';
 import { App } from './app';
 import { onMessage, send } from './host';

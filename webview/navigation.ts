@@ -20,6 +20,8 @@ export interface Place {
 }
 
 export const place = savedSignal<Place>('place', { tab: 'overview', filter: { since: '30d' } });
+// State that the first release saved can name the Waste tab, which is now part of Savings.
+if ((place.value.tab as string) === 'waste') place.set({ ...place.value, tab: 'savings' });
 
 type Scroll = readonly ScrollToOptions[];
 

@@ -1,4 +1,4 @@
-import { formatCost, formatPercent, formatTokens, plural } from '../format/units';
+import { formatCost, formatPercent, formatTokens, formatUsd, plural } from '../format/units';
 import { descending } from '../model/collections';
 import type { Cost } from '../model/cost';
 import type { Session } from '../model/session';
@@ -6,6 +6,7 @@ import type { Usage } from '../model/totals';
 import { attributionOf } from './attribution';
 import { isCatchAll, SOURCES, Tally, type Receipt } from './attribution/receipt';
 import type { Finding } from './detectors';
+import type { WeighedChange } from './savings/plan';
 
 const STANDING = 'the system prompt, tool definitions and instructions that every call carries';
 
@@ -27,7 +28,7 @@ const REASONS: Record<string, string> = {
 };
 
 /** The largest part of the receipt. Subagents are named instead when most of the cost is theirs. */
-function mainReason(receipt: Receipt, costUsd: number): string {
+function mainReason(receipt: Receipt, costUsd: number): { share: string; source: string } | null {
   const reasons = new Tally();
   for (const { source, costUsd: usd } of receipt.tool) {
     const reason = isCatchAll(source) ? REASONS[source] : `${source} calls and their results, which later calls carry`;
@@ -36,27 +37,52 @@ function mainReason(receipt: Receipt, costUsd: number): string {
   const subagentsUsd = receipt.subagent.reduce((sum, row) => sum + (isCatchAll(row.source) ? 0 : row.costUsd!), 0);
   if (subagentsUsd > costUsd / 2) reasons.add('subagents', subagentsUsd);
   const [main] = reasons.mostExpensiveFirst();
-  return main?.costUsd ? `, ${formatPercent(main.costUsd / costUsd)} of it for ${main.source}` : '';
+  return main?.costUsd ? { share: formatPercent(main.costUsd / costUsd), source: main.source } : null;
 }
 
-/** One or two plain sentences on what a session cost, the main reason, and the most expensive waste. */
+/** Beside a saving, waste below this share of it is a distraction. */
+const NOTABLE_WASTE = 0.1;
+
+/** `about 46%, or $43.00 ($35.00 to $45.00): compact at 200K tokens` */
+function savingPhrase({ title, saving: { low, usual, high } }: WeighedChange, costUsd: number): string {
+  const range = formatUsd(low) === formatUsd(high) ? '' : ` (${formatUsd(low)} to ${formatUsd(high)})`;
+  const change = title[0]!.toLowerCase() + title.slice(1);
+  return `about ${formatPercent(usual / costUsd)}, or ${formatUsd(usual)}${range}: ${change}`;
+}
+
+function costSentences(usage: Usage, receipt: Receipt, [largest, second]: readonly WeighedChange[]): string {
+  const calls = plural(usage.calls, 'call');
+  if (usage.costUsd === null) {
+    const output = usage.tokens.output === null ? '' : ` with ${formatTokens(usage.tokens.output)} output tokens`;
+    return `This session made ${calls}${output}, ${output ? 'on a model with no known price' : 'whose tokens are not logged'}.`;
+  }
+  const cost = `This session cost ${formatCost(usage)} over ${calls}`;
+  const reason = mainReason(receipt, usage.costUsd);
+  if (!largest) return reason ? `${cost}, ${reason.share} of it for ${reason.source}.` : `${cost}.`;
+  return [
+    `${cost}, and one change would have saved ${savingPhrase(largest, usage.costUsd)}.`,
+    second && `Another, which overlaps with it, would have saved ${savingPhrase(second, usage.costUsd)}.`,
+    reason && `Of the cost, ${reason.share} was for ${reason.source}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** A few plain sentences on what a session cost, its largest savings, the main reason, and the most expensive waste. */
 export function headlineOf(
   session: Session,
   usage: Usage,
   findings: readonly (Finding & Cost)[],
   receipt: Receipt = attributionOf(session),
+  savings: readonly WeighedChange[] = [],
 ): string {
   if (usage.calls === 0 && usage.costUsd === null) return 'This session has made no calls yet.';
-  const calls = plural(usage.calls, 'call');
-  const output = usage.tokens.output === null ? '' : ` with ${formatTokens(usage.tokens.output)} output tokens`;
-  const cost =
-    usage.costUsd === null
-      ? `This session made ${calls}${output}, ${output ? 'on a model with no known price' : 'whose tokens are not logged'}.`
-      : `This session cost ${formatCost(usage)} over ${calls}${mainReason(receipt, usage.costUsd)}.`;
+  const cost = costSentences(usage, receipt, savings);
+  const leastUsd = NOTABLE_WASTE * (savings[0]?.saving.usual ?? 0);
   const [mostExpensive] = findings
-    .filter(({ category }) => category === 'waste')
+    .filter(({ category, costUsd }) => category === 'waste' && (costUsd ?? 0) > leastUsd)
     .sort((a, b) => descending(a.costUsd, b.costUsd));
-  return mostExpensive?.costUsd
+  return mostExpensive
     ? `${cost} ${mostExpensive.message.slice(0, -1)}, at a cost of ${formatCost(mostExpensive)}.`
     : cost;
 }

@@ -6,6 +6,7 @@ import type { TurnRow } from '../analysis/quality/turn-row';
 import type { TimelineCall } from '../analysis/timeline';
 import type { History } from './history';
 import { allFindingsIn, findingViews, type FindingView } from './findings';
+import type { SessionSavings } from './savings/session';
 import { findSession, viewOf, type SessionView } from './sessions';
 import { totalsOf } from './totals';
 
@@ -19,8 +20,9 @@ export interface ThreadTimeline {
 
 export interface Diagnosis {
   readonly session: SessionView;
-  /** One or two plain sentences on what it cost, and why. */
+  /** A few plain sentences on what it cost, what would have saved most, and why. */
   readonly headline: string;
+  readonly savings: SessionSavings;
   /** Most expensive first. */
   readonly findings: readonly FindingView[];
   readonly health: Health;
@@ -37,21 +39,25 @@ export interface Diagnosis {
 /** `session` is a key, an id or a unique start of one. */
 export async function diagnose(history: History, request: { session: string }): Promise<Diagnosis> {
   const key = findSession(history, request.session);
-  const [session, { headlineOf }, { timelineOf }, { healthOf }, { hooksOf, skillsOf }] = await Promise.all([
-    history.session(key),
-    import('../analysis/headline'),
-    import('../analysis/timeline'),
-    import('../analysis/quality/health'),
-    import('../analysis/quality/extensions'),
-  ]);
+  const [session, { headlineOf }, { timelineOf }, { healthOf }, { hooksOf, skillsOf }, { sessionSavings }] =
+    await Promise.all([
+      history.session(key),
+      import('../analysis/headline'),
+      import('../analysis/timeline'),
+      import('../analysis/quality/health'),
+      import('../analysis/quality/extensions'),
+      import('./savings/session'),
+    ]);
   const selected = history.rollups.get(key)!;
   const { columns, at } = selected;
   const view = viewOf(history, selected);
   const receipt = columns.breakdown.receipt.at(at);
   const findings = findingViews(history, allFindingsIn(history, [selected]));
+  const savings = sessionSavings(history, { session: key });
   return {
     session: view,
-    headline: headlineOf(session, totalsOf([selected]), findings, receipt),
+    headline: headlineOf(session, totalsOf([selected]), findings, receipt, savings.changes),
+    savings,
     findings,
     health: healthOf(session, findings, view),
     receipt,

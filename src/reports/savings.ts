@@ -12,22 +12,34 @@ export const NEW_SESSIONS_NOTE = 'A changed setting holds for new sessions.';
 
 const span = (low: string, high: string) => (low === high ? '' : ` (${low} to ${high})`);
 
-const signedPercent = (share: number) => formatPercent(share).replace('-', '−');
+export const signedPercent = (share: number) => formatPercent(share).replace('-', '−');
 
 /** `$410.00 ($280.00 to $455.00)` */
 export const formatUsdRange = ({ low, usual, high }: Range): string =>
   formatUsd(usual) + span(formatUsd(low), formatUsd(high));
 
+/** The parts of `about 28% less (19% to 31%), or $410.00`. Null where it makes no difference. */
+export function savingParts({ low, usual, high }: Range, costUsd: number) {
+  if (low === 0 && high === 0) return null;
+  const isLoss = usual < 0;
+  const [least, most] = (isLoss ? [-high, -low] : [low, high]).map((usd) => signedPercent(usd / costUsd));
+  return {
+    share: formatPercent(Math.abs(usual) / costUsd),
+    direction: isLoss ? 'more' : 'less',
+    range: least === most ? null : `${least} to ${most}`,
+    usd: formatUsd(Math.abs(usual)),
+  };
+}
+
 /** `about 28% less (19% to 31%), or $410.00` */
 export function formatSaving(saving: Range | null, costUsd: number | null): string {
   if (!saving || !costUsd) return 'no figure';
-  const { low, usual, high } = saving;
-  if (low === 0 && high === 0) return 'no difference';
-  const [least, most] = usual < 0 ? [-high, -low] : [low, high];
-  const range = span(signedPercent(least / costUsd), signedPercent(most / costUsd));
-  const size = Math.abs(usual);
-  return `about ${formatPercent(size / costUsd)} ${usual < 0 ? 'more' : 'less'}${range}, or ${formatUsd(size)}`;
+  const parts = savingParts(saving, costUsd);
+  if (!parts) return 'no difference';
+  return `about ${parts.share} ${parts.direction}${parts.range ? ` (${parts.range})` : ''}, or ${parts.usd}`;
 }
+
+export const formatChangeCount = (count: number): string => (count === 1 ? 'this change' : `these ${count} changes`);
 
 export function savingsHeadline({ costUsd, saving, changes, isTrial }: Savings): string {
   if (costUsd === null) return 'There are no priced calls to replay.';
@@ -37,8 +49,7 @@ export function savingsHeadline({ costUsd, saving, changes, isTrial }: Savings):
       ? `That applies to none of these sessions, which cost ${cost}.`
       : `No setting is worth changing. These sessions cost ${cost}.`;
   if (saving.low === 0 && saving.high === 0) return `That would have made no difference to the ${cost}.`;
-  const what = changes.length === 1 ? 'this change' : `these ${changes.length} changes`;
-  return `With ${what}, you would have paid ${formatSaving(saving, costUsd)} of ${cost}.`;
+  return `With ${formatChangeCount(changes.length)}, you would have paid ${formatSaving(saving, costUsd)} of ${cost}.`;
 }
 
 export const leftOutNote = ({ leftOut: { calls } }: Savings): string | null =>

@@ -46,7 +46,7 @@ export function claudeCodeLogs(random: Random, session: SampleSession): Logs {
     for (const { step, at, until, usage, inner } of beats) {
       if (step.type === 'prompt') user(at, step.text);
       if (step.type === 'compaction') {
-        const compactMetadata = { trigger: 'auto', preTokens: usage.cached + usage.fresh };
+        const compactMetadata = { trigger: 'manual', preTokens: usage.cached + usage.fresh };
         write(at, 'system', { subtype: 'compact_boundary', content: 'Conversation compacted', compactMetadata });
         user(until, step.text, { isCompactSummary: true });
       }

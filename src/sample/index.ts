@@ -12,10 +12,11 @@ const SEED = 11;
 const DAYS = 21;
 const MINUTE_MS = 60_000;
 
+const SONNET = { model: 'claude-sonnet-4-6', logsOf: claudeCodeLogs };
 const AGENTS = [
   { model: 'claude-opus-4-8', logsOf: claudeCodeLogs },
   { model: 'gpt-5.5', logsOf: codexLogs },
-  { model: 'claude-sonnet-4-6', logsOf: claudeCodeLogs },
+  SONNET,
   { model: 'claude-opus-4-8', logsOf: claudeCodeLogs },
   { model: 'gpt-5.4', logsOf: codexLogs },
 ];
@@ -29,6 +30,19 @@ const OCCASIONAL: (Incident | null)[] = [
 ];
 /** The latest session shows everything that a diagnosis can. */
 const LATEST: (Incident | null)[] = [null, 'subagent', 'revert', 'retry-loop', 'break', 'compaction', 'failure-run'];
+
+/** As in real history, a few sessions go on for hours and are never compacted. These are their numbers of turns. */
+const LONG_SESSIONS: Record<string, number> = {
+  'Upgrade the router': 23,
+  'Support partial refunds': 22,
+  'Split checkout into three steps': 23,
+};
+
+function turnsOf(random: Random, title: string): (Incident | null)[] {
+  const long = LONG_SESSIONS[title];
+  if (long) return random.some(long, long, (turn) => (turn % 3 === 2 ? random.pick(OCCASIONAL) : null));
+  return random.some(1, 5, (turn) => (turn === 4 ? 'compaction' : turn ? random.pick(OCCASIONAL) : null));
+}
 
 /** The working days before today, oldest first. */
 const workingDays = (now: number): Date[] =>
@@ -46,8 +60,8 @@ function* sampleLogs(now: number): Generator<Logs> {
   ).sort((a, b) => a.progress - b.progress);
 
   for (const [i, task] of tasks.entries()) {
-    const { model, logsOf } = AGENTS[i % AGENTS.length]!;
-    const turns = random.some(1, 5, (turn) => (turn === 4 ? 'compaction' : turn ? random.pick(OCCASIONAL) : null));
+    const { model, logsOf } = task.title in LONG_SESSIONS ? SONNET : AGENTS[i % AGENTS.length]!;
+    const turns = turnsOf(random, task.title);
     const beats = meter(random, storyOf(random, task.project, task.title, turns));
     const startedAt = days[Math.floor((i / tasks.length) * days.length)]!.setHours(9, random.between(0, 420), 0, 0);
     yield logsOf(random, { ...task, model, beats, startedAt });

@@ -33,7 +33,7 @@ test('a lower bound keeps its mark on every tab', async () => {
   await textOf(tile('Waste')).toBe('≥ $1.20');
   await tab('Context');
   await textOf(section('Where the money went')).toMatch(/add up to ≥ \$1\.60\..*1 call has no known price/);
-  await tab('Waste');
+  await tab('Savings');
   await textOf(tile('Waste')).toBe('≥ $1.20');
 });
 
@@ -41,7 +41,7 @@ test('a branch that a session left midway shows its own part on every tab', asyn
   await tab('Overview');
   await section('Most expensive branches').getByRole('button', { name: 'docs' }).click();
   await textOf(section('Sessions').getByRole('status')).toContain('1 session, $0.60.');
-  await tab('Waste');
+  await tab('Savings');
   await textOf(tile('Waste')).toBe('$0.30');
   await textOf(tile('Share of cost')).toBe('50%');
   await tab('Models');

@@ -123,7 +123,7 @@ test("the Models tab has the command line's comparison and repricing, and leads 
   await button('Back').click();
 });
 
-test("the Context and Waste tabs have the command line's rows", async () => {
+test("the Context and Savings tabs have the command line's rows", async () => {
   await tab('Context');
   const bytes = editor.cli('context').rows.map((row) => row.bytes);
   await column('What fills the context', 3).toEqual(bytes.sort((a, b) => b - a).map(formatBytes));
@@ -137,7 +137,7 @@ test("the Context and Waste tabs have the command line's rows", async () => {
   await column('Sessions', 0).toEqual(['Fix the checkout']);
   await column('Sessions', 1).toEqual(costs(rows.filter(({ source }) => source === 'npm test')));
 
-  await tab('Waste');
+  await tab('Savings');
   const waste = editor.cli('waste').findings.filter(({ category }) => category === 'waste');
   await column('Findings', 0).toEqual(waste.map(({ message }) => message));
   await textOf(section('Waste by kind')).toMatch(/Retry loop\s+1\s+1\s+\$1\.35/);

@@ -3,7 +3,10 @@ import {
   BarElement,
   CategoryScale,
   Chart,
+  Filler,
   LinearScale,
+  LineController,
+  LineElement,
   LogarithmicScale,
   PointElement,
   ScatterController,
@@ -11,10 +14,12 @@ import {
   type ChartConfiguration,
 } from 'chart.js';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { Button } from '../components/controls';
 import { useSignal } from '../state';
 import { paint, theme, type Color } from './theme';
 
 Chart.register(BarController, BarElement, ScatterController, PointElement);
+Chart.register(LineController, LineElement, Filler);
 Chart.register(CategoryScale, LinearScale, LogarithmicScale, Tooltip);
 
 function applyTheme({ defaults }: typeof Chart): void {
@@ -36,7 +41,9 @@ function applyTheme({ defaults }: typeof Chart): void {
   });
 }
 
-interface CanvasProps<Type extends 'bar' | 'scatter'> {
+type ChartKind = 'bar' | 'line' | 'scatter';
+
+interface CanvasProps<Type extends ChartKind> {
   label: string;
   height: number;
   /** Runs again when the theme or one of `inputs` changes. */
@@ -46,13 +53,7 @@ interface CanvasProps<Type extends 'bar' | 'scatter'> {
   onPick?: (series: number, index: number) => void;
 }
 
-export function Canvas<Type extends 'bar' | 'scatter'>({
-  label,
-  height,
-  configure,
-  inputs,
-  onPick,
-}: CanvasProps<Type>) {
+export function Canvas<Type extends ChartKind>({ label, height, configure, inputs, onPick }: CanvasProps<Type>) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const chart = useRef<Chart<Type>>(null);
   const currentTheme = useSignal(theme);
@@ -88,6 +89,14 @@ export function Canvas<Type extends 'bar' | 'scatter'>({
     </div>
   );
 }
+
+export const ViewToggle = ({ isTable, onChange }: { isTable: boolean; onChange: (isTable: boolean) => void }) => (
+  <Button
+    icon={isTable ? 'graph' : 'table'}
+    title={isTable ? 'Show as a chart' : 'Show as a table'}
+    onClick={() => onChange(!isTable)}
+  />
+);
 
 export const Legend = ({ items }: { items: readonly { label: string; color: Color; figure?: string }[] }) => (
   <ul class="legend">

@@ -3,11 +3,11 @@ import { useState } from 'preact/hooks';
 import type { Period } from '../../src/queries/periods';
 import { formatCost, formatUsd, gapsCaveat } from '../../src/format/units';
 import { isDay } from '../../src/model/calendar';
-import { Button, Link } from '../components/controls';
+import { Link } from '../components/controls';
 import { Figure } from '../components/figures';
 import { Table, type Column } from '../components/table';
 import { formatSpan } from '../filter-bar';
-import { Canvas, Legend } from './chart';
+import { Canvas, Legend, ViewToggle } from './chart';
 import { paint, type Color } from './theme';
 import type { Cost } from '../../src/model/cost';
 
@@ -93,13 +93,7 @@ export function CostOverTime(props: Props) {
       return { id: label, label, type: 'figure', value, show };
     }),
   ];
-  const toggle = (
-    <Button
-      icon={isTable ? 'graph' : 'table'}
-      title={isTable ? 'Show as a chart' : 'Show as a table'}
-      onClick={() => setIsTable(!isTable)}
-    />
-  );
+  const toggle = <ViewToggle isTable={isTable} onChange={setIsTable} />;
   const active = [...periods.keys()].filter((index) => series.some(({ costs }) => costs[index]!.costUsd !== null));
 
   return (

@@ -1,7 +1,8 @@
 import { signal } from '../state';
 
 /** styles/charts.css maps each of these to a colour of the editor's theme. */
-export type Color = 'blue' | 'purple' | 'green' | 'yellow' | 'cyan' | 'red' | 'pink' | 'orange' | 'grey';
+export type Color =
+  'blue' | 'purple' | 'green' | 'yellow' | 'cyan' | 'red' | 'pink' | 'orange' | 'grey' | 'band' | 'overlay';
 
 const SERIES_COLORS: readonly Color[] = ['blue', 'purple', 'green', 'yellow', 'cyan', 'red', 'pink', 'orange'];
 

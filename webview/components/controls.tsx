@@ -7,12 +7,18 @@ interface ButtonProps {
   /** Names a button that has only an icon. */
   title?: string;
   disabled?: boolean;
+  isPrimary?: boolean;
   onClick: () => void;
   children?: ComponentChildren;
 }
 
-export const Button = ({ icon, title, children, ...rest }: ButtonProps) => (
-  <button class={children ? 'button' : 'icon-button'} title={title} aria-label={children ? undefined : title} {...rest}>
+export const Button = ({ icon, title, isPrimary, children, ...rest }: ButtonProps) => (
+  <button
+    class={children ? (isPrimary ? 'button primary' : 'button') : 'icon-button'}
+    title={title}
+    aria-label={children ? undefined : title}
+    {...rest}
+  >
     {icon && <Icon name={icon} />}
     {children}
   </button>

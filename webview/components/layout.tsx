@@ -21,6 +21,13 @@ export const Section = ({ title, tools, children }: SectionProps) => (
   </section>
 );
 
+export const Disclosure = ({ summary, children }: { summary: string; children: ComponentChildren }) => (
+  <details>
+    <summary class="link">{summary}</summary>
+    {children}
+  </details>
+);
+
 export const scrollToSection = (title: string): void =>
   document.querySelector(`section[aria-label="${title}"]`)?.scrollIntoView();
 

@@ -25,6 +25,9 @@ export const AFTER = {
 
 type Calls = readonly TimelineCall[];
 
+/** The replayed context's size, by call. */
+export type Overlay = ReadonlyMap<number, number>;
+
 /** Where a call's middle is. */
 export const leftOf = (call: number, calls: Calls): string => `${((call + 0.5) / calls.length) * 100}%`;
 
@@ -45,13 +48,27 @@ function bars(
   series: readonly { color: Color; value: (call: TimelineCall) => number | null }[],
   format: (value: number) => string,
   barPercentage: number,
-): ChartConfiguration<'bar'> {
+  overlay?: Overlay,
+): ChartConfiguration<'bar' | 'line'> {
   const calls = tallestOf(all, (call) => series.reduce((sum, { value }) => sum + (value(call) ?? 0), 0));
+  const line = overlay && {
+    type: 'line' as const,
+    data: calls.map(({ call }) => overlay.get(call) ?? null),
+    stack: 'overlay',
+    order: -1,
+    borderColor: paint('overlay'),
+    borderWidth: 2,
+    pointRadius: 0,
+    spanGaps: true,
+  };
   return {
     type: 'bar',
     data: {
       labels: calls.map(({ call }) => String(call)),
-      datasets: series.map(({ color, value }) => ({ data: calls.map(value), backgroundColor: paint(color) })),
+      datasets: [
+        ...series.map(({ color, value }) => ({ data: calls.map(value), backgroundColor: paint(color) })),
+        ...(line ? [line] : []),
+      ],
     },
     options: {
       events: [],
@@ -89,7 +106,15 @@ function Lane({ icon, marked, calls }: { icon: string; marked: readonly number[]
   );
 }
 
-export function Plots({ calls, findings }: { calls: Calls; findings: readonly FindingView[] }) {
+export function Plots({
+  calls,
+  findings,
+  overlay,
+}: {
+  calls: Calls;
+  findings: readonly FindingView[];
+  overlay?: Overlay;
+}) {
   const lane = (event: keyof typeof AFTER) => (
     <Lane
       icon={AFTER[event].icon}
@@ -109,10 +134,10 @@ export function Plots({ calls, findings }: { calls: Calls; findings: readonly Fi
       {lane('prompt')}
       <small class="plot-title muted">Context, in tokens</small>
       <Canvas
-        label="Context per call, stacked by kind"
+        label={`Context per call, stacked by kind${overlay ? ', with the replayed context as a line' : ''}`}
         height={160}
-        inputs={[calls]}
-        configure={() => bars(calls, context(), formatTokens, 1)}
+        inputs={[calls, overlay]}
+        configure={() => bars(calls, context(), formatTokens, 1, overlay)}
       />
       {lane('compaction')}
       {lane('cache-rebuild')}
@@ -133,18 +158,22 @@ export function Plots({ calls, findings }: { calls: Calls; findings: readonly Fi
 }
 
 /** The kinds of context with their sizes at one call, and the marks. */
-export function ContextLegend({ calls, call }: { calls: Calls; call: TimelineCall }) {
+export function ContextLegend({ calls, call, overlay }: { calls: Calls; call: TimelineCall; overlay?: Overlay }) {
+  const kinds = kindsIn(calls).map((kind) => ({
+    ...CONTEXT_KINDS[kind],
+    figure: formatTokens(call.context[kind] ?? 0),
+  }));
+  const replayed = {
+    label: 'Replayed context, estimated',
+    color: 'overlay',
+    figure: formatTokens(overlay?.get(call.call) ?? null),
+  } as const;
   const events = Object.entries(AFTER).filter(([event]) =>
     calls.some(({ after }) => after.some((other) => other === event)),
   );
   return (
     <>
-      <Legend
-        items={kindsIn(calls).map((kind) => ({
-          ...CONTEXT_KINDS[kind],
-          figure: formatTokens(call.context[kind] ?? 0),
-        }))}
-      />
+      <Legend items={overlay ? [...kinds, replayed] : kinds} />
       <ul class="legend">
         {events.map(([event, { icon, label }]) => (
           <li key={event}>

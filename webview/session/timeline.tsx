@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { formatFindingKind } from '../../src/analysis/detectors';
 import type { TimelineCall } from '../../src/analysis/timeline';
 import type { Diagnosis } from '../../src/queries/diagnose';
@@ -10,6 +10,7 @@ import { distinct } from '../../src/model/collections';
 import { contextTokens } from '../../src/model/tokens';
 import { Select } from '../components/controls';
 import { Section } from '../components/layout';
+import { savedSignal, useSignal } from '../state';
 import { CallText } from './excerpts';
 import { AFTER, ContextLegend, leftOf, Plots } from './plots';
 
@@ -19,11 +20,19 @@ export interface Spot {
   readonly call: number | null;
 }
 
-function describe(call: TimelineCall, start: number, findings: readonly FindingView[]): string {
+const showsReplay = savedSignal('shows replay', true);
+
+function describe(
+  call: TimelineCall,
+  start: number,
+  findings: readonly FindingView[],
+  replayedTokens?: number,
+): string {
   const phrases = [
     `Call ${call.call + 1}, ${formatDuration(Math.max(0, call.time - start))} in`,
     call.costUsd === null ? 'no known price' : formatUsd(call.costUsd),
     `${formatTokens(contextTokens(call.tokens))} context, ${formatTokens(call.tokens.output)} output`,
+    replayedTokens !== undefined && `about ${formatTokens(replayedTokens)} context in the replay`,
     distinct(call.tools).join(', ') || 'no tools',
     call.errors > 0 && plural(call.errors, 'error'),
     ...call.after.map((event) => AFTER[event].phrase),
@@ -58,6 +67,13 @@ export function Timeline({
   const [pointed, setPointed] = useState<number | null>(null);
   const timelines = diagnosis.timelines.filter(({ calls }) => calls.length > 0);
   const timeline = timelines.find(({ thread }) => thread === spot.thread) ?? timelines[0];
+  const { replayed } = diagnosis.savings;
+  const replay = replayed?.threads.find(({ thread }) => thread === timeline?.thread);
+  const isReplayShown = useSignal(showsReplay);
+  const overlay = useMemo(
+    () => (replay && isReplayShown ? new Map(replay.calls.map(({ call, tokens }) => [call, tokens])) : undefined),
+    [replay, isReplayShown],
+  );
   if (!timeline) return null;
 
   const { thread, calls } = timeline;
@@ -65,7 +81,12 @@ export function Timeline({
   const open = thread === spot.thread ? calls[spot.call ?? -1] : undefined;
   const current = calls[pointed ?? -1] ?? open;
   const shown = current ?? calls.at(-1)!;
-  const description = describe(shown, Date.parse(diagnosis.session.metrics.startedAt), findings);
+  const description = describe(
+    shown,
+    Date.parse(diagnosis.session.metrics.startedAt),
+    findings,
+    overlay?.get(shown.call),
+  );
   const select = (call: number | null) => onSelect({ thread, call });
   const threads = timelines.map((other) => ({
     value: other.thread,
@@ -101,7 +122,13 @@ export function Timeline({
   return (
     <Section
       title="Timeline"
-      tools={
+      tools={[
+        replay && (
+          <label>
+            <input type="checkbox" checked={isReplayShown} onChange={() => showsReplay.set(!isReplayShown)} />
+            Replay: {replayed!.titles.join(', ')}
+          </label>
+        ),
         threads.length > 1 && (
           <Select
             label="Thread"
@@ -109,11 +136,11 @@ export function Timeline({
             value={thread}
             onChange={(thread) => onSelect({ thread, call: null })}
           />
-        )
-      }
+        ),
+      ]}
     >
       <div class="plots">
-        <Plots calls={calls} findings={findings} />
+        <Plots calls={calls} findings={findings} overlay={overlay} />
         <div
           class="timeline"
           role="slider"
@@ -138,7 +165,7 @@ export function Timeline({
           ? description
           : `${plural(calls.length, 'call')}. Point at one, or use the arrow keys, to see what it did. Click to read it.`}
       </p>
-      <ContextLegend calls={calls} call={shown} />
+      <ContextLegend calls={calls} call={shown} overlay={overlay} />
       {open && (
         <CallText
           session={diagnosis.session.key}

@@ -6,13 +6,13 @@ import { ContextTab } from './context';
 import { ModelsTab } from './models';
 import { OverviewTab } from './overview';
 import { PromptsTab } from './prompts';
+import { SavingsTab } from './savings';
 import { SessionsTab } from './sessions';
-import { WasteTab } from './waste';
 
 export const TABS = {
   overview: { title: 'Overview', View: OverviewTab },
   sessions: { title: 'Sessions', View: SessionsTab },
-  waste: { title: 'Waste', View: WasteTab },
+  savings: { title: 'Savings', View: SavingsTab },
   context: { title: 'Context', View: ContextTab },
   models: { title: 'Models', View: ModelsTab },
   prompts: { title: 'Prompts', View: PromptsTab },

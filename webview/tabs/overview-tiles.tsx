@@ -4,7 +4,7 @@ import { costCaveat, formatCost, formatCount, formatPercent, formatTokens } from
 import { daysBetween } from '../../src/model/calendar';
 import { totalTokens } from '../../src/model/tokens';
 import { NO_PRICE, Tile, Tiles } from '../components/figures';
-import { go } from '../navigation';
+import { showWaste } from '../savings/waste';
 import { showSessions } from './sessions';
 
 interface Headline {
@@ -48,7 +48,7 @@ const HEADLINES: Headline[] = [
     value: ({ waste }) => waste.costUsd,
     show: ({ waste }) => formatCost(waste),
     caveat: ({ waste }) => (waste.costUsd === null ? NO_PRICE : null),
-    open: () => go({ tab: 'waste' }),
+    open: showWaste,
   },
   {
     label: 'One-shot',

@@ -4,6 +4,7 @@ import type { ListedTurn } from '../../src/queries/quality/turns';
 import type { Filter } from '../../src/queries/selection';
 import type { Saving } from '../../src/queries/waste';
 import { formatFinding } from '../../src/reports/diagnosis';
+import { ESTIMATE_NOTE, savingsHeadline } from '../../src/reports/savings';
 import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
 import { ActionButton } from '../components/action-button';
@@ -15,6 +16,7 @@ import { Table, type Column } from '../components/table';
 import { STACKINGS } from '../filter-bar';
 import { go } from '../navigation';
 import { useQuery } from '../queries';
+import { PlanChanges, replayFilter } from '../savings/plan';
 import { savedSignal, useSignal } from '../state';
 import { Outcomes } from './outcomes';
 import { OverviewTiles } from './overview-tiles';
@@ -95,6 +97,29 @@ function SavingCard({ kind, category, costUsd, count, findings, ...gaps }: Savin
   );
 }
 
+function WhatToChange({ filter, findings }: { filter: Filter; findings: readonly Saving[] }) {
+  const { answer: plan, error } = useQuery('savingsPlan', { filter: replayFilter(filter) });
+  const hasChanges = !!plan?.changes.length;
+  return (
+    <Section title="What to change" tools={<Link onClick={() => go({ tab: 'savings' })}>Open the savings plan</Link>}>
+      {plan ? <p>{savingsHeadline(plan)}</p> : <Pending error={error} />}
+      {hasChanges && <PlanChanges plan={plan} />}
+      {hasChanges && (
+        <p>
+          <small class="muted">
+            {ESTIMATE_NOTE} {findings.length > 0 && "The incidents below overlap with the plan, so don't add the two."}
+          </small>
+        </p>
+      )}
+      <ul class="cards">
+        {findings.map((saving) => (
+          <SavingCard key={`${saving.kind} ${saving.subject}`} {...saving} />
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
 export function OverviewTab({ filter }: { filter: Filter }) {
   const stackBy = useSignal(stacking);
   const { answer, error } = useQuery('overview', { filter, stackBy });
@@ -118,15 +143,7 @@ export function OverviewTab({ filter }: { filter: Filter }) {
         }))}
         onPick={({ since, until }) => showSessions({ since, until })}
       />
-      {savings.length > 0 && (
-        <Section title="What to change">
-          <ul class="cards">
-            {savings.map((saving) => (
-              <SavingCard key={`${saving.kind} ${saving.subject}`} {...saving} />
-            ))}
-          </ul>
-        </Section>
-      )}
+      <WhatToChange filter={filter} findings={savings} />
       <div class="pair">
         <MostExpensive by="project" rows={answer.projects} ofUsd={totals.costUsd} />
         <MostExpensive by="branch" rows={answer.branches} ofUsd={totals.costUsd} />

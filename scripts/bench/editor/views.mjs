@@ -1,7 +1,7 @@
 // One tour of the panel and the trees, in a window that has shown neither yet.
 import { PANEL, timeOnScreen, viewNamed } from './screen.mjs';
 
-const TABS = ['Sessions', 'Waste', 'Context', 'Models', 'Prompts'];
+const TABS = ['Sessions', 'Savings', 'Context', 'Models', 'Prompts'];
 const TREES = ['Usage', 'Sessions', 'Savings'];
 
 /** Milliseconds until each view stands still. */

@@ -30,9 +30,15 @@ const paging = {
 const by = z.enum(RECEIPT_GROUPINGS);
 const focus = z.optional(z.union([z.object({ outcome: z.enum(OUTCOMES) }), z.object({ by, source: z.string() })]));
 const place = z.object({ source: z.string(), position: z.nullable(z.int()) });
+const change = {
+  agent: z.string(),
+  lever: z.string(),
+  value: z.union([z.number(), z.string(), z.readonly(z.array(z.string())), z.null()]),
+};
 
 /** The queries that the page may ask, and the shape of each request. */
 const REQUESTS = {
+  appliedChanges: z.object({}),
   attribution: z.object({ filter, by }),
   callText: z.object({ session, thread: z.string(), call: z.int() }),
   catalog: z.object({ filter, search: text, focus, compare: z.optional(z.array(session)), ...paging }),
@@ -49,7 +55,11 @@ const REQUESTS = {
   promptRepeats: z.object({ filter }),
   promptReport: z.object({ filter }),
   promptTiers: z.object({ filter }),
+  savingsLevers: z.object({ filter, from: z.literal('now') }),
+  // The page names no folder, since that would choose which settings files are read.
+  savingsPlan: z.object({ filter }),
   standingCosts: z.object({ filter }),
+  trySavings: z.object({ filter, from: z.literal('now'), levers: z.readonly(z.array(z.object(change))) }),
   wasteReport: z.object({
     filter,
     kind: z.optional(z.enum(FINDING_KINDS)),
@@ -73,6 +83,9 @@ export const PAGE_MESSAGE = z.discriminatedUnion('type', [
   z.object({ type: z.literal('openLog'), place }),
   // The page only names a finding, so it cannot make up an action.
   z.object({ type: z.literal('runAction'), session, finding: z.string() }),
+  // Nor can it name a file or a key: the engine checks the lever and its value, and works out the edit.
+  z.object({ type: z.literal('applySaving'), ...change }),
+  z.object({ type: z.literal('undoSaving'), id: z.string() }),
   z.object({ type: z.literal('copyDiagnosis'), session }),
   z.object({ type: z.literal('promptAction'), action: z.enum(PROMPT_ACTIONS), filter, id: text }),
   z.object({

@@ -99,6 +99,12 @@ export class ReportPanel {
         if (!finding) throw new Error('This finding no longer applies.');
         return runAction(connection, finding);
       }
+      case 'applySaving': {
+        const { agent, lever, value } = message;
+        return vscode.commands.executeCommand('turnmeter.applySaving', { agent, lever, value });
+      }
+      case 'undoSaving':
+        return vscode.commands.executeCommand('turnmeter.undoSaving', { id: message.id });
       case 'copyDiagnosis':
         return copyDiagnosis(connection, message.session);
       case 'promptAction':

@@ -30,10 +30,11 @@ interface Shown {
   readonly agentName: string;
   /** Null for a habit, and where nothing is known of the agent's setting. */
   readonly setting: SettingView | null;
+  readonly sessions: readonly (WeighedChange['sessions'][number] & { readonly title: string | null })[];
 }
 
-export type SuggestedChange = WeighedChange & Shown;
-export type SuggestedHint = Hint & Shown;
+export type SuggestedChange = Omit<WeighedChange, 'sessions'> & Shown;
+export type SuggestedHint = Omit<Hint, 'sessions'> & Shown;
 
 export interface Savings {
   readonly since: Day | null;
@@ -66,9 +67,17 @@ function recentScope(request: Scope) {
   return { folder, filter: filter.until === undefined ? { ...filter, since: filter.since ?? '30d' } : filter };
 }
 
-function shown<T extends Pick<Hint, 'lever' | 'value'>>(history: History, change: T, use: Use): T & Shown {
+function shown<T extends Pick<Hint, 'lever' | 'value' | 'sessions'>>(
+  history: History,
+  change: T,
+  use: Use,
+): Omit<T, 'sessions'> & Shown {
   const wish = leverNamed(change.lever)!.setting?.(change.value);
-  return { ...change, agentName: history.agentName(use.id), setting: wish ? settingView(wish, use) : null };
+  const sessions = change.sessions.map((session) => {
+    const { columns, at } = history.rollups.get(session.key)!;
+    return { ...session, title: columns.row.title.at(at) };
+  });
+  return { ...change, sessions, agentName: history.agentName(use.id), setting: wish ? settingView(wish, use) : null };
 }
 
 /** The largest first, but each agent's in their order, since each saving is on top of those before it. */

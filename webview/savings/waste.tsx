@@ -1,3 +1,4 @@
+import { useEffect } from 'preact/hooks';
 import { formatFindingKind } from '../../src/analysis/detectors';
 import { formatCost, formatPercent, formatTitle } from '../../src/format/units';
 import { isExact } from '../../src/model/cost';
@@ -9,13 +10,13 @@ import { seriesColor } from '../charts/theme';
 import { costColumn, costColumns } from '../components/columns';
 import { Chip, Link } from '../components/controls';
 import { derivedCaveat, NO_PRICE, Tile, Tiles, Usd } from '../components/figures';
-import { Pending, scrollToSection } from '../components/layout';
+import { Pending, scrollToSection, Section } from '../components/layout';
 import { pagingOf, Table, type Column } from '../components/table';
 import { ask } from '../host';
 import { filterWith, go } from '../navigation';
 import { useQuery } from '../queries';
-import { savedSignal, useSignal } from '../state';
-import { showSessions } from './sessions';
+import { savedSignal, signal, useSignal } from '../state';
+import { showSessions } from '../tabs/sessions';
 
 const paging = pagingOf('findings', { column: 'costUsd', descending: true });
 const onlyKind = savedSignal<Partial<Pick<WasteKind, 'kind' | 'category'>>>('listed kind', {});
@@ -65,9 +66,22 @@ const KIND_COLUMNS: Column<WasteKind>[] = [
 
 const kindOf = ({ kind }: WasteKind) => kind;
 
-export function WasteTab({ filter }: { filter: Filter }) {
+/** Whether the user is on the way to this part of the tab, which isn't drawn yet. */
+const isSought = signal(false);
+
+export function showWaste(): void {
+  isSought.set(true);
+  go({ tab: 'savings' });
+}
+
+function WasteReport({ filter }: { filter: Filter }) {
   const [{ kind, category }, { sort, limit }] = [useSignal(onlyKind), useSignal(paging)];
   const { answer, error } = useQuery('wasteReport', { filter, kind, category, sort, limit });
+  useEffect(() => {
+    if (!answer || !isSought.value) return;
+    isSought.set(false);
+    scrollToSection('Waste');
+  }, [answer]);
   if (!answer) return <Pending error={error} />;
   const { waste, shareOfCost, unit, periods } = answer;
   const kinds = answer.kinds.filter(({ category }) => category === 'waste');
@@ -80,6 +94,7 @@ export function WasteTab({ filter }: { filter: Filter }) {
 
   return (
     <>
+      <p class="muted">These are single incidents. They overlap with the plan's savings, so don't add the two.</p>
       <Tiles>
         <Tile
           label="Waste"
@@ -140,3 +155,9 @@ export function WasteTab({ filter }: { filter: Filter }) {
     </>
   );
 }
+
+export const Waste = ({ filter }: { filter: Filter }) => (
+  <Section title="Waste">
+    <WasteReport filter={filter} />
+  </Section>
+);
