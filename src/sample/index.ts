@@ -12,11 +12,10 @@ const SEED = 11;
 const DAYS = 21;
 const MINUTE_MS = 60_000;
 
-const SONNET = { model: 'claude-sonnet-4-6', logsOf: claudeCodeLogs };
 const AGENTS = [
   { model: 'claude-opus-4-8', logsOf: claudeCodeLogs },
   { model: 'gpt-5.5', logsOf: codexLogs },
-  SONNET,
+  { model: 'claude-sonnet-4-6', logsOf: claudeCodeLogs },
   { model: 'claude-opus-4-8', logsOf: claudeCodeLogs },
   { model: 'gpt-5.4', logsOf: codexLogs },
 ];
@@ -37,6 +36,7 @@ const LONG_SESSIONS: Record<string, number> = {
   'Support partial refunds': 22,
   'Split checkout into three steps': 23,
 };
+const FOR_LONG_SESSIONS = { model: 'claude-opus-5-6', logsOf: claudeCodeLogs };
 
 function turnsOf(random: Random, title: string): (Incident | null)[] {
   const long = LONG_SESSIONS[title];
@@ -60,7 +60,7 @@ function* sampleLogs(now: number): Generator<Logs> {
   ).sort((a, b) => a.progress - b.progress);
 
   for (const [i, task] of tasks.entries()) {
-    const { model, logsOf } = task.title in LONG_SESSIONS ? SONNET : AGENTS[i % AGENTS.length]!;
+    const { model, logsOf } = task.title in LONG_SESSIONS ? FOR_LONG_SESSIONS : AGENTS[i % AGENTS.length]!;
     const turns = turnsOf(random, task.title);
     const beats = meter(random, storyOf(random, task.project, task.title, turns));
     const startedAt = days[Math.floor((i / tasks.length) * days.length)]!.setHours(9, random.between(0, 420), 0, 0);
