@@ -1,5 +1,10 @@
 import * as vscode from 'vscode';
-import { registerAssistance } from './editor/assistance';
+import { watchForSavedFixes } from './editor/actions';
+import { registerBadges } from './editor/badges';
+import { registerEvidence } from './editor/evidence';
+import { warnOfLoops } from './editor/loop-warnings';
+import { registerPriceLenses } from './editor/price-lenses';
+import { registerSetup } from './editor/setup';
 import { registerCommands } from './editor/commands';
 import { Connection } from './editor/connection';
 import { registerDismissals } from './editor/dismissals';
@@ -46,8 +51,14 @@ export function activate(context: vscode.ExtensionContext): void {
     registerDismissals(connection),
     registerForget(connection),
     registerLogText(),
-    registerAssistance(context, connection, status, settings),
+    warnOfLoops(connection, status, settings),
+    registerPriceLenses(connection, settings),
+    registerBadges(connection, status, settings),
+    registerEvidence(connection),
+    watchForSavedFixes(connection),
+    registerSetup(context, connection, status),
     registerCommands({
+      copyBranchCost: async () => (await import('./editor/branch-cost')).copyBranchCost(connection, status),
       openReport: () => panel.showReport(),
       openSettings: () => vscode.commands.executeCommand('workbench.action.openSettings', '@ext:turnmeter.turnmeter'),
       showSample: () => connection.showSample(),

@@ -1,20 +1,10 @@
 // Keeps the record of the changes that the user has saved in agents' settings.
-import fs from 'node:fs';
-import path from 'node:path';
-import { whileLocked, writePrivately } from '../io/private-files';
 import type { History } from '../queries/history';
 import { APPLIED_FILE, idOf, recorded, type AppliedChange, type Recorded } from '../queries/savings/records';
+import { changeList } from '../settings/side-files';
 
-async function changeRecords(history: History, change: (records: Recorded[]) => Recorded[]): Promise<void> {
-  const { store } = history.options;
-  if (store === null) return;
-  await whileLocked(store, APPLIED_FILE, () => {
-    const file = path.join(store, APPLIED_FILE);
-    const changed = change(recorded(history));
-    if (changed.length === 0) fs.rmSync(file, { force: true });
-    else writePrivately(file, JSON.stringify(changed));
-  });
-}
+const changeRecords = (history: History, change: (records: Recorded[]) => Recorded[]) =>
+  changeList(history.options.store, APPLIED_FILE, () => change(recorded(history)));
 
 /**
  * Records a change if its file on disk has it, and says whether it did. The check counts from now. It takes the place

@@ -2,12 +2,12 @@
 import { idOf } from '../io/hash';
 import { distinct } from '../model/collections';
 import type { Fact, Id, TotalFact } from '../model/facts';
-import type { Baseline } from '../model/forgotten';
+import type { Baseline, Forgetting } from '../model/forgotten';
 import { importedHome } from '../model/imports';
 import { sessionKey, type Session, type SessionKey } from '../model/session';
 import { decodeChunk, encodeChunk } from '../store/chunk-codec';
 import { bytesOf, isKey, type NewChunk } from '../store/fact-packs';
-import { linkTo, textTombstone, tombstoneOf, type Forgetting } from '../store/forgetting';
+import { linkTo, textTombstone, tombstoneOf } from '../store/forgetting';
 import type { Store } from '../store/store';
 import { familiesOf } from '../rollups/families';
 import type { History } from '../queries/history';

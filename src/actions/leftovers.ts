@@ -3,9 +3,9 @@ import { readSettings } from '../settings';
 import { changeSetting } from '../settings/change';
 import { textTombstone } from '../store/forgetting';
 import type { History } from '../queries/history';
-import { forgetFixes } from '../queries/assistance/fixes';
 import { forgetPrompts } from '../prompts/queries/analysis';
 import { forgetApplied } from './applied-changes';
+import { forgetFixes } from './fixes';
 
 export async function eraseLeftovers(history: History): Promise<void> {
   const { rollups, store } = history;

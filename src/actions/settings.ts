@@ -1,6 +1,8 @@
-// Changes to the shared settings: homes, the time zone, budgets and plans.
+// Changes to the shared settings: homes, the time zone, budgets, plans and dismissed findings.
+import { idOf } from '../io/hash';
 import { distinct } from '../model/collections';
 import { RequestError } from '../model/request-error';
+import type { FindingView } from '../queries/findings';
 import type { TotalsHistory } from '../queries/history';
 import { monthStartIn, type BudgetPeriod, type Plan } from '../queries/limits/settings';
 import { readSettings, type Settings } from '../settings';
@@ -48,4 +50,22 @@ export async function setPlan({ options: { store } }: TotalsHistory, change: Pla
   if (before.budgets.month !== undefined && monthStartIn(after) !== renewalDay)
     await changeSetting(store, 'budgets', (budgets) => ({ ...budgets, renewalDay }));
   await changeSetting(store, 'plans', (plans) => withPlan(plans, change));
+}
+
+/** Hashed, as a finding's id names its session, which may be forgotten later. */
+const markOf = (id: string) => idOf(id).toString(36);
+
+export type SetAside =
+  { readonly dismiss: string } | { readonly mute: Pick<FindingView, 'kind' | 'project'> } | { readonly restore: 'all' };
+
+/** Dismisses one finding, mutes a kind in a project, or undoes all of both. */
+export async function setAside({ options: { store } }: TotalsHistory, request: SetAside): Promise<void> {
+  if (store === null) throw new RequestError('Nothing is kept for these logs.');
+  if ('dismiss' in request)
+    await changeSetting(store, 'dismissedFindings', (marks) => [...marks, markOf(request.dismiss)]);
+  else if ('mute' in request) await changeSetting(store, 'mutedFindings', (all) => [...all, request.mute]);
+  else {
+    await changeSetting(store, 'dismissedFindings', () => []);
+    await changeSetting(store, 'mutedFindings', () => []);
+  }
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Fix } from '../queries/assistance/fixes';
+import type { Fix } from '../queries/fixes';
 import type { FindingView } from '../queries/waste';
 import { repositoryOf } from '../readers/repository';
 import { fixDetail, fixTag } from '../reports/price-tags';

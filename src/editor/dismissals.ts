@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { SetAside } from '../queries/dismissals';
+import type { SetAside } from '../actions/settings';
 import { registerCommands } from './commands';
 import type { Connection } from './connection';
 import type { Row } from './trees/row-tree';

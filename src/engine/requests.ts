@@ -1,15 +1,17 @@
 // The one typed set of queries that every door calls. Requests and answers are plain JSON.
 import { keepCatalog, priceSource } from '../actions/download-prices';
+import { noteSavedFixes, recordFix } from '../actions/fixes';
 import type { ForgetRequest } from '../actions/forget';
 import { claimNotice } from '../actions/notices';
 import { removePrice, removePrices, setDailyPrices, setPrice } from '../actions/prices';
-import { addHome, setBudget, setPlan, setTimeZone } from '../actions/settings';
+import { changePromptList } from '../actions/prompt-lists';
+import { addHome, setBudget, setPlan, setTimeZone, setAside } from '../actions/settings';
 import type { AnswerFrom, RequestTo } from '../model/ask';
 import { agentScope, agentSession } from '../queries/agent-access';
-import { branchCost, branches } from '../queries/assistance/branches';
-import { fixes, noteSavedFixes, recordFix } from '../queries/assistance/fixes';
-import { liveLoops } from '../queries/assistance/loops';
-import { instructionPrices, serverPrices } from '../queries/assistance/standing-prices';
+import { branchCost, branches } from '../queries/branches';
+import { fixes } from '../queries/fixes';
+import { liveLoops } from '../queries/live-loops';
+import { instructionPrices, serverPrices } from '../queries/price-tags';
 import { attribution } from '../queries/attribution/receipts';
 import { standingCosts } from '../queries/attribution/standing-costs';
 import { expensiveFiles } from '../queries/expensive-files';
@@ -28,7 +30,6 @@ import { compare } from '../queries/quality/compare';
 import { openings } from '../queries/quality/turns';
 import { sessions } from '../queries/sessions';
 import { imports, planForget } from '../actions/forget-plan';
-import { setAside } from '../queries/dismissals';
 import { status, topFinding } from '../queries/status';
 import { summary, summaryWithQuality } from '../queries/summary';
 import { callText, excerpts, lineNumber } from '../queries/transcript';
@@ -61,6 +62,7 @@ const TOTALS_QUERIES = {
 
 /** What a user changes, and the steps that lead up to it. */
 const ACTIONS = {
+  changePromptList,
   keepCatalog,
   noteSavedFixes,
   planForget,

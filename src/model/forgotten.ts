@@ -17,3 +17,16 @@ export interface ForgottenRelatives {
   readonly cutoffs: ReadonlyMap<Id, number>;
   readonly baselines: readonly Baseline[];
 }
+
+/** One act of forgetting. It holds in every copy of the store that it reaches. */
+export interface Forgetting {
+  /** What its sessions do after this time counts again. */
+  readonly time: number;
+  /** Tombstones of sessions, and of their facts, titles and projects. */
+  readonly ids: readonly Id[];
+  readonly baselines?: readonly Baseline[];
+  /** Tombstones of people whose imports, as far as they were made by that time, are removed. */
+  readonly imports?: readonly Id[];
+  /** Format 1 kept no time, so `time` is that of the upgrade. Each copy of a store has its own, and the first stands. */
+  readonly isUndated?: boolean;
+}

@@ -5,7 +5,7 @@ import { isWithin, resolvePath } from '../model/paths';
 import type { History } from './history';
 import { attribution } from './attribution/receipts';
 import { select } from './selection';
-import { RECENT } from './assistance/standing-prices';
+import { RECENT } from './price-tags';
 
 const LEAST_USD = 0.25;
 /** A mark on every file would single out none. */

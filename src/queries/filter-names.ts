@@ -5,12 +5,14 @@ import type { TotalsHistory } from './history';
 import { memoized, oncePer } from '../model/memo';
 import { RequestError } from '../model/request-error';
 import type { Rollups, SelectedTotals } from '../rollups';
-import type { Filter } from './selection';
 
 const NAMED = ['agent', 'person', 'project', 'model', 'branch'] as const;
 const MOST_NEAREST = 3;
 
 export type Named = (typeof NAMED)[number];
+
+/** The part of a filter that holds names. */
+type NamedFilter = Readonly<Partial<Record<Named, string>>> & { readonly folders?: readonly string[] };
 
 const loose = (name: string) => name.toLowerCase().replace(/(?<=.)[/\\]+$/, '');
 const isPath = (project: string) => /[/\\]./.test(project);
@@ -52,7 +54,7 @@ export function valuesMeant(history: TotalsHistory, name: Named, typed: string):
 }
 
 /** For what cannot be undone: a name that is gone must not stand for one like it. A project's short name may. */
-export function requireExactNames(history: TotalsHistory, filter: Filter): void {
+export function requireExactNames(history: TotalsHistory, filter: NamedFilter): void {
   for (const name of NAMED) {
     const typed = filter[name];
     if (!typed || (name === 'project' && !isPath(typed))) continue;
@@ -71,7 +73,7 @@ export interface Unmatched {
 }
 
 /** A filter's names that match nothing. Models, branches and people are looked for only in its project and folders. */
-export function unmatched(history: TotalsHistory, { filter }: { filter: Filter }): Unmatched[] {
+export function unmatched(history: TotalsHistory, { filter }: { filter: NamedFilter }): Unmatched[] {
   function visibleValues(name: Named): string[] {
     if (name === 'agent' || name === 'project') return knownValues(history, name);
     const projects = filter.project === undefined ? null : valuesMeant(history, 'project', filter.project);

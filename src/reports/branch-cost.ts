@@ -1,5 +1,5 @@
 import { formatFindingKind } from '../analysis/detectors';
-import type { BranchCost } from '../queries/assistance/branches';
+import type { BranchCost } from '../queries/branches';
 import type { SummaryRow } from '../queries/groups';
 import { cacheHitRate, totalTokens } from '../model/tokens';
 import { markdownText } from '../format/text';

@@ -1,7 +1,7 @@
 // The short lines that stand above instructions, MCP servers and fixes.
 import { formatFindingKind } from '../analysis/detectors';
-import type { FixEffect, Stretch } from '../queries/assistance/fixes';
-import type { InstructionPrices, SectionPrice, ServerPrice } from '../queries/assistance/standing-prices';
+import type { FixEffect, FixPeriod } from '../queries/fixes';
+import type { InstructionPrices, SectionPrice, ServerPrice } from '../queries/price-tags';
 import { isLowerBound, derivedCost, type Cost } from '../model/cost';
 import { plus } from '../model/tokens';
 import { formatCost, formatCount, formatDerived, formatPercent, formatTokens, plural } from '../format/units';
@@ -35,7 +35,7 @@ export function serverTag({ logged }: ServerPrice): string {
 }
 
 /** It is over the priced calls alone, so it lacks none of the others. */
-const perCall = (stretch: Stretch) => formatDerived({ ...stretch, unpricedCalls: 0 }, stretch.usdPerCall);
+const perCall = (stretch: FixPeriod) => formatDerived({ ...stretch, unpricedCalls: 0 }, stretch.usdPerCall);
 
 export function fixTag({ before, after }: FixEffect): string {
   const [was, is] = [before.usdPerCall, after.usdPerCall];

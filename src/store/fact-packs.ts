@@ -1,8 +1,8 @@
 // What the packs of facts hold. History is the union of their contents, in whatever order they are taken.
 import { entryOf, groupBy } from '../model/collections';
 import type { Fact, MarkFact } from '../model/facts';
+import type { Forgetting } from '../model/forgotten';
 import type { SessionKey } from '../model/session';
-import type { Forgetting } from './forgetting';
 import { FORMAT } from './manifest';
 import { checksumOf, Pack, type Extent } from './pack';
 

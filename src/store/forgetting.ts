@@ -3,24 +3,11 @@
 import { idOf } from '../io/hash';
 import { groupBy } from '../model/collections';
 import type { Fact, Id } from '../model/facts';
-import type { Baseline, ForgottenRelatives } from '../model/forgotten';
+import type { Baseline, ForgottenRelatives, Forgetting } from '../model/forgotten';
 import { isImported } from '../model/imports';
 import type { SessionKey } from '../model/session';
 import { decodeChunk, encodeChunk } from './chunk-codec';
 import type { Checkpoint, ChunkLabel, NewChunk, Written } from './fact-packs';
-
-/** One act of forgetting. It holds in every copy of the store that it reaches. */
-export interface Forgetting {
-  /** What its sessions do after this time counts again. */
-  readonly time: number;
-  /** Tombstones of sessions, and of their facts, titles and projects. */
-  readonly ids: readonly Id[];
-  readonly baselines?: readonly Baseline[];
-  /** Tombstones of people whose imports, as far as they were made by that time, are removed. */
-  readonly imports?: readonly Id[];
-  /** Format 1 kept no time, so `time` is that of the upgrade. Each copy of a store has its own, and the first stands. */
-  readonly isUndated?: boolean;
-}
 
 /** The key that a session's own chunks hold, and those of any that links to it. */
 export function linkTo(session: SessionKey): Id {

@@ -1,6 +1,7 @@
 // Packs never change. To merge them, to drop what is dead in them or to forget, new packs take their place.
 import { idOf } from '../io/hash';
 import { distinct, groupBy } from '../model/collections';
+import type { Forgetting } from '../model/forgotten';
 import { mergeFacts } from '../model/merge-facts';
 import { encodeChunk } from './chunk-codec';
 import {
@@ -20,7 +21,7 @@ import {
   type Content,
   type StoredChunk,
 } from './fact-packs';
-import { Forgotten, hidden, hiddenPath, type Forgetting } from './forgetting';
+import { Forgotten, hidden, hiddenPath } from './forgetting';
 import type { Manifest } from './manifest';
 import { timeAfter, type Pack } from './pack';
 import { accountOf } from './readings';

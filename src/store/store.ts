@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { DAY_MS } from '../model/calendar';
 import { distinct, groupBy } from '../model/collections';
+import type { Forgetting } from '../model/forgotten';
 import { oncePer } from '../model/memo';
 import type { SessionKey } from '../model/session';
 import {
@@ -28,7 +29,7 @@ import {
   ROLLUP_PACK,
   SET_ASIDE,
 } from './folder';
-import { hidden, hiddenPath, type Forgetting, type Forgotten } from './forgetting';
+import { hidden, hiddenPath, type Forgotten } from './forgetting';
 import { EMPTY_MANIFEST, FORMAT, parseManifest, withPacksAs, type Lack, type Manifest } from './manifest';
 import { Pack, PackError, timeAfter } from './pack';
 import { copiesOf, reconciled } from './reconcile';

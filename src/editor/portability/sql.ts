@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { runSql } from '../../export/run-sql';
 import type { SqlResult } from '../../export/sql';
-import { cellText } from '../../export/wording';
+import { cellText } from '../../reports/export';
 import { plainLine } from '../../format/text';
 import { formatCount, plural } from '../../format/units';
 import { registerCommands } from '../commands';

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import type { ExportRequest } from '../../export/export';
 import type { ImportRequest } from '../../export/import';
 import { isPersonName, PERSON_NAME_RULE } from '../../export/person';
-import { exportedText, importedText } from '../../export/wording';
+import { exportedText, importedText } from '../../reports/export';
 import { listOf } from '../../format/text';
 import type { Connection } from '../connection';
 import { literal } from '../literal';

@@ -1,19 +1,10 @@
 import type * as vscode from 'vscode';
-import type { Filter } from '../../queries/selection';
-import type { Connection } from '../connection';
 import { openSettingsFile } from '../settings-file';
 import { draftCommand, proposeSwitch } from './files';
 import { addJudge, removeJudge, setKey, trustHost } from './judges';
 import type { PromptMessage } from './messages';
-import type { Preview } from './preview';
+import type { PromptServices } from './preview';
 import { sendToJudges } from './run';
-
-export interface PromptServices {
-  readonly context: vscode.ExtensionContext;
-  readonly connection: Connection;
-  readonly preview: Preview;
-  readonly filter: Filter | undefined;
-}
 
 const excluding =
   (isListed: boolean) =>

@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { copy, inform, offerCopy } from '../notices';
 import { isInWorkspace } from '../workspace';
-import type { PromptServices } from './actions';
 import { modelLineEdit } from './model-line';
+import type { PromptServices } from './preview';
 
 export async function proposeSwitch({ connection, filter }: PromptServices, fingerprint: string): Promise<void> {
   const { clusters } = await connection.ask('promptTiers', { filter });

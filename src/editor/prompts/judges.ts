@@ -3,8 +3,8 @@ import * as vscode from 'vscode';
 import type { JudgeSetting } from '../../prompts/judges/judge';
 import { apiRoot } from '../../prompts/judging';
 import { literal } from '../literal';
-import type { PromptServices } from './actions';
 import { judgeName } from './editor-judge';
+import type { PromptServices } from './preview';
 
 const OLLAMA = 'http://localhost:11434/v1';
 

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Plan } from '../../prompts/queries/plan';
+import type { Filter } from '../../queries/selection';
 import type { Connection } from '../connection';
 import { ReadOnlyDocument } from '../read-only-document';
 
@@ -23,4 +24,12 @@ export class Preview implements vscode.Disposable {
   dispose(): void {
     this.document.dispose();
   }
+}
+
+/** What each action of the Prompts tab works with. */
+export interface PromptServices {
+  readonly context: vscode.ExtensionContext;
+  readonly connection: Connection;
+  readonly preview: Preview;
+  readonly filter: Filter | undefined;
 }

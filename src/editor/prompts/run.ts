@@ -7,9 +7,9 @@ import type { Plan } from '../../prompts/queries/plan';
 import { planSummary, runSummary } from '../../reports/prompts';
 import { literal } from '../literal';
 import { inform, notify } from '../notices';
-import type { PromptServices } from './actions';
 import { editorJudge } from './editor-judge';
 import { addJudge, consentName, keyName } from './judges';
+import type { PromptServices } from './preview';
 
 const SAMPLE_LENGTH = 160;
 const MOST_FAILURES_TOLD = 3;

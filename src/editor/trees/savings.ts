@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { formatFindingKind } from '../../analysis/detectors';
 import type { Ask } from '../../engine/requests';
-import type { FixEffect } from '../../queries/assistance/fixes';
+import type { FixEffect } from '../../queries/fixes';
 import type { Saving } from '../../queries/waste';
 import { fixDetail, fixTag } from '../../reports/price-tags';
 import { formatCost, formatCount, formatProject, gapsCaveat, plural } from '../../format/units';

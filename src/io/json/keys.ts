@@ -1,6 +1,5 @@
 // A log's objects have the same keys in the same order, line after line, and often the same values. So the scanner
 // guesses each key from the one before, and its value from the last, and checks a guess with a few comparisons.
-import type { Shape } from './shape';
 
 /** The longest key that is guessed, with its quotes and colon. The scanner's padding must be longer. */
 const LONGEST_GUESSED = 48;
@@ -9,12 +8,12 @@ const MOST_REMEMBERED = 2000;
 const MOST_GUESSES = 8;
 const PLAIN = /^[ !#-[\]-~]*$/;
 
-export class Key {
+export class Key<Shape> {
   /** The length of `"name":` in bytes, or 0 if this key is never guessed. */
   readonly length: number;
   /** The key that last came next, and others that have. */
-  likely: Key = this;
-  private readonly others: Key[] = [];
+  likely: Key<Shape> = this;
+  private readonly others: Key<Shape>[] = [];
   /**
    * Its last value, so that a repeat need not be scanned: the `scanId` plus the depth at which it was seen, its place in
    * the buffer, its bytes of spaces and escapes, and what was picked from it.
@@ -33,7 +32,7 @@ export class Key {
   constructor(
     readonly name: string,
     readonly slot: number,
-    readonly shape: Shape<unknown> | null,
+    readonly shape: Shape | null,
   ) {
     const isGuessable = name !== '' && name.length + 3 <= LONGEST_GUESSED && PLAIN.test(name);
     const bytes = Buffer.from(`"${name}":`);
@@ -54,7 +53,7 @@ export class Key {
   }
 
   /** One of the other guesses, if it stands here. It becomes the first. */
-  otherAt(view: DataView, at: number): Key | undefined {
+  otherAt(view: DataView, at: number): Key<Shape> | undefined {
     const { others } = this;
     for (let i = 0; i < others.length; i++) {
       const key = others[i]!;
@@ -67,7 +66,7 @@ export class Key {
     return undefined;
   }
 
-  expect(key: Key): void {
+  expect(key: Key<Shape>): void {
     this.others.unshift(this.likely);
     if (this.others.length > MOST_GUESSES) this.others.pop();
     this.likely = key;
@@ -75,19 +74,19 @@ export class Key {
 }
 
 /** The keys that the objects of one shape have had. */
-export class Keys {
-  readonly start = new Key('', -1, null);
-  private readonly byName: Map<string, Key>;
+export class Keys<Shape> {
+  readonly start = new Key<Shape>('', -1, null);
+  private readonly byName: Map<string, Key<Shape>>;
 
-  constructor(wanted: Record<string, Shape<unknown>> = {}) {
+  constructor(wanted: Record<string, Shape> = {}) {
     this.byName = new Map(Object.entries(wanted).map(([name, shape], slot) => [name, new Key(name, slot, shape)]));
   }
 
   /** The key with this name, which becomes the guess after `previous`. */
-  after(previous: Key, name: string): Key {
+  after(previous: Key<Shape>, name: string): Key<Shape> {
     let key = this.byName.get(name);
     if (key === undefined) {
-      key = new Key(name, -1, null);
+      key = new Key<Shape>(name, -1, null);
       if (this.byName.size >= MOST_REMEMBERED) return key;
       this.byName.set(name, key);
     }

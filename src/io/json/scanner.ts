@@ -247,7 +247,7 @@ export class Scanner {
    * Whether the key's last value stands here again. The byte after the value is compared too, since one number can be
    * the start of another. A comparison may begin before the value, inside the key.
    */
-  private repeats({ valueAt, valueLength }: Key, at: number): boolean {
+  private repeats({ valueAt, valueLength }: Key<unknown>, at: number): boolean {
     const { view } = this;
     if (at + valueLength >= this.bytes.length) return false;
     let rest = valueLength + 1;

@@ -23,7 +23,7 @@ export interface Shape<T> {
   /** Any value that nothing else here takes comes back as a Span. */
   readonly span: boolean;
   readonly members: Members | null;
-  readonly keys: Keys;
+  readonly keys: Keys<Shape<unknown>>;
   readonly entry: Shape<unknown> | null;
   readonly item: Shape<unknown> | null;
   readonly unwanted: ReadonlySet<string> | null;

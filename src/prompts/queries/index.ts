@@ -1,5 +1,4 @@
 import type { History } from '../../queries/history';
-import { changePromptList } from './settings';
 
 /** Nothing of the analysis is loaded until it is asked for. */
 const lazily =
@@ -10,7 +9,6 @@ const lazily =
     )(history, request);
 
 export const PROMPTS = {
-  changePromptList,
   promptReport: lazily(async () => (await import('./report')).promptReport),
   promptBuild: lazily(async () => (await import('./clusters')).promptBuild),
   promptClusters: lazily(async () => (await import('./clusters')).promptClusters),

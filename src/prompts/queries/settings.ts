@@ -1,11 +1,8 @@
 // These are shared settings, in the store's folder, so no workspace can name a judge, trust a host or lift an exclusion.
-import path from 'node:path';
 import { isAbsolute, isWithin, resolvePath } from '../../model/paths';
 import type { Identity } from '../clusters';
-import type { JudgeSetting } from '../judges/judge';
-import { readSettings, settingProblems, SETTINGS_FILE, type SettingName, type Settings } from '../../settings';
+import { readSettings, settingProblems, type SettingName, type Settings } from '../../settings';
 import { expandHome } from '../../settings/addresses';
-import { changeSetting } from '../../settings/change';
 import { dataFolder } from '../../settings/data-folder';
 import type { History } from '../../queries/history';
 
@@ -14,14 +11,14 @@ const SAFEGUARDS: readonly SettingName[] = ['neverJudge', 'promptRetentionDays']
 const PROMPT_SETTINGS: readonly SettingName[] = [...SAFEGUARDS, 'judges', 'trustedHosts', 'judgeScope', 'tierModels'];
 
 /** A look at other logs keeps no history, but the user's exclusions hold for it too. */
-const folderOf = (history: History) => history.options.store ?? dataFolder();
+export const settingsFolderOf = (history: History) => history.options.store ?? dataFolder();
 
 export const promptSetting = <N extends SettingName>(history: History, name: N): Settings[N] =>
-  readSettings(folderOf(history))[name];
+  readSettings(settingsFolderOf(history))[name];
 
 /** What is wrong with these settings, by default all of the analysis's, or with their file. */
 export const faultsIn = (history: History, names = PROMPT_SETTINGS): string[] =>
-  settingProblems(folderOf(history))
+  settingProblems(settingsFolderOf(history))
     .filter(({ name, nearestKey }) =>
       names.some((own) => name === null || name === own || (nearestKey === own && SAFEGUARDS.includes(own))),
     )
@@ -40,23 +37,4 @@ export function exclusionTest(history: History): (cluster: Pick<Identity, 'finge
         (names.some((name) => `/${root}/`.includes(`/${name}/`)) || folders.some((folder) => isWithin(root, folder))))
     );
   };
-}
-
-export type ListChange = { readonly isListed: boolean } & (
-  | { readonly list: 'judges'; readonly entry: JudgeSetting }
-  | { readonly list: 'trustedHosts' | 'neverJudge'; readonly entry: string }
-);
-
-const nameOf = (entry: JudgeSetting | string) => (typeof entry === 'string' ? entry : entry.model);
-
-/** Adds an entry to a list, or takes it off. */
-export async function changePromptList(history: History, { list, entry, isListed }: ListChange) {
-  let wasListed = false;
-  await changeSetting(folderOf(history), list, (entries: (JudgeSetting | string)[]) => {
-    const others = entries.filter((other) => nameOf(other) !== nameOf(entry));
-    wasListed = others.length < entries.length;
-    return (isListed ? [...others, entry] : others) as Settings[typeof list];
-  });
-  if (list === 'judges' && !isListed) await (await import('./verdicts')).setVerdictsAside(history, entry.model);
-  return { file: path.join(folderOf(history), SETTINGS_FILE), wasListed };
 }

@@ -2,8 +2,8 @@ import path from 'node:path';
 import { FactIndex } from '../../model/fact-index';
 import type { FoundLogs, Parser, SessionFacts } from '../reader';
 import { ifReadable } from '../shared/side-files';
-import { geminiFolders } from '.';
 import { chatDocument, chatLines } from './chat';
+import { geminiFolders } from './places';
 
 const startOf = ({ facts }: SessionFacts) => facts.find(({ type }) => type === 'about')?.time ?? 0;
 

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { installLauncher, updateLauncher } from '../../../src/editor/assistance/launcher';
+import { installLauncher, updateLauncher } from '../../../src/editor/setup/launcher';
 import { scratchHome } from '../../support/home';
 
 function setUp() {

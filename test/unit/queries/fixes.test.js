@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { forgetFixes } from '../../../src/queries/assistance/fixes';
+import { forgetFixes } from '../../../src/actions/fixes';
 import { ClaudeLog, START } from '../../support/claude-log.js';
 import { scratchHome } from '../../support/home.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sectionsOf, serversInJson, serversInToml } from '../../../src/queries/assistance/outline';
+import { sectionsOf, serversInJson, serversInToml } from '../../../src/queries/price-tags/outline';
 
 test('a section holds its subsections, and code and front matter hold no headings', () => {
   const text = '---\n# a\n---\n# A\n## é\n```sh\n# comment\n```\n#tag\n# B\r\n';

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import type { Cell } from '../../../export/tables';
-import { cellText } from '../../../export/wording';
+import { cellText } from '../../../reports/export';
 import type { Register } from '../../command';
 import { page, table } from '../../table';
 

@@ -6,7 +6,7 @@ import { RequestError } from '../../../model/request-error';
 import type { EngineOptions } from '../../../ingest/options';
 import type { Privacy } from '../../../export/disclosure';
 import type { ExportFormat } from '../../../export/formats';
-import { exportedText, importedText } from '../../../export/wording';
+import { exportedText, importedText } from '../../../reports/export';
 import { plainLine } from '../../../format/text';
 import type { Register } from '../../command';
 import { page } from '../../table';

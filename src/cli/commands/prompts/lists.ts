@@ -1,5 +1,5 @@
+import type { ListChange } from '../../../actions/prompt-lists';
 import { RequestError } from '../../../model/request-error';
-import type { ListChange } from '../../../prompts/queries/settings';
 import { plainLine } from '../../../format/text';
 import type { Context, Output, Register } from '../../command';
 import { filterOf } from '../../options';

@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { FindingKind } from '../../analysis/detectors';
-import { descending, groupBy } from '../../model/collections';
-import { resolvePath } from '../../model/paths';
-import type { Totals } from '../../model/totals';
-import type { History } from '../history';
-import { repositoryOf } from '../../readers/repository';
-import { costOfFindings, findingsIn, wasteIn } from '../findings';
-import { select } from '../selection';
-import { rowsIn, splitBy, type SummaryRow } from '../groups';
-import { totalsIn } from '../totals';
-import type { Cost } from '../../model/cost';
+import type { FindingKind } from '../analysis/detectors';
+import { descending, groupBy } from '../model/collections';
+import { resolvePath } from '../model/paths';
+import type { Totals } from '../model/totals';
+import type { History } from './history';
+import { repositoryOf } from '../readers/repository';
+import { costOfFindings, findingsIn, wasteIn } from './findings';
+import { select } from './selection';
+import { rowsIn, splitBy, type SummaryRow } from './groups';
+import { totalsIn } from './totals';
+import type { Cost } from '../model/cost';
 
 export interface Branch {
   readonly project: string;

@@ -1,9 +1,9 @@
 // What every door says of an export, an import and a query's cells.
 import { listOf } from '../format/text';
 import { formatCost, plural, UNKNOWN } from '../format/units';
-import type { Exported } from './export';
-import type { Imported } from './import';
-import type { Cell } from './tables';
+import type { Exported } from '../export/export';
+import type { Imported } from '../export/import';
+import type { Cell } from '../export/tables';
 
 export function exportedText({ totals, leftOut }: Exported, target: string): string {
   const done = `Exported ${plural(totals.sessions, 'session')} (${plural(totals.calls, 'call')}, ${formatCost(totals)}) to ${target}.`;

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import type { Branch, Branches } from '../../queries/assistance/branches';
-import { branchMarkdown } from '../../reports/branch-cost';
-import { formatCost, formatProject, plural } from '../../format/units';
-import type { Connection } from '../connection';
-import { dotted, formatProgress, labelledMarkdown } from '../figures';
-import { literal } from '../literal';
-import { inform, notify } from '../notices';
-import type { WindowStatus } from '../window-status';
+import type { Branch, Branches } from '../queries/branches';
+import { branchMarkdown } from '../reports/branch-cost';
+import { formatCost, formatProject, plural } from '../format/units';
+import type { Connection } from './connection';
+import { dotted, formatProgress, labelledMarkdown } from './figures';
+import { literal } from './literal';
+import { inform, notify } from './notices';
+import type { WindowStatus } from './window-status';
 
 function pickBranch({ branches, checkedOut }: Branches): Thenable<Branch | undefined> {
   const items = branches.map(({ project, branch, totals }) => ({

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { API_PRICES_NOTE } from '../../format/units';
-import { fileTag, fixDetail, fixTag, sectionTag, serverTag } from '../../reports/price-tags';
-import type { Connection } from '../connection';
-import type { EditorSettings } from '../settings';
-import { whenSettled } from '../when-settled';
+import { API_PRICES_NOTE } from '../format/units';
+import { fileTag, fixDetail, fixTag, sectionTag, serverTag } from '../reports/price-tags';
+import type { Connection } from './connection';
+import type { EditorSettings } from './settings';
+import { whenSettled } from './when-settled';
 
 /** A month's cost hardly moves with one more call. */
 const REST_MS = 10_000;

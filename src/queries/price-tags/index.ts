@@ -9,7 +9,7 @@ import { oncePer } from '../../model/memo';
 import type { Rollups } from '../../rollups';
 import { standingCosts, type StandingCost } from '../attribution/standing-costs';
 import { select } from '../selection';
-import { filesOf, fixes, type FixEffect } from './fixes';
+import { filesOf, fixes, type FixEffect } from '../fixes';
 import { sectionsOf, serversInJson, serversInToml, type ServerEntry } from './outline';
 import { unloggedUsd } from './unlogged-instructions';
 

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { Cost } from '../../model/cost';
-import { resolvePath } from '../../model/paths';
-import { recentCost } from '../../reports/price-tags';
-import type { Connection } from '../connection';
-import type { EditorSettings } from '../settings';
-import { whenSettled } from '../when-settled';
-import type { WindowStatus } from '../window-status';
+import type { Cost } from '../model/cost';
+import { resolvePath } from '../model/paths';
+import { recentCost } from '../reports/price-tags';
+import type { Connection } from './connection';
+import type { EditorSettings } from './settings';
+import { whenSettled } from './when-settled';
+import type { WindowStatus } from './window-status';
 
 const REST_MS = 30_000;
 const VERY_EXPENSIVE_USD = 5;

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import { truncate } from '../../format/text';
-import { formatCost } from '../../format/units';
-import type { LiveLoop } from '../../queries/assistance/loops';
-import type { Connection } from '../connection';
-import { notifyOnce } from '../notices';
-import type { EditorSettings } from '../settings';
-import { whenSettled } from '../when-settled';
-import type { WindowStatus } from '../window-status';
+import { truncate } from '../format/text';
+import { formatCost } from '../format/units';
+import type { LiveLoop } from '../queries/live-loops';
+import type { Connection } from './connection';
+import { notifyOnce } from './notices';
+import type { EditorSettings } from './settings';
+import { whenSettled } from './when-settled';
+import type { WindowStatus } from './window-status';
 
 const REST_MS = 1000;
 const MOST_TITLE = 50;

@@ -1,9 +1,9 @@
-import { MINUTE_MS } from '../../model/calendar';
-import type { SessionKey } from '../../model/session';
-import type { History } from '../history';
-import { allFindingsIn, findingViews, type FindingView } from '../findings';
-import { endOf } from '../../rollups';
-import { viewOf, type SessionView } from '../sessions';
+import { MINUTE_MS } from '../model/calendar';
+import type { SessionKey } from '../model/session';
+import { endOf } from '../rollups';
+import type { History } from './history';
+import { allFindingsIn, findingViews, type FindingView } from './findings';
+import { viewOf, type SessionView } from './sessions';
 
 const LOOPS = ['retry-loop', 'poll-loop'];
 

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import { formatFindingKind } from '../../analysis/detectors';
-import { evidenceText, type Shown } from '../../reports/evidence';
-import { placeOf, type LogPosition } from '../../model/session';
-import { registerCommands } from '../commands';
-import type { Connection } from '../connection';
-import { openLog } from '../log-text';
-import type { Row } from '../trees/row-tree';
-import { costOf } from '../../model/cost';
+import { formatFindingKind } from '../analysis/detectors';
+import { evidenceText, type Shown } from '../reports/evidence';
+import { placeOf, type LogPosition } from '../model/session';
+import { registerCommands } from './commands';
+import type { Connection } from './connection';
+import { openLog } from './log-text';
+import type { Row } from './trees/row-tree';
+import { costOf } from '../model/cost';
 
 const SCHEME = 'turnmeter-evidence';
 
