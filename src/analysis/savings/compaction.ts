@@ -51,14 +51,28 @@ function uncompacted(step: ReplayCall, previous: ReplayCall, context: number): R
   return changed(withContext(step, context, cached), { compaction: null });
 }
 
+/**
+ * An added compaction that takes the place of a recorded one has only come earlier. The log has the calls with which the
+ * agent found its way again, so those that were assumed go. So does the summary, if the log has none to set against it.
+ */
+function removeAssumedCosts(calls: ReplayCall[], summaryAt: number, extraCalls: number, isSummaryLogged: boolean) {
+  calls.splice(summaryAt + 1, extraCalls);
+  if (!isSummaryLogged) calls[summaryAt] = changed(calls[summaryAt]!, { cacheRead: 0, output: 0 });
+}
+
 function replayed(thread: ReplayThread, policy: CompactionPolicy, use: AgentUse, scenario: Scenario): ReplayThread {
   const figures = use.figures![scenario];
+  const least = use.figures!.high.kept;
+  /** What an added compaction assumes that the agent fetches again. */
+  const regained = Math.max(0, figures.kept - least);
   const manner = { isByHand: policy.isByHand ?? false, keepsLastRound: use.settings.compaction!.keepsLastRound };
   const calls: ReplayCall[] = [];
   /** How much less than the recorded context the replayed one holds. Negative where it holds more. */
   let removed = 0;
   /** The context still has what a recorded compaction dropped, so nothing needs to be read again. */
   let remembers = false;
+  /** Where the latest added compaction is among the calls, until a recorded one comes. */
+  let addedAt: number | null = null;
   let previous: ReplayCall | undefined;
   let summaries: ReplayCall[] = [];
   const shrunk = (call: ReplayCall, unsent = 0) => {
@@ -75,9 +89,14 @@ function replayed(thread: ReplayThread, policy: CompactionPolicy, use: AgentUse,
     const { compaction } = call;
     let step: ReplayCall;
     if (previous && compaction?.isAutomatic && policy.drops(compaction.reached, removed !== 0, thread)) {
-      step = uncompacted(call, previous, Math.max(contextOf(previous), compaction.reached - removed));
-      removed = contextOf(call) - contextOf(step);
-      remembers = true;
+      let context = Math.max(contextOf(previous), compaction.reached - removed);
+      if (addedAt !== null) {
+        removeAssumedCosts(calls, addedAt, figures.extraCalls, summaries.length > 0);
+        // What the agent really fetched again follows in the log.
+        context = Math.max(thread.start + least, context - regained);
+      }
+      step = uncompacted(call, previous, context);
+      remembers = addedAt === null;
     } else {
       for (const summary of summaries) calls.push(shrunk(summary));
       if (compaction) {
@@ -90,11 +109,16 @@ function replayed(thread: ReplayThread, policy: CompactionPolicy, use: AgentUse,
       step = shrunk(call, unsent);
     }
     if (summaries.length > 0) summaries = [];
+    if (compaction) addedAt = null;
 
     const fires = previous !== undefined && !step.compaction && policy.firesBefore(step, previous, thread);
     const instead = fires ? compacted(step, previous!, thread.start, figures, manner) : null;
-    if (instead) calls.push(...instead);
-    else calls.push(step);
+    if (instead) {
+      addedAt = calls.length;
+      calls.push(...instead);
+    } else {
+      calls.push(step);
+    }
     previous = calls.at(-1)!;
     removed = contextOf(call) - contextOf(previous);
   }

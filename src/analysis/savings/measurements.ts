@@ -1,12 +1,11 @@
 // What a user's own history says about the things that a replay otherwise has to assume.
 import type { CompactionFigures, CompactionRule, Scenario } from '../../model/agent-settings';
-import { entryOf, groupBy } from '../../model/collections';
+import { entryOf } from '../../model/collections';
 import { reducedId } from '../../model/model-id';
 import type { Session, Thread } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
 import type { MeasuredCompaction, TextSize, ThreadTrace, TracedCall } from '../../model/trace';
 import { isStep, tokensIn } from '../attribution/estimates';
-import { byVersion, isSameModel, isSuccessor } from './model-lines';
 
 /** How long an agent goes on fetching what a compaction dropped. */
 const RECOVERY_CALLS = 30;
@@ -14,7 +13,6 @@ const FEWEST_COMPACTIONS = 5;
 /** In smaller additions, the wrapping that logs don't show would weigh too much. */
 const LEAST_MEASURED_BYTES = 4000;
 const PLAUSIBLE_BYTES_PER_TOKEN = { least: 1.5, most: 8 };
-const FEWEST_MEASURED_CALLS = 50;
 
 /** By call: the tokens of files that were read before a compaction, and read again soon after it. */
 export function rereadsIn({ marks, toolCalls }: Thread): Map<number, number> {
@@ -116,16 +114,4 @@ export function textSizesIn({ threads }: Session): TextSize[] {
     });
   }
   return [...sizes.values()];
-}
-
-/** With too few calls to tell, that of the latest earlier model of its line that has enough. Else null. */
-export function bytesPerToken(sizes: readonly TextSize[], model: string): number | null {
-  const total = (some: readonly TextSize[], field: 'calls' | 'bytes' | 'tokens') =>
-    some.reduce((sum, size) => sum + size[field], 0);
-  const [nearest] = [...groupBy(sizes, (size) => size.model)]
-    .filter(
-      ([id, own]) => total(own, 'calls') >= FEWEST_MEASURED_CALLS && (isSameModel(id, model) || isSuccessor(model, id)),
-    )
-    .sort(([a], [b]) => byVersion(b, a));
-  return nearest ? total(nearest[1], 'bytes') / total(nearest[1], 'tokens') : null;
 }

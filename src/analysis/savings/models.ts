@@ -5,6 +5,7 @@ import type { CallSetup } from '../../model/trace';
 import { changed, isMain, mapCalls, type Prices, type ReplayCall, type ReplayThread } from './calls';
 import type { AgentUse, Rewrite } from './lever';
 import { isSameModel, lineOf } from './model-lines';
+import { tokenRatio } from './tokenizers';
 
 /** Another model may need more calls for the same work. */
 const BAD_CASE_TOKENS = 4 / 3;
@@ -51,9 +52,8 @@ function moveOf(from: CallSetup, model: string | null, use: AgentUse, scenario: 
   // Not every model has a fast tier.
   const setup = use.prices.tariffOf(sameTier) ? sameTier : { ...sameTier, tier: null };
   const tariff = use.prices.tariffOf(setup);
-  const [here, there] = [use.bytesPerToken(from.model), use.bytesPerToken(model)];
-  const measured = here !== null && there !== null ? here / there : 1;
-  const size = scenario === 'high' ? 1 : scenario === 'low' ? Math.max(1, measured) : measured;
+  const ratio = tokenRatio(from.model, model, use);
+  const size = scenario === 'high' ? 1 : scenario === 'low' ? Math.max(1, ratio) : ratio;
   return tariff && { setup, tariff, size, effort: scenario === 'low' ? BAD_CASE_TOKENS : 1 };
 }
 

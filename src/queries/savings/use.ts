@@ -1,8 +1,9 @@
 // Gathers what levers need to know of each agent's use: its traces, its settings and the prices.
 import { recordedThread, type Prices, type ReplayThread } from '../../analysis/savings/calls';
 import type { AgentUse } from '../../analysis/savings/lever';
-import { bytesPerToken, figuresFrom } from '../../analysis/savings/measurements';
+import { figuresFrom } from '../../analysis/savings/measurements';
 import { unusedOffers } from '../../analysis/savings/offers';
+import { bytesPerToken } from '../../analysis/savings/tokenizers';
 import { distinct, groupBy } from '../../model/collections';
 import { vendorsModels } from '../../pricing/price-lists';
 import { readerOf } from '../../readers';

@@ -49,6 +49,18 @@ test('a cap takes the place of a later automatic compaction, and not of one by h
   expect(await compactionsWith('manual')).toEqual([27, 30]);
 });
 
+test('a compaction that a cap only brings forward is not paid for twice', async () => {
+  const log = new GrowingLog('s').at(20_000).at(150_000).at(160_000).autoCompact();
+  for (let i = 0; i < 20; i++) log.at(32_000);
+  const { saving } = await homeWith(log).tried('compact-at=155k');
+  // Only the two calls around it differ. The log has no summary call, so none is charged.
+  const recorded = usd(150, 0.5) + usd(10, 6.25) + usd(6, 0.5) + usd(26, 6.25);
+  const capped = (kept, cached) => usd(cached, 0.5) + usd(20 - cached + kept, 6.25) + usd(32, 0.5);
+  expect(saving).toEqual(
+    near({ high: recorded - capped(12, 6), usual: recorded - capped(27, 6), low: recorded - capped(59, 0) }),
+  );
+});
+
 test('turning a cap off undoes its compactions, but not those that the agent makes by itself', async () => {
   const capped = (model) => new GrowingLog('s', { model }).growTo(165_000).autoCompact().growTo(100_000);
   const { saving } = await homeWith(capped('claude-opus-5')).tried('compact-at=off');
@@ -80,21 +92,36 @@ test('a newer model takes the same tokens at best, and a third more at worst', a
   expect((await home.tried('newer-model=claude-sonnet-5-5')).changes).toEqual([]);
 });
 
+/** Enough calls to measure its model's tokens, each after reading 8,000 bytes. */
+function reading(id, model, tokensPerRead) {
+  const log = new GrowingLog(id, { model });
+  for (let i = 0; i < 60; i++)
+    log.tool(
+      'Read',
+      { file_path: `/f${i}` },
+      { result: 'x'.repeat(8000), ...log.usageAt(20_000 + i * (tokensPerRead + 100), { output: 100 }) },
+    );
+  return log;
+}
+
 test('a model that was measured to count more tokens for the same text usually saves less', async () => {
-  function reading(id, model, tokensPerRead) {
-    const log = new GrowingLog(id, { model });
-    for (let i = 0; i < 60; i++)
-      log.tool(
-        'Read',
-        { file_path: `/f${i}` },
-        { result: 'x'.repeat(8000), ...log.usageAt(20_000 + i * (tokensPerRead + 100), { output: 100 }) },
-      );
-    return log;
-  }
   const home = homeWith(reading('old', 'claude-opus-5', 2000), reading('new', 'claude-opus-5-5', 2500));
   const { costUsd } = await home.totals({ model: 'claude-opus-5' });
   const { saving } = await home.tried('newer-model=claude-opus-5-5');
   expect((costUsd - saving.usual) / (costUsd - saving.high)).toBeCloseTo(1.25, 2);
+});
+
+test.each([
+  ['claude-opus-4-6', 'claude-opus-5-5', 1.28],
+  ['claude-opus-4-5', 'claude-opus-4-6', 1],
+  ['claude-opus-4-7', 'claude-opus-5-5', 1],
+  ['claude-sonnet-4-6', 'claude-opus-4-7', 1.28],
+  ['claude-opus-4-8', 'claude-sonnet-4-6', 1 / 1.28],
+  ['claude-opus-4-8', 'gpt-5.4', 1],
+])('with calls on %s alone, %s usually counts %f times the tokens', async (from, to, ratio) => {
+  const home = homeWith(reading('s', from, 2000));
+  const { replayed } = await home.ask('sessionSavings', { session: 's', levers: [`model=${to}`] });
+  expect(replayed.threads[0].calls[0].tokens).toBe(Math.round(20_000 * ratio));
 });
 
 test('the main model and the subagent model each move their own threads', async () => {
@@ -111,8 +138,8 @@ test('the main model and the subagent model each move their own threads', async 
     subagent('own', { model: 'claude-opus-4-8' }),
   );
   home.write(explorer.file.replace('.jsonl', '.meta.json'), JSON.stringify({ agentType: 'Explore' }));
-  expect((await home.tried('subagent-model=claude-haiku-4-5')).saving.high).toBeCloseTo(usd(100, 6.25 - 1.25), 6);
-  expect((await home.tried('model=claude-haiku-4-5')).saving.high).toBeCloseTo(usd(10, 5) + usd(10, 0.4), 6);
+  expect((await home.tried('subagent-model=claude-haiku-4-5')).saving.usual).toBeCloseTo(usd(100, 6.25 - 1.25 / 1.28), 5);
+  expect((await home.tried('model=claude-haiku-4-5')).saving.usual).toBeCloseTo(usd(10, 6.75 - 1.35 / 1.28), 5);
 });
 
 test('the standard tier has one figure', async () => {
