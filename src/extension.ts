@@ -17,6 +17,7 @@ import { registerPortability } from './editor/portability';
 import { registerPrices } from './editor/prices';
 import { registerPrompts } from './editor/prompts';
 import { registerSavings } from './editor/savings';
+import { registerCompactionItem } from './editor/savings/compaction-item';
 import { registerSessionCommands } from './editor/session-commands';
 import { EditorSettings } from './editor/settings';
 import { registerStatusBar } from './editor/status-bar';
@@ -39,6 +40,7 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     shareTimeZone(connection, settings, context.globalState),
     registerStatusBar(connection, status, settings),
+    registerCompactionItem(connection, status, settings),
     registerStoreWarnings(status),
     registerTrees(connection, status, context.workspaceState),
     registerSessionCommands(connection, status, panel),

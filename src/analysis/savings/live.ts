@@ -1,7 +1,7 @@
 // While a session runs: what its next prompt costs now, and what it would cost after compacting.
 import type { CompactionFigures } from '../../model/agent-settings';
 import type { Thread } from '../../model/session';
-import { outlookOf } from '../limits/next-prompt';
+import { outlookOf, type Outlook } from '../limits/next-prompt';
 
 /** The plan proposes no cap below the first. A cold cache is worth a word from the second. */
 const LARGE_TOKENS = 150_000;
@@ -10,10 +10,9 @@ const LARGE_COLD_TOKENS = 100_000;
 const MOST_CALLS_TO_PAY = 30;
 
 export interface CompactionAdvice {
-  /** Why the status bar should speak now. Null if it has no reason to. */
-  readonly reason: 'large' | 'cold' | null;
-  /** If nothing else happens, `reason` turns to `cold` at this time. */
-  readonly coldAt: number | null;
+  readonly reason: 'large' | 'cold';
+  /** False where the cache's life is not logged, so that it may be warm after all. */
+  readonly isCacheCertain: boolean;
   readonly contextTokens: number;
   /** Sending the conversation with the next prompt, as the cache is now. */
   readonly nextPromptUsd: number;
@@ -26,7 +25,11 @@ export interface CompactionAdvice {
   readonly paysAfterCalls: number;
 }
 
-/** Null where the context or its price is unknown, or compacting would not shrink it. */
+/** A smaller context gets no advice, so nobody need ask. */
+export const isLargeContext = ({ contextTokens }: Pick<Outlook, 'contextTokens'>): boolean =>
+  (contextTokens ?? 0) >= LARGE_COLD_TOKENS;
+
+/** Null unless compacting pays or a large cache has expired, and where the context or its price is unknown. */
 export function compactionAdvice(
   thread: Thread,
   start: number,
@@ -52,10 +55,10 @@ export function compactionAdvice(
   const extraUsd = compactionUsd - (nextPromptUsd - contextTokens * carryRate);
   const paysAfterCalls = Math.ceil(extraUsd / ((contextTokens - contextTokensAfter) * carryRate));
   const isLarge = contextTokens >= LARGE_TOKENS && paysAfterCalls <= MOST_CALLS_TO_PAY;
-  const canGoCold = cache !== null && contextTokens >= LARGE_COLD_TOKENS;
+  if (!isLarge && !(isCold && isLargeContext({ contextTokens }))) return null;
   return {
-    reason: canGoCold && isCold ? 'cold' : isLarge ? 'large' : null,
-    coldAt: canGoCold && !isCold ? cache.expiresAt : null,
+    reason: isCold ? 'cold' : 'large',
+    isCacheCertain: cache?.isCertain ?? false,
     contextTokens,
     nextPromptUsd,
     contextTokensAfter,

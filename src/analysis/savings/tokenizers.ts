@@ -11,7 +11,8 @@ const KNOWN_CHANGES = [{ since: 'claude-4-7', tokens: 1.28 }];
 
 /** Against the first models of its family. */
 const knownSizeOn = (model: string): number =>
-  KNOWN_CHANGES.findLast(({ since }) => familyOf(since) === familyOf(model) && byVersion(model, since) >= 0)?.tokens ?? 1;
+  KNOWN_CHANGES.findLast(({ since }) => familyOf(since) === familyOf(model) && byVersion(model, since) >= 0)?.tokens ??
+  1;
 
 /** With too few calls to tell, that of the latest earlier model of its line and tokenizer that has enough. Else null. */
 export function bytesPerToken(sizes: readonly TextSize[], model: string): number | null {

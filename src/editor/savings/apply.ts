@@ -4,8 +4,8 @@ import * as vscode from 'vscode';
 import type { Change } from '../../analysis/savings/plan';
 import type { Ask } from '../../engine/requests';
 import type { ProposedEdit, SettingTarget } from '../../queries/savings/apply';
-import { NEW_SESSIONS_NOTE } from '../../reports/savings';
 import type { Connection } from '../connection';
+import { dotted } from '../figures';
 import { literal } from '../literal';
 import { inform, notify } from '../notices';
 import { isInWorkspace } from '../workspace';
@@ -36,13 +36,17 @@ async function targetsFor(ask: Ask, change: Change): Promise<Target[]> {
   return [...byPath.values()];
 }
 
+const doubtAbout = ({ warnings }: Target) => `This may have no effect: ${warnings.join(' ')}`;
+
 async function pickTarget(targets: readonly Target[]): Promise<Target | undefined> {
   if (targets.length === 1) return targets[0];
   const items = targets.map((target) => ({
     target,
     label: SCOPES[target.scope],
-    description: literal(vscode.workspace.asRelativePath(target.path) + (target.exists ? '' : ' (new file)')),
-    detail: literal([...(target.isSet ? ['It is set here already.'] : []), ...target.warnings].join(' ')),
+    description: literal(
+      dotted(vscode.workspace.asRelativePath(target.path), !target.exists && 'new file', target.isSet && 'already set'),
+    ),
+    detail: target.warnings.length > 0 ? `$(warning) ${literal(doubtAbout(target))}` : undefined,
   }));
   const title = 'Choose the settings file to change';
   return (await vscode.window.showQuickPick(items, { title, placeHolder: targets[0]!.lines.join('  ') }))?.target;
@@ -92,8 +96,9 @@ export async function applySaving(connection: Connection, unsaved: UnsavedChange
   // Before the edit, since it may be saved automatically at once.
   if (edit) await unsaved.add(path, applied);
   await showEdited(document, text, edit);
-  const outcome = edit ? 'Save the file to make this change.' : 'The file has this setting already.';
-  notify({ message: [outcome, NEW_SESSIONS_NOTE, ...warnings].join(' '), isWarning: warnings.length > 0 });
+  inform(edit ? 'Save to apply this change. It holds for new sessions.' : 'The file has this setting already.');
+  // Only a notification with a button shows more than one line.
+  if (warnings.length > 0) notify({ message: doubtAbout(target), isWarning: true, buttons: { OK: () => {} } });
 }
 
 export async function undoSaving({ ask }: Connection, unsaved: UnsavedChanges, id: string): Promise<void> {
@@ -104,5 +109,5 @@ export async function undoSaving({ ask }: Connection, unsaved: UnsavedChanges, i
   if (problem !== null) return reportProblem(document, problem);
   if (edit) await unsaved.add(path, null);
   await showEdited(document, text, edit);
-  inform(edit ? `Save the file to take the change back. ${NEW_SESSIONS_NOTE}` : 'The file no longer has this change.');
+  inform(edit ? 'Save to take the change back, for new sessions.' : 'The file no longer has this change.');
 }

@@ -19,6 +19,8 @@ export interface Row {
   readonly menu?: string;
   /** The command that a click runs, without `turnmeter.`. */
   readonly click?: string;
+  /** What that command is given, in place of the row. */
+  readonly argument?: object;
   readonly children?: () => Row[] | Promise<Row[]>;
   readonly startsOpen?: boolean;
   readonly session?: SessionView;
@@ -80,7 +82,9 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
       iconPath: row.icon,
       contextValue: row.menu,
       collapsibleState: !row.children ? None : row.startsOpen ? Expanded : Collapsed,
-      command: row.click ? { command: `turnmeter.${row.click}`, title: 'Open', arguments: [row] } : undefined,
+      command: row.click
+        ? { command: `turnmeter.${row.click}`, title: 'Open', arguments: [row.argument ?? row] }
+        : undefined,
       accessibilityInformation: { label: description ? `${label}, ${description}` : label },
     };
   }

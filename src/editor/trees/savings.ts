@@ -9,6 +9,7 @@ import { proposes } from '../../model/finding';
 import { dotted } from '../figures';
 import { tooltipOf } from '../literal';
 import { findingIcon, findingLabel, findingRow } from './finding-row';
+import { appliedRow, planMessage, planRows } from './plan-rows';
 import type { Row, TreeContent } from './row-tree';
 
 const MOST_GROUPS = 100;
@@ -59,17 +60,22 @@ function savingRow(saving: Saving, fixes: readonly FixEffect[]): Row {
   };
 }
 
-/** The last 30 days, since older habits may be mended already. After a longer break, all time. */
+/** The last 30 days, since older habits may be mended already. After a longer break, the findings of all time. */
 export async function savingsContent(ask: Ask): Promise<TreeContent> {
   const recent = { since: '30d' };
   const isRecent = (await ask('sessions', { filter: recent, limit: 0 })).total > 0;
+  const plan = await ask('savingsPlan', {});
+  const applied = await ask('appliedChanges', {});
   const { savings, total, waste } = await ask('savings', { filter: isRecent ? recent : {}, limit: MOST_GROUPS });
   const fixes = await ask('fixes', {});
   const span = isRecent ? 'in 30 days' : 'in all time';
-  const cut =
-    total > savings.length ? ` These are the most expensive ${savings.length} of ${formatCount(total)} causes.` : '';
+  const sentences = [
+    plan.costUsd !== null && planMessage(plan),
+    total === 0 && !waste.costUsd ? `No waste found ${span}.` : `${formatCost(waste)} wasted ${span}.`,
+    total > savings.length && `These are the most expensive ${savings.length} of ${formatCount(total)} causes.`,
+  ];
   return {
-    rows: savings.map((saving) => savingRow(saving, fixes)),
-    message: total === 0 && !waste.costUsd ? `No waste found ${span}.` : `${formatCost(waste)} wasted ${span}.${cut}`,
+    rows: [...planRows(plan), ...applied.map(appliedRow), ...savings.map((saving) => savingRow(saving, fixes))],
+    message: sentences.filter(Boolean).join(' '),
   };
 }

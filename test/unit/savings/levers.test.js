@@ -138,7 +138,10 @@ test('the main model and the subagent model each move their own threads', async 
     subagent('own', { model: 'claude-opus-4-8' }),
   );
   home.write(explorer.file.replace('.jsonl', '.meta.json'), JSON.stringify({ agentType: 'Explore' }));
-  expect((await home.tried('subagent-model=claude-haiku-4-5')).saving.usual).toBeCloseTo(usd(100, 6.25 - 1.25 / 1.28), 5);
+  expect((await home.tried('subagent-model=claude-haiku-4-5')).saving.usual).toBeCloseTo(
+    usd(100, 6.25 - 1.25 / 1.28),
+    5,
+  );
   expect((await home.tried('model=claude-haiku-4-5')).saving.usual).toBeCloseTo(usd(10, 6.75 - 1.35 / 1.28), 5);
 });
 

@@ -146,7 +146,7 @@ test('a live session says when compacting pays, and when its cache is cold', asy
   const adviceAt = (minutes, { key }) => home.ask('compactingNow', { session: key }, START + minutes * MINUTE);
   const reasonsAt = async (minutes) => {
     const reasons = [];
-    for (const log of logs) reasons.push((await adviceAt(minutes, log)).reason);
+    for (const log of logs) reasons.push((await adviceAt(minutes, log))?.reason ?? null);
     return reasons;
   };
   expect(await reasonsAt(1)).toEqual([null, null, 'large']);

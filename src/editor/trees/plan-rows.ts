@@ -1,0 +1,82 @@
+// The rows that lead the Savings tree: the plan's changes, and those that were applied.
+import * as vscode from 'vscode';
+import { formatPercent, formatUsd, plural } from '../../format/units';
+import type { CheckedChange } from '../../queries/savings/applied';
+import type { SavingsPlan, SuggestedChange } from '../../queries/savings/plan';
+import { checkSentence, ESTIMATE_NOTE, formatSaving } from '../../reports/savings';
+import { dotted } from '../figures';
+import { tooltipOf } from '../literal';
+import type { Row } from './row-tree';
+
+/** A sidebar cuts a sentence short, so the hover has all of it. */
+const noteRow = (id: string, text: string, icon: string): Row => ({
+  id,
+  label: text,
+  icon: new vscode.ThemeIcon(icon),
+  tooltip: tooltipOf(text, []),
+});
+
+function changeRow(change: SuggestedChange, costUsd: number): Row {
+  const { agent, agentName, lever, value, title, saving, givesUp, sessionCount } = change;
+  const apply: Row = {
+    id: 'apply',
+    label: `Apply to ${agentName}…`,
+    icon: new vscode.ThemeIcon('edit'),
+    click: 'applySaving',
+    argument: { agent, lever, value },
+  };
+  return {
+    id: `plan ${agent} ${lever}`,
+    label: dotted(`~${formatPercent(saving.usual / costUsd)}`, title),
+    description: dotted(`~${formatUsd(saving.usual)}`, agentName),
+    icon: new vscode.ThemeIcon('lightbulb'),
+    tooltip: tooltipOf(
+      `${agentName}: ${title}`,
+      [],
+      [
+        `You would have paid ${formatSaving(saving, costUsd)} at API prices. It changes ${plural(sessionCount, 'session')}.`,
+        givesUp,
+        ESTIMATE_NOTE,
+      ],
+    ),
+    children: () => [apply, noteRow('gives up', givesUp, 'info')],
+  };
+}
+
+export const planRows = ({ changes, costUsd }: SavingsPlan): Row[] =>
+  changes.map((change) => changeRow(change, costUsd!));
+
+export const planMessage = ({ changes, saving, costUsd }: SavingsPlan): string =>
+  changes.length === 0
+    ? 'No setting is worth changing.'
+    : `With ${plural(changes.length, 'change')}, you would have paid ${formatSaving(saving, costUsd)} in 30 days at API prices.`;
+
+function briefCheck({ check, isLoss }: CheckedChange): string {
+  if (!check?.saving || check.following === 0) return check?.ignoring ? 'Not followed' : 'Applied';
+  return `${isLoss ? 'Lost' : 'Saved'} ~${formatUsd(Math.abs(check.saving.usual))}`;
+}
+
+export function appliedRow(change: CheckedChange): Row {
+  const { id, agentName, title, path, warnings, check, isLoss } = change;
+  const needsAttention = isLoss || (check !== null && check.ignoring > check.following);
+  const undo: Row = {
+    id: 'undo',
+    label: 'Take this change back',
+    icon: new vscode.ThemeIcon('discard'),
+    click: 'undoSaving',
+    argument: { id },
+  };
+  return {
+    id: `applied ${id}`,
+    label: dotted(briefCheck(change), title),
+    description: agentName,
+    icon: new vscode.ThemeIcon(needsAttention ? 'warning' : 'check'),
+    tooltip: tooltipOf(`${agentName}: ${title}`, [], [checkSentence(change), `It is set in ${path}.`, ...warnings]),
+    startsOpen: needsAttention,
+    children: () => [
+      noteRow('check', checkSentence(change), 'info'),
+      ...warnings.map((warning) => noteRow(warning, warning, 'warning')),
+      undo,
+    ],
+  };
+}
