@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Engine } from '../engine/engine';
 import type { Ask } from '../engine/requests';
-import type { Filter } from '../queries/selection';
 import type { CsvCell } from '../format/csv';
+import type { Filter } from '../queries/selection';
 
 /** One answer in each of the forms that can be asked for. */
 export interface Output {
@@ -11,6 +11,11 @@ export interface Output {
   /** The header row first. */
   csv?(): readonly [readonly string[], ...(readonly CsvCell[])[]];
 }
+
+/** These fields of each row, under their own names. */
+export const csvOf =
+  <Field extends string>(fields: readonly Field[], rows: readonly Readonly<Record<Field, CsvCell>>[]): Output['csv'] =>
+  () => [fields, ...rows.map((row) => fields.map((field) => row[field]))];
 
 export interface Context {
   readonly engine: Engine;

@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { dataFolder } from '../settings/data-folder';
 import type { EngineOptions, HomeOption } from '../ingest/options';
-import type { Filter } from '../queries/selection';
 import { isTimeZone } from '../model/calendar';
+import { RequestError } from '../model/request-error';
+import type { Filter } from '../queries/selection';
 import { homeIn } from '../settings/addresses';
+import { dataFolder } from '../settings/data-folder';
 
 export interface GlobalOptions extends Filter {
   readonly home?: HomeOption[];
@@ -22,6 +23,12 @@ function addHome(value: string, homes: HomeOption[] = []): HomeOption[] {
   const home = isFolder(value) ? { path: value } : homeIn(value);
   if (!isFolder(home.path)) throw new InvalidArgumentError('There is no such folder.');
   return [...homes, home];
+}
+
+/** `Number` alone would take an empty argument for zero. */
+export function numberIn(text: string): number {
+  if (!/^(?:\d+\.?\d*|\.\d+)$/.test(text)) throw new RequestError(`"${text}" is not a number such as 20 or 0.25.`);
+  return Number(text);
 }
 
 function timeZone(name: string): string {

@@ -1,12 +1,29 @@
 import { plainLine, truncate } from '../format/text';
+import { formatCost, formatCount } from '../format/units';
+import type { Cost } from '../model/cost';
 
 export interface Column<Row> {
   readonly title: string;
   readonly show: (row: Row) => string;
   /** Text is set left, and figures right. */
   readonly isText?: boolean;
-  readonly most?: number;
+  /** Longer cells are cut short. */
+  readonly maxWidth?: number;
 }
+
+export const textColumn = <Row>(title: string, show: (row: Row) => string, maxWidth?: number): Column<Row> => ({
+  title,
+  show,
+  maxWidth,
+  isText: true,
+});
+
+export const countColumn = <Field extends string>(title: string, field: Field): Column<Record<Field, number>> => ({
+  title,
+  show: (row) => formatCount(row[field]),
+});
+
+export const COST_COLUMN: Column<Cost> = { title: 'Cost', show: formatCost };
 
 const isColoured = () => process.stdout.isTTY && process.stdout.hasColors();
 const styled = (code: number) => (text: string) => (isColoured() ? `\x1b[${code}m${text}\x1b[0m` : text);
@@ -20,7 +37,7 @@ const widthOf = (text: string) => text.length + (text.match(WIDE)?.length ?? 0);
 /** An aligned table, with a last row in bold if `total` is given. */
 export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[], total?: Row): string {
   const cells = [...rows, ...(total ? [total] : [])].map((row) =>
-    columns.map(({ show, most = 60 }) => truncate(plainLine(show(row)), most)),
+    columns.map(({ show, maxWidth = 60 }) => truncate(plainLine(show(row)), maxWidth)),
   );
   const widths = columns.map(({ title }, i) =>
     cells.reduce((most, row) => Math.max(most, widthOf(row[i]!)), title.length),
@@ -40,5 +57,9 @@ export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[]
 /** Paragraphs, without those that are absent. */
 export const page = (...paragraphs: (string | null | undefined | false)[]): string =>
   `${paragraphs.filter(Boolean).join('\n\n')}\n`;
+
+/** Dimmed sentences below a table, without those that are absent. */
+export const footnote = (...notes: (string | null | undefined | false)[]): string =>
+  dim(notes.filter(Boolean).join(' '));
 
 export const NOTHING_FOUND = 'Nothing was found for this selection. `turnmeter doctor` lists the folders searched.\n';

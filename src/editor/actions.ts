@@ -1,14 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { resolvePath } from '../model/paths';
+import type { SessionKey } from '../model/session';
 import type { Fix } from '../queries/fixes';
 import type { FindingView } from '../queries/waste';
 import { repositoryOf } from '../readers/repository';
+import { diagnosisMarkdown } from '../reports/diagnosis';
 import { fixDetail, fixTag } from '../reports/price-tags';
-import { resolvePath } from '../model/paths';
 import type { Connection } from './connection';
+import { labelledMarkdown } from './figures';
 import { copy, inform, offerCopy } from './notices';
-import { isInWorkspace } from './workspace';
+import { isInWorkspace, selectText, workspacePaths } from './workspace';
 
 /** Does what a finding proposes. */
 export async function runAction(connection: Connection, { action, project, kind }: FindingView): Promise<void> {
@@ -38,7 +41,7 @@ async function openFile(file: string): Promise<void> {
 
 /** The project's own folder, then the worktrees of it that are open here. */
 function rootsOf(project: string): string[] {
-  const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => resolvePath(uri.fsPath));
+  const folders = workspacePaths().map((folder) => resolvePath(folder));
   return [project, ...folders.filter((folder) => fs.existsSync(`${folder}/.git`) && repositoryOf(folder) === project)];
 }
 
@@ -56,9 +59,7 @@ async function proposeLine(connection: Connection, fix: Fix): Promise<void> {
   // Before the edit, since it may be saved automatically at once.
   if (isNew) await connection.ask('recordFix', fix);
   if (isNew && !(await append(editor, line))) throw new Error(`${fix.file} could not be edited.`);
-  const start = document.getText().indexOf(line);
-  editor.selection = new vscode.Selection(document.positionAt(start), document.positionAt(start + line.length));
-  editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  selectText(editor, document.getText().indexOf(line), line.length);
   if (!isNew) await tellEffect(connection, fix);
 }
 
@@ -86,4 +87,10 @@ async function tellEffect({ ask }: Connection, { project, file, line }: Fix): Pr
     (fix) => fix.project === project && fix.file === file && fix.line === line,
   );
   inform(`${file} has this line already.${effect ? ` ${fixTag(effect)}. ${fixDetail(effect)}` : ''}`);
+}
+
+/** Copies a session's diagnosis as Markdown. */
+export async function copyDiagnosis(connection: Connection, session: SessionKey): Promise<void> {
+  const markdown = diagnosisMarkdown(await connection.ask('diagnose', { session }));
+  await copy(labelledMarkdown(connection, markdown));
 }

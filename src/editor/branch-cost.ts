@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
+import { formatCost, formatProject, plural } from '../format/units';
 import type { Branch, Branches } from '../queries/branches';
 import { branchMarkdown } from '../reports/branch-cost';
-import { formatCost, formatProject, plural } from '../format/units';
+import { runCommand } from './commands';
 import type { Connection } from './connection';
 import { dotted, formatProgress, labelledMarkdown } from './figures';
 import { literal } from './literal';
@@ -38,6 +39,6 @@ export async function copyBranchCost(connection: Connection, status: WindowStatu
   await vscode.env.clipboard.writeText(labelledMarkdown(connection, branchMarkdown(cost)));
   notify({
     message: `Branch ${cost.branch} has cost ${formatCost(cost.totals)} in ${plural(cost.totals.sessions, 'session')}. Copied, to paste in a pull request.`,
-    buttons: { 'Show in Report': () => vscode.commands.executeCommand('turnmeter.showInReport', { filter }) },
+    buttons: { 'Show in Report': () => runCommand('showInReport', { filter }) },
   });
 }

@@ -15,6 +15,9 @@ export function registerCommands(handlers: Record<string, (argument: never) => u
   return vscode.Disposable.from(...registrations);
 }
 
+export const runCommand = (name: string, argument?: object) =>
+  vscode.commands.executeCommand<void>(`turnmeter.${name}`, argument);
+
 /** Sets `turnmeter.<name>` for the `when` clauses in package.json. */
 export const setContext = (name: string, value: string | boolean): void =>
   void vscode.commands.executeCommand('setContext', `turnmeter.${name}`, value);

@@ -3,19 +3,19 @@ import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { EngineClient, type AskJson } from '../engine/client';
-import type { EngineOptions, Progress } from '../ingest/options';
 import type { Ask } from '../engine/requests';
+import type { EngineOptions, Progress } from '../ingest/options';
 import type { Totals } from '../model/totals';
 
-interface Read {
+interface ReadState {
   readonly progress: Progress | null;
   readonly settled: boolean;
   readonly storedToday: Totals | null;
 }
 
-const NOTHING_READ: Read = { progress: null, settled: false, storedToday: null };
+const NOTHING_READ: ReadState = { progress: null, settled: false, storedToday: null };
 
-/** The window's line to the engine. It stays the same while the engine behind it is replaced. */
+/** The window's connection to the engine. It stays the same while the engine behind it is replaced. */
 export class Connection implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   /** Answers may differ now. */
@@ -94,7 +94,7 @@ export class Connection implements vscode.Disposable {
   private start(): EngineClient {
     const sample = this.sampleHome && { ownHome: false, homes: [{ path: this.sampleHome }], store: null };
     const options = sample || this.options;
-    const update = (read: Partial<Read>) => {
+    const update = (read: Partial<ReadState>) => {
       this.read = { ...this.read, ...read };
       this.changed.fire();
     };

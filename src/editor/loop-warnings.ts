@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { truncate } from '../format/text';
 import { formatCost } from '../format/units';
 import type { LiveLoop } from '../queries/live-loops';
+import { runCommand } from './commands';
 import type { Connection } from './connection';
 import { notifyOnce } from './notices';
 import type { EditorSettings } from './settings';
@@ -29,7 +30,7 @@ export function warnOfLoops(connection: Connection, status: WindowStatus, settin
     if (!settings.isOn('loopWarnings')) return;
     const loops = await connection.ask('liveLoops', { folders: await status.folders(), pinned: status.pinned, since });
     for (const loop of loops) {
-      const diagnose = () => vscode.commands.executeCommand('turnmeter.diagnoseSession', { session: loop.session });
+      const diagnose = () => runCommand('diagnoseSession', { session: loop.session });
       await notifyOnce(connection, {
         key: `loop ${loop.finding.id}`,
         message: messageOf(loop),

@@ -20,7 +20,7 @@ export async function copy(text: string): Promise<void> {
 export const offerCopy = (message: string, button: string, text: string): void =>
   notify({ message, buttons: { [button]: () => copy(text) } });
 
-export interface Notice {
+interface Notice {
   /** Names the occasion, such as a budget in one period. */
   readonly key: string;
   readonly message: string;

@@ -1,16 +1,37 @@
-import type * as vscode from 'vscode';
+import fs from 'node:fs';
+import * as vscode from 'vscode';
+import type { SetAside } from '../actions/settings';
 import type { SessionBrief } from '../queries/sessions';
-import { runAction } from './actions';
+import { copyDiagnosis, runAction } from './actions';
 import { registerCommands } from './commands';
 import type { Connection } from './connection';
-import { copyDiagnosis } from './copy-diagnosis';
 import { openLog } from './log-text';
-import { inform } from './notices';
+import { inform, offerCopy } from './notices';
 import type { Panel } from './panel';
-import { resumeInTerminal } from './resume';
 import { pickSession } from './session-picker';
 import type { Row } from './trees/row-tree';
 import type { WindowStatus } from './window-status';
+
+/** The id comes from a log, and is typed into a shell. No shell reads these characters as anything but a word. */
+const PLAIN_ID = /^[A-Za-z0-9][\w-]*$/;
+
+/** Goes through the user's shell, as only that has the PATH on which the agent is installed. */
+async function resumeInTerminal(connection: Connection, session: SessionBrief): Promise<void> {
+  if (connection.isSample) return inform('A sample session cannot be resumed.');
+  const { agents } = await connection.ask('agents', {});
+  const command = agents.find(({ id }) => id === session.agent)?.resumeCommand;
+  if (!command) return inform(`${session.agentName} has no command that resumes a session.`);
+  if (session.logGone) return inform(`${session.agentName} has deleted this session's log, so it cannot resume it.`);
+  if (!PLAIN_ID.test(session.id)) return inform("This session's id is not safe to type into a terminal.");
+
+  const line = [...command, session.id].join(' ');
+  const cwd = session.cwd ?? session.project;
+  if (cwd === null || !fs.existsSync(cwd))
+    return offerCopy('The folder that this session ran in is not on this machine.', 'Copy Resume Command', line);
+  const terminal = vscode.window.createTerminal({ name: session.agentName, cwd });
+  terminal.show();
+  terminal.sendText(line);
+}
 
 /** Commands about one session: a row's, or from the palette the current one. */
 export function registerSessionCommands(connection: Connection, status: WindowStatus, panel: Panel): vscode.Disposable {
@@ -47,5 +68,14 @@ export function registerSessionCommands(connection: Connection, status: WindowSt
     copySession: onSession(({ key }) => copyDiagnosis(connection, key)),
     showInReport: ({ filter }: Row) => panel.showReport(filter),
     runAction: ({ finding }: Row) => finding && runAction(connection, finding),
+  });
+}
+
+export function registerDismissals(connection: Connection): vscode.Disposable {
+  const setAside = (request: SetAside) => connection.ask('setAside', request).then(() => connection.announceChange());
+  return registerCommands({
+    dismissFinding: ({ finding }: Row) => finding && setAside({ dismiss: finding.id }),
+    muteFindings: ({ finding }: Row) => finding && setAside({ mute: { kind: finding.kind, project: finding.project } }),
+    restoreFindings: () => setAside({ restore: 'all' }),
   });
 }

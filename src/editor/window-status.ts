@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
-import type { FindingView } from '../queries/findings';
-import type { Status } from '../queries/status';
 import { MINUTE_MS } from '../model/calendar';
 import type { SessionKey } from '../model/session';
+import type { FindingView } from '../queries/findings';
+import type { Status } from '../queries/status';
 import { setContext } from './commands';
 import type { Connection } from './connection';
 import { Refresher } from './refresher';
+import { workspacePaths } from './workspace';
 
 const REST_MS = 100;
 /** Findings take a session's whole analysis, which is not worth making for each line that an agent writes. */
@@ -18,7 +19,7 @@ function nextTickMs({ time, current, limits, blocks }: Status): number | null {
 }
 
 /** `empty` means that every folder has been searched, and no session found. */
-export type Phase = 'starting' | 'empty' | 'ready' | 'failed';
+type Phase = 'starting' | 'empty' | 'ready' | 'failed';
 
 /** What this window is about: its current session, and whether there is anything to show yet. */
 export class WindowStatus implements vscode.Disposable {
@@ -49,7 +50,7 @@ export class WindowStatus implements vscode.Disposable {
 
   /** The window's folders. Sample sessions ran in none of them, so there the latest one's project stands in. */
   async folders(): Promise<string[]> {
-    if (!this.connection.isSample) return (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+    if (!this.connection.isSample) return workspacePaths();
     const { sessions } = await this.connection.ask('sessions', { order: 'active', limit: 1 });
     return sessions.flatMap(({ project }) => project ?? []);
   }
@@ -86,7 +87,7 @@ export class WindowStatus implements vscode.Disposable {
     const { isSettled, isSample } = this.connection;
     try {
       const status = await this.ask();
-      // The swap has asked for another refresh, and real figures must never pass for the sample's, or the reverse.
+      // The user switched to or from sample data meanwhile, so this answer is of the wrong kind. Another refresh follows.
       if (isSample !== this.connection.isSample) return;
       this.latest = status;
       this.failure = null;

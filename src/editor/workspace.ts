@@ -1,8 +1,10 @@
-// A path that comes from a log is edited only inside the workspace.
+// The workspace's files. A path that comes from a log is edited only if it lies inside the workspace.
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { isWithin, resolvePath } from '../model/paths';
+
+export const workspacePaths = (): string[] => (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
 
 /** Where writing to a path would end up, also if it doesn't exist yet. Null for a link that leads nowhere. */
 function realPath(file: string): string | null {
@@ -16,8 +18,17 @@ function realPath(file: string): string | null {
 /** Links are followed first, as one inside the workspace can lead out of it. */
 export function isInWorkspace(file: string): boolean {
   const target = realPath(file);
-  return (vscode.workspace.workspaceFolders ?? []).some(({ uri }) => {
-    const folder = realPath(uri.fsPath);
-    return target !== null && folder !== null && isWithin(target, folder);
-  });
+  return (
+    target !== null &&
+    workspacePaths()
+      .map(realPath)
+      .some((folder) => folder !== null && isWithin(target, folder))
+  );
+}
+
+/** Selects a proposed edit and scrolls to it, so that the user sees what they would save. */
+export function selectText(editor: vscode.TextEditor, offset: number, length: number): void {
+  const { document } = editor;
+  editor.selection = new vscode.Selection(document.positionAt(offset), document.positionAt(offset + length));
+  editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 }

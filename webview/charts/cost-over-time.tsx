@@ -1,20 +1,20 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Period } from '../../src/queries/periods';
 import { formatCost, formatUsd, gapsCaveat } from '../../src/format/units';
 import { isDay } from '../../src/model/calendar';
+import type { Cost } from '../../src/model/cost';
+import type { Period } from '../../src/queries/periods';
 import { Link } from '../components/controls';
 import { Figure } from '../components/figures';
 import { Table, type Column } from '../components/table';
 import { formatSpan } from '../filter-bar';
 import { Canvas, Legend, ViewToggle } from './chart';
 import { paint, type Color } from './theme';
-import type { Cost } from '../../src/model/cost';
 
 const DAY = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });
 const MONTH = new Intl.DateTimeFormat('en', { month: 'short', year: 'numeric', timeZone: 'UTC' });
 
-export interface CostSeries {
+interface CostSeries {
   readonly label: string;
   readonly color: Color;
   readonly costs: readonly Cost[];

@@ -5,6 +5,27 @@ import { formatActivity, formatEditing } from '../../src/reports/quality';
 import { ShareBar, shareOf, Usd } from './figures';
 import type { Column } from './table';
 
+/** A field of the row that is a number. Without `format`, it shows as a count. */
+export const figureColumn = <Id extends string, Value extends number | null = number | null>(
+  id: Id,
+  label: string,
+  format?: (value: Value) => string,
+): Column<Record<Id, Value>> => ({
+  id,
+  label,
+  type: 'figure',
+  value: (row) => row[id],
+  show: format && ((row) => format(row[id])),
+});
+
+export const shareColumn = <Row,>(share: (row: Row) => number | null): Column<Row> => ({
+  id: 'share',
+  label: 'Share',
+  type: 'figure',
+  value: share,
+  show: (row) => <ShareBar share={share(row)} />,
+});
+
 export const costColumn = <Row extends Cost>(): Column<Row> => ({
   id: 'costUsd',
   label: 'Cost',
@@ -16,17 +37,11 @@ export const costColumn = <Row extends Cost>(): Column<Row> => ({
 /** The cost, and its share of a total. */
 export const costColumns = <Row extends Cost>(ofUsd: number | null): Column<Row>[] => [
   costColumn(),
-  {
-    id: 'share',
-    label: 'Share',
-    type: 'figure',
-    value: ({ costUsd }) => shareOf(costUsd, ofUsd),
-    show: ({ costUsd }) => <ShareBar share={shareOf(costUsd, ofUsd)} />,
-  },
+  shareColumn(({ costUsd }) => shareOf(costUsd, ofUsd)),
 ];
 
 export const TURN_COLUMNS: Column<TurnRow>[] = [
   { id: 'activity', label: 'Activity', value: ({ activity }) => activity && formatActivity(activity) },
   { id: 'edits', label: 'Edits', value: ({ editing }) => formatEditing(editing) },
-  { id: 'calls', label: 'Calls', type: 'figure', value: ({ calls }) => calls },
+  figureColumn('calls', 'Calls'),
 ];

@@ -3,7 +3,8 @@ import type { ContextKind } from '../../src/analysis/timeline';
 import { formatBytes, plural } from '../../src/format/units';
 import { sumOf } from '../../src/model/tokens';
 import type { Color } from '../charts/theme';
-import { ShareBar, shareOf } from './figures';
+import { figureColumn, shareColumn } from './columns';
+import { shareOf } from './figures';
 import { pagingOf, Table } from './table';
 
 /** In the order that charts stack them, from the bottom. */
@@ -35,21 +36,9 @@ export function ContextTable({ title, rows }: { title: string; rows: readonly Co
       columns={[
         { id: 'kind', label: 'Kind', value: ({ kind }) => kind, show: ({ kind }) => CONTEXT_KINDS[kind].label },
         { id: 'source', label: 'Source', type: 'main', value: ({ source }) => source },
-        { id: 'count', label: 'Count', type: 'figure', value: (row) => row.count },
-        {
-          id: 'bytes',
-          label: 'Bytes',
-          type: 'figure',
-          value: (row) => row.bytes,
-          show: (row) => formatBytes(row.bytes),
-        },
-        {
-          id: 'share',
-          label: 'Share',
-          type: 'figure',
-          value: (row) => shareOf(row.bytes, bytes),
-          show: (row) => <ShareBar share={shareOf(row.bytes, bytes)} />,
-        },
+        figureColumn('count', 'Count'),
+        figureColumn('bytes', 'Bytes', formatBytes),
+        shareColumn<ContextRow>((row) => shareOf(row.bytes, bytes)),
       ]}
     >
       {rows.length > 0 && (

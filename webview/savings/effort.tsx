@@ -1,6 +1,7 @@
 import type { EffortCost } from '../../src/analysis/savings/effort';
 import { formatUsd } from '../../src/format/units';
 import type { AgentEffort } from '../../src/queries/savings/plan';
+import { figureColumn } from '../components/columns';
 import { Figure } from '../components/figures';
 import { Disclosure } from '../components/layout';
 import { Table, type Column } from '../components/table';
@@ -10,8 +11,8 @@ const levelOf = ({ level }: EffortCost) => level ?? '(not logged)';
 
 const COLUMNS: Column<EffortCost>[] = [
   { id: 'effort', label: 'Effort', type: 'main', value: levelOf },
-  { id: 'calls', label: 'Calls', type: 'figure', value: ({ calls }) => calls },
-  { id: 'costUsd', label: 'Cost', type: 'figure', value: (row) => row.costUsd, show: (row) => formatUsd(row.costUsd) },
+  figureColumn('calls', 'Calls'),
+  figureColumn('costUsd', 'Cost', formatUsd),
   {
     id: 'reasoningUsd',
     label: 'Of it, reasoning',

@@ -7,7 +7,7 @@ import { FINDING_VALUES } from '../../src/queries/sorting';
 import type { ListedFinding, WasteKind } from '../../src/queries/waste-report';
 import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
-import { costColumn, costColumns } from '../components/columns';
+import { costColumn, costColumns, figureColumn } from '../components/columns';
 import { Chip, Link } from '../components/controls';
 import { derivedCaveat, NO_PRICE, Tile, Tiles, Usd } from '../components/figures';
 import { Pending, scrollToSection, Section } from '../components/layout';
@@ -60,8 +60,8 @@ const KIND_COLUMNS: Column<WasteKind>[] = [
       </Link>
     ),
   },
-  { id: 'findings', label: 'Findings', type: 'figure', value: ({ findings }) => findings },
-  { id: 'sessions', label: 'Sessions', type: 'figure', value: ({ sessions }) => sessions },
+  figureColumn('findings', 'Findings'),
+  figureColumn('sessions', 'Sessions'),
 ];
 
 const kindOf = ({ kind }: WasteKind) => kind;

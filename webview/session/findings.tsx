@@ -1,35 +1,35 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { formatFindingKind } from '../../src/analysis/detectors';
+import { plural } from '../../src/format/units';
 import type { FindingView } from '../../src/queries/waste';
 import { leadingFindings } from '../../src/reports/diagnosis';
-import { plural } from '../../src/format/units';
 import { ActionButton } from '../components/action-button';
 import { Button, Icon, Link } from '../components/controls';
 import { Usd } from '../components/figures';
 import { Section } from '../components/layout';
 import { EvidenceText } from './excerpts';
-import type { Spot } from './timeline';
+import type { TimelinePosition } from './timeline';
 
 interface CardProps {
   finding: FindingView;
   /** Set anew each time that the user asks for this one. */
-  sought?: { id: string };
+  requested?: { id: string };
   startsOpen: boolean;
-  onShow: (spot: Spot) => void;
+  onShow: (spot: TimelinePosition) => void;
 }
 
-function FindingCard({ finding, sought, startsOpen, onShow }: CardProps) {
+function FindingCard({ finding, requested, startsOpen, onShow }: CardProps) {
   const { kind, category, message, costUsd, thread, call, evidence, action } = finding;
   const [isOpen, setIsOpen] = useState(startsOpen);
   const card = useRef<HTMLLIElement>(null);
   useEffect(() => {
-    if (!sought) return;
+    if (!requested) return;
     setIsOpen(true);
     card.current?.scrollIntoView();
-  }, [sought]);
+  }, [requested]);
 
   return (
-    <li ref={card} class={sought ? 'card sought' : 'card'}>
+    <li ref={card} class={requested ? 'card sought' : 'card'}>
       <div class="row heading">
         <h3 class={category === 'waste' ? 'warning' : undefined}>
           <Icon name={category === 'waste' ? 'warning' : 'lightbulb'} /> {formatFindingKind(kind)}
@@ -64,13 +64,13 @@ function FindingCard({ finding, sought, startsOpen, onShow }: CardProps) {
 
 export function Findings({
   findings,
-  sought,
+  requested,
   onShow,
-}: { findings: readonly FindingView[] } & Pick<CardProps, 'sought' | 'onShow'>) {
+}: { findings: readonly FindingView[] } & Pick<CardProps, 'requested' | 'onShow'>) {
   const { leading, others } = leadingFindings(findings);
-  const [opened] = useState(sought?.id ?? leading[0]?.id);
+  const [opened] = useState(requested?.id ?? leading[0]?.id);
   const [showsAll, setShowsAll] = useState(false);
-  const more = others.filter(({ id }) => showsAll || id === sought?.id);
+  const more = others.filter(({ id }) => showsAll || id === requested?.id);
   return (
     <Section title="Findings">
       {findings.length === 0 && <p class="muted">No waste found in this session.</p>}
@@ -79,7 +79,7 @@ export function Findings({
           <FindingCard
             key={finding.id}
             finding={finding}
-            sought={finding.id === sought?.id ? sought : undefined}
+            requested={finding.id === requested?.id ? requested : undefined}
             startsOpen={finding.id === opened}
             onShow={onShow}
           />

@@ -18,9 +18,9 @@ import { Metric } from '../tabs/session-columns';
 import { Penalties, SessionTiles } from './figures';
 import { Findings } from './findings';
 import { Hooks, Skills, Subagents, Turns } from './tables';
-import { Timeline, type Spot } from './timeline';
+import { Timeline, type TimelinePosition } from './timeline';
 
-const selection = savedSignal<Spot & { session?: SessionKey }>('call', { thread: '', call: null });
+const selection = savedSignal<TimelinePosition & { session?: SessionKey }>('call', { thread: '', call: null });
 
 function Header({ session }: { session: SessionView }) {
   const { key, log, live, logGone } = session;
@@ -64,15 +64,15 @@ const Metrics = ({ session }: { session: SessionView }) => (
   </Section>
 );
 
-type Sought = Pick<Place, 'finding' | 'turn'>;
+type Target = Pick<Place, 'finding' | 'turn'>;
 
-function Diagnosed({ diagnosis, finding, turn }: Sought & { diagnosis: Diagnosis }) {
+function Diagnosed({ diagnosis, finding, turn }: Target & { diagnosis: Diagnosis }) {
   const { session, headline, findings, health, receipt, turns, skills, hooks, context, timelines } = diagnosis;
   const [selected, by] = [useSignal(selection), useSignal(receiptGrouping)];
-  const [sought, setSought] = useState(finding === undefined ? undefined : { id: finding });
-  const select = (spot: Spot) => selection.set({ ...spot, session: session.key });
+  const [requested, setRequested] = useState(finding === undefined ? undefined : { id: finding });
+  const select = (spot: TimelinePosition) => selection.set({ ...spot, session: session.key });
 
-  function show(spot: Spot): void {
+  function show(spot: TimelinePosition): void {
     select(spot);
     scrollToSection('Timeline');
     document.querySelector<HTMLElement>('.timeline')?.focus({ preventScroll: true });
@@ -90,13 +90,13 @@ function Diagnosed({ diagnosis, finding, turn }: Sought & { diagnosis: Diagnosis
       <Header session={session} />
       <p class="headline">{headline}</p>
       <SessionTiles {...diagnosis} />
-      <Penalties health={health} onSeek={(id) => setSought({ id })} />
+      <Penalties health={health} onSeek={(id) => setRequested({ id })} />
       <Timeline
         diagnosis={diagnosis}
         spot={selected.session === session.key ? selected : { thread: '', call: null }}
         onSelect={select}
       />
-      <Findings findings={findings} sought={sought} onShow={show} />
+      <Findings findings={findings} requested={requested} onShow={show} />
       <ReceiptTable title="Receipt" by={by} rows={receipt[by]} total={session.cost} />
       {turns.length > 0 && <Turns session={session} turns={turns} onShow={showTurn} />}
       {session.subagents.length > 0 && <Subagents session={session} onShow={show} />}
@@ -110,7 +110,7 @@ function Diagnosed({ diagnosis, finding, turn }: Sought & { diagnosis: Diagnosis
   );
 }
 
-export function SessionPage({ session, ...sought }: Sought & { session: SessionKey }) {
+export function SessionPage({ session, ...requested }: Target & { session: SessionKey }) {
   const { answer, error } = useQuery('diagnose', { session });
-  return answer ? <Diagnosed diagnosis={answer} {...sought} /> : <Pending error={error} />;
+  return answer ? <Diagnosed diagnosis={answer} {...requested} /> : <Pending error={error} />;
 }

@@ -2,11 +2,11 @@ import type { TurnRow } from '../../src/analysis/quality/turn-row';
 import type { Diagnosis } from '../../src/queries/diagnose';
 import type { SessionView } from '../../src/queries/sessions';
 import { formatHookTime, formatSize, formatSubagent } from '../../src/reports/diagnosis-tables';
-import { costColumn, costColumns, TURN_COLUMNS } from '../components/columns';
+import { costColumn, costColumns, figureColumn, TURN_COLUMNS } from '../components/columns';
 import { Link } from '../components/controls';
 import { pagingOf, Table } from '../components/table';
 import { useQuery } from '../queries';
-import type { Spot } from './timeline';
+import type { TimelinePosition } from './timeline';
 
 pagingOf('turns', { column: 'costUsd', descending: true });
 
@@ -39,7 +39,7 @@ export function Turns({
   );
 }
 
-export const Subagents = ({ session, onShow }: { session: SessionView; onShow: (spot: Spot) => void }) => (
+export const Subagents = ({ session, onShow }: { session: SessionView; onShow: (spot: TimelinePosition) => void }) => (
   <Table
     name="subagents"
     title="Subagents"
@@ -58,7 +58,7 @@ export const Subagents = ({ session, onShow }: { session: SessionView; onShow: (
           </Link>
         ),
       },
-      { id: 'calls', label: 'Calls', type: 'figure', value: ({ calls }) => calls },
+      figureColumn('calls', 'Calls'),
       costColumn(),
     ]}
   />
@@ -72,8 +72,8 @@ export const Skills = ({ skills }: Pick<Diagnosis, 'skills'>) => (
     keyOf={({ name }) => name}
     columns={[
       { id: 'skill', label: 'Skill', type: 'main', value: ({ name }) => name },
-      { id: 'uses', label: 'Uses', type: 'figure', value: ({ uses }) => uses },
-      { id: 'bytes', label: 'Text', type: 'figure', value: (row) => row.bytes, show: (row) => formatSize(row.bytes) },
+      figureColumn('uses', 'Uses'),
+      figureColumn('bytes', 'Text', formatSize),
     ]}
   />
 );
@@ -86,14 +86,8 @@ export const Hooks = ({ hooks }: Pick<Diagnosis, 'hooks'>) => (
     keyOf={({ event }) => event}
     columns={[
       { id: 'event', label: 'Event', type: 'main', value: ({ event }) => event },
-      { id: 'runs', label: 'Runs', type: 'figure', value: ({ runs }) => runs },
-      {
-        id: 'durationMs',
-        label: 'Time',
-        type: 'figure',
-        value: (row) => row.durationMs,
-        show: (row) => formatHookTime(row.durationMs),
-      },
+      figureColumn('runs', 'Runs'),
+      figureColumn('durationMs', 'Time', formatHookTime),
     ]}
   />
 );

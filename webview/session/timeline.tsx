@@ -1,13 +1,13 @@
 import { useMemo, useState } from 'preact/hooks';
 import { formatFindingKind } from '../../src/analysis/detectors';
 import type { TimelineCall } from '../../src/analysis/timeline';
-import type { Diagnosis } from '../../src/queries/diagnose';
-import type { FindingView } from '../../src/queries/waste';
-import { formatSubagent } from '../../src/reports/diagnosis';
 import { truncate } from '../../src/format/text';
 import { formatDuration, formatTokens, formatUsd, plural } from '../../src/format/units';
 import { distinct } from '../../src/model/collections';
 import { contextTokens } from '../../src/model/tokens';
+import type { Diagnosis } from '../../src/queries/diagnose';
+import type { FindingView } from '../../src/queries/waste';
+import { formatSubagent } from '../../src/reports/diagnosis';
 import { Select } from '../components/controls';
 import { Section } from '../components/layout';
 import { savedSignal, useSignal } from '../state';
@@ -15,7 +15,7 @@ import { CallText } from './excerpts';
 import { AFTER, ContextLegend, leftOf, Plots } from './plots';
 
 /** A thread, and the call in it that is open, if any. */
-export interface Spot {
+export interface TimelinePosition {
   readonly thread: string;
   readonly call: number | null;
 }
@@ -61,8 +61,8 @@ export function Timeline({
   onSelect,
 }: {
   diagnosis: Diagnosis;
-  spot: Spot;
-  onSelect: (spot: Spot) => void;
+  spot: TimelinePosition;
+  onSelect: (spot: TimelinePosition) => void;
 }) {
   const [pointed, setPointed] = useState<number | null>(null);
   const timelines = diagnosis.timelines.filter(({ calls }) => calls.length > 0);

@@ -4,12 +4,12 @@ import type { SessionView } from '../../src/queries/sessions';
 import { Button } from '../components/controls';
 import { scrollToSection } from '../components/layout';
 import { Table, type Column } from '../components/table';
-import { isOfFilter, SESSION_COLUMNS } from './session-columns';
+import { isFilterColumn, SESSION_COLUMNS } from './session-columns';
 
 type Measure = Column<SessionView>;
 
 const TITLE = 'Side by side';
-const MEASURES = Object.values(SESSION_COLUMNS).filter(({ id }) => !isOfFilter(id));
+const MEASURES = Object.values(SESSION_COLUMNS).filter(({ id }) => !isFilterColumn(id));
 
 /** The second session's figure against the first's, as a share of the first. */
 function change({ value }: Measure, first: SessionView, second: SessionView): number | null {

@@ -2,7 +2,7 @@ import { formatCost, formatTokens, gapsCaveat } from '../../src/format/units';
 import { descending } from '../../src/model/collections';
 import type { StandingCost } from '../../src/queries/attribution/standing-costs';
 import type { Filter } from '../../src/queries/selection';
-import { costColumn } from '../components/columns';
+import { costColumn, figureColumn } from '../components/columns';
 import { ContextTable } from '../components/context-table';
 import { Figure } from '../components/figures';
 import { NoSessions, Pending } from '../components/layout';
@@ -39,7 +39,7 @@ const STANDING_COLUMNS: Column<Item>[] = [
   },
   { id: 'kind', label: 'Kind', value: ({ kind }) => kind },
   TOKENS,
-  { id: 'sessions', label: 'Sessions', type: 'figure', value: ({ sessions }) => sessions },
+  figureColumn('sessions', 'Sessions'),
   { id: 'uses', label: 'Uses', type: 'figure', value: ({ kind, uses }) => (kind === 'Instructions' ? '' : uses) },
   COST,
 ];

@@ -1,16 +1,19 @@
+import type { Outcome } from '../../src/analysis/quality/outcome';
 import { formatCount, formatTitle } from '../../src/format/units';
 import type { NamedRow, Stacking } from '../../src/queries/overview';
+import type { QualityTotals } from '../../src/queries/quality/quality';
 import type { ListedTurn } from '../../src/queries/quality/turns';
 import type { Filter } from '../../src/queries/selection';
 import type { Saving } from '../../src/queries/waste';
 import { formatFinding } from '../../src/reports/diagnosis';
+import { formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../src/reports/quality';
 import { ESTIMATE_NOTE, savingsHeadline } from '../../src/reports/savings';
 import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
 import { ActionButton } from '../components/action-button';
-import { costColumn, costColumns, TURN_COLUMNS } from '../components/columns';
+import { costColumn, costColumns, figureColumn, shareColumn, TURN_COLUMNS } from '../components/columns';
 import { Link, Select } from '../components/controls';
-import { Usd } from '../components/figures';
+import { shareOf, Usd } from '../components/figures';
 import { NoSessions, Pending, Section } from '../components/layout';
 import { Table, type Column } from '../components/table';
 import { STACKINGS } from '../filter-bar';
@@ -18,7 +21,6 @@ import { go } from '../navigation';
 import { useQuery } from '../queries';
 import { PlanChanges, replayFilter } from '../savings/plan';
 import { savedSignal, useSignal } from '../state';
-import { Outcomes } from './outcomes';
 import { OverviewTiles } from './overview-tiles';
 import { SESSION_COLUMNS } from './session-columns';
 import { showSessions } from './sessions';
@@ -54,7 +56,7 @@ function MostExpensive({
       keyOf={({ key }) => key}
       columns={[
         { id: by, label, type: 'main', value: ({ name }) => name, show: link },
-        { id: 'sessions', label: 'Sessions', type: 'figure', value: ({ sessions }) => sessions },
+        figureColumn('sessions', 'Sessions'),
         ...costColumns<NamedRow>(ofUsd),
       ]}
     />
@@ -74,6 +76,29 @@ const TURN: Column<ListedTurn> = {
     </Link>
   ),
 };
+
+const link = (outcome: Outcome) => (
+  <Link title="Show these sessions" onClick={() => showSessions({}, { focus: { outcome } })}>
+    {formatOutcome(outcome)}
+  </Link>
+);
+
+function Outcomes({ outcomes, sessions }: Pick<QualityTotals, 'outcomes'> & { sessions: number }) {
+  return (
+    <Table<Outcome>
+      name="outcomes"
+      title="Outcomes"
+      rows={OUTCOMES}
+      keyOf={String}
+      columns={[
+        { id: 'outcome', label: 'Outcome', type: 'main', value: String, show: link },
+        { id: 'sessions', label: 'Sessions', type: 'figure', value: (outcome) => outcomes[outcome] },
+        shareColumn((outcome) => shareOf(outcomes[outcome], sessions)),
+      ]}
+      note={`${OUTCOME_NOTE} Unknown includes sessions in progress.`}
+    />
+  );
+}
 
 function SavingCard({ kind, category, costUsd, count, findings, ...gaps }: Saving) {
   const mostExpensive = findings[0]!;

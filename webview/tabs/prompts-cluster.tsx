@@ -1,15 +1,15 @@
 import { useEffect } from 'preact/hooks';
-import type { Filter } from '../../src/queries/selection';
-import { formatCluster, formatModels, QUESTIONS } from '../../src/reports/prompts';
 import { formatCost, formatTitle, plural } from '../../src/format/units';
 import type { JudgeVerdict } from '../../src/prompts/verdict-table';
-import { costColumn } from '../components/columns';
+import type { Filter } from '../../src/queries/selection';
+import { formatCluster, formatModels, QUESTIONS } from '../../src/reports/prompts';
+import { costColumn, figureColumn } from '../components/columns';
 import { Button, Link } from '../components/controls';
 import { Pending, scrollToSection, Section } from '../components/layout';
 import { Table, type Column } from '../components/table';
 import { go } from '../navigation';
 import { useQuery } from '../queries';
-import { Act, countColumn, opened } from './prompts-shared';
+import { HostButton, opened } from './prompts-shared';
 
 const TITLE = 'Cluster';
 
@@ -48,13 +48,13 @@ export function ClusterDetails({ filter, fingerprint }: { filter: Filter; finger
         </p>
         <p class="row">
           {excluded && 'It is never sent to a judge.'}
-          <Act action={excluded ? 'include' : 'exclude'} id={fingerprint}>
+          <HostButton action={excluded ? 'include' : 'exclude'} id={fingerprint}>
             {excluded ? 'Allow judging' : 'Never send this cluster'}
-          </Act>
+          </HostButton>
           {!excluded && project !== null && (
-            <Act action="exclude" id={project}>
+            <HostButton action="exclude" id={project}>
               Never send this project
-            </Act>
+            </HostButton>
           )}
         </p>
         {exemplar.instructions !== null && <Quote title="Instructions" text={exemplar.instructions} />}
@@ -83,7 +83,7 @@ export function ClusterDetails({ filter, fingerprint }: { filter: Filter; finger
               value: ({ title }) => title,
               show: (row) => <Link onClick={() => go({ session: row.key })}>{formatTitle(row)}</Link>,
             },
-            countColumn('requests', 'Requests'),
+            figureColumn('requests', 'Requests'),
             costColumn(),
           ]}
         />

@@ -1,11 +1,11 @@
+import { plural } from '../../src/format/units';
 import type { PlannedJudge } from '../../src/prompts/queries/plan';
 import type { Filter } from '../../src/queries/selection';
 import { planSummary } from '../../src/reports/prompts';
-import { plural } from '../../src/format/units';
 import { Icon } from '../components/controls';
 import { Pending, Section } from '../components/layout';
 import { useQuery } from '../queries';
-import { Act } from './prompts-shared';
+import { HostButton } from './prompts-shared';
 
 const NO_JUDGE =
   'A judge is a model that reads a sample of each cluster, and says which tier of model that work needs. ' +
@@ -22,12 +22,12 @@ const JudgeRow = ({
       {fingerprints.length > 0 ? `${plural(fingerprints.length, 'call')} to` : 'at'} {destination}
     </span>
     {untrustedHost && (
-      <Act action="trustHost" id={model} icon="shield">
+      <HostButton action="trustHost" id={model} icon="shield">
         Trust {untrustedHost}…
-      </Act>
+      </HostButton>
     )}
-    {endpoint && <Act action="setKey" id={model} icon="key" title={`Set the key of ${model}`} />}
-    <Act action="removeJudge" id={model} icon="close" title={`Remove ${model}`} />
+    {endpoint && <HostButton action="setKey" id={model} icon="key" title={`Set the key of ${model}`} />}
+    <HostButton action="removeJudge" id={model} icon="close" title={`Remove ${model}`} />
   </li>
 );
 
@@ -39,7 +39,7 @@ export function Judges({ filter }: { filter: Filter }) {
   return (
     <Section
       title="Judges"
-      tools={<Act action="openSettings" icon="settings-gear" title="Open the settings for judges" />}
+      tools={<HostButton action="openSettings" icon="settings-gear" title="Open the settings for judges" />}
     >
       <p role="status">{judges.length === 0 ? NO_JUDGE : planSummary(plan)}</p>
       <ul>
@@ -55,17 +55,17 @@ export function Judges({ filter }: { filter: Filter }) {
       <p class="row">
         {calls > 0 && (
           <>
-            <Act action="send" icon="send" disabled={problems.length > 0}>
+            <HostButton action="send" icon="send" disabled={problems.length > 0}>
               Send {plural(calls, 'request')}
-            </Act>
-            <Act action="preview" icon="eye">
+            </HostButton>
+            <HostButton action="preview" icon="eye">
               Show what would be sent
-            </Act>
+            </HostButton>
           </>
         )}
-        <Act action="addJudge" icon="add">
+        <HostButton action="addJudge" icon="add">
           Add a judge…
-        </Act>
+        </HostButton>
       </p>
     </Section>
   );

@@ -15,7 +15,7 @@ import { signal } from '../state';
 /** The fingerprint of the cluster whose details show. */
 export const opened = signal<string | null>(null);
 
-interface ActProps extends Pick<PromptMessage, 'action' | 'id'> {
+interface HostButtonProps extends Pick<PromptMessage, 'action' | 'id'> {
   icon?: string;
   title?: string;
   disabled?: boolean;
@@ -26,23 +26,16 @@ const act = (action: PromptMessage['action'], id?: string) =>
   send({ type: 'promptAction', action, id, filter: place.value.filter });
 
 /** A button for something that the host does. */
-export const Act = ({ action, id, ...button }: ActProps) => <Button {...button} onClick={() => act(action, id)} />;
+export const HostButton = ({ action, id, ...button }: HostButtonProps) => (
+  <Button {...button} onClick={() => act(action, id)} />
+);
 
 /** The same, in a table's row. */
-export const ActLink = ({ action, id, icon, title, children }: ActProps) => (
+export const HostLink = ({ action, id, icon, title, children }: HostButtonProps) => (
   <Link title={title} onClick={() => act(action, id)}>
     {icon && <Icon name={icon} />} {children}
   </Link>
 );
-
-type Counts<Id extends string> = Record<Id, number>;
-
-export const countColumn = <Id extends string>(id: Id, label: string): Column<Counts<Id>> => ({
-  id,
-  label,
-  type: 'figure',
-  value: (row) => row[id],
-});
 
 type InProject = Pick<ClusterView, 'project'>;
 

@@ -4,12 +4,12 @@ import type { Repeat } from '../../src/prompts/queries/repeats';
 import type { ReportRow } from '../../src/prompts/queries/report';
 import type { TierRow } from '../../src/prompts/queries/tiers';
 import type { Filter } from '../../src/queries/selection';
-import { costColumn } from '../components/columns';
+import { costColumn, figureColumn } from '../components/columns';
 import { Link } from '../components/controls';
 import { Usd } from '../components/figures';
 import { Table } from '../components/table';
 import { useQuery } from '../queries';
-import { ActLink, answerColumn, countColumn, projectColumn, WORK_COLUMN } from './prompts-shared';
+import { answerColumn, HostLink, projectColumn, WORK_COLUMN } from './prompts-shared';
 import { showSessions } from './sessions';
 
 export const FIRST_ROWS = 12;
@@ -17,14 +17,14 @@ export const TIERS_TITLE = 'Where another model would do';
 
 const SwitchLink = ({ switch: change, fingerprint }: TierRow) =>
   change && (
-    <ActLink
+    <HostLink
       action="switchModel"
       id={fingerprint}
       icon={change.file ? 'edit' : 'copy'}
       title={`${change.line}, ${change.where}`}
     >
       {change.line}
-    </ActLink>
+    </HostLink>
   );
 
 export const Tiers = ({ rows }: { rows: readonly TierRow[] }) => (
@@ -38,7 +38,7 @@ export const Tiers = ({ rows }: { rows: readonly TierRow[] }) => (
       WORK_COLUMN,
       projectColumn(rows),
       answerColumn('tier', 'Needs'),
-      countColumn('heavier', 'Ran heavier'),
+      figureColumn('heavier', 'Ran heavier'),
       {
         id: 'savingUsd',
         label: 'Saving',
@@ -46,21 +46,22 @@ export const Tiers = ({ rows }: { rows: readonly TierRow[] }) => (
         value: (row) => row.savingUsd,
         show: (row) => <Usd usd={row.savingUsd} from={row} />,
       },
-      countColumn('lighter', 'Ran lighter'),
+      figureColumn('lighter', 'Ran lighter'),
       { id: 'line', label: 'To switch', value: (row) => row.switch?.line ?? null, show: SwitchLink },
     ]}
   >
     <p class="muted">
-      A saving is how much less the same tokens cost on the tier's model. Requests that ran lighter are a risk.
+      A saving is how much less the same tokens cost on the tier's model. Requests that ran lighter used a weaker model
+      than the judges advise.
     </p>
   </Table>
 );
 
 const DraftLink = ({ id, reusable }: Repeat) =>
   reusable && (
-    <ActLink action="draftCommand" id={id} icon="new-file" title={`Draft ${reusable.file}`}>
+    <HostLink action="draftCommand" id={id} icon="new-file" title={`Draft ${reusable.file}`}>
       Make a command
-    </ActLink>
+    </HostLink>
   );
 
 export function Repeats({ filter }: { filter: Filter }) {
@@ -76,7 +77,7 @@ export function Repeats({ filter }: { filter: Filter }) {
       columns={[
         { id: 'prompt', label: 'Prompt', type: 'title', value: ({ prompt }) => prompt },
         projectColumn(rows),
-        countColumn('requests', 'Times'),
+        figureColumn('requests', 'Times'),
         costColumn(),
         { id: 'command', label: 'Reuse', value: ({ reusable }) => reusable?.call ?? null, show: DraftLink },
       ]}
@@ -105,7 +106,7 @@ export function RequestsTable({ filter }: { filter: Filter }) {
         { id: 'person', label: 'Person', value: ({ person }) => person },
         { id: 'agent', label: 'Agent', value: ({ agentName }) => agentName },
         { id: 'model', label: 'Model', type: 'main', value: ({ model }) => model, show: sessionsOf },
-        countColumn('requests', 'Requests'),
+        figureColumn('requests', 'Requests'),
         { id: 'tokens', label: 'Tokens', type: 'figure', value: tokensOf, show: (row) => formatTokens(tokensOf(row)) },
         costColumn(),
       ]}

@@ -2,7 +2,7 @@ import { formatCost, formatCount, plural, UNKNOWN } from '../../src/format/units
 import type { ClusterView } from '../../src/prompts/queries/clusters';
 import type { Filter } from '../../src/queries/selection';
 import { caveatsOf, formatModels, QUESTIONS, SPLIT_NOTE } from '../../src/reports/prompts';
-import { costColumn } from '../components/columns';
+import { costColumn, figureColumn } from '../components/columns';
 import { Tile, Tiles } from '../components/figures';
 import { NoSessions, Pending, scrollToSection } from '../components/layout';
 import { Table } from '../components/table';
@@ -10,7 +10,7 @@ import { useQuery } from '../queries';
 import { useSignal } from '../state';
 import { ClusterDetails } from './prompts-cluster';
 import { Judges } from './prompts-judges';
-import { answerColumn, countColumn, opened, projectColumn, WORK_COLUMN } from './prompts-shared';
+import { answerColumn, opened, projectColumn, WORK_COLUMN } from './prompts-shared';
 import { FIRST_ROWS, Repeats, RequestsTable, Tiers, TIERS_TITLE } from './prompts-tables';
 
 const CLUSTERS_TITLE = 'Kinds of work';
@@ -31,8 +31,8 @@ const Clusters = ({ rows }: { rows: readonly ClusterView[] }) => (
         : []),
       { id: 'agent', label: 'Agent', value: ({ agentName }) => agentName },
       { id: 'models', label: 'Models', value: formatModels },
-      countColumn('requests', 'Requests'),
-      countColumn('paired', 'Paired'),
+      figureColumn('requests', 'Requests'),
+      figureColumn('paired', 'Paired'),
       ...(rows.some(({ judgement }) => judgement) ? QUESTIONS.map((question) => answerColumn(...question)) : []),
     ]}
   >
@@ -65,7 +65,7 @@ export function PromptsTab({ filter }: { filter: Filter }) {
     );
   const switches = tiers?.clusters.filter((row) => row.switch) ?? [];
   const judged =
-    totals.judged === 0 ? 'It takes verdicts from a judge.' : `In ${plural(totals.judged, 'judged cluster')}.`;
+    totals.judged === 0 ? 'This needs verdicts from a judge.' : `In ${plural(totals.judged, 'judged cluster')}.`;
   const showClusters = { title: 'Show the clusters', onClick: () => scrollToSection(CLUSTERS_TITLE) };
 
   return (

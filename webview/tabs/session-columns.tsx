@@ -1,5 +1,7 @@
 import { METRIC_NAMES, type MetricName } from '../../src/analysis/metrics';
+import { formatDuration, formatPercent, formatTitle } from '../../src/format/units';
 import type { SessionView } from '../../src/queries/sessions';
+import { SESSION_VALUES } from '../../src/queries/sorting';
 import { METRICS } from '../../src/reports/metrics';
 import {
   formatGrade,
@@ -9,8 +11,6 @@ import {
   NO_GRADE,
   outcomeReason,
 } from '../../src/reports/quality';
-import { SESSION_VALUES } from '../../src/queries/sorting';
-import { formatDuration, formatPercent, formatTitle } from '../../src/format/units';
 import { Link } from '../components/controls';
 import { CostFigure, Figure, Usd } from '../components/figures';
 import type { Column } from '../components/table';
@@ -53,7 +53,7 @@ function CacheHitRate(session: SessionView) {
 }
 
 /** These columns show only while a filter cuts through a session. */
-export const isOfFilter = (id: string): boolean => id === 'selectedCostUsd' || id === 'selectedWasteUsd';
+export const isFilterColumn = (id: string): boolean => id === 'selectedCostUsd' || id === 'selectedWasteUsd';
 
 /** In the order that the table shows them. What a session cost comes first, so that a narrow panel shows it too. */
 export const SESSION_COLUMNS: Record<ColumnName, SessionColumn> = {

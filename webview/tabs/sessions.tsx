@@ -15,7 +15,7 @@ import { filterWith, go } from '../navigation';
 import { useQuery } from '../queries';
 import { savedSignal, useSignal, type Signal } from '../state';
 import { SideBySide } from './comparison';
-import { isOfFilter, SESSION_COLUMNS, SessionLink, type ColumnName } from './session-columns';
+import { isFilterColumn, SESSION_COLUMNS, SessionLink, type ColumnName } from './session-columns';
 
 const paging = pagingOf('sessions', { column: 'startedAt', descending: true });
 const searched = savedSignal('search', '');
@@ -32,14 +32,17 @@ const chosen = savedSignal<readonly string[]>('columns', [
   'userMessages',
 ]);
 
-interface Listing {
+interface ListOptions {
   readonly column?: ColumnName;
   readonly descending?: boolean;
   readonly focus?: Focus;
 }
 
 /** The sessions behind a figure, in the order of their part in it. */
-export function showSessions(by: Filter, { column = 'selectedCostUsd', descending = true, focus }: Listing = {}): void {
+export function showSessions(
+  by: Filter,
+  { column = 'selectedCostUsd', descending = true, focus }: ListOptions = {},
+): void {
   searched.set('');
   ticked.set([]);
   sortTable('sessions', { column, descending });
@@ -55,7 +58,7 @@ function toggle<T>(list: Signal<readonly T[]>, item: T, most = Infinity): void {
 const ColumnChooser = () => (
   <fieldset class="chooser" aria-label="Columns">
     {Object.values(SESSION_COLUMNS)
-      .filter(({ id }) => id !== 'title' && !isOfFilter(id))
+      .filter(({ id }) => id !== 'title' && !isFilterColumn(id))
       .map(({ id, label }) => (
         <label key={id}>
           <input type="checkbox" checked={chosen.value.includes(id)} onChange={() => toggle(chosen, id)} /> {label}
@@ -102,7 +105,7 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
   const columns = Object.values(SESSION_COLUMNS).flatMap((column) => {
     if (column.id === 'title') return [title];
     if (column.id === 'selectedCostUsd' && focus && 'source' in focus) return [{ ...column, label: 'Cost of this' }];
-    if (isOfFilter(column.id)) return isPartial ? [column] : [];
+    if (isFilterColumn(column.id)) return isPartial ? [column] : [];
     return isShown(column.id) ? [column] : [];
   });
 
@@ -144,7 +147,7 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
         {totals.sessions > 0 && (
           <p class="muted" role="status">
             {plural(totals.sessions, 'session')}, <CostFigure cost={totals} />.{' '}
-            {isPartial && 'Some reach beyond the filter: the other columns describe them whole. '}
+            {isPartial && 'Some sessions match the filter only in part. The other columns describe whole sessions. '}
             {first && !second ? 'Tick one more to compare.' : 'Tick two to compare them.'}
           </p>
         )}

@@ -1,12 +1,11 @@
 import { Option } from 'commander';
+import { API_PRICES_NOTE, gapsCaveat } from '../../format/units';
+import type { Cost } from '../../model/cost';
 import { RECEIPT_GROUPINGS, type ReceiptGrouping } from '../../queries/attribution/receipts';
 import type { Diagnosis } from '../../queries/diagnose';
 import { RECEIPT_NOTE, receiptTable } from '../../reports/diagnosis-tables';
-import { API_PRICES_NOTE, gapsCaveat } from '../../format/units';
-import type { Register } from '../command';
-import { csvOf } from '../csv';
-import { dim, NOTHING_FOUND, page, table, type Column } from '../table';
-import type { Cost } from '../../model/cost';
+import { csvOf, type Register } from '../command';
+import { footnote, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 
 const MOST_ROWS = 40;
 
@@ -14,25 +13,23 @@ const MOST_ROWS = 40;
 const COLUMNS: Column<readonly string[]>[] = [
   { title: 'Cost', show: (row) => row[1]! },
   { title: 'Share', show: (row) => row[2]! },
-  { title: 'Source', show: (row) => row[0]!, isText: true, most: 120 },
+  textColumn('Source', (row) => row[0]!, 120),
 ];
 
 function receiptText(attribution: Diagnosis['attribution'], total: Cost): string {
   const { rows } = receiptTable(attribution, total, MOST_ROWS);
-  const notes = [
-    gapsCaveat(total),
-    attribution.length > MOST_ROWS && '--csv and --json list every row.',
-    RECEIPT_NOTE,
-    API_PRICES_NOTE,
-  ];
-  return page(table(COLUMNS, rows.slice(0, -1), rows.at(-1)), dim(notes.filter(Boolean).join(' ')));
+  const cut = attribution.length > MOST_ROWS && '--csv and --json list every row.';
+  return page(
+    table(COLUMNS, rows.slice(0, -1), rows.at(-1)),
+    footnote(gapsCaveat(total), cut, RECEIPT_NOTE, API_PRICES_NOTE),
+  );
 }
 
-export const attribution: Register = (program, answering) =>
+export const attributionCommand: Register = (program, answering) =>
   program
     .command('attribution')
     .description('where each dollar went')
-    .argument('[session]', "a session's id, or its start (default: the whole selection)")
+    .argument('[session]', "a session's id, or its first characters (default: the whole selection)")
     .addOption(new Option('--by <grouping>', 'what each row stands for').choices(RECEIPT_GROUPINGS).default('tool'))
     .action(
       answering(async ({ ask, filter }, { by }: { by: ReceiptGrouping }, session) => {

@@ -1,10 +1,10 @@
+import { plainLine } from '../../format/text';
+import { API_PRICES_NOTE, UNKNOWN } from '../../format/units';
 import type { Comparison, ModelRow } from '../../queries/quality/compare';
 import { FEWEST_TURNS, formatRepricing, MODEL_FIGURES, NO_CONTEST } from '../../reports/comparison';
 import { COMPARISON_NOTE, formatActivity, formatContest, formatModel } from '../../reports/quality';
-import { plainLine } from '../../format/text';
-import { API_PRICES_NOTE, UNKNOWN } from '../../format/units';
 import type { Register } from '../command';
-import { dim, NOTHING_FOUND, page, table, type Column } from '../table';
+import { dim, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 
 interface Options {
   readonly byActivity?: boolean;
@@ -29,9 +29,9 @@ const FIELDS = [
 
 function comparisonText({ models, activities, contests }: Comparison, { byActivity, acrossAgents, reprice }: Options) {
   const names: (Column<ModelRow> | false | undefined)[] = [
-    byActivity && { title: 'Activity', show: ({ activity }) => formatActivity(activity), isText: true },
-    { title: 'Model', show: formatModel, isText: true, most: 32 },
-    !acrossAgents && { title: 'Agent', show: ({ agentName }) => agentName ?? UNKNOWN, isText: true },
+    byActivity && textColumn('Activity', ({ activity }) => formatActivity(activity)),
+    textColumn('Model', formatModel, 32),
+    !acrossAgents && textColumn('Agent', ({ agentName }) => agentName ?? UNKNOWN),
   ];
   const repricings = reprice === undefined ? [] : models.flatMap((row) => formatRepricing(row, reprice) ?? []);
   return page(
@@ -42,7 +42,7 @@ function comparisonText({ models, activities, contests }: Comparison, { byActivi
   );
 }
 
-export const compare: Register = (program, answering) =>
+export const compareCommand: Register = (program, answering) =>
   program
     .command('compare')
     .description("each model's cost per turn and one-shot rate")

@@ -1,12 +1,11 @@
 import { contextMarkdown } from '../../reports/context-table';
-import type { Register } from '../command';
-import { csvOf } from '../csv';
+import { csvOf, type Register } from '../command';
 
-export const context: Register = (program, answering) =>
+export const contextCommand: Register = (program, answering) =>
   program
     .command('context')
     .description('what filled the context, as a Markdown table')
-    .argument('[session]', "a session's id, or its start (default: the whole selection)")
+    .argument('[session]', "a session's id, or its first characters (default: the whole selection)")
     .action(
       answering(async ({ ask, filter }, _, session) => {
         const { rows } = await ask('context', { filter, session });

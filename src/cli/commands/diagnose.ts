@@ -1,4 +1,6 @@
 import { METRIC_NAMES } from '../../analysis/metrics';
+import { plainLine } from '../../format/text';
+import { API_PRICES_NOTE, formatCost, formatTitle, plural } from '../../format/units';
 import { RequestError } from '../../model/request-error';
 import type { Diagnosis } from '../../queries/diagnose';
 import type { FindingView } from '../../queries/waste';
@@ -7,10 +9,8 @@ import { formatFinding, keyFigures, leadingFindings, sessionFacts } from '../../
 import { detailTables, RECEIPT_NOTE, receiptTable, type TextTable } from '../../reports/diagnosis-tables';
 import { METRICS, type MetricFormat } from '../../reports/metrics';
 import { formatPenalty, formatUntold, outcomeReason } from '../../reports/quality';
-import { plainLine } from '../../format/text';
-import { API_PRICES_NOTE, formatCost, formatTitle, plural } from '../../format/units';
 import type { Context, Register } from '../command';
-import { bold, dim, page, table } from '../table';
+import { bold, dim, page, table, textColumn } from '../table';
 
 const LABEL_WIDTH = 10;
 
@@ -50,9 +50,9 @@ function diagnosisText(diagnosis: Diagnosis): string {
   const receipt = receiptTable(diagnosis.attribution, session.cost);
   const metrics = table<MetricFormat>(
     [
-      { title: 'Metric', show: ({ label }) => label, isText: true },
+      textColumn('Metric', ({ label }) => label),
       { title: 'Value', show: ({ show }) => show(session) },
-      { title: '', show: ({ caveat }) => caveat(session) ?? '', isText: true, most: 100 },
+      textColumn('', ({ caveat }) => caveat(session) ?? '', 100),
     ],
     METRIC_NAMES.map((name) => METRICS[name]),
   );
@@ -79,13 +79,13 @@ async function latestSession({ ask, filter }: Context): Promise<string> {
   throw new RequestError('There is no session to diagnose. `turnmeter doctor` lists the folders searched.');
 }
 
-export const diagnose: Register = (program, answering) =>
+export const diagnoseCommand: Register = (program, answering) =>
   program
     .command('diagnose')
     .description('what a session cost, why, and what to change')
     .argument(
       '[session]',
-      "a session's id, or its start (default: the latest in this folder's project, else the latest of all)",
+      "a session's id, or its first characters (default: the latest in this folder's project, else the latest of all)",
     )
     .action(
       answering(async (context, _, session) => {

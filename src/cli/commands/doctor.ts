@@ -1,10 +1,9 @@
 import { doctorText } from '../../reports/doctor';
-import type { Register } from '../command';
-import { csvOf } from '../csv';
+import { csvOf, type Register } from '../command';
 
 const FIELDS = ['id', 'sources', 'sessions', 'skippedLines', 'failedSources'] as const;
 
-export const doctor: Register = (program, answering) =>
+export const doctorCommand: Register = (program, answering) =>
   program
     .command('doctor')
     .description('what was found, skipped and missed')

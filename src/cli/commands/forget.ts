@@ -11,11 +11,11 @@ async function isConfirmed(question: string): Promise<boolean> {
   return /^y(?:es)?$/i.test((await terminal.question(`${question} [y/N] `).finally(() => terminal.close())).trim());
 }
 
-export const forget: Register = (program, answering) =>
+export const forgetCommand: Register = (program, answering) =>
   program
     .command('forget')
     .description('remove a session, or those that the filters choose, from history for good')
-    .argument('[session]', "a session's id, or its start")
+    .argument('[session]', "a session's id, or its first characters")
     .option('--import <person>', "remove this person's imports instead, which can be imported again")
     .option('--yes', 'do not ask first')
     .action(

@@ -1,13 +1,13 @@
 import { Option } from 'commander';
 import { updatePrices } from '../../actions/download-prices';
+import { listOf, plainLine } from '../../format/text';
+import { plural, UNKNOWN } from '../../format/units';
 import type { UserPrice } from '../../pricing/user-prices';
 import type { ModelPrice, Prices } from '../../queries/prices';
-import { listOf, plainLine } from '../../format/text';
-import { formatCost, formatCount, plural, UNKNOWN } from '../../format/units';
 import { PRICE_TIERS } from '../../settings/defaults';
 import type { Context, Output, Register } from '../command';
-import { numberIn } from '../numbers';
-import { dim, NOTHING_FOUND, page, table, type Column } from '../table';
+import { numberIn } from '../options';
+import { COST_COLUMN, countColumn, dim, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 
 const RATES = {
   input: 'Input',
@@ -26,24 +26,20 @@ const SOURCES = {
 };
 
 const MODEL_COLUMNS: Column<ModelPrice>[] = [
-  { title: 'Model', show: ({ model }) => model, isText: true },
+  textColumn('Model', ({ model }) => model),
   ...RATE_NAMES.map((name) => ({
     title: RATES[name],
     show: ({ rates }: ModelPrice) => String(rates?.[name] ?? UNKNOWN),
   })),
-  { title: 'Calls', show: ({ calls }) => formatCount(calls) },
-  { title: 'Cost', show: formatCost },
-  {
-    title: 'Cost from',
-    show: ({ source, rates }) => (source ? SOURCES[source] : rates ? 'no tokens logged' : 'no price'),
-    isText: true,
-  },
+  countColumn('Calls', 'calls'),
+  COST_COLUMN,
+  textColumn('Cost from', ({ source, rates }) => (source ? SOURCES[source] : rates ? 'no tokens logged' : 'no price')),
 ];
 
 const OWN_COLUMNS: Column<UserPrice>[] = [
-  { title: 'Your price for', show: ({ model, tier }) => model + (tier ? ` (${tier})` : ''), isText: true },
+  textColumn('Your price for', ({ model, tier }) => model + (tier ? ` (${tier})` : '')),
   ...RATE_NAMES.map((name) => ({ title: RATES[name], show: (price: UserPrice) => String(price[name] ?? '') })),
-  { title: 'From', show: ({ from }) => from ?? 'the start', isText: true },
+  textColumn('From', ({ from }) => from ?? 'the start'),
 ];
 
 function pricesText({ models, own, unpriced, downloaded }: Prices, lead: string | undefined): string {
@@ -59,26 +55,25 @@ function pricesText({ models, own, unpriced, downloaded }: Prices, lead: string 
   );
 }
 
+const priceCells = ({ model, rates, calls, costUsd, source }: ModelPrice) => [
+  model,
+  ...RATE_NAMES.map((name) => rates?.[name] ?? null),
+  calls,
+  costUsd,
+  source,
+];
+
 async function pricesOutput({ engine, ask, filter }: Context, lead?: string): Promise<Output> {
   await engine.refresh();
   const answer = await ask('prices', { filter });
   return {
     json: answer,
-    csv: () => [
-      ['model', ...RATE_NAMES, 'calls', 'costUsd', 'source'],
-      ...answer.models.map(({ model, rates, calls, costUsd, source }) => [
-        model,
-        ...RATE_NAMES.map((name) => rates?.[name] ?? null),
-        calls,
-        costUsd,
-        source,
-      ]),
-    ],
+    csv: () => [['model', ...RATE_NAMES, 'calls', 'costUsd', 'source'], ...answer.models.map(priceCells)],
     text: () => pricesText(answer, lead),
   };
 }
 
-export const prices: Register = (program, answering) => {
+export const pricesCommand: Register = (program, answering) => {
   // History is priced once, after the change.
   const changing = { readsLogs: false };
   const command = program
@@ -107,25 +102,15 @@ export const prices: Register = (program, answering) => {
     .option('--cache-read <usd>', '(default: as input)', numberIn)
     .option('--cache-write <usd>', '(default: as input)', numberIn)
     .option('--cache-write1h <usd>', 'a write that is kept for an hour (default: as --cache-write)', numberIn)
-    .option('--from <day>', 'the first day on which it holds, such as 2026-11-03 (default: all history)')
+    .option('--from <day>', 'the first day on which it applies, such as 2026-11-03 (default: all history)')
     .addOption(new Option('--tier <name>', 'only calls in this tier').choices(PRICE_TIERS))
     .action(
-      answering(
-        async (context, { from, tier, input, output, cacheRead, cacheWrite, cacheWrite1h }: UserPrice, model) => {
-          await context.ask('setPrice', {
-            model: model!,
-            from,
-            tier,
-            input,
-            output,
-            cacheRead,
-            cacheWrite,
-            cacheWrite1h,
-          });
-          return pricesOutput(context);
-        },
-        changing,
-      ),
+      answering(async (context, options: UserPrice, model) => {
+        const { from, tier, input, output, cacheRead, cacheWrite, cacheWrite1h } = options;
+        const price = { model: model!, from, tier, input, output, cacheRead, cacheWrite, cacheWrite1h };
+        await context.ask('setPrice', price);
+        return pricesOutput(context);
+      }, changing),
     );
   command
     .command('remove')

@@ -1,4 +1,6 @@
 import path from 'node:path';
+import { plainLine } from '../../format/text';
+import { formatUsd, plural } from '../../format/units';
 import type { CheckedChange } from '../../queries/savings/applied';
 import type { AgentEffort, Savings, SuggestedChange, SuggestedHint } from '../../queries/savings/plan';
 import {
@@ -11,10 +13,8 @@ import {
   savingsHeadline,
   settingLines,
 } from '../../reports/savings';
-import { plainLine } from '../../format/text';
-import { formatCount, formatUsd, plural } from '../../format/units';
 import type { Output, Register } from '../command';
-import { bold, dim, page, table, type Column } from '../table';
+import { bold, countColumn, dim, page, table, textColumn, type Column } from '../table';
 import { shortId } from './sessions';
 
 const MOST_SESSIONS = 3;
@@ -34,8 +34,8 @@ function changeText(change: SuggestedChange | SuggestedHint, mark: string, costU
 }
 
 const EFFORT_COLUMNS: Column<AgentEffort['levels'][number]>[] = [
-  { title: 'Effort', show: ({ level }) => level ?? '(not logged)', isText: true },
-  { title: 'Calls', show: ({ calls }) => formatCount(calls) },
+  textColumn('Effort', ({ level }) => level ?? '(not logged)'),
+  countColumn('Calls', 'calls'),
   { title: 'Cost', show: ({ costUsd }) => formatUsd(costUsd) },
   { title: 'Of it, reasoning', show: ({ reasoningUsd }) => formatUsd(reasoningUsd) },
 ];
@@ -88,7 +88,7 @@ const outputOf = (savings: Savings, more: () => readonly string[] = () => []): O
   ],
 });
 
-export const savings: Register = (program, answering) =>
+export const savingsCommand: Register = (program, answering) =>
   program
     .command('savings')
     .description('which settings to change, and what they would have saved in the last 30 days')

@@ -1,7 +1,4 @@
 import { METRIC_NAMES } from '../../analysis/metrics';
-import type { SessionView } from '../../queries/sessions';
-import { METRICS } from '../../reports/metrics';
-import { formatSessionOutcome } from '../../reports/quality';
 import {
   formatCost,
   formatCount,
@@ -11,27 +8,31 @@ import {
   formatTitle,
   UNKNOWN,
 } from '../../format/units';
+import type { SessionView } from '../../queries/sessions';
+import { METRICS } from '../../reports/metrics';
+import { formatSessionOutcome } from '../../reports/quality';
 import type { Register } from '../command';
-import { dim, NOTHING_FOUND, page, table, type Column } from '../table';
+import { dim, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 
 /** Enough of an id to tell apart those that start with a time. */
 export const shortId = (id: string): string => (/^[\da-f]{8}-[\da-f]{4}-/.test(id) ? id.slice(0, 13) : id);
 
 const COLUMNS: Column<SessionView>[] = [
-  { title: 'Session', show: ({ id }) => shortId(id), isText: true },
-  { title: 'Started', show: METRICS.startedAt.show, isText: true },
-  { title: 'Agent', show: ({ agentName }) => agentName, isText: true },
-  { title: 'Project', show: ({ project }) => formatProject(project), isText: true, most: 20 },
+  textColumn('Session', ({ id }) => shortId(id)),
+  textColumn('Started', METRICS.startedAt.show),
+  textColumn('Agent', ({ agentName }) => agentName),
+  textColumn('Project', ({ project }) => formatProject(project), 20),
   { title: 'Calls', show: ({ metrics }) => formatCount(metrics.assistantMessages) },
   { title: 'Active', show: ({ metrics }) => formatDuration(metrics.activeMs) },
   { title: 'Cost', show: ({ selectedCost }) => formatCost(selectedCost) },
   { title: 'Waste', show: ({ selectedCost, selectedWasteUsd }) => formatDerived(selectedCost, selectedWasteUsd) },
-  { title: 'Outcome', show: formatSessionOutcome, isText: true },
-  { title: 'Grade', show: ({ grade }) => grade ?? UNKNOWN, isText: true },
-  { title: 'Title', show: formatTitle, isText: true, most: 48 },
+  textColumn('Outcome', formatSessionOutcome),
+  textColumn('Grade', ({ grade }) => grade ?? UNKNOWN),
+  textColumn('Title', formatTitle, 48),
 ];
 
-const CUT_NOTE = 'Cost and waste are what the filter lets through. The other columns describe whole sessions.';
+const CUT_NOTE =
+  'Cost and waste count only the calls that match the filter. The other columns describe whole sessions.';
 
 const FIELDS = [
   'id',
@@ -52,7 +53,7 @@ const FIELDS = [
   'score',
 ] as const;
 
-export const sessions: Register = (program, answering) =>
+export const sessionsCommand: Register = (program, answering) =>
   program
     .command('sessions')
     .description('every session with its metrics, newest first')

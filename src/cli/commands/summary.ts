@@ -1,68 +1,53 @@
 import { Option } from 'commander';
-import { RequestError } from '../../model/request-error';
-import type { QualityTotals } from '../../queries/quality/quality';
-import { GROUPINGS, type Grouping, type SummaryRow } from '../../queries/groups';
-import { formatOneShotRate, formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../reports/quality';
 import {
   API_PRICES_NOTE,
   costCaveat,
-  formatCost,
   formatCount,
   formatPercent,
   formatProject,
   formatTokens,
   gapsCaveat,
 } from '../../format/units';
+import { RequestError } from '../../model/request-error';
+import { GROUPINGS, type Grouping, type SummaryRow } from '../../queries/groups';
+import type { QualityTotals } from '../../queries/quality/quality';
+import { formatOneShotRate, formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../reports/quality';
 import type { Register } from '../command';
-import { dim, NOTHING_FOUND, page, table, type Column } from '../table';
+import { COST_COLUMN, countColumn, footnote, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 
 const FIGURES: Column<SummaryRow>[] = [
-  { title: 'Sessions', show: ({ sessions }) => formatCount(sessions) },
-  { title: 'Calls', show: ({ calls }) => formatCount(calls) },
+  countColumn('Sessions', 'sessions'),
+  countColumn('Calls', 'calls'),
   { title: 'Input', show: ({ tokens }) => formatTokens(tokens.input) },
   { title: 'Cache read', show: ({ tokens }) => formatTokens(tokens.cacheRead) },
   { title: 'Cache write', show: ({ tokens }) => formatTokens(tokens.cacheWrite) },
   { title: 'Output', show: ({ tokens }) => formatTokens(tokens.output) },
-  { title: 'Cost', show: formatCost },
+  COST_COLUMN,
 ];
 
 const QUALITY_FIGURES: Column<SummaryRow & QualityTotals>[] = [
-  { title: 'Sessions', show: ({ sessions }) => formatCount(sessions) },
+  countColumn('Sessions', 'sessions'),
   ...OUTCOMES.map((outcome) => ({
     title: formatOutcome(outcome),
     show: ({ outcomes }: QualityTotals) => formatCount(outcomes[outcome]),
   })),
   { title: 'One-shot', show: formatOneShotRate },
   { title: 'Verified', show: ({ verifiedShare }) => formatPercent(verifiedShare) },
-  { title: 'Cost', show: formatCost },
+  COST_COLUMN,
 ];
 
-const keyColumn = (by: Grouping): Column<SummaryRow> => ({
-  title: by[0]!.toUpperCase() + by.slice(1),
-  show: ({ key }) => (by === 'project' ? formatProject(key || null) : key || '(none)'),
-  isText: true,
-});
+const keyColumn = (by: Grouping) =>
+  textColumn<SummaryRow>(by[0]!.toUpperCase() + by.slice(1), ({ key }) =>
+    by === 'project' ? formatProject(key || null) : key || '(none)',
+  );
 
 /** Newer columns go last, so that the others keep their places. */
-const flattened = ({
-  key,
-  tokens,
-  outcomes,
-  mismatchedCalls,
-  unreadableLogs,
-  unbranchedCalls,
-  ...rest
-}: SummaryRow & Partial<QualityTotals>) => ({
-  key,
-  ...rest,
-  ...tokens,
-  ...outcomes,
-  mismatchedCalls,
-  unreadableLogs: unreadableLogs ?? 0,
-  unbranchedCalls: unbranchedCalls ?? 0,
-});
+function flattened(row: SummaryRow & Partial<QualityTotals>) {
+  const { key, tokens, outcomes, mismatchedCalls, unreadableLogs = 0, unbranchedCalls = 0, ...rest } = row;
+  return { key, ...rest, ...tokens, ...outcomes, mismatchedCalls, unreadableLogs, unbranchedCalls };
+}
 
-export const summary: Register = (program, answering) =>
+export const summaryCommand: Register = (program, answering) =>
   program
     .command('summary', { isDefault: true })
     .description('cost and tokens, in total and by day')
@@ -70,7 +55,7 @@ export const summary: Register = (program, answering) =>
     .option('--quality', 'add sessions per outcome and the one-shot rate')
     .allowExcessArguments()
     .hook('preAction', ({ args }) => {
-      // As the default command, it is handed any word that names no other.
+      // As the default command, it also receives any word that is not a command's name.
       if (args.length > 0) throw new RequestError(`There is no command "${args[0]}". \`turnmeter --help\` lists them.`);
     })
     .action(
@@ -87,7 +72,7 @@ export const summary: Register = (program, answering) =>
                 ? page(NOTHING_FOUND.trimEnd(), gapsCaveat(total))
                 : page(
                     table([keyColumn(by), ...figures], answer.rows, total),
-                    dim([costCaveat(total), quality && OUTCOME_NOTE, API_PRICES_NOTE].filter(Boolean).join(' ')),
+                    footnote(costCaveat(total), quality && OUTCOME_NOTE, API_PRICES_NOTE),
                   ),
           };
         },

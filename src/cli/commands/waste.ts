@@ -1,11 +1,11 @@
 import { InvalidArgumentError } from 'commander';
 import { FINDING_KINDS, formatFindingKind, isFindingKind, type FindingKind } from '../../analysis/detectors';
-import type { FindingView } from '../../queries/waste';
 import { formatCost, gapsCaveat, plural } from '../../format/units';
-import type { Register } from '../command';
-import { bold, dim, page, table, type Column } from '../table';
-import { shortId } from './sessions';
 import type { Cost } from '../../model/cost';
+import type { FindingView } from '../../queries/waste';
+import type { Register } from '../command';
+import { bold, COST_COLUMN, dim, page, table, textColumn, type Column } from '../table';
+import { shortId } from './sessions';
 
 const ALIASES = new Map([
   ['retries', 'retry-loop'],
@@ -16,17 +16,17 @@ const ALIASES = new Map([
 
 function kindNamed(name: string): FindingKind {
   const kind = ALIASES.get(name) ?? name;
-  if (!isFindingKind(kind)) throw new InvalidArgumentError(`"${kind}" is none of ${FINDING_KINDS.join(', ')}.`);
+  if (!isFindingKind(kind)) throw new InvalidArgumentError(`"${kind}" is not one of ${FINDING_KINDS.join(', ')}.`);
   return kind;
 }
 
 const kindsIn = (list: string) => list.split(',').map((name) => kindNamed(name.trim()));
 
 const COLUMNS: Column<FindingView>[] = [
-  { title: 'Cost', show: formatCost },
-  { title: 'Kind', show: ({ kind }) => formatFindingKind(kind), isText: true },
-  { title: 'Session', show: ({ sessionId }) => shortId(sessionId), isText: true },
-  { title: 'What happened', show: ({ message }) => message, isText: true, most: 160 },
+  COST_COLUMN,
+  textColumn('Kind', ({ kind }) => formatFindingKind(kind)),
+  textColumn('Session', ({ sessionId }) => shortId(sessionId)),
+  textColumn('What happened', ({ message }) => message, 160),
 ];
 
 const FIELDS = [
@@ -56,11 +56,11 @@ function wasteText(findings: readonly FindingView[], waste: Cost): string {
   );
 }
 
-export const waste: Register = (program, answering) =>
+export const wasteCommand: Register = (program, answering) =>
   program
     .command('waste')
     .description('findings, most expensive first')
-    .option('--patterns <kinds>', 'only these kinds of finding, apart by commas', kindsIn)
+    .option('--patterns <kinds>', 'only these kinds of finding, separated by commas', kindsIn)
     .action(
       answering(async ({ ask, filter }, { patterns }: { patterns?: FindingKind[] }) => {
         const answer = await ask('waste', { filter, kinds: patterns });

@@ -2,10 +2,14 @@ import * as vscode from 'vscode';
 import { formatUsd } from '../../format/units';
 import type { BudgetPeriod } from '../../queries/limits/settings';
 import { budgetMessage } from '../../reports/brief-limits';
-import { askNumber } from '../ask-number';
+import { registerCommands, runCommand } from '../commands';
 import type { Connection } from '../connection';
+import { askNumber } from '../dialogs';
 import { notifyOnce } from '../notices';
+import { askForHome, openSettingsFile, warnOfBadSettings } from '../settings-file';
+import { whenSettled } from '../when-settled';
 
+const REST_MS = 2000;
 const PERIODS: { period: BudgetPeriod; label: string }[] = [
   { period: 'day', label: 'Day' },
   { period: 'week', label: 'Week' },
@@ -24,7 +28,7 @@ const askDayOfMonth = (title: string, prompt: string, value: number) =>
     example: '15, from 1 to 31',
   });
 
-export async function askForBudget({ ask }: Connection, known?: BudgetPeriod): Promise<void> {
+async function askForBudget({ ask }: Connection, known?: BudgetPeriod): Promise<void> {
   const { budgets, monthStart } = await ask('spendingSettings', {});
   const choices = PERIODS.map((choice) => ({
     ...choice,
@@ -46,7 +50,7 @@ export async function askForBudget({ ask }: Connection, known?: BudgetPeriod): P
   if (renewalDay) await ask('setBudget', { period, usd, renewalDay });
 }
 
-export async function askForPlan({ ask }: Connection): Promise<void> {
+async function askForPlan({ ask }: Connection): Promise<void> {
   const [{ agents: all }, { plans }] = await Promise.all([ask('agents', {}), ask('spendingSettings', {})]);
   const choices = all.map(({ id, name }) => ({ id, label: name }));
   const chosen = await vscode.window.showQuickPick(choices, {
@@ -71,14 +75,26 @@ export async function askForPlan({ ask }: Connection): Promise<void> {
   if (renewalDay) await ask('setPlan', { agents, usd, renewalDay });
 }
 
-export async function announceBudgets(connection: Connection): Promise<void> {
+async function announceBudgets(connection: Connection): Promise<void> {
   for (const { key, budget } of await connection.ask('budgetAlerts', {})) {
     const { session, days, period } = budget;
     const why = () =>
-      session
-        ? vscode.commands.executeCommand('turnmeter.diagnoseSession', { session })
-        : vscode.commands.executeCommand('turnmeter.showInReport', { filter: days });
+      session ? runCommand('diagnoseSession', { session }) : runCommand('showInReport', { filter: days });
     const buttons = { 'Show Why': why, 'Change Budget': () => askForBudget(connection, period) };
     await notifyOnce(connection, { key, message: budgetMessage(budget), isWarning: true, buttons });
   }
 }
+
+export const registerLimits = (connection: Connection): vscode.Disposable =>
+  vscode.Disposable.from(
+    whenSettled(connection, REST_MS, async () => {
+      await warnOfBadSettings(connection);
+      await announceBudgets(connection);
+    }),
+    registerCommands({
+      setBudget: () => askForBudget(connection),
+      setPlan: () => askForPlan(connection),
+      addHome: () => askForHome(connection),
+      openSharedSettings: () => openSettingsFile(),
+    }),
+  );

@@ -1,14 +1,27 @@
+import os from 'node:os';
 import * as vscode from 'vscode';
-import { runAction } from '../actions';
+import { BYTE_ORDER_MARK, toCsv, type CsvCell } from '../../format/csv';
+import { copyDiagnosis, runAction } from '../actions';
+import { runCommand } from '../commands';
 import type { Connection } from '../connection';
-import { copyDiagnosis } from '../copy-diagnosis';
 import { openLog } from '../log-text';
 import { showFailure } from '../notices';
-import { exportCsv } from './export';
 import { pageHtml } from './page';
 import { PAGE_MESSAGE, parseRequest, type Destination, type HostMessage, type PageMessage } from './protocol';
 
 const PAGE_STATE = 'panel';
+
+/** Asks where, and saves a table there. */
+async function exportCsv(name: string, header: string[], rows: CsvCell[][]): Promise<void> {
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(os.homedir());
+  const file = await vscode.window.showSaveDialog({
+    defaultUri: vscode.Uri.joinPath(folder, `turnmeter-${name}.csv`),
+    filters: { CSV: ['csv'] },
+  });
+  if (!file) return;
+  await vscode.workspace.fs.writeFile(file, Buffer.from(BYTE_ORDER_MARK + toCsv(header, rows)));
+  vscode.window.setStatusBarMessage('Saved the table as CSV.', 4000);
+}
 
 /** Serves one open panel, until it closes. */
 export class ReportPanel {
@@ -101,14 +114,14 @@ export class ReportPanel {
       }
       case 'applySaving': {
         const { agent, lever, value } = message;
-        return vscode.commands.executeCommand('turnmeter.applySaving', { agent, lever, value });
+        return runCommand('applySaving', { agent, lever, value });
       }
       case 'undoSaving':
-        return vscode.commands.executeCommand('turnmeter.undoSaving', { id: message.id });
+        return runCommand('undoSaving', { id: message.id });
       case 'copyDiagnosis':
         return copyDiagnosis(connection, message.session);
       case 'promptAction':
-        return vscode.commands.executeCommand('turnmeter.promptAction', message);
+        return runCommand('promptAction', message);
       case 'exportCsv':
         return exportCsv(message.name, message.header, message.rows);
     }

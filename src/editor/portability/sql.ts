@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { runSql } from '../../export/run-sql';
 import type { SqlResult } from '../../export/sql';
-import { cellText } from '../../reports/export';
 import { plainLine } from '../../format/text';
 import { formatCount, plural } from '../../format/units';
+import { cellText } from '../../reports/export';
 import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
+import { askText, withCancellableProgress } from '../dialogs';
 import { SAMPLE_NOTE } from '../figures';
 import { ReadOnlyDocument } from '../read-only-document';
 
@@ -33,11 +34,10 @@ async function askForQuery(state: vscode.Memento): Promise<string | undefined> {
   const editor = vscode.window.activeTextEditor;
   if (editor?.document.languageId === 'sql')
     return editor.document.getText(editor.selection.isEmpty ? undefined : editor.selection);
-  const query = await vscode.window.showInputBox({
+  const query = await askText({
     title: 'Query History',
     prompt: 'The tables are sessions, calls, tool_calls and findings. For a long query, run this on an open SQL file.',
     value: state.get(LAST_QUERY, EXAMPLE),
-    ignoreFocusOut: true,
   });
   if (query) await state.update(LAST_QUERY, query);
   return query;
@@ -53,17 +53,13 @@ export function registerSql(context: vscode.ExtensionContext, connection: Connec
     if (!query) return;
     running?.abort();
     const stop = new AbortController();
-    const { signal } = stop;
+
     running = stop;
-    const result = await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Notification, title: 'Running the query', cancellable: true },
-      (_, token) => {
-        token.onCancellationRequested(() => stop.abort());
-        const how = { distFolder: context.asAbsolutePath('dist'), signal };
-        return runSql(connection.ask, { query }, how).catch((error) => {
-          if (!signal.aborted) throw error;
-        });
-      },
+    const how = { distFolder: context.asAbsolutePath('dist'), signal: stop.signal };
+    const result = await withCancellableProgress('Running the query', stop, () =>
+      runSql(connection.ask, { query }, how).catch((error) => {
+        if (!stop.signal.aborted) throw error;
+      }),
     );
     if (!result) return;
     text = (connection.isSample ? `${SAMPLE_NOTE}\n\n` : '') + resultText(result);

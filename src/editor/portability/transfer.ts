@@ -4,11 +4,15 @@ import * as vscode from 'vscode';
 import type { ExportRequest } from '../../export/export';
 import type { ImportRequest } from '../../export/import';
 import { isPersonName, PERSON_NAME_RULE } from '../../export/person';
-import { exportedText, importedText } from '../../reports/export';
 import { listOf } from '../../format/text';
+import { exportedText, importedText } from '../../reports/export';
+import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
+import { askText } from '../dialogs';
 import { literal } from '../literal';
 import { inform } from '../notices';
+import { workspacePaths } from '../workspace';
+import { registerSql } from './sql';
 
 type Choice = vscode.QuickPickItem & { readonly request: Partial<ExportRequest> };
 
@@ -18,17 +22,17 @@ const QUESTIONS: readonly Question[] = [
   [
     'What to export',
     () => {
-      const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath);
+      const folders = workspacePaths();
       return [
         { label: 'All history', request: {} },
         { label: 'The last 30 days', request: { filter: { since: '30d' } } },
         { label: 'The last 7 days', request: { filter: { since: '7d' } } },
-        ...(folders ? [{ label: "This workspace's sessions", request: { filter: { folders } } }] : []),
+        ...(folders.length > 0 ? [{ label: "This workspace's sessions", request: { filter: { folders } } }] : []),
       ];
     },
   ],
   [
-    'How much it tells',
+    'How much detail to include',
     () => [
       { label: 'For a team', detail: 'No prompt text, titles or home paths', request: {} },
       { label: 'Without project names', detail: 'Also gives each project an alias', request: { hideProjects: true } },
@@ -54,16 +58,15 @@ const whoseSessions = (others: readonly string[]): Question => [
 ];
 
 const askForName = (options: vscode.InputBoxOptions) =>
-  vscode.window.showInputBox({
+  askText({
     ...options,
-    ignoreFocusOut: true,
     validateInput: (name) => (name.trim() === '' || isPersonName(name) ? null : PERSON_NAME_RULE),
   });
 
 const busy = <T>(title: string, work: () => Promise<T>) =>
   vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, work);
 
-export async function runExport(connection: Connection): Promise<void> {
+async function runExport(connection: Connection): Promise<void> {
   if (connection.isSample) throw new Error('Leave the sample data to export your history.');
   let request: Omit<ExportRequest, 'target'> = { format: 'jsonl', overwrite: true };
   const { own, others } = await connection.ask('peopleInHistory', {});
@@ -111,7 +114,7 @@ async function importRequestFor(connection: Connection, file: string): Promise<I
   return name === undefined ? undefined : { file, as: name.trim() || undefined, everyone };
 }
 
-export async function runImport(connection: Connection): Promise<void> {
+async function runImport(connection: Connection): Promise<void> {
   if (connection.isSample) throw new Error('Leave the sample data to import into your history.');
   const files = await vscode.window.showOpenDialog({
     title: 'Import History',
@@ -132,3 +135,12 @@ export async function runImport(connection: Connection): Promise<void> {
     if (reports.length > 0) inform(reports.join(' '));
   }
 }
+
+export const registerPortability = (context: vscode.ExtensionContext, connection: Connection): vscode.Disposable =>
+  vscode.Disposable.from(
+    registerSql(context, connection),
+    registerCommands({
+      exportHistory: () => runExport(connection),
+      importHistory: () => runImport(connection),
+    }),
+  );

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { UserPrice } from '../../pricing/user-prices';
-import { formatPriceScope, formatRates, priceSetMessage } from '../../reports/own-prices';
 import { isDay } from '../../model/calendar';
 import { distinct } from '../../model/collections';
 import { UNKNOWN_MODEL } from '../../model/session';
+import type { UserPrice } from '../../pricing/user-prices';
+import { formatPriceScope, formatRates, priceSetMessage } from '../../reports/own-prices';
 import type { Connection } from '../connection';
-import { askNumber } from '../ask-number';
+import { askNumber, askText } from '../dialogs';
 import { literal } from '../literal';
 import { inform } from '../notices';
 
@@ -51,10 +51,9 @@ async function askPrice(model: string): Promise<UserPrice | undefined> {
     if (rate === undefined) return;
     if (rate !== null) Object.assign(rates, { [name]: rate });
   }
-  const from = await vscode.window.showInputBox({
+  const from = await askText({
     title: title(RATES.length + 1),
-    prompt: 'The first day on which it holds. Leave it empty to start with your earliest call.',
-    ignoreFocusOut: true,
+    prompt: 'The first day on which it applies. Leave it empty to start with your earliest call.',
     validateInput: (day) => (day === '' || isDay(day) ? null : 'Enter a day such as 2026-11-03.'),
   });
   return from === undefined ? undefined : { model, from: from || undefined, ...rates };

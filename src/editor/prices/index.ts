@@ -5,8 +5,8 @@ import { listOf } from '../../format/text';
 import { plural } from '../../format/units';
 import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
-import { whenSettled } from '../when-settled';
 import { inform, notify } from '../notices';
+import { whenSettled } from '../when-settled';
 import { enterPrice } from './enter-price';
 
 const REST_MS = 3000;
@@ -55,7 +55,7 @@ async function downloadFromNowOn(connection: Connection): Promise<void> {
 async function check(connection: Connection): Promise<void> {
   const { ask } = connection;
   const { unpriced, isDaily } = await ask('priceNeeds', RECENT);
-  // Being offline is no news, and tomorrow brings another try. Whatever it prices comes back here as a change.
+  // A failed download is silent, and is tried again tomorrow. New prices announce a change, which runs this check again.
   if (isDaily && (await claimToday(connection)) && (await update(connection).catch(() => null))?.isChanged) return;
   const fresh: string[] = [];
   for (const model of unpriced) if (await ask('claimNotice', { key: `unpriced ${model}` })) fresh.push(model);

@@ -1,4 +1,3 @@
-import type * as vscode from 'vscode';
 import { openSettingsFile } from '../settings-file';
 import { draftCommand, proposeSwitch } from './files';
 import { addJudge, removeJudge, setKey, trustHost } from './judges';
@@ -10,7 +9,7 @@ const excluding =
   (isListed: boolean) =>
   async ({ connection }: PromptServices, entry: string) => {
     const { wasListed } = await connection.ask('changePromptList', { list: 'neverJudge', entry, isListed });
-    // It is excluded by an entry that covers more than it, which is the user's to weigh.
+    // A broader entry, such as its project, excludes it. The user must decide whether to remove that one.
     if (!isListed && !wasListed) await openSettingsFile('neverJudge');
   };
 

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { copy, inform, offerCopy } from '../notices';
-import { isInWorkspace } from '../workspace';
+import { isInWorkspace, selectText } from '../workspace';
 import { modelLineEdit } from './model-line';
 import type { PromptServices } from './preview';
 
@@ -20,15 +20,11 @@ export async function proposeSwitch({ connection, filter }: PromptServices, fing
 
   const editor = await vscode.window.showTextDocument(vscode.Uri.file(change.file), { preview: false });
   const { document } = editor;
-  const rangeOf = (start: number, end: number) =>
-    new vscode.Range(document.positionAt(start), document.positionAt(end));
   const { start, end, text } = modelLineEdit(document.getText(), change.line, change.file);
-  if (document.getText(rangeOf(start, end)) === text) inform('This file has that line already.');
-  else await editor.edit((edit) => edit.replace(rangeOf(start, end), text));
-  const at = document.getText().indexOf(change.line, start);
-  const line = rangeOf(at, at + change.line.length);
-  editor.selection = new vscode.Selection(line.start, line.end);
-  editor.revealRange(line);
+  const range = new vscode.Range(document.positionAt(start), document.positionAt(end));
+  if (document.getText(range) === text) inform('This file has that line already.');
+  else await editor.edit((edit) => edit.replace(range, text));
+  selectText(editor, document.getText().indexOf(change.line, start), change.line.length);
 }
 
 export async function draftCommand({ connection, filter }: PromptServices, id: string): Promise<void> {

@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import type { JudgeSetting } from '../../prompts/judges/judge';
 import { apiRoot } from '../../prompts/judging';
+import { askText } from '../dialogs';
 import { literal } from '../literal';
 import { judgeName } from './editor-judge';
 import type { PromptServices } from './preview';
@@ -13,8 +14,7 @@ const idOf = ({ model, endpoint }: JudgeSetting) => `${model} ${endpoint ?? ''}`
 export const keyName = (judge: JudgeSetting): string => `judge key ${idOf(judge)}`;
 export const consentName = (judge: JudgeSetting): string => `judge consent ${idOf(judge)}`;
 
-const input = async (options: vscode.InputBoxOptions) =>
-  (await vscode.window.showInputBox({ ignoreFocusOut: true, ...options }))?.trim();
+const input = async (options: vscode.InputBoxOptions) => (await askText(options))?.trim();
 
 /** Returns whether the user answered. */
 async function askForKey({ context: { secrets } }: PromptServices, judge: JudgeSetting): Promise<boolean> {

@@ -1,4 +1,4 @@
-export interface TextEdit {
+interface Replacement {
   readonly start: number;
   readonly end: number;
   readonly text: string;
@@ -9,7 +9,7 @@ const FRONT_MATTER = /^(---[ \t]*\r?\n(?:.*\r?\n)*?)---[ \t]*$/my;
 const TOML_HEAD = /^(?:"""[^]*?"""|'''[^]*?'''|(?!\n\[)[^])*/;
 
 /** Puts `line` in place of the one that names a definition's model, or else adds it where it belongs. */
-export function modelLineEdit(source: string, line: string, file: string): TextEdit {
+export function modelLineEdit(source: string, line: string, file: string): Replacement {
   const isToml = file.endsWith('.toml');
   FRONT_MATTER.lastIndex = 0;
   const head = isToml

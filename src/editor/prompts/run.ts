@@ -5,6 +5,7 @@ import { distinct } from '../../model/collections';
 import { runJudges, type Run } from '../../prompts/judging';
 import type { Plan } from '../../prompts/queries/plan';
 import { planSummary, runSummary } from '../../reports/prompts';
+import { withCancellableProgress } from '../dialogs';
 import { literal } from '../literal';
 import { inform, notify } from '../notices';
 import { editorJudge } from './editor-judge';
@@ -55,11 +56,9 @@ async function hasConsent(
 }
 
 function runWithProgress({ context, connection }: PromptServices, plan: Plan): Thenable<Run> {
-  const options = { location: vscode.ProgressLocation.Notification, title: 'Judging prompts', cancellable: true };
-  return vscode.window.withProgress(options, (progress, token) => {
-    const stop = new AbortController();
-    token.onCancellationRequested(() => stop.abort());
-    return runJudges(connection.ask, plan, {
+  const stop = new AbortController();
+  return withCancellableProgress('Judging prompts', stop, (progress) =>
+    runJudges(connection.ask, plan, {
       signal: stop.signal,
       editorJudge,
       storedKey: (judge) => context.secrets.get(keyName(judge)),
@@ -70,8 +69,8 @@ function runWithProgress({ context, connection }: PromptServices, plan: Plan): T
         });
         connection.announceChange();
       },
-    });
-  });
+    }),
+  );
 }
 
 async function planAndRun(services: PromptServices): Promise<void> {

@@ -6,7 +6,7 @@ const MARK = 'Written by the Turnmeter extension, which keeps it current. Delete
 const GONE = 'turnmeter: the extension has moved or is gone. Open the editor once, or delete this script.';
 
 /** Both paths change with updates: of the editor, and of the extension. */
-export interface Program {
+interface Program {
   readonly node: string;
   readonly cli: string;
 }

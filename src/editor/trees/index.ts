@@ -5,11 +5,30 @@ import type { Connection } from '../connection';
 import { dotted, formatProgress, SAMPLE_NOTE } from '../figures';
 import type { WindowStatus } from '../window-status';
 import { foldersContent } from './folders';
-import { showReadProgress } from './read-progress';
 import { RowTree, type TreeContent } from './row-tree';
 import { savingsContent } from './savings';
 import { SessionList } from './sessions';
 import { usageContent } from './usage';
+
+/** Runs the sidebar's progress bar for as long as a long read lasts. */
+function showReadProgress(connection: Connection): vscode.Disposable {
+  let finish: (() => void) | undefined;
+
+  function stop(): void {
+    finish?.();
+    finish = undefined;
+  }
+
+  const listener = connection.onDidChange(() => {
+    if (connection.progress === null) return stop();
+    if (finish) return;
+    const finished = new Promise<void>((resolve) => {
+      finish = resolve;
+    });
+    void vscode.window.withProgress({ location: { viewId: 'turnmeter.usage' } }, () => finished);
+  });
+  return vscode.Disposable.from(listener, { dispose: stop });
+}
 
 export function registerTrees(connection: Connection, status: WindowStatus, state: vscode.Memento): vscode.Disposable {
   const { ask } = connection;

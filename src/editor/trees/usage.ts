@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import type { Ask } from '../../engine/requests';
-import type { Filter } from '../../queries/selection';
 import { API_PRICES_NOTE, costCaveat, formatCount, formatProject, formatTokens, plural } from '../../format/units';
 import { totalTokens } from '../../model/tokens';
 import type { Totals } from '../../model/totals';
+import type { Limits } from '../../queries/limits/limits';
+import type { Filter } from '../../queries/selection';
+import { gaugesOf, type Gauge } from '../../reports/limits';
 import { dotted, formatSpent } from '../figures';
-import { limitsRow } from '../limits/rows';
 import { tooltipOf } from '../literal';
 import type { Row, TreeContent } from './row-tree';
 
@@ -75,6 +76,28 @@ async function periodRow(ask: Ask, label: string, filter: Filter): Promise<Row> 
     ...totalsRow(label, label, totals, filter),
     children: totals.sessions > 0 ? () => breakdowns : undefined,
   };
+}
+
+const ICONS = { limit: 'dashboard', budget: 'target', block: 'watch', plan: 'credit-card' };
+
+/** The figure leads, as in the other trees, since a narrow sidebar cuts off a row's end. */
+function gaugeRow({ kind, id, label, figure, details, notes, isWarning, days }: Gauge): Row {
+  return {
+    id: `${kind} ${id}`,
+    label: dotted(figure, label),
+    description: dotted(...details),
+    icon: isWarning
+      ? new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground'))
+      : new vscode.ThemeIcon(ICONS[kind]),
+    tooltip: tooltipOf(`${label}: ${figure}`, [], [dotted(...details), ...notes]),
+    ...(days && { filter: days, menu: 'usage' }),
+  };
+}
+
+function limitsRow(limits: Limits): Row {
+  const offer: Row = { id: 'offer', label: 'Set a budget…', icon: new vscode.ThemeIcon('add'), click: 'setBudget' };
+  const rows = [...gaugesOf(limits).map(gaugeRow), ...(limits.budgets.length === 0 ? [offer] : [])];
+  return { id: 'limits', label: 'Limits and budgets', startsOpen: true, children: () => rows };
 }
 
 export const usageContent = async (ask: Ask): Promise<TreeContent> => ({

@@ -1,18 +1,17 @@
 import type { AnswerOf } from '../../../engine/requests';
-import type { ClusterView } from '../../../prompts/queries/clusters';
-import { caveatsOf, formatAnswer, formatCluster, formatModels, QUESTIONS } from '../../../reports/prompts';
 import { plainLine } from '../../../format/text';
-import { formatCost, formatCount, plural } from '../../../format/units';
+import { formatCost, plural } from '../../../format/units';
+import type { ClusterView } from '../../../prompts/queries/clusters';
 import type { Figures } from '../../../prompts/requests';
-import type { Register } from '../../command';
-import { csvOf } from '../../csv';
-import { bold, dim, page, table, type Column } from '../../table';
-import { NAMING_FIELDS, namingColumns, textColumn } from './columns';
+import { caveatsOf, formatAnswer, formatCluster, formatModels, QUESTIONS } from '../../../reports/prompts';
+import { csvOf, type Register } from '../../command';
+import { bold, COST_COLUMN, countColumn, dim, page, table, textColumn, type Column } from '../../table';
+import { NAMING_FIELDS, namingColumns } from './columns';
 
 const FIGURES: Column<Figures>[] = [
-  { title: 'Requests', show: ({ requests }) => formatCount(requests) },
-  { title: 'Paired', show: ({ paired }) => formatCount(paired) },
-  { title: 'Cost', show: formatCost },
+  countColumn('Requests', 'requests'),
+  countColumn('Paired', 'paired'),
+  COST_COLUMN,
   textColumn('Models', formatModels, 44),
 ];
 
@@ -41,7 +40,7 @@ export const clusters: Register = (group, answering) => {
   group
     .command('build')
     .description('bring the clusters up to date, as the other commands do on their own')
-    .option('--rebuild', 'start them over; verdicts stay, and so do exemplars whose logs are gone')
+    .option('--rebuild', 'build them again from scratch; verdicts are kept, and so are exemplars whose logs are gone')
     .action(
       answering(async ({ ask }, { rebuild }: { rebuild?: boolean }) => {
         const built = await ask('promptBuild', { rebuild });
@@ -84,7 +83,7 @@ export const clusters: Register = (group, answering) => {
   group
     .command('show')
     .description('one cluster, with its exemplar')
-    .argument('<fingerprint>', 'or its start')
+    .argument('<fingerprint>', "a cluster's fingerprint, or its first characters")
     .action(
       answering(async ({ ask, filter }, _, fingerprint) => {
         const answer = await ask('promptCluster', { filter, fingerprint: fingerprint! });

@@ -1,7 +1,7 @@
 import { projectNamer } from '../../../format/projects';
 import type { ClusterView } from '../../../prompts/queries/clusters';
 import { formatWork } from '../../../reports/prompts';
-import type { Column } from '../../table';
+import { textColumn, type Column } from '../../table';
 
 type Named = Pick<
   ClusterView,
@@ -10,13 +10,6 @@ type Named = Pick<
 
 /** Enough of an id to name it in another command. */
 export const idPrefix = (id: string): string => id.slice(0, 8);
-
-export const textColumn = <Row>(title: string, show: (row: Row) => string, most?: number): Column<Row> => ({
-  title,
-  show,
-  most,
-  isText: true,
-});
 
 /** The columns that tell one cluster from another. */
 export const namingColumns = (rows: readonly Named[]): Column<Named>[] => [

@@ -7,7 +7,7 @@ import { report } from './report';
 import { tiers } from './tiers';
 import { verdicts } from './verdicts';
 
-export const prompts: Register = (program, answering) => {
+export const promptsCommand: Register = (program, answering) => {
   const group = program
     .command('prompts')
     .description('what kinds of work go to which model, and where a cheaper one would do');

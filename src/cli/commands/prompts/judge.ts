@@ -1,17 +1,17 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { plainLine } from '../../../format/text';
-import { formatCost, plural } from '../../../format/units';
+import { plural } from '../../../format/units';
 import type { Run } from '../../../prompts/judging';
 import type { Plan, PlanRequest } from '../../../prompts/queries/plan';
 import { planSummary, runSummary } from '../../../reports/prompts';
 import type { Context, Output, Register } from '../../command';
-import { bold, dim, page, table } from '../../table';
-import { idPrefix, namingColumns, textColumn } from './columns';
+import { bold, COST_COLUMN, dim, page, table, textColumn } from '../../table';
+import { idPrefix, namingColumns } from './columns';
 
 const MOST = 1_000_000;
 const INTERRUPTED = 130;
 const NAME_A_JUDGE =
-  'Name one with --judge MODEL --endpoint URL, or list it for good: turnmeter prompts use MODEL --endpoint URL';
+  'Name one with --judge MODEL --endpoint URL, or save one for later runs: turnmeter prompts use MODEL --endpoint URL';
 
 interface Options extends Pick<PlanRequest, 'endpoint' | 'limit'> {
   readonly judge?: string[];
@@ -47,11 +47,7 @@ async function dryRun({ ask }: Context, plan: Plan, showsRequest = false): Promi
       page(
         clusters.length > 0 &&
           table<Plan['clusters'][number]>(
-            [
-              ...namingColumns(clusters),
-              { title: 'Cost', show: formatCost },
-              textColumn('Lacks', ({ lacks }) => lacks.join(', ')),
-            ],
+            [...namingColumns(clusters), COST_COLUMN, textColumn('Lacks', ({ lacks }) => lacks.join(', '))],
             clusters,
           ),
         [
@@ -108,7 +104,7 @@ export const judge: Register = (group, answering) =>
       model,
     ])
     .option('--endpoint <url>', 'an OpenAI-compatible endpoint, such as http://localhost:11434/v1')
-    .option('--limit <n>', 'at most so many calls to each judge', count)
+    .option('--limit <n>', 'make at most this many calls to each judge', count)
     .option('--timeout <seconds>', 'how long to wait for one answer (default: 180)', count)
     .action(
       answering(async (context, options: Options) => {

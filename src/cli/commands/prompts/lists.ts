@@ -1,6 +1,6 @@
 import type { ListChange } from '../../../actions/prompt-lists';
-import { RequestError } from '../../../model/request-error';
 import { plainLine } from '../../../format/text';
+import { RequestError } from '../../../model/request-error';
 import type { Context, Output, Register } from '../../command';
 import { filterOf } from '../../options';
 import { page } from '../../table';

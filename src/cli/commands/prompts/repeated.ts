@@ -1,17 +1,16 @@
 import { projectNamer } from '../../../format/projects';
 import { plainLine } from '../../../format/text';
-import { formatCost, formatCount } from '../../../format/units';
+import { formatCount } from '../../../format/units';
 import { RequestError } from '../../../model/request-error';
 import type { Repeat } from '../../../prompts/queries/repeats';
-import type { Output, Register } from '../../command';
-import { csvOf } from '../../csv';
-import { dim, page, table, type Column } from '../../table';
-import { idPrefix, textColumn } from './columns';
+import { csvOf, type Output, type Register } from '../../command';
+import { COST_COLUMN, countColumn, dim, page, table, textColumn, type Column } from '../../table';
+import { idPrefix } from './columns';
 
 const columnsFor = (rows: readonly Repeat[]): Column<Repeat>[] => [
   textColumn('Id', ({ id }) => idPrefix(id)),
-  { title: 'Times', show: ({ requests }) => formatCount(requests) },
-  { title: 'Cost', show: formatCost },
+  countColumn('Times', 'requests'),
+  COST_COLUMN,
   textColumn('Project', projectNamer(rows)),
   textColumn('Agent', ({ agent }) => agent),
   textColumn('Prompt', ({ prompt }) => prompt ?? '(its logs are gone)', 80),

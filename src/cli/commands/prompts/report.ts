@@ -1,21 +1,19 @@
 import { projectNamer } from '../../../format/projects';
-import type { ReportRow } from '../../../prompts/queries/report';
-import { API_PRICES_NOTE, formatCost, formatCount, formatTokens } from '../../../format/units';
+import { API_PRICES_NOTE, formatTokens } from '../../../format/units';
 import { totalTokens } from '../../../model/tokens';
-import type { Register } from '../../command';
-import { csvOf } from '../../csv';
-import { dim, NOTHING_FOUND, page, table, type Column } from '../../table';
-import { textColumn } from './columns';
+import type { ReportRow } from '../../../prompts/queries/report';
+import { csvOf, type Register } from '../../command';
+import { COST_COLUMN, countColumn, dim, NOTHING_FOUND, page, table, textColumn, type Column } from '../../table';
 
 const COLUMNS: Column<ReportRow>[] = [
   textColumn('Person', ({ person }) => person),
   textColumn('Agent', ({ agent }) => agent),
   textColumn('Model', ({ model }) => model),
-  { title: 'Requests', show: ({ requests }) => formatCount(requests) },
-  { title: 'Calls', show: ({ calls }) => formatCount(calls) },
+  countColumn('Requests', 'requests'),
+  countColumn('Calls', 'calls'),
   { title: 'Tokens', show: ({ tokens }) => formatTokens(totalTokens(tokens)) },
   { title: 'Output', show: ({ tokens }) => formatTokens(tokens.output) },
-  { title: 'Cost', show: formatCost },
+  COST_COLUMN,
 ];
 
 const NAMES = ['project', 'person', 'agent', 'model'] as const;

@@ -1,20 +1,19 @@
 import { plainLine } from '../../../format/text';
-import { API_PRICES_NOTE, formatCost, formatCount, formatDerived, UNKNOWN } from '../../../format/units';
+import { API_PRICES_NOTE, formatCost, formatDerived, UNKNOWN } from '../../../format/units';
 import type { TierRow } from '../../../prompts/queries/tiers';
 import { formatAnswer, formatCluster } from '../../../reports/prompts';
-import type { Register } from '../../command';
-import { csvOf } from '../../csv';
-import { bold, dim, page, table, type Column } from '../../table';
-import { idPrefix, NAMING_FIELDS, namingColumns, textColumn } from './columns';
+import { csvOf, type Register } from '../../command';
+import { bold, countColumn, dim, page, table, textColumn, type Column } from '../../table';
+import { idPrefix, NAMING_FIELDS, namingColumns } from './columns';
 import { NOT_JUDGED, unjudgedNote } from './verdicts';
 
 const COLUMNS: Column<TierRow>[] = [
   textColumn('Tier', ({ judgement }) => formatAnswer(judgement, 'tier')),
   textColumn("Tier's model", ({ tierModel }) => tierModel ?? UNKNOWN),
-  { title: 'Requests', show: ({ requests }) => formatCount(requests) },
-  { title: 'Heavier', show: ({ heavier }) => formatCount(heavier) },
+  countColumn('Requests', 'requests'),
+  countColumn('Heavier', 'heavier'),
   { title: 'Saving', show: (row) => formatDerived(row, row.savingUsd) },
-  { title: 'Lighter', show: ({ lighter }) => formatCount(lighter) },
+  countColumn('Lighter', 'lighter'),
 ];
 
 const switchText = (row: TierRow) =>

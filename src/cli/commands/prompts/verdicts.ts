@@ -1,11 +1,10 @@
 import { plainLine } from '../../../format/text';
-import { formatCost, plural, UNKNOWN } from '../../../format/units';
+import { plural, UNKNOWN } from '../../../format/units';
 import { distinct } from '../../../model/collections';
 import { formatAnswer, formatCluster, QUESTIONS, SPLIT_NOTE } from '../../../reports/prompts';
-import type { Register } from '../../command';
-import { csvOf } from '../../csv';
-import { bold, dim, page, table, type Column } from '../../table';
-import { idPrefix, NAMING_FIELDS, namingColumns, textColumn } from './columns';
+import { csvOf, type Register } from '../../command';
+import { bold, COST_COLUMN, dim, page, table, textColumn, type Column } from '../../table';
+import { idPrefix, NAMING_FIELDS, namingColumns } from './columns';
 
 export const NOT_JUDGED =
   'No cluster in this selection has a verdict. `turnmeter prompts judge` shows how to get them.\n';
@@ -18,7 +17,7 @@ export const verdicts: Register = (group, answering) =>
     .command('verdicts')
     .description("the judges' consensus on each cluster")
     .option('--compare', "set the judges' answers side by side")
-    .option('--reasons', 'add their sentences')
+    .option('--reasons', "add each judge's reason")
     .action(
       answering(async ({ ask, filter }, { compare, reasons }: { compare?: boolean; reasons?: boolean }) => {
         const all = (await ask('promptClusters', { filter })).clusters;
@@ -32,7 +31,7 @@ export const verdicts: Register = (group, answering) =>
           });
         const columns: Column<Row>[] = [
           ...namingColumns(rows),
-          { title: 'Cost', show: formatCost },
+          COST_COLUMN,
           { title: 'Judges', show: ({ judges }) => String(judges) },
           ...QUESTIONS.map(([question, label]) => textColumn<Row>(label, (row) => formatAnswer(row, question))),
           ...(compare ? distinct(rows.flatMap((row) => row.verdicts.map(({ judge }) => judge))).map(answersOf) : []),

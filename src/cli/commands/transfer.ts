@@ -1,15 +1,15 @@
 import path from 'node:path';
 import v8 from 'node:v8';
 import { Option } from 'commander';
-import { Engine } from '../../../engine/engine';
-import { RequestError } from '../../../model/request-error';
-import type { EngineOptions } from '../../../ingest/options';
-import type { Privacy } from '../../../export/disclosure';
-import type { ExportFormat } from '../../../export/formats';
-import { exportedText, importedText } from '../../../reports/export';
-import { plainLine } from '../../../format/text';
-import type { Register } from '../../command';
-import { page } from '../../table';
+import { Engine } from '../../engine/engine';
+import type { Privacy } from '../../export/disclosure';
+import type { ExportFormat } from '../../export/formats';
+import { plainLine } from '../../format/text';
+import type { EngineOptions } from '../../ingest/options';
+import { RequestError } from '../../model/request-error';
+import { exportedText, importedText } from '../../reports/export';
+import type { Register } from '../command';
+import { page } from '../table';
 
 const FORMAT_BY_EXTENSION: Record<string, ExportFormat> = {
   '': 'csv',
@@ -32,7 +32,7 @@ function refuseCsv({ csv }: { csv?: boolean }): void {
   if (csv) throw new RequestError('--csv prints a table, and there is none here. An export takes --format csv.');
 }
 
-/** An import may be of a whole organisation. A further thread would take 90 MB, and V8 lets a heap grow fourfold. */
+/** An import can be huge, so this engine saves memory: it has no worker threads (90 MB each), and a heap that grows slowly. */
 async function leanEngine(options: EngineOptions): Promise<Engine> {
   v8.setFlagsFromString('--heap-growing-percent=30');
   const engine = new Engine({ ...options, workerFile: undefined });
@@ -40,7 +40,7 @@ async function leanEngine(options: EngineOptions): Promise<Engine> {
   return engine;
 }
 
-export const transfer: Register = (program, answering) => {
+export const transferCommands: Register = (program, answering) => {
   program
     .command('export')
     .description('write the selection to a file, without prompt text, titles or home paths')

@@ -1,15 +1,15 @@
 import { Argument } from 'commander';
-import { BUDGET_PERIODS, type BudgetPeriod } from '../../../queries/limits/settings';
-import { gaugesOf, type Gauge } from '../../../reports/limits';
-import { API_PRICES_NOTE } from '../../../format/units';
-import type { Context, Output, Register } from '../../command';
-import { numberIn } from '../../numbers';
-import { dim, page, table, type Column } from '../../table';
+import { API_PRICES_NOTE } from '../../format/units';
+import { BUDGET_PERIODS, type BudgetPeriod } from '../../queries/limits/settings';
+import { gaugesOf, type Gauge } from '../../reports/limits';
+import type { Context, Output, Register } from '../command';
+import { numberIn } from '../options';
+import { dim, page, table, textColumn, type Column } from '../table';
 
 const GAUGE_COLUMNS: Column<Gauge>[] = [
-  { title: 'Limit', show: ({ label }) => label, isText: true },
-  { title: 'Used', show: ({ figure, isWarning }) => figure + (isWarning ? ' !' : ''), isText: true },
-  { title: '', show: ({ details }) => details.join(', '), isText: true, most: 90 },
+  textColumn('Limit', ({ label }) => label),
+  textColumn('Used', ({ figure, isWarning }) => figure + (isWarning ? ' !' : '')),
+  textColumn('', ({ details }) => details.join(', '), 90),
 ];
 
 const NO_LIMITS =

@@ -1,17 +1,17 @@
-import type { BlockView } from '../../../queries/limits/blocks';
-import { formatBlockSpan, formatLeft } from '../../../reports/limits';
-import { API_PRICES_NOTE, formatCost, formatCount, formatDerived, formatTokens } from '../../../format/units';
-import { totalTokens } from '../../../model/tokens';
-import type { Context, Output, Register } from '../../command';
-import { dim, NOTHING_FOUND, page, table, type Column } from '../../table';
+import { API_PRICES_NOTE, formatDerived, formatTokens } from '../../format/units';
+import { totalTokens } from '../../model/tokens';
+import type { BlockView } from '../../queries/limits/blocks';
+import { formatBlockSpan, formatLeft } from '../../reports/limits';
+import type { Context, Output, Register } from '../command';
+import { COST_COLUMN, countColumn, dim, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 
 const BLOCK_COLUMNS: Column<BlockView>[] = [
-  { title: 'Block', show: (block) => formatBlockSpan(block) + (block.isEstimated ? ' ~' : ''), isText: true },
-  { title: 'Agent', show: ({ label }) => label, isText: true },
-  { title: 'Sessions', show: ({ sessions }) => formatCount(sessions) },
-  { title: 'Calls', show: ({ calls }) => formatCount(calls) },
+  textColumn('Block', (block) => formatBlockSpan(block) + (block.isEstimated ? ' ~' : '')),
+  textColumn('Agent', ({ label }) => label),
+  countColumn('Sessions', 'sessions'),
+  countColumn('Calls', 'calls'),
   { title: 'Tokens', show: ({ tokens }) => formatTokens(totalTokens(tokens)) },
-  { title: 'Cost', show: formatCost },
+  COST_COLUMN,
   { title: 'Left', show: ({ leftMs }) => (leftMs === null ? '' : formatLeft(leftMs)) },
   { title: 'An hour', show: ({ burn }) => (burn ? formatDerived(burn, burn.usdPerHour) : '') },
   { title: 'Projected', show: (block) => (block.burn ? formatDerived(block, block.burn.projectedUsd) : '') },
