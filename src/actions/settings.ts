@@ -1,10 +1,11 @@
 // Changes to the shared settings: homes, the time zone, budgets, plans and dismissed findings.
+import { monthStartIn, type BudgetPeriod } from '../analysis/limits/budgets';
 import { idOf } from '../io/hash';
 import { distinct } from '../model/collections';
 import { RequestError } from '../model/request-error';
 import type { FindingView } from '../queries/findings';
 import type { TotalsHistory } from '../queries/history';
-import { monthStartIn, type BudgetPeriod, type Plan } from '../queries/limits/settings';
+import type { Subscription } from '../queries/limits/settings';
 import { readSettings, type Settings } from '../settings';
 import { changeSetting } from '../settings/change';
 import { dataFolder } from '../settings/data-folder';
@@ -30,7 +31,7 @@ export async function setBudget(
   });
 }
 
-type PlanChange = Omit<Plan, 'usd'> & { usd: number | null };
+type PlanChange = Omit<Subscription, 'usd'> & { usd: number | null };
 
 /** A plan that changes keeps its place, and its renewal day unless it is given another. */
 function withPlan(plans: Settings['plans'], { agents, usd, renewalDay }: PlanChange): Settings['plans'] {

@@ -1,6 +1,7 @@
 import { compareText, entryOf } from '../model/collections';
 import type { ArtifactKind } from '../model/facts';
-import { modelOf, UNKNOWN_MODEL, type Artifact, type Session, type Thread } from '../model/session';
+import { modelOf, UNKNOWN_MODEL, type Artifact, type Session, type Thread, type Call } from '../model/session';
+import { contextTokens } from '../model/tokens';
 import { nearestCall } from './usage';
 
 export interface ContextRow {
@@ -52,4 +53,12 @@ export function contextOf(session: Session, includes?: Includes): ContextRow[] {
     });
   }
   return tally.rows();
+}
+
+/** A context above the catalog's window shows that its model ran with a larger one, of unknown size. */
+export function modelsWithUnknownWindow(calls: readonly Call[]): Set<string> {
+  const beyond = calls.filter(
+    ({ fact, window }) => fact.purpose === null && contextTokens(fact) > (window ?? Infinity),
+  );
+  return new Set(beyond.map(modelOf));
 }

@@ -1,5 +1,8 @@
 import * as vscode from 'vscode';
 import { API_PRICES_NOTE } from '../format/units';
+import { distinct } from '../model/collections';
+import { baseName } from '../model/paths';
+import { READERS } from '../readers';
 import { fileTag, fixDetail, fixTag, sectionTag, serverTag } from '../reports/price-tags';
 import type { Connection } from './connection';
 import type { EditorSettings } from './settings';
@@ -8,19 +11,16 @@ import { whenSettled } from './when-settled';
 /** A month's cost hardly moves with one more call. */
 const REST_MS = 10_000;
 
-const onDisk = (...patterns: string[]) => patterns.map((pattern) => ({ scheme: 'file', pattern: `**/${pattern}` }));
+const onDisk = (patterns: string[]) =>
+  distinct(patterns).map((pattern) => ({ scheme: 'file', pattern: `**/${pattern}` }));
 
-const INSTRUCTION_FILES = onDisk(
-  '{CLAUDE,CLAUDE.local,AGENTS,AGENTS.override,GEMINI,QWEN,copilot-instructions,*.instructions}.md',
-  '.claude/rules/**/*.md',
-);
+const INSTRUCTION_FILES = onDisk([
+  ...READERS.flatMap(({ instructionsFile }) => (instructionsFile === null ? [] : baseName(instructionsFile))),
+  ...READERS.flatMap(({ moreInstructionFiles }) => moreInstructionFiles ?? []),
+]);
 
 const MCP_CONFIGURATIONS = [
-  ...onDisk(
-    '{.mcp,mcp,mcp-config,cline_mcp_settings,opencode}.{json,jsonc}',
-    '{.gemini,.qwen}/settings.json',
-    '.codex/config.toml',
-  ),
+  ...onDisk(READERS.flatMap(({ mcpFiles }) => mcpFiles ?? [])),
   // The editor opens its own user-wide configuration under this scheme.
   { scheme: 'vscode-userdata', pattern: '**/mcp.json' },
 ];

@@ -1,11 +1,12 @@
 // What an agent's own status line shows. The agent runs it after every message, so it must never pile up.
+import { keepReadings } from '../actions/status-line-readings';
 import { sessionKey } from '../model/session';
-import { parseStatusLine } from '../readers/claude-code/status-line';
+import { READERS } from '../readers';
+import type { StatusLineInput } from '../readers/reader';
 import type { Engine } from './engine';
 import { RequestError } from '../model/request-error';
 import { select } from '../queries/selection';
 import { totalsIn } from '../queries/totals';
-import { keepReadings } from '../queries/limits/accounts';
 import { limits, type StatusLine } from '../queries/limits/limits';
 
 /** The agent ends a run that the next one overtakes, so a long read is kept in steps, newest logs first. */
@@ -28,13 +29,18 @@ async function refreshAlone(engine: Engine): Promise<void> {
   });
 }
 
-/** `input` is what the agent handed in. Its limits are in no log, so they are recorded. */
+function parsed(text: string, now: number): StatusLineInput & { agent: string } {
+  for (const reader of READERS) {
+    const input = reader.parseStatusLine?.(text, now);
+    if (input) return { ...input, agent: reader.id };
+  }
+  throw new RequestError('statusline takes the JSON that an agent hands to its status line, on standard input.');
+}
+
+/** `input` is what the agent passed. Its limits are in no log, so they are recorded. */
 export async function statusLine(engine: Engine, input: string): Promise<StatusLine> {
   const { history } = engine;
-  const handed = parseStatusLine(input, history.now());
-  if (!handed)
-    throw new RequestError('statusline takes the JSON that an agent hands to its status line, on standard input.');
-  const { agent, session, contextPercent, readings } = handed;
+  const { agent, session, contextPercent, readings } = parsed(input, history.now());
   const home = history.homes[0]!.path;
   // A line is wanted even where nothing can be saved.
   await keepReadings(history, { agent, home }, readings).catch(() => {});

@@ -1,7 +1,8 @@
 import type { AgentSettings } from '../model/agent-settings';
 import type { AgentProfile } from '../model/capabilities';
-import type { Fact, FactSink, Id } from '../model/facts';
+import type { Fact, FactSink, Id, LimitFact } from '../model/facts';
 import type { Passage } from '../model/passage';
+import type { Recipes } from './shared/recipes';
 
 /** A home folder, and what else says where agents keep their logs. */
 export interface Home {
@@ -82,6 +83,19 @@ export interface Parser {
   advise?(found: FoundLogs): string[];
 }
 
+/** What an agent passes to the command that draws its status line. */
+export interface StatusLineInput {
+  readonly session: string;
+  readonly contextPercent: number | null;
+  readonly readings: Pick<LimitFact, 'time' | 'name' | 'windowMinutes' | 'usedPercent' | 'resetsAt' | 'plan'>[];
+}
+
+/** How an agent can start Turnmeter's status line and MCP server. */
+export interface TurnmeterCommands {
+  readonly statusLine: string;
+  readonly mcpServer: { readonly command: string; readonly args: readonly string[] };
+}
+
 export interface Reader extends AgentProfile {
   /** Raise it when the facts change. Logs are then read again, and the new facts take the place of the old. */
   readonly version: number;
@@ -91,6 +105,16 @@ export interface Reader extends AgentProfile {
   readonly divisibleFormat?: string;
   /** The agent's own settings that change its bill. */
   readonly settings?: AgentSettings;
+  readonly recipes?: Recipes;
+  /** Globs of the instruction files that it reads besides `instructionsFile`, and of those that list MCP servers. */
+  readonly moreInstructionFiles?: readonly string[];
+  readonly mcpFiles?: readonly string[];
+  /** Where in a repository it keeps worktrees. */
+  readonly worktreesFolder?: string;
+  /** Text for the user to copy into the agent's settings. */
+  setupSnippets?(commands: TurnmeterCommands): { label: string; detail: string; text: string }[];
+  /** Null if the text is not what this agent passes. */
+  parseStatusLine?(text: string, now: number): StatusLineInput | null;
   roots(home: Home): Root[];
   load(): Promise<Parser>;
 }

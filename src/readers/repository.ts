@@ -2,9 +2,11 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { compareText, groupBy } from '../model/collections';
 import { baseName, resolvePath } from '../model/paths';
+import { READERS } from '.';
 
-/** Where Claude Code and others keep a repository's worktrees, for when the folder itself is gone. */
-const NESTED_WORKTREE = /^(.+?)\/(?:\.claude\/worktrees|\.worktrees)\/[^/]/;
+/** Where worktrees are kept within a repository, for when the folder itself is gone. */
+const WORKTREE_FOLDERS = ['.worktrees', ...READERS.flatMap(({ worktreesFolder }) => worktreesFolder ?? [])];
+const NESTED_WORKTREE = new RegExp(`^(.+?)/(?:${WORKTREE_FOLDERS.join('|').replaceAll('.', '\\.')})/[^/]`);
 
 /** Where agents and people keep worktrees, in the repository or apart from it. */
 const ANY_WORKTREE = /[/._-]worktrees?\//;

@@ -1,6 +1,6 @@
 // The model comparison's figures, for every view of it.
+import type { Repriced } from '../analysis/quality/repricing';
 import type { ModelRow } from '../queries/quality/compare';
-import type { Repriced } from '../queries/quality/repricing';
 import { noCost, type Cost } from '../model/cost';
 import { formatOneShotRate, NO_EDITS } from './quality';
 import {

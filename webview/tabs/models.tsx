@@ -1,7 +1,7 @@
+import type { Repriced } from '../../src/analysis/quality/repricing';
 import { distinct } from '../../src/model/collections';
 import { noCost, type Cost } from '../../src/model/cost';
 import type { ModelRow } from '../../src/queries/quality/compare';
-import type { Repriced } from '../../src/queries/quality/repricing';
 import type { Filter } from '../../src/queries/selection';
 import {
   costHere,

@@ -4,6 +4,7 @@ import { contextTokens } from '../../model/tokens';
 import type { Ledger } from '../attribution/ledger';
 import { SOURCES } from '../attribution/receipt';
 import { BASELINE, type Piece } from '../attribution/stretch';
+import { modelsWithUnknownWindow } from '../context';
 import { atCall, compactAction, evidenceAt, shortPath, toolLabel, defineDetector, type Detection } from './detector';
 
 const FULL_SHARE = 0.8;
@@ -69,17 +70,14 @@ export const contextPressure = defineDetector({
   detect(ledger, session) {
     const { calls, marks } = ledger.thread;
     if (!calls.some((call) => call.longContext || isFull(call))) return [];
-    // A context above the window shows that the model ran with a larger one, of unknown size.
-    const outgrown = new Set(
-      calls.filter(({ fact, window }, i) => ledger.slots[i] && contextTokens(fact) > (window ?? Infinity)).map(modelOf),
-    );
+    const unknownWindow = modelsWithUnknownWindow(calls);
     const compactions = new Set(marks.filter(({ fact }) => fact.kind === 'compaction').map((mark) => mark.afterCalls));
     const found: Detection[] = [];
     let hasFired = false;
     calls.forEach((call, index) => {
       if (compactions.has(index)) hasFired = false;
       if (hasFired || ledger.slots[index] === 0) return;
-      const share = call.window && !outgrown.has(modelOf(call)) ? contextTokens(call.fact) / call.window : null;
+      const share = call.window && !unknownWindow.has(modelOf(call)) ? contextTokens(call.fact) / call.window : null;
       hasFired = call.longContext || (share !== null && isFull(call));
       if (hasFired) found.push(pressureAt(ledger, index, share, session));
     });

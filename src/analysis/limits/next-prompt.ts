@@ -1,5 +1,6 @@
-import type { Call, Thread } from '../../model/session';
+import { modelOf, type Call, type Thread } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
+import { modelsWithUnknownWindow } from '../context';
 import { cacheLife } from '../detectors/cache-expired';
 
 export interface CacheLife {
@@ -47,13 +48,10 @@ export function outlookOf(thread: Thread): Outlook {
   const write = calls.findLast(({ fact }) => fact.cacheWrite);
   const isCached = write !== undefined || calls.some(({ fact }) => fact.cacheRead);
   const life = cacheLife(thread, index);
-  // A model can come with a larger window than the catalog's, and a call beyond that one proves it.
-  const isOutgrown = ({ fact, window }: Call) =>
-    fact.model === latest.fact.model && contextTokens(fact) > (window ?? Infinity);
   return {
     ...unknown,
     contextTokens: context,
-    contextWindow: latest.fact.window ?? (calls.some(isOutgrown) ? null : latest.window),
+    contextWindow: latest.fact.window ?? (modelsWithUnknownWindow(calls).has(modelOf(latest)) ? null : latest.window),
     cache: isCached ? { expiresAt: latest.fact.time + life.ms, isCertain: life.isLogged } : null,
     nextPrompt: nextPromptAfter(latest, write, isCached),
   };

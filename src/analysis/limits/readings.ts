@@ -98,3 +98,12 @@ export function limitsAt(readings: readonly Reading[], now: number): Limit[] {
     })
     .sort((a, b) => (a.windowMinutes ?? 0) - (b.windowMinutes ?? 0));
 }
+
+/** An idle session hands in its last figures again and again. A lasting fall is real: the plan has grown. */
+export function isNews({ windowMinutes, time, resetsAt, usedPercent }: Reading, known: readonly Reading[]): boolean {
+  const last = known.findLast((reading) => reading.windowMinutes === windowMinutes);
+  if (resetsAt !== null && resetsAt <= time) return false;
+  if (!last) return true;
+  const isBehind = resetsAt === last.resetsAt && usedPercent < last.usedPercent && time - last.time < HOUR_MS;
+  return time > last.time && !isBehind;
+}

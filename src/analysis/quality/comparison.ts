@@ -26,6 +26,12 @@ export interface TurnFigures extends EditRates {
   readonly oneShotInterval: Interval | null;
 }
 
+export function median(values: Float64Array): number | null {
+  if (values.length === 0) return null;
+  const sorted = values.toSorted();
+  return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
+}
+
 export function wilsonInterval(successes: number, trials: number): Interval {
   const middle = successes + Z ** 2 / 2;
   const reach = Z * Math.sqrt((successes * (trials - successes)) / trials + Z ** 2 / 4);

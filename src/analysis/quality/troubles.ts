@@ -1,6 +1,7 @@
 // What a grade counts besides findings.
-import type { Call, LogPosition, Session, Thread, ToolCall } from '../../model/session';
+import { modelOf, type Call, type LogPosition, type Session, type Thread, type ToolCall } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
+import { modelsWithUnknownWindow } from '../context';
 import type { Finding } from '../detectors';
 import { failureStreaks, outsideLoops } from '../detectors/streaks';
 import { isStep } from './ending';
@@ -34,13 +35,15 @@ export function otherFailures({ threads }: Session, findings: readonly Finding[]
   );
 }
 
-/** The call that came nearest to its window. A context above it shows that the model ran with a larger, unknown one. */
+/** The call that came nearest to its window, among those whose window is known. */
 export function fullestCall({ threads }: Session): { share: number; at: LogPosition } | undefined {
-  const byModel = new Map<string | null, { share: number; at: LogPosition }>();
-  function consider({ fact, window }: Call): void {
-    const share = window && fact.purpose === null ? contextTokens(fact) / window : 0;
-    if (share > (byModel.get(fact.model)?.share ?? 0)) byModel.set(fact.model, { share, at: fact });
+  const calls = threads.flatMap((thread) => thread.calls);
+  const unknownWindow = modelsWithUnknownWindow(calls);
+  let fullest: { share: number; at: LogPosition } | undefined;
+  for (const call of calls) {
+    if (!call.window || call.fact.purpose !== null || unknownWindow.has(modelOf(call))) continue;
+    const share = contextTokens(call.fact) / call.window;
+    if (share > (fullest?.share ?? 0)) fullest = { share, at: call.fact };
   }
-  for (const { calls } of threads) calls.forEach(consider);
-  return [...byModel.values()].sort((a, b) => b.share - a.share).find(({ share }) => share <= 1);
+  return fullest;
 }

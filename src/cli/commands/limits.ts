@@ -1,6 +1,6 @@
 import { Argument } from 'commander';
+import { BUDGET_PERIODS, type BudgetPeriod } from '../../analysis/limits/budgets';
 import { API_PRICES_NOTE } from '../../format/units';
-import { BUDGET_PERIODS, type BudgetPeriod } from '../../queries/limits/settings';
 import { gaugesOf, type Gauge } from '../../reports/limits';
 import type { Context, Output, Register } from '../command';
 import { numberIn } from '../options';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import type { BudgetPeriod } from '../../analysis/limits/budgets';
 import { formatUsd } from '../../format/units';
-import type { BudgetPeriod } from '../../queries/limits/settings';
 import { budgetMessage } from '../../reports/brief-limits';
 import { registerCommands, runCommand } from '../commands';
 import type { Connection } from '../connection';

@@ -2,6 +2,7 @@ import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { resolvePath } from '../../model/paths';
+import { READERS } from '../../readers';
 import { inform } from '../notices';
 import { installLauncher, shellWord, updateLauncher } from './launcher';
 
@@ -26,24 +27,8 @@ function addToTerminals({ environmentVariableCollection: variables }: vscode.Ext
 function snippets() {
   const script = path.join(FOLDER, 'turnmeter').replaceAll(path.sep, '/');
   const [command, ...args] = IS_WINDOWS ? ['cmd', '/c', path.join(FOLDER, 'turnmeter.cmd'), 'mcp'] : [script, 'mcp'];
-  const json = (value: object) => JSON.stringify(value, null, 2);
-  const all = [
-    {
-      label: 'Status line',
-      detail: "Merge it into Claude Code's ~/.claude/settings.json.",
-      text: json({ statusLine: { type: 'command', command: `${shellWord(script)} statusline` } }),
-    },
-    {
-      label: 'MCP server, as JSON',
-      detail: "Merge it into a project's .mcp.json for Claude Code, or into another agent's MCP settings.",
-      text: json({ mcpServers: { turnmeter: { command, args } } }),
-    },
-    {
-      label: 'MCP server, as TOML',
-      detail: "Add it to Codex's ~/.codex/config.toml.",
-      text: `[mcp_servers.turnmeter]\ncommand = ${JSON.stringify(command)}\nargs = ${JSON.stringify(args)}\n`,
-    },
-  ];
+  const commands = { statusLine: `${shellWord(script)} statusline`, mcpServer: { command, args } };
+  const all = READERS.flatMap((reader) => reader.setupSnippets?.(commands) ?? []);
   const forPath = {
     label: 'PATH entry, for terminals outside the editor',
     detail: IS_WINDOWS ? "Add it to your account's Path variable." : "Add it to your shell's profile.",

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { plainLine, truncate } from '../../format/text';
 import { compareText, descending, groupBy } from '../../model/collections';
+import { readerOf } from '../../readers';
 import { digestOf } from '../digest';
 import { textAt } from '../exemplar';
 import { figuresOf, type Figures, type Request } from '../requests';
-import { recipesOf } from '../../readers/recipes';
 import type { History } from '../../queries/history';
 import type { Filter } from '../../queries/selection';
 import { byPrefix, selectClusters } from './clusters';
@@ -43,7 +43,7 @@ async function repeatOf(history: History, id: string, requests: readonly Request
       .match(/[a-z\d]{1,15}/g)
       ?.slice(0, NAME_WORDS)
       .join('-') ?? `prompt-${id}`;
-  const recipe = recipesOf(agent).reusable;
+  const recipe = readerOf(agent)?.recipes?.reusable;
   const reusable =
     recipe && text && prompt
       ? {

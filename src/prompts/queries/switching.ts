@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { readerOf } from '../../readers';
 import type { Identity } from '../clusters';
-import { recipesOf } from '../../readers/recipes';
 
 /** How to put a cluster's work on another model. */
 export interface Switch {
@@ -22,7 +22,7 @@ export function switchFor(
   vendor: string,
 ): Switch {
   const { kind, name, project, agentName } = cluster;
-  const recipes = recipesOf(cluster.agent);
+  const recipes = readerOf(cluster.agent)?.recipes ?? {};
   const definition = kind === 'command' || kind === 'subagent' ? recipes[kind] : undefined;
   if (definition) {
     const line = definition.line(model, vendor);

@@ -1,8 +1,18 @@
-import { billingMonthAround, projected, weekAround, type Period } from '../../analysis/limits/periods';
+import {
+  billingMonthAround,
+  projected,
+  weekAround,
+  monthStartIn,
+  alertPercentOf,
+  budgetUse,
+  type DayRange,
+  type BudgetPeriod,
+  type BudgetUse,
+} from '../../analysis/limits/budgets';
 import { listOf } from '../../format/text';
 import { formatTitle } from '../../format/units';
 import { distinct } from '../../model/collections';
-import { derivedCost, type Cost } from '../../model/cost';
+import type { Cost } from '../../model/cost';
 import type { SessionKey } from '../../model/session';
 import type { Totals } from '../../model/totals';
 import { readSettings } from '../../settings';
@@ -10,21 +20,16 @@ import type { TotalsHistory } from '../history';
 import { select } from '../selection';
 import { isLive, mostRecentlyActive } from '../sessions';
 import { totalsIn } from '../totals';
-import { monthStartIn, type BudgetPeriod } from './settings';
 
-export interface BudgetView {
+export interface BudgetView extends BudgetUse {
   readonly period: BudgetPeriod;
-  readonly usd: number;
-  readonly spent: Cost;
-  /** Null where no call has a price. */
-  readonly usedPercent: number | null;
   readonly projectedUsd: number | null;
   /** One of the two says what it covers. */
-  readonly days: Period | null;
+  readonly days: DayRange | null;
   readonly session: { readonly key: SessionKey; readonly title: string } | null;
 }
 
-export interface PlanView extends Period {
+export interface PlanView extends DayRange {
   readonly agents: readonly string[];
   readonly label: string;
   /** Null for credits that were billed to no plan in the settings. */
@@ -39,18 +44,18 @@ export interface BudgetAlert {
   readonly budget: BudgetView;
 }
 
-const ALERT_PERCENTS = [100, 80];
 /** More sessions than this are not at work at once. */
 const MOST_LIVE = 50;
 
 const today = ({ calendar, now }: TotalsHistory) => calendar.dayOf(now());
 
-function budgetView(period: BudgetPeriod, usd: number, cost: Cost): BudgetView {
-  const spent = derivedCost(cost, cost.costUsd ?? (cost.unpricedCalls > 0 ? null : 0));
-  // Sums of cents fall a hair short in binary, and $8 of $10 must be 80%.
-  const usedPercent = spent.costUsd === null ? null : Number(((100 * spent.costUsd) / usd).toFixed(6));
-  return { period, usd, spent, usedPercent, projectedUsd: null, days: null, session: null };
-}
+const budgetView = (period: BudgetPeriod, usd: number, cost: Cost): BudgetView => ({
+  period,
+  ...budgetUse(usd, cost),
+  projectedUsd: null,
+  days: null,
+  session: null,
+});
 
 /** The budgets that are set, over all agents. That for a session is held against each of `keys`. */
 export function budgetsOf(history: TotalsHistory, keys: readonly SessionKey[]): BudgetView[] {
@@ -83,8 +88,8 @@ export const liveSessions = (history: TotalsHistory): SessionKey[] =>
 export function budgetAlerts(history: TotalsHistory): BudgetAlert[] {
   const keys = readSettings(history.options.store).budgets.session === undefined ? [] : liveSessions(history);
   return budgetsOf(history, keys).flatMap((budget) => {
-    const { period, usd, usedPercent, days, session } = budget;
-    const step = ALERT_PERCENTS.find((percent) => (usedPercent ?? 0) >= percent);
+    const { period, usd, days, session } = budget;
+    const step = alertPercentOf(budget);
     return step ? { key: `budget ${period} ${days?.since ?? session?.key} ${usd} ${step}`, budget } : [];
   });
 }

@@ -1,11 +1,9 @@
-import { readSettings, settingProblems, type SettingProblem, type Settings } from '../../settings';
+import { monthStartIn } from '../../analysis/limits/budgets';
+import { readSettings, settingProblems, type SettingProblem } from '../../settings';
 import type { TotalsHistory } from '../history';
 
-export const BUDGET_PERIODS = ['session', 'day', 'week', 'month'] as const;
-export type BudgetPeriod = (typeof BUDGET_PERIODS)[number];
-
-/** A subscription. Several agents can share one. */
-export interface Plan {
+/** What the settings call a plan. Several agents can share one. */
+export interface Subscription {
   readonly agents: readonly string[];
   /** A month. */
   readonly usd: number;
@@ -13,10 +11,6 @@ export interface Plan {
 }
 
 export const badSettings = ({ options }: TotalsHistory): SettingProblem[] => settingProblems(options.store);
-
-/** The day on which the monthly budget's period starts. */
-export const monthStartIn = ({ budgets, plans }: Pick<Settings, 'budgets' | 'plans'>): number =>
-  budgets.renewalDay ?? plans[0]?.renewalDay ?? 1;
 
 export function spendingSettings({ options }: TotalsHistory) {
   const { budgets, plans } = readSettings(options.store);

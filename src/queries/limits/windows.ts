@@ -59,7 +59,7 @@ export function limitsOf(history: TotalsHistory, account: Account, session?: Ses
     agent,
     home,
     label: hasNames && limit.name ? `${label} (${limit.name})` : label,
-    source: account.handed.has(limit.time) ? 'status line' : 'log',
+    source: account.statusLineTimes.has(limit.time) ? 'status line' : 'log',
     windowMs: windowMs(limit),
     ageMs: Math.max(0, now - limit.time),
     resetsInMs: limit.resetsAt !== null && limit.resetsAt > now ? limit.resetsAt - now : null,

@@ -1,5 +1,6 @@
 import type { Activity } from '../../analysis/quality/activity';
 import { contestsOf, type Contest, type TurnFigures } from '../../analysis/quality/comparison';
+import type { Repriced } from '../../analysis/quality/repricing';
 import { descending, groupBy } from '../../model/collections';
 import type { Cost } from '../../model/cost';
 import { UNKNOWN_MODEL } from '../../model/session';
@@ -11,7 +12,6 @@ import type { TurnColumns, TurnPartColumns } from '../../rollups';
 import { costIn, Rows } from '../rows';
 import { select, type Filter, type Selection } from '../selection';
 import { gapsAround } from '../totals';
-import type { Repriced } from './repricing';
 import { figuresOf } from './turn-figures';
 import { eachTurnPart, turnsIn } from './turns';
 

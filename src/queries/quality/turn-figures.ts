@@ -1,9 +1,8 @@
 import { ratesOf } from '../../analysis/quality/assessment';
-import { wilsonInterval, type TurnFigures } from '../../analysis/quality/comparison';
+import { wilsonInterval, median, type TurnFigures } from '../../analysis/quality/comparison';
 import { cacheHitRate, noTokens } from '../../model/tokens';
 import type { TurnColumns } from '../../rollups';
 import { costIn, type Rows } from '../rows';
-import { median } from './median';
 import { editCountsIn } from './quality';
 
 const ratio = (part: number | null, whole: number | null) => (part === null || !whole ? null : part / whole);

@@ -2,7 +2,9 @@ import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader, Root } from '../reader';
 import { appDataFolders, foldersIn, overrides, xcodeAgentFolder } from '../shared/places';
+import { modelOption, slashCommand, yamlModel } from '../shared/recipes';
 import { settings } from './settings';
+import { parseStatusLine } from './status-line';
 
 /** In the desktop app's `Claude` folder. */
 const DESKTOP_SESSIONS = ['local-agent-mode-sessions', 'claude-code-sessions'];
@@ -48,6 +50,29 @@ export const claudeCode: Reader = {
   compactCommand: '/compact',
   resumeCommand: ['claude', '--resume'],
   settings,
+  recipes: {
+    command: { files: ['.claude/commands/*.md', '.claude/skills/*/SKILL.md'], line: yamlModel },
+    subagent: { files: ['.claude/agents/*.md'], line: yamlModel },
+    option: modelOption,
+    choice: (model) => `/model ${model}`,
+    reusable: slashCommand('.claude/commands/*.md'),
+  },
+  moreInstructionFiles: ['CLAUDE.local.md', '.claude/rules/**/*.md'],
+  mcpFiles: ['.mcp.{json,jsonc}'],
+  worktreesFolder: '.claude/worktrees',
+  setupSnippets: ({ statusLine, mcpServer }) => [
+    {
+      label: 'Status line',
+      detail: "Merge it into Claude Code's ~/.claude/settings.json.",
+      text: JSON.stringify({ statusLine: { type: 'command', command: statusLine } }, null, 2),
+    },
+    {
+      label: 'MCP server, as JSON',
+      detail: "Merge it into a project's .mcp.json for Claude Code, or into another agent's MCP settings.",
+      text: JSON.stringify({ mcpServers: { turnmeter: mcpServer } }, null, 2),
+    },
+  ],
+  parseStatusLine,
   roots: (home) => [
     ...overrides(home, 'CLAUDE_CONFIG_DIR').map((folder) => projectsIn(folder, false)),
     projectsIn(path.join(home.path, '.claude'), false),

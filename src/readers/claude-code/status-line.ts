@@ -1,20 +1,12 @@
 // The JSON that Claude Code hands to a status-line command. Subscribers get `rate_limits` after a session's first reply.
 import fs from 'node:fs';
-import type { LimitFact } from '../../model/facts';
-import { claudeCode } from '.';
+import type { StatusLineInput } from '../reader';
 
 interface Input {
   session_id?: unknown;
   transcript_path?: unknown;
   context_window?: { used_percentage?: unknown } | null;
   rate_limits?: Record<string, { used_percentage?: unknown; resets_at?: unknown } | null | undefined> | null;
-}
-
-export interface Handed {
-  readonly agent: string;
-  readonly session: string;
-  readonly contextPercent: number | null;
-  readonly readings: Pick<LimitFact, 'time' | 'name' | 'windowMinutes' | 'usedPercent' | 'resetsAt' | 'plan'>[];
 }
 
 const WINDOW_MINUTES = { five_hour: 300, seven_day: 10_080 };
@@ -27,8 +19,7 @@ function lastWrite(transcript: unknown, now: number): number {
   return Math.min(now, Math.round(fs.statSync(transcript).mtimeMs));
 }
 
-/** Null for anything else. */
-export function parseStatusLine(text: string, now: number): Handed | null {
+export function parseStatusLine(text: string, now: number): StatusLineInput | null {
   let input: Input | null;
   try {
     input = JSON.parse(text) as Input | null;
@@ -44,7 +35,6 @@ export function parseStatusLine(text: string, now: number): Handed | null {
     return usedPercent === null ? [] : { time, name: null, windowMinutes, usedPercent, resetsAt, plan: null };
   });
   return {
-    agent: claudeCode.id,
     session: input.session_id,
     contextPercent: percent(input.context_window?.used_percentage),
     readings,

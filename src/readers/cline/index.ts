@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader } from '../reader';
+import { plainPrompt } from '../shared/recipes';
 import { clineRoots, extensionRoots, movedRoots, tasksIn } from './places';
 
 /** Roo Code is a fork of Cline, and Kilo Code one of Roo Code. */
@@ -19,6 +20,8 @@ export const cline: Reader[] = [
     id: 'cline',
     name: 'Cline',
     compactCommand: '/compact',
+    recipes: { reusable: { file: '.clinerules/workflows/*.md', call: '/*.md', text: plainPrompt } },
+    mcpFiles: ['cline_mcp_settings.{json,jsonc}'],
     roots: (home) => [...clineRoots(home), ...extensionRoots(home, 'saoudrizwan.claude-dev')],
     load: async () => (await import('./parser')).clineParser,
   },

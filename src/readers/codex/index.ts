@@ -3,6 +3,7 @@ import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader, Root } from '../reader';
 import { foldersIn, overrides, xcodeAgentFolder } from '../shared/places';
+import { modelOption, quoted, skillPrompt } from '../shared/recipes';
 import { settings } from './settings';
 
 const ROLLOUT = /\.jsonl(?:\.zst)?$/;
@@ -30,6 +31,20 @@ export const codex: Reader = {
   compactCommand: '/compact',
   resumeCommand: ['codex', 'resume'],
   settings,
+  recipes: {
+    subagent: { files: ['.codex/agents/*.toml'], line: (model) => `model = ${quoted(model)}` },
+    option: modelOption,
+    reusable: { file: '.agents/skills/*/SKILL.md', call: '$*', text: skillPrompt },
+  },
+  moreInstructionFiles: ['AGENTS.override.md'],
+  mcpFiles: ['.codex/config.toml'],
+  setupSnippets: ({ mcpServer: { command, args } }) => [
+    {
+      label: 'MCP server, as TOML',
+      detail: "Add it to Codex's ~/.codex/config.toml.",
+      text: `[mcp_servers.turnmeter]\ncommand = ${quoted(command)}\nargs = ${quoted(args)}\n`,
+    },
+  ],
   roots: (home) => [
     ...[...overrides(home, 'CODEX_HOME'), path.join(home.path, '.codex')].map((folder) => rootAt(folder, false)),
     // People keep a folder for each account, such as `~/.codex-work`, and set the variable only in an alias.

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader, Root } from '../reader';
 import { editorDataFolders, walCompanions } from '../shared/places';
+import { slashCommand } from '../shared/recipes';
 
 /** A step's name, or null for any. */
 type Route = readonly (string | null)[];
@@ -53,6 +54,9 @@ export const copilotChat: Reader = {
       outputCap: 'Set github.copilot.chat.agent.largeToolResultsToDisk.thresholdBytes in the VS Code settings.',
     },
   },
+  recipes: { reusable: slashCommand('.github/prompts/*.prompt.md') },
+  moreInstructionFiles: ['*.instructions.md'],
+  mcpFiles: ['mcp.{json,jsonc}'],
   roots: (home) => editorDataFolders(home).map(rootAt),
   load: async () => (await import('./parser')).parser,
 };

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Home, Reader, Root } from '../reader';
 import { editorDataFolders, walCompanions } from '../shared/places';
+import { skillPrompt, slashCommand } from '../shared/recipes';
 import { settings } from './settings';
 
 function formatOf(names: readonly string[]): string | undefined {
@@ -49,6 +50,8 @@ export const copilotCli: Reader = {
   compactCommand: '/compact',
   resumeCommand: ['copilot', '--resume'],
   settings,
+  recipes: { reusable: slashCommand('.github/skills/*/SKILL.md', skillPrompt) },
+  mcpFiles: ['mcp-config.{json,jsonc}'],
   roots: (home) => [
     ...[...named(home, 'COPILOT_HOME'), path.join(home.path, '.copilot')].map(copilotHome),
     ...named(home, 'COPILOT_OTEL_FILE_EXPORTER_PATH').map(exporterFile),

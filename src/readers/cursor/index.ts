@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Parser, Reader } from '../reader';
+import { plainPrompt, slashCommand } from '../shared/recipes';
 
 const NO_COUNTS =
   "Cursor's transcripts hold no token counts, models or times, so its own chats are not counted: see your usage at cursor.com/dashboard. Other agents that run inside Cursor are counted as usual.";
@@ -30,6 +31,7 @@ export const cursor: Reader = {
   instructionsFile: null,
   compactCommand: null,
   resumeCommand: null,
+  recipes: { reusable: slashCommand('.cursor/commands/*.md', plainPrompt) },
   roots: (home) => [
     {
       path: path.join(home.path, '.cursor', 'projects'),

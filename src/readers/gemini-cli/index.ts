@@ -1,5 +1,6 @@
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader } from '../reader';
+import { modelOption, quoted, slashCommand, yamlModel } from '../shared/recipes';
 import { roots } from './places';
 import { settings } from './settings';
 
@@ -13,6 +14,15 @@ export const geminiCli: Reader = {
   compactCommand: '/compress',
   resumeCommand: ['gemini', '--resume'],
   settings,
+  recipes: {
+    subagent: { files: ['.gemini/agents/*.md'], line: yamlModel },
+    option: modelOption,
+    reusable: slashCommand(
+      '.gemini/commands/*.toml',
+      (_, description, prompt) => `description = ${quoted(description)}\nprompt = ${quoted(prompt)}\n`,
+    ),
+  },
+  mcpFiles: ['.gemini/settings.json'],
   roots,
   load: async () => (await import('./parser')).parser,
 };

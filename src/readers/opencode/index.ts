@@ -2,6 +2,7 @@ import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Home, Reader, Root } from '../reader';
 import { overrides, walCompanions } from '../shared/places';
+import { modelOption, slashCommand, yamlModel, type Definition, type Recipes } from '../shared/recipes';
 import { kiloSettings, settings } from './settings';
 
 /** A session's file stands for its messages too: OpenCode touches it after each step. */
@@ -51,8 +52,20 @@ const readerOf = (id: string, name: string, program: string): Reader => ({
   load: async () => (await import('./parser')).parser,
 });
 
+const definitionsOf = (kind: string): Definition => ({
+  files: ['.opencode', '.config/opencode'].flatMap((folder) => [`${folder}/${kind}s/*.md`, `${folder}/${kind}/*.md`]),
+  line: (model, vendor) => yamlModel(`${vendor}/${model}`),
+});
+
+const recipes: Recipes = {
+  command: definitionsOf('command'),
+  subagent: definitionsOf('agent'),
+  option: (model, vendor) => modelOption(`${vendor}/${model}`),
+  reusable: slashCommand('.opencode/commands/*.md'),
+};
+
 /** Kilo Code has been built on OpenCode since April 2026. */
 export const opencode: Reader[] = [
-  { ...readerOf('opencode', 'OpenCode', 'opencode'), settings },
+  { ...readerOf('opencode', 'OpenCode', 'opencode'), settings, recipes, mcpFiles: ['opencode.{json,jsonc}'] },
   { ...readerOf('kilo-cli', 'Kilo CLI', 'kilo'), settings: kiloSettings },
 ];

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader, Root } from '../reader';
 import { overrides } from '../shared/places';
+import { modelOption, slashCommand } from '../shared/recipes';
 
 const sessionsIn = (folder: string, rare = false): Root => ({
   path: folder,
@@ -27,6 +28,7 @@ export const pi: Reader = {
       cacheLife: 'The variable PI_CACHE_RETENTION=long asks for the longer life.',
     },
   },
+  recipes: { option: modelOption, reusable: slashCommand('.pi/prompts/*.md') },
   roots: (home) => [
     ...overrides(home, 'PI_CODING_AGENT_SESSION_DIR').map((folder) => sessionsIn(folder)),
     ...overrides(home, 'PI_CODING_AGENT_DIR').map((folder) => sessionsIn(path.join(folder, 'sessions'))),

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { EVERY_CAPABILITY } from '../../model/capabilities';
 import type { Reader, Root } from '../reader';
 import { overrides } from '../shared/places';
+import { modelOption, slashCommand } from '../shared/recipes';
 
 /** `<project>/chats/<session>.jsonl`, archived ones a folder deeper, and `<project>/subagents/<session>/agent-<id>.jsonl`. */
 const projectsIn = (folder: string): Root => ({
@@ -28,6 +29,8 @@ export const qwenCode: Reader = {
       outputCap: 'Set tools.truncateToolOutputThreshold in ~/.qwen/settings.json.',
     },
   },
+  recipes: { option: modelOption, reusable: slashCommand('.qwen/commands/*.md') },
+  mcpFiles: ['.qwen/settings.json'],
   roots: (home) =>
     [...overrides(home, 'QWEN_RUNTIME_DIR'), ...overrides(home, 'QWEN_HOME'), path.join(home.path, '.qwen')].map(
       projectsIn,

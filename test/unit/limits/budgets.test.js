@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { billingMonthAround } from '../../../src/analysis/limits/periods';
+import { billingMonthAround } from '../../../src/analysis/limits/budgets';
 import { budgetMessage } from '../../../src/reports/brief-limits';
 import { gaugesOf } from '../../../src/reports/limits';
 import { noUsage } from '../../../src/model/totals';

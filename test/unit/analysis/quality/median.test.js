@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { median } from '../../../../src/queries/quality/median';
+import { median } from '../../../../src/analysis/quality/comparison';
 
 test('the median is the middle of the sorted values, also among many equal ones', () => {
   const value = fc.oneof(fc.nat(3), fc.double({ min: 0, max: 1e6, noNaN: true }));
@@ -13,5 +13,7 @@ test('the median is the middle of the sorted values, also among many equal ones'
     }),
     { numRuns: 500 },
   );
+  expect(median(Float64Array.of(10, 9, 1))).toBe(9);
+  expect(median(Float64Array.of(10, 9, 1, 2))).toBe(5.5);
   expect(median(new Float64Array())).toBeNull();
 });
