@@ -6,6 +6,7 @@ import type { Totals } from '../model/totals';
 import type { History } from '../queries/history';
 import { select, type Filter } from '../queries/selection';
 import { totalsOf } from '../queries/totals';
+import { readerOf } from '../readers';
 import { carriedFacts } from './carried';
 import type { Privacy } from './disclosure';
 import { factToJson } from './fact-json';
@@ -74,7 +75,8 @@ export async function exportHistory(history: History, request: ExportRequest): P
     FORMATS[request.format](draft, async (sink, records) => {
       const session: RowSink['session'] = (whole, part, { shown }) => {
         const facts = carriedFacts(whole, part, shown, isInSpan).map(factToJson);
-        records.add(FACTS_TABLE, { agent: whole.agent.id, id: whole.id, person: shown.person, facts });
+        const reading = { readerVersion: readerOf(whole.agent.id)!.version, isWhole: part.leftOut.size === 0 };
+        records.add(FACTS_TABLE, { agent: whole.agent.id, id: whole.id, person: shown.person, ...reading, facts });
       };
       records.begin({ exportedAt: new Date(history.now()).toISOString(), details, hideProjects });
       await fillTables(history, selection, { tables: TABLE_NAMES, privacy }, { ...sink, session });

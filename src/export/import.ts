@@ -93,7 +93,13 @@ function addSessions(history: History, sessions: readonly ExportedSession[], as:
     const old = earlier.at(-1);
     const fresh = decodeChunk(session.bytes, SOURCE);
     if (logged.has(key) && isReadHere(history, key, fresh)) continue;
-    const facts = old ? united(mergeFacts(accountOf(earlier.map(loadChunk))), fresh) : fresh;
+    const storedVersion = Math.max(-1, ...earlier.map(({ readerVersion }) => readerVersion));
+    const facts = old
+      ? united(
+          { facts: mergeFacts(accountOf(earlier.map(loadChunk))), readerVersion: storedVersion, isWhole: false },
+          { ...session, facts: fresh },
+        )
+      : fresh;
     const bytes = old ? encodeChunk(facts) : session.bytes;
     const person = as ?? (old ? history.personOf(old.home) : session.person);
     const home = importedHome(person);
@@ -102,7 +108,7 @@ function addSessions(history: History, sessions: readonly ExportedSession[], as:
       session: key,
       source: SOURCE,
       home,
-      readerVersion: 0,
+      readerVersion: Math.max(storedVersion, session.readerVersion),
       isWhole: true,
       bytes,
       keys: keysFor(key, facts),

@@ -20,6 +20,10 @@ const UTF_16_START = /^(?:\xff\xfe|\xfe\xff|\{\0"\0|\0\{\0")/;
 export interface ExportedSession {
   readonly key: SessionKey;
   readonly person: string;
+  /** Of the reader that the exporter had. It is 0 in an export of 0.1.0, which doesn't say. */
+  readonly readerVersion: number;
+  /** Whether it is known that no filter left any of it out. */
+  readonly isWhole: boolean;
   /** Its facts as a chunk, which takes a tenth of the memory. */
   readonly bytes: Uint8Array;
 }
@@ -62,13 +66,19 @@ class Records {
       throw new Error(`its schema is version ${String(schemaVersion)}, and this Turnmeter reads ${SCHEMA_VERSION}`);
   }
 
-  private takeSession({ agent, id, person, facts }: Record<string, unknown>): void {
+  private takeSession({ agent, id, person, readerVersion, isWhole, facts }: Record<string, unknown>): void {
     if (typeof agent !== 'string' || typeof id !== 'string' || !isPersonName(person) || !Array.isArray(facts))
       throw this.damaged();
     if (!readerOf(agent)) throw new Error(`it has sessions of "${agent}", an agent that this Turnmeter doesn't know`);
     const valid = facts.map(factFromJson).filter((fact) => fact !== null);
     if (valid.length < facts.length) throw this.damaged();
-    this.sessions.push({ key: sessionKey(agent, id), person, bytes: encodeChunk(valid) });
+    this.sessions.push({
+      key: sessionKey(agent, id),
+      person,
+      readerVersion: Number.isSafeInteger(readerVersion) ? (readerVersion as number) : 0,
+      isWhole: isWhole === true,
+      bytes: encodeChunk(valid),
+    });
   }
 
   private takeEnd({ lines, checksum }: Record<string, unknown>): void {

@@ -4,6 +4,7 @@ import type { CallFact, Fact } from '../model/facts';
 import { absorb } from '../model/merge-facts';
 import { baseName, isAbsolute, isWithin } from '../model/paths';
 import { interleave } from '../readers/shared/interleave';
+import { unseenBy } from '../store/readings';
 import { shownFacts } from './carried';
 import { aliasOf, type Disclosure } from './disclosure';
 
@@ -40,9 +41,29 @@ function takeCost(call: CallFact, later: CallFact | undefined): void {
   call.billed = later.billed;
 }
 
+interface Account {
+  readonly facts: Fact[];
+  readonly readerVersion: number;
+  readonly isWhole: boolean;
+}
+
+/** A better reader's account stands as far as it reaches. A whole one says all about the time that it spans. */
+function corrected(worse: Fact[], better: Fact[], isWhole: boolean): Fact[] {
+  const times = isWhole ? better.map(({ time }) => time).filter((time) => time > 0) : [];
+  const first = times.reduce((a, b) => Math.min(a, b), Infinity);
+  const last = times.reduce((a, b) => Math.max(a, b), 0);
+  const beyond = unseenBy(better, worse, false).filter(
+    ({ type, time }) => type === 'about' || time < first || time > last,
+  );
+  return interleave(better, beyond);
+}
+
 /** The fuller export gives the order, and the one that tells more gives the names. */
-export function united(stored: Fact[], imported: Fact[]): Fact[] {
-  const [earlier, later] = [withNamesFrom(imported, stored), withNamesFrom(stored, imported)];
+export function united(stored: Account, imported: Account): Fact[] {
+  const earlier = withNamesFrom(imported.facts, stored.facts);
+  const later = withNamesFrom(stored.facts, imported.facts);
+  if (imported.readerVersion > stored.readerVersion) return corrected(earlier, later, imported.isWhole);
+  if (imported.readerVersion < stored.readerVersion) return corrected(later, earlier, stored.isWhole);
   const [fuller, other] = later.length > earlier.length ? [later, earlier] : [earlier, later];
   const costs = new Map(later.flatMap((fact) => (fact.type === 'call' ? [[fact.id, { ...fact }]] : [])));
   const index = indexFacts(fuller);

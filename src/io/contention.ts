@@ -14,12 +14,18 @@ export interface LockRules {
 
 const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code ?? '';
 
-/** A lock in use is dated now. One dated in the future was left before the clock went back, or was copied here. */
-function removeIfPostdated(folder: string, staleMs: number): void {
+/**
+ * Removes the stale locks that the library doesn't. One is dated in the future if it was left before the clock went back,
+ * or was copied here. A sync tool can also have put a file of its own into it.
+ */
+function removeIfOddlyStale(folder: string, staleMs: number): void {
   try {
-    if (fs.statSync(folder).mtimeMs > Date.now() + staleMs) fs.rmdirSync(folder);
+    const age = Date.now() - fs.statSync(folder).mtimeMs;
+    if (Math.abs(age) <= staleMs) return;
+    if (fs.readdirSync(folder).length > 0) fs.renameSync(folder, `${folder}.${Date.now()}.lock`);
+    else if (age < 0) fs.rmdirSync(folder);
   } catch {
-    // Another process has removed it.
+    // There is none, or another process has removed it.
   }
 }
 
@@ -29,7 +35,7 @@ function removeIfPostdated(folder: string, staleMs: number): void {
  */
 export async function takeLock(folder: string, { staleMs, tries }: LockRules): Promise<() => Promise<void>> {
   for (let tried = 1; ; tried++) {
-    removeIfPostdated(folder, staleMs);
+    removeIfOddlyStale(folder, staleMs);
     try {
       const release = await lock(folder, { lockfilePath: folder, realpath: false, stale: staleMs, onCompromised() {} });
       return () => release().catch(() => {});

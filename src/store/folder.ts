@@ -16,6 +16,8 @@ export const FACT_PACK = new RegExp(String.raw`^${PACK}\.facts$`);
 export const ROLLUP_PACK = new RegExp(String.raw`^${PACK}\.rollups$`);
 /** A file gets its real name once it is whole. Until then the time and a process id follow that name. */
 export const TEMPORARY = new RegExp(String.raw`^(manifest\.json|${PACK}\.facts)\.\d{14,}$`);
+/** A sync tool's second copy of a pack, such as `….facts (conflict)` or `… 2.facts`. */
+const DUPLICATE = new RegExp(String.raw`^${PACK}(\W.*\.facts$|\.facts[^.])`);
 /** A copy in the folder of damaged files. */
 export const SET_ASIDE = new RegExp(
   String.raw`^\d{13}-(manifest\.json|prompts\.sqlite|(packs|backup)-${PACK}\.facts)$`,
@@ -48,6 +50,12 @@ export const PACK_FOLDERS = [PACKS_FOLDER, BACKUP_FOLDER];
 /** The packs of facts that have a copy in either place, oldest first. */
 export const factPacksIn = (folder: string): string[] =>
   [...new Set(PACK_FOLDERS.flatMap((within) => namesIn(path.join(folder, within), FACT_PACK)))].sort();
+
+/** Copies of packs that other programs made. They are neither read nor removed. */
+export const duplicatesIn = (folder: string): string[] =>
+  PACK_FOLDERS.flatMap((within) =>
+    namesIn(path.join(folder, within), DUPLICATE).map((name) => path.join(folder, within, name)),
+  );
 
 /** Differs whenever one of a pack's copies does. */
 export const copiesStamp = (folder: string, name: string): string =>
@@ -82,7 +90,7 @@ function foreignFilesIn(folder: string): string[] {
 
 /** Throws if the folder is no store and holds other things, among which history has no business. */
 export function checkStoreFolder(folder: string): void {
-  if (/^\{"format":\d+[,}]/.test(readManifestText(folder) ?? '') || factPacksIn(folder).length > 0) return;
+  if (/^\{"format":\d+,"checksum":/.test(readManifestText(folder) ?? '') || factPacksIn(folder).length > 0) return;
   const [foreign] = foreignFilesIn(folder);
   // Another process may have begun a store here since the first look.
   if (foreign === undefined || factPacksIn(folder).length > 0) return;

@@ -41,6 +41,7 @@ type Dated = Written<ChunkLabel>;
 /** All that history has forgotten. */
 export class Forgotten {
   private readonly times = new Map<Id, number>();
+  private readonly undated = new Set<Id>();
   private readonly removedImports = new Map<Id, number>();
   private readonly baselines: readonly Baseline[];
 
@@ -53,6 +54,7 @@ export class Forgotten {
       if (!isUndated) for (const id of ids) keepLater(this.times, id, time);
       for (const id of imports) keepLater(this.removedImports, id, time);
     }
+    for (const { ids, isUndated } of forgettings) if (isUndated) for (const id of ids) this.undated.add(id);
     this.baselines = forgettings.flatMap(({ baselines = [] }) => baselines);
   }
 
@@ -130,8 +132,26 @@ export class Forgotten {
     });
   }
 
+  /**
+   * Format 1 forgot calls by ids that were a gateway's, which readers no longer trust. Their prompts' ids still hold, so
+   * a turn whose prompt is forgotten and whose calls all seem not to be is such a copy.
+   */
+  private copiesUnderNewIds(facts: readonly Fact[]): Set<Fact> {
+    const turns: Fact[][] = [];
+    for (const fact of this.undated.size > 0 ? facts : []) {
+      if (fact.type === 'prompt') turns.push([fact]);
+      else if (fact.thread === turns.at(-1)?.[0]!.thread && fact.type !== 'total') turns.at(-1)!.push(fact);
+    }
+    const isCopy = ([prompt, ...rest]: Fact[]) =>
+      this.undated.has(prompt!.id) && !rest.some(({ type, id }) => type === 'call' && this.has(id));
+    return new Set(
+      turns.filter(isCopy).flatMap((turn) => turn.filter(({ time }) => time <= this.times.get(turn[0]!.id)!)),
+    );
+  }
+
   /** A fork keeps the bare counts of the calls that it copied, since its running total holds them. */
   private withoutCopies(facts: readonly Fact[], keys: Float64Array): Fact[] {
+    const renamed = this.copiesUnderNewIds(facts);
     return facts.flatMap((fact): Fact | Fact[] => {
       if (fact.type === 'about') {
         const titles = fact.title === null ? [] : [fact.title, parentTitleIn(fact.title)];
@@ -141,8 +161,9 @@ export class Forgotten {
       }
       // A total of one turn is linked to that turn's prompt.
       if (fact.type === 'total' && this.has(fact.checkpoint) && keys.includes(fact.checkpoint)) return [];
-      if (!this.hasFact(fact)) return fact;
-      return fact.type === 'call' ? { ...fact, branch: null, madeIn: null } : [];
+      if (!this.hasFact(fact) && !renamed.has(fact)) return fact;
+      if (fact.type !== 'call') return [];
+      return { ...fact, branch: null, madeIn: null, inherited: fact.inherited || renamed.has(fact) };
     });
   }
 }

@@ -9,6 +9,9 @@ import type { NewChunk } from './fact-packs';
 
 export type Reading = Pick<NewChunk, 'source' | 'readerVersion' | 'isWhole' | 'bytes'>;
 
+/** Positions in such a log are offsets of its lines. */
+const LINE_LOG = /\.jsonl(\.zst)?$/;
+
 const placesIn = (facts: readonly Fact[]) =>
   facts.filter((fact): fact is AboutFact & { cwd: string } => fact.type === 'about' && fact.cwd !== null);
 
@@ -44,13 +47,18 @@ function withVanished(before: Fact[], now: Fact[]): Fact[] {
  * The facts of an older reader that lay beyond a better one's reach. That has seen a thing if it has its id, or has
  * another account of that record. With `isIntact`, it has seen all that was still in the log.
  */
-function unseenBy(now: Fact[], before: Fact[], isIntact: boolean): Fact[] {
+export function unseenBy(now: Fact[], before: Fact[], isIntact: boolean): Fact[] {
   keepRepositories(before, now, true);
   const [old, current] = [indexFacts(before), indexFacts(now)];
   const records = new Set(now.map(({ time, position }) => `${time} ${position}`));
   const renamed = new Set(now.flatMap((fact) => (old.get(fact) ? [] : `${fact.type} ${fact.time}`)));
+  // A line that is still at its offset shows that no line before it was taken out.
+  const isInPlace = ({ source, time, position }: Fact) => LINE_LOG.test(source) && records.has(`${time} ${position}`);
+  const reach = isIntact
+    ? Infinity
+    : before.filter(isInPlace).reduce((most, { position }) => Math.max(most, position ?? -1), -1);
   function isSeen({ type, time, position }: Fact): boolean {
-    if (position !== null && isIntact) return true;
+    if (position !== null && position <= reach) return true;
     return time > 0 && (renamed.has(`${type} ${time}`) || (position !== null && records.has(`${time} ${position}`)));
   }
   return before.filter((fact) => !current.get(fact) && !isSeen(fact));

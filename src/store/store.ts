@@ -19,6 +19,7 @@ import {
   checkStoreFolder,
   copiesStamp,
   DAMAGED_FOLDER,
+  duplicatesIn,
   factPacksIn,
   isBeingWritten,
   MANIFEST_FILE,
@@ -142,7 +143,11 @@ export class Store {
       (name) =>
         `A damaged file was set aside as ${path.join(folder!, name)}. What it held was restored as far as possible.`,
     );
-    return [this.saveProblem ?? [], this.state.lacking.map((lack) => this.describe(lack)), setAside].flat();
+    const duplicates = (this.folder === null ? [] : duplicatesIn(this.folder)).map(
+      (file) =>
+        `Another program made the copy ${file}. Turnmeter doesn't use it, and forgetting doesn't reach it. You can delete it.`,
+    );
+    return [this.saveProblem ?? [], this.state.lacking.map((lack) => this.describe(lack)), setAside, duplicates].flat();
   }
 
   /** Throws if the folder is no store, and holds other things. */

@@ -126,3 +126,14 @@ test("while part of a copy is on its way, an old forgetting takes none of that p
   expect(await inputOf(home)).toBe(4);
   expect(fs.readFileSync(path.join(home.store, 'fixes.json'), 'utf8')).toContain('/work/late');
 });
+
+test("a sync tool's file in a stale lock stops no save, and its copy of a pack is told of", async () => {
+  const home = scratchHome();
+  await saveSession(home, 'first', 1);
+  put(home.store, 'lock/desktop.ini');
+  fs.utimesSync(path.join(home.store, 'lock'), 1, 1);
+  const [pack] = storeFiles(home, /^packs.*facts$/);
+  fs.copyFileSync(pack, pack.replace(/\.facts$/, ' 2.facts'));
+  await saveSession(home, 'second', 2);
+  expect([await inputOf(home), await problemsOf(home)]).toEqual([3, [expect.stringContaining(' 2.facts')]]);
+});
