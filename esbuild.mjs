@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { context } from 'esbuild';
-import { tuneLikeTheCommand, writeBytecode } from './scripts/bytecode.mjs';
 import { writeNotices } from './scripts/notices.mjs';
 
 /** Large libraries get a file each, so that a command compiles only those that it comes to use. */
@@ -108,8 +107,7 @@ const results = await Promise.all([
   build({
     ...forNode,
     entryPoints: {
-      cli: 'src/cli/launch.ts',
-      command: 'src/cli/main.ts',
+      cli: 'src/cli/main.ts',
       extension: 'src/extension.ts',
       service: 'src/engine/service.ts',
       'sql-worker': 'src/export/sql-worker.ts',
@@ -137,8 +135,5 @@ const results = await Promise.all([
 ]);
 if (!isForDebugging) {
   writeNotices(results, 'dist/THIRD-PARTY-NOTICES.txt');
-  writeBytecode('dist/command.js');
-  await tuneLikeTheCommand();
-  ['dist/worker.js', 'dist/lib-catalog.js'].forEach(writeBytecode);
   fs.chmodSync('dist/cli.js', 0o755);
 }

@@ -59,7 +59,7 @@ export function engineOptions({ home, store, timezone }: GlobalOptions): EngineO
     // A look at other logs never enters the user's own history.
     store: store !== undefined ? path.resolve(store) : home === undefined ? dataFolder() : null,
     timeZone: timezone,
-    workerFile: path.join(__dirname, 'cli.js'),
+    workerFile: path.join(__dirname, 'worker.js'),
   };
 }
 

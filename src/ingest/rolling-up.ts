@@ -12,11 +12,11 @@ import type { Inventory } from './inventory';
 import { threadCount, type Pool } from './pool';
 
 /** What one thread analyses at a time, into one pack. It bounds memory, and how long another query may have to wait. */
-const JOB_SIZE = { factBytes: 4 << 20, families: 2500 };
+const JOB_SIZE = { factBytes: 2 << 20, families: 3000 };
 /** With fewer jobs, a thread takes longer to start and to compile its code than it saves. */
-const JOBS_WORTH_THREADS = 3;
+const JOBS_WORTH_THREADS = 4;
 /** The facts of all these are in memory together. */
-const JOBS_AT_ONCE = 8;
+const JOBS_AT_ONCE = 12;
 /** So few families are at work or on screen, and will soon be wanted whole again. More would only flush the cache. */
 const FEW_FAMILIES = 2;
 
@@ -70,6 +70,9 @@ function jobsOf(families: readonly Family[]): Family[][] {
   return [...jobs.values()];
 }
 
+const isWorthThreads = (jobs: readonly Family[][], pool: Pool) =>
+  jobs.length >= JOBS_WORTH_THREADS || (jobs.length > 1 && pool.hasWorkers);
+
 async function packsFor(inventory: Inventory, pool: Pool, jobs: Family[][], depth: Depth, isLarge: boolean) {
   const loaded = jobs.map((families) => ({ depth, families: families.map((family) => factsOf(inventory, family)) }));
   const isLive = jobs.flat().length <= FEW_FAMILIES;
@@ -84,7 +87,7 @@ async function packsFor(inventory: Inventory, pool: Pool, jobs: Family[][], dept
 export async function rollUpStale(inventory: Inventory, pool: Pool, depth: Depth): Promise<void> {
   const { store } = inventory;
   const jobs = jobsOf(familiesIn(store, store.staleSessions()));
-  const isLarge = jobs.length >= JOBS_WORTH_THREADS;
+  const isLarge = isWorthThreads(jobs, pool);
   const packs = [...store.rollupPacks];
   while (jobs.length > 0)
     packs.push(...(await packsFor(inventory, pool, jobs.splice(0, JOBS_AT_ONCE), depth, isLarge)));
@@ -101,7 +104,7 @@ export async function addNewestDetails(inventory: Inventory, pool: Pool): Promis
       newestFirst.map(({ key }) => key),
     ),
   );
-  const isLarge = jobs.length >= JOBS_WORTH_THREADS || pool.hasWorkers;
+  const isLarge = isWorthThreads(jobs, pool);
   const packs = await packsFor(inventory, pool, jobs.slice(0, threadCount()), 'details', isLarge);
   store.setRollups(compactedRollups([...store.rollupPacks, ...packs]));
 }
