@@ -1,6 +1,6 @@
 // A fact as an export writes it: plain JSON, without its place in a log and without what is null, false or empty.
 import type { Fact, FactOf } from '../model/facts';
-import { FACT_TYPES, LAYOUT, type Encoding } from '../store/fact-layout';
+import { FACT_TYPES, FACT_ENCODINGS, type Encoding } from '../store/fact-encoding';
 
 type Json = Record<string, unknown>;
 type Test = (value: unknown) => boolean;
@@ -52,7 +52,7 @@ const isExported = ([name]: [string, string]) => name !== 'remote';
 
 const FIELDS = new Map(
   FACT_TYPES.map((type) => {
-    const own = Object.entries<string>(LAYOUT[type])
+    const own = Object.entries<string>(FACT_ENCODINGS[type])
       .filter(isExported)
       .map(([name, field]) => {
         return [name, TESTS[field.replace('!', '') as Encoding]] as const;

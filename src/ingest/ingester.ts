@@ -1,18 +1,15 @@
-import path from 'node:path';
-import { readerOf } from '../readers';
 import { lackingDetails } from '../rollups';
 import type { Depth } from '../rollups/packs';
 import { PackError } from '../store/pack';
-import { discover, examine, otherHomes, type Source } from './discovery';
+import type { Source } from './discovery';
 import type { Inventory } from './inventory';
 import type { Progress } from './options';
 import type { Pool } from './pool';
 
 /** The facts of one batch are held in memory until it is committed. */
 const MOST_BATCH_BYTES = 1 << 30;
-const MOST_BATCH_SOURCES = 5000;
-const LARGE_READ_BYTES = 64 << 20;
-const MANY_SESSIONS = 50;
+/** So much is worth leaving to another process that is already at it. */
+const LARGE_WORK = { logBytes: 64 << 20, sessions: 50 };
 const MOST_CONFLICTS = 4;
 const MOST_REPAIRS = 50;
 
@@ -33,8 +30,6 @@ type WorkStep = () => Promise<boolean>;
 
 /** Keeps the store up to date with the logs, and its rollups with its facts. All work on history takes turns here. */
 export class Ingester {
-  /** How long the last search of all folders took. */
-  searchMs = 0;
   private pool: Pool | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   /** How many pieces of work may still want the pool's threads. */
@@ -50,18 +45,18 @@ export class Ingester {
 
   /** Opens the store and finds the logs, without reading any: stored figures can then be shown at once. */
   async open(): Promise<void> {
-    await this.inTurn(() => this.look(undefined));
-    this.isChanged = false;
+    await this.inTurn(() => this.inventory.look());
   }
 
   /** Reads whatever is new. Queries get their turn between its batches. */
   async refresh({ only, firstBatchBytes, depth = 'totals', onProgress, onChange }: RefreshOptions = {}): Promise<void> {
+    const { inventory } = this;
     const tellOfChange = () => {
       if (this.isChanged) onChange?.();
       this.isChanged = false;
     };
     const tried = new Set<Source>();
-    const untried = () => this.unread(only).filter((source) => !tried.has(source));
+    const untried = () => inventory.unread(only).filter((source) => !tried.has(source));
     let limit = firstBatchBytes ?? MOST_BATCH_BYTES;
     let bytesRead = 0;
     let batch: Source[] = [];
@@ -69,9 +64,9 @@ export class Ingester {
 
     const readBatch = async () => {
       const unread = untried();
-      const bytesTotal = bytesRead + this.newBytesIn(unread);
-      batch = this.batchOf(unread, limit);
-      batchBytes = this.newBytesIn(batch);
+      const bytesTotal = bytesRead + inventory.newBytesIn(unread);
+      batch = inventory.batchOf(unread, limit);
+      batchBytes = inventory.newBytesIn(batch);
       await this.read(batch, (fraction) => onProgress?.({ bytesRead: bytesRead + fraction * batchBytes, bytesTotal }));
       const isLast = batch.length === unread.length;
       // A session's logs can lie in several batches, so rollups wait for the last unless someone is watching.
@@ -86,9 +81,9 @@ export class Ingester {
       tellOfChange();
     };
 
-    await this.inTurn(() => this.look(only));
+    if (await this.inTurn(() => inventory.look(only))) this.isChanged = true;
     tellOfChange();
-    await this.inSavedSteps(readBatch, () => this.newBytesIn(untried()) >= LARGE_READ_BYTES, onSaved);
+    await this.inSavedSteps(readBatch, () => inventory.newBytesIn(untried()) >= LARGE_WORK.logBytes, onSaved);
   }
 
   /** Makes and saves the details that are missing, newest first. Queries get their turn between its steps. */
@@ -97,7 +92,7 @@ export class Ingester {
     const { store } = this.inventory;
     await this.inSavedSteps(
       () => this.addSomeDetails(),
-      () => lackingDetails(store.rollupPacks).length > MANY_SESSIONS,
+      () => lackingDetails(store.rollupPacks).length > LARGE_WORK.sessions,
     );
   }
 
@@ -163,54 +158,6 @@ export class Ingester {
     }
   }
 
-  private look(only: readonly string[] | undefined): void {
-    const { inventory } = this;
-    const isSynced = inventory.sync();
-    for (const { path: home, person } of otherHomes(inventory.options))
-      if (person) inventory.store.namePerson(path.resolve(home), person);
-    const { sources } = inventory.found;
-    const count = sources.size;
-    for (const file of only ?? []) {
-      const known = sources.get(file);
-      const now = known && examine(known);
-      if (now) sources.set(file, now);
-      else sources.delete(file);
-    }
-    if (!only) {
-      const started = performance.now();
-      inventory.found = discover(inventory.homes);
-      this.searchMs = performance.now() - started;
-    }
-    if (isSynced || inventory.found.sources.size !== count) this.isChanged = true;
-  }
-
-  /** Newest first. */
-  private unread(only?: readonly string[]): Source[] {
-    const { store, found } = this.inventory;
-    return (only?.flatMap((file) => found.sources.get(file) ?? []) ?? [...found.sources.values()])
-      .filter((source) => !store.hasRead(source.path, source.stamp, readerOf(source.agent)!.version))
-      .sort((a, b) => b.modifiedAt - a.modifiedAt);
-  }
-
-  /** The first sources that fit the limit, and at least one. */
-  private batchOf(unread: readonly Source[], limit: number): Source[] {
-    const batch: Source[] = [];
-    let bytes = 0;
-    for (const source of unread.slice(0, MOST_BATCH_SOURCES)) {
-      bytes += this.newBytesIn([source]);
-      if (bytes > limit && batch.length > 0) break;
-      batch.push(source);
-    }
-    return batch;
-  }
-
-  private newBytesIn(sources: readonly Source[]): number {
-    return sources.reduce((sum, { path: file, size }) => {
-      const read = this.inventory.store.checkpoints().get(file)?.size ?? 0;
-      return sum + (size > read ? size - read : size);
-    }, 0);
-  }
-
   private async read(batch: readonly Source[], onRead: (fraction: number) => void): Promise<void> {
     if (batch.length === 0) return;
     const { store, failedReads } = this.inventory;
@@ -258,7 +205,7 @@ export class Ingester {
   private async repair(file: string): Promise<void> {
     const { inventory } = this;
     if (!inventory.sync()) inventory.store.repair(file);
-    await this.read(this.unread(), () => {});
+    await this.read(inventory.unread(), () => {});
     await this.rollUp('totals');
     await inventory.store.save();
   }

@@ -1,17 +1,20 @@
+import path from 'node:path';
 import { Recent } from '../model/memo';
 import type { Session, SessionKey } from '../model/session';
+import { readerOf } from '../readers';
 import type { Home } from '../readers/reader';
 import { readSettings } from '../settings';
 import { priceSettingsIn, type PriceSettings } from '../settings/prices';
 import { sideFilesStamp } from '../settings/side-files';
 import { Store } from '../store/store';
-import { homesOf, type Discovery } from './discovery';
+import { discover, examine, homesOf, otherHomes, type Discovery, type Source } from './discovery';
 import type { EngineOptions } from './options';
 
 /** A hash of the code that makes rollups, which the build fills in. */
 declare const RULES_VERSION: string;
 
 const MOST_CACHED_FAMILIES = 4;
+const MOST_BATCH_SOURCES = 5000;
 
 const timeZoneOf = ({ timeZone, store }: EngineOptions) => timeZone ?? readSettings(store).timeZone ?? null;
 
@@ -23,6 +26,8 @@ export class Inventory {
   homes: readonly Home[];
   prices: PriceSettings;
   found: Discovery = { sources: new Map(), folders: new Map(), roots: [], failures: [] };
+  /** How long the last search of all folders took. */
+  searchMs = 0;
   /** Sources whose last read failed and will be tried again, with the reason. */
   readonly failedReads = new Map<string, string>();
   /** The families that were last wanted whole, each with what it was made from. */
@@ -47,6 +52,54 @@ export class Inventory {
     this.homes = homesOf(this.options);
     this.prices = priceSettingsIn(this.options.store);
     return this.store.sync(this.rollupVersion) || this.sideFiles !== before;
+  }
+
+  /** Finds all logs anew, or looks `only` at these known ones. Returns whether history or the set of logs has changed. */
+  look(only?: readonly string[]): boolean {
+    const isSynced = this.sync();
+    for (const { path: home, person } of otherHomes(this.options))
+      if (person) this.store.namePerson(path.resolve(home), person);
+    const { sources } = this.found;
+    const count = sources.size;
+    for (const file of only ?? []) {
+      const known = sources.get(file);
+      const now = known && examine(known);
+      if (now) sources.set(file, now);
+      else sources.delete(file);
+    }
+    if (!only) {
+      const started = performance.now();
+      this.found = discover(this.homes);
+      this.searchMs = performance.now() - started;
+    }
+    return isSynced || this.found.sources.size !== count;
+  }
+
+  /** Newest first. */
+  unread(only?: readonly string[]): Source[] {
+    const { store, found } = this;
+    return (only?.flatMap((file) => found.sources.get(file) ?? []) ?? [...found.sources.values()])
+      .filter((source) => !store.hasRead(source.path, source.stamp, readerOf(source.agent)!.version))
+      .sort((a, b) => b.modifiedAt - a.modifiedAt);
+  }
+
+  /** The first sources that fit the limit, and at least one. */
+  batchOf(unread: readonly Source[], limit: number): Source[] {
+    const batch: Source[] = [];
+    let bytes = 0;
+    for (const source of unread.slice(0, MOST_BATCH_SOURCES)) {
+      bytes += this.newBytesIn([source]);
+      if (bytes > limit && batch.length > 0) break;
+      batch.push(source);
+    }
+    return batch;
+  }
+
+  newBytesIn(sources: readonly Source[]): number {
+    return sources.reduce((sum, { path: file, size }) => {
+      const read = this.store.checkpoints().get(file)?.size ?? 0;
+      return sum + (size > read ? size - read : size);
+    }, 0);
   }
 
   /** The sources that can't be read, with the reason. */

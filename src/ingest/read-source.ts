@@ -84,12 +84,13 @@ class ChunkSink implements FactSink {
   private draft(): Draft {
     const { agent, session } = this;
     if (this.last?.session === session && this.last.agent === agent) return this.last;
-    return (this.last = entryOf(this.drafts, sessionKey(agent, session), (key) => ({
+    this.last = entryOf(this.drafts, sessionKey(agent, session), (key) => ({
       agent,
       session,
       writer: new ChunkWriter(),
       keys: [linkTo(key)],
-    })));
+    }));
+    return this.last;
   }
 
   /** The folder may be gone later, so its repository is looked up now. */

@@ -67,7 +67,10 @@ export class Watcher {
       // What was written before a folder got its watcher would otherwise wait for the next search.
       if (this.watch(this.ingester.inventory.found)) this.search();
       clearTimeout(this.poll);
-      const pause = Math.min(LONGEST_POLL_MS, Math.max(SHORTEST_POLL_MS, this.ingester.searchMs / POLL_SHARE));
+      const pause = Math.min(
+        LONGEST_POLL_MS,
+        Math.max(SHORTEST_POLL_MS, this.ingester.inventory.searchMs / POLL_SHARE),
+      );
       this.poll = setTimeout(() => this.search(), pause);
     }
     this.options.onSettled();

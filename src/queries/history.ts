@@ -40,7 +40,7 @@ export class History<S extends SelectedTotals = Selected> extends Inventory {
       resumeCommand,
     }),
   );
-  private account: string | undefined;
+  private readonly account = accountName();
 
   constructor(
     options: EngineOptions,
@@ -73,7 +73,7 @@ export class History<S extends SelectedTotals = Selected> extends Inventory {
   }
 
   personOf(home: string): string {
-    return importedPerson(home) ?? this.store.people[home] ?? (this.account ??= accountName());
+    return importedPerson(home) ?? this.store.people[home] ?? this.account;
   }
 
   /** Whether a home's sessions are not the user's own to pay for: they were imported under another name. */

@@ -4,7 +4,7 @@
 import type { Fact } from '../model/facts';
 import { lazy } from '../model/memo';
 import { ByteReader, ByteWriter } from './bytes';
-import { FACT_TYPES, LAYOUT, type Encoding } from './fact-layout';
+import { FACT_TYPES, FACT_ENCODINGS, type Encoding } from './fact-encoding';
 
 export type Placement = Pick<Fact, 'thread' | 'time' | 'position' | 'inherited'>;
 
@@ -52,7 +52,7 @@ type Decoder = (
 ) => Fact;
 
 function compile(type: Fact['type'], code: number) {
-  const fields = Object.entries<string>(LAYOUT[type]).map(([name, field], i) => {
+  const fields = Object.entries<string>(FACT_ENCODINGS[type]).map(([name, field], i) => {
     const { test, write, read, absent } = CODE[field.replace('!', '') as Encoding];
     const named = (template: string) => template.replaceAll('$', name);
     return {

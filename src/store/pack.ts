@@ -84,7 +84,7 @@ function packBytes(vital: Sections, others: Sections): Buffer {
 }
 
 export class Pack {
-  private table: { readonly start: number; readonly sections: Record<string, Extent> } | undefined;
+  private knownTable: { readonly start: number; readonly sections: Record<string, Extent> } | undefined;
   private readonly parsed = new Map<string, unknown>();
 
   /** Until it is saved, a pack is its `bytes`. Those that were read from a file are checked like the file's. */
@@ -123,19 +123,19 @@ export class Pack {
 
   /** A whole section, or a part of it that has a checksum of its own. */
   bytes(section: string, part?: Extent): Buffer {
-    const { start, sections } = (this.table ??= this.readTable());
+    const { start, sections } = this.table();
     const whole = sections[section];
     if (!whole) throw new PackError(this.name);
     return this.checked(start + whole[0] + (part?.[0] ?? 0), (part ?? whole)[1], (part ?? whole)[2]);
   }
 
   has(section: string): boolean {
-    return section in (this.table ??= this.readTable()).sections;
+    return section in this.table().sections;
   }
 
   /** A section's bytes, right or wrong. */
   unchecked(section: string): Buffer {
-    const { start, sections } = (this.table ??= this.readTable());
+    const { start, sections } = this.table();
     return this.read(start + sections[section]![0], sections[section]![1]);
   }
 
@@ -153,8 +153,8 @@ export class Pack {
 
   /** Reads all of it, and throws if any is damaged. */
   verify(): void {
-    this.table = this.readTable();
-    const { start, sections } = this.table;
+    this.knownTable = this.readTable();
+    const { start, sections } = this.knownTable;
     for (const section of Object.keys(sections)) this.bytes(section);
     const end = start + Math.max(...Object.values(sections).map(([offset, length]) => offset + length));
     // Format 1 had neither notes nor a spare copy.
@@ -167,6 +167,11 @@ export class Pack {
   private spare(): Buffer {
     const length = this.read(this.size - 4, 4).readUInt32LE();
     return this.read(this.size - 4 - length, length);
+  }
+
+  private table() {
+    this.knownTable ??= this.readTable();
+    return this.knownTable;
   }
 
   private readTable() {

@@ -7,7 +7,6 @@ import type { SessionKey } from '../model/session';
 import {
   checkpointsIn,
   chunksOf,
-  indexChunks,
   NO_CONTENT,
   stampsIn,
   type Checkpoint,
@@ -20,32 +19,26 @@ import {
   copiesStamp,
   DAMAGED_FOLDER,
   duplicatesIn,
-  factPacksIn,
-  isBeingWritten,
-  MANIFEST_FILE,
   namesIn,
   PACK_FOLDERS,
   PACKS_FOLDER,
-  readManifestText,
   ROLLUP_PACK,
   SET_ASIDE,
 } from './folder';
 import { hidden, hiddenPath, type Forgotten } from './forgetting';
-import { EMPTY_MANIFEST, FORMAT, parseManifest, withPacksAs, type Lack, type Manifest } from './manifest';
-import { Pack, PackError, timeAfter } from './pack';
-import { copiesOf, reconciled } from './reconcile';
+import type { Lack, Manifest } from './manifest';
+import { PackError, timeAfter, type Pack } from './pack';
+import { copiesOf } from './reconcile';
 import { afterForgetting, forgottenIn, scrubbed, withPack, type State } from './repacking';
+import { indexOnce, WorkingCopy } from './working-copy';
 
 const MOST_ROLLUP_VERSIONS = 3;
 const MOST_CONFLICTS = 20;
 /** A pack that has not come by then is lost, and only `doctor` still tells of it. */
 const WARNS_OF_LACK_MS = 7 * DAY_MS;
 
-const NOTHING_PENDING = { replaced: [], shortLived: [], damaged: [], erasesDamaged: false };
-const EMPTY: State = { ...EMPTY_MANIFEST, ...NOTHING_PENDING };
 const NO_PACKS: readonly Pack[] = [];
 
-const indexOnce = oncePer(indexChunks);
 const stampsOnce = oncePer(stampsIn);
 const checkpointsOnce = oncePer(checkpointsIn);
 const failuresOnce = oncePer((packs: readonly Pack[]) => {
@@ -57,24 +50,21 @@ const forgottenOnce = oncePer(forgottenIn);
 
 /** History as this process sees it: what the folder holds, and what has been added since and may not be saved yet. */
 export class Store {
-  /** Why history isn't being saved, if it isn't. */
-  saveProblem: string | null = null;
-  /** Every change makes a new state, so going back to an earlier one undoes it. */
-  private state = EMPTY;
-  /** The state that needs no saving. */
-  private saved = EMPTY;
-  /** The manifest's text on disk that the state builds on. Undefined until the folder has been looked at. */
-  private base: string | null | undefined;
-  /** The packs on disk that the manifest doesn't name, as they were when last taken in. */
-  private strays = '';
-  private isNewer = false;
+  private readonly copy: WorkingCopy;
   private readonly repairsTried = new Set<string>();
 
   /** Without a folder nothing is saved. `version` names the rules and prices whose rollups are wanted. */
   constructor(
     readonly folder: string | null,
     private version: string,
-  ) {}
+  ) {
+    this.copy = new WorkingCopy(folder);
+  }
+
+  /** Why history isn't being saved, if it isn't. */
+  get saveProblem(): string | null {
+    return this.copy.saveProblem;
+  }
 
   /** A source's stamp as it is stored. None matches any more once facts have been lost. */
   stampFor(stamp: string): string {
@@ -159,7 +149,7 @@ export class Store {
   sync(version = this.version): boolean {
     const before = { state: this.state, version: this.version };
     this.version = version;
-    if (this.folder !== null) this.lookAt(this.folder, false);
+    this.copy.look(false);
     return this.state !== before.state || version !== before.version;
   }
 
@@ -185,7 +175,7 @@ export class Store {
   /** Takes all of history's traces of these out of it. */
   forget(forgettings: readonly Forgetting[]): void {
     this.add({ forgettings });
-    this.state = scrubbed(afterForgetting(this.state));
+    this.copy.state = scrubbed(afterForgetting(this.state));
   }
 
   /** A time that is later than every chunk's. */
@@ -194,7 +184,7 @@ export class Store {
   }
 
   noteLeftoversErased(): void {
-    this.state = { ...this.state, hasLeftovers: false };
+    this.copy.state = { ...this.state, hasLeftovers: false };
   }
 
   /** The packs take the place of this version's rollups, and must cover all sessions. */
@@ -202,14 +192,14 @@ export class Store {
     const others = Object.entries(this.state.rollups).filter(([version]) => version !== this.version);
     const own = { covers: this.state.facts.map(({ name }) => name), packs };
     const rollups = Object.fromEntries([...others, [this.version, own] as const].slice(-MOST_ROLLUP_VERSIONS));
-    this.state = { ...this.state, rollups };
+    this.copy.state = { ...this.state, rollups };
   }
 
   namePerson(home: string, person: string): void {
     if (this.people[home] === person) return;
     const names = { ...this.people, [home]: person };
     this.add({ people: { written: this.nextTime(), names } });
-    this.state = { ...this.state, people: names };
+    this.copy.state = { ...this.state, people: names };
   }
 
   /** Throws a `PackError` for a pack that lacks a sound copy or a sound backup, but only once if that can't be mended. */
@@ -227,8 +217,8 @@ export class Store {
 
   /** Does without a pack that can't be read: by its backup, by what is left of it, or by reading the logs again. */
   repair(file: string): void {
-    if (ROLLUP_PACK.test(file)) this.state = { ...this.state, rollups: {} };
-    else this.lookAt(this.folder!, true);
+    if (ROLLUP_PACK.test(file)) this.copy.state = { ...this.state, rollups: {} };
+    else this.copy.look(true);
   }
 
   /**
@@ -237,10 +227,10 @@ export class Store {
    */
   async save(): Promise<boolean> {
     try {
-      return await this.commit();
+      return await this.copy.commit();
     } catch (error) {
       if (error instanceof PackError) throw error;
-      this.saveProblem = (error as Error).message;
+      this.copy.saveProblem = (error as Error).message;
       return true;
     }
   }
@@ -255,38 +245,22 @@ export class Store {
       const before = this.state;
       try {
         const result = await change();
-        if (await this.commit()) return result;
+        if (await this.copy.commit()) return result;
       } catch (error) {
-        this.state = before;
+        this.copy.state = before;
         throw error;
       }
-      this.state = before;
+      this.copy.state = before;
     }
     throw new Error('Other windows keep changing history. Try again.');
   }
 
-  private async commit(): Promise<boolean> {
-    if (this.isNewer) throw new Error(this.saveProblem!);
-    if (this.state === this.saved) return true;
-    const { compacted } = await import('./compaction');
-    const state = compacted(this.state, indexOnce(this.state.facts));
-    this.state = state;
-    if (this.folder !== null) {
-      const { commit } = await import('./commit');
-      const text = await commit(this.folder, this.base ?? null, state).catch((cause: Error) => {
-        throw new Error(`History can't be saved in ${this.folder}: ${cause.message}`, { cause });
-      });
-      if (text === null) return false;
-      this.base = text;
-    }
-    this.state = { ...state, ...NOTHING_PENDING };
-    this.saved = this.state;
-    this.saveProblem = null;
-    return true;
+  private get state(): State {
+    return this.copy.state;
   }
 
   private add(content: Partial<Content>): void {
-    this.state = withPack(this.state, { ...NO_CONTENT, ...content });
+    this.copy.state = withPack(this.state, { ...NO_CONTENT, ...content });
   }
 
   private unanalysedPacks(): Pack[] {
@@ -299,63 +273,5 @@ export class Store {
     return stamp === null
       ? `Part of history is missing: ${file}. If the folder is still being copied or synced, it counts again when it arrives. Until then, totals lack whatever of it is no longer in the logs.`
       : `Part of history is damaged, and so is its backup: ${file}. All that could be read of it is kept. Put a good copy in its place to get the rest back.`;
-  }
-
-  /** Trusts the manifest as long as it agrees with the folder, and no pack `isSuspect`. */
-  private lookAt(folder: string, isSuspect: boolean): void {
-    const text = readManifestText(folder);
-    const parsed = text === this.base ? undefined : parseManifest(text ?? '');
-    if (parsed === null) checkStoreFolder(folder);
-    if (parsed !== undefined) this.open(folder, text, parsed?.manifest ?? EMPTY_MANIFEST);
-    if (parsed && parsed.format > FORMAT) this.leaveUntouched();
-    if (this.isNewer) return;
-
-    const strays = this.straysIn(folder);
-    const isLost = parsed === null && (text !== null || strays !== '');
-    const format1 = parsed?.format === 1 ? parsed.manifest : null;
-    // A writer's packs are strays until it has committed them.
-    const hasNewStrays = strays !== '' && strays !== this.strays && !isBeingWritten(folder);
-    if (!isSuspect && !isLost && !format1 && !hasNewStrays) return;
-    if (parsed === null && text === null && isBeingWritten(folder)) return;
-
-    const lost = { epoch: Date.now(), damaged: [MANIFEST_FILE] };
-    const state = reconciled(folder, isLost ? { ...this.state, ...lost } : this.state, format1);
-    if (state === null) return this.leaveUntouched();
-    this.state = state;
-    this.strays = this.straysIn(folder);
-    // Packs that seemed to be missing were merged meanwhile.
-    if (readManifestText(folder) !== text) this.lookAt(folder, false);
-  }
-
-  private straysIn(folder: string): string {
-    const { facts, lacking } = this.state;
-    return factPacksIn(folder)
-      .filter((name) => !facts.some((pack) => pack.name === name))
-      .map((name) => ({ name, stamp: copiesStamp(folder, name) }))
-      .filter(({ name, stamp }) => !lacking.some((lack) => lack.name === name && lack.stamp === stamp))
-      .map(({ name, stamp }) => `${name} ${stamp}`)
-      .join();
-  }
-
-  private open(folder: string, text: string | null, manifest: Manifest): void {
-    // What has been read of a pack stays good.
-    const known = new Map([...this.state.facts, ...this.rollupPacks].map((pack) => [pack.name, pack]));
-    const place = { folder: path.join(folder, PACKS_FOLDER) };
-    const opened = withPacksAs(manifest, ([name, size]) => {
-      const pack = known.get(name);
-      return pack && !pack.unsaved ? pack : new Pack(name, size, place);
-    });
-    this.state = { ...EMPTY, ...opened };
-    this.saved = this.state;
-    this.base = text;
-    this.strays = '';
-    this.isNewer = false;
-    this.saveProblem = null;
-  }
-
-  private leaveUntouched(): void {
-    this.state = EMPTY;
-    this.isNewer = true;
-    this.saveProblem = `History in ${this.folder} is from a newer Turnmeter. It is left untouched, and only what is in the logs shows.`;
   }
 }

@@ -7,7 +7,11 @@ import { editCountsIn } from './quality';
 
 const ratio = (part: number | null, whole: number | null) => (part === null || !whole ? null : part / whole);
 
-const medianCost = (priced: Rows<TurnColumns>) => median(priced.values(({ costUsd }) => costUsd));
+function medianCost(priced: Rows<TurnColumns>): number | null {
+  const sorted = priced.values(({ costUsd }) => costUsd).sort();
+  const { length } = sorted;
+  return length === 0 ? null : (sorted[(length - 1) >> 1]! + sorted[length >> 1]!) / 2;
+}
 
 export function figuresOf(turns: Rows<TurnColumns>): TurnFigures {
   // The one priced subagent of a model with no price would make that model look the cheapest.

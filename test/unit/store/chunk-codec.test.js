@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeChunk, encodeChunk } from '../../../src/store/chunk-codec';
-import { LAYOUT } from '../../../src/store/fact-layout';
+import { FACT_ENCODINGS } from '../../../src/store/fact-encoding';
 
 // Few enough to repeat, as the encoding leans on what came before.
 const id = fc.oneof(fc.maxSafeNat(), fc.constantFrom(0, 5, 133, 2 ** 53 - 1, -7, 0.5));
@@ -21,7 +21,7 @@ const valueOf = (field) =>
   NEVER_NULL[field] ?? (field.endsWith('!') ? VALUES[field.slice(0, -1)] : fc.option(VALUES[field], { freq: 2 }));
 
 const fact = fc.oneof(
-  ...Object.entries(LAYOUT).map(([type, fields]) =>
+  ...Object.entries(FACT_ENCODINGS).map(([type, fields]) =>
     fc.record({
       type: fc.constant(type),
       id,

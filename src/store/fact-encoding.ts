@@ -25,7 +25,7 @@ const USAGE = {
  * then those fields in this order, the commonest first. Stored history depends on it, so types and fields are only ever
  * added at the end, with a new `FORMAT`. A type has room for 30 fields.
  */
-export const LAYOUT = {
+export const FACT_ENCODINGS = {
   content: {
     kind: 'text',
     bytes: 'count!',
@@ -118,4 +118,4 @@ export const LAYOUT = {
   total: { ...USAGE, checkpoint: 'id', since: 'count' },
 } as const satisfies { [T in Fact['type']]: Record<Exclude<keyof FactFields<T>, 'id'>, Field> };
 
-export const FACT_TYPES = Object.keys(LAYOUT) as Fact['type'][];
+export const FACT_TYPES = Object.keys(FACT_ENCODINGS) as Fact['type'][];

@@ -1,0 +1,68 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Engine } from '../../../src/engine/engine';
+import { Watcher } from '../../../src/ingest/watcher';
+import { lackingDetails } from '../../../src/rollups';
+import { ClaudeLog } from '../../support/claude-log';
+import { scratchHome } from '../../support/home';
+
+const withoutDetails = ({ history }) =>
+  lackingDetails(history.store.rollupPacks)
+    .map(({ key }) => key)
+    .sort();
+
+/** A session with a loop of retries, and one with nothing to find. */
+function homeWithLoop() {
+  const home = scratchHome();
+  const log = new ClaudeLog('loop').prompt();
+  const fail = () => log.bash('npm test', { exit: 1 });
+  for (let i = 0; i < 4; i++) fail();
+  log.saveIn(home);
+  new ClaudeLog('plain').prompt().call().saveIn(home);
+  return { home, log };
+}
+
+test("totals, limits and the status bar's figures make no details", async () => {
+  const engine = await homeWithLoop().home.engine();
+  for (const query of ['summary', 'blocks', 'limits', 'budgetAlerts']) await engine.ask(query, {});
+  const { current } = await engine.ask('status', { folders: ['/work/shop'] });
+  expect(current.contextTokens).toBeGreaterThan(0);
+  expect(withoutDetails(engine)).toEqual(['claude-code:loop', 'claude-code:plain']);
+});
+
+test('details are made when first needed, are kept for the next process, and change no total', async () => {
+  const { home } = homeWithLoop();
+  const totals = await home.ask('summary');
+  expect(await home.ask('topFinding', { session: 'claude-code:loop' })).toMatchObject({ kind: 'retry-loop' });
+  expect(withoutDetails(await home.engine())).toEqual([]);
+  expect(await home.ask('summary')).toEqual(totals);
+});
+
+test('details that come later are the same as those made along with the read', async () => {
+  const { home } = homeWithLoop();
+  const later = await home.engine({ store: null });
+  const atOnce = new Engine(later.history.options);
+  await atOnce.refresh({ depth: 'details' });
+  expect(withoutDetails(atOnce)).toEqual([]);
+  for (const query of ['sessions', 'waste', 'context'])
+    expect(await later.ask(query, {})).toEqual(await atOnce.ask(query, {}));
+});
+
+test("a write changes the totals at once, and outdates only that session's details", async () => {
+  const { home, log } = homeWithLoop();
+  const engine = await home.engine();
+  const callsIn = async () => (await engine.ask('diagnose', { session: 'loop' })).session.metrics.assistantMessages;
+  const before = await callsIn();
+  home.append(log.file, log.call().records.slice(-1));
+  await engine.refresh();
+  expect((await engine.ask('summary', {})).totals.calls).toBe(before + 2);
+  expect(withoutDetails(engine)).toEqual(['claude-code:loop']);
+  expect(await callsIn()).toBe(before + 1);
+});
+
+test('a watching window makes details unasked, and saves them', async () => {
+  const { home } = homeWithLoop();
+  const { ingester } = await home.engine();
+  const watcher = new Watcher(ingester, { onSettled() {}, onFault: (error) => expect.unreachable(error) });
+  onTestFinished(() => watcher.dispose());
+  await vi.waitFor(async () => expect(withoutDetails(await home.engine())).toEqual([]), { timeout: 20_000 });
+});
