@@ -19,7 +19,7 @@ export interface Detection extends Observation {
 }
 
 export interface Detector<Kind extends string = string> {
-  /** Its name in JSON, SQL and `--kind`. */
+  /** Its name in JSON, SQL and `--patterns`. */
   readonly kind: Kind;
   /** Its name on screen. */
   readonly label: string;
