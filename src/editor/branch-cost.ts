@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
+import { dotted } from '../format/text';
 import { formatCost, formatProject, plural } from '../format/units';
 import type { Branch, Branches } from '../queries/branches';
 import { branchMarkdown } from '../reports/branch-cost';
 import { runCommand } from './commands';
 import type { Connection } from './connection';
-import { dotted, formatProgress, labelledMarkdown } from './figures';
+import { formatProgress, labelledMarkdown } from './figures';
 import { literal } from './literal';
 import { inform, notify } from './notices';
 import type { WindowStatus } from './window-status';

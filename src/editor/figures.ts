@@ -1,7 +1,8 @@
 // Wording that the status bar and the trees share.
+import { dotted } from '../format/text';
+import { formatBytes, formatPercent, formatProject } from '../format/units';
 import type { Progress } from '../ingest/options';
 import type { SessionView } from '../queries/sessions';
-import { formatBytes, formatPercent, formatProject } from '../format/units';
 
 export { formatSpent } from '../reports/limits';
 
@@ -10,9 +11,6 @@ export const SAMPLE_NOTE = 'Sample data: these sessions are made up, and stay ou
 /** Sample data keeps its label wherever it is pasted. */
 export const labelledMarkdown = ({ isSample }: { isSample: boolean }, markdown: string): string =>
   isSample ? `> ${SAMPLE_NOTE}\n\n${markdown}` : markdown;
-
-/** Parts of a line, without those that are absent. */
-export const dotted = (...parts: (string | null | undefined | false)[]): string => parts.filter(Boolean).join(' · ');
 
 export const formatOrigin = ({ agentName, project }: SessionView): string => dotted(agentName, formatProject(project));
 

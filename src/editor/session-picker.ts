@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
-import type { SessionView } from '../queries/sessions';
+import { dotted } from '../format/text';
 import { formatCost, formatTitle, formatWallClock } from '../format/units';
+import type { SessionView } from '../queries/sessions';
 import type { Connection } from './connection';
-import { dotted, formatOrigin } from './figures';
+import { formatOrigin } from './figures';
 import { literal } from './literal';
 
 const MOST_SESSIONS = 200;

@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
 import { formatFindingKind } from '../analysis/detectors';
+import { dotted } from '../format/text';
 import { API_PRICES_NOTE, costCaveat, formatCost, formatTitle, plural } from '../format/units';
 import type { FindingView } from '../queries/findings';
 import type { Status } from '../queries/status';
 import { briefBlock, briefGauge, briefLimits, sessionShareNote } from '../reports/brief-limits';
 import { gaugesOf } from '../reports/limits';
 import type { Connection } from './connection';
-import { dotted, formatProgress, formatSpent, SAMPLE_NOTE } from './figures';
+import { formatProgress, formatSpent, SAMPLE_NOTE } from './figures';
 import { briefCache, briefContext, briefNextPrompt, sessionFigures } from './limits/session-figures';
 import { tooltipOf, type TooltipRow } from './literal';
 import type { EditorSettings, StatusPart } from './settings';

@@ -2,7 +2,9 @@ import * as vscode from 'vscode';
 import type { Connection } from './connection';
 import { Refresher } from './refresher';
 
-/** Runs a check after changes to the user's own history, but only once all logs are read: a partial total would mislead. */
+/**
+ * Runs a check after changes to the user's own history, but only once all logs are read: a partial total would mislead.
+ */
 export function whenSettled(connection: Connection, restMs: number, check: () => Promise<void>): vscode.Disposable {
   const isReady = () => connection.isSettled && !connection.progress && !connection.isSample;
   const refresher = new Refresher(async () => {

@@ -87,7 +87,8 @@ export class WindowStatus implements vscode.Disposable {
     const { isSettled, isSample } = this.connection;
     try {
       const status = await this.ask();
-      // The user switched to or from sample data meanwhile, so this answer is of the wrong kind. Another refresh follows.
+      // The user switched to or from sample data meanwhile, so this answer is of the wrong kind. Another refresh
+      // follows.
       if (isSample !== this.connection.isSample) return;
       this.latest = status;
       this.failure = null;

@@ -27,3 +27,6 @@ export function truncate(text: string, length: number): string {
 /** `a`, `a and b`, `a, b and c` */
 export const listOf = (items: readonly string[]): string =>
   items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : (items[0] ?? '');
+
+/** Parts of a line with dots between, without those that are absent. */
+export const dotted = (...parts: (string | null | undefined | false)[]): string => parts.filter(Boolean).join(' · ');

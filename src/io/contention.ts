@@ -6,7 +6,7 @@ import { lock } from 'proper-lockfile';
 const LONGEST_PAUSE_MS = 200;
 const RENAME_TRIES = 6;
 
-export interface LockRules {
+interface LockRules {
   /** A lock that hasn't been touched for so long was left by a process that died. */
   readonly staleMs: number;
   readonly tries: number;

@@ -77,7 +77,9 @@ export class Snapshot {
     }
   }
 
-  /** Whether all pages read since the last check belong to one commit. No lock is held, so the owner may have written. */
+  /**
+   * Whether all pages read since the last check belong to one commit. No lock is held, so the owner may have written.
+   */
   isConsistent(): boolean {
     const isUndisturbed = this.isUndisturbed();
     this.pagesFromMain.clear();

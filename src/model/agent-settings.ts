@@ -73,7 +73,7 @@ export interface CompactionFigures {
 /** The three cases of a range, named after the saving that they usually give. */
 export type Scenario = 'low' | 'usual' | 'high';
 
-export interface ModelInUse {
+interface ModelInUse {
   readonly model: string | null;
   /** The agent's version. */
   readonly version: string | null;

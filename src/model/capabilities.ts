@@ -1,33 +1,25 @@
-/** What an agent's logs can tell. Analysis and display follow this, never the agent's name. */
-export interface Capabilities {
-  readonly tokens: boolean;
-  readonly cacheSplit: boolean;
-  readonly reasoning: boolean;
-  readonly vendorCost: boolean;
-  readonly toolErrors: boolean;
-  readonly edits: boolean;
-  readonly compactions: boolean;
-  readonly filesRead: boolean;
-  readonly searches: boolean;
-  /** Whether a tool call can be tied to the model call that issued it. */
-  readonly toolsTiedToCalls: boolean;
-  /** Whether the log says how a turn ended. */
-  readonly endings: boolean;
-}
+const CAPABILITIES = [
+  'tokens',
+  'cacheSplit',
+  'reasoning',
+  'vendorCost',
+  'toolErrors',
+  'edits',
+  'compactions',
+  'filesRead',
+  'searches',
+  // Whether a tool call can be tied to the model call that issued it.
+  'toolsTiedToCalls',
+  // Whether the log says how a turn ended.
+  'endings',
+] as const;
 
-export const EVERY_CAPABILITY: Capabilities = {
-  tokens: true,
-  cacheSplit: true,
-  reasoning: true,
-  vendorCost: true,
-  toolErrors: true,
-  edits: true,
-  compactions: true,
-  filesRead: true,
-  searches: true,
-  toolsTiedToCalls: true,
-  endings: true,
-};
+/** What an agent's logs can tell. Analysis and display follow this, never the agent's name. */
+export type Capabilities = Readonly<Record<(typeof CAPABILITIES)[number], boolean>>;
+
+const allSetTo = (has: boolean) => Object.fromEntries(CAPABILITIES.map((name) => [name, has])) as Capabilities;
+export const EVERY_CAPABILITY = allSetTo(true);
+export const NO_CAPABILITY = allSetTo(false);
 
 /** What the rest of the product may know about an agent. */
 export interface AgentProfile {

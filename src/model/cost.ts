@@ -40,7 +40,7 @@ export function sumOfCosts(parts: Iterable<Readonly<Cost>>): Cost {
 /** Only the cost of something that has more fields. */
 export const costOf = (priced: Readonly<Cost>): Cost => sumOfCosts([priced]);
 
-/** Dollars that were worked out from a sum, such as a part, a rate or a projection. They lack what it lacks. */
+/** Dollars that were worked out from a sum, such as a part, a rate or a projection. They share its gaps. */
 export const derivedCost = (from: Readonly<Gaps>, costUsd: number | null): Cost => costOf({ ...from, costUsd });
 
 export const isLowerBound = (gaps: Readonly<Gaps>): boolean =>

@@ -50,7 +50,7 @@ interface Usage extends Tokens {
   /** The part of `cacheWrite` that is kept for an hour. Null where tiers aren't logged. */
   cacheWrite1h: number | null;
   webSearches: number | null;
-  /** The agent's own dollar figure. A logged zero that only holds the place is null. */
+  /** The agent's own dollar figure. A zero that is only a placeholder is null. */
   loggedUsd: number | null;
   /** Whether `loggedUsd` is credits that the vendor billed, and no estimate. */
   billed: boolean;
@@ -58,7 +58,7 @@ interface Usage extends Tokens {
   provider: string | null;
 }
 
-/** One billed model request. Of several facts about one call, the largest of each count stands. */
+/** One billed model request. Where several facts describe one call, the largest of each count is kept. */
 export interface CallFact extends Placed, Usage {
   type: 'call';
   /** Null for a step of the conversation. A `sum` stands for many requests, and so is neither a call nor a context. */
@@ -75,9 +75,9 @@ export interface CallFact extends Placed, Usage {
   /** The agent's version. */
   version: string | null;
   branch: string | null;
-  /** On a faithful copy: the session that made the call. */
+  /** On a copy that still has its usage: the session that made the call. */
   madeIn: string | null;
-  /** Which of an agent's several logs told of it, for its reader to choose among them. */
+  /** Which kind of log it came from, where an agent writes several. Its reader uses this to choose among them. */
   surface: string | null;
 }
 
@@ -228,7 +228,7 @@ export type MarkKind =
   | 'shutdown'
   /** `label` is the hook's event; `amount` its milliseconds. */
   | 'hook'
-  /** The thread was handed the file that `label` names, without asking. */
+  /** The thread was given the file that `label` names, without asking. */
   | 'file-given'
   /** The tool call `target` asked for a subagent on a model of its own choice. */
   | 'model-named'

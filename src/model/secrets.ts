@@ -19,14 +19,14 @@ const KNOWN_SHAPES = anyOf(
 
 const QUOTED = /"[^"\n]{4,200}"|'[^'\n]{4,200}'|`[^`\n]{4,200}`/;
 const VALUE = anyOf([QUOTED, /["'`]?[^\s"'`,;&]{6,}/], '');
-/** A value so well announced that it may be short, or hold any sign. */
+/** After an option that surely takes a secret, the value may be short or hold any character. */
 const ARGUMENT = anyOf([QUOTED, /(?!-)["'`]?[^\s"'`]{3,}/], '');
-/** After a word that is common in sentences, only what is no word itself. */
+/** After a word that is common in sentences, such as "password", only a value that doesn't look like a word. */
 const NO_WORD = /(?=["'`]?[^\s"'`]{0,40}(?:\d|[!@#$%^&*+][a-z]))["'`]?[^\s"'`]{6,}["'`]?/;
 const LONG_CODE = /(?=["'`]?[\w+/=-]{0,40}\d)["'`]?[\w+=][\w+/=-]{15,}(?![\w+/=-]|\.\w)["'`]?/;
 
 /** What comes before a secret, and what the secret then looks like. */
-const ANNOUNCED = (
+const AFTER_KEYWORD = (
   [
     // The password of an address may hold a slash or an at sign, but a port is none.
     [/:\/\/[^\s/:@]{0,64}:(?!\d+[/?])/, /[^\s"'<>]{1,200}(?=@[\w[])/],
@@ -98,11 +98,11 @@ function withoutRandomWords(token: string): string {
 
 /**
  * Every title, opening and exemplar passes through here before it is stored. Whatever leaves the machine does so again,
- * since stored text is only as clean as the rules of its day.
+ * since stored text was masked by the rules of an earlier version, which may have missed a secret.
  */
 export function maskSecrets(text: string): string {
   let masked = text.replace(KNOWN_SHAPES, MASK);
-  // Most texts are paths and names, which have none of the signs that come after an announcement.
-  if (/[\s=:>]/.test(masked)) for (const pattern of ANNOUNCED) masked = masked.replace(pattern, `$1${MASK}`);
+  // Each of these patterns needs a space, `=`, `:` or `>`. Most texts are paths and names, which have none.
+  if (/[\s=:>]/.test(masked)) for (const pattern of AFTER_KEYWORD) masked = masked.replace(pattern, `$1${MASK}`);
   return masked.replace(LONG_TOKEN, withoutRandomWords);
 }

@@ -167,7 +167,7 @@ export interface Session {
   readonly activeMs: number;
   /** The logs that it was read from, the main thread's latest first. */
   readonly sources: readonly string[];
-  /** What it was woven from, in order and with copies marked: an export carries these. */
+  /** The facts that it was built from, in order and with copies marked: an export carries these. */
   readonly facts: readonly Readonly<Fact>[];
 }
 

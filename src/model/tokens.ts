@@ -9,6 +9,8 @@ export interface Tokens {
   reasoning: number | null;
 }
 
+export const TOKEN_COUNTS = ['input', 'cacheRead', 'cacheWrite', 'output', 'reasoning'] as const;
+
 export const noTokens = (): Tokens => ({
   input: null,
   cacheRead: null,

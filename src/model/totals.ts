@@ -1,5 +1,5 @@
 import { QUARTER_HOUR_MS } from './calendar';
-import { type Cost, addCost } from './cost';
+import { addCost, type Cost } from './cost';
 import { addTokens, noTokens, plus, type Tokens } from './tokens';
 
 /** What adds up over calls, prompts and tool calls. */
@@ -44,7 +44,7 @@ export function addUsage(sum: Usage, part: Readonly<Usage>): void {
   sum.creditsUsd = plus(sum.creditsUsd, part.creditsUsd);
 }
 
-/** A bucket so lies within one day wherever it is read. */
+/** A quarter of an hour never spans two days, in any time zone. */
 export const BUCKET_MS = QUARTER_HOUR_MS;
 
 /** A session's usage in one quarter of an hour, on one model and branch. */

@@ -72,8 +72,8 @@ function tierRatio(listings: readonly Listing[], time: number, tier: 'priority' 
     return inputRate(listing, when, tier) / inputRate(listing, when);
   }
   // A list that names some of a model's tiers names them all.
-  const isUntold = listings.every(({ model }) => !model.price_variants);
-  return isUntold && reducedId(listings[0]!.model.id).startsWith('gpt-') ? USUAL_TIER_RATIOS[tier] : null;
+  const listsNoTiers = listings.every(({ model }) => !model.price_variants);
+  return listsNoTiers && reducedId(listings[0]!.model.id).startsWith('gpt-') ? USUAL_TIER_RATIOS[tier] : null;
 }
 
 function tariffOf(listings: readonly Listing[], { time, tier, region }: Priceable): Tariff | null {

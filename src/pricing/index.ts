@@ -10,8 +10,8 @@ export interface PriceBook {
 }
 
 /**
- * A partly logged call's cost is shown as a lower bound. Where its log doesn't say what the cache held, all of its
- * input may have been there but what the context has grown by.
+ * A partly logged call's cost is shown as a lower bound. So if its log doesn't say how much was cached, this assumes
+ * the cheapest case: that all of the previous call's context was.
  */
 function cheapestReading(fact: CallFact, contextBefore: number): CallFact {
   if (!fact.partial || fact.input === null || fact.cacheRead !== null) return fact;
@@ -25,7 +25,7 @@ function price(spend: Spend, book: PriceBook, contextBefore = Infinity): void {
   const listed = book.catalog.tariffFor(fact);
   const tariff = own ?? listed;
   if (tariff) {
-    // A sum of many prompts is no long one.
+    // A sum of many calls doesn't reach the long-context rate, however large it is.
     const context = fact.purpose === 'sum' ? 0 : contextTokens(fact);
     let step = tariff.steps.length - 1;
     while (step > 0 && context <= tariff.steps[step]!.above) step--;
@@ -46,7 +46,7 @@ function price(spend: Spend, book: PriceBook, contextBefore = Infinity): void {
   }
 }
 
-/** Shares out what is left of a bill among the calls with no logged cost of their own: by price, else by tokens. */
+/** Divides what is left of a bill among the calls with no logged cost of their own: by price, else by tokens. */
 function spread({ usd, billed, covers }: Bill): void {
   const open = covers.filter(({ fact }) => fact.loggedUsd === null);
   const left = Math.max(

@@ -16,7 +16,7 @@ export interface Branching {
 const isCopyable = (fact: Fact) => fact.type !== 'about' && fact.type !== 'total' && fact.type !== 'limit';
 
 /** A system prompt, tool definitions or an offer, which each session has under an id of its own. */
-const isStanding = (fact: Fact) =>
+const isPerSession = (fact: Fact) =>
   fact.type === 'content' ? isBaseline(fact) : fact.type === 'mark' && fact.kind.endsWith('-offered');
 
 const isAlike = (a: Fact, b: Fact) =>
@@ -58,9 +58,9 @@ function returnMarkedCopies(family: Map<string, SessionFacts>): void {
       const index = entryOf(indexes, id, () => indexFacts(origin.facts));
       const original = index.get(copy);
       // A fork made after a compaction repeats the calls that were kept with their usage zeroed.
-      const isFaithful = copy.type !== 'call' || contextTokens(copy) > 0;
+      const hasUsage = copy.type !== 'call' || contextTokens(copy) > 0;
       if (original && copy.type === 'call') absorb(original, { ...copy, position: null });
-      else if (!original && isFaithful && !(isStanding(copy) && origin.facts.some((own) => isAlike(own, copy)))) {
+      else if (!original && hasUsage && !(isPerSession(copy) && origin.facts.some((own) => isAlike(own, copy)))) {
         const returned = { ...copy };
         origin.facts.push(returned);
         index.add(returned);

@@ -29,7 +29,7 @@ export function addBaseline({ facts }: SessionFacts, { baselines }: ForgottenSes
   const baseline = last && baselines.find(({ calls }) => calls.includes(last.id));
   if (!baseline) return;
   const forkedAt = facts.find(({ type, inherited }) => type === 'prompt' && !inherited)?.time ?? Infinity;
-  // A parent that was still at work wrote its total too late to be the one that the fork took over.
+  // If the parent went on working after the fork, its total includes calls that the fork's own doesn't.
   if (baseline.calls.at(-1) !== last.id && baseline.until > forkedAt) return;
   facts.push(...baseline.totals.map((total): Fact => ({ ...total })));
 }

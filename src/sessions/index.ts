@@ -105,7 +105,7 @@ function sessionOf(
     id,
     agent,
     home,
-    // History can hold a spelling from before `resolvePath` knew it.
+    // Resolved again, since an earlier version may have stored the path in another spelling.
     project: place ? resolvePath(place.root || place.cwd!) : null,
     remote: place?.remote ?? null,
     cwd: place?.cwd ?? null,

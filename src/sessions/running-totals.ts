@@ -50,7 +50,7 @@ function baselineOf(facts: readonly Fact[], branching: Branching | undefined): T
     const later = branching.parent.facts.slice(branching.parent.facts.indexOf(branching.last) + 1);
     const at = later.findIndex(({ type }) => type === 'total');
     const forkedAt = facts.find(({ type, inherited }) => type === 'prompt' && !inherited)?.time ?? Infinity;
-    // A parent that was still at work wrote its total too late to be the one that the fork took over.
+    // If the parent went on working after the fork, its total includes calls that the fork's own doesn't.
     if (at < 0 || later.slice(0, at).some(({ type, time }) => type === 'call' && time > forkedAt)) return null;
     return later
       .filter((fact) => fact.type === 'total')
@@ -83,7 +83,10 @@ function coveredBy(total: TotalFact, calls: readonly Spend[]): Spend[] {
   return [...calls];
 }
 
-/** The calls that may be in each model's total. Those of a model that it doesn't name go to a name that no call has. */
+/**
+ * The calls that may be in each model's total. If the total doesn't name a call's model, it may use another name for
+ * it: one that no call has.
+ */
 function callsByModel(parts: readonly TotalFact[], all: readonly Spend[]): Map<string | null, Spend[]> {
   // A version that kept no total made calls that are in none.
   const calls = all.filter(
@@ -117,7 +120,8 @@ export function reconcileTotals(
   let shortfall = 0;
 
   for (const { parts, resumedAt } of checkpoints) {
-    // A total that fell has started afresh. A fork's first can't have: its parent's was not the one it started from.
+    // A total that fell was counted from zero again. But if a fork's first total is below its baseline, the baseline is
+    // wrong.
     const fell = sizeOf(parts) < sizeOf(before);
     const isUsable = parts !== checkpoints[0]!.parts || (baseline !== null && !fell);
     const earlier = groupBy(fell ? [] : before, plainModel);
@@ -138,7 +142,8 @@ export function reconcileTotals(
       const made = since.get(model) ?? [];
       const covers = coveredBy(grown, made);
       const lastLeftOut = made[made.length - covers.length - 1];
-      // Where a total falls short for no known reason, what is left of it can't be told from a call that is counted.
+      // If a total lacks some calls for no known reason, its remainder may be part of those calls, and is not side
+      // spend.
       const isExplained = !lastLeftOut || lastLeftOut.fact.time < (grown.since ?? 0);
       if (!isExplained) shortfall += tokensIn(made) - (totalTokens(grown) ?? 0);
       const rest = excess(

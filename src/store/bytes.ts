@@ -2,7 +2,10 @@
 import { dataViewOf } from '../io/hash';
 import { packTexts, unpackTexts } from './text-table';
 
-/** An id's first byte. An id that was written recently, such as a tool call's when its result follows, needs only this byte. */
+/**
+ * An id's first byte. An id that was written recently, such as a tool call's when its result follows, needs only this
+ * byte.
+ */
 const enum IdTag {
   /** Below this, the byte is the top 5 of its 53 bits. */
   Unusual = 32,

@@ -21,7 +21,7 @@ export const Section = ({ title, tools, children }: SectionProps) => (
   </section>
 );
 
-export const Disclosure = ({ summary, children }: { summary: string; children: ComponentChildren }) => (
+export const Expander = ({ summary, children }: { summary: string; children: ComponentChildren }) => (
   <details>
     <summary class="link">{summary}</summary>
     {children}

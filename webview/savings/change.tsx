@@ -6,7 +6,7 @@ import type { SuggestedChange, SuggestedHint } from '../../src/queries/savings/p
 import { formatUsdRange, savingParts, settingLines } from '../../src/reports/savings';
 import type { Color } from '../charts/theme';
 import { Button, Icon, Link } from '../components/controls';
-import { Disclosure } from '../components/layout';
+import { Expander } from '../components/layout';
 import { send } from '../host';
 import { go } from '../navigation';
 
@@ -52,7 +52,7 @@ export function SavingFigure({ saving, costUsd }: { saving: Range | null; costUs
 
 function SessionsBehind({ sessions, sessionCount }: Pick<SuggestedChange, 'sessions' | 'sessionCount'>) {
   return (
-    <Disclosure summary={`The ${plural(sessionCount, 'session')} behind it`}>
+    <Expander summary={`The ${plural(sessionCount, 'session')} behind it`}>
       <ul class="behind">
         {sessions.map((session) => (
           <li key={session.key}>
@@ -62,7 +62,7 @@ function SessionsBehind({ sessions, sessionCount }: Pick<SuggestedChange, 'sessi
         ))}
       </ul>
       {sessions.length < sessionCount && <small class="muted">These {sessions.length} save most.</small>}
-    </Disclosure>
+    </Expander>
   );
 }
 
@@ -98,9 +98,9 @@ export function ChangeCard({ change, costUsd, color }: CardProps) {
         <div class="disclosures">
           {sessions.length > 0 && <SessionsBehind {...change} />}
           {lines.length > 0 && (
-            <Disclosure summary="The setting">
+            <Expander summary="The setting">
               <pre class="setting">{lines.join('\n')}</pre>
-            </Disclosure>
+            </Expander>
           )}
         </div>
       </div>

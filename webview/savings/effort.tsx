@@ -3,7 +3,7 @@ import { formatUsd } from '../../src/format/units';
 import type { AgentEffort } from '../../src/queries/savings/plan';
 import { figureColumn } from '../components/columns';
 import { Figure } from '../components/figures';
-import { Disclosure } from '../components/layout';
+import { Expander } from '../components/layout';
 import { Table, type Column } from '../components/table';
 import { ApplyButton } from './change';
 
@@ -36,7 +36,7 @@ function Lowering({ agent, agentName, lower }: AgentEffort) {
 }
 
 export const Effort = ({ agents }: { agents: readonly AgentEffort[] }) => (
-  <Disclosure summary="What reasoning cost at each level of effort">
+  <Expander summary="What reasoning cost at each level of effort">
     <p class="muted">Effort changes what a model does, so it can't be replayed, and has no saving here.</p>
     <div class="pair">
       {agents.map((effort) => (
@@ -51,5 +51,5 @@ export const Effort = ({ agents }: { agents: readonly AgentEffort[] }) => (
         />
       ))}
     </div>
-  </Disclosure>
+  </Expander>
 );

@@ -81,7 +81,7 @@ export const PlanChanges = ({ plan: { changes, costUsd } }: { plan: SavingsPlan 
   </ol>
 );
 
-export function Plan({ plan }: { plan: SavingsPlan }) {
+export function PlanSection({ plan }: { plan: SavingsPlan }) {
   const { changes, hints, costUsd, effort, problems } = plan;
   const notes = [
     costUsd && ESTIMATE_NOTE,

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import { METRIC_NAMES } from '../../src/analysis/metrics';
+import { dotted } from '../../src/format/text';
 import { formatTitle } from '../../src/format/units';
 import type { SessionKey } from '../../src/model/session';
 import type { Diagnosis } from '../../src/queries/diagnose';
@@ -41,9 +42,7 @@ function Header({ session }: { session: SessionView }) {
       </div>
       <p class="muted">
         {live && <span class="live-dot" />}
-        {[live && 'Live', ...sessionFacts(session), logGone && 'The agent has deleted its log']
-          .filter(Boolean)
-          .join(' · ')}
+        {dotted(live && 'Live', ...sessionFacts(session), logGone && 'The agent has deleted its log')}
       </p>
     </>
   );

@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import { formatFindingKind } from '../../src/analysis/detectors';
 import type { TimelineCall } from '../../src/analysis/timeline';
-import { truncate } from '../../src/format/text';
+import { dotted, truncate } from '../../src/format/text';
 import { formatDuration, formatTokens, formatUsd, plural } from '../../src/format/units';
 import { distinct } from '../../src/model/collections';
 import { contextTokens } from '../../src/model/tokens';
@@ -28,7 +28,7 @@ function describe(
   findings: readonly FindingView[],
   replayedTokens?: number,
 ): string {
-  const phrases = [
+  return dotted(
     `Call ${call.call + 1}, ${formatDuration(Math.max(0, call.time - start))} in`,
     call.costUsd === null ? 'no known price' : formatUsd(call.costUsd),
     `${formatTokens(contextTokens(call.tokens))} context, ${formatTokens(call.tokens.output)} output`,
@@ -38,8 +38,7 @@ function describe(
     ...call.after.map((event) => AFTER[event].phrase),
     ...findings.filter((finding) => finding.call === call.call).map(({ kind }) => formatFindingKind(kind)),
     call.model,
-  ];
-  return phrases.filter(Boolean).join(' · ');
+  );
 }
 
 /** The call that a key moves to. Page Up and Page Down go from mark to mark. */

@@ -1,4 +1,5 @@
 import { useEffect } from 'preact/hooks';
+import { dotted } from '../../src/format/text';
 import { formatCost, formatTitle, plural } from '../../src/format/units';
 import type { JudgeVerdict } from '../../src/prompts/verdict-table';
 import type { Filter } from '../../src/queries/selection';
@@ -37,14 +38,14 @@ export function ClusterDetails({ filter, fingerprint }: { filter: Filter; finger
       <div class="card">
         <h3>{formatCluster(cluster)}</h3>
         <p class="muted">
-          {[
+          {dotted(
             fingerprint,
             person,
             agentName,
             plural(requests, 'request'),
             formatCost(cluster),
             formatModels(cluster),
-          ].join(' · ')}
+          )}
         </p>
         <p class="row">
           {excluded && 'It is never sent to a judge.'}

@@ -3,7 +3,7 @@ import { Pending } from '../components/layout';
 import { useQuery } from '../queries';
 import { AppliedChanges } from '../savings/applied';
 import { Levers } from '../savings/levers';
-import { Plan, replayFilter } from '../savings/plan';
+import { PlanSection, replayFilter } from '../savings/plan';
 import { Waste } from '../savings/waste';
 
 export function SavingsTab({ filter }: { filter: Filter }) {
@@ -11,7 +11,7 @@ export function SavingsTab({ filter }: { filter: Filter }) {
   if (!plan && error === undefined) return <Pending />;
   return (
     <>
-      {plan ? <Plan plan={plan} /> : <Pending error={error} />}
+      {plan ? <PlanSection plan={plan} /> : <Pending error={error} />}
       <AppliedChanges />
       {plan && <Levers filter={replayFilter(filter)} plan={plan} />}
       <Waste filter={filter} />

@@ -3,7 +3,7 @@ import { API_PRICES_NOTE, UNKNOWN } from '../../format/units';
 import type { Comparison, ModelRow } from '../../queries/quality/compare';
 import { FEWEST_TURNS, formatRepricing, MODEL_FIGURES, NO_CONTEST } from '../../reports/comparison';
 import { COMPARISON_NOTE, formatActivity, formatContest, formatModel } from '../../reports/quality';
-import type { Register } from '../command';
+import { csvOf, type Register } from '../command';
 import { dim, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 
 interface Options {
@@ -55,10 +55,10 @@ export const compareCommand: Register = (program, answering) =>
         const rows = options.byActivity ? answer.activities : answer.models;
         return {
           json: answer,
-          csv: () => [
+          csv: csvOf(
             [...FIELDS, 'repricedUsd'],
-            ...rows.map((row) => [...FIELDS.map((field) => row[field]), row.repriced?.thereUsd ?? null]),
-          ],
+            rows.map((row) => ({ ...row, repricedUsd: row.repriced?.thereUsd ?? null })),
+          ),
           text: () => (answer.models.length === 0 ? NOTHING_FOUND : comparisonText(answer, options)),
         };
       }),

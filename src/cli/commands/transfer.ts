@@ -32,7 +32,10 @@ function refuseCsv({ csv }: { csv?: boolean }): void {
   if (csv) throw new RequestError('--csv prints a table, and there is none here. An export takes --format csv.');
 }
 
-/** An import can be huge, so this engine saves memory: it has no worker threads (90 MB each), and a heap that grows slowly. */
+/**
+ * An import can be huge, so this engine saves memory: it has no worker threads (90 MB each), and a heap that grows
+ * slowly.
+ */
 async function leanEngine(options: EngineOptions): Promise<Engine> {
   v8.setFlagsFromString('--heap-growing-percent=30');
   const engine = new Engine({ ...options, workerFile: undefined });

@@ -55,7 +55,8 @@ async function downloadFromNowOn(connection: Connection): Promise<void> {
 async function check(connection: Connection): Promise<void> {
   const { ask } = connection;
   const { unpriced, isDaily } = await ask('priceNeeds', RECENT);
-  // A failed download is silent, and is tried again tomorrow. New prices announce a change, which runs this check again.
+  // A failed download is silent, and is tried again tomorrow. New prices announce a change, which runs this check
+  // again.
   if (isDaily && (await claimToday(connection)) && (await update(connection).catch(() => null))?.isChanged) return;
   const fresh: string[] = [];
   for (const model of unpriced) if (await ask('claimNotice', { key: `unpriced ${model}` })) fresh.push(model);

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import { formatFindingKind } from '../../analysis/detectors';
+import { dotted } from '../../format/text';
+import { formatCost, formatProject, formatTokens, gapsCaveat } from '../../format/units';
+import type { Cost } from '../../model/cost';
 import type { FindingView } from '../../queries/waste';
 import { formatFinding } from '../../reports/diagnosis';
-import { formatCost, formatProject, formatTokens, gapsCaveat } from '../../format/units';
-import { dotted } from '../figures';
 import { tooltipOf } from '../literal';
 import type { Row } from './row-tree';
-import type { Cost } from '../../model/cost';
 
 type Kind = Cost & Pick<FindingView, 'kind' | 'category'>;
 

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
+import { dotted } from '../../format/text';
 import { MINUTE_MS } from '../../model/calendar';
 import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
-import { dotted, formatProgress, SAMPLE_NOTE } from '../figures';
+import { formatProgress, SAMPLE_NOTE } from '../figures';
 import type { WindowStatus } from '../window-status';
 import { foldersContent } from './folders';
 import { RowTree, type TreeContent } from './row-tree';

@@ -1,10 +1,10 @@
 // The rows that lead the Savings tree: the plan's changes, and those that were applied.
 import * as vscode from 'vscode';
+import { dotted } from '../../format/text';
 import { formatPercent, formatUsd, plural } from '../../format/units';
 import type { CheckedChange } from '../../queries/savings/applied';
 import type { SavingsPlan, SuggestedChange } from '../../queries/savings/plan';
 import { checkSentence, ESTIMATE_NOTE, formatSaving } from '../../reports/savings';
-import { dotted } from '../figures';
 import { tooltipOf } from '../literal';
 import type { Row } from './row-tree';
 

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import { formatFindingKind } from '../../analysis/detectors';
 import type { Ask } from '../../engine/requests';
+import { dotted } from '../../format/text';
+import { formatCost, formatCount, formatProject, gapsCaveat, plural } from '../../format/units';
+import { proposes } from '../../model/finding';
 import type { FixEffect } from '../../queries/fixes';
 import type { Saving } from '../../queries/waste';
 import { fixDetail, fixTag } from '../../reports/price-tags';
-import { formatCost, formatCount, formatProject, gapsCaveat, plural } from '../../format/units';
-import { proposes } from '../../model/finding';
-import { dotted } from '../figures';
 import { tooltipOf } from '../literal';
 import { findingIcon, findingLabel, findingRow } from './finding-row';
 import { appliedRow, planMessage, planRows } from './plan-rows';

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import type { Ask } from '../../engine/requests';
+import { dotted } from '../../format/text';
 import { costCaveat, formatCost, formatProject, formatTitle, plural, UNKNOWN } from '../../format/units';
 import type { SessionView } from '../../queries/sessions';
 import { formatSubagent } from '../../reports/diagnosis';
 import { formatCredits, formatWaste, METRICS } from '../../reports/metrics';
 import { formatGrade, formatOneShot, formatSessionOutcome, outcomeReason } from '../../reports/quality';
-import { dotted, formatOrigin } from '../figures';
+import { formatOrigin } from '../figures';
 import { tooltipOf, type TooltipRow } from '../literal';
 import { findingRow } from './finding-row';
 import type { Row } from './row-tree';

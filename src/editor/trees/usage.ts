@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
 import type { Ask } from '../../engine/requests';
+import { dotted } from '../../format/text';
 import { API_PRICES_NOTE, costCaveat, formatCount, formatProject, formatTokens, plural } from '../../format/units';
 import { totalTokens } from '../../model/tokens';
 import type { Totals } from '../../model/totals';
 import type { Limits } from '../../queries/limits/limits';
 import type { Filter } from '../../queries/selection';
 import { gaugesOf, type Gauge } from '../../reports/limits';
-import { dotted, formatSpent } from '../figures';
+import { formatSpent } from '../figures';
 import { tooltipOf } from '../literal';
 import type { Row, TreeContent } from './row-tree';
 

@@ -18,7 +18,7 @@ export const MOST_LINE_BYTES = 1 << 27;
 /** Fills part of a buffer, and returns how many bytes it gave: 0 at the end. */
 export type Pull = (into: Buffer, offset: number, length: number) => number;
 
-export interface LinesRead {
+interface LinesRead {
   /** Where the next read starts. A last line that isn't whole yet lies after it. */
   readonly offset: number;
   readonly skipped: number;

@@ -10,7 +10,7 @@ export const enum OnString {
   Time,
 }
 
-export interface Members {
+interface Members {
   readonly fields: Record<string, Shape<unknown>>;
   readonly count: number;
   readonly make: (values: unknown[], from: number) => object;

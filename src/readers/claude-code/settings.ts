@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { AgentSettings, CompactionRule, SettingContext, SettingLookup } from '../../model/agent-settings';
 import { reducedId } from '../../model/model-id';
 import { overrides } from '../shared/places';
-import { addToList, BYTES_PER_TOKEN, keysOf, pluginKeys, projectFile, set, turnedOff } from '../shared/settings';
+import { addToList, BYTES_PER_TOKEN, pluginKeys, projectFile, set, tableKeys, turnedOff } from '../shared/settings';
 
 /** It compacts this far below its window, or below the cap. */
 const RESERVE = 33_000;
@@ -69,7 +69,7 @@ export const settings: AgentSettings = {
   entries: {
     cap(firesAt, { inFile }) {
       const cap = firesAt + RESERVE;
-      const ownCaps = keysOf(inFile('modelSettings'))
+      const ownCaps = tableKeys(inFile('modelSettings'))
         .map((model) => ['modelSettings', model, CAP_KEY])
         .filter((key) => Number(inFile(...key)) > cap);
       return isCap(cap) ? [[CAP_KEY], ...ownCaps].map((key) => set(key, cap)) : [];

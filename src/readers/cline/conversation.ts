@@ -26,7 +26,7 @@ interface Message {
   isTruncationMarker?: boolean;
 }
 
-export interface TaskRequest {
+interface TaskRequest {
   readonly ts: number;
   /** In Cline: the last message before the request's own two. */
   readonly conversationHistoryIndex?: number;

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { readText } from '../../io/log-file';
+import { ReadProblems } from '../shared/formats';
 import { asText, isObject, objectsIn, parseIfJson } from '../shared/json-values';
 
 /** A block of a message, in Anthropic's shape or that of Cline's newer engine. */
@@ -32,21 +33,17 @@ export function parseObject<T extends object>(text: unknown): T | undefined {
   return isObject(value) ? (value as T) : undefined;
 }
 
-/** A file beside a source. One that is absent or half written costs only its details, and its next change is read. */
+/** A file beside a source. If it is absent or half written, only its details are lost, until it changes again. */
 export const readOptionalJson = <T extends object>(file: string): T | undefined =>
   fs.existsSync(file) ? parseObject<T>(readText(file)) : undefined;
 
-/** Returns how many records were malformed. Each costs only itself. */
+/** Skips each malformed record, and returns how many there were. */
 export function eachRecord<T>(records: unknown, read: (record: T, index: number) => void): number {
   if (!Array.isArray(records)) throw new Error('It holds no list of messages.');
-  let skipped = 0;
+  const problems = new ReadProblems();
   records.forEach((record, index) => {
-    try {
-      if (isObject(record)) read(record as T, index);
-      else skipped++;
-    } catch {
-      skipped++;
-    }
+    if (isObject(record)) problems.attempt(() => read(record as T, index));
+    else problems.skipped++;
   });
-  return skipped;
+  return problems.skipped;
 }

@@ -68,13 +68,13 @@ export function listedUse({ say, ask, text, partial }: Entry): ToolUse | undefin
 export const listedId = (call: Id, nth: number): Id => combine(combine(call, nth), 0);
 
 /** Drops the listed tool calls of each reply that was also read from the conversation, before or after. */
-export function withoutListedTwins(facts: Fact[]): Fact[] {
-  const twins = new Set<Id>();
+export function withoutRepeatedListings(facts: Fact[]): Fact[] {
+  const repeated = new Set<Id>();
   const toolCalls = facts.filter((fact) => fact.type === 'toolCall');
   const ids = new Set(toolCalls.map(({ id }) => id));
   for (const { id, call } of toolCalls) {
     if (call === null || id !== combine(call, 0)) continue;
-    for (let nth = 0; ids.has(listedId(call, nth)); nth++) twins.add(listedId(call, nth));
+    for (let nth = 0; ids.has(listedId(call, nth)); nth++) repeated.add(listedId(call, nth));
   }
-  return facts.filter((fact) => !twins.has(fact.type === 'change' ? fact.toolCall : fact.id));
+  return facts.filter((fact) => !repeated.has(fact.type === 'change' ? fact.toolCall : fact.id));
 }

@@ -1,5 +1,5 @@
 import type { Parser, SessionFacts } from '../reader';
-import { withoutListedTwins } from './listed-tools';
+import { withoutRepeatedListings } from './listed-tools';
 import { markRestored } from './restored';
 import { sessionLog } from './session-log';
 import { settleSums } from './sums';
@@ -7,7 +7,7 @@ import { taskLog } from './task-log';
 import { clineInput, rooInput } from './task-usage';
 
 const refine = (family: SessionFacts[]) =>
-  settleSums(family.map((session) => ({ ...session, facts: withoutListedTwins(session.facts) })));
+  settleSums(family.map((session) => ({ ...session, facts: withoutRepeatedListings(session.facts) })));
 
 export const clineParser: Parser = { formats: { task: taskLog(clineInput), messages: sessionLog }, refine };
 

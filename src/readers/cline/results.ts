@@ -1,4 +1,4 @@
-// These agents tell how a tool fared mostly in the words that they give the model.
+// These agents have few error flags: whether a tool failed mostly shows in the text of its result.
 import { measureText } from '../../io/measure';
 import type { FactSink, Id, ToolStatus } from '../../model/facts';
 import { asText, objectsIn } from '../shared/json-values';

@@ -4,8 +4,8 @@ import { measureText } from '../../io/measure';
 import type { CallFact, FactSink, Id } from '../../model/facts';
 import type { Format } from '../reader';
 import { documentFormat } from '../shared/formats';
-import { addPrompt } from '../shared/prompts';
 import { addApiError, addEnding, addImage, addReply, addText } from '../shared/messages';
+import { addPrompt } from '../shared/prompts';
 import { addTitle, TitleRank } from '../shared/titles';
 import type { Exchange } from './conversation';
 import { eachRecord, parseObject } from './documents';
@@ -15,7 +15,7 @@ import { beginningOf } from './restored';
 import { addToolAnswer } from './results';
 import { SumKind } from './sums';
 import { isRequest, openTask, type Entry, type RequestPayload, type Task } from './task';
-import { usageOf, type InputRule } from './task-usage';
+import { requestUsageOf, type InputRule } from './task-usage';
 import { addToolUse } from './tools';
 
 const API_ERRORS = new Set(['api_req_failed', 'error_retry', 'api_req_retry_delayed']);
@@ -98,14 +98,14 @@ class TaskReader {
   /** Kilo Code can have a second model apply an edit. Which one is not logged. */
   private addFastApply({ text }: Entry, id: Id): void {
     const bill = text?.includes('"fastApplyResult"') && parseObject<ListedTool>(text)?.fastApplyResult;
-    const usage = bill && usageOf(bill, false);
+    const usage = bill && requestUsageOf(bill, false);
     if (!usage) return;
     this.facts.add('call', { id, ...usage, purpose: 'side', surface: SumKind.Task });
     this.lastSpend = id;
   }
 
   private addSum(payload: RequestPayload | undefined, id: Id, surface: SumKind): void {
-    const usage = payload && usageOf(payload, this.holdsCache(payload, this.facts.time));
+    const usage = payload && requestUsageOf(payload, this.holdsCache(payload, this.facts.time));
     if (!usage) return;
     this.facts.add('call', { id, ...this.model, ...usage, purpose: 'sum', surface });
     this.lastSpend = id;
@@ -117,7 +117,7 @@ class TaskReader {
     const exchange = task.exchanges.get(entry);
     this.unanswered = task.lost.has(entry) ? { call: id, listed: 0 } : null;
     if (!payload) throw new Error('A request has no payload.');
-    const usage = usageOf(payload, this.holdsCache(payload, entry.ts));
+    const usage = requestUsageOf(payload, this.holdsCache(payload, entry.ts));
     const stop = stopOf(payload, exchange);
     const named = task.modelAt(entry);
     if (named.model) this.model = named;

@@ -26,7 +26,7 @@ export function rooInput({ payloads }: Task): InputRule {
 }
 
 /** Null when nothing is counted: the request is under way, or broke. */
-export function usageOf(payload: RequestPayload, holdsCache: boolean): Omit<FactFields<'call'>, 'id'> | null {
+export function requestUsageOf(payload: RequestPayload, holdsCache: boolean): Omit<FactFields<'call'>, 'id'> | null {
   const { tokensIn, tokensOut, cacheReads, cacheWrites, cost } = payload;
   if (!(tokensIn || tokensOut || cacheReads || cacheWrites || cost)) return null;
   return {

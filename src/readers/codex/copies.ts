@@ -30,8 +30,8 @@ export function startCopy(state: State): void {
   state.inherited = true;
 }
 
-/** Decides whose the lines from this turn on are. A turn that began before its thread existed is a copy. */
-export function judgeTurn({ turn_id: turn, started_at: seconds }: Payload, state: State): void {
+/** Sets `inherited` for the lines from this turn on. A turn that began before its thread existed is a copy. */
+export function markTurnIfCopied({ turn_id: turn, started_at: seconds }: Payload, state: State): void {
   state.hasTurnIds ||= turn !== undefined;
   // The desktop app can bring in another agent's sessions, which that agent's own logs account for.
   state.inherited = turn?.startsWith('external-import-') ?? false;

@@ -50,7 +50,7 @@ const item = object({
   agent_thread_id: string,
 });
 
-const spawn = object({ parent_thread_id: string, agent_role: string, agent_path: string });
+const spawn = object({ parent_thread_id: string, agent_role: string });
 
 /** Events that repeat, for display, what a response item says. */
 const ECHOES =
@@ -66,7 +66,7 @@ const payload = object({
   model_provider: string,
   forked_from_id: string,
   parent_thread_id: string,
-  history_base: object({ thread_id: string }),
+  history_base: object({}),
   source: either(string, object({ subagent: either(string, object({ thread_spawn: spawn, other: string })) })),
   git: object({ branch: string, repository_url: string }),
   base_instructions: object({ text: span }),

@@ -36,16 +36,19 @@ function withNestedSubagents(family: SessionFacts[]): SessionFacts[] {
   });
 }
 
-/** A long command's exit shows in a later look at its process, and a direct MCP call's failure in an event. */
+/**
+ * A long command's exit code shows only when the agent later polls its process, and a direct MCP call's failure in an
+ * event.
+ */
 function settleLateStatuses({ facts }: SessionFacts): void {
   const commands = new Map<string, ToolResultFact>();
-  const looks = new Map<Id, string>();
+  const polls = new Map<Id, string>();
   const failed = new Set<Id | null>();
   facts.forEach((fact) => {
-    if (fact.type === 'toolCall' && fact.subject?.startsWith(PROCESS)) looks.set(fact.id, fact.subject);
+    if (fact.type === 'toolCall' && fact.subject?.startsWith(PROCESS)) polls.set(fact.id, fact.subject);
     else if (fact.type === 'mark' && fact.label === 'failed') failed.add(fact.target);
     else if (fact.type === 'toolResult') {
-      const process = looks.size > 0 ? looks.get(fact.id) : undefined;
+      const process = polls.size > 0 ? polls.get(fact.id) : undefined;
       const command = process === undefined ? undefined : commands.get(fact.thread + process);
       if (failed.size > 0 && failed.has(fact.id)) fact.status = 'error';
       if (process === undefined && fact.running && fact.spawned) commands.set(fact.thread + fact.spawned, fact);

@@ -4,7 +4,7 @@ import type { FactSink, Id, MarkKind } from '../../model/facts';
 import { addChanges } from '../shared/changes';
 import { lineFormat } from '../shared/formats';
 import { namedToolId } from '../shared/ids';
-import { addAncestor, judgeTurn, startCopy, timeInId } from './copies';
+import { addAncestor, markTurnIfCopied, startCopy, timeInId } from './copies';
 import { line as shape, type Line, type Payload, type State } from './line';
 import { addSystemPrompt, addUserPrompt, textOf } from './messages';
 import { quote } from './quote';
@@ -75,7 +75,7 @@ function readMeta(meta: Payload, state: State, facts: FactSink): void {
 function enterTurn(payload: Payload, state: State, facts: FactSink): void {
   const { turn_id: turn } = payload;
   if (turn === undefined ? state.hasTurnIds : turn === state.judgedTurn) return;
-  judgeTurn(payload, state);
+  markTurnIfCopied(payload, state);
   facts.inherited = state.inherited;
   state.judgedTurn = turn ?? null;
   if (turn !== undefined) state.turnHasRecords = false;

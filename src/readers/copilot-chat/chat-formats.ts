@@ -3,7 +3,7 @@ import { basename, extname } from 'node:path';
 import { idOf } from '../../io/hash';
 import type { FactSink } from '../../model/facts';
 import type { Format } from '../reader';
-import { documentFormat } from '../shared/formats';
+import { documentFormat, ReadProblems } from '../shared/formats';
 import { addTitle, TitleRank } from '../shared/titles';
 import { itemsOf, STEPS_PER_TURN, type Chat, type ChatRequest } from './chat';
 import { quoteChat } from './quote';
@@ -30,11 +30,11 @@ function addChat(chat: Chat | null, path: string, facts: FactSink): number {
   facts.time = chat.creationDate ?? 0;
   const cwd = pathIn(chat.workingDirectory) ?? workspaceOf(path);
   const described = new Set<string>();
-  let skipped = 0;
+  const problems = new ReadProblems();
   for (const [turn, request] of requests.entries()) {
-    try {
+    problems.attempt(() => {
       const agent = agentOf(request);
-      if (!agent) continue;
+      if (!agent) return;
       const startedAt = request.timestamp ?? facts.time;
       if (!Number.isFinite(startedAt)) throw new Error('Its time is no number.');
       facts.agent = agent;
@@ -50,12 +50,9 @@ function addChat(chat: Chat | null, path: string, facts: FactSink): number {
       // The CLI's own logs know a turn by this id, and count in its place.
       if (agent === 'copilot-cli' && request.requestId) facts.link(idOf(request.requestId));
       addRequest(facts, request, cwd);
-    } catch {
-      // A request that breaks the format's rules costs only itself.
-      skipped++;
-    }
+    });
   }
-  return skipped;
+  return problems.skipped;
 }
 
 export const sessionDocument = documentFormat({ read: addChat, quote: quoteChat });

@@ -33,7 +33,7 @@ export interface SpanRow {
 }
 
 /** A subagent's model call, which tells whose the other spans with its parent are. */
-export type Delegation = Pick<SpanRow, 'parent_span_id' | 'chat_session_id' | 'parentSession' | 'agent_name'>;
+type Delegation = Pick<SpanRow, 'parent_span_id' | 'chat_session_id' | 'parentSession' | 'agent_name'>;
 
 const SPANS_PER_BATCH = 200;
 

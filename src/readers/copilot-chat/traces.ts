@@ -4,6 +4,7 @@ import { inBatches, withDatabase, type Database } from '../../io/sqlite';
 import { distinct } from '../../model/collections';
 import type { FactSink, Id } from '../../model/facts';
 import type { Format } from '../reader';
+import { ReadProblems } from '../shared/formats';
 import { textPassage } from '../shared/passages';
 import { addPrompt } from '../shared/prompts';
 import { addTitle, TitleRank } from '../shared/titles';
@@ -56,7 +57,7 @@ function addCall(facts: FactSink, id: Id, span: SpanRow): void {
   if (purpose === null) addContent(facts, replyIn(span.reply), { id, kind: 'assistant' });
 }
 
-/** Calls that belong to no chat, such as those that word progress messages, form one session a day. */
+/** Calls that belong to no chat, such as those that write progress messages, form one session a day. */
 function addBackgroundCall(facts: FactSink, id: Id, span: SpanRow): void {
   facts.session = `background-${new Date(span.start_time_ms).toISOString().slice(0, 10)}`;
   facts.add('about', { id: idOf('background'), scripted: true });
@@ -110,7 +111,7 @@ export const traces: Format = {
   async read(path, saved, facts) {
     const known = await withDatabase(path, (db) => survey(db, saved as Cursor));
     let cursor = known.from;
-    let skipped = 0;
+    const problems = new ReadProblems();
     await inBatches(path, {
       gather(db) {
         const spans = spansIn(db, (cursor?.row ?? 0) + 1, known.lastRow);
@@ -122,16 +123,12 @@ export const traces: Format = {
         for (const [session, folder] of folders) known.folders.set(session, folder);
         for (const span of spans) {
           cursor = { row: span.row, span: span.span_id };
-          try {
-            addSpan(facts, span, known);
-          } catch {
-            skipped++;
-          }
+          problems.attempt(() => addSpan(facts, span, known));
         }
         return spans.length > 0;
       },
     });
-    return { cursor, fromStart: known.from === null, skipped, unknown: {} };
+    return { cursor, fromStart: known.from === null, skipped: problems.skipped, unknown: {} };
   },
   async quote(path, row) {
     const [span] = await withDatabase(path, (db) => spansIn(db, row, row));

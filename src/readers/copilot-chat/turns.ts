@@ -2,7 +2,7 @@
 import { MINUTE_MS } from '../../model/calendar';
 import type { Fact, PromptFact } from '../../model/facts';
 
-export type LogKind = 'chat' | 'debug' | 'traces';
+type LogKind = 'chat' | 'debug' | 'traces';
 
 /** In a remote window, two machines' clocks date the stores. */
 const MOST_SKEW_MS = MINUTE_MS;

@@ -10,7 +10,7 @@ import { parseIfJson } from '../shared/json-values';
 import { addTitle, TitleRank } from '../shared/titles';
 import { listIn } from './otel/content';
 import { addAlias, IMPORTED, threadOn } from './surfaces';
-import { usageOf } from './usage';
+import { copilotUsageOf } from './usage';
 
 interface TurnRow {
   readonly turn: string;
@@ -75,11 +75,15 @@ function addTurn({ turn, event, usage }: TurnRow, facts: FactSink): boolean {
   facts.link(idOf(String(turn)));
   addAlias(facts, checkpoint, idOf(String(turn)));
   listIn<ModelTotal>(meta?.turnTokenTotals).forEach((total, i) => {
-    const counts = usageOf({ input: total?.inputTokens, cacheRead: total?.cachedTokens, output: total?.outputTokens });
+    const counts = copilotUsageOf({
+      input: total?.inputTokens,
+      cacheRead: total?.cachedTokens,
+      output: total?.outputTokens,
+    });
     facts.add('total', { id: idOf(id, i), checkpoint, model: total?.model, ...counts });
   });
   const nanoAiu = meta?.copilotUsage?.totalNanoAiu;
-  if (nanoAiu) facts.add('total', { id, checkpoint, ...usageOf({ nanoAiu }) });
+  if (nanoAiu) facts.add('total', { id, checkpoint, ...copilotUsageOf({ nanoAiu }) });
   return true;
 }
 

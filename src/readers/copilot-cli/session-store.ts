@@ -3,11 +3,12 @@ import { idOf } from '../../io/hash';
 import { inBatches, withDatabase, type Database } from '../../io/sqlite';
 import type { FactSink } from '../../model/facts';
 import type { Format } from '../reader';
+import { ReadProblems } from '../shared/formats';
 import { textPassage } from '../shared/passages';
 import { addPrompt } from '../shared/prompts';
 import { addTitle, TitleRank } from '../shared/titles';
 import { threadOn } from './surfaces';
-import { stopOf, usageOf } from './usage';
+import { copilotUsageOf, stopOf } from './usage';
 
 type Row<Text extends string, Count extends string = never> = Record<Text, string | null> &
   Record<Count, number | null>;
@@ -117,7 +118,7 @@ function addCall(row: RowOf<'assistant_usage_events'>, facts: FactSink): void {
   facts.time = timeOf(row.created_at);
   if (spawner) facts.add('about', { id: idOf('subagent', facts.thread), spawnedBy: idOf(spawner) });
   else if (!isCompaction) facts.add('mark', { id: promptOf(row), kind: 'activity' });
-  const { input, cacheRead, cacheWrite, output, reasoning, loggedUsd, billed } = usageOf({
+  const { input, cacheRead, cacheWrite, output, reasoning, loggedUsd, billed } = copilotUsageOf({
     input: row.input_tokens,
     cacheRead: row.cache_read_tokens,
     cacheWrite: row.cache_write_tokens,
@@ -165,18 +166,14 @@ export const sessionStore: Format = {
         : null;
     });
     const active = new Set<unknown>();
-    let skipped = 0;
+    const problems = new ReadProblems();
     function add<R>(row: R, session: unknown, addRow: (row: R, facts: FactSink) => void): void {
-      if (typeof session !== 'string') return void skipped++;
+      if (typeof session !== 'string') return void problems.skipped++;
       active.add(session);
       facts.session = session;
       facts.thread = MAIN_THREAD;
       facts.position = NO_TEXT;
-      try {
-        addRow(row, facts);
-      } catch {
-        skipped++;
-      }
+      problems.attempt(() => addRow(row, facts));
     }
     const turn = await readNewRows(path, 'turns', last?.turn ?? null, (row) => add(row, row.session_id, addTurn));
     const call = await readNewRows(path, 'assistant_usage_events', last?.call ?? null, (row) =>
@@ -188,7 +185,8 @@ export const sessionStore: Format = {
       updatedAt = Math.max(updatedAt, time);
       if (!last || active.has(row.id) || time > last.updatedAt) add(row, row.id, addSession);
     }
-    return { cursor: { call, turn, updatedAt } satisfies Cursor, fromStart: !last, skipped, unknown: {} };
+    const cursor: Cursor = { call, turn, updatedAt };
+    return { cursor, fromStart: !last, skipped: problems.skipped, unknown: {} };
   },
 
   async quote(path, position) {

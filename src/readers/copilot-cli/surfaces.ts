@@ -1,4 +1,5 @@
-// Copilot tells of one session in several places. Their facts stay apart until `refine` has chosen among them.
+// Copilot CLI records one session in several kinds of file, called surfaces here. Each surface's facts get a tag on
+// their thread's name, which keeps them apart until `refine` has chosen among them.
 import { idOf } from '../../io/hash';
 import { groupBy } from '../../model/collections';
 import type { Fact, FactSink, Id } from '../../model/facts';

@@ -12,7 +12,7 @@ import { addToolCall } from '../shared/tools';
 
 export const SHELLS = new Set(['bash', 'powershell', 'local_shell']);
 
-export interface ToolRequest {
+interface ToolRequest {
   readonly id: Id;
   readonly name: string;
   /** Null where they aren't logged. */
@@ -82,7 +82,9 @@ export function addToolRequest(facts: FactSink, request: ToolRequest): ToolInten
 const TRAILER = /<(?:shellId: [^<>]* completed|exited) with exit code (-?\d+)>\s*$|<[^<>]* is still running[^<>]*>\s*$/;
 const TRAILER_REACH = 600;
 
-/** Splits off a shell's last line, which holds a changing id and, in 1.0.48, is the only place that has the exit code. */
+/**
+ * Splits off a shell's last line, which holds a changing id and, in 1.0.48, is the only place that has the exit code.
+ */
 export function shellOutput(text: string): { output: string; exitCode: number | null; running: boolean } {
   const trailer = TRAILER.exec(text.slice(-TRAILER_REACH));
   return {

@@ -5,7 +5,7 @@ const NANO_AIU_PER_USD = 1e11;
 type Count = number | null | undefined;
 
 /** As every surface counts: input includes the cache, and output includes reasoning. */
-export interface LoggedUsage {
+interface LoggedUsage {
   readonly input?: Count;
   readonly cacheRead?: Count;
   readonly cacheWrite?: Count;
@@ -14,7 +14,7 @@ export interface LoggedUsage {
   readonly nanoAiu?: Count;
 }
 
-export const usageOf = ({ input, cacheRead, cacheWrite, output, reasoning, nanoAiu }: LoggedUsage) => ({
+export const copilotUsageOf = ({ input, cacheRead, cacheWrite, output, reasoning, nanoAiu }: LoggedUsage) => ({
   input: typeof input === 'number' ? Math.max(0, input - (cacheRead ?? 0) - (cacheWrite ?? 0)) : null,
   cacheRead,
   cacheWrite,

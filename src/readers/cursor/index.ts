@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { NO_CAPABILITY } from '../../model/capabilities';
 import type { Parser, Reader } from '../reader';
 import { plainPrompt, slashCommand } from '../shared/recipes';
 
@@ -15,19 +16,7 @@ export const cursor: Reader = {
   id: 'cursor',
   name: 'Cursor',
   version: 2,
-  capabilities: {
-    tokens: false,
-    cacheSplit: false,
-    reasoning: false,
-    vendorCost: false,
-    toolErrors: false,
-    edits: false,
-    compactions: false,
-    filesRead: false,
-    searches: false,
-    toolsTiedToCalls: false,
-    endings: false,
-  },
+  capabilities: NO_CAPABILITY,
   instructionsFile: null,
   compactCommand: null,
   resumeCommand: null,

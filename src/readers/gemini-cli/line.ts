@@ -56,7 +56,7 @@ const message = object(messageFields);
 export const line = object({
   ...messageFields,
   sessionId: string,
-  projectHash: string,
+
   startTime: time,
   kind: string,
   summary: span,

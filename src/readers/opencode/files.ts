@@ -3,12 +3,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { readText } from '../../io/log-file';
 import type { Format } from '../reader';
-import { documentFormat } from '../shared/formats';
+import { documentFormat, ReadProblems } from '../shared/formats';
 import { rootOf } from '../shared/ids';
 import { asText } from '../shared/json-values';
 import { addConversation, addMessage } from './messages';
 import { passagesOf } from './quote';
-import { countOf, ReadProblems, type Info, type Message, type Part } from './records';
+import { countOf, type Info, type Message, type Part } from './records';
 
 interface SessionFile {
   parentID?: unknown;

@@ -3,12 +3,13 @@ import { idOf } from '../../io/hash';
 import { measureText } from '../../io/measure';
 import type { FactSink, Id, MarkKind } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
+import type { ReadProblems } from '../shared/formats';
 import { numbered } from '../shared/ids';
 import { asText } from '../shared/json-values';
-import { addPrompt } from '../shared/prompts';
 import { givesUp } from '../shared/messages';
+import { addPrompt } from '../shared/prompts';
 import { addTitle, TitleRank } from '../shared/titles';
-import { countOf, type Conversation, type Info, type Message, type Part, type ReadProblems } from './records';
+import { countOf, type Conversation, type Info, type Message, type Part } from './records';
 import { addIfImage, addTool } from './tools';
 import { callOf } from './usage';
 

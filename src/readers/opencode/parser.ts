@@ -1,12 +1,10 @@
 import type { CallFact, Fact, TotalFact } from '../../model/facts';
-import { sumOf, totalTokens } from '../../model/tokens';
+import { sumOf, TOKEN_COUNTS, totalTokens } from '../../model/tokens';
 import type { Parser, SessionFacts } from '../reader';
 import { mismatchMark } from '../shared/mismatch';
 import { sumCall } from '../shared/sum-call';
 import { database } from './database';
 import { sessionFiles } from './files';
-
-const COUNTS = ['input', 'cacheRead', 'cacheWrite', 'output', 'reasoning'] as const;
 
 /** Within one millisecond: what ends the step before, what the model is told, its call, and what it writes. */
 function stageOf(fact: Fact): number {
@@ -28,21 +26,21 @@ function sideSpend(total: TotalFact, facts: readonly Fact[]): Fact[] {
   const calls = facts.filter(
     (fact): fact is CallFact => fact.type === 'call' && fact.thread === total.thread && !fact.inherited,
   );
-  const rest = (count: (typeof COUNTS)[number] | 'loggedUsd') =>
+  const rest = (count: (typeof TOKEN_COUNTS)[number] | 'loggedUsd') =>
     calls.reduce((left, call) => left - (call[count] ?? 0), total[count] ?? 0);
   // A total that lacks some calls, as after an undo, can't tell what else it holds.
-  if (COUNTS.some((count) => rest(count) < 0)) {
+  if (TOKEN_COUNTS.some((count) => rest(count) < 0)) {
     const surplus = (totalTokens(total) ?? 0) - (sumOf(calls, totalTokens) ?? 0);
     return hasUndo(facts, total) ? [] : [mismatchMark(total, surplus)];
   }
-  if (!COUNTS.some(rest)) return [];
+  if (!TOKEN_COUNTS.some(rest)) return [];
   const loggedUsd = rest('loggedUsd');
   const spend: CallFact = {
     ...sumCall(total),
     time: calls[0]?.time ?? total.time,
     loggedUsd: loggedUsd > 1e-12 ? loggedUsd : null,
   };
-  for (const count of COUNTS) spend[count] = rest(count);
+  for (const count of TOKEN_COUNTS) spend[count] = rest(count);
   return [spend];
 }
 

@@ -1,6 +1,4 @@
 // What OpenCode stores, in the terms of version 1. It comes from `JSON.parse`, so any field can be of another type.
-import { entryOf } from '../../model/collections';
-import { asText } from '../shared/json-values';
 
 export interface Usage {
   tokens?: {
@@ -110,34 +108,3 @@ export interface Conversation {
 
 export const countOf = (value: unknown): number | undefined =>
   typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : undefined;
-
-/** Counts the records of one read that were malformed or of an unknown type. */
-export class ReadProblems {
-  skipped = 0;
-  private readonly types = new Map<string, { count: number }>();
-
-  /** A record that breaks its format's rules costs only itself. */
-  attempt<T>(read: () => T): T | undefined {
-    try {
-      return read();
-    } catch {
-      this.skipped++;
-      return undefined;
-    }
-  }
-
-  parse<T>(json: string): T | undefined {
-    const record = this.attempt(() => JSON.parse(json) as T);
-    if (typeof record === 'object' && record !== null) return record;
-    if (record !== undefined) this.skipped++;
-    return undefined;
-  }
-
-  noteUnknown(type: unknown): void {
-    entryOf(this.types, asText(type)?.slice(0, 60) ?? '(no type)', () => ({ count: 0 })).count++;
-  }
-
-  get unknown(): Record<string, number> {
-    return Object.fromEntries(Array.from(this.types, ([type, { count }]) => [type, count]));
-  }
-}

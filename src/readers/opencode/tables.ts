@@ -3,7 +3,7 @@ import type { Database } from '../../io/sqlite';
 import { groupBy } from '../../model/collections';
 
 /** A database that was upgraded has both. */
-export interface Schema {
+export interface TableNames {
   readonly version: 1 | 2;
   readonly sessions: string;
   readonly messages: string;
@@ -45,10 +45,10 @@ export interface MessageRow {
   readonly parts: readonly string[];
 }
 
-export const schemasOf = (db: Database): Schema[] =>
+export const schemasOf = (db: Database): TableNames[] =>
   Object.values(SCHEMAS).filter(({ sessions }) => db.columns(sessions).length > 0);
 
-export function sessionRows(db: Database, { sessions, messages }: Schema): SessionTableRow[] {
+export function sessionRows(db: Database, { sessions, messages }: TableNames): SessionTableRow[] {
   const present = db.columns(sessions);
   const columns = SESSION_COLUMNS.map((name) => (present.includes(name) ? name : `NULL AS ${name}`));
   const worktree =
@@ -73,7 +73,7 @@ export interface MessageTimes {
  * When each of a session's messages, or any of its parts, was made and changed. It reads none of their text. They come
  * in the order of writing, which holds even where the clock went back.
  */
-export function messageTimesOf(db: Database, { version, messages }: Schema, session: string): MessageTimes[] {
+export function messageTimesOf(db: Database, { version, messages }: TableNames, session: string): MessageTimes[] {
   const parts = `SELECT message_id, NULL, time_updated, NULL FROM part WHERE session_id = ?1`;
   return db.all<MessageTimes>(
     `SELECT id, min(time_created) AS created, max(time_updated) AS updated, total(time_updated) AS sum FROM (
@@ -84,14 +84,19 @@ export function messageTimesOf(db: Database, { version, messages }: Schema, sess
   );
 }
 
-const messageBy = ({ version, messages }: Schema) => {
+const messageBy = ({ version, messages }: TableNames) => {
   const select = `SELECT rowid, id, time_created, ${version === 1 ? 'NULL AS type' : 'type'}, data FROM ${messages}`;
   return { id: `${select} WHERE id = ?`, rowid: `${select} WHERE rowid = ?` };
 };
 const MESSAGE_BY = { 1: messageBy(SCHEMAS[1]), 2: messageBy(SCHEMAS[2]) };
 const PARTS = 'SELECT data FROM part WHERE message_id = ? ORDER BY id';
 
-export function messageRow(db: Database, schema: Schema, key: 'id' | 'rowid', value: string | number): MessageRow[] {
+export function messageRow(
+  db: Database,
+  schema: TableNames,
+  key: 'id' | 'rowid',
+  value: string | number,
+): MessageRow[] {
   const rows = db.all<MessageRow & { parts: string[] }>(MESSAGE_BY[schema.version][key], [value]);
   for (const row of rows) {
     row.parts = [];
@@ -100,7 +105,7 @@ export function messageRow(db: Database, schema: Schema, key: 'id' | 'rowid', va
   return rows;
 }
 
-export const messageIds = (db: Database, { messages }: Schema, session: string): string[] =>
+export const messageIds = (db: Database, { messages }: TableNames, session: string): string[] =>
   Array.from(db.rows<{ id: string }>(`SELECT id FROM ${messages} WHERE session_id = ?`, [session]), ({ id }) => id);
 
 /** Version 1 doesn't name a fork's parent: it is the session that made the last message that was copied. */

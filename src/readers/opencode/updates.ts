@@ -16,14 +16,14 @@ const SLACK_MS = 1000;
 const FORK_TITLE = /\(fork #\d+\)$/;
 
 /** How far a session has been read: hashes of its row and of its messages' times, its last message and its last undo. */
-export type ReadPosition = readonly [row: number, messages: number, updatedAt: number, undoSeq: number, message: Id];
+type ReadPosition = readonly [row: number, messages: number, updatedAt: number, undoSeq: number, message: Id];
 
 /** By each session's `key`. */
 export type Cursor = Readonly<Record<string, ReadPosition>>;
 
 export interface SessionToRead {
   readonly key: string;
-  readonly schema: tables.Schema;
+  readonly schema: tables.TableNames;
   readonly row: tables.SessionTableRow;
   readonly root: string;
   /** A session that version 2 took over from version 1. */

@@ -6,8 +6,42 @@ import { fingerprintOf, isCompressed, lineNumberAt, pullFrom, readText, recordAt
 import type { FactSink } from '../../model/facts';
 import type { Passage } from '../../model/passage';
 import { BrokenSource, type Format } from '../reader';
+import { asText, isObject, parseIfJson } from './json-values';
 
 const MOST_UNKNOWN_TYPES = 50;
+
+/** Counts the records of one read that were malformed or of an unknown type. */
+export class ReadProblems {
+  skipped = 0;
+  private readonly types = new Map<string, number>();
+
+  /** Reads one record. If it breaks its format's rules, only that record is lost. */
+  attempt<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch {
+      this.skipped++;
+      return undefined;
+    }
+  }
+
+  parse<T>(json: string): T | undefined {
+    const record = parseIfJson(json);
+    if (isObject(record)) return record as T;
+    this.skipped++;
+    return undefined;
+  }
+
+  noteUnknown(type: unknown): void {
+    const { types } = this;
+    const name = asText(type)?.slice(0, 60) ?? '(no type)';
+    if (types.size < MOST_UNKNOWN_TYPES || types.has(name)) types.set(name, (types.get(name) ?? 0) + 1);
+  }
+
+  get unknown(): Record<string, number> {
+    return Object.fromEntries(this.types);
+  }
+}
 
 interface LineCursor<State> {
   readonly offset: number;
@@ -17,7 +51,7 @@ interface LineCursor<State> {
   readonly state: State;
 }
 
-export interface LineRules<Line, State> {
+interface LineRules<Line, State> {
   readonly shape: Shape<Line>;
   /** All that a line needs to know of those before it. It is stored, so it is small JSON with no conversation text. */
   start(path: string): State;
@@ -43,17 +77,15 @@ export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
         const resumed = hasOnlyGrown(path, file, last) ? last : null;
         const state = resumed ? structuredClone(resumed.state) : rules.start(path);
         const from = resumed?.offset ?? 0;
-        const unknown = new Map<string, number>();
+        const problems = new ReadProblems();
         const { offset, skipped } = scanLines(pullFrom(path, file, from), from, rules.shape, (line, position) => {
           facts.position = position;
           try {
-            const type = rules.read(line, state, facts)?.slice(0, 60);
-            if (type !== undefined && (unknown.size < MOST_UNKNOWN_TYPES || unknown.has(type))) {
-              unknown.set(type, (unknown.get(type) ?? 0) + 1);
-            }
+            const unknownType = rules.read(line, state, facts);
+            if (unknownType !== undefined) problems.noteUnknown(unknownType);
             return true;
           } catch {
-            // A record that breaks its format's rules costs only itself.
+            // A record that breaks its format's rules is skipped, and the rest are still read.
             return false;
           }
         });
@@ -63,7 +95,7 @@ export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
           seal: isCompressed(path) ? 0 : fingerprintOf(file, offset),
           state,
         };
-        return { cursor, fromStart: !resumed, skipped, unknown: Object.fromEntries(unknown) };
+        return { cursor, fromStart: !resumed, skipped, unknown: problems.unknown };
       }),
     stillHolds: (path, cursor, isUnchanged) =>
       isUnchanged || withFile(path, (file) => hasOnlyGrown(path, file, cursor as LineCursor<State> | null)),
@@ -75,7 +107,7 @@ export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
   };
 }
 
-export interface DocumentRules {
+interface DocumentRules {
   /** The document is as `JSON.parse` gives it, and so can be anything. Returns how many of its records were malformed. */
   read(document: never, path: string, facts: FactSink): number | void;
   quote?(document: never, position: number): Passage[];

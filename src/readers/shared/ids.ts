@@ -49,7 +49,7 @@ const MOST_RECENT = 64;
 
 const keyOf = (logged: Id, thread: string) => (thread === '' ? logged : idOf(logged, thread)) | 0;
 
-export interface ToolPlace {
+interface ToolPlace {
   readonly thread: string;
   /** The same for calls that can wait for their results together: their reply's id, or their turn's. */
   readonly batch: Id;
@@ -65,13 +65,13 @@ function forgetOldTools(recent: RecentTools): void {
 export function toolCallId(recent: RecentTools, logged: string | undefined, { thread, batch, place }: ToolPlace): Id {
   const loggedId = idOf(logged ?? '');
   const key = keyOf(loggedId, thread);
-  const namesakes = recent.filter((tool) => tool.key === key);
-  const repeat = namesakes.find((tool) => tool.place === (place | 0));
+  const sameId = recent.filter((tool) => tool.key === key);
+  const repeat = sameId.find((tool) => tool.place === (place | 0));
   if (repeat) return repeat.id;
 
   // A call that never got its result must not take a later one's.
-  for (const tool of namesakes) if (tool.batch !== (batch | 0)) tool.isOpen = false;
-  const id = namesakes.length === 0 && looksUnique(logged) ? loggedId : combine(place, loggedId);
+  for (const tool of sameId) if (tool.batch !== (batch | 0)) tool.isOpen = false;
+  const id = sameId.length === 0 && looksUnique(logged) ? loggedId : combine(place, loggedId);
   recent.push({ key, place: place | 0, batch: batch | 0, id, isOpen: true });
   forgetOldTools(recent);
   return id;

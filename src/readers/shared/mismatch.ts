@@ -1,4 +1,4 @@
-// Every session checks itself. A reader notes where its agent's running total differs from the calls for no known reason.
+// A check on the counting: a reader notes where its agent's running total differs from the calls for no known reason.
 import { idOf } from '../../io/hash';
 import type { Fact, FactSink, Id, MarkFact } from '../../model/facts';
 import type { Mismatch, Spend } from '../../model/session';

@@ -22,7 +22,7 @@ const CUE = new RegExp(
 const CODE = /```[^]*?(?:```|$)|`[^`\n]*`/g;
 const FILE_NAME = /(?<![\w.-])[\w.-]{1,80}\.[a-z]\w{0,7}\b/gi;
 
-export interface LoggedPrompt {
+interface LoggedPrompt {
   /** Unique among all sessions, but for a fork's copy. */
   readonly id: Id;
   readonly text: string;

@@ -1,4 +1,4 @@
-// A gateway can give every reply one id that looks unique. A reader sees that within a log, but not from log to log.
+// A gateway can give every reply one id that looks unique. Readers notice that within a log, and this across logs.
 import { FactIndex } from '../../model/fact-index';
 import type { CallFact, Fact, Id } from '../../model/facts';
 import { contextTokens } from '../../model/tokens';

@@ -10,7 +10,7 @@ export const set = (key: readonly string[], value: unknown): SettingEntry => ({ 
 
 export const addToList = (key: readonly string[], item: unknown): SettingEntry => ({ path: key, item, isListed: true });
 
-export const keysOf = (table: unknown): string[] => (typeof table === 'object' && table ? Object.keys(table) : []);
+export const tableKeys = (table: unknown): string[] => (typeof table === 'object' && table ? Object.keys(table) : []);
 
 /** A project's file, if there is a project. Its `paths` are given from the project's root. */
 export const projectFile = (project: string | null, file: SettingsFile): SettingsFile[] =>
@@ -24,4 +24,4 @@ export const turnedOff = (
 
 /** Plugins are set by `name@marketplace`, and a log has only the name. */
 export const pluginKeys = (table: unknown, name: string): string[] =>
-  keysOf(table).filter((key) => key.startsWith(`${name}@`));
+  tableKeys(table).filter((key) => key.startsWith(`${name}@`));

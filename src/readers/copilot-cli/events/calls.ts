@@ -3,11 +3,11 @@ import { idOf } from '../../../io/hash';
 import type { FactSink, Id } from '../../../model/facts';
 import { givesUp } from '../../shared/messages';
 import { addAlias } from '../surfaces';
-import { usageOf } from '../usage';
+import { copilotUsageOf } from '../usage';
 import type { Event, Usage } from './line';
 
 const countsOf = (usage: Usage) =>
-  usageOf({
+  copilotUsageOf({
     input: usage.inputTokens,
     cacheRead: usage.cacheReadTokens,
     cacheWrite: usage.cacheWriteTokens,
@@ -64,7 +64,7 @@ function readReply(event: Event, facts: FactSink): void {
   call.usesTools ||= Boolean(data.toolRequests?.length);
   if (!call.recorded) thread.model = data.model ?? thread.model;
   const stop = call.usesTools ? 'tool' : 'end';
-  facts.add('call', { id: call.id, ...circumstances(event), ...usageOf({ output: data.outputTokens }), stop });
+  facts.add('call', { id: call.id, ...circumstances(event), ...copilotUsageOf({ output: data.outputTokens }), stop });
   if (reasoningText?.bytes)
     facts.add('content', { id: idOf(id, 'reasoning'), kind: 'reasoning', bytes: reasoningText.bytes, call: call.id });
   if (content?.bytes) {

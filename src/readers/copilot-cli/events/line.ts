@@ -75,7 +75,7 @@ export type Data = Picked<typeof data>;
 export type Usage = Picked<typeof usage>;
 export type ModelMetrics = Picked<typeof modelMetrics>;
 
-export interface ThreadState {
+interface ThreadState {
   model?: string;
   effort?: string;
   systemPrompt?: Hash;

@@ -1,7 +1,7 @@
 // A shutdown's totals cover its own process in 1.0.48, and the session so far from 1.0.80 on.
 import { idOf } from '../../../io/hash';
 import type { FactSink } from '../../../model/facts';
-import { usageOf } from '../usage';
+import { copilotUsageOf } from '../usage';
 import type { Event, ModelMetrics } from './line';
 
 const requestsIn = (models: readonly [string, ModelMetrics][]) =>
@@ -10,7 +10,7 @@ const requestsIn = (models: readonly [string, ModelMetrics][]) =>
 const less = (now: number | undefined, before = 0) => (now === undefined ? null : Math.max(0, now - before));
 
 const growth = ({ usage, totalNanoAiu }: ModelMetrics, before: ModelMetrics | undefined) =>
-  usageOf({
+  copilotUsageOf({
     input: less(usage?.inputTokens, before?.usage?.inputTokens),
     cacheRead: less(usage?.cacheReadTokens, before?.usage?.cacheReadTokens),
     cacheWrite: less(usage?.cacheWriteTokens, before?.usage?.cacheWriteTokens),
@@ -41,7 +41,7 @@ export function readShutdown({ id, data, state }: Event, facts: FactSink): void 
       id,
       checkpoint: id,
       since,
-      ...usageOf({ nanoAiu: less(nanoAiu, isRunning ? last.nanoAiu : 0) }),
+      ...copilotUsageOf({ nanoAiu: less(nanoAiu, isRunning ? last.nanoAiu : 0) }),
     });
   state.shutdown = { time: facts.time, callsSince: 0, models, nanoAiu };
   process.calls = 0;

@@ -3,19 +3,19 @@ import { measureText } from '../../../io/measure';
 import type { FactSink, Id } from '../../../model/facts';
 import { Arguments } from '../../shared/arguments';
 import { parseIfJson } from '../../shared/json-values';
-import { addPrompt } from '../../shared/prompts';
 import { addInstructions } from '../../shared/messages';
+import { addPrompt } from '../../shared/prompts';
 import { addTitle, TitleRank } from '../../shared/titles';
 import { addToolResult } from '../../shared/tools';
 import { addAlias } from '../surfaces';
 import { addToolRequest, shellOutput, SHELLS } from '../tools';
-import { stopOf, usageOf } from '../usage';
+import { copilotUsageOf, stopOf } from '../usage';
 import { listIn, messageText } from './content';
 import { millisecondsOf, UNATTRIBUTED, type Attributes, type DESCRIPTIONS, type OtelRecord } from './record';
 
 const ERROR = 2;
 
-export interface OtelSpan extends OtelRecord {
+interface OtelSpan extends OtelRecord {
   readonly id: Id;
   readonly attributes: Attributes;
   readonly end: number;
@@ -37,7 +37,7 @@ export function readCall(record: OtelSpan, description: (typeof DESCRIPTIONS)[nu
     attributes['gen_ai.usage.cache_write.input_tokens'] ?? attributes['gen_ai.usage.cache_creation.input_tokens'];
   facts.add('call', {
     id,
-    ...usageOf({
+    ...copilotUsageOf({
       input: input ?? 0,
       output: output ?? 0,
       cacheRead: attributes['gen_ai.usage.cache_read.input_tokens'] ?? absent,

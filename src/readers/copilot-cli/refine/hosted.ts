@@ -34,7 +34,10 @@ export function withChatsJoined(family: SessionFacts[]): SessionFacts[] {
   return family.filter((session) => !joined.has(session));
 }
 
-/** Parts the chats that the editor saved from the CLI's own sessions. They keep only the turns that those don't tell of. */
+/**
+ * Separates the editor's saved chats from the CLI's own sessions. A saved chat keeps only the turns that the CLI didn't
+ * log.
+ */
 export function splitSavedChats(family: SessionFacts[], aliasOf: AliasOf) {
   const sources = family.flatMap(({ facts }) => distinct(facts.map(({ source }) => source)));
   const files = new Set(sources.filter((source) => SAVED_CHAT.test(source)));
@@ -50,14 +53,14 @@ export function splitSavedChats(family: SessionFacts[], aliasOf: AliasOf) {
   );
   const logged = own.flatMap(({ facts }) => facts.filter(beginsTurn).map(({ id }) => id));
   const known = new Set([...hosted, ...logged].map(promptIdOf));
-  function untold(facts: readonly Fact[]): Fact[] {
+  function unloggedTurns(facts: readonly Fact[]): Fact[] {
     let isKnown = false;
     return facts.filter((fact) => {
       if (beginsTurn(fact)) isKnown = known.has(fact.id);
       return !isKnown;
     });
   }
-  return { own, saved: refineChats(chats.map((chat) => ({ ...chat, facts: untold(chat.facts) }))) };
+  return { own, saved: refineChats(chats.map((chat) => ({ ...chat, facts: unloggedTurns(chat.facts) }))) };
 }
 
 /** The prompts of the turns that were copied: as the host lists them, else those before the first real call or resume. */

@@ -1,4 +1,4 @@
-// Makes one account of each session from its surfaces, with one authority for each fact.
+// Merges a session's surfaces (see surfaces.ts), taking each fact from the one that records it best.
 import { groupBy } from '../../../model/collections';
 import type { Fact, FactOf, Id, PromptFact, ToolCallFact } from '../../../model/facts';
 import type { SessionFacts } from '../../reader';
@@ -7,8 +7,8 @@ import { TitleRank } from '../../shared/titles';
 import { aliasesIn, isAlias, surfaceOf, untagged, type AliasOf, type Surface } from '../surfaces';
 import { withForksSettled } from './forks';
 import { splitSavedChats, withChatsJoined, withoutMovedTurns } from './hosted';
-import { TotalsReconciler } from './reconcile';
 import { joinCalls } from './pairing';
+import { TotalsReconciler } from './reconcile';
 import { hostSums, shutdownSums } from './sums';
 import { settleTraces, telemetryOf } from './telemetry';
 
@@ -27,7 +27,9 @@ function storedPrompts(store: readonly Fact[]): PromptFact[] {
   return [...prompts.values()];
 }
 
-/** A span doesn't say which call asked for its tool, nor a skill's text which tool call brought it: the last one did. */
+/**
+ * A span doesn't say which call asked for its tool, nor a skill's text which tool call brought it: the last one did.
+ */
 function tieToCauses(facts: readonly Fact[]): void {
   const calls = new Map<string, Id>();
   let skillCalls: ToolCallFact[] = [];
@@ -70,7 +72,7 @@ function refineSession({ facts }: SessionFacts, aliasOf: AliasOf, reconciler: To
   const onlyTraced = joinCalls([...own, ...onlyStored], telemetry.calls, aliasOf, 'completes');
   const calls = [...logged, ...onlyStored, ...onlyTraced];
   // Totals with the cache split come first, as the others can only be used where nothing else is known.
-  const rests = reconciler.settle(calls, [
+  const remainders = reconciler.settle(calls, [
     ...telemetry.mergedSpans,
     ...shutdownSums(events),
     ...telemetry.summaries,
@@ -81,8 +83,8 @@ function refineSession({ facts }: SessionFacts, aliasOf: AliasOf, reconciler: To
   const stored = hasEvents ? [] : storedPrompts(store);
   const traced = hasEvents ? [] : telemetry.prompts;
   const prompts = stored.length >= traced.filter(({ thread }) => thread === '').length ? stored : traced;
-  const extras = [...prompts, ...onlyStored, ...onlyTraced, ...rests, ...telemetry.always];
-  if (!hasEvents) extras.push(...telemetry.happenings);
+  const extras = [...prompts, ...onlyStored, ...onlyTraced, ...remainders, ...telemetry.always];
+  if (!hasEvents) extras.push(...telemetry.events);
 
   const merged = interleave(
     events.filter(({ type }) => type !== 'total'),

@@ -1,11 +1,9 @@
-// Sets totals against the calls that they cover, so that each token and credit counts once.
+// Compares totals with the calls that they cover, so that each token and credit counts once.
 import { groupBy } from '../../../model/collections';
 import type { CallFact, Fact, Id, MarkFact } from '../../../model/facts';
-import { sumOf, totalTokens } from '../../../model/tokens';
+import { sumOf, TOKEN_COUNTS, totalTokens } from '../../../model/tokens';
 import { mismatchMark } from '../../shared/mismatch';
 import type { Sum } from './sums';
-
-const COUNTS = ['input', 'cacheRead', 'cacheWrite', 'output', 'reasoning'] as const;
 
 /** A call can name its model in another way than the total does, or not at all. */
 function byPart(parts: readonly CallFact[], calls: readonly CallFact[]): Map<CallFact | undefined, CallFact[]> {
@@ -23,11 +21,13 @@ function shareCredits(usd: number | null, calls: readonly CallFact[]): void {
   for (const call of open) call.loggedUsd = left * (tokens ? (totalTokens(call) ?? 0) / tokens : 1 / open.length);
 }
 
-/** Keeps one family's books. Parents must be settled before their forks, whose totals include what they copied. */
+/**
+ * One is used for a whole family. Parents must be settled before their forks, whose totals include what they copied.
+ */
 export class TotalsReconciler {
   private readonly originals = new Map<Id, CallFact>();
   /** Spend that only a total shows, with the calls that it was spent on. */
-  private readonly rests = new Map<CallFact, readonly CallFact[]>();
+  private readonly remainders = new Map<CallFact, readonly CallFact[]>();
 
   /** Completes the calls, and returns the spend that can't be given to any one of them, and any total's mismatch. */
   settle(logged: readonly CallFact[], sums: readonly Sum[]): Fact[] {
@@ -36,7 +36,7 @@ export class TotalsReconciler {
       if (!call.inherited) this.originals.set(call.id, call);
     }
     const copies = logged.filter(({ inherited }) => inherited).map((copy) => this.originals.get(copy.id) ?? copy);
-    const calls = [...this.withRests(copies), ...logged.filter(({ inherited }) => !inherited)];
+    const calls = [...this.withRemainders(copies), ...logged.filter(({ inherited }) => !inherited)];
     const known = calls.length;
     const mismatches: MarkFact[] = [];
 
@@ -50,7 +50,7 @@ export class TotalsReconciler {
       const ofParts = byPart(counted, covered);
       for (const part of counted) {
         const own = ofParts.get(part) ?? [];
-        const rest = isNeeded ? this.restOf(part, own, isRough) : [];
+        const rest = isNeeded ? this.remainderOf(part, own, isRough) : [];
         shareCredits(part.loggedUsd, [...own, ...rest, ...billed.filter(({ model }) => model === part.model)]);
         calls.push(...rest);
         covered.push(...rest);
@@ -65,16 +65,17 @@ export class TotalsReconciler {
     return [...calls.slice(known), ...mismatches];
   }
 
-  /** A fork's copies as their own sessions settled them. A rest belongs with them only if all of its calls do. */
-  private withRests(copies: readonly CallFact[]): CallFact[] {
+  /** A fork's copies as their own sessions settled them. A remainder belongs with them only if all of its calls do. */
+  private withRemainders(copies: readonly CallFact[]): CallFact[] {
     const copied = new Set(copies);
     const unknown = new Set<CallFact>();
-    const rests: CallFact[] = [];
-    for (const [rest, calls] of this.rests) {
-      if (calls.length > 0 && calls.every((call) => copied.has(call) || rests.includes(call))) rests.push(rest);
+    const remainders: CallFact[] = [];
+    for (const [rest, calls] of this.remainders) {
+      if (calls.length > 0 && calls.every((call) => copied.has(call) || remainders.includes(call)))
+        remainders.push(rest);
       else for (const call of calls) if (call.input === null) unknown.add(call);
     }
-    return [...copies, ...rests].map((call) => ({
+    return [...copies, ...remainders].map((call) => ({
       ...call,
       inherited: true,
       partial: call.partial || unknown.has(call),
@@ -82,25 +83,26 @@ export class TotalsReconciler {
   }
 
   /** What a part holds beyond its calls. Where only one of them lacks its counts, they are that call's. */
-  private restOf(part: CallFact, calls: readonly CallFact[], isRough = false): CallFact[] {
+  private remainderOf(part: CallFact, calls: readonly CallFact[], isRough = false): CallFact[] {
     const open = calls.filter(({ partial }) => partial);
-    const sum = (count: (typeof COUNTS)[number]) => sumOf(calls, (call) => call[count]) ?? 0;
+    const sum = (count: (typeof TOKEN_COUNTS)[number]) => sumOf(calls, (call) => call[count]) ?? 0;
     const rest: CallFact = { ...part, loggedUsd: null };
-    for (const count of COUNTS) if (part[count] !== null) rest[count] = part[count] - sum(count);
+    for (const count of TOKEN_COUNTS) if (part[count] !== null) rest[count] = part[count] - sum(count);
     if (part.input !== null && part.cacheWrite === null) rest.input! -= sum('cacheWrite');
     if (part.input !== null && part.cacheRead === null) rest.input! -= sum('cacheRead');
     // A total that falls short of calls that are known in full has missed some of them, and reveals nothing.
-    if (open.length === 0 && ((isRough && calls.length > 0) || COUNTS.some((count) => rest[count]! < 0))) return [];
-    for (const count of COUNTS) if (rest[count]! < 0) rest[count] = 0;
+    if (open.length === 0 && ((isRough && calls.length > 0) || TOKEN_COUNTS.some((count) => rest[count]! < 0)))
+      return [];
+    for (const count of TOKEN_COUNTS) if (rest[count]! < 0) rest[count] = 0;
     if (!totalTokens(rest)) return [];
 
     for (const call of open) Object.assign(call, { partial: false, model: call.model ?? part.model });
     if (open.length === 1) {
-      for (const count of COUNTS) open[0]![count] = sumOf([open[0]!, rest], (usage) => usage[count]);
+      for (const count of TOKEN_COUNTS) open[0]![count] = sumOf([open[0]!, rest], (usage) => usage[count]);
       return [];
     }
     if (calls.length > 0) Object.assign(rest, { purpose: 'sum', time: Math.max(...calls.map(({ time }) => time)) });
-    this.rests.set(rest, open);
+    this.remainders.set(rest, open);
     return [rest];
   }
 }

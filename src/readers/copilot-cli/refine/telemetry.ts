@@ -62,8 +62,8 @@ function unloggedTools(traced: readonly Fact[], others: readonly Fact[], aliasOf
 }
 
 function kindOf(fact: Fact) {
-  if (fact.type === 'mark') return fact.kind.endsWith('-offered') ? 'offer' : 'happening';
-  if (fact.type !== 'call') return fact.type === 'content' ? 'happening' : fact.type;
+  if (fact.type === 'mark') return fact.kind.endsWith('-offered') ? 'offer' : 'event';
+  if (fact.type !== 'call') return fact.type === 'content' ? 'event' : fact.type;
   if (fact.surface === 'agent summary') return 'summary';
   return fact.surface === UNATTRIBUTED && fact.thread !== '' ? 'subagent’s span' : 'call';
 }
@@ -94,7 +94,7 @@ export function telemetryOf(traced: readonly Fact[], others: readonly Fact[], al
     always: [...of('offer'), ...unloggedTools(traced, others, aliasOf)],
     /** What the events tell better. */
     prompts: of('prompt'),
-    happenings: of('happening'),
+    events: of('event'),
     abouts,
   };
 }
