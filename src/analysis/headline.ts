@@ -4,7 +4,7 @@ import type { Cost } from '../model/cost';
 import type { Session } from '../model/session';
 import type { Usage } from '../model/totals';
 import { attributionOf } from './attribution';
-import { isCatchAll, SOURCES, Tally, type Receipt } from './attribution/receipt';
+import { isCatchAll, SOURCES, CostsBySource, type Receipt } from './attribution/receipt';
 import type { Finding } from './detectors';
 import type { WeighedChange } from './savings/plan';
 
@@ -29,7 +29,7 @@ const REASONS: Record<string, string> = {
 
 /** The largest part of the receipt. Subagents are named instead when most of the cost is theirs. */
 function mainReason(receipt: Receipt, costUsd: number): { share: string; source: string } | null {
-  const reasons = new Tally();
+  const reasons = new CostsBySource();
   for (const { source, costUsd: usd } of receipt.tool) {
     const reason = isCatchAll(source) ? REASONS[source] : `${source} calls and their results, which later calls carry`;
     if (reason !== undefined) reasons.add(reason, usd);

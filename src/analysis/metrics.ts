@@ -75,7 +75,7 @@ export const COUNTS = {
 
 export type CountName = keyof typeof COUNTS;
 
-export const COUNT_NAMES = Object.keys(COUNTS) as CountName[];
+const COUNT_NAMES = Object.keys(COUNTS) as CountName[];
 
 /** An object with a value for each count. */
 export const byCount = <T>(valueOf: (name: CountName) => T) =>

@@ -1,5 +1,6 @@
 // What set a piece of work up. Requests with one opening are taken for one kind of work.
 import type { PromptFact } from '../model/facts';
+import { lazy } from '../model/memo';
 import { placeOf, type Artifact, type LogPosition, type Session, type Thread } from '../model/session';
 
 /** Every request to a judge begins with these words, by which it is known if an agent comes to log it. */
@@ -62,7 +63,7 @@ function setupsOf(
   system: Artifact | undefined,
   mainLabel: string | null,
 ): (prompt: PromptFact | null, turn: number) => Setup {
-  let skills: Map<number, Artifact> | undefined;
+  const skills = lazy(() => skillsByTurn(thread));
   const label = labelOf(system);
   const instructions = system ? placeOf(system.at) : null;
   const main = session.threads[0];
@@ -83,7 +84,7 @@ function setupsOf(
     if (words?.includes(JUDGE_MARK) || label?.includes(JUDGE_MARK))
       return { kind: 'judge', opening: JUDGE_MARK, name: null, instructions: null };
     if (prompt?.command) {
-      const body = (skills ??= skillsByTurn(thread)).get(turn);
+      const body = skills().get(turn);
       const name = prompt.command.replace(/^\W/, '');
       return { kind: 'command', opening: prompt.command, name, instructions: body ? placeOf(body.at) : null };
     }

@@ -1,7 +1,7 @@
 import type { ArtifactKind } from '../model/facts';
 import { isError, modelOf, type Thread } from '../model/session';
 import { contextTokens, type Tokens } from '../model/tokens';
-import { Layout } from './attribution/layout';
+import { ContextMap } from './attribution/context-map';
 import { rebuildsIn } from './attribution/rebuilds';
 import type { Stretch } from './attribution/stretch';
 import { toolLabel } from './detectors/detector';
@@ -27,7 +27,7 @@ export interface TimelineCall {
 }
 
 /** Each call's context by kind. Nothing tells what a call outside the conversation was sent. */
-function contextsOf(layout: Layout): TimelineCall['context'][] {
+function contextsOf(layout: ContextMap): TimelineCall['context'][] {
   let stretch: Stretch | undefined;
   let held: TimelineCall['context'] = {};
   let slot = 0;
@@ -43,7 +43,7 @@ function contextsOf(layout: Layout): TimelineCall['context'][] {
 }
 
 export function timelineOf(thread: Thread): TimelineCall[] {
-  const layout = new Layout(thread);
+  const layout = new ContextMap(thread);
   const contexts = contextsOf(layout);
   const rebuilds = new Set(rebuildsIn(layout).map(({ call }) => call));
   const compactions = new Set(

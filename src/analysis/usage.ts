@@ -40,7 +40,9 @@ export function bucketAmong(buckets: Bucket[], time: number, model: string, bran
     const bucket = buckets[i]!;
     if (bucket.time === time && bucket.model === model && bucket.branch === branch) return bucket;
   }
-  return buckets[buckets.push(emptyBucket(time, model, branch)) - 1]!;
+  const added = emptyBucket(time, model, branch);
+  buckets.push(added);
+  return added;
 }
 
 const noBuckets = (): Bucket[] => [];

@@ -129,7 +129,7 @@ export const AGENT_TOOLS = {
     async (asker, selection) => {
       const filter = await filterOf(asker, selection);
       await checkNames(asker, filter);
-      return wasteAnswer(filter, await asker.ask('savings', { filter }), TOP_CAUSES);
+      return wasteAnswer(filter, await asker.ask('findingGroups', { filter }), TOP_CAUSES);
     },
   ),
   savings: tool(

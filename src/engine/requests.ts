@@ -1,12 +1,11 @@
 // The one typed set of queries that every door calls. Requests and answers are plain JSON.
 import { keepCatalog, priceSource } from '../actions/download-prices';
 import { noteSavedFixes, recordFix } from '../actions/fixes';
-import type { ForgetRequest } from '../actions/forget';
 import { claimNotice } from '../actions/notices';
 import { removePrice, removePrices, setDailyPrices, setPrice } from '../actions/prices';
 import { changePromptList } from '../actions/prompt-lists';
 import { addHome, setBudget, setPlan, setTimeZone, setAside } from '../actions/settings';
-import type { AnswerFrom, RequestTo } from '../model/ask';
+import { lazily, type AnswerFrom, type RequestTo } from '../model/ask';
 import { agentScope, agentSession } from '../queries/agent-access';
 import { branchCost, branches } from '../queries/branches';
 import { fixes } from '../queries/fixes';
@@ -33,13 +32,12 @@ import { imports, planForget } from '../actions/forget-plan';
 import { status, topFinding } from '../queries/status';
 import { summary, summaryWithQuality } from '../queries/summary';
 import { callText, excerpts, lineNumber } from '../queries/transcript';
-import { savings, waste } from '../queries/waste';
+import { findingGroups, waste } from '../queries/waste';
 import { wasteReport } from '../queries/waste-report';
 import type { Depth } from '../rollups/packs';
 import { SAVINGS } from '../queries/savings';
-import type { AppliedChange } from '../queries/savings/records';
 import { PROMPTS } from '../prompts/queries';
-import { PORTABILITY } from '../export';
+import { EXPORTS } from '../export';
 import { unmatched } from '../queries/filter-names';
 
 /** These never wait for details. The compiler refuses any here that could reach them. */
@@ -73,10 +71,8 @@ const ACTIONS = {
   setAside,
   setDailyPrices,
   setPrice,
-  forget: async (history: History, request: ForgetRequest) =>
-    (await import('../actions/forget')).forget(history, request),
-  recordApplied: async (history: History, change: AppliedChange) =>
-    (await import('../actions/applied-changes')).recordApplied(history, change),
+  forget: lazily(async () => (await import('../actions/forget')).forget),
+  recordApplied: lazily(async () => (await import('../actions/applied-changes')).recordApplied),
 };
 
 export const QUERIES = {
@@ -94,6 +90,7 @@ export const QUERIES = {
   doctor,
   excerpts,
   expensiveFiles,
+  findingGroups,
   fixes,
   imports,
   instructionPrices,
@@ -104,7 +101,6 @@ export const QUERIES = {
   ownPrices,
   priceNeeds,
   prices,
-  savings,
   serverPrices,
   sessions,
   standingCosts,
@@ -116,7 +112,7 @@ export const QUERIES = {
   ...ACTIONS,
   ...SAVINGS,
   ...PROMPTS,
-  ...PORTABILITY,
+  ...EXPORTS,
 } satisfies Record<string, (history: History, request: never) => unknown>;
 
 export type QueryName = keyof typeof QUERIES;

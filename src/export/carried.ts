@@ -3,7 +3,7 @@ import type { CallFact, Fact, Hash, Id } from '../model/facts';
 import { baseName, nameHash } from '../model/paths';
 import type { Session } from '../model/session';
 import { shownVerb, type Disclosure } from './disclosure';
-import type { Part } from './part';
+import type { SessionPart } from './part';
 import type { CallEntry } from './tables';
 
 /** An importer has the catalog. Any other cost travels with its call. */
@@ -14,7 +14,7 @@ function withCost({ id, spend: { fact, costUsd, costSource } }: CallEntry): Call
 
 const toolCallOf = (fact: Fact) => (fact.type === 'toolResult' ? fact.id : fact.type === 'change' ? fact.toolCall : -1);
 
-function selectedFacts(session: Session, part: Part, isInSpan: (time: number) => boolean): Fact[] {
+function selectedFacts(session: Session, part: SessionPart, isInSpan: (time: number) => boolean): Fact[] {
   const calls = new Map<Fact, CallFact>(part.calls.map((entry) => [entry.spend.fact, withCost(entry)]));
   const toolCalls = new Set<Id>(part.toolCalls.map(({ toolCall }) => toolCall.fact.id));
   const leftOut = new Set([...part.leftOut].filter(({ type }) => type === 'toolCall').map(({ id }) => id));
@@ -94,7 +94,7 @@ export function shownFacts(facts: readonly Fact[], shown: Disclosure): Fact[] {
 
 export const carriedFacts = (
   session: Session,
-  part: Part,
+  part: SessionPart,
   shown: Disclosure,
   isInSpan: (time: number) => boolean,
 ): Fact[] => shownFacts(selectedFacts(session, part, isInSpan), shown);

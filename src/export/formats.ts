@@ -19,7 +19,8 @@ class TextFile {
   constructor(private readonly file: string) {}
 
   write(text: string): void {
-    if ((this.waiting += text).length > BUFFERED_CHARACTERS) this.flush();
+    this.waiting += text;
+    if (this.waiting.length > BUFFERED_CHARACTERS) this.flush();
   }
 
   flush(): void {
@@ -40,7 +41,7 @@ async function jsonl(target: string, fill: Fill): Promise<void> {
   const rows: RowSink['rows'] = (table, cells) => {
     const [names, fields] = [columnNames(table), blankOf(table)];
     for (const row of cells) {
-      names.forEach((name, i) => (fields[name] = row[i] as Cell));
+      for (let i = 0; i < names.length; i++) fields[names[i]!] = row[i] as Cell;
       records.add(table, fields);
     }
   };

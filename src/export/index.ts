@@ -1,8 +1,6 @@
+import { lazily } from '../model/ask';
 import { distinct } from '../model/collections';
 import type { History } from '../queries/history';
-import type { SqlRequest } from './database';
-import type { ExportRequest } from './export';
-import type { ImportRequest } from './import';
 import { select } from '../queries/selection';
 
 /** The names on the user's own sessions, and on those imported from other people. */
@@ -15,15 +13,11 @@ function peopleInHistory(history: History): { own: string[]; others: string[] } 
   };
 }
 
-export const PORTABILITY = {
+export const EXPORTS = {
   peopleInHistory,
   /** For `runSql`. Unlike other answers, this one is bytes. */
-  sqlDatabase: async (history: History, request: SqlRequest) =>
-    (await import('./database')).databaseFor(history, request),
-  exportHistory: async (history: History, request: ExportRequest) =>
-    (await import('./export')).exportHistory(history, request),
-  peopleInExport: async (history: History, request: { file: string }) =>
-    (await import('./import')).peopleInExport(history, request),
-  importHistory: async (history: History, request: ImportRequest) =>
-    (await import('./import')).importHistory(history, request),
+  sqlDatabase: lazily(async () => (await import('./database')).databaseFor),
+  exportHistory: lazily(async () => (await import('./export')).exportHistory),
+  peopleInExport: lazily(async () => (await import('./import')).peopleInExport),
+  importHistory: lazily(async () => (await import('./import')).importHistory),
 };

@@ -6,14 +6,14 @@ import { modelOf, UNKNOWN_MODEL, type Session, type Spend } from '../model/sessi
 import type { Selection } from '../queries/selection';
 import type { CallEntry, ToolCallEntry } from './tables';
 
-export interface Part {
+export interface SessionPart {
   readonly calls: readonly CallEntry[];
   readonly toolCalls: readonly ToolCallEntry[];
   /** The session's own calls, prompts and tool calls that the selection leaves out. */
   readonly leftOut: ReadonlySet<Fact>;
 }
 
-export function partOf(session: Session, selection: Selection): Part {
+export function partOf(session: Session, selection: Selection): SessionPart {
   const calls: CallEntry[] = [];
   const toolCalls: ToolCallEntry[] = [];
   const leftOut = new Set<Fact>();

@@ -10,7 +10,7 @@ import { readerOf } from '../readers';
 import { encodeChunk } from '../store/chunk-codec';
 import { factFromJson } from './fact-json';
 import { isPersonName } from './person';
-import { FACTS_FILE, FACTS_TABLE, HEAD_START, SCHEMA_VERSION, startOf, Tally } from './records';
+import { FACTS_FILE, FACTS_TABLE, HEAD_START, SCHEMA_VERSION, startOf, LineChecksum } from './records';
 
 const SQLITE_START = 'SQLite format 3\0';
 const FOREIGN = "it isn't a Turnmeter export";
@@ -30,16 +30,16 @@ export interface ExportedSession {
 
 class Records {
   private readonly sessions: ExportedSession[] = [];
-  private readonly tally = new Tally();
+  private readonly sum = new LineChecksum();
   private isEnded = false;
 
   take(line: string): void {
     if (line === '') return;
     if (this.isEnded) throw new Error('something follows its end. Import each export as a file of its own');
-    if (this.tally.lines === 0) this.takeHead(line);
+    if (this.sum.lines === 0) this.takeHead(line);
     else if (line.startsWith(startOf(FACTS_TABLE))) this.takeSession(this.parse(line));
     else if (line.startsWith(startOf('end'))) this.takeEnd(this.parse(line));
-    this.tally.add(line);
+    this.sum.add(line);
   }
 
   finish(): ExportedSession[] {
@@ -48,7 +48,7 @@ class Records {
   }
 
   private damaged(): Error {
-    return new Error(`line ${this.tally.lines + 1} is damaged or cut short`);
+    return new Error(`line ${this.sum.lines + 1} is damaged or cut short`);
   }
 
   private parse(line: string): Record<string, unknown> {
@@ -82,7 +82,7 @@ class Records {
   }
 
   private takeEnd({ lines, checksum }: Record<string, unknown>): void {
-    if (lines !== this.tally.lines || checksum !== this.tally.checksum)
+    if (lines !== this.sum.lines || checksum !== this.sum.checksum)
       throw new Error("it was damaged or changed after it was written: its checksum doesn't match");
     this.isEnded = true;
   }

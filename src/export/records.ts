@@ -14,7 +14,7 @@ export const startOf = (table: string): string => `{"table":"${table}",`;
 export const HEAD_START = `${startOf('export')}"format":"turnmeter",`;
 
 /** Counts and sums lines. Line endings are left out, as a transfer may change them. */
-export class Tally {
+export class LineChecksum {
   lines = 0;
   checksum = 0;
 
@@ -28,7 +28,7 @@ export class Tally {
 const AWKWARD = /[\u2028\u2029]|\\(?:\\|u0000|ud[89a-f]..)/g;
 
 export class RecordWriter {
-  private readonly tally = new Tally();
+  private readonly sum = new LineChecksum();
 
   constructor(private readonly write: (line: string) => void) {}
 
@@ -38,11 +38,11 @@ export class RecordWriter {
 
   add(table: string, fields: object): void {
     const line = JSON.stringify({ table, ...fields }).replace(AWKWARD, (text) => (text === '\\\\' ? text : '\ufffd'));
-    this.tally.add(line);
+    this.sum.add(line);
     this.write(line);
   }
 
   end(): void {
-    this.add('end', { ...this.tally });
+    this.add('end', { ...this.sum });
   }
 }

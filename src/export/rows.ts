@@ -5,8 +5,8 @@ import { findingsIn } from '../queries/findings';
 import type { Selected, Selection } from '../queries/selection';
 import { viewOf } from '../queries/sessions';
 import { disclosureOf, withoutShellWords, type Privacy } from './disclosure';
-import { partOf, type Part } from './part';
-import { TABLES, type Cell, type Owner, type TableName } from './tables';
+import { partOf, type SessionPart } from './part';
+import { TABLES, type Cell, type RowContext, type TableName } from './tables';
 
 /** The facts of so many sessions are in memory at a time. */
 const BATCH = 500;
@@ -14,7 +14,7 @@ const BATCH = 500;
 export interface RowSink {
   rows(table: TableName, rows: readonly Cell[][]): void;
   /** Each session, after its calls and tool calls. */
-  session?(session: Session, part: Part, owner: Owner): void;
+  session?(session: Session, part: SessionPart, owner: RowContext): void;
 }
 
 const withoutDoubtfulFile = (finding: RowOf<'findings'>): RowOf<'findings'> => ({
@@ -33,21 +33,21 @@ export async function fillTables(
   { tables, privacy }: { tables: readonly TableName[]; privacy?: (home: string) => Privacy },
   sink: RowSink,
 ): Promise<void> {
-  function ownerOf(selected: Selected): Owner {
+  function ownerOf(selected: Selected): RowContext {
     const view = viewOf(history, selected);
     const { home } = selected.usage;
     const shown = disclosureOf(view, home, privacy?.(home) ?? { details: true });
     return { view, shown, calendar: history.calendar };
   }
 
-  function give<N extends TableName>(table: N, rows: readonly RowOf<N>[], owner: Owner): void {
+  function give<N extends TableName>(table: N, rows: readonly RowOf<N>[], owner: RowContext): void {
     if (!tables.includes(table) || rows.length === 0) return;
     const cells = rows.map((row) => TABLES[table].cells(row as never, owner));
     sink.rows(table, cells);
   }
 
   for (let from = 0; from < selection.sessions.length; from += BATCH) {
-    const owners = new Map<SessionKey, Owner>();
+    const owners = new Map<SessionKey, RowContext>();
     for (const selected of selection.sessions.slice(from, from + BATCH)) {
       const owner = ownerOf(selected);
       owners.set(selected.key, owner);

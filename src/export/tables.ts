@@ -14,7 +14,7 @@ export type Cell = string | number | null;
 type ColumnType = 'TEXT' | 'INTEGER' | 'REAL';
 
 /** What all the rows of one session share. */
-export interface Owner {
+export interface RowContext {
   readonly view: SessionView;
   readonly shown: Disclosure;
   readonly calendar: Calendar;
@@ -34,12 +34,12 @@ export interface ToolCallEntry {
   readonly model: string;
 }
 
-type Value<Row, V> = (row: Row, owner: Owner) => V | null | undefined;
+type Value<Row, V> = (row: Row, owner: RowContext) => V | null | undefined;
 type Column<Row> = readonly [ColumnType, Value<Row, string | number | boolean>];
 
 export interface Table<Row> {
   readonly columns: readonly (readonly [name: string, type: ColumnType])[];
-  cells(row: Row, owner: Owner): Cell[];
+  cells(row: Row, owner: RowContext): Cell[];
 }
 
 const text = <Row>(value: Value<Row, string>): Column<Row> => ['TEXT', value];
@@ -62,7 +62,7 @@ const HALF = 16 ** 7;
 /** In two halves, as small numbers are written many times more quickly. */
 const hex = (id: Id): string =>
   id < HALF ? id.toString(16) : ((id / HALF) | 0).toString(16) + ((id % HALF) | 0).toString(16).padStart(7, '0');
-const rowId = (id: Id, { view }: Owner) => `${view.agent}:${hex(id)}`;
+const rowId = (id: Id, { view }: RowContext) => `${view.agent}:${hex(id)}`;
 const isoTime = (time: number) => (time > 0 ? new Date(time).toISOString() : null);
 
 const WHOSE: Record<string, Column<unknown>> = {

@@ -12,3 +12,11 @@ export type Asking<Queries> = <Name extends keyof Queries>(
   name: Name,
   request: RequestTo<Queries[Name]>,
 ) => Promise<AnswerFrom<Queries[Name]>>;
+
+/** A query whose code is loaded only when it is first asked. */
+export const lazily =
+  <History, Request, Answer>(load: () => Promise<(history: History, request: Request) => Answer>) =>
+  async (history: History, request: Request): Promise<Awaited<Answer>> => {
+    const query = await load();
+    return await query(history, request);
+  };

@@ -3,7 +3,7 @@ import type { Passage } from '../model/passage';
 import { maskSecrets } from '../model/secrets';
 import { placeOf, type LogPosition, type SessionKey } from '../model/session';
 import { digestOf } from './digest';
-import { median, type Request } from './requests';
+import { lowerMedian, type Request } from './requests';
 
 const PART_LENGTH = 1024;
 const MOST_PROMPTS = 3;
@@ -61,7 +61,7 @@ const originOf = (kind: Origin['kind'], { owner, time }: Request, place: LogPosi
 
 /** The latest instructions, and the different prompts that are nearest the median length. */
 export async function pickExemplar(logs: Logs, requests: readonly Request[]): Promise<ExemplarPart[]> {
-  const middle = median(requests.flatMap(({ prompt }) => prompt?.bytes ?? [])) ?? 0;
+  const middle = lowerMedian(requests.flatMap(({ prompt }) => prompt?.bytes ?? [])) ?? 0;
   const latestOfEach = new Map(
     requests.filter(({ prompt }) => prompt && logs.isPresent(prompt.source)).map((r) => [r.prompt!.hash, r]),
   );

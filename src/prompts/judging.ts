@@ -2,11 +2,11 @@
 import type { Asking } from '../model/ask';
 import { endpointJudge } from './judges/endpoint';
 import { JudgeError, type Judge } from './judges/judge';
-import { patiently, type Patience } from './judges/patience';
+import { withRetries, type WaitOptions } from './judges/retries';
 import { shortened, verdictIn } from './judges/reply';
 import type { Transport } from './judges/transport';
 import { RequestError } from '../model/request-error';
-import type { Plan, PlannedJudge } from './queries/plan';
+import type { JudgingPlan, PlannedJudge } from './queries/plan';
 import type { requestFor, saveVerdict } from './queries/verdicts';
 
 export { apiRoot } from '../settings/addresses';
@@ -34,7 +34,7 @@ export interface Run {
   cancelled: boolean;
 }
 
-export interface RunOptions extends Partial<Patience> {
+export interface RunOptions extends Partial<WaitOptions> {
   /** Makes a judge of one of the editor's models. */
   readonly editorJudge?: (model: string) => Judge;
   /** A key from the editor's secret storage. It goes before the environment's. */
@@ -47,7 +47,7 @@ export interface RunOptions extends Partial<Patience> {
 const sentenceOf = (model: string, error: unknown) =>
   `${model} ${error instanceof JudgeError ? error.message : `failed: ${shortened((error as Error).message)}`}`;
 
-async function judgeOf(planned: PlannedJudge, plan: Plan, options: RunOptions): Promise<Judge> {
+async function judgeOf(planned: PlannedJudge, plan: JudgingPlan, options: RunOptions): Promise<Judge> {
   const { model, endpoint, keyVariable } = planned;
   if (endpoint === undefined) return options.editorJudge!(model);
   const key = (await options.storedKey?.(planned)) ?? process.env[keyVariable ?? KEY_VARIABLE];
@@ -61,11 +61,11 @@ function refuse(problems: readonly string[]): void {
 /** Sends what a plan lists, one request at a time, and saves each answer at once. */
 export async function runJudges(
   ask: Asking<{ judgeRequest: typeof requestFor; saveVerdict: typeof saveVerdict }>,
-  plan: Plan,
+  plan: JudgingPlan,
   options: RunOptions = {},
 ): Promise<Run> {
   const { signal = new AbortController().signal, timeoutMs = DEFAULT_TIMEOUT_MS, onProgress } = options;
-  const patience = { signal, timeoutMs };
+  const waiting = { signal, timeoutMs };
   const run: Run = { pending: plan.pending, sent: 0, saved: 0, failures: [], cancelled: false };
   refuse(plan.problems);
   if (plan.calls === 0) return run;
@@ -84,7 +84,7 @@ export async function runJudges(
       const start = Date.now();
       let verdict;
       try {
-        verdict = { judge: model, ...verdictIn(await patiently((end) => judge.ask(request.text, end), patience)) };
+        verdict = { judge: model, ...verdictIn(await withRetries((end) => judge.ask(request.text, end), waiting)) };
         busyInARow = 0;
       } catch (error) {
         if (signal.aborted) return;
@@ -110,7 +110,7 @@ export async function runJudges(
   const judges = await Promise.all(plan.judges.map((planned) => judgeOf(planned, plan, options)));
   const unknown: string[] = [];
   for (const [i, judge] of judges.entries())
-    await patiently((end) => judge.check(end), patience).catch((error) =>
+    await withRetries((end) => judge.check(end), waiting).catch((error) =>
       unknown.push(sentenceOf(plan.judges[i]!.model, error)),
     );
   if (!signal.aborted) refuse(unknown);

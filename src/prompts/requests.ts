@@ -76,5 +76,5 @@ export function figuresOf(requests: readonly Request[]): Figures {
 }
 
 /** The lower one of two in the middle, so that it is a value that occurs. */
-export const median = (values: readonly number[]): number | null =>
+export const lowerMedian = (values: readonly number[]): number | null =>
   values.toSorted((a, b) => a - b)[(values.length - 1) >> 1] ?? null;

@@ -35,7 +35,7 @@ const VENDORS: Readonly<Record<string, Vendor>> = {
   },
 };
 
-export interface Standing {
+export interface ModelTier {
   readonly vendor: string;
   readonly models: TierModels;
   /** Null for a model with neither a telling name nor a price. */
@@ -45,13 +45,13 @@ export interface Standing {
 export const rankOf = (tier: Tier): number => ANSWERS.tier.indexOf(tier);
 
 /** What one quarter of an hour of a request would have saved on each lighter tier. */
-export interface Saving extends Pick<Bucket, 'time' | 'model' | 'branch'> {
+export interface TierSaving extends Pick<Bucket, 'time' | 'model' | 'branch'> {
   readonly usd: Partial<Record<Tier, number | null>>;
 }
 
 export class TierMap {
   private readonly vendors: (Vendor & { name: string })[];
-  private readonly standings = new Map<string, Standing | null>();
+  private readonly standings = new Map<string, ModelTier | null>();
 
   /** A vendor of the user's own makes the models whose ids contain its name. */
   constructor(
@@ -77,7 +77,7 @@ export class TierMap {
   }
 
   /** Null for a model of a vendor that isn't in the map. */
-  standingOf(model: string): Standing | null {
+  standingOf(model: string): ModelTier | null {
     return entryOf(this.standings, model, () => {
       const id = reducedId(model);
       const vendor = this.vendors.find(({ makes }) => makes.test(id));
@@ -92,15 +92,15 @@ export class TierMap {
   }
 
   /** For each of a session's requests, in their order. Every call is priced anew, as its context's length can matter. */
-  savingsIn(session: Session): Saving[][] {
+  savingsIn(session: Session): TierSaving[][] {
     return Array.from(turnsOf(session), ({ calls }) => {
-      const savings = new Map<string, Saving>();
+      const savings = new Map<string, TierSaving>();
       for (const call of calls) {
         const [model, branch] = [modelOf(call), call.fact.branch ?? session.branch];
         const standing = this.standingOf(model);
         if (!standing?.tier) continue;
         const time = Math.floor(call.fact.time / BUCKET_MS) * BUCKET_MS;
-        const { usd } = entryOf<string, Saving>(savings, `${time} ${model} ${branch}`, () => ({
+        const { usd } = entryOf<string, TierSaving>(savings, `${time} ${model} ${branch}`, () => ({
           time,
           model,
           branch,

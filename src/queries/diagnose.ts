@@ -1,6 +1,6 @@
 import type { Receipt, ReceiptRow } from '../analysis/attribution/receipt';
 import type { ContextRow } from '../analysis/context';
-import type { HookUse, SkillUse } from '../analysis/quality/extensions';
+import type { HookUse, SkillUse } from '../analysis/quality/skills-and-hooks';
 import type { Health } from '../analysis/quality/health';
 import type { TurnRow } from '../analysis/quality/turn-row';
 import type { TimelineCall } from '../analysis/timeline';
@@ -45,7 +45,7 @@ export async function diagnose(history: History, request: { session: string }): 
       import('../analysis/headline'),
       import('../analysis/timeline'),
       import('../analysis/quality/health'),
-      import('../analysis/quality/extensions'),
+      import('../analysis/quality/skills-and-hooks'),
       import('./savings/session'),
     ]);
   const selected = history.rollups.get(key)!;

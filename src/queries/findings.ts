@@ -141,7 +141,7 @@ export function costOfFindings(findings: readonly Found[]): Cost {
 export const wasteIn = (findings: readonly Pick<Found, 'category' | 'wasteUsd'>[], cost: Cost): Cost =>
   derivedCost(cost, wasteOf(findings, cost.costUsd));
 
-export const findingView = (history: History, found: Found): FindingView => ({
+const findingView = (history: History, found: Found): FindingView => ({
   ...found.whole(history),
   ...costOfFindings([found]),
   wasteUsd: found.wasteUsd,

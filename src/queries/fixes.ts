@@ -53,11 +53,12 @@ const isRecorded = (fix: Partial<RecordedFix> | null) =>
 export const recordedFixes = ({ options }: History): RecordedFix[] => readList(options.store, FIXES_FILE, isRecorded);
 
 /** A line that was added in a worktree reaches the project when it is merged. */
-export const filesOf = ({ project, root, file }: Fix): string[] => [root, project].map((at) => resolvePath(file, at));
+export const filesOfFix = ({ project, root, file }: Fix): string[] =>
+  [root, project].map((at) => resolvePath(file, at));
 
 /** The file that has the line now. An edit that was undone, or never saved, fixed nothing. */
 export const fileWith = (fix: Fix): string | undefined =>
-  filesOf(fix).find((file) => {
+  filesOfFix(fix).find((file) => {
     try {
       return fs.readFileSync(file, 'utf8').includes(fix.line);
     } catch {

@@ -18,11 +18,11 @@ import { qualityTotalsOf, type QualityTotals } from './quality/quality';
 import { mostExpensiveTurns, type ListedTurn } from './quality/turns';
 import { groupsBy, rowMaker, type Grouping, type SummaryRow } from './groups';
 import { totalsIn } from './totals';
-import { savingsOf, savingViews, type Saving } from './waste';
+import { groupFindings, groupViews, type FindingGroup } from './waste';
 
 const MOST_EXPENSIVE = 5;
 const MOST_SERIES = 6;
-const MOST_SAVINGS = 3;
+const MOST_FINDING_GROUPS = 3;
 
 export type Stacking = 'agent' | 'model' | 'project' | 'person';
 
@@ -71,7 +71,7 @@ export interface Overview extends PeriodFigures {
   readonly sessions: readonly SessionView[];
   readonly turns: readonly ListedTurn[];
   /** The three most valuable things to change. */
-  readonly savings: readonly Saving[];
+  readonly findingGroups: readonly FindingGroup[];
 }
 
 function figuresOf(history: History, selection: Selection, findings = findingsIn(history, selection)): PeriodFigures {
@@ -85,9 +85,9 @@ function figuresOf(history: History, selection: Selection, findings = findingsIn
 }
 
 /** Waste goes before advice, whose dollars are not all to be saved. One card for each kind is enough. */
-function worthChanging(savings: readonly Saving<Found>[]): Saving<Found>[] {
-  const ranked = savings.toSorted((a, b) => Number(a.category === 'advice') - Number(b.category === 'advice'));
-  return [...groupBy(ranked, ({ kind }) => kind).values()].slice(0, MOST_SAVINGS).map((group) => group[0]!);
+function worthChanging(groups: readonly FindingGroup<Found>[]): FindingGroup<Found>[] {
+  const ranked = groups.toSorted((a, b) => Number(a.category === 'advice') - Number(b.category === 'advice'));
+  return [...groupBy(ranked, ({ kind }) => kind).values()].slice(0, MOST_FINDING_GROUPS).map((group) => group[0]!);
 }
 
 export function overview(history: History, { filter, stackBy }: { filter?: Filter; stackBy: Stacking }): Overview {
@@ -125,7 +125,7 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
     branches: mostExpensive('branch', (key) => key || '(no branch)'),
     sessions: listed(history, selection.sessions, { order: 'cost', limit: MOST_EXPENSIVE }),
     turns: mostExpensiveTurns(selection.sessions, MOST_EXPENSIVE),
-    savings: savingViews(history, worthChanging(savingsOf(stillProposed(history, findings), 1))),
+    findingGroups: groupViews(history, worthChanging(groupFindings(stillProposed(history, findings), 1))),
   };
 }
 

@@ -18,7 +18,7 @@ import { selectionCost } from './totals';
 
 export type { FindingView };
 
-const MOST_FINDINGS_OF_A_SAVING = 20;
+const MOST_FINDINGS_OF_A_GROUP = 20;
 
 export interface WasteRequest {
   readonly filter?: Filter;
@@ -42,13 +42,13 @@ export function waste(
 }
 
 /** Findings of one kind about one subject. */
-export interface Saving<F = FindingView> extends Cost, Pick<Finding, 'kind' | 'category' | 'subject'> {
+export interface FindingGroup<F = FindingView> extends Cost, Pick<Finding, 'kind' | 'category' | 'subject'> {
   readonly count: number;
   /** The most expensive of them. The first one's action serves for all. */
   readonly findings: readonly F[];
 }
 
-export function savingsOf(findings: readonly Found[], mostFindings: number): Saving<Found>[] {
+export function groupFindings(findings: readonly Found[], mostFindings: number): FindingGroup<Found>[] {
   return [...groupBy(findings, ({ kind }) => kind).values()]
     .flatMap((ofKind) => [...groupBy(ofKind, ({ subject }) => subject).values()])
     .map((group) => {
@@ -59,13 +59,13 @@ export function savingsOf(findings: readonly Found[], mostFindings: number): Sav
     .sort((a, b) => descending(a.costUsd, b.costUsd) || mostExpensiveFirst(a.findings[0]!, b.findings[0]!));
 }
 
-export const savingViews = (history: History, savings: readonly Saving<Found>[]): Saving[] =>
-  savings.map((saving) => ({ ...saving, findings: findingViews(history, saving.findings) }));
+export const groupViews = (history: History, groups: readonly FindingGroup<Found>[]): FindingGroup[] =>
+  groups.map((group) => ({ ...group, findings: findingViews(history, group.findings) }));
 
 /** Findings grouped by kind and subject, most expensive first. */
-export function savings(history: History, request: WasteRequest & { limit?: number }) {
+export function findingGroups(history: History, request: WasteRequest & { limit?: number }) {
   const { found, waste } = selectFindings(history, request);
-  const groups = savingsOf(stillProposed(history, found), MOST_FINDINGS_OF_A_SAVING);
-  const listed = savingViews(history, groups.slice(0, request.limit));
-  return { savings: listed, total: groups.length, wasteUsd: waste.costUsd, waste };
+  const groups = groupFindings(stillProposed(history, found), MOST_FINDINGS_OF_A_GROUP);
+  const listed = groupViews(history, groups.slice(0, request.limit));
+  return { groups: listed, total: groups.length, wasteUsd: waste.costUsd, waste };
 }

@@ -7,7 +7,7 @@ import type { Filter } from '../queries/selection';
 import type { SessionView } from '../queries/sessions';
 import type { Grouping } from '../queries/groups';
 import type { Summary } from '../queries/summary';
-import type { FindingView, Saving } from '../queries/waste';
+import type { FindingView, FindingGroup } from '../queries/waste';
 import { withoutDoubtfulFiles } from '../model/file-names';
 import type { Cost } from '../model/cost';
 import type { Action } from '../model/finding';
@@ -128,10 +128,10 @@ export function diagnosisAnswer({ session, headline, findings, attribution }: Di
 
 export function wasteAnswer(
   filter: Filter,
-  { savings, waste }: { readonly savings: readonly Saving[]; readonly waste: Cost },
+  { groups, waste }: { readonly groups: readonly FindingGroup[]; readonly waste: Cost },
   most: number,
 ): string {
-  const causes = savings.filter(({ category }) => category === 'waste');
+  const causes = groups.filter(({ category }) => category === 'waste');
   if (causes.length === 0) return `${scopeOf(filter)}: no waste was found.`;
   return answerOf(
     `${scopeOf(filter)}: ${formatCost(waste)} wasted.`,

@@ -31,7 +31,8 @@ const passageLines = ({ kind, tool, text }: Passage) => [
 export function evidenceText(finding: Shown, excerpts: readonly Excerpt[]): { text: string; starts: number[] } {
   const lines = [`${formatFindingKind(finding.kind)}, ${formatCost(finding)}`, plainLine(finding.message)];
   const starts = excerpts.map(({ passages }, i) => {
-    const start = lines.push('', plainLine(finding.evidence[i]!.label)) - 1;
+    lines.push('', plainLine(finding.evidence[i]!.label));
+    const start = lines.length - 1;
     if (passages?.length) lines.push(...passages.flatMap(passageLines));
     else lines.push(passages ? '  This line holds no readable text.' : '  This part of the log is gone.');
     return start;

@@ -1,7 +1,7 @@
 // The prompt analysis in words, the same in the panel and on the command line.
 import type { Run } from '../prompts/judging';
 import type { Caveats } from '../prompts/queries/clusters';
-import type { Plan } from '../prompts/queries/plan';
+import type { JudgingPlan } from '../prompts/queries/plan';
 import type { Identity } from '../prompts/clusters';
 import type { Figures } from '../prompts/requests';
 import type { Consensus, Question } from '../prompts/verdict';
@@ -39,7 +39,7 @@ export const caveatsOf = ({ retainedSince, damaged }: Caveats): string[] => [
   ...damaged.map((file) => `An unreadable database was set aside as ${file}. Its verdicts are to be asked again.`),
 ];
 
-export function planSummary({ judges, clusters, pending, calls, estimatedMs, excluded }: Plan): string {
+export function planSummary({ judges, clusters, pending, calls, estimatedMs, excluded }: JudgingPlan): string {
   const never = excluded > 0 ? ` ${plural(excluded, 'excluded cluster is', 'excluded clusters are')} never sent.` : '';
   if (judges.length === 0) return `There is no judge yet.${never}`;
   if (pending === 0) return `No verdict is lacking, so there is nothing to send.${never}`;

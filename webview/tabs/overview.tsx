@@ -4,7 +4,7 @@ import type { NamedRow, Stacking } from '../../src/queries/overview';
 import type { QualityTotals } from '../../src/queries/quality/quality';
 import type { ListedTurn } from '../../src/queries/quality/turns';
 import type { Filter } from '../../src/queries/selection';
-import type { Saving } from '../../src/queries/waste';
+import type { FindingGroup } from '../../src/queries/waste';
 import { formatFinding } from '../../src/reports/diagnosis';
 import { formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../src/reports/quality';
 import { ESTIMATE_NOTE, savingsHeadline } from '../../src/reports/savings';
@@ -100,7 +100,7 @@ function Outcomes({ outcomes, sessions }: Pick<QualityTotals, 'outcomes'> & { se
   );
 }
 
-function SavingCard({ kind, category, costUsd, count, findings, ...gaps }: Saving) {
+function SavingCard({ kind, category, costUsd, count, findings, ...gaps }: FindingGroup) {
   const mostExpensive = findings[0]!;
   return (
     <li class="card">
@@ -122,7 +122,7 @@ function SavingCard({ kind, category, costUsd, count, findings, ...gaps }: Savin
   );
 }
 
-function WhatToChange({ filter, findings }: { filter: Filter; findings: readonly Saving[] }) {
+function WhatToChange({ filter, findings }: { filter: Filter; findings: readonly FindingGroup[] }) {
   const { answer: plan, error } = useQuery('savingsPlan', { filter: replayFilter(filter) });
   const hasChanges = !!plan?.changes.length;
   return (
@@ -149,7 +149,7 @@ export function OverviewTab({ filter }: { filter: Filter }) {
   const stackBy = useSignal(stacking);
   const { answer, error } = useQuery('overview', { filter, stackBy });
   if (!answer) return <Pending error={error} />;
-  const { totals, unit, periods, series, savings } = answer;
+  const { totals, unit, periods, series, findingGroups } = answer;
   if (totals.sessions === 0) return <NoSessions filter={filter} />;
   const { title, project, score, selectedWasteUsd, selectedCostUsd } = SESSION_COLUMNS;
 
@@ -168,7 +168,7 @@ export function OverviewTab({ filter }: { filter: Filter }) {
         }))}
         onPick={({ since, until }) => showSessions({ since, until })}
       />
-      <WhatToChange filter={filter} findings={savings} />
+      <WhatToChange filter={filter} findings={findingGroups} />
       <div class="pair">
         <MostExpensive by="project" rows={answer.projects} ofUsd={totals.costUsd} />
         <MostExpensive by="branch" rows={answer.branches} ofUsd={totals.costUsd} />

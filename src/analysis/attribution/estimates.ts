@@ -8,8 +8,9 @@ export const MOST_GROWTH = 2;
 
 export const tokensIn = (bytes: number): number => bytes / BYTES_PER_TOKEN;
 
-/** A call of the conversation itself, whose context is known. */
-export const isStep = ({ fact }: Call): boolean => fact.purpose === null && !fact.partial && contextTokens(fact) > 0;
+/** A call of the conversation itself, whose context is known. Attribution calls it a step. */
+export const hasKnownContext = ({ fact }: Call): boolean =>
+  fact.purpose === null && !fact.partial && contextTokens(fact) > 0;
 
 /** The tool calls inside one script share its charges by the bytes of their output. */
 export function sharesOf(toolCalls: readonly ToolCall[]): number[] {

@@ -7,7 +7,7 @@ import { sharesOf } from './estimates';
 import { ledgersOf, type Ledger } from './ledger';
 import { originsOf, subagentName } from './lineage';
 import { eachOverhead } from './overheads';
-import { perGrouping, SOURCES, Tally, type Receipt } from './receipt';
+import { perGrouping, SOURCES, CostsBySource, type Receipt } from './receipt';
 import { skillName } from './standing';
 
 export type { Receipt, ReceiptGrouping, ReceiptRow } from './receipt';
@@ -24,10 +24,10 @@ const SOURCE_OF_KIND: Partial<Record<Artifact['kind'], string>> = {
   summary: SOURCES.compaction,
 };
 
-class Bookkeeper {
-  readonly tallies = perGrouping(() => new Tally());
+class ReceiptBuilder {
+  readonly costsBy = perGrouping(() => new CostsBySource());
   /** By absolute path, so that each is shortened once. */
-  private readonly files = new Tally();
+  private readonly files = new CostsBySource();
   private readonly started = new Map<ToolCall | null, string>();
   private costUsd: number | null = null;
   private hasUnpriced = false;
@@ -38,11 +38,11 @@ class Bookkeeper {
   ) {
     for (const [{ calls }, { top, toolCall }] of originsOf(session)) {
       const usd = this.costOf(calls);
-      if (usd !== null) this.tallies.subagent.add(subagentName(top), usd);
+      if (usd !== null) this.costsBy.subagent.add(subagentName(top), usd);
       this.started.set(toolCall, subagentName(top));
     }
     this.addTurns();
-    for (const spend of session.side) if (this.counts(spend)) this.tallies.tool.add(SOURCES.side, spend.costUsd);
+    for (const spend of session.side) if (this.counts(spend)) this.costsBy.tool.add(SOURCES.side, spend.costUsd);
   }
 
   addThread(ledger: Ledger): void {
@@ -50,7 +50,9 @@ class Bookkeeper {
     const counted = thread.calls.map((call) => this.counts(call));
     if (!this.session.agent.capabilities.toolsTiedToCalls) return;
     const carried = ledger.carried((call) => counted[call]!);
-    eachOverhead(ledger, counted, carried, (source, usd) => usd > DUST_USD && this.tallies.tool.add(source, usd));
+    eachOverhead(ledger, counted, carried, (source, usd) => {
+      if (usd > DUST_USD) this.costsBy.tool.add(source, usd);
+    });
     thread.artifacts.forEach((artifact, piece) => {
       const usd = carried(piece) + (artifact.call !== null && counted[artifact.call] ? ledger.outputUsd(piece) : 0);
       if (usd > DUST_USD) this.addArtifact(artifact, usd);
@@ -59,15 +61,15 @@ class Bookkeeper {
 
   receipt(): Receipt {
     for (const { source, costUsd } of this.files.mostExpensiveFirst())
-      this.tallies.file.add(relativeTo(source, this.session.project), costUsd);
+      this.costsBy.file.add(relativeTo(source, this.session.project), costUsd);
     const isTied = this.session.agent.capabilities.toolsTiedToCalls;
     return perGrouping((by) => {
-      const tally = this.tallies[by];
-      const rest = (this.costUsd ?? 0) - tally.usd;
+      const costs = this.costsBy[by];
+      const rest = (this.costUsd ?? 0) - costs.usd;
       if (rest > DUST_USD * 1000 || this.costUsd === 0)
-        tally.add(by === 'tool' || !isTied ? SOURCES.unattributed : SOURCES.other, Math.max(0, rest));
-      if (this.hasUnpriced) tally.add(SOURCES.unpriced, null);
-      return tally.mostExpensiveFirst();
+        costs.add(by === 'tool' || !isTied ? SOURCES.unattributed : SOURCES.other, Math.max(0, rest));
+      if (this.hasUnpriced) costs.add(SOURCES.unpriced, null);
+      return costs.mostExpensiveFirst();
     });
   }
 
@@ -81,7 +83,7 @@ class Bookkeeper {
         if (this.includes(call)) costs[turn] = plus(costs[turn]!, call.costUsd);
       });
     }
-    costs.forEach((usd, turn) => usd !== null && this.tallies.turn.add(`Turn ${turn + 1}`, usd));
+    for (const [turn, usd] of costs.entries()) if (usd !== null) this.costsBy.turn.add(`Turn ${turn + 1}`, usd);
   }
 
   private counts(spend: Spend): boolean {
@@ -101,14 +103,14 @@ class Bookkeeper {
     if (toolCalls.length > 1) {
       return sharesOf(toolCalls).forEach((share, i) => this.addToolCall(toolCalls[i]!, usd * share));
     }
-    if (part === 'skill' && label !== null) this.tallies.skill.add(skillName(label), usd);
-    this.tallies.tool.add(inherited ? SOURCES.inherited : (SOURCE_OF_KIND[kind] ?? source), usd);
+    if (part === 'skill' && label !== null) this.costsBy.skill.add(skillName(label), usd);
+    this.costsBy.tool.add(inherited ? SOURCES.inherited : (SOURCE_OF_KIND[kind] ?? source), usd);
   }
 
   private addToolCall(toolCall: ToolCall, usd: number): void {
     if (usd === 0) return;
     const { name, role, verb, subject, reads, writes } = toolCall.fact;
-    const { tool, command, mcp, skill, subagent } = this.tallies;
+    const { tool, command, mcp, skill, subagent } = this.costsBy;
     tool.add(name, usd);
     if (verb !== null) command.add(verb, usd);
     if (role === 'mcp') mcp.add(subject ?? name, usd);
@@ -126,7 +128,7 @@ export function attributionOf(
   includes: (spend: Spend) => boolean = () => true,
   ledgers: readonly Ledger[] = ledgersOf(session),
 ): Receipt {
-  const bookkeeper = new Bookkeeper(session, includes);
-  for (const ledger of ledgers) bookkeeper.addThread(ledger);
-  return bookkeeper.receipt();
+  const builder = new ReceiptBuilder(session, includes);
+  for (const ledger of ledgers) builder.addThread(ledger);
+  return builder.receipt();
 }

@@ -1,6 +1,6 @@
-// Prices a thread's layout. A charge is what one piece pays in one call. None is kept: each follows from a few numbers.
+// Prices a thread's context map. A charge is what one piece pays in one call. None is kept: each follows from a few numbers.
 import { costAt, type Rates, type Session, type Spend, type Thread } from '../../model/session';
-import { Layout } from './layout';
+import { ContextMap } from './context-map';
 import { rebuildsIn, type Rebuild } from './rebuilds';
 import { UNLOGGED, type Piece, type Stretch } from './stretch';
 
@@ -8,7 +8,7 @@ import { UNLOGGED, type Piece, type Stretch } from './stretch';
 const WEIGHTS: Rates = { input: 1, cacheRead: 0.1, cacheWrite: 1.25, cacheWrite1h: 1.25, output: 5, webSearch: 0 };
 
 /** One call's dollars per token, scaled so that its charges add up to its cost. */
-export interface Prices {
+export interface CallPrices {
   readonly read: number;
   /** Its input and cache-write cost over those tokens. */
   readonly fresh: number;
@@ -19,7 +19,7 @@ export interface Prices {
   rebuildUsd: number;
 }
 
-function pricesOf({ fact, rates: known, costUsd }: Spend): Prices | null {
+function pricesOf({ fact, rates: known, costUsd }: Spend): CallPrices | null {
   if (costUsd === null) return null;
   const rates = known && costAt(known, fact) > 0 ? known : WEIGHTS;
   const listed = costAt(rates, fact);
@@ -38,9 +38,9 @@ function pricesOf({ fact, rates: known, costUsd }: Spend): Prices | null {
   };
 }
 
-export class Ledger extends Layout {
+export class Ledger extends ContextMap {
   /** Per call. Null for one that is unpriced or no step. */
-  readonly prices: readonly (Prices | null)[];
+  readonly prices: readonly (CallPrices | null)[];
   readonly rebuilds: readonly Rebuild[];
 
   constructor(thread: Thread) {
@@ -76,7 +76,10 @@ export class Ledger extends Layout {
     for (let call = Math.max(from, this.artifactOf(piece)?.seenBy ?? 0); call < this.prices.length; call++) {
       const prices = this.prices[call];
       if (!prices && !(visitUnpriced && this.slots[call])) continue;
-      if (stretch !== this.stretches[call]) slot = (stretch = this.stretches[call]!).pieces.indexOf(piece);
+      if (stretch !== this.stretches[call]) {
+        stretch = this.stretches[call]!;
+        slot = stretch.pieces.indexOf(piece);
+      }
       if (slot < 0) return;
       if (!prices) {
         visitUnpriced!(call);

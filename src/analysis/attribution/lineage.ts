@@ -2,14 +2,14 @@ import type { Id } from '../../model/facts';
 import type { Session, Thread, ToolCall } from '../../model/session';
 
 /** Where a subagent's thread hangs from the main one. */
-export interface Origin {
+export interface SubagentOrigin {
   /** The main thread's own subagent: this thread, or the one that it is nested in. */
   readonly top: Thread;
   /** The main thread's tool call that started `top`. */
   readonly toolCall: ToolCall | null;
 }
 
-export function originsOf({ threads }: Session): Map<Thread, Origin> {
+export function originsOf({ threads }: Session): Map<Thread, SubagentOrigin> {
   const [main, ...subagents] = threads;
   if (subagents.length === 0) return new Map();
   const wanted = new Set(subagents.map(({ spawnedBy }) => spawnedBy));
@@ -22,9 +22,10 @@ export function originsOf({ threads }: Session): Map<Thread, Origin> {
     }
   }
 
-  function originOf(top: Thread, passed: Set<Thread>): Origin {
+  function originOf(top: Thread, passed: Set<Thread>): SubagentOrigin {
     const start = starts.get(top.spawnedBy ?? top.id) ?? starts.get(top.id);
-    if (!start || passed.add(top).has(start.thread)) return { top, toolCall: null };
+    passed.add(top);
+    if (!start || passed.has(start.thread)) return { top, toolCall: null };
     return start.thread === main ? { top, toolCall: start.toolCall } : originOf(start.thread, passed);
   }
 

@@ -1,3 +1,4 @@
+import { lazy } from '../../model/memo';
 import type { Thread } from '../../model/session';
 import type { Ledger } from './ledger';
 import { SOURCES } from './receipt';
@@ -25,7 +26,7 @@ export function eachOverhead(
   carried: (piece: Piece) => number,
   visit: (source: string, usd: number) => void,
 ): void {
-  let searchTools: Map<number | null, string> | undefined;
+  const searchTools = lazy(() => searchToolsIn(thread));
   let reasoningUsd = 0;
   let unloggedRepliesUsd = 0;
   for (let call = 0; call < counted.length; call++) {
@@ -39,7 +40,7 @@ export function eachOverhead(
     reasoningUsd += reasoning * output;
     if (estimates.visibleBytes[call] === 0) unloggedRepliesUsd += ((fact.output ?? 0) - reasoning) * output;
     if (rebuildUsd > 0) visit(SOURCES.rebuild, rebuildUsd);
-    if (feesUsd > 0) visit((searchTools ??= searchToolsIn(thread)).get(call) ?? SOURCES.webSearches, feesUsd);
+    if (feesUsd > 0) visit(searchTools().get(call) ?? SOURCES.webSearches, feesUsd);
   }
   visit(SOURCES.reasoning, reasoningUsd);
   visit(SOURCES.replies, unloggedRepliesUsd);

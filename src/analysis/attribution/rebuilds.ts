@@ -1,7 +1,7 @@
 import { HOUR_MS, MINUTE_MS } from '../../model/calendar';
 import type { Tokens } from '../../model/tokens';
 import { contextTokens } from '../../model/tokens';
-import type { Layout } from './layout';
+import type { ContextMap } from './context-map';
 
 export const CACHE_LIFE_MS = 5 * MINUTE_MS;
 export const LONG_CACHE_LIFE_MS = HOUR_MS;
@@ -16,7 +16,7 @@ export interface Rebuild {
   readonly lost: number;
 }
 
-export function rebuildsIn({ thread: { calls }, slots, afterCut }: Layout): Rebuild[] {
+export function rebuildsIn({ thread: { calls }, slots, afterCut }: ContextMap): Rebuild[] {
   if (!calls.some(({ fact }) => fact.cacheRead || fact.cacheWrite)) return [];
   // Some vendors cache whatever they are sent, and their agents log no writes, or zero.
   const reportsWrites = calls.some(({ fact }) => fact.cacheWrite);

@@ -38,7 +38,7 @@ const CATCH_ALLS = new Set<string>(Object.values(SOURCES));
 export const isCatchAll = (source: string): boolean => CATCH_ALLS.has(source);
 
 /** Adds up dollars by source. */
-export class Tally {
+export class CostsBySource {
   private readonly rows = new Map<string, { source: string; costUsd: number | null }>();
   usd = 0;
 

@@ -16,7 +16,8 @@ export class Stretch {
   add(piece: Piece, tokens: number): void {
     if (tokens <= 0) return;
     this.pieces.push(piece);
-    this.ends.push((this.tokens += tokens));
+    this.tokens += tokens;
+    this.ends.push(this.tokens);
   }
 
   startOf(slot: number): number {

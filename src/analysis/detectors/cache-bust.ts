@@ -18,7 +18,7 @@ function newSetupsIn({ artifacts, marks, calls }: Thread): Map<number, string> {
   const told = new Map(
     marks.filter(({ fact }) => fact.kind === 'cache-miss').map(({ fact }) => [fact.target, fact.label]),
   );
-  if (told.size > 0) calls.forEach(({ fact }, call) => told.has(fact.id) && setups.set(call, told.get(fact.id)!));
+  for (const [call, { fact }] of calls.entries()) if (told.has(fact.id)) setups.set(call, told.get(fact.id)!);
   return setups;
 }
 

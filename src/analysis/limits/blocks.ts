@@ -4,12 +4,12 @@ import { type Cost, type Gaps, sumOfCosts } from '../../model/cost';
 import { FIVE_HOURS_MS, SAME_RESET_MS, windowMs, type Reading } from './readings';
 
 /** The end is excluded. */
-export interface Span {
+export interface TimeSpan {
   readonly start: number;
   readonly end: number;
 }
 
-export interface Block<Item> extends Span {
+export interface Block<Item> extends TimeSpan {
   /** No logged reset says where it lies. */
   readonly isEstimated: boolean;
   readonly items: Item[];
@@ -26,7 +26,7 @@ export const BURN_MS = 30 * MINUTE_MS;
 const SHORTEST_BURN_MS = 10 * MINUTE_MS;
 
 /** The five hours before each logged reset of one account, in order and apart. */
-export function loggedSpans(readings: readonly Reading[]): Span[] {
+export function loggedSpans(readings: readonly Reading[]): TimeSpan[] {
   const fiveHourly = readings.filter((reading) => windowMs(reading) === FIVE_HOURS_MS && reading.resetsAt !== null);
   // A model can have a window of its own beside the plan's, which is read more often.
   const [usual = []] = [...groupBy(fiveHourly, ({ name }) => name).values()].sort((a, b) => b.length - a.length);
@@ -48,7 +48,7 @@ export function loggedSpans(readings: readonly Reading[]): Span[] {
 /** Sorts one account's calls into blocks, oldest first. */
 export function blocksOf<Item extends { readonly time: number }>(
   items: readonly Item[],
-  logged: readonly Span[],
+  logged: readonly TimeSpan[],
 ): Block<Item>[] {
   const blocks: Block<Item>[] = [];
   let passed = 0;

@@ -8,8 +8,8 @@ import { isEdit, type Work } from './work';
 
 export type Activity = Cue | 'docs' | 'testing' | 'operations' | 'exploration' | 'conversation';
 
-function activityOf({ turn, steps, toolCalls }: Work, cue: Cue | null, session: Session): Activity {
-  const edits = steps.filter(isEdit);
+function activityOf({ turn, attempts, toolCalls }: Work, cue: Cue | null, session: Session): Activity {
+  const edits = attempts.filter(isEdit);
   if (edits.length > 0) {
     const files = distinct(joined(edits, (edit) => filesOf(edit, session)));
     const only = (test: (path: string) => boolean) => files.length > 0 && files.every(test);
@@ -17,14 +17,14 @@ function activityOf({ turn, steps, toolCalls }: Work, cue: Cue | null, session: 
     if (only(isTestFile)) return 'testing';
     if (only(isOperationsFile)) return 'operations';
     if (cue !== null && cue !== 'review') return cue;
-    const before = steps.slice(0, steps.indexOf(edits[0]!));
+    const before = attempts.slice(0, attempts.indexOf(edits[0]!));
     return before.some(({ kind, passed }) => kind === 'check' && passed === false) ? 'debugging' : 'feature';
   }
   if (toolCalls.length === 0) return 'conversation';
   // "Commit it" takes no cue from the turn before.
-  const onlyCommits = !turn.prompt?.cue && steps.some(({ kind }) => kind === 'commit');
+  const onlyCommits = !turn.prompt?.cue && attempts.some(({ kind }) => kind === 'commit');
   if ((cue === 'review' || cue === 'debugging') && !onlyCommits) return cue;
-  if (steps.some(({ kind }) => kind === 'check')) return 'testing';
+  if (attempts.some(({ kind }) => kind === 'check')) return 'testing';
   return toolCalls.some(({ fact }) => fact.role === 'shell' && fact.action === 'other') ? 'operations' : 'exploration';
 }
 

@@ -1,5 +1,5 @@
 // What a session's stored quality comes to at a given time. Everyday queries load this, and none of the rules.
-import type { Verdict } from './outcome';
+import type { OutcomeVerdict } from './outcome';
 import { THRESHOLDS } from './thresholds';
 import type { TurnRow } from './turn-row';
 
@@ -17,7 +17,7 @@ export interface EditRates extends EditCounts {
 }
 
 /** What is stored for each session. */
-export interface QualityRow extends Verdict, EditCounts {
+export interface QualityRow extends OutcomeVerdict, EditCounts {
   /** Whether the verdict holds however recent the session is. */
   readonly isSettled: boolean;
   /** The points lost for all but the outcome. Null for a session that gets no grade. */
@@ -26,14 +26,14 @@ export interface QualityRow extends Verdict, EditCounts {
 
 export type Grade = keyof typeof THRESHOLDS.health.grades;
 
-export interface Assessment extends Verdict, EditRates {
+export interface Assessment extends OutcomeVerdict, EditRates {
   /** For a recent session: what its outcome would be if it ended here. */
-  readonly soFar: Verdict | null;
+  readonly soFar: OutcomeVerdict | null;
   readonly score: number | null;
   readonly grade: Grade | null;
 }
 
-const RECENT: Verdict = { outcome: 'unknown', confidence: 'low', reason: 'recent' };
+const RECENT: OutcomeVerdict = { outcome: 'unknown', confidence: 'low', reason: 'recent' };
 const GRADES = Object.entries(THRESHOLDS.health.grades) as [Grade, number][];
 
 export const editCountsOf = (turns: readonly TurnRow[]): EditCounts => ({
@@ -51,7 +51,7 @@ export const ratesOf = ({ editTurns, oneShotTurns, verifiedTurns }: EditCounts):
 });
 
 /** A turn that is still open in a recent session costs nothing: the agent is at work. */
-export function outcomePoints({ outcome, reason }: Verdict, isRecent: boolean): number {
+export function outcomePoints({ outcome, reason }: OutcomeVerdict, isRecent: boolean): number {
   const points = THRESHOLDS.health.outcome;
   if (outcome === 'errored') return points.errored;
   if (outcome === 'abandoned') return isRecent && reason === 'left-open' ? 0 : points.abandoned;

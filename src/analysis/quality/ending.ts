@@ -17,11 +17,11 @@ const BY_STOP = {
   tool: 'open',
 } as const;
 
-/** A step of the conversation, unlike a call that compacts it or gives it a title. */
-export const isStep = ({ fact }: Call): boolean => fact.purpose === null || fact.purpose === 'sum';
+/** Unlike a call that compacts the conversation or gives it a title. */
+export const isConversationCall = ({ fact }: Call): boolean => fact.purpose === null || fact.purpose === 'sum';
 
-export const stepsIn = ({ threads }: Session): number =>
-  threads.reduce((sum, { calls }) => sum + calls.filter(isStep).length, 0);
+export const conversationCallsIn = ({ threads }: Session): number =>
+  threads.reduce((sum, { calls }) => sum + calls.filter(isConversationCall).length, 0);
 
 export const lastReply = ({ artifacts }: Thread, turn: number) =>
   artifacts.findLast((artifact) => artifact.turn === turn && artifact.kind === 'assistant' && !artifact.inherited);
@@ -29,7 +29,7 @@ export const lastReply = ({ artifacts }: Thread, turn: number) =>
 /** How one of the main thread's turns ended. */
 export function endingOf(session: Session, turn: number): Ending {
   const main = leadThread(session);
-  const last = main.calls.findLastIndex((call) => call.turn === turn && isStep(call));
+  const last = main.calls.findLastIndex((call) => call.turn === turn && isConversationCall(call));
   const call = main.calls[last]?.fact;
   const byStop = call?.stop ? BY_STOP[call.stop] : null;
   const closing = main.marks.filter((mark) => mark.turn === turn && mark.afterCalls > last).map(({ fact }) => fact);
@@ -54,7 +54,7 @@ export function decidingTurn(session: Session): number {
   const main = leadThread(session);
   const last = main.turns.length - 1;
   const answered = Math.max(
-    main.calls.findLast(isStep)?.turn ?? -1,
+    main.calls.findLast(isConversationCall)?.turn ?? -1,
     main.toolCalls.at(-1)?.turn ?? -1,
     main.artifacts.findLast(({ kind, inherited }) => kind === 'assistant' && !inherited)?.turn ?? -1,
   );

@@ -1,12 +1,12 @@
 import type { Session } from '../../model/session';
 import type { Finding } from '../detectors';
-import { stepsIn } from './ending';
+import { conversationCallsIn } from './ending';
 import { hasShutDown, verdictOf } from './outcome';
 import { penaltiesOf } from './penalties';
 import { editCountsOf, type QualityRow } from './assessment';
 import { THRESHOLDS } from './thresholds';
 import type { TurnRow } from './turn-row';
-import { turnsOf } from './turns';
+import { turnRowsOf } from './turns';
 import { workOf } from './work';
 
 export type { QualityRow } from './assessment';
@@ -18,10 +18,10 @@ export interface Quality {
 
 /** How a session went: its outcome, its edits and what it loses of its grade, and the same turn by turn. */
 export function qualityOf(session: Session, findings: readonly Finding[], work = workOf(session)): Quality {
-  const turns = turnsOf(session, work, findings);
+  const turns = turnRowsOf(session, work, findings);
   const { outcome, confidence, reason } = verdictOf(session, work);
   const { editTurns, oneShotTurns, verifiedTurns } = editCountsOf(turns);
-  const isGraded = stepsIn(session) >= THRESHOLDS.fewestCalls && session.agent.capabilities.toolErrors;
+  const isGraded = conversationCallsIn(session) >= THRESHOLDS.fewestCalls && session.agent.capabilities.toolErrors;
   return {
     row: {
       outcome,

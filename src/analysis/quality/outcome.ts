@@ -1,5 +1,5 @@
 import { isFailure, type Session } from '../../model/session';
-import { decidingTurn, endingOf, lastReply, stepsIn } from './ending';
+import { decidingTurn, endingOf, lastReply, conversationCallsIn } from './ending';
 import { THRESHOLDS } from './thresholds';
 import { afterLastEdit, endsFailing, isEdit, leadThread, type Work } from './work';
 
@@ -27,30 +27,30 @@ export type Reason = keyof typeof REASONS;
 export type Outcome = (typeof REASONS)[Reason]['outcome'];
 export type Confidence = 'high' | 'medium' | 'low';
 
-export interface Verdict {
+export interface OutcomeVerdict {
   readonly outcome: Outcome;
   readonly confidence: Confidence;
   readonly reason: Reason;
 }
 
-const verdict = (reason: Reason, confidence: Confidence): Verdict => ({
+const verdict = (reason: Reason, confidence: Confidence): OutcomeVerdict => ({
   outcome: REASONS[reason].outcome,
   confidence,
   reason,
 });
 
 /** What the log says as it stands. Whether it is too early to tell depends on the clock, and is left to `assess`. */
-export function verdictOf(session: Session, work: readonly Work[]): Verdict {
+export function verdictOf(session: Session, work: readonly Work[]): OutcomeVerdict {
   const main = leadThread(session);
-  const calls = stepsIn(session);
+  const calls = conversationCallsIn(session);
   if (calls === 0 && main.turns.every(({ prompt }) => prompt === null) && main.toolCalls.length === 0)
     return verdict('empty', 'low');
   const turn = decidingTurn(session);
   const ending = endingOf(session, turn);
-  const { steps } = work[turn]!;
+  const { attempts } = work[turn]!;
   const toolCalls = main.toolCalls.filter((toolCall) => toolCall.turn === turn);
   const isShort = calls < THRESHOLDS.fewestCalls;
-  const isVerified = afterLastEdit(steps).at(-1)?.passed === true;
+  const isVerified = afterLastEdit(attempts).at(-1)?.passed === true;
   const givesUp = !isVerified && lastReply(main, turn)?.givesUp === true;
 
   if (turn === 0 && calls > 0 && isShort && ending.kind === 'natural' && !givesUp && !toolCalls.some(isFailure)) {
@@ -70,7 +70,7 @@ export function verdictOf(session: Session, work: readonly Work[]): Verdict {
     return verdict(ending.kind === 'open' ? 'left-open' : 'interrupted', confidence);
   }
   if (givesUp) return closing.slice(-1).some(isFailure) ? verdict('blocked', 'medium') : verdict('gave-up', 'low');
-  if (steps.some(isEdit) && endsFailing(steps)) return verdict('checks-failing', 'low');
+  if (attempts.some(isEdit) && endsFailing(attempts)) return verdict('checks-failing', 'low');
   if (ending.kind === 'unknown') return verdict('unknown-ending', 'low');
   return isVerified ? verdict('verified', 'high') : verdict('replied', 'medium');
 }

@@ -4,7 +4,7 @@ import type { Evidence } from '../../model/finding';
 import { callsOf, placeOf, spendOf, type LogPosition, type Session } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import { formatFindingKind, type Finding } from '../detectors';
-import { isStep } from './ending';
+import { isConversationCall } from './ending';
 import { THRESHOLDS } from './thresholds';
 import { fullestCall, otherFailures, unaskedCompactions } from './troubles';
 
@@ -63,7 +63,7 @@ function contextPenalty(session: Session): Penalty {
 
 function wastePenalty(session: Session, findings: readonly Finding[]): Penalty {
   // A share of only the priced calls would overstate it.
-  if (callsOf(session).some((call) => call.costUsd === null && isStep(call)))
+  if (callsOf(session).some((call) => call.costUsd === null && isConversationCall(call)))
     return penalty('waste', null, 'The full cost is unknown');
   const costUsd = sumOf(spendOf(session), (spend) => spend.costUsd);
   const waste = findings.filter(({ category, kind }) => category === 'waste' && !COUNTED_KINDS.includes(kind));

@@ -4,11 +4,11 @@ import { contextTokens } from '../../model/tokens';
 import { modelsWithUnknownWindow } from '../context';
 import type { Finding } from '../detectors';
 import { failureStreaks, outsideLoops } from '../detectors/streaks';
-import { isStep } from './ending';
+import { isConversationCall } from './ending';
 
-/** The turn of the nearest step from this call on, in either direction. */
-function turnOfStep(calls: readonly Call[], from: number, direction: 1 | -1): number | undefined {
-  while (calls[from] && !isStep(calls[from]!)) from += direction;
+/** The turn of the nearest call of the conversation from this call on, in either direction. */
+function turnOfCall(calls: readonly Call[], from: number, direction: 1 | -1): number | undefined {
+  while (calls[from] && !isConversationCall(calls[from]!)) from += direction;
   return calls[from]?.turn;
 }
 
@@ -18,7 +18,7 @@ export const unaskedCompactions = ({ marks, calls }: Thread) =>
     .filter(({ fact }) => fact.kind === 'compaction' && fact.label !== 'manual')
     .filter(
       ({ afterCalls, turn }) =>
-        turnOfStep(calls, afterCalls - 1, -1) === turn && turnOfStep(calls, afterCalls, 1) === turn,
+        turnOfCall(calls, afterCalls - 1, -1) === turn && turnOfCall(calls, afterCalls, 1) === turn,
     )
     .map(({ fact }) => fact);
 

@@ -7,7 +7,7 @@ import type { Finding } from '../detectors';
 import { revertsIn } from '../detectors/edit-revert';
 import { addSpendCost, usageOf, type BucketOf } from '../usage';
 import { activitiesOf } from './activity';
-import { isStep } from './ending';
+import { isConversationCall } from './ending';
 import { editingOf } from './one-shot';
 import { THRESHOLDS } from './thresholds';
 import type { ModelUse, TurnPart, TurnRow } from './turn-row';
@@ -47,7 +47,7 @@ function activeTime({ turn, calls, mainCalls }: Work): number {
 }
 
 /** The turns in which the agent did anything. */
-export function turnsOf(session: Session, work: readonly Work[], findings: readonly Finding[]): TurnRow[] {
+export function turnRowsOf(session: Session, work: readonly Work[], findings: readonly Finding[]): TurnRow[] {
   const { toolErrors } = session.agent.capabilities;
   const reverts = findings.some(({ kind }) => kind === 'edit-revert') ? session.threads.flatMap(revertsIn) : [];
   const reverting = new Set(reverts.map((revert) => revert.reverting));
@@ -55,7 +55,7 @@ export function turnsOf(session: Session, work: readonly Work[], findings: reado
 
   return work.flatMap((done, turn): TurnRow | [] => {
     // An agent's own background calls make no turn.
-    const hasCalls = done.turn.prompt ? done.calls.length > 0 : done.calls.some(isStep);
+    const hasCalls = done.turn.prompt ? done.calls.length > 0 : done.calls.some(isConversationCall);
     if (!hasCalls && done.toolCalls.length === 0) return [];
     const { model, isMixed } = mainModel(done.mainCalls.length > 0 ? done.mainCalls : done.calls);
     const own = done.calls.filter((call) => modelOf(call) === model);

@@ -4,7 +4,7 @@ import { isFailure, type Call, type Session, type Thread, type ToolCall, type Tu
 import { isScratchFile } from './file-kinds';
 
 /** A tool call that edited or checked, or tried to. */
-export interface Step {
+export interface Attempt {
   readonly toolCall: ToolCall;
   readonly thread: Thread;
   readonly kind: 'edit' | 'check' | 'commit';
@@ -19,7 +19,7 @@ export interface Work {
   readonly mainCalls: Call[];
   readonly toolCalls: ToolCall[];
   /** In order of time. */
-  readonly steps: Step[];
+  readonly attempts: Attempt[];
 }
 
 export const pathsEdited = ({ fact, changes }: ToolCall): readonly string[] =>
@@ -31,7 +31,7 @@ function editsScratchOnly(toolCall: ToolCall, { project, cwd }: Session): boolea
   return paths.length > 0 && paths.every((path) => isScratchFile(relativeTo(path, project ?? cwd)));
 }
 
-function kindOf(toolCall: ToolCall, edited: ReadonlySet<string>, session: Session): Step['kind'] | null {
+function kindOf(toolCall: ToolCall, edited: ReadonlySet<string>, session: Session): Attempt['kind'] | null {
   const { fact, result, changes } = toolCall;
   if (result?.status === 'refused' || result?.status === 'interrupted') return null;
   if (fact.action === 'edit' || changes.length > 0) return editsScratchOnly(toolCall, session) ? null : 'edit';
@@ -61,7 +61,7 @@ export function leadTurnsOf(thread: Thread, lead: Thread): number[] {
 export function workOf(session: Session): Work[] {
   const { threads } = session;
   const lead = leadThread(session);
-  const work = lead.turns.map((turn): Work => ({ turn, calls: [], mainCalls: [], toolCalls: [], steps: [] }));
+  const work = lead.turns.map((turn): Work => ({ turn, calls: [], mainCalls: [], toolCalls: [], attempts: [] }));
   const edited = lead.turns.map(() => new Set<string>());
 
   for (const thread of threads) {
@@ -76,22 +76,22 @@ export function workOf(session: Session): Work[] {
       work[owner]!.toolCalls.push(toolCall);
       const kind = kindOf(toolCall, edited[owner]!, session);
       if (kind === 'edit') for (const path of pathsEdited(toolCall)) edited[owner]!.add(path);
-      if (kind) work[owner]!.steps.push({ toolCall, thread, kind, passed: passed(toolCall) });
+      if (kind) work[owner]!.attempts.push({ toolCall, thread, kind, passed: passed(toolCall) });
     });
   }
   if (threads.length > 1)
-    for (const { steps } of work) steps.sort((a, b) => a.toolCall.fact.time - b.toolCall.fact.time);
+    for (const { attempts } of work) attempts.sort((a, b) => a.toolCall.fact.time - b.toolCall.fact.time);
   return work;
 }
 
-export const isEdit = ({ kind }: Step): boolean => kind === 'edit';
+export const isEdit = ({ kind }: Attempt): boolean => kind === 'edit';
 
 /** A later check whose status was lost may well have passed. */
-export const endsFailing = (steps: readonly Step[]): boolean =>
-  steps.findLast(({ kind }) => kind === 'check')?.passed === false;
+export const endsFailing = (attempts: readonly Attempt[]): boolean =>
+  attempts.findLast(({ kind }) => kind === 'check')?.passed === false;
 
 /** Empty if nothing was edited. */
-export function afterLastEdit(steps: readonly Step[]): Step[] {
-  const last = steps.findLastIndex(isEdit);
-  return last < 0 ? [] : steps.slice(last + 1);
+export function afterLastEdit(attempts: readonly Attempt[]): Attempt[] {
+  const last = attempts.findLastIndex(isEdit);
+  return last < 0 ? [] : attempts.slice(last + 1);
 }

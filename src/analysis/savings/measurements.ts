@@ -5,7 +5,7 @@ import { reducedId } from '../../model/model-id';
 import type { Session, Thread } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
 import type { MeasuredCompaction, TextSize, ThreadTrace, TracedCall } from '../../model/trace';
-import { isStep, tokensIn } from '../attribution/estimates';
+import { hasKnownContext, tokensIn } from '../attribution/estimates';
 
 /** How long an agent goes on fetching what a compaction dropped. */
 const RECOVERY_CALLS = 30;
@@ -103,7 +103,7 @@ export function textSizesIn({ threads }: Session): TextSize[] {
     calls.forEach((call, i) => {
       const [bytes, previous, { model }] = [sent[i]!, calls[i - 1], call.fact];
       if (!(bytes >= LEAST_MEASURED_BYTES) || !model || previous?.fact.model !== model) return;
-      if (!isStep(call) || !isStep(previous)) return;
+      if (!hasKnownContext(call) || !hasKnownContext(previous)) return;
       const reply = Math.max(previous.fact.output ?? 0, tokensIn(written[i]!));
       const tokens = Math.round(contextTokens(call.fact) - contextTokens(previous.fact) - reply);
       if (bytes < tokens * PLAUSIBLE_BYTES_PER_TOKEN.least || bytes > tokens * PLAUSIBLE_BYTES_PER_TOKEN.most) return;

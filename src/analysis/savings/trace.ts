@@ -5,7 +5,7 @@ import { toolCallsOf, type Mark, type Session, type Spend, type Thread } from '.
 import { contextTokens } from '../../model/tokens';
 import type { CallSetup, SessionTrace, ThreadTrace, TracedCall } from '../../model/trace';
 import { splitTier } from '../../pricing/model-names';
-import { isStep, tokensIn } from '../attribution/estimates';
+import { hasKnownContext, tokensIn } from '../attribution/estimates';
 import { cacheLife } from '../detectors/cache-expired';
 import { compactionsIn, rereadsIn, textSizesIn } from './measurements';
 import { offersIn, usedNamesIn } from './offers';
@@ -51,13 +51,16 @@ function kindOf({ fact }: Spend): TracedCall['kind'] {
 
 /** The least context of any step. A fork's first call also holds a conversation, which is no part of the start. */
 function startOf({ calls, artifacts }: Thread): number {
-  const first = calls.findIndex(isStep);
+  const first = calls.findIndex(hasKnownContext);
   if (first === -1) return 0;
   const carriedOver = artifacts
     .filter(({ seenBy, kind, inherited }) => seenBy <= first && kind !== 'instructions' && inherited)
     .reduce((sum, { bytes }) => sum + tokensIn(bytes), 0);
   const start = Math.max(0, Math.round(contextTokens(calls[first]!.fact) - carriedOver));
-  return calls.reduce((least, call) => (isStep(call) ? Math.min(least, contextTokens(call.fact)) : least), start);
+  return calls.reduce(
+    (least, call) => (hasKnownContext(call) ? Math.min(least, contextTokens(call.fact)) : least),
+    start,
+  );
 }
 
 function lostCache(call: CallFact, previous: CallFact, start: number): boolean {
@@ -131,8 +134,8 @@ function inheritingSubagents(session: Session): Set<string> {
     toolCallsOf(session).flatMap(({ fact, result }) => (named.has(fact.id) ? [result?.spawned] : [])),
   );
   const inherits = ({ id, spawnedBy, calls }: Thread) => {
-    const first = calls.find(isStep)?.fact;
-    const parent = first && main.calls.findLast((call) => isStep(call) && call.fact.time <= first.time);
+    const first = calls.find(hasKnownContext)?.fact;
+    const parent = first && main.calls.findLast((call) => hasKnownContext(call) && call.fact.time <= first.time);
     return parent?.fact.model === first?.model && !namedThreads.has(id) && !named.has(spawnedBy);
   };
   return new Set(subagents.filter(inherits).map(({ id }) => id));

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Plan } from '../../prompts/queries/plan';
+import type { JudgingPlan } from '../../prompts/queries/plan';
 import type { Filter } from '../../queries/selection';
 import type { Connection } from '../connection';
 import { ReadOnlyDocument } from '../read-only-document';
@@ -11,7 +11,7 @@ export class Preview implements vscode.Disposable {
 
   constructor(private readonly connection: Connection) {}
 
-  async show({ clusters }: Plan): Promise<void> {
+  async show({ clusters }: JudgingPlan): Promise<void> {
     const parts = ['Nothing has been sent. Each request is shown whole, under the judges that would get it.\n'];
     for (const { fingerprint, lacks } of clusters) {
       const request = await this.connection.ask('judgeRequest', { fingerprint });

@@ -3,7 +3,7 @@ import { plainLine, truncate } from '../../format/text';
 import { plural } from '../../format/units';
 import { distinct } from '../../model/collections';
 import { runJudges, type Run } from '../../prompts/judging';
-import type { Plan } from '../../prompts/queries/plan';
+import type { JudgingPlan } from '../../prompts/queries/plan';
 import { planSummary, runSummary } from '../../reports/prompts';
 import { withCancellableProgress } from '../dialogs';
 import { literal } from '../literal';
@@ -22,7 +22,7 @@ let isRunning = false;
 /** Before the first request to a judge, shows a sample of what would be sent and asks for consent. */
 async function hasConsent(
   { context: { globalState }, connection, preview }: PromptServices,
-  plan: Plan,
+  plan: JudgingPlan,
 ): Promise<boolean> {
   const first = plan.judges.filter((judge) => judge.fingerprints.length > 0 && !globalState.get(consentName(judge)));
   if (first.length === 0) return true;
@@ -55,7 +55,7 @@ async function hasConsent(
   return true;
 }
 
-function runWithProgress({ context, connection }: PromptServices, plan: Plan): Thenable<Run> {
+function runWithProgress({ context, connection }: PromptServices, plan: JudgingPlan): Thenable<Run> {
   const stop = new AbortController();
   return withCancellableProgress('Judging prompts', stop, (progress) =>
     runJudges(connection.ask, plan, {

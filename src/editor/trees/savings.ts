@@ -5,7 +5,7 @@ import { dotted } from '../../format/text';
 import { formatCost, formatCount, formatProject, gapsCaveat, plural } from '../../format/units';
 import { proposes } from '../../model/finding';
 import type { FixEffect } from '../../queries/fixes';
-import type { Saving } from '../../queries/waste';
+import type { FindingGroup } from '../../queries/waste';
 import { fixDetail, fixTag } from '../../reports/price-tags';
 import { tooltipOf } from '../literal';
 import { findingIcon, findingLabel, findingRow } from './finding-row';
@@ -22,8 +22,8 @@ const fixRow = (fix: FixEffect): Row => ({
   tooltip: tooltipOf(fixTag(fix), [], [`In ${fix.file}: ${fix.line}`, fixDetail(fix)]),
 });
 
-function savingRow(saving: Saving, fixes: readonly FixEffect[]): Row {
-  const { kind, subject, count, findings } = saving;
+function groupRow(group: FindingGroup, fixes: readonly FixEffect[]): Row {
+  const { kind, subject, count, findings } = group;
   const mostExpensive = findings[0]!;
   const action: Row = {
     id: 'action',
@@ -35,24 +35,24 @@ function savingRow(saving: Saving, fixes: readonly FixEffect[]): Row {
   const applied = fixes.filter((fix) =>
     findings.some((finding) => finding.project === fix.project && proposes(finding, fix)),
   );
-  const occurrenceRow = (finding: Saving['findings'][number]) => ({
+  const occurrenceRow = (finding: FindingGroup['findings'][number]) => ({
     ...findingRow(finding),
     label: dotted(formatCost(finding), formatProject(finding.project)),
     description: finding.message,
     icon: new vscode.ThemeIcon('comment-discussion'),
   });
   return {
-    id: `${kind} ${saving.category} ${subject}`,
-    label: findingLabel(saving),
+    id: `${kind} ${group.category} ${subject}`,
+    label: findingLabel(group),
     description: dotted(subject, count > 1 && plural(count, 'time')),
-    icon: findingIcon(saving),
+    icon: findingIcon(group),
     tooltip: tooltipOf(
       `${formatFindingKind(kind)}: ${subject}`,
       [
-        ['Cost', formatCost(saving)],
+        ['Cost', formatCost(group)],
         ['Times', formatCount(count)],
       ],
-      [mostExpensive.message, gapsCaveat(saving), `What to do: ${mostExpensive.action.label}`],
+      [mostExpensive.message, gapsCaveat(group), `What to do: ${mostExpensive.action.label}`],
     ),
     finding: mostExpensive,
     menu: 'saving',
@@ -66,16 +66,16 @@ export async function savingsContent(ask: Ask): Promise<TreeContent> {
   const isRecent = (await ask('sessions', { filter: recent, limit: 0 })).total > 0;
   const plan = await ask('savingsPlan', {});
   const applied = await ask('appliedChanges', {});
-  const { savings, total, waste } = await ask('savings', { filter: isRecent ? recent : {}, limit: MOST_GROUPS });
+  const { groups, total, waste } = await ask('findingGroups', { filter: isRecent ? recent : {}, limit: MOST_GROUPS });
   const fixes = await ask('fixes', {});
   const span = isRecent ? 'in 30 days' : 'in all time';
   const sentences = [
     plan.costUsd !== null && planMessage(plan),
     total === 0 && !waste.costUsd ? `No waste found ${span}.` : `${formatCost(waste)} wasted ${span}.`,
-    total > savings.length && `These are the most expensive ${savings.length} of ${formatCount(total)} causes.`,
+    total > groups.length && `These are the most expensive ${groups.length} of ${formatCount(total)} causes.`,
   ];
   return {
-    rows: [...planRows(plan), ...applied.map(appliedRow), ...savings.map((saving) => savingRow(saving, fixes))],
+    rows: [...planRows(plan), ...applied.map(appliedRow), ...groups.map((group) => groupRow(group, fixes))],
     message: sentences.filter(Boolean).join(' '),
   };
 }

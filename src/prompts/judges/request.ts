@@ -5,7 +5,7 @@ import { maskSecrets } from '../../model/secrets';
 import { sumOf } from '../../model/tokens';
 import type { Cluster } from '../clusters';
 import type { Exemplar } from '../exemplar';
-import { figuresOf, median } from '../requests';
+import { figuresOf, lowerMedian } from '../requests';
 import PROMPT from './prompt.md';
 
 const DEFAULT_SCOPE = 'work on the software project that it ran in.';
@@ -17,7 +17,7 @@ export const judgePrompt = (scope: string | null): string =>
 /** The person and the project's path are no judge's business, and the model that ran would only sway it. */
 export function judgeRequest(prompt: string, { identity, requests }: Cluster, exemplar: Exemplar): string {
   const typical = (of: (bucket: (typeof requests)[number]['buckets'][number]) => number | null) =>
-    median(requests.flatMap(({ buckets }) => sumOf(buckets, of) ?? []));
+    lowerMedian(requests.flatMap(({ buckets }) => sumOf(buckets, of) ?? []));
   const data = {
     project: identity.project && (isHomeFolder(identity.project) ? '~' : baseName(identity.project)),
     startedBy: identity.kind,

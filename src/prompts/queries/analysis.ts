@@ -11,10 +11,10 @@ import type { Tables } from '../tables';
 import { durationsIn, judgementsIn, noteJudges, type Judgement } from '../verdict-table';
 import type { History } from '../../queries/history';
 import { RequestError } from '../../model/request-error';
-import { select, type Selected } from '../../queries/selection';
+import { select } from '../../queries/selection';
 import { damagedCopies, databaseStamp, withTables } from './database';
 import { requestsIn } from './requests';
-import { faultsIn, promptSetting } from './settings';
+import { settingFaults, promptSetting } from './settings';
 
 export interface Analysis {
   readonly clusters: readonly Cluster[];
@@ -40,13 +40,10 @@ const latest = new WeakMap<History, { analysis: Analysis; rollups: unknown; stam
 function retainedSince(history: History): Day | null {
   if (history.options.store === null) return null;
   // The default could be shorter than what was meant, and would drop verdicts for a slip of the hand.
-  const [fault] = faultsIn(history, ['promptRetentionDays']);
+  const [fault] = settingFaults(history, ['promptRetentionDays']);
   if (fault) throw new RequestError(`${fault} The prompt analysis waits until that is mended.`);
   return addDays(history.calendar.dayOf(history.now()), 1 - promptSetting(history, 'promptRetentionDays'));
 }
-
-export const retainedSessions = (history: History): readonly Selected[] =>
-  select(history, { since: retainedSince(history) ?? undefined }).sessions;
 
 export async function analysisOf(history: History, { startsOver = false, change }: Update = {}): Promise<Analysis> {
   const { calendar } = history;
@@ -61,7 +58,7 @@ export async function analysisOf(history: History, { startsOver = false, change 
   if (known && isCurrent && !startsOver && !change) return known;
 
   const from = since === null ? 0 : calendar.startOf(since);
-  const sessions = retainedSessions(history);
+  const { sessions } = select(history, { since: since ?? undefined });
   const clusters = known?.clusters ?? clustersOf(requestsIn(history, sessions).filter(({ time }) => time >= from));
   const promptHash = digestOf(prompt);
   const { result, stamp } = await withTables(history, async (tables) => {

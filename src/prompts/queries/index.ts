@@ -1,13 +1,6 @@
-import type { History } from '../../queries/history';
+import { lazily } from '../../model/ask';
 
 /** Nothing of the analysis is loaded until it is asked for. */
-const lazily =
-  <Request, Answer>(load: () => Promise<(history: History, request: Request) => Answer>) =>
-  async (history: History, request: Request): Promise<Awaited<Answer>> =>
-    await (
-      await load()
-    )(history, request);
-
 export const PROMPTS = {
   promptReport: lazily(async () => (await import('./report')).promptReport),
   promptBuild: lazily(async () => (await import('./clusters')).promptBuild),

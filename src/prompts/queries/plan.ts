@@ -7,7 +7,7 @@ import type { History } from '../../queries/history';
 import { RequestError } from '../../model/request-error';
 import type { Filter } from '../../queries/selection';
 import { selectClusters, type ClusterView } from './clusters';
-import { faultsIn, promptSetting } from './settings';
+import { settingFaults, promptSetting } from './settings';
 import { tierMapFaults, tierMapOf } from './tiers';
 
 /** For a judge that has not answered yet. */
@@ -34,7 +34,7 @@ export interface PlannedJudge extends JudgeSetting {
   readonly fingerprints: readonly string[];
 }
 
-export interface Plan {
+export interface JudgingPlan {
   readonly judges: readonly PlannedJudge[];
   /** Those that lack a verdict, with the judges that owe one. */
   readonly clusters: readonly (ClusterView & { readonly lacks: readonly string[] })[];
@@ -78,7 +78,7 @@ function judgeFaults({ model, endpoint, untrustedHost }: PlannedJudge, inEditor 
   return untrustedHost === null ? [] : [`${model} ${refusalOf(untrustedHost)}`];
 }
 
-export async function judgePlan(history: History, request: PlanRequest): Promise<Plan> {
+export async function judgePlan(history: History, request: PlanRequest): Promise<JudgingPlan> {
   const chosen = chosenJudges(history, request);
   const { analysis, clusters: selected } = await selectClusters(history, request.filter);
   const allowed = selected.map(({ view }) => view).filter(({ excluded }) => !excluded);
@@ -108,7 +108,7 @@ export async function judgePlan(history: History, request: PlanRequest): Promise
     estimatedMs: total(({ model }) => analysis.durations.get(model) ?? GUESSED_CALL_MS),
     excluded: selected.length - allowed.length,
     problems: [
-      ...faultsIn(history),
+      ...settingFaults(history),
       ...judges.flatMap((judge) => judgeFaults(judge, request.inEditor)),
       ...tierMapFaults(tierMapOf(history)),
     ],

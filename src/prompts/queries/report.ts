@@ -1,4 +1,4 @@
-import { compareText, descending } from '../../model/collections';
+import { compareText, descending, entryOf } from '../../model/collections';
 import type { Usage } from '../../model/totals';
 import { mainModel } from '../requests';
 import type { History } from '../../queries/history';
@@ -34,28 +34,29 @@ function modelOf({ columns, whole }: Selected, request: number, { includes }: Se
 /** Tokens and cost are the summary's own, so the two agree. No log is opened. */
 export function promptReport(history: History, { filter }: { filter?: Filter }) {
   const selection = select(history, filter);
-  const entries: Entry[] = [];
-  const entriesOf = memoized((project: string | null) =>
-    memoized((person: string) =>
-      memoized((agent: string) =>
-        memoized(
-          (model: string) =>
-            entries[entries.push({ project, person, agent, model, requests: 0, buckets: new Rows() }) - 1]!,
-        ),
-      ),
-    ),
-  );
+  const byNames = new Map<string, Entry>();
   for (const session of selection.sessions) {
     const { project, home, agent } = session.usage;
-    const entryOf = entriesOf(project)(history.personOf(home))(agent);
+    const person = history.personOf(home);
+    const entryFor = memoized((model: string) =>
+      entryOf(byNames, JSON.stringify([project, person, agent, model]), (): Entry => ({
+        project,
+        person,
+        agent,
+        model,
+        requests: 0,
+        buckets: new Rows(),
+      })),
+    );
     const { items } = session.columns.buckets;
-    for (const bucket of session.buckets) entryOf(items.model.at(bucket)).buckets.add(items, bucket);
+    for (const bucket of session.buckets) entryFor(items.model.at(bucket)).buckets.add(items, bucket);
     for (const request of session.columns.requests.rowsAt(session.at)) {
       const model = modelOf(session, request, selection);
-      if (model !== null) entryOf(model).requests++;
+      if (model !== null) entryFor(model).requests++;
     }
   }
 
+  const entries = [...byNames.values()];
   const rows = entries.map(({ requests, buckets, ...names }) => ({
     name: Object.values(names).join('\0'),
     row: { ...names, agentName: history.agentName(names.agent), requests, ...usageIn(buckets) } satisfies ReportRow,

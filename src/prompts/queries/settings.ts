@@ -17,7 +17,7 @@ export const promptSetting = <N extends SettingName>(history: History, name: N):
   readSettings(settingsFolderOf(history))[name];
 
 /** What is wrong with these settings, by default all of the analysis's, or with their file. */
-export const faultsIn = (history: History, names = PROMPT_SETTINGS): string[] =>
+export const settingFaults = (history: History, names = PROMPT_SETTINGS): string[] =>
   settingProblems(settingsFolderOf(history))
     .filter(({ name, nearestKey }) =>
       names.some((own) => name === null || name === own || (nearestKey === own && SAFEGUARDS.includes(own))),

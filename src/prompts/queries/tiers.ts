@@ -4,7 +4,7 @@ import { derivedCost, sumOfCosts } from '../../model/cost';
 import type { SessionKey } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import type { Request } from '../requests';
-import { rankOf, TierMap, type Saving } from '../tiers';
+import { rankOf, TierMap, type TierSaving } from '../tiers';
 import type { Tier } from '../verdict';
 import type { History } from '../../queries/history';
 import { RequestError } from '../../model/request-error';
@@ -36,7 +36,7 @@ export function tierMapFaults(map: TierMap): string[] {
 }
 
 /** Pricing a session anew needs all of its facts, so the result is kept for as long as its rollup is. */
-const priced = new WeakMap<Selected, { models: string; savings: Saving[][] }>();
+const priced = new WeakMap<Selected, { models: string; savings: TierSaving[][] }>();
 
 async function savingsOf(history: History, map: TierMap, requests: readonly Request[]) {
   const { rollups } = history;

@@ -8,14 +8,14 @@ import type { History } from '../../queries/history';
 import { RequestError } from '../../model/request-error';
 import { analysisOf } from './analysis';
 import { databaseStamp, withTables } from './database';
-import { exclusionTest, faultsIn } from './settings';
+import { exclusionTest, settingFaults } from './settings';
 
 /** The text to send, or null if by now the cluster is gone or excluded, or this judge has answered on it. */
 export async function requestFor(
   history: History,
   { fingerprint, judge }: { fingerprint: string; judge?: string },
 ): Promise<{ text: string; exemplar: Exemplar; subject: Subject } | null> {
-  const [fault] = faultsIn(history, ['neverJudge']);
+  const [fault] = settingFaults(history, ['neverJudge']);
   if (fault) throw new RequestError(`${fault} Nothing is sent until that is mended.`);
   const { clusters, exemplars, judgements, prompt, promptHash } = await analysisOf(history);
   const cluster = clusters.find(({ identity }) => identity.fingerprint === fingerprint);

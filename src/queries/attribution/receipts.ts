@@ -1,7 +1,7 @@
 import {
   isCatchAll,
   RECEIPT_GROUPINGS,
-  Tally,
+  CostsBySource,
   type ReceiptGrouping,
   type ReceiptRow,
 } from '../../analysis/attribution/receipt';
@@ -45,7 +45,7 @@ function qualifiers(by: ReceiptGrouping, parts: readonly SelectedBreakdown[]): (
 
 export function receiptOf(parts: readonly SelectedBreakdown[], by: ReceiptGrouping): ReceiptRow[] {
   const qualifierOf = qualifiers(by, parts);
-  const tally = new Tally();
+  const tally = new CostsBySource();
   for (const { session, columns, at } of parts) {
     const rows = columns.receipt[by];
     const { source, costUsd } = rows.items;

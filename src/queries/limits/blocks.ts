@@ -1,4 +1,12 @@
-import { blocksOf, BURN_MS, burnOf, loggedSpans, type Block, type Burn, type Span } from '../../analysis/limits/blocks';
+import {
+  blocksOf,
+  BURN_MS,
+  burnOf,
+  loggedSpans,
+  type Block,
+  type Burn,
+  type TimeSpan,
+} from '../../analysis/limits/blocks';
 import { FIVE_HOURS_MS } from '../../analysis/limits/readings';
 import { compareText, distinct } from '../../model/collections';
 import { addUsage, BUCKET_MS, noUsage, type Totals } from '../../model/totals';
@@ -8,7 +16,7 @@ import { endOf } from '../../rollups';
 import { accountsOf, type Account, type AccountName } from './accounts';
 import { coarseSlices, refined, slotOf, type Slice } from './slices';
 
-export interface BlockView extends AccountName, Span, Totals {
+export interface BlockView extends AccountName, TimeSpan, Totals {
   readonly label: string;
   readonly startWallClock: number;
   readonly endWallClock: number;

@@ -9,7 +9,7 @@ import { oncePer } from '../../model/memo';
 import type { Rollups } from '../../rollups';
 import { standingCosts, type StandingCost } from '../attribution/standing-costs';
 import { select } from '../selection';
-import { filesOf, fixes, type FixEffect } from '../fixes';
+import { filesOfFix, fixes, type FixEffect } from '../fixes';
 import { sectionsOf, serversInJson, serversInToml, type ServerEntry } from './outline';
 import { unloggedUsd } from './unlogged-instructions';
 
@@ -71,7 +71,7 @@ export async function instructionPrices(history: History, { file, text }: FileTe
         ...derivedCost(cost, costUsd === null ? null : (costUsd * bytes) / whole),
       })),
     fixes: fixes(history)
-      .filter((effect) => filesOf(effect).includes(path))
+      .filter((effect) => filesOfFix(effect).includes(path))
       .map((effect) => ({ effect, line: lines.findIndex((line) => line.includes(effect.line)) }))
       .filter(({ line }) => line >= 0),
   };

@@ -12,7 +12,7 @@ import type { TurnColumns, TurnPartColumns } from '../../rollups';
 import { costIn, Rows } from '../rows';
 import { select, type Filter, type Selection } from '../selection';
 import { gapsAround } from '../totals';
-import { figuresOf } from './turn-figures';
+import { turnFiguresOf } from './turn-figures';
 import { eachTurnPart, turnsIn } from './turns';
 
 export interface CompareRequest {
@@ -95,7 +95,10 @@ function groupsOf({ sessions }: Selection, acrossAgents: boolean): Group[] {
       for (const group of owners.get(turn) ?? [ofModel(modelOf(part))(null)]) group.parts.add(turnParts.items, part);
     });
   }
-  return groups.map(({ parts, ...group }) => ({ ...group, figures: { ...figuresOf(group.turns), ...costIn(parts) } }));
+  return groups.map(({ parts, ...group }) => ({
+    ...group,
+    figures: { ...turnFiguresOf(group.turns), ...costIn(parts) },
+  }));
 }
 
 /** The panel asks for the same again at another model's prices. */

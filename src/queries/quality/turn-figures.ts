@@ -13,7 +13,7 @@ function medianCost(priced: Rows<TurnColumns>): number | null {
   return length === 0 ? null : (sorted[(length - 1) >> 1]! + sorted[length >> 1]!) / 2;
 }
 
-export function figuresOf(turns: Rows<TurnColumns>): TurnFigures {
+export function turnFiguresOf(turns: Rows<TurnColumns>): TurnFigures {
   // The one priced subagent of a model with no price would make that model look the cheapest.
   const priced = turns.having(({ use }) => use.costUsd);
   const pricedEdits = priced.having(({ editing }) => editing.retries);

@@ -1,12 +1,5 @@
 // These load the price catalog, which a query that needs no replay should not wait for.
-import type { History } from '../history';
-
-const lazily =
-  <Request, Answer>(load: () => Promise<(history: History, request: Request) => Answer>) =>
-  async (history: History, request: Request): Promise<Awaited<Answer>> =>
-    await (
-      await load()
-    )(history, request);
+import { lazily } from '../../model/ask';
 
 export const SAVINGS = {
   savingsPlan: lazily(async () => (await import('./plan')).savingsPlan),

@@ -19,9 +19,9 @@ test('a dismissed finding and a muted kind are no longer proposed, and stay in t
   const { findings, wasteUsd } = await home.ask('waste');
   async function proposedAfter(request) {
     await home.ask('setAside', request);
-    const answer = await home.ask('savings');
+    const answer = await home.ask('findingGroups');
     expect(answer.wasteUsd).toBe(wasteUsd);
-    return answer.savings.flatMap((saving) => saving.findings.map(({ sessionId }) => sessionId)).sort();
+    return answer.groups.flatMap((group) => group.findings.map(({ sessionId }) => sessionId)).sort();
   }
   expect(await proposedAfter({ dismiss: findings.find(({ sessionId }) => sessionId === 'a').id })).toEqual(['b', 'c']);
   expect(await proposedAfter({ mute: { kind: 'retry-loop', project: '/site' } })).toEqual(['b']);

@@ -35,7 +35,7 @@ describe('a call with no price', () => {
   });
 
   test('marks a saving only if that rests on it', async () => {
-    const savingOf = async (lastTry) => formatCost((await homeWithLoop(lastTry).ask('savings')).savings[0]);
+    const savingOf = async (lastTry) => formatCost((await homeWithLoop(lastTry).ask('findingGroups')).groups[0]);
     expect([await savingOf(), await savingOf(UNPRICED)]).toEqual(['$0.01', '≥ $0.009']);
   });
 

@@ -110,7 +110,7 @@ async function checkSelection(ask, filter, { usd, unpriced }) {
   const wastes = {
     findings: sum(findings, ({ wasteUsd }) => wasteUsd),
     overview: sum([overview.waste]),
-    savings: sum([(await ask('savings', { filter })).waste]),
+    savings: sum([(await ask('findingGroups', { filter })).waste]),
     report: sum([report.waste]),
     kinds: sum(report.kinds, ({ wasteUsd }) => wasteUsd),
     bars: sum(report.kinds.flatMap(({ costs }) => costs)),

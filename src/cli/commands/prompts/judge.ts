@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { plainLine } from '../../../format/text';
 import { plural } from '../../../format/units';
 import type { Run } from '../../../prompts/judging';
-import type { Plan, PlanRequest } from '../../../prompts/queries/plan';
+import type { JudgingPlan, PlanRequest } from '../../../prompts/queries/plan';
 import { planSummary, runSummary } from '../../../reports/prompts';
 import type { Context, Output, Register } from '../../command';
 import { bold, COST_COLUMN, dim, page, table, textColumn } from '../../table';
@@ -27,7 +27,7 @@ function count(text: string): number {
 }
 
 /** Follows a refusal with the command that lifts it. */
-function withAdvice(plan: Plan): Plan {
+function withAdvice(plan: JudgingPlan): JudgingPlan {
   const hosts = plan.judges.flatMap(({ untrustedHost }) => untrustedHost ?? []);
   const advised = (problem: string) => {
     const host = hosts.find((each) => problem.includes(` ${each},`));
@@ -36,7 +36,7 @@ function withAdvice(plan: Plan): Plan {
   return { ...plan, problems: plan.problems.map(advised) };
 }
 
-async function dryRun({ ask }: Context, plan: Plan, showsRequest = false): Promise<Output> {
+async function dryRun({ ask }: Context, plan: JudgingPlan, showsRequest = false): Promise<Output> {
   const { judges, clusters, problems } = plan;
   const fingerprints = judges.flatMap((each) => each.fingerprints);
   const request = showsRequest ? (await ask('judgeSample', { fingerprints }))?.text : undefined;
@@ -46,7 +46,7 @@ async function dryRun({ ask }: Context, plan: Plan, showsRequest = false): Promi
     text: () =>
       page(
         clusters.length > 0 &&
-          table<Plan['clusters'][number]>(
+          table<JudgingPlan['clusters'][number]>(
             [...namingColumns(clusters), COST_COLUMN, textColumn('Lacks', ({ lacks }) => lacks.join(', '))],
             clusters,
           ),
@@ -64,7 +64,7 @@ async function dryRun({ ask }: Context, plan: Plan, showsRequest = false): Promi
   };
 }
 
-async function send({ ask, engine }: Context, plan: Plan, timeout: number | undefined): Promise<Output> {
+async function send({ ask, engine }: Context, plan: JudgingPlan, timeout: number | undefined): Promise<Output> {
   const { runJudges } = await import('../../../prompts/judging');
   const isKept = engine.history.options.store !== null;
   const stop = new AbortController();

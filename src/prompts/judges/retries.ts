@@ -8,14 +8,14 @@ const TRIES = 3;
 const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 60_000;
 
-export interface Patience {
+export interface WaitOptions {
   readonly timeoutMs: number;
   /** The user's way to cancel. */
   readonly signal: AbortSignal;
 }
 
 /** Gives up in time even on work that ignores its signal. */
-async function inTime<T>(work: (signal: AbortSignal) => Promise<T>, { timeoutMs, signal }: Patience): Promise<T> {
+async function inTime<T>(work: (signal: AbortSignal) => Promise<T>, { timeoutMs, signal }: WaitOptions): Promise<T> {
   signal.throwIfAborted();
   const end = new AbortController();
   const late = sleep(timeoutMs, null, { signal: end.signal }).then(() => {
@@ -33,17 +33,17 @@ async function inTime<T>(work: (signal: AbortSignal) => Promise<T>, { timeoutMs,
 }
 
 /** While a judge is busy, it is asked again after the wait that it names, or else after a growing one. */
-export async function patiently<T>(work: (signal: AbortSignal) => Promise<T>, patience: Patience): Promise<T> {
+export async function withRetries<T>(work: (signal: AbortSignal) => Promise<T>, waiting: WaitOptions): Promise<T> {
   for (let tries = 1; ; tries++) {
     try {
-      return await inTime(work, patience);
+      return await inTime(work, waiting);
     } catch (error) {
       if (!(error instanceof JudgeError) || error.trouble !== 'busy') throw error;
       const waitMs = error.waitMs ?? FIRST_WAIT_MS * 2 ** (tries - 1) * (1 - Math.random() / 4);
       if (waitMs > LONGEST_WAIT_MS)
         throw new JudgeError('stop', `${error.message} It asks for a wait of ${formatDuration(waitMs)}.`);
       if (tries === TRIES) throw new JudgeError('busy', `${error.message} It was tried ${TRIES} times.`);
-      await sleep(Math.max(0, waitMs), null, { signal: patience.signal });
+      await sleep(Math.max(0, waitMs), null, { signal: waiting.signal });
     }
   }
 }

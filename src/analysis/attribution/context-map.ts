@@ -1,7 +1,7 @@
 // Lays a thread's artifacts over each call's measured context. The totals are measured, and the split is estimated.
 import type { Artifact, Mark, Thread } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
-import { Estimates, isStep, MOST_GROWTH } from './estimates';
+import { Estimates, hasKnownContext, MOST_GROWTH } from './estimates';
 import { BASELINE, Stretch, UNLOGGED, type Piece } from './stretch';
 
 const LEAST_GROWTH = 0.5;
@@ -14,7 +14,7 @@ const isCut = ({ fact: { kind } }: Mark) => kind === 'compaction' || kind === 'p
 /** What a compaction replaces with its summary even if no call has seen it yet. */
 const isWork = ({ kind, call }: Artifact) => kind === 'tool_result' || (call !== null && kind !== 'summary');
 
-export class Layout {
+export class ContextMap {
   readonly estimates: Estimates;
   /** Per call: its context is the first `slots` of its stretch. Only steps have any. */
   readonly stretches: Stretch[] = [];
@@ -37,7 +37,7 @@ export class Layout {
     let nextArtifact = 0;
     for (let index = 0; index < calls.length; index++) {
       const call = calls[index]!;
-      const counts = isStep(call);
+      const counts = hasKnownContext(call);
       if (counts) {
         const from = nextArtifact;
         const fromCut = nextCut;
@@ -88,7 +88,9 @@ export class Layout {
     if (isGone) this.stretch = this.stretch.without(isGone);
     let estimated = 0;
     for (let piece = from; piece < to; piece++) {
-      if (!isGone?.(piece)) estimated += entered[piece] = estimates.tokensOf(thread.artifacts[piece]!);
+      if (isGone?.(piece)) continue;
+      entered[piece] = estimates.tokensOf(thread.artifacts[piece]!);
+      estimated += entered[piece]!;
     }
     const growth = context - this.stretch.tokens;
     let scale = estimated && Math.min(MOST_GROWTH, growth / estimated);
@@ -98,7 +100,10 @@ export class Layout {
       if (isFirst) this.stretch.add(BASELINE, room);
       else this.makeRoom(room, cuts);
     }
-    for (let piece = from; piece < to; piece++) this.stretch.add(piece, (entered[piece]! *= Math.max(0, scale)));
+    for (let piece = from; piece < to; piece++) {
+      entered[piece]! *= Math.max(0, scale);
+      this.stretch.add(piece, entered[piece]!);
+    }
     if (context - this.stretch.tokens > ROUNDING) this.stretch.add(UNLOGGED, context - this.stretch.tokens);
   }
 
