@@ -41,6 +41,8 @@ export class NumberColumn<T = number | null> extends Stored implements Column<T>
 
   at(row: number): T {
     const value = this.numbers[row]!;
+    // V8 would keep a whole number from a float array as an object of its own, here and wherever it is copied.
+    if ((value | 0) === value) return (value | 0) as T;
     return (Number.isNaN(value) ? null : value) as T;
   }
 }
