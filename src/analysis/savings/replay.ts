@@ -48,9 +48,12 @@ export function orderedParts(parts: readonly Range[]): Range[] {
 export const costOf = (threads: readonly ReplayThread[]): number =>
   threads.reduce((sum, { usd, leftOut }) => sum + usd + leftOut.usd, 0);
 
-/** Replays one agent's threads. It remembers each step, since a plan asks for many replays that begin alike. */
+/** What a rewrite has made of each thread. */
+type Results = Map<ReplayThread, ReplayThread>;
+
+/** Replays one agent's threads. It remembers each step, since a plan asks for many replays that differ in few threads. */
 export class Replay {
-  private readonly done = new Map<readonly ReplayThread[], Map<Rewrite, Map<Scenario, readonly ReplayThread[]>>>();
+  private readonly done = new Map<Rewrite, Record<Scenario, Results>>();
 
   /** Savings are measured from `current`: how the user works now. Without it, from what was recorded. */
   constructor(
@@ -86,11 +89,7 @@ export class Replay {
 
   private step(threads: readonly ReplayThread[], rewrite: Rewrite, wanted: Scenario): readonly ReplayThread[] {
     const scenario = rewrite.isExact ? 'usual' : wanted;
-    const byRewrite = entryOf(this.done, threads, () => new Map<Rewrite, Map<Scenario, readonly ReplayThread[]>>());
-    const byScenario = entryOf(byRewrite, rewrite, () => new Map<Scenario, readonly ReplayThread[]>());
-    return entryOf(byScenario, scenario, () => {
-      const result = threads.map((thread) => rewrite.apply(thread, scenario));
-      return result.every((thread, i) => thread === threads[i]) ? threads : result;
-    });
+    const byScenario = entryOf(this.done, rewrite, (): Record<Scenario, Results> => ({ low: new Map(), usual: new Map(), high: new Map() }));
+    return threads.map((thread) => entryOf(byScenario[scenario], thread, () => rewrite.apply(thread, scenario)));
   }
 }
