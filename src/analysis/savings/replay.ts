@@ -89,7 +89,11 @@ export class Replay {
 
   private step(threads: readonly ReplayThread[], rewrite: Rewrite, wanted: Scenario): readonly ReplayThread[] {
     const scenario = rewrite.isExact ? 'usual' : wanted;
-    const byScenario = entryOf(this.done, rewrite, (): Record<Scenario, Results> => ({ low: new Map(), usual: new Map(), high: new Map() }));
+    const byScenario = entryOf(this.done, rewrite, (): Record<Scenario, Results> => ({
+      low: new Map(),
+      usual: new Map(),
+      high: new Map(),
+    }));
     return threads.map((thread) => entryOf(byScenario[scenario], thread, () => rewrite.apply(thread, scenario)));
   }
 }
