@@ -32,8 +32,8 @@ const LATEST: (Incident | null)[] = [null, 'subagent', 'revert', 'retry-loop', '
 
 /** As in real history, a few sessions go on for hours and are never compacted. These are their numbers of turns. */
 const LONG_SESSIONS: Record<string, number> = {
-  'Upgrade the router': 23,
-  'Support partial refunds': 22,
+  'Retry webhooks with backoff': 23,
+  'Allow two coupons on one order': 22,
   'Split checkout into three steps': 23,
 };
 const FOR_LONG_SESSIONS = { model: 'claude-opus-5-6', logsOf: claudeCodeLogs };

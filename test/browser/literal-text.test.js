@@ -1,11 +1,9 @@
 import fs from 'node:fs';
-import { createRequire } from 'node:module';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { ClaudeLog } from '../support/claude-log.js';
 import { useEditor } from './harness.js';
-
-const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+import { AXE } from './panel.js';
 
 const MARKS = '<img src=x> **b** $(zap) [r](command:a) `c` &lt;';
 const odd = (name) => `${name}\u001b[31m${MARKS}`;
@@ -73,7 +71,7 @@ test("so does every tab of the panel, and a session's page", async () => {
     Sessions: ['title', 'path'],
     Models: ['model'],
     Context: ['tool'],
-    Waste: ['tool'],
+    Savings: ['tool'],
     Overview: ['path'],
   };
   for (const [name, names] of Object.entries(tabs)) {

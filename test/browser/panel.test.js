@@ -1,40 +1,18 @@
 import fs from 'node:fs';
-import { createRequire } from 'node:module';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { formatGrade, formatOutcome, NO_GRADE, OUTCOMES } from '../../src/reports/quality';
 import { formatBytes, formatCost, formatUsd } from '../../src/format/units';
 import { ODD_TITLE, writeLogs } from '../editor/fixture.js';
 import { useEditor } from './harness.js';
-
-const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+import { panelOf, textOf } from './panel.js';
 
 let current;
 const editor = useEditor({ prepare: (folders) => (current = writeLogs(folders)) });
 
-const button = (name) => editor.window.panel.getByRole('button', { name, exact: true });
-const tab = (name) => editor.window.panel.getByRole('navigation').getByRole('button', { name }).click();
-const section = (name) => editor.window.panel.getByRole('region', { name, exact: true });
-const tile = (label) => editor.window.panel.locator('.tile', { hasText: new RegExp(`^${label}`) });
-const textOf = (locator) => expect.poll(() => locator.innerText());
-const column = (name, index) =>
-  expect.poll(() =>
-    section(name)
-      .locator(`td:nth-child(${index + 1})`)
-      .allInnerTexts(),
-  );
-const choose = (name, label) => editor.window.panel.getByRole('combobox', { name }).selectOption({ label });
+const { button, choose, column, expectAccessible, section, tab, tile } = panelOf(editor);
 
 const costs = (rows) => rows.map(({ costUsd }) => formatUsd(costUsd));
-
-async function expectAccessible() {
-  const body = editor.window.panel.locator('body');
-  const frame = await (await body.elementHandle()).ownerFrame();
-  await frame.evaluate(AXE);
-  const { violations } = await frame.evaluate(() => window.axe.run());
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
-}
 
 test("the Overview has the command line's figures, under each filter", async () => {
   await editor.window.command('Turnmeter: Open report');

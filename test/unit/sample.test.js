@@ -4,6 +4,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { DAY_MS, MINUTE_MS } from '../../src/model/calendar';
 import { writeSampleHome } from '../../src/sample';
+import { scratchHome } from '../support/home';
 
 function sampleHome(now) {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), 'turnmeter-test-'));
@@ -32,4 +33,11 @@ test.each(['2026-11-10T00:01Z', '2026-11-15T23:59Z'])('at %s they span three wee
   expect((now - Math.min(...times)) / DAY_MS).toBeGreaterThan(18);
   expect((now - Math.min(...times)) / DAY_MS).toBeLessThan(22);
   expect(Math.round((now - Math.max(...times)) / MINUTE_MS)).toBe(2);
+});
+
+test('its plan has a cap and a newer model', async () => {
+  const [home, now] = [scratchHome(), Date.parse('2026-11-10T15:00Z')];
+  writeSampleHome(home.path, now);
+  const { changes } = await home.ask('savingsPlan', {}, { now });
+  expect(changes.map(({ lever }) => lever)).toEqual(['compact-at', 'newer-model']);
 });

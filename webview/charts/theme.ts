@@ -9,8 +9,9 @@ const SERIES_COLORS: readonly Color[] = ['blue', 'purple', 'green', 'yellow', 'c
 export const seriesColor = (index: number): Color => SERIES_COLORS[index] ?? 'grey';
 
 /** A canvas knows no CSS variables, so it needs their present values. */
-export const paint = (name: Color | 'text' | 'grid' | 'popup' | 'popup-text' | 'popup-border' | 'font'): string =>
-  getComputedStyle(document.body).getPropertyValue(`--chart-${name}`).trim();
+export const paint = (
+  name: Color | 'text' | 'background' | 'grid' | 'popup' | 'popup-text' | 'popup-border' | 'font',
+): string => getComputedStyle(document.body).getPropertyValue(`--chart-${name}`).trim();
 
 /** Set anew when the theme changes, which VS Code does by rewriting the root's style. */
 export const theme = signal({});

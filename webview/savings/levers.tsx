@@ -100,7 +100,11 @@ function Trial({ filter, plan, offer: { agent, levers, byCap } }: TrialProps) {
                 <LeverControl control={control} value={value} onChange={(next) => move(control.lever, next)} />
                 {change && <SavingFigure saving={change.saving} costUsd={plan.costUsd} />}
                 {change && <ApplyButton change={change} />}
-                {change && <small class="muted catch">{change.givesUp}</small>}
+                {change && (
+                  <small class="muted catch">
+                    {change.givesUp} {control.reservation}
+                  </small>
+                )}
               </li>
             );
           })}

@@ -62,10 +62,10 @@ function Total({ plan }: { plan: SavingsPlan }) {
   return (
     <>
       <h2 class="verdict">
-        About {parts.share} less <span>with {formatChangeCount(changes.length)}</span>
+        <span>You would have paid</span> about {parts.share} less <span>with {formatChangeCount(changes.length)}</span>
       </h2>
       <p>
-        {parts.range ? `The estimate runs from ${parts.range}.` : 'This is an estimate.'} That is about{' '}
+        {parts.range ? `This is an estimate, with a range of ${parts.range}.` : 'This is an estimate.'} It comes to{' '}
         <strong>{parts.usd}</strong> of the {formatUsd(costUsd)} that these sessions cost at API prices.
       </p>
       <CostBar changes={changes} costUsd={costUsd} />

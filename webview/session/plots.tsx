@@ -51,23 +51,26 @@ function bars(
   overlay?: Overlay,
 ): ChartConfiguration<'bar' | 'line'> {
   const calls = tallestOf(all, (call) => series.reduce((sum, { value }) => sum + (value(call) ?? 0), 0));
-  const line = overlay && {
+  const line = (color: 'overlay' | 'background', borderWidth: number) => ({
     type: 'line' as const,
-    data: calls.map(({ call }) => overlay.get(call) ?? null),
-    stack: 'overlay',
+    data: calls.map(({ call }) => overlay?.get(call) ?? null),
+    stack: color,
     order: -1,
-    borderColor: paint('overlay'),
-    borderWidth: 2,
+    borderColor: paint(color),
+    borderWidth,
+    borderJoinStyle: 'round' as const,
     pointRadius: 0,
     spanGaps: true,
-  };
+  });
+  // A wider line behind it sets the overlay off from bars of any colour.
+  const lines = overlay ? [line('overlay', 2), line('background', 5)] : [];
   return {
     type: 'bar',
     data: {
       labels: calls.map(({ call }) => String(call)),
       datasets: [
         ...series.map(({ color, value }) => ({ data: calls.map(value), backgroundColor: paint(color) })),
-        ...(line ? [line] : []),
+        ...lines,
       ],
     },
     options: {

@@ -209,6 +209,8 @@ export interface AgentLevers {
     readonly lever: string;
     readonly label: string;
     readonly values: readonly LeverValue[];
+    /** Why the plan would keep its saving outside the total, if it would. */
+    readonly reservation: string | null;
   }[];
   /** For the chart, by rising cap. Empty for an agent whose compactions were never measured. */
   readonly byCap: readonly { readonly cap: number; readonly saving: Range }[];
@@ -223,6 +225,7 @@ export function savingsLevers(history: History, request: Omit<TrialRequest, 'lev
       lever: lever.name,
       label: lever.label,
       values: optionsOf(lever, lever.choices(use), use).map(({ value }) => value),
+      reservation: lever.reservation?.(use) ?? null,
     }));
     return {
       agent: use.id,

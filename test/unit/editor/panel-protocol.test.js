@@ -18,3 +18,10 @@ test("an export's name cannot be a path", () => {
   const save = (name) => ({ type: 'exportCsv', name, header: ['a'], rows: [[null]] });
   expect(['waste-by-kind', '../notes'].map(save).map(isAccepted)).toEqual([true, false]);
 });
+
+test('the page names a change by its lever and value, and never a file or a folder', () => {
+  const change = { type: 'applySaving', agent: 'codex', lever: 'compact-at', value: 150_000 };
+  expect(PAGE_MESSAGE.parse({ ...change, folder: '/elsewhere', path: '/elsewhere/a.toml' })).toEqual(change);
+  expect([{ ...change, value: { key: 1 } }, { type: 'undoSaving' }].map(isAccepted)).toEqual([false, false]);
+  expect(parseRequest('savingsPlan', { folder: '/elsewhere' })).toEqual({});
+});

@@ -140,6 +140,19 @@ test("a session's largest saving comes with its replayed context", async () => {
   expect(await home.ask('sessionSavings', { session: 'short' })).toEqual({ changes: [], replayed: null });
 });
 
+test("a diagnosis opens with the session's largest saving, and never adds a second to it", async () => {
+  const home = homeWith(long('new', NEWEST), long('old'), short('short', NEWEST));
+  const { headline, savings } = await home.ask('diagnose', { session: 'new' });
+  const usd = savings.changes[0].saving.usual.toFixed(2);
+  expect(headline).toMatch(
+    new RegExp(
+      `^This session cost .* calls, and one change would have saved about \\d+%, or .${usd} .*: compact at 150K tokens\\. Of`,
+    ),
+  );
+  expect((await home.ask('diagnose', { session: 'old' })).headline).toContain('Another, which overlaps with it,');
+  expect((await home.ask('diagnose', { session: 'short' })).headline).not.toContain('saved');
+});
+
 test('a live session says when compacting pays, and when its cache is cold', async () => {
   const logs = [60, 120, 300].map((size) => new GrowingLog(`s${size}`).at(20_000).at(size * 1000));
   const home = homeWith(...logs);
