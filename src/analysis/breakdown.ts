@@ -16,15 +16,15 @@ export interface Breakdown {
 }
 
 /** The breakdown of only the calls on one model, or on one branch. */
-export interface Share {
+export interface NamedBreakdown {
   readonly by: 'model' | 'branch';
   /** Empty for calls with no branch. */
   readonly name: string;
   readonly breakdown: Breakdown;
 }
 
-/** Each share takes a pass over the session. One with more names than this is broken down when a filter asks. */
-const MOST_SHARES = 8;
+/** Each takes a pass over the session. One with more names than this is broken down when a filter asks. */
+const MOST_NAMES = 8;
 
 export function breakdownOf(
   session: Session,
@@ -42,13 +42,17 @@ export function breakdownOf(
 
 /**
  * A filter for a model cuts through sessions all over history, too many to work out while a user waits. One for a
- * branch does so only for a team, whose sessions are imported, so a first read of logs is spared those shares.
+ * branch does so only for a team, whose sessions are imported, so a first read of logs is spared those.
  */
-export function breakdownsByName(session: Session, buckets: readonly Bucket[], ledgers: readonly Ledger[]): Share[] {
-  const kinds: Share['by'][] = isImported(session.home) ? ['model', 'branch'] : ['model'];
+export function breakdownsByName(
+  session: Session,
+  buckets: readonly Bucket[],
+  ledgers: readonly Ledger[],
+): NamedBreakdown[] {
+  const kinds: NamedBreakdown['by'][] = isImported(session.home) ? ['model', 'branch'] : ['model'];
   return kinds.flatMap((by) => {
     const names = distinct(buckets.map((bucket) => bucket[by] ?? ''));
-    if (names.length < 2 || names.length > MOST_SHARES) return [];
+    if (names.length < 2 || names.length > MOST_NAMES) return [];
     return names.map((name) => {
       const includes: Includes = (_, model, branch) => (by === 'model' ? model : (branch ?? '')) === name;
       return { by, name, breakdown: breakdownOf(session, includes, ledgers) };

@@ -5,7 +5,7 @@ import { addUsage, noUsage, type Bucket, type Usage } from '../model/totals';
 import type { SessionTrace } from '../model/trace';
 import { ledgersOf } from './attribution/ledger';
 import { perGrouping } from './attribution/receipt';
-import { breakdownOf, breakdownsByName, type Breakdown, type Share } from './breakdown';
+import { breakdownOf, breakdownsByName, type Breakdown, type NamedBreakdown } from './breakdown';
 import type { Finding } from './detectors';
 import { failureStreaks } from './detectors/streaks';
 import { placedFindingsOf, wasteOf, type FindingPart } from './findings';
@@ -82,7 +82,7 @@ export interface Rollup extends SessionTotals {
   readonly turns: readonly TurnRow[];
   readonly turnParts: readonly TurnPart[];
   readonly breakdown: Breakdown;
-  readonly shares: readonly Share[];
+  readonly namedBreakdowns: readonly NamedBreakdown[];
   readonly trace: SessionTrace;
 }
 
@@ -108,7 +108,7 @@ const NO_DETAILS: Omit<Rollup, keyof SessionTotals> = {
     receipt: perGrouping(() => []),
     standing: { tokens: null, file: [], server: [], skill: [] },
   },
-  shares: [],
+  namedBreakdowns: [],
   trace: { threads: [], compactions: [], textSizes: [], used: [] },
 };
 
@@ -175,7 +175,7 @@ export function withDetails(session: Session, totals: SessionTotals): Rollup {
     turns: quality.turns,
     turnParts: turnPartsOf(session, work, quality.turns, bucketOf),
     breakdown: breakdownOf(session, undefined, ledgers),
-    shares: breakdownsByName(session, buckets, ledgers),
+    namedBreakdowns: breakdownsByName(session, buckets, ledgers),
     trace: traceOf(session),
   };
 }

@@ -9,7 +9,8 @@ import type { EditorSettings } from './settings';
 import { whenSettled } from './when-settled';
 import type { WindowStatus } from './window-status';
 
-const REST_MS = 1000;
+/** Each check takes a session's details, which are not worth making for every line that an agent writes. */
+const REST_MS = 5000;
 const MOST_TITLE = 50;
 
 function messageOf({ session: { agentName, title }, finding }: LiveLoop): string {

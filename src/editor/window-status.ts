@@ -10,7 +10,7 @@ import { workspacePaths } from './workspace';
 
 const REST_MS = 100;
 /** Findings take a session's whole analysis, which is not worth making for each line that an agent writes. */
-const FINDING_REST_MS = 2000;
+const FINDING_REST_MS = 5000;
 
 /** When time alone next changes what is shown: countdowns and ages go by the minute. Null if there are none. */
 function nextTickMs({ time, current, limits, blocks }: Status): number | null {

@@ -24,14 +24,14 @@ export interface SelectedBreakdown extends Place {
 /** The stored breakdown of just these buckets, if there is one. */
 function storedPlace({ columns, at, buckets, whole }: Selected): Place | undefined {
   if (whole) return { columns: columns.breakdown, at };
-  const { by, name, breakdown } = columns.shares.items;
-  function isJustThese(share: number): boolean {
-    const names = columns.buckets.items[by.at(share)];
-    const own = columns.buckets.rowsAt(at).filter((bucket) => (names.at(bucket) ?? '') === name.at(share));
+  const { by, name, breakdown } = columns.namedBreakdowns.items;
+  function isJustThese(row: number): boolean {
+    const names = columns.buckets.items[by.at(row)];
+    const own = columns.buckets.rowsAt(at).filter((bucket) => (names.at(bucket) ?? '') === name.at(row));
     return own.length === buckets.length && own.every((bucket, i) => bucket === buckets[i]);
   }
-  const share = columns.shares.rowsAt(at).find(isJustThese);
-  return share === undefined ? undefined : { columns: breakdown, at: share };
+  const row = columns.namedBreakdowns.rowsAt(at).find(isJustThese);
+  return row === undefined ? undefined : { columns: breakdown, at: row };
 }
 
 function columnsOf(breakdowns: readonly Breakdown[]): BreakdownColumns {

@@ -174,6 +174,6 @@ export const ROLLUP_SCHEMA = {
   turns: [TURN],
   turnParts: [{ turn: 'number', bucket: 'number', ...COST }],
   breakdown: BREAKDOWN_SCHEMA,
-  shares: [{ by: 'text', name: 'text', breakdown: BREAKDOWN_SCHEMA }],
+  namedBreakdowns: [{ by: 'text', name: 'text', breakdown: BREAKDOWN_SCHEMA }],
   trace: { threads: [THREAD_TRACE], compactions: 'json', textSizes: 'json', used: 'json' },
 } as const;
