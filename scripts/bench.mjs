@@ -18,6 +18,9 @@ const command = new Command('npm run bench --')
   .option('--runs <count>', 'how often to repeat a timing, unless it is slow', positive, 5)
   .option('--scale <factor>', 'the size of the made-up logs, such as 0.1 for a quick look', positive, 1)
   .option('--sandbox <program>', 'runs each rival as PROGRAM HOME_FOLDER COMMAND…')
+  .option('--baseline <folder>', "the last release's dist folder, for the rows that compare with it", (folder) =>
+    path.resolve(folder),
+  )
   .parse();
 const { only = Object.keys(PARTS), ...options } = command.opts();
 const home = path.resolve(command.args[0]);

@@ -31,7 +31,7 @@ export async function race(input, { runs, sandbox }, { otherHomes = () => [], af
   warm(input);
   for (let run = 0; run < runs; run++) {
     if (afterwards || !own.hasEnough) {
-      const turnmeter = turnmeterOn(input, ...otherHomes());
+      const turnmeter = turnmeterOn(input, { otherHomes: otherHomes() });
       checkTotals(own.add(turnmeter.run('summary')), input);
       afterwards?.(turnmeter);
     }
@@ -48,3 +48,9 @@ export async function race(input, { runs, sandbox }, { otherHomes = () => [], af
 export const beside = (rivals, figure) => ({
   rivals: rivals.map((rival) => `${rival.name} ${rival.flaw ?? figure(rival)}`).join('; '),
 });
+
+/** A rival's first run, to hold a figure against. */
+export function rivalNamed(rivals, name) {
+  const { flaw, first } = rivals.find((rival) => rival.name === name);
+  return { name, ms: flaw ? undefined : first.ms };
+}

@@ -19,13 +19,13 @@ export const atMost = (work, value, unit, { must, aim }, more) => ({
   ...more,
 });
 
-/** A row that has to be `must` times as fast as a rival, which is null if none can do the work. */
+/** A row that has to be `must` times as fast as a rival, which has no `ms` if it can't do the work. */
 export const against = (work, ms, rival, { must, aim }, more) => ({
   work,
-  must: `${times(must)} ${rival?.name ?? 'a rival'}`,
+  must: `${times(must)} ${rival.name}`,
   aim: times(aim),
-  measured: rival ? `${time(ms)}, ${times(rival.ms / ms)}` : time(ms),
-  met: rival ? verdict((ratio) => rival.ms / ms >= ratio, must, aim) : 'no rival',
+  measured: rival.ms ? `${time(ms)}, ${times(rival.ms / ms)}` : time(ms),
+  met: rival.ms ? verdict((ratio) => rival.ms / ms >= ratio, must, aim) : 'not compared',
   ...more,
 });
 

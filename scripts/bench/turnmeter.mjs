@@ -3,12 +3,14 @@ import { ROOT } from '../programs.mjs';
 import { linkedHome } from './homes.mjs';
 import { timed } from './measure.mjs';
 
+export const DIST = path.join(ROOT, 'dist');
+
 /** The built command on an input, with an empty store. `otherHomes` are read too. */
-export function turnmeterOn(input, ...otherHomes) {
+export function turnmeterOn(input, { otherHomes = [], dist = DIST } = {}) {
   const home = linkedHome(input);
   const store = path.join(home, 'store');
   const options = [...[home, ...otherHomes].flatMap((one) => ['--home', one]), '--store', store, '--json'];
-  const run = (...args) => timed([process.execPath, path.join(ROOT, 'dist/cli.js'), ...args, ...options], { home });
+  const run = (...args) => timed([process.execPath, path.join(dist, 'cli.js'), ...args, ...options], { home });
   return { run, store };
 }
 

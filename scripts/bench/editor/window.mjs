@@ -23,6 +23,9 @@ const SETTINGS = { 'remote.autoForwardPortsSource': 'output' };
 
 export const todayText = (usd) => `${usd.toLocaleString('en', { style: 'currency', currency: 'USD' })} today`;
 
+export const residentBytesOf = (pid) =>
+  1024 * /^VmRSS:\s*(\d+)/m.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))[1];
+
 /** The given logs, a session of 5,000 calls, and a short one in the workspace that has just made a call. */
 function furnish({ home, workspace, env }, options) {
   const logs = givenLogs(options.home);
@@ -84,6 +87,7 @@ async function openEditor(options) {
     const probe = probeOn(socket);
     host = await probe('pid');
     await page.waitForTimeout(START_MS);
+    const memoryBefore = residentBytesOf(host);
     let activation;
     async function activate() {
       activation = await probe('activate');
@@ -91,7 +95,7 @@ async function openEditor(options) {
       return activation.at;
     }
     const { shown } = await timeOnScreen(page, STATUS_BAR, activate, { wanted: todayText(editor.todayUsd) });
-    return { probe, host, activationMs: activation.ms, todayMs: shown };
+    return { probe, host, memoryBefore, activationMs: activation.ms, todayMs: shown };
   }
 
   async function close() {

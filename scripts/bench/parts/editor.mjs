@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { STATUS_BAR, timeOnScreen } from '../editor/screen.mjs';
 import { tour } from '../editor/views.mjs';
-import { editorFor, todayText } from '../editor/window.mjs';
+import { editorFor, residentBytesOf, todayText } from '../editor/window.mjs';
 import { longSession, NEW_CALL_USD, newCall } from '../inputs/claude-code.mjs';
 import { appendLines } from '../inputs/files.mjs';
 import { median } from '../measure.mjs';
-import { atMost, percent, time } from '../table.mjs';
+import { atMost, percent, size, time } from '../table.mjs';
 
 /** Each start of a window takes some ten seconds. */
 const MOST_STARTS = 3;
@@ -75,7 +75,7 @@ export async function live(options) {
   await probe('watchStalls');
   const ms = medianOf(await inTurn(2 * options.runs + 1, write), ({ shown }) => shown);
   return [
-    atMost("An agent's write to the status bar's change, in a 100 MB session", ms, time, { must: 300, aim: 100 }),
+    atMost("An agent's write to the status bar's change, in a 100 MB session", ms, time, { must: 120, aim: 50 }),
     stallRow('in those writes', await probe('longestStall')),
   ];
 }
@@ -87,10 +87,11 @@ const cpuMsOf = (pid) =>
 
 export async function idle(options) {
   const { start, home, page } = await editorFor(options);
-  const { probe, host } = await start({ withStore: true });
+  const { probe, host, memoryBefore } = await start({ withStore: false });
   await probe('longestStall');
-  // V8 tidies up the host's heap some twenty seconds after the editor's start.
-  await page.waitForTimeout(IDLE_MS / 2);
+  // The first read and its details end in this time, and V8 tidies up its heaps.
+  await page.waitForTimeout(IDLE_MS);
+  const gained = residentBytesOf(host) - memoryBefore;
   const [since, cpuMs] = [Date.now(), cpuMsOf(host)];
   await page.waitForTimeout(IDLE_MS);
   const share = (cpuMsOf(host) - cpuMs) / (Date.now() - since);
@@ -101,6 +102,7 @@ export async function idle(options) {
       .filter((name) => /turnmeter/i.test(name) && fs.statSync(path.join(folder, name)).ctimeMs > since),
   );
   return [
+    atMost('Memory that a window has gained, a minute after a first read', gained, size, { must: 100e6, aim: 40e6 }),
     atMost('Idle, the whole extension host, of a core', share, percent, { must: 0.005 }),
     atMost('Idle, files written', written.length, String, { must: 0 }),
   ];

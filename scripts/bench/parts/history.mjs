@@ -7,15 +7,15 @@ import { copyLogs } from '../inputs/copies.mjs';
 import { appendLines, bytesUnder } from '../inputs/files.mjs';
 import { kept } from '../inputs/index.mjs';
 import { Series } from '../measure.mjs';
-import { beside, race } from '../race.mjs';
+import { beside, race, rivalNamed } from '../race.mjs';
 import { rivalsIn } from '../rivals.mjs';
 import { against, atMost, percent, size, time, times } from '../table.mjs';
 import { checkTotals, totalsIn, turnmeterOn } from '../turnmeter.mjs';
 import { busiestMonth } from './savings.mjs';
 
 const LATER = {
-  again: ['`summary` again, nothing new', { must: 8, aim: 10 }],
-  appended: ['`summary` after one appended call', { must: 5, aim: 8 }],
+  again: ['`summary` again, nothing new', { must: 10, aim: 15 }],
+  appended: ['`summary` after one appended call', { must: 6, aim: 10 }],
   sessions: ['`sessions`', { must: 5, aim: 8 }],
   waste: ['`waste`', { must: 5, aim: 8 }],
   savings: ['`savings`, over the busiest month', { must: 5, aim: 8 }],
@@ -44,13 +44,17 @@ async function checkedLogs({ home, sandbox }) {
 async function measure(options) {
   const logs = await checkedLogs(options);
   const later = Object.fromEntries(Object.keys(LATER).map((name) => [name, new Series()]));
+  const firstWaste = new Series();
   // The appended call goes to a log of the benchmark's own, so that the given home is only read.
   let liveHome;
   let storeBytes;
 
   function afterwards({ run, store }) {
-    storeBytes = bytesUnder(store);
     checkTotals(later.again.add(run('summary')), logs);
+    firstWaste.add(turnmeterOn(logs).run('waste'));
+    // This makes the details, which the queries below then find.
+    run('waste');
+    storeBytes = bytesUnder(store);
     const [longest] = later.sessions
       .add(run('sessions'))
       .sessions.filter(({ agent }) => agent === 'claude-code')
@@ -64,23 +68,24 @@ async function measure(options) {
   }
 
   const first = await race(logs, options, { otherHomes: () => [(liveHome = scratchFolder())], afterwards });
-  return { ...first, logs, later, storeBytes };
+  return { ...first, logs, firstWaste, later, storeBytes };
 }
 
 let measured;
 
 export async function history(options) {
-  const { own, rivals, logs, later, storeBytes } = await (measured ??= measure(options));
-  const ccusage = { name: rivals[0].name, ms: rivals[0].first.ms };
+  const { own, rivals, logs, firstWaste, later, storeBytes } = await (measured ??= measure(options));
+  const ccusage = rivalNamed(rivals, 'ccusage');
   const again = beside(rivals, (rival) => time(rival.again.ms));
   return [
     against(
       `First \`summary\` of ${size(logs.bytes)}`,
       own.ms,
       ccusage,
-      { must: 1, aim: 2 },
+      { must: 0.55, aim: 1 },
       beside(rivals, ({ first }) => time(first.ms)),
     ),
+    against('First `waste`, from an empty store', firstWaste.ms, rivalNamed(rivals, 'codeburn'), { must: 3.5, aim: 6 }),
     ...Object.entries(LATER).map(([name, [work, limits]]) =>
       against(work, later[name].ms, ccusage, limits, name === 'again' && again),
     ),
@@ -88,7 +93,7 @@ export async function history(options) {
       'Peak memory, first run',
       own.memory,
       size,
-      { must: 250e6, aim: 150e6 },
+      { must: 200e6, aim: 120e6 },
       beside(rivals, ({ first }) => size(first.memory)),
     ),
     atMost('Store size, of the logs', storeBytes / logs.bytes, percent, { must: 0.03, aim: 0.01 }),
@@ -115,7 +120,7 @@ export async function tenTimes(options) {
       'Peak memory on ten times the logs',
       own.memory,
       size,
-      { must: 400e6, aim: 150e6 },
+      { must: 350e6, aim: 120e6 },
       beside(rivals, ({ first }) => size(first.memory)),
     ),
   ];

@@ -1,8 +1,5 @@
 // What the Savings tab asks when a lever moves, timed on the engine's thread as the editor runs it.
-import { on } from 'node:events';
-import path from 'node:path';
-import { Worker } from 'node:worker_threads';
-import { ROOT } from '../../programs.mjs';
+import { startEngine } from '../engine-thread.mjs';
 import { givenLogs, linkedHome } from '../homes.mjs';
 import { median } from '../measure.mjs';
 import { atMost, time } from '../table.mjs';
@@ -18,35 +15,25 @@ export function busiestMonth(run) {
   return { since, until: new Date(Date.parse(since) + 29 * 86_400_000).toISOString().slice(0, 10) };
 }
 
-async function nextMessage(worker, type) {
-  for await (const [message] of on(worker, 'message')) {
-    if (message.type === 'error' || message.type === 'fault') throw new Error(message.message);
-    if (message.type === type) return message;
-  }
-}
-
 export async function levers({ home }) {
   const logs = givenLogs(home);
   const filter = busiestMonth(turnmeterOn(logs).run);
-  const workerData = { ownHome: false, homes: [{ path: linkedHome(logs) }], store: null, timeZone: 'UTC' };
-  const worker = new Worker(path.join(ROOT, 'dist/service.js'), { workerData });
+  const { ask, stop } = await startEngine(linkedHome(logs));
 
   async function msOf(name, request) {
     const started = performance.now();
-    worker.postMessage({ id: 0, name, request: { filter, from: 'now', ...request }, asJson: false });
-    const { answer } = await nextMessage(worker, 'answer');
+    const answer = await ask(name, { filter, from: 'now', ...request });
     if (!(answer.costUsd > 0)) throw new Error('The busiest month has no cost to replay.');
     return performance.now() - started;
   }
 
   try {
-    await nextMessage(worker, 'settled');
     // The tab shows the plan before anyone can move a lever.
     await msOf('savingsPlan');
     const moves = [];
     for (const cap of CAPS) moves.push(await msOf('trySavings', { levers: [...OTHER_LEVERS, `compact-at=${cap}`] }));
     return [atMost('Move one of four levers, over the busiest month', median(moves), time, { must: 200, aim: 50 })];
   } finally {
-    await worker.terminate();
+    await stop();
   }
 }

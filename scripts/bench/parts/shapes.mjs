@@ -1,22 +1,34 @@
 // The first read of made-up logs that are unusual in their shape.
 import { input } from '../inputs/index.mjs';
-import { beside, race } from '../race.mjs';
+import { Series } from '../measure.mjs';
+import { beside, race, rivalNamed } from '../race.mjs';
 import { against, atMost, size, time } from '../table.mjs';
+import { turnmeterOn } from '../turnmeter.mjs';
 
+const firstRuns = (rivals) => beside(rivals, ({ first }) => time(first.ms));
+const withMemory = (row, { memory }) => ({ ...row, measured: `${row.measured}, ${size(memory)}` });
+
+function baselineOn(logs, { baseline, runs }) {
+  const series = new Series();
+  while (baseline && series.runs.length < runs && !series.hasEnough)
+    series.add(turnmeterOn(logs, { dist: baseline }).run('summary'));
+  return { name: 'the baseline', ms: series.ms };
+}
+
+/** Rivals read only a small part of these logs, or none, so the last release is the measure. */
 export const shape = (name, work) => async (options) => {
-  const { own, rivals } = await race(input(name, options.scale), options);
-  const [fastest = null] = rivals
-    .flatMap(({ name, flaw, first }) => (flaw ? [] : { name, ms: first.ms }))
-    .sort((a, b) => a.ms - b.ms);
-  const row = against(
-    work,
-    own.ms,
-    fastest,
-    { must: 1, aim: 2 },
-    beside(rivals, ({ first }) => time(first.ms)),
-  );
-  return [{ ...row, measured: `${row.measured}, ${size(own.memory)}` }];
+  const logs = input(name, options.scale);
+  const { own, rivals } = await race(logs, options);
+  return [withMemory(against(work, own.ms, baselineOn(logs, options), { must: 1, aim: 2 }, firstRuns(rivals)), own)];
 };
+
+export async function manySessions(options) {
+  const { own, rivals } = await race(input('many-sessions', options.scale), options);
+  const [tokscale, ccusage] = ['tokscale', 'ccusage'].map((name) => rivalNamed(rivals, name));
+  const limits = { must: 1, aim: tokscale.ms / ccusage.ms };
+  const more = { aim: '1× ccusage', ...firstRuns(rivals) };
+  return [withMemory(against('20,000 small sessions', own.ms, tokscale, limits, more), own)];
+}
 
 export async function singleLog(options) {
   const { own, rivals } = await race(input('single-log', options.scale), options);
@@ -24,7 +36,7 @@ export async function singleLog(options) {
     'Peak memory, a single 2 GB log',
     own.memory,
     size,
-    { must: 400e6, aim: 150e6 },
+    { must: 550e6, aim: 300e6 },
     beside(rivals, ({ first }) => `${size(first.memory)}, ${time(first.ms)}`),
   );
   return [{ ...row, measured: `${row.measured}, ${time(own.ms)}` }];

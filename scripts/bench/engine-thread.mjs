@@ -1,0 +1,29 @@
+// An engine on a thread of its own, as the editor runs it, but without the editor.
+import { on } from 'node:events';
+import path from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { DIST } from './turnmeter.mjs';
+
+const PATIENCE_MS = 120_000;
+
+/** Resolves once it has read the home's logs. Ask it one question at a time. */
+export async function startEngine(home, { store = null, dist = DIST } = {}) {
+  const workerFile = path.join(dist, 'worker.js');
+  const workerData = { ownHome: false, homes: [{ path: home }], store, timeZone: 'UTC', workerFile };
+  const worker = new Worker(path.join(dist, 'service.js'), { workerData });
+
+  async function next(type) {
+    for await (const [message] of on(worker, 'message', { signal: AbortSignal.timeout(PATIENCE_MS) })) {
+      if (message.type === 'error' || message.type === 'fault') throw new Error(message.message);
+      if (message.type === type) return message;
+    }
+  }
+
+  async function ask(name, request) {
+    worker.postMessage({ id: 0, name, request, asJson: false });
+    return (await next('answer')).answer;
+  }
+
+  await next('settled');
+  return { ask, stop: () => worker.terminate() };
+}
