@@ -79,12 +79,11 @@ export function codexLogs(random: Random, { project, branch, title, model, start
       write(until, 'response_item', output);
     }
     const input = usage.cached + usage.fresh;
+    total.input += input;
+    total.cached += usage.cached;
+    total.output += usage.output;
     const info = {
-      total_token_usage: usageOf(
-        (total.input += input),
-        (total.cached += usage.cached),
-        (total.output += usage.output),
-      ),
+      total_token_usage: usageOf(total.input, total.cached, total.output),
       last_token_usage: usageOf(input, usage.cached, usage.output),
       model_context_window: CONTEXT_WINDOW,
     };

@@ -39,7 +39,7 @@ export function meter(random: Random, steps: readonly Step[], start = 0): Beat[]
 
   return steps.map((step) => {
     const wait = step.type === 'prompt' ? Math.round(step.afterMinutes * MINUTE_MS) : random.between(4000, 22_000);
-    const at = (time += wait);
+    const at = time + wait;
     if (wait > CACHE_LIFE_MS) cached = 0;
     const tool = step.type === 'call' ? step.tool : null;
     const written = tokensIn(step.text + (tool?.type === 'edit' ? tool.from + tool.to : ''));
@@ -48,7 +48,10 @@ export function meter(random: Random, steps: readonly Step[], start = 0): Beat[]
     time = (inner.at(-1)?.until ?? at) + (tool?.type === 'run' ? random.between(3000, 25_000) : 300);
 
     if (step.type === 'call') cached = context;
-    if (step.type === 'compaction') context = cached = SYSTEM_TOKENS;
+    if (step.type === 'compaction') {
+      context = SYSTEM_TOKENS;
+      cached = SYSTEM_TOKENS;
+    }
     context += written + (tool && 'output' in tool ? tokensIn(tool.output) : 0);
     return { step, at, until: time, usage, inner };
   });
