@@ -16,6 +16,15 @@ export default defineConfig(
     files: ['src/**/*.ts', 'webview/**/*.{ts,tsx}'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: ':not(ExpressionStatement, ForStatement) > AssignmentExpression',
+          message: 'Give this assignment a statement of its own.',
+        },
+      ],
+    },
   },
   {
     files: ['src/analysis/**'],
