@@ -1,7 +1,7 @@
 import type { Span } from '../../io/json/span';
 import { hashMember, hashValue, sizeOfValue } from '../../io/measure';
 import type { Hash, ToolIntent } from '../../model/facts';
-import { asNumber, asText, isObject } from './json-values';
+import { asNumber, asText } from './json-values';
 
 /** Arguments that only describe a call, or say how long to wait for it and how much of it to show. */
 const INCIDENTAL = new Set([
