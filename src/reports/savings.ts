@@ -41,13 +41,18 @@ export function formatSaving(saving: Range | null, costUsd: number | null): stri
 
 export const formatChangeCount = (count: number): string => (count === 1 ? 'this change' : `these ${count} changes`);
 
-export function savingsHeadline({ costUsd, saving, changes, isTrial }: Savings): string {
+export const noChangeSentence = ({ hints }: Pick<Savings, 'hints'>): string =>
+  hints.some(({ saving }) => saving && saving.low <= 0)
+    ? 'No change is sure to save money.'
+    : 'No setting is worth changing.';
+
+export function savingsHeadline({ costUsd, saving, changes, hints, isTrial }: Savings): string {
   if (costUsd === null) return 'There are no priced calls to replay.';
   const cost = `${formatUsd(costUsd)} at API prices`;
   if (changes.length === 0)
     return isTrial
       ? `That applies to none of these sessions, which cost ${cost}.`
-      : `No setting is worth changing. These sessions cost ${cost}.`;
+      : `${noChangeSentence({ hints })} These sessions cost ${cost}.`;
   if (saving.low === 0 && saving.high === 0) return `That would have made no difference to the ${cost}.`;
   return `With ${formatChangeCount(changes.length)}, you would have paid ${formatSaving(saving, costUsd)} of ${cost}.`;
 }

@@ -9,6 +9,8 @@ import { costOf, difference, NO_SAVING, ordered, orderedParts, Replay, type Appl
 
 /** Of the selection's cost. */
 const LEAST_SHARE = 0.02;
+/** A change that can lose money is never proposed, but from this usual share on it is worth a hint. */
+const LEAST_RISKY_SHARE = 0.1;
 const HINTED_CAP = 200_000;
 const MOST_SESSIONS = 20;
 
@@ -59,22 +61,24 @@ export function bestOption(options: readonly Option[], replay: Replay, made: rea
     .sort((a, b) => b.saving.low - a.saving.low)[0];
 }
 
-/** For each lever, the best of its values that is worth adding to the changes made. The largest saving comes first. */
-export function worthMaking(
-  levers: readonly Option[][],
-  leastUsd: number,
-  replay: Replay,
-  made: readonly Option[] = [],
-) {
+/** For each lever, the best of its values that usually add this much to the changes made. The largest saving comes first. */
+function largeEnough(levers: readonly Option[][], leastUsd: number, replay: Replay, made: readonly Option[]) {
   const usualUsd = (option: Option) => replay.savedIn('usual', [...made, option]) - replay.savedIn('usual', made);
   return levers
     .flatMap((options) => {
       const large = options.filter((option) => usualUsd(option) >= leastUsd);
       return bestOption(large, replay, made) ?? [];
     })
-    .filter(({ saving }) => saving.low > 0)
     .sort((a, b) => b.saving.usual - a.saving.usual);
 }
+
+/** Those of them that save in the bad case too. */
+export const worthMaking = (
+  levers: readonly Option[][],
+  leastUsd: number,
+  replay: Replay,
+  made: readonly Option[] = [],
+) => largeEnough(levers, leastUsd, replay, made).filter(({ saving }) => saving.low > 0);
 
 export const optionsOf = (lever: Lever, values: readonly LeverValue[], use: AgentUse): Option[] =>
   values.flatMap((value) => optionOf(lever, value, use) ?? []);
@@ -172,9 +176,16 @@ export function planFor(use: AgentUse, selectedUsd: number): AgentPlan {
     ...described(option, made, saving, replay, use),
     reason: reservationAbout(option, use)!,
   }));
+  const leftOver = proposed.filter((options) => !isReserved(options) && !made.some((one) => options.includes(one)));
+  const risky = largeEnough(leftOver, LEAST_RISKY_SHARE * selectedUsd, replay, made)
+    .filter(({ saving }) => saving.low <= 0)
+    .map(({ option, saving }) => ({
+      ...described(option, made, saving, replay, use),
+      reason: 'It usually saves much, but in the bad case it costs more. Check it afterwards.',
+    }));
   return {
     changes: weighed(made, replay, use),
-    hints: [...hints, ...capHint(use, leastUsd)],
+    hints: [...risky, ...hints, ...capHint(use, leastUsd)],
     alreadySavedUsd: costOf(use.threads) - costOf(replay.effectOf([], 'usual').before),
   };
 }

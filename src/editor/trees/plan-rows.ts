@@ -4,19 +4,20 @@ import { dotted } from '../../format/text';
 import { formatPercent, formatUsd, plural } from '../../format/units';
 import type { CheckedChange } from '../../queries/savings/applied';
 import type { SavingsPlan, SuggestedChange } from '../../queries/savings/plan';
-import { checkSentence, ESTIMATE_NOTE, formatSaving } from '../../reports/savings';
+import { checkSentence, ESTIMATE_NOTE, formatSaving, noChangeSentence } from '../../reports/savings';
 import { tooltipOf } from '../literal';
 import type { Row } from './row-tree';
 
 /** A sidebar cuts a sentence short, so the hover has all of it. */
-const noteRow = (id: string, text: string, icon: string): Row => ({
-  id,
+const noteRow = (text: string, icon: string): Row => ({
+  id: text,
   label: text,
   icon: new vscode.ThemeIcon(icon),
   tooltip: tooltipOf(text, []),
 });
 
-function changeRow(change: SuggestedChange, costUsd: number): Row {
+/** With a `reason`, it is a hint, and stays outside the plan's total. */
+function changeRow(change: SuggestedChange, costUsd: number, reason?: string): Row {
   const { agent, agentName, lever, value, title, saving, givesUp, sessionCount } = change;
   const apply: Row = {
     id: 'apply',
@@ -28,27 +29,33 @@ function changeRow(change: SuggestedChange, costUsd: number): Row {
   return {
     id: `plan ${agent} ${lever}`,
     label: dotted(`~${formatPercent(saving.usual / costUsd)}`, title),
-    description: dotted(`~${formatUsd(saving.usual)}`, agentName),
-    icon: new vscode.ThemeIcon('lightbulb'),
+    description: dotted(`~${formatUsd(saving.usual)}`, agentName, reason && 'outside the total'),
+    icon: new vscode.ThemeIcon(reason ? 'question' : 'lightbulb'),
     tooltip: tooltipOf(
       `${agentName}: ${title}`,
       [],
       [
         `You would have paid ${formatSaving(saving, costUsd)} at API prices. It changes ${plural(sessionCount, 'session')}.`,
+        reason ?? null,
         givesUp,
         ESTIMATE_NOTE,
       ],
     ),
-    children: () => [apply, noteRow('gives up', givesUp, 'info')],
+    children: () => [apply, ...[reason ?? [], givesUp].flat().map((note) => noteRow(note, 'info'))],
   };
 }
 
-export const planRows = ({ changes, costUsd }: SavingsPlan): Row[] =>
-  changes.map((change) => changeRow(change, costUsd!));
+/** Of the hints, only those that have a figure and can be applied. The Savings tab has the others. */
+export const planRows = ({ changes, hints, costUsd }: SavingsPlan): Row[] => [
+  ...changes.map((change) => changeRow(change, costUsd!)),
+  ...hints.flatMap(({ saving, ...hint }) =>
+    saving && hint.setting?.targets.length ? changeRow({ ...hint, saving }, costUsd!, hint.reason) : [],
+  ),
+];
 
-export const planMessage = ({ changes, saving, costUsd }: SavingsPlan): string =>
+export const planMessage = ({ changes, hints, saving, costUsd }: SavingsPlan): string =>
   changes.length === 0
-    ? 'No setting is worth changing.'
+    ? noChangeSentence({ hints })
     : `With ${plural(changes.length, 'change')}, you would have paid ${formatSaving(saving, costUsd)} in 30 days at API prices.`;
 
 function briefCheck({ check, isLoss }: CheckedChange): string {
@@ -74,8 +81,8 @@ export function appliedRow(change: CheckedChange): Row {
     tooltip: tooltipOf(`${agentName}: ${title}`, [], [checkSentence(change), `It is set in ${path}.`, ...warnings]),
     startsOpen: needsAttention,
     children: () => [
-      noteRow('check', checkSentence(change), 'info'),
-      ...warnings.map((warning) => noteRow(warning, warning, 'warning')),
+      noteRow(checkSentence(change), 'info'),
+      ...warnings.map((warning) => noteRow(warning, 'warning')),
       undo,
     ],
   };

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { savingsHeadline } from '../../../src/reports/savings';
 import { AGENT_TOOLS } from '../../../src/engine/agent-tools';
 import { START } from '../../support/claude-log';
 import { CodexLog } from '../../support/codex-log';
@@ -151,6 +152,16 @@ test("a diagnosis opens with the session's largest saving, and never adds a seco
   );
   expect((await home.ask('diagnose', { session: 'old' })).headline).toContain('Another, which overlaps with it,');
   expect((await home.ask('diagnose', { session: 'short' })).headline).not.toContain('saved');
+});
+
+test('a large saving that the bad case would turn into a loss is a hint, outside the total', async () => {
+  const log = new GrowingLog('s', { model: 'claude-opus-4-6' }).growTo(150_000, 8000);
+  const plan = await homeWith(log).plan();
+  const { changes, hints, saving } = plan;
+  expect(savingsHeadline(plan)).toMatch(/^No change is sure to save money/);
+  expect({ changes, usual: saving.usual }).toEqual({ changes: [], usual: 0 });
+  expect(leversOf(hints)).toEqual(['newer-model=claude-opus-5-6']);
+  expect(hints[0].saving.low).toBeLessThan(0);
 });
 
 test('a live session says when compacting pays, and when its cache is cold', async () => {
