@@ -15,28 +15,21 @@ export interface ContextRow {
 export type Includes = (time: number, model: string, branch: string | null) => boolean;
 
 /** Adds up artifacts, or the rows of other tables, per kind and source. */
-export class ContextTally {
+export class ContextTable {
   private readonly byKind = new Map<ArtifactKind, Map<string, ContextRow>>();
-  private readonly all: ContextRow[] = [];
 
   add(kind: ArtifactKind, source: string, count: number, bytes: number): void {
-    const bySource = entryOf(this.byKind, kind, noRows);
-    let row = bySource.get(source);
-    if (!row) {
-      row = { kind, source, count: 0, bytes: 0 };
-      bySource.set(source, row);
-      this.all.push(row);
-    }
+    const bySource = entryOf(this.byKind, kind, () => new Map<string, ContextRow>());
+    const row = entryOf(bySource, source, () => ({ kind, source, count: 0, bytes: 0 }));
     row.count += count;
     row.bytes += bytes;
   }
 
   rows(): ContextRow[] {
-    return this.all.sort((a, b) => compareText(a.kind, b.kind) || compareText(a.source, b.source));
+    const all = [...this.byKind.values()].flatMap((bySource) => [...bySource.values()]);
+    return all.sort((a, b) => compareText(a.kind, b.kind) || compareText(a.source, b.source));
   }
 }
-
-const noRows = () => new Map<string, ContextRow>();
 
 function isIncluded(artifact: Artifact, thread: Thread, session: Session, includes: Includes): boolean {
   const call = nearestCall(thread, artifact.call ?? artifact.seenBy);
@@ -45,14 +38,14 @@ function isIncluded(artifact: Artifact, thread: Thread, session: Session, includ
 }
 
 export function contextOf(session: Session, includes?: Includes): ContextRow[] {
-  const tally = new ContextTally();
+  const table = new ContextTable();
   for (const thread of session.threads) {
     thread.artifacts.forEach((artifact) => {
       if (!includes || isIncluded(artifact, thread, session, includes))
-        tally.add(artifact.kind, artifact.source, 1, artifact.bytes);
+        table.add(artifact.kind, artifact.source, 1, artifact.bytes);
     });
   }
-  return tally.rows();
+  return table.rows();
 }
 
 /** A context above the catalog's window shows that its model ran with a larger one, of unknown size. */

@@ -8,6 +8,7 @@ import { addHome, setBudget, setPlan, setTimeZone, setAside } from '../actions/s
 import { lazily, type AnswerFrom, type RequestTo } from '../model/ask';
 import { agentScope, agentSession } from '../queries/agent-access';
 import { branchCost, branches } from '../queries/branches';
+import { context } from '../queries/breakdowns';
 import { fixes } from '../queries/fixes';
 import { liveLoops } from '../queries/live-loops';
 import { instructionPrices, serverPrices } from '../queries/price-tags';
@@ -16,7 +17,6 @@ import { standingCosts } from '../queries/attribution/standing-costs';
 import { expensiveFiles } from '../queries/expensive-files';
 import type { History, TotalsHistory } from '../queries/history';
 import { catalog } from '../queries/catalog';
-import { context } from '../queries/context';
 import { diagnose } from '../queries/diagnose';
 import { agents, doctor } from '../queries/doctor';
 import { blocks } from '../queries/limits/blocks';

@@ -2,9 +2,12 @@ import type { SortedSession } from './sorting';
 import type { History } from './history';
 import type { Selected } from './selection';
 import { selectedWasteOf } from './sessions';
-import { assessmentOf, outcomeOf } from './quality/quality';
+import { assessmentOf } from './quality/quality';
 
-/** A session that may get a place on a page. Only the column that the page is sorted by is ever read. */
+/**
+ * A session that may get a place on a page. Only the column that the page is sorted by is ever read, as making a whole
+ * view of each of a team's sessions would take seconds.
+ */
 export class Candidate implements SortedSession {
   constructor(
     private readonly history: History,
@@ -49,7 +52,7 @@ export class Candidate implements SortedSession {
   }
 
   get outcome() {
-    return outcomeOf(this.history, this.session);
+    return assessmentOf(this.history, this.session).outcome;
   }
 
   get score() {

@@ -9,7 +9,7 @@ import type { History } from './history';
 import { Candidate } from './candidate';
 import { select, type Filter, type Selected } from './selection';
 import { selectedCostOf, viewOf, type SessionView } from './sessions';
-import { outcomeOf } from './quality/quality';
+import { assessmentOf } from './quality/quality';
 import { totalsIn } from './totals';
 
 const MOST_POINTS = 1000;
@@ -51,17 +51,12 @@ export interface Catalog {
 function receiptRow({ usage, columns, at }: Selected, { by, source: wanted }: ReceiptFocus): ReceiptRow | undefined {
   const folder = by === 'file' && usage.project !== null ? `${baseName(usage.project)}/` : '';
   const bare = wanted.startsWith(folder) ? wanted.slice(folder.length) : wanted;
-  const rows = columns.breakdown.receipt[by];
-  for (let row = rows.start(at), end = rows.end(at); row < end; row++) {
-    const source = rows.items.source.at(row);
-    if (source === wanted || source === bare) return rows.items.at(row);
-  }
-  return undefined;
+  return columns.breakdown.receipt[by].at(at).find(({ source }) => source === wanted || source === bare);
 }
 
 function isInFocus(history: History, session: Selected, focus: Focus | undefined): boolean {
   if (!focus) return true;
-  if ('outcome' in focus) return outcomeOf(history, session) === focus.outcome;
+  if ('outcome' in focus) return assessmentOf(history, session).outcome === focus.outcome;
   return receiptRow(session, focus) !== undefined;
 }
 

@@ -12,7 +12,7 @@ import { stillProposed } from './dismissals';
 import { findingsIn, wasteIn, type Found } from './findings';
 import { periodsOf, type Period, type Unit } from './periods';
 import { costIn, Rows } from './rows';
-import { select, type Filter, type Selected, type Selection } from './selection';
+import { select, type Filter, type Selection } from './selection';
 import { listed, type SessionView } from './sessions';
 import { qualityTotalsOf, type QualityTotals } from './quality/quality';
 import { mostExpensiveTurns, type ListedTurn } from './quality/turns';
@@ -131,15 +131,12 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
 
 type Choices = Record<Stacking, { key: string; name: string }[]>;
 
-const choicesIn = oncePer((all: Selection) => oncePer((history: History) => choicesAmong(history, all.sessions)));
-
 /** What the filters can be set to, over all history, most expensive first. */
-export const choices = (history: History): Choices => choicesIn(select(history))(history);
-
-function choicesAmong(history: History, everything: readonly Selected[]): Choices {
+export function choices(history: History): Choices {
+  const { sessions } = select(history);
   function choicesOf(by: Stacking) {
     const nameOf = namerOf(history, by);
-    return groupsBy(history, everything, by).map(({ key }) => ({ key, name: nameOf(key) }));
+    return groupsBy(history, sessions, by).map(({ key }) => ({ key, name: nameOf(key) }));
   }
   return {
     agent: choicesOf('agent'),

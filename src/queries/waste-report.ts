@@ -1,5 +1,5 @@
 import type { FindingKind } from '../analysis/detectors';
-import { FINDING_VALUES, pageOf, type Paging, type SortedFinding } from './sorting';
+import { FINDING_VALUES, pageOf, type Paging } from './sorting';
 import { descending, entryOf, firstInOrder, groupBy, joined } from '../model/collections';
 import { type Cost, type Gaps, addCost, noCost } from '../model/cost';
 import { sumOf } from '../model/tokens';
@@ -48,44 +48,19 @@ export interface WasteReportRequest extends Paging {
   readonly category?: FindingView['category'];
 }
 
-/** A finding that may get a place in the list. Until it does, only what the list is sorted by is read. */
-class Listing implements SortedFinding {
-  constructor(
-    private readonly history: History,
-    readonly found: Found,
-  ) {}
-
-  get id() {
-    return this.found.id;
-  }
-
-  get kind() {
-    return this.found.kind;
-  }
-
-  get costUsd() {
-    return this.found.costUsd;
-  }
-
-  get message() {
-    return this.found.sentence(this.history);
-  }
-
-  get sessionKey() {
-    return this.found.session.key;
-  }
-
-  get project() {
-    return this.found.session.usage.project;
-  }
-
-  get title() {
-    return this.found.session.columns.row.title.at(this.found.session.at);
-  }
-
-  get wallClock() {
-    return this.history.calendar.wallClock(this.found.time);
-  }
+function listingOf(history: History, found: Found) {
+  const { id, kind, costUsd, time, session } = found;
+  return {
+    found,
+    id,
+    kind,
+    message: found.sentence(history),
+    costUsd,
+    sessionKey: session.key,
+    project: session.usage.project,
+    title: session.columns.row.title.at(session.at),
+    wallClock: history.calendar.wallClock(time),
+  };
 }
 
 /** A finding's waste lies in the periods of the calls that paid for it. */
@@ -133,32 +108,21 @@ export function wasteReport(history: History, request: WasteReportRequest): Wast
   const wanted = findings.filter(
     (finding) => finding.category === category && (kind === undefined || finding.kind === kind),
   );
-  const byCost = { column: 'costUsd', descending: true };
-  const { column, descending: isDescending } = paging.sort ?? byCost;
-  const page =
-    column === byCost.column && isDescending
-      ? firstInOrder(wanted, mostExpensiveFirst, paging.limit).map((found) => new Listing(history, found))
-      : pageOf(
-          wanted.map((found) => new Listing(history, found)),
-          FINDING_VALUES,
-          paging,
-        );
+  const { sort = { column: 'costUsd', descending: true }, limit } = paging;
+  const isByCost = sort.column === 'costUsd' && sort.descending;
+  const candidates = isByCost ? firstInOrder(wanted, mostExpensiveFirst, limit) : wanted;
+  const page = pageOf(
+    candidates.map((found) => listingOf(history, found)),
+    FINDING_VALUES,
+    paging,
+  );
   return {
     waste,
     shareOfCost: waste.costUsd !== null && cost.costUsd ? waste.costUsd / cost.costUsd : null,
     unit,
     periods,
     kinds: kinds.sort((a, b) => descending(a.wasteUsd, b.wasteUsd) || descending(a.costUsd, b.costUsd)),
-    findings: page.map(({ id, kind, message, found, sessionKey, project, title, wallClock }) => ({
-      id,
-      kind,
-      message,
-      ...costOfFindings([found]),
-      sessionKey,
-      project,
-      title,
-      wallClock,
-    })),
+    findings: page.map(({ found, ...listing }) => ({ ...listing, ...costOfFindings([found]) })),
     total: wanted.length,
   };
 }

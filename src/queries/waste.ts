@@ -16,8 +16,6 @@ import {
 import { select, type Filter } from './selection';
 import { selectionCost } from './totals';
 
-export type { FindingView };
-
 const MOST_FINDINGS_OF_A_GROUP = 20;
 
 export interface WasteRequest {

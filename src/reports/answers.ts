@@ -1,13 +1,14 @@
 // Answers for a model to read. They are short, as the user pays for them with every later call.
 import { formatFindingKind } from '../analysis/detectors';
 import type { Diagnosis } from '../queries/diagnose';
+import type { FindingView } from '../queries/findings';
 import type { Savings, SuggestedChange } from '../queries/savings/plan';
 import type { Unmatched } from '../queries/filter-names';
 import type { Filter } from '../queries/selection';
 import type { SessionView } from '../queries/sessions';
 import type { Grouping } from '../queries/groups';
 import type { Summary } from '../queries/summary';
-import type { FindingView, FindingGroup } from '../queries/waste';
+import type { FindingGroup } from '../queries/waste';
 import { withoutDoubtfulFiles } from '../model/file-names';
 import type { Cost } from '../model/cost';
 import type { Action } from '../model/finding';

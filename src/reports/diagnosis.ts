@@ -1,8 +1,8 @@
 import { formatFindingKind } from '../analysis/detectors';
 import { METRIC_NAMES } from '../analysis/metrics';
 import type { Diagnosis } from '../queries/diagnose';
+import type { FindingView } from '../queries/findings';
 import type { SessionView } from '../queries/sessions';
-import type { FindingView } from '../queries/waste';
 import { groupBy } from '../model/collections';
 import { contextMarkdown } from './context-table';
 import { detailTables, RECEIPT_NOTE, receiptTable, type TextTable } from './diagnosis-tables';

@@ -1,4 +1,4 @@
-import type { FindingView } from '../../src/queries/waste';
+import type { FindingView } from '../../src/queries/findings';
 import { send } from '../host';
 import { Button } from './controls';
 

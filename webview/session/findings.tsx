@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { formatFindingKind } from '../../src/analysis/detectors';
 import { plural } from '../../src/format/units';
-import type { FindingView } from '../../src/queries/waste';
+import type { FindingView } from '../../src/queries/findings';
 import { leadingFindings } from '../../src/reports/diagnosis';
 import { ActionButton } from '../components/action-button';
 import { Button, Icon, Link } from '../components/controls';

@@ -3,7 +3,7 @@ import type { ChartConfiguration } from 'chart.js';
 import type { ContextKind, TimelineCall } from '../../src/analysis/timeline';
 import { formatTokens, formatUsd } from '../../src/format/units';
 import { distinct } from '../../src/model/collections';
-import type { FindingView } from '../../src/queries/waste';
+import type { FindingView } from '../../src/queries/findings';
 import { Canvas, Legend } from '../charts/chart';
 import { paint, type Color } from '../charts/theme';
 import { CONTEXT_KINDS } from '../components/context-table';

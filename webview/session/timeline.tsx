@@ -6,7 +6,7 @@ import { formatDuration, formatTokens, formatUsd, plural } from '../../src/forma
 import { distinct } from '../../src/model/collections';
 import { contextTokens } from '../../src/model/tokens';
 import type { Diagnosis } from '../../src/queries/diagnose';
-import type { FindingView } from '../../src/queries/waste';
+import type { FindingView } from '../../src/queries/findings';
 import { formatSubagent } from '../../src/reports/diagnosis';
 import { Select } from '../components/controls';
 import { Section } from '../components/layout';

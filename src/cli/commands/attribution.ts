@@ -1,7 +1,7 @@
 import { Option } from 'commander';
+import { RECEIPT_GROUPINGS, type ReceiptGrouping } from '../../analysis/attribution/receipt';
 import { API_PRICES_NOTE, gapsCaveat } from '../../format/units';
 import type { Cost } from '../../model/cost';
-import { RECEIPT_GROUPINGS, type ReceiptGrouping } from '../../queries/attribution/receipts';
 import type { Diagnosis } from '../../queries/diagnose';
 import { RECEIPT_NOTE, receiptTable } from '../../reports/diagnosis-tables';
 import { csvOf, type Register } from '../command';

@@ -3,7 +3,7 @@ import { plainLine } from '../../format/text';
 import { API_PRICES_NOTE, formatCost, formatTitle, plural } from '../../format/units';
 import { RequestError } from '../../model/request-error';
 import type { Diagnosis } from '../../queries/diagnose';
-import type { FindingView } from '../../queries/waste';
+import type { FindingView } from '../../queries/findings';
 import { contextMarkdown } from '../../reports/context-table';
 import { formatFinding, keyFigures, leadingFindings, sessionFacts } from '../../reports/diagnosis';
 import { detailTables, RECEIPT_NOTE, receiptTable, type TextTable } from '../../reports/diagnosis-tables';

@@ -2,7 +2,7 @@ import { InvalidArgumentError } from 'commander';
 import { FINDING_KINDS, formatFindingKind, isFindingKind, type FindingKind } from '../../analysis/detectors';
 import { formatCost, gapsCaveat, plural } from '../../format/units';
 import type { Cost } from '../../model/cost';
-import type { FindingView } from '../../queries/waste';
+import type { FindingView } from '../../queries/findings';
 import type { Register } from '../command';
 import { bold, COST_COLUMN, dim, page, table, textColumn, type Column } from '../table';
 import { shortId } from './sessions';

@@ -1,9 +1,9 @@
 // The messages between the panel's host and its page. The page imports only the types.
 import * as z from 'zod/mini';
+import { RECEIPT_GROUPINGS } from '../../analysis/attribution/receipt';
 import { FINDING_KINDS } from '../../analysis/detectors';
 import type { Progress } from '../../ingest/options';
 import type { QueryName, RequestOf } from '../../engine/requests';
-import { RECEIPT_GROUPINGS } from '../../queries/attribution/receipts';
 import type { Filter } from '../../queries/selection';
 import { OUTCOMES } from '../../reports/quality';
 import type { SessionKey } from '../../model/session';

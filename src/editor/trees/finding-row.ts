@@ -3,7 +3,7 @@ import { formatFindingKind } from '../../analysis/detectors';
 import { dotted } from '../../format/text';
 import { formatCost, formatProject, formatTokens, gapsCaveat } from '../../format/units';
 import type { Cost } from '../../model/cost';
-import type { FindingView } from '../../queries/waste';
+import type { FindingView } from '../../queries/findings';
 import { formatFinding } from '../../reports/diagnosis';
 import { tooltipOf } from '../literal';
 import type { Row } from './row-tree';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { plainLine } from '../../format/text';
+import type { FindingView } from '../../queries/findings';
 import type { Filter } from '../../queries/selection';
 import type { SessionView } from '../../queries/sessions';
-import type { FindingView } from '../../queries/waste';
 import { Refresher } from '../refresher';
 
 const REST_MS = 500;

@@ -8,52 +8,36 @@ import {
 import type { Cost } from '../../model/cost';
 import { baseName, isAbsolute } from '../../model/paths';
 import type { History } from '../history';
-import { memoized } from '../../model/memo';
 import { RequestError } from '../../model/request-error';
 import { breakdownsIn, selectionFor, type BreakdownRequest, type SelectedBreakdown } from '../breakdowns';
 import type { Selected } from '../selection';
 import { selectionCost } from '../totals';
 
-export { RECEIPT_GROUPINGS, type ReceiptGrouping, type ReceiptRow };
-
 export interface AttributionRequest extends BreakdownRequest {
   readonly by: ReceiptGrouping;
 }
 
-type Qualifier = (source: string) => string;
-
-const asItIs: Qualifier = (source) => source;
-
-const inProject = (project: string | null): Qualifier =>
-  memoized((source) =>
+/** A turn's number means something only within its session, and a file's path only within its project. */
+function namerFor(
+  by: ReceiptGrouping,
+  parts: readonly SelectedBreakdown[],
+): (source: string, session: Selected) => string {
+  if (by === 'turn' && parts.length > 1)
+    return (source, { key }) => (isCatchAll(source) ? source : `${source} of ${key}`);
+  const isOneProject = parts.every(({ session }) => session.usage.project === parts[0]!.session.usage.project);
+  if (by !== 'file' || isOneProject) return (source) => source;
+  return (source, { usage: { project } }) =>
     project === null || isCatchAll(source) || isAbsolute(source) || source.startsWith('~')
       ? source
-      : `${baseName(project)}/${source}`,
-  );
-
-/** A turn's number means something only within its session, and a file's path only within its project. */
-function qualifiers(by: ReceiptGrouping, parts: readonly SelectedBreakdown[]): (session: Selected) => Qualifier {
-  if (by === 'turn' && parts.length > 1)
-    return ({ key }) =>
-      (source) =>
-        isCatchAll(source) ? source : `${source} of ${key}`;
-  if (by !== 'file' || parts.every(({ session }) => session.usage.project === parts[0]!.session.usage.project))
-    return () => asItIs;
-  const ofProject = memoized(inProject);
-  return ({ usage }) => ofProject(usage.project);
+      : `${baseName(project)}/${source}`;
 }
 
 export function receiptOf(parts: readonly SelectedBreakdown[], by: ReceiptGrouping): ReceiptRow[] {
-  const qualifierOf = qualifiers(by, parts);
-  const tally = new CostsBySource();
-  for (const { session, columns, at } of parts) {
-    const rows = columns.receipt[by];
-    const { source, costUsd } = rows.items;
-    const qualified = qualifierOf(session);
-    for (let row = rows.start(at), end = rows.end(at); row < end; row++)
-      tally.add(qualified(source.at(row)), costUsd.at(row));
-  }
-  return tally.mostExpensiveFirst();
+  const nameOf = namerFor(by, parts);
+  const costs = new CostsBySource();
+  for (const { session, columns, at } of parts)
+    for (const { source, costUsd } of columns.receipt[by].at(at)) costs.add(nameOf(source, session), costUsd);
+  return costs.mostExpensiveFirst();
 }
 
 /** Where a selection's dollars went, most expensive first. The rows add up to the total, and each lacks what that lacks. */

@@ -1,3 +1,4 @@
+import type { ReceiptRow } from '../../analysis/attribution/receipt';
 import type { StandingKind } from '../../analysis/attribution/standing';
 import { compareText, descending, entryOf } from '../../model/collections';
 import { type Gaps, noCost, addCost, type Cost } from '../../model/cost';
@@ -6,7 +7,7 @@ import { breakdownsIn, type SelectedBreakdown } from '../breakdowns';
 import { costIn } from '../rows';
 import { select, type Filter } from '../selection';
 import { gapsAround, bucketsIn } from '../totals';
-import { receiptOf, type ReceiptRow } from './receipts';
+import { receiptOf } from './receipts';
 
 export interface StandingCost extends Gaps {
   /** An instruction file's absolute path, or a server's or skill's name. */
@@ -41,15 +42,13 @@ function costsOf(
 ) {
   const costs = new Map<string, StandingCost>();
   for (const { columns, at, calls, cost: ofSession } of sessions) {
-    const list = columns.standing[kind];
-    const { name, tokens, costUsd, uses } = list.items;
-    for (let row = list.start(at), end = list.end(at); row < end; row++) {
-      const cost = entryOf(costs, name.at(row), blank);
-      cost.tokens = tokens.at(row) ?? cost.tokens;
-      addCost(cost, { ...ofSession, costUsd: costUsd.at(row) });
+    for (const { name, tokens, costUsd, uses } of columns.standing[kind].at(at)) {
+      const cost = entryOf(costs, name, blank);
+      cost.tokens = tokens ?? cost.tokens;
+      addCost(cost, { ...ofSession, costUsd });
       cost.sessions++;
       cost.calls += calls;
-      cost.uses += uses.at(row);
+      cost.uses += uses;
     }
   }
   for (const { source, costUsd } of receipt) if (costs.has(source)) costs.get(source)!.usesUsd = costUsd;

@@ -6,7 +6,7 @@ import type { Cost } from '../../model/cost';
 import { UNKNOWN_MODEL } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import type { History } from '../history';
-import { memoized, oncePer } from '../../model/memo';
+import { memoized } from '../../model/memo';
 import { RequestError } from '../../model/request-error';
 import type { TurnColumns, TurnPartColumns } from '../../rollups';
 import { costIn, Rows } from '../rows';
@@ -101,9 +101,6 @@ function groupsOf({ sessions }: Selection, acrossAgents: boolean): Group[] {
   }));
 }
 
-/** The panel asks for the same again at another model's prices. */
-const groupsIn = oncePer((selection: Selection) => memoized((isPooled: boolean) => groupsOf(selection, isPooled)));
-
 export async function compare(
   history: History,
   { filter, acrossAgents = false, repriceAs }: CompareRequest,
@@ -116,7 +113,7 @@ export async function compare(
       unbranched: selection.unbranched.filter(({ usage }) => usage.agent === (agent ?? usage.agent)),
     }),
   );
-  const rows = groupsIn(selection)(acrossAgents).map(({ agent, model, activity, turns, figures }): ModelRow => ({
+  const rows = groupsOf(selection, acrossAgents).map(({ agent, model, activity, turns, figures }): ModelRow => ({
     agent,
     agentName: agent && history.agentName(agent),
     model,
