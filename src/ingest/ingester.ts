@@ -25,8 +25,14 @@ export interface RefreshOptions {
   readonly onChange?: () => void;
 }
 
-/** One step of a longer piece of work. It returns whether any of that work is left. */
-type WorkStep = () => Promise<boolean>;
+interface LongWork {
+  /** Returns whether any of the work is left. */
+  readonly step: () => Promise<boolean>;
+  readonly isLarge: () => boolean;
+  readonly onSaved?: () => void;
+  /** Whether another process's commit may replace what is in memory. */
+  readonly mayTakeOver?: boolean;
+}
 
 /** Keeps the store up to date with the logs, and its rollups with its facts. All work on history takes turns here. */
 export class Ingester {
@@ -83,17 +89,20 @@ export class Ingester {
 
     if (await this.inTurn(() => inventory.look(only))) this.isChanged = true;
     tellOfChange();
-    await this.inSavedSteps(readBatch, () => inventory.newBytesIn(untried()) >= LARGE_WORK.logBytes, onSaved);
+    const isLarge = () => inventory.newBytesIn(untried()) >= LARGE_WORK.logBytes;
+    await this.inSavedSteps({ step: readBatch, isLarge, onSaved });
   }
 
   /** Makes and saves the details that are missing, newest first. Queries get their turn between its steps. */
   async makeDetails(): Promise<void> {
     if (!(await this.inTurn(() => this.needsDetails))) return;
     const { store } = this.inventory;
-    await this.inSavedSteps(
-      () => this.addSomeDetails(),
-      () => lackingDetails(store.rollupPacks).length > LARGE_WORK.sessions,
-    );
+    await this.inSavedSteps({
+      step: () => this.addSomeDetails(),
+      isLarge: () => lackingDetails(store.rollupPacks).length > LARGE_WORK.sessions,
+      // Facts that could not be saved would be lost to the query that is waiting.
+      mayTakeOver: !store.hasUnsavedFacts,
+    });
   }
 
   /** Runs `work` in its turn, with all rollups made to this depth. */
@@ -124,9 +133,9 @@ export class Ingester {
    * Runs `step` and saves what it did, until no work is left. Where another process has committed first, its history is
    * taken over, and the next step does whatever that still lacks. Large work is left to a process that is already at it.
    */
-  private async inSavedSteps(step: WorkStep, isLarge: () => boolean, onSaved?: () => void): Promise<void> {
+  private async inSavedSteps({ step, isLarge, onSaved, mayTakeOver = true }: LongWork): Promise<void> {
     const { store } = this.inventory;
-    let conflicts = 0;
+    let conflicts = mayTakeOver ? 0 : MOST_CONFLICTS;
     const stepAndSave = async () => {
       const problem = store.saveProblem;
       // After several lost races the figures are right without being stored, and the winner has stored its own.

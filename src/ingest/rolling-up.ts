@@ -20,20 +20,22 @@ const JOBS_AT_ONCE = 12;
 /** So few families are at work or on screen, and will soon be wanted whole again. More would only flush the cache. */
 const FEW_FAMILIES = 2;
 
-/** The chunks of sessions that must be assembled together. */
-type Family = readonly StoredChunk[];
+/** Sessions that must be assembled together. One that is known only from a fork's copies has no chunks. */
+interface Family {
+  readonly keys: readonly SessionKey[];
+  readonly chunks: readonly StoredChunk[];
+}
 
 function familiesIn(store: Store, sessions: readonly SessionKey[]): Family[] {
   const all = store.chunks();
-  return familiesOf(all, sessions)
-    .map((family) => family.flatMap((key) => all.get(key) ?? []))
-    .filter((family) => family.length > 0);
+  return familiesOf(all, sessions).map((keys) => ({ keys, chunks: keys.flatMap((key) => all.get(key) ?? []) }));
 }
 
-const factsOf = ({ store, prices }: Inventory, family: Family): FamilyFacts => ({
+const factsOf = ({ store, prices }: Inventory, { keys, chunks }: Family): FamilyFacts => ({
+  keys,
   prices,
-  forgotten: store.forgotten().isEmpty ? null : store.forgotten().relativesAmong(family.map(keysOf)),
-  chunks: family.map((chunk) => {
+  forgotten: store.forgotten().isEmpty ? null : store.forgotten().relativesAmong(chunks.map(keysOf)),
+  chunks: chunks.map((chunk) => {
     const { session, source, home, readerVersion, isWhole, written } = chunk;
     return { session, source, home, readerVersion, isWhole, written, bytes: bytesOf(chunk) };
   }),
@@ -62,8 +64,8 @@ export async function* assembledSessions(inventory: Inventory, keys: readonly Se
 /** In order, and each of about `JOB_SIZE`. */
 function jobsOf(families: readonly Family[]): Family[][] {
   let size = 0;
-  const jobs = groupBy(families, (family) => {
-    const factBytes = family.reduce((sum, { extent }) => sum + extent[1], 0);
+  const jobs = groupBy(families, ({ chunks }) => {
+    const factBytes = chunks.reduce((sum, { extent }) => sum + extent[1], 0);
     size += Math.max(factBytes / JOB_SIZE.factBytes, 1 / JOB_SIZE.families);
     return Math.floor(size);
   });
@@ -98,12 +100,8 @@ export async function rollUpStale(inventory: Inventory, pool: Pool, depth: Depth
 export async function addNewestDetails(inventory: Inventory, pool: Pool): Promise<void> {
   const { store } = inventory;
   const newestFirst = lackingDetails(store.rollupPacks).toSorted((a, b) => endOf(b) - endOf(a));
-  const jobs = jobsOf(
-    familiesIn(
-      store,
-      newestFirst.map(({ key }) => key),
-    ),
-  );
+  const keys = newestFirst.map(({ key }) => key);
+  const jobs = jobsOf(familiesIn(store, keys));
   const isLarge = isWorthThreads(jobs, pool);
   const packs = await packsFor(inventory, pool, jobs.slice(0, threadCount()), 'details', isLarge);
   store.setRollups(compactedRollups([...store.rollupPacks, ...packs]));

@@ -19,6 +19,7 @@ export type FamilyChunk = Written<Omit<NewChunk, 'keys'>>;
 
 /** The stored facts of sessions that must be assembled together, all of one agent. */
 export interface FamilyFacts {
+  readonly keys: readonly SessionKey[];
   readonly chunks: readonly FamilyChunk[];
   readonly prices: PriceSettings;
   readonly forgotten: ForgottenRelatives | null;
@@ -72,7 +73,7 @@ export interface AnalysisJob {
 async function entriesFor(facts: FamilyFacts, depth: Depth, sessionsOf: typeof assembleFamily): Promise<RollupEntry[]> {
   const entries = new Map<SessionKey, RollupEntry>();
   const put = (key: SessionKey, rollup: RollupEntry['rollup']) => entries.set(key, { key, depth, rollup });
-  for (const { session } of facts.chunks) put(session, null);
+  for (const key of facts.keys) put(key, null);
   // A fault on one session must not take all history with it. Its facts stay, and `doctor` tells of it.
   function noteFault(key: SessionKey, { message }: Error): void {
     const { source } = facts.chunks.find(({ session }) => session === key) ?? facts.chunks[0]!;

@@ -84,6 +84,10 @@ export class Store {
     return this.state.lacking.length === 0;
   }
 
+  get hasUnsavedFacts(): boolean {
+    return this.state.facts.some(({ unsaved }) => unsaved);
+  }
+
   get hasLeftovers(): boolean {
     return this.state.hasLeftovers;
   }

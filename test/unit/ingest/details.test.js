@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { Engine } from '../../../src/engine/engine';
 import { Watcher } from '../../../src/ingest/watcher';
 import { lackingDetails } from '../../../src/rollups';
+import { encodeRollups, rollupPack } from '../../../src/rollups/packs';
 import { ClaudeLog } from '../../support/claude-log';
 import { scratchHome } from '../../support/home';
 
@@ -65,4 +66,26 @@ test('a watching window makes details unasked, and saves them', async () => {
   const watcher = new Watcher(ingester, { onSettled() {}, onFault: (error) => expect.unreachable(error) });
   onTestFinished(() => watcher.dispose());
   await vi.waitFor(async () => expect(withoutDetails(await home.engine())).toEqual([]), { timeout: 20_000 });
+});
+
+test('facts that could not be saved are still there for a query that needs details', async () => {
+  const { home } = homeWithLoop();
+  const engine = await home.engine();
+  const elsewhere = scratchHome();
+  new ClaudeLog('other').prompt().call().saveIn(elsewhere);
+  new ClaudeLog('unsaved').prompt().call().saveIn(home);
+  vi.spyOn(engine.history.store, 'save').mockResolvedValue(false);
+  await engine.refresh();
+  await elsewhere.engine({ store: home.store });
+  const { sessions } = await engine.ask('sessions', {});
+  expect(sessions.map(({ id }) => id)).toContain('unsaved');
+});
+
+test('a rollup that no facts stand behind is dropped when details are made', async () => {
+  const engine = await homeWithLoop().home.engine();
+  const { store, rollups } = engine.history;
+  const { columns, at } = rollups.get('claude-code:plain');
+  const stray = { key: 'claude-code:stray', depth: 'totals', rollup: columns.at(at) };
+  store.setRollups([...store.rollupPacks, rollupPack(encodeRollups([stray]))]);
+  expect((await engine.ask('sessions', {})).total).toBe(2);
 });
