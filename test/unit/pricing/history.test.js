@@ -45,8 +45,8 @@ describe("a user's price", () => {
   });
 
   test.each([
-    [['set', 'm', '--input', 'cheap', '--output', '1'], 'no number'],
-    [['set', 'm', '--input', '', '--output', '1'], 'no number'],
+    [['set', 'm', '--input', 'cheap', '--output', '1'], 'is not a number'],
+    [['set', 'm', '--input', '', '--output', '1'], 'is not a number'],
     [['set', 'm', '--input', '1', '--output', '1', '--from', '2026-02-30'], '2026-02-30'],
     [['remove', 'm'], 'no price for "m"'],
     [['update', '--url', 'not an address'], 'https address'],
