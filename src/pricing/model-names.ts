@@ -1,7 +1,7 @@
 // From a logged model id and provider to where the catalog may list the model, and under what name.
 import { distinct } from '../model/collections';
 import type { CallFact } from '../model/facts';
-import { isBedrockId, modelRouteOf, plainName, reducedId } from '../model/model-id';
+import { isBedrockId, modelRouteOf, namesHost, plainName, reducedId } from '../model/model-id';
 
 /** Run on the user's own machine, under names that the catalog prices for hosted copies. */
 const LOCAL_PROVIDERS = /^(?:ollama|lm[-_]?studio|llama[._-]?cpp|llamafile|(?:hosted_)?vllm|mlx|oss|local)/;
@@ -45,7 +45,8 @@ export function tablesFor(id: string, provider: string | null): ProviderTable[] 
   const gateway = prefixes.length > 0 ? [table('openrouter', true)] : [];
   // By name, the catalog gives GLM its prices for mainland China, and not those that Z.ai bills in dollars.
   if (plainName(id).startsWith('glm-')) return [...named, table('zai'), ...gateway, table(undefined)];
-  return [...named, table(undefined), ...gateway];
+  // A host that renames a model bills it by a list of its own.
+  return [...named, table(undefined, namesHost(id)), ...gateway];
 }
 
 /** The ways in which a table may spell a logged id, the most particular first. */
@@ -55,5 +56,8 @@ export function spellingsOf(id: string): string[] {
   const withPrefixes = (last: string) => route.map((_, from) => [...route.slice(from, -1), last].join('/'));
   const logged = route.at(-1)!;
   const unversioned = logged.replace(/-v\d(?::\d)?$/, '');
-  return distinct([...withPrefixes(logged), unversioned, ...withPrefixes(name), `${name}-preview`, reducedId(id)]);
+  // Some hosts allow no dots in a name.
+  const dotted = name.replace(/(?<=-\d)-(?=\d(?:-|$))/, '.');
+  const plain = [...withPrefixes(name), `${name}-preview`, reducedId(id), dotted];
+  return distinct([...withPrefixes(logged), unversioned, ...plain]);
 }

@@ -24,6 +24,9 @@ describe.each([
     `my-gateway/${name.toUpperCase()}[1m]`,
     `${name}-20250929:1m`,
     `${name}-thinking`,
+    `${name}-thinking-high`,
+    `databricks-${name}`,
+    `databricks/databricks-${name}`,
   ])('is priced under the id %s', (model) => expect(rateOf(model)).toBe(usd));
 });
 
@@ -43,6 +46,14 @@ test.each([
   ['azure/gpt-5.4', 2.5],
   ['openai/gpt-5.4-20260305', 2.5],
   ['gpt-5.4(high)', 2.5],
+  ['gpt-5-codex-high', 1.25],
+  ['openai/gpt-5.4-xhigh', 2.5],
+  ['gpt-5.5-low-fast', 12.5],
+  ['o3-mini-high', 1.1],
+  ['gemini-3.1-pro-preview-low', 2],
+  ['databricks-gpt-5-mini', 0.25],
+  ['databricks-gemini-2-5-pro', 1.25],
+  ['databricks-gpt-5-4', 2.5],
   ['gpt-6.2-sol-2026-12-01', 2],
   ['openai/gpt-5.5-fast', 12.5],
   ['claude-fable-5.2-fast', 16],
@@ -64,11 +75,14 @@ test.each([
   'bedrock/us.anthropic.claude-opus-4-10-v1:0',
   'gemini-3.1-pro-preview-tts',
   'deepseek-v9',
+  'deepseek-chat-medium',
+  'distilled-claude-sonnet-4-5',
   'arn:aws:bedrock:us-east-1:123456789012:application-inference-profile/a1b2c3',
 ])('%s has no price', (model) => expect(rateOf(model)).toBeNull());
 
 test.each([
   ['qwen/qwen3-coder-plus', {}, 0.65],
+  ['databricks-claude-sonnet-4-5', {}, 3],
   ['ap.anthropic.claude-sonnet-5-6', {}, 2],
   ['gpt-6.3-astra', { tier: 'priority' }, 16],
   ['gpt-6.3-astra', { tier: 'flex' }, 4],
