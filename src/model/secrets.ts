@@ -25,6 +25,16 @@ const ARGUMENT = anyOf([QUOTED, /(?!-)["'`]?[^\s"'`]{3,}/], '');
 const NO_WORD = /(?=["'`]?[^\s"'`]{0,40}(?:\d|[!@#$%^&*+][a-z]))["'`]?[^\s"'`]{6,}["'`]?/;
 const LONG_CODE = /(?=["'`]?[\w+/=-]{0,40}\d)["'`]?[\w+=][\w+/=-]{15,}(?![\w+/=-]|\.\w)["'`]?/;
 
+/** What a person calls a secret, with Markdown's emphasis. */
+const SECRET_NAME =
+  /(?<![a-z])(?:passw(?:or)?d|passphrase|passcode|secret|token|(?:api|access|private|secret|license)[_ -]?key)[*_`]{0,3}/;
+/** As in "for the staging database" and "I use". */
+const WHICH_ONE = /(?: (?:for|of|on|to|in|at|from|that|i|we|you)(?: [^\s:=]{1,40}){1,6}?| \([^()\n]{1,40}\))?/;
+const IS = /(?: (?:is|was)(?: now)?(?: ?[:=])?| ?[:=]| (?:[-–—→]|[-=]>))[*_]{0,3}\s{1,3}[*_]{0,3}/;
+/** Letters with digits or a password's signs, but no path, file, address, call, or quantity such as `128k` or `3600s`. */
+const CODE =
+  /(?!["'`]?(?:[\d.,-]+[a-z]{0,7}\b(?![@#$%^&+])|[^\s"'`]{0,60}(?:[/(]|\.[a-z]{1,4}\b)))(?=[^\s"'`]{0,40}(?:\d|[!@#$%^&+][a-z]))["'`]?[^\s"'`*]{8,}["'`]?/;
+
 /** What comes before a secret, and what the secret then looks like. */
 const AFTER_KEYWORD = (
   [
@@ -48,13 +58,15 @@ const AFTER_KEYWORD = (
     [/(?:passw(?:or)?d|passphrase|\bpwd|\bpass|\bpsk)=(?![/$])/, /[^\s"'`;&]{3,}/],
     [/<(?:password|secret|token|api-?key)>/, /[^\s<]{3,200}(?=<\/)/],
     [
-      /(?:secret|token(?!: [a-z]{1,12} )|passw(?:or)?d|passphrase|(?:api|access|private|secret|account)[_ -]?key|_(?:key|pass|pwd|pw|auth)|credentials?)(?:_\w{1,20})?["']?\s{0,3}(?:=>|:=|[=:])\s{0,3}/,
+      /(?:secret|token(?!: [a-z]{1,12} )|passw(?:or)?d|passphrase|(?:api|access|private|secret|account)[_ -]?key|_(?:key|pass|pwd|pw|auth)|credentials?)(?:_\w{1,20})?(?:["']|\*\*)?\s{0,3}(?:=>|:=|[=:])(?:\*\*(?=\s))?\s{0,3}/,
       VALUE,
     ],
-    [/\b(?:password|passphrase) is (?![a-z]+(?:ed|ing) |(?:in)?(?:valid|correct|visible)\b)/, VALUE],
+    [/\b(?:password|passphrase) is:? (?![a-z]+(?:ed|ing) |(?:in)?(?:valid|correct|visible)\b)/, VALUE],
     [/\b(?:pass(?: is |: ?)|cred(?:ential)?s (?:are )?[\w.@-]{1,64}:)|_(?:key|secret|token|password) /, NO_WORD],
     [/\b(?:passw(?:or)?d|passphrase|passcode|pwd?)(?: (?:for|of) \S{1,40})?(?: is| was| to)?:? /, NO_WORD],
     [/\b(?:bearer|basic|key is|token is|secret is) (?=\S{0,40}[\d=])/, VALUE],
+    [new RegExp(SECRET_NAME.source + WHICH_ONE.source + IS.source), CODE],
+    [/\b(?:log ?in|sign ?in|account|user|auth)(?: with| as| is|:)? [a-z][\w.@-]{0,64}(?::| \/ )/, CODE],
     [/(?:\bpat|secret|token|key)["']?(?: ?[=:] ?| )/, LONG_CODE],
   ] as const
 ).map(([lead, secret]) => new RegExp(`(${lead.source})(?:${secret.source})`, 'gi'));
