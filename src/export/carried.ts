@@ -2,7 +2,7 @@
 import type { CallFact, Fact, Hash, Id } from '../model/facts';
 import { baseName, nameHash } from '../model/paths';
 import type { Session } from '../model/session';
-import { shownVerb, type Disclosure } from './disclosure';
+import { shownChoice, shownSubject, shownVerb, type Disclosure } from './disclosure';
 import type { SessionPart } from './part';
 import type { CallEntry } from './tables';
 
@@ -36,7 +36,7 @@ function shownMentions(facts: readonly Fact[], shown: Disclosure): Map<Hash, Has
 
 function shownLabel({ part, kind, label }: Extract<Fact, { type: 'content' }>, shown: Disclosure): string | null {
   if (part === 'file') return shown.path(label);
-  if (part === 'skill') return shown.prose(label) ?? shown.name(label && baseName(label));
+  if (part === 'skill') return shown.prose(label) ?? shownChoice(label && baseName(label), shown);
   return part === 'listing' || kind === 'tool_call' ? shown.name(label) : shown.prose(label);
 }
 
@@ -45,12 +45,16 @@ function disclosed(fact: Fact, shown: Disclosure, mentions: Map<Hash, Hash>, edi
   switch (fact.type) {
     case 'about': {
       const cwd = fact.cwd && shown.folder(fact.cwd);
-      const names = { branch: shown.name(fact.branch), role: shown.name(fact.role), title: shown.prose(fact.title) };
+      const names = { branch: shown.branch(fact.branch), role: shown.name(fact.role), title: shown.prose(fact.title) };
       return { ...fact, ...names, cwd, root: cwd && shown.project };
     }
     case 'call':
     case 'total':
-      return { ...fact, model: shown.model(fact.model), ...('branch' in fact && { branch: shown.name(fact.branch) }) };
+      return {
+        ...fact,
+        model: shown.model(fact.model),
+        ...('branch' in fact && { branch: shown.branch(fact.branch) }),
+      };
     case 'prompt':
       return {
         ...fact,
@@ -65,7 +69,7 @@ function disclosed(fact: Fact, shown: Disclosure, mentions: Map<Hash, Hash>, edi
         ...fact,
         name: shown.name(fact.name)!,
         verb: shownVerb(fact, shown),
-        subject: shown.name(fact.subject),
+        subject: shownSubject(fact, shown),
         reads: paths(fact.reads),
         writes: paths(fact.writes),
         runs: paths(fact.runs),

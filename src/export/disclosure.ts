@@ -3,7 +3,7 @@ import { isScratchFile, isTestFile } from '../analysis/quality/file-kinds';
 import { hashText } from '../io/hash';
 import type { Fact, ToolCallFact } from '../model/facts';
 import { looksLikeFile, looksLikeScript } from '../model/file-names';
-import { baseName, isHomeFolder, isWithin, resolvePath } from '../model/paths';
+import { baseName, holdsHome, isHomeFolder, isWithin, resolvePath } from '../model/paths';
 import { MASK, maskSecrets } from '../model/secrets';
 import { memoized } from '../model/memo';
 import type { SessionView } from '../queries/sessions';
@@ -16,8 +16,9 @@ export interface Disclosure {
   /** Where the session ran. */
   readonly folder: Shown;
   readonly path: Shown;
-  /** A tool, a command's verb, a skill or a branch. */
+  /** A tool, a command's verb or a skill. */
   readonly name: Shown;
+  readonly branch: Shown;
   readonly model: Shown;
   /** Whatever may quote a prompt or a path: titles, openings, a finding's words. */
   readonly prose: Shown;
@@ -79,7 +80,7 @@ export function disclosureOf(view: SessionView, home: string, { details, hidePro
   const person = as ?? view.person;
   if (details) {
     const [name, prose] = [remembered(maskedName), remembered(maskSecrets)];
-    return { person, project: name(view.project), folder: name, path: name, name, model: same, prose };
+    return { person, project: name(view.project), folder: name, path: name, name, branch: name, model: same, prose };
   }
 
   const isHome = (folder: string) => isHomeFolder(folder) || folder === resolvePath(home);
@@ -88,23 +89,38 @@ export function disclosureOf(view: SessionView, home: string, { details, hidePro
   const mention = ownName === shownName ? null : new RegExp(ownName!.replace(/\W/g, '\\$&'), 'gi');
   const renamed = (text: string) => (mention ? text.replace(mention, shownName!) : text);
   // A worktree lies outside its repository's root.
-  const roots = ownName === null ? [] : [view.cwd, view.project].filter((root) => root !== null).reverse();
+  const roots = ownName === null ? [] : [view.project, view.cwd].filter((root) => root !== null);
 
   const project = shownName === null ? view.project && '~' : maskedName(shownName);
+  const name = remembered((text) => maskedName(renamed(withoutFolders(text))));
 
   return {
     person,
     project,
     folder: () => project,
     path: remembered((path) => {
-      const root = roots.find((folder) => isWithin(path, folder) && !isHome(folder));
+      const root = roots.find((folder) => isWithin(path, folder) && !holdsHome(folder, home));
       return root === undefined ? obscured(path) : project! + maskedName(renamed(path.slice(root.length)));
     }),
-    name: remembered((name) => maskedName(renamed(withoutFolders(name)))),
+    name,
+    branch: name,
     model: remembered((model) => withoutFolders(model).replace(AWS_ACCOUNT, '')),
     prose: () => null,
   };
 }
+
+/** For a part of a session, which names no branch but those that its own calls were made on. */
+export const withOnlyBranches = (shown: Disclosure, branches: ReadonlySet<string | null>): Disclosure => ({
+  ...shown,
+  branch: (branch) => (branches.has(branch) ? shown.branch(branch) : null),
+});
+
+/** A model can write anything where it should name a skill or a subagent, so several words count as prose. */
+export const shownChoice = (name: string | null, shown: Disclosure): string | null =>
+  name !== null && /\s/.test(name) ? shown.prose(name) : shown.name(name);
+
+export const shownSubject = ({ role, subject }: ToolCallFact, shown: Disclosure): string | null =>
+  role === 'skill' || role === 'subagent' ? shownChoice(subject, shown) : shown.name(subject);
 
 /** The files that a tool was given as such, or that a command started with. */
 function certainFiles(fact: Fact): readonly string[] {

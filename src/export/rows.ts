@@ -4,7 +4,7 @@ import type { History } from '../queries/history';
 import { findingsIn } from '../queries/findings';
 import type { Selected, Selection } from '../queries/selection';
 import { viewOf } from '../queries/sessions';
-import { disclosureOf, withoutShellWords, type Privacy } from './disclosure';
+import { disclosureOf, withOnlyBranches, withoutShellWords, type Privacy } from './disclosure';
 import { partOf, type SessionPart } from './part';
 import { TABLES, type Cell, type RowContext, type TableName } from './tables';
 
@@ -23,6 +23,9 @@ const withoutDoubtfulFile = (finding: RowOf<'findings'>): RowOf<'findings'> => (
   message: withoutDoubtfulFiles(finding.message, [finding]),
 });
 
+const branchesOf = ({ buckets, columns }: Selected) =>
+  new Set(buckets.map((bucket) => columns.buckets.items.branch.at(bucket)));
+
 /**
  * Gives the sink these tables' rows, a session at a time. Calls and tool calls need the facts, and so take longer.
  * An export gives a `privacy` for each home. Without one, as for the user's own query, only secrets are masked.
@@ -36,7 +39,9 @@ export async function fillTables(
   function ownerOf(selected: Selected): RowContext {
     const view = viewOf(history, selected);
     const { home } = selected.usage;
-    const shown = disclosureOf(view, home, privacy?.(home) ?? { details: true });
+    const all = disclosureOf(view, home, privacy?.(home) ?? { details: true });
+    const isPart = !selected.whole || selection.cut.branch !== undefined;
+    const shown = privacy && isPart ? withOnlyBranches(all, branchesOf(selected)) : all;
     return { view, shown, calendar: history.calendar };
   }
 

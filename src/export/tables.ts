@@ -8,7 +8,7 @@ import { isError, isFailure, modelOf, type Spend, type ToolCall } from '../model
 import { totalTokens } from '../model/tokens';
 import type { Usage } from '../model/totals';
 import type { SessionView } from '../queries/sessions';
-import { shownVerb, type Disclosure } from './disclosure';
+import { shownSubject, shownVerb, type Disclosure } from './disclosure';
 
 export type Cell = string | number | null;
 type ColumnType = 'TEXT' | 'INTEGER' | 'REAL';
@@ -83,7 +83,7 @@ const sessions = tableOf<SessionView>({
   key: text(({ key }) => key),
   id: text(({ id }) => id),
   ...WHOSE,
-  branch: text(({ branch }, { shown }) => shown.name(branch)),
+  branch: text(({ branch }, { shown }) => shown.branch(branch)),
   title: text(({ title }, { shown }) => shown.prose(title)),
   parent: text(({ parent }) => parent),
   models: text(({ models }, { shown }) => models.map(shown.model).join(' ')),
@@ -112,7 +112,7 @@ const sessions = tableOf<SessionView>({
 const calls = tableOf<CallEntry>({
   id: text(({ id }, owner) => rowId(id, owner)),
   ...whereAndWhen(({ spend }) => spend.fact.time),
-  branch: text(({ branch }, { shown }) => shown.name(branch)),
+  branch: text(({ branch }, { shown }) => shown.branch(branch)),
   thread: text(({ spend }) => spend.fact.thread || null),
   turn: whole(({ turn }) => turn),
   model: text(({ spend }, { shown }) => shown.model(modelOf(spend))),
@@ -143,7 +143,7 @@ const toolCalls = tableOf<ToolCallEntry>({
   name: text(({ toolCall }, { shown }) => shown.name(toolCall.fact.name)),
   role: text(({ toolCall }) => toolCall.fact.role),
   verb: text(({ toolCall }, { shown }) => shownVerb(toolCall.fact, shown)),
-  subject: text(({ toolCall }, { shown }) => shown.name(toolCall.fact.subject)),
+  subject: text(({ toolCall }, { shown }) => shownSubject(toolCall.fact, shown)),
   path: text(({ toolCall: { fact } }, { shown }) => shown.path(fact.writes[0] ?? fact.reads[0] ?? null)),
   status: text(({ toolCall }) => toolCall.result?.status),
   exitCode: whole(({ toolCall }) => toolCall.result?.exitCode),

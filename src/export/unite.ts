@@ -21,7 +21,7 @@ function renaming(vague: string, project: string): Disclosure {
   const name = (text: string | null) => text && text.replaceAll(alias, () => ownName);
   const path = (text: string | null) =>
     name(text !== null && isWithin(text, vague) ? project + text.slice(vague.length) : text);
-  return { person: '', project, folder: path, path, name, model: name, prose: name };
+  return { person: '', project, folder: path, path, name, branch: name, model: name, prose: name };
 }
 
 /** Gives `facts` what `other` tells of them, if that is an export that tells more. */

@@ -7,8 +7,11 @@ const FILE_NAME = /^[\p{L}\p{N}_.@+()[\]-]*\.[a-z][a-z\d]{0,11}$|^(?:[A-Z][a-z]+
 const SCRIPT_ENDING = /\.(?:[cm]?[jt]sx?|py|rb|php|pl|t|(?:ba|z)?sh)$/;
 /** As in `s/old/new.js/`, `1,9y/a/b/`, `s#a#b/c.js` and `3i import ./cart.js`. */
 const SED_COMMAND = /(?:^|\/)[\d$,!]*(?:(?:[sy]|tr)[/#,:@~%!]|[aicrw][ \\])/;
+/** But not `logo@2x.png`. */
+const MAIL_ADDRESS = /[^/]@(?![\d.]+x\.)[\p{L}\p{N}-]+\.[^/]+$/u;
 
-export const looksLikeFile = (path: string): boolean => FILE_NAME.test(baseName(path)) && !SED_COMMAND.test(path);
+export const looksLikeFile = (path: string): boolean =>
+  FILE_NAME.test(baseName(path)) && !SED_COMMAND.test(path) && !MAIL_ADDRESS.test(path);
 
 export const looksLikeScript = (path: string): boolean => SCRIPT_ENDING.test(path) && looksLikeFile(path);
 

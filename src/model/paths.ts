@@ -25,11 +25,20 @@ export function resolvePath(path: string, cwd?: string | null): string {
   return (whole.startsWith('//') ? '//' : whole.startsWith('/') ? '/' : '') + parts.join('/');
 }
 
-const HOME_IN_TEXT = /(?<![\w./~-])(?:\/root|(?:(?:\/var)?\/home|\/Users|[a-z]:\/users)\/[^/\s]+)(?=\/)/g;
-const HOME_FOLDER = /^(?:~|\/root|(?:\/var|\/mnt\/[a-z]|[a-z]:)?\/(?:home|users)\/[^/]+)$/i;
+/** Where a disk or a whole system begins: `c:`, also as WSL, Cygwin and Git Bash spell it, a volume, or a network share. */
+const DISK = String.raw`[a-z]:|(?:/mnt|/cygdrive)?/[a-z]|/Volumes/[^/]+|/System/Volumes/Data|//[^/\s]+(?:/[^/\s]+)?`;
+const HOMES = String.raw`(?:/var|/usr|/export)?/home|/Users|(?:${DISK})/(?:homes?|[Uu]sers)`;
+const ROOTS_HOME = '(?://wsl[^/]*/[^/]+)?/root';
+const HOME_IN_TEXT = new RegExp(String.raw`(?<![\w./~-])(?!(?<=:)//)(?:${ROOTS_HOME}|(?:${HOMES})/[^/\s]+)(?=/)`, 'g');
+const HOME_FOLDER = new RegExp(`^(?:~|${ROOTS_HOME}|(?:${HOMES})/[^/]+)$`, 'i');
+const ABOVE_HOMES = new RegExp(`^(?:/|/mnt|/Volumes|${DISK}|${HOMES})$`, 'i');
 
 /** A session that ran in a home folder has a project that is named after its user, and full of private files. */
 export const isHomeFolder = (path: string): boolean => HOME_FOLDER.test(path);
+
+/** Whether a folder is or holds a home, be it `ownHome` or anybody's. The files in such a folder are no project's. */
+export const holdsHome = (folder: string, ownHome: string): boolean =>
+  isHomeFolder(folder) || ABOVE_HOMES.test(folder) || isWithin(resolvePath(ownHome), folder);
 
 /** The paths in this text start at `~`, and so name no user. */
 export const withoutHomes = (text: string): string => text.replace(HOME_IN_TEXT, '~');

@@ -24,6 +24,11 @@ export const intentOf = (known: Partial<ToolIntent>): ToolIntent => ({
 
 export const pathsOf = (path: string | undefined, cwd: string | null) => (path ? [resolvePath(path, cwd)] : NONE);
 
+const NAME = /^(?=.{1,100}$)\S+(?: \S+){0,2}$/;
+
+/** A model sometimes writes its request where a name belongs. */
+const onlyName = (text: string | undefined) => (NAME.test(text ?? '') ? text : undefined);
+
 export const intents = {
   other: () => intentOf({}),
   read: (path: string | undefined, cwd: string | null) =>
@@ -34,8 +39,8 @@ export const intents = {
   /** The paths are resolved already. */
   edit: (writes: readonly string[]) => intentOf({ role: 'edit', action: 'edit', writes }),
   fetch: () => intentOf({ role: 'fetch', action: 'look' }),
-  skill: (subject: string | undefined) => intentOf({ role: 'skill', subject }),
-  subagent: (subject: string | undefined) => intentOf({ role: 'subagent', subject }),
+  skill: (subject: string | undefined) => intentOf({ role: 'skill', subject: onlyName(subject) }),
+  subagent: (subject: string | undefined) => intentOf({ role: 'subagent', subject: onlyName(subject) }),
   wait: (waitMs?: number) => intentOf({ role: 'wait', waitMs }),
   mcp: (subject: string | undefined) => intentOf({ role: 'mcp', subject, yields: 'rows' }),
 };

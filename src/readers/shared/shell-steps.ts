@@ -4,7 +4,7 @@ import { OPTIONS_WITH_VALUE, Trait, traitsOf, TWO_WORD_WRAPPERS } from './shell-
 import { shellParts, type ShellPart } from './shell-syntax';
 
 const MOST_NESTING = 3;
-const ASSIGNMENT = /^[A-Za-z_]\w*=/;
+const ASSIGNMENT = /^[A-Za-z_]\w*\+?=/;
 const SUBCOMMAND = /^[a-z][\w:.-]{0,29}$/i;
 /** What follows an unknown option may be its value, such as a key, so only a plain word passes for a subcommand. */
 const PLAIN_WORD = /^[a-z:-]{1,20}$/;

@@ -18,7 +18,7 @@ const MOST_CHARACTERS = 100_000;
 
 /** A word: plain characters, escapes, quoted strings and substitutions. An unclosed one runs to the end. */
 const WORD =
-  /(?:[^\s;&|<>()'"\\`$]+|\\[^]?|'[^']*'?|"[^"\\]*(?:\\[^]?[^"\\]*)*"?|`[^`]*`?|\$\((?:[^()]+|\([^()]*\)?)*\)?|\$)+/y;
+  /(?:[^\s;&|<>()'"\\`$]+|\\[^]?|'[^']*'?|"[^"\\]*(?:\\[^]?[^"\\]*)*"?|`[^`]*`?|\$'(?:[^'\\]+|\\[^]?)*'?|\$\((?:[^()]+|\([^()]*\)?)*\)?|\$)+/y;
 /** An operator or a comment. */
 const OPERATOR = /#[^\n]*|&&|\|\||\|&?|<<<|<<-?|&>>?|>&[\d-]*|>[>|]?|[^]/y;
 const QUOTING = /\\([^])|'([^']*)'?|"([^"\\]*(?:\\[^]?[^"\\]*)*)"?/g;
@@ -56,8 +56,11 @@ class Splitter {
   private words: string[] = [];
   private outputs: string[] = [];
   /** The operator whose operand the next word is. */
-  private redirection: 'input' | 'output' | 'document' | null = null;
+  private redirection: 'input' | 'output' | 'arrow' | 'document' | null = null;
   private delimiter: string | null = null;
+  private openParentheses = 0;
+  /** As in `names=(a b)`, whose words are no command. */
+  private isInArray = false;
   private at = 0;
 
   constructor(private readonly command: string) {
@@ -94,6 +97,7 @@ class Splitter {
   }
 
   private take(word: string): void {
+    if (this.isInArray) return;
     if (this.redirection !== null) return this.redirect(word);
     const isDescriptor = word.length === 1 && word <= '9' && this.command.startsWith('>', this.at);
     if (word !== '' && !isDescriptor) this.words.push(word);
@@ -116,9 +120,25 @@ class Splitter {
       this.delimiter = null;
     }
     if (/^[#\t\r]|^>&/.test(operator)) return;
-    if (operator.includes('>')) this.redirection = 'output';
+    const before = command.charAt(at - 1);
+    if (this.isInArray || (operator === '(' && before === '=')) this.isInArray = operator !== ')';
+    else if (operator === '(' || operator === ')') this.parenthesis(operator);
+    // In `echo a -> b` the shell does write a file, but its name is a word of the text.
+    else if (operator.includes('>')) this.redirection = before === '-' || before === '=' ? 'arrow' : 'output';
     else if (operator.startsWith('<')) this.redirection = /^<<-?$/.test(operator) ? 'document' : 'input';
     else this.endPart(operator);
+  }
+
+  private parenthesis(operator: '(' | ')'): void {
+    if (operator === ')' && this.openParentheses === 0) return this.dropCasePatterns();
+    this.openParentheses += operator === '(' ? 1 : -1;
+    this.endPart(operator);
+  }
+
+  /** Those of `a | b)`, which have been taken for a pipeline. */
+  private dropCasePatterns(): void {
+    this.words = [];
+    while (this.parts.at(-1)?.piped) this.parts.pop();
   }
 
   private endPart(operator: string): void {

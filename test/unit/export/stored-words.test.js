@@ -81,3 +81,39 @@ test('masked branches stay apart', async () => {
   const { rows } = await query(await home.engine(), 'SELECT DISTINCT branch FROM calls');
   expect(rows.flat()).toEqual(Array(2).fill(expect.stringMatching(/^fix\/\[masked-\w+\]$/)));
 });
+
+test.each([
+  ['C:\\', 'C:\\Users\\hush\\hush.txt'],
+  ['D:\\', 'D:\\hush.txt'],
+  ['/Users', '/Users/hush/hush.txt'],
+  ['/mnt/c', '/mnt/c/Users/hush/hush.txt'],
+  ['/c/Users/hush', '/c/Users/hush/hush.txt'],
+  ['\\\\wsl.localhost\\Ubuntu\\home\\hush', '\\\\wsl.localhost\\Ubuntu\\home\\hush\\hush.txt'],
+  ['\\\\wsl$\\Ubuntu', '\\\\wsl$\\Ubuntu\\root\\hush.txt'],
+])('a session that ran in %s exports no path in it', async (cwd, file) => {
+  const home = scratchHome();
+  new ClaudeLog('one', { cwd }).prompt().tool('Read', { file_path: file }).saveIn(home);
+  expect(await exported(home, {})).not.toContain('hush');
+});
+
+test('a request in place of a name, and a mail address in place of a file, are in no export', async () => {
+  const home = scratchHome();
+  const log = new ClaudeLog().prompt().bash('store writes hush@example.com').bash('cat logo@2x.png');
+  for (const skill of ['draft the secret merger memo', 'hush memo', 'docs:pdf'])
+    log.tool('Skill', { skill }).prompt('Its text.', { isMeta: true });
+  log.tool('Task', { subagent_type: 'hush memo' }).saveIn(home);
+  const text = await exported(home, {});
+  expect(text).not.toContain('hush');
+  for (const name of ['docs:pdf', 'logo@2x.png']) expect(text).toContain(name);
+  expect(storeText(home)).not.toContain('merger');
+});
+
+test.each([0, 1])('an export of one branch names no other, after %i calls there', async (calls) => {
+  const home = scratchHome();
+  const log = new ClaudeLog('one', { gitBranch: 'hush' }).prompt();
+  if (calls > 0) log.call().prompt();
+  log.call({ gitBranch: 'handbook' }).saveIn(home);
+  const text = await exported(home, { filter: { branch: 'handbook' } });
+  expect(text).toContain('handbook');
+  expect(text).not.toContain('hush');
+});

@@ -48,3 +48,17 @@ test.each([
 ])('`%s` keeps its files, and no pattern or script', (command, files) => {
   expect(filesOf(command)).toEqual(files);
 });
+
+test.each([
+  ['echo Owner -> hush.example.com', 'echo'],
+  ['echo Owner=>hush.js', 'echo'],
+  [String.raw`echo $'don\'t; cat hush.js'`, 'echo'],
+  ['names=(hush bob); ls', 'ls'],
+  ['names+=(\n  hush # (first)\n  "a)" ./hush.sh\n)\nls', 'ls'],
+  ['case $name in\n  hush | hush2) ls;;\nesac', 'ls'],
+  ['(cd src && ls) | wc -l', 'ls'],
+])('`%s` keeps no word of its text', (command, verb) => {
+  const intent = shellIntent(command, '/work');
+  expect(intent.verb).toBe(verb);
+  expect(JSON.stringify(intent)).not.toContain('hush');
+});
