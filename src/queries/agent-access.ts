@@ -1,12 +1,12 @@
 // What an agent may be told. Its answers go to a model, so they keep to its workspace unless the user allows more.
 import os from 'node:os';
-import { isHomeFolder, isWithin, resolvePath } from '../model/paths';
+import { holdsHome, isHomeFolder, resolvePath } from '../model/paths';
 import type { SessionKey } from '../model/session';
 import { readSettings } from '../settings';
 import type { History } from './history';
 import { RequestError } from '../model/request-error';
 import { select, type Filter } from './selection';
-import { findSession } from './sessions';
+import { findSession, sessionsNamed } from './sessions';
 
 export interface Workspace {
   readonly folders: readonly string[];
@@ -14,20 +14,15 @@ export interface Workspace {
   readonly project?: string;
 }
 
-const FILE_SYSTEM_ROOT = /^(?:\/|[a-z]:)$/;
-
 const isHome = (path: string) => isHomeFolder(path) || path === resolvePath(os.homedir());
-
-/** A client with no project open starts its servers in such a folder. */
-const holdsEverything = (path: string) =>
-  isHome(path) || FILE_SYSTEM_ROOT.test(path) || isWithin(resolvePath(os.homedir()), path);
 
 function workspaceFilter({ folders, project }: Workspace): Filter {
   if (project !== undefined) return { project };
   const paths = folders.map((folder) => resolvePath(folder));
   // The sessions that ran in a home folder itself are its own, unlike those of the projects in it.
   if (paths.length === 1 && isHome(paths[0]!)) return { project: paths[0] };
-  return { folders: folders.filter((_, i) => !holdsEverything(paths[i]!)) };
+  // A client with no project open starts its servers in a home folder or above it.
+  return { folders: folders.filter((_, i) => !holdsHome(paths[i]!, os.homedir())) };
 }
 
 function refuseUnlessAllowed(history: History): void {
@@ -45,9 +40,10 @@ export function agentScope(history: History, { isAll, ...workspace }: Workspace 
   return { project: workspace.project };
 }
 
-/** The session of this name, if an agent may hear of it. */
+/** The session of this name, the workspace's first. No error tells whether another project has one. */
 export function agentSession(history: History, { session, ...workspace }: Workspace & { session: string }): SessionKey {
-  const key = findSession(history, session);
-  if (select(history, workspaceFilter(workspace), key).sessions.length === 0) refuseUnlessAllowed(history);
-  return key;
+  const own = select(history, workspaceFilter(workspace)).sessions.map(({ key }) => key);
+  if (sessionsNamed(own, session).length > 0) return findSession(history, session, own);
+  refuseUnlessAllowed(history);
+  return findSession(history, session);
 }

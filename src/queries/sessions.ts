@@ -133,14 +133,18 @@ export function sessions(history: History, request: SessionsRequest): { sessions
   return { sessions: listed(history, selected, request), total: selected.length };
 }
 
-/** The session with this key, this id, or an id that starts so. */
-export function findSession(history: TotalsHistory, name: string): SessionKey {
-  const all = history.rollups;
-  if (all.has(name as SessionKey)) return name as SessionKey;
+/** Those with this key, else this id, else an id that starts so. */
+export function sessionsNamed(keys: readonly SessionKey[], name: string): SessionKey[] {
+  if (keys.includes(name as SessionKey)) return [name as SessionKey];
   const idOf = (key: string) => key.slice(key.indexOf(':') + 1);
-  const starting = [...all.keys()].filter((key) => idOf(key).startsWith(name));
+  const starting = keys.filter((key) => idOf(key).startsWith(name));
   const exact = starting.filter((key) => idOf(key) === name);
-  const matches = exact.length > 0 ? exact : starting;
+  return exact.length > 0 ? exact : starting;
+}
+
+/** The one session of this name, in all history or among some. */
+export function findSession(history: TotalsHistory, name: string, among = [...history.rollups.keys()]): SessionKey {
+  const matches = sessionsNamed(among, name);
   if (matches.length === 0) throw new RequestError(`No session's id starts with "${name}".`);
   if (matches.length > 1) {
     throw new RequestError(

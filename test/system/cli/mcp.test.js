@@ -96,6 +96,15 @@ test("other projects need the user's setting, which applies at once", async () =
   expect(await call('usage')).toMatch(/^This workspace.*\$0\.90 in 1 session/);
 });
 
+test("the start of an id tells nothing of other projects' sessions", async () => {
+  const home = homeWithTwoProjects();
+  for (const id of ['abc-elsewhere', 'other-too'])
+    new ClaudeLog(id, { cwd: '/work/merger' }).prompt().call().saveIn(home);
+  const { call } = await clientOf(home);
+  expect(await call('diagnose', { session: 'ab' })).toContain('Fix the checkout');
+  expect(await call('diagnose', { session: 'oth' })).toBe(await call('diagnose', { session: 'none' }));
+});
+
 test('a server that starts in the home folder or above it tells of no project there, unless it is given one', async () => {
   const home = homeWithTwoProjects();
   for (const cwd of [home.path, path.dirname(home.path), path.parse(home.path).root]) {
