@@ -2,7 +2,7 @@ import path from 'node:path';
 import { idOf } from '../../io/hash';
 import type { Parser } from '../reader';
 import { documentFormat } from '../shared/formats';
-import { looksUnique } from '../shared/ids';
+import { isVendorId } from '../shared/ids';
 import { addTitle, TitleRank } from '../shared/titles';
 import { refine } from './refine';
 import { sessionLog } from './session-log';
@@ -16,7 +16,7 @@ const subagentMeta = documentFormat({
     facts.add('about', {
       id: idOf('meta', facts.thread),
       role: meta.agentType,
-      spawnedBy: looksUnique(meta.toolUseId) ? idOf(meta.toolUseId) : null,
+      spawnedBy: isVendorId(meta.toolUseId) ? idOf(meta.toolUseId) : null,
     });
     addTitle(facts, meta.description, TitleRank.Agent);
   },

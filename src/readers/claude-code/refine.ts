@@ -1,11 +1,13 @@
 // What can only be settled once all of a session's logs are read.
 import { groupBy } from '../../model/collections';
-import type { CallFact, Fact } from '../../model/facts';
+import type { CallFact, Fact, Id } from '../../model/facts';
 import { noTokens, totalTokens } from '../../model/tokens';
 import type { SessionFacts } from '../reader';
+import { datedId, placedId } from '../shared/ids';
 import { interleave } from '../shared/interleave';
 import { separateReusedIds } from '../shared/reused-ids';
 import { RELAYED } from './line';
+import { placeInCall } from './tools';
 
 /** Compactions are logged as if by subagents: `acompact-…` in early 2.1, `model-calls` later. */
 const isSideThread = ({ thread }: Fact) => thread === 'model-calls' || thread.startsWith('acompact');
@@ -40,6 +42,28 @@ function withRelayedSubagents(facts: Fact[]): Fact[] {
 
 const callsIn = ({ facts }: SessionFacts) => facts.filter((fact): fact is CallFact => fact.type === 'call');
 
+/**
+ * Version 0.1.0 stored a gateway's ids as they were logged, and they stay so where the log is gone. This gives such
+ * calls the ids that their copies have among `known`.
+ */
+function matchStoredIds({ facts }: SessionFacts, known: ReadonlySet<Id>): void {
+  const renamed = new Map<Id | null, Id>();
+  function renameIfKnown(fact: Fact, id: Id): void {
+    if (known.has(id)) renamed.set(fact.id, id);
+  }
+  for (const fact of facts) {
+    if (fact.type === 'call') renameIfKnown(fact, datedId(fact.id, fact.time));
+    else if (fact.type === 'toolCall' && renamed.has(fact.call))
+      renameIfKnown(fact, placedId(fact.id, placeInCall(renamed.get(fact.call)!, fact.name, fact.args)));
+  }
+  if (renamed.size === 0) return;
+  for (const fact of facts) {
+    fact.id = renamed.get(fact.id) ?? fact.id;
+    if ('call' in fact) fact.call = renamed.get(fact.call) ?? fact.call;
+    if ('toolCall' in fact) fact.toolCall = renamed.get(fact.toolCall) ?? fact.toolCall;
+  }
+}
+
 /** No request is empty, so zeros mean that a gateway reported no usage, unless they are a fork's zeroed copy. */
 function markUnreportedUsage(family: readonly SessionFacts[]): void {
   const calls = family.flatMap(callsIn);
@@ -54,6 +78,10 @@ export function refine(sessions: SessionFacts[]): SessionFacts[] {
     ...session,
     facts: withSideCallsInMainThread(withRelayedSubagents(session.facts)),
   }));
+  if (family.length > 1) {
+    const known = new Set(family.flatMap(({ facts }) => facts.map(({ id }) => id)));
+    for (const session of family) matchStoredIds(session, known);
+  }
   separateReusedIds(family);
   markUnreportedUsage(family);
   return family;

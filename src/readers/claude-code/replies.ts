@@ -2,7 +2,7 @@
 import { idOf } from '../../io/hash';
 import { pushBounded } from '../../model/collections';
 import type { FactSink, Id } from '../../model/facts';
-import { looksUnique, repeatedId } from '../shared/ids';
+import { datedId, isVendorId, looksUnique } from '../shared/ids';
 import type { Line, Reply, State } from './line';
 
 /** One file can tell of several subagents at once. */
@@ -40,10 +40,10 @@ function isNewCall(last: Reply, part: Part, { message, requestId }: Line): boole
 
 /** A fork's copy keeps each line's uuid and time, so every one of these ids is the same there. */
 function firstId({ message, requestId }: Line, part: Part, last: Reply | undefined, uuid: Id, time: number): Id {
-  if (looksUnique(message?.id))
-    return last?.messageId === part.messageId ? repeatedId(part.messageId, time) : part.messageId;
-  if (looksUnique(requestId))
-    return last?.requestId === part.requestId ? repeatedId(part.requestId, time) : part.requestId;
+  const keptOrDated = (logged: string, id: Id, lastId: Id | undefined) =>
+    isVendorId(logged) && id !== lastId ? id : datedId(id, time);
+  if (looksUnique(message?.id)) return keptOrDated(message.id, part.messageId, last?.messageId);
+  if (looksUnique(requestId)) return keptOrDated(requestId, part.requestId, last?.requestId);
   return message?.id === undefined ? uuid : idOf(uuid, part.messageId);
 }
 

@@ -1,7 +1,7 @@
 import { idOf } from '../../io/hash';
 import { Span } from '../../io/json/span';
 import { measureAll } from '../../io/measure';
-import type { FactSink, FileChange, Id, ToolStatus } from '../../model/facts';
+import type { FactSink, FileChange, Hash, Id, ToolStatus } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, DiffSummer, replacementSums } from '../shared/changes';
@@ -41,14 +41,16 @@ function changeOfArguments(name: string, path: string, args: Arguments, { input 
   return changeOf(path, edits ? replacementSums(joined('old_string'), joined('new_string')) : {});
 }
 
+/** A replay has the same call and arguments on a new line. */
+export const placeInCall = (call: Id, name: string, args: Hash): Id => idOf(call, name, args);
+
 export function addToolUse(block: Block, blockId: Id, call: Id, line: Line, state: State, facts: FactSink): void {
   const { name } = block;
   if (name === undefined) return;
   const args = Arguments.scanned(block.input);
   const intent = intentOf(name, args, line.cwd ?? null);
   const hash = args.hash(intent);
-  // A replay has the same call and arguments on a new line.
-  const place = looksUnique(block.id) ? idOf(call, name, hash) : blockId;
+  const place = looksUnique(block.id) ? placeInCall(call, name, hash) : blockId;
   const id = toolCallId(state.tools, block.id, { thread: facts.thread, batch: call, place });
   addToolCall(facts, { id, name, intent, args: hash, bytes: args.bytes, call });
   if (intent.role === 'subagent' && args.text('model')) facts.add('mark', { id, kind: 'model-named', target: id });

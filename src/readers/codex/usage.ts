@@ -1,6 +1,6 @@
 import { combine, idOf } from '../../io/hash';
 import type { FactFields, FactSink, Id } from '../../model/facts';
-import { looksUnique, repeatedId, trustedId } from '../shared/ids';
+import { datedId, isVendorId, looksUnique } from '../shared/ids';
 import { addMismatch } from '../shared/mismatch';
 import { addMaybeCopy } from './copies';
 import type { Payload, State, Usage } from './line';
@@ -65,22 +65,25 @@ export function addUnreportedCall(state: State, facts: FactSink): void {
     addCall(idOf(state.turn, 'unreported', state.step), state.model, NO_USAGE, state, facts);
 }
 
-function recordId(logged: string | undefined, input: number, state: State): Id {
+/** The id that a usage record has in the log of this thread, be it the record's own or an ancestor. */
+function recordId(logged: string | undefined, input: number, thread: string, state: State): Id {
   const place = idOf(state.turn, 'call', state.step, input);
   if (logged === undefined) return place;
-  if (!looksUnique(logged) || state.lastRecord?.logged !== idOf(logged)) return trustedId(logged, place);
-  return state.lastRecord.input === input ? state.lastRecord.id : repeatedId(state.lastRecord.logged, state.time);
+  if (!looksUnique(logged)) return idOf(place, logged);
+  if (!isVendorId(logged)) return idOf(thread, state.judgedTurn ?? '', logged, input);
+  if (state.lastRecord?.logged !== idOf(logged)) return idOf(logged);
+  return state.lastRecord.input === input ? state.lastRecord.id : datedId(state.lastRecord.logged, state.time);
 }
 
 export function readUsageRecord({ response_id: logged, model, usage }: Payload, state: State, facts: FactSink): void {
   if (!usage || state.inherited) return;
   const input = usage.input_tokens ?? 0;
-  const id = recordId(logged, input, state);
+  const id = recordId(logged, input, state.threadId ?? state.session, state);
   if (id !== state.lastRecord?.id) state.recorded += tokensIn(usage);
   state.lastRecord = { logged: idOf(logged ?? ''), input, id };
   state.turnHasRecords = true;
   addCall(id, model ?? state.model, usage, state, facts);
-  addMaybeCopy(id, () => id, state, facts);
+  addMaybeCopy(id, (ancestor) => recordId(logged, input, ancestor, state), state, facts);
 }
 
 /** A compaction's request is the usage record before its line, and is left out of the running total. */

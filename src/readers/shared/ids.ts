@@ -1,7 +1,19 @@
 // Ids in logs come from whatever served the model. Gateways and local servers repeat one, count from 1, or send none.
-// A fact keeps the logged id wherever that can be trusted, since stored history holds it.
+// A vendor's id is kept as it is, since stored history holds it. Any other is tied to its place, however random it looks.
 import { combine, idOf } from '../../io/hash';
 import type { Id } from '../../model/facts';
+
+const VENDOR_IDS = [
+  // Anthropic's, also through Bedrock and Vertex.
+  /^(?:msg|toolu|req)_(?:bdrk_|vrtx_)?01[A-Za-z\d]{20,24}$/,
+  /^tooluse_[\w-]{22}$/,
+  // OpenAI's. Imitations of its tool calls' ids are mostly in lower case.
+  /^(?:custom_)?call_(?=.*[A-Z])[A-Za-z\d]{24}$/,
+  /^resp_[\da-f]{24,}$/,
+];
+
+export const isVendorId = (id: string | null | undefined): id is string =>
+  typeof id === 'string' && VENDOR_IDS.some((shape) => shape.test(id));
 
 const LONG_RANDOM_PART = /[a-z1-9][a-z\d]{19}/i;
 const WORD = /^[A-Z]?[a-z]+(?:[A-Z][a-z]{2,})*\d?$/;
@@ -9,17 +21,13 @@ const WORD = /^[A-Z]?[a-z]+(?:[A-Z][a-z]{2,})*\d?$/;
 const NUMBERED_NAME = /^functions\.|:\d{1,4}$/;
 const LEAST_RANDOM_CHARACTERS = 8;
 
-/** Whether an id has enough in it, beside words and padding, to name one thing in all logs. `call_0` has not. */
+/** Whether an id has enough in it, beside words and padding, to name one thing among its neighbours. `call_0` has not. */
 export function looksUnique(id: string | null | undefined): id is string {
   if (typeof id !== 'string' || NUMBERED_NAME.test(id)) return false;
   if (LONG_RANDOM_PART.test(id)) return true;
   const parts = id.split(/[^a-z\d]+/i).filter((part) => !WORD.test(part));
   return parts.reduce((length, part) => length + part.replace(/^0+/, '').length, 0) >= LEAST_RANDOM_CHARACTERS;
 }
-
-/** The logged id if it looks unique. Else one made from its place, which a fork's copy must share: a record's own id, say. */
-export const trustedId = (logged: string | null | undefined, place: Id): Id =>
-  looksUnique(logged) ? idOf(logged) : idOf(place, logged ?? '');
 
 /** For ids that hold within one reply: the first to have an id keeps it, and any others are numbered. Adds to `seen`. */
 export function numbered(id: Id, seen: Id[]): Id {
@@ -28,8 +36,8 @@ export function numbered(id: Id, seen: Id[]): Id {
   return nth === 0 ? id : combine(id, nth);
 }
 
-/** For a call whose id looks unique, and yet was an earlier call's. */
-export const repeatedId = (logged: Id, time: number): Id => idOf(logged, 'repeated', time);
+/** For a call whose id was, or may be, another call's too. */
+export const datedId = (logged: Id, time: number): Id => idOf(logged, 'repeated', time);
 
 interface RecentTool {
   /** Of its logged id and thread. This and the two below are cut to 32 bits, as they are stored for every log. */
@@ -43,7 +51,7 @@ interface RecentTool {
 /** A log's latest tool calls, by which results find theirs. It is plain JSON for a reader's state, and starts as `[]`. */
 export type RecentTools = RecentTool[];
 
-/** Enough to notice a provider that repeats an id which looks unique. */
+/** Enough to notice a provider that repeats an id which looks like a vendor's. */
 const FEWEST_RECENT = 3;
 const MOST_RECENT = 64;
 
@@ -56,6 +64,8 @@ interface ToolPlace {
   /** Tells this call from all others with its logged id, and is the same wherever the call is logged again. */
   readonly place: Id;
 }
+
+export const placedId = (logged: Id, place: Id): Id => combine(place, logged);
 
 function forgetOldTools(recent: RecentTools): void {
   for (let i = recent.length - FEWEST_RECENT - 1; i >= 0; i--)
@@ -71,7 +81,7 @@ export function toolCallId(recent: RecentTools, logged: string | undefined, { th
 
   // A call that never got its result must not take a later one's.
   for (const tool of sameId) if (tool.batch !== (batch | 0)) tool.isOpen = false;
-  const id = sameId.length === 0 && looksUnique(logged) ? loggedId : combine(place, loggedId);
+  const id = sameId.length === 0 && isVendorId(logged) ? loggedId : placedId(loggedId, place);
   recent.push({ key, place: place | 0, batch: batch | 0, id, isOpen: true });
   forgetOldTools(recent);
   return id;

@@ -1,9 +1,9 @@
-// A gateway can give every reply one id that looks unique. Readers notice that within a log, and this across logs.
+// A gateway can give every reply one id that looks like a vendor's. Readers notice that within a log, and this across logs.
 import { FactIndex } from '../../model/fact-index';
 import type { CallFact, Fact, Id } from '../../model/facts';
 import { contextTokens } from '../../model/tokens';
 import type { SessionFacts } from '../reader';
-import { repeatedId } from './ids';
+import { datedId } from './ids';
 
 function rename(facts: readonly Fact[], call: CallFact, id: Id): void {
   for (const fact of facts) if ('call' in fact && fact.call === call.id) fact.call = id;
@@ -23,6 +23,6 @@ export function separateReusedIds(family: readonly SessionFacts[]): void {
     const first = firsts.get(call) as CallFact | undefined;
     if (!first) firsts.add(call);
     else if (first.time !== call.time && contextTokens(first) !== contextTokens(call))
-      rename(facts, call, repeatedId(call.id, call.time));
+      rename(facts, call, datedId(call.id, call.time));
   }
 }

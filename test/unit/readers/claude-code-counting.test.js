@@ -1,9 +1,15 @@
-import { describe, expect, test } from 'vitest';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { idOf } from '../../../src/io/hash';
 import { ClaudeLog, START } from '../../support/claude-log';
 import { jsonLines, scratchHome } from '../../support/home';
+import { exportFrom } from '../../support/portability';
+import { changeReader } from '../../support/stores';
 
 const MODEL = 'claude-sonnet-4-6';
 const LOOKS_UNIQUE = 'msg_01Hq7Za4y8fVUwSR2CXUb3Nd';
+const GATEWAYS = 'chatcmpl-7f3a9c21b4d5e6f708192a3b';
 const DAY_MS = 86_400_000;
 
 const read = (file, id) => ({ type: 'tool_use', id, name: 'Read', input: { file_path: file } });
@@ -18,6 +24,8 @@ function part(log, { id, ...call }) {
 describe.each([
   ['one short id', () => ({ id: 'relay' })],
   ['one id that looks unique', () => ({ id: LOOKS_UNIQUE })],
+  ['one long id of its own', () => ({ id: GATEWAYS })],
+  ['two long ids in turn', (call) => ({ id: GATEWAYS + (call % 2) })],
   ['ids counted from 1', (call) => ({ id: `msg_${call}` })],
   ['no ids', () => ({})],
   ['only request ids', (call, log) => ({ requestId: `req_7f3a9c21b${log.id}${call}` })],
@@ -61,6 +69,72 @@ describe.each([
       await home.engine();
     }
     expect(await home.totals()).toMatchObject({ calls: 2, toolCalls: 2, toolErrors: 1, tokens: { input: 2010 } });
+  });
+});
+
+describe("a gateway's long id", () => {
+  function answered(log, ids = [GATEWAYS]) {
+    for (const id of ids) part(log.prompt(), { id });
+    return log;
+  }
+  const onDay = (day) => answered(new ClaudeLog(`day-${day}`, { time: START + day * DAY_MS }));
+
+  test('counts again when it comes back after another', async () => {
+    const home = scratchHome();
+    answered(new ClaudeLog(), [GATEWAYS, `${GATEWAYS}1`, GATEWAYS, `${GATEWAYS}1`]).saveIn(home);
+    expect(await home.totals()).toMatchObject({ calls: 4 });
+  });
+
+  test('counts in a parent and in its subagent', async () => {
+    const home = scratchHome();
+    answered(new ClaudeLog()).saveIn(home);
+    answered(new ClaudeLog('session', { agentId: 'a1', isSidechain: true, time: START + 5000 })).saveIn(home);
+    expect(await home.totals()).toMatchObject({ calls: 2 });
+  });
+
+  test('counts in each run of one script', async () => {
+    const home = scratchHome();
+    for (const day of [1, 2, 3]) onDay(day).saveIn(home);
+    expect(await home.totals()).toMatchObject({ calls: 3 });
+  });
+
+  test("counts in two people's imports", async () => {
+    const home = scratchHome();
+    for (const [day, as] of ['one', 'two'].entries()) {
+      const theirs = scratchHome();
+      onDay(day).saveIn(theirs);
+      await home.cli('import', await exportFrom(theirs, { as }));
+    }
+    expect(await home.totals()).toMatchObject({ calls: 2 });
+  });
+
+  test('counts after another session with it was forgotten', async () => {
+    const home = scratchHome();
+    await home.cli('forget', onDay(0).saveIn(home).id, '--yes');
+    onDay(1).saveIn(home);
+    expect(await home.totals()).toMatchObject({ calls: 1, sessions: 1 });
+  });
+
+  test('counts for each tool call, however late it is used again', async () => {
+    const home = scratchHome();
+    const log = new ClaudeLog().prompt();
+    for (let i = 0; i < 10; i++) {
+      const id = `call_k2j9x7q1m4n6b5v0c8z3a8f${i % 5}`;
+      result(log.call({ content: [read('/a', id)] }), id, i >= 7);
+    }
+    log.saveIn(home);
+    expect(await home.totals()).toMatchObject({ toolCalls: 10, toolErrors: 3 });
+  });
+
+  test('counts once in a fork whose parent was stored under the logged id, and has lost its log', async () => {
+    const home = scratchHome();
+    const parent = answered(new ClaudeLog()).saveIn(home);
+    await changeReader(-1, (call) => ({ ...call, id: idOf(GATEWAYS) }));
+    await home.engine();
+    vi.restoreAllMocks();
+    fs.rmSync(path.join(home.path, parent.file));
+    parent.fork('fork', { marked: false }).prompt('More.').call().saveIn(home);
+    expect(await home.totals()).toMatchObject({ calls: 2 });
   });
 });
 

@@ -186,3 +186,37 @@ test.each(['.codex-work', 'Library/Developer/Xcode/CodingAssistant/codex'])('log
   home.write(log.file.replace('.codex', folder), log.records);
   expect(await home.totals()).toMatchObject({ calls: 1 });
 });
+
+describe("a gateway's long ids", () => {
+  function withIds(log) {
+    let calls = 0;
+    for (const { payload } of log.records) {
+      if (payload.response_id) payload.response_id = `chatcmpl-7f3a9c21b4d5e6f708192a3b${calls++ % 2}`;
+      if (payload.call_id) payload.call_id = 'call_k2j9x7q1m4n6b5v0c8z3a8f1';
+    }
+    return log;
+  }
+  const script = (order) =>
+    new CodexLog(order)
+      .prompt('One.', TURNS['random ids that sort last'](order + 1))
+      .command('ls', { input: 10 })
+      .reply({ input: 20 })
+      .reply({ input: 30 });
+
+  test('count each time that they come back, in one session or another', async () => {
+    const [home, clean] = [scratchHome(), scratchHome()];
+    for (const order of [100, 200]) {
+      withIds(script(order)).saveIn(home);
+      script(order).saveIn(clean);
+    }
+    expect(await home.totals()).toMatchObject({ calls: 6, toolCalls: 2, tokens: (await clean.totals()).tokens });
+  });
+
+  test("count once in a fork's copy", async () => {
+    const home = scratchHome();
+    const parent = withIds(script(100)).saveIn(home);
+    const fork = new CodexLog(200, { ...FORKED, time: START + 200_000 }).copy(parent);
+    fork.prompt('Two.').reply().saveIn(home);
+    expect(await home.totals()).toMatchObject({ calls: 4, toolCalls: 1 });
+  });
+});

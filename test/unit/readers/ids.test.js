@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { idOf } from '../../../src/io/hash';
-import { looksUnique, toolCallId, toolResultId, trustedId } from '../../../src/readers/shared/ids';
+import { isVendorId, looksUnique, toolCallId, toolResultId } from '../../../src/readers/shared/ids';
 
 const UNIQUE = 'toolu_01Hq7Za4y8fVUwSR2CXUb3Nd';
 
@@ -26,10 +25,16 @@ describe('an id', () => {
     'functions.mcp__context7__resolveLibraryIdentifier:12',
   ])('%s does not', (id) => expect(looksUnique(id)).toBe(false));
 
-  test('is kept only if it looks unique', () => {
-    expect(trustedId(UNIQUE, 1)).toBe(idOf(UNIQUE));
-    expect(trustedId('msg_1', 1)).not.toBe(trustedId('msg_1', 2));
-  });
+  test.each([
+    [UNIQUE, true],
+    ['msg_bdrk_01Hq7Za4y8fVUwSR2CXUb3Nd', true],
+    ['toolu_vrtx_01Hq7Za4y8fVUwSR2CXUb3Nd', true],
+    ['call_AbCdEfGhIjKlMnOpQrStUvWx', true],
+    ['resp_7f3a9c21b4d5e6f708192a3b', true],
+    ['call_k2j9x7q1m4n6b5v0c8z3a8f1', false],
+    ['chatcmpl-7f3a9c21b4d5e6f708192a3b', false],
+    ['msg_7f3a9c21b4d5e6f708192a3b', false],
+  ])("%s is a vendor's: %s", (id, expected) => expect(isVendorId(id)).toBe(expected));
 });
 
 describe.each([UNIQUE, 'call_0', undefined])('tool calls that all have the id %s', (logged) => {
