@@ -25,10 +25,10 @@ function workspaceFilter({ folders, project }: Workspace): Filter {
   return { folders: folders.filter((_, i) => !holdsHome(paths[i]!, os.homedir())) };
 }
 
-function refuseUnlessAllowed(history: History): void {
+function refuseUnlessAllowed(history: History, detail = ''): void {
   if (readSettings(history.options.store).agentsSeeAllProjects) return;
   throw new RequestError(
-    "Only this workspace's sessions are shared with agents. The user can share other projects too, with " +
+    `Only this workspace's sessions are shared with agents${detail}. The user can share other projects too, with ` +
       `"agentsSeeAllProjects": true in Turnmeter's settings.`,
   );
 }
@@ -44,6 +44,6 @@ export function agentScope(history: History, { isAll, ...workspace }: Workspace 
 export function agentSession(history: History, { session, ...workspace }: Workspace & { session: string }): SessionKey {
   const own = select(history, workspaceFilter(workspace)).sessions.map(({ key }) => key);
   if (sessionsNamed(own, session).length > 0) return findSession(history, session, own);
-  refuseUnlessAllowed(history);
+  refuseUnlessAllowed(history, `, and none has an id that starts with "${session}"`);
   return findSession(history, session);
 }

@@ -1,5 +1,5 @@
 // Makes the store of the current format that every later version must open. In the project's root, after a build:
-//   npx esbuild test/stores/make.js --bundle --platform=node | node && npm run format
+//   npx esbuild test/stores/make.js --bundle --platform=node --format=esm | node --input-type=module && npm run format
 // Run it once for each new format. A store that has been released is never made again, and the logs in home/
 // that it was made from never change.
 import { spawnSync } from 'node:child_process';

@@ -102,7 +102,8 @@ test("the start of an id tells nothing of other projects' sessions", async () =>
     new ClaudeLog(id, { cwd: '/work/merger' }).prompt().call().saveIn(home);
   const { call } = await clientOf(home);
   expect(await call('diagnose', { session: 'ab' })).toContain('Fix the checkout');
-  expect(await call('diagnose', { session: 'oth' })).toBe(await call('diagnose', { session: 'none' }));
+  const unknown = await call('diagnose', { session: 'nope' });
+  expect(await call('diagnose', { session: 'oth' })).toBe(unknown.replace('nope', 'oth'));
 });
 
 test('a server that starts in the home folder or above it tells of no project there, unless it is given one', async () => {
@@ -130,7 +131,7 @@ test('bad input gets an error that says what is wrong, and the server goes on', 
   expect(await call('usage', { since: 'yesterday' })).toMatch(/^Error: [^]*a span such as 7d/);
   expect(await call('usage', { since: '2026-02-30' })).toMatch(/^Error: .*2026-02-30/);
   expect(await call('waste', { sinse: '7d' })).toMatch(/^Error: [^]*sinse/);
-  expect(await call('diagnose', { session: 'nope' })).toBe(`Error: No session's id starts with "nope".`);
+  expect(await call('diagnose', { session: 'nope' })).toMatch(/^Error: .*none has an id that starts with "nope"\./);
   expect(await call('waste')).toContain('no waste was found');
 });
 
