@@ -52,6 +52,7 @@ test("Sessions and Savings have the command line's sessions and waste", async ()
   await editor.window.expand('Sessions', 'Fix the checkout');
   await rows('Sessions').toContainEqual(expect.stringContaining('    $1.35 · Retry loop | npm'));
   await rows('Savings').toEqual([
+    '~12% · Move to claude-sonnet-5-6 | ~$0.33 · Claude Code · outside the total',
     '$1.50 · Large starting context (advice) | Claude Code · 2 times',
     '$1.35 · Retry loop | npm test',
     '$0.25 · Large starting context (advice) | Codex',

@@ -9,7 +9,8 @@ import { Refresher } from '../refresher';
 import type { EditorSettings } from '../settings';
 import type { WindowStatus } from '../window-status';
 
-const REST_MS = 500;
+/** The advice takes the session's details, which are too slow to make after every write. */
+const REST_MS = 5000;
 
 const causeOf = ({ reason, contextTokens, isCacheCertain }: CompactionAdvice) =>
   reason === 'large'
@@ -68,10 +69,14 @@ export function registerCompactionItem(
   }
 
   const refresher = new Refresher(draw, REST_MS);
-  return vscode.Disposable.from(
-    item,
-    refresher,
-    status.onDidChange(refresher.request),
-    settings.onDidChange(refresher.request),
-  );
+  let followed: SessionKey | undefined;
+
+  function follow(): void {
+    const session = largeSession();
+    if (session !== followed) item.hide();
+    followed = session;
+    if (session) void refresher.request();
+  }
+
+  return vscode.Disposable.from(item, refresher, status.onDidChange(follow), settings.onDidChange(follow));
 }
