@@ -2,10 +2,12 @@
 // another copy of the store is still there.
 import { idOf } from '../io/hash';
 import { groupBy } from '../model/collections';
-import type { Fact, Id } from '../model/facts';
+import type { Fact, Id, TotalFact } from '../model/facts';
 import type { Baseline, ForgottenRelatives, Forgetting } from '../model/forgotten';
 import { isImported } from '../model/imports';
 import type { SessionKey } from '../model/session';
+import { noTokens } from '../model/tokens';
+import { sumCall } from '../readers/shared/sum-call';
 import { decodeChunk, encodeChunk } from './chunk-codec';
 import type { Checkpoint, ChunkLabel, NewChunk, Written } from './fact-packs';
 
@@ -35,6 +37,15 @@ export const textTombstone = (text: string): Id => idOf(text, 'forgotten');
 
 /** Agents name a fork after its parent. */
 const parentTitleIn = (title: string) => title.replace(/(\s*\((fork|branch)( \d+)?\))+$/i, '');
+
+const isWork = (fact: Fact) => fact.type === 'prompt' || (fact.type === 'call' && fact.purpose !== 'sum');
+
+/** Stands for what only a running total would have told, so that the session's cost shows as a lower bound. */
+const unknownSpend = (total: TotalFact): Fact => ({
+  ...sumCall({ ...total, ...noTokens(), cacheWrite1h: null, webSearches: null, loggedUsd: null, billed: false }),
+  id: idOf(total.id, 'unknown'),
+  partial: true,
+});
 
 type Dated = Written<ChunkLabel>;
 
@@ -109,7 +120,7 @@ export class Forgotten {
         const facts = decodeChunk(bytes, source);
         return cutoff === undefined ? this.withoutCopies(facts, keys) : this.laterThan(cutoff, facts);
       });
-      const hasGoneOn = lists.some((facts) => facts.some(({ type }) => type === 'call' || type === 'prompt'));
+      const hasGoneOn = lists.some((facts) => facts.some(isWork));
       if (cutoff !== undefined && !hasGoneOn && !isKnown(session)) return [];
       return own.map((chunk, i) => {
         const bytes = encodeChunk(lists[i]!);
@@ -127,8 +138,8 @@ export class Forgotten {
     return facts.flatMap((fact): Fact | Fact[] => {
       if (fact.type === 'about')
         return fact.cwd ? { ...fact, time: 0, title: null, titleRank: null, branch: null, parent: null } : [];
-      const began = fact.type === 'total' ? (fact.since ?? 0) : fact.time;
-      return began > cutoff && !this.hasFact(fact) ? fact : [];
+      if (fact.time <= cutoff || this.hasFact(fact)) return [];
+      return fact.type === 'total' && (fact.since ?? 0) <= cutoff ? unknownSpend(fact) : fact;
     });
   }
 

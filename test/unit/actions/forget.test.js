@@ -168,6 +168,7 @@ test('what a forgotten session spends later counts in its project, and brings no
     calls: 1,
     userPrompts: 1,
     tokens: { input: 7 },
+    partialCalls: 1,
   });
   expect(storeText(home)).not.toContain('zebra');
 
