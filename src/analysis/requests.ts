@@ -39,7 +39,7 @@ export function turnsOf(session: Session): { setup: Setup; prompt: PromptFact | 
   return turns;
 }
 
-function usageOf(calls: readonly Call[], session: Session): Bucket[] {
+function bucketsOfCalls(calls: readonly Call[], session: Session): Bucket[] {
   const buckets: Bucket[] = [];
   calls.forEach((call) => {
     const time = Math.floor(call.fact.time / BUCKET_MS) * BUCKET_MS;
@@ -60,5 +60,5 @@ export const requestsOf = (session: Session): RequestRow[] =>
   turnsOf(session).map(({ setup, prompt, calls }) => ({
     setup,
     prompt: prompt && promptOf(prompt),
-    buckets: usageOf(calls, session),
+    buckets: bucketsOfCalls(calls, session),
   }));

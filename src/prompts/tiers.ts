@@ -77,7 +77,7 @@ export class TierMap {
   }
 
   /** Null for a model of a vendor that isn't in the map. */
-  standingOf(model: string): ModelTier | null {
+  tierOf(model: string): ModelTier | null {
     return entryOf(this.standings, model, () => {
       const id = reducedId(model);
       const vendor = this.vendors.find(({ makes }) => makes.test(id));
@@ -97,7 +97,7 @@ export class TierMap {
       const savings = new Map<string, TierSaving>();
       for (const call of calls) {
         const [model, branch] = [modelOf(call), call.fact.branch ?? session.branch];
-        const standing = this.standingOf(model);
+        const standing = this.tierOf(model);
         if (!standing?.tier) continue;
         const time = Math.floor(call.fact.time / BUCKET_MS) * BUCKET_MS;
         const { usd } = entryOf<string, TierSaving>(savings, `${time} ${model} ${branch}`, () => ({

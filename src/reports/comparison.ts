@@ -2,6 +2,7 @@
 import type { Repriced } from '../analysis/quality/repricing';
 import type { ModelRow } from '../queries/quality/compare';
 import { noCost, type Cost } from '../model/cost';
+import { NO_CACHE_READS, NO_PRICE } from './metrics';
 import { formatOneShotRate, NO_EDITS } from './quality';
 import {
   costCaveat,
@@ -41,7 +42,7 @@ const figure = (
   label: string,
   format: (value: number | null) => string,
   count: FigureName,
-  whyUnknown = 'The calls have no known price.',
+  whyUnknown = NO_PRICE,
 ): ModelFigure => ({
   label,
   value: (row) => row[name],
@@ -70,7 +71,7 @@ export const MODEL_FIGURES = {
   callsPerTurn: figure('callsPerTurn', 'Calls a turn', (calls) => calls?.toFixed(1) ?? UNKNOWN, 'turns'),
   activeMsPerTurn: figure('activeMsPerTurn', 'Time a turn', formatDuration, 'turns'),
   failureShare: figure('failureShare', 'Failures', formatPercent, 'turns', 'No tool calls, or no errors logged.'),
-  cacheHitRate: figure('cacheHitRate', 'Cache hits', formatPercent, 'turns', 'The logs do not show cache reads.'),
+  cacheHitRate: figure('cacheHitRate', 'Cache hits', formatPercent, 'turns', NO_CACHE_READS),
 } satisfies Record<string, ModelFigure>;
 
 export const formatBasis = (figure: ModelFigure, row: ModelRow): string => `From ${plural(figure.count(row), 'turn')}.`;

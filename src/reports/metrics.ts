@@ -11,6 +11,9 @@ import {
   formatWallClock,
 } from '../format/units';
 
+export const NO_PRICE = 'The calls have no known price.';
+export const NO_CACHE_READS = 'The logs do not show cache reads.';
+
 export interface MetricFormat {
   readonly label: string;
   readonly show: (session: SessionView) => string;

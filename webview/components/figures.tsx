@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { costCaveat, formatCost, formatDerived, formatPercent, gapsCaveat } from '../../src/format/units';
 import type { Cost, Gaps } from '../../src/model/cost';
+import { NO_PRICE } from '../../src/reports/metrics';
 
 /** A figure, with the reason at hand if it is unknown or only a lower bound. */
 export const Figure = ({ text, caveat }: { text: string; caveat: string | null }) =>
@@ -14,8 +15,6 @@ export const Figure = ({ text, caveat }: { text: string; caveat: string | null }
   );
 
 export const CostFigure = ({ cost }: { cost: Cost }) => <Figure text={formatCost(cost)} caveat={costCaveat(cost)} />;
-
-export const NO_PRICE = 'The calls have no known price.';
 
 export const derivedCaveat = (from: Gaps, usd: number | null): string | null =>
   gapsCaveat(from) ?? (usd === null ? NO_PRICE : null);

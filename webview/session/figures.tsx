@@ -3,7 +3,7 @@ import type { Health } from '../../src/analysis/quality/health';
 import type { Penalty } from '../../src/analysis/quality/penalties';
 import { formatDuration, formatPercent, plural, UNKNOWN } from '../../src/format/units';
 import type { Diagnosis } from '../../src/queries/diagnose';
-import { formatCredits, formatWaste, METRICS } from '../../src/reports/metrics';
+import { formatCredits, formatWaste, METRICS, NO_PRICE } from '../../src/reports/metrics';
 import {
   formatEditCounts,
   formatSessionOutcome,
@@ -13,7 +13,7 @@ import {
   outcomeReason,
 } from '../../src/reports/quality';
 import { Link } from '../components/controls';
-import { NO_PRICE, Tile, Tiles } from '../components/figures';
+import { Tile, Tiles } from '../components/figures';
 import { EvidenceText } from './excerpts';
 
 export function SessionTiles({ session, findings }: Diagnosis) {

@@ -1,9 +1,10 @@
 import type { Overview, PeriodFigures } from '../../src/queries/overview';
+import { NO_PRICE, NO_CACHE_READS } from '../../src/reports/metrics';
 import { formatEditCounts, NO_EDITS } from '../../src/reports/quality';
 import { costCaveat, formatCost, formatCount, formatPercent, formatTokens } from '../../src/format/units';
 import { daysBetween } from '../../src/model/calendar';
 import { totalTokens } from '../../src/model/tokens';
-import { NO_PRICE, Tile, Tiles } from '../components/figures';
+import { Tile, Tiles } from '../components/figures';
 import { showWaste } from '../savings/waste';
 import { showSessions } from './sessions';
 
@@ -40,7 +41,7 @@ const HEADLINES: Headline[] = [
     label: 'Cache hit rate',
     value: ({ cacheHitRate }) => cacheHitRate,
     show: ({ cacheHitRate }) => formatPercent(cacheHitRate),
-    caveat: ({ cacheHitRate }) => (cacheHitRate === null ? 'The logs do not show cache reads.' : null),
+    caveat: ({ cacheHitRate }) => (cacheHitRate === null ? NO_CACHE_READS : null),
     open: () => showSessions({}, { column: 'cacheHitRate', descending: false }),
   },
   {

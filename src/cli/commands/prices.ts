@@ -1,9 +1,10 @@
 import { Option } from 'commander';
 import { updatePrices } from '../../actions/download-prices';
 import { listOf, plainLine } from '../../format/text';
-import { plural, UNKNOWN } from '../../format/units';
+import { UNKNOWN } from '../../format/units';
 import type { UserPrice } from '../../pricing/user-prices';
 import type { ModelPrice, Prices } from '../../queries/prices';
+import { downloadMessage } from '../../reports/prices';
 import { PRICE_TIERS } from '../../settings/defaults';
 import type { Context, Output, Register } from '../command';
 import { numberIn } from '../options';
@@ -86,11 +87,8 @@ export const pricesCommand: Register = (program, answering) => {
     .option('--url <address>', 'download from this mirror')
     .action(
       answering(async (context, { url }: { url?: string }) => {
-        const { models, isChanged } = await updatePrices(context.ask, url);
-        return pricesOutput(
-          context,
-          isChanged ? `Downloaded the prices of ${plural(models, 'model')}.` : 'Prices are up to date.',
-        );
+        const update = await updatePrices(context.ask, url);
+        return pricesOutput(context, downloadMessage(update));
       }, changing),
     );
   command

@@ -3,7 +3,7 @@ import { isDay } from '../../model/calendar';
 import { distinct } from '../../model/collections';
 import { UNKNOWN_MODEL } from '../../model/session';
 import type { UserPrice } from '../../pricing/user-prices';
-import { formatPriceScope, formatRates, priceSetMessage } from '../../reports/own-prices';
+import { formatPriceScope, formatRates, priceSetMessage } from '../../reports/prices';
 import type { Connection } from '../connection';
 import { askNumber, askText } from '../dialogs';
 import { literal } from '../literal';

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { updatePrices } from '../../actions/download-prices';
 import { listOf } from '../../format/text';
-import { plural } from '../../format/units';
+import { downloadMessage } from '../../reports/prices';
 import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
 import { inform, notify } from '../notices';
@@ -35,9 +35,9 @@ async function update(connection: Connection) {
 
 async function download(connection: Connection): Promise<void> {
   const progress = { location: vscode.ProgressLocation.Window, title: 'Downloading prices' };
-  const { models, isChanged } = await vscode.window.withProgress(progress, () => update(connection));
+  const downloaded = await vscode.window.withProgress(progress, () => update(connection));
   const { unpriced } = await connection.ask('priceNeeds', RECENT);
-  const outcome = isChanged ? `Downloaded the prices of ${plural(models, 'model')}.` : 'Prices are up to date.';
+  const outcome = downloadMessage(downloaded);
   if (unpriced.length === 0) return inform(outcome);
   notify({
     message: `${outcome} There is still none for ${named(unpriced)}.`,

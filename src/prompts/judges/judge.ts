@@ -1,10 +1,7 @@
+import type { Settings } from '../../settings';
+
 /** A judge as the user lists it. With no endpoint it is one of the editor's models, named `vendor/id`. */
-export interface JudgeSetting {
-  readonly model: string;
-  readonly endpoint?: string;
-  /** The environment variable that holds the endpoint's key. */
-  readonly keyVariable?: string;
-}
+export type JudgeSetting = Readonly<Settings['judges'][number]>;
 
 export interface Judge {
   /** Throws unless the model is known and may be sent to. It sends nothing of the user's. */

@@ -58,7 +58,7 @@ export async function promptTiers(history: History, { filter }: { filter?: Filte
   const judged = clusters.flatMap(({ view, requests }) => {
     const tier = view.judgement?.tier;
     if (!tier) return [];
-    const above = ({ model }: Request) => rankOf(map.standingOf(model)?.tier ?? tier) - rankOf(tier);
+    const above = ({ model }: Request) => rankOf(map.tierOf(model)?.tier ?? tier) - rankOf(tier);
     const [heavier, lighter] = [requests.filter((r) => above(r) > 0), requests.filter((r) => above(r) < 0)];
     return { view, tier, heavier, lighter, home: requests.at(-1)!.owner.home };
   });
@@ -69,7 +69,7 @@ export async function promptTiers(history: History, { filter }: { filter?: Filte
   );
 
   const rows = judged.map(({ view, tier, heavier, lighter, home }): TierRow => {
-    const standing = view.models.map(({ model }) => map.standingOf(model)).find(Boolean);
+    const modelTier = view.models.map(({ model }) => map.tierOf(model)).find(Boolean);
     const selected = heavier
       .flatMap(savings)
       .filter(({ time, model, branch }) => selection.includes(time, model, branch));
@@ -77,11 +77,11 @@ export async function promptTiers(history: History, { filter }: { filter?: Filte
     return {
       ...view,
       tier,
-      tierModel: standing?.models[tier] ?? null,
+      tierModel: modelTier?.models[tier] ?? null,
       heavier: heavier.length,
-      savingUsd: standing?.tier && heavier.length === 0 ? 0 : sumOf(selected, ({ usd }) => usd[tier] ?? null),
+      savingUsd: modelTier?.tier && heavier.length === 0 ? 0 : sumOf(selected, ({ usd }) => usd[tier] ?? null),
       lighter: lighter.length,
-      switch: standing && isOff ? switchFor(view, home, standing.models[tier], standing.vendor) : null,
+      switch: modelTier && isOff ? switchFor(view, home, modelTier.models[tier], modelTier.vendor) : null,
     };
   });
   rows.sort((a, b) => descending(a.savingUsd, b.savingUsd) || b.lighter - a.lighter);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { priceSetMessage } from '../../../src/reports/own-prices';
+import { priceSetMessage } from '../../../src/reports/prices';
 import { scratchHome } from '../../support/home.js';
 
 const price = (fields) => ({ model: 'own-1', input: 1, output: 5, ...fields });

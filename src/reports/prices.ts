@@ -1,5 +1,6 @@
-// The user's own prices in words.
+// The user's own prices, and a download of the catalog's, in words.
 import type { PriceLimits } from '../actions/prices';
+import { plural } from '../format/units';
 import { addDays } from '../model/calendar';
 import { listOf } from '../format/text';
 import type { UserPrice } from '../pricing/user-prices';
@@ -40,3 +41,6 @@ export function priceSetMessage(
   const next = replacedOn ? ` Your price from ${replacedOn} applies after that.` : '';
   return `Your price for ${model} now applies ${span}${except}.${next}`;
 }
+
+export const downloadMessage = ({ models, isChanged }: { models: number; isChanged: boolean }): string =>
+  isChanged ? `Downloaded the prices of ${plural(models, 'model')}.` : 'Prices are up to date.';
