@@ -77,7 +77,8 @@ export const rollupsIn = oncePer((packs: readonly Pack[]): Rollups => {
     }
   }
   joinWorktrees(rollups);
-  return rollups;
+  // The last digit of a sum depends on its order, which must not follow from when each rollup was made.
+  return new Map([...rollups.keys()].sort().map((key) => [key, rollups.get(key)!]));
 });
 
 export const lackingDetails = oncePer((packs: readonly Pack[]): SelectedTotals[] =>

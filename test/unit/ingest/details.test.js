@@ -89,3 +89,13 @@ test('a rollup that no facts stand behind is dropped when details are made', asy
   store.setRollups([...store.rollupPacks, rollupPack(encodeRollups([stray]))]);
   expect((await engine.ask('sessions', {})).total).toBe(2);
 });
+
+test('sessions add up in one order, whichever was read or analysed first', async () => {
+  const home = scratchHome();
+  for (const id of ['c', 'a', 'b']) {
+    new ClaudeLog(id).prompt().call().saveIn(home);
+    await home.ask(id === 'a' ? 'sessions' : 'summary');
+  }
+  const { history } = await home.engine();
+  expect([...history.rollups.keys()]).toEqual(['claude-code:a', 'claude-code:b', 'claude-code:c']);
+});
