@@ -1,5 +1,5 @@
 import { ratesOf } from '../../analysis/quality/assessment';
-import { wilsonInterval, median, type TurnFigures } from '../../analysis/quality/comparison';
+import { wilsonInterval, type TurnFigures } from '../../analysis/quality/comparison';
 import { cacheHitRate, noTokens } from '../../model/tokens';
 import type { TurnColumns } from '../../rollups';
 import { costIn, type Rows } from '../rows';
