@@ -1,17 +1,11 @@
 import { ratesOf } from '../../analysis/quality/assessment';
-import { wilsonInterval, type TurnFigures } from '../../analysis/quality/comparison';
+import { median, wilsonInterval, type TurnFigures } from '../../analysis/quality/comparison';
 import { cacheHitRate, noTokens } from '../../model/tokens';
 import type { TurnColumns } from '../../rollups';
 import { costIn, type Rows } from '../rows';
 import { editCountsIn } from './quality';
 
 const ratio = (part: number | null, whole: number | null) => (part === null || !whole ? null : part / whole);
-
-function medianCost(priced: Rows<TurnColumns>): number | null {
-  const sorted = priced.values(({ costUsd }) => costUsd).sort();
-  const { length } = sorted;
-  return length === 0 ? null : (sorted[(length - 1) >> 1]! + sorted[length >> 1]!) / 2;
-}
 
 export function turnFiguresOf(turns: Rows<TurnColumns>): TurnFigures {
   // The one priced subagent of a model with no price would make that model look the cheapest.
@@ -24,7 +18,7 @@ export function turnFiguresOf(turns: Rows<TurnColumns>): TurnFigures {
     turns: turns.count,
     pricedTurns: priced.count,
     pricedGaps,
-    medianCostUsd: medianCost(priced),
+    medianCostUsd: median(priced.values(({ costUsd }) => costUsd)),
     meanCostUsd: ratio(costUsd, priced.count),
     callsPerTurn: ratio(
       turns.total(({ calls }) => calls),
