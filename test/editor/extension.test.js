@@ -98,7 +98,7 @@ describe('settings', () => {
         share({ homes: [], budgets: { day: 'ten' } });
         await eventually(() => {
           const { document, selection } = vscode.window.activeTextEditor;
-          assert.match(document.lineAt(selection.start).text, /"budgets"/);
+          assert.match(document.lineAt(selection.start).text, /"day": "ten"/);
         });
       },
       { kind: 'Warning', button: 'Open Setting' },
