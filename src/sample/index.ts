@@ -34,7 +34,7 @@ const LATEST: (Incident | null)[] = [null, 'subagent', 'revert', 'retry-loop', '
 const LONG_SESSIONS: Record<string, number> = {
   'Retry webhooks with backoff': 23,
   'Allow two coupons on one order': 22,
-  'Split checkout into three steps': 23,
+  'Split checkout into three steps': 24,
 };
 const FOR_LONG_SESSIONS = { model: 'claude-opus-5-6', logsOf: claudeCodeLogs };
 

@@ -33,7 +33,18 @@ const COLUMNS: Column<Point>[] = [
   usdColumn('high', 'High'),
 ];
 
-function lineInBand({ byCap, costUsd, picked }: Props): ChartConfiguration<'line'> {
+/**
+ * In a bad case a small cap compacts over and over, and loses so much that it would flatten the rest of the chart.
+ * This is the share at which the chart is then cut off.
+ */
+function floorOf({ byCap, costUsd }: Props): number | undefined {
+  const shares = (scenario: Scenario) => byCap.map(({ saving }) => saving[scenario] / costUsd);
+  const floor = Math.floor(10 * Math.min(-0.1, 2 * Math.min(...shares('usual')))) / 10;
+  return Math.min(...shares('low')) < floor ? floor : undefined;
+}
+
+function lineInBand(props: Props): ChartConfiguration<'line'> {
+  const { byCap, costUsd, picked } = props;
   const sharesIn = (scenario: Scenario) => byCap.map(({ cap, saving }) => ({ x: cap, y: saving[scenario] / costUsd }));
   const edge = { borderWidth: 0, pointRadius: 0, pointHoverRadius: 0, pointHitRadius: 0 };
   const usual = {
@@ -68,6 +79,7 @@ function lineInBand({ byCap, costUsd, picked }: Props): ChartConfiguration<'line
         },
         y: {
           beginAtZero: true,
+          min: floorOf(props),
           border: { display: false },
           grid: { color: ({ tick }) => paint(tick.value === 0 ? 'grey' : 'grid') },
           ticks: { maxTicksLimit: 6, precision: 2, callback: (share) => signedPercent(+share) },
@@ -90,6 +102,7 @@ function lineInBand({ byCap, costUsd, picked }: Props): ChartConfiguration<'line
 export function CapChart(props: Props) {
   const { byCap, costUsd, picked, onPick } = props;
   const [isTable, setIsTable] = useState(false);
+  const isCut = !isTable && floorOf(props) !== undefined;
   return (
     <Table
       name="saving-by-cap"
@@ -99,7 +112,7 @@ export function CapChart(props: Props) {
       rows={byCap}
       keyOf={({ cap }) => String(cap)}
       isFolded={!isTable}
-      note="This is the cap alone, with no other lever. Below zero, it costs more than it saves."
+      note={`This is the cap alone, with no other lever. Below zero, it costs more than it saves.${isCut ? ' The range runs off the chart, and the table has all of it.' : ''}`}
     >
       {!isTable && (
         <>

@@ -43,6 +43,12 @@ function tallestOf(calls: Calls, heightOf: (call: TimelineCall) => number): Call
   );
 }
 
+/** The axis ends at the tallest bar, whose label can overlap the round one below it. */
+function dropCrowdedTick({ ticks }: { ticks: { value: number }[] }): void {
+  const [third, second, top] = ticks.slice(-3).map(({ value }) => value);
+  if (top !== undefined && top - second! < (second! - third!) / 2) ticks.pop();
+}
+
 function bars(
   all: Calls,
   series: readonly { color: Color; value: (call: TimelineCall) => number | null }[],
@@ -83,6 +89,7 @@ function bars(
           bounds: 'data',
           border: { display: false },
           ticks: { maxTicksLimit: 5, includeBounds: false, callback: (value) => format(+value) },
+          afterBuildTicks: dropCrowdedTick,
           afterFit: (axis) => {
             axis.width = GUTTER;
           },
