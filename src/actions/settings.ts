@@ -5,7 +5,6 @@ import { distinct } from '../model/collections';
 import { RequestError } from '../model/request-error';
 import type { FindingView } from '../queries/findings';
 import type { TotalsHistory } from '../queries/history';
-import type { Subscription } from '../queries/limits/settings';
 import { readSettings, type Settings } from '../settings';
 import { changeSetting } from '../settings/change';
 import { dataFolder } from '../settings/data-folder';
@@ -31,7 +30,8 @@ export async function setBudget(
   });
 }
 
-type PlanChange = Omit<Subscription, 'usd'> & { usd: number | null };
+/** Several agents can share a plan. Its price is for a month. */
+type PlanChange = { agents: readonly string[]; usd: number | null; renewalDay?: number };
 
 /** A plan that changes keeps its place, and its renewal day unless it is given another. */
 function withPlan(plans: Settings['plans'], { agents, usd, renewalDay }: PlanChange): Settings['plans'] {

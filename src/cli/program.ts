@@ -2,11 +2,53 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { plainLine } from '../format/text';
 import { RequestError } from '../model/request-error';
-import { answering } from './answering';
-import { COMMANDS } from './commands';
+import { answering, type Register } from './command';
 import { addGlobalOptions } from './options';
+import { attributionCommand } from './commands/attribution';
+import { blocksCommand } from './commands/blocks';
+import { compareCommand } from './commands/compare';
+import { contextCommand } from './commands/context';
+import { diagnoseCommand } from './commands/diagnose';
+import { doctorCommand } from './commands/doctor';
+import { forgetCommand } from './commands/forget';
+import { limitsCommand, statusLineCommand } from './commands/limits';
+import { pricesCommand } from './commands/prices';
+import { promptsCommand } from './commands/prompts';
+import { savingsCommand } from './commands/savings';
+import { sessionsCommand } from './commands/sessions';
+import { sqlCommand } from './commands/sql';
+import { summaryCommand } from './commands/summary';
+import { transferCommands } from './commands/transfer';
+import { wasteCommand } from './commands/waste';
 
 const WRONG_CALL = 2;
+
+const mcpCommand: Register = (program) =>
+  program
+    .command('mcp')
+    .description('a read-only MCP server on standard input and output, through which agents can ask')
+    .action(answering(async (context) => (await import('./mcp/server')).serve(context), { readsLogs: false }));
+
+const COMMANDS: readonly Register[] = [
+  summaryCommand,
+  sessionsCommand,
+  savingsCommand,
+  wasteCommand,
+  contextCommand,
+  diagnoseCommand,
+  attributionCommand,
+  compareCommand,
+  blocksCommand,
+  limitsCommand,
+  statusLineCommand,
+  pricesCommand,
+  promptsCommand,
+  mcpCommand,
+  sqlCommand,
+  transferCommands,
+  forgetCommand,
+  doctorCommand,
+];
 
 /** Runs the command that `args` name. A failure is printed, and sets the process's exit code. */
 export async function runProgram(args: readonly string[]): Promise<void> {
@@ -16,7 +58,7 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
   addGlobalOptions(program);
-  for (const register of COMMANDS) register(program, answering);
+  for (const register of COMMANDS) register(program);
 
   await program.parseAsync(args, { from: 'user' }).catch((error: Error) => {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : WRONG_CALL;

@@ -4,8 +4,6 @@ import { formatBytes, formatPercent, formatProject } from '../format/units';
 import type { Progress } from '../ingest/options';
 import type { SessionView } from '../queries/sessions';
 
-export { formatSpent } from '../reports/limits';
-
 export const SAMPLE_NOTE = 'Sample data: these sessions are made up, and stay out of your history.';
 
 /** Sample data keeps its label wherever it is pasted. */

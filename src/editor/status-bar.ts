@@ -5,9 +5,9 @@ import { API_PRICES_NOTE, costCaveat, formatCost, formatTitle, plural } from '..
 import type { FindingView } from '../queries/findings';
 import type { Status } from '../queries/status';
 import { briefBlock, briefGauge, briefLimits, sessionShareNote } from '../reports/brief-limits';
-import { gaugesOf } from '../reports/limits';
+import { formatSpent, gaugesOf } from '../reports/limits';
 import type { Connection } from './connection';
-import { formatProgress, formatSpent, SAMPLE_NOTE } from './figures';
+import { formatProgress, SAMPLE_NOTE } from './figures';
 import { briefCache, briefContext, briefNextPrompt, sessionFigures } from './limits/session-figures';
 import { tooltipOf, type TooltipRow } from './literal';
 import type { EditorSettings, StatusPart } from './settings';

@@ -9,9 +9,6 @@ import { RequestError } from '../model/request-error';
 import type { JudgingPlan, PlannedJudge } from './queries/plan';
 import type { requestFor, saveVerdict } from './queries/verdicts';
 
-export { apiRoot } from '../settings/addresses';
-export { JudgeError, type Judge };
-
 const KEY_VARIABLE = 'TURNMETER_JUDGE_KEY';
 /** A local model may have to be loaded first. */
 const DEFAULT_TIMEOUT_MS = 180_000;

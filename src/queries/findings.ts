@@ -10,6 +10,8 @@ import { bucketTest, type BucketColumns, type RollupColumns } from '../rollups';
 import { completed, isCompared, projectFindings } from './project-findings';
 import { Rows, costIn } from './rows';
 import type { Selected, Selection } from './selection';
+import { idOf } from '../io/hash';
+import { readSettings } from '../settings';
 
 /** Its dollars are those of the selected calls. */
 export interface FindingView extends Finding, Readonly<Gaps> {
@@ -152,3 +154,14 @@ const findingView = (history: History, found: Found): FindingView => ({
 /** Most expensive first. */
 export const findingViews = (history: History, found: readonly Found[]): FindingView[] =>
   found.map((finding) => findingView(history, finding)).sort(mostExpensiveFirst);
+
+/** What a user has set aside stays in every figure, and is no longer proposed as something to change. */
+export function stillProposed(history: History, findings: readonly Found[]): readonly Found[] {
+  const { dismissedFindings, mutedFindings: muted } = readSettings(history.options.store);
+  const dismissed = new Set(dismissedFindings.map((mark) => parseInt(mark, 36)));
+  if (dismissed.size + muted.length === 0) return findings;
+  const isMuted = (found: Found) =>
+    muted.some(({ kind, project }) => kind === found.kind && project === found.session.usage.project);
+  const isDismissed = (found: Found) => dismissed.size > 0 && dismissed.has(idOf(found.id));
+  return findings.filter((found) => !isMuted(found) && !isDismissed(found));
+}

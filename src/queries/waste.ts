@@ -3,8 +3,8 @@ import { descending, firstInOrder, groupBy } from '../model/collections';
 import type { Cost } from '../model/cost';
 import type { SessionKey } from '../model/session';
 import type { History } from './history';
-import { stillProposed } from './dismissals';
 import {
+  stillProposed,
   costOfFindings,
   mostExpensiveFirst,
   findingsIn,

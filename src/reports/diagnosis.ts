@@ -18,8 +18,6 @@ import {
 import { markdownText } from '../format/text';
 import { API_PRICES_NOTE, formatCost, formatProject, formatTitle, plural } from '../format/units';
 
-export { formatSubagent } from './diagnosis-tables';
-
 const MOST_LEADING = 5;
 
 /** Where and with what a session ran, as short phrases. None holds a path. */

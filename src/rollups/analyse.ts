@@ -13,7 +13,8 @@ import type { NewChunk, Written } from '../store/fact-packs';
 import { linkTo } from '../store/forgetting';
 import { accountsBySource } from '../store/readings';
 import { encodeRollups, type Depth, type RollupEntry } from './packs';
-import { priceBookFor, type PriceSettings } from '../settings/price-book';
+import { priceBookFor } from '../settings/price-book';
+import type { PriceSettings } from '../settings/prices';
 
 export type FamilyChunk = Written<Omit<NewChunk, 'keys'>>;
 

@@ -7,8 +7,6 @@ import { BUNDLED, priceListOf, SUPPLEMENT, type PriceList } from '../pricing/pri
 import { UserPrices } from '../pricing/user-prices';
 import type { PriceSettings } from './prices';
 
-export type { PriceSettings };
-
 export const BUNDLED_VERSION = devDependencies['@pydantic/genai-prices'];
 
 /** A downloaded catalog, as the store keeps it. */

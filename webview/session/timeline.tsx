@@ -7,7 +7,7 @@ import { distinct } from '../../src/model/collections';
 import { contextTokens } from '../../src/model/tokens';
 import type { Diagnosis } from '../../src/queries/diagnose';
 import type { FindingView } from '../../src/queries/findings';
-import { formatSubagent } from '../../src/reports/diagnosis';
+import { formatSubagent } from '../../src/reports/diagnosis-tables';
 import { Select } from '../components/controls';
 import { Section } from '../components/layout';
 import { savedSignal, useSignal } from '../state';

@@ -10,8 +10,6 @@ import { eachOverhead } from './overheads';
 import { perGrouping, SOURCES, CostsBySource, type Receipt } from './receipt';
 import { skillName } from './standing';
 
-export type { Receipt, ReceiptGrouping, ReceiptRow } from './receipt';
-
 /** Less than this is what floating point leaves over. */
 const DUST_USD = 1e-12;
 

@@ -9,8 +9,6 @@ import type { TurnRow } from './turn-row';
 import { turnRowsOf } from './turns';
 import { workOf } from './work';
 
-export type { QualityRow } from './assessment';
-
 export interface Quality {
   readonly row: QualityRow;
   readonly turns: readonly TurnRow[];

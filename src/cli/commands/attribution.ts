@@ -4,7 +4,7 @@ import { API_PRICES_NOTE, gapsCaveat } from '../../format/units';
 import type { Cost } from '../../model/cost';
 import type { Diagnosis } from '../../queries/diagnose';
 import { RECEIPT_NOTE, receiptTable } from '../../reports/diagnosis-tables';
-import { csvOf, type Register } from '../command';
+import { csvOf, answering, type Register } from '../command';
 import { footnote, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 
 const MOST_ROWS = 40;
@@ -25,7 +25,7 @@ function receiptText(attribution: Diagnosis['attribution'], total: Cost): string
   );
 }
 
-export const attributionCommand: Register = (program, answering) =>
+export const attributionCommand: Register = (program) =>
   program
     .command('attribution')
     .description('where each dollar went')

@@ -2,7 +2,7 @@ import { API_PRICES_NOTE, formatDerived, formatTokens } from '../../format/units
 import { totalTokens } from '../../model/tokens';
 import type { BlockView } from '../../queries/limits/blocks';
 import { formatBlockSpan, formatLeft } from '../../reports/limits';
-import type { Context, Output, Register } from '../command';
+import { answering, type Context, type Output, type Register } from '../command';
 import { COST_COLUMN, countColumn, dim, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 
 const BLOCK_COLUMNS: Column<BlockView>[] = [
@@ -59,7 +59,7 @@ async function blocksOutput({ ask, filter }: Context, { active }: { active?: boo
   };
 }
 
-export const blocksCommand: Register = (program, answering) =>
+export const blocksCommand: Register = (program) =>
   program
     .command('blocks')
     .description('cost by five-hour block, with the burn rate of those that are running')

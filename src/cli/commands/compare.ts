@@ -3,7 +3,7 @@ import { API_PRICES_NOTE, UNKNOWN } from '../../format/units';
 import type { Comparison, ModelRow } from '../../queries/quality/compare';
 import { FEWEST_TURNS, formatRepricing, MODEL_FIGURES, NO_CONTEST } from '../../reports/comparison';
 import { COMPARISON_NOTE, formatActivity, formatContest, formatModel } from '../../reports/quality';
-import { csvOf, type Register } from '../command';
+import { csvOf, answering, type Register } from '../command';
 import { dim, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 
 interface Options {
@@ -42,7 +42,7 @@ function comparisonText({ models, activities, contests }: Comparison, { byActivi
   );
 }
 
-export const compareCommand: Register = (program, answering) =>
+export const compareCommand: Register = (program) =>
   program
     .command('compare')
     .description("each model's cost per turn and one-shot rate")

@@ -1,7 +1,7 @@
 import { contextMarkdown } from '../../reports/context-table';
-import { csvOf, type Register } from '../command';
+import { csvOf, answering, type Register } from '../command';
 
-export const contextCommand: Register = (program, answering) =>
+export const contextCommand: Register = (program) =>
   program
     .command('context')
     .description('what filled the context, as a Markdown table')

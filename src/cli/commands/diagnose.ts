@@ -9,7 +9,7 @@ import { formatFinding, keyFigures, leadingFindings, sessionFacts } from '../../
 import { detailTables, RECEIPT_NOTE, receiptTable, type TextTable } from '../../reports/diagnosis-tables';
 import { METRICS, type MetricFormat } from '../../reports/metrics';
 import { formatPenalty, formatUntold, outcomeReason } from '../../reports/quality';
-import type { Context, Register } from '../command';
+import { answering, type Context, type Register } from '../command';
 import { bold, dim, page, table, textColumn } from '../table';
 
 const LABEL_WIDTH = 10;
@@ -79,7 +79,7 @@ async function latestSession({ ask, filter }: Context): Promise<string> {
   throw new RequestError('There is no session to diagnose. `turnmeter doctor` lists the folders searched.');
 }
 
-export const diagnoseCommand: Register = (program, answering) =>
+export const diagnoseCommand: Register = (program) =>
   program
     .command('diagnose')
     .description('what a session cost, why, and what to change')

@@ -1,9 +1,9 @@
 import { doctorText } from '../../reports/doctor';
-import { csvOf, type Register } from '../command';
+import { csvOf, answering, type Register } from '../command';
 
 const FIELDS = ['id', 'sources', 'sessions', 'skippedLines', 'failedSources'] as const;
 
-export const doctorCommand: Register = (program, answering) =>
+export const doctorCommand: Register = (program) =>
   program
     .command('doctor')
     .description('what was found, skipped and missed')

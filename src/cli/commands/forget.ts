@@ -1,6 +1,6 @@
 import { RequestError } from '../../model/request-error';
 import { forgetDetail, forgetOutcome, forgetQuestion, forgetRequest } from '../../reports/forget';
-import type { Register } from '../command';
+import { answering, type Register } from '../command';
 
 async function isConfirmed(question: string): Promise<boolean> {
   if (!process.stdin.isTTY) throw new RequestError('Nothing was forgotten. Add --yes to confirm.');
@@ -11,7 +11,7 @@ async function isConfirmed(question: string): Promise<boolean> {
   return /^y(?:es)?$/i.test((await terminal.question(`${question} [y/N] `).finally(() => terminal.close())).trim());
 }
 
-export const forgetCommand: Register = (program, answering) =>
+export const forgetCommand: Register = (program) =>
   program
     .command('forget')
     .description('remove a session, or those that the filters choose, from history for good')

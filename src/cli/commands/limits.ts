@@ -2,9 +2,11 @@ import { Argument } from 'commander';
 import { BUDGET_PERIODS, type BudgetPeriod } from '../../analysis/limits/budgets';
 import { API_PRICES_NOTE } from '../../format/units';
 import { gaugesOf, type Gauge } from '../../reports/limits';
-import type { Context, Output, Register } from '../command';
+import { answering, type Context, type Output, type Register } from '../command';
 import { numberIn } from '../options';
 import { dim, page, table, textColumn, type Column } from '../table';
+import { RequestError } from '../../model/request-error';
+import { statusLineText } from '../../reports/brief-limits';
 
 const GAUGE_COLUMNS: Column<Gauge>[] = [
   textColumn('Limit', ({ label }) => label),
@@ -26,7 +28,7 @@ async function limitsOutput({ ask, filter }: Context): Promise<Output> {
 
 const usdOrNone = (text: string) => (text === 'none' ? null : numberIn(text));
 
-export const limitsCommand: Register = (program, answering) => {
+export const limitsCommand: Register = (program) => {
   const command = program
     .command('limits')
     .description('plan limits, budgets and plans, as they stand now')
@@ -56,3 +58,18 @@ export const limitsCommand: Register = (program, answering) => {
       }),
     );
 };
+
+async function statusLineOutput({ engine }: Context): Promise<Output> {
+  if (process.stdin.isTTY)
+    throw new RequestError("statusline is for an agent to run: make it the agent's status-line command.");
+  const { statusLine } = await import('../../engine/status-line');
+  const { text } = await import('node:stream/consumers');
+  const line = await statusLine(engine, await text(process.stdin));
+  return { json: line, text: () => `${statusLineText(line)}\n` };
+}
+
+export const statusLineCommand: Register = (program) =>
+  program
+    .command('statusline')
+    .description("one line for Claude Code's status line; it records the limits that it receives")
+    .action(answering(statusLineOutput, { readsLogs: false }));

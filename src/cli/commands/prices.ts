@@ -6,7 +6,7 @@ import type { UserPrice } from '../../pricing/user-prices';
 import type { ModelPrice, Prices } from '../../queries/prices';
 import { downloadMessage } from '../../reports/prices';
 import { PRICE_TIERS } from '../../settings/defaults';
-import type { Context, Output, Register } from '../command';
+import { answering, type Context, type Output, type Register } from '../command';
 import { numberIn } from '../options';
 import { COST_COLUMN, countColumn, dim, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 
@@ -74,7 +74,7 @@ async function pricesOutput({ engine, ask, filter }: Context, lead?: string): Pr
   };
 }
 
-export const pricesCommand: Register = (program, answering) => {
+export const pricesCommand: Register = (program) => {
   // History is priced once, after the change.
   const changing = { readsLogs: false };
   const command = program

@@ -13,7 +13,7 @@ import {
   savingsHeadline,
   settingLines,
 } from '../../reports/savings';
-import type { Output, Register } from '../command';
+import { answering, type Output, type Register } from '../command';
 import { bold, countColumn, dim, page, table, textColumn, type Column } from '../table';
 import { shortId } from './sessions';
 
@@ -88,7 +88,7 @@ const outputOf = (savings: Savings, more: () => readonly string[] = () => []): O
   ],
 });
 
-export const savingsCommand: Register = (program, answering) =>
+export const savingsCommand: Register = (program) =>
   program
     .command('savings')
     .description('which settings to change, and what they would have saved in the last 30 days')

@@ -11,7 +11,7 @@ import {
 import type { SessionView } from '../../queries/sessions';
 import { METRICS } from '../../reports/metrics';
 import { formatSessionOutcome } from '../../reports/quality';
-import type { Register } from '../command';
+import { answering, type Register } from '../command';
 import { dim, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 
 /** Enough of an id to tell apart those that start with a time. */
@@ -53,7 +53,7 @@ const FIELDS = [
   'score',
 ] as const;
 
-export const sessionsCommand: Register = (program, answering) =>
+export const sessionsCommand: Register = (program) =>
   program
     .command('sessions')
     .description('every session with its metrics, newest first')

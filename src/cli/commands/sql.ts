@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import type { Cell } from '../../export/tables';
 import { cellText } from '../../reports/export';
-import type { Register } from '../command';
+import { answering, type Register } from '../command';
 import { page, table } from '../table';
 
 const MOST_SECONDS = 86_400;
@@ -12,7 +12,7 @@ function seconds(text: string): number {
   return Number(text);
 }
 
-export const sqlCommand: Register = (program, answering) =>
+export const sqlCommand: Register = (program) =>
   program
     .command('sql')
     .description('run a read-only query over sessions, calls, tool_calls and findings')

@@ -12,7 +12,7 @@ import { RequestError } from '../../model/request-error';
 import { GROUPINGS, type Grouping, type SummaryRow } from '../../queries/groups';
 import type { QualityTotals } from '../../queries/quality/quality';
 import { formatOneShotRate, formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../reports/quality';
-import type { Register } from '../command';
+import { answering, type Register } from '../command';
 import { COST_COLUMN, countColumn, footnote, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 
 const FIGURES: Column<SummaryRow>[] = [
@@ -47,7 +47,7 @@ function flattened(row: SummaryRow & Partial<QualityTotals>) {
   return { key, ...rest, ...tokens, ...outcomes, mismatchedCalls, unreadableLogs, unbranchedCalls };
 }
 
-export const summaryCommand: Register = (program, answering) =>
+export const summaryCommand: Register = (program) =>
   program
     .command('summary', { isDefault: true })
     .description('cost and tokens, in total and by day')

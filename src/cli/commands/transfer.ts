@@ -8,7 +8,7 @@ import { plainLine } from '../../format/text';
 import type { EngineOptions } from '../../ingest/options';
 import { RequestError } from '../../model/request-error';
 import { exportedText, importedText } from '../../reports/export';
-import type { Register } from '../command';
+import { answering, type Register } from '../command';
 import { page } from '../table';
 
 const FORMAT_BY_EXTENSION: Record<string, ExportFormat> = {
@@ -43,7 +43,7 @@ async function leanEngine(options: EngineOptions): Promise<Engine> {
   return engine;
 }
 
-export const transferCommands: Register = (program, answering) => {
+export const transferCommands: Register = (program) => {
   program
     .command('export')
     .description('write the selection to a file, without prompt text, titles or home paths')

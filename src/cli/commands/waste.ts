@@ -3,7 +3,7 @@ import { FINDING_KINDS, formatFindingKind, isFindingKind, type FindingKind } fro
 import { formatCost, gapsCaveat, plural } from '../../format/units';
 import type { Cost } from '../../model/cost';
 import type { FindingView } from '../../queries/findings';
-import type { Register } from '../command';
+import { answering, type Register } from '../command';
 import { bold, COST_COLUMN, dim, page, table, textColumn, type Column } from '../table';
 import { shortId } from './sessions';
 
@@ -56,7 +56,7 @@ function wasteText(findings: readonly FindingView[], waste: Cost): string {
   );
 }
 
-export const wasteCommand: Register = (program, answering) =>
+export const wasteCommand: Register = (program) =>
   program
     .command('waste')
     .description('findings, most expensive first')

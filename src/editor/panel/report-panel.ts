@@ -6,10 +6,38 @@ import { runCommand } from '../commands';
 import type { Connection } from '../connection';
 import { openLog } from '../log-text';
 import { showFailure } from '../notices';
-import { pageHtml } from './page';
 import { PAGE_MESSAGE, parseRequest, type Destination, type HostMessage, type PageMessage } from './protocol';
+import { randomBytes } from 'node:crypto';
 
 const PAGE_STATE = 'panel';
+
+/** The page may run its own script and load its own style and font, and nothing else. */
+function pageHtml(webview: vscode.Webview, dist: vscode.Uri, state: string): string {
+  const nonce = randomBytes(16).toString('base64');
+  const address = (file: string) => webview.asWebviewUri(vscode.Uri.joinPath(dist, file)).toString();
+  const policy = [
+    "default-src 'none'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    `script-src 'nonce-${nonce}'`,
+    `style-src ${webview.cspSource}`,
+    `font-src ${webview.cspSource}`,
+  ];
+  return `<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>Turnmeter report</title>
+    <link rel="stylesheet" href="${address('webview.css')}">
+  </head>
+  <body>
+    <div id="report" data-state="${encodeURIComponent(state)}"></div>
+    <script nonce="${nonce}" src="${address('webview.js')}"></script>
+  </body>
+</html>`;
+}
 
 /** Asks where, and saves a table there. */
 async function exportCsv(name: string, header: string[], rows: CsvCell[][]): Promise<void> {

@@ -1,6 +1,6 @@
 // The editor's own language models as judges.
 import * as vscode from 'vscode';
-import { JudgeError, type Judge } from '../../prompts/judging';
+import { JudgeError, type Judge } from '../../prompts/judges/judge';
 
 const JUSTIFICATION = 'Turnmeter asks which tier of model your kinds of agent work need.';
 

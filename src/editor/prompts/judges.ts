@@ -1,7 +1,7 @@
 // The user's list of judges, their keys, and the hosts that they may be at.
 import * as vscode from 'vscode';
 import type { JudgeSetting } from '../../prompts/judges/judge';
-import { apiRoot } from '../../prompts/judging';
+import { apiRoot } from '../../settings/addresses';
 import { askText } from '../dialogs';
 import { literal } from '../literal';
 import { judgeName } from './editor-judge';

@@ -5,11 +5,39 @@ import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
 import { formatProgress, SAMPLE_NOTE } from '../figures';
 import type { WindowStatus } from '../window-status';
-import { foldersContent } from './folders';
-import { RowTree, type TreeContent } from './row-tree';
+import { RowTree, type TreeContent, type Row } from './row-tree';
 import { savingsContent } from './savings';
 import { SessionList } from './sessions';
 import { usageContent } from './usage';
+import os from 'node:os';
+import type { Ask } from '../../engine/requests';
+import { relativeTo } from '../../model/paths';
+import { tooltipOf } from '../literal';
+
+function folderRow({ path, found }: { path: string; found: boolean }): Row {
+  const inHome = relativeTo(path, os.homedir());
+  return {
+    id: path,
+    label: inHome === path ? path : `~/${inHome}`,
+    description: found ? 'no sessions' : 'not found',
+    icon: new vscode.ThemeIcon(found ? 'folder' : 'circle-slash'),
+    tooltip: tooltipOf(path, []),
+  };
+}
+
+/** Where logs were looked for. It stands under the welcome view, whose own text is fixed. */
+async function foldersContent(ask: Ask): Promise<TreeContent> {
+  const { agents } = await ask('doctor', {});
+  return {
+    description: vscode.env.remoteName === undefined ? undefined : 'Remote',
+    rows: agents.map(({ id, name, folders }) => ({
+      id,
+      label: name,
+      startsOpen: true,
+      children: () => folders.map(folderRow),
+    })),
+  };
+}
 
 /** Runs the sidebar's progress bar for as long as a long read lasts. */
 function showReadProgress(connection: Connection): vscode.Disposable {

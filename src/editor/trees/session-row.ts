@@ -3,7 +3,7 @@ import type { Ask } from '../../engine/requests';
 import { dotted } from '../../format/text';
 import { costCaveat, formatCost, formatProject, formatTitle, plural, UNKNOWN } from '../../format/units';
 import type { SessionView } from '../../queries/sessions';
-import { formatSubagent } from '../../reports/diagnosis';
+import { formatSubagent } from '../../reports/diagnosis-tables';
 import { formatCredits, formatWaste, METRICS } from '../../reports/metrics';
 import { formatGrade, formatOneShot, formatSessionOutcome, outcomeReason } from '../../reports/quality';
 import { formatOrigin } from '../figures';

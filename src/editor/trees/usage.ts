@@ -6,8 +6,7 @@ import { totalTokens } from '../../model/tokens';
 import type { Totals } from '../../model/totals';
 import type { Limits } from '../../queries/limits/limits';
 import type { Filter } from '../../queries/selection';
-import { gaugesOf, type Gauge } from '../../reports/limits';
-import { formatSpent } from '../figures';
+import { formatSpent, gaugesOf, type Gauge } from '../../reports/limits';
 import { tooltipOf } from '../literal';
 import type { Row, TreeContent } from './row-tree';
 

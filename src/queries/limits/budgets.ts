@@ -15,7 +15,7 @@ import { distinct } from '../../model/collections';
 import type { Cost } from '../../model/cost';
 import type { SessionKey } from '../../model/session';
 import type { Totals } from '../../model/totals';
-import { readSettings } from '../../settings';
+import { readSettings, settingProblems, type SettingProblem } from '../../settings';
 import type { TotalsHistory } from '../history';
 import { select } from '../selection';
 import { isLive, mostRecentlyActive } from '../sessions';
@@ -117,4 +117,11 @@ export function plansOf(history: TotalsHistory): PlanView[] {
     ...plans.map(({ agents, usd, renewalDay }) => viewOf(agents, usd, renewalDay)),
     ...unplanned.map((agent) => viewOf([agent], null)).filter(({ totals }) => totals.creditsUsd !== null),
   ];
+}
+
+export const badSettings = ({ options }: TotalsHistory): SettingProblem[] => settingProblems(options.store);
+
+export function spendingSettings({ options }: TotalsHistory) {
+  const { budgets, plans } = readSettings(options.store);
+  return { budgets, plans, monthStart: monthStartIn({ budgets, plans }) };
 }

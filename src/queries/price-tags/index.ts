@@ -1,6 +1,6 @@
 // What the lines of an instruction file or an MCP configuration have cost lately.
 import { tokensIn } from '../../analysis/attribution/estimates';
-import { entryOf } from '../../model/collections';
+import { entryOf, groupBy } from '../../model/collections';
 import { type Cost, derivedCost, noCost, sumOfCosts } from '../../model/cost';
 import { resolvePath } from '../../model/paths';
 import { plus, sumOf } from '../../model/tokens';
@@ -8,10 +8,10 @@ import type { History } from '../history';
 import { oncePer } from '../../model/memo';
 import type { Rollups } from '../../rollups';
 import { standingCosts, type StandingCost } from '../attribution/standing-costs';
-import { select } from '../selection';
+import { select, type Selected } from '../selection';
 import { filesOfFix, fixes, type FixEffect } from '../fixes';
 import { sectionsOf, serversInJson, serversInToml, type ServerEntry } from './outline';
-import { unloggedUsd } from './unlogged-instructions';
+import { SOURCES } from '../../analysis/attribution/receipt';
 
 export const RECENT = '30d';
 
@@ -47,6 +47,34 @@ export interface InstructionPrices extends Cost {
   readonly sessions: number;
   readonly sections: readonly SectionPrice[];
   readonly fixes: readonly { readonly line: number; readonly effect: FixEffect }[];
+}
+
+/** Most agents send their instructions file without logging it. It is then a part of what every call starts with. */
+const STANDING: readonly string[] = [
+  SOURCES.baseline,
+  SOURCES.systemPrompt,
+  SOURCES.toolDefinitions,
+  SOURCES.instructions,
+];
+
+function shareOfStart({ columns: { breakdown }, at }: Selected, tokens: number): number | null {
+  const start = breakdown.standing.tokens.at(at);
+  const rows = breakdown.receipt.tool.at(at);
+  const usd = sumOf(rows, ({ source, costUsd }) => (STANDING.includes(source) ? costUsd : null));
+  return start && usd !== null ? usd * Math.min(1, tokens / start) : null;
+}
+
+/** What a file of this size would have cost in the sessions of agents that read it and log no instructions. */
+function unloggedUsd(history: History, sessions: readonly Selected[], path: string, tokens: number): number | null {
+  const fileOf = new Map(history.agents.map(({ id, instructionsFile }) => [id, instructionsFile]));
+  const readers = sessions.filter(({ usage: { agent, project }, whole }) => {
+    const file = fileOf.get(agent);
+    return whole && file && project !== null && resolvePath(file, project) === path;
+  });
+  const silent = [...groupBy(readers, ({ usage }) => usage.agent).values()].filter((ofAgent) =>
+    ofAgent.every(({ columns, at }) => columns.breakdown.standing.file.rowsAt(at).length === 0),
+  );
+  return sumOf(silent.flat(), (session) => shareOfStart(session, tokens));
 }
 
 export async function instructionPrices(history: History, { file, text }: FileText): Promise<InstructionPrices> {

@@ -1,10 +1,10 @@
 import type { Activity } from '../../analysis/quality/activity';
-import { contestsOf, type Contest, type TurnFigures } from '../../analysis/quality/comparison';
+import { contestsOf, median, wilsonInterval, type Contest, type TurnFigures } from '../../analysis/quality/comparison';
 import type { Repriced } from '../../analysis/quality/repricing';
 import { descending, groupBy } from '../../model/collections';
 import type { Cost } from '../../model/cost';
 import { UNKNOWN_MODEL } from '../../model/session';
-import { sumOf } from '../../model/tokens';
+import { sumOf, cacheHitRate, noTokens } from '../../model/tokens';
 import type { History } from '../history';
 import { memoized } from '../../model/memo';
 import { RequestError } from '../../model/request-error';
@@ -12,8 +12,9 @@ import type { TurnColumns, TurnPartColumns } from '../../rollups';
 import { costIn, Rows } from '../rows';
 import { select, type Filter, type Selection } from '../selection';
 import { gapsAround } from '../totals';
-import { turnFiguresOf } from './turn-figures';
 import { eachTurnPart, turnsIn } from './turns';
+import { ratesOf } from '../../analysis/quality/assessment';
+import { editCountsIn } from './quality';
 
 export interface CompareRequest {
   readonly filter?: Filter;
@@ -50,6 +51,49 @@ async function repricer(history: History, model: string | undefined) {
   const reprice = (await import('./repricing')).repricerFor(history, model);
   if (!reprice) throw new RequestError(`The model "${model}" has no known price.`);
   return reprice;
+}
+
+const ratio = (part: number | null, whole: number | null) => (part === null || !whole ? null : part / whole);
+
+function turnFiguresOf(turns: Rows<TurnColumns>): TurnFigures {
+  // The one priced subagent of a model with no price would make that model look the cheapest.
+  const priced = turns.having(({ use }) => use.costUsd);
+  const pricedEdits = priced.having(({ editing }) => editing.retries);
+  const judged = turns.having(({ failures }) => failures);
+  const { costUsd, ...pricedGaps } = costIn(priced);
+  const rates = ratesOf(editCountsIn(turns));
+  return {
+    turns: turns.count,
+    pricedTurns: priced.count,
+    pricedGaps,
+    medianCostUsd: median(priced.values(({ costUsd }) => costUsd)),
+    meanCostUsd: ratio(costUsd, priced.count),
+    callsPerTurn: ratio(
+      turns.total(({ calls }) => calls),
+      turns.count,
+    ),
+    activeMsPerTurn: ratio(
+      turns.total(({ activeMs }) => activeMs),
+      turns.count,
+    ),
+    toolCalls: turns.total(({ toolCalls }) => toolCalls),
+    failureShare: ratio(
+      judged.sum(({ failures }) => failures),
+      judged.sum(({ toolCalls }) => toolCalls),
+    ),
+    cacheHitRate: cacheHitRate({
+      ...noTokens(),
+      input: turns.sum(({ use }) => use.input),
+      cacheRead: turns.sum(({ use }) => use.cacheRead),
+      cacheWrite: turns.sum(({ use }) => use.cacheWrite),
+    }),
+    ...rates,
+    costPerOneShotUsd: ratio(
+      pricedEdits.sum(({ costUsd }) => costUsd),
+      editCountsIn(pricedEdits).oneShotTurns,
+    ),
+    oneShotInterval: rates.editTurns > 0 ? wilsonInterval(rates.oneShotTurns, rates.editTurns) : null,
+  };
 }
 
 interface Group {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { JudgeError } from '../../../src/prompts/judging';
+import { JudgeError } from '../../../src/prompts/judges/judge';
 import { verdictIn } from '../../../src/prompts/judges/reply';
 import { verdict } from '../../support/judge-server.js';
 import { homeWithJobs, JOBS, jobsIn, judgeServer } from './support.js';

@@ -4,7 +4,7 @@ import { formatCost, plural } from '../../../format/units';
 import type { ClusterView } from '../../../prompts/queries/clusters';
 import type { Figures } from '../../../prompts/requests';
 import { caveatsOf, formatAnswer, formatCluster, formatModels, QUESTIONS } from '../../../reports/prompts';
-import { csvOf, type Register } from '../../command';
+import { csvOf, answering, type Register } from '../../command';
 import { bold, COST_COLUMN, countColumn, dim, page, table, textColumn, type Column } from '../../table';
 import { NAMING_FIELDS, namingColumns } from './columns';
 
@@ -36,7 +36,7 @@ function clusterText({ cluster, exemplar, days }: AnswerOf<'promptCluster'>): st
   );
 }
 
-export const clusters: Register = (group, answering) => {
+export const clusters: Register = (group) => {
   group
     .command('build')
     .description('bring the clusters up to date, as the other commands do on their own')

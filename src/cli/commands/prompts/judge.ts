@@ -4,7 +4,7 @@ import { plural } from '../../../format/units';
 import type { Run } from '../../../prompts/judging';
 import type { JudgingPlan, PlanRequest } from '../../../prompts/queries/plan';
 import { planSummary, runSummary } from '../../../reports/prompts';
-import type { Context, Output, Register } from '../../command';
+import { answering, type Context, type Output, type Register } from '../../command';
 import { bold, COST_COLUMN, dim, page, table, textColumn } from '../../table';
 import { idPrefix, namingColumns } from './columns';
 
@@ -93,7 +93,7 @@ async function send({ ask, engine }: Context, plan: JudgingPlan, timeout: number
   };
 }
 
-export const judge: Register = (group, answering) =>
+export const judge: Register = (group) =>
   group
     .command('judge')
     .description('list what the judges would be asked; with --send, ask them')

@@ -1,7 +1,7 @@
 import type { ListChange } from '../../../actions/prompt-lists';
 import { plainLine } from '../../../format/text';
 import { RequestError } from '../../../model/request-error';
-import type { Context, Output, Register } from '../../command';
+import { answering, type Context, type Output, type Register } from '../../command';
 import { filterOf } from '../../options';
 import { page } from '../../table';
 
@@ -17,7 +17,7 @@ async function change({ ask }: Context, request: ListChange, name: string): Prom
   return { json: answer, text: () => page(plainLine(`${name} ${state} in ${request.list}, in ${answer.file}.`)) };
 }
 
-export const lists: Register = (group, answering) => {
+export const lists: Register = (group) => {
   const listCommand = (usage: string, description: string) =>
     group.command(usage).description(description).option('--remove', 'take it off the list');
   const changing = (requestOf: (name: string, options: Options) => ListChange) =>

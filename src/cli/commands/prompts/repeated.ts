@@ -3,7 +3,7 @@ import { plainLine } from '../../../format/text';
 import { formatCount } from '../../../format/units';
 import { RequestError } from '../../../model/request-error';
 import type { Repeat } from '../../../prompts/queries/repeats';
-import { csvOf, type Output, type Register } from '../../command';
+import { csvOf, answering, type Output, type Register } from '../../command';
 import { COST_COLUMN, countColumn, dim, page, table, textColumn, type Column } from '../../table';
 import { idPrefix } from './columns';
 
@@ -29,7 +29,7 @@ function commandFile({ reusable, prompt }: Repeat): Output {
   };
 }
 
-export const repeated: Register = (group, answering) =>
+export const repeated: Register = (group) =>
   group
     .command('repeated')
     .description('prompts that were typed three times or more')

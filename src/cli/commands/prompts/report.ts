@@ -2,7 +2,7 @@ import { projectNamer } from '../../../format/projects';
 import { API_PRICES_NOTE, formatTokens } from '../../../format/units';
 import { totalTokens } from '../../../model/tokens';
 import type { ReportRow } from '../../../prompts/queries/report';
-import { csvOf, type Register } from '../../command';
+import { csvOf, answering, type Register } from '../../command';
 import { COST_COLUMN, countColumn, dim, NOTHING_FOUND, page, table, textColumn, type Column } from '../../table';
 
 const COLUMNS: Column<ReportRow>[] = [
@@ -28,7 +28,7 @@ const FIGURES = [
   'unpricedCalls',
 ] as const;
 
-export const report: Register = (group, answering) =>
+export const report: Register = (group) =>
   group
     .command('report')
     .description('requests, tokens and cost by project, person, agent and model; reads no prompt text')

@@ -2,7 +2,7 @@ import { plainLine } from '../../../format/text';
 import { API_PRICES_NOTE, formatCost, formatDerived, UNKNOWN } from '../../../format/units';
 import type { TierRow } from '../../../prompts/queries/tiers';
 import { formatAnswer, formatCluster } from '../../../reports/prompts';
-import { csvOf, type Register } from '../../command';
+import { csvOf, answering, type Register } from '../../command';
 import { bold, countColumn, dim, page, table, textColumn, type Column } from '../../table';
 import { idPrefix, NAMING_FIELDS, namingColumns } from './columns';
 import { NOT_JUDGED, unjudgedNote } from './verdicts';
@@ -23,7 +23,7 @@ const switchText = (row: TierRow) =>
     `  ${bold(plainLine(row.switch.line))}  ${dim(plainLine(row.switch.where))}`,
   ].join('\n');
 
-export const tiers: Register = (group, answering) =>
+export const tiers: Register = (group) =>
   group
     .command('tiers')
     .description('where a cheaper model would do, for how many dollars, and how to switch')

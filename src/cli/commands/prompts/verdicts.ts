@@ -2,7 +2,7 @@ import { plainLine } from '../../../format/text';
 import { plural, UNKNOWN } from '../../../format/units';
 import { distinct } from '../../../model/collections';
 import { formatAnswer, formatCluster, QUESTIONS, SPLIT_NOTE } from '../../../reports/prompts';
-import { csvOf, type Register } from '../../command';
+import { csvOf, answering, type Register } from '../../command';
 import { bold, COST_COLUMN, dim, page, table, textColumn, type Column } from '../../table';
 import { idPrefix, NAMING_FIELDS, namingColumns } from './columns';
 
@@ -12,7 +12,7 @@ export const NOT_JUDGED =
 export const unjudgedNote = (count: number): string | false =>
   count > 0 && `${plural(count, 'more cluster has', 'more clusters have')} no verdict.`;
 
-export const verdicts: Register = (group, answering) =>
+export const verdicts: Register = (group) =>
   group
     .command('verdicts')
     .description("the judges' consensus on each cluster")
