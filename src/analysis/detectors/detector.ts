@@ -19,7 +19,7 @@ export interface Detection extends Observation {
 }
 
 export interface Detector<Kind extends string = string> {
-  /** Its name in JSON, SQL and `--patterns`. */
+  /** Its name in JSON, SQL and `--kinds`. */
   readonly kind: Kind;
   /** Its name on screen. */
   readonly label: string;

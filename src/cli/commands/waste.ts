@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { FINDING_KINDS, formatFindingKind, isFindingKind, type FindingKind } from '../../analysis/detectors';
 import { formatCost, gapsCaveat, plural } from '../../format/units';
 import type { Cost } from '../../model/cost';
@@ -60,10 +60,11 @@ export const wasteCommand: Register = (program) =>
   program
     .command('waste')
     .description('findings, most expensive first')
-    .option('--patterns <kinds>', 'only these kinds of finding, separated by commas', kindsIn)
+    .option('--kinds <kinds>', 'only these kinds of finding, separated by commas', kindsIn)
+    .addOption(new Option('--patterns <kinds>', 'the same as --kinds').argParser(kindsIn).conflicts('kinds'))
     .action(
-      answering(async ({ ask, filter }, { patterns }: { patterns?: FindingKind[] }) => {
-        const answer = await ask('waste', { filter, kinds: patterns });
+      answering(async ({ ask, filter }, { kinds, patterns }: { kinds?: FindingKind[]; patterns?: FindingKind[] }) => {
+        const answer = await ask('waste', { filter, kinds: kinds ?? patterns });
         const { findings, waste } = answer;
         return {
           json: answer,
