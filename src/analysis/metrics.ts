@@ -44,7 +44,7 @@ function filesRead({ toolCalls, capabilities }: Counted): number | null {
 /** In the order that views list them. */
 export const COUNTS = {
   userMessages: { label: 'Prompts', of: ({ usage }) => usage.userPrompts },
-  assistantMessages: { label: 'Replies', of: ({ usage }) => usage.calls },
+  assistantMessages: { label: 'Calls', of: ({ usage }) => usage.calls },
   toolCalls: { label: 'Tool calls', of: ({ usage }) => usage.toolCalls },
   distinctTools: {
     label: 'Distinct tools',

@@ -57,11 +57,11 @@ test('an unknown key is named with the nearest right one, and its line opens', a
 test("a plan's new price leaves the monthly budget's period, and the file's comments", async () => {
   const { window } = editor;
   const { days } = budget('month');
-  await window.command("Turnmeter: Set a plan's price");
+  await window.command("Turnmeter: Set a subscription's price");
   await window.choice('Claude Code').click();
   await window.page.getByRole('button', { name: 'OK', exact: true }).click();
-  await window.enter("The plan's price", '100');
-  await window.enter("The plan's renewal", '20');
+  await window.enter("The subscription's price", '100');
+  await window.enter("The subscription's renewal", '20');
   await expect.poll(text).toContain('{ "agents": ["claude-code"], "usd": 100, "renewalDay": 20 }');
   expect(text()).toContain('// What the team agreed on.');
   expect(budget('month').days).toEqual(days);

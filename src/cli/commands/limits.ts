@@ -31,14 +31,18 @@ const usdOrNone = (text: string) => (text === 'none' ? null : numberIn(text));
 export const limitsCommand: Register = (program) => {
   const command = program
     .command('limits')
-    .description('plan limits, budgets and plans, as they stand now')
+    .description('limits, budgets and subscriptions, as they stand now')
     .action(answering(limitsOutput, { totalsOnly: true }));
   command
     .command('budget')
     .description('set a budget over all agents')
     .addArgument(new Argument('<period>').choices(BUDGET_PERIODS))
     .argument('<usd>', 'dollars at API prices, or "none"')
-    .option('--renews <day>', "the day on which a month starts (default: as it is, or the first plan's)", numberIn)
+    .option(
+      '--renews <day>',
+      "the day on which a month starts (default: as it is, or the first subscription's)",
+      numberIn,
+    )
     .action(
       answering(async (context, { renews }: { renews?: number }, period, usd) => {
         await context.ask('setBudget', { period: period as BudgetPeriod, usd: usdOrNone(usd!), renewalDay: renews });

@@ -54,15 +54,15 @@ async function askForPlan({ ask }: Connection): Promise<void> {
   const [{ agents: all }, { plans }] = await Promise.all([ask('agents', {}), ask('spendingSettings', {})]);
   const choices = all.map(({ id, name }) => ({ id, label: name }));
   const chosen = await vscode.window.showQuickPick(choices, {
-    title: 'Which agents does the plan cover?',
+    title: 'Which agents does the subscription cover?',
     canPickMany: true,
   });
   if (!chosen?.length) return;
   const agents = chosen.map(({ id }) => id);
   const before = plans.find((plan) => plan.agents.includes(agents[0]!));
   const usd = await askNumber({
-    title: "The plan's price",
-    prompt: 'Dollars a month. Leave it empty for no plan.',
+    title: "The subscription's price",
+    prompt: 'Dollars a month. Leave it empty for no subscription.',
     value: before?.usd,
     isOptional: true,
     accepts: isPositive,
@@ -71,7 +71,7 @@ async function askForPlan({ ask }: Connection): Promise<void> {
   if (usd === undefined) return;
   if (usd === null) return ask('setPlan', { agents, usd });
   const prompt = 'The day of the month on which it renews.';
-  const renewalDay = await askDayOfMonth("The plan's renewal", prompt, before?.renewalDay ?? 1);
+  const renewalDay = await askDayOfMonth("The subscription's renewal", prompt, before?.renewalDay ?? 1);
   if (renewalDay) await ask('setPlan', { agents, usd, renewalDay });
 }
 
