@@ -5,17 +5,17 @@ import { failing } from '../store/failing';
 import { depthOf, QUERIES, type AnswerOf, type Ask, type QueryName } from './requests';
 
 const LEFTOVERS_STAY =
-  'It has left history, but not yet the prompt analysis or the list of fixes. That is tried again at each look.';
+  'It has left history, but not yet the prompt analysis or the list of fixes. That is tried again at the next refresh.';
 
 /** Joins the queries to a history that is kept up to date. */
 export class Engine {
   readonly ingester: Ingester;
-  /** Its details are whole only while the ingester says so, and so it is handed out as `history`, without them. */
+  /** Details can be missing outside `ingester.withRollups`. So only `ask` uses this, and `history` offers just totals. */
   private readonly withDetails: History;
 
   constructor(options: EngineOptions, now: () => number = Date.now) {
     this.withDetails = new History(options, now);
-    // A failure is tried again at the next look, and `forget` itself has told of it.
+    // A failure is tried again at the next refresh, and `forget` itself has told of it.
     this.ingester = new Ingester(this.withDetails, () => this.eraseLeftovers().catch(() => {}));
   }
 

@@ -84,6 +84,7 @@ export interface CallFact extends Placed, Usage {
 /** One model's part of an agent's own running total for a session. The parts of one total share a `checkpoint`. */
 export interface TotalFact extends Placed, Usage {
   type: 'total';
+  /** Names the moment at which the agent logged the total. It is unrelated to the store's `Checkpoint` of a read. */
   checkpoint: Id;
   /** When the agent began to count. */
   since: number | null;

@@ -44,8 +44,8 @@ function withVanished(before: Fact[], now: Fact[]): Fact[] {
 }
 
 /**
- * The facts of an older reader that lay beyond a better one's reach. That has seen a thing if it has its id, or has
- * another account of that record. With `isIntact`, it has seen all that was still in the log.
+ * Returns the old reader's facts that the new reader could not have seen. A fact counts as seen if the new read has its
+ * id, or a fact from the same log record. With `isIntact`, all that was still in the log counts as seen.
  */
 export function unseenBy(now: Fact[], before: Fact[], isIntact: boolean): Fact[] {
   keepRepositories(before, now, true);

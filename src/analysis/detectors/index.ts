@@ -15,7 +15,7 @@ import { skillPinned, skillReload } from './skills';
 import { staleContext } from './stale-context';
 import { unusedTools } from './unused-tools';
 
-/** Of two findings that claim the same dollar, the earlier kind counts it. */
+/** Claims on calls are settled before claims on pieces. Within each sort, the earlier detector counts the dollar. */
 export const DETECTORS = [
   cacheExpired,
   cacheBust,

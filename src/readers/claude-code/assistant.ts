@@ -74,6 +74,8 @@ function addCall(id: Id, usage: Usage, line: Line, state: State, facts: FactSink
   call.surface = surface;
   const total =
     (call.input ?? 0) + (call.cacheRead ?? 0) + (call.cacheWrite ?? 0) + (call.output ?? 0) + (call.reasoning ?? 0);
+  // A reply takes a line for each block, and each repeats its usage. A line is news only if its tokens, stop reason or
+  // iterations differ from the last. The powers of two keep those three apart in one number.
   const signature = combine(id, total + (call.stop?.length ?? 0) * 2 ** 32 + (usage.iterations?.length ?? 0) * 2 ** 40);
   if (signature === state.lastCall) return;
   state.lastCall = signature;
