@@ -46,7 +46,9 @@ function NoChange({ plan }: { plan: SavingsPlan }) {
     );
   return (
     <>
-      <h2 class="verdict">{plan.hints.length > 0 ? 'No setting to apply' : 'Little to save by changing settings'}</h2>
+      <h2 class="verdict">
+        {plan.hints.length > 0 ? 'No change to recommend' : 'Little to save by changing settings'}
+      </h2>
       <p>
         {savingsHeadline(plan)} The plan lists a change only if it usually saves 2% of that, and still pays in a bad
         case.
