@@ -47,12 +47,13 @@ class ReceiptBuilder {
     const { thread } = ledger;
     const counted = thread.calls.map((call) => this.counts(call));
     if (!this.session.agent.capabilities.toolsTiedToCalls) return;
-    const carried = ledger.carried((call) => counted[call]!);
-    eachOverhead(ledger, counted, carried, (source, usd) => {
+    const entryAndCarryOf = ledger.entryAndCarryByPiece((call) => counted[call]!);
+    eachOverhead(ledger, counted, entryAndCarryOf, (source, usd) => {
       if (usd > DUST_USD) this.costsBy.tool.add(source, usd);
     });
     thread.artifacts.forEach((artifact, piece) => {
-      const usd = carried(piece) + (artifact.call !== null && counted[artifact.call] ? ledger.outputUsd(piece) : 0);
+      const usd =
+        entryAndCarryOf(piece) + (artifact.call !== null && counted[artifact.call] ? ledger.outputUsd(piece) : 0);
       if (usd > DUST_USD) this.addArtifact(artifact, usd);
     });
   }

@@ -92,7 +92,7 @@ export class Ledger extends ContextMap {
   }
 
   /** One piece's entry and carry. Null if no priced call held it. */
-  carryUsd(piece: Piece, from = 0, includes?: (call: Spend) => boolean): number | null {
+  entryAndCarryUsd(piece: Piece, from = 0, includes?: (call: Spend) => boolean): number | null {
     let usd: number | null = null;
     this.eachCharge(piece, from, (call, read, fresh) => {
       if (!includes || includes(this.thread.calls[call]!)) usd = (usd ?? 0) + read + fresh;
@@ -104,7 +104,7 @@ export class Ledger extends ContextMap {
    * Every piece's entry and carry over the calls that pass the test. A call only notes where along its stretch the
    * price changes, and one sweep over the stretch then adds up all its calls.
    */
-  carried(includes: (call: number) => boolean): (piece: Piece) => number {
+  entryAndCarryByPiece(includes: (call: number) => boolean): (piece: Piece) => number {
     const usd = new Float64Array(this.entered.length - UNLOGGED);
     for (let call = 0; call < this.prices.length;) {
       const stretch = this.stretches[call]!;

@@ -23,7 +23,7 @@ const searchToolsIn = ({ toolCalls }: Thread) =>
 export function eachOverhead(
   { thread, prices, estimates }: Ledger,
   counted: readonly boolean[],
-  carried: (piece: Piece) => number,
+  entryAndCarryOf: (piece: Piece) => number,
   visit: (source: string, usd: number) => void,
 ): void {
   const searchTools = lazy(() => searchToolsIn(thread));
@@ -44,9 +44,9 @@ export function eachOverhead(
   }
   visit(SOURCES.reasoning, reasoningUsd);
   visit(SOURCES.replies, unloggedRepliesUsd);
-  visit(SOURCES.unlogged, carried(UNLOGGED));
+  visit(SOURCES.unlogged, entryAndCarryOf(UNLOGGED));
   const share = definitionsShare(thread);
-  if (share === null) return visit(SOURCES.baseline, carried(BASELINE));
-  visit(SOURCES.toolDefinitions, carried(BASELINE) * share);
-  visit(SOURCES.systemPrompt, carried(BASELINE) * (1 - share));
+  if (share === null) return visit(SOURCES.baseline, entryAndCarryOf(BASELINE));
+  visit(SOURCES.toolDefinitions, entryAndCarryOf(BASELINE) * share);
+  visit(SOURCES.systemPrompt, entryAndCarryOf(BASELINE) * (1 - share));
 }

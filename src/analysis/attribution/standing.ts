@@ -72,13 +72,13 @@ export function standingOf(
     const { artifacts, marks, toolCalls, turns } = ledger.thread;
     artifacts.forEach(({ part, label, bytes, toolCalls: owners }, piece) => {
       if (label === null) return;
-      if (part === 'file') add('file', label, tokensIn(bytes), ledger.carryUsd(piece, 0, includes));
+      if (part === 'file') add('file', label, tokensIn(bytes), ledger.entryAndCarryUsd(piece, 0, includes));
       if (part === 'skill' && owners.length === 0) itemOf('skill', skillName(label)).uses++;
     });
     // A definition stands at the front of the context, and so pays what a token of the baseline pays.
     const baselineTokens = ledger.tokensAt(BASELINE, ledger.firstStep);
     const baselineFrom = new Map<number, number | null>();
-    const carryFrom = (call: number) => ledger.carryUsd(BASELINE, call, includes);
+    const carryFrom = (call: number) => ledger.entryAndCarryUsd(BASELINE, call, includes);
     marks.forEach(({ fact, afterCalls }) => {
       if ((fact.kind !== 'server-offered' && fact.kind !== 'skill-offered') || fact.label === null) return;
       const tokens = fact.amount === null ? null : tokensIn(fact.amount);

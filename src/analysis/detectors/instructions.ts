@@ -47,7 +47,7 @@ export const systemPromptTax = defineDetector({
         ...atCall(thread, firstStep),
         message: `Every call carried ${formatTokens(tokens)} tokens of system prompt, tool definitions and instructions.`,
         tokens,
-        shownUsd: sumOf(pieces, (piece) => ledger.carryUsd(piece)),
+        shownUsd: sumOf(pieces, (piece) => ledger.entryAndCarryUsd(piece)),
         evidence: [evidenceAt('First call', thread.calls[firstStep]!.fact)],
         action: {
           type: 'copy',
@@ -104,7 +104,7 @@ export const heavyInstructions = defineDetector({
         ...atCall(ledger.thread, Math.min(seenBy, calls.length - 1)),
         message: `${name} adds about ${formatTokens(tokens)} tokens to every call.`,
         tokens,
-        shownUsd: sumOf(copies, (piece) => ledger.carryUsd(piece)),
+        shownUsd: sumOf(copies, (piece) => ledger.entryAndCarryUsd(piece)),
         evidence: [evidenceAt('Instructions as sent', at)],
         action: { type: 'open-file', label: 'Open the file', path },
         details: { file: path },

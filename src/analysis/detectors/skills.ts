@@ -91,7 +91,7 @@ export const skillPinned = defineDetector({
         ...atCall(ledger.thread, call),
         message: `The ${skill} skill kept its ${formatTokens(tokens)} tokens in the context after older results were pruned.`,
         tokens,
-        shownUsd: ledger.carryUsd(piece, prune.afterCalls),
+        shownUsd: ledger.entryAndCarryUsd(piece, prune.afterCalls),
         evidence: [evidenceAt('Skill', artifact.at), evidenceAt('Prune', prune.fact)],
         action: openOr(label, session, `Use the ${skill} skill in a subagent, so that its text leaves with it.`),
         details: { skill },

@@ -98,11 +98,11 @@ test("a step's cost is wholly charged, with nothing left to be unattributed", ()
 test('running sums equal the charges taken one by one, and no charge is negative', () =>
   check(anySession, ({ threads: [thread] }) => {
     const ledger = new Ledger(thread);
-    const carried = ledger.carried(() => true);
+    const entryAndCarryOf = ledger.entryAndCarryByPiece(() => true);
     let least = 0;
     thread.artifacts.forEach((_, piece) => {
       ledger.eachCharge(piece, 0, (_, read, fresh) => (least = Math.min(least, read, fresh)));
-      expect(carried(piece)).toBeCloseTo(ledger.carryUsd(piece) ?? 0, 9);
+      expect(entryAndCarryOf(piece)).toBeCloseTo(ledger.entryAndCarryUsd(piece) ?? 0, 9);
     });
     expect(least).toBe(0);
   }));
