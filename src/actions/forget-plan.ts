@@ -30,8 +30,8 @@ export interface ForgetPlan {
 }
 
 function importsByPerson(history: History): Map<string, Selected[]> {
-  const imported = [...history.rollups.values()].filter(({ usage }) => importedPerson(usage.home) !== null);
-  return groupBy(imported, ({ usage }) => importedPerson(usage.home)!);
+  const imported = [...history.rollups.values()].filter(({ origin }) => importedPerson(origin.home) !== null);
+  return groupBy(imported, ({ origin }) => importedPerson(origin.home)!);
 }
 
 /** Whose imports history holds. */
@@ -51,7 +51,7 @@ function importedFor(history: History, name: string): [person: string, sessions:
 /** A teammate's project is known by its name alone, which is often also the short name of one's own. */
 function requireOneProject(history: History, { project: typed, ...others }: Filter): void {
   if (typed === undefined || isAbsolute(typed)) return;
-  const projects = distinct(select(history, others).sessions.flatMap(({ usage }) => usage.project ?? []));
+  const projects = distinct(select(history, others).sessions.flatMap(({ origin }) => origin.project ?? []));
   const namesakes = projects.filter((project) => baseName(project).toLowerCase() === baseName(typed).toLowerCase());
   if (namesakes.length > 1)
     throw new RequestError(
@@ -64,7 +64,7 @@ function chosenSessions(history: History, { session, filter = {}, project }: For
   requireOneProject(history, filter);
   const only = session === undefined ? undefined : findSession(history, session);
   const { sessions } = select(history, filter, only);
-  return project === undefined ? sessions : sessions.filter(({ usage }) => (usage.project ?? '') === project);
+  return project === undefined ? sessions : sessions.filter(({ origin }) => (origin.project ?? '') === project);
 }
 
 function planOf(history: History, selected: readonly Selected[], importOf: string | null): ForgetPlan {

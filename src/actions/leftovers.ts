@@ -9,7 +9,7 @@ import { forgetFixes } from './fixes';
 
 export async function eraseLeftovers(history: History): Promise<void> {
   const { rollups, store } = history;
-  const projects = new Set([...rollups.values()].map(({ usage }) => usage.project));
+  const projects = new Set([...rollups.values()].map(({ origin }) => origin.project));
   const forgotten = store.forgotten();
   // A project can also be absent because its part of history has not arrived yet.
   const isGone = (project: string | null) =>

@@ -22,7 +22,7 @@ import { traceOf } from './savings/trace';
 import { bucketFinder, bucketsOf, usageOf } from './usage';
 
 /** What every query filters by. */
-export interface SessionUsage {
+export interface SessionOrigin {
   readonly agent: string;
   readonly home: string;
   readonly project: string | null;
@@ -61,7 +61,7 @@ export interface SessionRow extends TotalsRow {
 
 /** What assembling and pricing a session tell, with no ledger or detector. */
 export interface SessionTotals {
-  readonly usage: SessionUsage;
+  readonly origin: SessionOrigin;
   readonly remote: Session['remote'];
   readonly buckets: readonly Bucket[];
   readonly limits: readonly Reading[];
@@ -119,7 +119,7 @@ export function totalsRollupOf(session: Session): Rollup {
   const usage = noUsage();
   for (const bucket of buckets) addUsage(usage, bucket);
   return {
-    usage: { agent: session.agent.id, home: session.home, project: session.project },
+    origin: { agent: session.agent.id, home: session.home, project: session.project },
     remote: session.remote,
     buckets,
     limits: readingsOf(session),

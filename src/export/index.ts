@@ -5,7 +5,7 @@ import { select } from '../queries/selection';
 
 /** The names on the user's own sessions, and on those imported from other people. */
 function peopleInHistory(history: History): { own: string[]; others: string[] } {
-  const homes = distinct(select(history).sessions.map(({ usage }) => usage.home));
+  const homes = distinct(select(history).sessions.map(({ origin }) => origin.home));
   const namesOf = (some: string[]) => distinct(some.map((home) => history.personOf(home))).sort();
   return {
     own: namesOf(homes.filter((home) => !history.isTeammates(home))),

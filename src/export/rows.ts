@@ -38,7 +38,7 @@ export async function fillTables(
 ): Promise<void> {
   function ownerOf(selected: Selected): RowContext {
     const view = viewOf(history, selected);
-    const { home } = selected.usage;
+    const { home } = selected.origin;
     const all = disclosureOf(view, home, privacy?.(home) ?? { details: true });
     const isPart = !selected.whole || selection.cut.branch !== undefined;
     const shown = privacy && isPart ? withOnlyBranches(all, branchesOf(selected)) : all;

@@ -41,7 +41,7 @@ export interface Branches {
 export function branches(history: History, { folders }: { folders: readonly string[] }): Branches {
   const [first] = folders;
   const { sessions, unreadable } = select(history, first === undefined ? {} : { folders });
-  const found = [...groupBy(sessions, ({ usage }) => usage.project)].flatMap(([project, ofProject]) => {
+  const found = [...groupBy(sessions, ({ origin }) => origin.project)].flatMap(([project, ofProject]) => {
     const byBranch = splitBy(history, ofProject, 'branch');
     const unbranched = byBranch.get('') ?? [];
     return [...byBranch].flatMap(([branch, parts]) => {

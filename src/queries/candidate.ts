@@ -40,11 +40,11 @@ export class Candidate implements SortedSession {
   }
 
   get agentName() {
-    return this.history.agentName(this.session.usage.agent);
+    return this.history.agentName(this.session.origin.agent);
   }
 
   get project() {
-    return this.session.usage.project;
+    return this.session.origin.project;
   }
 
   get selectedCostUsd() {

@@ -48,8 +48,8 @@ export interface Catalog {
 }
 
 /** A receipt over several projects puts the project's name before each file's. */
-function receiptRow({ usage, columns, at }: Selected, { by, source: wanted }: ReceiptFocus): ReceiptRow | undefined {
-  const folder = by === 'file' && usage.project !== null ? `${baseName(usage.project)}/` : '';
+function receiptRow({ origin, columns, at }: Selected, { by, source: wanted }: ReceiptFocus): ReceiptRow | undefined {
+  const folder = by === 'file' && origin.project !== null ? `${baseName(origin.project)}/` : '';
   const bare = wanted.startsWith(folder) ? wanted.slice(folder.length) : wanted;
   return columns.breakdown.receipt[by].at(at).find(({ source }) => source === wanted || source === bare);
 }
@@ -64,18 +64,18 @@ function searchTest(search: string): (session: Selected) => boolean {
   const tests = (search.toLowerCase().match(/\S+/g) ?? []).map(
     (word) => (text: string | null) => text?.toLowerCase().includes(word),
   );
-  return ({ usage, columns: { row }, at }) =>
-    tests.every((has) => has(row.title.at(at)) || has(usage.project) || has(row.branch.at(at)));
+  return ({ origin, columns: { row }, at }) =>
+    tests.every((has) => has(row.title.at(at)) || has(origin.project) || has(row.branch.at(at)));
 }
 
 function pointsOf(history: History, sessions: readonly Selected[]): CostPoint[] {
   const costs = { cost: ({ columns, at }: Selected) => columns.row.cost.costUsd.at(at) };
   return pageOf(sessions, costs, { sort: { column: 'cost', descending: true }, limit: MOST_POINTS })
     .filter(costs.cost)
-    .map(({ key, usage, columns: { row }, at }) => ({
+    .map(({ key, origin, columns: { row }, at }) => ({
       key,
       title: row.title.at(at),
-      agentName: history.agentName(usage.agent),
+      agentName: history.agentName(origin.agent),
       cost: row.cost.at(at),
       activeMs: row.metrics.activeMs.at(at),
     }));

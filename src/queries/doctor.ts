@@ -68,8 +68,8 @@ function expiryAdvice(
 function mismatchesOf(history: History, agent: string): MismatchedSession[] {
   const sizeOf = ({ loggedTokens, countedTokens }: Mismatch) => Math.abs(loggedTokens - countedTokens);
   return [...history.rollups.values()]
-    .flatMap(({ usage, columns: { row }, at }) => {
-      const mismatch = usage.agent === agent && row.mismatch.at(at);
+    .flatMap(({ origin, columns: { row }, at }) => {
+      const mismatch = origin.agent === agent && row.mismatch.at(at);
       return mismatch ? { id: row.id.at(at), log: row.log.at(at), ...mismatch } : [];
     })
     .sort((a, b) => sizeOf(b) - sizeOf(a));

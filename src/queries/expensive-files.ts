@@ -24,7 +24,7 @@ export async function expensiveFiles(
   const files = new Map<string, Cost>();
   for (const folder of folders.map((path) => resolvePath(path))) {
     const { sessions } = select(history, { since: RECENT, folders: [folder] });
-    for (const project of distinct(sessions.map(({ usage }) => usage.project!))) {
+    for (const project of distinct(sessions.map(({ origin }) => origin.project!))) {
       // A worktree has its repository's files under a root of its own.
       const root = isWithin(project, folder) || isWithin(folder, project) ? project : folder;
       const { rows, total } = await attribution(history, { filter: { since: RECENT, project }, by: 'file' });

@@ -21,8 +21,8 @@ const undated = (model: string) => loose(model).replace(/[-@](?:\d{8}|\d{4}-\d\d
 /** Empty stands for no project, or no branch. */
 function valuesIn(sessions: Iterable<SelectedTotals>, name: Exclude<Named, 'person'> | 'home'): string[] {
   const values = new Set<string>();
-  for (const { usage, columns, buckets } of sessions) {
-    if (name !== 'model' && name !== 'branch') values.add(usage[name] ?? '');
+  for (const { origin, columns, buckets } of sessions) {
+    if (name !== 'model' && name !== 'branch') values.add(origin[name] ?? '');
     else for (const bucket of buckets) values.add(columns.buckets.items[name].at(bucket) ?? '');
   }
   return [...values];
@@ -81,7 +81,7 @@ export function unmatched(history: TotalsHistory, { filter }: { filter: NamedFil
     const isVisible = memoized(
       (project: string | null) => (!projects || projects.includes(project ?? '')) && isInFolders(project),
     );
-    const sessions = [...history.rollups.values()].filter(({ usage }) => isVisible(usage.project));
+    const sessions = [...history.rollups.values()].filter(({ origin }) => isVisible(origin.project));
     return name === 'person'
       ? valuesIn(sessions, 'home').map((home) => history.personOf(home))
       : valuesIn(sessions, name);

@@ -148,7 +148,7 @@ const findingView = (history: History, found: Found): FindingView => ({
   ...costOfFindings([found]),
   wasteUsd: found.wasteUsd,
   sessionKey: found.session.key,
-  project: found.session.usage.project,
+  project: found.session.origin.project,
 });
 
 /** Most expensive first. */
@@ -161,7 +161,7 @@ export function stillProposed(history: History, findings: readonly Found[]): rea
   const dismissed = new Set(dismissedFindings.map((mark) => parseInt(mark, 36)));
   if (dismissed.size + muted.length === 0) return findings;
   const isMuted = (found: Found) =>
-    muted.some(({ kind, project }) => kind === found.kind && project === found.session.usage.project);
+    muted.some(({ kind, project }) => kind === found.kind && project === found.session.origin.project);
   const isDismissed = (found: Found) => dismissed.size > 0 && dismissed.has(idOf(found.id));
   return findings.filter((found) => !isMuted(found) && !isDismissed(found));
 }

@@ -87,9 +87,9 @@ function effectOf(history: History, fix: RecordedFix): FixEffect {
   const agents = history.agents.filter(({ instructionsFile }) => instructionsFile === fix.file).map(({ id }) => id);
   const { sessions } = select(history, { project: fix.project });
   const startedIn = (from: number, to: number) =>
-    sessions.filter(({ usage, columns, at }) => {
+    sessions.filter(({ origin, columns, at }) => {
       const start = columns.startedAt.at(at);
-      return agents.includes(usage.agent) && start >= from && start < to;
+      return agents.includes(origin.agent) && start >= from && start < to;
     });
   return {
     ...fix,

@@ -25,10 +25,10 @@ const KEYS = {
   week: periodKey(PERIOD_KEYS.week),
   month: periodKey(PERIOD_KEYS.month),
   model: (_, { columns }, bucket) => columns.buckets.items.model.at(bucket),
-  agent: (_, { usage }) => usage.agent,
-  project: (_, { usage }) => usage.project ?? '',
+  agent: (_, { origin }) => origin.agent,
+  project: (_, { origin }) => origin.project ?? '',
   branch: (_, { columns }, bucket) => columns.buckets.items.branch.at(bucket) ?? '',
-  person: (history, { usage }) => history.personOf(usage.home),
+  person: (history, { origin }) => history.personOf(origin.home),
 } satisfies Record<string, KeyOf>;
 
 export type Grouping = keyof typeof KEYS;
@@ -108,7 +108,7 @@ export function rowMaker(history: TotalsHistory, selection: Lacking, by: Groupin
 
   function unbranchedCallsOf({ key, sessions }: Group): number {
     if (by !== 'branch') return callsWith(key);
-    const projects = key === '' ? [] : distinct(sessions.map(({ usage }) => usage.project ?? ''));
+    const projects = key === '' ? [] : distinct(sessions.map(({ origin }) => origin.project ?? ''));
     return sumOf(projects, callsWith) ?? 0;
   }
 

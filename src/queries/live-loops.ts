@@ -27,7 +27,7 @@ export function liveLoops(history: History, { folders, pinned, since }: LiveLoop
   const from = Math.max(since, history.now() - RECENT_MS);
   const isInWindow = history.workspaceTest(folders);
   return [...history.rollups.values()]
-    .filter((session) => endOf(session) >= from && (session.key === pinned || isInWindow(session.usage.project)))
+    .filter((session) => endOf(session) >= from && (session.key === pinned || isInWindow(session.origin.project)))
     .flatMap((session) => {
       const loops = allFindingsIn(history, [session]).filter(({ kind, time }) => LOOPS.includes(kind) && time >= from);
       const [finding] = findingViews(history, loops).sort((a, b) => b.time - a.time);

@@ -27,7 +27,7 @@ export type Stacking = 'agent' | 'model' | 'project' | 'person';
 
 const namesakesIn = oncePer((rollups: Rollups) =>
   groupBy(
-    distinct(Array.from(rollups.values(), ({ usage }) => usage.project)).map((project) => ({ project })),
+    distinct(Array.from(rollups.values(), ({ origin }) => origin.project)).map((project) => ({ project })),
     ({ project }) => formatProject(project),
   ),
 );

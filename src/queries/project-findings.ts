@@ -46,13 +46,13 @@ function unusedAmong(sessions: readonly Selected[]): { latest: SessionKey; findi
     time,
     offered: (kind) => columns.breakdown.standing[kind].at(at),
   }));
-  const { key, usage, columns, at } = starts.at(-1)!.session;
-  return { latest: key, findings: unusedToolsIn(offers, { ...columns.row.at(at), key, agent: usage.agent }) };
+  const { key, origin, columns, at } = starts.at(-1)!.session;
+  return { latest: key, findings: unusedToolsIn(offers, { ...columns.row.at(at), key, agent: origin.agent }) };
 }
 
 /** One agent's sessions. Each thing is worked out when it is first needed, as most queries need few of them. */
 function peersAmong(sessions: readonly Selected[]) {
-  const projects = groupBy(sessions, ({ usage }) => usage.project);
+  const projects = groupBy(sessions, ({ origin }) => origin.project);
   return {
     smallestStart: (key: SessionKey) => smallestStartsIn(sessions).get(key)!,
     editsBlindly: memoized((project: string | null) => isHabit(projects.get(project) ?? [])),
@@ -62,16 +62,16 @@ function peersAmong(sessions: readonly Selected[]) {
 
 const peersIn = oncePer((rollups: Rollups) =>
   memoized((agent: string) =>
-    peersAmong([...rollups.values()].filter(({ usage, buckets }) => usage.agent === agent && buckets.length > 0)),
+    peersAmong([...rollups.values()].filter(({ origin, buckets }) => origin.agent === agent && buckets.length > 0)),
   ),
 );
 
 /** A stored finding, with what other sessions add to it. */
-export function completed(history: History, { key, usage }: Selected, finding: Finding): Finding {
-  const peers = () => peersIn(history.rollups)(usage.agent);
+export function completed(history: History, { key, origin }: Selected, finding: Finding): Finding {
+  const peers = () => peersIn(history.rollups)(origin.agent);
   if (isCompared(finding.kind)) return withSmallestStart(finding, peers().smallestStart(key));
-  if (finding.kind !== 'blind-edit' || !peers().editsBlindly(usage.project)) return finding;
-  const agent = history.agents.find(({ id }) => id === usage.agent)!;
+  if (finding.kind !== 'blind-edit' || !peers().editsBlindly(origin.project)) return finding;
+  const agent = history.agents.find(({ id }) => id === origin.agent)!;
   return { ...finding, action: instructionAction({ agent }, READ_FIRST) };
 }
 
@@ -80,7 +80,7 @@ const NONE: readonly Finding[] = [];
 /** Gives the findings about a whole project, which go to an agent's latest session in it. */
 export function projectFindings(history: History): (session: Selected) => readonly Finding[] {
   const peersOf = peersIn(history.rollups);
-  return ({ key, usage: { agent, project } }) => {
+  return ({ key, origin: { agent, project } }) => {
     const unused = project === null ? null : peersOf(agent).unusedIn(project);
     return unused?.latest === key ? unused.findings : NONE;
   };

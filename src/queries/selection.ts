@@ -124,7 +124,7 @@ function selectAnew<S extends SelectedTotals>(
     const sessions: S[] = [];
     function consider(session: S | undefined): void {
       if (!session) return;
-      const { agent, home, project } = session.usage;
+      const { agent, home, project } = session.origin;
       if (!isAmong(agents, agent) || !isWantedHome(home) || !isWantedProject(project)) return;
       const { time, model, branch } = session.columns.buckets.items;
       const buckets = canCut
@@ -140,9 +140,9 @@ function selectAnew<S extends SelectedTotals>(
 
   /** A branch belongs to a project: to the one that the filter names, else to those in which it was seen. */
   function unbranchedBeside(sessions: readonly S[]): S[] {
-    const seenIn = new Set(sessions.map(({ usage }) => usage.project));
+    const seenIn = new Set(sessions.map(({ origin }) => origin.project));
     return sessionsWith(includesOn([''])).filter(
-      ({ usage }) => projects || filter.folders || seenIn.has(usage.project),
+      ({ origin }) => projects || filter.folders || seenIn.has(origin.project),
     );
   }
 

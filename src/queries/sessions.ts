@@ -53,12 +53,12 @@ export function selectedWasteOf(session: Selected): number | null {
   return whole ? columns.row.wasteUsd.at(at) : wasteOf(storedFindingsIn(session), selectedCostOf(session));
 }
 
-const namesOf = (history: TotalsHistory, { key, usage }: SelectedTotals) => ({
+const namesOf = (history: TotalsHistory, { key, origin }: SelectedTotals) => ({
   key,
-  agent: usage.agent,
-  agentName: history.agentName(usage.agent),
-  project: usage.project,
-  person: history.personOf(usage.home),
+  agent: origin.agent,
+  agentName: history.agentName(origin.agent),
+  project: origin.project,
+  person: history.personOf(origin.home),
 });
 
 const isLogGone = (history: TotalsHistory, { log }: TotalsRow) => log === null || !history.isPresent(log);

@@ -57,7 +57,7 @@ function listingOf(history: History, found: Found) {
     message: found.sentence(history),
     costUsd,
     sessionKey: session.key,
-    project: session.usage.project,
+    project: session.origin.project,
     title: session.columns.row.title.at(session.at),
     wallClock: history.calendar.wallClock(time),
   };

@@ -1,5 +1,5 @@
 // Rollups as queries see them. A session is a row in the columns of a pack, and becomes objects only where it is shown.
-import type { Rollup, SessionTotals, SessionUsage } from '../analysis/rollup';
+import type { Rollup, SessionOrigin, SessionTotals } from '../analysis/rollup';
 import type { SchemaOf } from './columns/schema';
 import { ROLLUP_SCHEMA } from './schema';
 import type { SessionKey } from '../model/session';
@@ -21,7 +21,7 @@ export type BreakdownColumns = RollupColumns['breakdown'];
 /** A session's totals, and the part of them that a filter lets through. */
 export interface SelectedTotals {
   readonly key: SessionKey;
-  readonly usage: SessionUsage;
+  readonly origin: SessionOrigin;
   readonly columns: TotalsColumns;
   /** Its row in those. */
   readonly at: number;
@@ -41,11 +41,11 @@ export type Rollups<S = Selected> = ReadonlyMap<SessionKey, S>;
 
 const sessionsIn = oncePer((pack: Pack): Selected[] => {
   const columns = columnsIn(SCHEMA, pack) as RollupColumns;
-  const { agent, home, project } = columns.usage;
+  const { agent, home, project } = columns.origin;
   const entries = indexOf(pack).filter(({ row }) => row !== null);
   return entries.map(({ key }, at) => ({
     key,
-    usage: { agent: agent.at(at), home: home.at(at), project: project.at(at) },
+    origin: { agent: agent.at(at), home: home.at(at), project: project.at(at) },
     columns,
     at,
     buckets: columns.buckets.rowsAt(at),
@@ -56,15 +56,15 @@ const sessionsIn = oncePer((pack: Pack): Selected[] => {
 /** Only another session can tell the project of a worktree that was gone when its log was read. */
 function joinWorktrees(rollups: Map<SessionKey, Selected>): void {
   const remotes = new Map<string, number>();
-  for (const { usage, columns, at } of rollups.values()) {
+  for (const { origin, columns, at } of rollups.values()) {
     const remote = columns.remote.at(at);
-    if (remote !== null && usage.project !== null)
-      remotes.set(usage.project, Math.min(remote, remotes.get(usage.project) ?? remote));
+    if (remote !== null && origin.project !== null)
+      remotes.set(origin.project, Math.min(remote, remotes.get(origin.project) ?? remote));
   }
   const checkouts = checkoutsOf(remotes);
   for (const session of checkouts.size > 0 ? rollups.values() : []) {
-    const project = checkouts.get(session.usage.project ?? '');
-    if (project !== undefined) rollups.set(session.key, { ...session, usage: { ...session.usage, project } });
+    const project = checkouts.get(session.origin.project ?? '');
+    if (project !== undefined) rollups.set(session.key, { ...session, origin: { ...session.origin, project } });
   }
 }
 

@@ -160,7 +160,7 @@ const THREAD_TRACE = {
 } as const;
 
 export const ROLLUP_SCHEMA = {
-  usage: { agent: 'text', home: 'text', project: 'text' },
+  origin: { agent: 'text', home: 'text', project: 'text' },
   remote: 'number',
   buckets: [BUCKET],
   limits: [READING],

@@ -36,7 +36,7 @@ export function promptReport(history: History, { filter }: { filter?: Filter }) 
   const selection = select(history, filter);
   const byNames = new Map<string, Entry>();
   for (const session of selection.sessions) {
-    const { project, home, agent } = session.usage;
+    const { project, home, agent } = session.origin;
     const person = history.personOf(home);
     const entryFor = memoized((model: string) =>
       entryOf(byNames, JSON.stringify([project, person, agent, model]), (): Entry => ({

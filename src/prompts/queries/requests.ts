@@ -6,13 +6,13 @@ import { memoized, oncePer } from '../../model/memo';
 import type { Selected, Selection } from '../../queries/selection';
 
 /** Most sessions are as they were when the clusters were last made. */
-const requestsOf = oncePer(({ key: session, usage: { project, agent, home }, columns, at }: Selected) =>
+const requestsOf = oncePer(({ key: session, origin: { project, agent, home }, columns, at }: Selected) =>
   memoized((person: string) => requestsFrom({ session, project, agent, home, person }, columns.requests.at(at))),
 );
 
 /** All of their requests, whichever part of them is selected. */
 export const requestsIn = (history: History, sessions: readonly Selected[]): Request[] =>
-  sessions.flatMap(({ key, usage }) => requestsOf(history.rollups.get(key)!)(history.personOf(usage.home)));
+  sessions.flatMap(({ key, origin }) => requestsOf(history.rollups.get(key)!)(history.personOf(origin.home)));
 
 /** Gives, of any requests, the part that a selection lets through. */
 export function selector({ sessions, includes }: Selection): (requests: readonly Request[]) => Request[] {

@@ -24,9 +24,9 @@ function namerFor(
 ): (source: string, session: Selected) => string {
   if (by === 'turn' && parts.length > 1)
     return (source, { key }) => (isCatchAll(source) ? source : `${source} of ${key}`);
-  const isOneProject = parts.every(({ session }) => session.usage.project === parts[0]!.session.usage.project);
+  const isOneProject = parts.every(({ session }) => session.origin.project === parts[0]!.session.origin.project);
   if (by !== 'file' || isOneProject) return (source) => source;
-  return (source, { usage: { project } }) =>
+  return (source, { origin: { project } }) =>
     project === null || isCatchAll(source) || isAbsolute(source) || source.startsWith('~')
       ? source
       : `${baseName(project)}/${source}`;

@@ -42,7 +42,7 @@ export function accountsOf(
     }),
   );
   for (const session of history.rollups.values())
-    accountIn(session.usage.home)(session.usage.agent).sessions.push(session);
+    accountIn(session.origin.home)(session.origin.agent).sessions.push(session);
   for (const { agent, home, readings } of statusLineReadingsIn(history.options.store))
     accountIn(home)(agent).fromStatusLine.push(...readings);
   return all.filter(isWanted).map(({ agent, home, sessions, fromStatusLine }) => {

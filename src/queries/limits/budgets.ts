@@ -101,7 +101,7 @@ export function plansOf(history: TotalsHistory): PlanView[] {
     const days = billingMonthAround(today(history), renewalDay);
     const { sessions, unreadable } = select(history, { ...days, own: true });
     const totals = totalsIn({
-      sessions: sessions.filter(({ usage }) => agents.includes(usage.agent)),
+      sessions: sessions.filter(({ origin }) => agents.includes(origin.agent)),
       unreadable: unreadable.filter(({ agent }) => agents.includes(agent)),
       unbranched: [],
     });
@@ -110,7 +110,7 @@ export function plansOf(history: TotalsHistory): PlanView[] {
     return { agents, label, usd, ...days, totals, projectedUsd };
   }
   const billing = [...history.rollups.values()].filter(({ columns, at }) => columns.row.cost.creditsUsd.has(at));
-  const unplanned = distinct(billing.map(({ usage }) => usage.agent))
+  const unplanned = distinct(billing.map(({ origin }) => origin.agent))
     .filter((agent) => !plans.some(({ agents }) => agents.includes(agent)))
     .sort();
   return [

@@ -67,11 +67,11 @@ function shareOfStart({ columns: { breakdown }, at }: Selected, tokens: number):
 /** What a file of this size would have cost in the sessions of agents that read it and log no instructions. */
 function unloggedUsd(history: History, sessions: readonly Selected[], path: string, tokens: number): number | null {
   const fileOf = new Map(history.agents.map(({ id, instructionsFile }) => [id, instructionsFile]));
-  const readers = sessions.filter(({ usage: { agent, project }, whole }) => {
+  const readers = sessions.filter(({ origin: { agent, project }, whole }) => {
     const file = fileOf.get(agent);
     return whole && file && project !== null && resolvePath(file, project) === path;
   });
-  const silent = [...groupBy(readers, ({ usage }) => usage.agent).values()].filter((ofAgent) =>
+  const silent = [...groupBy(readers, ({ origin }) => origin.agent).values()].filter((ofAgent) =>
     ofAgent.every(({ columns, at }) => columns.breakdown.standing.file.rowsAt(at).length === 0),
   );
   return sumOf(silent.flat(), (session) => shareOfStart(session, tokens));

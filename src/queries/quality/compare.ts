@@ -123,7 +123,7 @@ function groupsOf({ sessions }: Selection, acrossAgents: boolean): Group[] {
     ),
   );
   for (const session of sessions) {
-    const ofModel = groupOf(acrossAgents ? null : session.usage.agent);
+    const ofModel = groupOf(acrossAgents ? null : session.origin.agent);
     const { turns, turnParts, buckets } = session.columns;
     const { isMixed, model, activity } = turns.items;
     const owners = new Map<number | null, typeof groups>();
@@ -154,7 +154,7 @@ export async function compare(
   const around = memoized((agent: string | null) =>
     gapsAround({
       unreadable: selection.unreadable.filter((log) => log.agent === (agent ?? log.agent)),
-      unbranched: selection.unbranched.filter(({ usage }) => usage.agent === (agent ?? usage.agent)),
+      unbranched: selection.unbranched.filter(({ origin }) => origin.agent === (agent ?? origin.agent)),
     }),
   );
   const rows = groupsOf(selection, acrossAgents).map(({ agent, model, activity, turns, figures }): ModelRow => ({

@@ -49,7 +49,7 @@ export function sessionSavings(
   request: { readonly session: string; readonly levers?: readonly LeverPick[] },
 ): SessionSavings {
   const key = findSession(history, request.session);
-  const all = useOf(history, history.rollups.get(key)!.usage.agent, select(history, {}, key), {});
+  const all = useOf(history, history.rollups.get(key)!.origin.agent, select(history, {}, key), {});
   // What a session could have saved does not depend on the settings of today.
   const use = { ...all, latest: all.threads, files: [], variables: {} };
   const replay = new Replay(use.threads);

@@ -92,7 +92,7 @@ export function useOf(history: History, agent: string, selection: Selection, { f
   const uncut = { since: undefined, until: undefined, model: undefined, branch: undefined };
   const atAnyTime = select(history, { ...filter, ...uncut, agent });
   const latest = newestFirst(atAnyTime.sessions).slice(0, LATEST_SESSIONS);
-  const homes = latest.flatMap(({ usage }) => history.homes.find(({ path }) => path === usage.home) ?? []);
+  const homes = latest.flatMap(({ origin }) => history.homes.find(({ path }) => path === origin.home) ?? []);
   const home = homes[0] ?? (person === undefined ? history.homes[0] : undefined);
   const files = openFiles(settings, home, folder ?? null);
   // What is turned off in the user's file is off in every project, so use in any of them counts.
@@ -107,7 +107,7 @@ export function useOf(history: History, agent: string, selection: Selection, { f
     files: files.map(({ lookup }) => lookup),
     variables: home?.env ?? {},
     threads: selection.sessions
-      .filter(({ usage }) => usage.agent === agent)
+      .filter(({ origin }) => origin.agent === agent)
       .flatMap((session) => threadsOf(history, session, prices, selection)),
     latest: latest.flatMap((session) => threadsOf(history, session, prices, atAnyTime)),
     prices: { ...prices, models: distinct([...prices.models, ...usedModels]) },
@@ -119,6 +119,6 @@ export function useOf(history: History, agent: string, selection: Selection, { f
 
 /** One for each agent in the selection. */
 export const usesIn = (history: History, selection: Selection, scope: Scope): Use[] =>
-  [...groupBy(selection.sessions, ({ usage }) => usage.agent).keys()]
+  [...groupBy(selection.sessions, ({ origin }) => origin.agent).keys()]
     .sort()
     .map((agent) => useOf(history, agent, selection, scope));

@@ -33,7 +33,7 @@ test("neither sums nor the home of a session that two homes hold follow from the
     files.forEach((file, i) => fs.utimesSync(file, timeOf(i), timeOf(i)));
     const engine = await homes[0].engine({ store: null, homes: homes.map((home) => ({ path: home.path })) });
     const { totals } = await engine.ask('summary', {});
-    return { totals, homes: [...engine.history.rollups].map(([key, { usage }]) => [key, usage.home]) };
+    return { totals, homes: [...engine.history.rollups].map(([key, { origin }]) => [key, origin.home]) };
   }
   const answers = await answersWith((i) => 1000 + i);
   expect(answers.totals.sessions).toBe(40);

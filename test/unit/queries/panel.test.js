@@ -33,14 +33,14 @@ function historyOf(...sessions) {
       costUsd: usd,
       wasteUsd: category === 'waste' ? usd : null,
     });
-    const usage = { agent: 'agent', project: '/work/shop' };
+    const origin = { agent: 'agent', project: '/work/shop' };
     const row = { title, metrics, cost: { ...noCost(), costUsd }, endedAt: 0 };
     const findingParts = findings
       .map(findingOf)
       .map(({ time, costUsd, wasteUsd }) => [
         { bucket: buckets.findIndex((bucket) => bucket.time === time), costUsd, wasteUsd },
       ]);
-    const rollup = { usage, buckets, startedAt: 0, row, quality, findings: findings.map(findingOf), findingParts };
+    const rollup = { origin, buckets, startedAt: 0, row, quality, findings: findings.map(findingOf), findingParts };
     return { key: `agent:${i}`, depth: 'details', rollup: { ...rollup, trace: { threads: [] } } };
   });
   return {

@@ -95,7 +95,7 @@ test('rows of several packs add up and group in order, and a sum of unknowns is 
 test("a later pack's rollups, faults and removals stand, also once the packs are merged", () => {
   const rollup = (project, depth = 'details') => ({
     depth,
-    rollup: { usage: { project }, buckets: [], trace: { threads: [] } },
+    rollup: { origin: { project }, buckets: [], trace: { threads: [] } },
   });
   const none = { depth: 'totals', rollup: null };
   const fault = { source: 'log', message: 'No.' };
@@ -109,7 +109,7 @@ test("a later pack's rollups, faults and removals stand, also once the packs are
   const merged = compactedRollups(packs);
   expect(merged).toHaveLength(1);
   for (const list of [packs, merged]) {
-    const projects = [...rollupsIn(list)].map(([key, { usage }]) => [key, usage.project]);
+    const projects = [...rollupsIn(list)].map(([key, { origin }]) => [key, origin.project]);
     expect(Object.fromEntries(projects)).toEqual({ kept: 'old', replaced: 'new', mended: 'new' });
     expect(faultsIn(list)).toEqual([{ key: 'broken', hasTotals: false, ...fault }]);
     expect(lackingDetails(list).map(({ key }) => key)).toEqual(['replaced']);
