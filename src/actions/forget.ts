@@ -24,11 +24,11 @@ const storedFacts = (store: Store, key: SessionKey): Fact[] =>
 const titlesIn = (facts: readonly Fact[]) => facts.flatMap((fact) => (fact.type === 'about' ? (fact.title ?? []) : []));
 
 function* tombstonesOf({ agent, threads, side }: Session): Generator<Id> {
-  for (const { id, calls, toolCalls, marks, artifacts } of threads) {
+  for (const { id, calls, toolCalls, marks, contextPieces } of threads) {
     // A subagent's own subagents can be stored under its id.
     if (id !== '') yield tombstoneOf(sessionKey(agent.id, id));
     for (const { fact } of [...calls, ...toolCalls, ...marks]) yield fact.id;
-    for (const { at, inherited } of artifacts) if (!inherited) yield (at as Fact).id;
+    for (const { at, inherited } of contextPieces) if (!inherited) yield (at as Fact).id;
   }
   for (const { fact } of side) yield fact.id;
 }

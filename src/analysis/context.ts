@@ -1,11 +1,11 @@
 import { compareText, entryOf } from '../model/collections';
-import type { ArtifactKind } from '../model/facts';
-import { modelOf, UNKNOWN_MODEL, type Artifact, type Session, type Thread, type Call } from '../model/session';
+import type { PieceKind } from '../model/facts';
+import { modelOf, UNKNOWN_MODEL, type ContextPiece, type Session, type Thread, type Call } from '../model/session';
 import { contextTokens } from '../model/tokens';
 import { nearestCall } from './usage';
 
 export interface ContextRow {
-  readonly kind: ArtifactKind;
+  readonly kind: PieceKind;
   readonly source: string;
   count: number;
   bytes: number;
@@ -14,11 +14,11 @@ export interface ContextRow {
 /** Whether something within a session counts. */
 export type Includes = (time: number, model: string, branch: string | null) => boolean;
 
-/** Adds up artifacts, or the rows of other tables, per kind and source. */
+/** Adds up pieces, or the rows of other tables, per kind and source. */
 export class ContextTable {
-  private readonly byKind = new Map<ArtifactKind, Map<string, ContextRow>>();
+  private readonly byKind = new Map<PieceKind, Map<string, ContextRow>>();
 
-  add(kind: ArtifactKind, source: string, count: number, bytes: number): void {
+  add(kind: PieceKind, source: string, count: number, bytes: number): void {
     const bySource = entryOf(this.byKind, kind, () => new Map<string, ContextRow>());
     const row = entryOf(bySource, source, () => ({ kind, source, count: 0, bytes: 0 }));
     row.count += count;
@@ -31,18 +31,18 @@ export class ContextTable {
   }
 }
 
-function isIncluded(artifact: Artifact, thread: Thread, session: Session, includes: Includes): boolean {
-  const call = nearestCall(thread, artifact.call ?? artifact.seenBy);
-  const time = Math.max(artifact.at.time, session.startedAt);
+function isIncluded(contextPiece: ContextPiece, thread: Thread, session: Session, includes: Includes): boolean {
+  const call = nearestCall(thread, contextPiece.call ?? contextPiece.seenBy);
+  const time = Math.max(contextPiece.at.time, session.startedAt);
   return includes(time, call ? modelOf(call) : UNKNOWN_MODEL, call?.fact.branch ?? session.branch);
 }
 
 export function contextOf(session: Session, includes?: Includes): ContextRow[] {
   const table = new ContextTable();
   for (const thread of session.threads) {
-    thread.artifacts.forEach((artifact) => {
-      if (!includes || isIncluded(artifact, thread, session, includes))
-        table.add(artifact.kind, artifact.source, 1, artifact.bytes);
+    thread.contextPieces.forEach((contextPiece) => {
+      if (!includes || isIncluded(contextPiece, thread, session, includes))
+        table.add(contextPiece.kind, contextPiece.toolName, 1, contextPiece.bytes);
     });
   }
   return table.rows();

@@ -1,7 +1,7 @@
 // What set a piece of work up. Requests with one opening are taken for one kind of work.
 import type { PromptFact } from '../model/facts';
 import { lazy } from '../model/memo';
-import { placeOf, type Artifact, type LogPosition, type Session, type Thread } from '../model/session';
+import { placeOf, type ContextPiece, type LogPosition, type Session, type Thread } from '../model/session';
 
 /** Every request to a judge begins with these words, by which it is known if an agent comes to log it. */
 export const JUDGE_MARK = 'Turnmeter judge request';
@@ -35,18 +35,18 @@ export function templateOf(opening: string): string {
 /** A vendor words its stock prompt anew for each model, and another model must not make it other work. */
 const NAMES_A_MODEL = /\b(?:gpt|claude|opus|sonnet|haiku|gemini)[ -]?\d/i;
 
-const systemPromptOf = (thread: Thread) => thread.artifacts.find(({ part }) => part === 'system');
+const systemPromptOf = (thread: Thread) => thread.contextPieces.find(({ part }) => part === 'system');
 
-const labelOf = (system: Artifact | undefined) =>
+const labelOf = (system: ContextPiece | undefined) =>
   system?.label && !NAMES_A_MODEL.test(system.label) ? system.label : null;
 
 /** The first skill's text in each turn. */
-const skillsByTurn = ({ artifacts }: Thread) =>
+const skillsByTurn = ({ contextPieces }: Thread) =>
   new Map(
-    artifacts
+    contextPieces
       .filter(({ part }) => part === 'skill')
       .reverse()
-      .map((artifact) => [artifact.turn, artifact]),
+      .map((contextPiece) => [contextPiece.turn, contextPiece]),
   );
 
 /** For each of a session's threads, gives the setup of each of its turns. */
@@ -60,7 +60,7 @@ export function setupsIn(session: Session) {
 function setupsOf(
   session: Session,
   thread: Thread,
-  system: Artifact | undefined,
+  system: ContextPiece | undefined,
   mainLabel: string | null,
 ): (prompt: PromptFact | null, turn: number) => Setup {
   const skills = lazy(() => skillsByTurn(thread));

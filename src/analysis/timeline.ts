@@ -1,4 +1,4 @@
-import type { ArtifactKind } from '../model/facts';
+import type { PieceKind } from '../model/facts';
 import { isError, modelOf, type Thread } from '../model/session';
 import { contextTokens, type Tokens } from '../model/tokens';
 import { ContextMap } from './attribution/context-map';
@@ -7,7 +7,7 @@ import type { Stretch } from './attribution/stretch';
 import { toolLabel } from './detectors/detector';
 
 /** `baseline` is the system prompt, tool definitions and whatever else the log doesn't show. */
-export type ContextKind = ArtifactKind | 'baseline';
+export type ContextKind = PieceKind | 'baseline';
 
 export interface TimelineCall {
   /** Its index in the thread. */
@@ -35,7 +35,7 @@ function contextsOf(layout: ContextMap): TimelineCall['context'][] {
     if (layout.slots[call] === 0) return { baseline: contextTokens(fact) };
     if (stretch !== layout.stretches[call]) [stretch, held, slot] = [layout.stretches[call], { baseline: 0 }, 0];
     for (; slot < layout.slots[call]!; slot++) {
-      const kind = layout.artifactOf(stretch!.pieces[slot]!)?.kind ?? 'baseline';
+      const kind = layout.contextPieceOf(stretch!.pieces[slot]!)?.kind ?? 'baseline';
       held[kind] = (held[kind] ?? 0) + stretch!.sizeOf(slot);
     }
     return { ...held };

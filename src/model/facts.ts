@@ -110,13 +110,13 @@ export interface PromptFact extends Placed {
   mentions: readonly Hash[];
 }
 
-export type ArtifactKind =
+export type PieceKind =
   'instructions' | 'user' | 'assistant' | 'reasoning' | 'tool_call' | 'tool_result' | 'image' | 'summary';
 
 /** A piece of context that is neither a prompt nor a counted tool call or result. */
 export interface ContentFact extends Placed {
   type: 'content';
-  kind: ArtifactKind;
+  kind: PieceKind;
   /** UTF-8 bytes, as the model saw them. */
   bytes: number;
   hash: Hash | null;

@@ -2,7 +2,7 @@
 import type { AgentProfile } from './capabilities';
 import { joined } from './collections';
 import type {
-  ArtifactKind,
+  PieceKind,
   CallFact,
   ContentFact,
   Fact,
@@ -71,11 +71,14 @@ export interface ToolCall {
   readonly changes: readonly Readonly<FileChange>[];
 }
 
-/** One piece of context. A thread lists them in the order that the model saw them. */
-export interface Artifact {
-  readonly kind: ArtifactKind;
+/**
+ * One piece of context, made from a prompt, a tool call, a tool result or a `ContentFact`. A thread lists them in the
+ * order that the model saw them.
+ */
+export interface ContextPiece {
+  readonly kind: PieceKind;
   /** The tool's name for the two tool kinds, else empty. */
-  readonly source: string;
+  readonly toolName: string;
   readonly bytes: number;
   readonly hash: Hash | null;
   readonly part: ContentFact['part'];
@@ -118,7 +121,7 @@ export interface Thread {
   readonly turns: readonly Turn[];
   readonly calls: readonly Call[];
   readonly toolCalls: readonly ToolCall[];
-  readonly artifacts: readonly Artifact[];
+  readonly contextPieces: readonly ContextPiece[];
   readonly marks: readonly Mark[];
 }
 
@@ -183,7 +186,7 @@ export const toolCallsOf = (session: Session): readonly ToolCall[] =>
 export const spendOf = (session: Session): Spend[] => (callsOf(session) as readonly Spend[]).concat(session.side);
 
 /** The system prompt or the tool definitions. */
-export const isBaseline = ({ part }: Pick<Artifact, 'part'>): boolean => part === 'system' || part === 'tools';
+export const isBaseline = ({ part }: Pick<ContextPiece, 'part'>): boolean => part === 'system' || part === 'tools';
 
 export const unpriced = (fact: CallFact, turn = 0): Call => ({
   fact,

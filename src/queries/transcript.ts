@@ -26,7 +26,7 @@ export async function callText(
 ): Promise<{ excerpts: Excerpt[] }> {
   const thread = (await history.session(request.session)).threads.find(({ id }) => id === request.thread);
   const places = new Map<string, LogPosition>();
-  for (const { kind, call, seenBy, toolCalls, inherited, at } of thread?.artifacts ?? []) {
+  for (const { kind, call, seenBy, toolCalls, inherited, at } of thread?.contextPieces ?? []) {
     const prompts = kind === 'user' && seenBy === request.call && !inherited;
     const results = kind === 'tool_result' && toolCalls[0]?.call === request.call;
     if (prompts || results || call === request.call) places.set(`${at.position} ${at.source}`, at);

@@ -99,7 +99,7 @@ function sessionOf(
   abouts.sort((a, b) => Number(a.thread !== '') - Number(b.thread !== ''));
   const place = abouts.find(({ cwd }) => cwd);
   const ownAbouts = abouts.filter(({ thread }) => thread === '');
-  const logs = [main!.artifacts.at(-1)?.at, ...threads.map(({ calls }) => calls[0]?.fact), ...abouts];
+  const logs = [main!.contextPieces.at(-1)?.at, ...threads.map(({ calls }) => calls[0]?.fact), ...abouts];
   return {
     key: sessionKey(agent.id, id),
     id,

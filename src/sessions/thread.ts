@@ -2,7 +2,7 @@ import { entryOf } from '../model/collections';
 import { FactIndex } from '../model/fact-index';
 import type {
   AboutFact,
-  ArtifactKind,
+  PieceKind,
   ChangeFact,
   ContentFact,
   Fact,
@@ -15,7 +15,7 @@ import { maskSecrets } from '../model/secrets';
 import {
   isBaseline,
   unpriced,
-  type Artifact,
+  type ContextPiece,
   type Call,
   type Mark,
   type Thread,
@@ -29,7 +29,7 @@ const UNKNOWN_TOOL = '(unknown)';
 const NO_TOOL_CALLS: readonly ToolCall[] = [];
 const NO_CHANGES: readonly ChangeFact[] = [];
 
-const isOutput = (kind: ArtifactKind) => kind === 'assistant' || kind === 'reasoning' || kind === 'tool_call';
+const isOutput = (kind: PieceKind) => kind === 'assistant' || kind === 'reasoning' || kind === 'tool_call';
 
 /** The best title: the latest of the highest rank, but the first of those made from prompts. */
 export function titleIn(abouts: readonly AboutFact[]): string | null {
@@ -43,18 +43,18 @@ export function titleIn(abouts: readonly AboutFact[]): string | null {
   return best?.title ? maskSecrets(best.title) : null;
 }
 
-/** Turns one thread's facts, in their order, into calls, tool calls, turns and artifacts. */
+/** Turns one thread's facts, in their order, into calls, tool calls, turns and pieces. */
 class ThreadBuilder {
   readonly abouts: AboutFact[] = [];
   readonly turns: Turn[] = [];
   readonly calls: Call[] = [];
   readonly toolCalls: Mutable<ToolCall>[] = [];
   readonly marks: Mark[] = [];
-  artifacts: Artifact[] = [];
+  contextPieces: ContextPiece[] = [];
   private readonly changes: ChangeFact[] = [];
   private readonly callIndex: FactIndex;
   private readonly toolCallIndex: FactIndex;
-  /** For each tool call, a list of it alone, which its artifacts share. */
+  /** For each tool call, a list of it alone, which its pieces share. */
   private readonly alone: (readonly [Mutable<ToolCall>])[] = [];
   /** Scripts, and a fork's copied tool calls: they name their results, and count for nothing. */
   private readonly wrappers = new Map<Id, { name: string; inside: ToolCall[]; call: number | null }>();
@@ -82,7 +82,7 @@ class ThreadBuilder {
       if (toolCall?.result?.status === 'ok') toolCall.changes = toolCall.changes.concat(change);
     });
     // A tool can answer before its call's usage is logged, and so stand out of order.
-    if (this.isOutOfOrder) this.artifacts.sort((a, b) => a.seenBy - b.seenBy);
+    if (this.isOutOfOrder) this.contextPieces.sort((a, b) => a.seenBy - b.seenBy);
   }
 
   private add(fact: Fact): void {
@@ -109,11 +109,11 @@ class ThreadBuilder {
           this.turns.push({ prompt: fact, startedAt: fact.time });
           this.promptsSeen++;
         }
-        return this.addArtifact(fact, 'user', '', fact.bytes, fact.hash, null, NO_TOOL_CALLS);
+        return this.addPiece(fact, 'user', '', fact.bytes, fact.hash, null, NO_TOOL_CALLS);
       case 'mark':
         if (fact.kind === 'activity') break;
         if (!fact.inherited) this.marks.push({ fact, afterCalls: this.calls.length, turn: this.turn });
-        else if (fact.kind === 'compaction') this.artifacts = this.artifacts.filter(isBaseline);
+        else if (fact.kind === 'compaction') this.contextPieces = this.contextPieces.filter(isBaseline);
     }
   }
 
@@ -128,10 +128,10 @@ class ThreadBuilder {
     return index === undefined ? undefined : this.alone[index];
   }
 
-  private addArtifact(
+  private addPiece(
     fact: Fact,
-    kind: ArtifactKind,
-    source: string,
+    kind: PieceKind,
+    toolName: string,
     bytes: number,
     hash: Hash | null,
     after: number | null,
@@ -141,9 +141,9 @@ class ThreadBuilder {
     const seenBy = Math.max(this.calls.length, after === null ? 0 : after + 1);
     this.isOutOfOrder ||= seenBy < this.lastSeenBy;
     this.lastSeenBy = seenBy;
-    this.artifacts.push({
+    this.contextPieces.push({
       kind,
-      source,
+      toolName,
       bytes,
       hash,
       part: content?.part ?? null,
@@ -171,17 +171,16 @@ class ThreadBuilder {
         wrapper.name = fact.label ?? UNKNOWN_TOOL;
         wrapper.call = call;
       }
-      return this.addArtifact(fact, kind, wrapper.name, bytes, hash, wrapper.call, wrapper.inside);
+      return this.addPiece(fact, kind, wrapper.name, bytes, hash, wrapper.call, wrapper.inside);
     }
     const owners = fact.toolCall === null ? undefined : this.ownersOf(fact.toolCall);
-    this.addArtifact(fact, kind, '', bytes, hash, call ?? owners?.[0].call ?? null, owners ?? NO_TOOL_CALLS);
+    this.addPiece(fact, kind, '', bytes, hash, call ?? owners?.[0].call ?? null, owners ?? NO_TOOL_CALLS);
   }
 
   private addToolCall(fact: ToolCallFact): void {
     if (fact.inherited) {
       this.wrapperOf(fact.id).name = fact.name;
-      if (fact.bytes !== null)
-        this.addArtifact(fact, 'tool_call', fact.name, fact.bytes, fact.args, null, NO_TOOL_CALLS);
+      if (fact.bytes !== null) this.addPiece(fact, 'tool_call', fact.name, fact.bytes, fact.args, null, NO_TOOL_CALLS);
       return;
     }
     const wrapper = fact.wrapper === null ? undefined : this.wrapperOf(fact.wrapper);
@@ -192,24 +191,24 @@ class ThreadBuilder {
     this.alone.push(owners);
     this.toolCallIndex.add(fact);
     wrapper?.inside.push(toolCall);
-    if (fact.bytes !== null) this.addArtifact(fact, 'tool_call', fact.name, fact.bytes, fact.args, call, owners);
+    if (fact.bytes !== null) this.addPiece(fact, 'tool_call', fact.name, fact.bytes, fact.args, call, owners);
   }
 
   private addToolResult(fact: ToolResultFact): void {
     const owners = this.ownersOf(fact.id);
     if (!owners) {
       const name = this.wrappers.get(fact.id)?.name ?? UNKNOWN_TOOL;
-      return this.addArtifact(fact, 'tool_result', name, fact.bytes, fact.hash, null, NO_TOOL_CALLS);
+      return this.addPiece(fact, 'tool_result', name, fact.bytes, fact.hash, null, NO_TOOL_CALLS);
     }
     const toolCall = owners[0];
     toolCall.result = fact;
     if (toolCall.fact.bytes !== null)
-      this.addArtifact(fact, 'tool_result', toolCall.fact.name, fact.bytes, fact.hash, toolCall.call, owners);
+      this.addPiece(fact, 'tool_result', toolCall.fact.name, fact.bytes, fact.hash, toolCall.call, owners);
   }
 }
 
 export function threadOf(id: string, facts: readonly Fact[]): Mutable<Thread> {
-  const { abouts, turns, calls, toolCalls, artifacts, marks } = new ThreadBuilder(facts);
+  const { abouts, turns, calls, toolCalls, contextPieces, marks } = new ThreadBuilder(facts);
   return {
     id,
     role: abouts.findLast(({ role }) => role !== null)?.role ?? null,
@@ -218,7 +217,7 @@ export function threadOf(id: string, facts: readonly Fact[]): Mutable<Thread> {
     turns,
     calls,
     toolCalls,
-    artifacts,
+    contextPieces,
     marks,
   };
 }

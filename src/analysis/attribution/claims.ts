@@ -1,7 +1,7 @@
 // Waste findings claim charges. Here each claimed dollar is counted once.
 import { entryOf } from '../../model/collections';
 import type { Ledger } from './ledger';
-import type { Piece } from './stretch';
+import type { PieceIndex } from './stretch';
 
 /** All of a call's charges, those for its cache reads, or its charge to a cache rebuild. */
 interface CallClaim {
@@ -13,7 +13,7 @@ interface CallClaim {
 /** A share of all that one piece paid. */
 interface PieceClaim {
   readonly of: 'piece';
-  readonly piece: Piece;
+  readonly piece: PieceIndex;
   readonly share: number;
 }
 
@@ -25,7 +25,7 @@ export type Charge = (call: number, costUsd: number | null, wasteUsd: number | n
 /** The largest claim on a charge stands, so calls go before pieces. */
 export function settle(ledger: Ledger, claims: readonly (readonly [Claim, Charge])[]): void {
   const calls = new Map<number, Record<CallClaim['of'], number>>();
-  const shares = new Map<Piece, number>();
+  const shares = new Map<PieceIndex, number>();
 
   function settleCall({ of, call, usd }: CallClaim, charge: Charge): void {
     const { costUsd, fact } = ledger.thread.calls[call]!;
@@ -45,7 +45,7 @@ export function settle(ledger: Ledger, claims: readonly (readonly [Claim, Charge
     const added = Math.max(0, share - before);
     const output = ledger.outputUsd(piece);
     if (output > 0) {
-      const writer = ledger.artifactOf(piece)!.call!;
+      const writer = ledger.contextPieceOf(piece)!.call!;
       charge(writer, output * share, calls.get(writer)?.call ? 0 : output * added);
     }
     function chargeCarry(call: number, read: number, fresh: number): void {

@@ -1,4 +1,4 @@
-import { isBaseline, type Artifact, type Call, type Thread, type ToolCall } from '../../model/session';
+import { isBaseline, type ContextPiece, type Call, type Thread, type ToolCall } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
 
 const BYTES_PER_TOKEN = 4;
@@ -18,7 +18,7 @@ export function sharesOf(toolCalls: readonly ToolCall[]): number[] {
   return toolCalls.map(({ result }) => (bytes > 0 ? (result?.bytes ?? 0) / bytes : 1 / toolCalls.length));
 }
 
-/** What each call wrote, and from that how many tokens each artifact should be. */
+/** What each call wrote, and from that how many tokens each piece should be. */
 export class Estimates {
   /** Per call: the bytes of its replies and tool calls. */
   readonly visibleBytes: number[];
@@ -29,7 +29,7 @@ export class Estimates {
     this.visibleBytes = new Array<number>(thread.calls.length).fill(0);
     this.thoughtBytes = this.visibleBytes.slice();
     this.thoughts = this.visibleBytes.slice();
-    thread.artifacts.forEach(({ call, kind, bytes }) => {
+    thread.contextPieces.forEach(({ call, kind, bytes }) => {
       if (call === null) return;
       if (kind !== 'reasoning') this.visibleBytes[call]! += bytes;
       else {
@@ -50,11 +50,11 @@ export class Estimates {
     return Math.max(thought && (output * thought) / (thought + visible), output - MOST_GROWTH * tokensIn(visible));
   }
 
-  tokensOf(artifact: Artifact): number {
-    const { kind, call, bytes } = artifact;
+  tokensOf(contextPiece: ContextPiece): number {
+    const { kind, call, bytes } = contextPiece;
     if (kind === 'image') return IMAGE_TOKENS;
     if (kind === 'reasoning' && call !== null) return this.reasoningTokens(call) / this.thoughts[call]!;
     // The baseline is measured as what is left of the first call's context.
-    return isBaseline(artifact) ? 0 : tokensIn(bytes);
+    return isBaseline(contextPiece) ? 0 : tokensIn(bytes);
   }
 }

@@ -1,6 +1,6 @@
 // Groups a session's charges into a receipt.
 import { relativeTo } from '../../model/paths';
-import type { Artifact, Session, Spend, ToolCall } from '../../model/session';
+import type { ContextPiece, Session, Spend, ToolCall } from '../../model/session';
 import { plus, sumOf } from '../../model/tokens';
 import { leadThread, leadTurnsOf } from '../quality/work';
 import { sharesOf } from './estimates';
@@ -13,7 +13,7 @@ import { skillName } from './standing';
 /** Less than this is what floating point leaves over. */
 const DUST_USD = 1e-12;
 
-const SOURCE_OF_KIND: Partial<Record<Artifact['kind'], string>> = {
+const SOURCE_OF_KIND: Partial<Record<ContextPiece['kind'], string>> = {
   instructions: SOURCES.instructions,
   user: SOURCES.prompts,
   image: SOURCES.prompts,
@@ -51,10 +51,11 @@ class ReceiptBuilder {
     eachOverhead(ledger, counted, entryAndCarryOf, (source, usd) => {
       if (usd > DUST_USD) this.costsBy.tool.add(source, usd);
     });
-    thread.artifacts.forEach((artifact, piece) => {
+    thread.contextPieces.forEach((contextPiece, piece) => {
       const usd =
-        entryAndCarryOf(piece) + (artifact.call !== null && counted[artifact.call] ? ledger.outputUsd(piece) : 0);
-      if (usd > DUST_USD) this.addArtifact(artifact, usd);
+        entryAndCarryOf(piece) +
+        (contextPiece.call !== null && counted[contextPiece.call] ? ledger.outputUsd(piece) : 0);
+      if (usd > DUST_USD) this.addPiece(contextPiece, usd);
     });
   }
 
@@ -96,14 +97,14 @@ class ReceiptBuilder {
     return sumOf(calls, (call) => (this.includes(call) ? call.costUsd : null));
   }
 
-  private addArtifact({ toolCalls, kind, source, part, label, inherited }: Artifact, usd: number): void {
+  private addPiece({ toolCalls, kind, toolName, part, label, inherited }: ContextPiece, usd: number): void {
     if (part === 'file' && label !== null && toolCalls.length === 0) this.files.add(label, usd);
     if (toolCalls.length === 1) return this.addToolCall(toolCalls[0]!, usd);
     if (toolCalls.length > 1) {
       return sharesOf(toolCalls).forEach((share, i) => this.addToolCall(toolCalls[i]!, usd * share));
     }
     if (part === 'skill' && label !== null) this.costsBy.skill.add(skillName(label), usd);
-    this.costsBy.tool.add(inherited ? SOURCES.inherited : (SOURCE_OF_KIND[kind] ?? source), usd);
+    this.costsBy.tool.add(inherited ? SOURCES.inherited : (SOURCE_OF_KIND[kind] ?? toolName), usd);
   }
 
   private addToolCall(toolCall: ToolCall, usd: number): void {

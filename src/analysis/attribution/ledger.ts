@@ -2,7 +2,7 @@
 import { costAt, type Rates, type Session, type Spend, type Thread } from '../../model/session';
 import { ContextMap } from './context-map';
 import { rebuildsIn, type Rebuild } from './rebuilds';
-import { UNLOGGED, type Piece, type Stretch } from './stretch';
+import { UNLOGGED, type PieceIndex, type Stretch } from './stretch';
 
 /** How a vendor's cost is split when the model has no price. */
 const WEIGHTS: Rates = { input: 1, cacheRead: 0.1, cacheWrite: 1.25, cacheWrite1h: 1.25, output: 5, webSearch: 0 };
@@ -56,8 +56,8 @@ export class Ledger extends ContextMap {
   }
 
   /** What it cost to write a reply or a tool call. */
-  outputUsd(piece: Piece): number {
-    const { call, kind, bytes } = this.thread.artifacts[piece]!;
+  outputUsd(piece: PieceIndex): number {
+    const { call, kind, bytes } = this.thread.contextPieces[piece]!;
     const prices = call === null || kind === 'reasoning' || bytes === 0 ? null : this.prices[call];
     if (!prices) return 0;
     const tokens = (this.thread.calls[call!]!.fact.output ?? 0) - this.estimates.reasoningTokens(call!);
@@ -66,14 +66,14 @@ export class Ledger extends ContextMap {
 
   /** Visits one piece's charges, each in its two parts, in the calls from `from` on. */
   eachCharge(
-    piece: Piece,
+    piece: PieceIndex,
     from: number,
     visit: (call: number, readUsd: number, freshUsd: number) => void,
     visitUnpriced?: (call: number) => void,
   ): void {
     let stretch: Stretch | undefined;
     let slot = -1;
-    for (let call = Math.max(from, this.artifactOf(piece)?.seenBy ?? 0); call < this.prices.length; call++) {
+    for (let call = Math.max(from, this.contextPieceOf(piece)?.seenBy ?? 0); call < this.prices.length; call++) {
       const prices = this.prices[call];
       if (!prices && !(visitUnpriced && this.slots[call])) continue;
       if (stretch !== this.stretches[call]) {
@@ -92,7 +92,7 @@ export class Ledger extends ContextMap {
   }
 
   /** One piece's entry and carry. Null if no priced call held it. */
-  entryAndCarryUsd(piece: Piece, from = 0, includes?: (call: Spend) => boolean): number | null {
+  entryAndCarryUsd(piece: PieceIndex, from = 0, includes?: (call: Spend) => boolean): number | null {
     let usd: number | null = null;
     this.eachCharge(piece, from, (call, read, fresh) => {
       if (!includes || includes(this.thread.calls[call]!)) usd = (usd ?? 0) + read + fresh;
@@ -104,7 +104,7 @@ export class Ledger extends ContextMap {
    * Every piece's entry and carry over the calls that pass the test. A call only notes where along its stretch the
    * price changes, and one sweep over the stretch then adds up all its calls.
    */
-  entryAndCarryByPiece(includes: (call: number) => boolean): (piece: Piece) => number {
+  entryAndCarryByPiece(includes: (call: number) => boolean): (piece: PieceIndex) => number {
     const usd = new Float64Array(this.entered.length - UNLOGGED);
     for (let call = 0; call < this.prices.length;) {
       const stretch = this.stretches[call]!;

@@ -2,13 +2,13 @@ import { lazy } from '../../model/memo';
 import type { Thread } from '../../model/session';
 import type { Ledger } from './ledger';
 import { SOURCES } from './receipt';
-import { BASELINE, UNLOGGED, type Piece } from './stretch';
+import { BASELINE, UNLOGGED, type PieceIndex } from './stretch';
 
 /** The tool definitions' share of the baseline, where both they and the system prompt are logged. */
-function definitionsShare({ artifacts }: Thread): number | null {
+function definitionsShare({ contextPieces }: Thread): number | null {
   let system = 0;
   let tools = 0;
-  for (const { part, bytes } of artifacts) {
+  for (const { part, bytes } of contextPieces) {
     if (part === 'system') system ||= bytes;
     else if (part === 'tools') tools ||= bytes;
   }
@@ -19,11 +19,11 @@ function definitionsShare({ artifacts }: Thread): number | null {
 const searchToolsIn = ({ toolCalls }: Thread) =>
   new Map(toolCalls.filter(({ fact }) => fact.role === 'search').map(({ call, fact }) => [call, fact.name]));
 
-/** Visits the dollars of the counted calls that belong to no artifact. */
+/** Visits the dollars of the counted calls that belong to no piece. */
 export function eachOverhead(
   { thread, prices, estimates }: Ledger,
   counted: readonly boolean[],
-  entryAndCarryOf: (piece: Piece) => number,
+  entryAndCarryOf: (piece: PieceIndex) => number,
   visit: (source: string, usd: number) => void,
 ): void {
   const searchTools = lazy(() => searchToolsIn(thread));

@@ -35,8 +35,12 @@ export function standingTokens(session: Session, ledger: Ledger): number | null 
   let tokens = 0;
   for (let slot = 0; slot < slots[firstStep]!; slot++) {
     const piece = stretches[firstStep]!.pieces[slot]!;
-    const artifact = ledger.artifactOf(piece);
-    if (artifact && (artifact.inherited || artifact.kind === 'summary' || artifact.kind === 'tool_result')) return null;
+    const contextPiece = ledger.contextPieceOf(piece);
+    if (
+      contextPiece &&
+      (contextPiece.inherited || contextPiece.kind === 'summary' || contextPiece.kind === 'tool_result')
+    )
+      return null;
     if (ledger.isStanding(piece)) tokens += stretches[firstStep]!.sizeOf(slot);
   }
   return Math.round(tokens);
@@ -69,8 +73,8 @@ export function standingOf(
   }
 
   for (const ledger of ledgers) {
-    const { artifacts, marks, toolCalls, turns } = ledger.thread;
-    artifacts.forEach(({ part, label, bytes, toolCalls: owners }, piece) => {
+    const { contextPieces, marks, toolCalls, turns } = ledger.thread;
+    contextPieces.forEach(({ part, label, bytes, toolCalls: owners }, piece) => {
       if (label === null) return;
       if (part === 'file') add('file', label, tokensIn(bytes), ledger.entryAndCarryUsd(piece, 0, includes));
       if (part === 'skill' && owners.length === 0) itemOf('skill', skillName(label)).uses++;

@@ -1,19 +1,19 @@
-/** An index into a thread's artifacts, or one of the two below. */
-export type Piece = number;
+/** An index into a thread's `contextPieces`, or one of the two below. */
+export type PieceIndex = number;
 
 /** The system prompt and tool definitions. */
-export const BASELINE: Piece = -1;
+export const BASELINE: PieceIndex = -1;
 /** Growth that nothing in the log accounts for. */
-export const UNLOGGED: Piece = -2;
+export const UNLOGGED: PieceIndex = -2;
 
 /** A context for as long as it only grows. Each of its calls saw some number of slots from the front. */
 export class Stretch {
-  readonly pieces: Piece[] = [];
+  readonly pieces: PieceIndex[] = [];
   /** Tokens from the front of the context to the end of each slot. */
   readonly ends: number[] = [];
   tokens = 0;
 
-  add(piece: Piece, tokens: number): void {
+  add(piece: PieceIndex, tokens: number): void {
     if (tokens <= 0) return;
     this.pieces.push(piece);
     this.tokens += tokens;
@@ -40,12 +40,12 @@ export class Stretch {
     return low;
   }
 
-  tokensWhere(test: (piece: Piece) => boolean): number {
+  tokensWhere(test: (piece: PieceIndex) => boolean): number {
     return this.pieces.reduce((sum, piece, slot) => (test(piece) ? sum + this.sizeOf(slot) : sum), 0);
   }
 
   /** Crumbs of under a token go, which bounds the number of slots by the size of the context. */
-  resized(sizeOf: (piece: Piece, tokens: number) => number): Stretch {
+  resized(sizeOf: (piece: PieceIndex, tokens: number) => number): Stretch {
     const next = new Stretch();
     this.pieces.forEach((piece, slot) => {
       const tokens = sizeOf(piece, this.sizeOf(slot));
@@ -54,12 +54,12 @@ export class Stretch {
     return next;
   }
 
-  without(test: (piece: Piece) => boolean): Stretch {
+  without(test: (piece: PieceIndex) => boolean): Stretch {
     return this.resized((piece, tokens) => (test(piece) ? 0 : tokens));
   }
 
   /** Takes from the pieces that pass the test, oldest first, until it fits in `room`. */
-  trimmedTo(room: number, test: (piece: Piece) => boolean): Stretch {
+  trimmedTo(room: number, test: (piece: PieceIndex) => boolean): Stretch {
     let excess = this.tokens - room;
     if (excess <= 0) return this;
     return this.resized((piece, tokens) => {
@@ -70,7 +70,7 @@ export class Stretch {
   }
 
   /** Shrinks the pieces that pass the test, in proportion, until it fits in `room`. */
-  squeezedTo(room: number, test: (piece: Piece) => boolean): Stretch {
+  squeezedTo(room: number, test: (piece: PieceIndex) => boolean): Stretch {
     const excess = this.tokens - room;
     if (excess <= 0) return this;
     const kept = Math.max(0, 1 - excess / this.tokensWhere(test));

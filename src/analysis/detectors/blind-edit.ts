@@ -27,7 +27,7 @@ function readAfter(toolCalls: readonly ToolCall[], index: number, path: string):
   return undefined;
 }
 
-function blindEditsIn({ toolCalls, marks, artifacts }: Thread): BlindEdit[] {
+function blindEditsIn({ toolCalls, marks, contextPieces }: Thread): BlindEdit[] {
   const suspects = new Map<number, BlindEdit>();
   for (let index = 0; index < toolCalls.length; index++) {
     if (!isFailedEdit(toolCalls[index]!)) continue;
@@ -39,7 +39,7 @@ function blindEditsIn({ toolCalls, marks, artifacts }: Thread): BlindEdit[] {
   const found: BlindEdit[] = [];
   const seen = new Set<string | null>();
   // A fork knows files that its own tool calls never touched.
-  let knowsMore = artifacts.some(({ inherited }) => inherited);
+  let knowsMore = contextPieces.some(({ inherited }) => inherited);
   let nextMark = 0;
   toolCalls.forEach((toolCall, index) => {
     const { fact, call } = toolCall;
@@ -60,9 +60,9 @@ function blindEditsIn({ toolCalls, marks, artifacts }: Thread): BlindEdit[] {
 }
 
 /** The charges of these tool calls' arguments and results. */
-function chargesOf({ artifacts }: Thread, edits: readonly ToolCall[]): Map<ToolCall, Claim[]> {
+function chargesOf({ contextPieces }: Thread, edits: readonly ToolCall[]): Map<ToolCall, Claim[]> {
   const claims = new Map(edits.map((edit): [ToolCall, Claim[]] => [edit, []]));
-  artifacts.forEach(({ toolCalls }, piece) =>
+  contextPieces.forEach(({ toolCalls }, piece) =>
     toolCalls.forEach((toolCall, i) =>
       claims.get(toolCall)?.push({ of: 'piece', piece, share: sharesOf(toolCalls)[i]! }),
     ),

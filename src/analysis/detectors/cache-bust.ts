@@ -8,10 +8,10 @@ import { hasExpired, rebuildFinding } from './cache-expired';
 import { compactAction, HAND_OVER, defineDetector, type Detection } from './detector';
 
 /** By call: that it was the first to be sent new tool definitions, or a new system prompt. */
-function newSetupsIn({ artifacts, marks, calls }: Thread): Map<number, string> {
+function newSetupsIn({ contextPieces, marks, calls }: Thread): Map<number, string> {
   const setups = new Map<number, string>();
   const hashes = new Map<string | null, number | null>();
-  for (const { part, hash, seenBy } of artifacts.filter(isBaseline)) {
+  for (const { part, hash, seenBy } of contextPieces.filter(isBaseline)) {
     if (hashes.has(part) && hashes.get(part) !== hash) setups.set(seenBy, part === 'tools' ? 'tools' : 'system prompt');
     hashes.set(part, hash);
   }

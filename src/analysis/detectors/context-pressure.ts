@@ -3,7 +3,7 @@ import { costAt, modelOf, type Call, type Session } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
 import type { Ledger } from '../attribution/ledger';
 import { SOURCES } from '../attribution/receipt';
-import { BASELINE, type Piece } from '../attribution/stretch';
+import { BASELINE, type PieceIndex } from '../attribution/stretch';
 import { modelsWithUnknownWindow } from '../context';
 import { atCall, compactAction, evidenceAt, shortPath, toolLabel, defineDetector, type Detection } from './detector';
 
@@ -12,12 +12,12 @@ const MOST_PIECES = 3;
 
 const isFull = ({ fact, window }: Call) => window !== null && contextTokens(fact) >= FULL_SHARE * window;
 
-function nameOf(ledger: Ledger, piece: Piece, session: Session): string {
-  const artifact = ledger.artifactOf(piece);
-  if (!artifact) return piece === BASELINE ? SOURCES.baseline : SOURCES.unlogged;
-  const [toolCall] = artifact.toolCalls;
-  const path = toolCall?.fact.reads[0] ?? toolCall?.fact.writes[0] ?? artifact.label;
-  return path === null ? (toolCall ? toolLabel(toolCall) : artifact.kind) : shortPath(path, session);
+function nameOf(ledger: Ledger, piece: PieceIndex, session: Session): string {
+  const contextPiece = ledger.contextPieceOf(piece);
+  if (!contextPiece) return piece === BASELINE ? SOURCES.baseline : SOURCES.unlogged;
+  const [toolCall] = contextPiece.toolCalls;
+  const path = toolCall?.fact.reads[0] ?? toolCall?.fact.writes[0] ?? contextPiece.label;
+  return path === null ? (toolCall ? toolLabel(toolCall) : contextPiece.kind) : shortPath(path, session);
 }
 
 function largestPieces(ledger: Ledger, call: number, session: Session) {

@@ -90,13 +90,13 @@ export const heavyInstructions = defineDetector({
   needs: 'toolsTiedToCalls',
   mainOnly: true,
   detect(ledger, session) {
-    const { artifacts, calls } = ledger.thread;
+    const { contextPieces, calls } = ledger.thread;
     const heavy = ledger.piecesOfAtLeast(HEAVY_FILE_TOKENS).filter((piece) => {
-      const { part, label, bytes } = artifacts[piece]!;
+      const { part, label, bytes } = contextPieces[piece]!;
       return part === 'file' && label !== null && tokensIn(bytes) >= HEAVY_FILE_TOKENS;
     });
-    return [...groupBy(heavy, (piece) => artifacts[piece]!.label!)].map(([path, copies]): Detection => {
-      const { bytes, seenBy, at } = artifacts[copies[0]!]!;
+    return [...groupBy(heavy, (piece) => contextPieces[piece]!.label!)].map(([path, copies]): Detection => {
+      const { bytes, seenBy, at } = contextPieces[copies[0]!]!;
       const name = shortPath(path, session);
       const tokens = Math.round(tokensIn(bytes));
       return {

@@ -83,7 +83,7 @@ export const oversizedOutput = defineDetector({
     if (large.length === 0) return [];
     const isWanted = wantedTest(thread);
     for (const piece of large) {
-      const { kind, toolCalls, seenBy } = thread.artifacts[piece]!;
+      const { kind, toolCalls, seenBy } = thread.contextPieces[piece]!;
       if (kind !== 'tool_result') continue;
       const shares = sharesOf(toolCalls);
       const share = shares.reduce((a, b) => Math.max(a, b), 0);

@@ -4,13 +4,13 @@ import type { Hash } from '../../model/facts';
 import type { ToolCall } from '../../model/session';
 import { sharesOf } from '../attribution/estimates';
 import type { Ledger } from '../attribution/ledger';
-import type { Piece } from '../attribution/stretch';
+import type { PieceIndex } from '../attribution/stretch';
 import { atCall, evidenceOf, instructionAction, shortPath, defineDetector, type Detection } from './detector';
 
 const FEWEST_TOKENS = 2000;
 
 interface Copy {
-  readonly piece: Piece;
+  readonly piece: PieceIndex;
   readonly toolCall: ToolCall;
 }
 
@@ -26,7 +26,7 @@ const isFileRead = ({ fact, result }: ToolCall) =>
 function repeatsByFile(ledger: Ledger): Map<string, Repeat[]> {
   const copies = new Map<Hash, Copy>();
   const repeats = new Map<string, Repeat[]>();
-  ledger.thread.artifacts.forEach(({ kind, toolCalls, seenBy }, piece) => {
+  ledger.thread.contextPieces.forEach(({ kind, toolCalls, seenBy }, piece) => {
     if (kind !== 'tool_result' || ledger.entered[piece] === 0) return;
     for (let i = 0; i < toolCalls.length; i++) {
       const toolCall = toolCalls[i]!;

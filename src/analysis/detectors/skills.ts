@@ -3,10 +3,10 @@ import { entryOf } from '../../model/collections';
 import type { Hash } from '../../model/facts';
 import type { Action } from '../../model/finding';
 import { isAbsolute, resolvePath } from '../../model/paths';
-import type { Artifact, Session } from '../../model/session';
+import type { ContextPiece, Session } from '../../model/session';
 import type { Ledger } from '../attribution/ledger';
 import { skillName } from '../attribution/standing';
-import type { Piece } from '../attribution/stretch';
+import type { PieceIndex } from '../attribution/stretch';
 import { atCall, evidenceAt, instructionAction, defineDetector, type Detection } from './detector';
 
 const FEWEST_RELOADED_TOKENS = 250;
@@ -14,8 +14,8 @@ const FEWEST_PINNED_TOKENS = 2000;
 const FEWEST_PINNED_CALLS = 10;
 
 interface Load {
-  readonly piece: Piece;
-  readonly artifact: Artifact;
+  readonly piece: PieceIndex;
+  readonly contextPiece: ContextPiece;
   /** The skill's name or folder. */
   readonly label: string;
 }
@@ -24,10 +24,10 @@ interface Load {
 function loadsIn(ledger: Ledger, fewestTokens: number): Load[] {
   const loads: Load[] = [];
   for (const piece of ledger.piecesOfAtLeast(fewestTokens)) {
-    const artifact = ledger.artifactOf(piece)!;
-    const tool = artifact.kind === 'tool_result' ? artifact.toolCalls[0]?.fact : undefined;
-    const label = artifact.part === 'skill' ? artifact.label : tool?.role === 'skill' ? tool.subject : null;
-    if (label !== null) loads.push({ piece, artifact, label });
+    const contextPiece = ledger.contextPieceOf(piece)!;
+    const tool = contextPiece.kind === 'tool_result' ? contextPiece.toolCalls[0]?.fact : undefined;
+    const label = contextPiece.part === 'skill' ? contextPiece.label : tool?.role === 'skill' ? tool.subject : null;
+    if (label !== null) loads.push({ piece, contextPiece, label });
   }
   return loads;
 }
@@ -49,14 +49,14 @@ export const skillReload = defineDetector({
     const latest = new Map<Hash | null, Load>();
     const reloads = new Map<string, { first: Load; again: Load[] }>();
     for (const load of loadsIn(ledger, FEWEST_RELOADED_TOKENS)) {
-      const { hash, seenBy } = load.artifact;
+      const { hash, seenBy } = load.contextPiece;
       const first = hash === null ? undefined : latest.get(hash);
       latest.set(hash, load);
       if (first && ledger.holds(first.piece, seenBy))
         entryOf(reloads, load.label, () => ({ first, again: [] })).again.push(load);
     }
     return [...reloads].map(([label, { first, again }]): Detection => {
-      const last = again.at(-1)!.artifact;
+      const last = again.at(-1)!.contextPiece;
       const skill = skillName(label);
       return {
         subject: skill,
@@ -64,7 +64,7 @@ export const skillReload = defineDetector({
         message: `The ${skill} skill was loaded ${plural(again.length, 'more time')} while it was still in the context.`,
         tokens: Math.round(again.reduce((sum, { piece }) => sum + ledger.entered[piece]!, 0)),
         claims: again.map(({ piece }) => ({ of: 'piece', piece, share: 1 })),
-        evidence: [evidenceAt('First load', first.artifact.at), evidenceAt('Last load', last.at)],
+        evidence: [evidenceAt('First load', first.contextPiece.at), evidenceAt('Last load', last.at)],
         action: openOr(label, session, "Don't load a skill again while its text is still in the conversation."),
         details: { skill, reloads: again.length },
       };
@@ -80,8 +80,8 @@ export const skillPinned = defineDetector({
     // Only a log that names what was pruned shows what was spared.
     const prunes = ledger.thread.marks.filter(({ fact }) => fact.kind === 'prune' && fact.target !== null);
     if (prunes.length === 0) return [];
-    return loadsIn(ledger, FEWEST_PINNED_TOKENS).flatMap(({ piece, artifact, label }): Detection | [] => {
-      const prune = prunes.find(({ afterCalls }) => afterCalls > artifact.seenBy);
+    return loadsIn(ledger, FEWEST_PINNED_TOKENS).flatMap(({ piece, contextPiece, label }): Detection | [] => {
+      const prune = prunes.find(({ afterCalls }) => afterCalls > contextPiece.seenBy);
       const call = (prune?.afterCalls ?? Infinity) + FEWEST_PINNED_CALLS - 1;
       if (!prune || !ledger.holds(piece, call)) return [];
       const skill = skillName(label);
@@ -92,7 +92,7 @@ export const skillPinned = defineDetector({
         message: `The ${skill} skill kept its ${formatTokens(tokens)} tokens in the context after older results were pruned.`,
         tokens,
         shownUsd: ledger.entryAndCarryUsd(piece, prune.afterCalls),
-        evidence: [evidenceAt('Skill', artifact.at), evidenceAt('Prune', prune.fact)],
+        evidence: [evidenceAt('Skill', contextPiece.at), evidenceAt('Prune', prune.fact)],
         action: openOr(label, session, `Use the ${skill} skill in a subagent, so that its text leaves with it.`),
         details: { skill },
       };

@@ -34,7 +34,7 @@ function earlierTalk(ledger: Ledger, first: number): { tokens: number; usd: numb
   const sizes = new Map<Stretch, number>();
   const sizeAt = (call: number) =>
     entryOf(sizes, ledger.stretches[call]!, (stretch) =>
-      stretch.tokensWhere((piece) => !ledger.isStanding(piece) && (ledger.artifactOf(piece)?.turn ?? turn) < turn),
+      stretch.tokensWhere((piece) => !ledger.isStanding(piece) && (ledger.contextPieceOf(piece)?.turn ?? turn) < turn),
     );
   let usd: number | null = null;
   for (let call = first; calls[call]?.turn === turn; call++) {

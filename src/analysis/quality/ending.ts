@@ -23,8 +23,10 @@ export const isConversationCall = ({ fact }: Call): boolean => fact.purpose === 
 export const conversationCallsIn = ({ threads }: Session): number =>
   threads.reduce((sum, { calls }) => sum + calls.filter(isConversationCall).length, 0);
 
-export const lastReply = ({ artifacts }: Thread, turn: number) =>
-  artifacts.findLast((artifact) => artifact.turn === turn && artifact.kind === 'assistant' && !artifact.inherited);
+export const lastReply = ({ contextPieces }: Thread, turn: number) =>
+  contextPieces.findLast(
+    (contextPiece) => contextPiece.turn === turn && contextPiece.kind === 'assistant' && !contextPiece.inherited,
+  );
 
 /** How one of the main thread's turns ended. */
 export function endingOf(session: Session, turn: number): Ending {
@@ -56,7 +58,7 @@ export function decidingTurn(session: Session): number {
   const answered = Math.max(
     main.calls.findLast(isConversationCall)?.turn ?? -1,
     main.toolCalls.at(-1)?.turn ?? -1,
-    main.artifacts.findLast(({ kind, inherited }) => kind === 'assistant' && !inherited)?.turn ?? -1,
+    main.contextPieces.findLast(({ kind, inherited }) => kind === 'assistant' && !inherited)?.turn ?? -1,
   );
   if (answered < 0 || answered >= last || endingOf(session, last).kind === 'error') return last;
   return endingOf(session, answered).kind === 'natural' ? answered : last;

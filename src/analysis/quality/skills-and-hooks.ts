@@ -25,7 +25,9 @@ export function skillsOf(session: Session): SkillUse[] {
   const skill = (label: string | null) =>
     entryOf(skills, skillName(label ?? UNNAMED), (name) => ({ name, uses: 0, bytes: null }));
   for (const { fact } of toolCallsOf(session)) if (fact.role === 'skill') skill(fact.subject).uses++;
-  for (const { part, label, bytes, toolCalls, inherited } of session.threads.flatMap(({ artifacts }) => artifacts)) {
+  for (const { part, label, bytes, toolCalls, inherited } of session.threads.flatMap(
+    ({ contextPieces }) => contextPieces,
+  )) {
     if (part !== 'skill' || inherited) continue;
     const loader = toolCalls.find(({ fact }) => fact.role === 'skill');
     const loaded = skill(loader ? loader.fact.subject : label);

@@ -41,7 +41,7 @@ function settledGrowth(steps: readonly TracedCall[]): number {
   return growths.reduce((sum, tokens) => sum + tokens, 0) / growths.length;
 }
 
-export function compactionsIn({ artifacts }: Thread, { calls, start }: ThreadTrace): MeasuredCompaction[] {
+export function compactionsIn({ contextPieces }: Thread, { calls, start }: ThreadTrace): MeasuredCompaction[] {
   if (!calls.some(({ compaction }) => compaction)) return [];
   const steps = calls.filter(({ kind }) => kind === 'step');
   const usualGrowth = settledGrowth(steps) * RECOVERY_CALLS;
@@ -52,7 +52,7 @@ export function compactionsIn({ artifacts }: Thread, { calls, start }: ThreadTra
     const recovery = steps.slice(i + 1, i + 1 + RECOVERY_CALLS);
     const isWhole = recovery.length === RECOVERY_CALLS && !recovery.some(({ compaction }) => compaction);
     const summaryCall = calls[index - 1]?.kind === 'summary' ? calls[index - 1] : undefined;
-    const summaryText = artifacts.find(({ kind, seenBy }) => kind === 'summary' && seenBy === index);
+    const summaryText = contextPieces.find(({ kind, seenBy }) => kind === 'summary' && seenBy === index);
     return {
       kept,
       startRewritten: Math.max(0, start - step.cacheRead),
@@ -92,11 +92,11 @@ export function figuresFrom(
 
 export function textSizesIn({ threads }: Session): TextSize[] {
   const sizes = new Map<string, TextSize>();
-  for (const { calls, artifacts } of threads) {
+  for (const { calls, contextPieces } of threads) {
     // By call: the bytes that it was sent anew, and those that the call before it wrote.
     const sent = new Float64Array(calls.length + 1);
     const written = sent.slice();
-    for (const { kind, call, seenBy, bytes } of artifacts) {
+    for (const { kind, call, seenBy, bytes } of contextPieces) {
       if (call === null) sent[seenBy]! += kind === 'image' ? NaN : bytes;
       else written[seenBy]! += bytes;
     }

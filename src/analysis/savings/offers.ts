@@ -38,7 +38,7 @@ export function offersIn({ marks }: Thread): SizedOffer[] {
 /** A name counts for every kind of offer, so that doubt keeps a thing turned on. */
 export function usedNamesIn({ threads }: Session): string[] {
   const names = new Set<string>();
-  for (const { toolCalls, turns, artifacts } of threads) {
+  for (const { toolCalls, turns, contextPieces } of threads) {
     for (const { fact } of toolCalls) {
       names.add(fact.name);
       if (fact.subject) names.add(fact.subject);
@@ -46,7 +46,7 @@ export function usedNamesIn({ threads }: Session): string[] {
       for (const path of fact.reads) if (/\/skill\.md$/i.test(path)) names.add(skillName(path));
     }
     for (const { prompt } of turns) if (prompt?.command) names.add(prompt.command.replace(/^[/$]/, ''));
-    for (const { part, label } of artifacts) if (part === 'skill' && label) names.add(skillName(label));
+    for (const { part, label } of contextPieces) if (part === 'skill' && label) names.add(skillName(label));
   }
   return [...names].sort();
 }

@@ -50,10 +50,10 @@ function kindOf({ fact }: Spend): TracedCall['kind'] {
 }
 
 /** The least context of any step. A fork's first call also holds a conversation, which is no part of the start. */
-function startOf({ calls, artifacts }: Thread): number {
+function startOf({ calls, contextPieces }: Thread): number {
   const first = calls.findIndex(hasKnownContext);
   if (first === -1) return 0;
-  const carriedOver = artifacts
+  const carriedOver = contextPieces
     .filter(({ seenBy, kind, inherited }) => seenBy <= first && kind !== 'instructions' && inherited)
     .reduce((sum, { bytes }) => sum + tokensIn(bytes), 0);
   const start = Math.max(0, Math.round(contextTokens(calls[first]!.fact) - carriedOver));
@@ -114,8 +114,8 @@ function tracedCalls(thread: Thread, spends: readonly Spend[], setups: readonly 
   });
 }
 
-function shellOutputsIn({ artifacts }: Thread): ThreadTrace['shellOutputs'] {
-  return artifacts
+function shellOutputsIn({ contextPieces }: Thread): ThreadTrace['shellOutputs'] {
+  return contextPieces
     .filter(
       ({ kind, bytes, toolCalls }) =>
         kind === 'tool_result' &&

@@ -1,7 +1,7 @@
 import { combine } from '../../io/hash';
 import { Span } from '../../io/json/span';
 import { measureAll } from '../../io/measure';
-import type { ArtifactKind, FactSink, Id } from '../../model/facts';
+import type { PieceKind, FactSink, Id } from '../../model/facts';
 import { namedToolId, toolResultId } from '../shared/ids';
 import { addPrompt } from '../shared/prompts';
 import { addImage, joinTexts } from '../shared/messages';
@@ -92,7 +92,7 @@ export function readUser(line: Line, id: Id, state: State, facts: FactSink): voi
 
   const [first] = texts;
   const author = hasResults ? 'program' : authorOf(first, line.origin);
-  const addText = (kind: ArtifactKind, skill: string | null = null) => {
+  const addText = (kind: PieceKind, skill: string | null = null) => {
     const { bytes, hash } = measureAll(texts);
     facts.add('content', {
       id,

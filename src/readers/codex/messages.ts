@@ -1,6 +1,6 @@
 import { combine, idOf } from '../../io/hash';
 import type { Span } from '../../io/json/span';
-import type { ArtifactKind, ContentFact, FactSink, Id } from '../../model/facts';
+import type { PieceKind, ContentFact, FactSink, Id } from '../../model/facts';
 import { resolvePath } from '../../model/paths';
 import { addPrompt } from '../shared/prompts';
 import { addImage, addInstructions, givesUp, joinTexts, textsIn } from '../shared/messages';
@@ -82,14 +82,7 @@ function addInput(
   if (part === 'listing') addSkillOffers(text.text(), state, facts);
 }
 
-export function addOutput(
-  kind: ArtifactKind,
-  bytes: number,
-  id: Id,
-  state: State,
-  facts: FactSink,
-  reply?: string,
-): void {
+export function addOutput(kind: PieceKind, bytes: number, id: Id, state: State, facts: FactSink, reply?: string): void {
   facts.add('content', { id, kind, bytes, call: state.announcedCall, givesUp: reply !== undefined && givesUp(reply) });
 }
 

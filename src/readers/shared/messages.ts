@@ -1,7 +1,7 @@
 // Small facts that a message of any agent can hold.
 import type { Span } from '../../io/json/span';
 import type { Measured } from '../../io/measure';
-import type { ArtifactKind, CallFact, ContentFact, FactSink, Id } from '../../model/facts';
+import type { PieceKind, CallFact, ContentFact, FactSink, Id } from '../../model/facts';
 
 const USAGE_LIMIT = /usage limit|limit reached|quota (?:exceeded|exhausted)|insufficient.(?:quota|credits|balance)/i;
 
@@ -25,7 +25,7 @@ export function addInstructions(
   facts.add('content', { id, kind: 'instructions', bytes: text?.bytes, hash: text?.hash, part, label });
 }
 
-export function addText(facts: FactSink, id: Id, kind: ArtifactKind, { bytes, hash }: Measured, call?: Id): void {
+export function addText(facts: FactSink, id: Id, kind: PieceKind, { bytes, hash }: Measured, call?: Id): void {
   if (bytes > 0) facts.add('content', { id, kind, bytes, hash, call });
 }
 

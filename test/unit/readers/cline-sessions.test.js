@@ -106,7 +106,7 @@ test.each([true, false])('two forks count their copies once, with the parent pre
   writeSession(home, 'c', history, forkOf('p'));
   const parent = await home.session('cline:p');
   expect(parent).toMatchObject({ title: 'Fix the cart', project: '/work/shop', parent: null, endedAt: ms(4) });
-  expect(parent.threads[0].artifacts.filter(({ part }) => part === 'system')).toHaveLength(1);
+  expect(parent.threads[0].contextPieces.filter(({ part }) => part === 'system')).toHaveLength(1);
   expect([callsOf(parent).length, callsOf(await home.session('cline:b')).length]).toEqual([2, 1]);
   expect(await home.totals()).toMatchObject({ calls: 3, costUsd: 0.75 });
 });

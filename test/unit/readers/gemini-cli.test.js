@@ -101,7 +101,7 @@ describe('a compression counts once, and its copies are no prompts', () => {
     expect(await home.totals()).toMatchObject({ calls: 2, userPrompts: 2 });
     const main = await mainOf(home);
     expect(marksOf(main)).toEqual(['compaction']);
-    expect(main.artifacts.map(({ kind }) => kind).join()).toBe('user,assistant,summary,summary,user,assistant');
+    expect(main.contextPieces.map(({ kind }) => kind).join()).toBe('user,assistant,summary,summary,user,assistant');
   });
 });
 

@@ -56,7 +56,7 @@ describe.each(Object.keys(store))('in %s', (layout) => {
     expect(main.toolCalls[2].result.rows).toBe(2);
     expect(subagent).toMatchObject({ id: 'ses_b', role: 'explore', spawnedBy: main.toolCalls[1].fact.id });
     expect(marksOf(main)).toEqual([['turn-end', 4]]);
-    expect(main.artifacts.at(-1).givesUp).toBe(true);
+    expect(main.contextPieces.at(-1).givesUp).toBe(true);
     expect((await home.ask('waste')).findings.map(({ kind }) => kind)).toContain('edit-revert');
   });
 
@@ -77,7 +77,7 @@ describe.each(Object.keys(store))('in %s', (layout) => {
     const home = homeWith(layout, session('ses_a', [ASK, ANSWER]), fork);
     expect(await home.totals()).toMatchObject({ calls: 2, userPrompts: 2 });
     const { parent, threads } = await home.session('opencode:ses_f');
-    expect(threads[0].artifacts.map(({ inherited }) => inherited)).toEqual([true, true, false, false]);
+    expect(threads[0].contextPieces.map(({ inherited }) => inherited)).toEqual([true, true, false, false]);
     expect(parent).toBe(layout === 'files' ? null : 'ses_a');
   });
 
@@ -182,7 +182,7 @@ test('errors, refusals, interrupts and compactions are told apart', async () => 
   expect(main.toolCalls.map(({ result }) => result.status)).toEqual(['refused', 'interrupted', 'error']);
   expect(marksOf(main).map(([kind]) => kind)).toEqual(['api-error', 'interrupt', 'compaction']);
   expect(main.calls.map(({ fact }) => fact.purpose)).toEqual([null, 'compaction']);
-  expect(main.artifacts.slice(-2).map(({ kind }) => kind)).toEqual(['summary', 'instructions']);
+  expect(main.contextPieces.slice(-2).map(({ kind }) => kind)).toEqual(['summary', 'instructions']);
   expect(main.turns).toHaveLength(1);
 });
 

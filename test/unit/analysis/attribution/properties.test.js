@@ -100,7 +100,7 @@ test('running sums equal the charges taken one by one, and no charge is negative
     const ledger = new Ledger(thread);
     const entryAndCarryOf = ledger.entryAndCarryByPiece(() => true);
     let least = 0;
-    thread.artifacts.forEach((_, piece) => {
+    thread.contextPieces.forEach((_, piece) => {
       ledger.eachCharge(piece, 0, (_, read, fresh) => (least = Math.min(least, read, fresh)));
       expect(entryAndCarryOf(piece)).toBeCloseTo(ledger.entryAndCarryUsd(piece) ?? 0, 9);
     });

@@ -47,7 +47,7 @@ test('the baseline is split by the bytes of its logged parts', () => {
   expect(log.receipt()).toEqual({ '(baseline: tool definitions)': 0.0375, '(baseline: system prompt)': 0.0125 });
 });
 
-test('no artifact grows past twice its estimate', () => {
+test('no piece grows past twice its estimate', () => {
   const log = talk(1000).read('/shop/a', 1000).call({ cacheWrite: 5000 });
   expect(log.receipt()).toMatchObject({ read: 0.01, '(unlogged)': 0.015 });
 });

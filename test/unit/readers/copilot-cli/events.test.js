@@ -23,10 +23,10 @@ test('skills and hooks are listed, and a skill’s text belongs to the call that
   log.add('hook.end', { hookInvocationId: 'h', hookType: 'preToolUse' });
   log.tool('t', 'skill', { skill: 'notes' }).add('skill.invoked', { name: 'notes', content: 'Be brief.' });
   log.add('user.message', { content: 'Be brief.', source: 'skill-notes' });
-  const { marks, toolCalls, artifacts, turns } = await mainThread(log);
+  const { marks, toolCalls, contextPieces, turns } = await mainThread(log);
   expect(marks.map(({ fact }) => [fact.kind, fact.label, fact.amount])).toEqual([['hook', 'preToolUse', 1000]]);
   expect(toolCalls.map(({ fact }) => [fact.role, fact.subject])).toEqual([['skill', 'notes']]);
-  expect(artifacts.filter(({ part }) => part === 'skill')).toMatchObject([{ label: 'notes', bytes: 9, toolCalls }]);
+  expect(contextPieces.filter(({ part }) => part === 'skill')).toMatchObject([{ label: 'notes', bytes: 9, toolCalls }]);
   expect(turns).toHaveLength(1);
 });
 
