@@ -2,7 +2,7 @@ import { Ingester, type RefreshOptions } from '../ingest/ingester';
 import type { EngineOptions } from '../ingest/options';
 import { History, type TotalsHistory } from '../queries/history';
 import { failing } from '../store/failing';
-import { depthOf, QUERIES, type AnswerOf, type Ask, type QueryName } from './requests';
+import { depthOf, REQUESTS, type AnswerOf, type Ask, type QueryName } from './requests';
 
 const LEFTOVERS_STAY =
   'It has left history, but not yet the prompt analysis or the list of fixes. That is tried again at the next refresh.';
@@ -25,7 +25,7 @@ export class Engine {
 
   readonly ask: Ask = <N extends QueryName>(name: N, request: unknown) =>
     this.ingester.withRollups(depthOf(name), async () => {
-      const query = QUERIES[name] as (history: History, request: unknown) => unknown;
+      const query = REQUESTS[name] as (history: History, request: unknown) => unknown;
       const hadLeftovers = this.history.store.hasLeftovers;
       const answer = (await query(this.withDetails, request)) as AnswerOf<N>;
       if (!hadLeftovers) await this.eraseLeftovers().catch(failing(LEFTOVERS_STAY));

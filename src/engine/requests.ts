@@ -40,7 +40,7 @@ import { EXPORTS } from '../export';
 import { unmatched } from '../queries/filter-names';
 
 /** These never wait for details. The compiler refuses any here that could reach them. */
-const TOTALS_QUERIES = {
+const NEED_ONLY_TOTALS = {
   addHome,
   agents,
   badSettings,
@@ -74,7 +74,7 @@ const ACTIONS = {
   recordApplied: lazily(async () => (await import('../actions/applied-changes')).recordApplied),
 };
 
-export const QUERIES = {
+export const REQUESTS = {
   agentScope,
   agentSession,
   attribution,
@@ -107,17 +107,17 @@ export const QUERIES = {
   topFinding,
   waste,
   wasteReport,
-  ...TOTALS_QUERIES,
+  ...NEED_ONLY_TOTALS,
   ...ACTIONS,
   ...SAVINGS,
   ...PROMPTS,
   ...EXPORTS,
 } satisfies Record<string, (history: History, request: never) => unknown>;
 
-export type QueryName = keyof typeof QUERIES;
-export type RequestOf<N extends QueryName> = RequestTo<(typeof QUERIES)[N]>;
-export type AnswerOf<N extends QueryName> = AnswerFrom<(typeof QUERIES)[N]>;
+export type QueryName = keyof typeof REQUESTS;
+export type RequestOf<N extends QueryName> = RequestTo<(typeof REQUESTS)[N]>;
+export type AnswerOf<N extends QueryName> = AnswerFrom<(typeof REQUESTS)[N]>;
 export type Ask = <N extends QueryName>(name: N, request: RequestOf<N>) => Promise<AnswerOf<N>>;
 
 /** How much of each session's rollup must be made before a query runs. */
-export const depthOf = (name: QueryName): Depth => (name in TOTALS_QUERIES ? 'totals' : 'details');
+export const depthOf = (name: QueryName): Depth => (name in NEED_ONLY_TOTALS ? 'totals' : 'details');
