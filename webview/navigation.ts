@@ -1,5 +1,5 @@
 import type { SessionKey } from '../src/model/session';
-import type { Focus } from '../src/queries/catalog';
+import type { Focus } from '../src/queries/session-page';
 import type { Filter } from '../src/queries/selection';
 import { savedSignal, signal } from './state';
 

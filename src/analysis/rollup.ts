@@ -35,7 +35,7 @@ export interface SubagentRow extends Readonly<Cost> {
   readonly calls: number;
 }
 
-/** The part of a session's entry in the catalog that needs no details. */
+/** The part of a session's row that needs no details. */
 export interface TotalsRow {
   readonly id: string;
   readonly title: string | null;
@@ -52,7 +52,7 @@ export interface TotalsRow {
   readonly log: string | null;
 }
 
-/** A session's entry in the catalog. */
+/** A session's row in lists of sessions. */
 export interface SessionRow extends TotalsRow {
   readonly wasteUsd: number | null;
   readonly findingCounts: Readonly<Record<string, number>>;

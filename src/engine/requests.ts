@@ -16,7 +16,7 @@ import { attribution } from '../queries/attribution/receipts';
 import { standingCosts } from '../queries/attribution/standing-costs';
 import { expensiveFiles } from '../queries/expensive-files';
 import type { History, TotalsHistory } from '../queries/history';
-import { catalog } from '../queries/catalog';
+import { sessionPage } from '../queries/session-page';
 import { diagnose } from '../queries/diagnose';
 import { agents, doctor } from '../queries/doctor';
 import { blocks } from '../queries/limits/blocks';
@@ -81,7 +81,7 @@ export const REQUESTS = {
   branchCost,
   branches,
   callText,
-  catalog,
+  sessionPage,
   choices,
   compare,
   context,

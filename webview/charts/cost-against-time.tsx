@@ -1,4 +1,4 @@
-import type { CostPoint } from '../../src/queries/catalog';
+import type { CostPoint } from '../../src/queries/session-page';
 import { truncate } from '../../src/format/text';
 import { formatCost, formatCount, formatDuration, formatTitle, formatUsd } from '../../src/format/units';
 import { compareText, groupBy } from '../../src/model/collections';

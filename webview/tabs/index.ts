@@ -1,5 +1,5 @@
 import type { FunctionComponent } from 'preact';
-import type { Focus } from '../../src/queries/catalog';
+import type { Focus } from '../../src/queries/session-page';
 import type { Filter } from '../../src/queries/selection';
 import type { TabName } from '../navigation';
 import { ContextTab } from './context';

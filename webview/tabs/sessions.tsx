@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { formatTitle, plural } from '../../src/format/units';
 import type { SessionKey } from '../../src/model/session';
-import type { Focus } from '../../src/queries/catalog';
+import type { Focus } from '../../src/queries/session-page';
 import type { Filter } from '../../src/queries/selection';
 import type { SessionView } from '../../src/queries/sessions';
 import { formatOutcome } from '../../src/reports/quality';
@@ -88,7 +88,7 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
     useSignal(paging),
   ];
   const [isChoosing, setIsChoosing] = useState(false);
-  const { answer, error } = useQuery('catalog', { filter, focus, search, compare, sort, limit });
+  const { answer, error } = useQuery('sessionPage', { filter, focus, search, compare, sort, limit });
   if (!answer) return <Pending error={error} />;
   const {
     totals,
@@ -138,7 +138,7 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
         keyOf={({ key }) => key}
         whole={{
           total: totals.sessions,
-          fetch: async () => (await ask('catalog', { filter, focus, search, sort })).sessions,
+          fetch: async () => (await ask('sessionPage', { filter, focus, search, sort })).sessions,
         }}
         empty="No session matches."
       >

@@ -41,7 +41,7 @@ const REQUESTS = {
   appliedChanges: z.object({}),
   attribution: z.object({ filter, by }),
   callText: z.object({ session, thread: z.string(), call: z.int() }),
-  catalog: z.object({ filter, search: text, focus, compare: z.optional(z.array(session)), ...paging }),
+  sessionPage: z.object({ filter, search: text, focus, compare: z.optional(z.array(session)), ...paging }),
   choices: z.object({}),
   compare: z.object({ filter, acrossAgents: z.optional(z.boolean()), repriceAs: text }),
   context: z.object({ filter }),

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { catalog } from '../../../src/queries/catalog';
+import { catalog } from '../../../src/queries/session-page';
 import { overview } from '../../../src/queries/overview';
 import { wasteReport } from '../../../src/queries/waste-report';
 import { rollupsIn } from '../../../src/rollups';

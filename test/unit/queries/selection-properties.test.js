@@ -87,13 +87,13 @@ function expectedOf(logs, { since = '0', until = '9', model, branch, project }) 
 /** Returns the selection's waste. */
 async function checkSelection(ask, filter, { usd, unpriced }) {
   const overview = await ask('overview', { filter, stackBy: 'model' });
-  const catalog = await ask('catalog', { filter });
+  const sessionPage = await ask('sessionPage', { filter });
   const receipt = await ask('attribution', { filter, by: 'tool' });
   const parts = {
     overview: [overview.totals],
     series: overview.series.flatMap(({ costs }) => costs),
-    catalog: [catalog.totals],
-    sessions: catalog.sessions.map(({ selectedCost }) => selectedCost),
+    sessionPage: [sessionPage.totals],
+    sessions: sessionPage.sessions.map(({ selectedCost }) => selectedCost),
     receipt: [receipt.total],
     models: (await ask('compare', { filter })).models,
     blocks: (await ask('blocks', { filter })).blocks,
@@ -114,7 +114,7 @@ async function checkSelection(ask, filter, { usd, unpriced }) {
     report: sum([report.waste]),
     kinds: sum(report.kinds, ({ wasteUsd }) => wasteUsd),
     bars: sum(report.kinds.flatMap(({ costs }) => costs)),
-    sessions: sum(catalog.sessions, ({ selectedWasteUsd }) => selectedWasteUsd),
+    sessions: sum(sessionPage.sessions, ({ selectedWasteUsd }) => selectedWasteUsd),
   };
   const wasted = waste.costUsd ?? 0;
   for (const [name, figure] of Object.entries(wastes))

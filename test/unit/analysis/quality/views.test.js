@@ -63,7 +63,7 @@ test("the overview's outcomes and the receipt's rows lead to their sessions", as
     'Add a feed 0',
   ]);
 
-  const behind = async (focus) => (await home.ask('catalog', { focus })).sessions;
+  const behind = async (focus) => (await home.ask('sessionPage', { focus })).sessions;
   const { rows } = await home.ask('attribution', { by: 'command' });
   expect(await behind({ outcome: 'abandoned' })).toMatchObject([{ id: 'feed' }]);
   expect(await behind({ by: 'command', source: 'npm test' })).toMatchObject([

@@ -6,7 +6,7 @@ import { baseName } from '../model/paths';
 import type { SessionKey } from '../model/session';
 import type { Totals } from '../model/totals';
 import type { History } from './history';
-import { Candidate } from './candidate';
+import { SortableSession } from './sortable-session';
 import { select, type Filter, type Selected } from './selection';
 import { selectedCostOf, viewOf, type SessionView } from './sessions';
 import { assessmentOf } from './quality/quality';
@@ -22,7 +22,7 @@ interface ReceiptFocus {
 /** The sessions behind one figure: those with an outcome, or those whose receipt has a row. */
 export type Focus = { readonly outcome: Outcome } | ReceiptFocus;
 
-export interface CatalogRequest extends Paging {
+export interface SessionPageRequest extends Paging {
   readonly filter?: Filter;
   /** Words that must all be in a session's title, project or branch. */
   readonly search?: string;
@@ -34,7 +34,7 @@ export interface CostPoint extends Pick<SessionView, 'key' | 'title' | 'agentNam
   readonly activeMs: number;
 }
 
-export interface Catalog {
+export interface SessionPage {
   /** With the focus on a receipt's row, `selectedCostUsd` is that row's cost in the whole session. */
   readonly sessions: readonly SessionView[];
   /** Of what the filter lets through in all matching sessions, however few are listed. */
@@ -82,18 +82,18 @@ function pointsOf(history: History, sessions: readonly Selected[]): CostPoint[] 
 }
 
 /** One page of the sessions, sorted by any column. */
-export function catalog(
+export function sessionPage(
   history: History,
-  { filter, search = '', focus, compare = [], ...paging }: CatalogRequest,
-): Catalog {
+  { filter, search = '', focus, compare = [], ...paging }: SessionPageRequest,
+): SessionPage {
   const isFound = searchTest(search);
   const selection = select(history, filter);
   const matching = selection.sessions.filter((session) => isFound(session) && isInFocus(history, session, focus));
   const costOf =
     focus && 'source' in focus ? (session: Selected) => receiptRow(session, focus)!.costUsd : selectedCostOf;
-  const candidates = matching.map((session) => new Candidate(history, session, costOf));
+  const sortable = matching.map((session) => new SortableSession(history, session, costOf));
   return {
-    sessions: pageOf(candidates, SESSION_VALUES, paging).map(({ session, selectedCostUsd }) => {
+    sessions: pageOf(sortable, SESSION_VALUES, paging).map(({ session, selectedCostUsd }) => {
       const view = viewOf(history, session);
       return { ...view, selectedCostUsd, selectedCost: derivedCost(view.selectedCost, selectedCostUsd) };
     }),

@@ -8,7 +8,7 @@ import { assessmentOf } from './quality/quality';
  * A session that may get a place on a page. Only the column that the page is sorted by is ever read, as making a whole
  * view of each of a team's sessions would take seconds.
  */
-export class Candidate implements SortedSession {
+export class SortableSession implements SortedSession {
   constructor(
     private readonly history: History,
     readonly session: Selected,
