@@ -19,7 +19,7 @@ function definitionsShare({ contextPieces }: Thread): number | null {
 const searchToolsIn = ({ toolCalls }: Thread) =>
   new Map(toolCalls.filter(({ fact }) => fact.role === 'search').map(({ call, fact }) => [call, fact.name]));
 
-/** Visits the dollars of the counted calls that belong to no piece. */
+/** Visits the dollars of the counted calls that belong to no logged piece. */
 export function eachOverhead(
   { thread, prices, estimates }: Ledger,
   counted: readonly boolean[],
