@@ -1,7 +1,7 @@
 // Rollups on disk. A later pack's entry for a session replaces an earlier one's.
 import type { Rollup } from '../analysis/rollup';
 import type { SessionKey } from '../model/session';
-import { isWasteful, newestToMerge } from '../store/compaction';
+import { isWasteful, newestToMerge } from '../store/merging';
 import { Pack } from '../store/pack';
 import { columnsIn } from './columns';
 import { encodeColumns } from './columns/encode';

@@ -41,8 +41,8 @@ export class WorkingCopy {
   async commit(): Promise<boolean> {
     if (this.isNewer) throw new Error(this.saveProblem!);
     if (this.state === this.saved) return true;
-    const { compacted } = await import('./compaction');
-    const state = compacted(this.state, indexOnce(this.state.facts));
+    const { withMergedPacks } = await import('./merging');
+    const state = withMergedPacks(this.state, indexOnce(this.state.facts));
     this.state = state;
     if (this.folder !== null) {
       const { commit } = await import('./commit');

@@ -25,7 +25,7 @@ export const isWasteful = ({ size }: Pack, { live, dead }: { live: number; dead:
   size > SMALL_PACK_BYTES && dead > live;
 
 /** `index` is that of the state's chunks. */
-export function compacted(state: State, index: ChunkIndex): State {
+export function withMergedPacks(state: State, index: ChunkIndex): State {
   const newest = newestToMerge(state.facts, MOST_MERGED_BYTES);
   const liveness = new Liveness(state.facts, index);
   const wasteful = state.facts.filter((pack) => !newest.includes(pack) && isWasteful(pack, liveness.weigh(pack)));
