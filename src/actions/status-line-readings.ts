@@ -1,6 +1,6 @@
 // The limits that an agent passes to its status line are in no log, so they are kept in a file of their own.
 import path from 'node:path';
-import { isNews, thinned, type Reading } from '../analysis/limits/readings';
+import { isNews, thinned, type LimitReading } from '../analysis/limits/readings';
 import { DAY_MS } from '../model/calendar';
 import type { TotalsHistory } from '../queries/history';
 import { statusLineReadingsIn, type AccountName } from '../queries/limits/accounts';
@@ -12,7 +12,7 @@ const KEPT_MS = 35 * DAY_MS;
 export async function keepReadings(
   history: TotalsHistory,
   { agent, home }: AccountName,
-  fresh: readonly Reading[],
+  fresh: readonly LimitReading[],
 ): Promise<void> {
   const folder = history.options.store;
   const all = statusLineReadingsIn(folder);

@@ -10,7 +10,7 @@ import type { Finding } from './detectors';
 import { failureStreaks } from './detectors/streaks';
 import { placedFindingsOf, wasteOf, type FindingPart } from './findings';
 import { outlookOf, type Outlook } from './limits/next-prompt';
-import { readingsOf, type Reading } from './limits/readings';
+import { readingsOf, type LimitReading } from './limits/readings';
 import { metricsOf, type Metrics } from './metrics';
 import { qualityOf } from './quality';
 import type { QualityRow } from './quality/assessment';
@@ -64,7 +64,7 @@ export interface SessionTotals {
   readonly origin: SessionOrigin;
   readonly remote: Session['remote'];
   readonly buckets: readonly Bucket[];
-  readonly limits: readonly Reading[];
+  readonly limits: readonly LimitReading[];
   readonly startedAt: number;
   readonly row: TotalsRow;
   /** The main thread's. */

@@ -8,7 +8,7 @@ import type { SessionKey } from '../model/session';
 import { decodeChunk, encodeChunk } from '../store/chunk-codec';
 import { bytesOf, isKey, keysOf, loadChunk, type NewChunk } from '../store/fact-packs';
 import { linkTo } from '../store/forgetting';
-import { accountOf } from '../store/readings';
+import { accountOf } from '../store/source-chunks';
 import type { Store } from '../store/store';
 import type { History } from '../queries/history';
 import { RequestError } from '../model/request-error';

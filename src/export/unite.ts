@@ -4,7 +4,7 @@ import type { CallFact, Fact } from '../model/facts';
 import { absorb } from '../model/merge-facts';
 import { baseName, isAbsolute, isWithin } from '../model/paths';
 import { interleave } from '../readers/shared/interleave';
-import { unseenBy } from '../store/readings';
+import { unseenBy } from '../store/source-chunks';
 import { shownFacts } from './carried';
 import { aliasOf, type Disclosure } from './disclosure';
 

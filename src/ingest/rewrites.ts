@@ -2,7 +2,7 @@ import { groupBy } from '../model/collections';
 import { mergeFacts } from '../model/merge-facts';
 import { decodeChunk, encodeChunk } from '../store/chunk-codec';
 import { isKey, loadChunk, type NewChunk, type StoredChunk } from '../store/fact-packs';
-import { accountOf } from '../store/readings';
+import { accountOf } from '../store/source-chunks';
 import type { SourceRead } from './read-source';
 
 const NO_FACTS = encodeChunk([]);

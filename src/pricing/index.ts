@@ -13,7 +13,7 @@ export interface PriceBook {
  * A partly logged call's cost is shown as a lower bound. So if its log doesn't say how much was cached, this assumes
  * the cheapest case: that all of the previous call's context was.
  */
-function cheapestReading(fact: CallFact, contextBefore: number): CallFact {
+function assumeCached(fact: CallFact, contextBefore: number): CallFact {
   if (!fact.partial || fact.input === null || fact.cacheRead !== null) return fact;
   const cacheRead = Math.min(fact.input, contextBefore);
   return { ...fact, cacheRead, input: fact.input - cacheRead };
@@ -41,7 +41,7 @@ function price(spend: Spend, book: PriceBook, contextBefore = Infinity): void {
     spend.costUsd = fact.loggedUsd;
     spend.costSource = fact.billed ? 'credits' : 'agent';
   } else if (isCounted) {
-    spend.costUsd = costAt(spend.rates!, cheapestReading(fact, contextBefore));
+    spend.costUsd = costAt(spend.rates!, assumeCached(fact, contextBefore));
     spend.costSource = own ? 'user' : tariff!.isEstimate ? 'estimate' : 'catalog';
   }
 }

@@ -11,7 +11,7 @@ import { assemble } from '../sessions';
 import type { SessionFacts } from '../readers/reader';
 import type { NewChunk, Written } from '../store/fact-packs';
 import { linkTo } from '../store/forgetting';
-import { accountsBySource } from '../store/readings';
+import { accountsBySource } from '../store/source-chunks';
 import { encodeRollups, type Depth, type RollupEntry } from './packs';
 import { priceBookFor } from '../settings/price-book';
 import type { PriceSettings } from '../settings/prices';
@@ -28,8 +28,8 @@ export interface FamilyFacts {
 
 /** Sources in an order that the logs decide: the main thread's first, then by their first record's time. */
 function sessionFacts(key: SessionKey, chunks: readonly FamilyChunk[]): SessionFacts {
-  const sources = accountsBySource(chunks).map(({ readings, lists }) => {
-    const { source, written } = readings.at(-1)!;
+  const sources = accountsBySource(chunks).map(({ chunks: own, lists }) => {
+    const { source, written } = own.at(-1)!;
     const first: Fact | undefined = lists[0]?.[0];
     const start = lists.reduce((time, facts) => time || (facts.find((fact) => fact.time > 0)?.time ?? 0), 0);
     return { source, lists, start, isSubagent: Boolean(first?.thread), written };

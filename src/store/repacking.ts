@@ -24,7 +24,7 @@ import {
 import { Forgotten, hidden, hiddenPath } from './forgetting';
 import type { Manifest } from './manifest';
 import { timeAfter, type Pack } from './pack';
-import { accountOf } from './readings';
+import { accountOf } from './source-chunks';
 
 /** History in memory: a manifest's packs, and the work that the next commit must do. */
 export interface State extends Manifest<Pack> {

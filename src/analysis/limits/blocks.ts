@@ -1,7 +1,7 @@
 import { HOUR_MS, MINUTE_MS } from '../../model/calendar';
 import { groupBy } from '../../model/collections';
 import { type Cost, type Gaps, sumOfCosts } from '../../model/cost';
-import { FIVE_HOURS_MS, SAME_RESET_MS, windowMs, type Reading } from './readings';
+import { FIVE_HOURS_MS, SAME_RESET_MS, windowMs, type LimitReading } from './readings';
 
 /** The end is excluded. */
 export interface TimeSpan {
@@ -26,7 +26,7 @@ export const BURN_MS = 30 * MINUTE_MS;
 const SHORTEST_BURN_MS = 10 * MINUTE_MS;
 
 /** The five hours before each logged reset of one account, in order and apart. */
-export function loggedSpans(readings: readonly Reading[]): TimeSpan[] {
+export function loggedSpans(readings: readonly LimitReading[]): TimeSpan[] {
   const fiveHourly = readings.filter((reading) => windowMs(reading) === FIVE_HOURS_MS && reading.resetsAt !== null);
   // A model can have a window of its own beside the plan's, which is read more often.
   const [usual = []] = [...groupBy(fiveHourly, ({ name }) => name).values()].sort((a, b) => b.length - a.length);

@@ -4,12 +4,12 @@ import { groupBy } from '../../model/collections';
 import type { LimitFact } from '../../model/facts';
 import type { Session } from '../../model/session';
 
-export type Reading = Readonly<
+export type LimitReading = Readonly<
   Pick<LimitFact, 'time' | 'name' | 'windowMinutes' | 'usedPercent' | 'resetsAt' | 'plan'>
 >;
 
 /** A window's newest reading, as it stands at some time. */
-export interface Limit extends Omit<Reading, 'usedPercent'> {
+export interface Limit extends Omit<LimitReading, 'usedPercent'> {
   /** Null after the reset: what was used since is unknown. */
   readonly usedPercent: number | null;
   /** When it fills at its recent pace, if that is before the reset. */
@@ -22,20 +22,21 @@ export const SAME_RESET_MS = 5 * MINUTE_MS;
 const SHORTEST_TREND_MS = 10 * MINUTE_MS;
 
 /** Codex has logged five hours as 299 minutes. */
-export const windowMs = ({ windowMinutes: minutes }: Pick<Reading, 'windowMinutes'>): number | null =>
+export const windowMs = ({ windowMinutes: minutes }: Pick<LimitReading, 'windowMinutes'>): number | null =>
   minutes === null ? null : minutes < 60 ? minutes * MINUTE_MS : Math.round(minutes / 60) * HOUR_MS;
 
-const byWindow = (readings: readonly Reading[]) => [
+const byWindow = (readings: readonly LimitReading[]) => [
   ...groupBy(
     readings.toSorted((a, b) => a.time - b.time || a.usedPercent - b.usedPercent),
     (reading) => `${windowMs(reading)} ${reading.name}`,
   ).values(),
 ];
 
-const isSameReset = (a: Reading, b: Reading) => Math.abs((a.resetsAt ?? 0) - (b.resetsAt ?? 0)) < SAME_RESET_MS;
+const isSameReset = (a: LimitReading, b: LimitReading) =>
+  Math.abs((a.resetsAt ?? 0) - (b.resetsAt ?? 0)) < SAME_RESET_MS;
 
 /** Enough for blocks and trends: per window, a reading every ten minutes, and the last before each reset. */
-export const thinned = (readings: readonly Reading[]): Reading[] =>
+export const thinned = (readings: readonly LimitReading[]): LimitReading[] =>
   byWindow(readings).flatMap((own) => {
     let keptAt = -Infinity;
     return own.filter((reading, i) => {
@@ -47,8 +48,8 @@ export const thinned = (readings: readonly Reading[]): Reading[] =>
   });
 
 /** A session's logged readings. With none, a message that a limit was hit stands in. */
-export function readingsOf({ limits, threads }: Session): Reading[] {
-  const readings: readonly Reading[] =
+export function readingsOf({ limits, threads }: Session): LimitReading[] {
+  const readings: readonly LimitReading[] =
     limits.length > 0
       ? limits
           .filter(({ inherited }) => !inherited)
@@ -73,7 +74,7 @@ export function readingsOf({ limits, threads }: Session): Reading[] {
   return thinned(readings);
 }
 
-function fullAt(readings: readonly Reading[], newest: Reading): number | null {
+function fullAt(readings: readonly LimitReading[], newest: LimitReading): number | null {
   const longest = (windowMs(newest) ?? 0) > DAY_MS ? DAY_MS : HOUR_MS;
   const earlier = readings.find((reading) => newest.time - reading.time <= longest && isSameReset(reading, newest));
   if (!earlier || newest.resetsAt === null || newest.time - earlier.time < SHORTEST_TREND_MS) return null;
@@ -83,7 +84,7 @@ function fullAt(readings: readonly Reading[], newest: Reading): number | null {
 }
 
 /** The limits of one account, shortest window first. */
-export function limitsAt(readings: readonly Reading[], now: number): Limit[] {
+export function limitsAt(readings: readonly LimitReading[], now: number): Limit[] {
   return byWindow(readings)
     .map((own) => {
       const newest = own.at(-1)!;
@@ -100,7 +101,10 @@ export function limitsAt(readings: readonly Reading[], now: number): Limit[] {
 }
 
 /** An idle session hands in its last figures again and again. A lasting fall is real: the plan has grown. */
-export function isNews({ windowMinutes, time, resetsAt, usedPercent }: Reading, known: readonly Reading[]): boolean {
+export function isNews(
+  { windowMinutes, time, resetsAt, usedPercent }: LimitReading,
+  known: readonly LimitReading[],
+): boolean {
   const last = known.findLast((reading) => reading.windowMinutes === windowMinutes);
   if (resetsAt !== null && resetsAt <= time) return false;
   if (!last) return true;

@@ -1,6 +1,6 @@
 // Limits and blocks belong to an account, which shows in the logs only as an agent in a home folder.
 import path from 'node:path';
-import type { Reading } from '../../analysis/limits/readings';
+import type { LimitReading } from '../../analysis/limits/readings';
 import type { TotalsHistory } from '../history';
 import { memoized } from '../../model/memo';
 import type { SelectedTotals } from '../../rollups';
@@ -15,11 +15,11 @@ export interface Account extends AccountName {
   /** The agent's name, with the home folder's where it has several. */
   readonly label: string;
   readonly sessions: readonly SelectedTotals[];
-  readonly readings: Reading[];
+  readonly readings: LimitReading[];
   readonly statusLineTimes: Set<number>;
 }
 
-type AccountReadings = AccountName & { readonly readings: Reading[] };
+type AccountReadings = AccountName & { readonly readings: LimitReading[] };
 
 const isAccountReadings = (entry: Partial<AccountReadings> | null) =>
   typeof entry?.agent === 'string' &&
@@ -33,7 +33,7 @@ export function accountsOf(
   history: TotalsHistory,
   isWanted: (account: Pick<Account, 'agent' | 'home' | 'sessions'>) => boolean,
 ): Account[] {
-  const all: { agent: string; home: string; sessions: SelectedTotals[]; fromStatusLine: Reading[] }[] = [];
+  const all: { agent: string; home: string; sessions: SelectedTotals[]; fromStatusLine: LimitReading[] }[] = [];
   const accountIn = memoized((home: string) =>
     memoized((agent: string) => {
       const account: (typeof all)[number] = { agent, home, sessions: [], fromStatusLine: [] };

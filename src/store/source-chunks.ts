@@ -7,7 +7,7 @@ import { baseName, isWithin } from '../model/paths';
 import { decodeChunk } from './chunk-codec';
 import type { NewChunk } from './fact-packs';
 
-export type Reading = Pick<NewChunk, 'source' | 'readerVersion' | 'isWhole' | 'bytes'>;
+export type SourceChunk = Pick<NewChunk, 'source' | 'readerVersion' | 'isWhole' | 'bytes'>;
 
 /** Positions in such a log are offsets of its lines. */
 const LINE_LOG = /\.jsonl(\.zst)?$/;
@@ -82,9 +82,9 @@ function inTimeOrder(some: readonly Fact[], others: readonly Fact[]): Fact[] {
 }
 
 /** One reader's account, as lists that `mergeFacts` makes one. */
-function listsOf(readings: readonly Reading[]): Fact[][] {
+function listsOf(chunks: readonly SourceChunk[]): Fact[][] {
   let lists: Fact[][] = [];
-  for (const { bytes, source, isWhole } of readings) {
+  for (const { bytes, source, isWhole } of chunks) {
     const facts = decodeChunk(bytes, source);
     if (isWhole && lists.length > 0) lists = [withVanished(mergeFacts(lists), mergeFacts([facts]))];
     else lists.push(facts);
@@ -93,11 +93,11 @@ function listsOf(readings: readonly Reading[]): Fact[][] {
 }
 
 /**
- * The facts of one session from one source, as lists that `mergeFacts` makes one. The readings come oldest first.
+ * The facts of one session from one source, as lists that `mergeFacts` makes one. The chunks come oldest first.
  * `isIntact` says that the last, by a better reader, found the log unchanged as far as it had been read.
  */
-export function accountOf(readings: readonly Reading[], isIntact = false): Fact[][] {
-  const byVersion = [...groupBy(readings, ({ readerVersion }) => readerVersion)].sort(([a], [b]) => a - b);
+export function accountOf(chunks: readonly SourceChunk[], isIntact = false): Fact[][] {
+  const byVersion = [...groupBy(chunks, ({ readerVersion }) => readerVersion)].sort(([a], [b]) => a - b);
   const accounts = byVersion.map(([, own]) => listsOf(own));
   return accounts.reduce((before, now, i) => [
     superseding(mergeFacts(before), mergeFacts(now), isIntact && i === accounts.length - 1),
@@ -108,9 +108,9 @@ export function accountOf(readings: readonly Reading[], isIntact = false): Fact[
 const logNameOf = (source: string) => baseName(source.replaceAll('\\', '/')).replace(/\.zst$/, '');
 
 /** The account of each source of one session, less what a better reader has found in the same log in another place. */
-export function accountsBySource<R extends Reading>(readings: readonly R[]): { readings: R[]; lists: Fact[][] }[] {
-  const accounts = [...groupBy(readings, ({ source }) => source)].map(([source, own]) => ({
-    readings: own,
+export function accountsBySource<C extends SourceChunk>(chunks: readonly C[]): { chunks: C[]; lists: Fact[][] }[] {
+  const accounts = [...groupBy(chunks, ({ source }) => source)].map(([source, own]) => ({
+    chunks: own,
     lists: accountOf(own),
     source,
     version: own.reduce((most, { readerVersion }) => Math.max(most, readerVersion), 0),
