@@ -4,7 +4,7 @@ import type { Session, SessionKey } from '../model/session';
 import { endOf, lackingDetails } from '../rollups';
 import { analyseFamilies, assembleFamily, type FamilyFacts } from '../rollups/analyse';
 import { familiesOf } from '../rollups/families';
-import { compactedRollups, rollupPack, type Depth } from '../rollups/packs';
+import { mergedRollups, rollupPack, type Depth } from '../rollups/packs';
 import { bytesOf, keysOf, type StoredChunk } from '../store/fact-packs';
 import { checksumOf, type Pack } from '../store/pack';
 import type { Store } from '../store/store';
@@ -93,7 +93,7 @@ export async function rollUpStale(inventory: Inventory, pool: Pool, depth: Depth
   const packs = [...store.rollupPacks];
   while (jobs.length > 0)
     packs.push(...(await packsFor(inventory, pool, jobs.splice(0, JOBS_AT_ONCE), depth, isLarge)));
-  store.setRollups(compactedRollups(packs));
+  store.setRollups(mergedRollups(packs));
 }
 
 /** Adds details to the newest of the rollups that lack them: a job for each thread. No rollup may be stale. */
@@ -104,5 +104,5 @@ export async function addNewestDetails(inventory: Inventory, pool: Pool): Promis
   const jobs = jobsOf(familiesIn(store, keys));
   const isLarge = isWorthThreads(jobs, pool);
   const packs = await packsFor(inventory, pool, jobs.slice(0, threadCount()), 'details', isLarge);
-  store.setRollups(compactedRollups([...store.rollupPacks, ...packs]));
+  store.setRollups(mergedRollups([...store.rollupPacks, ...packs]));
 }

@@ -73,7 +73,7 @@ function merged(packs: readonly Pack[], live: ReadonlySet<IndexEntry>): Pack {
 }
 
 /** The same rollups, in a bounded number of packs of which none is mostly dead. */
-export function compactedRollups(packs: readonly Pack[]): readonly Pack[] {
+export function mergedRollups(packs: readonly Pack[]): readonly Pack[] {
   const live = new Set(latestEntries(packs));
   const lean = packs.flatMap((pack) => {
     const weights = { live: 0, dead: 0 };

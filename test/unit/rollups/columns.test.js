@@ -7,7 +7,7 @@ import { Rows } from '../../../src/queries/rows';
 import { columnsIn } from '../../../src/rollups/columns';
 import { encodeColumns } from '../../../src/rollups/columns/encode';
 import { Pack, PackError } from '../../../src/store/pack';
-import { compactedRollups, encodeRollups, rollupPack } from '../../../src/rollups/packs';
+import { mergedRollups, encodeRollups, rollupPack } from '../../../src/rollups/packs';
 import { scratchFolder } from '../../support/home';
 
 const packOf = (schema, values) => Pack.of('test', structuredClone(encodeColumns(schema, values)));
@@ -106,7 +106,7 @@ test("a later pack's rollups, faults and removals stand, also once the packs are
     { replaced: rollup('new', 'totals'), mended: rollup('new') },
     ...Array.from({ length: 6 }, (_, i) => ({ [`no session ${i}`]: none })),
   ].map((entries) => rollupPack(encodeRollups(Object.entries(entries).map(([key, entry]) => ({ key, ...entry })))));
-  const merged = compactedRollups(packs);
+  const merged = mergedRollups(packs);
   expect(merged).toHaveLength(1);
   for (const list of [packs, merged]) {
     const projects = [...rollupsIn(list)].map(([key, { origin }]) => [key, origin.project]);
