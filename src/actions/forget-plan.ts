@@ -9,7 +9,7 @@ import type { History } from '../queries/history';
 import { RequestError } from '../model/request-error';
 import { requireExactNames } from '../queries/filter-names';
 import { select, type Filter, type Selected } from '../queries/selection';
-import { findSession, viewOf, type SessionView } from '../queries/sessions';
+import { findSession, viewOf } from '../queries/sessions';
 import { totalsOf } from '../queries/totals';
 
 export interface ForgetTarget {
@@ -21,13 +21,7 @@ export interface ForgetTarget {
   readonly importOf?: string;
 }
 
-export interface ForgetPlan {
-  readonly sessions: readonly SessionView[];
-  readonly totals: Totals;
-  /** How many of the sessions also have calls outside the selection. A session goes whole. */
-  readonly reachingBeyond: number;
-  readonly importOf: string | null;
-}
+export type ForgetPlan = ReturnType<typeof planOf>;
 
 function importsByPerson(history: History): Map<string, Selected[]> {
   const imported = [...history.rollups.values()].filter(({ origin }) => importedPerson(origin.home) !== null);
@@ -67,11 +61,12 @@ function chosenSessions(history: History, { session, filter = {}, project }: For
   return project === undefined ? sessions : sessions.filter(({ origin }) => (origin.project ?? '') === project);
 }
 
-function planOf(history: History, selected: readonly Selected[], importOf: string | null): ForgetPlan {
+function planOf(history: History, selected: readonly Selected[], importOf: string | null) {
   const whole = selected.map(({ key }) => history.rollups.get(key)!);
   return {
     sessions: whole.map((one) => viewOf(history, one)),
     totals: totalsOf(whole),
+    /** How many of the sessions also have calls outside the selection. A session goes whole. */
     reachingBeyond: selected.filter((one) => !one.whole).length,
     importOf,
   };

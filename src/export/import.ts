@@ -29,15 +29,7 @@ export interface ImportRequest {
   readonly everyone?: boolean;
 }
 
-/** Counts of sessions. */
-export interface Imported {
-  readonly added: number;
-  readonly updated: number;
-  readonly known: number;
-  readonly forgotten: number;
-  /** Whose the added and updated ones are. */
-  readonly people: readonly string[];
-}
+export type Imported = ReturnType<typeof addSessions>;
 
 function keysFor(key: SessionKey, facts: readonly Fact[]): Float64Array {
   const shared = facts.filter((fact) => isKey(fact.type, fact));
@@ -81,7 +73,8 @@ const sessionsIn = (file: string) =>
 export const peopleInExport = async (history: History, { file }: { file: string }): Promise<string[]> =>
   peopleOf(history, await sessionsIn(file));
 
-function addSessions(history: History, sessions: readonly ExportedSession[], as: string | undefined): Imported {
+/** Returns counts of sessions, and whose the added and updated ones are. */
+function addSessions(history: History, sessions: readonly ExportedSession[], as: string | undefined) {
   const { store } = history;
   const stored = store.chunks();
   const logged = loggedAmong(store, sessions);

@@ -18,11 +18,7 @@ export interface Build {
   readonly startsOver: boolean;
 }
 
-export interface Built {
-  readonly daysBuilt: number;
-  readonly exemplarsPicked: number;
-  readonly clustersDropped: number;
-}
+export type Built = Awaited<ReturnType<typeof build>>;
 
 export const storedExemplars = (tables: Tables): Map<string, ExemplarPart[]> =>
   groupBy(
@@ -102,7 +98,7 @@ async function buildExemplars(tables: Tables, { clusters, from, logs, startsOver
   return picked;
 }
 
-export async function build(tables: Tables, job: Build): Promise<Built> {
+export async function build(tables: Tables, job: Build) {
   if (tables.all('SELECT 1 FROM present WHERE prompt_hash = ?', job.promptHash).length === 0) {
     tables.run('DELETE FROM present');
     tables.put('present', job.promptHash);

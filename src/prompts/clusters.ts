@@ -41,17 +41,8 @@ export function clustersOf(all: readonly Request[]): Cluster[] {
     // Several types of subagent can open alike, and then no one file sets their model.
     const name = requests.every((request) => request.setup.name === setup.name) ? setup.name : null;
     const { project, person, agent } = owner;
-    return {
-      identity: {
-        fingerprint: digestOf(parts),
-        project,
-        person,
-        agent,
-        kind: setup.kind,
-        opening: setup.opening,
-        name,
-      },
-      requests: withPairs(requests),
-    };
+    const { kind, opening } = setup;
+    const identity = { fingerprint: digestOf(parts), project, person, agent, kind, opening, name };
+    return { identity, requests: withPairs(requests) };
   });
 }

@@ -1,16 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { FindingKind } from '../analysis/detectors';
 import { descending, groupBy } from '../model/collections';
 import { resolvePath } from '../model/paths';
-import type { Totals } from '../model/totals';
 import type { History } from './history';
 import { repositoryOf } from '../readers/repository';
 import { costOfFindings, findingsIn, wasteIn } from './findings';
 import { select } from './selection';
-import { rowsIn, splitBy, type SummaryRow } from './groups';
+import { rowsIn, splitBy } from './groups';
 import { totalsIn } from './totals';
-import type { Cost } from '../model/cost';
 
 export interface Branch {
   readonly project: string;
@@ -30,15 +27,10 @@ function checkedOutIn(folder: string): string | null {
   }
 }
 
-export interface Branches {
-  /** Those that agents have worked on, the latest first. */
-  readonly branches: readonly (Branch & { readonly totals: Totals })[];
-  /** In the first folder. Null outside a repository, and with a detached head. */
-  readonly checkedOut: Branch | null;
-}
+export type Branches = ReturnType<typeof branches>;
 
-/** With no folders, every project's. */
-export function branches(history: History, { folders }: { folders: readonly string[] }): Branches {
+/** The branches that agents have worked on, the latest first. With no folders, every project's. */
+export function branches(history: History, { folders }: { folders: readonly string[] }) {
   const [first] = folders;
   const { sessions, unreadable } = select(history, first === undefined ? {} : { folders });
   const found = [...groupBy(sessions, ({ origin }) => origin.project)].flatMap(([project, ofProject]) => {
@@ -54,22 +46,16 @@ export function branches(history: History, { folders }: { folders: readonly stri
         : { project, branch, totals: totalsIn({ sessions: parts, unreadable, unbranched }), latest };
     });
   });
+  // There is none outside a repository, or with a detached head.
   const project = first && repositoryOf(resolvePath(first));
   const branch = project && checkedOutIn(first);
   return { branches: found.sort((a, b) => b.latest - a.latest), checkedOut: branch ? { project, branch } : null };
 }
 
-export interface BranchCost extends Branch {
-  readonly totals: Totals;
-  /** Each most expensive first. An agent goes by its name. */
-  readonly agents: readonly SummaryRow[];
-  readonly models: readonly SummaryRow[];
-  readonly waste: Cost;
-  readonly wasteByKind: readonly (Cost & { readonly kind: FindingKind })[];
-}
+export type BranchCost = ReturnType<typeof branchCost>;
 
 /** Only the calls that were made on the branch count, also of a session that moved between branches. */
-export function branchCost(history: History, { project, branch }: Branch): BranchCost {
+export function branchCost(history: History, { project, branch }: Branch) {
   const selection = select(history, { project, branch });
   const totals = totalsIn(selection);
   const findings = findingsIn(history, selection).filter(({ category }) => category === 'waste');

@@ -1,43 +1,12 @@
-import type { Receipt, ReceiptRow } from '../analysis/attribution/receipt';
-import type { ContextRow } from '../analysis/context';
-import type { HookUse, SkillUse } from '../analysis/quality/skills-and-hooks';
-import type { Health } from '../analysis/quality/health';
-import type { TurnRow } from '../analysis/quality/turn-row';
-import type { TimelineCall } from '../analysis/timeline';
 import type { History } from './history';
-import { allFindingsIn, findingViews, type FindingView } from './findings';
-import type { SessionSavings } from './savings/session';
-import { findSession, viewOf, type SessionView } from './sessions';
+import { allFindingsIn, findingViews } from './findings';
+import { findSession, viewOf } from './sessions';
 import { totalsOf } from './totals';
 
-export interface ThreadTimeline {
-  /** Empty for the main thread, which comes first. */
-  readonly thread: string;
-  readonly role: string | null;
-  readonly title: string | null;
-  readonly calls: readonly TimelineCall[];
-}
-
-export interface Diagnosis {
-  readonly session: SessionView;
-  /** A few plain sentences on what it cost, what would have saved most, and why. */
-  readonly headline: string;
-  readonly savings: SessionSavings;
-  /** Most expensive first. */
-  readonly findings: readonly FindingView[];
-  readonly health: Health;
-  /** Where each dollar went. `attribution` is its grouping by tool. */
-  readonly receipt: Receipt;
-  readonly attribution: readonly ReceiptRow[];
-  readonly turns: readonly TurnRow[];
-  readonly skills: readonly SkillUse[];
-  readonly hooks: readonly HookUse[];
-  readonly context: readonly ContextRow[];
-  readonly timelines: readonly ThreadTimeline[];
-}
+export type Diagnosis = Awaited<ReturnType<typeof diagnose>>;
 
 /** `session` is a key, an id or a unique start of one. */
-export async function diagnose(history: History, request: { session: string }): Promise<Diagnosis> {
+export async function diagnose(history: History, request: { session: string }) {
   const key = findSession(history, request.session);
   const [session, { headlineOf }, { timelineOf }, { healthOf }, { hooksOf, skillsOf }, { sessionSavings }] =
     await Promise.all([
@@ -61,12 +30,14 @@ export async function diagnose(history: History, request: { session: string }): 
     findings,
     health: healthOf(session, findings, view),
     receipt,
+    /** The receipt's grouping by tool. */
     attribution: receipt.tool,
     turns: columns.turns.at(at),
     skills: skillsOf(session),
     hooks: hooksOf(session),
     context: columns.breakdown.context.at(at),
     timelines: session.threads.map((thread) => ({
+      /** Empty for the main thread, which comes first. */
       thread: thread.id,
       role: thread.role,
       title: thread.title,

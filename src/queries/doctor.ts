@@ -1,6 +1,6 @@
 import { plural } from '../format/units';
 import { DAY_MS } from '../model/calendar';
-import type { AgentProfile, Capabilities } from '../model/capabilities';
+import type { AgentProfile } from '../model/capabilities';
 import type { Mismatch } from '../model/session';
 import { READERS } from '../readers';
 import type { Reader } from '../readers/reader';
@@ -10,41 +10,8 @@ import type { History, TotalsHistory } from './history';
 import { select } from './selection';
 import { rowsBy } from './groups';
 
-export interface SourceProblem {
-  readonly source: string;
-  readonly message: string;
-}
-
-/** A session whose agent logged another total than its calls come to. */
-export interface MismatchedSession extends Mismatch {
-  readonly id: string;
-  readonly log: string | null;
-}
-
-export interface AgentReport {
-  readonly id: string;
-  readonly name: string;
-  readonly folders: readonly { readonly path: string; readonly found: boolean }[];
-  readonly sources: number;
-  readonly sessions: number;
-  /** Lines that are no JSON, or past a limit. */
-  readonly skippedLines: number;
-  /** How often each type of record that the reader doesn't know was passed over. */
-  readonly unknownRecords: Readonly<Record<string, number>>;
-  readonly failedSources: number;
-  /** Each source that failed or has skipped lines. */
-  readonly problems: readonly SourceProblem[];
-  /** The largest difference first. */
-  readonly mismatches: readonly MismatchedSession[];
-  readonly capabilities: Capabilities;
-  readonly advice: readonly string[];
-}
-
-export interface DoctorReport {
-  readonly agents: readonly AgentReport[];
-  readonly store: { readonly folder: string | null; readonly bytes: number; readonly problems: readonly string[] };
-  readonly unpricedModels: readonly { readonly model: string; readonly calls: number }[];
-}
+export type AgentReport = Awaited<ReturnType<typeof examineAgent>>;
+export type DoctorReport = Awaited<ReturnType<typeof examine>>;
 
 const WARNING_DAYS = 7;
 
@@ -65,7 +32,8 @@ function expiryAdvice(
   ];
 }
 
-function mismatchesOf(history: History, agent: string): MismatchedSession[] {
+/** Sessions whose agent logged another total than their calls come to, the largest difference first. */
+function mismatchesOf(history: History, agent: string) {
   const sizeOf = ({ loggedTokens, countedTokens }: Mismatch) => Math.abs(loggedTokens - countedTokens);
   return [...history.rollups.values()]
     .flatMap(({ origin, columns: { row }, at }) => {
@@ -75,7 +43,7 @@ function mismatchesOf(history: History, agent: string): MismatchedSession[] {
     .sort((a, b) => sizeOf(b) - sizeOf(a));
 }
 
-async function examineAgent(history: History, reader: Reader, sessions: number): Promise<AgentReport> {
+async function examineAgent(history: History, reader: Reader, sessions: number) {
   const { found, homes, unreadable } = history;
   const { id, name, capabilities } = reader;
   const sources = [...found.sources.values()].filter(({ agent }) => agent === id);
@@ -101,7 +69,9 @@ async function examineAgent(history: History, reader: Reader, sessions: number):
     folders: [...new Map(roots.map(({ path, found: isThere }) => [path, { path, found: isThere }])).values()],
     sources: sources.length,
     sessions,
+    /** Lines that are no JSON, or past a limit. */
     skippedLines: withSkipped.reduce((sum, { skipped }) => sum + skipped, 0),
+    /** How often each type of record that the reader doesn't know was passed over. */
     unknownRecords: Object.fromEntries(unknown),
     failedSources: failures.length,
     problems: [
@@ -120,7 +90,7 @@ async function examineAgent(history: History, reader: Reader, sessions: number):
   };
 }
 
-async function examine(history: History): Promise<DoctorReport> {
+async function examine(history: History) {
   const { store } = history;
   store.verify();
   const { sessions } = select(history);

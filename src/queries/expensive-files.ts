@@ -11,16 +11,8 @@ const LEAST_USD = 0.25;
 /** A mark on every file would single out none. */
 const MOST_FILES = 20;
 
-export interface ExpensiveFile extends Cost {
-  /** As `resolvePath` spells it. */
-  readonly path: string;
-}
-
-/** The files of these folders that have cost most lately, most expensive first. */
-export async function expensiveFiles(
-  history: History,
-  { folders }: { folders: readonly string[] },
-): Promise<ExpensiveFile[]> {
+/** The files of these folders that have cost most lately, most expensive first, as `resolvePath` spells them. */
+export async function expensiveFiles(history: History, { folders }: { folders: readonly string[] }) {
   const files = new Map<string, Cost>();
   for (const folder of folders.map((path) => resolvePath(path))) {
     const { sessions } = select(history, { since: RECENT, folders: [folder] });

@@ -10,7 +10,7 @@ import type { History } from './history';
 import { allFindingsIn } from './findings';
 import { select, type Selected } from './selection';
 import { totalsOf } from './totals';
-import { type Gaps, costOf } from '../model/cost';
+import { costOf } from '../model/cost';
 
 export const FIXES_FILE = 'fixes.json';
 const BEFORE_MS = 30 * DAY_MS;
@@ -32,18 +32,8 @@ export interface RecordedFix extends Fix {
   readonly isUnsaved?: boolean;
 }
 
-export interface FixPeriod extends Gaps {
-  /** Those with a price. */
-  readonly calls: number;
-  readonly usdPerCall: number | null;
-  /** By the findings that propose the fix's line. */
-  readonly wasteUsd: number | null;
-}
-
-export interface FixEffect extends RecordedFix {
-  readonly before: FixPeriod;
-  readonly after: FixPeriod;
-}
+export type FixPeriod = ReturnType<typeof periodOf>;
+export type FixEffect = ReturnType<typeof effectOf>;
 
 const isRecorded = (fix: Partial<RecordedFix> | null) =>
   typeof fix?.time === 'number' &&
@@ -66,24 +56,24 @@ export const fileWith = (fix: Fix): string | undefined =>
     }
   });
 
-function periodOf(history: History, sessions: readonly Selected[], fix: Fix): FixPeriod {
+function periodOf(history: History, sessions: readonly Selected[], fix: Fix) {
   const totals = totalsOf(sessions);
   const { costUsd, ...gaps } = costOf(totals);
-  const findings = allFindingsIn(history, sessions);
+  const proposing = allFindingsIn(history, sessions).filter(
+    (finding) => finding.kind === fix.kind && proposes(finding.whole(history), fix),
+  );
   const priced = totals.calls - totals.unpricedCalls;
   return {
     ...gaps,
+    /** Those with a price. */
     calls: priced,
     usdPerCall: costUsd !== null && priced > 0 ? costUsd / priced : null,
-    wasteUsd: wasteOf(
-      findings.filter((finding) => finding.kind === fix.kind && proposes(finding.whole(history), fix)),
-      costUsd,
-    ),
+    wasteUsd: wasteOf(proposing, costUsd),
   };
 }
 
 /** Agents read their instructions as a session starts, so a session lies wholly before a fix or after it. */
-function effectOf(history: History, fix: RecordedFix): FixEffect {
+function effectOf(history: History, fix: RecordedFix) {
   const agents = history.agents.filter(({ instructionsFile }) => instructionsFile === fix.file).map(({ id }) => id);
   const { sessions } = select(history, { project: fix.project });
   const startedIn = (from: number, to: number) =>

@@ -2,18 +2,15 @@ import { MINUTE_MS } from '../model/calendar';
 import type { SessionKey } from '../model/session';
 import { endOf } from '../rollups';
 import type { History } from './history';
-import { allFindingsIn, findingViews, type FindingView } from './findings';
-import { viewOf, type SessionView } from './sessions';
+import { allFindingsIn, findingViews } from './findings';
+import { viewOf } from './sessions';
 
 const LOOPS = ['retry-loop', 'poll-loop'];
 
 /** A loop that has not gone round for so long is over, as after a laptop's sleep or a copied log. */
 const RECENT_MS = 5 * MINUTE_MS;
 
-export interface LiveLoop {
-  readonly session: SessionView;
-  readonly finding: FindingView;
-}
+export type LiveLoop = ReturnType<typeof liveLoops>[number];
 
 export interface LiveLoopsRequest {
   readonly folders: readonly string[];
@@ -23,7 +20,7 @@ export interface LiveLoopsRequest {
 }
 
 /** For each session of a window, the latest loop that has just gone round. */
-export function liveLoops(history: History, { folders, pinned, since }: LiveLoopsRequest): LiveLoop[] {
+export function liveLoops(history: History, { folders, pinned, since }: LiveLoopsRequest) {
   const from = Math.max(since, history.now() - RECENT_MS);
   const isInWindow = history.workspaceTest(folders);
   return [...history.rollups.values()]

@@ -1,20 +1,18 @@
 import { projectNamer } from '../format/projects';
 import { formatProject } from '../format/units';
-import { addDays, type Day } from '../model/calendar';
+import { addDays } from '../model/calendar';
 import { distinct, groupBy } from '../model/collections';
-import type { Cost } from '../model/cost';
 import { cacheHitRate } from '../model/tokens';
-import type { Totals } from '../model/totals';
 import type { History } from './history';
-import { memoized, oncePer } from '../model/memo';
-import type { BucketColumns, Rollups } from '../rollups';
+import { memoized } from '../model/memo';
+import type { BucketColumns } from '../rollups';
 import { stillProposed, findingsIn, wasteIn, type Found } from './findings';
-import { periodsOf, type Period, type Unit } from './periods';
+import { periodsOf } from './periods';
 import { costIn, Rows } from './rows';
 import { select, type Filter, type Selection } from './selection';
-import { listed, type SessionView } from './sessions';
-import { qualityTotalsOf, type QualityTotals } from './quality/quality';
-import { mostExpensiveTurns, type ListedTurn } from './quality/turns';
+import { listed } from './sessions';
+import { qualityTotalsOf } from './quality/quality';
+import { mostExpensiveTurns } from './quality/turns';
 import { groupsBy, rowMaker, type Grouping, type SummaryRow } from './groups';
 import { totalsIn } from './totals';
 import { groupFindings, groupViews, type FindingGroup } from './waste';
@@ -25,55 +23,23 @@ const MOST_FINDING_GROUPS = 3;
 
 export type Stacking = 'agent' | 'model' | 'project' | 'person';
 
-const namesakesIn = oncePer((rollups: Rollups) =>
-  groupBy(
-    distinct(Array.from(rollups.values(), ({ origin }) => origin.project)).map((project) => ({ project })),
-    ({ project }) => formatProject(project),
-  ),
-);
-
 /** Projects of one name are told apart by the folders that they lie in. */
 function namerOf(history: History, by: Stacking): (key: string) => string {
   if (by !== 'project') return (key) => (by === 'agent' ? history.agentName(key) : key);
-  const namesakes = namesakesIn(history.rollups);
-  return (key) => projectNamer(namesakes.get(formatProject(key || null))!)({ project: key || null });
+  const projects = distinct(Array.from(history.rollups.values(), ({ origin }) => origin.project));
+  const namesakes = groupBy(projects, formatProject);
+  return (key) =>
+    projectNamer(namesakes.get(formatProject(key || null))!.map((project) => ({ project })))({ project: key || null });
 }
 
-export interface PeriodFigures {
-  readonly totals: Totals;
-  readonly cacheHitRate: number | null;
-  readonly waste: Cost;
-  readonly quality: QualityTotals;
-}
+export type Overview = ReturnType<typeof overview>;
+export type PeriodFigures = ReturnType<typeof figuresOf>;
 
 export interface NamedRow extends SummaryRow {
   readonly name: string;
 }
 
-export interface Series {
-  /** Null for all the cheaper ones together. */
-  readonly name: string | null;
-  /** In each of the overview's `periods`. */
-  readonly costs: readonly Cost[];
-}
-
-export interface Overview extends PeriodFigures {
-  readonly unit: Unit;
-  /** The whole span, quiet periods included. */
-  readonly periods: readonly Period[];
-  /** As many days again, just before. Null for all history. */
-  readonly before: (PeriodFigures & { readonly since: Day; readonly until: Day }) | null;
-  /** Most expensive first. */
-  readonly series: readonly Series[];
-  readonly projects: readonly NamedRow[];
-  readonly branches: readonly NamedRow[];
-  readonly sessions: readonly SessionView[];
-  readonly turns: readonly ListedTurn[];
-  /** The three most valuable things to change. */
-  readonly findingGroups: readonly FindingGroup[];
-}
-
-function figuresOf(history: History, selection: Selection, findings = findingsIn(history, selection)): PeriodFigures {
+function figuresOf(history: History, selection: Selection, findings = findingsIn(history, selection)) {
   const totals = totalsIn(selection);
   return {
     totals,
@@ -89,7 +55,7 @@ function worthChanging(groups: readonly FindingGroup<Found>[]): FindingGroup<Fou
   return [...groupBy(ranked, ({ kind }) => kind).values()].slice(0, MOST_FINDING_GROUPS).map((group) => group[0]!);
 }
 
-export function overview(history: History, { filter, stackBy }: { filter?: Filter; stackBy: Stacking }): Overview {
+export function overview(history: History, { filter, stackBy }: { filter?: Filter; stackBy: Stacking }) {
   const selection = select(history, filter);
   const { unit, periods, first, days, keyOf } = periodsOf(history, selection);
   const earlier = { since: addDays(first, -days), until: addDays(first, -1) };
@@ -106,7 +72,8 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
       .map(rowMaker(history, selection, by))
       .map((row) => ({ ...row, name: name(row.key) }));
 
-  function seriesOf(name: string | null, buckets: Rows<BucketColumns>): Series {
+  /** Its cost in each period. The name is null for all the cheaper ones together. */
+  function seriesOf(name: string | null, buckets: Rows<BucketColumns>) {
     const byPeriod = buckets.groupBy(({ time }, bucket) => keyOf(time.at(bucket)));
     return { name, costs: periods.map(({ key }) => costIn(byPeriod.get(key) ?? new Rows<BucketColumns>())) };
   }
@@ -114,7 +81,9 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
   return {
     ...figuresOf(history, selection, findings),
     unit,
+    /** The whole span, quiet periods included. */
     periods,
+    /** As many days again, just before. Null for all history. */
     before: selection.since ? { ...earlier, ...figuresOf(history, select(history, { ...filter, ...earlier })) } : null,
     series: [
       ...stacks.slice(0, MOST_SERIES).map(({ key, buckets }) => seriesOf(nameOf(key), buckets)),
@@ -128,10 +97,8 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
   };
 }
 
-type Choices = Record<Stacking, { key: string; name: string }[]>;
-
 /** What the filters can be set to, over all history, most expensive first. */
-export function choices(history: History): Choices {
+export function choices(history: History) {
   const { sessions } = select(history);
   function choicesOf(by: Stacking) {
     const nameOf = namerOf(history, by);

@@ -1,4 +1,3 @@
-import type { Day } from '../model/calendar';
 import { modelOf, spendOf, UNKNOWN_MODEL, type CostSource, type Rates } from '../model/session';
 import { totalTokens } from '../model/tokens';
 import type { Totals } from '../model/totals';
@@ -16,14 +15,7 @@ export interface ModelPrice extends Totals {
   readonly source: CostSource | null;
 }
 
-export interface Prices {
-  /** Most expensive first. */
-  readonly models: readonly ModelPrice[];
-  readonly unpriced: readonly string[];
-  readonly own: readonly UserPrice[];
-  /** When a download last changed the catalog. */
-  readonly downloaded: Day | null;
-}
+export type Prices = Awaited<ReturnType<typeof prices>>;
 
 /** Models that a price would help: it does nothing for calls that log no model or no tokens. */
 function unpricedIn(sessions: readonly Selected[]): string[] {
@@ -41,10 +33,7 @@ function lastUse({ columns, buckets }: Selected): number {
 }
 
 /** What the editor needs in order to offer a download, or to run the daily one. */
-export function priceNeeds(
-  history: History,
-  { filter }: { filter?: Filter },
-): { unpriced: string[]; isDaily: boolean } {
+export function priceNeeds(history: History, { filter }: { filter?: Filter }) {
   const isDaily = readSettings(history.options.store).priceUpdates.daily ?? false;
   return { unpriced: unpricedIn(select(history, filter).sessions), isDaily };
 }
@@ -56,8 +45,8 @@ function perMillion({ input, cacheRead, cacheWrite, cacheWrite1h, output }: Rate
   ) as ModelPrice['rates'];
 }
 
-/** Each model in the selection, with the rates that its latest call was given. */
-export async function prices(history: History, { filter }: { filter?: Filter }): Promise<Prices> {
+/** Each model in the selection, most expensive first, with the rates that its latest call was given. */
+export async function prices(history: History, { filter }: { filter?: Filter }) {
   const selection = select(history, filter);
   const { sessions } = selection;
   const byModel = splitBy(history, sessions, 'model');
@@ -78,6 +67,7 @@ export async function prices(history: History, { filter }: { filter?: Filter }):
     models,
     unpriced: unpricedIn(sessions),
     own: user,
+    /** When a download last changed the catalog. */
     downloaded: download && history.calendar.dayOf(download.time),
   };
 }

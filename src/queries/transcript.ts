@@ -8,22 +8,17 @@ export interface Excerpt extends LogPosition {
   readonly passages: readonly Passage[] | null;
 }
 
-const excerptsAt = (history: History, places: readonly LogPosition[]): Promise<Excerpt[]> =>
-  Promise.all(places.map(async (place) => ({ ...placeOf(place), passages: await history.quote(place) })));
-
 /** The text at places such as a finding's evidence. Only logs that the engine has found are opened. */
-export async function excerpts(
-  history: History,
-  request: { places: readonly LogPosition[] },
-): Promise<{ excerpts: Excerpt[] }> {
-  return { excerpts: await excerptsAt(history, request.places) };
+export async function excerpts(history: History, request: { places: readonly LogPosition[] }) {
+  const excerptAt = async (place: LogPosition): Promise<Excerpt> => ({
+    ...placeOf(place),
+    passages: await history.quote(place),
+  });
+  return { excerpts: await Promise.all(request.places.map(excerptAt)) };
 }
 
 /** One call as readable text: the prompt that it answers, if it is the first to, what it wrote, and its tools' results. */
-export async function callText(
-  history: History,
-  request: { session: SessionKey; thread: string; call: number },
-): Promise<{ excerpts: Excerpt[] }> {
+export async function callText(history: History, request: { session: SessionKey; thread: string; call: number }) {
   const thread = (await history.session(request.session)).threads.find(({ id }) => id === request.thread);
   const places = new Map<string, LogPosition>();
   for (const { kind, call, seenBy, toolCalls, inherited, at } of thread?.contextPieces ?? []) {
@@ -31,7 +26,7 @@ export async function callText(
     const results = kind === 'tool_result' && toolCalls[0]?.call === request.call;
     if (prompts || results || call === request.call) places.set(`${at.position} ${at.source}`, at);
   }
-  return { excerpts: await excerptsAt(history, [...places.values()]) };
+  return excerpts(history, { places: [...places.values()] });
 }
 
 /** The line number of a place, from 1, for opening the raw log there. Null where the log has no lines, or is gone. */

@@ -5,7 +5,7 @@ import { type Cost, type Gaps, addCost, noCost } from '../model/cost';
 import { sumOf } from '../model/tokens';
 import type { History } from './history';
 import { costOfFindings, mostExpensiveFirst, findingsIn, wasteIn, type FindingView, type Found } from './findings';
-import { periodsOf, type Period, type Unit } from './periods';
+import { periodsOf } from './periods';
 import { select, type Filter } from './selection';
 import { selectionCost } from './totals';
 
@@ -23,23 +23,8 @@ export interface WasteKind extends Gaps {
   readonly costs: readonly Cost[];
 }
 
-/** Enough to list a finding. Its session's diagnosis has the rest. */
-export interface ListedFinding extends Cost, Pick<FindingView, 'id' | 'kind' | 'message' | 'sessionKey' | 'project'> {
-  readonly title: string | null;
-  readonly wallClock: number;
-}
-
-export interface WasteReport {
-  readonly waste: Cost;
-  readonly shareOfCost: number | null;
-  readonly unit: Unit;
-  readonly periods: readonly Period[];
-  /** Most expensive first. */
-  readonly kinds: readonly WasteKind[];
-  readonly findings: readonly ListedFinding[];
-  /** How many findings there are to list. */
-  readonly total: number;
-}
+export type WasteReport = ReturnType<typeof wasteReport>;
+export type ListedFinding = WasteReport['findings'][number];
 
 export interface WasteReportRequest extends Paging {
   readonly filter?: Filter;
@@ -48,6 +33,7 @@ export interface WasteReportRequest extends Paging {
   readonly category?: FindingView['category'];
 }
 
+/** Enough to list a finding. Its session's diagnosis has the rest. */
 function listingOf(history: History, found: Found) {
   const { id, kind, costUsd, time, session } = found;
   return {
@@ -84,7 +70,7 @@ function wasteByPeriod(findings: readonly Found[], keyOf: (time: number) => stri
   return sums;
 }
 
-export function wasteReport(history: History, request: WasteReportRequest): WasteReport {
+export function wasteReport(history: History, request: WasteReportRequest) {
   const { filter, kind, category = 'waste', ...paging } = request;
   const selection = select(history, filter);
   const findings = findingsIn(history, selection);

@@ -31,10 +31,7 @@ function selectFindings(history: History, { filter, kinds, session }: WasteReque
 }
 
 /** Findings, most expensive first. In `wasteUsd` a dollar counts once, however many findings touch it. */
-export function waste(
-  history: History,
-  request: WasteRequest,
-): { findings: FindingView[]; wasteUsd: number | null; waste: Cost } {
+export function waste(history: History, request: WasteRequest) {
   const { found, waste } = selectFindings(history, request);
   return { findings: findingViews(history, found), wasteUsd: waste.costUsd, waste };
 }

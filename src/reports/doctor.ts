@@ -19,29 +19,23 @@ const ABILITIES: Record<keyof Capabilities, string> = {
   endings: 'how turns end',
 };
 
-function agentLines({
-  name,
-  folders,
-  sources,
-  sessions,
-  unknownRecords,
-  problems,
-  mismatches,
-  capabilities,
-  advice,
-}: AgentReport): string[] {
+function firstOf(lines: readonly string[], more: string): readonly string[] {
+  const rest = lines.length - MOST_PROBLEMS;
+  return rest > 0 ? [...lines.slice(0, MOST_PROBLEMS), `And ${plural(rest, more)}.`] : lines;
+}
+
+function agentLines(report: AgentReport): string[] {
+  const { name, folders, sources, sessions, unknownRecords, capabilities, advice } = report;
+  const problems = report.problems.map(({ source, message }) => `Problem: ${source}: ${message}`);
+  const mismatches = report.mismatches.map((session) => `Session ${session.id}: ${formatMismatch(session)}`);
   const unknown = Object.entries(unknownRecords).map(([type, count]) => `${type} (${count})`);
   const lacking = Object.entries(ABILITIES).flatMap(([ability, label]) =>
     capabilities[ability as keyof Capabilities] ? [] : label,
   );
   const details = [
     ...folders.map(({ path, found }) => `${found ? 'Read' : 'Not there'}: ${path}`),
-    ...problems.slice(0, MOST_PROBLEMS).map(({ source, message }) => `Problem: ${source}: ${message}`),
-    ...(problems.length > MOST_PROBLEMS ? [`And ${plural(problems.length - MOST_PROBLEMS, 'more problem')}.`] : []),
-    ...mismatches.slice(0, MOST_PROBLEMS).map((session) => `Session ${session.id}: ${formatMismatch(session)}`),
-    ...(mismatches.length > MOST_PROBLEMS
-      ? [`And ${plural(mismatches.length - MOST_PROBLEMS, 'more such session')}.`]
-      : []),
+    ...firstOf(problems, 'more problem'),
+    ...firstOf(mismatches, 'more such session'),
     ...(unknown.length > 0 ? [`Passed over records of unknown types: ${unknown.join(', ')}.`] : []),
     ...(sources > 0 && capabilities.tokens && lacking.length > 0 ? [`Its logs don't show ${listOf(lacking)}.`] : []),
     ...advice,

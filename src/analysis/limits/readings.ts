@@ -47,31 +47,19 @@ export const thinned = (readings: readonly LimitReading[]): LimitReading[] =>
     });
   });
 
+const LIMIT_HIT = { name: null, windowMinutes: null, usedPercent: 100, resetsAt: null, plan: null };
+
+function readingOf({ time, name, windowMinutes, usedPercent, resetsAt, plan }: LimitFact): LimitReading {
+  return { time, name, windowMinutes, usedPercent, resetsAt, plan };
+}
+
 /** A session's logged readings. With none, a message that a limit was hit stands in. */
 export function readingsOf({ limits, threads }: Session): LimitReading[] {
-  const readings: readonly LimitReading[] =
-    limits.length > 0
-      ? limits
-          .filter(({ inherited }) => !inherited)
-          .map(({ time, name, windowMinutes, usedPercent, resetsAt, plan }) => ({
-            time,
-            name,
-            windowMinutes,
-            usedPercent,
-            resetsAt,
-            plan,
-          }))
-      : threads
-          .flatMap(({ marks }) => marks.filter(({ fact }) => fact.kind === 'api-error' && fact.label === 'limit'))
-          .map(({ fact: { time } }) => ({
-            time,
-            name: null,
-            windowMinutes: null,
-            usedPercent: 100,
-            resetsAt: null,
-            plan: null,
-          }));
-  return thinned(readings);
+  if (limits.length > 0) return thinned(limits.filter(({ inherited }) => !inherited).map(readingOf));
+  const hits = threads.flatMap(({ marks }) =>
+    marks.filter(({ fact }) => fact.kind === 'api-error' && fact.label === 'limit'),
+  );
+  return thinned(hits.map(({ fact: { time } }) => ({ time, ...LIMIT_HIT })));
 }
 
 function fullAt(readings: readonly LimitReading[], newest: LimitReading): number | null {

@@ -4,23 +4,13 @@ import { toolCallsOf, type Session } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import { skillName } from '../attribution/standing';
 
-export interface SkillUse {
-  readonly name: string;
-  /** By the model or by a person's command. */
-  readonly uses: number;
-  /** Of its text, each time that it entered a context. Null where the log doesn't hold the text. */
-  readonly bytes: number | null;
-}
-
-export interface HookUse {
-  readonly event: string;
-  readonly runs: number;
-  readonly durationMs: number | null;
-}
-
 const UNNAMED = '(unnamed)';
 
-export function skillsOf(session: Session): SkillUse[] {
+/**
+ * A skill is used by the model or by a person's command. Its bytes are of its text, each time that it entered a context,
+ * and null where the log doesn't hold the text.
+ */
+export function skillsOf(session: Session) {
   const skills = new Map<string, { name: string; uses: number; bytes: number | null }>();
   const skill = (label: string | null) =>
     entryOf(skills, skillName(label ?? UNNAMED), (name) => ({ name, uses: 0, bytes: null }));
@@ -37,7 +27,7 @@ export function skillsOf(session: Session): SkillUse[] {
   return [...skills.values()].sort((a, b) => descending(a.bytes, b.bytes));
 }
 
-export function hooksOf({ threads }: Session): HookUse[] {
+export function hooksOf({ threads }: Session) {
   const runs = threads.flatMap(({ marks }) => marks.filter(({ fact }) => fact.kind === 'hook'));
   return [...groupBy(runs, ({ fact }) => fact.label ?? UNNAMED)]
     .map(([event, own]) => ({ event, runs: own.length, durationMs: sumOf(own, ({ fact }) => fact.amount) }))

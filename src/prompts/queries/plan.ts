@@ -6,7 +6,7 @@ import { apiRoot } from '../../settings/addresses';
 import type { History } from '../../queries/history';
 import { RequestError } from '../../model/request-error';
 import type { Filter } from '../../queries/selection';
-import { selectClusters, type ClusterView } from './clusters';
+import { selectClusters } from './clusters';
 import { settingFaults, promptSetting } from './settings';
 import { tierMapFaults, tierMapOf } from './tiers';
 
@@ -34,20 +34,7 @@ export interface PlannedJudge extends JudgeSetting {
   readonly fingerprints: readonly string[];
 }
 
-export interface JudgingPlan {
-  readonly judges: readonly PlannedJudge[];
-  /** Those that lack a verdict, with the judges that owe one. */
-  readonly clusters: readonly (ClusterView & { readonly lacks: readonly string[] })[];
-  /** The verdicts that are lacking, and how many of them this run would ask for. */
-  readonly pending: number;
-  readonly calls: number;
-  readonly estimatedMs: number;
-  /** How many clusters are on the exclusion list. */
-  readonly excluded: number;
-  /** With any, nothing may be sent. */
-  readonly problems: readonly string[];
-  readonly trustedHosts: readonly string[];
-}
+export type JudgingPlan = Awaited<ReturnType<typeof judgePlan>>;
 
 function chosenJudges(history: History, { judges: names, endpoint, inEditor }: PlanRequest): JudgeSetting[] {
   if (endpoint !== undefined && !apiRoot(endpoint))
@@ -78,7 +65,7 @@ function judgeFaults({ model, endpoint, untrustedHost }: PlannedJudge, inEditor 
   return untrustedHost === null ? [] : [`${model} ${refusalOf(untrustedHost)}`];
 }
 
-export async function judgePlan(history: History, request: PlanRequest): Promise<JudgingPlan> {
+export async function judgePlan(history: History, request: PlanRequest) {
   const chosen = chosenJudges(history, request);
   const { analysis, clusters: selected } = await selectClusters(history, request.filter);
   const allowed = selected.map(({ view }) => view).filter(({ excluded }) => !excluded);
@@ -102,11 +89,14 @@ export async function judgePlan(history: History, request: PlanRequest): Promise
     judges.reduce((sum, judge) => sum + judge.fingerprints.length * each(judge), 0);
   return {
     judges,
+    /** Those that lack a verdict, with the judges that owe one. */
     clusters,
+    /** The verdicts that are lacking, and how many of them this run would ask for. */
     pending: clusters.reduce((sum, { lacks }) => sum + lacks.length, 0),
     calls: total(() => 1),
     estimatedMs: total(({ model }) => analysis.durations.get(model) ?? GUESSED_CALL_MS),
     excluded: selected.length - allowed.length,
+    /** With any, nothing may be sent. */
     problems: [
       ...settingFaults(history),
       ...judges.flatMap((judge) => judgeFaults(judge, request.inEditor)),

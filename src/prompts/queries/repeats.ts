@@ -4,7 +4,7 @@ import { compareText, descending, groupBy } from '../../model/collections';
 import { readerOf } from '../../readers';
 import { digestOf } from '../digest';
 import { textAt } from '../exemplar';
-import { figuresOf, type Figures, type Request } from '../requests';
+import { figuresOf, type Request } from '../requests';
 import type { History } from '../../queries/history';
 import type { Filter } from '../../queries/selection';
 import { byPrefix, selectClusters } from './clusters';
@@ -15,27 +15,13 @@ const MOST_LISTED = 50;
 const NAME_WORDS = 4;
 const DESCRIPTION_LENGTH = 120;
 
-/** A file that would make a prompt a command. Nothing here writes it. */
-export interface Reusable {
-  readonly file: string;
-  readonly call: string;
-  readonly text: string;
-}
+export type Repeat = Awaited<ReturnType<typeof repeatOf>>;
 
-export interface Repeat extends Figures {
-  readonly id: string;
-  readonly project: string | null;
-  readonly person: string;
-  readonly agent: string;
-  /** Its start, from the log. Null once the logs are gone. */
-  readonly prompt: string | null;
-  readonly reusable: Reusable | null;
-}
-
-async function repeatOf(history: History, id: string, requests: readonly Request[]): Promise<Repeat> {
+async function repeatOf(history: History, id: string, requests: readonly Request[]) {
   const { project, person, agent, home } = requests[0]!.owner;
   const place = requests.findLast(({ prompt }) => history.isPresent(prompt!.source))?.prompt;
   const text = place ? await textAt(history, place, 'prompt') : null;
+  // Its start, from the log. Null once the logs are gone.
   const prompt = text && truncate(plainLine(text), DESCRIPTION_LENGTH);
   const name =
     prompt
@@ -44,6 +30,7 @@ async function repeatOf(history: History, id: string, requests: readonly Request
       ?.slice(0, NAME_WORDS)
       .join('-') ?? `prompt-${id}`;
   const recipe = readerOf(agent)?.recipes?.reusable;
+  // A file that would make the prompt a command. Nothing here writes it.
   const reusable =
     recipe && text && prompt
       ? {

@@ -1,5 +1,4 @@
 import { compareText, descending, entryOf } from '../../model/collections';
-import type { Usage } from '../../model/totals';
 import { mainModel } from '../requests';
 import type { History } from '../../queries/history';
 import { memoized } from '../../model/memo';
@@ -8,17 +7,12 @@ import { Rows } from '../../queries/rows';
 import { select, type Filter, type Selected, type Selection } from '../../queries/selection';
 import { totalsIn, usageIn } from '../../queries/totals';
 
-export interface ReportRow extends Usage {
-  readonly project: string | null;
-  readonly person: string;
-  readonly agent: string;
-  readonly agentName: string;
-  readonly model: string;
-  requests: number;
-}
+export type ReportRow = ReturnType<typeof promptReport>['rows'][number];
 
-interface Entry extends Pick<ReportRow, 'project' | 'person' | 'agent' | 'model' | 'requests'> {
+interface Entry {
+  readonly names: { project: string | null; person: string; agent: string; model: string };
   readonly buckets: Rows<BucketColumns>;
+  requests: number;
 }
 
 /** The model that made most of a request's selected calls. Null if it has none. */
@@ -40,10 +34,7 @@ export function promptReport(history: History, { filter }: { filter?: Filter }) 
     const person = history.personOf(home);
     const entryFor = memoized((model: string) =>
       entryOf(byNames, JSON.stringify([project, person, agent, model]), (): Entry => ({
-        project,
-        person,
-        agent,
-        model,
+        names: { project, person, agent, model },
         requests: 0,
         buckets: new Rows(),
       })),
@@ -57,9 +48,9 @@ export function promptReport(history: History, { filter }: { filter?: Filter }) 
   }
 
   const entries = [...byNames.values()];
-  const rows = entries.map(({ requests, buckets, ...names }) => ({
+  const rows = entries.map(({ names, requests, buckets }) => ({
     name: Object.values(names).join('\0'),
-    row: { ...names, agentName: history.agentName(names.agent), requests, ...usageIn(buckets) } satisfies ReportRow,
+    row: { ...names, agentName: history.agentName(names.agent), requests, ...usageIn(buckets) },
   }));
   return {
     totals: { requests: entries.reduce((sum, { requests }) => sum + requests, 0), ...totalsIn(selection) },

@@ -1,7 +1,7 @@
 // The two ends of one call to a judge. The wait between them is the door's, so that it holds up no other query.
 import { distinct } from '../../model/collections';
 import { maskSecrets } from '../../model/secrets';
-import { exemplarHash, exemplarOf, type Exemplar } from '../exemplar';
+import { exemplarHash, exemplarOf } from '../exemplar';
 import { judgeRequest } from '../judges/request';
 import { putVerdict, retireJudge, type JudgeVerdict, type Subject } from '../verdict-table';
 import type { History } from '../../queries/history';
@@ -11,10 +11,7 @@ import { databaseStamp, withTables } from './database';
 import { exclusionTest, settingFaults } from './settings';
 
 /** The text to send, or null if by now the cluster is gone or excluded, or this judge has answered on it. */
-export async function requestFor(
-  history: History,
-  { fingerprint, judge }: { fingerprint: string; judge?: string },
-): Promise<{ text: string; exemplar: Exemplar; subject: Subject } | null> {
+export async function requestFor(history: History, { fingerprint, judge }: { fingerprint: string; judge?: string }) {
   const [fault] = settingFaults(history, ['neverJudge']);
   if (fault) throw new RequestError(`${fault} Nothing is sent until that is mended.`);
   const { clusters, exemplars, judgements, prompt, promptHash } = await analysisOf(history);
@@ -31,20 +28,12 @@ export async function requestFor(
   };
 }
 
-export interface JudgeSample {
-  /** The whole request. */
-  readonly text: string;
-  /** What it quotes from logs. */
-  readonly quotes: readonly string[];
-  /** Whether those are instructions or prompts. An imported cluster has at most an opening. */
-  readonly hasExemplar: boolean;
-}
-
-/** Of the requests about these clusters, the first among those that tell the most. It is what a user should see. */
-export async function judgeSample(
-  history: History,
-  { fingerprints }: { fingerprints: readonly string[] },
-): Promise<JudgeSample | null> {
+/**
+ * Of the requests about these clusters, the first among those that tell the most. It is what a user should see.
+ * `quotes` are what it has from logs: an exemplar's instructions and prompts or, as of an imported cluster, at most an
+ * opening.
+ */
+export async function judgeSample(history: History, { fingerprints }: { fingerprints: readonly string[] }) {
   const { clusters, exemplars } = await analysisOf(history);
   const openings = new Map(clusters.map(({ identity }) => [identity.fingerprint, identity.opening]));
   const fingerprint =

@@ -5,7 +5,6 @@ import {
   type ReceiptGrouping,
   type ReceiptRow,
 } from '../../analysis/attribution/receipt';
-import type { Cost } from '../../model/cost';
 import { baseName, isAbsolute } from '../../model/paths';
 import type { History } from '../history';
 import { RequestError } from '../../model/request-error';
@@ -41,10 +40,7 @@ export function receiptOf(parts: readonly SelectedBreakdown[], by: ReceiptGroupi
 }
 
 /** Where a selection's dollars went, most expensive first. The rows add up to the total, and each lacks what that lacks. */
-export async function attribution(
-  history: History,
-  { by, ...request }: AttributionRequest,
-): Promise<{ rows: ReceiptRow[]; total: Cost }> {
+export async function attribution(history: History, { by, ...request }: AttributionRequest) {
   if (!RECEIPT_GROUPINGS.includes(by)) throw new RequestError(`Group by one of ${RECEIPT_GROUPINGS.join(', ')}.`);
   const selection = selectionFor(history, request);
   return { rows: receiptOf(await breakdownsIn(history, selection), by), total: selectionCost(selection) };

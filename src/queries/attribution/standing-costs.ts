@@ -56,10 +56,7 @@ function costsOf(
 }
 
 /** What each instruction file, MCP server and skill cost over a selection, most expensive first. Only what logs show counts. */
-export async function standingCosts(
-  history: History,
-  { filter }: { filter?: Filter },
-): Promise<Record<'files' | 'servers' | 'skills', StandingCost[]>> {
+export async function standingCosts(history: History, { filter }: { filter?: Filter }) {
   const selection = select(history, filter);
   const around = gapsAround(selection);
   const parts = await breakdownsIn(history, selection);

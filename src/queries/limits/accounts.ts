@@ -2,9 +2,9 @@
 import path from 'node:path';
 import type { LimitReading } from '../../analysis/limits/readings';
 import type { TotalsHistory } from '../history';
-import { memoized } from '../../model/memo';
 import type { SelectedTotals } from '../../rollups';
 import { READINGS_FILE, readList } from '../../settings/side-files';
+import { entryOf } from '../../model/collections';
 
 export interface AccountName {
   readonly agent: string;
@@ -33,18 +33,13 @@ export function accountsOf(
   history: TotalsHistory,
   isWanted: (account: Pick<Account, 'agent' | 'home' | 'sessions'>) => boolean,
 ): Account[] {
-  const all: { agent: string; home: string; sessions: SelectedTotals[]; fromStatusLine: LimitReading[] }[] = [];
-  const accountIn = memoized((home: string) =>
-    memoized((agent: string) => {
-      const account: (typeof all)[number] = { agent, home, sessions: [], fromStatusLine: [] };
-      all.push(account);
-      return account;
-    }),
-  );
-  for (const session of history.rollups.values())
-    accountIn(session.origin.home)(session.origin.agent).sessions.push(session);
-  for (const { agent, home, readings } of statusLineReadingsIn(history.options.store))
-    accountIn(home)(agent).fromStatusLine.push(...readings);
+  const accounts = new Map<string, AccountName & { sessions: SelectedTotals[]; fromStatusLine: LimitReading[] }>();
+  const accountOf = ({ agent, home }: AccountName) =>
+    entryOf(accounts, `${agent} ${home}`, () => ({ agent, home, sessions: [], fromStatusLine: [] }));
+  for (const session of history.rollups.values()) accountOf(session.origin).sessions.push(session);
+  for (const entry of statusLineReadingsIn(history.options.store))
+    accountOf(entry).fromStatusLine.push(...entry.readings);
+  const all = [...accounts.values()];
   return all.filter(isWanted).map(({ agent, home, sessions, fromStatusLine }) => {
     const hasTwin = all.some((other) => other.agent === agent && other.home !== home);
     return {

@@ -1,31 +1,14 @@
-import {
-  blocksOf,
-  BURN_MS,
-  burnOf,
-  loggedSpans,
-  type Block,
-  type Burn,
-  type TimeSpan,
-} from '../../analysis/limits/blocks';
+import { blocksOf, BURN_MS, burnOf, loggedSpans, type Block } from '../../analysis/limits/blocks';
 import { FIVE_HOURS_MS } from '../../analysis/limits/readings';
 import { compareText, distinct } from '../../model/collections';
-import { addUsage, BUCKET_MS, noUsage, type Totals } from '../../model/totals';
+import { addUsage, BUCKET_MS, noUsage } from '../../model/totals';
 import type { TotalsHistory } from '../history';
 import { select, unreadableLogsIn, type Filter, type UnreadableLog } from '../selection';
 import { endOf } from '../../rollups';
-import { accountsOf, type Account, type AccountName } from './accounts';
+import { accountsOf, type Account } from './accounts';
 import { coarseSlices, refined, slotOf, type Slice } from './slices';
 
-export interface BlockView extends AccountName, TimeSpan, Totals {
-  readonly label: string;
-  readonly startWallClock: number;
-  readonly endWallClock: number;
-  readonly isEstimated: boolean;
-  readonly models: readonly string[];
-  /** Null once it is over. */
-  readonly leftMs: number | null;
-  readonly burn: Burn | null;
-}
+export type BlockView = ReturnType<typeof viewOf>;
 
 /** Exact to the call from `since` on. Earlier blocks only say where the later ones start. */
 async function blocksIn(
@@ -48,7 +31,7 @@ function viewOf(
   { agent, home, label }: Account,
   { start, end, isEstimated, items }: Block<Slice>,
   unreadable: readonly UnreadableLog[],
-): BlockView {
+) {
   const now = history.now();
   const isActive = start <= now && now < end;
   const totals = { sessions: distinct(items.map(({ key }) => key)).length, ...noUsage() };

@@ -14,7 +14,6 @@ import { formatTitle } from '../../format/units';
 import { distinct } from '../../model/collections';
 import type { Cost } from '../../model/cost';
 import type { SessionKey } from '../../model/session';
-import type { Totals } from '../../model/totals';
 import { readSettings, settingProblems, type SettingProblem } from '../../settings';
 import type { TotalsHistory } from '../history';
 import { select } from '../selection';
@@ -29,20 +28,7 @@ export interface BudgetView extends BudgetUse {
   readonly session: { readonly key: SessionKey; readonly title: string } | null;
 }
 
-export interface PlanView extends DayRange {
-  readonly agents: readonly string[];
-  readonly label: string;
-  /** Null for credits that were billed to no plan in the settings. */
-  readonly usd: number | null;
-  readonly totals: Totals;
-  readonly projectedUsd: number | null;
-}
-
-export interface BudgetAlert {
-  /** The same for as long as the budget, its period and the step are. */
-  readonly key: string;
-  readonly budget: BudgetView;
-}
+export type PlanView = ReturnType<typeof plansOf>[number];
 
 /** More sessions than this are not at work at once. */
 const MOST_LIVE = 50;
@@ -85,19 +71,20 @@ export const liveSessions = (history: TotalsHistory): SessionKey[] =>
   mostRecentlyActive(history, {}, MOST_LIVE).flatMap((session) => (isLive(history, session) ? session.key : []));
 
 /** The highest step that each budget has passed. A session that is over raises no alert. */
-export function budgetAlerts(history: TotalsHistory): BudgetAlert[] {
+export function budgetAlerts(history: TotalsHistory) {
   const keys = readSettings(history.options.store).budgets.session === undefined ? [] : liveSessions(history);
   return budgetsOf(history, keys).flatMap((budget) => {
     const { period, usd, days, session } = budget;
     const step = alertPercentOf(budget);
+    // The key is the same for as long as the budget, its period and the step are.
     return step ? { key: `budget ${period} ${days?.since ?? session?.key} ${usd} ${step}`, budget } : [];
   });
 }
 
-/** Each plan's billing month, and this month's credits that belong to none. */
-export function plansOf(history: TotalsHistory): PlanView[] {
+/** Each plan's billing month, and this month's credits that belong to none, whose `usd` is null. */
+export function plansOf(history: TotalsHistory) {
   const { plans } = readSettings(history.options.store);
-  function viewOf(agents: readonly string[], usd: number | null, renewalDay = 1): PlanView {
+  function viewOf(agents: readonly string[], usd: number | null, renewalDay = 1) {
     const days = billingMonthAround(today(history), renewalDay);
     const { sessions, unreadable } = select(history, { ...days, own: true });
     const totals = totalsIn({

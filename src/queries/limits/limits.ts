@@ -5,16 +5,10 @@ import type { Totals } from '../../model/totals';
 import type { TotalsHistory } from '../history';
 import { accountsOf } from './accounts';
 import { activeBlock, type BlockView } from './blocks';
-import { budgetsOf, liveSessions, plansOf, type BudgetView, type PlanView } from './budgets';
-import { limitsOf, type LimitView } from './windows';
+import { budgetsOf, liveSessions, plansOf } from './budgets';
+import { limitsOf } from './windows';
 
-export interface Limits {
-  readonly limits: readonly LimitView[];
-  /** Those that are running now. */
-  readonly blocks: readonly BlockView[];
-  readonly plans: readonly PlanView[];
-  readonly budgets: readonly BudgetView[];
-}
+export type Limits = Awaited<ReturnType<typeof limits>>;
 
 export interface LimitsRequest {
   /** The session whose share and budget are wanted. Without it, the budget is held against those at work; with null, none. */
@@ -24,7 +18,7 @@ export interface LimitsRequest {
 }
 
 /** How near every limit and budget is, right now. */
-export async function limits(history: TotalsHistory, { session, agent }: LimitsRequest): Promise<Limits> {
+export async function limits(history: TotalsHistory, { session, agent }: LimitsRequest) {
   const accounts = accountsOf(
     history,
     (account) => !history.isTeammates(account.home) && account.agent === (agent ?? account.agent),

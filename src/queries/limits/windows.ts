@@ -4,33 +4,19 @@ import type { SessionKey } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import type { TotalsHistory } from '../history';
 import { endOf } from '../../rollups';
-import type { Account, AccountName } from './accounts';
+import type { Account } from './accounts';
 import { coarseSlices, slotOf } from './slices';
 
 /** A window that hasn't been heard of for so long is no longer worth a row. */
 const FORGOTTEN_MS = 14 * DAY_MS;
 
-export interface LimitView extends Limit, AccountName {
-  readonly label: string;
-  readonly source: 'log' | 'status line';
-  readonly windowMs: number | null;
-  readonly ageMs: number;
-  readonly resetsInMs: number | null;
-  readonly fullInMs: number | null;
-  /** About how many of its percentage points the asked session used, going by its share of local cost. */
-  readonly sessionPercent: number | null;
-}
+export type LimitView = ReturnType<typeof limitsOf>[number];
 
+/** About how many of its percentage points the asked session used, going by its share of local cost. */
 function sessionPercent({ sessions }: Account, limit: Limit, key: SessionKey | undefined): number | null {
   const length = windowMs(limit);
-  if (
-    !key ||
-    !sessions.some((session) => session.key === key) ||
-    limit.usedPercent === null ||
-    limit.resetsAt === null ||
-    length === null
-  )
-    return null;
+  if (limit.usedPercent === null || limit.resetsAt === null || length === null) return null;
+  if (!sessions.some((session) => session.key === key)) return null;
   const start = limit.resetsAt - length;
   const recent = sessions.filter((other) => endOf(other) >= start);
   const within = coarseSlices(recent).filter(({ time }) => slotOf(time) >= slotOf(start));
@@ -40,7 +26,7 @@ function sessionPercent({ sessions }: Account, limit: Limit, key: SessionKey | u
 }
 
 /** The newest reading of each of an account's windows. */
-export function limitsOf(history: TotalsHistory, account: Account, session?: SessionKey): LimitView[] {
+export function limitsOf(history: TotalsHistory, account: Account, session?: SessionKey) {
   const { agent, home, label, sessions, readings } = account;
   const now = history.now();
   // A limit message that names no reset holds only until the agent is answered again.

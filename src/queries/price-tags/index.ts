@@ -9,7 +9,7 @@ import { oncePer } from '../../model/memo';
 import type { Rollups } from '../../rollups';
 import { standingCosts, type StandingCost } from '../attribution/standing-costs';
 import { select, type Selected } from '../selection';
-import { filesOfFix, fixes, type FixEffect } from '../fixes';
+import { filesOfFix, fixes } from '../fixes';
 import { sectionsOf, serversInJson, serversInToml, type ServerEntry } from './outline';
 import { SOURCES } from '../../analysis/attribution/receipt';
 
@@ -32,22 +32,8 @@ export interface FileText {
   readonly text: string;
 }
 
-/** Its cost is its share of the file's, by size. */
-export interface SectionPrice extends Cost {
-  readonly line: number;
-  readonly tokens: number;
-}
-
-export interface InstructionPrices extends Cost {
-  /** Of the text as it is now. */
-  readonly tokens: number;
-  /** Whether some of the cost is for agents that don't log the file, and so is worked out from its size now. */
-  readonly isEstimated: boolean;
-  /** The recent sessions whose logs show that it was sent. */
-  readonly sessions: number;
-  readonly sections: readonly SectionPrice[];
-  readonly fixes: readonly { readonly line: number; readonly effect: FixEffect }[];
-}
+export type InstructionPrices = Awaited<ReturnType<typeof instructionPrices>>;
+export type SectionPrice = InstructionPrices['sections'][number];
 
 /** Most agents send their instructions file without logging it. It is then a part of what every call starts with. */
 const STANDING: readonly string[] = [
@@ -77,7 +63,7 @@ function unloggedUsd(history: History, sessions: readonly Selected[], path: stri
   return sumOf(silent.flat(), (session) => shareOfStart(session, tokens));
 }
 
-export async function instructionPrices(history: History, { file, text }: FileText): Promise<InstructionPrices> {
+export async function instructionPrices(history: History, { file, text }: FileText) {
   const path = resolvePath(file);
   const logged = (await recentCosts(history)).files.find(({ name }) => resolvePath(name) === path);
   const whole = Buffer.byteLength(text);
@@ -88,9 +74,11 @@ export async function instructionPrices(history: History, { file, text }: FileTe
   return {
     tokens: Math.round(tokensIn(whole)),
     ...cost,
+    /** Whether some of the cost is for agents that don't log the file, and so is worked out from its size now. */
     isEstimated: unlogged !== null,
+    /** The recent sessions whose logs show that it was sent. */
     sessions: logged?.sessions ?? 0,
-    // A title over the whole file would only repeat the file's price.
+    // A section costs its share of the file, by size. A title over the whole file would only repeat the file's price.
     sections: sectionsOf(text)
       .filter(({ bytes }) => bytes < whole)
       .map(({ line, bytes }) => ({

@@ -1,5 +1,5 @@
 import type { Activity } from '../../analysis/quality/activity';
-import { contestsOf, median, wilsonInterval, type Contest, type TurnFigures } from '../../analysis/quality/comparison';
+import { contestsOf, median, wilsonInterval, type TurnFigures } from '../../analysis/quality/comparison';
 import type { Repriced } from '../../analysis/quality/repricing';
 import { descending, groupBy } from '../../model/collections';
 import type { Cost } from '../../model/cost';
@@ -36,13 +36,7 @@ export interface ModelRow extends TurnFigures, Cost {
   readonly repriced: Repriced | null;
 }
 
-export interface Comparison {
-  /** Most expensive first. */
-  readonly models: readonly ModelRow[];
-  /** The same for each activity, with the most expensive activity first. */
-  readonly activities: readonly ModelRow[];
-  readonly contests: readonly Contest<ModelRow>[];
-}
+export type Comparison = Awaited<ReturnType<typeof compare>>;
 
 const mostExpensiveFirst = (a: ModelRow, b: ModelRow) => descending(a.costUsd, b.costUsd) || b.turns - a.turns;
 
@@ -145,10 +139,8 @@ function groupsOf({ sessions }: Selection, acrossAgents: boolean): Group[] {
   }));
 }
 
-export async function compare(
-  history: History,
-  { filter, acrossAgents = false, repriceAs }: CompareRequest,
-): Promise<Comparison> {
+/** Each model, most expensive first. Then the same for each activity, with the most expensive activity first. */
+export async function compare(history: History, { filter, acrossAgents = false, repriceAs }: CompareRequest) {
   const reprice = await repricer(history, repriceAs);
   const selection = select(history, filter);
   const around = memoized((agent: string | null) =>
