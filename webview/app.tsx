@@ -5,7 +5,24 @@ import { backStack, go, goBack, place, type TabName } from './navigation';
 import { engine } from './queries';
 import { SessionPage } from './session/page';
 import { useSignal } from './state';
-import { TABS } from './tabs';
+import type { FunctionComponent } from 'preact';
+import type { Focus } from '../src/queries/session-page';
+import type { Filter } from '../src/queries/selection';
+import { ContextTab } from './tabs/context';
+import { ModelsTab } from './tabs/models';
+import { OverviewTab } from './tabs/overview';
+import { PromptsTab } from './tabs/prompts';
+import { SavingsTab } from './tabs/savings';
+import { SessionsTab } from './tabs/sessions';
+
+const TABS = {
+  overview: { title: 'Overview', View: OverviewTab },
+  sessions: { title: 'Sessions', View: SessionsTab },
+  savings: { title: 'Savings', View: SavingsTab },
+  context: { title: 'Context', View: ContextTab },
+  models: { title: 'Models', View: ModelsTab },
+  prompts: { title: 'Prompts', View: PromptsTab },
+} satisfies Record<TabName, { title: string; View: FunctionComponent<{ filter: Filter; focus?: Focus }> }>;
 
 function Notices() {
   const { isSample, progress } = useSignal(engine);

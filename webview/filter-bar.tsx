@@ -4,6 +4,7 @@ import type { Filter } from '../src/queries/selection';
 import { Button, Chip, Select, type SelectOption } from './components/controls';
 import { filterWith, go } from './navigation';
 import { useQuery } from './queries';
+import { capitalised } from '../src/format/text';
 
 type Span = Pick<Filter, 'since' | 'until'>;
 
@@ -12,7 +13,7 @@ const span = (label: string, since?: string, until?: string): SelectOption<Span>
   value: { since, until },
 });
 
-export const SPANS = [
+const SPANS = [
   span('Today', '1d'),
   span('Yesterday', '2d', '2d'),
   span('Last 7 days', '7d'),
@@ -24,12 +25,7 @@ export const SPANS = [
 export const formatSpan = ({ since, until }: Span): string =>
   since === until ? (since ?? '') : `${since ?? 'The start'} to ${until ?? 'today'}`;
 
-export const STACKINGS: Record<Stacking, string> = {
-  agent: 'Agent',
-  model: 'Model',
-  project: 'Project',
-  person: 'Person',
-};
+export const STACKINGS: readonly Stacking[] = ['agent', 'model', 'project', 'person'];
 
 const narrow = (by: Filter) => go({ filter: filterWith(by) });
 
@@ -46,7 +42,7 @@ export function FilterBar({ filter }: { filter: Filter }) {
   const { since, until, ...others } = filter;
 
   const hasPeople = filter.person !== undefined || (choices?.person.length ?? 0) > 1;
-  const offered = (Object.keys(STACKINGS) as Stacking[]).filter((by) => by !== 'person' || hasPeople);
+  const offered = STACKINGS.filter((by) => by !== 'person' || hasPeople);
 
   function optionsOf(by: Stacking): SelectOption<string | undefined>[] {
     const options = (choices?.[by] ?? []).map(({ key, name }) => ({ value: key, label: name }));
@@ -62,7 +58,7 @@ export function FilterBar({ filter }: { filter: Filter }) {
       {offered.map((by) => (
         <Select
           key={by}
-          label={STACKINGS[by]}
+          label={capitalised(by)}
           options={optionsOf(by)}
           value={filter[by]}
           onChange={(value) => narrow({ [by]: value })}

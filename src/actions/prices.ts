@@ -9,14 +9,10 @@ import { RequestError } from '../model/request-error';
 export const setDailyPrices = ({ options }: History, { daily }: { daily: boolean }): Promise<void> =>
   changeSetting(options.store, 'priceUpdates', (updates) => ({ ...updates, daily }));
 
-/** Where others of the user's prices go before one. */
-export interface PriceLimits {
-  /** The day on which a later price takes over. */
-  readonly replacedOn: string | null;
-  readonly exceptTiers: readonly string[];
-}
+export type PriceLimits = ReturnType<typeof limitsOf>;
 
-function limitsOf(history: History, { model, from = '', tier }: UserPrice): PriceLimits {
+/** Where others of the user's prices go before one: from the day on which a later one takes over, and in some tiers. */
+function limitsOf(history: History, { model, from = '', tier }: UserPrice) {
   const others = ownPrices(history, { model });
   const next = others.find((other) => isExactlyFor(other, model) && other.tier === tier && (other.from ?? '') > from);
   const exceptTiers = tier === undefined ? distinct(others.flatMap((other) => other.tier ?? [])) : [];

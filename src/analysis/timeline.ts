@@ -1,6 +1,6 @@
 import type { PieceKind } from '../model/facts';
 import { isError, modelOf, type Thread } from '../model/session';
-import { contextTokens, type Tokens } from '../model/tokens';
+import { contextTokens } from '../model/tokens';
 import { ContextMap } from './attribution/context-map';
 import { rebuildsIn } from './attribution/rebuilds';
 import type { Stretch } from './attribution/stretch';
@@ -9,27 +9,17 @@ import { toolLabel } from './detectors/detector';
 /** `baseline` is the system prompt, tool definitions and whatever else the log doesn't show. */
 export type ContextKind = PieceKind | 'baseline';
 
-export interface TimelineCall {
-  /** Its index in the thread. */
-  readonly call: number;
-  readonly time: number;
-  readonly turn: number;
-  readonly model: string;
-  readonly tokens: Tokens;
-  readonly costUsd: number | null;
-  /** The total is measured. The split is estimated. */
-  readonly context: Partial<Record<ContextKind, number>>;
-  /** What it asked for: tool names, and verbs for shell commands. */
-  readonly tools: readonly string[];
-  readonly errors: number;
-  /** What came between it and the call before. */
-  readonly after: readonly ('prompt' | 'compaction' | 'cache-rebuild')[];
-}
+export type TimelineCall = ReturnType<typeof timelineOf>[number];
 
-/** Each call's context by kind. Nothing tells what a call outside the conversation was sent. */
-function contextsOf(layout: ContextMap): TimelineCall['context'][] {
+type ContextSizes = Partial<Record<ContextKind, number>>;
+
+/**
+ * Each call's context by kind. The total is measured, and the split is estimated. Nothing tells what a call outside the
+ * conversation was sent.
+ */
+function contextsOf(layout: ContextMap): ContextSizes[] {
   let stretch: Stretch | undefined;
-  let held: TimelineCall['context'] = {};
+  let held: ContextSizes = {};
   let slot = 0;
   return layout.thread.calls.map(({ fact }, call) => {
     if (layout.slots[call] === 0) return { baseline: contextTokens(fact) };
@@ -42,7 +32,7 @@ function contextsOf(layout: ContextMap): TimelineCall['context'][] {
   });
 }
 
-export function timelineOf(thread: Thread): TimelineCall[] {
+export function timelineOf(thread: Thread) {
   const layout = new ContextMap(thread);
   const contexts = contextsOf(layout);
   const rebuilds = new Set(rebuildsIn(layout).map(({ call }) => call));
@@ -68,8 +58,10 @@ export function timelineOf(thread: Thread): TimelineCall[] {
       tokens: { input, cacheRead, cacheWrite, output, reasoning },
       costUsd: call.costUsd,
       context: contexts[index]!,
+      /** What it asked for: tool names, and verbs for shell commands. */
       tools: tools[index]!,
       errors: errors[index]!,
+      /** What came between it and the call before. */
       after: [
         ...(startsTurn ? (['prompt'] as const) : []),
         ...(compactions.has(index) ? (['compaction'] as const) : []),

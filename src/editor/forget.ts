@@ -62,14 +62,8 @@ export const registerForget = (connection: Connection): vscode.Disposable =>
       if (!target) return;
       const plan = await connection.ask('planForget', target);
       const options = { modal: true, detail: forgetDetail(plan) };
-      if (
-        !(await vscode.window.showWarningMessage(
-          forgetQuestion(plan),
-          options,
-          plan.importOf === null ? 'Forget' : 'Remove',
-        ))
-      )
-        return;
+      const button = plan.importOf === null ? 'Forget' : 'Remove';
+      if (!(await vscode.window.showWarningMessage(forgetQuestion(plan), options, button))) return;
       const { forgotten } = await connection.ask('forget', forgetRequest(plan));
       connection.announceChange();
       inform(forgetOutcome(plan, forgotten));

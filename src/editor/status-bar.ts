@@ -63,18 +63,11 @@ function withLinks(tooltip: vscode.MarkdownString, links: Record<string, string>
   return tooltip.appendMarkdown(`\n\n---\n\n${line}`);
 }
 
-interface Appearance {
-  readonly icon: string;
-  readonly text: string;
-  readonly tooltip: vscode.MarkdownString;
-  readonly command: string;
-}
-
 function appearanceOf(
   { isSample, progress, storedToday }: Connection,
   { phase, latest, topFinding, failure }: WindowStatus,
   settings: EditorSettings,
-): Appearance {
+) {
   const idle = { text: 'Turnmeter', command: 'workbench.view.extension.turnmeter' };
   if (phase === 'failed')
     return { ...idle, icon: 'warning', tooltip: tooltipOf('Turnmeter cannot show figures', [], [failure]) };

@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { retryWhileFileIsBusy } from '../io/contention';
 import { RequestError } from '../model/request-error';
-import type { Totals } from '../model/totals';
 import type { History } from '../queries/history';
 import { select, type Filter } from '../queries/selection';
 import { totalsOf } from '../queries/totals';
@@ -26,11 +25,7 @@ export interface ExportRequest extends Privacy {
   readonly everyone?: boolean;
 }
 
-export interface Exported {
-  readonly totals: Totals;
-  /** Other people's sessions that the filter selects, and that were not asked for. */
-  readonly leftOut: number;
-}
+export type Exported = Awaited<ReturnType<typeof exportHistory>>;
 
 function check({ target, format, overwrite, details, hideProjects }: ExportRequest): void {
   if (details && hideProjects)
@@ -59,7 +54,7 @@ async function staged(target: string, write: (draft: string) => Promise<void>): 
   }
 }
 
-export async function exportHistory(history: History, request: ExportRequest): Promise<Exported> {
+export async function exportHistory(history: History, request: ExportRequest) {
   check(request);
   const { filter, details = false, hideProjects = false } = request;
   const name = personNamed(request.as);
@@ -68,6 +63,7 @@ export async function exportHistory(history: History, request: ExportRequest): P
   const privacy = (home: string) => ({ details, hideProjects, as: keepsName(home) ? undefined : name });
   const hasOthers = request.everyone || filter?.person !== undefined;
   const selection = select(history, hasOthers ? filter : { ...filter, own: true });
+  // Other people's sessions that the filter selects, and that were not asked for.
   const leftOut = select(history, filter).sessions.length - selection.sessions.length;
   const isInSpan = (time: number) => time >= selection.cut.from && time < selection.cut.to;
 

@@ -52,20 +52,13 @@ async function jsonl(target: string, fill: Fill): Promise<void> {
 async function csv(target: string, fill: Fill): Promise<void> {
   fs.mkdirSync(target);
   const facts = new TextFile(path.join(target, FACTS_FILE));
-  const tables = new Map(
-    TABLE_NAMES.map((table) => {
-      const file = new TextFile(path.join(target, `${table}.csv`));
-      const header = toCsv(columnNames(table), []);
-      file.write(BYTE_ORDER_MARK + header);
-      return [table, { file, header }];
-    }),
-  );
-  const rows: RowSink['rows'] = (table, cells) => {
-    const { file, header } = tables.get(table)!;
-    file.write(toCsv(columnNames(table), cells).slice(header.length));
-  };
+  const files = new Map(TABLE_NAMES.map((table) => [table, new TextFile(path.join(target, `${table}.csv`))]));
+  const headerOf = memoized((table: TableName) => toCsv(columnNames(table), []));
+  for (const [table, file] of files) file.write(BYTE_ORDER_MARK + headerOf(table));
+  const rows: RowSink['rows'] = (table, cells) =>
+    files.get(table)!.write(toCsv(columnNames(table), cells).slice(headerOf(table).length));
   await fill({ rows }, recordsIn(facts));
-  for (const { file } of [...tables.values(), { file: facts }]) file.flush();
+  for (const file of [...files.values(), facts]) file.flush();
 }
 
 async function sqlite(target: string, fill: Fill): Promise<void> {

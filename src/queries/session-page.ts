@@ -4,11 +4,10 @@ import { pageOf, SESSION_VALUES, type Paging } from './sorting';
 import { derivedCost } from '../model/cost';
 import { baseName } from '../model/paths';
 import type { SessionKey } from '../model/session';
-import type { Totals } from '../model/totals';
 import type { History } from './history';
 import { SortableSession } from './sortable-session';
 import { select, type Filter, type Selected } from './selection';
-import { selectedCostOf, viewOf, type SessionView } from './sessions';
+import { selectedCostOf, viewOf } from './sessions';
 import { assessmentOf } from './quality/quality';
 import { totalsIn } from './totals';
 
@@ -30,22 +29,7 @@ export interface SessionPageRequest extends Paging {
   readonly compare?: readonly SessionKey[];
 }
 
-export interface CostPoint extends Pick<SessionView, 'key' | 'title' | 'agentName' | 'cost'> {
-  readonly activeMs: number;
-}
-
-export interface SessionPage {
-  /** With the focus on a receipt's row, `selectedCostUsd` is that row's cost in the whole session. */
-  readonly sessions: readonly SessionView[];
-  /** Of what the filter lets through in all matching sessions, however few are listed. */
-  readonly totals: Totals;
-  /** Whether the filter cuts through any of them. */
-  readonly isPartial: boolean;
-  /** The most expensive of those that have a cost. */
-  readonly points: readonly CostPoint[];
-  /** Whatever the filter says. */
-  readonly compared: readonly SessionView[];
-}
+export type CostPoint = ReturnType<typeof pointsOf>[number];
 
 /** A receipt over several projects puts the project's name before each file's. */
 function receiptRow({ origin, columns, at }: Selected, { by, source: wanted }: ReceiptFocus): ReceiptRow | undefined {
@@ -68,7 +52,8 @@ function searchTest(search: string): (session: Selected) => boolean {
     tests.every((has) => has(row.title.at(at)) || has(origin.project) || has(row.branch.at(at)));
 }
 
-function pointsOf(history: History, sessions: readonly Selected[]): CostPoint[] {
+/** The most expensive of those that have a cost. */
+function pointsOf(history: History, sessions: readonly Selected[]) {
   const costs = { cost: ({ columns, at }: Selected) => columns.row.cost.costUsd.at(at) };
   return pageOf(sessions, costs, { sort: { column: 'cost', descending: true }, limit: MOST_POINTS })
     .filter(costs.cost)
@@ -85,7 +70,7 @@ function pointsOf(history: History, sessions: readonly Selected[]): CostPoint[] 
 export function sessionPage(
   history: History,
   { filter, search = '', focus, compare = [], ...paging }: SessionPageRequest,
-): SessionPage {
+) {
   const isFound = searchTest(search);
   const selection = select(history, filter);
   const matching = selection.sessions.filter((session) => isFound(session) && isInFocus(history, session, focus));
@@ -93,13 +78,16 @@ export function sessionPage(
     focus && 'source' in focus ? (session: Selected) => receiptRow(session, focus)!.costUsd : selectedCostOf;
   const sortable = matching.map((session) => new SortableSession(history, session, costOf));
   return {
+    /** With the focus on a receipt's row, `selectedCostUsd` is that row's cost in the whole session. */
     sessions: pageOf(sortable, SESSION_VALUES, paging).map(({ session, selectedCostUsd }) => {
       const view = viewOf(history, session);
       return { ...view, selectedCostUsd, selectedCost: derivedCost(view.selectedCost, selectedCostUsd) };
     }),
+    /** Of what the filter lets through in all matching sessions, however few are listed. */
     totals: totalsIn({ ...selection, sessions: matching }),
     isPartial: matching.some(({ whole }) => !whole),
     points: pointsOf(history, matching),
+    /** Whatever the filter says. */
     compared: compare.flatMap((key) => history.rollups.get(key) ?? []).map((session) => viewOf(history, session)),
   };
 }

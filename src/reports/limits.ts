@@ -19,6 +19,7 @@ import {
   marked,
   UNKNOWN,
 } from '../format/units';
+import { capitalised } from '../format/text';
 
 /** A limit, block, plan or budget in words. */
 export interface Gauge {
@@ -136,7 +137,7 @@ function budgetGauge({ period, usd, spent, usedPercent, projectedUsd, days, sess
     kind: 'budget',
     id: session?.key ?? period,
     days,
-    label: `${BUDGET_NAMES[period].replace(/^./, (first) => first.toUpperCase())} budget`,
+    label: `${capitalised(BUDGET_NAMES[period])} budget`,
     figure: marked(spent, formatUsed(usedPercent)),
     details: present(
       `${formatCost(spent)} of ${formatSum(usd)}`,

@@ -5,7 +5,7 @@ import type { Penalty } from '../analysis/quality/penalties';
 import type { Editing } from '../analysis/quality/one-shot';
 import { REASONS, type Outcome } from '../analysis/quality/outcome';
 import type { EditRates, Assessment } from '../analysis/quality/assessment';
-import { listOf } from '../format/text';
+import { listOf, capitalised } from '../format/text';
 import { formatCount, formatPercent, plural, UNKNOWN } from '../format/units';
 
 export const OUTCOMES = ['completed', 'abandoned', 'errored', 'unknown'] as const satisfies Outcome[];
@@ -14,8 +14,6 @@ export const OUTCOME_NOTE = '"Completed" means that the agent finished, not that
 export const NO_GRADE = 'A grade needs three calls, and a log that shows tool errors.';
 export const NO_EDITS = 'No turn edited a file, or the log does not show tool errors.';
 export const COMPARISON_NOTE = 'People give harder work to stronger models, so these figures are no fair trial.';
-
-const capitalised = (word: string) => word[0]!.toUpperCase() + word.slice(1);
 
 export const formatOutcome = (outcome: Outcome): string => capitalised(outcome);
 

@@ -1,6 +1,6 @@
 // Columns that several tables have.
 import type { TurnRow } from '../../src/analysis/quality/turn-row';
-import type { Cost } from '../../src/model/cost';
+import type { Cost, Gaps } from '../../src/model/cost';
 import { formatActivity, formatEditing } from '../../src/reports/quality';
 import { ShareBar, shareOf, Usd } from './figures';
 import type { Column } from './table';
@@ -26,13 +26,13 @@ export const shareColumn = <Row,>(share: (row: Row) => number | null): Column<Ro
   show: (row) => <ShareBar share={share(row)} />,
 });
 
-export const costColumn = <Row extends Cost>(): Column<Row> => ({
-  id: 'costUsd',
-  label: 'Cost',
-  type: 'figure',
-  value: ({ costUsd }) => costUsd,
-  show: (row) => <Usd usd={row.costUsd} from={row} />,
+/** Dollars that lack what their row lacks. */
+export const usdColumn = <Id extends string>(id: Id, label: string): Column<Gaps & Record<Id, number | null>> => ({
+  ...figureColumn<Id>(id, label),
+  show: (row) => <Usd usd={row[id]} from={row} />,
 });
+
+export const costColumn = <Row extends Cost>(): Column<Row> => usdColumn('costUsd', 'Cost');
 
 /** The cost, and its share of a total. */
 export const costColumns = <Row extends Cost>(ofUsd: number | null): Column<Row>[] => [

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { SOURCES, type ReceiptGrouping, type ReceiptRow } from '../../src/analysis/attribution/receipt';
+import { RECEIPT_GROUPINGS, SOURCES, type ReceiptRow } from '../../src/analysis/attribution/receipt';
 import { formatCost, gapsCaveat } from '../../src/format/units';
 import type { Cost } from '../../src/model/cost';
 import { RECEIPT_NOTE } from '../../src/reports/diagnosis-tables';
@@ -11,18 +11,12 @@ import { Table } from './table';
 const FIRST_ROWS = 12;
 
 /** Turns have a table of their own. */
-const GROUPINGS = {
-  tool: 'tool',
-  file: 'file',
-  command: 'command',
-  mcp: 'MCP server',
-  skill: 'skill',
-  subagent: 'subagent',
-} satisfies Partial<Record<ReceiptGrouping, string>>;
+const OPTIONS = RECEIPT_GROUPINGS.filter((by) => by !== 'turn').map((by) => ({
+  value: by,
+  label: `By ${by === 'mcp' ? 'MCP server' : by}`,
+}));
 
-type Grouping = keyof typeof GROUPINGS;
-
-const OPTIONS = (Object.keys(GROUPINGS) as Grouping[]).map((value) => ({ value, label: `By ${GROUPINGS[value]}` }));
+type Grouping = (typeof OPTIONS)[number]['value'];
 
 const MEANINGS: Record<string, string> = {
   [SOURCES.baseline]: 'system prompt and tool definitions, sent with every call',

@@ -90,6 +90,7 @@ export function Table<Row>(props: TableProps<Row>) {
     send({ type: 'exportCsv', name, header: columns.map(({ id }) => id), rows: cells });
   }
 
+  const showMore = () => (firstRows ? setFirstRows(undefined) : paging.set({ sort, limit: limit + PAGE_ROWS }));
   const exporter = (
     <Button
       icon="desktop-download"
@@ -128,11 +129,7 @@ export function Table<Row>(props: TableProps<Row>) {
       )}
       {!isFolded && shown.length < total && (
         <p class="row">
-          <Button
-            onClick={() => (firstRows ? setFirstRows(undefined) : paging.set({ sort, limit: limit + PAGE_ROWS }))}
-          >
-            Show more
-          </Button>
+          <Button onClick={showMore}>Show more</Button>
           <span class="muted">
             {formatCount(shown.length)} of {formatCount(total)}
           </span>

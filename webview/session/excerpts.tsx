@@ -60,13 +60,7 @@ function ExcerptView({ excerpt, label }: { excerpt: Excerpt; label?: string }) {
 export function EvidenceText({ evidence }: { evidence: readonly Evidence[] }) {
   const { answer, error } = useQuery('excerpts', { places: evidence.map(placeOf) });
   if (!answer) return <Pending error={error} />;
-  return (
-    <>
-      {answer.excerpts.map((excerpt, i) => (
-        <ExcerptView excerpt={excerpt} label={evidence[i]?.label} />
-      ))}
-    </>
-  );
+  return answer.excerpts.map((excerpt, i) => <ExcerptView excerpt={excerpt} label={evidence[i]?.label} />);
 }
 
 interface CallTextProps {

@@ -17,10 +17,7 @@ type Item = StandingCost & { readonly kind: 'Instructions' | 'MCP server' | 'Ski
 const NO_SIZE = 'Its size or its price is not known.';
 
 const TOKENS: Column<Item> = {
-  id: 'tokens',
-  label: 'Tokens',
-  type: 'figure',
-  value: ({ tokens }) => tokens,
+  ...figureColumn('tokens', 'Tokens'),
   show: ({ tokens }) => <Figure text={formatTokens(tokens)} caveat={tokens === null ? NO_SIZE : null} />,
 };
 

@@ -1,6 +1,6 @@
 import type { Outcome } from '../../src/analysis/quality/outcome';
 import { formatCount, formatTitle } from '../../src/format/units';
-import type { NamedRow, Stacking } from '../../src/queries/overview';
+import type { NamedRow, Stacking, Overview } from '../../src/queries/overview';
 import type { QualityTotals } from '../../src/queries/quality/quality';
 import type { ListedTurn } from '../../src/queries/quality/turns';
 import type { Filter } from '../../src/queries/selection';
@@ -24,25 +24,13 @@ import { savedSignal, useSignal } from '../state';
 import { OverviewTiles } from './overview-tiles';
 import { SESSION_COLUMNS } from './session-columns';
 import { showSessions } from './sessions';
+import { capitalised } from '../../src/format/text';
 
 const stacking = savedSignal<Stacking>('stacking', 'model');
-const STACKING_OPTIONS = (Object.keys(STACKINGS) as Stacking[]).map((value) => ({ value, label: `By ${value}` }));
+const STACKING_OPTIONS = STACKINGS.map((value) => ({ value, label: `By ${value}` }));
 
-const MOST_EXPENSIVE = {
-  project: { title: 'Most expensive projects', label: 'Project' },
-  branch: { title: 'Most expensive branches', label: 'Branch' },
-};
-
-function MostExpensive({
-  by,
-  rows,
-  ofUsd,
-}: {
-  by: keyof typeof MOST_EXPENSIVE;
-  rows: readonly NamedRow[];
-  ofUsd: number | null;
-}) {
-  const { title, label } = MOST_EXPENSIVE[by];
+function MostExpensive({ by, overview }: { by: 'project' | 'branch'; overview: Overview }) {
+  const field = by === 'project' ? 'projects' : 'branches';
   const link = ({ key, name }: NamedRow) => (
     <Link title={key} onClick={() => showSessions({ [by]: key })}>
       {name}
@@ -51,13 +39,13 @@ function MostExpensive({
   return (
     <Table
       name={`most-expensive-by-${by}`}
-      title={title}
-      rows={rows}
+      title={`Most expensive ${field}`}
+      rows={overview[field]}
       keyOf={({ key }) => key}
       columns={[
-        { id: by, label, type: 'main', value: ({ name }) => name, show: link },
+        { id: by, label: capitalised(by), type: 'main', value: ({ name }) => name, show: link },
         figureColumn('sessions', 'Sessions'),
-        ...costColumns<NamedRow>(ofUsd),
+        ...costColumns<NamedRow>(overview.totals.costUsd),
       ]}
     />
   );
@@ -170,8 +158,8 @@ export function OverviewTab({ filter }: { filter: Filter }) {
       />
       <WhatToChange filter={filter} findings={findingGroups} />
       <div class="pair">
-        <MostExpensive by="project" rows={answer.projects} ofUsd={totals.costUsd} />
-        <MostExpensive by="branch" rows={answer.branches} ofUsd={totals.costUsd} />
+        <MostExpensive by="project" overview={answer} />
+        <MostExpensive by="branch" overview={answer} />
         <Outcomes outcomes={answer.quality.outcomes} sessions={totals.sessions} />
       </div>
       <Table

@@ -4,9 +4,8 @@ import type { Repeat } from '../../src/prompts/queries/repeats';
 import type { ReportRow } from '../../src/prompts/queries/report';
 import type { TierRow } from '../../src/prompts/queries/tiers';
 import type { Filter } from '../../src/queries/selection';
-import { costColumn, figureColumn } from '../components/columns';
+import { costColumn, figureColumn, usdColumn } from '../components/columns';
 import { Link } from '../components/controls';
-import { Usd } from '../components/figures';
 import { Table } from '../components/table';
 import { useQuery } from '../queries';
 import { answerColumn, HostLink, projectColumn, WORK_COLUMN } from './prompts-shared';
@@ -39,13 +38,7 @@ export const Tiers = ({ rows }: { rows: readonly TierRow[] }) => (
       projectColumn(rows),
       answerColumn('tier', 'Needs'),
       figureColumn('heavier', 'Ran heavier'),
-      {
-        id: 'savingUsd',
-        label: 'Saving',
-        type: 'figure',
-        value: (row) => row.savingUsd,
-        show: (row) => <Usd usd={row.savingUsd} from={row} />,
-      },
+      usdColumn('savingUsd', 'Saving'),
       figureColumn('lighter', 'Ran lighter'),
       { id: 'line', label: 'To switch', value: (row) => row.switch?.line ?? null, show: SwitchLink },
     ]}

@@ -55,11 +55,8 @@ export function standingOf(
   ledgers: readonly Ledger[],
   includes?: (spend: Spend) => boolean,
 ): Standing {
-  const items: Record<StandingKind, Map<string, StandingItem>> = {
-    file: new Map(),
-    server: new Map(),
-    skill: new Map(),
-  };
+  const noItems = () => new Map<string, StandingItem>();
+  const items = { file: noItems(), server: noItems(), skill: noItems() };
   const itemOf = (kind: StandingKind, name: string) => entryOf(items[kind], name, blankItem);
 
   function add(kind: StandingKind, name: string, tokens: number | null, usd: number | null): void {

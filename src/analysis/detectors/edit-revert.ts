@@ -50,15 +50,9 @@ class FileHistory {
   }
 }
 
-export interface Revert {
-  readonly path: string;
-  readonly first: ToolCall;
-  readonly reverting: ToolCall;
-}
-
-export function revertsIn(thread: Thread): Revert[] {
+export function revertsIn(thread: Thread) {
   const histories = new Map<string, FileHistory>();
-  const reverts: Revert[] = [];
+  const reverts: { path: string; first: ToolCall; reverting: ToolCall }[] = [];
   for (const edit of thread.toolCalls) {
     for (const change of edit.changes) {
       const first = entryOf(histories, change.path, () => new FileHistory()).apply(change, edit);

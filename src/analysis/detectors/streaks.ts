@@ -2,16 +2,6 @@ import { isFailure, type Thread, type ToolCall } from '../../model/session';
 
 export const MIN_LOOP_ATTEMPTS = 3;
 
-/** The longest stretches of items in which each belongs with the one before. */
-function stretches<T>(items: readonly T[], belongs: (previous: T, item: T) => boolean): T[][] {
-  const found: T[][] = [];
-  items.forEach((item, i) => {
-    if (i > 0 && belongs(items[i - 1]!, item)) found.at(-1)!.push(item);
-    else found.push([item]);
-  });
-  return found;
-}
-
 /** Each stretch of tool calls that failed one after another. */
 export function failureStreaks(thread: Thread): ToolCall[][] {
   const streaks: ToolCall[][] = [];
@@ -29,7 +19,14 @@ export const isSameToolCall = ({ fact: a }: ToolCall, { fact: b }: ToolCall): bo
   a.args === b.args && a.name === b.name;
 
 /** A streak, cut wherever the tool call changes. */
-export const repeatsIn = (streak: readonly ToolCall[]): ToolCall[][] => stretches(streak, isSameToolCall);
+export function repeatsIn(streak: readonly ToolCall[]): ToolCall[][] {
+  const repeats: ToolCall[][] = [];
+  streak.forEach((toolCall, i) => {
+    if (i > 0 && isSameToolCall(streak[i - 1]!, toolCall)) repeats.at(-1)!.push(toolCall);
+    else repeats.push([toolCall]);
+  });
+  return repeats;
+}
 
 /** A streak without its retry loops. */
 export const outsideLoops = (streak: readonly ToolCall[]): readonly ToolCall[] =>

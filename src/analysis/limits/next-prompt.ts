@@ -3,20 +3,14 @@ import { contextTokens } from '../../model/tokens';
 import { modelsWithUnknownWindow } from '../context';
 import { cacheLife } from '../detectors/cache-expired';
 
-export interface CacheLife {
-  readonly expiresAt: number;
-  /** False where no tier is logged, so that five minutes is only the likeliest life. */
-  readonly isCertain: boolean;
-}
-
 /** Where a thread stands after its latest call. */
 export interface Outlook {
   readonly model: string | null;
   /** Null where it isn't logged, and from a compaction until the next call. */
   readonly contextTokens: number | null;
   readonly contextWindow: number | null;
-  /** Null if the thread has not used the cache. */
-  readonly cache: CacheLife | null;
+  /** Null if the thread has not used it. Where no tier is logged, five minutes is only its likeliest life. */
+  readonly cache: { readonly expiresAt: number; readonly isCertain: boolean } | null;
   /** Sending the conversation once more, before the new text and the reply. */
   readonly nextPrompt: { readonly warmUsd: number | null; readonly coldUsd: number } | null;
 }

@@ -1,16 +1,13 @@
 import type { Cost } from '../../model/cost';
 import type { Activity } from './activity';
 import type { Editing } from './one-shot';
+import type { Tokens } from '../../model/tokens';
 
 /** What the turn's own model used, in any thread. For a mixed turn, what all did. */
-export interface ModelUse {
+export interface ModelUse extends Readonly<Omit<Tokens, 'reasoning'>> {
   readonly calls: number;
   readonly costUsd: number | null;
-  readonly input: number | null;
-  readonly cacheRead: number | null;
-  readonly cacheWrite: number | null;
   readonly cacheWrite1h: number | null;
-  readonly output: number | null;
 }
 
 /** One prompt and all that was done for it, subagents included. */

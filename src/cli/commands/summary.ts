@@ -14,6 +14,7 @@ import type { QualityTotals } from '../../queries/quality/quality';
 import { formatOneShotRate, formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../reports/quality';
 import { answering, type Register } from '../command';
 import { COST_COLUMN, countColumn, footnote, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
+import { capitalised } from '../../format/text';
 
 const FIGURES: Column<SummaryRow>[] = [
   countColumn('Sessions', 'sessions'),
@@ -37,7 +38,7 @@ const QUALITY_FIGURES: Column<SummaryRow & QualityTotals>[] = [
 ];
 
 const keyColumn = (by: Grouping) =>
-  textColumn<SummaryRow>(by[0]!.toUpperCase() + by.slice(1), ({ key }) =>
+  textColumn<SummaryRow>(capitalised(by), ({ key }) =>
     by === 'project' ? formatProject(key || null) : key || '(none)',
   );
 

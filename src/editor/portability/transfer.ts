@@ -16,46 +16,33 @@ import { registerSql } from './sql';
 
 type Choice = vscode.QuickPickItem & { readonly request: Partial<ExportRequest> };
 
-type Question = readonly [question: string, choices: () => Choice[]];
-
-const QUESTIONS: readonly Question[] = [
-  [
-    'What to export',
-    () => {
-      const folders = workspacePaths();
-      return [
-        { label: 'All history', request: {} },
-        { label: 'The last 30 days', request: { filter: { since: '30d' } } },
-        { label: 'The last 7 days', request: { filter: { since: '7d' } } },
-        ...(folders.length > 0 ? [{ label: "This workspace's sessions", request: { filter: { folders } } }] : []),
-      ];
-    },
-  ],
-  [
-    'How much detail to include',
-    () => [
+/** By question. `others` are the people whose sessions were imported. */
+function exportChoices(others: readonly string[]): Record<string, Choice[]> {
+  const folders = workspacePaths();
+  const whose: Choice[] = [
+    { label: 'Only mine', request: {} },
+    { label: "Everyone's", detail: literal(`Also those imported from ${listOf(others)}`), request: { everyone: true } },
+  ];
+  return {
+    'What to export': [
+      { label: 'All history', request: {} },
+      { label: 'The last 30 days', request: { filter: { since: '30d' } } },
+      { label: 'The last 7 days', request: { filter: { since: '7d' } } },
+      ...(folders.length > 0 ? [{ label: "This workspace's sessions", request: { filter: { folders } } }] : []),
+    ],
+    'How much detail to include': [
       { label: 'For a team', detail: 'No prompt text, titles or home paths', request: {} },
       { label: 'Without project names', detail: 'Also gives each project an alias', request: { hideProjects: true } },
       { label: 'With details', detail: 'Titles and paths too, as for your second machine', request: { details: true } },
     ],
-  ],
-  [
-    'In which format',
-    () => [
+    'In which format': [
       { label: 'JSON Lines', detail: 'One file, to import or to load into PostgreSQL', request: { format: 'jsonl' } },
       { label: 'SQLite', detail: 'One file, to query', request: { format: 'sqlite' } },
       { label: 'CSV', detail: 'A folder with a file for each table', request: { format: 'csv' } },
     ],
-  ],
-];
-
-const whoseSessions = (others: readonly string[]): Question => [
-  'Whose sessions',
-  () => [
-    { label: 'Only mine', request: {} },
-    { label: "Everyone's", detail: literal(`Also those imported from ${listOf(others)}`), request: { everyone: true } },
-  ],
-];
+    ...(others.length > 0 && { 'Whose sessions': whose }),
+  };
+}
 
 const askForName = (options: vscode.InputBoxOptions) =>
   askText({
@@ -70,8 +57,8 @@ async function runExport(connection: Connection): Promise<void> {
   if (connection.isSample) throw new Error('Leave the sample data to export your history.');
   let request: Omit<ExportRequest, 'target'> = { format: 'jsonl', overwrite: true };
   const { own, others } = await connection.ask('peopleInHistory', {});
-  for (const [placeHolder, choices] of others.length > 0 ? [...QUESTIONS, whoseSessions(others)] : QUESTIONS) {
-    const choice = await vscode.window.showQuickPick(choices(), { title: 'Export History', placeHolder });
+  for (const [placeHolder, choices] of Object.entries(exportChoices(others))) {
+    const choice = await vscode.window.showQuickPick(choices, { title: 'Export History', placeHolder });
     if (!choice) return;
     request = { ...request, ...choice.request };
   }

@@ -3,10 +3,42 @@ import * as vscode from 'vscode';
 import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
 import type { WindowStatus } from '../window-status';
-import { registerAgentTools, registerMcpServer } from './agent-tools';
 import { keepLauncherCurrent, setUpCommandLine } from './command-line';
+import { version } from '../../../package.json';
+import type { AgentToolName } from '../../engine/agent-tools';
+import { formatProgress, SAMPLE_NOTE } from '../figures';
 
 const REGISTERING_MS = 300;
+
+const NAMES: readonly AgentToolName[] = ['usage', 'diagnose', 'waste', 'savings'];
+
+/** The editor doesn't check a tool's input against its schema, so each tool does. */
+function registerAgentTools(connection: Connection, status: WindowStatus): vscode.Disposable {
+  async function answer(name: AgentToolName, input: unknown): Promise<vscode.LanguageModelToolResult> {
+    const { AGENT_TOOLS } = await import('../../engine/agent-tools');
+    const { ask, isSample, progress } = connection;
+    const text = await AGENT_TOOLS[name].answer({ ask, folders: await status.folders() }, input);
+    const lines = [isSample && SAMPLE_NOTE, progress && formatProgress(progress), text];
+    return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(lines.filter(Boolean).join('\n'))]);
+  }
+  return vscode.Disposable.from(
+    ...NAMES.map((name) => vscode.lm.registerTool(`turnmeter_${name}`, { invoke: ({ input }) => answer(name, input) })),
+  );
+}
+
+/** The server runs on the editor's own Node, in the first folder of the workspace. */
+function registerMcpServer(context: vscode.ExtensionContext): vscode.Disposable {
+  function definition(): vscode.McpStdioServerDefinition {
+    const args = [context.asAbsolutePath('dist/cli.js'), 'mcp'];
+    const env = { ELECTRON_RUN_AS_NODE: '1' };
+    const server = new vscode.McpStdioServerDefinition('Turnmeter', process.execPath, args, env, version);
+    server.cwd = vscode.workspace.workspaceFolders?.find(({ uri }) => uri.scheme === 'file')?.uri;
+    return server;
+  }
+  return vscode.lm.registerMcpServerDefinitionProvider('turnmeter', {
+    provideMcpServerDefinitions: () => [definition()],
+  });
+}
 
 /** VS Code 1.114 registers walkthroughs on the first request for one, which in a new profile shows its own instead. */
 async function openWalkthrough({ extension }: vscode.ExtensionContext): Promise<void> {
