@@ -2,7 +2,7 @@
 import { idOf } from '../io/hash';
 import { distinct } from '../model/collections';
 import type { Fact, Id, TotalFact } from '../model/facts';
-import type { Baseline, Forgetting } from '../model/forgotten';
+import type { ParentTotals, Forgetting } from '../model/forgotten';
 import { importedHome } from '../model/imports';
 import { sessionKey, type Session, type SessionKey } from '../model/session';
 import { decodeChunk, encodeChunk } from '../store/chunk-codec';
@@ -44,7 +44,7 @@ const asKept = (total: TotalFact): TotalFact => ({
 });
 
 /** Each running total of a session, from which a fork may have gone on, or may yet. */
-function baselinesOf({ facts }: Session): Baseline[] {
+function parentTotalsIn({ facts }: Session): ParentTotals[] {
   const baselines: { calls: Id[]; until: number; totals: TotalFact[] }[] = [];
   for (const fact of facts) {
     const last = baselines.at(-1);
@@ -101,14 +101,14 @@ async function forgetSessions(history: History, keys: readonly SessionKey[]): Pr
   const ids = new Set(gone.map(tombstoneOf));
   const titles = new Map(gone.map((key) => [key, titlesIn(storedFacts(store, key))]));
   const parentsTitles = new Set<string>();
-  const baselines: Baseline[] = [];
+  const baselines: ParentTotals[] = [];
   const kept: NewChunk[] = [];
   for await (const session of history.families(keys)) {
     if (chosen.has(session.key)) {
       for (const id of tombstonesOf(session)) ids.add(id);
       titles.get(session.key)!.push(...titlesIn(session.facts));
       if (session.project !== null) ids.add(textTombstone(session.project));
-      baselines.push(...baselinesOf(session));
+      baselines.push(...parentTotalsIn(session));
     } else {
       kept.push(...keptChunks(store, session));
       if (session.parent === null) for (const title of titlesIn(session.facts)) parentsTitles.add(title);

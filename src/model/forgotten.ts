@@ -2,7 +2,7 @@
 import type { Id, TotalFact } from './facts';
 
 /** A running total of a forgotten session. A fork that went on from it needs it, to tell its own spend from its parent's. */
-export interface Baseline {
+export interface ParentTotals {
   /** The calls between the total before and this one. */
   readonly calls: readonly Id[];
   /** When the last of them was made. */
@@ -15,7 +15,7 @@ export interface ForgottenRelatives {
   readonly facts: ReadonlySet<Id>;
   /** Up to when each session is forgotten, by the key that links to it. */
   readonly cutoffs: ReadonlyMap<Id, number>;
-  readonly baselines: readonly Baseline[];
+  readonly baselines: readonly ParentTotals[];
 }
 
 /** One act of forgetting. It holds in every copy of the store that it reaches. */
@@ -24,7 +24,7 @@ export interface Forgetting {
   readonly time: number;
   /** Tombstones of sessions, and of their facts, titles and projects. */
   readonly ids: readonly Id[];
-  readonly baselines?: readonly Baseline[];
+  readonly baselines?: readonly ParentTotals[];
   /** Tombstones of people whose imports, as far as they were made by that time, are removed. */
   readonly imports?: readonly Id[];
   /** Format 1 kept no time, so `time` is that of the upgrade. Each copy of a store has its own, and the first stands. */

@@ -14,7 +14,6 @@ import type {
   PromptFact,
   ToolCallFact,
   ToolResultFact,
-  TotalFact,
 } from './facts';
 import type { Tokens } from './tokens';
 
@@ -159,8 +158,6 @@ export interface Session {
   /** Spend that shows only in the agent's own totals. It adds tokens and cost, and no call. */
   readonly side: readonly Spend[];
   readonly bills: readonly Bill[];
-  /** For a fork, the parent's running total that its own go on from. */
-  readonly baseline: readonly Readonly<TotalFact>[];
   /** Null unless the agent's own running total differs from what was counted, and no rule explains it. */
   readonly mismatch: Mismatch | null;
   readonly limits: readonly Readonly<LimitFact>[];

@@ -23,13 +23,13 @@ export function markForgottenCopies(family: readonly SessionFacts[], forgotten: 
 }
 
 /** Gives a fork the running total that it went on from, if that was a forgotten session's. */
-export function addBaseline({ facts }: SessionFacts, { baselines }: ForgottenSessions): void {
+export function addParentTotals({ facts }: SessionFacts, { baselines }: ForgottenSessions): void {
   if (facts.some(({ type, inherited }) => type === 'total' && inherited)) return;
   const last = facts.findLast(({ type, inherited }) => type === 'call' && inherited);
-  const baseline = last && baselines.find(({ calls }) => calls.includes(last.id));
-  if (!baseline) return;
+  const parent = last && baselines.find(({ calls }) => calls.includes(last.id));
+  if (!parent) return;
   const forkedAt = facts.find(({ type, inherited }) => type === 'prompt' && !inherited)?.time ?? Infinity;
   // If the parent went on working after the fork, its total includes calls that the fork's own doesn't.
-  if (baseline.calls.at(-1) !== last.id && baseline.until > forkedAt) return;
-  facts.push(...baseline.totals.map((total): Fact => ({ ...total })));
+  if (parent.calls.at(-1) !== last.id && parent.until > forkedAt) return;
+  facts.push(...parent.totals.map((total): Fact => ({ ...total })));
 }

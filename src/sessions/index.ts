@@ -8,7 +8,7 @@ import type { Parser, SessionFacts } from '../readers/reader';
 import { mismatchOf, surplusIn } from '../readers/shared/mismatch';
 import { ActiveTime } from './activity';
 import { settleCopies, type Branching } from './copies';
-import { addBaseline, cutForgotten, markForgottenCopies, type ForgottenSessions } from './forgotten';
+import { addParentTotals, cutForgotten, markForgottenCopies, type ForgottenSessions } from './forgotten';
 import { reconcileTotals } from './running-totals';
 import { threadOf, titleIn } from './thread';
 
@@ -89,9 +89,9 @@ function sessionOf(
     ),
   ];
   const spend = [...joined(threads, ({ calls }) => calls), ...sums];
-  const { side, bills, baseline, shortfall } = hasTotals
+  const { side, bills, shortfall } = hasTotals
     ? reconcileTotals(facts, spend, branching)
-    : { side: [], bills: [], baseline: [], shortfall: 0 };
+    : { side: [], bills: [], shortfall: 0 };
   const hasWork =
     threads.some(({ calls, toolCalls }) => calls.length + toolCalls.length > 0) || sums.length + side.length > 0;
   if (!hasWork && !main!.turns.some(({ prompt }) => prompt?.origin !== 'task')) return null;
@@ -116,7 +116,6 @@ function sessionOf(
     threads,
     side: [...sums, ...side],
     bills,
-    baseline,
     mismatch: mismatchOf([...surpluses, -shortfall], spend, side),
     limits,
     startedAt,
@@ -164,7 +163,7 @@ export function assemble(
   const { sessions, branchings } = settleCopies(refined);
   if (forgotten) {
     cutForgotten(sessions, forgotten);
-    for (const session of sessions) if (!branchings.has(session)) addBaseline(session, forgotten);
+    for (const session of sessions) if (!branchings.has(session)) addParentTotals(session, forgotten);
   }
   return sessions.flatMap((session) => sessionOf(agent, session, branchings.get(session)) ?? []);
 }

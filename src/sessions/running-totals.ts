@@ -42,7 +42,7 @@ function checkpointsIn(facts: readonly Fact[]): Checkpoint[] {
 }
 
 /** The total that a session's own start from: none, a parent's, or null when it is a fork and that is unknown. */
-function baselineOf(facts: readonly Fact[], branching: Branching | undefined): TotalFact[] | null {
+function parentTotalsOf(facts: readonly Fact[], branching: Branching | undefined): TotalFact[] | null {
   // It was kept when the parent was forgotten.
   const kept = facts.filter((fact): fact is TotalFact => fact.type === 'total' && fact.inherited);
   if (kept.length > 0) return kept;
@@ -109,21 +109,21 @@ export function reconcileTotals(
   facts: readonly Fact[],
   calls: readonly Spend[],
   branching: Branching | undefined,
-): { side: Spend[]; bills: Bill[]; baseline: TotalFact[]; shortfall: number } {
+): { side: Spend[]; bills: Bill[]; shortfall: number } {
   const side: Spend[] = [];
   const bills: Bill[] = [];
   const checkpoints = checkpointsIn(facts);
-  const baseline = baselineOf(facts, branching);
-  let before = baseline ?? [];
+  const parentTotals = parentTotalsOf(facts, branching);
+  let before = parentTotals ?? [];
   const inOrder = calls.toSorted((a, b) => a.fact.time - b.fact.time);
   let next = 0;
   let shortfall = 0;
 
   for (const { parts, resumedAt } of checkpoints) {
-    // A total that fell was counted from zero again. But if a fork's first total is below its baseline, the baseline is
-    // wrong.
+    // A total that fell was counted from zero again. But if a fork's first total is below its parent's, that was
+    // not where it went on from.
     const fell = sizeOf(parts) < sizeOf(before);
-    const isUsable = parts !== checkpoints[0]!.parts || (baseline !== null && !fell);
+    const isUsable = parts !== checkpoints[0]!.parts || (parentTotals !== null && !fell);
     const earlier = groupBy(fell ? [] : before, plainModel);
     const from = next;
     while (next < inOrder.length && inOrder[next]!.fact.time < resumedAt) next++;
@@ -162,5 +162,5 @@ export function reconcileTotals(
       if (grown.loggedUsd && covers.length > 0) bills.push({ usd: grown.loggedUsd, billed: grown.billed, covers });
     }
   }
-  return { side, bills, baseline: baseline ?? [], shortfall };
+  return { side, bills, shortfall };
 }

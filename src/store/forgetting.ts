@@ -3,7 +3,7 @@
 import { idOf } from '../io/hash';
 import { groupBy } from '../model/collections';
 import type { Fact, Id, TotalFact } from '../model/facts';
-import type { Baseline, ForgottenRelatives, Forgetting } from '../model/forgotten';
+import type { ParentTotals, ForgottenRelatives, Forgetting } from '../model/forgotten';
 import { isImported } from '../model/imports';
 import type { SessionKey } from '../model/session';
 import { noTokens } from '../model/tokens';
@@ -54,7 +54,7 @@ export class Forgotten {
   private readonly times = new Map<Id, number>();
   private readonly undated = new Set<Id>();
   private readonly removedImports = new Map<Id, number>();
-  private readonly baselines: readonly Baseline[];
+  private readonly baselines: readonly ParentTotals[];
 
   constructor(forgettings: readonly Forgetting[]) {
     const latestFirst = forgettings.toSorted((a, b) => b.time - a.time);
