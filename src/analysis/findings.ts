@@ -2,7 +2,7 @@ import { entryOf } from '../model/collections';
 import { modelOf, UNKNOWN_MODEL, type Session } from '../model/session';
 import { plus, sumOf } from '../model/tokens';
 import { settle, type Charge } from './attribution/claims';
-import { ledgersOf, type Ledger } from './attribution/ledger';
+import type { Ledger } from './attribution/ledger';
 import { DETECTORS, type Finding, type FindingKind } from './detectors';
 import { severityOf, type Detection } from './detectors/detector';
 import { nearestCall, type BucketOf } from './usage';
@@ -84,9 +84,6 @@ function findingsIn(ledger: Ledger, session: Session, bucketOf: BucketOf): Place
 
 export const placedFindingsOf = (session: Session, ledgers: readonly Ledger[], bucketOf: BucketOf): PlacedFinding[] =>
   ledgers.flatMap((ledger) => findingsIn(ledger, session, bucketOf));
-
-export const findingsOf = (session: Session, ledgers: readonly Ledger[] = ledgersOf(session)): Finding[] =>
-  placedFindingsOf(session, ledgers, () => 0).map(({ finding }) => finding);
 
 /** With nothing found, the waste of priced work is zero. With only unpriced findings it is unknown. */
 export function wasteOf(

@@ -29,7 +29,7 @@ export interface Checked {
   readonly mistakes: readonly Mistake[];
 }
 
-type Finding = Pick<Mistake, 'reason' | 'nearestKey'> & { readonly path: JSONPath };
+type Problem = Pick<Mistake, 'reason' | 'nearestKey'> & { readonly path: JSONPath };
 
 /** `prices[2].input` */
 const spelled = (path: JSONPath) =>
@@ -45,7 +45,7 @@ function keysAt(schema: z.core.$ZodType, path: JSONPath): string[] {
   return step === undefined ? Object.keys(shape) : keysAt(shape[step]!, rest);
 }
 
-function findingsOf(issue: z.core.$ZodIssue, schema: z.core.$ZodType): Finding[] {
+function problemsOf(issue: z.core.$ZodIssue, schema: z.core.$ZodType): Problem[] {
   const path = issue.path as JSONPath;
   if (issue.code !== 'unrecognized_keys') {
     const found = issue.input === undefined ? 'and is missing' : `not ${JSON.stringify(issue.input)}`;
@@ -59,9 +59,9 @@ function findingsOf(issue: z.core.$ZodIssue, schema: z.core.$ZodType): Finding[]
 }
 
 /** An unknown key explains a missing one. Of other mistakes, each setting's first is enough to be told. */
-function worthTelling(findings: readonly Finding[]): Finding[] {
-  const told = findings.filter(({ nearestKey }) => nearestKey !== undefined);
-  for (const finding of findings) if (!told.some(({ path }) => path[0] === finding.path[0])) told.push(finding);
+function worthTelling(problems: readonly Problem[]): Problem[] {
+  const told = problems.filter(({ nearestKey }) => nearestKey !== undefined);
+  for (const problem of problems) if (!told.some(({ path }) => path[0] === problem.path[0])) told.push(problem);
   return told;
 }
 
@@ -104,10 +104,10 @@ export function checkSettings(text: string, agents: readonly string[]): Checked 
   const schema = settingsSchema(agents);
   const written: unknown = getNodeValue(root);
   const issues = schema.safeParse(written, { reportInput: true }).error?.issues ?? [];
-  const findings = issues.flatMap((issue) => findingsOf(issue, schema));
-  const badPaths = findings.map(({ path }) => path);
+  const problems = issues.flatMap((issue) => problemsOf(issue, schema));
+  const badPaths = problems.map(({ path }) => path);
   const mistakes = [
-    ...worthTelling(findings).map((finding) => ({ ...finding, at: nodeNear(root, finding.path) })),
+    ...worthTelling(problems).map((problem) => ({ ...problem, at: nodeNear(root, problem.path) })),
     ...repeatedKeys(root).map((key) => ({ ...key, reason: `${spelled(key.path)} repeats an earlier key.` })),
   ].map(({ path, at, ...mistake }) => ({ ...mistake, name: String(path[0]), line: lineOf(at) }));
   return { valid: schema.parse(without(written, badPaths)), mistakes };

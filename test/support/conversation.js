@@ -1,5 +1,6 @@
 import { attributionOf } from '../../src/analysis/attribution';
-import { findingsOf } from '../../src/analysis/findings';
+import { ledgersOf } from '../../src/analysis/attribution/ledger';
+import { placedFindingsOf } from '../../src/analysis/findings';
 import { priceSession } from '../../src/pricing';
 import { threadOf } from '../../src/sessions/thread';
 import { intentOf } from '../../src/readers/shared/intents';
@@ -157,3 +158,7 @@ const rounded = (usd) => usd && Number(usd.toFixed(8));
 
 /** A conversation whose first prompt has been given. */
 export const talk = (baseline) => new Conversation({ baseline }).prompt();
+
+/** A session's findings, whole: all its calls count as one bucket. */
+export const findingsOf = (session) =>
+  placedFindingsOf(session, ledgersOf(session), () => 0).map(({ finding }) => finding);

@@ -4,11 +4,11 @@ import { attributionOf } from '../../../../src/analysis/attribution';
 import { Ledger, ledgersOf } from '../../../../src/analysis/attribution/ledger';
 import { isCatchAll } from '../../../../src/analysis/attribution/receipt';
 import { standingOf } from '../../../../src/analysis/attribution/standing';
-import { findingsOf, wasteOf } from '../../../../src/analysis/findings';
+import { wasteOf } from '../../../../src/analysis/findings';
 import { timelineOf } from '../../../../src/analysis/timeline';
 import { spendOf } from '../../../../src/model/session';
 import { contextTokens, sumOf } from '../../../../src/model/tokens';
-import { Conversation, MINUTE } from '../../../support/conversation';
+import { Conversation, findingsOf, MINUTE } from '../../../support/conversation';
 
 const RUNS = { numRuns: 300 };
 const size = fc.oneof(fc.constantFrom(0, 1, 3000, 20_000), fc.nat(60_000));
