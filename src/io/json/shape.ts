@@ -33,6 +33,15 @@ export interface Shape<T> {
 
 export type Picked<S> = S extends Shape<infer T> ? T : never;
 
+/** A picked record as `JSON.parse` gives it, for showing its text. Its ids and times are strings there, despite this. */
+export type Raw<T> = T extends Span
+  ? string
+  : T extends [string, infer Entry][]
+    ? Record<string, Raw<Entry>>
+    : T extends (infer Item)[]
+      ? Raw<Item>[]
+      : { readonly [K in keyof T]?: Raw<T[K]> };
+
 /** Always one literal, so that the scanner meets one hidden class. */
 const shape = <T>(a: Partial<Shape<unknown>>, b: Partial<Shape<unknown>> = {}): Shape<T> => ({
   onString: a.onString || b.onString || OnString.Skip,

@@ -187,22 +187,23 @@ export interface Reply {
   followedBy: 'prompt' | 'result' | null;
 }
 
-export interface State {
-  /** From the file's name, until a line says. */
-  session: string;
-  time: number;
+export class State {
+  time = 0;
   /** Sessions and threads whose folder has been told, and those that have a title. */
-  placed: ThreadName[];
-  titled: ThreadName[];
+  placed: ThreadName[] = [];
+  titled: ThreadName[] = [];
   /** Version 1.0 keeps subagents in the session's file, where only the chain of parents tells them apart. */
-  sidechains: [uuid: Id, thread: string][];
-  replies: Reply[];
-  tools: RecentTools;
+  sidechains: [uuid: Id, thread: string][] = [];
+  replies: Reply[] = [];
+  tools: RecentTools = [];
   /** The last call's id and usage, which each of its lines repeats. */
-  lastCall: number;
-  lastTitle: number;
+  lastCall = 0;
+  lastTitle = 0;
   /** A side call's model and time, whose usage follows on a later line. */
-  sent: { model: string | null; time: number } | null;
+  sent: { model: string | null; time: number } | null = null;
   /** The skill whose text the next injected line holds. */
-  skill: string | null;
+  skill: string | null = null;
+
+  /** `session` is from the file's name, until a line says. */
+  constructor(public session: string) {}
 }

@@ -1,35 +1,19 @@
+import type { Raw } from '../../io/json/shape';
 import type { Passage } from '../../model/passage';
 import { replacementDiff, textPassage, toolCallPassage } from '../shared/passages';
+import type { Block, Line, LogRecord } from './line';
 
-interface RawBlock {
-  type?: string;
-  text?: string;
-  thinking?: string;
-  name?: string;
-  input?: Partial<Record<'command' | 'file_path' | 'old_string' | 'new_string' | 'content', string>>;
-  content?: string | RawBlock[];
-}
+type RawLine = Raw<Line & Pick<LogRecord, 'data'>> & { content?: string };
 
-interface RawLine {
-  type?: string;
-  isMeta?: boolean;
-  isCompactSummary?: boolean;
-  content?: string;
-  message?: { content?: string | RawBlock[] };
-  rendered?: { content?: string }[];
-  attachment?: { systemPrompt?: string[]; prompt?: string | RawBlock[]; commandMode?: string };
-  data?: { message?: RawLine };
-}
-
-const blocksOf = (content: string | RawBlock[] = []): RawBlock[] =>
+const blocksOf = (content: string | Raw<Block>[] = []): Raw<Block>[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : content;
 
-const textOf = (content?: string | RawBlock[]) =>
+const textOf = (content?: string | Raw<Block>[]) =>
   blocksOf(content)
     .map(({ text }) => text)
     .join('\n');
 
-function toolCall({ name = '', input = {} }: RawBlock): Passage {
+function toolCall({ name = '', input = {} }: Raw<Block>): Passage {
   const after = name === 'Write' ? input.content : input.new_string;
   const diff = after === undefined ? undefined : replacementDiff(input.file_path ?? '', input.old_string ?? '', after);
   return toolCallPassage(name, input, { shell: name === 'Bash' ? input.command : undefined, diff });

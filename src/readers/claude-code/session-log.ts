@@ -7,7 +7,7 @@ import { namedToolId } from '../shared/ids';
 import { addTitle, TitleRank } from '../shared/titles';
 import { readAssistant } from './assistant';
 import { readAttachment } from './attachments';
-import { isListed, record as shape, RELAYED, type Line, type LogRecord, type State } from './line';
+import { isListed, record as shape, RELAYED, type Line, type LogRecord, State } from './line';
 import { quote } from './quote';
 import { readUser } from './user';
 
@@ -117,21 +117,4 @@ function read(line: LogRecord, state: State, facts: FactSink): string | undefine
   return undefined;
 }
 
-export const sessionLog = lineFormat({
-  shape,
-  start: (file): State => ({
-    session: path.basename(file, '.jsonl'),
-    time: 0,
-    placed: [],
-    titled: [],
-    sidechains: [],
-    replies: [],
-    tools: [],
-    lastCall: 0,
-    lastTitle: 0,
-    sent: null,
-    skill: null,
-  }),
-  read,
-  quote,
-});
+export const sessionLog = lineFormat({ shape, start: (file) => new State(path.basename(file, '.jsonl')), read, quote });

@@ -1,3 +1,4 @@
+import { idOf } from '../../io/hash';
 import {
   boolean,
   either,
@@ -126,60 +127,65 @@ export interface Script {
   readonly logged: Record<string, number>;
 }
 
-export interface State {
+export class State {
   /** Of the file's own thread. Null until its first line. */
-  threadId: string | null;
-  session: string;
-  thread: string;
-  time: number;
-  cwd: string | null;
-  branch: string | null;
-  version: string | null;
-  provider: string | null;
-  scripted: boolean;
-  titled: boolean;
-  systemPrompt: number | null;
+  threadId: string | null = null;
+  session = '';
+  thread = '';
+  time = 0;
+  cwd: string | null = null;
+  branch: string | null = null;
+  version: string | null = null;
+  provider: string | null = null;
+  scripted = false;
+  titled = false;
+  systemPrompt: number | null = null;
 
-  createdAt: number;
+  createdAt = 0;
   /** The threads that the lines may be copied from. Empty from the first turn that is surely the thread's own. */
-  ancestors: string[];
+  ancestors: string[] = [];
   /** Whether the file says that it starts with a copy. */
-  hasCopy: boolean;
+  hasCopy = false;
   /** While the lines are surely a copy. */
-  inherited: boolean;
+  inherited = false;
   /** Older versions give turns no id. */
-  hasTurnIds: boolean;
+  hasTurnIds = false;
   /** The logged id of the last turn that was judged a copy or not. */
-  judgedTurn: string | null;
+  judgedTurn: string | null = null;
 
   /** With `step`, gives ids to lines that have none. Both survive `codex migrate-rollouts`. */
-  turn: Id;
-  step: number;
-  prompts: number;
-  model: string | null;
-  effort: string | null;
-  tier: CallFact['tier'];
-  window: number | null;
+  turn: Id = 0;
+  step = 0;
+  prompts = 0;
+  model: string | null = null;
+  effort: string | null = null;
+  tier: CallFact['tier'] = null;
+  window: number | null = null;
 
-  turnHasRecords: boolean;
+  turnHasRecords = false;
   /** The latest usage record: its logged id, its input, and its call. */
-  lastRecord: { readonly logged: Id; readonly input: number; readonly id: Id } | null;
+  lastRecord: { readonly logged: Id; readonly input: number; readonly id: Id } | null = null;
   /** Of the last `token_count`. A file that continues another starts from totals that it doesn't show. */
-  runningTotal: Usage | 'unseen' | null;
+  runningTotal: Usage | 'unseen' | null = null;
   /** The tokens of the usage records since then. */
-  recorded: number;
+  recorded = 0;
   /** What happened since then that explains a total which moves by more or less than the calls. */
-  excuse: 'inherited total' | 'interrupted reply' | 'record outside total' | null;
+  excuse: 'inherited total' | 'interrupted reply' | 'record outside total' | null = null;
   /** Whether the model has written something since the last call's usage. */
-  awaitsUsage: boolean;
+  awaitsUsage = false;
   /** Version 0.46 logs a call's usage before what it wrote. */
-  announcedCall: Id | null;
-  limits: Id;
+  announcedCall: Id | null = null;
+  limits: Id = 0;
 
   /** Whether this version follows a patch with a real diff, which makes the patch's own lines needless. */
-  logsDiffs: boolean;
-  tools: RecentTools;
-  scripts: Script[];
+  logsDiffs = false;
+  tools: RecentTools = [];
+  scripts: Script[] = [];
   /** A script's commands that were still running when it ended. */
-  running: Pick<ToolCallFields, 'id' | 'args'>[];
+  running: Pick<ToolCallFields, 'id' | 'args'>[] = [];
+
+  constructor(session: string) {
+    this.session = session;
+    this.turn = idOf(session);
+  }
 }

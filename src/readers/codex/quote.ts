@@ -1,39 +1,21 @@
+import type { Raw } from '../../io/json/shape';
 import type { Passage } from '../../model/passage';
 import { textPassage, toolCallPassage } from '../shared/passages';
+import type { Item, Part, Payload } from './line';
 import { commandLine } from './tools';
 
-type Parts = { text?: string }[];
-
-interface RawPayload {
-  type?: string;
-  role?: string;
-  name?: string;
-  message?: string;
-  content?: Parts | null;
-  summary?: Parts;
-  arguments?: unknown;
-  input?: string;
-  action?: unknown;
-  output?: string | Parts;
-  command?: string[];
-  aggregated_output?: string;
-  changes?: Record<string, { unified_diff?: string; content?: string }>;
-  base_instructions?: { text?: string };
-  item?: RawPayload;
-}
-
-const textOf = (parts: string | Parts | null = '') =>
+const textOf = (parts: string | Raw<Part>[] | null = '') =>
   typeof parts === 'string' ? parts : (parts ?? []).map(({ text }) => text).join('\n');
 
-function toolCall({ name = 'web_search', arguments: json, input, action }: RawPayload): Passage {
+function toolCall({ name = 'web_search', arguments: json, input, action }: Raw<Payload>): Passage {
   if (input !== undefined) return toolCallPassage(name, input, { diff: name === 'apply_patch' ? input : undefined });
   const args = (typeof json === 'string' ? JSON.parse(json) : action) as
     { cmd?: unknown; command?: unknown } | undefined;
   return toolCallPassage(name, args, { shell: commandLine(args?.cmd ?? args?.command) || undefined });
 }
 
-export function quote({ type: lineType, payload = {} }: { type?: string; payload?: RawPayload }): Passage[] {
-  const record = payload.item ?? payload;
+export function quote({ type: lineType, payload = {} }: { type?: string; payload?: Raw<Payload> }): Passage[] {
+  const record: Raw<Payload> & Raw<Item> = payload.item ?? payload;
   const { type = '', role, changes, command } = record;
   if (type.endsWith('_call')) return [toolCall(record)];
   if (type.endsWith('_output')) return textPassage('tool-result', textOf(record.output));

@@ -5,7 +5,7 @@ import { addChanges } from '../shared/changes';
 import { lineFormat } from '../shared/formats';
 import { namedToolId } from '../shared/ids';
 import { addAncestor, markTurnIfCopied, startCopy, timeInId } from './copies';
-import { line as shape, type Line, type Payload, type State } from './line';
+import { line as shape, type Line, type Payload, State } from './line';
 import { addSystemPrompt, addUserPrompt, textOf } from './messages';
 import { quote } from './quote';
 import { readResponseItem } from './response-items';
@@ -194,45 +194,7 @@ function read({ timestamp, type = '(no type)', payload }: Line, state: State, fa
 
 function start(file: string): State {
   const name = path.basename(file);
-  const session = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/.exec(name)?.[0] ?? name;
-  return {
-    threadId: null,
-    session,
-    thread: '',
-    time: 0,
-    cwd: null,
-    branch: null,
-    version: null,
-    provider: null,
-    scripted: false,
-    titled: false,
-    systemPrompt: null,
-    createdAt: 0,
-    ancestors: [],
-    hasCopy: false,
-    inherited: false,
-    hasTurnIds: false,
-    judgedTurn: null,
-    turn: idOf(session),
-    step: 0,
-    prompts: 0,
-    model: null,
-    effort: null,
-    tier: null,
-    window: null,
-    turnHasRecords: false,
-    lastRecord: null,
-    runningTotal: null,
-    recorded: 0,
-    excuse: null,
-    awaitsUsage: false,
-    announcedCall: null,
-    limits: 0,
-    logsDiffs: false,
-    tools: [],
-    scripts: [],
-    running: [],
-  };
+  return new State(/[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/.exec(name)?.[0] ?? name);
 }
 
 export const rollout = lineFormat({ shape, start, read, quote });

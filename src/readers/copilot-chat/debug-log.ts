@@ -1,7 +1,7 @@
 // `debug-logs/<session>/main.jsonl`, and `<label>-<id>.jsonl` beside it for each subagent or side call.
 import { basename, dirname } from 'node:path';
 import { idOf } from '../../io/hash';
-import { number, object, span, string, type Picked } from '../../io/json/shape';
+import { number, object, span, string, type Picked, type Raw } from '../../io/json/shape';
 import type { FactSink, Id } from '../../model/facts';
 import type { Passage } from '../../model/passage';
 import { lineFormat } from '../shared/formats';
@@ -101,15 +101,7 @@ function read(line: Line, state: State, facts: FactSink): string | undefined {
   else return type;
 }
 
-function quote({
-  type,
-  name = '',
-  attrs,
-}: {
-  type?: string;
-  name?: string;
-  attrs?: Record<string, string>;
-}): Passage[] {
+function quote({ type, name = '', attrs }: Raw<Line>): Passage[] {
   if (type === 'tool_call') return quoteToolUse(name, attrs?.args, spanOutput(attrs?.result));
   return type === 'user_message'
     ? textPassage('prompt', attrs?.content)

@@ -1,27 +1,11 @@
+import type { Raw } from '../../io/json/shape';
 import type { Passage } from '../../model/passage';
 import { replacementDiff, textPassage, toolCallPassage } from '../shared/passages';
+import type { Line, LoggedToolCall } from './line';
 
-interface RawPart {
-  text?: string;
-  thought?: boolean;
-  functionResponse?: { response?: { output?: unknown; error?: unknown } };
-}
+export type RawMessage = Raw<Line>;
 
-interface RawToolCall {
-  name?: string;
-  args?: Partial<Record<'command' | 'file_path' | 'absolute_path' | 'old_string' | 'new_string' | 'content', string>>;
-  result?: RawPart[];
-}
-
-export interface RawMessage {
-  type?: string;
-  content?: string | RawPart[];
-  thoughts?: { subject?: string; description?: string }[];
-  toolCalls?: RawToolCall[];
-  $set?: { messages?: RawMessage[] };
-}
-
-function toolPassages({ name = '', args = {}, result }: RawToolCall): Passage[] {
+function toolPassages({ name = '', args = {}, result }: Raw<LoggedToolCall>): Passage[] {
   const after = name === 'write_file' ? args.content : args.new_string;
   const diff = after === undefined ? undefined : replacementDiff(args.file_path ?? '', args.old_string ?? '', after);
   const response = result?.[0]?.functionResponse?.response;

@@ -76,22 +76,23 @@ export type Message = Picked<typeof message>;
 export type Block = Picked<typeof block>;
 export type Usage = Picked<typeof usage>;
 
-export interface State {
-  session: string;
-  cwd: string | null;
-  time: number;
+export class State {
+  cwd: string | null = null;
+  time = 0;
   /** Entries older than a fork's header are its parent's. */
-  fork: { parent: string; at: number } | null;
+  fork: { parent: string; at: number } | null = null;
   /** The last entry of the tree. An entry that hangs elsewhere has left a branch behind. */
-  leaf: string | null;
-  isTitled: boolean;
-  effort: string | null;
+  leaf: string | null = null;
+  isTitled = false;
+  effort: string | null = null;
   /** Of the last reply. Some providers number their tool calls afresh in each. */
-  call: Id;
+  call: Id = 0;
   /** The ids that its results have named. Calls that share one, or have none, are answered in order. */
-  answered: Id[];
-  model: string | null;
-  provider: string | null;
+  answered: Id[] = [];
+  model: string | null = null;
+  provider: string | null = null;
+
+  constructor(public session: string) {}
 }
 
 /** The session that an entry was copied from. */

@@ -4,7 +4,7 @@ import type { FactSink } from '../../model/facts';
 import { lineFormat } from '../shared/formats';
 import { addText } from '../shared/messages';
 import { addTitle, TitleRank } from '../shared/titles';
-import { line as shape, originOf, type Line, type State } from './line';
+import { line as shape, originOf, type Line, State } from './line';
 import { addSideCall, readMessage, textsOf } from './messages';
 import { quote } from './quote';
 
@@ -69,21 +69,4 @@ function read(line: Line, state: State, facts: FactSink): string | undefined {
   }
 }
 
-export const sessionLog = lineFormat({
-  shape,
-  start: (file): State => ({
-    session: sessionOf(file),
-    cwd: null,
-    time: 0,
-    fork: null,
-    leaf: null,
-    isTitled: false,
-    effort: null,
-    call: 0,
-    answered: [],
-    model: null,
-    provider: null,
-  }),
-  read,
-  quote,
-});
+export const sessionLog = lineFormat({ shape, start: (file) => new State(sessionOf(file)), read, quote });

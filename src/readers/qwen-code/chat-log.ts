@@ -7,7 +7,7 @@ import { addPrompt } from '../shared/prompts';
 import { addEnding, addImage, addReply, addText, joinTexts, textsIn } from '../shared/messages';
 import { addTitle, TitleRank } from '../shared/titles';
 import { callOf, readTelemetry } from './calls';
-import { line as shape, type Line, type Part, type State } from './line';
+import { line as shape, type Line, type Part, State } from './line';
 import { quote } from './quote';
 import { addToolOutput, addToolUse } from './tools';
 
@@ -81,17 +81,4 @@ function read(line: Line, state: State, facts: FactSink): string | undefined {
   return undefined;
 }
 
-export const chatLog = lineFormat({
-  shape,
-  start: (file): State => ({
-    session: path.basename(file, '.jsonl'),
-    time: 0,
-    isPlaced: false,
-    isTitled: false,
-    subagents: [],
-    waiting: [],
-    isAnswering: false,
-  }),
-  read,
-  quote,
-});
+export const chatLog = lineFormat({ shape, start: (file) => new State(path.basename(file, '.jsonl')), read, quote });

@@ -61,15 +61,16 @@ export type Part = Picked<typeof part>;
 export type Usage = Picked<typeof usage>;
 export type UiEvent = Picked<typeof uiEvent>;
 
-export interface State {
-  session: string;
-  time: number;
-  isPlaced: boolean;
-  isTitled: boolean;
+export class State {
+  time = 0;
+  isPlaced = false;
+  isTitled = false;
   /** Subagents that only telemetry tells of, once they have a name. */
-  subagents: string[];
+  subagents: string[] = [];
   /** Tool calls that await their results, by the provider's ids, which can repeat. Those are answered in order. */
-  waiting: [logged: Id, id: Id][];
+  waiting: [logged: Id, id: Id][] = [];
   /** Whether a result or a prompt has come since the model's last line. */
-  isAnswering: boolean;
+  isAnswering = false;
+
+  constructor(public session: string) {}
 }

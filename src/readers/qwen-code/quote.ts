@@ -1,27 +1,16 @@
+import type { Raw } from '../../io/json/shape';
 import type { Passage } from '../../model/passage';
 import { replacementDiff, textPassage, toolCallPassage } from '../shared/passages';
+import type { Line, Part } from './line';
 
-interface RawPart {
-  text?: string;
-  thought?: boolean;
-  functionCall?: { name?: string; args?: Record<string, string | undefined> };
-  functionResponse?: { name?: string; response?: { output?: string; error?: string } };
-}
-
-interface RawLine {
-  type?: string;
-  message?: { parts?: RawPart[] };
-  systemPayload?: { compressedHistory?: { parts?: RawPart[] }[] };
-}
-
-function toolCall({ name = '', args = {} }: NonNullable<RawPart['functionCall']>): Passage {
+function toolCall({ name = '', args = {} }: Raw<NonNullable<Part['functionCall']>>): Passage {
   const { file_path: path, old_string: before = '', new_string: after = args.content } = args;
   if (path !== undefined && after !== undefined)
     return toolCallPassage(name, args, { diff: replacementDiff(path, before, after) });
   return toolCallPassage(name, args, name === 'run_shell_command' ? { shell: args.command } : {});
 }
 
-export function quote({ type, message, systemPayload }: RawLine): Passage[] {
+export function quote({ type, message, systemPayload }: Raw<Line>): Passage[] {
   if (!message) return textPassage('summary', systemPayload?.compressedHistory?.[0]?.parts?.[0]?.text);
   return (message.parts ?? []).flatMap(({ text, thought, functionCall, functionResponse: answer }) => {
     if (functionCall) return toolCall(functionCall);

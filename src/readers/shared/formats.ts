@@ -53,7 +53,7 @@ interface LineCursor<State> {
 
 interface LineRules<Line, State> {
   readonly shape: Shape<Line>;
-  /** All that a line needs to know of those before it. It is stored, so it is small JSON with no conversation text. */
+  /** All that a line needs to know of those before it. It is stored: small JSON, with no methods or conversation text. */
   start(path: string): State;
   /** Must set the sink's session, thread and time for each line. Returns the line's type if that is unknown. */
   read(line: Line, state: State, facts: FactSink): string | undefined;

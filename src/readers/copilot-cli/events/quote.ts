@@ -1,18 +1,10 @@
+import type { Raw } from '../../../io/json/shape';
 import type { Passage } from '../../../model/passage';
 import { textPassage } from '../../shared/passages';
 import { toolPassage } from '../tools';
+import type { Data } from './line';
 
-interface RawData {
-  content?: unknown;
-  reasoningText?: unknown;
-  summaryContent?: unknown;
-  toolName?: string;
-  arguments?: unknown;
-  result?: { content?: unknown };
-  error?: { message?: unknown };
-}
-
-export function quote({ type, data }: { type?: string; data?: RawData | null }): Passage[] {
+export function quote({ type, data }: { type?: string; data?: Raw<Data> | null }): Passage[] {
   if (!data) return [];
   switch (type) {
     case 'user.message':
