@@ -5,7 +5,6 @@ import { dataViewOf, hashBytes, hashText } from '../hash';
 import type { Key } from './keys';
 import { ignored, OnString, type Shape } from './shape';
 import { Span } from './span';
-import { parseTime, stringAt, timeAt } from './strings';
 
 export const MOST_DEPTH = 500;
 
@@ -116,14 +115,10 @@ export class Scanner {
     let escapes = 0;
     let newlines = 0;
     for (;;) {
-      // The lowest set bit marks the first quote, control character or backslash. V8 would not inline a function for it.
+      // The lowest set bit marks the first quote, control character or backslash.
       let stops: number;
       for (; ; at = (at + 4) | 0) {
-        let word = view.getInt32(at, true);
-        stops = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & -0x7f7f7f80;
-        if (stops !== 0) break;
-        at = (at + 4) | 0;
-        word = view.getInt32(at, true);
+        const word = view.getInt32(at, true);
         stops = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & -0x7f7f7f80;
         if (stops !== 0) break;
       }
@@ -156,8 +151,12 @@ export class Scanner {
     return at + 4;
   }
 
-  private decode(start: number, end: number): string {
-    return JSON.parse(this.bytes.toString('utf8', start - 1, end + 1)) as string;
+  /** The text between two quotes. Only one that has escapes needs parsing. */
+  private decode(start: number, end: number, isPlain: boolean): string {
+    const { bytes } = this;
+    return isPlain
+      ? bytes.toString('utf8', start, end)
+      : (JSON.parse(bytes.toString('utf8', start - 1, end + 1)) as string);
   }
 
   private string(start: number, shape: Shape<unknown>): number {
@@ -168,28 +167,23 @@ export class Scanner {
     const isPlain = this.slack === slack;
     switch (shape.onString) {
       case OnString.Decode:
-        this.picked = isPlain ? stringAt(bytes, view, start, end) : this.decode(start, end);
+        this.picked = this.decode(start, end, isPlain);
         if (shape.unwanted?.has(this.picked as string)) return Scan.Unwanted;
         break;
       case OnString.Id:
-        this.picked = isPlain ? hashBytes(view, start, end) : hashText(this.decode(start, end));
+        this.picked = isPlain ? hashBytes(view, start, end) : hashText(this.decode(start, end, isPlain));
         break;
-      case OnString.Time:
-        this.picked = isPlain ? timeAt(bytes, view, start, end) : parseTime(this.decode(start, end));
+      case OnString.Time: {
+        const time = Date.parse(this.decode(start, end, isPlain));
+        this.picked = Number.isNaN(time) ? undefined : time;
         break;
-      default:
+      }
+      default: {
+        const size = end - start - (this.slack - slack);
         if (!shape.span) this.picked = undefined;
-        else if (this.oddEscapes !== oddEscapes) this.picked = Span.ofText(this.decode(start, end));
-        else
-          this.picked = new Span(
-            bytes,
-            view,
-            start,
-            end,
-            true,
-            end - start - (this.slack - slack),
-            this.newlines - newlines,
-          );
+        else if (this.oddEscapes !== oddEscapes) this.picked = Span.ofText(this.decode(start, end, isPlain));
+        else this.picked = new Span(bytes, view, start, end, true, size, this.newlines - newlines);
+      }
     }
     return after;
   }
@@ -211,10 +205,7 @@ export class Scanner {
         const { slack } = this;
         const end = bytes[at] === Byte.Quote ? this.stringEnd(at + 1) : Scan.Malformed;
         if (end < 0) return end;
-        key = keys.after(
-          key,
-          this.slack === slack ? stringAt(bytes, this.view, at + 1, end - 1) : this.decode(at + 1, end - 1),
-        );
+        key = keys.after(key, this.decode(at + 1, end - 1, this.slack === slack));
         at = this.spaces(end);
         if (bytes[at++] !== Byte.Colon) return Scan.Malformed;
       }
@@ -284,20 +275,12 @@ export class Scanner {
   private number(start: number, shape: Shape<unknown>): number {
     const { bytes } = this;
     const first = bytes[start] === Byte.Minus ? start + 1 : start;
-    const wholeEnd = bytes[first] === Byte.Zero ? first + 1 : this.digits(first);
-    let at = wholeEnd;
+    let at = bytes[first] === Byte.Zero ? first + 1 : this.digits(first);
     if (at !== Scan.Malformed && bytes[at] === Byte.Dot) at = this.digits(at + 1);
     if (at !== Scan.Malformed && (bytes[at]! | 0x20) === Byte.E) {
       at = this.digits(bytes[at + 1] === Byte.Plus || bytes[at + 1] === Byte.Minus ? at + 2 : at + 1);
     }
-    if (!shape.number || at === Scan.Malformed) this.picked = undefined;
-    else if (first !== start || at !== wholeEnd || at - start > 15)
-      this.picked = Number(bytes.toString('latin1', start, at));
-    else {
-      let whole = 0;
-      for (let digit = start; digit < at; digit++) whole = whole * 10 + (bytes[digit]! - Byte.Zero);
-      this.picked = whole;
-    }
+    this.picked = shape.number && at !== Scan.Malformed ? Number(bytes.toString('latin1', start, at)) : undefined;
     return at;
   }
 

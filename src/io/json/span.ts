@@ -31,15 +31,8 @@ export class Span implements Measured {
 
   static ofText(text: string): Span {
     const bytes = Buffer.from(JSON.stringify(text) + PADDING);
-    return new Span(
-      bytes,
-      dataViewOf(bytes),
-      1,
-      bytes.length - 1 - PADDING.length,
-      true,
-      Buffer.byteLength(text),
-      newlinesIn(text),
-    );
+    const end = bytes.length - 1 - PADDING.length;
+    return new Span(bytes, dataViewOf(bytes), 1, end, true, Buffer.byteLength(text), newlinesIn(text));
   }
 
   get hash(): number {

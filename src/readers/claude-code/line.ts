@@ -168,11 +168,8 @@ export type Usage = Picked<typeof usage>;
 
 type ThreadName = [session: string, thread: string];
 
-export function isListed(threads: readonly ThreadName[], { session, thread }: FactSink): boolean {
-  for (let i = threads.length - 1; i >= 0; i--)
-    if (threads[i]![0] === session && threads[i]![1] === thread) return true;
-  return false;
-}
+export const isListed = (threads: readonly ThreadName[], facts: FactSink): boolean =>
+  threads.findLastIndex(([session, thread]) => session === facts.session && thread === facts.thread) >= 0;
 
 /** A thread's latest reply. */
 export interface Reply {

@@ -14,11 +14,8 @@ const REQUEST_HEADING = '## My request for Codex:';
 
 export const textOf = (parts: readonly Part[] | undefined): string => joinTexts(textsIn(parts));
 
-export function textBytesOf(parts: readonly Part[] | undefined): number {
-  let bytes = 0;
-  for (let i = 0; parts !== undefined && i < parts.length; i++) bytes += parts[i]!.text?.bytes ?? 0;
-  return bytes;
-}
+export const textBytesOf = (parts: readonly Part[] = []): number =>
+  parts.reduce((bytes, { text }) => bytes + (text?.bytes ?? 0), 0);
 
 export function addSystemPrompt(text: Span, state: State, facts: FactSink): void {
   const { hash } = text;

@@ -67,11 +67,7 @@ export class Arguments<V = unknown> {
 
   /** For an argument whose name differs between versions: the first of them that is there. */
   firstText(names: readonly string[]): string | undefined {
-    for (const name of names) {
-      const text = this.text(name);
-      if (text !== undefined) return text;
-    }
-    return undefined;
+    return names.map((name) => this.text(name)).find((text) => text !== undefined);
   }
 
   number(name: string): number | undefined {

@@ -103,10 +103,10 @@ export function patchChanges(patch: string, cwd: string | null, { pathsOnly = fa
 export function addChanges(facts: FactSink, toolCall: Id, changes: readonly FileChange[]): void {
   // By name and not by path, which the two may spell differently.
   const seen = new Map<string, number>();
-  for (const { path, lines, place, before, after, creates } of changes) {
-    const name = baseName(path);
+  for (const change of changes) {
+    const name = baseName(change.path);
     const nth = seen.get(name) ?? 0;
     seen.set(name, nth + 1);
-    facts.add('change', { id: idOf(toolCall, name, nth), toolCall, path, lines, place, before, after, creates });
+    facts.add('change', { id: idOf(toolCall, name, nth), toolCall, ...change });
   }
 }

@@ -80,14 +80,9 @@ export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
         const problems = new ReadProblems();
         const { offset, skipped } = scanLines(pullFrom(path, file, from), from, rules.shape, (line, position) => {
           facts.position = position;
-          try {
-            const unknownType = rules.read(line, state, facts);
-            if (unknownType !== undefined) problems.noteUnknown(unknownType);
-            return true;
-          } catch {
-            // A record that breaks its format's rules is skipped, and the rest are still read.
-            return false;
-          }
+          const unknownType = problems.attempt(() => rules.read(line, state, facts));
+          if (unknownType !== undefined) problems.noteUnknown(unknownType);
+          return true;
         });
         const cursor: LineCursor<State> = {
           offset,
@@ -95,7 +90,7 @@ export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
           seal: isCompressed(path) ? 0 : fingerprintOf(file, offset),
           state,
         };
-        return { cursor, fromStart: !resumed, skipped, unknown: problems.unknown };
+        return { cursor, fromStart: !resumed, skipped: skipped + problems.skipped, unknown: problems.unknown };
       }),
     stillHolds: (path, cursor, isUnchanged) =>
       isUnchanged || withFile(path, (file) => hasOnlyGrown(path, file, cursor as LineCursor<State> | null)),

@@ -6,11 +6,8 @@ import type { PieceKind, CallFact, ContentFact, FactSink, Id } from '../../model
 const USAGE_LIMIT = /usage limit|limit reached|quota (?:exceeded|exhausted)|insufficient.(?:quota|credits|balance)/i;
 
 /** The texts among a message's parts. */
-export function textsIn<T>(parts: readonly { readonly text: T | undefined }[] = []): T[] {
-  const texts: T[] = [];
-  for (const { text } of parts) if (text !== undefined) texts.push(text);
-  return texts;
-}
+export const textsIn = <T>(parts: readonly { readonly text: T | undefined }[] = []): T[] =>
+  parts.map(({ text }) => text).filter((text) => text !== undefined);
 
 export const joinTexts = (texts: readonly Span[]): string => texts.map((text) => text.text()).join('\n');
 

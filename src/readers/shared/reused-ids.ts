@@ -1,5 +1,4 @@
 // A gateway can give every reply one id that looks like a vendor's. Readers notice that within a log, and this across logs.
-import { FactIndex } from '../../model/fact-index';
 import type { CallFact, Fact, Id } from '../../model/facts';
 import { contextTokens } from '../../model/tokens';
 import type { SessionFacts } from '../reader';
@@ -18,10 +17,10 @@ export function separateReusedIds(family: readonly SessionFacts[]): void {
       .filter((fact): fact is CallFact => fact.type === 'call' && contextTokens(fact) > 0)
       .map((call) => ({ call, facts })),
   );
-  const firsts = new FactIndex(calls.length);
+  const firsts = new Map<Id, CallFact>();
   for (const { call, facts } of calls.sort((a, b) => a.call.time - b.call.time)) {
-    const first = firsts.get(call) as CallFact | undefined;
-    if (!first) firsts.add(call);
+    const first = firsts.get(call.id);
+    if (!first) firsts.set(call.id, call);
     else if (first.time !== call.time && contextTokens(first) !== contextTokens(call))
       rename(facts, call, datedId(call.id, call.time));
   }

@@ -18,14 +18,7 @@ export interface ToolCallFields {
 }
 
 export function addToolCall(facts: FactSink, { id, name, intent, args, bytes, call, wrapper }: ToolCallFields): void {
-  const { role, action, verb, subject, reads, writes, runs, searched, searches, yields } = intent;
-  const { answersWithStatus, statusLost, commits, waitMs } = intent;
-  // Spelled out, as spreading is several times slower.
-  // prettier-ignore
-  facts.add('toolCall', {
-    id, name, args, bytes, call, wrapper, role, action, verb, subject, reads, writes, runs, searched, searches, yields,
-    answersWithStatus, statusLost, commits, waitMs,
-  });
+  facts.add('toolCall', { id, name, args, bytes, call, wrapper, ...intent });
 }
 
 export type ToolOutcome = Pick<ToolResultFact, 'status'> &
@@ -33,20 +26,8 @@ export type ToolOutcome = Pick<ToolResultFact, 'status'> &
 
 /** `output` is what the tool said. Give `bytes` where the model saw more, such as a header. */
 export function addToolResult(facts: FactSink, id: Id, output: Measured | null, outcome: ToolOutcome): void {
-  const { status, exitCode, rows, abridged, running, spawned, bytes = output?.bytes } = outcome;
   const hash = output && output.bytes > 0 ? output.hash : null;
-  facts.add('toolResult', {
-    id,
-    status,
-    exitCode,
-    bytes,
-    hash,
-    lines: output?.lines,
-    rows,
-    abridged,
-    running,
-    spawned,
-  });
+  facts.add('toolResult', { id, hash, lines: output?.lines, ...outcome, bytes: outcome.bytes ?? output?.bytes });
 }
 
 const isRecord = (value: unknown) =>
