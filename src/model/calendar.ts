@@ -1,5 +1,5 @@
 // Instants are stored, and days are made here, in one zone: the user's.
-import { entryOf } from './collections';
+import { memoized } from './memo';
 
 export const MINUTE_MS = 60_000;
 export const HOUR_MS = 60 * MINUTE_MS;
@@ -25,17 +25,11 @@ export const addDays = (day: Day, days: number): Day => dayAt(Date.parse(day) + 
 
 export const daysBetween = (from: Day, to: Day): number => Math.round((Date.parse(to) - Date.parse(from)) / DAY_MS);
 
-const mondays = new Map<Day, Day>();
-const mondayBefore = (day: Day) => addDays(day, -((new Date(day).getUTCDay() + 6) % 7));
-
 /** The Monday of a day's week. */
-export const weekOf = (day: Day): Day => entryOf(mondays, day, mondayBefore);
-
-const months = new Map<Day, string>();
-const monthIn = (day: Day) => day.slice(0, 7);
+export const weekOf = memoized((day: Day): Day => addDays(day, -((new Date(day).getUTCDay() + 6) % 7)));
 
 /** `2026-11` */
-export const monthOf = (day: Day): string => entryOf(months, day, monthIn);
+export const monthOf = memoized((day: Day): string => day.slice(0, 7));
 
 export const isDay = (text: string): boolean =>
   /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text)) && dayAt(Date.parse(text)) === text;
@@ -62,10 +56,7 @@ function offsetsIn(timeZone: string | undefined): (time: number) => number {
 /** Without a zone, the machine's. */
 export function calendarIn(timeZone?: string): Calendar {
   const offsetAt = offsetsIn(timeZone);
-  const midnightOffsets = new Map<number, number>();
-  const days = new Map<number, Day>();
-  const quarters = new Map<number, Day>();
-  const offsetOnDay = (day: number) => entryOf(midnightOffsets, day, () => offsetAt(day * DAY_MS));
+  const offsetOnDay = memoized((day: number) => offsetAt(day * DAY_MS));
 
   function wallClock(time: number): number {
     const day = Math.floor(time / DAY_MS);
@@ -73,13 +64,14 @@ export function calendarIn(timeZone?: string): Calendar {
     return time + (offset === offsetOnDay(day + 1) ? offset : offsetAt(time));
   }
 
-  const dayNumbered = (day: number) => dayAt(day * DAY_MS);
-  const dayOfQuarter = (quarter: number) =>
-    entryOf(days, Math.floor(wallClock(quarter * QUARTER_HOUR_MS) / DAY_MS), dayNumbered);
+  const dayNumbered = memoized((day: number) => dayAt(day * DAY_MS));
+  const dayOfQuarter = memoized((quarter: number) =>
+    dayNumbered(Math.floor(wallClock(quarter * QUARTER_HOUR_MS) / DAY_MS)),
+  );
 
   return {
     wallClock,
-    dayOf: (time) => entryOf(quarters, Math.floor(time / QUARTER_HOUR_MS), dayOfQuarter),
+    dayOf: (time) => dayOfQuarter(Math.floor(time / QUARTER_HOUR_MS)),
     startOf(day) {
       const midnight = Date.parse(day);
       // Around a change of clocks, midnight can come twice or not at all.

@@ -61,8 +61,7 @@ export function callIdOf(line: Line, uuid: Id, state: State, { thread, time }: F
   }
   const id = firstId(line, part, last, uuid, time);
   if (last) state.replies.splice(state.replies.indexOf(last), 1);
-  const { messageId, requestId, context, stop } = part;
-  pushBounded(state.replies, { id, thread, messageId, requestId, context, stop, followedBy: null }, MOST_THREADS);
+  pushBounded(state.replies, { id, ...part, followedBy: null }, MOST_THREADS);
   return id;
 }
 

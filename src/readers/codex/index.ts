@@ -12,14 +12,10 @@ const rootAt = (folder: string, rare: boolean): Root => ({
   path: folder,
   rare,
   enters: ([first]) => first === 'sessions' || first === 'archived_sessions',
-  formatOf: (names) =>
-    names.length === 1
-      ? names[0] === 'session_index.jsonl'
-        ? 'index'
-        : undefined
-      : ROLLOUT.test(names.at(-1) ?? '')
-        ? 'rollout'
-        : undefined,
+  formatOf(names) {
+    if (names.length === 1) return names[0] === 'session_index.jsonl' ? 'index' : undefined;
+    return ROLLOUT.test(names.at(-1) ?? '') ? 'rollout' : undefined;
+  },
 });
 
 export const codex: Reader = {

@@ -103,14 +103,7 @@ function outcomeInHeader(header: string, body: Span, bytes: number): ToolOutcome
   const process = exit ? null : RUNNING.exec(header);
   const exitCode = exit && Number(exit[1]);
   const spawned = process && PROCESS + process[1]!;
-  return {
-    status: exitCode ? 'error' : 'ok',
-    exitCode,
-    running: spawned !== null,
-    spawned,
-    rows: recordsIn(body),
-    bytes,
-  };
+  return { ...exitOutcome(exitCode), running: spawned !== null, spawned, rows: recordsIn(body), bytes };
 }
 
 /** An output with no header has no error flag either: its JSON or its first words tell. */

@@ -118,7 +118,7 @@ function addCall(row: RowOf<'assistant_usage_events'>, facts: FactSink): void {
   facts.time = timeOf(row.created_at);
   if (spawner) facts.add('about', { id: idOf('subagent', facts.thread), spawnedBy: idOf(spawner) });
   else if (!isCompaction) facts.add('mark', { id: promptOf(row), kind: 'activity' });
-  const { input, cacheRead, cacheWrite, output, reasoning, loggedUsd, billed } = copilotUsageOf({
+  const usage = copilotUsageOf({
     input: row.input_tokens,
     cacheRead: row.cache_read_tokens,
     cacheWrite: row.cache_write_tokens,
@@ -126,11 +126,9 @@ function addCall(row: RowOf<'assistant_usage_events'>, facts: FactSink): void {
     reasoning: row.reasoning_tokens,
     nanoAiu: row.total_nano_aiu,
   });
-  // Spelled out, as spreading is several times slower.
-  // prettier-ignore
   facts.add('call', {
     id: idOf('row', facts.session, row.id ?? 0, facts.time),
-    input, cacheRead, cacheWrite, output, reasoning, loggedUsd, billed,
+    ...usage,
     model: row.model,
     purpose: isCompaction ? 'compaction' : null,
     stop: stopOf(row.finish_reason),

@@ -6,7 +6,7 @@ import type { Span } from '../../io/json/span';
 import type { FactSink, Id } from '../../model/facts';
 import { documentFormat, lineFormat } from '../shared/formats';
 import { addTitle, TitleRank } from '../shared/titles';
-import { line as shape, type Line, type Message, type State } from './line';
+import { line as shape, type Line, type Message, State } from './line';
 import { addMessage, isContext, isSummary } from './messages';
 import { workingDirectoryOf } from './project';
 import { quote, type RawMessage } from './quote';
@@ -14,17 +14,8 @@ import { quote, type RawMessage } from './quote';
 function start(file: string, touched?: string[]): State {
   const { dir, name } = path.parse(file);
   const folder = path.basename(dir);
-  return {
-    session: folder === 'chats' ? name : folder,
-    thread: folder === 'chats' ? '' : name,
-    cwd: workingDirectoryOf(file, touched),
-    time: 0,
-    headed: false,
-    titled: false,
-    summary: null,
-    copyingSince: null,
-    unanswered: null,
-  };
+  const cwd = workingDirectoryOf(file, touched);
+  return folder === 'chats' ? new State(name, '', cwd) : new State(folder, name, cwd);
 }
 
 /** A subagent's `summary` is its result. */

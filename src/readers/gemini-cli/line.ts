@@ -70,18 +70,21 @@ export type Message = Picked<typeof message>;
 export type Part = Picked<typeof part>;
 export type LoggedToolCall = Picked<typeof toolCall>;
 
-export interface State {
-  /** From the file's path, until its header says. */
-  session: string;
-  thread: string;
-  cwd: string | null;
-  time: number;
-  headed: boolean;
-  titled: boolean;
+export class State {
+  time = 0;
+  headed = false;
+  titled = false;
   /** The last compression's summary. */
-  summary: Id | null;
+  summary: Id | null = null;
   /** When it was written, while the messages that follow are its copies of recent ones. */
-  copyingSince: number | null;
+  copyingSince: number | null = null;
   /** The last message to the model, until that replies. */
-  unanswered: Id | null;
+  unanswered: Id | null = null;
+
+  /** These are from the file's path, until its header says. */
+  constructor(
+    public session: string,
+    public thread: string,
+    public cwd: string | null,
+  ) {}
 }

@@ -42,12 +42,11 @@ export function callOf(id: Id, usage: Usage, info: Info, finish: unknown, versio
   const isGoogles = usage.tokens?.total === undefined && /^google(?:-vertex)?$/.test(asText(info.providerID) ?? '');
   const counts = countsOf(usage, info.reasoningApart || isGoogles, version);
   if (!counts) return null;
-  const { input, cacheRead, cacheWrite, output, reasoning, loggedUsd } = counts;
-  // Spelled out, as spreading is several times slower.
-  // prettier-ignore
   return {
-    id, input, cacheRead, cacheWrite, output, reasoning, loggedUsd, version,
-    partial: input === undefined || output === undefined,
+    id,
+    ...counts,
+    version,
+    partial: counts.input === undefined || counts.output === undefined,
     model: asText(info.modelID),
     provider: asText(info.providerID),
     purpose: info.summary === true ? 'compaction' : null,

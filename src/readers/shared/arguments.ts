@@ -1,4 +1,4 @@
-import type { Span } from '../../io/json/span';
+import { Span } from '../../io/json/span';
 import { hashMember, hashValue, sizeOfValue } from '../../io/measure';
 import type { Hash, ToolIntent } from '../../model/facts';
 import { asNumber, asText } from './json-values';
@@ -14,13 +14,13 @@ const INCIDENTAL = new Set([
   'max_output_tokens',
 ]);
 
+const hashOf = (member: unknown) => (member instanceof Span ? member.hash : hashValue(member));
+
 /** A tool call's arguments, whether they were scanned or parsed. */
-export class Arguments<V = unknown> {
+export class Arguments {
   private constructor(
-    private readonly members: readonly [string, V][],
+    private readonly members: readonly [string, unknown][],
     readonly bytes: number,
-    private readonly hashOf: (member: V) => Hash,
-    private readonly decode: (member: V) => unknown,
   ) {}
 
   static scanned(members: [string, Span][] = []): Arguments {
@@ -28,37 +28,27 @@ export class Arguments<V = unknown> {
       (sum, [key, span]) => sum + key.length + span.bytes + (span.isText ? 6 : 4),
       members.length === 0 ? 2 : 1,
     );
-    return new Arguments(
-      members,
-      bytes,
-      (span) => span.hash,
-      (span) => span.value(),
-    ) as Arguments;
+    return new Arguments(members, bytes);
   }
 
   /** Anything but an object, such as a patch, is the one argument `input`. */
   static parsed(parsed: unknown, bytes = sizeOfValue(parsed ?? {})): Arguments {
     const isObject = typeof parsed === 'object' && !Array.isArray(parsed);
-    return new Arguments<unknown>(
-      isObject ? Object.entries(parsed ?? {}) : [['input', parsed]],
-      bytes,
-      hashValue,
-      (value) => value,
-    );
+    return new Arguments(isObject ? Object.entries(parsed ?? {}) : [['input', parsed]], bytes);
   }
 
   /** Leaves out incidental arguments, except of an MCP tool, whose `description` can be what it is about. */
   hash({ role }: ToolIntent): Hash {
     let sum = 0;
     for (const [key, member] of this.members) {
-      if (role === 'mcp' || !INCIDENTAL.has(key)) sum = (sum + hashMember(key, this.hashOf(member))) | 0;
+      if (role === 'mcp' || !INCIDENTAL.has(key)) sum = (sum + hashMember(key, hashOf(member))) | 0;
     }
     return sum;
   }
 
   value(name: string): unknown {
-    for (const [key, member] of this.members) if (key === name) return this.decode(member);
-    return undefined;
+    const member = this.members.find(([key]) => key === name)?.[1];
+    return member instanceof Span ? member.value() : member;
   }
 
   text(name: string): string | undefined {
