@@ -14,7 +14,7 @@ import { registerPortability } from './editor/portability/transfer';
 import { registerPriceLenses } from './editor/price-lenses';
 import { registerPrices } from './editor/prices';
 import { registerPrompts } from './editor/prompts';
-import { registerSavings } from './editor/savings';
+import { registerSavings } from './editor/savings/apply';
 import { registerCompactionItem } from './editor/savings/compaction-item';
 import { registerDismissals, registerSessionCommands } from './editor/session-commands';
 import { EditorSettings } from './editor/settings';

@@ -17,7 +17,6 @@ import { standingCosts } from '../queries/attribution/standing-costs';
 import { expensiveFiles } from '../queries/expensive-files';
 import type { History, TotalsHistory } from '../queries/history';
 import { sessionPage } from '../queries/session-page';
-import { diagnose } from '../queries/diagnose';
 import { agents, doctor } from '../queries/doctor';
 import { blocks } from '../queries/limits/blocks';
 import { budgetAlerts, badSettings, spendingSettings } from '../queries/limits/budgets';
@@ -85,7 +84,7 @@ export const REQUESTS = {
   choices,
   compare,
   context,
-  diagnose,
+  diagnose: lazily(async () => (await import('../queries/diagnose')).diagnose),
   doctor,
   excerpts,
   expensiveFiles,

@@ -2,21 +2,18 @@ import type { History } from './history';
 import { allFindingsIn, findingViews } from './findings';
 import { findSession, viewOf } from './sessions';
 import { totalsOf } from './totals';
+import { headlineOf } from '../analysis/headline';
+import { timelineOf } from '../analysis/timeline';
+import { healthOf } from '../analysis/quality/penalties';
+import { hooksOf, skillsOf } from '../analysis/quality/skills-and-hooks';
+import { sessionSavings } from './savings/session';
 
 export type Diagnosis = Awaited<ReturnType<typeof diagnose>>;
 
 /** `session` is a key, an id or a unique start of one. */
 export async function diagnose(history: History, request: { session: string }) {
   const key = findSession(history, request.session);
-  const [session, { headlineOf }, { timelineOf }, { healthOf }, { hooksOf, skillsOf }, { sessionSavings }] =
-    await Promise.all([
-      history.session(key),
-      import('../analysis/headline'),
-      import('../analysis/timeline'),
-      import('../analysis/quality/health'),
-      import('../analysis/quality/skills-and-hooks'),
-      import('./savings/session'),
-    ]);
+  const session = await history.session(key);
   const selected = history.rollups.get(key)!;
   const { columns, at } = selected;
   const view = viewOf(history, selected);

@@ -1,7 +1,7 @@
 import type { FindingKind } from '../analysis/detectors';
 import { FINDING_VALUES, pageOf, type Paging } from './sorting';
 import { descending, entryOf, firstInOrder, groupBy, joined } from '../model/collections';
-import { type Cost, type Gaps, addCost, noCost } from '../model/cost';
+import { addCost, noCost, type Cost } from '../model/cost';
 import { sumOf } from '../model/tokens';
 import type { History } from './history';
 import { costOfFindings, mostExpensiveFirst, findingsIn, wasteIn, type FindingView, type Found } from './findings';
@@ -9,21 +9,8 @@ import { periodsOf } from './periods';
 import { select, type Filter } from './selection';
 import { selectionCost } from './totals';
 
-/** A kind whose findings are partly waste and partly advice has a row for each. */
-export interface WasteKind extends Gaps {
-  readonly kind: FindingKind;
-  readonly category: FindingView['category'];
-  readonly findings: number;
-  readonly sessions: number;
-  /** A dollar counts for one kind only, so the kinds add up to the whole. */
-  readonly wasteUsd: number | null;
-  /** What its findings show, which for advice is no saving. */
-  readonly costUsd: number | null;
-  /** In each of the report's `periods`. */
-  readonly costs: readonly Cost[];
-}
-
 export type WasteReport = ReturnType<typeof wasteReport>;
+export type WasteKind = WasteReport['kinds'][number];
 export type ListedFinding = WasteReport['findings'][number];
 
 export interface WasteReportRequest extends Paging {
@@ -77,16 +64,19 @@ export function wasteReport(history: History, request: WasteReportRequest) {
   const { unit, periods, keyOf } = periodsOf(history, selection);
   const cost = selectionCost(selection);
   const waste = wasteIn(findings, cost);
+  // A kind whose findings are partly waste and partly advice has a row for each.
   const kinds = [...groupBy(findings, ({ category }) => category).values()]
     .flatMap((part) => [...groupBy(part, ({ kind }) => kind).values()])
-    .map((group): WasteKind => {
+    .map((group) => {
       const byPeriod = wasteByPeriod(group[0]!.category === 'waste' ? group : [], keyOf);
       return {
         kind: group[0]!.kind,
         category: group[0]!.category,
         findings: group.length,
         sessions: group.filter(({ session }, i) => session !== group[i - 1]?.session).length,
+        /** A dollar counts for one kind only, so the kinds add up to the whole. */
         wasteUsd: sumOf(group, ({ wasteUsd }) => wasteUsd),
+        // What its findings show, which for advice is no saving.
         ...costOfFindings(group),
         costs: periods.map(({ key }) => byPeriod.get(key) ?? noCost()),
       };

@@ -1,7 +1,6 @@
 import type { Activity } from '../analysis/quality/activity';
 import type { Contest, TurnFigures } from '../analysis/quality/comparison';
-import type { Health } from '../analysis/quality/health';
-import type { Penalty } from '../analysis/quality/penalties';
+import type { Health, Penalty } from '../analysis/quality/penalties';
 import type { Editing } from '../analysis/quality/one-shot';
 import { REASONS, type Outcome } from '../analysis/quality/outcome';
 import type { EditRates, Assessment } from '../analysis/quality/assessment';

@@ -1,6 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Health } from '../../src/analysis/quality/health';
-import type { Penalty } from '../../src/analysis/quality/penalties';
+import type { Health, Penalty } from '../../src/analysis/quality/penalties';
 import { formatDuration, formatPercent, plural, UNKNOWN } from '../../src/format/units';
 import type { Diagnosis } from '../../src/queries/diagnose';
 import { formatCredits, formatWaste, METRICS, NO_PRICE } from '../../src/reports/metrics';

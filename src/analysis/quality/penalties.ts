@@ -14,10 +14,12 @@ import {
 } from '../../model/session';
 import { sumOf, contextTokens } from '../../model/tokens';
 import { formatFindingKind, type Finding } from '../detectors';
-import { isConversationCall } from './ending';
+import { isConversationCall, decidingTurn, endingOf } from './ending';
 import { THRESHOLDS } from './thresholds';
 import { modelsWithUnknownWindow } from '../context';
 import { failureStreaks, outsideLoops } from '../detectors/streaks';
+import { REASONS } from './outcome';
+import { outcomePoints, type Assessment } from './assessment';
 
 const { health: RULES } = THRESHOLDS;
 const MOST_EVIDENCE = 5;
@@ -154,4 +156,29 @@ export function penaltiesOf(session: Session, findings: readonly Finding[]): Pen
     contextPenalty(session),
     wastePenalty(session, findings),
   ];
+}
+
+/** What a grade is made of. Both lists are empty for a session with no grade. */
+export interface Health {
+  /** Largest first. They add up to what the session lost, though a score stops at 0. */
+  readonly penalties: readonly Penalty[];
+  /** The rows that this log can't tell, which cost nothing. */
+  readonly untold: readonly Penalty[];
+}
+
+function outcomePenalty(session: Session, assessment: Assessment): Penalty {
+  const verdict = assessment.soFar ?? assessment;
+  const points = outcomePoints(verdict, assessment.soFar !== null);
+  if (points === 0 && !session.agent.capabilities.endings) return penalty('outcome', null, 'Endings are not logged');
+  const { at } = endingOf(session, decidingTurn(session));
+  return penalty('outcome', points, REASONS[verdict.reason].sentence, 'The end', at ? [at] : []);
+}
+
+export function healthOf(session: Session, findings: readonly Finding[], assessment: Assessment): Health {
+  const rows =
+    assessment.grade === null ? [] : [outcomePenalty(session, assessment), ...penaltiesOf(session, findings)];
+  return {
+    penalties: rows.filter(({ points }) => points).sort((a, b) => b.points! - a.points!),
+    untold: rows.filter(({ points }) => points === null),
+  };
 }

@@ -9,7 +9,8 @@ import type { Connection } from '../connection';
 import { literal } from '../literal';
 import { inform, notify } from '../notices';
 import { isInWorkspace } from '../workspace';
-import type { UnsavedChanges } from './unsaved-changes';
+import { UnsavedChanges } from './unsaved-changes';
+import { registerCommands } from '../commands';
 
 const SCOPES: Record<SettingTarget['scope'], string> = {
   user: 'Your settings, for every project',
@@ -110,4 +111,15 @@ export async function undoSaving({ ask }: Connection, unsaved: UnsavedChanges, i
   if (edit) await unsaved.add(path, null);
   await showEdited(document, text, edit);
   inform(edit ? 'Save to take the change back, for new sessions.' : 'The file no longer has this change.');
+}
+
+export function registerSavings(connection: Connection, state: vscode.Memento): vscode.Disposable {
+  const unsaved = new UnsavedChanges(connection, state);
+  return vscode.Disposable.from(
+    unsaved,
+    registerCommands({
+      applySaving: (change: Change) => applySaving(connection, unsaved, change),
+      undoSaving: ({ id }: { id: string }) => undoSaving(connection, unsaved, id),
+    }),
+  );
 }

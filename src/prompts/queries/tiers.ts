@@ -5,12 +5,11 @@ import type { SessionKey } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import type { Request } from '../requests';
 import { rankOf, TierMap, type TierSaving } from '../tiers';
-import type { Tier } from '../verdict';
 import type { History } from '../../queries/history';
 import { RequestError } from '../../model/request-error';
 import { priceBookFor } from '../../settings/price-book';
 import type { Filter, Selected } from '../../queries/selection';
-import { selectClusters, type ClusterView } from './clusters';
+import { selectClusters } from './clusters';
 import { promptSetting } from './settings';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -55,18 +54,7 @@ function switchFor(cluster: Identity & { agentName: string }, home: string, mode
   return { line: model, where: `chosen as the model in ${agentName} for such work`, file: null };
 }
 
-export interface TierRow extends ClusterView {
-  readonly tier: Tier;
-  /** The tier's model, from the vendor that did most of the work. Null for a vendor that isn't in the map. */
-  readonly tierModel: string | null;
-  /** Requests that ran on a model of a higher tier, and what their tokens would have saved. */
-  readonly heavier: number;
-  readonly savingUsd: number | null;
-  /** Requests that ran on a model of a lower tier, which is a risk. */
-  readonly lighter: number;
-  /** Null where all of it ran on the right tier. */
-  readonly switch: Switch | null;
-}
+export type TierRow = Awaited<ReturnType<typeof promptTiers>>['clusters'][number];
 
 export const tierMapOf = (history: History): TierMap =>
   new TierMap(promptSetting(history, 'tierModels'), priceBookFor(history.prices), history.now());
@@ -109,7 +97,7 @@ export async function promptTiers(history: History, { filter }: { filter?: Filte
     judged.flatMap(({ heavier }) => heavier),
   );
 
-  const rows = judged.map(({ view, tier, heavier, lighter, home }): TierRow => {
+  const rows = judged.map(({ view, tier, heavier, lighter, home }) => {
     const modelTier = view.models.map(({ model }) => map.tierOf(model)).find(Boolean);
     const selected = heavier
       .flatMap(savings)
@@ -118,9 +106,12 @@ export async function promptTiers(history: History, { filter }: { filter?: Filte
     return {
       ...view,
       tier,
+      /** From the vendor that did most of the work. Null for a vendor that isn't in the map. */
       tierModel: modelTier?.models[tier] ?? null,
+      /** Requests that ran on a model of a higher tier, and what their tokens would have saved. */
       heavier: heavier.length,
       savingUsd: modelTier?.tier && heavier.length === 0 ? 0 : sumOf(selected, ({ usd }) => usd[tier] ?? null),
+      /** Requests that ran on a model of a lower tier, which is a risk. */
       lighter: lighter.length,
       switch: modelTier && isOff ? switchFor(view, home, modelTier.models[tier], modelTier.vendor) : null,
     };

@@ -1,5 +1,5 @@
 // Changes that the user applies: the edit, the check afterwards, and taking it back.
-import { checkOf, type Check } from '../../analysis/savings/check';
+import { checkOf } from '../../analysis/savings/check';
 import type { LeverValue, SettingWish } from '../../analysis/savings/lever';
 import { leverNamed } from '../../analysis/savings/levers';
 import type { Change } from '../../analysis/savings/plan';
@@ -9,15 +9,7 @@ import type { History } from '../history';
 import { RequestError } from '../../model/request-error';
 import { select } from '../selection';
 import { openFile, type OpenFile } from './agent-files';
-import {
-  entriesIn,
-  proposedEdit,
-  settingView,
-  targetOf,
-  type ProposedEdit,
-  type SettingTarget,
-  type SettingView,
-} from './apply';
+import { entriesIn, proposedEdit, settingView, targetOf, type ProposedEdit, type SettingView } from './apply';
 import { checkedPick } from './plan';
 import { idOf, recorded, type AppliedChange } from './records';
 import { startOf, useOf, type Use } from './use';
@@ -64,16 +56,14 @@ function fileOf({ openFiles }: Use, scope: SettingsFile['scope'], unsaved?: stri
   return file && unsaved !== undefined ? openFile({ ...file, paths: [file.path] }, unsaved) : file;
 }
 
-export interface SettingEdit extends SettingTarget, Omit<ProposedEdit, 'undo'> {
-  /** Give this to `recordApplied` once the user has saved the edit. */
-  readonly applied: AppliedChange;
-}
-
-/** `text` is the file's text in the editor, which the edit's offsets then refer to. By default, that on disk. */
+/**
+ * `text` is the file's text in the editor, which the edit's offsets then refer to. By default, that on disk. Give the
+ * answer's `applied` to `recordApplied` once the user has saved the edit.
+ */
 export function settingEdit(
   history: History,
   request: ChangeRequest & { readonly scope: SettingsFile['scope']; readonly text?: string },
-): SettingEdit {
+) {
   const { lever, agent, scope, folder = null, text } = request;
   const { value, wish } = checkedChange(history, request);
   const use = useUnder(history, agent, folder, scope !== 'user');
@@ -94,27 +84,17 @@ const hasEntries = (file: OpenFile | undefined, { entries }: AppliedChange): fil
 export const isSaved = (history: History, change: AppliedChange): boolean =>
   hasEntries(fileOf(useUnder(history, change.agent, change.folder, change.scope !== 'user'), change.scope), change);
 
-export interface CheckedChange extends Change, Pick<SettingTarget, 'scope' | 'path' | 'warnings'> {
-  /** For `undoEdit`. */
-  readonly id: string;
-  readonly agentName: string;
-  readonly title: string;
-  /** When it was saved. */
-  readonly time: number;
-  /** Null for effort, which can't be replayed. */
-  readonly check: Check | null;
-  /** Whether it has usually cost more than it saved, so that taking it back should be offered. */
-  readonly isLoss: boolean;
-}
+export type CheckedChange = ReturnType<typeof appliedChanges>[number];
 
 /** Each change that is still in its file. An edit that was undone, or never saved, changed nothing. */
-export function appliedChanges(history: History): CheckedChange[] {
+export function appliedChanges(history: History) {
   return recorded(history).flatMap((record) => {
     const { agent, value, scope, folder, time, previous } = record;
     const use = useUnder(history, agent, folder, scope !== 'user', time);
     const file = fileOf(use, scope);
     if (!hasEntries(file, record)) return [];
     const lever = leverNamed(record.lever);
+    // Effort can't be replayed, and so has no check.
     const check = lever ? checkOf(lever, value, previous, use) : null;
     const wish = lever?.setting?.(value);
     return {
@@ -129,6 +109,7 @@ export function appliedChanges(history: History): CheckedChange[] {
       time,
       warnings: (wish && targetOf(file, wish, use)?.warnings) ?? [],
       check,
+      /** Whether it has usually cost more than it saved, so that taking it back should be offered. */
       isLoss: (check?.saving?.usual ?? 0) < 0,
     };
   });

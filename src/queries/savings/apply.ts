@@ -1,23 +1,12 @@
 // Proposes a change as an edit of the agent's own settings file. The user saves it: nothing here writes that file.
 import type { SettingWish } from '../../analysis/savings/lever';
 import { contextFor, entriesFor } from '../../analysis/savings/settings';
-import type { SettingEntry, SettingsFile } from '../../model/agent-settings';
+import type { SettingEntry } from '../../model/agent-settings';
 import { editFor, holds, linesFor, SettingsProblem, type TextEdit } from '../../settings/agent-files';
 import { problemIn, type OpenFile } from './agent-files';
 import type { Use } from './use';
 
-export interface SettingTarget {
-  readonly scope: SettingsFile['scope'];
-  readonly path: string;
-  readonly exists: boolean;
-  readonly syntax: SettingsFile['syntax'];
-  /** What to put in the file. In TOML, plain keys go above the first table. */
-  readonly lines: readonly string[];
-  /** Whether the file says so already. */
-  readonly isSet: boolean;
-  /** Sentences on whatever would keep the change from taking effect, such as a stronger file or a variable. */
-  readonly warnings: readonly string[];
-}
+export type SettingTarget = NonNullable<ReturnType<typeof targetOf>>;
 
 export interface SettingView {
   /** The user's own file first. None if the setting can't be applied. */
@@ -47,7 +36,7 @@ function overrulingVariables(wish: SettingWish, entries: readonly SettingEntry[]
   });
 }
 
-export function targetOf(file: OpenFile, wish: SettingWish, use: Use): SettingTarget | null {
+export function targetOf(file: OpenFile, wish: SettingWish, use: Use) {
   const entries = entriesIn(file, wish, use);
   if (entries.length === 0) return null;
   const { scope, path, exists, syntax, caveat } = file;
@@ -60,8 +49,10 @@ export function targetOf(file: OpenFile, wish: SettingWish, use: Use): SettingTa
     path,
     exists,
     syntax,
+    /** What to put in the file. In TOML, plain keys go above the first table. */
     lines: linesFor(syntax, entries),
     isSet: entries.every((entry) => holds(file.lookup, entry)),
+    /** Sentences on whatever would keep the change from taking effect, such as a stronger file or a variable. */
     warnings: [
       ...(caveat ? [caveat] : []),
       ...stronger.flatMap((other) => overrulingIn(other, wish, use)),

@@ -1,5 +1,5 @@
 // The plan, and replays of levers that the user picks.
-import { effortCosts, type EffortCost } from '../../analysis/savings/effort';
+import { effortCosts } from '../../analysis/savings/effort';
 import type { Lever, LeverValue } from '../../analysis/savings/lever';
 import { leverNamed, LEVERS } from '../../analysis/savings/levers';
 import { CAPS, compactAt } from '../../analysis/savings/levers/compact-at';
@@ -107,17 +107,12 @@ function summed({ since, until, sessions }: Selection, uses: readonly Use[], cha
   };
 }
 
-export interface AgentEffort {
-  readonly agent: string;
-  readonly agentName: string;
-  readonly levels: readonly EffortCost[];
-  /** The setting for one level below that of the latest sessions. To apply it, the lever is `effort`. */
-  readonly lower: { readonly value: string; readonly setting: SettingView } | null;
-}
+export type AgentEffort = ReturnType<typeof effortOf>[number];
 
-function effortOf(history: History, use: Use): AgentEffort[] {
+function effortOf(history: History, use: Use) {
   const levels = effortCosts(use.threads);
   if (levels.every(({ level }) => level === null)) return [];
+  // One level below that of the latest sessions. To apply it, the lever is `effort`.
   const value = EFFORT_LEVELS[EFFORT_LEVELS.indexOf(mainStepNow(use)?.setup.effort ?? '') - 1];
   const setting = value === undefined ? null : settingView({ name: 'effort', value }, use);
   return [
@@ -201,36 +196,27 @@ export function trySavings(history: History, request: TrialRequest): Savings {
   return { ...summed(selection, uses, changes), hints: [], isTrial: true, alreadySavedUsd: 0 };
 }
 
-export interface AgentLevers {
-  readonly agent: string;
-  readonly agentName: string;
-  /** Those that can be replayed on its sessions, with the values to offer. A switch has the one value null. */
-  readonly levers: readonly {
-    readonly lever: string;
-    readonly label: string;
-    readonly values: readonly LeverValue[];
-    /** Why the plan would keep its saving outside the total, if it would. */
-    readonly reservation: string | null;
-  }[];
-  /** For the chart, by rising cap. Empty for an agent whose compactions were never measured. */
-  readonly byCap: readonly { readonly cap: number; readonly saving: Range }[];
-}
+export type AgentLevers = ReturnType<typeof savingsLevers>[number];
 
 /** What the controls of the Savings tab offer, and the saving against the cap. */
-export function savingsLevers(history: History, request: Omit<TrialRequest, 'levers'>): AgentLevers[] {
+export function savingsLevers(history: History, request: Omit<TrialRequest, 'levers'>) {
   const scope = scopeFor(request);
   return usesIn(history, select(history, scope.filter), scope).map((use) => {
     const replay = replayFor(use, request);
     const levers = LEVERS.map((lever) => ({
       lever: lever.name,
       label: lever.label,
+      /** A switch has the one value null. */
       values: optionsOf(lever, lever.choices(use), use).map(({ value }) => value),
+      /** Why the plan would keep its saving outside the total, if it would. */
       reservation: lever.reservation?.(use) ?? null,
     }));
     return {
       agent: use.id,
       agentName: history.agentName(use.id),
+      /** Those that can be replayed on its sessions. */
       levers: levers.filter(({ values }) => values.length > 0),
+      /** For the chart, by rising cap. Empty for an agent whose compactions were never measured. */
       byCap: optionsOf(compactAt, CAPS, use).map((option) => ({
         cap: option.value as number,
         saving: ordered(replay.savingOf([option])),

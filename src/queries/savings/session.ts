@@ -3,7 +3,7 @@ import { contextOf, type ReplayThread } from '../../analysis/savings/calls';
 import { LEVERS } from '../../analysis/savings/levers';
 import { compactAt } from '../../analysis/savings/levers/compact-at';
 import { compactionAdvice, type CompactionAdvice } from '../../analysis/savings/live';
-import { optionsOf, weighed, worthMaking, type WeighedChange } from '../../analysis/savings/plan';
+import { optionsOf, weighed, worthMaking } from '../../analysis/savings/plan';
 import { Replay } from '../../analysis/savings/replay';
 import type { SessionKey } from '../../model/session';
 import type { History } from '../history';
@@ -15,21 +15,8 @@ import { compactionFigures, useOf } from './use';
 /** Below either, a saving is not worth a session's first sentence. */
 const LEAST = { share: 0.05, usd: 0.05 };
 
-export interface ReplayedContext {
-  /** Empty for the main thread. */
-  readonly thread: string;
-  /** In the usual scenario. `call` is the index in the thread, as on the timeline. */
-  readonly calls: readonly { readonly call: number; readonly tokens: number; readonly afterCompaction: boolean }[];
-}
-
-export interface SessionSavings {
-  /** What would have saved much, the largest first. Each is measured alone from what was recorded, so they don't add up. */
-  readonly changes: readonly WeighedChange[];
-  /** Under the levers asked for, or else the best cap. Only threads whose context it changes. */
-  readonly replayed: { readonly titles: readonly string[]; readonly threads: readonly ReplayedContext[] } | null;
-}
-
-function contextsIn({ trace, calls }: ReplayThread): ReplayedContext {
+/** In the usual scenario. `call` is the index in the thread, as on the timeline. */
+function contextsIn({ trace, calls }: ReplayThread) {
   const indexes = new Map(trace.calls.map((call, index) => [call, index]));
   return {
     thread: trace.id,
@@ -47,7 +34,7 @@ function contextsIn({ trace, calls }: ReplayThread): ReplayedContext {
 export function sessionSavings(
   history: History,
   request: { readonly session: string; readonly levers?: readonly LeverPick[] },
-): SessionSavings {
+) {
   const key = findSession(history, request.session);
   const all = useOf(history, history.rollups.get(key)!.origin.agent, select(history, {}, key), {});
   // What a session could have saved does not depend on the settings of today.
@@ -64,7 +51,9 @@ export function sessionSavings(
   const { before, after } = replay.effectOf(drawn, 'usual');
   const threads = after.filter((thread, i) => thread !== before[i]).map(contextsIn);
   return {
+    /** What would have saved much, the largest first. Each is measured alone from what was recorded, so they don't add up. */
     changes: worthy.flatMap((option) => weighed([option], replay, use)),
+    /** Under the levers asked for, or else the best cap. Only threads whose context it changes. */
     replayed: threads.length > 0 ? { titles: drawn.map(({ lever, value }) => lever.title(value)), threads } : null,
   };
 }
