@@ -1,4 +1,5 @@
 import { HOUR_MS, MINUTE_MS } from '../../model/calendar';
+import type { Thread } from '../../model/session';
 import type { Tokens } from '../../model/tokens';
 import { contextTokens } from '../../model/tokens';
 import type { ContextMap } from './context-map';
@@ -8,6 +9,13 @@ export const LONG_CACHE_LIFE_MS = HOUR_MS;
 
 const FEWEST_LOST_TOKENS = 10_000;
 const LEAST_LOST_SHARE = 0.2;
+
+/** How long the cache lives after a call: by the tier of the latest write, where tiers are logged. */
+export function cacheLifeAt({ calls }: Thread, call: number): { ms: number; isLogged: boolean } {
+  while (call > 0 && calls[call]!.fact.cacheWrite === 0 && calls[call]!.fact.cacheWrite1h !== null) call--;
+  const { cacheWrite1h } = calls[call]!.fact;
+  return { ms: cacheWrite1h ? LONG_CACHE_LIFE_MS : CACHE_LIFE_MS, isLogged: cacheWrite1h !== null };
+}
 
 /** A call that paid afresh for tokens that the step before it had left in the cache. */
 export interface Rebuild {

@@ -2,17 +2,10 @@ import { formatDuration, formatTokens, formatUsd } from '../../format/units';
 import type { Action } from '../../model/finding';
 import type { Session, Thread } from '../../model/session';
 import type { Ledger } from '../attribution/ledger';
-import { CACHE_LIFE_MS, LONG_CACHE_LIFE_MS, type Rebuild } from '../attribution/rebuilds';
+import { cacheLifeAt, LONG_CACHE_LIFE_MS, type Rebuild } from '../attribution/rebuilds';
 import { atCall, compactAction, evidenceAt, defineDetector, type Detection } from './detector';
 
 const EXPIRED_SHARE = 1 / 3;
-
-/** How long the cache lives after a call: by the tier of the latest write, where tiers are logged. */
-export function cacheLife({ calls }: Thread, call: number): { ms: number; isLogged: boolean } {
-  while (call > 0 && calls[call]!.fact.cacheWrite === 0 && calls[call]!.fact.cacheWrite1h !== null) call--;
-  const { cacheWrite1h } = calls[call]!.fact;
-  return { ms: cacheWrite1h ? LONG_CACHE_LIFE_MS : CACHE_LIFE_MS, isLogged: cacheWrite1h !== null };
-}
 
 const gapOf = ({ calls }: Thread, { previous, call }: Rebuild) => calls[call]!.fact.time - calls[previous]!.fact.time;
 
@@ -21,7 +14,7 @@ export function hasExpired(thread: Thread, rebuild: Rebuild): boolean {
   const { model, cacheRead } = thread.calls[rebuild.call]!.fact;
   return (
     thread.calls[rebuild.previous]!.fact.model === model &&
-    gapOf(thread, rebuild) > cacheLife(thread, rebuild.previous).ms &&
+    gapOf(thread, rebuild) > cacheLifeAt(thread, rebuild.previous).ms &&
     rebuild.lost >= EXPIRED_SHARE * (rebuild.lost + cacheRead!)
   );
 }
@@ -75,7 +68,7 @@ export const cacheExpired = defineDetector({
     const savingUsd = expired.length > 0 ? longCacheSaving(ledger, expired) : 0;
     return expired.map((rebuild): Detection => {
       const gapMs = gapOf(thread, rebuild);
-      const life = cacheLife(thread, rebuild.previous);
+      const life = cacheLifeAt(thread, rebuild.previous);
       const isBreak = thread.calls[rebuild.previous]!.turn !== thread.calls[rebuild.call]!.turn;
       const pause = isBreak ? 'a break' : 'a wait';
       return {

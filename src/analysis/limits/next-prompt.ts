@@ -1,7 +1,7 @@
 import { modelOf, type Call, type Thread } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
+import { cacheLifeAt } from '../attribution/rebuilds';
 import { modelsWithUnknownWindow } from '../context';
-import { cacheLife } from '../detectors/cache-expired';
 
 /** Where a thread stands after its latest call. */
 export interface Outlook {
@@ -41,7 +41,7 @@ export function outlookOf(thread: Thread): Outlook {
 
   const write = calls.findLast(({ fact }) => fact.cacheWrite);
   const isCached = write !== undefined || calls.some(({ fact }) => fact.cacheRead);
-  const life = cacheLife(thread, index);
+  const life = cacheLifeAt(thread, index);
   return {
     ...unknown,
     contextTokens: context,

@@ -6,7 +6,7 @@ import { contextTokens } from '../../model/tokens';
 import type { CallSetup, SessionTrace, ThreadTrace, TracedCall } from '../../model/trace';
 import { splitTier } from '../../pricing/model-names';
 import { hasKnownContext, tokensIn } from '../attribution/estimates';
-import { cacheLife } from '../detectors/cache-expired';
+import { cacheLifeAt } from '../attribution/rebuilds';
 import { compactionsIn, rereadsIn, textSizesIn } from './measurements';
 import { offersIn, usedNamesIn } from './offers';
 
@@ -97,7 +97,7 @@ function tracedCalls(thread: Thread, spends: readonly Spend[], setups: readonly 
       startsTurn: thread.calls[index]?.turn !== previous?.turn,
       // After a compaction there is little to read from the cache anyway, so only the time can tell.
       isCold: mark
-        ? fact.time - previous!.fact.time > cacheLife(thread, previousStep).ms
+        ? fact.time - previous!.fact.time > cacheLifeAt(thread, previousStep).ms
         : previous !== undefined && lostCache(fact, previous.fact, start),
       compaction: mark
         ? { isAutomatic: mark.fact.label !== 'manual', reached: Math.max(reached, mark.fact.amount ?? 0) }
