@@ -11,7 +11,7 @@ import { linkTo, textTombstone, tombstoneOf } from '../store/forgetting';
 import type { Store } from '../store/store';
 import { familiesOf } from '../rollups/families';
 import type { History } from '../queries/history';
-import { failing } from '../store/failing';
+import { rethrowWithOutcome } from '../store/rethrow';
 
 export type ForgetRequest = { readonly sessions: readonly SessionKey[] } | { readonly importOf: string };
 
@@ -141,4 +141,4 @@ export const forget = (history: History, request: ForgetRequest): Promise<{ forg
       await forgetSessions(history, request.sessions);
       return { forgotten: request.sessions.length };
     })
-    .catch(failing('Nothing was forgotten.'));
+    .catch(rethrowWithOutcome('Nothing was forgotten.'));

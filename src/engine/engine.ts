@@ -1,7 +1,7 @@
 import { Ingester, type RefreshOptions } from '../ingest/ingester';
 import type { EngineOptions } from '../ingest/options';
 import { History, type TotalsHistory } from '../queries/history';
-import { failing } from '../store/failing';
+import { rethrowWithOutcome } from '../store/rethrow';
 import { depthOf, REQUESTS, type AnswerOf, type Ask, type QueryName } from './requests';
 
 const LEFTOVERS_STAY =
@@ -28,7 +28,7 @@ export class Engine {
       const query = REQUESTS[name] as (history: History, request: unknown) => unknown;
       const hadLeftovers = this.history.store.hasLeftovers;
       const answer = (await query(this.withDetails, request)) as AnswerOf<N>;
-      if (!hadLeftovers) await this.eraseLeftovers().catch(failing(LEFTOVERS_STAY));
+      if (!hadLeftovers) await this.eraseLeftovers().catch(rethrowWithOutcome(LEFTOVERS_STAY));
       return answer;
     });
 

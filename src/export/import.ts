@@ -12,7 +12,7 @@ import { accountOf } from '../store/source-chunks';
 import type { Store } from '../store/store';
 import type { History } from '../queries/history';
 import { RequestError } from '../model/request-error';
-import { failing } from '../store/failing';
+import { rethrowWithOutcome } from '../store/rethrow';
 import { personNamed } from './person';
 import { readExport, type ExportedSession } from './read-export';
 import { united } from './unite';
@@ -134,5 +134,7 @@ export async function importHistory(history: History, { file, as, everyone }: Im
     throw new RequestError(
       `Nothing was imported: the export holds sessions of ${listOf(renamed)}. Leave out --as to keep their names, or add --everyone to file them all under ${person}.`,
     );
-  return store.transact(() => addSessions(history, sessions, person)).catch(failing('Nothing was imported.'));
+  return store
+    .transact(() => addSessions(history, sessions, person))
+    .catch(rethrowWithOutcome('Nothing was imported.'));
 }
