@@ -41,7 +41,9 @@ describe('many sessions', () => {
       claudeSession(home, { id: `old-${i}`, cwd: workspace, title: `Old task ${i}`, ago }).call();
     }
     await rows('Usage').toContain(`All time | ${figures(editor.cli('summary').totals)}`);
-    await window.row('Sessions', /^\d{4}-\d\d-\d\d/).click();
+    // The Usage view shows totals before the Sessions view has its details.
+    await rows('Sessions').toContainEqual(expect.stringContaining('Old task 48'));
+    await window.collapse('Sessions', /^\d{4}-\d\d-\d\d/);
     await rows('Sessions').toContain('Load more | 50 of 53 shown');
 
     await window.row('Sessions', 'Load more').click();

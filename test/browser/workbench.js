@@ -110,12 +110,16 @@ export class Workbench {
     return this.view(view).locator(ROWS).filter({ hasText: text }).first();
   }
 
-  expand(view, text) {
+  collapse(view, text) {
+    return this.expand(view, text, false);
+  }
+
+  expand(view, text, isExpanded = true) {
     const row = this.row(view, text);
     return persist(async () => {
-      if ((await row.getAttribute('aria-expanded', ATTEMPT)) !== 'true')
+      if ((await row.getAttribute('aria-expanded', ATTEMPT)) !== String(isExpanded))
         await row.locator('.monaco-tl-twistie').click(ATTEMPT);
-      await row.and(this.page.locator('[aria-expanded="true"]')).waitFor(ATTEMPT);
+      await row.and(this.page.locator(`[aria-expanded="${isExpanded}"]`)).waitFor(ATTEMPT);
     });
   }
 
