@@ -9,6 +9,9 @@ export interface Tokens {
   reasoning: number | null;
 }
 
+/** A rough measure of text, for where no count of tokens is logged. */
+export const BYTES_PER_TOKEN = 4;
+
 export const TOKEN_COUNTS = ['input', 'cacheRead', 'cacheWrite', 'output', 'reasoning'] as const;
 
 export const noTokens = (): Tokens => ({

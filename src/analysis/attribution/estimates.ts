@@ -1,7 +1,6 @@
 import { isBaseline, type ContextPiece, type Call, type Thread, type ToolCall } from '../../model/session';
-import { contextTokens } from '../../model/tokens';
+import { BYTES_PER_TOKEN, contextTokens } from '../../model/tokens';
 
-const BYTES_PER_TOKEN = 4;
 const IMAGE_TOKENS = 1500;
 /** How many times its estimate a text may turn out to be. */
 export const MOST_GROWTH = 2;

@@ -1,6 +1,7 @@
 // Calls and threads as levers see them. Neither is ever changed: a lever makes new ones, which are priced as they are made.
 import { QUARTER_HOUR_MS } from '../../model/calendar';
 import { costAt, UNKNOWN_MODEL, type Rates, type SessionKey } from '../../model/session';
+import { contextTokens } from '../../model/tokens';
 import type { CallSetup, ThreadTrace, TracedCall } from '../../model/trace';
 import type { Tariff } from '../../pricing/catalog';
 import type { Includes } from '../context';
@@ -39,9 +40,6 @@ export interface ReplayThread {
   readonly leftOut: { readonly calls: number; readonly usd: number };
 }
 
-export const contextOf = (call: Pick<ReplayCall, 'input' | 'cacheRead' | 'cacheWrite'>): number =>
-  call.input + call.cacheRead + call.cacheWrite;
-
 export const isMain = ({ trace }: ReplayThread): boolean => trace.id === '';
 
 export const stepsOf = ({ calls }: ReplayThread): ReplayCall[] => calls.filter(({ kind }) => kind === 'step');
@@ -71,7 +69,7 @@ export function changed(call: ReplayCall, fields: Partial<ReplayCall>): ReplayCa
     weight: fields.weight ?? call.weight,
     usd: 0,
   };
-  if (next.tariff) next.usd = next.weight * costAt(ratesAt(next.tariff, contextOf(next)), next);
+  if (next.tariff) next.usd = next.weight * costAt(ratesAt(next.tariff, contextTokens(next)), next);
   return next;
 }
 
@@ -90,7 +88,7 @@ export function withContext(call: ReplayCall, context: number, cacheRead: number
  * pays for it afresh. `unsent` is the part of what the call itself added that it no longer sends.
  */
 export function resized(call: ReplayCall, context: number, unsent = 0): ReplayCall {
-  if (context === contextOf(call) && unsent === 0) return call;
+  if (context === contextTokens(call) && unsent === 0) return call;
   const fresh = Math.max(0, call.input + call.cacheWrite - unsent);
   return withContext(call, context, call.isCold ? Math.min(call.cacheRead, context) : Math.max(0, context - fresh));
 }
@@ -103,7 +101,7 @@ export function withCalls(thread: ReplayThread, calls: readonly ReplayCall[], st
   for (let i = 0; i < calls.length; i++) {
     const call = calls[i]!;
     usd += call.usd;
-    if (call.kind === 'step') peak = Math.max(peak, contextOf(call));
+    if (call.kind === 'step') peak = Math.max(peak, contextTokens(call));
     isSame &&= call === thread.calls[i];
   }
   const { session, trace, leftOut } = thread;
@@ -132,7 +130,7 @@ export function recordedThread(
     if (last?.setup !== setup || last.quarter !== quarter)
       last = { setup, quarter, tariff: prices.tariffOf(setup, time) };
     const tariff = kind === 'partial' || kind === 'sum' ? null : last.tariff;
-    const listedUsd = tariff ? costAt(ratesAt(tariff, contextOf(recorded)), recorded) : 0;
+    const listedUsd = tariff ? costAt(ratesAt(tariff, contextTokens(recorded)), recorded) : 0;
     const isSelected = includes?.(time, setup.loggedModel ?? UNKNOWN_MODEL, setup.branch) ?? true;
     const isReplayed = listedUsd > 0 && costUsd !== null;
     if (isSelected && !isReplayed) {

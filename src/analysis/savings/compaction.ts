@@ -1,6 +1,7 @@
 // Replays a thread with compactions added or taken away. The levers that compact say only where.
 import type { CompactionFigures, Scenario } from '../../model/agent-settings';
-import { changed, contextOf, resized, withCalls, withContext, type ReplayCall, type ReplayThread } from './calls';
+import { contextTokens } from '../../model/tokens';
+import { changed, resized, withCalls, withContext, type ReplayCall, type ReplayThread } from './calls';
 import type { AgentUse, Effect, Rewrite } from './lever';
 
 /** A call that fetches a forgotten file writes about this much. */
@@ -25,8 +26,8 @@ function compacted(
   figures: CompactionFigures,
   { isByHand, keepsLastRound }: { isByHand: boolean; keepsLastRound: boolean },
 ): ReplayCall[] | null {
-  const reached = contextOf(step);
-  const lastRound = keepsLastRound || isByHand ? Math.max(0, reached - contextOf(previous)) : 0;
+  const reached = contextTokens(step);
+  const lastRound = keepsLastRound || isByHand ? Math.max(0, reached - contextTokens(previous)) : 0;
   const context = start + Math.max(figures.kept, lastRound);
   if (context >= reached) return null;
   const summarised = reached - lastRound;
@@ -47,7 +48,7 @@ function compacted(
 
 /** The first step after a compaction, as it would have been without one. */
 function uncompacted(step: ReplayCall, previous: ReplayCall, context: number): ReplayCall {
-  const cached = Math.min(context, step.isCold ? step.cacheRead : contextOf(previous));
+  const cached = Math.min(context, step.isCold ? step.cacheRead : contextTokens(previous));
   return changed(withContext(step, context, cached), { compaction: null });
 }
 
@@ -77,8 +78,8 @@ function replayed(thread: ReplayThread, policy: CompactionPolicy, use: AgentUse,
   let summaries: ReplayCall[] = [];
   const shrunk = (call: ReplayCall, unsent = 0) => {
     // A context can also shrink unannounced, and then takes with it what was removed.
-    removed = Math.min(removed, Math.max(0, contextOf(call) - thread.start));
-    return resized(call, contextOf(call) - removed, unsent);
+    removed = Math.min(removed, Math.max(0, contextTokens(call) - thread.start));
+    return resized(call, contextTokens(call) - removed, unsent);
   };
 
   for (const call of thread.calls) {
@@ -89,7 +90,7 @@ function replayed(thread: ReplayThread, policy: CompactionPolicy, use: AgentUse,
     const { compaction } = call;
     let step: ReplayCall;
     if (previous && compaction?.isAutomatic && policy.drops(compaction.reached, removed !== 0, thread)) {
-      let context = Math.max(contextOf(previous), compaction.reached - removed);
+      let context = Math.max(contextTokens(previous), compaction.reached - removed);
       if (addedAt !== null) {
         removeAssumedCosts(calls, addedAt, figures.extraCalls, summaries.length > 0);
         // What the agent really fetched again follows in the log.
@@ -120,7 +121,7 @@ function replayed(thread: ReplayThread, policy: CompactionPolicy, use: AgentUse,
       calls.push(step);
     }
     previous = calls.at(-1)!;
-    removed = contextOf(call) - contextOf(previous);
+    removed = contextTokens(call) - contextTokens(previous);
   }
   return withCalls(thread, calls.concat(summaries.map((summary) => shrunk(summary))));
 }

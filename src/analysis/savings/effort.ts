@@ -1,7 +1,7 @@
 // Effort changes what a model does, so it can't be replayed. This only says what reasoning cost at each level.
 import { descending, entryOf } from '../../model/collections';
-import { plus } from '../../model/tokens';
-import { contextOf, ratesAt, type ReplayThread } from './calls';
+import { contextTokens, plus } from '../../model/tokens';
+import { ratesAt, type ReplayThread } from './calls';
 
 export interface EffortCost {
   /** Null where it isn't logged. */
@@ -23,7 +23,8 @@ export function effortCosts(threads: readonly ReplayThread[]): EffortCost[] {
       const cost = entryOf(levels, call.setup.effort, blank);
       cost.calls++;
       cost.costUsd += call.usd;
-      const reasoningUsd = recorded.reasoning && recorded.reasoning * ratesAt(tariff, contextOf(call)).output * weight;
+      const reasoningUsd =
+        recorded.reasoning && recorded.reasoning * ratesAt(tariff, contextTokens(call)).output * weight;
       cost.reasoningUsd = plus(cost.reasoningUsd, reasoningUsd);
     }
   }

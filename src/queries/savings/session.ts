@@ -1,11 +1,12 @@
 // What one session could have saved, and what compacting it now would.
-import { contextOf, type ReplayThread } from '../../analysis/savings/calls';
+import type { ReplayThread } from '../../analysis/savings/calls';
 import { LEVERS } from '../../analysis/savings/levers';
 import { compactAt } from '../../analysis/savings/levers/compact-at';
 import { compactionAdvice, type CompactionAdvice } from '../../analysis/savings/live';
 import { optionsOf, weighed, worthMaking } from '../../analysis/savings/plan';
 import { Replay } from '../../analysis/savings/replay';
 import type { SessionKey } from '../../model/session';
+import { contextTokens } from '../../model/tokens';
 import type { History } from '../history';
 import { select } from '../selection';
 import { findSession } from '../sessions';
@@ -24,7 +25,7 @@ function contextsIn({ trace, calls }: ReplayThread) {
       .filter(({ kind }) => kind === 'step')
       .map((step) => ({
         call: indexes.get(step.recorded)!,
-        tokens: Math.round(contextOf(step)),
+        tokens: Math.round(contextTokens(step)),
         afterCompaction: step.compaction !== null,
       })),
   };

@@ -2,8 +2,9 @@
 import path from 'node:path';
 import type { AgentSettings, CompactionRule, SettingContext, SettingLookup } from '../../model/agent-settings';
 import { reducedId } from '../../model/model-id';
+import { BYTES_PER_TOKEN } from '../../model/tokens';
 import { overrides } from '../shared/places';
-import { addToList, BYTES_PER_TOKEN, pluginKeys, projectFile, set, tableKeys, turnedOff } from '../shared/settings';
+import { addToList, pluginKeys, projectFile, set, tableKeys, turnedOff } from '../shared/settings';
 
 /** It compacts this far below its window, or below the cap. */
 const RESERVE = 33_000;

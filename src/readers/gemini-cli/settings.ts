@@ -1,7 +1,8 @@
 // As tried with Gemini CLI 0.72.0.
 import path from 'node:path';
 import type { AgentSettings } from '../../model/agent-settings';
-import { addToList, BYTES_PER_TOKEN, ONLY_IF_TRUSTED, projectFile, set, turnedOff } from '../shared/settings';
+import { BYTES_PER_TOKEN } from '../../model/tokens';
+import { addToList, ONLY_IF_TRUSTED, projectFile, set, turnedOff } from '../shared/settings';
 
 /** The cap is a share of this, on every model. */
 const WINDOW = 1_048_576;

@@ -1,7 +1,8 @@
 // As tried with OpenCode 1.19.5.
 import path from 'node:path';
 import type { AgentSettings } from '../../model/agent-settings';
-import { BYTES_PER_TOKEN, projectFile, set, turnedOff } from '../shared/settings';
+import { BYTES_PER_TOKEN } from '../../model/tokens';
+import { projectFile, set, turnedOff } from '../shared/settings';
 
 /** It compacts this far below a model's `input` limit or, without one, below its `context` limit. */
 const RESERVE = { input: 20_000, context: 32_000 };

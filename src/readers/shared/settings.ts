@@ -1,9 +1,6 @@
 import path from 'node:path';
 import type { Offer, SettingEntry, SettingsFile } from '../../model/agent-settings';
 
-/** For settings that count characters or bytes. */
-export const BYTES_PER_TOKEN = 4;
-
 export const ONLY_IF_TRUSTED = 'It counts only once you have told the agent to trust this project.';
 
 export const set = (key: readonly string[], value: unknown): SettingEntry => ({ path: key, value });

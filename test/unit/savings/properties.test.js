@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { contextOf, recordedThread } from '../../../src/analysis/savings/calls';
+import { recordedThread } from '../../../src/analysis/savings/calls';
 import { leverNamed } from '../../../src/analysis/savings/levers';
 import { optionsOf, planFor, weighed } from '../../../src/analysis/savings/plan';
 import { costOf, ordered, Replay, sumOfRanges } from '../../../src/analysis/savings/replay';
 import { traceOf } from '../../../src/analysis/savings/trace';
 import { spendOf } from '../../../src/model/session';
+import { contextTokens } from '../../../src/model/tokens';
 import { priceSession } from '../../../src/pricing';
 import { PriceCatalog } from '../../../src/pricing/catalog';
 import { settings as claudeCode } from '../../../src/readers/claude-code/settings';
@@ -117,9 +118,9 @@ test('no lever makes a count negative, or loses a step', () => {
       steps += recordedSteps(before).length;
       expect(recordedSteps(after)).toEqual(recordedSteps(before));
       for (const call of after[0].calls)
-        expect(Math.min(call.input, call.cacheRead, call.cacheWrite, call.usd, contextOf(call))).toBeGreaterThanOrEqual(
-          0,
-        );
+        expect(
+          Math.min(call.input, call.cacheRead, call.cacheWrite, call.usd, contextTokens(call)),
+        ).toBeGreaterThanOrEqual(0);
     }),
     RUNS,
   );

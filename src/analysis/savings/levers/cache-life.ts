@@ -1,6 +1,7 @@
 import { contextOfFiles } from '../../../model/agent-settings';
+import { contextTokens } from '../../../model/tokens';
 import { CACHE_LIFE_MS, LONG_CACHE_LIFE_MS } from '../../attribution/rebuilds';
-import { changed, contextOf, isMain, mapCalls, withContext, type ReplayCall, type ReplayThread } from '../calls';
+import { changed, isMain, mapCalls, withContext, type ReplayCall, type ReplayThread } from '../calls';
 import type { AgentUse, Lever, Rewrite } from '../lever';
 
 type Life = '5m' | '1h';
@@ -21,9 +22,9 @@ function lifeIn(thread: ReplayThread): Life | null {
 
 /** A step that follows a gap which only one of the two lives outlasts. */
 function afterGap(step: ReplayCall, previous: ReplayCall, life: Life): ReplayCall {
-  const context = contextOf(step);
+  const context = contextTokens(step);
   const cacheRead =
-    life === '1h' ? Math.max(step.cacheRead, Math.min(context, contextOf(previous) - previous.input)) : 0;
+    life === '1h' ? Math.max(step.cacheRead, Math.min(context, contextTokens(previous) - previous.input)) : 0;
   return changed(step.compaction ? step : withContext(step, context, cacheRead), { isCold: life === '5m' });
 }
 

@@ -1,6 +1,7 @@
 import { formatRoundTokens, plural } from '../../../format/units';
 import { DAY_MS } from '../../../model/calendar';
-import { contextOf, isMain, type ReplayThread } from '../calls';
+import { contextTokens } from '../../../model/tokens';
+import { isMain, type ReplayThread } from '../calls';
 import { addedCompactions, compacting } from '../compaction';
 import { parseTokens, type AgentUse, type Lever } from '../lever';
 import { lastStepOf, mainStepNow } from '../models';
@@ -23,7 +24,7 @@ const capping = (cap: number, use: AgentUse) =>
   compacting(
     {
       concerns: ({ peak }) => peak > cap,
-      firesBefore: (step) => contextOf(step) > cap,
+      firesBefore: (step) => contextTokens(step) > cap,
       // Once a compaction has come earlier, the context no longer reaches the size that set off a recorded one.
       drops: (_, hasDiverged) => hasDiverged,
     },
@@ -39,7 +40,7 @@ function uncapping(use: AgentUse, least = 0, higherCap = Infinity) {
         limits.set(thread, Math.max(thread.peak, Math.min(higherCap, defaultCapOf(thread, use))));
         return automaticCompactions(thread).length > 0;
       },
-      firesBefore: (step, _, thread) => contextOf(step) > limits.get(thread)!,
+      firesBefore: (step, _, thread) => contextTokens(step) > limits.get(thread)!,
       drops: (reached, hasDiverged, thread) =>
         reached >= least && (hasDiverged || reached < NEAR.below * limits.get(thread)!),
     },

@@ -1,6 +1,6 @@
 import { plural } from '../../../format/units';
+import { contextTokens } from '../../../model/tokens';
 import { CACHE_LIFE_MS } from '../../attribution/rebuilds';
-import { contextOf } from '../calls';
 import { addedCompactions, compacting } from '../compaction';
 import type { Lever } from '../lever';
 
@@ -18,7 +18,7 @@ export const compactBeforeBreaks: Lever<null> = {
           step.recorded.startsTurn &&
           step.recorded.time - previous.recorded.time > CACHE_LIFE_MS &&
           // Nobody compacts a context that may be no smaller afterwards.
-          contextOf(previous) > start + use.figures!.low.kept,
+          contextTokens(previous) > start + use.figures!.low.kept,
         drops: () => false,
       },
       use,

@@ -1,5 +1,6 @@
 import { formatRoundTokens, plural } from '../../../format/units';
-import { contextOf, mapCalls, resized, type ReplayThread } from '../calls';
+import { contextTokens } from '../../../model/tokens';
+import { mapCalls, resized, type ReplayThread } from '../calls';
 import { parseTokens, type Lever } from '../lever';
 import { LEAST_OUTPUT_CAP } from '../trace';
 
@@ -16,7 +17,7 @@ function cut(thread: ReplayThread, cap: number): ReplayThread {
   let previousContext = 0;
   return mapCalls(thread, (call, index) => {
     if (call.kind !== 'step' && call.kind !== 'summary') return call;
-    const context = contextOf(call);
+    const context = contextTokens(call);
     // A log can hold more of an output than the model was given, so no more is cut than the context grew by.
     const unsent = Math.min(excess.get(index) ?? 0, Math.max(0, context - previousContext));
     removed = call.compaction ? 0 : Math.min(removed + unsent, Math.max(0, context - thread.start));

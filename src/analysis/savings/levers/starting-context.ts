@@ -2,7 +2,8 @@ import { listOf } from '../../../format/text';
 import { formatTokens, plural } from '../../../format/units';
 import { contextOfFiles, type Offer } from '../../../model/agent-settings';
 import { groupBy } from '../../../model/collections';
-import { contextOf, isMain, mapCalls, withContext, type ReplayThread } from '../calls';
+import { contextTokens } from '../../../model/tokens';
+import { isMain, mapCalls, withContext, type ReplayThread } from '../calls';
 import type { AgentUse, Lever, Rewrite } from '../lever';
 import { offerFrom, offerId } from '../offers';
 
@@ -30,7 +31,7 @@ const growingBy = (tokensFor: (thread: ReplayThread) => number): Rewrite => ({
       (call) => {
         if (call.kind !== 'step' && call.kind !== 'summary') return call;
         const cacheRead = call.cacheRead && Math.max(0, call.cacheRead + tokens);
-        return withContext(call, Math.max(cacheRead, contextOf(call) + tokens), cacheRead);
+        return withContext(call, Math.max(cacheRead, contextTokens(call) + tokens), cacheRead);
       },
       thread.start + tokens,
     );
