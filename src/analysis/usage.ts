@@ -1,6 +1,15 @@
 import { entryOf, groupBy } from '../model/collections';
 import type { Cost } from '../model/cost';
-import { isError, modelOf, UNKNOWN_MODEL, type Session, type Spend, type Thread } from '../model/session';
+import type { PromptFact } from '../model/facts';
+import {
+  isError,
+  modelOf,
+  UNKNOWN_MODEL,
+  type Session,
+  type Spend,
+  type Thread,
+  type ToolCall,
+} from '../model/session';
 import { addTokens, plus, totalTokens } from '../model/tokens';
 import { BUCKET_MS, emptyBucket, noUsage, type Bucket, type Usage } from '../model/totals';
 
@@ -34,6 +43,24 @@ export function usageOf(spends: readonly Spend[], session: Checked): Usage {
 export const nearestCall = (thread: Thread, index: number | null): Spend | undefined =>
   thread.calls[index ?? -1] ?? thread.calls.at(-1);
 
+interface FiledVisitor {
+  toolCall(toolCall: ToolCall, call: Spend | undefined): void;
+  prompt(prompt: Readonly<PromptFact>, call: Spend | undefined): void;
+}
+
+/**
+ * Visits a thread's tool calls and prompts, each with the call whose model and branch it is filed under: the one that
+ * issued the tool call, or the first after the prompt.
+ */
+export function eachFiled(thread: Thread, visit: FiledVisitor): void {
+  for (const toolCall of thread.toolCalls) visit.toolCall(toolCall, nearestCall(thread, toolCall.call));
+  let answer = 0;
+  thread.turns.forEach(({ prompt }, turn) => {
+    while (answer < thread.calls.length && thread.calls[answer]!.turn < turn) answer++;
+    if (prompt) visit.prompt(prompt, nearestCall(thread, answer));
+  });
+}
+
 /** It is added if there is none yet. */
 export function bucketAmong(buckets: Bucket[], time: number, model: string, branch: string | null): Bucket {
   for (let i = buckets.length - 1; i >= 0; i--) {
@@ -59,16 +86,15 @@ export function bucketsOf(session: Session): Bucket[] {
 
   for (const thread of session.threads) {
     thread.calls.forEach((call) => addSpend(bucketAt(call.fact.time, call), call, session));
-    thread.toolCalls.forEach((toolCall) => {
-      const call = nearestCall(thread, toolCall.call);
-      const bucket = bucketAt(toolCall.fact.time, call);
-      bucket.toolCalls++;
-      if (isError(toolCall)) bucket.toolErrors++;
-    });
-    let answer = 0;
-    thread.turns.forEach(({ prompt }, turn) => {
-      while (answer < thread.calls.length && thread.calls[answer]!.turn < turn) answer++;
-      if (prompt && prompt.origin !== 'task') bucketAt(prompt.time, nearestCall(thread, answer)).userPrompts++;
+    eachFiled(thread, {
+      toolCall(toolCall, call) {
+        const bucket = bucketAt(toolCall.fact.time, call);
+        bucket.toolCalls++;
+        if (isError(toolCall)) bucket.toolErrors++;
+      },
+      prompt({ origin, time }, call) {
+        if (origin !== 'task') bucketAt(time, call).userPrompts++;
+      },
     });
   }
   for (const spend of session.side) addSpend(bucketAt(spend.fact.time, spend), spend, session);

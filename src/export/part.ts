@@ -1,5 +1,5 @@
 // The part of a session that a selection lets through, by the rules that its usage is counted by.
-import { nearestCall, usageOf } from '../analysis/usage';
+import { eachFiled, usageOf } from '../analysis/usage';
 import { idOf } from '../io/hash';
 import type { Fact, Id } from '../model/facts';
 import { modelOf, UNKNOWN_MODEL, type Session, type Spend } from '../model/session';
@@ -33,15 +33,12 @@ export function partOf(session: Session, selection: Selection): SessionPart {
 
   for (const thread of session.threads) {
     for (const call of thread.calls) addCall(call.fact.id, call, call.turn);
-    for (const toolCall of thread.toolCalls) {
-      const call = nearestCall(thread, toolCall.call);
-      if (passes(toolCall.fact, call))
-        toolCalls.push({ toolCall, issuer: thread.calls[toolCall.call ?? -1], model: modelAt(call) });
-    }
-    let answer = 0;
-    thread.turns.forEach(({ prompt }, turn) => {
-      while (answer < thread.calls.length && thread.calls[answer]!.turn < turn) answer++;
-      if (prompt) passes(prompt, nearestCall(thread, answer));
+    eachFiled(thread, {
+      toolCall(toolCall, call) {
+        if (passes(toolCall.fact, call))
+          toolCalls.push({ toolCall, issuer: thread.calls[toolCall.call ?? -1], model: modelAt(call) });
+      },
+      prompt: passes,
     });
   }
 
