@@ -7,8 +7,8 @@ import { skillName } from '../attribution/standing';
 const UNNAMED = '(unnamed)';
 
 /**
- * A skill is used by the model or by a person's command. Its bytes are of its text, each time that it entered a context,
- * and null where the log doesn't hold the text.
+ * A skill is used by the model or by a person's command. Its bytes are of its text, each time that it entered a
+ * context, and null where the log doesn't hold the text.
  */
 export function skillsOf(session: Session) {
   const skills = new Map<string, { name: string; uses: number; bytes: number | null }>();

@@ -52,7 +52,7 @@ export function sessionSavings(
   const { before, after } = replay.effectOf(drawn, 'usual');
   const threads = after.filter((thread, i) => thread !== before[i]).map(contextsIn);
   return {
-    /** What would have saved much, the largest first. Each is measured alone from what was recorded, so they don't add up. */
+    /** The largest first. Each is measured alone from what was recorded, so they don't add up. */
     changes: worthy.flatMap((option) => weighed([option], replay, use)),
     /** Under the levers asked for, or else the best cap. Only threads whose context it changes. */
     replayed: threads.length > 0 ? { titles: drawn.map(({ lever, value }) => lever.title(value)), threads } : null,
