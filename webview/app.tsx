@@ -1,13 +1,13 @@
+import type { FunctionComponent } from 'preact';
 import { API_PRICES_NOTE, formatPercent } from '../src/format/units';
+import type { Filter } from '../src/queries/selection';
+import type { Focus } from '../src/queries/session-page';
 import { Button, Icon } from './components/controls';
 import { FilterBar } from './filter-bar';
 import { backStack, go, goBack, place, type TabName } from './navigation';
 import { engine } from './queries';
 import { SessionPage } from './session/page';
 import { useSignal } from './state';
-import type { FunctionComponent } from 'preact';
-import type { Focus } from '../src/queries/session-page';
-import type { Filter } from '../src/queries/selection';
 import { ContextTab } from './tabs/context';
 import { ModelsTab } from './tabs/models';
 import { OverviewTab } from './tabs/overview';

@@ -1,10 +1,10 @@
+import { capitalised } from '../src/format/text';
 import { formatProject } from '../src/format/units';
 import type { Stacking } from '../src/queries/overview';
 import type { Filter } from '../src/queries/selection';
 import { Button, Chip, Select, type SelectOption } from './components/controls';
 import { filterWith, go } from './navigation';
 import { useQuery } from './queries';
-import { capitalised } from '../src/format/text';
 
 type Span = Pick<Filter, 'since' | 'until'>;
 

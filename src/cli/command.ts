@@ -1,18 +1,18 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import type { Command } from 'commander';
 import { Engine } from '../engine/engine';
-import { RequestError } from '../model/request-error';
-import type { Progress } from '../ingest/options';
+import type { Ask } from '../engine/requests';
+import type { CsvCell } from '../format/csv';
 import { plainLine, plainLines } from '../format/text';
 import { formatBytes } from '../format/units';
+import type { Progress } from '../ingest/options';
+import { RequestError } from '../model/request-error';
+import type { Filter } from '../queries/selection';
 import { formatUnmatched } from '../reports/unmatched';
 import { settingProblems } from '../settings';
 import { engineOptions, filterOf, type GlobalOptions } from './options';
-import type { Command } from 'commander';
-import type { Ask } from '../engine/requests';
-import type { CsvCell } from '../format/csv';
-import type { Filter } from '../queries/selection';
 
 const BAR_WIDTH = 30;
 const BAR_INTERVAL_MS = 200;

@@ -3,7 +3,6 @@ import { version } from '../../package.json';
 import { plainLine } from '../format/text';
 import { RequestError } from '../model/request-error';
 import { answering, type Register } from './command';
-import { addGlobalOptions } from './options';
 import { attributionCommand } from './commands/attribution';
 import { blocksCommand } from './commands/blocks';
 import { compareCommand } from './commands/compare';
@@ -20,6 +19,7 @@ import { sqlCommand } from './commands/sql';
 import { summaryCommand } from './commands/summary';
 import { transferCommands } from './commands/transfer';
 import { wasteCommand } from './commands/waste';
+import { addGlobalOptions } from './options';
 
 const WRONG_CALL = 2;
 

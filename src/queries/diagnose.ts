@@ -1,12 +1,12 @@
-import type { History } from './history';
-import { allFindingsIn, findingViews } from './findings';
-import { findSession, viewOf } from './sessions';
-import { totalsOf } from './totals';
 import { headlineOf } from '../analysis/headline';
-import { timelineOf } from '../analysis/timeline';
 import { healthOf } from '../analysis/quality/penalties';
 import { hooksOf, skillsOf } from '../analysis/quality/skills-and-hooks';
+import { timelineOf } from '../analysis/timeline';
+import { allFindingsIn, findingViews } from './findings';
+import type { History } from './history';
 import { sessionSavings } from './savings/session';
+import { findSession, viewOf } from './sessions';
+import { totalsOf } from './totals';
 
 export type Diagnosis = Awaited<ReturnType<typeof diagnose>>;
 

@@ -1,17 +1,17 @@
 import type { Finding } from '../analysis/detectors';
 import { type FindingPart, wasteOf } from '../analysis/findings';
+import { idOf } from '../io/hash';
 import { compareText, descending, distinct, groupBy } from '../model/collections';
 import { type Gaps, isExact, derivedCost, type Cost } from '../model/cost';
+import { oncePer } from '../model/memo';
 import type { SessionKey } from '../model/session';
 import { sumOf } from '../model/tokens';
-import type { History } from './history';
-import { oncePer } from '../model/memo';
 import { bucketTest, type BucketColumns, type RollupColumns } from '../rollups';
+import { readSettings } from '../settings';
+import type { History } from './history';
 import { completed, isCompared, projectFindings } from './project-findings';
 import { Rows, costIn } from './rows';
 import type { Selected, Selection } from './selection';
-import { idOf } from '../io/hash';
-import { readSettings } from '../settings';
 
 /** Its dollars are those of the selected calls. */
 export interface FindingView extends Finding, Readonly<Gaps> {

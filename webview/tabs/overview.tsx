@@ -1,4 +1,5 @@
 import type { Outcome } from '../../src/analysis/quality/outcome';
+import { capitalised } from '../../src/format/text';
 import { formatCount, formatTitle } from '../../src/format/units';
 import type { NamedRow, Stacking, Overview } from '../../src/queries/overview';
 import type { QualityTotals } from '../../src/queries/quality/quality';
@@ -24,7 +25,6 @@ import { savedSignal, useSignal } from '../state';
 import { OverviewTiles } from './overview-tiles';
 import { SESSION_COLUMNS } from './session-columns';
 import { showSessions } from './sessions';
-import { capitalised } from '../../src/format/text';
 
 const stacking = savedSignal<Stacking>('stacking', 'model');
 const STACKING_OPTIONS = STACKINGS.map((value) => ({ value, label: `By ${value}` }));

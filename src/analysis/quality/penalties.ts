@@ -13,13 +13,13 @@ import {
   type ToolCall,
 } from '../../model/session';
 import { sumOf, contextTokens } from '../../model/tokens';
-import { formatFindingKind, type Finding } from '../detectors';
-import { isConversationCall, decidingTurn, endingOf } from './ending';
-import { THRESHOLDS } from './thresholds';
 import { modelsWithUnknownWindow } from '../context';
+import { formatFindingKind, type Finding } from '../detectors';
 import { failureStreaks, outsideLoops } from '../detectors/streaks';
-import { REASONS } from './outcome';
 import { outcomePoints, type Assessment } from './assessment';
+import { isConversationCall, decidingTurn, endingOf } from './ending';
+import { REASONS } from './outcome';
+import { THRESHOLDS } from './thresholds';
 
 const { health: RULES } = THRESHOLDS;
 const MOST_EVIDENCE = 5;

@@ -1,7 +1,7 @@
 import type { Cost } from '../../model/cost';
+import type { Tokens } from '../../model/tokens';
 import type { Activity } from './activity';
 import type { Editing } from './one-shot';
-import type { Tokens } from '../../model/tokens';
 
 /** What the turn's own model used, in any thread. For a mixed turn, what all did. */
 export interface ModelUse extends Readonly<Omit<Tokens, 'reasoning'>> {

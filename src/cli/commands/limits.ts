@@ -1,12 +1,12 @@
 import { Argument } from 'commander';
 import { BUDGET_PERIODS, type BudgetPeriod } from '../../analysis/limits/budgets';
 import { API_PRICES_NOTE } from '../../format/units';
+import { RequestError } from '../../model/request-error';
+import { statusLineText } from '../../reports/brief-limits';
 import { gaugesOf, type Gauge } from '../../reports/limits';
 import { answering, type Context, type Output, type Register } from '../command';
 import { numberIn } from '../options';
 import { dim, page, table, textColumn, type Column } from '../table';
-import { RequestError } from '../../model/request-error';
-import { statusLineText } from '../../reports/brief-limits';
 
 const GAUGE_COLUMNS: Column<Gauge>[] = [
   textColumn('Limit', ({ label }) => label),

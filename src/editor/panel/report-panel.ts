@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import os from 'node:os';
 import * as vscode from 'vscode';
 import { BYTE_ORDER_MARK, toCsv, type CsvCell } from '../../format/csv';
@@ -7,7 +8,6 @@ import type { Connection } from '../connection';
 import { openLog } from '../log-text';
 import { showFailure } from '../notices';
 import { PAGE_MESSAGE, parseRequest, type Destination, type HostMessage, type PageMessage } from './protocol';
-import { randomBytes } from 'node:crypto';
 
 const PAGE_STATE = 'panel';
 

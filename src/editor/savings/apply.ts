@@ -5,12 +5,12 @@ import type { Change } from '../../analysis/savings/plan';
 import type { Ask } from '../../engine/requests';
 import { dotted } from '../../format/text';
 import type { ProposedEdit, SettingTarget } from '../../queries/savings/apply';
+import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
 import { literal } from '../literal';
 import { inform, notify } from '../notices';
 import { isInWorkspace } from '../workspace';
 import { UnsavedChanges } from './unsaved-changes';
-import { registerCommands } from '../commands';
 
 const SCOPES: Record<SettingTarget['scope'], string> = {
   user: 'Your settings, for every project',

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { registerCommands } from '../commands';
-import type { Connection } from '../connection';
-import type { WindowStatus } from '../window-status';
-import { keepLauncherCurrent, setUpCommandLine } from './command-line';
 import { version } from '../../../package.json';
 import type { AgentToolName } from '../../engine/agent-tools';
+import { registerCommands } from '../commands';
+import type { Connection } from '../connection';
 import { formatProgress, SAMPLE_NOTE } from '../figures';
+import type { WindowStatus } from '../window-status';
+import { keepLauncherCurrent, setUpCommandLine } from './command-line';
 
 const REGISTERING_MS = 300;
 

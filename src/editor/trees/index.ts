@@ -1,18 +1,18 @@
+import os from 'node:os';
 import * as vscode from 'vscode';
+import type { Ask } from '../../engine/requests';
 import { dotted } from '../../format/text';
 import { MINUTE_MS } from '../../model/calendar';
+import { relativeTo } from '../../model/paths';
 import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
 import { formatProgress, SAMPLE_NOTE } from '../figures';
+import { tooltipOf } from '../literal';
 import type { WindowStatus } from '../window-status';
 import { RowTree, type TreeContent, type Row } from './row-tree';
 import { savingsContent } from './savings';
 import { SessionList } from './sessions';
 import { usageContent } from './usage';
-import os from 'node:os';
-import type { Ask } from '../../engine/requests';
-import { relativeTo } from '../../model/paths';
-import { tooltipOf } from '../literal';
 
 function folderRow({ path, found }: { path: string; found: boolean }): Row {
   const inHome = relativeTo(path, os.homedir());

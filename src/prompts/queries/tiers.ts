@@ -1,20 +1,20 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { listOf } from '../../format/text';
 import { descending, distinct } from '../../model/collections';
 import { derivedCost, sumOfCosts } from '../../model/cost';
+import { RequestError } from '../../model/request-error';
 import type { SessionKey } from '../../model/session';
 import { sumOf } from '../../model/tokens';
+import type { History } from '../../queries/history';
+import type { Filter, Selected } from '../../queries/selection';
+import { readerOf } from '../../readers';
+import { priceBookFor } from '../../settings/price-book';
+import type { Identity } from '../clusters';
 import type { Request } from '../requests';
 import { rankOf, TierMap, type TierSaving } from '../tiers';
-import type { History } from '../../queries/history';
-import { RequestError } from '../../model/request-error';
-import { priceBookFor } from '../../settings/price-book';
-import type { Filter, Selected } from '../../queries/selection';
 import { selectClusters } from './clusters';
 import { promptSetting } from './settings';
-import fs from 'node:fs';
-import path from 'node:path';
-import { readerOf } from '../../readers';
-import type { Identity } from '../clusters';
 
 /** How to put a cluster's work on another model. */
 interface Switch {

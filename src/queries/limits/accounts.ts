@@ -1,10 +1,10 @@
 // Limits and blocks belong to an account, which shows in the logs only as an agent in a home folder.
 import path from 'node:path';
 import type { LimitReading } from '../../analysis/limits/readings';
-import type { TotalsHistory } from '../history';
+import { entryOf } from '../../model/collections';
 import type { SelectedTotals } from '../../rollups';
 import { READINGS_FILE, readList } from '../../settings/side-files';
-import { entryOf } from '../../model/collections';
+import type { TotalsHistory } from '../history';
 
 export interface AccountName {
   readonly agent: string;

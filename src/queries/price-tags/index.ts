@@ -1,17 +1,17 @@
 // What the lines of an instruction file or an MCP configuration have cost lately.
 import { tokensIn } from '../../analysis/attribution/estimates';
+import { SOURCES } from '../../analysis/attribution/receipt';
 import { entryOf, groupBy } from '../../model/collections';
 import { type Cost, derivedCost, noCost, sumOfCosts } from '../../model/cost';
+import { oncePer } from '../../model/memo';
 import { resolvePath } from '../../model/paths';
 import { plus, sumOf } from '../../model/tokens';
-import type { History } from '../history';
-import { oncePer } from '../../model/memo';
 import type { Rollups } from '../../rollups';
 import { standingCosts, type StandingCost } from '../attribution/standing-costs';
-import { select, type Selected } from '../selection';
 import { filesOfFix, fixes } from '../fixes';
+import type { History } from '../history';
+import { select, type Selected } from '../selection';
 import { sectionsOf, serversInJson, serversInToml, type ServerEntry } from './outline';
-import { SOURCES } from '../../analysis/attribution/receipt';
 
 export const RECENT = '30d';
 

@@ -1,20 +1,20 @@
 import type { Activity } from '../../analysis/quality/activity';
+import { ratesOf } from '../../analysis/quality/assessment';
 import { contestsOf, median, wilsonInterval, type TurnFigures } from '../../analysis/quality/comparison';
 import type { Repriced } from '../../analysis/quality/repricing';
 import { descending, groupBy } from '../../model/collections';
 import type { Cost } from '../../model/cost';
-import { UNKNOWN_MODEL } from '../../model/session';
-import { sumOf, cacheHitRate, noTokens } from '../../model/tokens';
-import type { History } from '../history';
 import { memoized } from '../../model/memo';
 import { RequestError } from '../../model/request-error';
+import { UNKNOWN_MODEL } from '../../model/session';
+import { sumOf, cacheHitRate, noTokens } from '../../model/tokens';
 import type { TurnColumns, TurnPartColumns } from '../../rollups';
+import type { History } from '../history';
 import { costIn, Rows } from '../rows';
 import { select, type Filter, type Selection } from '../selection';
 import { gapsAround } from '../totals';
-import { eachTurnPart, turnsIn } from './turns';
-import { ratesOf } from '../../analysis/quality/assessment';
 import { editCountsIn } from './quality';
+import { eachTurnPart, turnsIn } from './turns';
 
 export interface CompareRequest {
   readonly filter?: Filter;
