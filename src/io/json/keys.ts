@@ -1,5 +1,5 @@
-// A log's objects have the same keys in the same order, line after line. So the scanner guesses each key from the one
-// before, and checks a guess with a few comparisons.
+// A log's objects have the same keys in the same order, line after line, and often the same values. So the scanner
+// guesses each key from the one before, and its value from the last, and checks a guess with a few comparisons.
 
 /** The longest key that is guessed, with its quotes and colon. The scanner's padding must be longer. */
 const LONGEST_GUESSED = 48;
@@ -14,6 +14,15 @@ export class Key<Shape> {
   /** The key that last came next, and others that have. */
   likely: Key<Shape> = this;
   private readonly others: Key<Shape>[] = [];
+  /**
+   * Its last value, so that a repeat need not be scanned: the `scanId` plus the depth at which it was seen, its place in
+   * the buffer, its bytes of spaces and escapes, and what was picked from it.
+   */
+  seenIn = -1;
+  valueAt = 0;
+  valueLength = 0;
+  valueSlack = 0;
+  picked: unknown = undefined;
   /** The bytes of `"name":` four at a time: the first, the last, and those in between. */
   private readonly first: number = 0;
   private readonly last: number = 0;

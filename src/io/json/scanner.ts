@@ -2,6 +2,7 @@
 // Picks declared fields out of JSON bytes. `JSON.parse` spends most of its time building text that nobody reads, and no
 // portable library does this. It accepts exactly what `JSON.parse` does, within one line and `MOST_DEPTH`.
 import { dataViewOf, hashBytes, hashText } from '../hash';
+import type { Key } from './keys';
 import { ignored, OnString, type Shape } from './shape';
 import { Span } from './span';
 
@@ -52,13 +53,22 @@ const ESCAPES = Uint8Array.from({ length: 256 }, (_, byte) =>
   byte === Byte.N ? 2 : Number('"\\bfrt'.includes(String.fromCharCode(byte))),
 );
 
-/** Make a new one for each run of lines, since V8 writes to young objects more cheaply. */
+let lastScanId = 0;
+
+function nextScanId(): number {
+  lastScanId += MOST_DEPTH + 1;
+  return lastScanId;
+}
+
+/** Make a new one whenever the bytes change. That is also faster, since V8 writes to young objects more cheaply. */
 export class Scanner {
   /** What the last step picked. */
   picked: unknown = undefined;
   private readonly view: DataView;
   private readonly slots: unknown[] = [];
   private top = 0;
+  /** Identifies the buffer's present contents. Ids are so far apart that an id plus a depth is unique too. */
+  private readonly scanId = nextScanId();
   /** Running counts. Spaces and escapes make the file longer than what it says by `slack` bytes. */
   private slack = 0;
   private newlines = 0;
@@ -199,10 +209,22 @@ export class Scanner {
         at = this.spaces(end);
         if (bytes[at++] !== Byte.Colon) return Scan.Malformed;
       }
-      at = this.value(bytes[at]! <= Byte.Space ? this.spaces(at) : at, key.shape ?? entry ?? ignored, depth);
-      if (at < 0) return at;
-      if (key.slot >= 0) slots[top + key.slot] = this.picked;
-      else if (entries !== undefined && this.picked !== undefined) entries.push([key.name, this.picked]);
+      if (key.seenIn === this.scanId + depth && this.repeats(key, at)) {
+        at += key.valueLength;
+        this.slack += key.valueSlack;
+      } else {
+        const { slack } = this;
+        const end = this.value(bytes[at]! <= Byte.Space ? this.spaces(at) : at, key.shape ?? entry ?? ignored, depth);
+        if (end < 0) return end;
+        key.seenIn = this.scanId + depth;
+        key.valueAt = at;
+        key.valueLength = end - at;
+        key.valueSlack = this.slack - slack;
+        key.picked = this.picked;
+        at = end;
+      }
+      if (key.slot >= 0) slots[top + key.slot] = key.picked;
+      else if (entries !== undefined && key.picked !== undefined) entries.push([key.name, key.picked]);
       if (bytes[at]! <= Byte.Space) at = this.spaces(at);
       more = bytes[at] === Byte.Comma;
       if (more && bytes[++at]! <= Byte.Space) at = this.spaces(at);
@@ -210,6 +232,22 @@ export class Scanner {
     this.picked = members === null ? entries : members.make(slots, top);
     this.top = top;
     return bytes[at] === Byte.CloseObject ? at + 1 : Scan.Malformed;
+  }
+
+  /**
+   * Whether the key's last value stands here again. The byte after the value is compared too, since one number can be
+   * the start of another. A comparison may begin before the value, inside the key.
+   */
+  private repeats({ valueAt, valueLength }: Key<unknown>, at: number): boolean {
+    const { view } = this;
+    if (at + valueLength >= this.bytes.length) return false;
+    let rest = valueLength + 1;
+    // Eight bytes at a time, as floats. Different bytes give equal floats only for ±0, whose zero bytes no JSON holds.
+    for (; rest >= 8; rest -= 8)
+      if (view.getFloat64(at + rest - 8, true) !== view.getFloat64(valueAt + rest - 8, true)) return false;
+    for (; rest > 0; rest -= 4)
+      if (view.getInt32(at + rest - 4, true) !== view.getInt32(valueAt + rest - 4, true)) return false;
+    return true;
   }
 
   private array(at: number, item: Shape<unknown> | null, depth: number): number {

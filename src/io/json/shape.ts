@@ -1,4 +1,5 @@
 // A reader declares the fields that it wants with these. A value that is absent, null or of another type is undefined.
+// Records can share their parts, so a reader must change none.
 import { Keys } from './keys';
 import type { Span } from './span';
 
