@@ -50,11 +50,17 @@ export function combine(first: number, second: number): number {
 
 export const dataViewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
+const SHORT_TEXT = 64;
 const scratch = Buffer.allocUnsafeSlow(1 << 18);
 const scratchView = dataViewOf(scratch);
 
 /** A text as UTF-8, good until the next call. */
 export function encodeToScratch(text: string): { view: DataView; length: number } {
+  // Most texts are short names, for which a call into Node costs more than the copy.
+  let ascii = 0;
+  if (text.length <= SHORT_TEXT)
+    for (; ascii < text.length && text.charCodeAt(ascii) < 0x80; ascii++) scratch[ascii] = text.charCodeAt(ascii);
+  if (ascii === text.length) return { view: scratchView, length: ascii };
   if (text.length * 3 <= scratch.length) return { view: scratchView, length: scratch.write(text) };
   const bytes = Buffer.from(text);
   return { view: dataViewOf(bytes), length: bytes.length };
@@ -65,9 +71,12 @@ export function hashText(text: string): number {
   return hashBytes(view, 0, length);
 }
 
-const numberOf = (part: string | number) => (typeof part === 'string' ? hashText(part) : part);
-
 /** An id from its parts. Of one text, it is what the scanner's `id` gives. */
 export function idOf(first: string | number, ...rest: (string | number)[]): number {
-  return rest.reduce<number>((id, part) => combine(id, numberOf(part)), numberOf(first));
+  let id = typeof first === 'string' ? hashText(first) : first;
+  for (let i = 0; i < rest.length; i++) {
+    const part = rest[i]!;
+    id = combine(id, typeof part === 'string' ? hashText(part) : part);
+  }
+  return id;
 }

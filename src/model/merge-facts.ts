@@ -35,13 +35,12 @@ export function absorb(fact: Fact, later: Fact): void {
 
 /** Merges facts of the same type and id into the first of them, which is changed in place. */
 export function mergeFacts(lists: readonly (readonly Fact[])[]): Fact[] {
-  const merged = new FactIndex();
-  for (const facts of lists) {
-    for (const fact of facts) {
-      const first = merged.get(fact);
-      if (first) absorb(first, fact);
-      else merged.add(fact);
-    }
+  const merged = new FactIndex(lists.reduce((sum, { length }) => sum + length, 0));
+  function merge(fact: Fact): void {
+    const first = merged.get(fact);
+    if (first) absorb(first, fact);
+    else merged.add(fact);
   }
+  for (const facts of lists) facts.forEach(merge);
   return merged.facts;
 }

@@ -25,8 +25,11 @@ export const noTokens = (): Tokens => ({
 /** A sum that is null only when both parts are. */
 export const plus = (a: number | null, b: number | null): number | null => (a === null ? b : b === null ? a : a + b);
 
-export const sumOf = <T>(items: readonly T[], value: (item: T) => number | null): number | null =>
-  items.reduce<number | null>((sum, item) => plus(sum, value(item)), null);
+export function sumOf<T>(items: readonly T[], value: (item: T) => number | null): number | null {
+  let sum: number | null = null;
+  for (let i = 0; i < items.length; i++) sum = plus(sum, value(items[i]!));
+  return sum;
+}
 
 export function addTokens(sum: Tokens, part: Readonly<Tokens>): void {
   sum.input = plus(sum.input, part.input);

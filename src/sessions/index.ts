@@ -1,4 +1,3 @@
-import { MINUTE_MS } from '../model/calendar';
 import type { AgentProfile } from '../model/capabilities';
 import { compareText, distinct, entryOf, joined } from '../model/collections';
 import type { AboutFact, Fact, LimitFact } from '../model/facts';
@@ -7,37 +6,26 @@ import { resolvePath } from '../model/paths';
 import { sessionKey, unpriced, type Session, type Spend, type Thread } from '../model/session';
 import type { Parser, SessionFacts } from '../readers/reader';
 import { mismatchOf, surplusIn } from '../readers/shared/mismatch';
+import { ActiveTime } from './activity';
 import { settleCopies, type Branching } from './copies';
 import { addParentTotals, cutForgotten, markForgottenCopies, type ForgottenSessions } from './forgotten';
 import { reconcileTotals } from './running-totals';
 import { threadOf, titleIn } from './thread';
 
-const LONGEST_ACTIVE_GAP_MS = 5 * MINUTE_MS;
-
-const isKnown = (time: number) => time > 0;
-
-/** When a session was at work. */
-export function activityAt(times: readonly number[]): Pick<Session, 'startedAt' | 'endedAt' | 'activeMs'> {
-  const sorted = Float64Array.from(times.filter(isKnown)).sort();
-  let activeMs = 0;
-  for (let i = 1; i < sorted.length; i++) {
-    const gap = sorted[i]! - sorted[i - 1]!;
-    if (gap <= LONGEST_ACTIVE_GAP_MS) activeMs += gap;
-  }
-  return { startedAt: sorted[0] ?? 0, endedAt: sorted.at(-1) ?? 0, activeMs };
-}
-
 /** One pass that sorts a session's facts by what each is needed for. */
 function sortOut(facts: readonly Fact[]) {
-  const byThread = new Map<string, Fact[]>([['', []]]);
+  let ofThread: Fact[] = [];
+  let lastThread = '';
+  const byThread = new Map([[lastThread, ofThread]]);
   const abouts: AboutFact[] = [];
   const limits: LimitFact[] = [];
   const sums: Spend[] = [];
-  const times: number[] = [];
+  const activity = new ActiveTime();
   let hasTotals = false;
   let isFork = false;
   const surpluses: number[] = [];
-  for (const fact of facts) {
+  for (let i = 0; i < facts.length; i++) {
+    const fact = facts[i]!;
     const { type, thread, inherited } = fact;
     const surplus = type === 'mark' ? surplusIn(fact) : null;
     if (surplus !== null) {
@@ -47,14 +35,17 @@ function sortOut(facts: readonly Fact[]) {
     if (type === 'about') abouts.push(fact);
     else if (type === 'total') hasTotals = true;
     else if (inherited) isFork ||= thread === '';
-    else times.push(fact.time);
+    else activity.add(fact.time);
     if (type === 'limit') limits.push(fact);
-    else if (type !== 'call' || fact.purpose !== 'sum') entryOf(byThread, thread, () => []).push(fact);
-    else if (!inherited) sums.push(unpriced(fact));
+    else if (type !== 'call' || fact.purpose !== 'sum') {
+      if (thread !== lastThread) ofThread = entryOf(byThread, thread, () => []);
+      lastThread = thread;
+      ofThread.push(fact);
+    } else if (!inherited) sums.push(unpriced(fact));
   }
   // A title has only the time of the line before it, and a fork's first line can be a copy.
-  for (const { cwd, time } of abouts) if (cwd !== null && (!isFork || !times.some(isKnown))) times.push(time);
-  return { byThread, abouts, limits, sums, hasTotals, surpluses, times };
+  for (const { cwd, time } of abouts) if (cwd !== null && (!isFork || activity.isEmpty)) activity.add(time);
+  return { byThread, abouts, limits, sums, hasTotals, surpluses, activity };
 }
 
 /** Ties each subagent to the tool call that started it: the one that names it, else one that was waiting for it. */
@@ -87,7 +78,8 @@ function sessionOf(
   { id, home, facts }: SessionFacts,
   branching: Branching | undefined,
 ): Session | null {
-  const { byThread, abouts, limits, sums, hasTotals, surpluses, times } = sortOut(facts);
+  const { byThread, abouts, limits, sums, hasTotals, surpluses, activity } = sortOut(facts);
+  const { startedAt, endedAt, activeMs } = activity.span();
   const [main, ...others] = [...byThread].map(([thread, itsFacts]) => threadOf(thread, itsFacts));
   const threads: Session['threads'] = [
     main!,
@@ -126,7 +118,9 @@ function sessionOf(
     bills,
     mismatch: mismatchOf([...surpluses, -shortfall], spend, side),
     limits,
-    ...activityAt(times),
+    startedAt,
+    endedAt,
+    activeMs,
     sources: distinct(logs.filter((log) => log !== undefined).map(({ source }) => source)),
     facts,
   };
@@ -134,7 +128,7 @@ function sessionOf(
 
 /** A session's own logs say all about the time that they span. An import adds only what came before or after. */
 function withImport(own: SessionFacts, imported: SessionFacts): SessionFacts {
-  const times = own.facts.map(({ time }) => time).filter(isKnown);
+  const times = own.facts.map(({ time }) => time).filter((time) => time > 0);
   const first = times.reduce((a, b) => Math.min(a, b), Infinity);
   const last = times.reduce((a, b) => Math.max(a, b), 0);
   const work = imported.facts.filter(({ type, thread, time }) => time > 0 && (type !== 'about' || thread !== ''));

@@ -1,4 +1,5 @@
 import { entryOf } from '../model/collections';
+import { FactIndex } from '../model/fact-index';
 import type {
   AboutFact,
   PieceKind,
@@ -51,32 +52,37 @@ class ThreadBuilder {
   readonly marks: Mark[] = [];
   contextPieces: ContextPiece[] = [];
   private readonly changes: ChangeFact[] = [];
-  private readonly callIndexes = new Map<Id, number>();
+  private readonly callIndex: FactIndex;
+  private readonly toolCallIndex: FactIndex;
   /** For each tool call, a list of it alone, which its pieces share. */
-  private readonly owners = new Map<Id, readonly [Mutable<ToolCall>]>();
+  private readonly alone: (readonly [Mutable<ToolCall>])[] = [];
   /** Scripts, and a fork's copied tool calls: they name their results, and count for nothing. */
   private readonly wrappers = new Map<Id, { name: string; inside: ToolCall[]; call: number | null }>();
   /** How many prompts precede each call. */
   private readonly promptsBefore: number[] = [];
   private promptsSeen = 0;
   private turn = 0;
+  private lastSeenBy = 0;
+  private isOutOfOrder = false;
 
   constructor(facts: readonly Fact[]) {
+    this.callIndex = new FactIndex(facts.length >> 2);
+    this.toolCallIndex = new FactIndex(facts.length >> 2);
     let prompts = 0;
     facts.forEach((fact) => {
       const { type } = fact;
       if (type === 'prompt' && !fact.inherited) prompts++;
       if (type !== 'call' || fact.inherited) return;
-      this.callIndexes.set(fact.id, this.promptsBefore.length);
+      this.callIndex.add(fact);
       this.promptsBefore.push(prompts);
     });
     facts.forEach((fact) => this.add(fact));
     this.changes.forEach((change) => {
-      const toolCall = this.owners.get(change.toolCall)?.[0];
+      const toolCall = this.ownersOf(change.toolCall)?.[0];
       if (toolCall?.result?.status === 'ok') toolCall.changes = toolCall.changes.concat(change);
     });
     // A tool can answer before its call's usage is logged, and so stand out of order.
-    this.contextPieces.sort((a, b) => a.seenBy - b.seenBy);
+    if (this.isOutOfOrder) this.contextPieces.sort((a, b) => a.seenBy - b.seenBy);
   }
 
   private add(fact: Fact): void {
@@ -113,8 +119,13 @@ class ThreadBuilder {
 
   /** The call with this id or, with none, the next one if it is of the same turn. */
   private issuer(id: Id | null): number | null {
-    if (id !== null) return this.callIndexes.get(id) ?? null;
+    if (id !== null) return this.callIndex.indexOf('call', id) ?? null;
     return this.promptsBefore[this.calls.length] === this.promptsSeen ? this.calls.length : null;
+  }
+
+  private ownersOf(toolCall: Id) {
+    const index = this.toolCallIndex.indexOf('toolCall', toolCall);
+    return index === undefined ? undefined : this.alone[index];
   }
 
   private addPiece(
@@ -128,6 +139,8 @@ class ThreadBuilder {
   ) {
     const content = fact.type === 'content' ? fact : null;
     const seenBy = Math.max(this.calls.length, after === null ? 0 : after + 1);
+    this.isOutOfOrder ||= seenBy < this.lastSeenBy;
+    this.lastSeenBy = seenBy;
     this.contextPieces.push({
       kind,
       toolName,
@@ -160,7 +173,7 @@ class ThreadBuilder {
       }
       return this.addPiece(fact, kind, wrapper.name, bytes, hash, wrapper.call, wrapper.inside);
     }
-    const owners = fact.toolCall === null ? undefined : this.owners.get(fact.toolCall);
+    const owners = fact.toolCall === null ? undefined : this.ownersOf(fact.toolCall);
     this.addPiece(fact, kind, '', bytes, hash, call ?? owners?.[0].call ?? null, owners ?? NO_TOOL_CALLS);
   }
 
@@ -175,13 +188,14 @@ class ThreadBuilder {
     const toolCall = { fact, call, turn: this.turn, result: null, changes: NO_CHANGES };
     this.toolCalls.push(toolCall);
     const owners = [toolCall] as const;
-    this.owners.set(fact.id, owners);
+    this.alone.push(owners);
+    this.toolCallIndex.add(fact);
     wrapper?.inside.push(toolCall);
     if (fact.bytes !== null) this.addPiece(fact, 'tool_call', fact.name, fact.bytes, fact.args, call, owners);
   }
 
   private addToolResult(fact: ToolResultFact): void {
-    const owners = this.owners.get(fact.id);
+    const owners = this.ownersOf(fact.id);
     if (!owners) {
       const name = this.wrappers.get(fact.id)?.name ?? UNKNOWN_TOOL;
       return this.addPiece(fact, 'tool_result', name, fact.bytes, fact.hash, null, NO_TOOL_CALLS);

@@ -10,17 +10,22 @@ const id = fc.oneof(
 );
 const fact = fc.record({ type: fc.constantFrom('call', 'toolCall', 'toolResult'), id });
 
-test('it finds the last fact of a type and id', () => {
+test('it finds the last fact of a type and id, however many were expected', () => {
   fc.assert(
-    fc.property(fc.array(fact, { size: 'large', maxLength: 200 }), fc.array(fact), (facts, others) => {
-      const index = new FactIndex();
-      for (const added of facts) index.add(added);
-      expect(index.facts).toEqual(facts);
-      for (const { type, id } of [...facts, ...others]) {
-        const last = facts.findLastIndex((added) => added.type === type && added.id === id);
-        expect(index.indexOf(type, id) ?? -1).toBe(last);
-        expect(index.get({ type, id })).toBe(facts[last]);
-      }
-    }),
+    fc.property(
+      fc.array(fact, { size: 'large', maxLength: 200 }),
+      fc.array(fact),
+      fc.nat(50),
+      (facts, others, expected) => {
+        const index = new FactIndex(expected);
+        for (const added of facts) index.add(added);
+        expect(index.facts).toEqual(facts);
+        for (const { type, id } of [...facts, ...others]) {
+          const last = facts.findLastIndex((added) => added.type === type && added.id === id);
+          expect(index.indexOf(type, id) ?? -1).toBe(last);
+          expect(index.get({ type, id })).toBe(facts[last]);
+        }
+      },
+    ),
   );
 });
