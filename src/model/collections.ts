@@ -23,21 +23,6 @@ export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b
 export const descending = (a: number | null, b: number | null): number =>
   a === b ? 0 : a === null ? 1 : b === null ? -1 : b - a;
 
-/** What sorting and then slicing gives, without sorting all for the sake of a few. */
-export function firstInOrder<T>(items: readonly T[], compare: (a: T, b: T) => number, limit = Infinity): T[] {
-  if (limit * 8 >= items.length) return items.toSorted(compare).slice(0, limit);
-  const kept: T[] = [];
-  let last: T | undefined;
-  for (const item of items) {
-    if (last !== undefined && compare(item, last) >= 0) continue;
-    kept.push(item);
-    if (kept.length < 2 * limit + 8) continue;
-    kept.sort(compare).length = limit;
-    last = kept.at(-1);
-  }
-  return kept.sort(compare).slice(0, limit);
-}
-
 /** As `flatMap`, which takes many times as long in Node 20. */
 export function joined<T, U>(items: readonly T[], listOf: (item: T) => readonly U[]): readonly U[] {
   if (items.length === 1) return listOf(items[0]!);

@@ -6,7 +6,7 @@ import { type Gaps, isExact, derivedCost, type Cost } from '../model/cost';
 import { oncePer } from '../model/memo';
 import type { SessionKey } from '../model/session';
 import { sumOf } from '../model/tokens';
-import { bucketTest, type BucketColumns, type RollupColumns } from '../rollups';
+import { bucketTest, type BucketColumns } from '../rollups';
 import { readSettings } from '../settings';
 import type { History } from './history';
 import { completed, isCompared, projectFindings } from './project-findings';
@@ -25,64 +25,32 @@ type Ranked = Pick<Finding, 'id' | 'time' | 'costUsd'>;
 export interface Found extends Ranked, Pick<Finding, 'kind' | 'category' | 'subject' | 'model' | 'wasteUsd'> {
   readonly session: Selected;
   /** The selected ones. The dollars above are their sums. */
-  readonly parts: readonly FindingPart[];
+  parts(): readonly FindingPart[];
   sentence(history: History): string;
   /** As it is stored, with the dollars of all its parts. */
   whole(history: History): Finding;
 }
 
-class StoredFinding implements Found {
-  constructor(
-    readonly session: Selected,
-    private readonly columns: RollupColumns['findings']['items'],
-    private readonly row: number,
-    /** Null in a session that is selected whole. */
-    private readonly selected: readonly FindingPart[] | null,
-  ) {}
-
-  get parts() {
-    return this.selected ?? this.session.columns.findingParts.items.at(this.row);
-  }
-
-  get id() {
-    return this.session.key + this.columns.id.at(this.row);
-  }
-
-  get kind() {
-    return this.columns.kind.at(this.row);
-  }
-
-  get category() {
-    return this.columns.category.at(this.row);
-  }
-
-  get subject() {
-    return this.columns.subject.at(this.row);
-  }
-
-  get time() {
-    return this.columns.time.at(this.row);
-  }
-
-  get model() {
-    return this.columns.model.at(this.row);
-  }
-
-  get costUsd() {
-    return this.selected ? sumOf(this.selected, ({ costUsd }) => costUsd) : this.columns.costUsd.at(this.row);
-  }
-
-  get wasteUsd() {
-    return this.selected ? sumOf(this.selected, ({ wasteUsd }) => wasteUsd) : this.columns.wasteUsd.at(this.row);
-  }
-
-  sentence(history: History): string {
-    return isCompared(this.kind) ? this.whole(history).message : this.columns.message.at(this.row);
-  }
-
-  whole(history: History): Finding {
-    return completed(history, this.session, Object.assign(this.columns.at(this.row), { id: this.id }));
-  }
+/** `selected` is null in a session that is selected whole. */
+function storedFinding(session: Selected, row: number, selected: readonly FindingPart[] | null): Found {
+  const { items } = session.columns.findings;
+  const id = session.key + items.id.at(row);
+  const kind = items.kind.at(row);
+  const whole = (history: History) => completed(history, session, Object.assign(items.at(row), { id }));
+  return {
+    session,
+    id,
+    kind,
+    category: items.category.at(row),
+    subject: items.subject.at(row),
+    time: items.time.at(row),
+    model: items.model.at(row),
+    costUsd: selected ? sumOf(selected, ({ costUsd }) => costUsd) : items.costUsd.at(row),
+    wasteUsd: selected ? sumOf(selected, ({ wasteUsd }) => wasteUsd) : items.wasteUsd.at(row),
+    parts: () => selected ?? session.columns.findingParts.items.at(row),
+    sentence: (history) => (isCompared(kind) ? whole(history).message : items.message.at(row)),
+    whole,
+  };
 }
 
 export const mostExpensiveFirst = (a: Ranked, b: Ranked): number =>
@@ -95,7 +63,7 @@ export function storedFindingsIn(session: Selected): Found[] {
   const found: Found[] = [];
   for (let row = findings.start(session.at), end = findings.end(session.at); row < end; row++) {
     const parts = session.whole ? null : findingParts.items.at(row).filter(({ bucket }) => isSelected(bucket));
-    if (parts?.length !== 0) found.push(new StoredFinding(session, findings.items, row, parts));
+    if (parts?.length !== 0) found.push(storedFinding(session, row, parts));
   }
   return found;
 }
@@ -110,7 +78,7 @@ export function findingsIn(history: History, { sessions }: Pick<Selection, 'sess
       // A finding about a whole project stands at the start of its latest session.
       const parts = [{ bucket: 0, costUsd: finding.costUsd, wasteUsd: finding.wasteUsd }];
       if (bucketTest(session)(0))
-        found.push({ ...finding, session, parts, sentence: () => finding.message, whole: () => finding });
+        found.push({ ...finding, session, parts: () => parts, sentence: () => finding.message, whole: () => finding });
     }
   }
   return found;
@@ -129,8 +97,10 @@ export function costOfFindings(findings: readonly Found[]): Cost {
   for (const [session, own] of groupBy(inexact, (finding) => finding.session)) {
     const { buckets: list } = session.columns;
     // Advice shows at one call, and tells of what many cost.
-    const restsOn = ({ category, parts }: Found) =>
-      category === 'advice' ? session.buckets : parts.map(({ bucket }) => list.start(session.at) + bucket);
+    const restsOn = (found: Found) =>
+      found.category === 'advice'
+        ? session.buckets
+        : found.parts().map(({ bucket }) => list.start(session.at) + bucket);
     buckets.addAll(list.items, distinct(own.flatMap(restsOn)));
   }
   return derivedCost(

@@ -2,7 +2,7 @@ import { wasteOf } from '../analysis/findings';
 import type { Assessment } from '../analysis/quality/assessment';
 import type { SessionRow, TotalsRow } from '../analysis/rollup';
 import { MINUTE_MS, type Day } from '../model/calendar';
-import { compareText, descending, firstInOrder } from '../model/collections';
+import { compareText, descending } from '../model/collections';
 import { costOf, type Cost } from '../model/cost';
 import type { SessionKey } from '../model/session';
 import { plus } from '../model/tokens';
@@ -111,12 +111,9 @@ function ranked<S extends SelectedTotals>(
   rankOf: (session: S) => number | null,
   limit: number,
 ): S[] {
-  const first = firstInOrder(
-    sessions.map((session) => ({ session, rank: rankOf(session) })),
-    (a, b) => descending(a.rank, b.rank) || compareText(a.session.key, b.session.key),
-    limit,
-  );
-  return first.map(({ session }) => session);
+  const all = sessions.map((session) => ({ session, rank: rankOf(session) }));
+  all.sort((a, b) => descending(a.rank, b.rank) || compareText(a.session.key, b.session.key));
+  return all.slice(0, limit).map(({ session }) => session);
 }
 
 export const mostRecentlyActive = (history: TotalsHistory, filter: Filter, limit: number): SelectedTotals[] =>

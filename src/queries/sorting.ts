@@ -3,7 +3,7 @@ import { formatFindingKind } from '../analysis/detectors';
 import { METRIC_NAMES, type MetricName } from '../analysis/metrics';
 import type { FindingView } from './findings';
 import type { SessionView } from './sessions';
-import { compareText, firstInOrder } from '../model/collections';
+import { compareText } from '../model/collections';
 import { cacheHitRate, noTokens } from '../model/tokens';
 import type { CsvCell } from '../format/csv';
 import { formatProject, formatWallClock } from '../format/units';
@@ -34,9 +34,8 @@ export function pageOf<Row>(rows: readonly Row[], values: Values<Row>, { sort, l
     const value = valueOf(row);
     return { row, rank: typeof value === 'string' ? value.toLowerCase() : value };
   });
-  return firstInOrder(ranked, (a, b) => compareCells(a.rank, b.rank, sort.descending ? -1 : 1), limit).map(
-    ({ row }) => row,
-  );
+  ranked.sort((a, b) => compareCells(a.rank, b.rank, sort.descending ? -1 : 1));
+  return ranked.slice(0, limit).map(({ row }) => row);
 }
 
 /** What sessions can be sorted by. */

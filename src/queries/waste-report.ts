@@ -1,6 +1,6 @@
 import type { FindingKind } from '../analysis/detectors';
 import { FINDING_VALUES, pageOf, type Paging } from './sorting';
-import { descending, entryOf, firstInOrder, groupBy, joined } from '../model/collections';
+import { descending, entryOf, groupBy, joined } from '../model/collections';
 import { addCost, noCost, type Cost } from '../model/cost';
 import { sumOf } from '../model/tokens';
 import type { History } from './history';
@@ -86,7 +86,7 @@ export function wasteReport(history: History, request: WasteReportRequest) {
   );
   const { sort = { column: 'costUsd', descending: true }, limit } = paging;
   const isByCost = sort.column === 'costUsd' && sort.descending;
-  const candidates = isByCost ? firstInOrder(wanted, mostExpensiveFirst, limit) : wanted;
+  const candidates = isByCost ? wanted.toSorted(mostExpensiveFirst).slice(0, limit) : wanted;
   const page = pageOf(
     candidates.map((found) => listingOf(history, found)),
     FINDING_VALUES,

@@ -1,5 +1,5 @@
 import type { Finding, FindingKind } from '../analysis/detectors';
-import { descending, firstInOrder, groupBy } from '../model/collections';
+import { descending, groupBy } from '../model/collections';
 import type { Cost } from '../model/cost';
 import type { SessionKey } from '../model/session';
 import type { History } from './history';
@@ -47,7 +47,7 @@ export function groupFindings(findings: readonly Found[], mostFindings: number):
   return [...groupBy(findings, ({ kind }) => kind).values()]
     .flatMap((ofKind) => [...groupBy(ofKind, ({ subject }) => subject).values()])
     .map((group) => {
-      const mostExpensive = firstInOrder(group, mostExpensiveFirst, mostFindings);
+      const mostExpensive = group.toSorted(mostExpensiveFirst).slice(0, mostFindings);
       const { kind, category, subject } = mostExpensive[0]!;
       return { kind, category, subject, ...costOfFindings(group), count: group.length, findings: mostExpensive };
     })
