@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { context } from 'esbuild';
+import { tuneLikeTheCommand, writeBytecode } from './scripts/bytecode.mjs';
 import { writeNotices } from './scripts/notices.mjs';
 
 /** Large libraries get a file each, so that a command compiles only those that it comes to use. */
@@ -107,7 +108,8 @@ const results = await Promise.all([
   build({
     ...forNode,
     entryPoints: {
-      cli: 'src/cli/main.ts',
+      cli: 'src/cli/launch.ts',
+      command: 'src/cli/main.ts',
       extension: 'src/extension.ts',
       service: 'src/engine/service.ts',
       'sql-worker': 'src/export/sql-worker.ts',
@@ -136,4 +138,7 @@ const results = await Promise.all([
 if (!isForDebugging) {
   writeNotices(results, 'dist/THIRD-PARTY-NOTICES.txt');
   fs.chmodSync('dist/cli.js', 0o755);
+  writeBytecode('dist/command.js');
+  await tuneLikeTheCommand();
+  writeBytecode('dist/lib-catalog.js');
 }

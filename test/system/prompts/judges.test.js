@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { JudgeError } from '../../../src/prompts/judges/judge';
 import { verdictIn } from '../../../src/prompts/judges/reply';
 import { verdict } from '../../support/judge-server.js';
-import { homeWithJobs, JOBS, jobsIn, judgeServer } from './support.js';
+import { homeWithJobs, JOBS, jobsIn, judgeServer } from '../../unit/prompts/support.js';
 
 const failure = (status, error, wait = '0') => ({ status, headers: { 'retry-after': wait }, body: { error } });
 
