@@ -42,7 +42,7 @@ function wasteByPeriod(findings: readonly Found[], keyOf: (time: number) => stri
   for (const [{ columns, at }, own] of groupBy(findings, ({ session }) => session)) {
     const { time, unpricedCalls, partialCalls, mismatchedCalls } = columns.buckets.items;
     for (const [index, parts] of groupBy(
-      joined(own, ({ parts }) => parts),
+      joined(own, (found) => found.parts()),
       ({ bucket }) => bucket,
     )) {
       const bucket = columns.buckets.start(at) + index;
