@@ -148,11 +148,17 @@ function capHint(use: AgentUse, leastUsd: number): Hint[] {
   ];
 }
 
-export const currentHabits = (use: AgentUse): Applied[] =>
-  LEVERS.flatMap((lever) => {
+/** A habit that would have cost more is left out: it would swell every saving, even beyond what was paid. */
+export function currentHabits(use: AgentUse): Applied[] {
+  const replay = new Replay(use.threads);
+  const habits: Applied[] = [];
+  for (const lever of LEVERS) {
     const rewrite = lever.current?.(use);
-    return rewrite ? [{ lever, rewrite }] : [];
-  });
+    if (rewrite && replay.savedIn('usual', [...habits, { lever, rewrite }]) >= replay.savedIn('usual', habits))
+      habits.push({ lever, rewrite });
+  }
+  return habits;
+}
 
 /** `selectedUsd` is the cost of the whole selection, over all agents. */
 export function planFor(use: AgentUse, selectedUsd: number): AgentPlan {

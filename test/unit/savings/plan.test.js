@@ -212,3 +212,12 @@ test("a newer model is only a hint where models don't go by the vendor's names",
     expect([changes, hints]).toMatchObject([[], [{ lever: 'newer-model', setting: null }]]);
   }
 });
+
+test('a recent habit that would have made older sessions more expensive swells no saving', async () => {
+  const withBreaks = new GrowingLog('old', { ...NEWEST, life: '1h' }).growTo(300_000, 20_000);
+  for (let i = 1; i <= 30; i++) withBreaks.wait(20 * MINUTE).at(300_000 + 1000 * i);
+  const { saving, costUsd, alreadySavedUsd } = await homeWith(withBreaks, short('new', { ...NEWEST, day: 1 })).plan();
+  expect(alreadySavedUsd).toBe(0);
+  expect(saving.usual).toBeGreaterThan(0);
+  expect(saving.high).toBeLessThan(costUsd);
+});
