@@ -13,7 +13,7 @@ async function expectAnalysed(home) {
   const engine = await home.engine({ store: null });
   const problems = (await engine.ask('doctor', {})).agents.flatMap((agent) => agent.problems);
   expect(problems.filter(({ message }) => message.includes('could not be analysed'))).toEqual([]);
-  for (const name of ['overview', 'attribution', 'blocks', 'limits', 'savings'])
+  for (const name of ['overview', 'attribution', 'blocks', 'limits', 'findingGroups', 'savingsPlan'])
     await engine.ask(name, { by: 'tool', stackBy: 'agent' });
 }
 
