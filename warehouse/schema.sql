@@ -46,6 +46,9 @@ CREATE TABLE IF NOT EXISTS turnmeter.sessions (
   exportedAt timestamptz NOT NULL
 );
 
+-- On a line of its own, so that a table that 0.1.0's script made gets it too.
+ALTER TABLE turnmeter.sessions ADD COLUMN IF NOT EXISTS loggedTokens bigint;
+
 CREATE TABLE IF NOT EXISTS turnmeter.calls (
   id text PRIMARY KEY,
   sessionKey text NOT NULL,

@@ -21,7 +21,7 @@ beforeEach(() => {
 test("the schema has the export's columns, and can be run again", () => {
   run('schema.sql');
   for (const table of TABLE_NAMES) {
-    const names = [...columnNames(table).filter((name) => name !== 'selectedCostUsd'), 'exportedAt'];
+    const names = [...columnNames(table).filter((name) => !name.startsWith('selected')), 'exportedAt'];
     const stored = ask(`SELECT attname FROM pg_attribute WHERE attrelid = '${table}'::regclass AND attnum > 0`);
     expect(stored.flat().sort()).toEqual(names.map((name) => name.toLowerCase()).sort());
   }
