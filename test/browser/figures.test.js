@@ -17,8 +17,10 @@ test("the status bar has the command line's figures for the session and for toda
   expect([session, today]).toEqual(['$1.80', '$1.80']);
   await statusBar().toBe(`${session} · ${today} today`);
 
-  const { text } = await editor.window.hover(editor.window.statusItem);
-  for (const part of ['Fix the checkout', 'claude-sonnet-4-6', 'Retry loop, $1.35']) expect(text).toContain(part);
+  // The top finding follows the figures.
+  const hoverText = async () => (await editor.window.hover(editor.window.statusItem)).text;
+  for (const part of ['Fix the checkout', 'claude-sonnet-4-6', 'Retry loop, $1.35'])
+    await expect.poll(hoverText).toContain(part);
 });
 
 test("Usage has the command line's totals for each period, and for each agent", async () => {

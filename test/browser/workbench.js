@@ -136,6 +136,8 @@ export class Workbench {
     const hover = this.page.locator('.monaco-hover:visible').last();
     return persist(async () => {
       await this.page.mouse.move(700, 10);
+      // The hover of whatever was clicked last can still be showing.
+      await hover.waitFor({ ...ATTEMPT, state: 'hidden' });
       await target.hover(ATTEMPT);
       const text = await hover.innerText(ATTEMPT);
       return { text, marks: await hover.locator('a, img, .codicon').allInnerTexts() };
