@@ -6,8 +6,8 @@ import type { ParentTotals, Forgetting } from '../model/forgotten';
 import { importedHome } from '../model/imports';
 import { sessionKey, type Session, type SessionKey } from '../model/session';
 import { decodeChunk, encodeChunk } from '../store/chunk-codec';
-import { bytesOf, isKey, type NewChunk } from '../store/fact-packs';
-import { linkTo, textTombstone, tombstoneOf } from '../store/forgetting';
+import { bytesOf, type NewChunk } from '../store/fact-packs';
+import { keysFor, textTombstone, tombstoneOf } from '../store/forgetting';
 import type { Store } from '../store/store';
 import { familiesOf } from '../rollups/families';
 import type { History } from '../queries/history';
@@ -68,11 +68,9 @@ function keptChunks(store: Store, { key, home, facts }: Session): NewChunk[] {
       ?.map(({ source }) => source),
   );
   if (!facts.some(({ type, source, inherited }) => type === 'call' && !inherited && !sources.has(source))) return [];
-  const keys = [linkTo(key), ...facts.flatMap((fact) => (isKey(fact.type, fact) ? fact.id : []))];
+  const keys = keysFor(key, facts);
   const bytes = encodeChunk(facts.map((fact) => ({ ...fact, position: null })));
-  return [
-    { session: key, source: KEPT_SOURCE, home, readerVersion: 0, isWhole: false, bytes, keys: Float64Array.from(keys) },
-  ];
+  return [{ session: key, source: KEPT_SOURCE, home, readerVersion: 0, isWhole: false, bytes, keys }];
 }
 
 /**
@@ -99,7 +97,15 @@ async function forgetSessions(history: History, keys: readonly SessionKey[]): Pr
   const families = familiesOf(store.chunks(), keys);
   const gone = distinct([...keys, ...unlistedWith(history, chosen, families)]);
   const ids = new Set(gone.map(tombstoneOf));
-  const titles = new Map(gone.map((key) => [key, titlesIn(storedFacts(store, key))]));
+  const titles = new Map<SessionKey, string[]>();
+  const postdated: Forgetting[] = [];
+  for (const key of gone) {
+    const facts = storedFacts(store, key);
+    titles.set(key, titlesIn(facts));
+    // A log's clock can be ahead of ours.
+    const time = facts.reduce((latest, fact) => Math.max(latest, fact.time), 0);
+    if (time > now) postdated.push({ time, ids: [tombstoneOf(key)] });
+  }
   const parentsTitles = new Set<string>();
   const baselines: ParentTotals[] = [];
   const kept: NewChunk[] = [];
@@ -116,11 +122,6 @@ async function forgetSessions(history: History, keys: readonly SessionKey[]): Pr
   }
   // A fork takes its title from its parent, so that title has to go from the fork too, unless it is a third's.
   for (const title of [...titles.values()].flat()) if (!parentsTitles.has(title)) ids.add(textTombstone(title));
-  // A log's clock can be ahead of ours.
-  const postdated = gone.flatMap((key): Forgetting[] => {
-    const time = storedFacts(store, key).reduce((latest, fact) => Math.max(latest, fact.time), 0);
-    return time > now ? [{ time, ids: [tombstoneOf(key)] }] : [];
-  });
   if (kept.length > 0) store.addFacts([], kept);
   store.forget([{ time: now, ids: [...ids], baselines }, ...postdated]);
 }

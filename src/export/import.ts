@@ -6,8 +6,8 @@ import { importedHome, isImported } from '../model/imports';
 import { mergeFacts } from '../model/merge-facts';
 import type { SessionKey } from '../model/session';
 import { decodeChunk, encodeChunk } from '../store/chunk-codec';
-import { bytesOf, isKey, keysOf, loadChunk, type NewChunk } from '../store/fact-packs';
-import { linkTo } from '../store/forgetting';
+import { bytesOf, keysOf, loadChunk, type NewChunk } from '../store/fact-packs';
+import { keysFor, linkTo } from '../store/forgetting';
 import { accountOf } from '../store/source-chunks';
 import type { Store } from '../store/store';
 import type { History } from '../queries/history';
@@ -30,11 +30,6 @@ export interface ImportRequest {
 }
 
 export type Imported = ReturnType<typeof addSessions>;
-
-function keysFor(key: SessionKey, facts: readonly Fact[]): Float64Array {
-  const shared = facts.filter((fact) => isKey(fact.type, fact));
-  return Float64Array.from([linkTo(key), ...shared.map(({ id }) => id)]);
-}
 
 /** Those of these sessions that a log here tells of: their own, or a fork's. */
 function loggedAmong(store: Store, sessions: readonly ExportedSession[]): Set<SessionKey | undefined> {

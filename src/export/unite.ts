@@ -1,7 +1,7 @@
 // Two exports may each hold a part of one session, and one may tell more of its names than the other.
 import { indexFacts } from '../model/fact-index';
 import type { CallFact, Fact } from '../model/facts';
-import { absorb } from '../model/merge-facts';
+import { absorb, timeSpanOf } from '../model/merge-facts';
 import { baseName, isAbsolute, isWithin } from '../model/paths';
 import { interleave } from '../readers/shared/interleave';
 import { unseenBy } from '../store/source-chunks';
@@ -49,9 +49,7 @@ interface Account {
 
 /** A better reader's account stands as far as it reaches. A whole one says all about the time that it spans. */
 function corrected(worse: Fact[], better: Fact[], isWhole: boolean): Fact[] {
-  const times = isWhole ? better.map(({ time }) => time).filter((time) => time > 0) : [];
-  const first = times.reduce((a, b) => Math.min(a, b), Infinity);
-  const last = times.reduce((a, b) => Math.max(a, b), 0);
+  const { first, last } = timeSpanOf(isWhole ? better : []);
   const beyond = unseenBy(better, worse, false).filter(
     ({ type, time }) => type === 'about' || time < first || time > last,
   );

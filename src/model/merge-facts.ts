@@ -44,3 +44,9 @@ export function mergeFacts(lists: readonly (readonly Fact[])[]): Fact[] {
   for (const facts of lists) facts.forEach(merge);
   return merged.facts;
 }
+
+/** The earliest and the latest known time. Where there is none, every time is before the first and after the last. */
+export function timeSpanOf(facts: readonly Fact[]): { first: number; last: number } {
+  const times = facts.map(({ time }) => time).filter((time) => time > 0);
+  return { first: times.reduce((a, b) => Math.min(a, b), Infinity), last: times.reduce((a, b) => Math.max(a, b), 0) };
+}

@@ -1,7 +1,7 @@
 import type { AgentProfile } from '../model/capabilities';
 import { compareText, distinct, entryOf, joined } from '../model/collections';
 import type { AboutFact, Fact, LimitFact } from '../model/facts';
-import { mergeFacts } from '../model/merge-facts';
+import { mergeFacts, timeSpanOf } from '../model/merge-facts';
 import { resolvePath } from '../model/paths';
 import { sessionKey, unpriced, type Session, type Spend, type Thread } from '../model/session';
 import type { Parser, SessionFacts } from '../readers/reader';
@@ -128,9 +128,7 @@ function sessionOf(
 
 /** A session's own logs say all about the time that they span. An import adds only what came before or after. */
 function withImport(own: SessionFacts, imported: SessionFacts): SessionFacts {
-  const times = own.facts.map(({ time }) => time).filter((time) => time > 0);
-  const first = times.reduce((a, b) => Math.min(a, b), Infinity);
-  const last = times.reduce((a, b) => Math.max(a, b), 0);
+  const { first, last } = timeSpanOf(own.facts);
   const work = imported.facts.filter(({ type, thread, time }) => time > 0 && (type !== 'about' || thread !== ''));
   const [before, after] = [work.filter(({ time }) => time < first), work.filter(({ time }) => time > last)];
   return { ...own, facts: mergeFacts([before, own.facts, after]) };

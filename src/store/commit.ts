@@ -6,6 +6,7 @@ import { compareText } from '../model/collections';
 import { notesOf } from './fact-packs';
 import {
   BACKUP_FOLDER,
+  copyPathsOf,
   DAMAGED_FOLDER,
   LOCK_FOLDER,
   LOCK_STALE_MS,
@@ -75,13 +76,15 @@ function backUp(folder: string, { facts, damaged }: State): void {
 function obsoleteFiles(folder: string, { replaced, rollups, lacking, erasesDamaged }: State): string[] {
   const matching = (within: string, pattern: RegExp) =>
     namesIn(path.join(folder, within), pattern).map((name) => path.join(within, name));
-  const copiesOf = (name: string) => PACK_FOLDERS.map((within) => path.join(within, name));
   const used = new Set(Object.values(rollups).flatMap(({ packs }) => packs.map(({ name }) => name)));
   const unreadable = erasesDamaged
-    ? [...matching(DAMAGED_FOLDER, SET_ASIDE), ...lacking.flatMap(({ name, stamp }) => (stamp ? copiesOf(name) : []))]
+    ? [
+        ...matching(DAMAGED_FOLDER, SET_ASIDE),
+        ...lacking.flatMap(({ name, stamp }) => (stamp ? copyPathsOf(name) : [])),
+      ]
     : [];
   return [
-    ...replaced.flatMap(copiesOf),
+    ...replaced.flatMap(copyPathsOf),
     ...matching(PACKS_FOLDER, ROLLUP_PACK).filter((file) => !used.has(path.basename(file))),
     ...['.', ...PACK_FOLDERS].flatMap((within) => matching(within, TEMPORARY)),
     ...(backupManifest(folder) ? [path.join(BACKUP_FOLDER, MANIFEST_FILE)] : []),

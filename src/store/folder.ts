@@ -47,6 +47,9 @@ export function namesIn(folder: string, pattern = /./): string[] {
 /** Where a pack of facts lies, and then its backup. */
 export const PACK_FOLDERS = [PACKS_FOLDER, BACKUP_FOLDER];
 
+/** Both places of a pack of facts, from the store's folder. */
+export const copyPathsOf = (name: string): string[] => PACK_FOLDERS.map((within) => path.join(within, name));
+
 /** The packs of facts that have a copy in either place, oldest first. */
 export const factPacksIn = (folder: string): string[] =>
   [...new Set(PACK_FOLDERS.flatMap((within) => namesIn(path.join(folder, within), FACT_PACK)))].sort();
@@ -59,7 +62,8 @@ export const duplicatesIn = (folder: string): string[] =>
 
 /** Differs whenever one of a pack's copies does. */
 export const copiesStamp = (folder: string, name: string): string =>
-  PACK_FOLDERS.map((within) => fs.statSync(path.join(folder, within, name), { throwIfNoEntry: false }))
+  copyPathsOf(name)
+    .map((file) => fs.statSync(path.join(folder, file), { throwIfNoEntry: false }))
     .map((stats) => (stats ? `${stats.size}@${stats.mtimeMs}` : 'none'))
     .join(' ');
 

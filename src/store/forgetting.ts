@@ -9,12 +9,18 @@ import type { SessionKey } from '../model/session';
 import { noTokens } from '../model/tokens';
 import { sumCall } from '../readers/shared/sum-call';
 import { decodeChunk, encodeChunk } from './chunk-codec';
-import type { Checkpoint, ChunkLabel, NewChunk, Written } from './fact-packs';
+import { isKey, type Checkpoint, type ChunkLabel, type NewChunk, type Written } from './fact-packs';
 
 /** The key that a session's own chunks hold, and those of any that links to it. */
 export function linkTo(session: SessionKey): Id {
   const colon = session.indexOf(':');
   return idOf(session.slice(0, colon), session.slice(colon + 1));
+}
+
+/** The keys of a chunk with these facts of a session. */
+export function keysFor(session: SessionKey, facts: readonly Fact[]): Float64Array {
+  const shared = facts.filter((fact) => isKey(fact.type, fact));
+  return Float64Array.from([linkTo(session), ...shared.map(({ id }) => id)]);
 }
 
 /** What stands for the path of a log that holds only forgotten sessions. */
@@ -60,12 +66,16 @@ export class Forgotten {
     const latestFirst = forgettings.toSorted((a, b) => b.time - a.time);
     const keepLater = (times: Map<Id, number>, id: Id, time: number) =>
       times.set(id, Math.max(time, times.get(id) ?? 0));
-    for (const { ids, time, isUndated } of latestFirst) if (isUndated) for (const id of ids) this.times.set(id, time);
+    for (const { ids, time } of latestFirst.filter(({ isUndated }) => isUndated)) {
+      for (const id of ids) {
+        this.times.set(id, time);
+        this.undated.add(id);
+      }
+    }
     for (const { ids, imports = [], time, isUndated } of latestFirst) {
       if (!isUndated) for (const id of ids) keepLater(this.times, id, time);
       for (const id of imports) keepLater(this.removedImports, id, time);
     }
-    for (const { ids, isUndated } of forgettings) if (isUndated) for (const id of ids) this.undated.add(id);
     this.baselines = forgettings.flatMap(({ baselines = [] }) => baselines);
   }
 

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { distinct } from '../model/collections';
 import { factPack, forgettingsOf, notesOf, peopleIn, type Content, type Notes } from './fact-packs';
-import { BACKUP_FOLDER, copiesStamp, factPacksIn, PACK_FOLDERS } from './folder';
+import { BACKUP_FOLDER, copiesStamp, copyPathsOf, factPacksIn, PACK_FOLDERS } from './folder';
 import { backupManifest, isFormat1, upgradedContents } from './format-1';
 import { FORMAT, type Lack, type Manifest } from './manifest';
 import { Pack, timeAfter, unlessDamaged } from './pack';
@@ -85,9 +85,12 @@ export function reconciled(folder: string, state: State, format1: Manifest | nul
     const rest = succeeded.has(nameKey(name)) || isKnownBroken(name) ? null : salvage(copies);
     if (rest === null) continue;
     const { after = [], replaces = [] } = rest.notes ?? {};
-    if (rest.isComplete) make(rest.content, { after, replaces: [...replaces, nameKey(name)] });
-    else make(rest.content, { after: [...after, name], replaces });
-    if (rest.isComplete) damaged.push(...PACK_FOLDERS.map((within) => path.join(within, name)));
+    if (rest.isComplete) {
+      make(rest.content, { after, replaces: [...replaces, nameKey(name)] });
+      damaged.push(...copyPathsOf(name));
+    } else {
+      make(rest.content, { after: [...after, name], replaces });
+    }
   }
 
   const old = sound.filter(isFormat1);
