@@ -21,7 +21,7 @@ export async function recordApplied(history: History, change: AppliedChange): Pr
 }
 
 /** Removes the records of changes to a project's own files, once none of its sessions is left. */
-export async function forgetApplied(history: History, projectsLeft: readonly (string | null)[]): Promise<void> {
-  const isKept = ({ folder }: Recorded) => folder === null || projectsLeft.some(history.workspaceTest([folder]));
+export async function forgetApplied(history: History, isGone: (folder: string) => boolean): Promise<void> {
+  const isKept = ({ folder }: Recorded) => folder === null || !isGone(folder);
   if (!recorded(history).every(isKept)) await changeRecords(history, (records) => records.filter(isKept));
 }

@@ -1,4 +1,5 @@
 // The files beside history quote sessions and name projects. What history has forgotten must leave them too.
+import { resolvePath } from '../model/paths';
 import { readSettings } from '../settings';
 import { changeSetting } from '../settings/change';
 import { textTombstone } from '../store/forgetting';
@@ -12,10 +13,13 @@ export async function eraseLeftovers(history: History): Promise<void> {
   const projects = new Set([...rollups.values()].map(({ origin }) => origin.project));
   const forgotten = store.forgotten();
   // A project can also be absent because its part of history has not arrived yet.
-  const isGone = (project: string | null) =>
-    project !== null && !projects.has(project) && (store.isComplete || forgotten.has(textTombstone(project)));
+  const cannotArrive = (project: string) => store.isComplete || forgotten.has(textTombstone(project));
+  const isGone = (project: string | null) => project !== null && !projects.has(project) && cannotArrive(project);
   await forgetFixes(history, isGone);
-  await forgetApplied(history, [...projects]);
+  await forgetApplied(
+    history,
+    (folder) => ![...projects].some(history.workspaceTest([folder])) && cannotArrive(resolvePath(folder)),
+  );
   if (store.folder !== null && readSettings(store.folder).mutedFindings.some(({ project }) => isGone(project)))
     await changeSetting(store.folder, 'mutedFindings', (muted) => muted.filter(({ project }) => !isGone(project)));
   await forgetPrompts(history, (key) => forgotten.cutoffOf(key) !== undefined);

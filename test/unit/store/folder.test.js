@@ -122,9 +122,12 @@ test("while part of a copy is on its way, an old forgetting takes none of that p
     line: 'Wait.',
     kind: 'poll-loop',
   });
+  const applied = { time: 1, lever: 'compact-at', agent: 'claude-code', scope: 'project', entries: [], undo: [] };
+  put(source.store, 'savings.json', JSON.stringify([{ ...applied, folder: '/work/late' }]));
   copyStore(source, home, (name) => name !== 'manifest.json' && !late.includes(path.join(source.store, name)));
   expect(await inputOf(home)).toBe(4);
   expect(fs.readFileSync(path.join(home.store, 'fixes.json'), 'utf8')).toContain('/work/late');
+  expect(fs.readFileSync(path.join(home.store, 'savings.json'), 'utf8')).toContain('/work/late');
 });
 
 test("a sync tool's file in a stale lock stops no save, and its copy of a pack is told of", async () => {
