@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { combine, idOf } from '../../io/hash';
-import type { FactSink, Id, MarkKind } from '../../model/facts';
+import type { FactSink, MarkKind } from '../../model/facts';
+import { canonicalRemote } from '../../model/remote';
 import { addChanges } from '../shared/changes';
 import { lineFormat } from '../shared/formats';
 import { namedToolId } from '../shared/ids';
@@ -12,12 +13,6 @@ import { readResponseItem } from './response-items';
 import { readScriptedItem, readScriptedPatch } from './scripts';
 import { loggedChanges } from './tools';
 import { addUnreportedCall, markCompactionCall, readTokenCount, readUsageRecord } from './usage';
-
-/** The same for a repository's HTTPS and SSH addresses, with or without credentials. */
-function remoteId(address: string | undefined): Id | null {
-  const bare = address?.toLowerCase().replace(/^(?:[a-z+]+:\/\/)?(?:[^/]*@)?|(?:\.git)?\/?$/g, '');
-  return bare ? idOf(bare.replace(/:(?:\d+\/)?/, '/')) : null;
-}
 
 /** An ancestor's first line, right after the file's own, begins a copy. */
 function readLaterMeta({ id }: Payload, state: State): void {
@@ -51,10 +46,11 @@ function readMeta(meta: Payload, state: State, facts: FactSink): void {
   if (parent !== undefined) facts.link(id);
   const role = typeof subagent === 'string' ? subagent : (spawn?.agent_role ?? subagent?.other);
   const { cwd, branch, scripted } = state;
+  const remote = canonicalRemote(meta.git?.repository_url);
   facts.add('about', {
     id: idOf(id),
     cwd,
-    remote: remoteId(meta.git?.repository_url),
+    remote: remote === null ? null : idOf(remote),
     branch,
     scripted,
     role,
