@@ -2,7 +2,7 @@
 import { crc32 } from 'node:zlib';
 
 /** The version of everything in the store's folder. */
-export const FORMAT = 2;
+export const FORMAT = 3;
 
 export type PackEntry = readonly [name: string, size: number];
 
@@ -56,14 +56,14 @@ export function manifestText(manifest: Manifest): string {
   return `${JSON.stringify({ format: FORMAT, checksum: crc32(JSON.stringify(manifest)), manifest })}\n`;
 }
 
-/** Null if it is damaged. Of a format other than this one, only what every format has is taken. */
+/** Null if it is damaged. Of format 1, only what later formats also have is taken. */
 export function parseManifest(text: string): { format: number; manifest: Manifest } | null {
   try {
     const { format, checksum, manifest } = JSON.parse(text) as { format: number; checksum: number; manifest: Manifest };
     if (format > FORMAT) return { format, manifest: EMPTY_MANIFEST };
     if (checksum !== crc32(JSON.stringify(manifest))) return null;
     const { facts, epoch, people } = manifest;
-    return { format, manifest: format === FORMAT ? manifest : { ...EMPTY_MANIFEST, facts, epoch, people } };
+    return { format, manifest: format === 1 ? { ...EMPTY_MANIFEST, facts, epoch, people } : manifest };
   } catch {
     return null;
   }

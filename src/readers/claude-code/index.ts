@@ -43,7 +43,7 @@ const isInStorePackage = ([name, ...steps]: readonly string[]) =>
 export const claudeCode: Reader = {
   id: 'claude-code',
   name: 'Claude Code',
-  version: 2,
+  version: 3,
   keepsLogsDays: 30,
   capabilities: EVERY_CAPABILITY,
   instructionsFile: 'CLAUDE.md',

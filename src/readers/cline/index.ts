@@ -6,7 +6,7 @@ import { clineRoots, extensionRoots, movedRoots, tasksIn } from './places';
 
 /** Roo Code is a fork of Cline, and Kilo Code one of Roo Code. */
 const family = {
-  version: 2,
+  version: 3,
   capabilities: { ...EVERY_CAPABILITY, reasoning: false },
   instructionsFile: 'AGENTS.md',
   resumeCommand: null,

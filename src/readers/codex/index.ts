@@ -21,7 +21,7 @@ const rootAt = (folder: string, rare: boolean): Root => ({
 export const codex: Reader = {
   id: 'codex',
   name: 'Codex',
-  version: 2,
+  version: 3,
   capabilities: { ...EVERY_CAPABILITY, vendorCost: false },
   instructionsFile: 'AGENTS.md',
   compactCommand: '/compact',

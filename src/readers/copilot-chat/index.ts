@@ -42,7 +42,7 @@ const rootAt = (dataFolder: string): Root => ({
 export const copilotChat: Reader = {
   id: 'copilot-chat',
   name: 'Copilot Chat',
-  version: 2,
+  version: 3,
   capabilities: EVERY_CAPABILITY,
   instructionsFile: '.github/copilot-instructions.md',
   compactCommand: '/compact',

@@ -44,7 +44,7 @@ const named = ({ env }: Home, variable: string) => (env[variable] ? [env[variabl
 export const copilotCli: Reader = {
   id: 'copilot-cli',
   name: 'Copilot CLI',
-  version: 2,
+  version: 3,
   capabilities: EVERY_CAPABILITY,
   instructionsFile: '.github/copilot-instructions.md',
   compactCommand: '/compact',

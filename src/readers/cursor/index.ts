@@ -15,7 +15,7 @@ const parser: Parser = {
 export const cursor: Reader = {
   id: 'cursor',
   name: 'Cursor',
-  version: 2,
+  version: 3,
   capabilities: NO_CAPABILITY,
   instructionsFile: null,
   compactCommand: null,

@@ -7,7 +7,7 @@ import { settings } from './settings';
 export const geminiCli: Reader = {
   id: 'gemini-cli',
   name: 'Gemini CLI',
-  version: 2,
+  version: 3,
   keepsLogsDays: 30,
   capabilities: { ...EVERY_CAPABILITY, vendorCost: false },
   instructionsFile: 'GEMINI.md',

@@ -42,7 +42,7 @@ function rootsOf(program: string, home: Home): Root[] {
 const readerOf = (id: string, name: string, program: string): Reader => ({
   id,
   name,
-  version: 2,
+  version: 3,
   capabilities: EVERY_CAPABILITY,
   instructionsFile: 'AGENTS.md',
   compactCommand: '/compact',

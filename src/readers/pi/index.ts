@@ -15,7 +15,7 @@ const sessionsIn = (folder: string, rare = false): Root => ({
 export const pi: Reader = {
   id: 'pi',
   name: 'pi',
-  version: 2,
+  version: 3,
   capabilities: EVERY_CAPABILITY,
   instructionsFile: 'AGENTS.md',
   compactCommand: '/compact',

@@ -15,7 +15,7 @@ const projectsIn = (folder: string): Root => ({
 export const qwenCode: Reader = {
   id: 'qwen-code',
   name: 'Qwen Code',
-  version: 2,
+  version: 3,
   capabilities: { ...EVERY_CAPABILITY, vendorCost: false },
   instructionsFile: 'QWEN.md',
   compactCommand: '/compress',
