@@ -13,7 +13,7 @@ export const CODE_SERVER = codeServerIn(process.env.CODE_SERVER || '.editor', '4
 export const codeServerPrefix = CODE_SERVER.prefix;
 
 /** Its VS Code is the oldest that `engines` in package.json allows. */
-export const OLDEST_CODE_SERVER = codeServerIn('.cache/oldest-editor', '4.109.2');
+export const OLDEST_CODE_SERVER = codeServerIn('.cache/oldest-editor', '4.99.4');
 
 /** Downloads a desktop VS Code, once. Null where code-server is preferred, or no desktop can be had. */
 export async function desktopEditor() {

@@ -14,13 +14,16 @@ function step(title, args, env = {}) {
 /** Returns whether it ran on a desktop. */
 async function editorSuite() {
   const desktop = await desktopEditor();
-  if (!desktop) await installCodeServer();
-  step(
-    `Editor tests, in ${desktop ? 'desktop VS Code' : 'code-server'}`,
-    ['exec', '--', 'vscode-test', ...runnerArguments],
-    desktop ? {} : { CODE_SERVER: CODE_SERVER.prefix },
-  );
-  return desktop !== null;
+  const command = ['exec', '--', 'vscode-test', ...runnerArguments];
+  if (desktop) {
+    step('Editor tests, in desktop VS Code', command);
+    return true;
+  }
+  for (const codeServer of process.env.CODE_SERVER ? [CODE_SERVER] : [CODE_SERVER, OLDEST_CODE_SERVER]) {
+    await installCodeServer(codeServer);
+    step(`Editor tests, in the code-server in ${codeServer.prefix}`, command, { CODE_SERVER: codeServer.prefix });
+  }
+  return false;
 }
 
 async function browserSuite() {

@@ -18,7 +18,7 @@ import { registerSavings } from './editor/savings/apply';
 import { registerCompactionItem } from './editor/savings/compaction-item';
 import { registerDismissals, registerSessionCommands } from './editor/session-commands';
 import { EditorSettings } from './editor/settings';
-import { registerSetup } from './editor/setup';
+import { registerAgentTools, registerMcpServer, registerSetup } from './editor/setup';
 import { registerStatusBar } from './editor/status-bar';
 import { shareTimeZone } from './editor/time-zone';
 import { registerTrees } from './editor/trees';
@@ -31,38 +31,47 @@ export function activate(context: vscode.ExtensionContext): void {
   const status = new WindowStatus(connection, context.workspaceState);
   const panel = registerPanel(context, connection);
 
-  context.subscriptions.push(
-    status,
-    connection,
-    settings,
-    log,
-    shareTimeZone(connection, settings, context.globalState),
-    registerStatusBar(connection, status, settings),
-    registerCompactionItem(connection, status, settings),
-    registerStoreWarnings(status),
-    registerTrees(connection, status, context.workspaceState),
-    registerSessionCommands(connection, status, panel),
-    registerSavings(connection, context.workspaceState),
-    registerLimits(connection),
-    registerPrices(connection),
-    registerPortability(context, connection),
-    registerPrompts(context, connection),
-    registerDoctor(connection),
-    registerDismissals(connection),
-    registerForget(connection),
-    registerLogText(),
-    warnOfLoops(connection, status, settings),
-    registerPriceLenses(connection, settings),
-    registerBadges(connection, status, settings),
-    registerEvidence(connection),
-    watchForSavedFixes(connection),
-    registerSetup(context, connection, status),
-    registerCommands({
-      copyBranchCost: async () => (await import('./editor/branch-cost')).copyBranchCost(connection, status),
-      openReport: () => panel.showReport(),
-      openSettings: () => vscode.commands.executeCommand('workbench.action.openSettings', '@ext:turnmeter.turnmeter'),
-      showSample: () => connection.showSample(),
-      leaveSample: () => connection.leaveSample(),
-    }),
-  );
+  context.subscriptions.push(status, connection, settings, log);
+
+  const features = [
+    () => shareTimeZone(connection, settings, context.globalState),
+    () => registerStatusBar(connection, status, settings),
+    () => registerCompactionItem(connection, status, settings),
+    () => registerStoreWarnings(status),
+    () => registerTrees(connection, status, context.workspaceState),
+    () => registerSessionCommands(connection, status, panel),
+    () => registerSavings(connection, context.workspaceState),
+    () => registerLimits(connection),
+    () => registerPrices(connection),
+    () => registerPortability(context, connection),
+    () => registerPrompts(context, connection),
+    () => registerDoctor(connection),
+    () => registerDismissals(connection),
+    () => registerForget(connection),
+    () => registerLogText(),
+    () => warnOfLoops(connection, status, settings),
+    () => registerPriceLenses(connection, settings),
+    () => registerBadges(connection, status, settings),
+    () => registerEvidence(connection),
+    () => watchForSavedFixes(connection),
+    () => registerSetup(context),
+    () => registerAgentTools(connection, status),
+    () => registerMcpServer(context),
+    () =>
+      registerCommands({
+        copyBranchCost: async () => (await import('./editor/branch-cost')).copyBranchCost(connection, status),
+        openReport: () => panel.showReport(),
+        openSettings: () => vscode.commands.executeCommand('workbench.action.openSettings', '@ext:turnmeter.turnmeter'),
+        showSample: () => connection.showSample(),
+        leaveSample: () => connection.leaveSample(),
+      }),
+  ];
+  // Older editors and forks lack some APIs, or refuse them. That costs only the feature that needs one.
+  for (const register of features) {
+    try {
+      context.subscriptions.push(register());
+    } catch (error) {
+      log.warn('A feature is not available in this editor.', error);
+    }
+  }
 }

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { choicesOf, eventually, home, messagesOf, rowOf, run, workspace } from './support.js';
+import { choicesOf, eventually, home, messagesOf, needing, rowOf, run, workspace } from './support.js';
 
 async function invoke(name, input) {
   const { content } = await vscode.lm.invokeTool(name, { input, toolInvocationToken: undefined });
@@ -33,13 +33,16 @@ describe('language-model tools', () => {
     await assert.rejects(invoke('turnmeter_diagnose', { session: 7 }), /expected string/);
   });
 
-  it('are also served by the MCP server that the editor is told of', async () => {
-    const { name } = await eventually(async () => {
-      await vscode.commands.executeCommand('workbench.mcp.startServer', '*', { waitForLiveTools: true });
-      return vscode.lm.tools.find((tool) => /^mcp_turnmeter.*usage$/.test(tool.name)) ?? assert.fail('No MCP tool.');
-    });
-    assert.match(await invoke(name, { by: 'agent' }), /^This workspace[^]*^- "claude-code": \$1\.80, 4 calls$/m);
-  });
+  needing('registerMcpServerDefinitionProvider', it)(
+    'are also served by the MCP server that the editor is told of',
+    async () => {
+      const { name } = await eventually(async () => {
+        await vscode.commands.executeCommand('workbench.mcp.startServer', '*', { waitForLiveTools: true });
+        return vscode.lm.tools.find((tool) => /^mcp_turnmeter.*usage$/.test(tool.name)) ?? assert.fail('No MCP tool.');
+      });
+      assert.match(await invoke(name, { by: 'agent' }), /^This workspace[^]*^- "claude-code": \$1\.80, 4 calls$/m);
+    },
+  );
 });
 
 describe('the command line', () => {

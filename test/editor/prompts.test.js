@@ -5,7 +5,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { ClaudeLog } from '../support/claude-log.js';
 import { modelRequests } from './prompts-fixture.js';
-import { eventually, home, intercept, messagesOf, rowOf, run } from './support.js';
+import { eventually, home, intercept, messagesOf, rowOf, run, needing } from './support.js';
 
 const act = (action, id) => run('promptAction', { action, id, filter: { project: 'blog', agent: 'codex' } });
 
@@ -22,7 +22,7 @@ const warningsOfSend = (button) =>
     () => act('send'),
   );
 
-describe("the editor's own models as judges", () => {
+needing('registerLanguageModelChatProvider', describe)("the editor's own models as judges", () => {
   before(async () => {
     await vscode.extensions.getExtension('fixture.model-provider').activate();
     await eventually(async () => assert.equal((await vscode.lm.selectChatModels({ vendor: 'fixture' })).length, 2));

@@ -12,6 +12,9 @@ export const workspace = vscode.workspace.workspaceFolders[0].uri.fsPath;
 
 export const run = (name, argument) => vscode.commands.executeCommand(`turnmeter.${name}`, argument);
 
+/** For `describe` or `it`: the oldest editor lacks some functions of `vscode.lm`. */
+export const needing = (name, test) => (name in vscode.lm ? test : test.skip);
+
 /** Repeats a check until it passes. */
 export async function eventually(check) {
   for (const end = Date.now() + PATIENCE_MS; ; await sleep(100)) {

@@ -6,13 +6,20 @@ const JUSTIFICATION = 'Turnmeter asks which tier of model your kinds of agent wo
 
 export const judgeName = ({ vendor, id }: vscode.LanguageModelChat): string => `${vendor}/${id}`;
 
+/** None in an editor that lacks the API or refuses it, where judges at an endpoint still work. */
+export async function editorModels(selector?: vscode.LanguageModelChatSelector): Promise<vscode.LanguageModelChat[]> {
+  try {
+    return await vscode.lm.selectChatModels(selector);
+  } catch {
+    return [];
+  }
+}
+
 export function editorJudge(name: string): Judge {
   let model: vscode.LanguageModelChat | undefined;
   return {
     async check() {
-      model = (await vscode.lm.selectChatModels({ vendor: name.split('/')[0] })).find(
-        (each) => judgeName(each) === name,
-      );
+      model = (await editorModels({ vendor: name.split('/')[0] })).find((each) => judgeName(each) === name);
       if (!model) throw new JudgeError('stop', 'is unknown to this editor. Is its provider installed, and signed in?');
     },
 

@@ -4,7 +4,7 @@ import type { JudgeSetting } from '../../prompts/judges/judge';
 import { apiRoot } from '../../settings/addresses';
 import { askText } from '../dialogs';
 import { literal } from '../literal';
-import { judgeName } from './editor-judge';
+import { editorModels, judgeName } from './editor-judge';
 import type { PromptServices } from './preview';
 
 const OLLAMA = 'http://localhost:11434/v1';
@@ -40,7 +40,7 @@ async function askForEndpoint(services: PromptServices): Promise<JudgeSetting | 
 
 /** Returns whether one was added. */
 export async function addJudge(services: PromptServices): Promise<boolean> {
-  const own = (await vscode.lm.selectChatModels()).map((model) => ({
+  const own = (await editorModels()).map((model) => ({
     label: literal(model.name),
     description: literal(judgeName(model)),
     model: judgeName(model),

@@ -13,7 +13,7 @@ const REGISTERING_MS = 300;
 const NAMES: readonly AgentToolName[] = ['usage', 'diagnose', 'waste', 'savings'];
 
 /** The editor doesn't check a tool's input against its schema, so each tool does. */
-function registerAgentTools(connection: Connection, status: WindowStatus): vscode.Disposable {
+export function registerAgentTools(connection: Connection, status: WindowStatus): vscode.Disposable {
   async function answer(name: AgentToolName, input: unknown): Promise<vscode.LanguageModelToolResult> {
     const { AGENT_TOOLS } = await import('../../engine/agent-tools');
     const { ask, isSample, progress } = connection;
@@ -26,18 +26,34 @@ function registerAgentTools(connection: Connection, status: WindowStatus): vscod
   );
 }
 
+/** What VS Code 1.101 added. The types are those of the oldest editor that `engines` allows, and so lack it. */
+interface McpApi {
+  McpStdioServerDefinition: new (
+    label: string,
+    command: string,
+    args: string[],
+    env: Record<string, string>,
+    version: string,
+  ) => { cwd?: vscode.Uri };
+  lm: {
+    registerMcpServerDefinitionProvider(
+      id: string,
+      provider: { provideMcpServerDefinitions(): object[] },
+    ): vscode.Disposable;
+  };
+}
+
 /** The server runs on the editor's own Node, in the first folder of the workspace. */
-function registerMcpServer(context: vscode.ExtensionContext): vscode.Disposable {
-  function definition(): vscode.McpStdioServerDefinition {
+export function registerMcpServer(context: vscode.ExtensionContext): vscode.Disposable {
+  const { lm, McpStdioServerDefinition } = vscode as unknown as McpApi;
+  function definition() {
     const args = [context.asAbsolutePath('dist/cli.js'), 'mcp'];
     const env = { ELECTRON_RUN_AS_NODE: '1' };
-    const server = new vscode.McpStdioServerDefinition('Turnmeter', process.execPath, args, env, version);
+    const server = new McpStdioServerDefinition('Turnmeter', process.execPath, args, env, version);
     server.cwd = vscode.workspace.workspaceFolders?.find(({ uri }) => uri.scheme === 'file')?.uri;
     return server;
   }
-  return vscode.lm.registerMcpServerDefinitionProvider('turnmeter', {
-    provideMcpServerDefinitions: () => [definition()],
-  });
+  return lm.registerMcpServerDefinitionProvider('turnmeter', { provideMcpServerDefinitions: () => [definition()] });
 }
 
 /** VS Code 1.114 registers walkthroughs on the first request for one, which in a new profile shows its own instead. */
@@ -48,19 +64,11 @@ async function openWalkthrough({ extension }: vscode.ExtensionContext): Promise<
   await open();
 }
 
-/** Connects Turnmeter to terminals and agents, and shows a new user around. */
-export function registerSetup(
-  context: vscode.ExtensionContext,
-  connection: Connection,
-  status: WindowStatus,
-): vscode.Disposable {
+/** Connects Turnmeter to terminals, and shows a new user around. */
+export function registerSetup(context: vscode.ExtensionContext): vscode.Disposable {
   void keepLauncherCurrent(context);
-  return vscode.Disposable.from(
-    registerAgentTools(connection, status),
-    registerMcpServer(context),
-    registerCommands({
-      setUpCommandLine: () => setUpCommandLine(context),
-      openWalkthrough: () => openWalkthrough(context),
-    }),
-  );
+  return registerCommands({
+    setUpCommandLine: () => setUpCommandLine(context),
+    openWalkthrough: () => openWalkthrough(context),
+  });
 }
