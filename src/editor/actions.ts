@@ -5,7 +5,7 @@ import { resolvePath } from '../model/paths';
 import type { SessionKey } from '../model/session';
 import type { FindingView } from '../queries/findings';
 import type { Fix } from '../queries/fixes';
-import { repositoryOf } from '../readers/repository';
+import { repositoryOf, spellingsOf } from '../readers/repository';
 import { diagnosisMarkdown } from '../reports/diagnosis';
 import { fixDetail, fixTag } from '../reports/price-tags';
 import type { Connection } from './connection';
@@ -41,7 +41,7 @@ async function openFile(file: string): Promise<void> {
 
 /** The project's own folder, then the worktrees of it that are open here. */
 function rootsOf(project: string): string[] {
-  const folders = workspacePaths().map((folder) => resolvePath(folder));
+  const folders = workspacePaths().flatMap(spellingsOf);
   return [project, ...folders.filter((folder) => fs.existsSync(`${folder}/.git`) && repositoryOf(folder) === project)];
 }
 

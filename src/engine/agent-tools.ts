@@ -114,9 +114,11 @@ export const AGENT_TOOLS = {
           await ask('diagnose', { session: await ask('agentSession', { ...workspace, session }) }),
         );
       const here = { ...filter, ...(await ask('agentScope', { ...workspace, isAll: false })) };
-      const [latest] = (await ask('sessions', { filter: here, order: 'active', limit: 1 })).sessions;
+      const latest =
+        (await ask('latestSession', { folders, filter: here })) ??
+        (await ask('sessions', { filter: here, order: 'active', limit: 1 })).sessions[0]?.key;
       if (!latest) return 'No session has run in this project.';
-      return diagnosisAnswer(await ask('diagnose', { session: latest.key }));
+      return diagnosisAnswer(await ask('diagnose', { session: latest }));
     },
   ),
   waste: tool(

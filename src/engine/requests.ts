@@ -32,6 +32,7 @@ import { summary, summaryWithQuality } from '../queries/summary';
 import { callText, excerpts, lineNumber } from '../queries/transcript';
 import { findingGroups, waste } from '../queries/waste';
 import { wasteReport } from '../queries/waste-report';
+import { latestSession } from '../queries/window';
 import type { Depth } from '../rollups/packs';
 import { SAVINGS } from '../queries/savings';
 import { PROMPTS } from '../prompts/queries';
@@ -46,6 +47,7 @@ const NEED_ONLY_TOTALS = {
   blocks,
   budgetAlerts,
   claimNotice,
+  latestSession,
   limits,
   setBudget,
   setPlan,

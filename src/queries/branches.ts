@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { descending, groupBy } from '../model/collections';
-import { resolvePath } from '../model/paths';
 import type { History } from './history';
-import { repositoryOf } from '../readers/repository';
+import { realPathOf, repositoryOf } from '../readers/repository';
 import { costOfFindings, findingsIn, wasteIn } from './findings';
 import { select } from './selection';
 import { rowsIn, splitBy } from './groups';
@@ -47,8 +46,8 @@ export function branches(history: History, { folders }: { folders: readonly stri
     });
   });
   // There is none outside a repository, or with a detached head.
-  const project = first && repositoryOf(resolvePath(first));
-  const branch = project && checkedOutIn(first);
+  const project = first && repositoryOf(realPathOf(first));
+  const branch = project && checkedOutIn(realPathOf(first));
   return { branches: found.sort((a, b) => b.latest - a.latest), checkedOut: branch ? { project, branch } : null };
 }
 

@@ -1,7 +1,8 @@
 import { isCatchAll } from '../analysis/attribution/receipt';
 import { descending, distinct } from '../model/collections';
 import { derivedCost, type Cost } from '../model/cost';
-import { isWithin, resolvePath } from '../model/paths';
+import { isWithin, relativeTo, resolvePath } from '../model/paths';
+import { spellingsOf } from '../readers/repository';
 import type { History } from './history';
 import { attribution } from './attribution/receipts';
 import { select } from './selection';
@@ -14,7 +15,8 @@ const MOST_FILES = 20;
 /** The files of these folders that have cost most lately, most expensive first, as `resolvePath` spells them. */
 export async function expensiveFiles(history: History, { folders }: { folders: readonly string[] }) {
   const files = new Map<string, Cost>();
-  for (const folder of folders.map((path) => resolvePath(path))) {
+  const spellings = folders.flatMap((opened) => spellingsOf(opened).map((folder) => ({ opened, folder })));
+  for (const { opened, folder } of spellings) {
     const { sessions } = select(history, { since: RECENT, folders: [folder] });
     for (const project of distinct(sessions.map(({ origin }) => origin.project!))) {
       // A worktree has its repository's files under a root of its own.
@@ -23,7 +25,7 @@ export async function expensiveFiles(history: History, { folders }: { folders: r
       for (const { source, costUsd } of rows) {
         const path = resolvePath(source, root);
         if (!isCatchAll(source) && costUsd !== null && costUsd >= LEAST_USD && isWithin(path, folder))
-          files.set(path, derivedCost(total, costUsd));
+          files.set(resolvePath(relativeTo(path, folder), opened), derivedCost(total, costUsd));
       }
     }
   }

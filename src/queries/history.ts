@@ -3,7 +3,7 @@ import { calendarIn, type Calendar } from '../model/calendar';
 import type { AgentProfile } from '../model/capabilities';
 import { importedPerson, isImported } from '../model/imports';
 import type { Passage } from '../model/passage';
-import { isWithin, resolvePath } from '../model/paths';
+import { isWithin } from '../model/paths';
 import type { LogPosition, Session, SessionKey } from '../model/session';
 import { readerOf, READERS } from '../readers';
 import type { Format } from '../readers/reader';
@@ -11,7 +11,7 @@ import { Inventory } from '../ingest/inventory';
 import { memoized } from '../model/memo';
 import { RequestError } from '../model/request-error';
 import type { EngineOptions } from '../ingest/options';
-import { repositoryOf } from '../readers/repository';
+import { repositoryOf, spellingsOf } from '../readers/repository';
 import { rollupsIn, type Rollups, type Selected, type SelectedTotals } from '../rollups';
 
 const calendarOf = memoized((timeZone: string | null) => calendarIn(timeZone ?? undefined));
@@ -87,7 +87,7 @@ export class History<S extends SelectedTotals = Selected> extends Inventory {
 
   /** Tells whether a project lies in one of these folders, or is the repository that one of them belongs to. */
   workspaceTest(folders: readonly string[]): (project: string | null) => boolean {
-    const paths = folders.map((folder) => resolvePath(folder));
+    const paths = folders.flatMap(spellingsOf);
     const repositories = paths.map(repositoryOf);
     return (project) =>
       project !== null && (repositories.includes(project) || paths.some((folder) => isWithin(project, folder)));

@@ -4,6 +4,7 @@ import { endOf } from '../rollups';
 import type { History } from './history';
 import { allFindingsIn, findingViews } from './findings';
 import { viewOf } from './sessions';
+import { windowTest } from './window';
 
 const LOOPS = ['retry-loop', 'poll-loop'];
 
@@ -22,9 +23,9 @@ export interface LiveLoopsRequest {
 /** For each session of a window, the latest loop that has just gone round. */
 export function liveLoops(history: History, { folders, pinned, since }: LiveLoopsRequest) {
   const from = Math.max(since, history.now() - RECENT_MS);
-  const isInWindow = history.workspaceTest(folders);
+  const isInWindow = windowTest(folders);
   return [...history.rollups.values()]
-    .filter((session) => endOf(session) >= from && (session.key === pinned || isInWindow(session.origin.project)))
+    .filter((session) => endOf(session) >= from && (session.key === pinned || isInWindow(session)))
     .flatMap((session) => {
       const loops = allFindingsIn(history, [session]).filter(({ kind, time }) => LOOPS.includes(kind) && time >= from);
       const [finding] = findingViews(history, loops).sort((a, b) => b.time - a.time);

@@ -6,8 +6,9 @@ import type { History, TotalsHistory } from './history';
 import { allFindingsIn, findingViews, stillProposed, type FindingView } from './findings';
 import { limits, type Limits } from './limits/limits';
 import { select } from './selection';
-import { briefOf, mostRecentlyActive, type SessionBrief } from './sessions';
+import { briefOf, type SessionBrief } from './sessions';
 import { totalsIn } from './totals';
+import { latestSession } from './window';
 
 /** Its outlook is the main thread's. */
 export interface CurrentSession extends Outlook {
@@ -38,7 +39,8 @@ export interface StatusRequest {
 
 function currentSession(history: TotalsHistory, { folders, pinned }: StatusRequest): CurrentSession | null {
   const pinnedSession = pinned === undefined ? undefined : history.rollups.get(pinned);
-  const session = pinnedSession ?? mostRecentlyActive(history, { folders }, 1)[0];
+  const key = pinnedSession?.key ?? latestSession(history, { folders });
+  const session = key && history.rollups.get(key);
   if (!session) return null;
   return {
     session: briefOf(history, session),
@@ -47,7 +49,7 @@ function currentSession(history: TotalsHistory, { folders, pinned }: StatusReque
   };
 }
 
-/** What the status bar shows. The current session is the pinned one, else the most recently active in the workspace. */
+/** What the status bar shows. The current session is the pinned one, else the latest in the window's folders. */
 export async function status(history: TotalsHistory, request: StatusRequest): Promise<Status> {
   const current = currentSession(history, request);
   return {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import os from 'node:os';
-import { compareText, groupBy } from '../model/collections';
+import { compareText, distinct, groupBy } from '../model/collections';
 import { baseName, resolvePath } from '../model/paths';
 import { READERS } from '.';
 
@@ -11,10 +11,9 @@ const NESTED_WORKTREE = new RegExp(`^(.+?)/(?:${WORKTREE_FOLDERS.join('|').repla
 /** Where agents and people keep worktrees, in the repository or apart from it. */
 const ANY_WORKTREE = /[/._-]worktrees?\//;
 
-function mainRepository(folder: string): string | undefined {
+function mainRepository(folder: string): string {
   const marker = `${folder}/.git`;
-  const stats = fs.statSync(marker, { throwIfNoEntry: false });
-  if (!stats) return undefined;
+  const stats = fs.statSync(marker);
   const gitFolder =
     stats.isFile() && stats.size < 4096 ? /^gitdir: (.+)/.exec(fs.readFileSync(marker, 'utf8'))?.[1] : undefined;
   return (
@@ -22,21 +21,41 @@ function mainRepository(folder: string): string | undefined {
   );
 }
 
+/** Looking at a network path would contact the host that a log names. */
+const isLocal = (path: string) => (process.platform === 'win32' ? /^[a-z]:\// : /^\/(?!\/|net\/)/).test(path);
+
+/** A path with its links followed. One that is gone, or can't be looked at, stays as it is. */
+export function realPathOf(path: string): string {
+  const resolved = resolvePath(path);
+  try {
+    return isLocal(resolved) ? resolvePath(fs.realpathSync.native(resolved)) : resolved;
+  } catch {
+    return resolved;
+  }
+}
+
+/** How logs can spell a path that the user opened: some agents follow links, and some don't. */
+export const spellingsOf = (path: string): string[] => distinct([resolvePath(path), realPathOf(path)]);
+
+/** The top of the clone or worktree that a folder lies in. Null if none is found. */
+export function checkoutOf(cwd: string): string | null {
+  if (!isLocal(cwd)) return null;
+  const home = resolvePath(os.homedir());
+  // A repository of dotfiles in the home folder is not every project's.
+  for (
+    let folder = cwd;
+    folder.includes('/') && (folder === cwd || folder !== home);
+    folder = folder.slice(0, folder.lastIndexOf('/'))
+  )
+    if (fs.existsSync(`${folder}/.git`)) return folder;
+  return null;
+}
+
 /** The repository that a folder belongs to, through subfolders and worktrees. Null if none is found. */
 export function repositoryOf(cwd: string): string | null {
-  // Looking at a network path would contact the host that a log names.
-  const isLocal = process.platform === 'win32' ? /^[a-z]:\//.test(cwd) : /^\/(?!\/|net\/)/.test(cwd);
-  const home = resolvePath(os.homedir());
+  const checkout = checkoutOf(cwd);
   try {
-    // A repository of dotfiles in the home folder is not every project's.
-    for (
-      let folder = cwd;
-      isLocal && folder.includes('/') && (folder === cwd || folder !== home);
-      folder = folder.slice(0, folder.lastIndexOf('/'))
-    ) {
-      const root = mainRepository(folder);
-      if (root !== undefined) return root;
-    }
+    if (checkout !== null) return mainRepository(checkout);
   } catch {
     // A folder that can't be looked at tells as little as one that is gone.
   }

@@ -70,8 +70,10 @@ function diagnosisText(diagnosis: Diagnosis): string {
   );
 }
 
-/** The latest in the current folder's project, else the latest of the selection. */
+/** The latest in the current folder, else in its project, else in the selection. */
 async function latestSession({ ask, filter }: Context): Promise<string> {
+  const here = await ask('latestSession', { folders: [process.cwd()], filter });
+  if (here) return here;
   for (const folders of [[process.cwd()], undefined]) {
     const [latest] = (await ask('sessions', { filter: { ...filter, folders }, order: 'active', limit: 1 })).sessions;
     if (latest) return latest.key;

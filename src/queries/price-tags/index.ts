@@ -6,6 +6,7 @@ import { type Cost, derivedCost, noCost, sumOfCosts } from '../../model/cost';
 import { oncePer } from '../../model/memo';
 import { resolvePath } from '../../model/paths';
 import { plus, sumOf } from '../../model/tokens';
+import { spellingsOf } from '../../readers/repository';
 import type { Rollups } from '../../rollups';
 import { standingCosts, type StandingCost } from '../attribution/standing-costs';
 import { filesOfFix, fixes } from '../fixes';
@@ -51,11 +52,11 @@ function shareOfStart({ columns: { breakdown }, at }: Selected, tokens: number):
 }
 
 /** What a file of this size would have cost in the sessions of agents that read it and log no instructions. */
-function unloggedUsd(history: History, sessions: readonly Selected[], path: string, tokens: number): number | null {
+function unloggedUsd(history: History, sessions: readonly Selected[], paths: string[], tokens: number): number | null {
   const fileOf = new Map(history.agents.map(({ id, instructionsFile }) => [id, instructionsFile]));
   const readers = sessions.filter(({ origin: { agent, project }, whole }) => {
     const file = fileOf.get(agent);
-    return whole && file && project !== null && resolvePath(file, project) === path;
+    return whole && file && project !== null && paths.includes(resolvePath(file, project));
   });
   const silent = [...groupBy(readers, ({ origin }) => origin.agent).values()].filter((ofAgent) =>
     ofAgent.every(({ columns, at }) => columns.breakdown.standing.file.rowsAt(at).length === 0),
@@ -64,11 +65,11 @@ function unloggedUsd(history: History, sessions: readonly Selected[], path: stri
 }
 
 export async function instructionPrices(history: History, { file, text }: FileText) {
-  const path = resolvePath(file);
-  const logged = (await recentCosts(history)).files.find(({ name }) => resolvePath(name) === path);
+  const paths = spellingsOf(file);
+  const logged = (await recentCosts(history)).files.find(({ name }) => paths.includes(resolvePath(name)));
   const whole = Buffer.byteLength(text);
   const lines = text.split('\n');
-  const unlogged = unloggedUsd(history, select(history, { since: RECENT }).sessions, path, tokensIn(whole));
+  const unlogged = unloggedUsd(history, select(history, { since: RECENT }).sessions, paths, tokensIn(whole));
   const costUsd = plus(logged?.costUsd ?? null, unlogged);
   const cost = derivedCost(logged ?? noCost(), costUsd);
   return {
@@ -87,7 +88,7 @@ export async function instructionPrices(history: History, { file, text }: FileTe
         ...derivedCost(cost, costUsd === null ? null : (costUsd * bytes) / whole),
       })),
     fixes: fixes(history)
-      .filter((effect) => filesOfFix(effect).includes(path))
+      .filter((effect) => filesOfFix(effect).some((path) => paths.includes(path)))
       .map((effect) => ({ effect, line: lines.findIndex((line) => line.includes(effect.line)) }))
       .filter(({ line }) => line >= 0),
   };
