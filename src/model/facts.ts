@@ -160,6 +160,11 @@ export interface ToolIntent {
   waitMs: number | null;
 }
 
+/** An intent as a reader has it, with what is not stored. */
+export interface ReadIntent extends ToolIntent {
+  hiddenCheck?: HiddenCheck;
+}
+
 export interface ToolCallFact extends Placed, ToolIntent {
   type: 'toolCall';
   name: string;
@@ -172,6 +177,20 @@ export interface ToolCallFact extends Placed, ToolIntent {
   /** The script that ran it. */
   wrapper: Id | null;
 }
+
+/** What a command does to the output of a check whose status it loses. It is known only while a log is read. */
+export interface HiddenCheck {
+  /** The check prints nothing when it passes. */
+  readonly isQuiet: boolean;
+  /** Nothing but `head` or `tail` drops any of its lines. */
+  readonly showsAll: boolean;
+  /** No filter drops the lines that tell of a failure. */
+  readonly showsFailures: boolean;
+  /** After how many lines `head` cuts it off. */
+  readonly mostLines: number | null;
+}
+
+export type CheckVerdict = 'passed' | 'failed';
 
 export type ToolStatus = 'ok' | 'error' | 'refused' | 'interrupted';
 
@@ -193,6 +212,8 @@ export interface ToolResultFact extends Placed {
   running: boolean;
   /** The subagent's thread that it started. */
   spawned: string | null;
+  /** For a check whose status was lost: what its output says, where that is plain. */
+  verdict: CheckVerdict | null;
 }
 
 /** What one edit did to one file. */
@@ -291,6 +312,8 @@ export interface FactSink {
   time: number;
   position: number | null;
   inherited: boolean;
+  /** Checks whose output is still to come, by their tool call's id or their process. A cursor keeps them. */
+  hiddenChecks: [key: Id | string, check: HiddenCheck][];
   add<T extends Fact['type']>(type: T, fields: FactFields<T>): void;
   /** Says that this session must be assembled together with another, such as its parent, or with any that holds a prompt. */
   link(sessionOrPrompt: string | Id): void;

@@ -81,6 +81,7 @@ export const FACT_ENCODINGS = {
     running: 'flag',
     abridged: 'flag',
     spawned: 'text',
+    verdict: 'text',
   },
   change: {
     toolCall: 'id',

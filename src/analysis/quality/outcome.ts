@@ -1,4 +1,4 @@
-import { isFailure, type Session } from '../../model/session';
+import { isFailure, type Session, type ToolCall } from '../../model/session';
 import { decidingTurn, endingOf, lastReply, conversationCallsIn } from './ending';
 import { THRESHOLDS } from './thresholds';
 import { afterLastEdit, endsFailing, isEdit, leadThread, type Work } from './work';
@@ -39,6 +39,12 @@ const verdict = (reason: Reason, confidence: Confidence): OutcomeVerdict => ({
   reason,
 });
 
+/** Whether any tool call of the last reply, which can make several at once, is a commit that has not finished. */
+function isCommitting(toolCalls: readonly ToolCall[]): boolean {
+  const last = toolCalls.at(-1)?.call;
+  return toolCalls.some(({ fact, call, result }) => fact.commits && call === last && (!result || result.running));
+}
+
 /** What the log says as it stands. Whether it is too early to tell depends on the clock, and is left to `assess`. */
 export function verdictOf(session: Session, work: readonly Work[]): OutcomeVerdict {
   const main = leadThread(session);
@@ -63,8 +69,7 @@ export function verdictOf(session: Session, work: readonly Work[]): OutcomeVerdi
   }
   if (ending.kind === 'open' && isShort) return verdict('too-short', 'low');
   // Work that got as far as its commit was not abandoned, and tools that archive logs copy them at just this point.
-  if (ending.kind === 'open' && closing.at(-1)?.fact.commits && !closing.at(-1)!.result)
-    return verdict('committing', 'low');
+  if (ending.kind === 'open' && isCommitting(toolCalls)) return verdict('committing', 'low');
   if (ending.kind === 'open' || ending.kind === 'interrupted') {
     const confidence = calls >= THRESHOLDS.callsForHighConfidence ? 'high' : 'medium';
     return verdict(ending.kind === 'open' ? 'left-open' : 'interrupted', confidence);

@@ -8,7 +8,7 @@ export interface Attempt {
   readonly toolCall: ToolCall;
   readonly thread: Thread;
   readonly kind: 'edit' | 'check' | 'commit';
-  /** Null where the log doesn't tell, as when a check was piped into another program. */
+  /** Null where the log doesn't tell, as when a check was piped and its output is not plain. */
   readonly passed: boolean | null;
 }
 
@@ -41,8 +41,11 @@ function kindOf(toolCall: ToolCall, edited: ReadonlySet<string>, session: Sessio
 
 function passed(toolCall: ToolCall): boolean | null {
   const { fact, result } = toolCall;
-  if (isFailure(toolCall)) return false;
-  return result === null || result.running || fact.statusLost ? null : true;
+  if (result === null || result.running) return null;
+  if (!fact.statusLost || fact.action !== 'check') return !isFailure(toolCall);
+  // The status is another command's, which may have been an earlier check.
+  if (isFailure(toolCall)) return result.verdict === 'passed' ? null : false;
+  return result.verdict ? result.verdict === 'passed' : null;
 }
 
 /** The main thread or, where its log was never seen, the first subagent's. */

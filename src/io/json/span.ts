@@ -67,6 +67,14 @@ export class Span implements Measured {
     return JSON.parse(`"${mayBeCut ? raw.replace(CUT_SHORT, '$1') : raw}"`) as string;
   }
 
+  /** The end of a text, from about so many of the file's bytes. Its first few characters can be garbled. */
+  tail(bytes: number): string {
+    let from = this.end - bytes;
+    while (from > this.start && this.buffer[from - 1] === BACKSLASH) from--;
+    if (!this.isText || from <= this.start) return this.text();
+    return JSON.parse(`"${this.buffer.toString('utf8', from, this.end)}"`) as string;
+  }
+
   /** `prefix` must be ASCII that needs no escape. */
   startsWith(prefix: string): boolean {
     return this.start + prefix.length <= this.end && this.has(prefix, this.start);

@@ -13,6 +13,7 @@ import { addToolCall, addToolResult, recordsIn } from '../shared/tools';
 import type { Block, Line, State } from './line';
 
 const STATUS_REACH = 120;
+const NO_OUTPUT = '(Bash completed with no output)';
 
 const intentOf = toolTable({
   'Bash PowerShell': tools.shell(),
@@ -86,11 +87,7 @@ function statusOf(error: string, { toolDenialKind }: Line): ToolStatus {
 function rowsOf({ toolUseResult: result }: Line, text: Span | undefined): number | null | undefined {
   if (result?.results) return result.results.reduce((sum, { content }) => sum + (content?.length ?? 0), 0);
   if (result?.numFiles !== undefined && result.mode !== 'content') return result.numFiles;
-  if (
-    text?.startsWith('No matches found') ||
-    text?.startsWith('No files found') ||
-    text?.startsWith('(Bash completed with no output)')
-  )
+  if (text?.startsWith('No matches found') || text?.startsWith('No files found') || text?.startsWith(NO_OUTPUT))
     return 0;
   return text && recordsIn(text);
 }
@@ -112,6 +109,7 @@ export function addToolOutput(id: Id, block: Block, line: Line, facts: FactSink)
       text?.startsWith('File unchanged since'),
     running: result?.backgroundTaskId !== undefined,
     spawned: result?.agentId,
+    printed: text?.startsWith(NO_OUTPUT) ? '' : text,
   });
   const change = changeOfResult(line);
   if (change) addChanges(facts, id, [change]);

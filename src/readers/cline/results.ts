@@ -11,6 +11,7 @@ const INTERRUPTED = /^(?:Task was interrupted|Tool was interrupted|Command was c
 const FAILED =
   /^(?:The tool execution failed|\{"status":"error"|Error\b|Unable to apply|Command execution was not successful|<error_details>|<files>\s*<file>\s*<path>[^<]*<\/path>\s*<error>)/;
 const EXIT = /^Command (?:exited with code|failed with exit code|executed in terminal[^]*?Exit code:) (\d+)/m;
+const COMMAND_HEADER = /^Command executed.*(?:\nOutput:\n?|$)/;
 const FOUND = /^(?:Found (\d+) results?\b|No results found)/;
 
 /** The newer engine answers for each file or command of a call. */
@@ -56,5 +57,6 @@ export function addToolAnswer(facts: FactSink, id: Id, answer: ToolAnswer): void
     exitCode,
     rows: found && items.length <= 1 ? Number(found[1] ?? 0) : recordsIn(text),
     running: start.startsWith('Command is still running'),
+    printed: text.replace(COMMAND_HEADER, ''),
   });
 }

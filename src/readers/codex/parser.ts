@@ -53,7 +53,7 @@ function settleLateStatuses({ facts }: SessionFacts): void {
       if (failed.size > 0 && failed.has(fact.id)) fact.status = 'error';
       if (process === undefined && fact.running && fact.spawned) commands.set(fact.thread + fact.spawned, fact);
       if (command && fact.exitCode !== null) {
-        Object.assign(command, { status: fact.status, exitCode: fact.exitCode, running: false });
+        Object.assign(command, { status: fact.status, exitCode: fact.exitCode, verdict: fact.verdict, running: false });
         fact.status = 'ok';
       }
     }

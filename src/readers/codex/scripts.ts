@@ -3,10 +3,11 @@ import { idOf } from '../../io/hash';
 import { Span } from '../../io/json/span';
 import { hashValue, measureAll, measureText, type Measured } from '../../io/measure';
 import { pushBounded } from '../../model/collections';
-import type { FactSink, Id } from '../../model/facts';
+import type { FactSink, Id, ReadIntent } from '../../model/facts';
 import { Arguments } from '../shared/arguments';
 import { addChanges } from '../shared/changes';
 import { intents } from '../shared/intents';
+import { asText, parseIfJson } from '../shared/json-values';
 import { textsIn } from '../shared/messages';
 import { addToolCall, addToolResult, recordsIn, type ToolCallFields, type ToolOutcome } from '../shared/tools';
 import type { Item, Payload, Script, State } from './line';
@@ -129,7 +130,12 @@ export function readScriptedItem(item: Item, id: Id, state: State, facts: FactSi
       : item.cwd;
     const described = describeCommand(commandLine(item.command), folder, state);
     const output = item.aggregated_output ?? null;
-    const outcome: ToolOutcome = { status, exitCode: item.exit_code, rows: output && recordsIn(output) };
+    const outcome: ToolOutcome = {
+      status,
+      exitCode: item.exit_code,
+      rows: output && recordsIn(output),
+      printed: item.aggregated_output,
+    };
     const isNamed = state.scripts.at(-1)?.named.some(({ args }) => args === described.args);
     const earlier = isNamed ? -1 : state.running.findIndex(({ args }) => args === described.args);
     if (earlier >= 0) addToolResult(facts, state.running.splice(earlier, 1)[0]!.id, output, outcome);
@@ -138,8 +144,8 @@ export function readScriptedItem(item: Item, id: Id, state: State, facts: FactSi
 }
 
 /** What a script printed for one call: often the tool's own JSON, with the exit code in it. */
-function printedResult(text: Span | undefined): [Measured | null, ToolOutcome] {
-  if (!text?.startsWith('{')) return [text ?? null, { status: 'ok' }];
+function printedResult(text: Span | undefined, { hiddenCheck }: ReadIntent): [Measured | null, ToolOutcome] {
+  if (!text?.startsWith('{')) return [text ?? null, { status: 'ok', printed: text?.bytes ? text : undefined }];
   const json = text.text();
   const exitCode = /"exit_code":\s*(-?\d+)/.exec(json)?.[1];
   const output = measureText(json.slice(Math.max(0, json.indexOf('"output":'))));
@@ -149,6 +155,7 @@ function printedResult(text: Span | undefined): [Measured | null, ToolOutcome] {
       ...exitOutcome(exitCode === undefined ? null : Number(exitCode)),
       running: exitCode === undefined && json.includes('"session_id"'),
       bytes: text.bytes,
+      printed: hiddenCheck && asText((parseIfJson(json) as { output?: unknown } | null)?.output),
     },
   ];
 }
@@ -183,7 +190,7 @@ export function readScriptOutput({ output }: Payload, script: Script, state: Sta
   let nextPrint = 0;
   uses.forEach((use, i) => {
     const isPrinted = prints === printed || use.name === COMMAND || use.name === 'write_stdin';
-    const [result, outcome] = printedResult(isPrinted ? prints[nextPrint++] : undefined);
+    const [result, outcome] = printedResult(isPrinted ? prints[nextPrint++] : undefined, use.intent);
     const isCaught =
       use.name === PATCH && printed.some((text) => text.head(200).includes('apply_patch verification failed'));
     addToolCall(facts, use);

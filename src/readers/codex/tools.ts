@@ -103,7 +103,7 @@ function outcomeInHeader(header: string, body: Span, bytes: number): ToolOutcome
   const process = exit ? null : RUNNING.exec(header);
   const exitCode = exit && Number(exit[1]);
   const spawned = process && PROCESS + process[1]!;
-  return { ...exitOutcome(exitCode), running: spawned !== null, spawned, rows: recordsIn(body), bytes };
+  return { ...exitOutcome(exitCode), running: spawned !== null, spawned, rows: recordsIn(body), bytes, printed: body };
 }
 
 /** An output with no header has no error flag either: its JSON or its first words tell. */
@@ -114,7 +114,7 @@ function outcomeOf(output: Span): [Measured, ToolOutcome] {
       metadata?: { exit_code?: number };
     };
     if (typeof text === 'string' && metadata)
-      return [measureText(text), { ...exitOutcome(metadata.exit_code), bytes: output.bytes }];
+      return [measureText(text), { ...exitOutcome(metadata.exit_code), bytes: output.bytes, printed: text }];
   }
   const start = output.head(200);
   if (/^(?:\w+ )?(?:\w+ )?rejected by user/.test(start) || start.includes('Rejected(\\"rejected by user'))

@@ -84,6 +84,8 @@ export function addToolUse(facts: FactSink, use: ToolUse): void {
   addToolResult(facts, id, measureText(text), {
     ...toolOutcomeOf(text, use, name === 'run_in_terminal'),
     rows: rowsIn(text, intent),
+    // An empty output is one that the terminal didn't capture.
+    printed: text.trimStart().startsWith('Command produced no output') ? '' : text || undefined,
   });
 }
 

@@ -67,7 +67,7 @@ function shellResult(output: string, running: boolean): [Measured, ToolOutcome] 
   const exitCode = running || !/^-?\d+$/.test(code) ? null : Number(code);
   const printed = text.slice(0, text.length - tail.length).replace(SHELL_HEAD, '');
   const status = exitCode || (signal !== '0' && signal !== '(none)') ? 'error' : 'ok';
-  return [measureText(printed), { status, exitCode, running, rows: recordsIn(printed) }];
+  return [measureText(printed), { status, exitCode, running, rows: recordsIn(printed), printed }];
 }
 
 function resultOf(

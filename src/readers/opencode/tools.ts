@@ -117,6 +117,7 @@ export function addTool(part: Part, id: Id, call: Id, cwd: string | null, facts:
     // A read that stops at its limit gave what was asked for.
     abridged: metadata?.truncated === true && intent.role !== 'read',
     running: metadata?.status === 'running',
+    printed: output === '(no output)' ? '' : output,
     spawned: intent.role === 'subagent' ? asText(metadata?.sessionId ?? metadata?.sessionID) : null,
   });
   if (asked) addChanges(facts, id, changesMade(asked, name, args, state, cwd));

@@ -54,8 +54,12 @@ export function addToolOutput(id: Id, { isError }: Message, texts: readonly Span
     const ending = text?.text().slice(-200) ?? '';
     const exit = EXIT.exec(ending);
     const status = ABORTED.test(ending) ? 'interrupted' : 'error';
-    return addToolResult(facts, id, measureAll(texts), { status, exitCode: exit && Number(exit[1]) });
+    return addToolResult(facts, id, measureAll(texts), { status, exitCode: exit && Number(exit[1]), printed: text });
   }
   const rows = text && (NOTHING_FOUND.some((start) => text.startsWith(start)) ? 0 : recordsIn(text));
-  addToolResult(facts, id, measureAll(texts), { status: 'ok', rows });
+  addToolResult(facts, id, measureAll(texts), {
+    status: 'ok',
+    rows,
+    printed: text?.startsWith('(no output)') ? '' : text,
+  });
 }

@@ -11,6 +11,7 @@ import type { Line, Part, State } from './line';
 
 const MOST_WAITING = 100;
 const EXIT = /\nExit Code: (\d+)\nSignal: /;
+const PRINTED = /\nOutput: (?:\(empty\)|([^]*))\nError: /;
 const FOUND = /^(?:Found (\d+) |No (?:matches|files) found)/;
 
 const intentOf = toolTable({
@@ -63,9 +64,16 @@ function outcomeOf({ name, response }: Answer, line: Line): ToolOutcome {
   if (!text) return { status };
   if (name === 'run_shell_command') {
     // A command that fails can still be logged as a success of the tool.
-    const exit = EXIT.exec(text.text());
+    const report = text.text();
+    const exit = EXIT.exec(report);
+    const printed = PRINTED.exec(report);
     const exitCode = exit && Number(exit[1]);
-    return { status: status === 'ok' && exitCode ? 'error' : status, exitCode, running: text.startsWith('Background') };
+    return {
+      status: status === 'ok' && exitCode ? 'error' : status,
+      exitCode,
+      running: text.startsWith('Background'),
+      printed: printed ? (printed[1] ?? '') : report,
+    };
   }
   const found = FOUND.exec(text.head(40));
   return { status, rows: found ? Number(found[1] ?? 0) : recordsIn(text), abridged: text.startsWith('[File ') };

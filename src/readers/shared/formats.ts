@@ -49,6 +49,7 @@ interface LineCursor<State> {
   /** The file's `fingerprintOf` up to `offset`. */
   readonly seal: number;
   readonly state: State;
+  readonly hiddenChecks?: FactSink['hiddenChecks'];
 }
 
 interface LineRules<Line, State> {
@@ -76,6 +77,7 @@ export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
         const last = saved as LineCursor<State> | null;
         const resumed = hasOnlyGrown(path, file, last) ? last : null;
         const state = resumed ? structuredClone(resumed.state) : rules.start(path);
+        facts.hiddenChecks = [...(resumed?.hiddenChecks ?? [])];
         const from = resumed?.offset ?? 0;
         const problems = new ReadProblems();
         const { offset, skipped } = scanLines(pullFrom(path, file, from), from, rules.shape, (line, position) => {
@@ -89,6 +91,7 @@ export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
           size,
           seal: isCompressed(path) ? 0 : fingerprintOf(file, offset),
           state,
+          hiddenChecks: facts.hiddenChecks,
         };
         return { cursor, fromStart: !resumed, skipped: skipped + problems.skipped, unknown: problems.unknown };
       }),

@@ -1,6 +1,7 @@
-import type { ToolIntent } from '../../model/facts';
+import type { ReadIntent, ToolIntent } from '../../model/facts';
 import { looksLikeFile, looksLikeScript } from '../../model/file-names';
 import { resolvePath } from '../../model/paths';
+import { hiddenCheckOf } from './check-output';
 import { intentOf } from './intents';
 import { fileOperands } from './shell-operands';
 import { CHECK_WORD, INSPECTING_VERB, TEST_FILE, Trait, traitsOf } from './shell-programs';
@@ -11,7 +12,7 @@ const UNCOUNTABLE_MATCHES = /^-[a-zA-Z]*[ABCcq]|^--(?:count|context|after|before
 const GIVES_CODE = /^(?:-[cmp]|-[a-z]{0,3}[eE]|--eval|--print|eval)$/;
 const LOOKS = Trait.Reads | Trait.Matches | Trait.Finds | Trait.Inspects;
 
-type Draft = ToolIntent & Record<'reads' | 'writes' | 'runs' | 'searched', string[]>;
+type Draft = ReadIntent & Record<'reads' | 'writes' | 'runs' | 'searched', string[]>;
 
 function notePath(list: string[], word: string, { cwd }: ShellStep): void {
   if (list.length < MOST_PATHS && PATH.test(word)) list.push(resolvePath(word, cwd));
@@ -38,8 +39,9 @@ function isCheck({ program, traits, verb, args }: ShellStep, script: string | un
   return checks ? !args.includes('--version') && !args.includes('--help') : false;
 }
 
-/** As in `npm test | tail`, `npm test; git status` and `npm test || echo failed`. */
+/** As in `npm test | tail`, `npm test; git status` and `npm test || true`. */
 const losesStatus = (steps: readonly ShellStep[], check: number, command: string): boolean =>
+  /\|\| *(?:true|:)\s*$/.test(command) ||
   steps
     .slice(check, -1)
     .some(({ part }) =>
@@ -81,7 +83,7 @@ function noteFiles(intent: Draft, step: ShellStep, isSearch: boolean, afterCheck
 }
 
 /** What a shell command does. */
-export function shellIntent(command: string, cwd: string | null): ToolIntent {
+export function shellIntent(command: string, cwd: string | null): ReadIntent {
   const steps = shellStepsOf(command, cwd);
   const intent = intentOf({ role: 'shell', reads: [], writes: [], runs: [], searched: [] }) as Draft;
   if (steps.length === 0) return intent;
@@ -97,6 +99,7 @@ export function shellIntent(command: string, cwd: string | null): ToolIntent {
     if (isCheck(step, script)) {
       checks = true;
       intent.statusLost = losesStatus(steps, i, command);
+      intent.hiddenCheck = intent.statusLost ? hiddenCheckOf(steps, i) : undefined;
     }
     if (isSearch && !intent.searches) intent.yields = i === 0 ? rowsYielded(steps) : 'uncountable';
     else if (queries(step)) intent.yields ??= 'rows';
@@ -105,7 +108,7 @@ export function shellIntent(command: string, cwd: string | null): ToolIntent {
   }
   intent.verb = steps[0]!.verb;
   if (intent.action !== 'edit') intent.action = checks ? 'check' : steps.every(onlyLooks) ? 'look' : 'other';
-  intent.answersWithStatus = !checks && (steps[steps.length - 1]!.traits & Trait.Answers) !== 0;
+  intent.answersWithStatus = (!checks || intent.statusLost) && (steps[steps.length - 1]!.traits & Trait.Answers) !== 0;
   return intent.verb === 'sleep' ? withSleep(intent, steps) : intent;
 }
 

@@ -49,6 +49,7 @@ function readResult({ data, state }: Event, facts: FactSink): void {
     exitCode,
     running,
     rows: recordsIn(output),
+    printed: text && output,
   });
 }
 

@@ -78,6 +78,7 @@ export function readTool({ id, attributes, status, end }: OtelSpan, facts: FactS
     status: failed ? 'error' : 'ok',
     exitCode,
     bytes: result?.bytes,
+    printed: shell && !shell.running ? shell.output : undefined,
   });
 }
 

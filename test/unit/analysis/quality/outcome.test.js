@@ -9,6 +9,9 @@ const judged = async (log, idleMs) => verdictOf((await diagnose(log, idleMs)).se
 
 const failedBuilds = (count) => Array.from({ length: count }).reduce((log) => log.red('npm run build'), asked());
 const COMMITTING = { content: [{ type: 'tool_use', id: 'c', name: 'Bash', input: { command: 'git commit' } }] };
+const AND_STATUS = {
+  content: [...COMMITTING.content, { type: 'tool_use', id: 's', name: 'Bash', input: { command: 'git status' } }],
+};
 const denied = { error: 'Permission denied by a rule' };
 
 test.each([
@@ -23,6 +26,8 @@ test.each([
   ['Escape at call 4', asked().read(4).interrupt(), 'abandoned medium interrupted'],
   ['a log that ends between tool calls', asked().read(4), 'abandoned medium left-open'],
   ['a log that stops during a commit', asked().change().green().call(COMMITTING), 'unknown low committing'],
+  ['a commit with another call beside it', asked().change().green().call(AND_STATUS), 'unknown low committing'],
+  ['work that went on after a commit', asked().change().call(COMMITTING).read(2), 'abandoned medium left-open'],
   ['a denied push', asked().bash('git push', denied).reply('I cannot proceed.'), 'errored medium blocked'],
   ['a give-up', asked().reply("I don't have access to that."), 'completed low gave-up'],
   ['an edit, red tests and "Done!"', asked().change().red().reply('Done!'), 'completed low checks-failing'],
