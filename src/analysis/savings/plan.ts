@@ -148,8 +148,11 @@ function capHint(use: AgentUse, leastUsd: number): Hint[] {
   ];
 }
 
-/** A habit that would have cost more is left out: it would swell every saving, even beyond what was paid. */
-export function currentHabits(use: AgentUse): Applied[] {
+/**
+ * Measures from how the user works now. A habit that would have cost more is left out: it would swell every saving,
+ * even beyond what was paid.
+ */
+export function replayFromNow(use: AgentUse): Replay {
   const replay = new Replay(use.threads);
   const habits: Applied[] = [];
   for (const lever of LEVERS) {
@@ -157,12 +160,12 @@ export function currentHabits(use: AgentUse): Applied[] {
     if (rewrite && replay.savedIn('usual', [...habits, { lever, rewrite }]) >= replay.savedIn('usual', habits))
       habits.push({ lever, rewrite });
   }
-  return habits;
+  return replay.measuredFrom(habits);
 }
 
 /** `selectedUsd` is the cost of the whole selection, over all agents. */
 export function planFor(use: AgentUse, selectedUsd: number): AgentPlan {
-  const replay = new Replay(use.threads, currentHabits(use));
+  const replay = replayFromNow(use);
   const leastUsd = LEAST_SHARE * selectedUsd;
   const made: Option[] = [];
   const proposed = LEVERS.map((lever) => optionsOf(lever, lever.proposals?.(use) ?? [], use));

@@ -53,13 +53,16 @@ type Results = Map<ReplayThread, ReplayThread>;
 
 /** Replays one agent's threads. It remembers each step, since a plan asks for many replays that differ in few threads. */
 export class Replay {
-  private readonly done = new Map<Rewrite, Record<Scenario, Results>>();
-
   /** Savings are measured from `current`: how the user works now. Without it, from what was recorded. */
   constructor(
     private readonly threads: readonly ReplayThread[],
     private readonly current: readonly Applied[] = [],
+    private readonly done = new Map<Rewrite, Record<Scenario, Results>>(),
   ) {}
+
+  measuredFrom(current: readonly Applied[]): Replay {
+    return new Replay(this.threads, current, this.done);
+  }
 
   effectOf(changes: readonly Applied[], scenario: Scenario): Effect {
     const isReplaced = ({ lever }: Applied) => !lever.addsToCurrent && changes.some((change) => change.lever === lever);

@@ -6,9 +6,9 @@ import { CAPS, compactAt } from '../../analysis/savings/levers/compact-at';
 import { mainStepNow } from '../../analysis/savings/models';
 import {
   bestOption,
-  currentHabits,
   optionsOf,
   planFor,
+  replayFromNow,
   weighed,
   type Hint,
   type Option,
@@ -181,7 +181,7 @@ export interface TrialRequest extends Scope {
 const scopeFor = (request: Omit<TrialRequest, 'levers'>) => (request.from === 'now' ? recentScope : ownScope)(request);
 
 const replayFor = (use: Use, { from }: Omit<TrialRequest, 'levers'>) =>
-  new Replay(use.threads, from === 'now' ? currentHabits(use) : []);
+  from === 'now' ? replayFromNow(use) : new Replay(use.threads);
 
 /** Just these levers, together. A lever that can't be replayed for an agent gives no change for it. */
 export function trySavings(history: History, request: TrialRequest): Savings {
