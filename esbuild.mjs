@@ -1,8 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { context } from 'esbuild';
-import { tuneLikeTheCommand, writeBytecode } from './scripts/bytecode.mjs';
 import { writeNotices } from './scripts/notices.mjs';
 
 /** Large libraries get a file each, so that a command compiles only those that it comes to use. */
@@ -138,7 +138,5 @@ const results = await Promise.all([
 if (!isForDebugging) {
   writeNotices(results, 'dist/THIRD-PARTY-NOTICES.txt');
   fs.chmodSync('dist/cli.js', 0o755);
-  writeBytecode('dist/command.js');
-  await tuneLikeTheCommand();
-  writeBytecode('dist/lib-catalog.js');
+  execFileSync(process.execPath, ['scripts/bytecode.mjs'], { stdio: ['ignore', 'ignore', 'inherit'] });
 }

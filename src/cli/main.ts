@@ -9,4 +9,7 @@ process.on('SIGXFSZ', () => {});
 // A reader such as `head` may stop early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
 
-void runProgram(process.argv.slice(2));
+// Left to end by itself, the process would first finish a garbage collection, which is a tenth of some commands' time.
+void runProgram(process.argv.slice(2)).then(() =>
+  process.stdout.write('', () => process.stderr.write('', () => process.exit())),
+);

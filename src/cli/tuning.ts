@@ -6,6 +6,9 @@ const LESS_INLINING = '--max-inlined-bytecode-size-cumulative=40';
 /** Without it the heap grows to four times what a very long session needs. */
 const SMALLER_HEAP = '--heap-growing-percent=100';
 
+/** The space for new objects starts small, and would be collected a dozen times on its way to full size. */
+const QUICK_GROWTH = '--semi-space-growth-factor=16';
+
 const ONLY_NODE_20 =
   '--interrupt-budget=300000 --max-valid-polymorphic-map-count=8 --no-parallel-scavenge --no-allocation-site-pretenuring';
 
@@ -15,5 +18,6 @@ const ONLY_NODE_20 =
  */
 export function tuneForShortRuns(): void {
   const major = parseInt(process.versions.v8);
-  if (major <= 14) v8.setFlagsFromString(`${LESS_INLINING} ${SMALLER_HEAP} ${major === 11 ? ONLY_NODE_20 : ''}`);
+  if (major <= 14)
+    v8.setFlagsFromString(`${LESS_INLINING} ${SMALLER_HEAP} ${major === 11 ? `${QUICK_GROWTH} ${ONLY_NODE_20}` : ''}`);
 }
