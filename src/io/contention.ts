@@ -5,6 +5,10 @@ import { lock } from 'proper-lockfile';
 
 const LONGEST_PAUSE_MS = 200;
 const RENAME_TRIES = 6;
+/** How Windows says that another process has a file open, or is still removing it. */
+const BUSY = ['EPERM', 'EACCES', 'EBUSY'];
+/** The same codes can mean a folder that may never be written to, which must not cost the whole wait. */
+const MOST_BUSY_TRIES = 12;
 
 interface LockRules {
   /** A lock that hasn't been touched for so long was left by a process that died. */
@@ -34,13 +38,16 @@ function removeIfOddlyStale(folder: string, staleMs: number): void {
  * `ELOCKED`. The library's own retries would also wait that long for a full disk.
  */
 export async function takeLock(folder: string, { staleMs, tries }: LockRules): Promise<() => Promise<void>> {
+  let busyTries = 0;
   for (let tried = 1; ; tried++) {
     removeIfOddlyStale(folder, staleMs);
     try {
       const release = await lock(folder, { lockfilePath: folder, realpath: false, stale: staleMs, onCompromised() {} });
       return () => release().catch(() => {});
     } catch (error) {
-      if (codeOf(error) !== 'ELOCKED' || tried === tries) throw error;
+      busyTries = BUSY.includes(codeOf(error)) ? busyTries + 1 : 0;
+      const mayTryAgain = busyTries > 0 ? busyTries < MOST_BUSY_TRIES : codeOf(error) === 'ELOCKED' && tried < tries;
+      if (!mayTryAgain) throw error;
       await sleep(Math.min(LONGEST_PAUSE_MS, 5 * 2 ** tried * (1 + Math.random())));
     }
   }
@@ -52,7 +59,7 @@ export function retryWhileFileIsBusy<T>(rename: () => T): T {
     try {
       return rename();
     } catch (error) {
-      if (!['EPERM', 'EBUSY'].includes(codeOf(error)) || tried === RENAME_TRIES) throw error;
+      if (!BUSY.includes(codeOf(error)) || tried === RENAME_TRIES) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10 * 2 ** tried);
     }
   }

@@ -1,6 +1,7 @@
 // Windows and macOS, as far as Linux can show them.
 import fs from 'node:fs';
 import path from 'node:path';
+import gracefulFs from 'graceful-fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { writeEveryAgent } from '../../support/agent-logs';
 import { ClaudeLog } from '../../support/claude-log';
@@ -75,4 +76,26 @@ test.each([
   await engine.ask(query, requestFor(home));
   expect(rename).toHaveBeenCalledTimes(3);
   expect(fs.readdirSync(home.store)).toContain(file);
+});
+
+/** Windows refuses to make a folder that another process is still removing, and so a contended lock. */
+function refuseLocks(code, times) {
+  const { mkdir } = gracefulFs;
+  return vi.spyOn(gracefulFs, 'mkdir').mockImplementation((folder, done) => {
+    if (times-- > 0) done(Object.assign(new Error(`${code}: mkdir`), { code }));
+    else mkdir(folder, done);
+  });
+}
+
+test.each(['EPERM', 'EACCES', 'EBUSY'])('a lock that fails with %s is tried again, but not for ever', async (code) => {
+  const home = scratchHome();
+  const log = new ClaudeLog().prompt().call().saveIn(home);
+  const mkdir = refuseLocks(code, 3);
+  expect((await home.engine()).history.store.warnings()).toEqual([]);
+  expect(mkdir).toHaveBeenCalledTimes(4);
+
+  mkdir.mockRestore();
+  refuseLocks(code, Infinity);
+  log.call().saveIn(home);
+  expect((await home.engine()).history.store.warnings()).toEqual([expect.stringContaining(code)]);
 });
