@@ -1,7 +1,9 @@
-// Finds the agents' logs. It only lists folders and looks at sizes and times: no source is opened here.
+// Finds the agents' logs. It only lists folders, and looks at sizes, times and where a database's `-wal` ends.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { withFileIfThere } from '../io/sqlite-snapshot';
+import { walEndOf } from '../io/sqlite-wal';
 import { READERS } from '../readers';
 import type { Home, Reader, Root } from '../readers/reader';
 import { readSettings } from '../settings';
@@ -44,6 +46,8 @@ export function homesOf(options: EngineOptions): Home[] {
   return ownHome ? [{ path: os.homedir(), env: process.env, editorUserFolder }, ...others] : others;
 }
 
+const endOfWal = (wal: string) => withFileIfThere(wal, (file) => (file === null ? '' : walEndOf(file)));
+
 /** A source as it is now, or undefined if it is gone. */
 export function examine({
   path: file,
@@ -62,6 +66,7 @@ export function examine({
     size += beside?.size ?? 0;
     modifiedAt = Math.max(modifiedAt, beside?.mtimeMs ?? 0);
     stamp += ` ${beside?.size} ${beside?.mtimeMs}`;
+    if (companion.endsWith('-wal') && beside?.isFile() && beside.size > 0) stamp += ` ${endOfWal(companion)}`;
   }
   return { path: file, agent, format, home, size, modifiedAt, stamp, companions };
 }

@@ -1,14 +1,14 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import type { Discovery } from './discovery';
+import { FolderWatches } from './folder-watches';
 import type { Ingester, RefreshOptions } from './ingester';
+import { Lookout } from './lookout';
 import { SETTINGS_FILE } from '../settings';
 
-/** Watches are a scarce resource on Linux, so only the folders with the newest logs get one. */
-const MOST_WATCHED = 400;
 /** Lets an agent finish a burst of writes. */
 const SETTLE_MS = 10;
 const DETAILS_AFTER_MS = 1500;
+const GLANCE_MS = 1000;
 const SHORTEST_POLL_MS = 5000;
 const LONGEST_POLL_MS = 60_000;
 /** Searching takes this share of the time while nothing happens. Collecting its garbage takes twice as much. */
@@ -19,7 +19,9 @@ const POLL_SHARE = 1 / 2500;
  * have none: a search of all folders now and then is what finds everything.
  */
 export class Watcher {
-  private readonly watchers = new Map<string, fs.FSWatcher>();
+  private readonly watches: FolderWatches;
+  private readonly lookout: Lookout;
+  private readonly glances = setInterval(() => this.glance(), GLANCE_MS);
   private owners = new Map<string, string>();
   private readonly hinted = new Set<string>();
   private wantsSearch = true;
@@ -34,8 +36,14 @@ export class Watcher {
     private readonly ingester: Ingester,
     private readonly options: Omit<RefreshOptions, 'only'> & { onSettled(): void; onFault(error: Error): void },
   ) {
+    const { store, found } = ingester.inventory;
+    this.lookout = new Lookout(found);
+    this.watches = new FolderWatches(store.folder, {
+      onEntry: (file, isRename) => this.hear(file, isRename),
+      onDoubt: () => this.search(),
+    });
     // With the known folders watched first, one search is enough to miss nothing.
-    this.watch(ingester.inventory.found);
+    this.follow(found);
     void this.run();
   }
 
@@ -44,7 +52,8 @@ export class Watcher {
     clearTimeout(this.soon);
     clearTimeout(this.poll);
     clearTimeout(this.details);
-    for (const watcher of this.watchers.values()) watcher.close();
+    clearInterval(this.glances);
+    this.watches.dispose();
   }
 
   private request(): void {
@@ -59,13 +68,14 @@ export class Watcher {
     this.isRunning = true;
     this.wantsSearch = false;
     this.isPending = false;
+    this.lookout.noteChanges([...this.hinted]);
     this.hinted.clear();
     await this.ingester.refresh({ ...this.options, only }).catch((error: Error) => this.options.onFault(error));
     this.isRunning = false;
     if (this.isStopped) return;
     if (!only) {
       // What was written before a folder got its watcher would otherwise wait for the next search.
-      if (this.watch(this.ingester.inventory.found)) this.search();
+      if (this.follow(this.ingester.inventory.found)) this.search();
       clearTimeout(this.poll);
       const pause = Math.min(
         LONGEST_POLL_MS,
@@ -91,53 +101,36 @@ export class Watcher {
   }
 
   /** Returns whether any folder is newly watched. */
-  private watch({ folders, sources }: Discovery): boolean {
+  private follow(found: Discovery): boolean {
     this.owners = new Map(
-      [...sources.values()].flatMap(({ path: file, companions }) => [file, ...companions].map((own) => [own, file])),
+      [...found.sources.values()].flatMap(({ path: file, companions }) =>
+        [file, ...companions].map((own) => [own, file]),
+      ),
     );
-    // A folder's parents count as new as it is, since new folders appear in them.
-    const newness = new Map(folders);
-    for (const [folder, time] of folders) {
-      for (let parent = path.dirname(folder); (newness.get(parent) ?? Infinity) < time; parent = path.dirname(parent))
-        newness.set(parent, time);
-    }
-    const wanted = new Set(
-      [...newness]
-        .sort((a, b) => b[1] - a[1])
-        .slice(0, MOST_WATCHED)
-        .map(([folder]) => folder),
-    );
-    const store = this.ingester.inventory.store.folder;
-    if (store !== null) wanted.add(store);
-    for (const [folder, watcher] of this.watchers)
-      if (!wanted.has(folder) && this.watchers.delete(folder)) watcher.close();
-    const before = this.watchers.size;
-    for (const folder of wanted) {
-      try {
-        if (this.watchers.has(folder)) continue;
-        const watcher = fs.watch(folder, (event, name) => this.hear(folder, event, name ?? '', folder === store));
-        this.watchers.set(
-          folder,
-          watcher.on('error', () => this.watchers.delete(folder)),
-        );
-      } catch {
-        // It is gone, or the system has no watch left. Searches still cover it.
-      }
-    }
-    return this.watchers.size > before;
+    this.lookout.follow(found);
+    return this.watches.follow(found);
   }
 
-  private hear(folder: string, event: fs.WatchEventType, name: string, isStore: boolean): void {
-    const file = path.join(folder, name);
+  private glance(): void {
+    if (this.isRunning) return;
+    for (const source of this.lookout.changedSources()) this.hint(source);
+    if (this.lookout.hasNewRoot()) this.search();
+  }
+
+  private hint(source: string): void {
+    this.hinted.add(source);
+    this.request();
+  }
+
+  private hear(file: string, isRename: boolean): void {
     const source = this.owners.get(file);
-    if (source !== undefined) this.hinted.add(source);
-    if (isStore && name === SETTINGS_FILE) this.search();
-    else if (isStore ? name.endsWith('.json') : source !== undefined) this.request();
-    if (isStore || event !== 'rename') return;
-    // A watcher stays with a folder that was removed, and not with one made in its place.
-    this.watchers.get(file)?.close();
-    this.watchers.delete(file);
-    // A database's `-wal` comes and goes, and is no news to search for.
-    if (source === undefined || source === file) this.search();
+    if (source !== undefined) this.hint(source);
+    if (path.dirname(file) === this.ingester.inventory.store.folder) {
+      if (path.basename(file) === SETTINGS_FILE) this.search();
+      else if (file.endsWith('.json')) this.request();
+    } else if (isRename && (source === undefined || source === file)) {
+      // A database's `-wal` comes and goes, and is no news to search for.
+      this.search();
+    }
   }
 }

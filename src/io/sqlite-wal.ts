@@ -50,6 +50,30 @@ const isPageSize = (size: number): boolean => size >= 512 && size <= 65536 && (s
 
 export const walGenerationOf = (file: number): string => String(saltsOf(readHeader(file)));
 
+/**
+ * Differs after every write. SQLite starts a log over in place, so its size may not, and on Windows nor may its time.
+ * The frames of this generation come first, and each has a checksum of all before it, so the last one's header tells.
+ */
+export function walEndOf(file: number): string {
+  const header = readHeader(file);
+  const frameBytes = FRAME_HEADER_BYTES + header.getUint32(8);
+  const frame = new DataView(new ArrayBuffer(FRAME_HEADER_BYTES));
+  let checksum = 0n;
+  let current = 0;
+  let outdated = Math.floor((fs.fstatSync(file).size - HEADER_BYTES) / frameBytes);
+  while (current < outdated) {
+    const middle = Math.floor((current + outdated) / 2);
+    fs.readSync(file, frame, 0, FRAME_HEADER_BYTES, HEADER_BYTES + middle * frameBytes);
+    if (frame.getBigUint64(8) === saltsOf(header)) {
+      checksum = frame.getBigUint64(16);
+      current = middle + 1;
+    } else {
+      outdated = middle;
+    }
+  }
+  return (saltsOf(header) ^ checksum).toString(36);
+}
+
 /** Null if the log is empty or its header is damaged, in which case SQLite ignores it too. */
 export function readWal(file: number): Wal | null {
   const header = readHeader(file);

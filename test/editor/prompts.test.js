@@ -95,7 +95,7 @@ describe('a project that is not open in this window', () => {
   it('gets a command to copy, and no draft', () =>
     assertOnlyCopied(() => actThere('draftCommand', cli('repeated').repeats[0].id), 'Copy Command', /Run the tests/));
 
-  it("gets a model's line to copy, and no edit", async () => {
+  needing('registerLanguageModelChatProvider', it)("gets a model's line to copy, and no edit", async () => {
     await messagesOf(() => actThere('send'), { kind: 'Warning' });
     const { fingerprint } = cli('tiers').clusters.find((cluster) => cluster.switch?.file);
     await assertOnlyCopied(() => actThere('switchModel', fingerprint), 'Copy Line', /^model: claude-/);
