@@ -1,9 +1,8 @@
 // Changes to the shared settings: homes, the time zone, budgets, plans and dismissed findings.
 import { monthStartIn, type BudgetPeriod } from '../analysis/limits/budgets';
-import { idOf } from '../io/hash';
 import { distinct } from '../model/collections';
 import { RequestError } from '../model/request-error';
-import type { FindingView } from '../queries/findings';
+import { markOf, type FindingView } from '../queries/findings';
 import type { TotalsHistory } from '../queries/history';
 import { readSettings, type Settings } from '../settings';
 import { changeSetting } from '../settings/change';
@@ -52,9 +51,6 @@ export async function setPlan({ options: { store } }: TotalsHistory, change: Pla
     await changeSetting(store, 'budgets', (budgets) => ({ ...budgets, renewalDay }));
   await changeSetting(store, 'plans', (plans) => withPlan(plans, change));
 }
-
-/** Hashed, as a finding's id names its session, which may be forgotten later. */
-const markOf = (id: string) => idOf(id).toString(36);
 
 export type SetAside =
   { readonly dismiss: string } | { readonly mute: Pick<FindingView, 'kind' | 'project'> } | { readonly restore: 'all' };

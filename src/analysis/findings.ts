@@ -1,10 +1,10 @@
 import { entryOf } from '../model/collections';
-import { modelOf, UNKNOWN_MODEL, type Session } from '../model/session';
+import { modelOf, spendOf, UNKNOWN_MODEL, type Session } from '../model/session';
 import { plus, sumOf } from '../model/tokens';
 import { settle, type Charge } from './attribution/claims';
 import type { Ledger } from './attribution/ledger';
 import { DETECTORS, type Finding, type FindingKind } from './detectors';
-import { severityOf, type Detection } from './detectors/detector';
+import { isSmall, severityOf, type Detection } from './detectors/detector';
 import { nearestCall, type BucketOf } from './usage';
 
 /** What a finding comes to in one of its session's buckets. A filter takes some buckets, and so some parts. */
@@ -33,7 +33,7 @@ function chargeTo(parts: Map<number, FindingPart>, buckets: readonly number[]): 
 
 const blankPart = (bucket: number): FindingPart => ({ bucket, costUsd: null, wasteUsd: null });
 
-function findingsIn(ledger: Ledger, session: Session, bucketOf: BucketOf): PlacedFinding[] {
+function findingsIn(ledger: Ledger, session: Session, sessionUsd: number | null, bucketOf: BucketOf): PlacedFinding[] {
   const { thread } = ledger;
   const found: { kind: FindingKind; ordinal: number; detection: Detection; charged: Map<number, FindingPart> }[] = [];
   for (const { kind, needs, mainOnly, detect } of DETECTORS) {
@@ -53,6 +53,7 @@ function findingsIn(ledger: Ledger, session: Session, bucketOf: BucketOf): Place
 
   return found.map(({ kind, ordinal, detection, charged }) => {
     const { claims, shownUsd = null, call, time, subject, message, tokens, evidence, action, details } = detection;
+    const { cause = '', isActionable = true } = detection;
     const nearest = nearestCall(thread, call);
     const parts = [...charged.values()];
     if (parts.length === 0)
@@ -69,6 +70,8 @@ function findingsIn(ledger: Ledger, session: Session, bucketOf: BucketOf): Place
       time,
       model: nearest ? modelOf(nearest) : UNKNOWN_MODEL,
       severity: severityOf(costUsd),
+      cause,
+      folded: !isActionable ? 'no-action' : isSmall(costUsd, tokens, sessionUsd) ? 'small' : null,
       subject,
       message,
       tokens,
@@ -82,8 +85,10 @@ function findingsIn(ledger: Ledger, session: Session, bucketOf: BucketOf): Place
   });
 }
 
-export const placedFindingsOf = (session: Session, ledgers: readonly Ledger[], bucketOf: BucketOf): PlacedFinding[] =>
-  ledgers.flatMap((ledger) => findingsIn(ledger, session, bucketOf));
+export function placedFindingsOf(session: Session, ledgers: readonly Ledger[], bucketOf: BucketOf): PlacedFinding[] {
+  const sessionUsd = sumOf(spendOf(session), ({ costUsd }) => costUsd);
+  return ledgers.flatMap((ledger) => findingsIn(ledger, session, sessionUsd, bucketOf));
+}
 
 /** With nothing found, the waste of priced work is zero. With only unpriced findings it is unknown. */
 export function wasteOf(

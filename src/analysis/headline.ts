@@ -80,7 +80,7 @@ export function headlineOf(
   const cost = costSentences(usage, receipt, savings);
   const leastUsd = NOTABLE_WASTE * (savings[0]?.saving.usual ?? 0);
   const [mostExpensive] = findings
-    .filter(({ category, costUsd }) => category === 'waste' && (costUsd ?? 0) > leastUsd)
+    .filter(({ category, costUsd, folded }) => category === 'waste' && folded === null && (costUsd ?? 0) > leastUsd)
     .sort((a, b) => descending(a.costUsd, b.costUsd));
   return mostExpensive
     ? `${cost} ${mostExpensive.message.slice(0, -1)}, at a cost of ${formatCost(mostExpensive)}.`

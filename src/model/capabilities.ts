@@ -30,6 +30,10 @@ export interface AgentProfile {
   readonly instructionsFile: string | null;
   /** What a user types to compact a session. */
   readonly compactCommand: string | null;
+  /** The tools with which it asks its user something, and waits. */
+  readonly questionTools?: readonly string[];
+  /** The tool with which it loads the definitions of further tools. */
+  readonly toolLoader?: string;
   /** The program and arguments that resume a session, before its id. */
   readonly resumeCommand: readonly string[] | null;
 }

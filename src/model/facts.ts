@@ -108,6 +108,8 @@ export interface PromptFact extends Placed {
   opening: string | null;
   /** `nameHash` of each file name in the prompt. */
   mentions: readonly Hash[];
+  /** Its start has words that point to the conversation so far, such as "this" or "earlier". */
+  refersBack: boolean;
 }
 
 export type PieceKind =

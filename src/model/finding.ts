@@ -9,6 +9,9 @@ export type Action =
   /** Proposes a line for the agent's instructions file, whose `file` is relative to the project. */
   | { readonly type: 'add-instruction'; readonly label: string; readonly file: string; readonly line: string };
 
+/** Why a finding is not shown until the user asks for it. It counts in every figure all the same. */
+export type Folded = 'small' | 'no-action' | 'dismissed' | 'muted';
+
 /** A place in a log that proves a finding. */
 export interface Evidence extends LogPosition {
   readonly label: string;
@@ -16,7 +19,7 @@ export interface Evidence extends LogPosition {
 
 /** The part of a finding that its detector writes. */
 export interface Observation {
-  /** What lists group by, after the kind: a tool, a command or a file. */
+  /** What it is about: a tool, a command or a file. */
   readonly subject: string;
   /** One plain sentence. */
   readonly message: string;
@@ -41,6 +44,10 @@ export interface FindingOf<Kind extends string> extends Observation {
   readonly thread: string;
   readonly model: string;
   readonly severity: Severity;
+  /** What lists group by, after the kind. Findings with one cause have one remedy. Empty if the kind has only one. */
+  readonly cause: string;
+  /** Null for one that is shown. Detectors know only of `small` and `no-action`. */
+  readonly folded: Folded | null;
   readonly costUsd: number | null;
   /** The part of `costUsd` that no other finding of the session has claimed, so that it can be added up. */
   readonly wasteUsd: number | null;

@@ -198,9 +198,19 @@ export const unpriced = (fact: CallFact, turn = 0): Call => ({
 /** A tool call that did not succeed. */
 export const isError = ({ result }: ToolCall): boolean => result !== null && result.status !== 'ok';
 
-/** An error that is neither a person's doing nor a command's way of answering "no". */
+/** More than a few lines of complaint. */
+const FEWEST_BYTES_OF_TEXT = 500;
+
+/** Reads and searches of several files end with status 1 or 2 if one is missing, and still show the others. */
+const showedText = ({ action, reads, searches }: ToolCallFact, { exitCode, bytes }: ToolResultFact): boolean =>
+  action === 'look' &&
+  (reads.length > 0 || searches) &&
+  (exitCode === 1 || exitCode === 2) &&
+  bytes >= FEWEST_BYTES_OF_TEXT;
+
+/** An error that is neither a person's doing, nor a command's way of answering "no", nor a read that gave its text. */
 export const isFailure = ({ fact, result }: ToolCall): boolean =>
-  result?.status === 'error' && !(fact.answersWithStatus && result.exitCode === 1);
+  result?.status === 'error' && !(fact.answersWithStatus && result.exitCode === 1) && !showedText(fact, result);
 
 /** The cost of tokens at given rates. */
 export function costAt(rates: Rates, usage: Readonly<Tokens & Pick<CallFact, 'cacheWrite1h' | 'webSearches'>>): number {

@@ -3,6 +3,7 @@ import { type FindingPart, wasteOf } from '../analysis/findings';
 import { idOf } from '../io/hash';
 import { compareText, descending, distinct, groupBy } from '../model/collections';
 import { type Gaps, isExact, derivedCost, type Cost } from '../model/cost';
+import type { Folded } from '../model/finding';
 import { oncePer } from '../model/memo';
 import type { SessionKey } from '../model/session';
 import { sumOf } from '../model/tokens';
@@ -17,12 +18,14 @@ import type { Selected, Selection } from './selection';
 export interface FindingView extends Finding, Readonly<Gaps> {
   readonly sessionKey: SessionKey;
   readonly project: string | null;
+  /** Whether it is shown by default, which is when it is not `folded`. */
+  readonly shown: boolean;
 }
 
 type Ranked = Pick<Finding, 'id' | 'time' | 'costUsd'>;
 
 /** Enough of a finding to count, group and rank it. A team has too many to make each whole for that. */
-export interface Found extends Ranked, Pick<Finding, 'kind' | 'category' | 'subject' | 'model' | 'wasteUsd'> {
+export interface Found extends Ranked, Pick<Finding, 'kind' | 'category' | 'cause' | 'folded' | 'model' | 'wasteUsd'> {
   readonly session: Selected;
   /** The selected ones. The dollars above are their sums. */
   parts(): readonly FindingPart[];
@@ -42,7 +45,8 @@ function storedFinding(session: Selected, row: number, selected: readonly Findin
     id,
     kind,
     category: items.category.at(row),
-    subject: items.subject.at(row),
+    cause: items.cause.at(row),
+    folded: items.folded.at(row),
     time: items.time.at(row),
     model: items.model.at(row),
     costUsd: selected ? sumOf(selected, ({ costUsd }) => costUsd) : items.costUsd.at(row),
@@ -113,25 +117,38 @@ export function costOfFindings(findings: readonly Found[]): Cost {
 export const wasteIn = (findings: readonly Pick<Found, 'category' | 'wasteUsd'>[], cost: Cost): Cost =>
   derivedCost(cost, wasteOf(findings, cost.costUsd));
 
-const findingView = (history: History, found: Found): FindingView => ({
-  ...found.whole(history),
-  ...costOfFindings([found]),
-  wasteUsd: found.wasteUsd,
-  sessionKey: found.session.key,
-  project: found.session.origin.project,
-});
+/** Names a dismissed finding in the settings. It is hashed, as an id names its session, which may be forgotten later. */
+export const markOf = (id: string): string => idOf(id).toString(36);
+
+/** Tells why a finding is folded, now that the user has had their say. */
+export function foldingIn(history: History): (found: Found) => Folded | null {
+  const { dismissedFindings, mutedFindings } = readSettings(history.options.store);
+  const dismissed = new Set(dismissedFindings);
+  return ({ id, kind, session, folded }) => {
+    if (mutedFindings.some((muted) => muted.kind === kind && muted.project === session.origin.project)) return 'muted';
+    return dismissed.size > 0 && dismissed.has(markOf(id)) ? 'dismissed' : folded;
+  };
+}
 
 /** Most expensive first. */
-export const findingViews = (history: History, found: readonly Found[]): FindingView[] =>
-  found.map((finding) => findingView(history, finding)).sort(mostExpensiveFirst);
+export function findingViews(
+  history: History,
+  findings: readonly Found[],
+  foldingOf = foldingIn(history),
+): FindingView[] {
+  const viewOf = (found: Found): FindingView => ({
+    ...found.whole(history),
+    ...costOfFindings([found]),
+    wasteUsd: found.wasteUsd,
+    sessionKey: found.session.key,
+    project: found.session.origin.project,
+    folded: foldingOf(found),
+    shown: foldingOf(found) === null,
+  });
+  return findings.map(viewOf).sort(mostExpensiveFirst);
+}
 
-/** What a user has set aside stays in every figure, and is no longer proposed as something to change. */
 export function stillProposed(history: History, findings: readonly Found[]): readonly Found[] {
-  const { dismissedFindings, mutedFindings: muted } = readSettings(history.options.store);
-  const dismissed = new Set(dismissedFindings.map((mark) => parseInt(mark, 36)));
-  if (dismissed.size + muted.length === 0) return findings;
-  const isMuted = (found: Found) =>
-    muted.some(({ kind, project }) => kind === found.kind && project === found.session.origin.project);
-  const isDismissed = (found: Found) => dismissed.size > 0 && dismissed.has(idOf(found.id));
-  return findings.filter((found) => !isMuted(found) && !isDismissed(found));
+  const foldingOf = foldingIn(history);
+  return findings.filter((found) => !['dismissed', 'muted'].includes(foldingOf(found)!));
 }

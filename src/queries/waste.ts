@@ -45,10 +45,10 @@ export interface FindingGroup<F = FindingView> extends Cost, Pick<Finding, 'kind
 
 export function groupFindings(findings: readonly Found[], mostFindings: number): FindingGroup<Found>[] {
   return [...groupBy(findings, ({ kind }) => kind).values()]
-    .flatMap((ofKind) => [...groupBy(ofKind, ({ subject }) => subject).values()])
+    .flatMap((ofKind) => [...groupBy(ofKind, ({ cause }) => cause).values()])
     .map((group) => {
       const mostExpensive = group.toSorted(mostExpensiveFirst).slice(0, mostFindings);
-      const { kind, category, subject } = mostExpensive[0]!;
+      const { kind, category, cause: subject } = mostExpensive[0]!;
       return { kind, category, subject, ...costOfFindings(group), count: group.length, findings: mostExpensive };
     })
     .sort((a, b) => descending(a.costUsd, b.costUsd) || mostExpensiveFirst(a.findings[0]!, b.findings[0]!));

@@ -86,6 +86,8 @@ const FINDING = {
   time: 'number',
   model: 'text',
   severity: 'text',
+  cause: 'text',
+  folded: 'text',
   subject: 'text',
   message: 'text',
   tokens: 'number',

@@ -102,6 +102,7 @@ export const FACT_ENCODINGS = {
     mentions: 'hashes',
     command: 'text',
     opening: 'text',
+    refersBack: 'flag',
   },
   limit: { usedPercent: 'real!', windowMinutes: 'count', resetsAt: 'count', name: 'text', plan: 'text' },
   about: {

@@ -23,7 +23,7 @@ const BLANKS = {
     ...{ input: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0, reasoning: null, webSearches: null },
     ...{ tier: null, effort: null, version: null, branch: null },
   },
-  prompt: { origin: 'typed', hash: 1, mentions: [], command: null },
+  prompt: { origin: 'typed', hash: 1, mentions: [], command: null, refersBack: false },
   content: { hash: null, part: null, label: null, call: null, toolCall: null },
   toolCall: { wrapper: null },
   toolResult: { status: 'ok', exitCode: null, abridged: false, running: false, spawned: null },
@@ -132,6 +132,7 @@ export class Conversation {
       },
       agent: {
         ...{ id: 'agent', name: 'Agent', instructionsFile: 'AGENTS.md', compactCommand: '/compact' },
+        ...{ questionTools: ['ask'], toolLoader: 'load' },
         capabilities: { toolsTiedToCalls: true, filesRead: true, ...capabilities },
       },
       threads: [this, ...subagents].map(({ id, facts }) => threadOf(id, facts)),

@@ -5,7 +5,9 @@ import { sumOf } from '../../model/tokens';
 import type { Ledger } from '../attribution/ledger';
 import type { Rebuild } from '../attribution/rebuilds';
 import { hasExpired, rebuildFinding } from './cache-expired';
-import { compactAction, HAND_OVER, defineDetector, type Detection } from './detector';
+import { compactAction, defineDetector, isAttended, isWorthCompacting, type Detection } from './detector';
+
+const BETWEEN_TASKS = 'between tasks: a shorter context is cheaper to rebuild';
 
 /** By call: that it was the first to be sent new tool definitions, or a new system prompt. */
 function newSetupsIn({ contextPieces, marks, calls }: Thread): Map<number, string> {
@@ -54,10 +56,42 @@ function unexplained(ledger: Ledger, rebuilds: readonly Rebuild[], session: Sess
     evidence,
     tokens,
     subject: 'no cause logged',
+    cause: 'no cause logged',
+    isActionable: false,
     message: `The cache was lost${often} for no reason that the log shows, so ${formatTokens(tokens)} tokens were paid for afresh.`,
     shownUsd: sumOf(rebuilds, (rebuild) => ledger.prices[rebuild.call]?.rebuildUsd ?? null),
-    action: compactAction(session, 'between tasks: a shorter context is cheaper to rebuild'),
+    action: compactAction(session, BETWEEN_TASKS),
     details: { causes: [], rebuilds: rebuilds.length, atPrompts },
+  };
+}
+
+/** What a user chooses. An agent changes its tools and system prompt by itself too, and the log doesn't say who did. */
+const CHOICES = ['model', 'effort', 'speed'];
+
+function explained(ledger: Ledger, rebuild: Rebuild, causes: readonly string[], session: Session): Detection {
+  const { thread } = ledger;
+  const { claims, ...found } = rebuildFinding(ledger, rebuild);
+  const isAtPrompt = thread.calls[rebuild.previous]!.turn !== thread.calls[rebuild.call]!.turn;
+  const isChoice = causes.some((cause) => CHOICES.includes(cause));
+  const loadedTool =
+    !isChoice &&
+    causes.includes('tools') &&
+    thread.toolCalls.some(({ call, fact }) => call === rebuild.previous && fact.name === session.agent.toolLoader);
+  const cause = loadedTool ? 'the agent loaded a tool' : `change of ${listOf(causes)}`;
+  const what = loadedTool ? `The agent loaded a tool with ${session.agent.toolLoader}, which` : `A ${cause}`;
+  return {
+    subject: cause,
+    cause,
+    ...found,
+    // The agent's own doing is no money that the user could have kept.
+    ...(loadedTool ? { shownUsd: claims[0].usd } : { claims }),
+    message: `${what} emptied the cache, so ${formatTokens(rebuild.lost)} tokens were paid for afresh.`,
+    action: compactAction(
+      session,
+      isChoice ? `before you change the ${listOf(causes.filter((one) => CHOICES.includes(one)))}` : BETWEEN_TASKS,
+    ),
+    isActionable: isChoice && isAtPrompt && isAttended(thread, session) && isWorthCompacting(ledger, rebuild.previous),
+    details: { causes, rebuilds: 1 },
   };
 }
 
@@ -69,17 +103,10 @@ export const cacheBust = defineDetector({
     if (busts.length === 0) return [];
     const newSetups = newSetupsIn(ledger.thread);
     const withoutCause = busts.filter((rebuild) => causesOf(ledger.thread, rebuild, newSetups).length === 0);
-    const explained = busts.flatMap((rebuild): Detection | [] => {
+    const found = busts.flatMap((rebuild) => {
       const causes = causesOf(ledger.thread, rebuild, newSetups);
-      if (causes.length === 0) return [];
-      return {
-        ...rebuildFinding(ledger, rebuild),
-        subject: `change of ${listOf(causes)}`,
-        message: `A change of ${listOf(causes)} emptied the cache, so ${formatTokens(rebuild.lost)} tokens were paid for afresh.`,
-        action: { ...HAND_OVER, label: 'Copy a hand-over prompt, to make such changes in a new session' },
-        details: { causes, rebuilds: 1 },
-      };
+      return causes.length > 0 ? explained(ledger, rebuild, causes, session) : [];
     });
-    return withoutCause.length > 0 ? [...explained, unexplained(ledger, withoutCause, session)] : explained;
+    return withoutCause.length > 0 ? [...found, unexplained(ledger, withoutCause, session)] : found;
   },
 });

@@ -1,13 +1,12 @@
 import { formatDuration, formatTokens, formatUsd } from '../../format/units';
 import type { Action } from '../../model/finding';
-import type { Session, Thread } from '../../model/session';
+import type { Thread } from '../../model/session';
 import type { Ledger } from '../attribution/ledger';
 import { cacheLifeAt, LONG_CACHE_LIFE_MS, type Rebuild } from '../attribution/rebuilds';
-import { atCall, compactAction, evidenceAt, defineDetector, type Detection } from './detector';
+import { atCall, evidenceAt, evidenceOf, defineDetector, SMALL_USD, type Detection } from './detector';
+import { gapOf, pauseBefore } from './pauses';
 
 const EXPIRED_SHARE = 1 / 3;
-
-const gapOf = ({ calls }: Thread, { previous, call }: Rebuild) => calls[call]!.fact.time - calls[previous]!.fact.time;
 
 /** A cache that expires loses most of the conversation, though a prefix that other sessions share may stay. */
 export function hasExpired(thread: Thread, rebuild: Rebuild): boolean {
@@ -44,20 +43,11 @@ function longCacheSaving({ thread, prices }: Ledger, expired: readonly Rebuild[]
   }, 0);
 }
 
-const FEWER_WAITS: Action = {
+const longCacheAction = (savingUsd: number): Action => ({
   type: 'copy',
-  label: 'Copy a request for fewer waits',
-  text: 'List the tool calls of this session that waited minutes for my approval or for a command, and propose permission rules or quicker commands for them.',
-};
-
-function expiryAction(session: Session, savingUsd: number, isBreak: boolean): Action {
-  if (savingUsd <= 0) return isBreak ? compactAction(session, 'before a break') : FEWER_WAITS;
-  return {
-    type: 'copy',
-    label: `Copy a request for the one-hour cache, which would have saved ${formatUsd(savingUsd)}`,
-    text: 'Show me how to set this agent to use the one-hour prompt cache in place of the five-minute one.',
-  };
-}
+  label: `Copy a request for the one-hour cache, which would have saved this session ${formatUsd(savingUsd)}`,
+  text: 'Show me how to set this agent to use the one-hour prompt cache in place of the five-minute one.',
+});
 
 export const cacheExpired = defineDetector({
   kind: 'cache-expired',
@@ -69,13 +59,18 @@ export const cacheExpired = defineDetector({
     return expired.map((rebuild): Detection => {
       const gapMs = gapOf(thread, rebuild);
       const life = cacheLifeAt(thread, rebuild.previous);
-      const isBreak = thread.calls[rebuild.previous]!.turn !== thread.calls[rebuild.call]!.turn;
-      const pause = isBreak ? 'a break' : 'a wait';
+      const pause = pauseBefore(ledger, rebuild, session);
+      const { evidence, ...found } = rebuildFinding(ledger, rebuild);
+      // The setting for the cache's life leaves subagents as they are.
+      const wantsLongCache = thread.id === '' && gapMs <= LONG_CACHE_LIFE_MS && savingUsd >= SMALL_USD;
       return {
-        subject: isBreak ? 'after a break' : 'during a turn',
-        ...rebuildFinding(ledger, rebuild),
-        message: `The cache ${life.isLogged ? '' : 'probably '}expired in ${pause} of ${formatDuration(gapMs)}, so ${formatTokens(rebuild.lost)} tokens were paid for afresh.`,
-        action: expiryAction(session, savingUsd, isBreak),
+        subject: pause.cause,
+        cause: wantsLongCache ? 'it lasts only five minutes' : pause.cause,
+        ...found,
+        message: `The ${wantsLongCache ? 'five-minute ' : ''}cache ${life.isLogged ? '' : 'probably '}expired ${pause.phrase(formatDuration(gapMs))}, so ${formatTokens(rebuild.lost)} tokens were paid for afresh.`,
+        evidence: pause.waitedFor ? evidence.toSpliced(1, 0, ...evidenceOf('Waited for', pause.waitedFor)) : evidence,
+        action: wantsLongCache ? longCacheAction(savingUsd) : pause.action,
+        isActionable: wantsLongCache || pause.isActionable,
         details: { gapMs, cacheLifeMs: life.ms, longCacheSavingUsd: savingUsd > 0 ? savingUsd : null },
       };
     });

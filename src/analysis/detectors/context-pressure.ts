@@ -43,12 +43,16 @@ function pressureAt(ledger: Ledger, index: number, share: number | null, session
   const call = thread.calls[index]!;
   const tokens = contextTokens(call.fact);
   const price = prices[index];
-  const carryUsd = price ? tokens * (price.cached > 0 ? price.read : price.fresh) : null;
+  const carryUsd = price
+    ? tokens * (price.cached > 0 || (call.fact.cacheWrite ?? 0) > 0 ? price.read : price.fresh)
+    : null;
   const reached = call.longContext
     ? `${formatTokens(tokens)} tokens, where a more expensive long-context price applies`
     : `${formatPercent(share)} of the window`;
+  const cause = call.longContext ? 'long-context price' : 'nearly full';
   return {
-    subject: call.longContext ? 'long-context price' : 'nearly full',
+    subject: cause,
+    cause,
     ...atCall(thread, index),
     message: `The context reached ${reached}${carryUsd === null ? '' : `, and cost ${formatUsd(carryUsd)} a call to carry`}.`,
     tokens,

@@ -2,7 +2,7 @@ import type { AgentProfile, Capabilities } from '../../model/capabilities';
 import type { Action, Evidence, Severity, Observation } from '../../model/finding';
 import { relativeTo } from '../../model/paths';
 import { placeOf, type LogPosition, type Session, type Thread, type ToolCall } from '../../model/session';
-import { sumOf, totalTokens } from '../../model/tokens';
+import { contextTokens, sumOf, totalTokens } from '../../model/tokens';
 import type { Claim } from '../attribution/claims';
 import type { Ledger } from '../attribution/ledger';
 
@@ -14,6 +14,10 @@ export interface Detection extends Observation {
   /** Waste claims charges. Advice claims none, and shows a cost. */
   readonly claims?: readonly Claim[];
   readonly shownUsd?: number | null;
+  /** Left out where all findings of the kind have one cause. */
+  readonly cause?: string;
+  /** False where the log shows nothing that the user could have done about it, or would have wanted to. */
+  readonly isActionable?: boolean;
   /** The kind's own fields. */
   readonly details: Record<string, unknown>;
 }
@@ -38,6 +42,28 @@ const HIGH_USD = 1;
 
 export const severityOf = (usd: number | null): Severity =>
   usd === null || usd < MEDIUM_USD ? 'low' : usd < HIGH_USD ? 'medium' : 'high';
+
+/** Below this, a finding is not worth a user's attention, unless it is much of what its session cost. */
+export const SMALL_USD = 0.25;
+const LARGE_SHARE = 0.25;
+/** Stands in for `SMALL_USD` where the model has no price. */
+const SMALL_TOKENS = 50_000;
+
+export const isSmall = (usd: number | null, tokens: number | null, sessionUsd: number | null): boolean =>
+  usd === null ? (tokens ?? 0) < SMALL_TOKENS : usd < SMALL_USD && usd <= LARGE_SHARE * (sessionUsd ?? Infinity);
+
+/** A shorter conversation is hardly larger than its summary and the files that the agent then reads again. */
+const FEWEST_TOKENS_TO_COMPACT = 50_000;
+
+/** Whether a call's context held enough conversation that compacting it, or leaving it behind, clearly pays. */
+export function isWorthCompacting(ledger: Ledger, call: number): boolean {
+  const { calls } = ledger.thread;
+  const start = ledger.stretches[call]!.tokensWhere((piece) => ledger.isStanding(piece));
+  return contextTokens(calls[call]!.fact) - start >= FEWEST_TOKENS_TO_COMPACT;
+}
+
+/** Nobody can type into a subagent, or into a run that a script started. */
+export const isAttended = (thread: Thread, session: Session): boolean => thread.id === '' && !session.scripted;
 
 /** Claims the whole of the calls that issued these tool calls, each once, and places the finding at the last. */
 export function issuingCalls(

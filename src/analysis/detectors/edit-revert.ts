@@ -50,13 +50,15 @@ class FileHistory {
   }
 }
 
+/** Only those within a turn. After a new prompt, the user has asked for the revert or changed the task. */
 export function revertsIn(thread: Thread) {
   const histories = new Map<string, FileHistory>();
   const reverts: { path: string; first: ToolCall; reverting: ToolCall }[] = [];
   for (const edit of thread.toolCalls) {
     for (const change of edit.changes) {
       const first = entryOf(histories, change.path, () => new FileHistory()).apply(change, edit);
-      if (first && first !== edit) reverts.push({ path: change.path, first, reverting: edit });
+      if (first && first !== edit && first.turn === edit.turn)
+        reverts.push({ path: change.path, first, reverting: edit });
     }
   }
   return reverts;
@@ -75,6 +77,8 @@ export const editRevert = defineDetector({
         message: `${name} was edited and then changed back.`,
         evidence,
         action: { type: 'open-file', label: 'Open the file', path },
+        // Trying something and taking it back is ordinary work, such as a line of logging while debugging.
+        isActionable: false,
         details: { file: path, firstEdit: evidence[0], revertingEdit: evidence[1] },
       };
     }),

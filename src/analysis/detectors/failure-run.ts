@@ -7,6 +7,8 @@ import { failureStreaks, outsideLoops, repeatsIn } from './streaks';
 const FEWEST_DIFFERENT_CALLS = 3;
 /** For two calls that fail by turns. */
 const FEWEST_ALTERNATIONS = 6;
+/** A shorter run is an agent finding its way past an obstacle, such as a sandbox or a missing program. */
+const FEWEST_CALLS_ASTRAY = 6;
 const MOST_SHOWN = 4;
 
 function isRun(failures: readonly ToolCall[]): boolean {
@@ -33,6 +35,7 @@ export const failureRun = defineDetector({
             session,
             'After two failed tool calls in a row, stop and find the cause before you try a third.',
           ),
+          isActionable: distinct(failures.map(({ call }) => call)).length >= FEWEST_CALLS_ASTRAY,
           details: { length: failures.length, tools: distinct(failures.map(({ fact }) => fact.name)) },
         };
       }),

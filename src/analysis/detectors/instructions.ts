@@ -7,15 +7,17 @@ import { sumOf } from '../../model/tokens';
 import { tokensIn } from '../attribution/estimates';
 import type { Ledger } from '../attribution/ledger';
 import { standingOf, standingTokens } from '../attribution/standing';
-import { atCall, evidenceAt, shortPath, defineDetector, type Detection } from './detector';
+import { atCall, evidenceAt, shortPath, defineDetector, SMALL_USD, type Detection } from './detector';
 
 const LARGE_START_TOKENS = 40_000;
 const COMPARED_MS = 30 * DAY_MS;
 const HEAVY_FILE_TOKENS = 2500;
+/** Trimming less than this from the start of every call is not worth the trouble. */
+const FEWEST_TOKENS_TO_TRIM = 5000;
 const MOST_LISTED = 10;
 
 /** The instruction files, servers and skills that are known to be in every call, the largest first. */
-function contentsOf(ledger: Ledger, session: Session): string[] {
+function contentsOf(ledger: Ledger, session: Session) {
   const { file, server, skill } = standingOf(session, [ledger]);
   const skills = { name: plural(skill.length, 'skill description'), tokens: sumOf(skill, ({ tokens }) => tokens) };
   return [
@@ -25,8 +27,7 @@ function contentsOf(ledger: Ledger, session: Session): string[] {
   ]
     .filter(({ tokens }) => tokens)
     .sort((a, b) => b.tokens! - a.tokens!)
-    .slice(0, MOST_LISTED)
-    .map(({ name, tokens }) => `${name}: ${formatTokens(tokens)} tokens`);
+    .slice(0, MOST_LISTED);
 }
 
 export const systemPromptTax = defineDetector({
@@ -40,19 +41,24 @@ export const systemPromptTax = defineDetector({
     if (tokens === null || tokens < LARGE_START_TOKENS) return [];
     const pieces = stretches[firstStep]!.pieces.slice(0, slots[firstStep]).filter((piece) => ledger.isStanding(piece));
     const contents = contentsOf(ledger, session);
+    const usd = sumOf(pieces, (piece) => ledger.entryAndCarryUsd(piece));
+    // The rest is the agent's own, as far as the log shows.
+    const knownTokens = sumOf(contents, (item) => item.tokens) ?? 0;
     const request = `Every call in this project starts with ${formatTokens(tokens)} tokens. List the instruction files, MCP servers, plugins and skills that you load at the start, and say which this project could do without.`;
     return [
       {
         subject: session.agent.name,
+        cause: session.agent.name,
         ...atCall(thread, firstStep),
         message: `Every call carried ${formatTokens(tokens)} tokens of system prompt, tool definitions and instructions.`,
         tokens,
-        shownUsd: sumOf(pieces, (piece) => ledger.entryAndCarryUsd(piece)),
+        shownUsd: usd,
+        isActionable: knownTokens >= FEWEST_TOKENS_TO_TRIM && ((usd ?? 0) * knownTokens) / tokens >= SMALL_USD,
         evidence: [evidenceAt('First call', thread.calls[firstStep]!.fact)],
         action: {
           type: 'copy',
           label: 'Copy what is known to be in it, with a request to trim it',
-          text: [request, ...contents].join('\n- '),
+          text: [request, ...contents.map((item) => `${item.name}: ${formatTokens(item.tokens)} tokens`)].join('\n- '),
         },
         details: {},
       },
@@ -101,12 +107,14 @@ export const heavyInstructions = defineDetector({
       const tokens = Math.round(tokensIn(bytes));
       return {
         subject: name,
+        cause: name,
         ...atCall(ledger.thread, Math.min(seenBy, calls.length - 1)),
         message: `${name} adds about ${formatTokens(tokens)} tokens to every call.`,
         tokens,
         shownUsd: sumOf(copies, (piece) => ledger.entryAndCarryUsd(piece)),
         evidence: [evidenceAt('Instructions as sent', at)],
         action: { type: 'open-file', label: 'Open the file', path },
+        isActionable: tokens >= FEWEST_TOKENS_TO_TRIM,
         details: { file: path },
       };
     });

@@ -16,14 +16,19 @@ import {
 /** How many tokens a result may have. */
 const ALLOWANCE = { generated: 2000, shell: 5000, other: 10_000 };
 const FEWEST_EXCESS_TOKENS = 1000;
+/** At this many times its allowance, a result is large by any standard. */
+const CLEARLY_OVER = 1.5;
 
+/** A dependency's source, as under `vendor` or `node_modules`, is read on purpose like any other. */
 const GENERATED =
-  /(?:^|\/)(?:node_modules|dist|vendor)\/|(?:\.lock|-lock\.(?:json|yaml)|\.min\.(?:js|css)|(?:^|\/)go\.sum)$/;
+  /^(?!.*\b(?:node_modules|vendor)\/)(?:.*\/)?dist\/|(?:\.lock|-lock\.(?:json|yaml)|\.min\.(?:js|css)|(?:^|\/)go\.sum)$/;
 
 /** A skill, or a change under review. */
 const READ_WHOLE = /(?:\/skill\.md|\.diff|\.patch)$/i;
 
 const SHOWS_DIFF = /^(?:git (?:diff|show)|gh pr diff)$/;
+
+const LISTS = /^(?:ls|tree|git log)$/;
 
 /** A command of several parts is logged by its first, and these only print a heading. */
 const HEADINGS = /^(?:echo|printf|pwd)$/;
@@ -36,7 +41,7 @@ const QUIET_FORMS: readonly (readonly [RegExp, string])[] = [
   [/^git log/, 'Run `git log` with `--oneline` and `-n`.'],
   [/^(?:ls|tree)$/, 'List files one folder at a time, or pipe the list through `head`.'],
   [/^pytest/, 'Run `pytest` with `-q --tb=short`.'],
-  [/^go test/, 'Run `go test` without `-v`, and with `-run` when you look into one failure.'],
+  [/^go test/, 'Keep the output of `go test` short: leave out `-v`, narrow it with `-run`, and read only its end.'],
   [/^cargo (?:build|check|clippy|test)/, 'Run `cargo` with `--quiet --message-format=short`.'],
 ];
 
@@ -57,6 +62,12 @@ function remedyFor(toolCall: ToolCall, generated: string | undefined): string {
   return verb === null
     ? `Ask ${cause} for less at a time: use its filters and limits.`
     : `Send the output of \`${cause}\` to a file, and read only its end or what a search finds in it.`;
+}
+
+/** Output that was mostly not what the agent was after. A file, a diff or an issue that it asked for may be needed whole. */
+function isNoise({ fact: { action, reads, searches, statusLost, verb } }: ToolCall): boolean {
+  if (reads.length > 0 || SHOWS_DIFF.test(verb ?? '')) return false;
+  return action === 'check' ? !statusLost : searches || LISTS.test(verb ?? '');
 }
 
 /** Tells whether a read was the work itself, as of a file that a prompt names or that the thread edits. */
@@ -99,12 +110,14 @@ export const oversizedOutput = defineDetector({
       const subject = path === undefined ? causeOf(toolCall) : shortPath(path, session);
       found.push({
         subject,
+        cause: path === undefined ? subject : generated === undefined ? 'long files' : 'generated files',
         ...atCall(thread, toolCall.call ?? seenBy),
         message: `One ${path === undefined ? `${subject} call` : `read of ${subject}`} put ${formatTokens(tokens)} tokens into the context.`,
         tokens: Math.round(tokens),
         claims: [{ of: 'piece', piece, share: (tokens - allowance) / entered[piece]! }],
         evidence: evidenceOf('Tool call', toolCall),
         action: instructionAction(session, remedyFor(toolCall, generated)),
+        isActionable: generated !== undefined || (isNoise(toolCall) && tokens >= CLEARLY_OVER * allowance),
         details: { tool: name, allowance },
       });
     }

@@ -3,7 +3,7 @@ import { entryOf } from '../../model/collections';
 import type { Hash } from '../../model/facts';
 import type { Action } from '../../model/finding';
 import { isAbsolute, resolvePath } from '../../model/paths';
-import type { ContextPiece, Session } from '../../model/session';
+import type { ContextPiece, Session, Thread } from '../../model/session';
 import type { Ledger } from '../attribution/ledger';
 import { skillName } from '../attribution/standing';
 import type { PieceIndex } from '../attribution/stretch';
@@ -41,6 +41,12 @@ const openOr = (label: string, session: Session, line: string): Action =>
       }
     : instructionAction(session, line);
 
+/** The user typed its command, or the agent sent it along with a prompt. Either way the model had no say in it. */
+function isAskedFor({ calls, turns }: Thread, { contextPiece: { seenBy, turn }, label }: Load): boolean {
+  const command = turns[turn]?.prompt?.command;
+  return calls[seenBy - 1]?.turn !== turn || command?.replace(/^[/$]/, '') === skillName(label);
+}
+
 export const skillReload = defineDetector({
   kind: 'skill-reload',
   label: 'Reloaded skill',
@@ -52,7 +58,7 @@ export const skillReload = defineDetector({
       const { hash, seenBy } = load.contextPiece;
       const first = hash === null ? undefined : latest.get(hash);
       latest.set(hash, load);
-      if (first && ledger.holds(first.piece, seenBy))
+      if (first && ledger.holds(first.piece, seenBy) && !isAskedFor(ledger.thread, load))
         entryOf(reloads, load.label, () => ({ first, again: [] })).again.push(load);
     }
     return [...reloads].map(([label, { first, again }]): Detection => {
@@ -60,12 +66,15 @@ export const skillReload = defineDetector({
       const skill = skillName(label);
       return {
         subject: skill,
+        cause: skill,
         ...atCall(ledger.thread, Math.min(last.seenBy, ledger.thread.calls.length - 1)),
         message: `The ${skill} skill was loaded ${plural(again.length, 'more time')} while it was still in the context.`,
         tokens: Math.round(again.reduce((sum, { piece }) => sum + ledger.entered[piece]!, 0)),
         claims: again.map(({ piece }) => ({ of: 'piece', piece, share: 1 })),
         evidence: [evidenceAt('First load', first.contextPiece.at), evidenceAt('Last load', last.at)],
         action: openOr(label, session, "Don't load a skill again while its text is still in the conversation."),
+        // In a later turn, the prompt may well have asked for it in plain words.
+        isActionable: last.turn === first.contextPiece.turn,
         details: { skill, reloads: again.length },
       };
     });
@@ -88,6 +97,7 @@ export const skillPinned = defineDetector({
       const tokens = Math.round(ledger.entered[piece]!);
       return {
         subject: skill,
+        cause: skill,
         ...atCall(ledger.thread, call),
         message: `The ${skill} skill kept its ${formatTokens(tokens)} tokens in the context after older results were pruned.`,
         tokens,

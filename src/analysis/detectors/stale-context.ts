@@ -10,6 +10,8 @@ import { atCall, evidenceAt, HAND_OVER, defineDetector, type Detection } from '.
 const SHORTEST_GAP_MS = HOUR_MS;
 const FEWEST_TOKENS = 100_000;
 const FEWEST_FILES = 3;
+/** A shorter prompt, such as "go ahead", leans on what was said before. */
+const FEWEST_WORDS_OF_A_TASK = 20;
 
 /** The turns that touch enough files, and none that an earlier turn touched. */
 function turnsOnNewFiles({ toolCalls }: Thread): Set<number> {
@@ -60,6 +62,8 @@ export const staleContext = defineDetector({
       if (!before || before.turn === turn || ledger.slots[call] === 0) return;
       const gap = fact.time - before.fact.time;
       if (gap < SHORTEST_GAP_MS || contextTokens(fact) < FEWEST_TOKENS) return;
+      const { prompt } = thread.turns[turn]!;
+      if (prompt?.refersBack) return;
       onNewFiles ??= turnsOnNewFiles(thread);
       if (!onNewFiles.has(turn)) return;
       const { tokens, usd } = earlierTalk(ledger, call);
@@ -69,11 +73,9 @@ export const staleContext = defineDetector({
         message: `After ${formatDuration(gap)} away, a turn worked only on other files and still carried ${formatTokens(tokens)} tokens of the earlier conversation.`,
         tokens,
         shownUsd: usd,
-        evidence: [
-          evidenceAt('Last call before', before.fact),
-          evidenceAt('Prompt', thread.turns[turn]!.prompt ?? fact),
-        ],
+        evidence: [evidenceAt('Last call before', before.fact), evidenceAt('Prompt', prompt ?? fact)],
         action: HAND_OVER,
+        isActionable: (prompt?.words ?? 0) >= FEWEST_WORDS_OF_A_TASK,
         details: { gapMs: gap },
       });
     });

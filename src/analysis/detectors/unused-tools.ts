@@ -1,7 +1,7 @@
 import { DAY_MS } from '../../model/calendar';
 import type { FindingOf } from '../../model/finding';
 import type { StandingItem } from '../attribution/standing';
-import { severityOf } from './detector';
+import { isSmall, severityOf } from './detector';
 import { listOf } from '../../format/text';
 import { formatTokens, plural } from '../../format/units';
 import { UNKNOWN_MODEL, type SessionKey } from '../../model/session';
@@ -76,6 +76,7 @@ function findingOf(latest: Latest, time: number, offers: readonly Offer[], noun:
   const named = listOf(names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED), 'others'] : names);
   const what = isOne ? `The ${noun} ${named} was` : `${plural(names.length, noun)} (${named}) were`;
   const size = tokens === null ? '' : `, at ${formatTokens(tokens)} tokens a call`;
+  const subject = isOne ? named : `${noun}s`;
   return {
     id: `${key}//unused-tools/${noun}${noun === 'skill' ? '' : `/${named}`}`,
     kind: unusedTools.kind,
@@ -87,7 +88,9 @@ function findingOf(latest: Latest, time: number, offers: readonly Offer[], noun:
     time,
     model: models[0] ?? UNKNOWN_MODEL,
     severity: severityOf(costUsd),
-    subject: isOne ? named : `${noun}s`,
+    cause: subject,
+    folded: isSmall(costUsd, tokens, null) ? 'small' : null,
+    subject,
     message: `${what} on offer in ${sessions} of this project's sessions and never used${size}.`,
     tokens,
     costUsd,

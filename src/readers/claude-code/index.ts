@@ -48,6 +48,8 @@ export const claudeCode: Reader = {
   capabilities: EVERY_CAPABILITY,
   instructionsFile: 'CLAUDE.md',
   compactCommand: '/compact',
+  questionTools: ['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode'],
+  toolLoader: 'ToolSearch',
   resumeCommand: ['claude', '--resume'],
   settings,
   recipes: {

@@ -25,6 +25,7 @@ export const codex: Reader = {
   capabilities: { ...EVERY_CAPABILITY, vendorCost: false },
   instructionsFile: 'AGENTS.md',
   compactCommand: '/compact',
+  questionTools: ['request_user_input'],
   resumeCommand: ['codex', 'resume'],
   settings,
   recipes: {

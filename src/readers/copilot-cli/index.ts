@@ -48,6 +48,7 @@ export const copilotCli: Reader = {
   capabilities: EVERY_CAPABILITY,
   instructionsFile: '.github/copilot-instructions.md',
   compactCommand: '/compact',
+  questionTools: ['ask_user'],
   resumeCommand: ['copilot', '--resume'],
   settings,
   recipes: { reusable: slashCommand('.github/skills/*/SKILL.md', skillPrompt) },

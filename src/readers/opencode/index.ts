@@ -46,6 +46,7 @@ const readerOf = (id: string, name: string, program: string): Reader => ({
   capabilities: EVERY_CAPABILITY,
   instructionsFile: 'AGENTS.md',
   compactCommand: '/compact',
+  questionTools: ['question', 'plan_exit'],
   resumeCommand: [program, '--session'],
   divisibleFormat: 'database',
   roots: (home) => rootsOf(program, home),

@@ -19,6 +19,8 @@ const CUE = new RegExp(
     .join('|')})\\b`,
   'i',
 );
+const REFERS_BACK =
+  /\b(?:this|that|these|those|it|them|above|earlier|previous(?:ly)?|again|continue|we|you(?:r|'ve| (?:just|said|did|made|wrote))|so far|conversation|session|discuss\w*)\b/i;
 const CODE = /```[^]*?(?:```|$)|`[^`\n]*`/g;
 const FILE_NAME = /(?<![\w.-])[\w.-]{1,80}\.[a-z]\w{0,7}\b/gi;
 
@@ -36,7 +38,8 @@ interface LoggedPrompt {
 export function addPrompt(facts: FactSink, { id, text, origin, command, request = text }: LoggedPrompt): void {
   const { bytes, hash } = measureText(text);
   const start = request.slice(0, CUE_REACH);
-  const cues = CUE.exec(start.replace(CODE, ' '))?.groups ?? {};
+  const prose = start.replace(CODE, ' ');
+  const cues = CUE.exec(prose)?.groups ?? {};
   const names = request.slice(0, MENTION_REACH).match(FILE_NAME) ?? [];
   facts.add('prompt', {
     id,
@@ -48,5 +51,6 @@ export function addPrompt(facts: FactSink, { id, text, origin, command, request 
     command,
     opening: origin === 'typed' ? null : openingOf(request),
     mentions: [...new Set(names.map(nameHash))].slice(0, MOST_MENTIONS),
+    refersBack: REFERS_BACK.test(prose),
   });
 }

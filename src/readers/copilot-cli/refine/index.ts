@@ -21,7 +21,7 @@ const UNSEEN = { origin: 'typed', bytes: 0, hash: 0, words: 0, cue: null, comman
 function storedPrompts(store: readonly Fact[]): PromptFact[] {
   const prompts = new Map(only('prompt', store).map((prompt) => [prompt.id, prompt]));
   for (const start of only('mark', store)) {
-    const prompt = prompts.get(start.id) ?? { ...start, ...UNSEEN, type: 'prompt', mentions: [] };
+    const prompt = prompts.get(start.id) ?? { ...start, ...UNSEEN, type: 'prompt', mentions: [], refersBack: false };
     prompts.set(start.id, { ...prompt, time: start.time });
   }
   return [...prompts.values()];

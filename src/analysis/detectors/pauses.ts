@@ -1,0 +1,108 @@
+// Tells what a thread was waiting for between two calls, and whether its user could have made that cheaper.
+import { HOUR_MS, MINUTE_MS } from '../../model/calendar';
+import type { ToolRole } from '../../model/facts';
+import type { Action } from '../../model/finding';
+import type { Session, Thread, ToolCall } from '../../model/session';
+import type { Ledger } from '../attribution/ledger';
+import type { Rebuild } from '../attribution/rebuilds';
+import { compactAction, isAttended, isWorthCompacting, toolLabel } from './detector';
+
+/** A shorter pause, as to read or think, comes unplanned, so nobody compacts before it. */
+const SHORTEST_BREAK_MS = HOUR_MS;
+/** Agents stop a command, or send it to the background, well before this. */
+const LONGEST_COMMAND_MS = 15 * MINUTE_MS;
+/** After more, the user had left, and a notification would not have brought them back. */
+const LONGEST_OVERSIGHT_MS = 2 * HOUR_MS;
+
+export interface Pause {
+  readonly cause: string;
+  /** Follows "The cache expired", given how long it lasted. */
+  readonly phrase: (duration: string) => string;
+  readonly action: Action;
+  readonly isActionable: boolean;
+  readonly waitedFor?: ToolCall;
+}
+
+export const gapOf = ({ calls }: Thread, { previous, call }: Rebuild): number =>
+  calls[call]!.fact.time - calls[previous]!.fact.time;
+
+const pendingMs = ({ fact, result }: ToolCall) => (result ? result.time - fact.time : 0);
+
+/** Results can wait for one another, so of several that were pending, the sort that tends to take longest is blamed. */
+const SLOWEST_FIRST: readonly ToolRole[] = ['subagent', 'wait', 'shell', 'mcp', 'fetch', 'edit', 'read', 'search'];
+const INSTANT: readonly ToolRole[] = ['edit', 'read', 'search'];
+
+const isQuestion = ({ fact }: ToolCall, { agent }: Session) => agent.questionTools?.includes(fact.name) ?? false;
+
+/** The one of these that was pending for most of the gap. */
+function awaitedAmong(issued: readonly ToolCall[], gapMs: number, session: Session): ToolCall | undefined {
+  const pending = issued.filter((toolCall) => pendingMs(toolCall) > gapMs / 2);
+  const [slowest] = SLOWEST_FIRST.flatMap((role) => pending.filter(({ fact }) => fact.role === role));
+  return pending.find((toolCall) => isQuestion(toolCall, session)) ?? slowest ?? pending[0];
+}
+
+/** No log records a request for approval. It shows as a tool call that took far longer than it can have run. */
+const awaitedApproval = (toolCall: ToolCall): boolean =>
+  INSTANT.includes(toolCall.fact.role) ||
+  (toolCall.fact.role === 'shell' && toolCall.fact.waitMs === null && pendingMs(toolCall) > LONGEST_COMMAND_MS);
+
+const NOTIFY: Action = {
+  type: 'copy',
+  label: 'Copy a request to be notified when the agent waits',
+  text: 'Show me how to get a desktop or phone notification whenever you stop to wait for my answer or approval.',
+};
+
+const allowAction = (tool: string): Action => ({
+  type: 'copy',
+  label: 'Copy a request for permission rules and a notification',
+  text: `You waited a long time for my approval to use ${tool}. Propose permission rules for the safe tool calls that you make most, and show me how to get a notification whenever you still have to wait for me.`,
+});
+
+function waitFor(toolCall: ToolCall, session: Session): Pause {
+  const tool = toolLabel(toolCall);
+  if (isQuestion(toolCall, session) || toolCall.result!.status === 'refused')
+    return {
+      cause: 'waiting for an answer',
+      phrase: (duration) => `while the agent waited ${duration} for your answer`,
+      action: NOTIFY,
+      isActionable: pendingMs(toolCall) <= LONGEST_OVERSIGHT_MS,
+      waitedFor: toolCall,
+    };
+  const isApproval = awaitedApproval(toolCall);
+  return {
+    cause: isApproval ? 'waiting for approval' : 'waiting for a tool',
+    phrase: (duration) =>
+      `while the agent waited ${duration} for ${tool}${isApproval ? ', most likely for your approval' : ''}`,
+    action: isApproval ? allowAction(tool) : compactAction(session, 'before work that takes long'),
+    isActionable: isApproval,
+    waitedFor: toolCall,
+  };
+}
+
+const BREAK = { cause: 'after a break', phrase: (duration: string) => `in a break of ${duration}` };
+const STALL = { cause: 'during a turn', phrase: (duration: string) => `in a wait of ${duration}` };
+const BACKGROUND = {
+  cause: 'waiting for background work',
+  phrase: (duration: string) => `while the agent sat idle for ${duration} until a background task or a timer woke it`,
+};
+
+/** No tool was pending. A user can compact only once the agent has finished its reply. */
+function idleness(ledger: Ledger, rebuild: Rebuild, hadFinished: boolean, session: Session): Pause {
+  const { thread } = ledger;
+  const [before, after] = [thread.calls[rebuild.previous]!, thread.calls[rebuild.call]!];
+  const isActionable =
+    hadFinished && gapOf(thread, rebuild) >= SHORTEST_BREAK_MS && isWorthCompacting(ledger, rebuild.previous);
+  if (before.turn !== after.turn) return { action: compactAction(session, 'before a break'), isActionable, ...BREAK };
+  const action = compactAction(session, 'when long work starts in the background');
+  return before.fact.stop === 'end'
+    ? { action, isActionable, ...BACKGROUND }
+    : { action, isActionable: false, ...STALL };
+}
+
+export function pauseBefore(ledger: Ledger, rebuild: Rebuild, session: Session): Pause {
+  const { thread } = ledger;
+  const issued = thread.toolCalls.filter(({ call }) => call === rebuild.previous);
+  const awaited = awaitedAmong(issued, gapOf(thread, rebuild), session);
+  const pause = awaited ? waitFor(awaited, session) : idleness(ledger, rebuild, issued.length === 0, session);
+  return isAttended(thread, session) ? pause : { ...pause, isActionable: false };
+}

@@ -1,0 +1,167 @@
+import { describe, expect, test } from 'vitest';
+import { ClaudeLog } from '../../support/claude-log';
+import { Conversation, MINUTE, talk } from '../../support/conversation';
+import { scratchHome } from '../../support/home';
+
+const HOUR = 60 * MINUTE;
+
+async function findingsIn(log, kind) {
+  const home = scratchHome();
+  log.saveIn(home);
+  return (await home.ask('waste', { kinds: [kind] })).findings;
+}
+
+/** A conversation of this many tokens, after a start of 10,000. */
+const grown = (tokens = 150_000, log = talk()) => log.prompt(tokens).call();
+const rebuilt = (log, usage) => log.call({ lost: log.held, ...usage });
+
+describe('what only looks like waste', () => {
+  test('a cache that the agent emptied by loading a tool is its own doing', () => {
+    const afterTool = (name) => {
+      const log = rebuilt(grown().tool(name));
+      return log.mark('cache-miss', { label: 'tools', target: log.callId }).findings('cache-bust');
+    };
+    expect(afterTool('load')).toMatchObject([
+      { category: 'advice', cause: 'the agent loaded a tool', folded: 'no-action', costUsd: 0.736, wasteUsd: null },
+    ]);
+    expect(afterTool('load')[0].action.label).not.toContain('new session');
+    expect(afterTool('other')).toMatchObject([{ category: 'waste', cause: 'change of tools' }]);
+  });
+
+  test('a compaction is priced, and is waste only if it cost more than it saved', () => {
+    const followedBy = (calls) => grown().call().compact().calls(calls).findings('compaction-loss');
+    expect(followedBy(1)).toMatchObject([{ category: 'waste', costUsd: 0.064, wasteUsd: 0.064 }]);
+    // Each call is spared 149,000 tokens, and the first caches the summary.
+    expect(followedBy(10)).toMatchObject([
+      { category: 'advice', costUsd: 0.064, wasteUsd: null, savedUsd: expect.closeTo(0.596 - 0.0046, 8) },
+    ]);
+  });
+
+  test('a compaction before a break saves the rebuild', () => {
+    const log = grown().call().compact().wait(HOUR).prompt();
+    expect(rebuilt(log).findings('compaction-loss')).toMatchObject([{ category: 'advice' }]);
+  });
+
+  test('a revert after a new prompt was asked for', async () => {
+    const edited = () => new ClaudeLog().prompt().edit('/work/shop/a.js', 'x = 1', 'x = 2');
+    const reverts = (log) => findingsIn(log.edit('/work/shop/a.js', 'x = 2', 'x = 1'), 'edit-revert');
+    expect(await reverts(edited())).toHaveLength(1);
+    expect(await reverts(edited().prompt('Undo that'))).toEqual([]);
+  });
+
+  test('a skill that the user typed again is no reload', () => {
+    const load = (log) => log.instructions(3000, { part: 'skill', label: '/skills/pdf', hash: 1 }).call();
+    const typed = () => load(talk()).wait(HOUR).prompt(0, { command: '/pdf' });
+    expect(load(typed()).findings('skill-reload')).toEqual([]);
+    expect(load(typed().call()).findings('skill-reload')).toEqual([]);
+    expect(load(load(talk())).findings('skill-reload')).toHaveLength(1);
+  });
+
+  test('chained reads that gave their text have not failed, whatever their status', async () => {
+    const reading = (output) =>
+      [...'abc'].reduce(
+        (log, name) => log.bash(`cat src/${name}.js && cat src/gone.js`, { error: `Exit code 2\n${output}` }),
+        new ClaudeLog().prompt(),
+      );
+    const complaint = 'cat: src/gone.js: No such file or directory';
+    expect(await findingsIn(reading(complaint), 'failure-run')).toHaveLength(1);
+    expect(await findingsIn(reading('const x = 1;\n'.repeat(60) + complaint), 'failure-run')).toEqual([]);
+  });
+
+  test("a dependency's source is no generated file", () => {
+    const read = (path) => talk().read(`/shop/${path}`, 9000).call().findings('oversized-output');
+    for (const path of ['vendor/lib/push.go', 'node_modules/lib/dist/index.d.ts']) expect(read(path)).toEqual([]);
+    for (const path of ['web/dist/app.js', 'vendor/lib.min.js']) expect(read(path)).toHaveLength(1);
+  });
+
+  test('a prompt about the earlier conversation does not make it stale', async () => {
+    const after = (text) => {
+      const usage = { cacheRead: 120_000 };
+      const log = new ClaudeLog().prompt().tool('Read', { file_path: '/work/shop/old.js' }, usage);
+      log.time += 2 * HOUR;
+      log.prompt(text);
+      for (const name of 'abc') log.tool('Read', { file_path: `/work/shop/${name}.js` }, usage);
+      return findingsIn(log, 'stale-context');
+    };
+    expect(await after('Add a coupon field to the checkout form')).toHaveLength(1);
+    expect(await after('Can you save this as a checkpoint')).toEqual([]);
+  });
+});
+
+describe('an expired cache names what was waited for, and shows only if that could have been helped', () => {
+  const waiting = (name, takesMs, options) => grown().tool(name, { takesMs, ...options });
+  const away = (log, ms) => log.wait(ms).prompt();
+
+  test.each([
+    ['after a break', null, '/compact', () => away(grown(), 2 * HOUR)],
+    ['after a break', 'no-action', '/compact', () => away(grown(45_000), 2 * HOUR)],
+    ['after a break', 'no-action', '/compact', () => away(grown().tool('edit'), 2 * HOUR)],
+    ['waiting for approval', null, 'permission rules', () => waiting('edit', 2 * HOUR, { role: 'edit' })],
+    ['waiting for approval', null, 'npm test', () => waiting('shell', 2 * HOUR, { role: 'shell', verb: 'npm test' })],
+    ['waiting for an answer', null, 'notification', () => waiting('ask', 1.5 * HOUR)],
+    ['waiting for an answer', 'no-action', 'notification', () => waiting('ask', 9 * HOUR)],
+    ['waiting for a tool', 'no-action', '/compact', () => waiting('agent', 2 * HOUR, { role: 'subagent' })],
+    [
+      'waiting for background work',
+      null,
+      '/compact',
+      () =>
+        grown()
+          .call({ stop: 'end' })
+          .wait(2 * HOUR),
+    ],
+    ['during a turn', 'no-action', '/compact', () => grown().wait(2 * HOUR)],
+  ])('%s: folded as %s', (cause, folded, text, log) => {
+    expect(rebuilt(log()).findings('cache-expired')).toMatchObject([
+      { cause, folded, action: { text: expect.stringContaining(text) } },
+    ]);
+  });
+
+  test('the one-hour cache is proposed only for the pauses that it would have bridged', () => {
+    const log = [10, 20, 90].reduce((log, minutes) => rebuilt(away(log, minutes * MINUTE)), grown(300_000));
+    expect(log.findings('cache-expired').map(({ action }) => action.text.includes('one-hour'))).toEqual([
+      true,
+      true,
+      false,
+    ]);
+  });
+
+  test('nobody can compact a subagent', () => {
+    const subagent = rebuilt(away(grown(150_000, new Conversation({ id: 'sub' })), 2 * HOUR));
+    expect(
+      talk()
+        .call()
+        .findings('cache-expired', { subagents: [subagent] }),
+    ).toMatchObject([{ folded: 'no-action' }]);
+  });
+});
+
+describe('what is folded', () => {
+  const foldings = (log, kind) => log.findings(kind).map(({ folded }) => folded);
+
+  test('a lost cache, unless the user made the change', () => {
+    expect(foldings(rebuilt(grown().prompt()), 'cache-bust')).toEqual(['no-action']);
+    expect(foldings(rebuilt(grown(), { model: 'other' }), 'cache-bust')).toEqual(['no-action']);
+    expect(foldings(rebuilt(grown().prompt(), { model: 'other' }), 'cache-bust')).toEqual([null]);
+  });
+
+  test('output that may have been needed whole', () => {
+    const carried = (log) => foldings(log.calls(60), 'oversized-output');
+    expect(carried(talk().shell('npm test', 20_000, { action: 'check' }))).toEqual([null]);
+    expect(carried(talk().shell('rg', 20_000, { searches: true }))).toEqual([null]);
+    expect(carried(talk().shell('gh issue view', 20_000))).toEqual(['no-action']);
+    expect(carried(talk().read('/shop/docs/design.md', 30_000))).toEqual(['no-action']);
+  });
+
+  test('a few cents, unless they are much of the session', () => {
+    const loop = (usd, log = talk()) =>
+      [1, 2, 3].reduce(
+        (log) => log.shell('make', 0, { args: 1, result: { status: 'error' }, usage: { loggedUsd: usd } }),
+        log,
+      );
+    const longSession = () => talk().call({ loggedUsd: 5 });
+    expect(foldings(loop(0.05, longSession()), 'retry-loop')).toEqual(['small']);
+    expect(foldings(loop(0.1, longSession()), 'retry-loop')).toEqual([null]);
+    expect(foldings(loop(0.05), 'retry-loop')).toEqual([null]);
+  });
+});
