@@ -1,7 +1,7 @@
 // The facts that an export carries. Copies are marked and running totals are resolved, so any part of a session stands alone.
-import type { CallFact, Fact, Hash, Id } from '../model/facts';
+import type { CallFact, Fact, Hash, Id, MarkFact } from '../model/facts';
 import { baseName, nameHash } from '../model/paths';
-import type { Session } from '../model/session';
+import { isGitMark, type Session } from '../model/session';
 import { shownChoice, shownSubject, shownVerb, type Disclosure } from './disclosure';
 import type { SessionPart } from './part';
 import type { CallEntry } from './tables';
@@ -12,7 +12,10 @@ function withCost({ id, spend: { fact, costUsd, costSource } }: CallEntry): Call
   return { ...fact, id, madeIn: null, loggedUsd: isListed ? null : costUsd, billed: costSource === 'credits' };
 }
 
-const toolCallOf = (fact: Fact) => (fact.type === 'toolResult' ? fact.id : fact.type === 'change' ? fact.toolCall : -1);
+function toolCallOf(fact: Fact): Id {
+  if (fact.type === 'mark' && isGitMark(fact)) return fact.target ?? -1;
+  return fact.type === 'toolResult' ? fact.id : fact.type === 'change' ? fact.toolCall : -1;
+}
 
 function selectedFacts(session: Session, part: SessionPart, isInSpan: (time: number) => boolean): Fact[] {
   const calls = new Map<Fact, CallFact>(part.calls.map((entry) => [entry.spend.fact, withCost(entry)]));
@@ -38,6 +41,20 @@ function shownLabel({ part, kind, label }: Extract<Fact, { type: 'content' }>, s
   if (part === 'file') return shown.path(label);
   if (part === 'skill') return shown.prose(label) ?? shownChoice(label && baseName(label), shown);
   return part === 'listing' || kind === 'tool_call' ? shown.name(label) : shown.prose(label);
+}
+
+const BARE_MARK = { label: null, amount: null, target: null, branch: null, repository: null, url: null };
+
+/** An address or a commit's hash would lead to a hidden project. */
+function shownGitMark(fact: MarkFact, shown: Disclosure): MarkFact {
+  const isPullRequest = fact.amount !== null;
+  return {
+    ...fact,
+    label: isPullRequest ? shown.repository(fact.label) : shown.address(fact.label),
+    branch: shown.branch(fact.branch),
+    repository: shown.address(fact.repository),
+    url: shown.address(fact.url),
+  };
 }
 
 function disclosed(fact: Fact, shown: Disclosure, mentions: Map<Hash, Hash>, edited: Set<string>): Fact {
@@ -81,10 +98,11 @@ function disclosed(fact: Fact, shown: Disclosure, mentions: Map<Hash, Hash>, edi
     case 'change':
       return { ...fact, path: shown.path(fact.path)! };
     case 'mark':
+      if (isGitMark(fact)) return shownGitMark(fact, shown);
       return { ...fact, label: fact.kind === 'file-given' ? shown.path(fact.label) : shown.name(fact.label) };
     case 'limit':
       // Somebody else's plan must not show as the importer's. Only the time is kept, for the session's length.
-      return { ...fact, type: 'mark', kind: 'activity', label: null, amount: null, target: null };
+      return { ...fact, type: 'mark', kind: 'activity', ...BARE_MARK };
   }
 }
 

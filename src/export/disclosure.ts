@@ -20,6 +20,10 @@ export interface Disclosure {
   readonly name: Shown;
   readonly branch: Shown;
   readonly model: Shown;
+  /** A pull request's `owner/name`. */
+  readonly repository: Shown;
+  /** Whatever leads to a repository: its address, a pull request's, or a commit's hash. */
+  readonly address: Shown;
   /** Whatever may quote a prompt or a path: titles, openings, a finding's words. */
   readonly prose: Shown;
 }
@@ -41,6 +45,10 @@ const tagOf = (text: string) => hashText(text).toString(36).slice(-7);
 
 /** From the name alone, so that a project has one alias in everybody's exports. */
 export const aliasOf = (name: string): string => `project-${tagOf(name.toLowerCase())}`;
+
+/** The name gets the alias of a project of that name, and the owner one that keeps forks apart. */
+const hiddenRepository = (repository: string) =>
+  `owner-${tagOf(repository.toLowerCase())}/${aliasOf(baseName(repository))}`;
 
 /** Each folder becomes a tag, so that equal paths stay equal and a file stays in its folder. */
 function hashed(path: string, ending = ''): string {
@@ -80,7 +88,8 @@ export function disclosureOf(view: SessionView, home: string, { details, hidePro
   const person = as ?? view.person;
   if (details) {
     const [name, prose] = [remembered(maskedName), remembered(maskSecrets)];
-    return { person, project: name(view.project), folder: name, path: name, name, branch: name, model: same, prose };
+    const unmasked = { model: same, repository: same, address: same };
+    return { person, project: name(view.project), folder: name, path: name, name, branch: name, prose, ...unmasked };
   }
 
   const isHome = (folder: string) => isHomeFolder(folder) || folder === resolvePath(home);
@@ -105,6 +114,8 @@ export function disclosureOf(view: SessionView, home: string, { details, hidePro
     name,
     branch: name,
     model: remembered((model) => withoutFolders(model).replace(AWS_ACCOUNT, '')),
+    repository: hideProjects ? remembered(hiddenRepository) : same,
+    address: hideProjects ? () => null : same,
     prose: () => null,
   };
 }

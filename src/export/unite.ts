@@ -21,7 +21,8 @@ function renaming(vague: string, project: string): Disclosure {
   const name = (text: string | null) => text && text.replaceAll(alias, () => ownName);
   const path = (text: string | null) =>
     name(text !== null && isWithin(text, vague) ? project + text.slice(vague.length) : text);
-  return { person: '', project, folder: path, path, name, branch: name, model: name, prose: name };
+  const unchanged = { repository: (text: string | null) => text, address: (text: string | null) => text };
+  return { person: '', project, folder: path, path, name, branch: name, model: name, prose: name, ...unchanged };
 }
 
 /** Gives `facts` what `other` tells of them, if that is an export that tells more. */

@@ -49,7 +49,7 @@ class ChunkSink implements FactSink {
   time = 0;
   position: number | null = null;
   inherited = false;
-  hiddenChecks: FactSink['hiddenChecks'] = [];
+  awaited: FactSink['awaited'] = [];
   private readonly drafts = new Map<SessionKey, Draft>();
   private last: Draft | undefined;
 

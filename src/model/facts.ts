@@ -165,6 +165,7 @@ export interface ToolIntent {
 /** An intent as a reader has it, with what is not stored. */
 export interface ReadIntent extends ToolIntent {
   hiddenCheck?: HiddenCheck;
+  git?: GitCommand;
 }
 
 export interface ToolCallFact extends Placed, ToolIntent {
@@ -190,6 +191,29 @@ export interface HiddenCheck {
   readonly showsFailures: boolean;
   /** After how many lines `head` cuts it off. */
   readonly mostLines: number | null;
+}
+
+/** What a command asks of git or of its host. It is known only while a log is read. */
+export interface GitCommand {
+  readonly commits?: 'commit' | 'amend';
+  /** The commit prints nothing when it succeeds. */
+  readonly isQuiet?: boolean;
+  readonly pushes?: boolean;
+  /** It opens a pull request, from the branch `head` if it names one. */
+  readonly opens?: boolean;
+  readonly head?: string | null;
+}
+
+/** An output that is still to come, and that will be read. */
+export interface AwaitedOutput {
+  /** The id of the tool call whose result will hold it, or the name of its process. */
+  readonly key: Id | string;
+  /** The tool call that ran the command. */
+  readonly toolCall: Id;
+  readonly check?: HiddenCheck;
+  readonly git?: GitCommand;
+  /** The command goes on in a process that the log doesn't name. */
+  readonly isInBackground?: boolean;
 }
 
 export type CheckVerdict = 'passed' | 'failed';
@@ -263,6 +287,15 @@ export type MarkKind =
   /** The agent's own running total is `amount` tokens above or below what was counted, and no rule explains it. */
   | 'total-above'
   | 'total-below'
+  /** The tool call `target` made a commit on `branch`, or amended one. `label` is its hash, where that was printed. */
+  | 'commit'
+  | 'amend'
+  /** The tool call `target` pushed `branch` to `repository`. */
+  | 'push'
+  /** The tool call `target` opened a pull request from `branch`: `label` is `owner/name`, and `amount` its number. */
+  | 'pr-opened'
+  /** The agent ties its session to a pull request, which it opened or worked on. */
+  | 'pr-linked'
   /** Any other record, kept for its time. */
   | 'activity';
 
@@ -273,6 +306,11 @@ export interface MarkFact extends Placed {
   label: string | null;
   amount: number | null;
   target: Id | null;
+  branch: string | null;
+  /** The address of a push's or a pull request's repository, as `canonicalRemote` spells it. */
+  repository: string | null;
+  /** A pull request's address. */
+  url: string | null;
 }
 
 /** A vendor's reading of one of a plan's limits. */
@@ -314,8 +352,8 @@ export interface FactSink {
   time: number;
   position: number | null;
   inherited: boolean;
-  /** Checks whose output is still to come, by their tool call's id or their process. A cursor keeps them. */
-  hiddenChecks: [key: Id | string, check: HiddenCheck][];
+  /** A cursor keeps them. */
+  awaited: AwaitedOutput[];
   add<T extends Fact['type']>(type: T, fields: FactFields<T>): void;
   /** Says that this session must be assembled together with another, such as its parent, or with any that holds a prompt. */
   link(sessionOrPrompt: string | Id): void;

@@ -195,6 +195,10 @@ export const unpriced = (fact: CallFact, turn = 0): Call => ({
   turn,
 });
 
+/** A commit, a push or a pull request. */
+export const isGitMark = ({ kind }: Pick<MarkFact, 'kind'>): boolean =>
+  kind === 'commit' || kind === 'amend' || kind === 'push' || kind === 'pr-opened' || kind === 'pr-linked';
+
 /** A tool call that did not succeed. */
 export const isError = ({ result }: ToolCall): boolean => result !== null && result.status !== 'ok';
 

@@ -35,7 +35,8 @@ function sortOut(facts: readonly Fact[]) {
     if (type === 'about') abouts.push(fact);
     else if (type === 'total') hasTotals = true;
     else if (inherited) isFork ||= thread === '';
-    else activity.add(fact.time);
+    // A link to a pull request has only the time of the line before it.
+    else if (type !== 'mark' || fact.kind !== 'pr-linked') activity.add(fact.time);
     if (type === 'limit') limits.push(fact);
     else if (type !== 'call' || fact.purpose !== 'sum') {
       if (thread !== lastThread) ofThread = entryOf(byThread, thread, () => []);

@@ -92,7 +92,7 @@ export const FACT_ENCODINGS = {
     after: 'hash',
     creates: 'flag',
   },
-  mark: { kind: 'text', label: 'text', amount: 'count', target: 'id' },
+  mark: { kind: 'text', label: 'text', amount: 'count', target: 'id', branch: 'text', repository: 'text', url: 'text' },
   prompt: {
     origin: 'text',
     bytes: 'count!',

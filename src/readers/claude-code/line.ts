@@ -58,6 +58,11 @@ const toolUseResult = object({
   agentId: string,
   interrupted: boolean,
   backgroundTaskId: string,
+  gitOperation: object({
+    commit: object({ sha: string, kind: string, branch: string }),
+    push: object({ branch: string }),
+    pr: object({ url: string, action: string }),
+  }),
 });
 
 const origin = object({ kind: string });
@@ -100,7 +105,7 @@ const modelTotal = object({
 const BOOKKEEPING = [
   'last-prompt mode permission-mode queue-operation file-history-snapshot file-history-delta call-started tools-used',
   'api-request api-request-blob api-request-shape api-request-route atis-latch agent-name agent-color agent-setting',
-  'bridge-session pr-link tag worktree-state',
+  'bridge-session tag worktree-state',
 ].flatMap((types) => types.split(' '));
 
 const OTHER_PROGRESS = 'hook_progress bash_progress mcp_progress query_update search_results_received waiting_for_task';
@@ -156,6 +161,9 @@ export const record = object({
   type: typeOtherThan(...BOOKKEEPING),
   data: object({ type: typeOtherThan(...OTHER_PROGRESS.split(' ')), agentId: string, message }),
   parentToolUseID: string,
+  prUrl: string,
+  prRepository: string,
+  prNumber: number,
 });
 
 /** The `surface` of a call that a `progress` record told of. */

@@ -3,6 +3,7 @@ import { idOf } from '../../io/hash';
 import { pushBounded } from '../../model/collections';
 import type { FactSink, Id } from '../../model/facts';
 import { lineFormat } from '../shared/formats';
+import { pullRequestMark } from '../shared/git-output';
 import { namedToolId } from '../shared/ids';
 import { addTitle, TitleRank } from '../shared/titles';
 import { readAssistant } from './assistant';
@@ -57,6 +58,12 @@ function addSessionTitle(title: string | undefined, rank: TitleRank, state: Stat
   state.lastTitle = signature;
 }
 
+/** The record is repeated for as long as the link holds, and the first one stands. */
+function addLink({ prUrl, prRepository, prNumber }: LogRecord, facts: FactSink): void {
+  const mark = pullRequestMark('pr-linked', prUrl, prRepository, prNumber);
+  if (mark) facts.add('mark', { ...mark, id: idOf(facts.session, `${mark.label}#${mark.amount}`) });
+}
+
 function readSystem({ subtype, compactMetadata }: Line, id: Id, facts: FactSink): void {
   if (subtype === 'compact_boundary') {
     facts.add('mark', { id, kind: 'compaction', label: compactMetadata?.trigger, amount: compactMetadata?.preTokens });
@@ -108,6 +115,7 @@ function read(line: LogRecord, state: State, facts: FactSink): string | undefine
     else if (type === 'attachment') readAttachment(line, id, state, facts);
     else readSystem(line, id, facts);
   } else if (type === 'cost-state') addTotals(line, facts);
+  else if (type === 'pr-link') addLink(line, facts);
   else if (type === 'ai-title') addSessionTitle(line.aiTitle, TitleRank.Agent, state, facts);
   else if (type === 'custom-title') addSessionTitle(line.customTitle, TitleRank.User, state, facts);
   else if (type === 'summary') {

@@ -5,6 +5,7 @@ import type { FactSink, FileChange, Hash, Id, ToolStatus } from '../../model/fac
 import { resolvePath } from '../../model/paths';
 import { Arguments } from '../shared/arguments';
 import { addChanges, changeOf, DiffSummer, replacementSums } from '../shared/changes';
+import { pullRequestMark, type GitMark } from '../shared/git-output';
 import { looksUnique, toolCallId } from '../shared/ids';
 import { intents } from '../shared/intents';
 import { textsIn } from '../shared/messages';
@@ -92,6 +93,18 @@ function rowsOf({ toolUseResult: result }: Line, text: Span | undefined): number
   return text && recordsIn(text);
 }
 
+/** From 2.1.159, a result says what its command did with git. */
+function gitMarksOf({ toolUseResult: result }: Line): GitMark[] | undefined {
+  if (!result?.gitOperation) return undefined;
+  const { commit, push, pr } = result.gitOperation;
+  const marks: (GitMark | null | undefined)[] = [
+    commit && { kind: commit.kind === 'amended' ? 'amend' : 'commit', label: commit.sha, branch: commit.branch },
+    push && { kind: 'push', branch: push.branch },
+    pr && pullRequestMark(pr.action === 'created' ? 'pr-opened' : 'pr-linked', pr.url),
+  ];
+  return marks.flatMap((mark) => mark ?? []);
+}
+
 export function addToolOutput(id: Id, block: Block, line: Line, facts: FactSink): void {
   const { content } = block;
   const texts = content instanceof Span ? [content] : textsIn(content);
@@ -109,6 +122,7 @@ export function addToolOutput(id: Id, block: Block, line: Line, facts: FactSink)
       text?.startsWith('File unchanged since'),
     running: result?.backgroundTaskId !== undefined,
     spawned: result?.agentId,
+    gitMarks: gitMarksOf(line),
     printed: text?.startsWith(NO_OUTPUT) ? '' : text,
   });
   const change = changeOfResult(line);

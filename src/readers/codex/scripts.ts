@@ -3,7 +3,7 @@ import { idOf } from '../../io/hash';
 import { Span } from '../../io/json/span';
 import { hashValue, measureAll, measureText, type Measured } from '../../io/measure';
 import { pushBounded } from '../../model/collections';
-import type { FactSink, Id, ReadIntent } from '../../model/facts';
+import type { FactSink, Id } from '../../model/facts';
 import { Arguments } from '../shared/arguments';
 import { addChanges } from '../shared/changes';
 import { intents } from '../shared/intents';
@@ -144,7 +144,7 @@ export function readScriptedItem(item: Item, id: Id, state: State, facts: FactSi
 }
 
 /** What a script printed for one call: often the tool's own JSON, with the exit code in it. */
-function printedResult(text: Span | undefined, { hiddenCheck }: ReadIntent): [Measured | null, ToolOutcome] {
+function printedResult(text: Span | undefined, isAwaited: boolean): [Measured | null, ToolOutcome] {
   if (!text?.startsWith('{')) return [text ?? null, { status: 'ok', printed: text?.bytes ? text : undefined }];
   const json = text.text();
   const exitCode = /"exit_code":\s*(-?\d+)/.exec(json)?.[1];
@@ -155,7 +155,9 @@ function printedResult(text: Span | undefined, { hiddenCheck }: ReadIntent): [Me
       ...exitOutcome(exitCode === undefined ? null : Number(exitCode)),
       running: exitCode === undefined && json.includes('"session_id"'),
       bytes: text.bytes,
-      printed: hiddenCheck && asText((parseIfJson(json) as { output?: unknown } | null)?.output),
+      printed: isAwaited
+        ? (asText((parseIfJson(json) as { output?: unknown } | null)?.output) ?? undefined)
+        : undefined,
     },
   ];
 }
@@ -190,10 +192,11 @@ export function readScriptOutput({ output }: Payload, script: Script, state: Sta
   let nextPrint = 0;
   uses.forEach((use, i) => {
     const isPrinted = prints === printed || use.name === COMMAND || use.name === 'write_stdin';
-    const [result, outcome] = printedResult(isPrinted ? prints[nextPrint++] : undefined, use.intent);
+    addToolCall(facts, use);
+    const isAwaited = facts.awaited.some(({ key }) => key === use.id);
+    const [result, outcome] = printedResult(isPrinted ? prints[nextPrint++] : undefined, isAwaited);
     const isCaught =
       use.name === PATCH && printed.some((text) => text.head(200).includes('apply_patch verification failed'));
-    addToolCall(facts, use);
     addToolResult(facts, use.id, result, i === failing || isCaught ? { status: 'error' } : outcome);
     if (use.name === COMMAND && outcome.exitCode == null)
       pushBounded(state.running, { id: use.id, args: use.args }, MOST_PENDING);

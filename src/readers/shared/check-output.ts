@@ -59,6 +59,8 @@ const DECORATION = /\x1b\[[\d;?]*[a-zA-Z]|\r(?=\n)/g;
 const TASK_PREFIX = /^(?:\[[\w:@/.-]{1,40}\] |[\w@/.-]{1,40}:(?:test|build|lint|typecheck): )/gm;
 const NAMES_FAILURE = /fail|falh|err|issue|problem/i;
 
+export const withoutColours = (text: string): string => text.replace(DECORATION, '');
+
 /** The steps that a step's output flows through. */
 function pipelineAfter(steps: readonly ShellStep[], at: number): ShellStep[] {
   const end = steps.findIndex(({ part }, i) => i >= at && !part.piped);
@@ -105,7 +107,7 @@ function endOfLast(pattern: RegExp, text: string): number {
 
 /** `isAbridged` says that the agent itself left some of the output out. */
 export function checkVerdict(check: HiddenCheck, output: Span | string, isAbridged = false): CheckVerdict | null {
-  const text = tailOf(output).replace(DECORATION, '').replace(TASK_PREFIX, '').trimEnd();
+  const text = withoutColours(tailOf(output)).replace(TASK_PREFIX, '').trimEnd();
   if (text.search(FAILS) >= 0) return 'failed';
 
   // Failures may well have followed the place at which the output was cut.

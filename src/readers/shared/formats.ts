@@ -49,7 +49,7 @@ interface LineCursor<State> {
   /** The file's `fingerprintOf` up to `offset`. */
   readonly seal: number;
   readonly state: State;
-  readonly hiddenChecks?: FactSink['hiddenChecks'];
+  readonly awaited?: FactSink['awaited'];
 }
 
 interface LineRules<Line, State> {
@@ -77,7 +77,7 @@ export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
         const last = saved as LineCursor<State> | null;
         const resumed = hasOnlyGrown(path, file, last) ? last : null;
         const state = resumed ? structuredClone(resumed.state) : rules.start(path);
-        facts.hiddenChecks = [...(resumed?.hiddenChecks ?? [])];
+        facts.awaited = [...(resumed?.awaited ?? [])];
         const from = resumed?.offset ?? 0;
         const problems = new ReadProblems();
         const { offset, skipped } = scanLines(pullFrom(path, file, from), from, rules.shape, (line, position) => {
@@ -91,7 +91,7 @@ export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
           size,
           seal: isCompressed(path) ? 0 : fingerprintOf(file, offset),
           state,
-          hiddenChecks: facts.hiddenChecks,
+          awaited: facts.awaited,
         };
         return { cursor, fromStart: !resumed, skipped: skipped + problems.skipped, unknown: problems.unknown };
       }),

@@ -27,6 +27,9 @@ export function mismatchMark(total: Fact, surplus: number): MarkFact {
     position,
     inherited,
     label: null,
+    branch: null,
+    repository: null,
+    url: null,
     target: null,
     ...fieldsOf(id, surplus),
   };

@@ -1,7 +1,8 @@
-import type { ReadIntent, ToolIntent } from '../../model/facts';
+import type { GitCommand, ReadIntent, ToolIntent } from '../../model/facts';
 import { looksLikeFile, looksLikeScript } from '../../model/file-names';
 import { resolvePath } from '../../model/paths';
 import { hiddenCheckOf } from './check-output';
+import { withGitStep } from './git-output';
 import { intentOf } from './intents';
 import { fileOperands } from './shell-operands';
 import { CHECK_WORD, INSPECTING_VERB, TEST_FILE, Trait, traitsOf } from './shell-programs';
@@ -88,6 +89,7 @@ export function shellIntent(command: string, cwd: string | null): ReadIntent {
   const intent = intentOf({ role: 'shell', reads: [], writes: [], runs: [], searched: [] }) as Draft;
   if (steps.length === 0) return intent;
   let checks = false;
+  let git: GitCommand | undefined;
   for (let i = 0; i < steps.length; i++) {
     const step = steps[i]!;
     const isFed = i > 0 && steps[i - 1]!.part.piped;
@@ -105,7 +107,9 @@ export function shellIntent(command: string, cwd: string | null): ReadIntent {
     else if (queries(step)) intent.yields ??= 'rows';
     intent.searches ||= isSearch;
     intent.commits ||= step.verb === 'git commit';
+    git = withGitStep(git, step);
   }
+  if (git) intent.git = git;
   intent.verb = steps[0]!.verb;
   if (intent.action !== 'edit') intent.action = checks ? 'check' : steps.every(onlyLooks) ? 'look' : 'other';
   intent.answersWithStatus = (!checks || intent.statusLost) && (steps[steps.length - 1]!.traits & Trait.Answers) !== 0;

@@ -1,13 +1,13 @@
-import type { Span } from '../../io/json/span';
+import { Span } from '../../io/json/span';
 import type { Measured } from '../../io/measure';
-import { pushBounded } from '../../model/collections';
-import type { FactSink, Hash, HiddenCheck, Id, ReadIntent, ToolResultFact } from '../../model/facts';
+import type { AwaitedOutput, FactSink, Hash, Id, ReadIntent, ToolResultFact } from '../../model/facts';
+import { awaitRest, noteAwaited, takeAwaited } from './awaited';
 import { checkVerdict } from './check-output';
+import { addGitMarks, gitMarksIn, withLoggedMarks, type GitMark } from './git-output';
 
 const MOST_JSON_BYTES = 1 << 20;
 /** How far into a result its first record's id is looked for, before all of it is parsed. */
 const ID_REACH = 1000;
-const MOST_HIDDEN_CHECKS = 64;
 
 export interface ToolCallFields {
   readonly id: Id;
@@ -20,45 +20,41 @@ export interface ToolCallFields {
   readonly wrapper?: Id;
 }
 
-function takeHiddenCheck({ hiddenChecks }: FactSink, key: Id | string): HiddenCheck | undefined {
-  const at = hiddenChecks.findIndex(([own]) => own === key);
-  return at < 0 ? undefined : hiddenChecks.splice(at, 1)[0]![1];
-}
-
 export function addToolCall(facts: FactSink, { id, name, intent, args, bytes, call, wrapper }: ToolCallFields): void {
   facts.add('toolCall', { id, name, args, bytes, call, wrapper, ...intent });
-  // A later look at a check's process gets the rest of its output.
-  const check = intent.subject === null ? intent.hiddenCheck : takeHiddenCheck(facts, intent.subject);
-  if (check) pushBounded(facts.hiddenChecks, [id, check], MOST_HIDDEN_CHECKS);
+  noteAwaited(facts, id, name, intent);
 }
 
 export type ToolOutcome = Pick<ToolResultFact, 'status'> &
   Partial<Pick<ToolResultFact, 'exitCode' | 'rows' | 'abridged' | 'running' | 'spawned' | 'bytes'>> & {
-    /** What a command printed, without the agent's own words around it. It is read only for a hidden check. */
+    /** What a command printed, without the agent's own words around it. It is read only if it is awaited. */
     readonly printed?: Span | string | undefined;
+    /** What the agent itself says that the command did with git. */
+    readonly gitMarks?: readonly GitMark[] | undefined;
   };
 
-function verdictOf(facts: FactSink, id: Id, { printed, running, spawned, abridged }: ToolOutcome) {
-  const check = takeHiddenCheck(facts, id);
-  if (!check) return null;
-  if (!running && printed !== undefined) return checkVerdict(check, printed, abridged);
-  // The rest is still to come. It can be empty though the check has printed errors.
-  facts.hiddenChecks.push([spawned ?? id, { ...check, isQuiet: false }]);
-  return null;
+function printedGitMarks({ git, isInBackground }: AwaitedOutput, output: Measured | null, outcome: ToolOutcome) {
+  if (!git) return [];
+  const text = outcome.printed ?? (output instanceof Span ? output : '');
+  const hasSucceeded = outcome.status === 'ok' && !outcome.running && !isInBackground;
+  return gitMarksIn(typeof text === 'string' ? text : text.text(), git, hasSucceeded);
+}
+
+function verdictOf({ check }: AwaitedOutput, { printed, running, abridged }: ToolOutcome) {
+  return check && !running && printed !== undefined ? checkVerdict(check, printed, abridged) : null;
 }
 
 /** `output` is what the tool said. Give `bytes` where the model saw more, such as a header. */
 export function addToolResult(facts: FactSink, id: Id, output: Measured | null, outcome: ToolOutcome): void {
   const hash = output && output.bytes > 0 ? output.hash : null;
   const bytes = outcome.bytes ?? output?.bytes;
-  facts.add('toolResult', {
-    id,
-    hash,
-    lines: output?.lines,
-    ...outcome,
-    bytes,
-    verdict: verdictOf(facts, id, outcome),
-  });
+  const awaited = takeAwaited(facts, id);
+  const verdict = awaited && verdictOf(awaited, outcome);
+  facts.add('toolResult', { id, hash, lines: output?.lines, ...outcome, bytes, verdict });
+  if (!awaited && !outcome.gitMarks) return;
+  const printed = awaited ? printedGitMarks(awaited, output, outcome) : [];
+  addGitMarks(facts, awaited?.toolCall ?? id, withLoggedMarks(printed, outcome.gitMarks));
+  if (awaited && (outcome.running || outcome.printed === undefined)) awaitRest(facts, awaited, outcome);
 }
 
 const isRecord = (value: unknown) =>
