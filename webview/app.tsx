@@ -45,6 +45,7 @@ function Notices() {
 export function App() {
   const { tab, filter, focus, session, finding, turn } = useSignal(place);
   const canGoBack = useSignal(backStack).length > 0;
+  const { isSample } = useSignal(engine);
   const { View } = TABS[tab];
   return (
     <>
@@ -64,7 +65,8 @@ export function App() {
         </nav>
         <Notices />
       </header>
-      <main tabIndex={-1}>
+      {/* Views keep their last answers, which must not outlast the switch to or from sample data. */}
+      <main key={String(isSample)} tabIndex={-1}>
         {session ? (
           <SessionPage key={session} session={session} finding={finding} turn={turn} />
         ) : (

@@ -54,4 +54,11 @@ export function goBack(): void {
   if (step) arrive(step.place, step.scroll);
 }
 
+/** Keeps only the tab and the span: sessions, projects and models of sample data are not the user's, nor the reverse. */
+export function startOver(): void {
+  const { tab, filter } = place.value;
+  backStack.set([]);
+  arrive({ tab, filter: { since: filter.since, until: filter.until } }, []);
+}
+
 export const filterWith = (by: Filter): Filter => ({ ...place.value.filter, ...by });

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { EngineState, PageQuery } from '../src/editor/panel/protocol';
 import type { AnswerOf, RequestOf } from '../src/engine/requests';
-import { ask, onMessage } from './host';
+import { ask } from './host';
 import { signal } from './state';
 
 /** After an answer, a live view rests this many times as long as the answer took, to leave the engine mostly idle. */
@@ -9,7 +9,6 @@ const REST = 3;
 
 /** Set anew whenever answers may differ. */
 export const engine = signal<EngineState>({ isSample: false, progress: null });
-onMessage((message) => message.type === 'changed' && engine.set(message.engine));
 
 export interface Result<Answer> {
   readonly answer?: Answer;
@@ -18,6 +17,8 @@ export interface Result<Answer> {
 
 /** Lets a view that the user comes back to show at once, at its old scroll position. */
 const latest = new Map<PageQuery, { asked: string; answer: unknown }>();
+
+export const forgetAnswers = (): void => latest.clear();
 
 /** Asks now and after each change, with one question under way at most. Returns the function that stops it. */
 function follow<Answer>(question: () => Promise<Answer>, show: (result: Result<Answer>) => void): () => void {

@@ -21,6 +21,10 @@ export class Connection implements vscode.Disposable {
   /** Answers may differ now. */
   readonly onDidChange = this.changed.event;
 
+  private readonly switched = new vscode.EventEmitter<void>();
+  /** Sample data has come or gone, so no earlier answer may be shown any longer. */
+  readonly onDidSwitch = this.switched.event;
+
   private client: EngineClient;
   private sampleHome: string | null = null;
   private read = NOTHING_READ;
@@ -79,6 +83,7 @@ export class Connection implements vscode.Disposable {
   dispose(): void {
     this.client.dispose();
     this.changed.dispose();
+    this.switched.dispose();
     this.removeSample();
   }
 
@@ -110,6 +115,7 @@ export class Connection implements vscode.Disposable {
     this.client.dispose();
     this.read = NOTHING_READ;
     this.client = this.start();
+    this.switched.fire();
     this.changed.fire();
   }
 

@@ -23,14 +23,14 @@ export function registerEvidence(connection: Connection): vscode.Disposable {
   async function read({ query }: vscode.Uri) {
     const finding = JSON.parse(query) as Shown;
     const { excerpts } = await connection.ask('excerpts', { places: finding.evidence.map(placeOf) });
-    return { excerpts, ...evidenceText(finding, excerpts) };
+    return evidenceText(finding, excerpts);
   }
 
   async function provideCodeLenses({ uri }: vscode.TextDocument): Promise<vscode.CodeLens[]> {
-    const { excerpts, starts } = await read(uri);
-    return excerpts.flatMap((excerpt, i) => {
+    const { shown } = await read(uri);
+    return shown.flatMap(({ start, ...excerpt }) => {
       const command = { title: 'Raw line', command: 'turnmeter.openRawLine', arguments: [placeOf(excerpt)] };
-      return excerpt.passages ? new vscode.CodeLens(new vscode.Range(starts[i]!, 0, starts[i]!, 0), command) : [];
+      return excerpt.hasRawLine ? new vscode.CodeLens(new vscode.Range(start, 0, start, 0), command) : [];
     });
   }
 

@@ -49,9 +49,10 @@ async function instructionLenses({ ask }: Connection, file: string, text: string
 }
 
 async function serverLenses({ ask }: Connection, file: string, text: string, folder: Folder) {
-  const about = `What this server's tool definitions and calls cost${folder ? ' in this project' : ''}. ${API_PRICES_NOTE}`;
+  const about = (project = folder) =>
+    `What this server's tool definitions and calls cost${project ? ' in this project' : ''}. ${API_PRICES_NOTE}`;
   const servers = await ask('serverPrices', { file, text, folder });
-  return servers.map((server) => lens(server.line, serverTag(server), about));
+  return servers.map((server) => lens(server.line, serverTag(server), about(server.project)));
 }
 
 export function registerPriceLenses(connection: Connection, settings: EditorSettings): vscode.Disposable {

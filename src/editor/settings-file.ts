@@ -6,7 +6,7 @@ import { dataFolder } from '../settings/data-folder';
 import { SETTINGS_FILE } from '../settings/defaults';
 import type { SettingName } from '../settings/schema';
 import type { Connection } from './connection';
-import { notifyOnce } from './notices';
+import { inform, notify, notifyOnce } from './notices';
 
 const BLANK = { homes: [], budgets: {}, plans: [], prices: [] };
 
@@ -36,11 +36,23 @@ export async function warnOfBadSettings(connection: Connection): Promise<void> {
   }
 }
 
-export async function askForHome({ ask }: Connection): Promise<void> {
+const WHAT_TO_CHOOSE =
+  'Choose the folder that holds .claude, .codex or the like. For a folder that CLAUDE_CONFIG_DIR or CODEX_HOME names, run turnmeter once in a terminal that has that variable.';
+
+export async function askForHome(connection: Connection): Promise<void> {
   const chosen = await vscode.window.showOpenDialog({
     title: 'Choose a home folder to read agent logs under',
     canSelectFiles: false,
     canSelectFolders: true,
   });
-  if (chosen?.[0]) await ask('addHome', { folder: chosen[0].fsPath });
+  const folder = chosen?.[0]?.fsPath;
+  if (folder === undefined) return;
+  const found = await connection.ask('homeOf', { folder });
+  if (!found) {
+    const buttons = { 'Choose Another': () => askForHome(connection) };
+    return notify({ message: `No agent keeps its logs in ${folder}. ${WHAT_TO_CHOOSE}`, isWarning: true, buttons });
+  }
+  if (found.isRead) return inform(`Turnmeter reads the logs under ${found.home} already.`);
+  await connection.ask('addHome', { folder: found.home });
+  inform(`Turnmeter now reads the logs under ${found.home} too.`);
 }

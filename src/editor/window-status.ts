@@ -43,6 +43,7 @@ export class WindowStatus implements vscode.Disposable {
   ) {
     this.listeners = vscode.Disposable.from(
       connection.onDidChange(this.refresher.request),
+      connection.onDidSwitch(() => this.startOver()),
       vscode.workspace.onDidChangeWorkspaceFolders(this.refresher.request),
     );
     void this.refresher.request();
@@ -81,6 +82,13 @@ export class WindowStatus implements vscode.Disposable {
 
   private get pinName(): string {
     return this.connection.isSample ? 'pinnedSample' : 'pinned';
+  }
+
+  private startOver(): void {
+    this.phase = 'starting';
+    this.latest = null;
+    this.lastFinding = null;
+    this.changed.fire();
   }
 
   private async load(): Promise<void> {

@@ -18,6 +18,7 @@ import { expensiveFiles } from '../queries/expensive-files';
 import type { History, TotalsHistory } from '../queries/history';
 import { sessionPage } from '../queries/session-page';
 import { agents, doctor } from '../queries/doctor';
+import { homeOf } from '../queries/homes';
 import { blocks } from '../queries/limits/blocks';
 import { budgetAlerts, badSettings, spendingSettings } from '../queries/limits/budgets';
 import { limits } from '../queries/limits/limits';
@@ -47,6 +48,7 @@ const NEED_ONLY_TOTALS = {
   blocks,
   budgetAlerts,
   claimNotice,
+  homeOf,
   latestSession,
   limits,
   setBudget,

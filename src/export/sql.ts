@@ -8,7 +8,13 @@ const MOST_ROWS = 1_000_000;
 /** About so many bytes of a result are kept before its rows are counted. */
 const UNCOUNTED_BYTES = 16 << 20;
 const CELL_BYTES = 32;
-const READS = /^(?:\s|;|--[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:select|with|values|explain)\b/i;
+const FIRST_WORD = /^(?:\s|;|--[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(\w+|\S?)/;
+const READS = ['select', 'with', 'values', 'explain'];
+/** The rest of SQLite's statements. Any other first word is mistyped. */
+const CHANGES = (
+  'alter analyze attach begin commit create delete detach drop end ' +
+  'insert pragma reindex release replace rollback savepoint update vacuum'
+).split(' ');
 const READ_ONLY = 'History is read-only here: a query starts with SELECT or WITH, and changes nothing.';
 
 export interface SqlResult {
@@ -45,7 +51,10 @@ function resultOf(database: Database, query: string): SqlResult {
 }
 
 export async function execute(bytes: Uint8Array, query: string): Promise<SqlResult> {
-  if (!READS.test(query)) throw new RequestError(READ_ONLY);
+  const word = FIRST_WORD.exec(query)![1]!.toLowerCase();
+  if (word === '' || CHANGES.includes(word)) throw new RequestError(READ_ONLY);
+  if (!READS.includes(word))
+    throw new RequestError(`The query failed: near "${word}": syntax error. A query starts with SELECT or WITH.`);
   const database = new (await loadSqlite()).Database(bytes);
   try {
     database.run('PRAGMA query_only = ON');

@@ -9,6 +9,7 @@ import type { Home, Reader, Root } from '../readers/reader';
 import { readSettings } from '../settings';
 import { homeIn } from '../settings/addresses';
 import type { EngineOptions } from './options';
+import { seenOverridesIn } from './overrides';
 
 export interface Source {
   readonly path: string;
@@ -41,9 +42,21 @@ export const otherHomes = ({ ownHome, homes, store }: EngineOptions) => [
 ];
 
 export function homesOf(options: EngineOptions): Home[] {
-  const { ownHome, editorUserFolder } = options;
+  const { ownHome, editorUserFolder, store } = options;
   const others = otherHomes(options).map((home) => ({ path: path.resolve(home.path), env: {} }));
-  return ownHome ? [{ path: os.homedir(), env: process.env, editorUserFolder }, ...others] : others;
+  if (!ownHome) return others;
+  return [{ path: os.homedir(), env: process.env, seenOverrides: seenOverridesIn(store), editorUserFolder }, ...others];
+}
+
+/** With those that another process's overrides add. */
+function rootsOf(reader: Reader, home: Home): Root[] {
+  const roots = reader.roots(home);
+  for (const { variable, folder } of home.seenOverrides ?? []) {
+    if (!reader.folderVariables?.includes(variable) || home.env[variable] === folder) continue;
+    const known = new Set(roots.map((root) => root.path));
+    roots.push(...reader.roots({ ...home, env: { [variable]: folder } }).filter((root) => !known.has(root.path)));
+  }
+  return roots;
 }
 
 const endOfWal = (wal: string) => withFileIfThere(wal, (file) => (file === null ? '' : walEndOf(file)));
@@ -115,6 +128,6 @@ export function discover(homes: readonly Home[]): Discovery {
   const found: Discovery = { sources: new Map(), folders: new Map(), roots: [], failures: [] };
   // Readers remember what they find for a `Home` object, and an editor may have been installed since the last search.
   for (const home of homes.map((known) => ({ ...known })))
-    for (const reader of READERS) for (const root of reader.roots(home)) search(reader, home, root, found);
+    for (const reader of READERS) for (const root of rootsOf(reader, home)) search(reader, home, root, found);
   return found;
 }

@@ -4,6 +4,7 @@ import { PackError } from '../store/pack';
 import type { Source } from './discovery';
 import type { Inventory } from './inventory';
 import type { Progress } from './options';
+import { noteOverrides } from './overrides';
 import type { Pool } from './pool';
 
 /** The facts of one batch are held in memory until it is committed. */
@@ -91,6 +92,8 @@ export class Ingester {
     tellOfChange();
     const isLarge = () => inventory.newBytesIn(untried()) >= LARGE_WORK.logBytes;
     await this.inSavedSteps({ step: readBatch, isLarge, onSaved });
+    // A store that can't be written has said so already.
+    if (!only) await noteOverrides(inventory.options).catch(() => {});
   }
 
   /** Makes and saves the details that are missing, newest first. Queries get their turn between its steps. */

@@ -4,6 +4,7 @@ import { FolderWatches } from './folder-watches';
 import type { Ingester, RefreshOptions } from './ingester';
 import { Lookout } from './lookout';
 import { SETTINGS_FILE } from '../settings';
+import { OVERRIDES_FILE } from '../settings/side-files';
 
 /** Lets an agent finish a burst of writes. */
 const SETTLE_MS = 10;
@@ -126,7 +127,7 @@ export class Watcher {
     const source = this.owners.get(file);
     if (source !== undefined) this.hint(source);
     if (path.dirname(file) === this.ingester.inventory.store.folder) {
-      if (path.basename(file) === SETTINGS_FILE) this.search();
+      if ([SETTINGS_FILE, OVERRIDES_FILE].includes(path.basename(file))) this.search();
       else if (file.endsWith('.json')) this.request();
     } else if (isRename && (source === undefined || source === file)) {
       // A database's `-wal` comes and goes, and is no news to search for.

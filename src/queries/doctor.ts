@@ -67,6 +67,7 @@ async function examineAgent(history: History, reader: Reader, sessions: number) 
     id,
     name,
     folders: [...new Map(roots.map(({ path, found: isThere }) => [path, { path, found: isThere }])).values()],
+    folderVariables: reader.folderVariables ?? [],
     sources: sources.length,
     sessions,
     /** Lines that are no JSON, or past a limit. */

@@ -101,6 +101,11 @@ export class History<S extends SelectedTotals = Selected> extends Inventory {
     return this.fromLog(place, (format, position) => format.lineNumber?.(place.source, position) ?? null);
   }
 
+  /** A database has none, nor has a log that is one JSON document. */
+  async hasLines(place: LogPosition): Promise<boolean> {
+    return (await this.fromLog(place, (format) => format.lineNumber !== undefined)) ?? false;
+  }
+
   /** Null where the log is gone or no longer has that place. */
   private async fromLog<T>(
     { source, position }: LogPosition,

@@ -1,9 +1,11 @@
+import fs from 'node:fs';
 import { wasteOf } from '../analysis/findings';
 import type { Assessment } from '../analysis/quality/assessment';
 import type { SessionRow, TotalsRow } from '../analysis/rollup';
 import { MINUTE_MS, type Day } from '../model/calendar';
 import { compareText, descending } from '../model/collections';
 import { costOf, type Cost } from '../model/cost';
+import { isImported } from '../model/imports';
 import type { SessionKey } from '../model/session';
 import { plus } from '../model/tokens';
 import type { History, TotalsHistory } from './history';
@@ -61,11 +63,13 @@ const namesOf = (history: TotalsHistory, { key, origin }: SelectedTotals) => ({
   person: history.personOf(origin.home),
 });
 
-const isLogGone = (history: TotalsHistory, { log }: TotalsRow) => log === null || !history.isPresent(log);
+/** Another process may have read a log in a folder that this one doesn't search. An import's path is not this machine's. */
+const isLogGone = (history: TotalsHistory, { origin }: SelectedTotals, { log }: TotalsRow) =>
+  log === null || !(history.isPresent(log) || (!isImported(origin.home) && fs.existsSync(log)));
 
 export function briefOf(history: TotalsHistory, session: SelectedTotals): SessionBrief {
   const row = session.columns.row.at(session.at);
-  return { ...namesOf(history, session), ...row, logGone: isLogGone(history, row) };
+  return { ...namesOf(history, session), ...row, logGone: isLogGone(history, session, row) };
 }
 
 export const isLive = (history: TotalsHistory, session: SelectedTotals): boolean =>
@@ -86,7 +90,7 @@ export function viewOf(history: History, selected: Selected): SessionView {
     selectedWasteUsd: selectedWasteOf(selected),
     isCut: !selected.whole,
     live: isLive(history, selected),
-    logGone: isLogGone(history, row),
+    logGone: isLogGone(history, selected, row),
   };
 }
 

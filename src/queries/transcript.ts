@@ -6,14 +6,16 @@ import type { History } from './history';
 export interface Excerpt extends LogPosition {
   /** Null when the log, or that part of it, is gone. */
   readonly passages: readonly Passage[] | null;
+  /** Whether there is a line with this text to open. */
+  readonly hasRawLine: boolean;
 }
 
 /** The text at places such as a finding's evidence. Only logs that the engine has found are opened. */
 export async function excerpts(history: History, request: { places: readonly LogPosition[] }) {
-  const excerptAt = async (place: LogPosition): Promise<Excerpt> => ({
-    ...placeOf(place),
-    passages: await history.quote(place),
-  });
+  async function excerptAt(place: LogPosition): Promise<Excerpt> {
+    const passages = await history.quote(place);
+    return { ...placeOf(place), passages, hasRawLine: !!passages?.length && (await history.hasLines(place)) };
+  }
   return { excerpts: await Promise.all(request.places.map(excerptAt)) };
 }
 

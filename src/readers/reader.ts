@@ -4,11 +4,18 @@ import type { Fact, FactSink, Id, LimitFact } from '../model/facts';
 import type { Passage } from '../model/passage';
 import type { Recipes } from './shared/recipes';
 
+export interface Override {
+  readonly variable: string;
+  readonly folder: string;
+}
+
 /** A home folder, and what else says where agents keep their logs. */
 export interface Home {
   readonly path: string;
   /** Empty for any home but the user's own, whose overrides say nothing about another. */
   readonly env: Readonly<Record<string, string | undefined>>;
+  /** What such overrides were in other processes: an editor is often started without the terminal's. */
+  readonly seenOverrides?: readonly Override[];
   /** The running editor's `User` folder. Only for the user's own home. */
   readonly editorUserFolder?: string;
 }
@@ -109,6 +116,8 @@ export interface Reader extends AgentProfile {
   /** Globs of the instruction files that it reads besides `instructionsFile`, and of those that list MCP servers. */
   readonly moreInstructionFiles?: readonly string[];
   readonly mcpFiles?: readonly string[];
+  /** The environment variables that give its logs another folder. */
+  readonly folderVariables?: readonly string[];
   /** Where in a repository it keeps worktrees. */
   readonly worktreesFolder?: string;
   /** Text for the user to copy into the agent's settings. */

@@ -19,13 +19,19 @@ const ABILITIES: Record<keyof Capabilities, string> = {
   endings: 'how turns end',
 };
 
+const ELSEWHERE = [
+  'Are logs missing?',
+  '  If one of the variables above is set only in your terminal, run `turnmeter` there once. The editor then reads its folder too.',
+  '  For logs under another home folder, run "Turnmeter: Add a home folder" in the editor, or pass --home.',
+];
+
 function firstOf(lines: readonly string[], more: string): readonly string[] {
   const rest = lines.length - MOST_PROBLEMS;
   return rest > 0 ? [...lines.slice(0, MOST_PROBLEMS), `And ${plural(rest, more)}.`] : lines;
 }
 
 function agentLines(report: AgentReport): string[] {
-  const { name, folders, sources, sessions, unknownRecords, capabilities, advice } = report;
+  const { name, folders, folderVariables, sources, sessions, unknownRecords, capabilities, advice } = report;
   const problems = report.problems.map(({ source, message }) => `Problem: ${source}: ${message}`);
   const mismatches = report.mismatches.map((session) => `Session ${session.id}: ${formatMismatch(session)}`);
   const unknown = Object.entries(unknownRecords).map(([type, count]) => `${type} (${count})`);
@@ -34,6 +40,7 @@ function agentLines(report: AgentReport): string[] {
   );
   const details = [
     ...folders.map(({ path, found }) => `${found ? 'Read' : 'Not there'}: ${path}`),
+    ...(folderVariables.length > 0 ? [`Also looks wherever ${folderVariables.join(' or ')} points.`] : []),
     ...firstOf(problems, 'more problem'),
     ...firstOf(mismatches, 'more such session'),
     ...(unknown.length > 0 ? [`Passed over records of unknown types: ${unknown.join(', ')}.`] : []),
@@ -49,6 +56,8 @@ function agentLines(report: AgentReport): string[] {
 export function doctorText({ agents, store, unpricedModels }: DoctorReport): string {
   const lines = [
     ...agents.toSorted((a, b) => Math.sign(b.sources) - Math.sign(a.sources)).flatMap(agentLines),
+    ...ELSEWHERE,
+    '',
     store.folder === null
       ? 'History is not kept for these logs.'
       : `History: ${formatBytes(store.bytes)} in ${store.folder}`,

@@ -27,15 +27,23 @@ const passageLines = ({ kind, tool, text }: Passage) => [
     .map((line) => `  │ ${line}`),
 ];
 
-/** A finding and its evidence as plain text, with the line on which each excerpt begins. */
-export function evidenceText(finding: Shown, excerpts: readonly Excerpt[]): { text: string; starts: number[] } {
+export const NO_EVIDENCE_TEXT = 'The log has figures for this, but no text to show.';
+
+/** Each excerpt with its label. One with no text, such as a line of token counts, shows nothing and is left out. */
+export const readableEvidence = (evidence: Shown['evidence'], excerpts: readonly Excerpt[]) =>
+  excerpts
+    .map((excerpt, i) => ({ ...excerpt, label: evidence[i]?.label ?? '' }))
+    .filter(({ passages }) => passages?.length !== 0);
+
+/** A finding and its evidence as plain text, and each excerpt with the line on which it begins. */
+export function evidenceText(finding: Shown, excerpts: readonly Excerpt[]) {
   const lines = [`${formatFindingKind(finding.kind)}, ${formatCost(finding)}`, plainLine(finding.message)];
-  const starts = excerpts.map(({ passages }, i) => {
-    lines.push('', plainLine(finding.evidence[i]!.label));
+  const shown = readableEvidence(finding.evidence, excerpts).map((excerpt) => {
+    lines.push('', plainLine(excerpt.label));
     const start = lines.length - 1;
-    if (passages?.length) lines.push(...passages.flatMap(passageLines));
-    else lines.push(passages ? '  This line holds no readable text.' : '  This part of the log is gone.');
-    return start;
+    lines.push(...(excerpt.passages?.flatMap(passageLines) ?? ['  This part of the log is gone.']));
+    return { ...excerpt, start };
   });
-  return { text: `${lines.join('\n')}\n`, starts };
+  if (shown.length === 0) lines.push('', NO_EVIDENCE_TEXT);
+  return { text: `${lines.join('\n')}\n`, shown };
 }

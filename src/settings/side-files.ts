@@ -6,6 +6,9 @@ import { settingsText } from '.';
 /** Readings of limits that an agent passed to its status line, and that are in no log. */
 export const READINGS_FILE = 'limits.json';
 
+/** The folders that agents' environment variables have named. */
+export const OVERRIDES_FILE = 'folders.json';
+
 /** Changes whenever a file does that shapes answers and is no part of history. */
 export function sideFilesStamp(folder: string | null): string {
   const file = folder === null ? '' : path.join(folder, READINGS_FILE);

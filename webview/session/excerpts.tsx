@@ -1,13 +1,14 @@
 // Text from the logs, fetched when it is shown. It only ever becomes text nodes.
+import { useEffect, useState } from 'preact/hooks';
 import type { Excerpt } from '../../src/queries/transcript';
-import { PASSAGE_KINDS } from '../../src/reports/evidence';
+import { NO_EVIDENCE_TEXT, PASSAGE_KINDS, readableEvidence } from '../../src/reports/evidence';
 import { truncate } from '../../src/format/text';
 import type { Evidence } from '../../src/model/finding';
 import type { Passage } from '../../src/model/passage';
 import { placeOf, type SessionKey } from '../../src/model/session';
 import { Button, Link } from '../components/controls';
 import { Pending } from '../components/layout';
-import { send } from '../host';
+import { ask, send } from '../host';
 import { useQuery } from '../queries';
 
 const MOST_CHARACTERS = 20_000;
@@ -34,21 +35,16 @@ function PassageView({ kind, tool, syntax, text, label }: Passage & { label?: st
 }
 
 function ExcerptView({ excerpt, label }: { excerpt: Excerpt; label?: string }) {
-  const { passages } = excerpt;
+  const { passages, hasRawLine } = excerpt;
   return (
     <div class="excerpt">
       <div>
         {passages?.map((passage, i) => (
           <PassageView {...passage} label={i === 0 ? label : undefined} />
         ))}
-        {!passages?.length && (
-          <p class="muted">
-            {label && `${label}: `}
-            {passages ? 'This line holds no readable text.' : 'This part of the log is gone.'}
-          </p>
-        )}
+        {!passages && <p class="muted">{label && `${label}: `}This part of the log is gone.</p>}
       </div>
-      {passages && (
+      {hasRawLine && (
         <Link title="Open the log at this line" onClick={() => send({ type: 'openLog', place: placeOf(excerpt) })}>
           Raw line
         </Link>
@@ -60,7 +56,22 @@ function ExcerptView({ excerpt, label }: { excerpt: Excerpt; label?: string }) {
 export function EvidenceText({ evidence }: { evidence: readonly Evidence[] }) {
   const { answer, error } = useQuery('excerpts', { places: evidence.map(placeOf) });
   if (!answer) return <Pending error={error} />;
-  return answer.excerpts.map((excerpt, i) => <ExcerptView excerpt={excerpt} label={evidence[i]?.label} />);
+  const shown = readableEvidence(evidence, answer.excerpts);
+  if (shown.length === 0) return <p class="muted">{NO_EVIDENCE_TEXT}</p>;
+  return shown.map((excerpt) => <ExcerptView excerpt={excerpt} label={excerpt.label} />);
+}
+
+/** Whether evidence is worth offering. It is taken to be until the logs say otherwise. */
+export function useHasText(evidence: readonly Evidence[]): boolean {
+  const [hasText, setHasText] = useState(evidence.length > 0);
+  useEffect(() => {
+    ask('excerpts', { places: evidence.map(placeOf) }).then(
+      ({ excerpts }) => setHasText(readableEvidence(evidence, excerpts).length > 0),
+      // A failure shows when the evidence is opened.
+      () => {},
+    );
+  }, [JSON.stringify(evidence)]);
+  return hasText;
 }
 
 interface CallTextProps {
@@ -73,6 +84,7 @@ interface CallTextProps {
 
 export function CallText({ session, thread, call, count, onSelect }: CallTextProps) {
   const { answer, error } = useQuery('callText', { session, thread, call });
+  const excerpts = answer && readableEvidence([], answer.excerpts);
   return (
     <div class="card" role="group" aria-label="The call as text">
       <div class="row heading">
@@ -89,8 +101,8 @@ export function CallText({ session, thread, call, count, onSelect }: CallTextPro
         <Button icon="close" title="Close the call" onClick={() => onSelect(null)} />
       </div>
       {!answer && <Pending error={error} />}
-      {answer?.excerpts.length === 0 && <p class="muted">The log holds this call's usage, but none of its text.</p>}
-      {answer?.excerpts.map((excerpt) => (
+      {excerpts?.length === 0 && <p class="muted">The log holds this call's usage, but none of its text.</p>}
+      {excerpts?.map((excerpt) => (
         <ExcerptView key={`${excerpt.position} ${excerpt.source}`} excerpt={excerpt} />
       ))}
     </div>

@@ -7,7 +7,7 @@ import { ActionButton } from '../components/action-button';
 import { Button, Icon, Link } from '../components/controls';
 import { Usd } from '../components/figures';
 import { Section } from '../components/layout';
-import { EvidenceText } from './excerpts';
+import { EvidenceText, useHasText } from './excerpts';
 import type { TimelinePosition } from './timeline';
 
 interface CardProps {
@@ -21,6 +21,7 @@ interface CardProps {
 function FindingCard({ finding, requested, startsOpen, onShow }: CardProps) {
   const { kind, category, message, costUsd, thread, call, evidence, action } = finding;
   const [isOpen, setIsOpen] = useState(startsOpen);
+  const hasText = useHasText(evidence);
   const card = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (!requested) return;
@@ -51,13 +52,13 @@ function FindingCard({ finding, requested, startsOpen, onShow }: CardProps) {
       {action.type === 'add-instruction' && <blockquote>{action.line}</blockquote>}
       <div class="row">
         <ActionButton finding={finding} />
-        {evidence.length > 0 && (
+        {hasText && (
           <Button icon={isOpen ? 'chevron-up' : 'chevron-down'} onClick={() => setIsOpen(!isOpen)}>
             {isOpen ? 'Hide the evidence' : 'Show the evidence'}
           </Button>
         )}
       </div>
-      {isOpen && <EvidenceText evidence={evidence} />}
+      {hasText && isOpen && <EvidenceText evidence={evidence} />}
     </li>
   );
 }

@@ -69,6 +69,8 @@ export class ReportPanel {
       panel.webview.onDidReceiveMessage((message) => this.receive(message)),
       panel.onDidChangeViewState(() => this.isStale && this.refresh()),
       connection.onDidChange(() => this.refresh()),
+      // Even a hidden page must drop what it shows.
+      connection.onDidSwitch(() => this.postChange()),
     );
     panel.onDidDispose(() => {
       this.isReady = false;
@@ -100,10 +102,14 @@ export class ReportPanel {
   }
 
   private refresh(): void {
-    const { isSample, progress } = this.connection;
-    this.panel.title = isSample ? 'Turnmeter (sample data)' : 'Turnmeter';
+    this.panel.title = this.connection.isSample ? 'Turnmeter (sample data)' : 'Turnmeter';
     this.isStale = !this.panel.visible;
-    if (!this.isStale) this.post({ type: 'changed', engine: { isSample, progress } });
+    if (!this.isStale) this.postChange();
+  }
+
+  private postChange(): void {
+    const { isSample, progress } = this.connection;
+    this.post({ type: 'changed', engine: { isSample, progress } });
   }
 
   private async receive(message: unknown): Promise<void> {
@@ -123,9 +129,10 @@ export class ReportPanel {
     switch (message.type) {
       case 'ready':
         this.isReady = true;
+        this.postChange();
         if (this.destination) this.post(this.destination);
         this.destination = null;
-        return this.refresh();
+        return;
       case 'ask': {
         const answer = await connection.askJson(message.name, parseRequest(message.name, message.request));
         return this.post({ type: 'answer', id: message.id, answer });

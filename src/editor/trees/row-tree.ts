@@ -49,6 +49,7 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   private readonly listener: vscode.Disposable;
   private rows: Row[] = [];
   private loading: Promise<void> | undefined;
+  private clearings = 0;
 
   constructor(
     name: string,
@@ -61,6 +62,12 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   readonly refresh = (): void => {
     if (this.view.visible) void this.refresher.request();
   };
+
+  /** Drops the rows at once, also in a hidden view, along with any that are being loaded. */
+  clear(): void {
+    this.clearings++;
+    this.show({ rows: [] });
+  }
 
   async getChildren(parent?: Row): Promise<Row[]> {
     // The editor waits a fifth of a second after a change, so the first rows go out as the answer to its question.
@@ -98,13 +105,18 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     vscode.Disposable.from(this.refresher, this.listener, this.view, this.changed).dispose();
   }
 
+  private show({ rows, description, message }: TreeContent): void {
+    this.rows = rows;
+    this.view.description = description;
+    this.view.message = message;
+    this.changed.fire();
+  }
+
   private async reload(): Promise<void> {
+    const { clearings } = this;
     try {
-      const { rows, description, message } = await this.load();
-      this.rows = rows;
-      this.view.description = description;
-      this.view.message = message;
-      this.changed.fire();
+      const content = await this.load();
+      if (clearings === this.clearings) this.show(content);
     } catch (error) {
       this.view.message = `This view could not be refreshed. ${plainLine((error as Error).message)}`;
     }

@@ -108,9 +108,8 @@ export async function serverPrices(
   { file, text, folder }: FileText & { folder?: string },
 ): Promise<ServerPrice[]> {
   const entries = file.endsWith('.toml') ? serversInToml(text) : serversInJson(text);
-  if (entries.length === 0) return [];
-  const { servers } = await recentCosts(history, folder);
-  return entries.map((entry) => {
+  const priceOf = async (entry: ServerEntry) => {
+    const { servers } = await recentCosts(history, entry.project ?? folder);
     const costs = servers.filter(({ name }) => bare(name) === bare(entry.name));
     const sum = (field: 'uses' | 'usesUsd') => sumOf(costs, (cost) => cost[field]);
     const logged = costs[0] && {
@@ -120,5 +119,6 @@ export async function serverPrices(
       usesUsd: sum('usesUsd'),
     };
     return { ...entry, logged: logged ?? null };
-  });
+  };
+  return Promise.all(entries.map(priceOf));
 }

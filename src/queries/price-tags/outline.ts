@@ -27,13 +27,15 @@ export function sectionsOf(text: string): Section[] {
 export interface ServerEntry {
   readonly name: string;
   readonly line: number;
+  /** Where a file for all projects lists the server under one of them. */
+  readonly project?: string;
 }
 
 const SERVER_LISTS = ['mcpServers', 'servers', 'mcp'];
 const JSON_TOKENS = /"((?:[^"\\\n]|\\.)*)"|\/\/.*|\/\*[^]*?\*\/|[{}[\]\n]/g;
 const TOML_SERVER = /^\s*\[mcp_servers\.(?:"([^"]+)"|([\w-]+))\]/;
 
-/** The servers in JSON with comments: the objects directly within a list of servers at the top. */
+/** The servers in JSON with comments: the objects directly within a list of servers, at the top or under a project. */
 export function serversInJson(text: string): ServerEntry[] {
   const servers: ServerEntry[] = [];
   const parents: string[] = [];
@@ -43,7 +45,10 @@ export function serversInJson(text: string): ServerEntry[] {
     if (name !== undefined) key = { name, line };
     else if (token === '}' || token === ']') parents.pop();
     else if (token === '{' || token === '[') {
-      if (token === '{' && parents.length === 2 && SERVER_LISTS.includes(parents[1]!)) servers.push(key);
+      const isServer = token === '{' && SERVER_LISTS.includes(parents.at(-1)!);
+      if (isServer && parents.length === 2) servers.push(key);
+      if (isServer && parents.length === 4 && parents[1] === 'projects')
+        servers.push({ ...key, project: parents[2]!.replaceAll('\\\\', '\\') });
       parents.push(token === '{' ? key.name : '');
     } else line += token.split('\n').length - 1;
   }

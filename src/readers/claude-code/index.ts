@@ -60,7 +60,7 @@ export const claudeCode: Reader = {
     reusable: slashCommand('.claude/commands/*.md'),
   },
   moreInstructionFiles: ['CLAUDE.local.md', '.claude/rules/**/*.md'],
-  mcpFiles: ['.mcp.{json,jsonc}'],
+  mcpFiles: ['.mcp.{json,jsonc}', '.claude.json'],
   worktreesFolder: '.claude/worktrees',
   setupSnippets: ({ statusLine, mcpServer }) => [
     {
@@ -75,6 +75,7 @@ export const claudeCode: Reader = {
     },
   ],
   parseStatusLine,
+  folderVariables: ['CLAUDE_CONFIG_DIR'],
   roots: (home) => [
     ...overrides(home, 'CLAUDE_CONFIG_DIR').map((folder) => projectsIn(folder, false)),
     projectsIn(path.join(home.path, '.claude'), false),

@@ -22,6 +22,7 @@ export const cline: Reader[] = [
     compactCommand: '/compact',
     recipes: { reusable: { file: '.clinerules/workflows/*.md', call: '/*.md', text: plainPrompt } },
     mcpFiles: ['cline_mcp_settings.{json,jsonc}'],
+    folderVariables: ['CLINE_DIR', 'CLINE_DATA_DIR', 'CLINE_SESSION_DATA_DIR'],
     roots: (home) => [...clineRoots(home), ...extensionRoots(home, 'saoudrizwan.claude-dev')],
     load: async () => (await import('./parser')).clineParser,
   },

@@ -42,6 +42,7 @@ export const codex: Reader = {
       text: `[mcp_servers.turnmeter]\ncommand = ${quoted(command)}\nargs = ${quoted(args)}\n`,
     },
   ],
+  folderVariables: ['CODEX_HOME'],
   roots: (home) => [
     ...[...overrides(home, 'CODEX_HOME'), path.join(home.path, '.codex')].map((folder) => rootAt(folder, false)),
     // People keep a folder for each account, such as `~/.codex-work`, and set the variable only in an alias.

@@ -53,6 +53,7 @@ export const copilotCli: Reader = {
   settings,
   recipes: { reusable: slashCommand('.github/skills/*/SKILL.md', skillPrompt) },
   mcpFiles: ['mcp-config.{json,jsonc}'],
+  folderVariables: ['COPILOT_HOME', 'COPILOT_OTEL_FILE_EXPORTER_PATH'],
   roots: (home) => [
     ...[...named(home, 'COPILOT_HOME'), path.join(home.path, '.copilot')].map(copilotHome),
     ...named(home, 'COPILOT_OTEL_FILE_EXPORTER_PATH').map(exporterFile),

@@ -23,6 +23,7 @@ export const geminiCli: Reader = {
     ),
   },
   mcpFiles: ['.gemini/settings.json'],
+  folderVariables: ['GEMINI_CLI_HOME'],
   roots,
   load: async () => (await import('./parser')).parser,
 };

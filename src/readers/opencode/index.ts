@@ -49,6 +49,7 @@ const readerOf = (id: string, name: string, program: string): Reader => ({
   questionTools: ['question', 'plan_exit'],
   resumeCommand: [program, '--session'],
   divisibleFormat: 'database',
+  folderVariables: ['XDG_DATA_HOME', `${program.toUpperCase()}_DATA_DIR`, `${program.toUpperCase()}_DB`],
   roots: (home) => rootsOf(program, home),
   load: async () => (await import('./parser')).parser,
 });

@@ -29,6 +29,7 @@ export const pi: Reader = {
     },
   },
   recipes: { option: modelOption, reusable: slashCommand('.pi/prompts/*.md') },
+  folderVariables: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR'],
   roots: (home) => [
     ...overrides(home, 'PI_CODING_AGENT_SESSION_DIR').map((folder) => sessionsIn(folder)),
     ...overrides(home, 'PI_CODING_AGENT_DIR').map((folder) => sessionsIn(path.join(folder, 'sessions'))),

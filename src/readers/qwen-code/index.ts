@@ -31,6 +31,7 @@ export const qwenCode: Reader = {
   },
   recipes: { option: modelOption, reusable: slashCommand('.qwen/commands/*.md') },
   mcpFiles: ['.qwen/settings.json'],
+  folderVariables: ['QWEN_HOME', 'QWEN_RUNTIME_DIR'],
   roots: (home) =>
     [...overrides(home, 'QWEN_RUNTIME_DIR'), ...overrides(home, 'QWEN_HOME'), path.join(home.path, '.qwen')].map(
       projectsIn,

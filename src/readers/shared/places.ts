@@ -5,7 +5,7 @@ import { oncePer } from '../../model/memo';
 import type { Home } from '../reader';
 
 /** The folders that an environment variable lists, separated by commas. */
-export const overrides = ({ env }: Home, name: string): string[] =>
+export const overrides = ({ env }: Pick<Home, 'env'>, name: string): string[] =>
   (env[name] ?? '')
     .split(',')
     .map((folder) => folder.trim())

@@ -56,6 +56,8 @@ test.each([
   ["ATTACH 'other.db' AS other", /read-only/],
   ['', /read-only/],
   [`${'-'.repeat(80)}\n${'/**/'.repeat(80)} DELETE FROM calls`, /read-only/],
+  ['selct 1', /near "selct": syntax error/],
+  ['-- totals\n(SELECT 1)', /near "\(": syntax error/],
   ['SELECT 1; DROP TABLE calls', /more than one statement/],
   ['SELECT nothing_like_it FROM calls', /no such column/],
   [`${ENDLESS} SELECT i FROM n`, /million rows/],

@@ -40,3 +40,14 @@ test("in TOML, a server's own tables are no servers", () => {
     { name: 'my tickets', line: 2 },
   ]);
 });
+
+test("Claude Code's own file lists servers for all projects, and under each", () => {
+  const file = {
+    mcpServers: { docs: { env: {} } },
+    projects: { 'C:\\work\\shop': { history: [{}], mcpServers: { tickets: { env: {} } } } },
+  };
+  expect(serversInJson(JSON.stringify(file))).toEqual([
+    { name: 'docs', line: 0 },
+    { name: 'tickets', line: 0, project: 'C:\\work\\shop' },
+  ]);
+});

@@ -63,6 +63,7 @@ describe.each(Object.keys(store))('in %s', (layout) => {
   test('its text can be quoted', async () => {
     const home = homeWith(layout, work);
     const { excerpts } = await home.ask('callText', { session: 'opencode:ses_a', thread: '', call: 0 });
+    expect(excerpts.map(({ hasRawLine }) => hasRawLine)).not.toContain(true);
     expect(excerpts.flatMap(({ passages }) => passages).slice(0, 3)).toEqual([
       { kind: 'prompt', syntax: 'text', text: 'Fix the total.' },
       { kind: 'tool-call', tool: 'bash', syntax: 'shell', text: 'npm test' },

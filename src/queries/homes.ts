@@ -1,0 +1,25 @@
+// People choose the folder in which they see logs, but agents' folders are looked for under a home.
+import fs from 'node:fs';
+import path from 'node:path';
+import { isWithin, resolvePath } from '../model/paths';
+import { READERS } from '../readers';
+import { realPathOf } from '../readers/repository';
+import type { TotalsHistory } from './history';
+
+/** Whether an agent's folder under this home lies in the chosen one, or holds it. */
+function leadsTo(chosen: string, home: string): boolean {
+  return READERS.flatMap((reader) => reader.roots({ path: home, env: {} }))
+    .filter((root) => fs.existsSync(root.path))
+    .map((root) => resolvePath(root.path))
+    .some((root) => isWithin(root, chosen) || isWithin(chosen, root));
+}
+
+/** The home that a chosen folder stands for: itself, or the nearest above it. Null if no agent keeps logs there. */
+export function homeOf({ homes }: TotalsHistory, { folder }: { folder: string }) {
+  let home = path.resolve(folder);
+  while (!leadsTo(resolvePath(folder), home)) {
+    if (home === path.dirname(home)) return null;
+    home = path.dirname(home);
+  }
+  return { home, isRead: homes.some((known) => realPathOf(known.path) === realPathOf(home)) };
+}
