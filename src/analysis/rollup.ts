@@ -3,6 +3,7 @@ import { costOf, type Cost } from '../model/cost';
 import { modelOf, spendOf, type Mismatch, type Session } from '../model/session';
 import { addUsage, noUsage, type Bucket, type Usage } from '../model/totals';
 import type { SessionTrace } from '../model/trace';
+import type { PriceBook } from '../pricing';
 import { ledgersOf } from './attribution/ledger';
 import { perGrouping } from './attribution/receipt';
 import { breakdownOf, breakdownsByName, type Breakdown, type NamedBreakdown } from './breakdown';
@@ -14,6 +15,7 @@ import { readingsOf, type LimitReading } from './limits/readings';
 import { metricsOf, type Metrics } from './metrics';
 import { qualityOf } from './quality';
 import type { QualityRow } from './quality/assessment';
+import { avoidableShareOf } from './quality/long-context';
 import type { TurnPart, TurnRow } from './quality/turn-row';
 import { turnPartsOf } from './quality/turns';
 import { workOf } from './quality/work';
@@ -98,6 +100,7 @@ const NO_DETAILS: Omit<Rollup, keyof SessionTotals> = {
     verifiedTurns: 0,
     isSettled: true,
     lost: null,
+    avoidableShare: null,
   },
   requests: [],
   findings: [],
@@ -149,14 +152,15 @@ export function totalsRollupOf(session: Session): Rollup {
   };
 }
 
-export function withDetails(session: Session, totals: SessionTotals): Rollup {
+export function withDetails(session: Session, totals: SessionTotals, prices: PriceBook): Rollup {
   const { buckets, row } = totals;
   const bucketOf = bucketFinder(session, buckets);
   const ledgers = ledgersOf(session);
   const placed = placedFindingsOf(session, ledgers, bucketOf);
   const findings = placed.map(({ finding }) => finding);
   const work = workOf(session);
-  const quality = qualityOf(session, findings, work);
+  const trace = traceOf(session);
+  const quality = qualityOf(session, findings, work, avoidableShareOf(session, trace, prices));
   const findingCounts: Record<string, number> = {};
   for (const { kind } of findings) findingCounts[kind] = (findingCounts[kind] ?? 0) + 1;
   const streaks = session.threads.flatMap(failureStreaks);
@@ -177,6 +181,6 @@ export function withDetails(session: Session, totals: SessionTotals): Rollup {
     turnParts: turnPartsOf(session, work, quality.turns, bucketOf),
     breakdown: breakdownOf(session, undefined, ledgers),
     namedBreakdowns: breakdownsByName(session, buckets, ledgers),
-    trace: traceOf(session),
+    trace,
   };
 }

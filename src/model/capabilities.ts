@@ -1,3 +1,5 @@
+import type { AgentSettings } from './agent-settings';
+
 const CAPABILITIES = [
   'tokens',
   'cacheSplit',
@@ -36,4 +38,6 @@ export interface AgentProfile {
   readonly toolLoader?: string;
   /** The program and arguments that resume a session, before its id. */
   readonly resumeCommand: readonly string[] | null;
+  /** The agent's own settings that change its bill. */
+  readonly settings?: AgentSettings;
 }

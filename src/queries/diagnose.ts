@@ -25,7 +25,7 @@ export async function diagnose(history: History, request: { session: string }) {
     headline: headlineOf(session, totalsOf([selected]), findings, receipt, savings.changes),
     savings,
     findings,
-    health: healthOf(session, findings, view),
+    health: healthOf(session, findings, view, columns.quality.at(at)),
     receipt,
     /** The receipt's grouping by tool. */
     attribution: receipt.tool,

@@ -1,4 +1,3 @@
-import type { AgentSettings } from '../model/agent-settings';
 import type { AgentProfile } from '../model/capabilities';
 import type { Fact, FactSink, Id, LimitFact } from '../model/facts';
 import type { Passage } from '../model/passage';
@@ -110,8 +109,6 @@ export interface Reader extends AgentProfile {
   readonly keepsLogsDays?: number;
   /** A format whose first read can be split into shares. Its cursor must be a record: each share gives some entries. */
   readonly divisibleFormat?: string;
-  /** The agent's own settings that change its bill. */
-  readonly settings?: AgentSettings;
   readonly recipes?: Recipes;
   /** Globs of the instruction files that it reads besides `instructionsFile`, and of those that list MCP servers. */
   readonly moreInstructionFiles?: readonly string[];

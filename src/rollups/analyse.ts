@@ -85,7 +85,7 @@ async function entriesFor(facts: FamilyFacts, depth: Depth, sessionsOf: typeof a
     try {
       const totals = totalsRollupOf(session);
       put(session.key, totals);
-      if (depth === 'details') put(session.key, withDetails(session, totals));
+      if (depth === 'details') put(session.key, withDetails(session, totals, priceBookFor(facts.prices)));
     } catch (error) {
       noteFault(session.key, error as Error);
     }

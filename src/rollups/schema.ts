@@ -67,6 +67,7 @@ const QUALITY = {
   verifiedTurns: 'number',
   isSettled: 'flag',
   lost: 'number',
+  avoidableShare: 'number',
 } as const;
 
 const REQUEST = {

@@ -22,6 +22,8 @@ export interface QualityRow extends OutcomeVerdict, EditCounts {
   readonly isSettled: boolean;
   /** The points lost for all but the outcome. Null for a session that gets no grade. */
   readonly lost: number | null;
+  /** Of its cost, what compacting a long context would have saved. Null if that can't be worked out. */
+  readonly avoidableShare: number | null;
 }
 
 export type Grade = keyof typeof THRESHOLDS.health.grades;

@@ -1,10 +1,8 @@
-import { formatPercent, plural } from '../../format/units';
+import { formatPercent, formatRoundTokens, plural } from '../../format/units';
 import { distinct } from '../../model/collections';
 import type { Evidence } from '../../model/finding';
 import {
-  callsOf,
   placeOf,
-  spendOf,
   modelOf,
   type LogPosition,
   type Session,
@@ -16,8 +14,9 @@ import { sumOf, contextTokens } from '../../model/tokens';
 import { modelsWithUnknownWindow } from '../context';
 import { formatFindingKind, type Finding } from '../detectors';
 import { failureStreaks, outsideLoops } from '../detectors/streaks';
-import { outcomePoints, type Assessment } from './assessment';
+import { outcomePoints, type Assessment, type QualityRow } from './assessment';
 import { isConversationCall, decidingTurn, endingOf } from './ending';
+import { fullCostOf } from './long-context';
 import { REASONS } from './outcome';
 import { THRESHOLDS } from './thresholds';
 
@@ -28,7 +27,15 @@ const MOST_EVIDENCE = 5;
 const COUNTED_KINDS = ['retry-loop', 'failure-run', 'edit-revert', 'compaction-loss'];
 
 export type PenaltyKind =
-  'outcome' | 'retry-loop' | 'failure-run' | 'edit-revert' | 'compaction' | 'failures' | 'context' | 'waste';
+  | 'outcome'
+  | 'retry-loop'
+  | 'failure-run'
+  | 'edit-revert'
+  | 'compaction'
+  | 'failures'
+  | 'context'
+  | 'long-context'
+  | 'waste';
 
 export interface Penalty {
   readonly kind: PenaltyKind;
@@ -116,21 +123,35 @@ function contextPenalty(session: Session): Penalty {
   return penalty('context', points, detail, 'Fullest call', [fullest.at]);
 }
 
+const pointsForShare = (ofCost: number) => whole((100 * ofCost) / RULES.waste.percentPerPoint, RULES.waste.most);
+
+function longContextPenalty({ threads }: Session, avoidableShare: number): Penalty {
+  const cap = RULES.compactAtTokens;
+  const firsts = threads.flatMap(
+    ({ calls }) => calls.find(({ fact }) => fact.purpose === null && contextTokens(fact) > cap)?.fact ?? [],
+  );
+  const detail = `Compacting at ${formatRoundTokens(cap)} would have saved an estimated ${formatPercent(avoidableShare)} of the cost, or more`;
+  return penalty(
+    'long-context',
+    pointsForShare(avoidableShare),
+    detail,
+    `First call above ${formatRoundTokens(cap)}`,
+    firsts,
+  );
+}
+
 function wastePenalty(session: Session, findings: readonly Finding[]): Penalty {
-  // A share of only the priced calls would overstate it.
-  if (callsOf(session).some((call) => call.costUsd === null && isConversationCall(call)))
-    return penalty('waste', null, 'The full cost is unknown');
-  const costUsd = sumOf(spendOf(session), (spend) => spend.costUsd);
+  const costUsd = fullCostOf(session);
+  if (costUsd === null) return penalty('waste', null, 'The full cost is unknown');
   const waste = findings.filter(({ category, kind }) => category === 'waste' && !COUNTED_KINDS.includes(kind));
   const share = (sumOf(waste, ({ wasteUsd }) => wasteUsd) ?? 0) / (costUsd || 1);
-  const points = whole((100 * share) / RULES.waste.percentPerPoint, RULES.waste.most);
   const kinds = distinct(waste.map(({ kind }) => formatFindingKind(kind).toLowerCase()));
   const detail = `${formatPercent(share)} of the cost wasted: ${kinds.join(', ')}`;
-  return { ...penalty('waste', points, detail), ...idsOf(waste) };
+  return { ...penalty('waste', pointsForShare(share), detail), ...idsOf(waste) };
 }
 
 /** Every row of the grade but the outcome's, which depends on the clock. */
-export function penaltiesOf(session: Session, findings: readonly Finding[]): Penalty[] {
+export function penaltiesOf(session: Session, findings: readonly Finding[], avoidableShare: number): Penalty[] {
   const { threads, agent } = session;
   const toolCalls = threads.reduce((sum, thread) => sum + thread.toolCalls.length, 0);
   const weight = Math.min(1, RULES.fullWeightToolCalls / toolCalls);
@@ -154,6 +175,7 @@ export function penaltiesOf(session: Session, findings: readonly Finding[]): Pen
       : penalty('compaction', null, 'Compactions are not logged'),
     failuresPenalty(session, findings, toolCalls),
     contextPenalty(session),
+    longContextPenalty(session, avoidableShare),
     wastePenalty(session, findings),
   ];
 }
@@ -174,9 +196,16 @@ function outcomePenalty(session: Session, assessment: Assessment): Penalty {
   return penalty('outcome', points, REASONS[verdict.reason].sentence, 'The end', at ? [at] : []);
 }
 
-export function healthOf(session: Session, findings: readonly Finding[], assessment: Assessment): Health {
+export function healthOf(
+  session: Session,
+  findings: readonly Finding[],
+  assessment: Assessment,
+  { avoidableShare }: QualityRow,
+): Health {
   const rows =
-    assessment.grade === null ? [] : [outcomePenalty(session, assessment), ...penaltiesOf(session, findings)];
+    assessment.grade === null
+      ? []
+      : [outcomePenalty(session, assessment), ...penaltiesOf(session, findings, avoidableShare!)];
   return {
     penalties: rows.filter(({ points }) => points).sort((a, b) => b.points! - a.points!),
     untold: rows.filter(({ points }) => points === null),

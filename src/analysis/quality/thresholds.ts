@@ -25,6 +25,8 @@ export const THRESHOLDS = {
     failures: { fewestToolCalls: 10, freePercent: 10, percentPerPoint: 2, most: 15 },
     context: { share: 0.9, points: 5 },
     waste: { percentPerPoint: 2, most: 25 },
+    /** The cap whose saving is weighed as waste is. */
+    compactAtTokens: 200_000,
     grades: { A: 90, B: 75, C: 60, D: 40, F: 0 },
   },
 } as const;

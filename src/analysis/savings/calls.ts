@@ -3,6 +3,7 @@ import { QUARTER_HOUR_MS } from '../../model/calendar';
 import { costAt, UNKNOWN_MODEL, type Rates, type SessionKey } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
 import type { CallSetup, ThreadTrace, TracedCall } from '../../model/trace';
+import type { PriceBook } from '../../pricing';
 import type { Tariff } from '../../pricing/catalog';
 import type { Includes } from '../context';
 
@@ -12,6 +13,13 @@ export interface Prices {
   /** The models that could be switched to. */
   readonly models: readonly string[];
 }
+
+export const tariffsIn =
+  ({ user, catalog }: PriceBook, now: number): Prices['tariffOf'] =>
+  ({ model, provider, tier, region }, time = now) => {
+    const call = { model, provider, tier, region, time };
+    return user?.tariffFor(call) ?? catalog.tariffFor(call);
+  };
 
 export interface ReplayCall extends Pick<TracedCall, 'input' | 'cacheRead' | 'cacheWrite' | 'cacheWrite1h' | 'output'> {
   /** The call that it replays. A call that a lever adds has the one that it stands beside. */
@@ -118,7 +126,7 @@ export const mapCalls = (
 export function recordedThread(
   session: SessionKey,
   trace: ThreadTrace,
-  prices: Prices,
+  prices: Pick<Prices, 'tariffOf'>,
   includes?: Includes,
 ): ReplayThread {
   const leftOut = { calls: 0, usd: 0 };

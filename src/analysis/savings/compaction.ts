@@ -7,6 +7,9 @@ import type { AgentUse, Effect, Rewrite } from './lever';
 /** A call that fetches a forgotten file writes about this much. */
 const EXTRA_CALL_OUTPUT = 300;
 
+/** How an agent compacts. */
+export type Compactor = Pick<AgentUse, 'settings' | 'figures'>;
+
 export interface CompactionPolicy {
   /** Whether it could change this thread at all. */
   concerns(thread: ReplayThread): boolean;
@@ -61,7 +64,7 @@ function removeAssumedCosts(calls: ReplayCall[], summaryAt: number, extraCalls: 
   if (!isSummaryLogged) calls[summaryAt] = changed(calls[summaryAt]!, { cacheRead: 0, output: 0 });
 }
 
-function replayed(thread: ReplayThread, policy: CompactionPolicy, use: AgentUse, scenario: Scenario): ReplayThread {
+function replayed(thread: ReplayThread, policy: CompactionPolicy, use: Compactor, scenario: Scenario): ReplayThread {
   const figures = use.figures![scenario];
   const least = use.figures!.high.kept;
   /** What an added compaction assumes that the agent fetches again. */
@@ -127,10 +130,21 @@ function replayed(thread: ReplayThread, policy: CompactionPolicy, use: AgentUse,
 }
 
 /** Null for an agent whose compactions were never measured. */
-export const compacting = (policy: CompactionPolicy, use: AgentUse): Rewrite | null =>
+export const compacting = (policy: CompactionPolicy, use: Compactor): Rewrite | null =>
   use.figures && {
     apply: (thread, scenario) => (policy.concerns(thread) ? replayed(thread, policy, use, scenario) : thread),
   };
+
+export const capping = (cap: number, use: Compactor): Rewrite | null =>
+  compacting(
+    {
+      concerns: ({ peak }) => peak > cap,
+      firesBefore: (step) => contextTokens(step) > cap,
+      // Once a compaction has come earlier, the context no longer reaches the size that set off a recorded one.
+      drops: (_, hasDiverged) => hasDiverged,
+    },
+    use,
+  );
 
 /** Negative if there are fewer. */
 export function addedCompactions({ before, after }: Effect): number {

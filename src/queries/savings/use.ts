@@ -1,5 +1,5 @@
 // Gathers what levers need to know of each agent's use: its traces, its settings and the prices.
-import { recordedThread, type Prices, type ReplayThread } from '../../analysis/savings/calls';
+import { recordedThread, tariffsIn, type Prices, type ReplayThread } from '../../analysis/savings/calls';
 import type { AgentUse } from '../../analysis/savings/lever';
 import { figuresFrom } from '../../analysis/savings/measurements';
 import { unusedOffers } from '../../analysis/savings/offers';
@@ -30,17 +30,10 @@ export interface Use extends AgentUse {
   readonly openFiles: readonly OpenFile[];
 }
 
-export function pricesOf(history: History): Prices {
-  const { user, catalog } = priceBookFor(history.prices);
-  const now = history.now();
-  return {
-    tariffOf({ model, provider, tier, region }, time = now) {
-      const call = { model, provider, tier, region, time };
-      return user?.tariffFor(call) ?? catalog.tariffFor(call);
-    },
-    models: vendorsModels(),
-  };
-}
+export const pricesOf = (history: History): Prices => ({
+  tariffOf: tariffsIn(priceBookFor(history.prices), history.now()),
+  models: vendorsModels(),
+});
 
 const tracesOf = oncePer(({ columns, at }: Selected) => columns.trace.threads.at(at));
 

@@ -2,7 +2,7 @@ import { formatRoundTokens, plural } from '../../../format/units';
 import { DAY_MS } from '../../../model/calendar';
 import { contextTokens } from '../../../model/tokens';
 import { isMain, type ReplayThread } from '../calls';
-import { addedCompactions, compacting } from '../compaction';
+import { addedCompactions, capping, compacting } from '../compaction';
 import { parseTokens, type AgentUse, type Lever } from '../lever';
 import { lastStepOf, mainStepNow } from '../models';
 
@@ -19,17 +19,6 @@ function defaultCapOf(thread: ReplayThread, { settings }: AgentUse): number {
 
 const automaticCompactions = ({ calls }: ReplayThread) =>
   calls.flatMap(({ compaction }) => (compaction?.isAutomatic ? compaction.reached : []));
-
-const capping = (cap: number, use: AgentUse) =>
-  compacting(
-    {
-      concerns: ({ peak }) => peak > cap,
-      firesBefore: (step) => contextTokens(step) > cap,
-      // Once a compaction has come earlier, the context no longer reaches the size that set off a recorded one.
-      drops: (_, hasDiverged) => hasDiverged,
-    },
-    use,
-  );
 
 /** Undoes the automatic compactions from `least` on. The agent then compacts at `higherCap`, or at its default. */
 function uncapping(use: AgentUse, least = 0, higherCap = Infinity) {

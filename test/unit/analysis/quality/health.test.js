@@ -21,7 +21,7 @@ test('completed, 200 tool calls, two loops, one revert and 14% cache waste is 83
   const log = loop(loop(asked())).edit('a.ts', 'A', 'B').edit('a.ts', 'B', 'A').read(189).green().reply().saveIn(home);
   const { findings, session } = await home.ask('diagnose', { session: log.key });
   const cacheWaste = { id: 'cache', kind: 'cache-expired', category: 'waste', wasteUsd: 0.14 * session.cost.costUsd };
-  const penalties = penaltiesOf(await home.session(log.key), [...findings, cacheWaste]);
+  const penalties = penaltiesOf(await home.session(log.key), [...findings, cacheWaste], 0);
   expect([session.metrics.toolCalls, pointsOf(penalties)]).toEqual([
     200,
     { 'retry-loop': 8, 'edit-revert': 2, waste: 7 },
@@ -72,4 +72,30 @@ test('under three calls there is no grade, and what the log cannot tell is named
   unpriced.model = 'a-model-with-no-price';
   const { session, health } = await diagnose(unpriced.read(3).reply());
   expect([session.grade, health.untold.map(({ kind }) => kind)]).toEqual(['A', ['context', 'waste']]);
+});
+
+/** A warm conversation that grows by 5K a call. */
+function grownTo(tokens, model = 'claude-opus-4-6') {
+  const log = asked();
+  for (let held = 20_000; held < tokens; held += 5000)
+    log.tool('Read', { file_path: `${held}.ts` }, { model, input: 0, cacheRead: held, cacheWrite: 5000 });
+  return log.reply('Done.', { model, input: 0, cacheRead: tokens });
+}
+
+test('a long context loses a point for every 2% that compacting at 200K would have saved in the bad case', async () => {
+  expect(await lost(grownTo(200_000))).toEqual({});
+  // One late compaction would have cost more than it saved.
+  expect(await lost(grownTo(210_000))).toEqual({});
+
+  const home = scratchHome();
+  const { key } = grownTo(500_000).saveIn(home);
+  const { session, health } = await home.ask('diagnose', { session: key });
+  const { saving } = await home.ask('trySavings', { levers: ['compact-at=200k'] });
+  const points = Math.floor((50 * saving.low) / session.cost.costUsd);
+  expect([session.grade, pointsOf(health.penalties)]).toEqual(['B', { 'long-context': points }]);
+});
+
+test('a long context whose saving is unknown gets no grade', async () => {
+  const { session, health } = await diagnose(grownTo(500_000, 'a-model-with-no-price'));
+  expect([session.grade, session.score, health.penalties]).toEqual([null, null, []]);
 });
