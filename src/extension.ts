@@ -19,6 +19,7 @@ import { registerCompactionItem } from './editor/savings/compaction-item';
 import { registerDismissals, registerSessionCommands } from './editor/session-commands';
 import { EditorSettings } from './editor/settings';
 import { registerAgentTools, registerMcpServer, registerSetup } from './editor/setup';
+import { registerWalkthrough } from './editor/setup/walkthrough';
 import { registerStatusBar } from './editor/status-bar';
 import { shareTimeZone } from './editor/time-zone';
 import { registerTrees } from './editor/trees';
@@ -55,6 +56,7 @@ export function activate(context: vscode.ExtensionContext): void {
     () => registerEvidence(connection),
     () => watchForSavedFixes(connection),
     () => registerSetup(context),
+    () => registerWalkthrough(context, connection, status),
     () => registerAgentTools(connection, status),
     () => registerMcpServer(context),
     () =>

@@ -29,6 +29,10 @@ export async function setBudget(
   });
 }
 
+/** With null, removes it. */
+export const setAllowance = ({ options }: TotalsHistory, { credits }: { credits: number | null }): Promise<void> =>
+  changeSetting(options.store, 'monthlyCredits', () => credits ?? undefined);
+
 /** Several agents can share a plan. Its price is for a month. */
 type PlanChange = { agents: readonly string[]; usd: number | null; renewalDay?: number };
 

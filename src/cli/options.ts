@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { parseNumber } from '../format/units';
 import type { EngineOptions, HomeOption } from '../ingest/options';
 import { isTimeZone } from '../model/calendar';
 import { RequestError } from '../model/request-error';
@@ -27,8 +28,9 @@ function addHome(value: string, homes: HomeOption[] = []): HomeOption[] {
 
 /** `Number` alone would take an empty argument for zero. */
 export function numberIn(text: string): number {
-  if (!/^(?:\d+\.?\d*|\.\d+)$/.test(text)) throw new RequestError(`"${text}" is not a number such as 20 or 0.25.`);
-  return Number(text);
+  const number = parseNumber(text);
+  if (number === null) throw new RequestError(`"${text}" is not a number such as 20 or 0.25.`);
+  return number;
 }
 
 function timeZone(name: string): string {

@@ -1,8 +1,11 @@
 import * as vscode from 'vscode';
-import { showFailure } from './notices';
+import type { Connection } from './connection';
+import { notify, showFailure } from './notices';
+
+type Handlers = Record<string, (argument: never) => unknown>;
 
 /** Registers each handler as `turnmeter.<name>`. A failure is shown to the user. */
-export function registerCommands(handlers: Record<string, (argument: never) => unknown>): vscode.Disposable {
+export function registerCommands(handlers: Handlers): vscode.Disposable {
   const registrations = Object.entries(handlers).map(([name, handler]) =>
     vscode.commands.registerCommand(`turnmeter.${name}`, async (argument: never) => {
       try {
@@ -13,6 +16,22 @@ export function registerCommands(handlers: Record<string, (argument: never) => u
     }),
   );
   return vscode.Disposable.from(...registrations);
+}
+
+/** For commands that need the user's own history or settings. With sample data, they say so before they ask anything. */
+export function registerOwnDataCommands(connection: Connection, handlers: Handlers): vscode.Disposable {
+  const guarded = (run: Handlers[string]) => (argument: never) => {
+    if (!connection.isSample) return run(argument);
+    function leaveAndRun(): unknown {
+      connection.leaveSample();
+      return run(argument);
+    }
+    return notify({
+      message: 'This needs your own history, and you are looking at sample data.',
+      buttons: { 'Leave Sample Data and Continue': leaveAndRun },
+    });
+  };
+  return registerCommands(Object.fromEntries(Object.entries(handlers).map(([name, run]) => [name, guarded(run)])));
 }
 
 export const runCommand = (name: string, argument?: object) =>

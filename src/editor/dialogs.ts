@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { parseNumber, parseSum } from '../format/units';
 
 interface NumberQuestion {
   readonly title: string;
@@ -6,6 +7,8 @@ interface NumberQuestion {
   readonly value?: number;
   /** Whether an empty answer is taken, as null. */
   readonly isOptional?: boolean;
+  /** Whether it is a budget or the like: see `parseSum`. */
+  readonly isSum?: boolean;
   readonly accepts?: (value: number) => boolean;
   readonly example: string;
 }
@@ -15,17 +18,20 @@ export const askText = (options: vscode.InputBoxOptions) =>
   vscode.window.showInputBox({ ...options, ignoreFocusOut: true });
 
 /** Undefined if the user cancels. */
-export async function askNumber({ title, prompt, value, isOptional, accepts = () => true, example }: NumberQuestion) {
-  const digitsOf = (text: string) => text.trim().replace(/^\$/, '');
-  const isValid = (digits: string) =>
-    digits === '' ? isOptional : /^(?:\d+\.?\d*|\.\d+)$/.test(digits) && accepts(Number(digits));
+export async function askNumber({ title, prompt, value, isOptional, isSum, accepts, example }: NumberQuestion) {
+  const numberIn = isSum ? parseSum : parseNumber;
+  function isValid(text: string): boolean {
+    if (text.trim() === '') return isOptional ?? false;
+    const number = numberIn(text);
+    return number !== null && (accepts?.(number) ?? true);
+  }
   const answer = await askText({
     title,
     prompt,
     value: value?.toString(),
-    validateInput: (text) => (isValid(digitsOf(text)) ? null : `Enter a number such as ${example}.`),
+    validateInput: (text) => (isValid(text) ? null : `Enter a number such as ${example}.`),
   });
-  return answer === undefined ? undefined : digitsOf(answer) === '' ? null : Number(digitsOf(answer));
+  return answer === undefined ? undefined : numberIn(answer);
 }
 
 /** Shows a notification while `work` runs. Its Cancel button aborts `stop`. */

@@ -5,7 +5,7 @@ import { isTimeZone } from '../model/calendar';
 import { dataFolder } from '../settings/data-folder';
 import { literal } from './literal';
 
-const STATUS_PARTS = ['session', 'today', 'context', 'cache', 'next', 'limit', 'block'] as const;
+const STATUS_PARTS = ['session', 'today', 'context', 'cache', 'next', 'limit', 'block', 'credits'] as const;
 export type StatusPart = (typeof STATUS_PARTS)[number];
 
 const isListOf = (value: unknown, test: (item: string) => boolean) =>

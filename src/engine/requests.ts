@@ -4,7 +4,7 @@ import { noteSavedFixes, recordFix } from '../actions/fixes';
 import { claimNotice } from '../actions/notices';
 import { removePrice, removePrices, setDailyPrices, setPrice } from '../actions/prices';
 import { changePromptList } from '../actions/prompt-lists';
-import { addHome, setBudget, setPlan, setTimeZone, setAside } from '../actions/settings';
+import { addHome, setAllowance, setBudget, setPlan, setTimeZone, setAside } from '../actions/settings';
 import { lazily, type AnswerFrom, type RequestTo } from '../model/ask';
 import { agentScope, agentSession } from '../queries/agent-access';
 import { branchCost, branches } from '../queries/branches';
@@ -20,7 +20,7 @@ import { sessionPage } from '../queries/session-page';
 import { agents, doctor } from '../queries/doctor';
 import { homeOf } from '../queries/homes';
 import { blocks } from '../queries/limits/blocks';
-import { budgetAlerts, badSettings, spendingSettings } from '../queries/limits/budgets';
+import { allowance, budgetAlerts, badSettings, spendingSettings } from '../queries/limits/budgets';
 import { limits } from '../queries/limits/limits';
 import { choices, overview } from '../queries/overview';
 import { ownPrices, priceNeeds, prices } from '../queries/prices';
@@ -44,6 +44,7 @@ import { unmatched } from '../queries/filter-names';
 const NEED_ONLY_TOTALS = {
   addHome,
   agents,
+  allowance,
   badSettings,
   blocks,
   budgetAlerts,
@@ -51,6 +52,7 @@ const NEED_ONLY_TOTALS = {
   homeOf,
   latestSession,
   limits,
+  setAllowance,
   setBudget,
   setPlan,
   setTimeZone,

@@ -22,6 +22,18 @@ export function formatUsd(usd: number | null): string {
   return usd > 0 && usd < 0.0095 ? `$${usd.toFixed(3)}` : `$${grouped(usd.toFixed(2))}`;
 }
 
+/** `20`, `0.25` or `$20`, as a user types it. Null for anything else. */
+export function parseNumber(text: string): number | null {
+  const digits = text.trim().replace(/^\$/, '');
+  return /^(?:\d+\.?\d*|\.\d+)$/.test(digits) ? Number(digits) : null;
+}
+
+/** A sum above zero, also with commas between its thousands. Any other comma may be a decimal one, and is refused. */
+export function parseSum(text: string): number | null {
+  const isGrouped = /^\$?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?$/.test(text.trim());
+  return parseNumber(isGrouped ? text.replaceAll(',', '') : text) || null;
+}
+
 /** Marks any figure that rests on a sum: `≥` for a lower bound, and `~` where an agent's own total differs. */
 export const marked = (gaps: Gaps, figure: string): string =>
   figure === UNKNOWN ? figure : (isLowerBound(gaps) ? '≥ ' : '') + (gaps.mismatchedCalls > 0 ? '~' : '') + figure;

@@ -47,3 +47,6 @@ export const isLowerBound = (gaps: Readonly<Gaps>): boolean =>
   Boolean(gaps.unpricedCalls || gaps.partialCalls || gaps.unreadableLogs || gaps.unbranchedCalls);
 
 export const isExact = (gaps: Readonly<Gaps>): boolean => !isLowerBound(gaps) && !gaps.mismatchedCalls;
+
+/** GitHub bills Copilot in credits of a cent each. */
+export const CREDITS_PER_USD = 100;

@@ -313,6 +313,9 @@ export interface MarkFact extends Placed {
   url: string | null;
 }
 
+/** The `name` of a limit on dollars, which has a reset but no window of a fixed length. */
+export const SPEND_LIMIT = 'spend';
+
 /** A vendor's reading of one of a plan's limits. */
 export interface LimitFact extends Placed {
   type: 'limit';

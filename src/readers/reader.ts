@@ -93,7 +93,9 @@ export interface Parser {
 export interface StatusLineInput {
   readonly session: string;
   readonly contextPercent: number | null;
-  readonly readings: Pick<LimitFact, 'time' | 'name' | 'windowMinutes' | 'usedPercent' | 'resetsAt' | 'plan'>[];
+  readonly readings: (Pick<LimitFact, 'time' | 'name' | 'windowMinutes' | 'usedPercent' | 'resetsAt' | 'plan'> & {
+    leftUsd?: number;
+  })[];
 }
 
 /** How an agent can start Turnmeter's status line and MCP server. */
@@ -105,6 +107,8 @@ export interface TurnmeterCommands {
 export interface Reader extends AgentProfile {
   /** Raise it when the facts change. Logs are then read again, and the new facts take the place of the old. */
   readonly version: number;
+  /** Whether its vendor bills in credits, of which a plan includes some each month. */
+  readonly billsCredits?: boolean;
   /** After how long the agent deletes its logs, by default. */
   readonly keepsLogsDays?: number;
   /** A format whose first read can be split into shares. Its cursor must be a record: each share gives some entries. */

@@ -1,9 +1,11 @@
 // Limits, budgets and blocks where there is room for one line: the status bar, a notice, an agent's status line.
 import type { BlockView } from '../queries/limits/blocks';
-import type { BudgetView } from '../queries/limits/budgets';
+import type { Allowance, BudgetView } from '../queries/limits/budgets';
 import type { Limits, StatusLine } from '../queries/limits/limits';
 import {
   BUDGET_NAMES,
+  creditsLeft,
+  creditsUsed,
   formatLeft,
   formatSpent,
   formatSum,
@@ -38,13 +40,20 @@ export const briefLimits = ({ limits, budgets }: Pick<Limits, 'limits' | 'budget
     .sort((a, b) => b.used! - a.used!)
     .map(({ text }) => text);
 
+/** `412 credits used, 1,088 left` */
+export const briefAllowance = (allowance: Allowance): string =>
+  `${creditsUsed(allowance)} credits used, ${creditsLeft(allowance)}`;
+
+export const allowanceSentence = (allowance: Allowance): string =>
+  `Copilot, from ${allowance.since} to ${allowance.until}: ${briefAllowance(allowance)}.`;
+
 export const briefBlock = (block: BlockView): string =>
   `block ${formatCost(block)}, ${block.isEstimated ? '~' : ''}${formatLeft(block.leftMs ?? 0)} left` +
   (block.burn ? `, ${formatDerived(block.burn, block.burn.usdPerHour)}/h` : '');
 
 /** The figure and what matters most about it. A limit never shows without its age. */
-export const briefGauge = ({ kind, figure, details }: Gauge): string =>
-  [figure, ...details.filter((_, i) => i === 0 || (kind === 'limit' && i === details.length - 1))].join(' · ');
+export const briefGauge = ({ kind, figure, left, details }: Gauge): string =>
+  [left ?? figure, ...details.filter((_, i) => i === 0 || (kind === 'limit' && i === details.length - 1))].join(' · ');
 
 /** What the asked session has used of the shortest window. */
 export function sessionShareNote({ limits }: Limits): string | null {

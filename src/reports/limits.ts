@@ -1,12 +1,14 @@
 // One wording of limits, blocks, plans and budgets for the status bar, the tree and the command line.
 import type { BlockView } from '../queries/limits/blocks';
-import type { BudgetView, PlanView } from '../queries/limits/budgets';
+import type { Allowance, BudgetView, PlanView } from '../queries/limits/budgets';
 import type { Limits } from '../queries/limits/limits';
 import type { LimitView } from '../queries/limits/windows';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../model/calendar';
+import { isLowerBound } from '../model/cost';
+import { SPEND_LIMIT } from '../model/facts';
 import { totalTokens } from '../model/tokens';
 import type { Usage } from '../model/totals';
-import { formatCredits } from './metrics';
+import { formatCreditCount, formatCredits } from './metrics';
 import {
   API_PRICES_NOTE,
   costCaveat,
@@ -23,11 +25,14 @@ import { capitalised } from '../format/text';
 
 /** A limit, block, plan or budget in words. */
 export interface Gauge {
-  readonly kind: 'limit' | 'block' | 'plan' | 'budget';
+  readonly kind: 'limit' | 'block' | 'plan' | 'budget' | 'allowance';
   /** The same from one answer to the next. */
   readonly id: string;
   readonly label: string;
+  /** What has been used. */
   readonly figure: string;
+  /** What remains, where that is known. It leads where there is little room. */
+  readonly left?: string;
   /** A few words each, to follow the figure. The first matters most. */
   readonly details: readonly string[];
   /** Whole sentences. */
@@ -57,13 +62,43 @@ export const formatLeft = (ms: number): string => formatDuration(Math.ceil(ms / 
 export const formatBlockSpan = ({ startWallClock, endWallClock }: BlockView): string =>
   `${formatWallClock(startWallClock)}–${formatWallClock(endWallClock).slice(-5)}`;
 
-export function windowName({ windowMs: ms }: LimitView): string {
-  if (ms === null) return 'usage';
+export function windowName({ windowMs: ms, name }: LimitView): string {
+  if (ms === null) return name === SPEND_LIMIT ? 'spend' : 'usage';
   if (ms === 7 * DAY_MS) return 'weekly';
   return ms % DAY_MS === 0 ? `${ms / DAY_MS}-day` : ms < HOUR_MS ? `${ms / MINUTE_MS}-minute` : `${ms / HOUR_MS}-hour`;
 }
 
 export const BUDGET_NAMES = { session: 'session', day: 'daily', week: 'weekly', month: 'monthly' };
+
+const dayName = (wallClock: number, form: Intl.DateTimeFormatOptions) =>
+  new Date(wallClock).toLocaleDateString('en-US', { ...form, timeZone: 'UTC' });
+
+/** `14:20` today, `Thu 14:20` in the next six days, and `Feb 1 14:20` later. */
+function formatReset(wallClock: number, inMs: number): string {
+  const clock = formatWallClock(wallClock).slice(-5);
+  const days = Math.floor(wallClock / DAY_MS) - Math.floor((wallClock - inMs) / DAY_MS);
+  if (days === 0) return clock;
+  return `${dayName(wallClock, days < 7 ? { weekday: 'short' } : { month: 'short', day: 'numeric' })} ${clock}`;
+}
+
+function limitLeft({ usedPercent, leftUsd, resetsAtWallClock, resetsInMs }: LimitView): string | undefined {
+  if (usedPercent === null) return undefined;
+  const amount = leftUsd === undefined ? `${Math.max(0, 100 - Math.floor(usedPercent))}%` : formatUsd(leftUsd);
+  const until = resetsInMs === null ? '' : ` until ${formatReset(resetsAtWallClock!, resetsInMs)}`;
+  return `${amount} left${until}`;
+}
+
+/** `$0.55 left` or `$0.35 over`. Where more may have been spent, less may be left. */
+function leftOrOver(left: number, format: (amount: number) => string, isLowerBound: boolean): string {
+  if (left < 0) return `${isLowerBound ? '≥ ' : ''}${format(-left)} over`;
+  return `${isLowerBound ? '≤ ' : ''}${format(left)} left`;
+}
+
+export const creditsUsed = ({ used, isLowerBound }: Allowance): string =>
+  (isLowerBound ? '≥ ' : '') + formatCreditCount(used);
+
+export const creditsLeft = ({ left, isLowerBound }: Allowance): string =>
+  leftOrOver(left, formatCreditCount, isLowerBound);
 
 function limitGauge(limit: LimitView): Gauge {
   const { label, usedPercent, ageMs, resetsInMs, fullInMs, source, plan } = limit;
@@ -73,6 +108,7 @@ function limitGauge(limit: LimitView): Gauge {
     id: `${limit.agent} ${limit.home} ${limit.windowMs} ${limit.name}`,
     label: `${label} ${windowName(limit)} limit`,
     figure: formatUsed(usedPercent),
+    left: limitLeft(limit),
     details: present(
       usedPercent === null && 'reset since',
       fullInMs !== null && `full in ${formatLeft(fullInMs)}`,
@@ -80,6 +116,7 @@ function limitGauge(limit: LimitView): Gauge {
       `read ${age}`,
     ),
     notes: present(
+      usedPercent !== null && `${formatUsed(usedPercent)} is used.`,
       `The vendor's own figure${plan ? ` for the ${plan} plan` : ''}, from the agent's ${source}.`,
       usedPercent === null && 'The window has reset, and what was used since is unknown.',
       fullInMs !== null && 'At the recent pace it fills before it resets.',
@@ -139,6 +176,7 @@ function budgetGauge({ period, usd, spent, usedPercent, projectedUsd, days, sess
     days,
     label: `${capitalised(BUDGET_NAMES[period])} budget`,
     figure: marked(spent, formatUsed(usedPercent)),
+    left: spent.costUsd === null ? undefined : leftOrOver(usd - spent.costUsd, formatUsd, isLowerBound(spent)),
     details: present(
       `${formatCost(spent)} of ${formatSum(usd)}`,
       projectedUsd !== null && `heading for ${formatDerived(spent, projectedUsd)}`,
@@ -153,8 +191,27 @@ function budgetGauge({ period, usd, spent, usedPercent, projectedUsd, days, sess
   };
 }
 
-export const gaugesOf = ({ limits, blocks, plans, budgets }: Limits): Gauge[] => [
+function allowanceGauge(allowance: Allowance): Gauge {
+  const { credits, used, left, since, until, isLowerBound } = allowance;
+  const usedPercent = (100 * used) / credits;
+  return {
+    kind: 'allowance',
+    id: 'credits',
+    label: 'Copilot this month',
+    figure: (isLowerBound ? '≥ ' : '') + formatUsed(usedPercent),
+    left: leftOrOver(left, (amount) => `${formatCreditCount(amount)} credits`, isLowerBound),
+    details: [`${creditsUsed(allowance)} of ${formatCreditCount(credits)} used`],
+    notes: present(
+      `From ${since} to ${until}, as far as the logs on this machine show.`,
+      isLowerBound && 'Some calls log no credits, so more may have been used.',
+    ),
+    isWarning: usedPercent >= WARNING_PERCENT,
+  };
+}
+
+export const gaugesOf = ({ limits, allowance, blocks, plans, budgets }: Limits): Gauge[] => [
   ...limits.map(limitGauge),
+  ...(allowance ? [allowanceGauge(allowance)] : []),
   ...budgets.map(budgetGauge),
   ...blocks.map(blockGauge),
   ...plans.map(planGauge),

@@ -10,6 +10,7 @@ import {
   formatMismatch,
   formatWallClock,
 } from '../format/units';
+import { CREDITS_PER_USD } from '../model/cost';
 
 export const NO_PRICE = 'The calls have no known price.';
 export const NO_CACHE_READS = 'The logs do not show cache reads.';
@@ -34,14 +35,13 @@ const COUNT_FORMATS = byCount(countFormat);
 
 const known = () => null;
 
-/** GitHub bills Copilot in credits of a cent each. */
-const CREDITS_PER_USD = 100;
+export const formatCreditCount = (credits: number): string =>
+  credits < 10 ? String(Number(credits.toFixed(2))) : formatCount(credits);
 
 /** `412 credits`, where the vendor billed any. */
 export function formatCredits({ creditsUsd }: Pick<Usage, 'creditsUsd'>): string | null {
   if (creditsUsd === null) return null;
-  const credits = creditsUsd * CREDITS_PER_USD;
-  return `${credits < 10 ? Number(credits.toFixed(2)) : formatCount(credits)} credits`;
+  return `${formatCreditCount(creditsUsd * CREDITS_PER_USD)} credits`;
 }
 
 /** `$4.12 (412 credits)` */

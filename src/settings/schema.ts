@@ -100,6 +100,10 @@ export const settingsSchema = (agents: readonly string[]) =>
       list(planFor(agents)),
       "Your subscriptions, to see each one's price beside its cost at API prices.",
     ),
+    monthlyCredits: optional(
+      z.number('credits above zero').check(z.positive('credits above zero')),
+      'The credits that your Copilot plan includes each month, to see how many are left.',
+    ),
     prices: optional(list(price), "Your own prices. They go before the catalog's and the agents' estimates."),
     priceUpdates: optional(priceUpdates, 'When and from where current prices are downloaded.'),
     judges: optional(

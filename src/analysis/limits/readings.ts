@@ -1,15 +1,18 @@
 // A limit's percentage is only ever the vendor's own: nothing here guesses an allowance.
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../model/calendar';
 import { groupBy } from '../../model/collections';
-import type { LimitFact } from '../../model/facts';
+import { SPEND_LIMIT, type LimitFact } from '../../model/facts';
 import type { Session } from '../../model/session';
 
 export type LimitReading = Readonly<
   Pick<LimitFact, 'time' | 'name' | 'windowMinutes' | 'usedPercent' | 'resetsAt' | 'plan'>
 >;
 
+/** A status line can tell the dollars too. */
+type PricedReading = LimitReading & { readonly leftUsd?: number };
+
 /** A window's newest reading, as it stands at some time. */
-export interface Limit extends Omit<LimitReading, 'usedPercent'> {
+export interface Limit extends Omit<PricedReading, 'usedPercent'> {
   /** Null after the reset: what was used since is unknown. */
   readonly usedPercent: number | null;
   /** When it fills at its recent pace, if that is before the reset. */
@@ -20,6 +23,8 @@ export const FIVE_HOURS_MS = 5 * HOUR_MS;
 /** Some agents log the seconds left, so one reset comes out a little different each time. */
 export const SAME_RESET_MS = 5 * MINUTE_MS;
 const SHORTEST_TREND_MS = 10 * MINUTE_MS;
+/** A busy hour says little about a week, so a long window's trend takes this long, or rises this many points. */
+const LONG_TREND = { ms: 6 * HOUR_MS, points: 10 };
 
 /** Codex has logged five hours as 299 minutes. */
 export const windowMs = ({ windowMinutes: minutes }: Pick<LimitReading, 'windowMinutes'>): number | null =>
@@ -63,10 +68,12 @@ export function readingsOf({ limits, threads }: Session): LimitReading[] {
 }
 
 function fullAt(readings: readonly LimitReading[], newest: LimitReading): number | null {
-  const longest = (windowMs(newest) ?? 0) > DAY_MS ? DAY_MS : HOUR_MS;
+  const isLong = newest.name === SPEND_LIMIT || (windowMs(newest) ?? 0) > DAY_MS;
+  const longest = isLong ? DAY_MS : HOUR_MS;
   const earlier = readings.find((reading) => newest.time - reading.time <= longest && isSameReset(reading, newest));
   if (!earlier || newest.resetsAt === null || newest.time - earlier.time < SHORTEST_TREND_MS) return null;
   const [rise, left] = [newest.usedPercent - earlier.usedPercent, 100 - newest.usedPercent];
+  if (isLong && newest.time - earlier.time < LONG_TREND.ms && rise < LONG_TREND.points) return null;
   const time = newest.time + ((newest.time - earlier.time) * left) / rise;
   return rise > 0 && left > 0 && time < newest.resetsAt ? time : null;
 }

@@ -1,6 +1,6 @@
 import { Argument } from 'commander';
 import { BUDGET_PERIODS, type BudgetPeriod } from '../../analysis/limits/budgets';
-import { API_PRICES_NOTE } from '../../format/units';
+import { API_PRICES_NOTE, parseSum } from '../../format/units';
 import { RequestError } from '../../model/request-error';
 import { statusLineText } from '../../reports/brief-limits';
 import { gaugesOf, type Gauge } from '../../reports/limits';
@@ -11,6 +11,7 @@ import { dim, page, table, textColumn, type Column } from '../table';
 const GAUGE_COLUMNS: Column<Gauge>[] = [
   textColumn('Limit', ({ label }) => label),
   textColumn('Used', ({ figure, isWarning }) => figure + (isWarning ? ' !' : '')),
+  textColumn('Left', ({ left }) => left ?? ''),
   textColumn('', ({ details }) => details.join(', '), 90),
 ];
 
@@ -26,7 +27,7 @@ async function limitsOutput({ ask, filter }: Context): Promise<Output> {
   };
 }
 
-const usdOrNone = (text: string) => (text === 'none' ? null : numberIn(text));
+const sumOrNone = (text: string) => (text === 'none' ? null : (parseSum(text) ?? numberIn(text)));
 
 export const limitsCommand: Register = (program) => {
   const command = program
@@ -45,7 +46,7 @@ export const limitsCommand: Register = (program) => {
     )
     .action(
       answering(async (context, { renews }: { renews?: number }, period, usd) => {
-        await context.ask('setBudget', { period: period as BudgetPeriod, usd: usdOrNone(usd!), renewalDay: renews });
+        await context.ask('setBudget', { period: period as BudgetPeriod, usd: sumOrNone(usd!), renewalDay: renews });
         return limitsOutput(context);
       }),
     );
@@ -57,7 +58,17 @@ export const limitsCommand: Register = (program) => {
     .option('--renews <day>', 'the day of the month on which it renews (default: as it is, or 1)', numberIn)
     .action(
       answering(async (context, { renews }: { renews?: number }, agents, usd) => {
-        await context.ask('setPlan', { agents: agents!.split(','), usd: usdOrNone(usd!), renewalDay: renews });
+        await context.ask('setPlan', { agents: agents!.split(','), usd: sumOrNone(usd!), renewalDay: renews });
+        return limitsOutput(context);
+      }),
+    );
+  command
+    .command('credits')
+    .description("set Copilot's monthly allowance of credits")
+    .argument('<credits>', 'credits a month, or "none"')
+    .action(
+      answering(async (context, _: object, credits) => {
+        await context.ask('setAllowance', { credits: sumOrNone(credits!) });
         return limitsOutput(context);
       }),
     );

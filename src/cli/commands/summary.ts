@@ -15,6 +15,7 @@ import { formatOneShotRate, formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../
 import { answering, type Register } from '../command';
 import { COST_COLUMN, countColumn, footnote, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 import { capitalised } from '../../format/text';
+import { allowanceSentence } from '../../reports/brief-limits';
 
 const FIGURES: Column<SummaryRow>[] = [
   countColumn('Sessions', 'sessions'),
@@ -64,15 +65,18 @@ export const summaryCommand: Register = (program) =>
         async ({ ask, filter }, { by, quality }: { by: Grouping; quality?: boolean }) => {
           const answer = await ask(quality ? 'summaryWithQuality' : 'summary', { filter, by });
           const figures = quality ? (QUALITY_FIGURES as Column<SummaryRow>[]) : FIGURES;
+          const allowance = await ask('allowance', { agent: filter.agent });
+          const credits = allowance && allowanceSentence(allowance);
           const total = { key: 'Total', ...answer.totals };
           return {
-            json: answer,
+            json: allowance ? { ...answer, allowance } : answer,
             csv: () => [Object.keys(flattened(total)), ...answer.rows.map((row) => Object.values(flattened(row)))],
             text: () =>
               answer.rows.length === 0
-                ? page(NOTHING_FOUND.trimEnd(), gapsCaveat(total))
+                ? page(NOTHING_FOUND.trimEnd(), gapsCaveat(total), credits)
                 : page(
                     table([keyColumn(by), ...figures], answer.rows, total),
+                    credits,
                     footnote(costCaveat(total), quality && OUTCOME_NOTE, API_PRICES_NOTE),
                   ),
           };

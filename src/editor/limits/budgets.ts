@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { BudgetPeriod } from '../../analysis/limits/budgets';
 import { formatUsd } from '../../format/units';
 import { budgetMessage } from '../../reports/brief-limits';
-import { registerCommands, runCommand } from '../commands';
+import { registerCommands, registerOwnDataCommands, runCommand } from '../commands';
 import type { Connection } from '../connection';
 import { askNumber } from '../dialogs';
 import { notifyOnce } from '../notices';
@@ -16,8 +16,6 @@ const PERIODS: { period: BudgetPeriod; label: string }[] = [
   { period: 'month', label: 'Billing month' },
   { period: 'session', label: 'Session' },
 ];
-
-const isPositive = (value: number) => value > 0;
 
 const askDayOfMonth = (title: string, prompt: string, value: number) =>
   askNumber({
@@ -41,7 +39,7 @@ async function askForBudget({ ask }: Connection, known?: BudgetPeriod): Promise<
     prompt: 'Dollars at API prices, over all agents. You are told at 80% and at 100%. Leave it empty for no budget.',
     value: budgets[period],
     isOptional: true,
-    accepts: isPositive,
+    isSum: true,
     example: '20',
   });
   if (usd === undefined) return;
@@ -65,7 +63,7 @@ async function askForPlan({ ask }: Connection): Promise<void> {
     prompt: 'Dollars a month. Leave it empty for no subscription.',
     value: before?.usd,
     isOptional: true,
-    accepts: isPositive,
+    isSum: true,
     example: '200',
   });
   if (usd === undefined) return;
@@ -73,6 +71,18 @@ async function askForPlan({ ask }: Connection): Promise<void> {
   const prompt = 'The day of the month on which it renews.';
   const renewalDay = await askDayOfMonth("The subscription's renewal", prompt, before?.renewalDay ?? 1);
   if (renewalDay) await ask('setPlan', { agents, usd, renewalDay });
+}
+
+async function askForAllowance({ ask }: Connection): Promise<void> {
+  const credits = await askNumber({
+    title: "Copilot's monthly credits",
+    prompt: 'The credits that your plan includes each month. Leave it empty for no allowance.',
+    value: (await ask('spendingSettings', {})).monthlyCredits,
+    isOptional: true,
+    isSum: true,
+    example: '1,500',
+  });
+  if (credits !== undefined) await ask('setAllowance', { credits });
 }
 
 async function announceBudgets(connection: Connection): Promise<void> {
@@ -91,10 +101,11 @@ export const registerLimits = (connection: Connection): vscode.Disposable =>
       await warnOfBadSettings(connection);
       await announceBudgets(connection);
     }),
-    registerCommands({
+    registerOwnDataCommands(connection, {
       setBudget: () => askForBudget(connection),
       setPlan: () => askForPlan(connection),
+      setAllowance: () => askForAllowance(connection),
       addHome: () => askForHome(connection),
-      openSharedSettings: () => openSettingsFile(),
     }),
+    registerCommands({ openSharedSettings: () => openSettingsFile() }),
   );

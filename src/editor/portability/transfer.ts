@@ -6,7 +6,7 @@ import type { ImportRequest } from '../../export/import';
 import { isPersonName, PERSON_NAME_RULE } from '../../export/person';
 import { listOf } from '../../format/text';
 import { exportedText, importedText } from '../../reports/export';
-import { registerCommands } from '../commands';
+import { registerOwnDataCommands } from '../commands';
 import type { Connection } from '../connection';
 import { askText } from '../dialogs';
 import { literal } from '../literal';
@@ -54,7 +54,6 @@ const busy = <T>(title: string, work: () => Promise<T>) =>
   vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, work);
 
 async function runExport(connection: Connection): Promise<void> {
-  if (connection.isSample) throw new Error('Leave the sample data to export your history.');
   let request: Omit<ExportRequest, 'target'> = { format: 'jsonl', overwrite: true };
   const { own, others } = await connection.ask('peopleInHistory', {});
   for (const [placeHolder, choices] of Object.entries(exportChoices(others))) {
@@ -102,7 +101,6 @@ async function importRequestFor(connection: Connection, file: string): Promise<I
 }
 
 async function runImport(connection: Connection): Promise<void> {
-  if (connection.isSample) throw new Error('Leave the sample data to import into your history.');
   const files = await vscode.window.showOpenDialog({
     title: 'Import History',
     defaultUri: vscode.Uri.file(os.homedir()),
@@ -126,7 +124,7 @@ async function runImport(connection: Connection): Promise<void> {
 export const registerPortability = (context: vscode.ExtensionContext, connection: Connection): vscode.Disposable =>
   vscode.Disposable.from(
     registerSql(context, connection),
-    registerCommands({
+    registerOwnDataCommands(connection, {
       exportHistory: () => runExport(connection),
       importHistory: () => runImport(connection),
     }),

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { updatePrices } from '../../actions/download-prices';
 import { listOf } from '../../format/text';
 import { downloadMessage } from '../../reports/prices';
-import { registerCommands } from '../commands';
+import { registerOwnDataCommands } from '../commands';
 import type { Connection } from '../connection';
 import { inform, notify } from '../notices';
 import { whenSettled } from '../when-settled';
@@ -77,5 +77,8 @@ async function check(connection: Connection): Promise<void> {
 export const registerPrices = (connection: Connection): vscode.Disposable =>
   vscode.Disposable.from(
     whenSettled(connection, REST_MS, () => check(connection)),
-    registerCommands({ updatePrices: () => download(connection), enterPrice: () => enterPrice(connection) }),
+    registerOwnDataCommands(connection, {
+      updatePrices: () => download(connection),
+      enterPrice: () => enterPrice(connection),
+    }),
   );

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { version } from '../../../package.json';
 import type { AgentToolName } from '../../engine/agent-tools';
@@ -7,8 +6,6 @@ import type { Connection } from '../connection';
 import { formatProgress, SAMPLE_NOTE } from '../figures';
 import type { WindowStatus } from '../window-status';
 import { keepLauncherCurrent, setUpCommandLine } from './command-line';
-
-const REGISTERING_MS = 300;
 
 const NAMES: readonly AgentToolName[] = ['usage', 'diagnose', 'waste', 'savings'];
 
@@ -56,19 +53,8 @@ export function registerMcpServer(context: vscode.ExtensionContext): vscode.Disp
   return lm.registerMcpServerDefinitionProvider('turnmeter', { provideMcpServerDefinitions: () => [definition()] });
 }
 
-/** VS Code 1.114 registers walkthroughs on the first request for one, which in a new profile shows its own instead. */
-async function openWalkthrough({ extension }: vscode.ExtensionContext): Promise<void> {
-  const open = () => vscode.commands.executeCommand('workbench.action.openWalkthrough', `${extension.id}#start`);
-  await open();
-  await sleep(REGISTERING_MS);
-  await open();
-}
-
-/** Connects Turnmeter to terminals, and shows a new user around. */
+/** Connects Turnmeter to terminals. */
 export function registerSetup(context: vscode.ExtensionContext): vscode.Disposable {
   void keepLauncherCurrent(context);
-  return registerCommands({
-    setUpCommandLine: () => setUpCommandLine(context),
-    openWalkthrough: () => openWalkthrough(context),
-  });
+  return registerCommands({ setUpCommandLine: () => setUpCommandLine(context) });
 }

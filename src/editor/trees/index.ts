@@ -86,6 +86,7 @@ export function registerTrees(connection: Connection, status: WindowStatus, stat
   return vscode.Disposable.from(
     ...trees,
     ...trees.map((tree) => status.onDidChange(tree.refresh)),
+    ...trees.map((tree) => connection.onDidSwitch(() => tree.clear())),
     { dispose: () => clearInterval(liveMarks) },
     showReadProgress(connection),
     registerCommands({

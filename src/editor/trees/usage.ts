@@ -78,25 +78,36 @@ async function periodRow(ask: Ask, label: string, filter: Filter): Promise<Row> 
   };
 }
 
-const ICONS = { limit: 'dashboard', budget: 'target', block: 'watch', plan: 'credit-card' };
+const ICONS = { limit: 'dashboard', budget: 'target', block: 'watch', plan: 'credit-card', allowance: 'dashboard' };
 
-/** The figure leads, as in the other trees, since a narrow sidebar cuts off a row's end. */
-function gaugeRow({ kind, id, label, figure, details, notes, isWarning, days }: Gauge): Row {
+/** What is left leads, or else the figure, since a narrow sidebar cuts off a row's end. */
+function gaugeRow({ kind, id, label, figure, left, details, notes, isWarning, days }: Gauge): Row {
   return {
     id: `${kind} ${id}`,
-    label: dotted(figure, label),
-    description: dotted(...details),
+    label: left ?? dotted(figure, label),
+    description: dotted(left && label, ...details),
     icon: isWarning
       ? new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground'))
       : new vscode.ThemeIcon(ICONS[kind]),
-    tooltip: tooltipOf(`${label}: ${figure}`, [], [dotted(...details), ...notes]),
+    tooltip: tooltipOf(dotted(left ?? figure, label), [], [dotted(...details), ...notes]),
     ...(days && { filter: days, menu: 'usage' }),
   };
 }
 
+const offerRow = (label: string, click: string): Row => ({
+  id: click,
+  label,
+  icon: new vscode.ThemeIcon('add'),
+  click,
+});
+
 function limitsRow(limits: Limits): Row {
-  const offer: Row = { id: 'offer', label: 'Set a budget…', icon: new vscode.ThemeIcon('add'), click: 'setBudget' };
-  const rows = [...gaugesOf(limits).map(gaugeRow), ...(limits.budgets.length === 0 ? [offer] : [])];
+  const lacksAllowance = !limits.allowance && limits.plans.some(({ totals }) => totals.creditsUsd !== null);
+  const rows = [
+    ...gaugesOf(limits).map(gaugeRow),
+    ...(limits.budgets.length === 0 ? [offerRow('Set a budget…', 'setBudget')] : []),
+    ...(lacksAllowance ? [offerRow('Set monthly credits…', 'setAllowance')] : []),
+  ];
   return { id: 'limits', label: 'Limits and budgets', startsOpen: true, children: () => rows };
 }
 

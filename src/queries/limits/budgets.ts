@@ -12,8 +12,9 @@ import {
 import { listOf } from '../../format/text';
 import { formatTitle } from '../../format/units';
 import { distinct } from '../../model/collections';
-import type { Cost } from '../../model/cost';
+import { CREDITS_PER_USD, type Cost } from '../../model/cost';
 import type { SessionKey } from '../../model/session';
+import { READERS } from '../../readers';
 import { readSettings, settingProblems, type SettingProblem } from '../../settings';
 import type { TotalsHistory } from '../history';
 import { select } from '../selection';
@@ -32,6 +33,8 @@ export type PlanView = ReturnType<typeof plansOf>[number];
 
 /** More sessions than this are not at work at once. */
 const MOST_LIVE = 50;
+/** Two sums of the same calls can differ by this much. */
+const ROUNDING_USD = 1e-9;
 
 const today = ({ calendar, now }: TotalsHistory) => calendar.dayOf(now());
 
@@ -81,17 +84,45 @@ export function budgetAlerts(history: TotalsHistory) {
   });
 }
 
+/** The user's own usage of some agents in the billing month that runs now. */
+function monthOf(history: TotalsHistory, agents: readonly string[], renewalDay = 1) {
+  const days = billingMonthAround(today(history), renewalDay);
+  const { sessions, unreadable } = select(history, { ...days, own: true });
+  const totals = totalsIn({
+    sessions: sessions.filter(({ origin }) => agents.includes(origin.agent)),
+    unreadable: unreadable.filter(({ agent }) => agents.includes(agent)),
+    unbranched: [],
+  });
+  return { days, totals };
+}
+
+export type Allowance = NonNullable<ReturnType<typeof allowance>>;
+
+/** This month's credits against the allowance that the user set, if they did. It renews when their subscription does. */
+export function allowance(history: TotalsHistory, { agent }: { agent?: string }) {
+  const { monthlyCredits: credits, plans } = readSettings(history.options.store);
+  const agents = READERS.filter(({ billsCredits }) => billsCredits).map(({ id }) => id);
+  if (credits === undefined || (agent !== undefined && !agents.includes(agent))) return null;
+  const plan = plans.find((plan) => plan.agents.some((id) => agents.includes(id)));
+  const { days, totals } = monthOf(history, agents, plan?.renewalDay);
+  const { creditsUsd, costUsd, unpricedCalls, unreadableLogs } = totals;
+  const used = Number(((creditsUsd ?? 0) * CREDITS_PER_USD).toFixed(6));
+  const unbilledUsd = (costUsd ?? 0) - (creditsUsd ?? 0);
+  return {
+    credits,
+    used,
+    left: credits - used,
+    /** Some calls log no credits, so more may have been used. */
+    isLowerBound: unbilledUsd > ROUNDING_USD || unpricedCalls > 0 || !!unreadableLogs,
+    ...days,
+  };
+}
+
 /** Each plan's billing month, and this month's credits that belong to none, whose `usd` is null. */
 export function plansOf(history: TotalsHistory) {
   const { plans } = readSettings(history.options.store);
-  function viewOf(agents: readonly string[], usd: number | null, renewalDay = 1) {
-    const days = billingMonthAround(today(history), renewalDay);
-    const { sessions, unreadable } = select(history, { ...days, own: true });
-    const totals = totalsIn({
-      sessions: sessions.filter(({ origin }) => agents.includes(origin.agent)),
-      unreadable: unreadable.filter(({ agent }) => agents.includes(agent)),
-      unbranched: [],
-    });
+  function viewOf(agents: readonly string[], usd: number | null, renewalDay?: number) {
+    const { days, totals } = monthOf(history, agents, renewalDay);
     const label = listOf(agents.map((agent) => history.agentName(agent)));
     const projectedUsd = projected(totals.creditsUsd ?? totals.costUsd, days, history.calendar, history.now());
     return { agents, label, usd, ...days, totals, projectedUsd };
@@ -109,6 +140,6 @@ export function plansOf(history: TotalsHistory) {
 export const badSettings = ({ options }: TotalsHistory): SettingProblem[] => settingProblems(options.store);
 
 export function spendingSettings({ options }: TotalsHistory) {
-  const { budgets, plans } = readSettings(options.store);
-  return { budgets, plans, monthStart: monthStartIn({ budgets, plans }) };
+  const { budgets, plans, monthlyCredits } = readSettings(options.store);
+  return { budgets, plans, monthlyCredits, monthStart: monthStartIn({ budgets, plans }) };
 }

@@ -5,7 +5,7 @@ import type { Totals } from '../../model/totals';
 import type { TotalsHistory } from '../history';
 import { accountsOf } from './accounts';
 import { activeBlock, type BlockView } from './blocks';
-import { budgetsOf, liveSessions, plansOf } from './budgets';
+import { allowance, budgetsOf, liveSessions, plansOf } from './budgets';
 import { limitsOf } from './windows';
 
 export type Limits = Awaited<ReturnType<typeof limits>>;
@@ -32,6 +32,7 @@ export async function limits(history: TotalsHistory, { session, agent }: LimitsR
     limits: accounts.flatMap((account) => limitsOf(history, account, session ?? undefined)),
     blocks,
     plans: plansOf(history).filter(({ agents }) => agent === undefined || agents.includes(agent)),
+    allowance: allowance(history, { agent }),
     budgets: budgetsOf(history, session === undefined ? liveSessions(history) : session ? [session] : []),
   };
 }

@@ -1,5 +1,7 @@
 import { limitsAt, windowMs, type Limit } from '../../analysis/limits/readings';
 import { DAY_MS } from '../../model/calendar';
+import { distinct } from '../../model/collections';
+import { SPEND_LIMIT } from '../../model/facts';
 import type { SessionKey } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import type { TotalsHistory } from '../history';
@@ -30,7 +32,8 @@ export function limitsOf(history: TotalsHistory, account: Account, session?: Ses
   const { agent, home, label, sessions, readings } = account;
   const now = history.now();
   // A limit message that names no reset holds only until the agent is answered again.
-  const isLifted = ({ time, resetsAt, windowMinutes }: Limit) =>
+  const isLifted = ({ time, name, resetsAt, windowMinutes }: Limit) =>
+    name !== SPEND_LIMIT &&
     resetsAt === null &&
     windowMinutes === null &&
     coarseSlices(sessions.filter((other) => endOf(other) > time)).some((slice) => slice.time > time);
@@ -39,16 +42,17 @@ export function limitsOf(history: TotalsHistory, account: Account, session?: Ses
       (limit.usedPercent !== null || (limit.windowMinutes !== null && now - limit.time < FORGOTTEN_MS)) &&
       !isLifted(limit),
   );
-  const hasNames = limits.some(({ name }) => name !== limits[0]!.name && name !== null && limits[0]!.name !== null);
+  const names = distinct(limits.flatMap(({ name }) => (name === null || name === SPEND_LIMIT ? [] : name)));
   return limits.map((limit) => ({
     ...limit,
     agent,
     home,
-    label: hasNames && limit.name ? `${label} (${limit.name})` : label,
+    label: names.length > 1 && names.includes(limit.name ?? '') ? `${label} (${limit.name})` : label,
     source: account.statusLineTimes.has(limit.time) ? 'status line' : 'log',
     windowMs: windowMs(limit),
     ageMs: Math.max(0, now - limit.time),
     resetsInMs: limit.resetsAt !== null && limit.resetsAt > now ? limit.resetsAt - now : null,
+    resetsAtWallClock: limit.resetsAt === null ? null : history.calendar.wallClock(limit.resetsAt),
     fullInMs: limit.fullAt === null ? null : limit.fullAt - now,
     sessionPercent: sessionPercent(account, limit, session),
   }));

@@ -1,15 +1,32 @@
-// The JSON that Claude Code hands to a status-line command. Subscribers get `rate_limits` after a session's first reply.
+// The JSON that Claude Code hands to a status-line command. Subscribers get `rate_limits` after a session's first reply,
+// and so do users behind a gateway with a spend limit.
 import fs from 'node:fs';
+import { SPEND_LIMIT } from '../../model/facts';
 import type { StatusLineInput } from '../reader';
+
+interface RateLimit {
+  used_percentage?: unknown;
+  resets_at?: unknown;
+  /** Of a spend limit, since 2.1.284. */
+  used_usd?: unknown;
+  limit_usd?: unknown;
+}
 
 interface Input {
   session_id?: unknown;
   transcript_path?: unknown;
   context_window?: { used_percentage?: unknown } | null;
-  rate_limits?: Record<string, { used_percentage?: unknown; resets_at?: unknown } | null | undefined> | null;
+  rate_limits?: Record<string, RateLimit | null | undefined> | null;
 }
 
-const WINDOW_MINUTES = { five_hour: 300, seven_day: 10_080 };
+const LIMITS = {
+  five_hour: { name: null, windowMinutes: 300 },
+  seven_day: { name: null, windowMinutes: 10_080 },
+  spend_limit: { name: SPEND_LIMIT, windowMinutes: null },
+};
+
+const dollarsLeft = ({ used_usd: used, limit_usd: limit }: RateLimit) =>
+  typeof used === 'number' && typeof limit === 'number' ? { leftUsd: Math.max(0, limit - used) } : {};
 
 const percent = (value: unknown) => (typeof value === 'number' && value >= 0 && value <= 1000 ? value : null);
 
@@ -28,11 +45,12 @@ export function parseStatusLine(text: string, now: number): StatusLineInput | nu
   }
   if (typeof input?.session_id !== 'string') return null;
   const time = lastWrite(input.transcript_path, now);
-  const readings = Object.entries(WINDOW_MINUTES).flatMap(([name, windowMinutes]) => {
-    const { used_percentage: used, resets_at: reset } = input.rate_limits?.[name] ?? {};
+  const readings = Object.entries(LIMITS).flatMap(([key, kind]) => {
+    const limit = input.rate_limits?.[key] ?? {};
+    const { used_percentage: used, resets_at: reset } = limit;
     const usedPercent = percent(used);
     const resetsAt = typeof reset === 'number' && reset > 0 && reset < 1e10 ? reset * 1000 : null;
-    return usedPercent === null ? [] : { time, name: null, windowMinutes, usedPercent, resetsAt, plan: null };
+    return usedPercent === null ? [] : { time, ...kind, usedPercent, resetsAt, plan: null, ...dollarsLeft(limit) };
   });
   return {
     session: input.session_id,

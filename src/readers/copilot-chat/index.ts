@@ -43,6 +43,7 @@ export const copilotChat: Reader = {
   id: 'copilot-chat',
   name: 'Copilot Chat',
   version: 3,
+  billsCredits: true,
   capabilities: EVERY_CAPABILITY,
   instructionsFile: '.github/copilot-instructions.md',
   compactCommand: '/compact',

@@ -45,6 +45,7 @@ export const copilotCli: Reader = {
   id: 'copilot-cli',
   name: 'Copilot CLI',
   version: 3,
+  billsCredits: true,
   capabilities: EVERY_CAPABILITY,
   instructionsFile: '.github/copilot-instructions.md',
   compactCommand: '/compact',
