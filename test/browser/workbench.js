@@ -50,10 +50,12 @@ export class Workbench {
     await this.page.keyboard.press('Enter');
   }
 
-  /** A further window on the same folder, with an extension host of its own. */
-  async another() {
+  /** A further window, by default on the same folder, with an extension host of its own. */
+  async another(folder) {
+    const url = new URL(this.page.url());
+    if (folder) url.searchParams.set('folder', folder);
     const window = new Workbench(await this.page.context().newPage());
-    await window.open(this.page.url());
+    await window.open(url.href);
     return window;
   }
 

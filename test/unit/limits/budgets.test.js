@@ -133,3 +133,45 @@ describe('plans', () => {
     ]);
   });
 });
+
+describe('what is left', () => {
+  const leftIn = async (home, now) =>
+    gaugesOf(await home.ask('limits', {}, { now: at(now) })).flatMap(({ left }) => left ?? []);
+
+  test.each([
+    ['1,000', '$994.00 left'],
+    ['$1,000.50', '$994.50 left'],
+    ['4.5', '$1.50 over'],
+  ])('a budget of %s has %s', async (usd, left) => {
+    const home = scratchHome();
+    callsAt('a', [['09:00', 6]]).saveIn(home);
+    await home.cli('limits', 'budget', 'day', usd);
+    expect(await leftIn(home, '10:00')).toEqual([left]);
+  });
+
+  test.each(['1,5', '0,250', '1,00'])('"%s" may have a decimal comma, and is refused', async (usd) => {
+    expect((await scratchHome().cli('limits', 'budget', 'day', usd)).stderr).toContain('is not a number');
+  });
+
+  test("Copilot's allowance counts its billing month, and says when calls log no credits", async () => {
+    const home = scratchHome();
+    new Events().prompt().call('a', [1000, 0, 100], { credits: 250 }).writeTo(home);
+    await home.cli('limits', 'credits', '1,500');
+    expect(await leftIn(home, '2026-06-02T10:00')).toEqual(['1,250 credits left']);
+    expect(await leftIn(home, '2026-07-01T10:00')).toEqual(['1,500 credits left']);
+
+    share(home, { monthlyCredits: 1500, plans: [{ agents: ['copilot-chat'], usd: 39, renewalDay: 2 }] });
+    expect(await leftIn(home, '2026-06-02T10:00')).toEqual(['1,500 credits left']);
+    new Events('s2').prompt().reply(100).writeTo(home);
+    expect(await leftIn(home, '2026-06-01T10:00')).toEqual(['≤ 1,250 credits left']);
+  });
+
+  test("summary ends with the allowance, unless it is of another agent's", async () => {
+    const home = scratchHome();
+    callsAt('a', [['09:00', 6]]).saveIn(home);
+    share(home, { monthlyCredits: 300 });
+    expect((await home.cli('summary')).stdout).toContain(': 0 credits used, 300 left.');
+    expect(JSON.parse((await home.cli('summary', '--json')).stdout).allowance).toMatchObject({ used: 0, left: 300 });
+    expect((await home.cli('summary', '--agent', 'claude-code')).stdout).not.toContain('credits');
+  });
+});

@@ -16,6 +16,8 @@ describe('when a limit fills', () => {
     ['not from readings over an hour apart', [reading('09:29', 10), reading('10:30', 55)], null],
     ['not across a reset', [reading('10:00', 40, '10:10'), reading('10:30', 55)], null],
     ['not while it stands still', [reading('10:00', 55), reading('10:30', 55)], null],
+    ['not a week from one point in half an hour', [week('10:00', 40), week('10:30', 41)], null],
+    ['a week from a steep half hour', [week('10:00', 40), week('10:30', 55)], '12:00'],
     ['a week from readings within a day', [week('00:30', 40), week('10:30', 70)], '20:30'],
   ])('%s', (_, readings, full) => expect(limitsAt(readings, at('10:31'))[0].fullAt).toBe(full && at(full)));
 
@@ -31,6 +33,17 @@ describe('logged limits', () => {
     const gauges = gaugesOf(await home.ask('limits', request, { now: at(now) })).filter(({ kind }) => kind === 'limit');
     return gauges.map(({ label, figure, details }) => [label, figure, ...details].join(' | '));
   }
+
+  test.each([
+    ['15:00', 300, '45% left until 20:30'],
+    ['20:00', 300, '45% left until Wed 01:30'],
+    ['2026-11-10T09:00', 10_080, '45% left until Nov 10 14:30'],
+  ])("lead with what is left, and a reset at %s UTC by the user's clock", async (reset, minutes, left) => {
+    const home = scratchHome();
+    withLimits(home, [['10:30', 55.4, reset, minutes]]);
+    const limits = await home.ask('limits', {}, { now: at('10:35'), timeZone: 'Asia/Kolkata' });
+    expect(gaugesOf(limits)[0].left).toBe(left);
+  });
 
   test('show the newest reading with its age, and after the reset nothing is known', async () => {
     const home = scratchHome();

@@ -5,6 +5,7 @@ import { briefCache, briefContext, briefNextPrompt } from '../../../src/editor/l
 import { Engine } from '../../../src/engine/engine';
 import { statusLine } from '../../../src/engine/status-line';
 import { statusLineText } from '../../../src/reports/brief-limits';
+import { gaugesOf } from '../../../src/reports/limits';
 import { ClaudeLog } from '../../support/claude-log.js';
 import { scratchHome } from '../../support/home.js';
 import { at, callsAt, share, withLimits } from './support.js';
@@ -114,6 +115,17 @@ describe("an agent's status line", () => {
       ageMs: 5 * MINUTE_MS,
       fullAt: at('12:00'),
     });
+  });
+
+  test.each([
+    [{}, '38% left until Dec 1 00:00'],
+    [{ used_usd: 312.5, limit_usd: 500 }, '$187.50 left until Dec 1 00:00'],
+  ])('records a spend limit, with %j', async (dollars, left) => {
+    const home = scratchHome();
+    const spend_limit = { used_percentage: 62.5, resets_at: at('2026-12-01T00:00') / 1000, ...dollars };
+    expect(await run(home, '10:00', input(0, { rate_limits: { spend_limit } }))).toContain('spend limit 62%');
+    const gauges = gaugesOf(await home.ask('limits', {}, { now: at('2026-11-04T10:00') }));
+    expect(gauges).toMatchObject([{ label: 'Claude Code spend limit', left }]);
   });
 
   test("an idle session's old figures neither replace newer ones nor pass for fresh", async () => {
