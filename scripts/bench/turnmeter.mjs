@@ -5,10 +5,10 @@ import { timed } from './measure.mjs';
 
 export const DIST = path.join(ROOT, 'dist');
 
-/** The built command on an input, with an empty store. `otherHomes` are read too. */
-export function turnmeterOn(input, { otherHomes = [], dist = DIST } = {}) {
+/** The built command on an input, with an empty store unless one is given. `otherHomes` are read too. */
+export function turnmeterOn(input, { otherHomes = [], dist = DIST, store } = {}) {
   const home = linkedHome(input);
-  const store = path.join(home, 'store');
+  store ??= path.join(home, 'store');
   const options = [...[home, ...otherHomes].flatMap((one) => ['--home', one]), '--store', store, '--json'];
   const run = (...args) => timed([process.execPath, path.join(dist, 'cli.js'), ...args, ...options], { home });
   return { run, store };

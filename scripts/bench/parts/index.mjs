@@ -2,6 +2,7 @@ import { firstStart, idle, live, views } from './editor.mjs';
 import { history, tenTimes } from './history.mjs';
 import { levers } from './savings.mjs';
 import { manySessions, shape, singleLog } from './shapes.mjs';
+import { team } from './team.mjs';
 import { vsix } from './vsix.mjs';
 import { appends, threeWindows } from './writes.mjs';
 
@@ -20,6 +21,7 @@ export const PARTS = {
   'first-start': firstStart,
   views,
   levers,
+  team,
   idle,
   live,
   vsix,
