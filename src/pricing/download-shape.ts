@@ -1,6 +1,7 @@
 // What a downloaded catalog must look like. Only what pricing uses is kept.
 import type { MatchLogic, Provider } from '@pydantic/genai-prices';
 import { z } from 'zod';
+import { parseIfJson } from '../readers/shared/json-values';
 import { BUNDLED } from './price-lists';
 
 /** A newer catalog may describe a few models in ways that this version can't read. More than that is another format. */
@@ -76,12 +77,7 @@ function isUsable(entry: z.infer<typeof model>): boolean {
 
 /** Null if the text is no catalog. */
 export function parseCatalog(text: string): Provider[] | null {
-  let listed;
-  try {
-    listed = providers.parse(JSON.parse(text));
-  } catch {
-    return null;
-  }
+  const listed = providers.safeParse(parseIfJson(text)).data ?? [];
   const readable = listed.map((provider) => ({
     ...provider,
     models: provider.models.flatMap((entry) => model.safeParse(entry).data ?? []).filter(isUsable),

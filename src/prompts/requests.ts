@@ -30,7 +30,6 @@ export interface Request {
 }
 
 export function mainModel(buckets: readonly Pick<Bucket, 'model' | 'calls'>[]): string {
-  if (buckets.length === 1) return buckets[0]!.model;
   const calls = new Map<string, number>();
   for (const bucket of buckets) calls.set(bucket.model, (calls.get(bucket.model) ?? 0) + bucket.calls);
   return [...calls].sort((a, b) => b[1] - a[1])[0]![0];

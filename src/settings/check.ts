@@ -1,16 +1,9 @@
 // From the settings file's text to the settings that are valid, and the mistakes among the rest.
 // The build makes this a bundle of its own, so that zod and the parser are loaded only where there is a file.
-import {
-  findNodeAtLocation,
-  getNodeValue,
-  parseTree,
-  printParseErrorCode,
-  type JSONPath,
-  type Node,
-  type ParseError,
-} from 'jsonc-parser';
+import { findNodeAtLocation, getNodeValue, parseTree, type JSONPath, type Node, type ParseError } from 'jsonc-parser';
 import type * as z from 'zod/mini';
 import { nearest } from '../model/nearest';
+import { inWords } from './agent-files/json';
 import { settingsSchema, type WrittenSettings } from './schema';
 
 export interface Mistake {
@@ -94,10 +87,7 @@ export function checkSettings(text: string, agents: readonly string[]): Checked 
   const unusable = (line: number, reason: string) => ({ valid: {}, mistakes: [{ name: null, line, reason }] });
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) {
-    const words = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
-    return unusable(lineOf(errors[0]), `the JSON can't be read: ${words.toLowerCase()}.`);
-  }
+  if (errors[0]) return unusable(lineOf(errors[0]), `the JSON can't be read: ${inWords(errors[0])}.`);
   if (!root) return { valid: {}, mistakes: [] };
   if (root.type !== 'object') return unusable(lineOf(root), 'the settings must be a JSON object, in curly braces.');
 

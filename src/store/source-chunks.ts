@@ -4,6 +4,7 @@ import { indexFacts } from '../model/fact-index';
 import type { AboutFact, Fact } from '../model/facts';
 import { absorb, mergeFacts } from '../model/merge-facts';
 import { baseName, isWithin } from '../model/paths';
+import { interleave } from '../readers/shared/interleave';
 import { decodeChunk } from './chunk-codec';
 import type { NewChunk } from './fact-packs';
 
@@ -67,18 +68,7 @@ export function unseenBy(now: Fact[], before: Fact[], isIntact: boolean): Fact[]
 function superseding(before: Fact[], now: Fact[], isIntact: boolean): Fact[] {
   const unseen = unseenBy(now, before, isIntact);
   for (const fact of unseen) fact.position = null;
-  return unseen.length === 0 ? now : inTimeOrder(unseen, now);
-}
-
-/** Each list keeps its own order. */
-function inTimeOrder(some: readonly Fact[], others: readonly Fact[]): Fact[] {
-  const facts: Fact[] = [];
-  let next = 0;
-  for (const other of others) {
-    for (; next < some.length && some[next]!.time < other.time; next++) facts.push(some[next]!);
-    facts.push(other);
-  }
-  return facts.concat(some.slice(next));
+  return interleave(now, unseen);
 }
 
 /** One reader's account, as lists that `mergeFacts` makes one. */

@@ -1,3 +1,5 @@
+import { firstFailing } from '../../model/collections';
+
 /** An index into a thread's `contextPieces`, or one of the two below. */
 export type PieceIndex = number;
 
@@ -30,14 +32,7 @@ export class Stretch {
 
   /** The slot that holds the token at `offset`, or the last of the first `slots`. */
   slotAt(offset: number, slots: number): number {
-    let low = 0;
-    let high = slots - 1;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.ends[middle]! <= offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return firstFailing(0, slots - 1, (slot) => this.ends[slot]! <= offset);
   }
 
   tokensWhere(test: (piece: PieceIndex) => boolean): number {

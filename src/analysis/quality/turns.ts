@@ -15,8 +15,6 @@ import type { Work } from './work';
 
 /** The model that wrote most of the output. Where no output is logged, each call weighs the same. */
 function mainModel(calls: readonly Call[]): Pick<TurnRow, 'model' | 'isMixed'> {
-  const first = calls[0] ? modelOf(calls[0]) : UNKNOWN_MODEL;
-  if (calls.every((call) => modelOf(call) === first)) return { model: first, isMixed: false };
   const byOutput = calls.some(({ fact }) => fact.output);
   const weights = new Map<string, number>();
   let total = 0;
@@ -25,7 +23,7 @@ function mainModel(calls: readonly Call[]): Pick<TurnRow, 'model' | 'isMixed'> {
     weights.set(modelOf(call), (weights.get(modelOf(call)) ?? 0) + weight);
     total += weight;
   }
-  const [model, weight] = [...weights].sort((a, b) => b[1] - a[1])[0]!;
+  const [model, weight] = [...weights].sort((a, b) => b[1] - a[1])[0] ?? [UNKNOWN_MODEL, 0];
   return { model, isMixed: weight < THRESHOLDS.modelShare * total };
 }
 

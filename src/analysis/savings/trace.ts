@@ -31,17 +31,6 @@ function setupOf({ fact, window }: Spend, session: Session): CallSetup {
   };
 }
 
-const isSameSetup = ({ fact: a }: Spend, { fact: b }: Spend) =>
-  a.model === b.model &&
-  a.provider === b.provider &&
-  a.tier === b.tier &&
-  a.region === b.region &&
-  a.effort === b.effort &&
-  a.version === b.version &&
-  a.branch === b.branch &&
-  a.window === b.window &&
-  (a.cacheWrite1h === null) === (b.cacheWrite1h === null);
-
 function kindOf({ fact }: Spend): TracedCall['kind'] {
   if (fact.purpose === 'sum') return 'sum';
   if (fact.partial) return 'partial';
@@ -144,12 +133,9 @@ function inheritingSubagents(session: Session): Set<string> {
 function threadTrace(session: Session, thread: Thread, inheritsModel: boolean): ThreadTrace {
   const spends: readonly Spend[] = thread === session.threads[0] ? [...thread.calls, ...session.side] : thread.calls;
   const setups = new Map<string, { index: number; setup: CallSetup }>();
-  let current = 0;
-  const indexes = spends.map((spend, i) => {
-    if (i > 0 && isSameSetup(spend, spends[i - 1]!)) return current;
+  const indexes = spends.map((spend) => {
     const setup = setupOf(spend, session);
-    current = entryOf(setups, JSON.stringify(setup), () => ({ index: setups.size, setup })).index;
-    return current;
+    return entryOf(setups, JSON.stringify(setup), () => ({ index: setups.size, setup })).index;
   });
   const start = startOf(thread);
   return {

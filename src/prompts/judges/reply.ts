@@ -1,6 +1,7 @@
 // Models wrap their JSON in code fences, reasoning and remarks.
 import { plainLine, truncate } from '../../format/text';
 import { maskSecrets } from '../../model/secrets';
+import { isObject, parseIfJson } from '../../readers/shared/json-values';
 import { ANSWERS, type Question, type Verdict } from '../verdict';
 import { JudgeError } from './judge';
 
@@ -19,11 +20,8 @@ export const shortened = (text: string, length = QUOTE_LENGTH): string =>
 
 function objectAt(text: string, start: number): Record<string, unknown> | null {
   FLAT_OBJECT.lastIndex = start;
-  try {
-    return JSON.parse(FLAT_OBJECT.exec(text)?.[0] ?? 'null') as Record<string, unknown> | null;
-  } catch {
-    return null;
-  }
+  const parsed = parseIfJson(FLAT_OBJECT.exec(text)?.[0]);
+  return isObject(parsed) ? (parsed as Record<string, unknown>) : null;
 }
 
 /** Earlier ones are drafts. */

@@ -16,16 +16,10 @@ export const requestsIn = (history: History, sessions: readonly Selected[]): Req
 
 /** Gives, of any requests, the part that a selection lets through. */
 export function selector({ sessions, includes }: Selection): (requests: readonly Request[]) => Request[] {
-  const isWhole = new Map<SessionKey, boolean>();
-  for (const { key, whole } of sessions) isWhole.set(key, whole);
+  const isWhole = new Map(sessions.map(({ key, whole }) => [key, whole]));
   const passes = ({ time, model, branch }: Bucket) => includes(time, model, branch);
-  return (requests) => {
-    const selected: Request[] = [];
-    for (const request of requests) {
-      const whole = isWhole.get(request.owner.session);
-      if (whole) selected.push(request);
-      else if (whole === false) selected.push(...narrowed([request], passes));
-    }
-    return selected;
-  };
+  return (requests) =>
+    requests
+      .filter(({ owner }) => isWhole.has(owner.session))
+      .flatMap((request) => (isWhole.get(request.owner.session) ? request : narrowed([request], passes)));
 }

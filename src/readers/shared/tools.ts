@@ -4,6 +4,7 @@ import type { AwaitedOutput, FactSink, Hash, Id, ReadIntent, ToolResultFact } fr
 import { awaitRest, noteAwaited, takeAwaited } from './awaited';
 import { checkVerdict } from './check-output';
 import { addGitMarks, gitMarksIn, withLoggedMarks, type GitMark } from './git-output';
+import { isObject, parseIfJson } from './json-values';
 
 const MOST_JSON_BYTES = 1 << 20;
 /** How far into a result its first record's id is looked for, before all of it is parsed. */
@@ -67,15 +68,9 @@ export function recordsIn(output: Span | string): number | null {
   const start = typeof output === 'string' ? output.slice(0, ID_REACH) : output.head(ID_REACH);
   if (start.trimEnd() === '[]') return 0;
   if (!/"(?:_?id|uuid|key|number)"\s*:/.test(start)) return null;
-  const text = typeof output === 'string' ? output : output.text();
-  try {
-    const parsed = JSON.parse(text) as object;
-    if (isRecord(parsed)) return 1;
-    const lists = (Array.isArray(parsed) ? [parsed] : Object.values(parsed)).filter((value): value is unknown[] =>
-      Array.isArray(value),
-    );
-    return lists.flat().filter(isRecord).length || null;
-  } catch {
-    return null;
-  }
+  const parsed = parseIfJson(typeof output === 'string' ? output : output.text());
+  if (!isObject(parsed)) return null;
+  if (isRecord(parsed)) return 1;
+  const lists = Array.isArray(parsed) ? [parsed] : Object.values(parsed).filter(Array.isArray);
+  return lists.flat().filter(isRecord).length || null;
 }

@@ -3,7 +3,7 @@ import { withSetting } from '../edit';
 import { lineAt, SettingsProblem, type Syntax } from './syntax';
 
 /** `InvalidCommentToken` becomes `invalid comment token`. */
-const inWords = ({ error }: ParseError) =>
+export const inWords = ({ error }: ParseError): string =>
   printParseErrorCode(error)
     .replace(/\B(?=[A-Z])/g, ' ')
     .toLowerCase();
