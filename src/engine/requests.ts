@@ -37,7 +37,7 @@ import { latestSession } from '../queries/window';
 import type { Depth } from '../rollups/packs';
 import { SAVINGS } from '../queries/savings';
 import { PROMPTS } from '../prompts/queries';
-import { EXPORTS } from '../export';
+import { EXPORTS, IMPORTS } from '../export';
 import { unmatched } from '../queries/filter-names';
 
 /** These never wait for details. The compiler refuses any here that could reach them. */
@@ -60,6 +60,7 @@ const NEED_ONLY_TOTALS = {
   status,
   summary,
   unmatched,
+  ...IMPORTS,
 } satisfies Record<string, (history: TotalsHistory, request: never) => unknown>;
 
 /** What a user changes, and the steps that lead up to it. */

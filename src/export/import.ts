@@ -10,7 +10,7 @@ import { bytesOf, keysOf, loadChunk, type NewChunk } from '../store/fact-packs';
 import { keysFor, linkTo } from '../store/forgetting';
 import { accountOf } from '../store/source-chunks';
 import type { Store } from '../store/store';
-import type { History } from '../queries/history';
+import type { TotalsHistory } from '../queries/history';
 import { RequestError } from '../model/request-error';
 import { rethrowWithOutcome } from '../store/rethrow';
 import { personNamed } from './person';
@@ -42,7 +42,7 @@ function loggedAmong(store: Store, sessions: readonly ExportedSession[]): Set<Se
 }
 
 /** Whether the session's own logs were read here, and cover all the time that these facts do. */
-function isReadHere(history: History, key: SessionKey, facts: readonly Fact[]): boolean {
+function isReadHere(history: TotalsHistory, key: SessionKey, facts: readonly Fact[]): boolean {
   const session = history.rollups.get(key);
   const { log, metrics, endedAt } = session?.columns.row.at(session.at) ?? {};
   if (!log || isImported(log)) return false;
@@ -51,7 +51,7 @@ function isReadHere(history: History, key: SessionKey, facts: readonly Fact[]): 
 }
 
 /** Whose these sessions are: by the export's names, or by the names that they were imported under if those are more. */
-function peopleOf(history: History, sessions: readonly ExportedSession[]): string[] {
+function peopleOf(history: TotalsHistory, sessions: readonly ExportedSession[]): string[] {
   const stored = history.store.chunks();
   const imports = sessions.flatMap(({ key }) => stored.get(key)?.find(({ source }) => source === SOURCE) ?? []);
   const filed = distinct(imports.map(({ home }) => history.personOf(home)));
@@ -65,11 +65,11 @@ const sessionsIn = (file: string) =>
   });
 
 /** Lets a door ask before it files several people's sessions under one name. */
-export const peopleInExport = async (history: History, { file }: { file: string }): Promise<string[]> =>
+export const peopleInExport = async (history: TotalsHistory, { file }: { file: string }): Promise<string[]> =>
   peopleOf(history, await sessionsIn(file));
 
 /** Returns counts of sessions, and whose the added and updated ones are. */
-function addSessions(history: History, sessions: readonly ExportedSession[], as: string | undefined) {
+function addSessions(history: TotalsHistory, sessions: readonly ExportedSession[], as: string | undefined) {
   const { store } = history;
   const stored = store.chunks();
   const logged = loggedAmong(store, sessions);
@@ -118,7 +118,7 @@ function addSessions(history: History, sessions: readonly ExportedSession[], as:
 }
 
 /** Takes in all of an export, or none of it. */
-export async function importHistory(history: History, { file, as, everyone }: ImportRequest): Promise<Imported> {
+export async function importHistory(history: TotalsHistory, { file, as, everyone }: ImportRequest): Promise<Imported> {
   const { store } = history;
   const person = personNamed(as);
   if (store.folder === null)

@@ -18,6 +18,9 @@ export const EXPORTS = {
   /** For `runSql`. Unlike other answers, this one is bytes. */
   sqlDatabase: lazily(async () => (await import('./database')).databaseFor),
   exportHistory: lazily(async () => (await import('./export')).exportHistory),
+};
+
+export const IMPORTS = {
   peopleInExport: lazily(async () => (await import('./import')).peopleInExport),
   importHistory: lazily(async () => (await import('./import')).importHistory),
 };

@@ -78,25 +78,28 @@ export const transferCommands: Register = (program) => {
     .option('--as <person>', 'whose they are (default: the names in the exports)')
     .option('--everyone', "let --as take over several people's sessions")
     .action(
-      answering(async ({ engine, filter }, options: { as?: string; everyone?: boolean; csv?: boolean }, places) => {
-        refuseCsv(options);
-        const { person, ...others } = filter;
-        if (Object.values(others).some((value) => value !== undefined))
-          throw new RequestError('An import takes the whole export. Filter when you export, or when you look.');
-        const lean = await leanEngine(engine.history.options);
-        const imports = [];
-        for (const file of [places!].flat().map((place) => path.resolve(place))) {
-          const imported = await lean.ask('importHistory', {
-            file,
-            as: options.as ?? person,
-            everyone: options.everyone,
-          });
-          imports.push({ file, ...imported });
-          // Analyses and saves each export's sessions before the next is read.
-          await lean.refresh({ only: [] });
-        }
-        const lines = imports.map((one) => plainLine(`${path.basename(one.file)}: ${importedText(one)}`));
-        return { json: { imports }, text: () => page(lines.join('\n')) };
-      }),
+      answering(
+        async ({ engine, filter }, options: { as?: string; everyone?: boolean; csv?: boolean }, places) => {
+          refuseCsv(options);
+          const { person, ...others } = filter;
+          if (Object.values(others).some((value) => value !== undefined))
+            throw new RequestError('An import takes the whole export. Filter when you export, or when you look.');
+          const lean = await leanEngine(engine.history.options);
+          const imports = [];
+          for (const file of [places!].flat().map((place) => path.resolve(place))) {
+            const imported = await lean.ask('importHistory', {
+              file,
+              as: options.as ?? person,
+              everyone: options.everyone,
+            });
+            imports.push({ file, ...imported });
+            // Analyses and saves each export's sessions before the next is read.
+            await lean.refresh({ only: [] });
+          }
+          const lines = imports.map((one) => plainLine(`${path.basename(one.file)}: ${importedText(one)}`));
+          return { json: { imports }, text: () => page(lines.join('\n')) };
+        },
+        { totalsOnly: true },
+      ),
     );
 };
