@@ -1,6 +1,7 @@
 import { capitalised } from '../src/format/text';
 import { formatProject } from '../src/format/units';
-import type { Stacking } from '../src/queries/overview';
+import { distinct } from '../src/model/collections';
+import type { Choices, Stacking } from '../src/queries/overview';
 import type { Filter } from '../src/queries/selection';
 import { Button, Chip, Select, type SelectOption } from './components/controls';
 import { filterWith, go } from './navigation';
@@ -29,12 +30,39 @@ export const STACKINGS: readonly Stacking[] = ['agent', 'model', 'project', 'per
 
 const narrow = (by: Filter) => go({ filter: filterWith(by) });
 
-function SpanSelect({ since, until }: Span) {
+function spanOption({ since, until }: Span): SelectOption<Span> {
   // A span that ends today is the same as one with no end.
   const value = { since, until: until === '1d' ? undefined : until };
   const known = SPANS.find((option) => option.value.since === value.since && option.value.until === value.until);
-  const chosen = known ?? { label: formatSpan(value), value };
-  return <Select label="Span" options={known ? SPANS : [...SPANS, chosen]} value={chosen.value} onChange={narrow} />;
+  return known ?? { label: formatSpan(value), value };
+}
+
+function SpanSelect(span: Span) {
+  const chosen = spanOption(span);
+  return <Select label="Span" options={distinct([...SPANS, chosen])} value={chosen.value} onChange={narrow} />;
+}
+
+const nameOf = (by: Stacking, key: string, choices?: Choices) =>
+  choices?.[by].find((choice) => choice.key === key)?.name ?? (by === 'project' ? formatProject(key || null) : key);
+
+/** One of the things that narrow a list. */
+export interface Narrowing {
+  readonly label: string;
+  readonly remove: () => void;
+}
+
+export function narrowingsOf(filter: Filter, choices?: Choices): Narrowing[] {
+  const { value: days, label: span } = spanOption(filter);
+  const narrowing = (label: string, without: Filter) => [{ label, remove: () => narrow(without) }];
+  return [
+    ...((days.since ?? days.until) ? narrowing(span, { since: undefined, until: undefined }) : []),
+    ...STACKINGS.flatMap((by) => {
+      const key = filter[by];
+      return key === undefined ? [] : narrowing(`${capitalised(by)}: ${nameOf(by, key, choices)}`, { [by]: undefined });
+    }),
+    ...(filter.branch === undefined ? [] : narrowing(`Branch: ${filter.branch || 'none'}`, { branch: undefined })),
+    ...(filter.folders ? narrowing('This workspace', { folders: undefined }) : []),
+  ];
 }
 
 export function FilterBar({ filter }: { filter: Filter }) {
@@ -48,7 +76,7 @@ export function FilterBar({ filter }: { filter: Filter }) {
     const options = (choices?.[by] ?? []).map(({ key, name }) => ({ value: key, label: name }));
     const chosen = filter[by];
     if (chosen !== undefined && !options.some(({ value }) => value === chosen))
-      options.push({ value: chosen, label: by === 'project' ? formatProject(chosen || null) : chosen });
+      options.push({ value: chosen, label: nameOf(by, chosen) });
     return [{ value: undefined, label: by === 'person' ? 'Everyone' : `All ${by}s` }, ...options];
   }
 

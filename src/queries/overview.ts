@@ -97,6 +97,8 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
   };
 }
 
+export type Choices = ReturnType<typeof choices>;
+
 /** What the filters can be set to, over all history, most expensive first. */
 export function choices(history: History) {
   const { sessions } = select(history);

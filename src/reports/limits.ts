@@ -84,7 +84,7 @@ function formatReset(wallClock: number, inMs: number): string {
 function limitLeft({ usedPercent, leftUsd, resetsAtWallClock, resetsInMs }: LimitView): string | undefined {
   if (usedPercent === null) return undefined;
   const amount = leftUsd === undefined ? `${Math.max(0, 100 - Math.floor(usedPercent))}%` : formatUsd(leftUsd);
-  const until = resetsInMs === null ? '' : ` until ${formatReset(resetsAtWallClock!, resetsInMs)}`;
+  const until = resetsInMs === null ? '' : ` till ${formatReset(resetsAtWallClock!, resetsInMs)}`;
   return `${amount} left${until}`;
 }
 

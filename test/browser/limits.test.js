@@ -51,7 +51,7 @@ test("the limits that Claude Code hands to its status line show in the editor, a
   await editor.window.openSidebar();
   const [block] = editor.cliOnHistory('blocks', '--active').blocks;
   expect([block.isEstimated, block.costUsd.toFixed(2)]).toEqual([false, '0.15']);
-  await rows().toContainEqual(expect.stringMatching(/^ {2}88% left until \d\d:\d\d \| Claude Code 5-hour limit · /));
+  await rows().toContainEqual(expect.stringMatching(/^ {2}88% left till \d\d:\d\d \| Claude Code 5-hour limit · /));
   await rows().toContainEqual(expect.stringMatching(/^ {2}\$0\.15 · Claude Code block \| \dh \d\dm left/));
 });
 
@@ -67,9 +67,9 @@ test("at the sidebar's default width, a limit shows what is left, its reset and 
   });
   await editor.window.screenshot('limits');
   expect(isUncut).toBe(true);
-  expect((await editor.window.hover(row)).text).toMatch(/^86% left until \w{3} \d\d:\d\d · Claude Code weekly limit/);
+  expect((await editor.window.hover(row)).text).toMatch(/^86% left till \w{3} \d\d:\d\d · Claude Code weekly limit/);
   const { text } = await editor.window.hover(editor.window.statusItem);
-  expect(text).toMatch(/Claude Code 5-hour limit\s+88% left until \d\d:\d\d/);
+  expect(text).toMatch(/Claude Code 5-hour limit\s+88% left till \d\d:\d\d/);
 });
 
 test("a budget that is set in the editor is the command line's too", async () => {

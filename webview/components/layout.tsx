@@ -1,8 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import type { Filter } from '../../src/queries/selection';
-import { go } from '../navigation';
 import type { Result } from '../queries';
-import { Button, Icon } from './controls';
+import { Icon } from './controls';
 
 interface SectionProps {
   title: string;
@@ -40,15 +38,3 @@ export const Pending = ({ error }: Result<unknown>) =>
       <Icon name="error" /> {error}
     </p>
   );
-
-export function NoSessions({ filter }: { filter: Filter }) {
-  const isFiltered = Object.values(filter).some((value) => value !== undefined);
-  return (
-    <div class="empty">
-      <p>
-        {isFiltered ? 'No sessions match these filters.' : 'No sessions yet. They appear here as your agents work.'}
-      </p>
-      {isFiltered && <Button onClick={() => go({ filter: {} })}>Show all history</Button>}
-    </div>
-  );
-}

@@ -50,7 +50,8 @@ interface TableProps<Row> {
   whole?: { total: number; fetch: () => Promise<readonly Row[]> };
   /** For a table with more below it: how many rows show until the user asks for more. */
   firstRows?: number;
-  empty?: string;
+  /** A sentence, or what else stands in for the rows. */
+  empty?: ComponentChildren;
   /** Goes below the rows. */
   note?: string;
   /** Leaves the rows out, where a chart shows them instead. */
@@ -102,7 +103,7 @@ export function Table<Row>(props: TableProps<Row>) {
   return (
     <Section title={title} tools={[tools, exporter]}>
       {children}
-      {!isFolded && total === 0 && <p class="muted">{empty}</p>}
+      {!isFolded && total === 0 && (typeof empty === 'string' ? <p class="muted">{empty}</p> : empty)}
       {!isFolded && total > 0 && (
         <div class="scroller">
           <table aria-label={title}>

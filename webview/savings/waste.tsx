@@ -10,6 +10,7 @@ import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
 import { costColumn, costColumns, figureColumn } from '../components/columns';
 import { Chip, Link } from '../components/controls';
+import { NoMatch } from '../components/empty';
 import { derivedCaveat, Tile, Tiles, Usd } from '../components/figures';
 import { Pending, scrollToSection, Section } from '../components/layout';
 import { pagingOf, Table, type Column } from '../components/table';
@@ -87,7 +88,8 @@ function WasteReport({ filter }: { filter: Filter }) {
   const { waste, shareOfCost, unit, periods } = answer;
   const kinds = answer.kinds.filter(({ category }) => category === 'waste');
   const advice = answer.kinds.filter(({ category }) => category === 'advice');
-  if (answer.kinds.length === 0) return <p class="empty">No findings match these filters.</p>;
+  if (answer.kinds.length === 0) return <NoMatch of="findings" filter={filter} />;
+  const only = kind && { label: formatFindingKind(kind), remove: () => onlyKind.set({}) };
   const worstFirst = {
     title: 'Show the sessions that wasted most',
     onClick: () => showSessions({}, { column: 'selectedWasteUsd' }),
@@ -143,11 +145,11 @@ function WasteReport({ filter }: { filter: Filter }) {
       <Table
         name="findings"
         title="Findings"
-        tools={kind && <Chip label={formatFindingKind(kind)} onRemove={() => onlyKind.set({})} />}
+        tools={only && <Chip label={only.label} onRemove={only.remove} />}
         columns={FINDING_COLUMNS}
         rows={answer.findings}
         keyOf={({ id }) => id}
-        empty="No waste found."
+        empty={<NoMatch of={only ? 'findings' : 'findings of waste'} filter={filter} narrowings={[only]} />}
         whole={{
           total: answer.total,
           fetch: async () => (await ask('wasteReport', { filter, kind, category, sort })).findings,

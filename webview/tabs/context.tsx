@@ -4,8 +4,9 @@ import type { StandingCost } from '../../src/queries/attribution/standing-costs'
 import type { Filter } from '../../src/queries/selection';
 import { costColumn, figureColumn } from '../components/columns';
 import { ContextTable } from '../components/context-table';
+import { NoSessions } from '../components/empty';
 import { Figure } from '../components/figures';
-import { NoSessions, Pending } from '../components/layout';
+import { Pending } from '../components/layout';
 import { receiptGrouping, ReceiptTable } from '../components/receipt';
 import { Table, type Column } from '../components/table';
 import { useQuery } from '../queries';

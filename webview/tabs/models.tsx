@@ -14,8 +14,9 @@ import {
 } from '../../src/reports/comparison';
 import { COMPARISON_NOTE, formatActivity, formatContest, formatModel } from '../../src/reports/quality';
 import { Link, Select } from '../components/controls';
+import { NoSessions } from '../components/empty';
 import { CostFigure, Figure } from '../components/figures';
-import { NoSessions, Pending, Section } from '../components/layout';
+import { Pending, Section } from '../components/layout';
 import { Table, type Column } from '../components/table';
 import { useQuery } from '../queries';
 import { savedSignal, useSignal } from '../state';

@@ -7,8 +7,9 @@ import type { SessionView } from '../../src/queries/sessions';
 import { formatOutcome } from '../../src/reports/quality';
 import { CostAgainstTime } from '../charts/cost-against-time';
 import { Button, Chip } from '../components/controls';
+import { NoMatch, NoSessions } from '../components/empty';
 import { CostFigure } from '../components/figures';
-import { NoSessions, Pending } from '../components/layout';
+import { Pending } from '../components/layout';
 import { pagingOf, sortTable, Table } from '../components/table';
 import { ask } from '../host';
 import { filterWith, go } from '../navigation';
@@ -100,6 +101,11 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
   if (totals.sessions === 0 && !focus && search === '' && document.activeElement?.id !== 'search')
     return <NoSessions filter={filter} />;
 
+  const focused = focus && {
+    label: 'source' in focus ? focus.source : formatOutcome(focus.outcome),
+    remove: () => go({}),
+  };
+  const sought = search !== '' && { label: `Search: ${search}`, remove: () => searched.set('') };
   const title = { ...SESSION_COLUMNS.title, show: TickAndTitle };
   const isShown = (id: string) => id === sort?.column || picked.includes(id);
   const columns = Object.values(SESSION_COLUMNS).flatMap((column) => {
@@ -117,9 +123,7 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
         title="Sessions"
         tools={
           <>
-            {focus && (
-              <Chip label={'source' in focus ? focus.source : formatOutcome(focus.outcome)} onRemove={() => go({})} />
-            )}
+            {focused && <Chip label={focused.label} onRemove={focused.remove} />}
             <input
               id="search"
               type="search"
@@ -140,7 +144,7 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
           total: totals.sessions,
           fetch: async () => (await ask('sessionPage', { filter, focus, search, sort })).sessions,
         }}
-        empty="No session matches."
+        empty={<NoMatch of="sessions" filter={filter} narrowings={[sought, focused]} />}
       >
         {isChoosing && <ColumnChooser />}
         {points.length > 2 && <CostAgainstTime points={points} of={totals.sessions} />}

@@ -6,6 +6,7 @@ import type { SessionView } from '../../queries/sessions';
 import { Refresher } from '../refresher';
 
 const REST_MS = 500;
+const REDRAW_MS = 100;
 
 /** A row of any tree. The commands of its menu receive it, and act on its `session`, `finding` or `filter`. */
 export interface Row {
@@ -50,6 +51,8 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   private rows: Row[] = [];
   private loading: Promise<void> | undefined;
   private clearings = 0;
+  /** The editor changes a description at once, but rows only when it next asks for them. */
+  private showsDroppedRows = false;
 
   constructor(
     name: string,
@@ -63,13 +66,20 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     if (this.view.visible) void this.refresher.request();
   };
 
-  /** Drops the rows at once, also in a hidden view, along with any that are being loaded. */
+  /** Drops the rows, and any that are being loaded. The view's description and message go only after they have. */
   clear(): void {
     this.clearings++;
-    this.show({ rows: [] });
+    this.showsDroppedRows ||= this.rows.length > 0;
+    this.rows = [];
+    this.changed.fire();
   }
 
   async getChildren(parent?: Row): Promise<Row[]> {
+    if (!parent && this.showsDroppedRows) {
+      this.showsDroppedRows = false;
+      setTimeout(this.refresh, REDRAW_MS);
+      return [];
+    }
     // The editor waits a fifth of a second after a change, so the first rows go out as the answer to its question.
     if (!parent && this.rows.length === 0) await this.loading;
     if (!parent) return this.rows;
@@ -114,6 +124,7 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
 
   private async reload(): Promise<void> {
     const { clearings } = this;
+    if (this.showsDroppedRows) return;
     try {
       const content = await this.load();
       if (clearings === this.clearings) this.show(content);

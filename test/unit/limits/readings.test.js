@@ -35,9 +35,9 @@ describe('logged limits', () => {
   }
 
   test.each([
-    ['15:00', 300, '45% left until 20:30'],
-    ['20:00', 300, '45% left until Wed 01:30'],
-    ['2026-11-10T09:00', 10_080, '45% left until Nov 10 14:30'],
+    ['15:00', 300, '45% left till 20:30'],
+    ['20:00', 300, '45% left till Wed 01:30'],
+    ['2026-11-10T09:00', 10_080, '45% left till Nov 10 14:30'],
   ])("lead with what is left, and a reset at %s UTC by the user's clock", async (reset, minutes, left) => {
     const home = scratchHome();
     withLimits(home, [['10:30', 55.4, reset, minutes]]);

@@ -118,8 +118,8 @@ describe("an agent's status line", () => {
   });
 
   test.each([
-    [{}, '38% left until Dec 1 00:00'],
-    [{ used_usd: 312.5, limit_usd: 500 }, '$187.50 left until Dec 1 00:00'],
+    [{}, '38% left till Dec 1 00:00'],
+    [{ used_usd: 312.5, limit_usd: 500 }, '$187.50 left till Dec 1 00:00'],
   ])('records a spend limit, with %j', async (dollars, left) => {
     const home = scratchHome();
     const spend_limit = { used_percentage: 62.5, resets_at: at('2026-12-01T00:00') / 1000, ...dollars };
