@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { context } from 'esbuild';
 import { writeNotices } from './scripts/notices.mjs';
+import { wasmForEsbuild } from './scripts/wasm.mjs';
 
 /** Large libraries get a file each, so that a command compiles only those that it comes to use. */
 const LIBRARIES = {
@@ -116,7 +117,7 @@ const results = await Promise.all([
       worker: 'src/ingest/worker.ts',
     },
     inject: ['rules-version'],
-    plugins: [rulesVersionModule, librariesApart, settingsCheckApart, externalsOnce],
+    plugins: [rulesVersionModule, wasmForEsbuild, librariesApart, settingsCheckApart, externalsOnce],
   }),
   build({
     ...forNode,

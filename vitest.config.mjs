@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import { defineConfig } from 'vitest/config';
+import { wasmForVitest } from './scripts/wasm.mjs';
 
 /** What a suite needs in order to import the source. */
 export const fromSource = (test) => ({
   define: { RULES_VERSION: '"test"' },
-  // As in the build, a Markdown file is imported as its text.
   plugins: [
+    wasmForVitest,
+    // As in the build, a Markdown file is imported as its text.
     {
       name: 'markdown',
       transform: (text, id) => (id.endsWith('.md') ? `export default ${JSON.stringify(text)}` : null),

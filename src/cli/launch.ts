@@ -5,6 +5,7 @@ import Module from 'node:module';
 import path from 'node:path';
 import { Script } from 'node:vm';
 import { entryOf } from '../model/collections';
+import { lacksAddresses, restartWithoutTrapHandler } from './restart';
 
 const fromSource = Module.createRequire(__filename);
 const loaded = new Map<string, object>();
@@ -25,4 +26,5 @@ function load(name: string): unknown {
   return fs.existsSync(bytecode) ? entryOf(loaded, name, () => fromBytecode(filename, bytecode)) : fromSource(name);
 }
 
-load('./command.js');
+if (lacksAddresses()) void restartWithoutTrapHandler();
+else load('./command.js');

@@ -2,7 +2,7 @@ import { constants } from 'node:buffer';
 import fs from 'node:fs';
 import { getHeapStatistics } from 'node:v8';
 import { Decompress } from 'fzstd';
-import { dataViewOf, hashBytes } from './hash';
+import { hashBytes } from './hash';
 import { scanLines, type Pull } from './json/lines';
 import { span } from './json/shape';
 
@@ -65,7 +65,7 @@ export function fingerprintOf(file: number, offset: number): number {
   const length = Math.min(offset, FINGERPRINT_BYTES);
   const head = fs.readSync(file, fingerprintBuffer, 0, length, 0);
   const tail = fs.readSync(file, fingerprintBuffer, head, length, offset - length);
-  return hashBytes(dataViewOf(fingerprintBuffer), 0, head + tail);
+  return hashBytes(fingerprintBuffer.subarray(0, head + tail));
 }
 
 /** The whole record at an offset, or undefined if none starts there. */

@@ -1,4 +1,5 @@
-import { combine, encodeToScratch, hashText, shortHash } from './hash';
+import { Address } from './assembly/layout';
+import { combine, hashText, scratchForText, writeText } from './hash';
 
 /** What is kept of a text. Hashes can be compared among texts that were measured the same way. */
 export interface Measured {
@@ -9,15 +10,15 @@ export interface Measured {
 }
 
 export function newlinesIn(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
-  return count;
+  const wasm = scratchForText(text);
+  return wasm.newlinesIn(Address.Input, writeText(wasm, text));
 }
 
 export function measureText(text: string): Measured {
-  const { view, length } = encodeToScratch(text);
-  const lines = newlinesIn(text) + (text === '' || text.endsWith('\n') ? 0 : 1);
-  return { bytes: length, hash: shortHash(view, 0, length), lines };
+  const wasm = scratchForText(text);
+  const end = writeText(wasm, text);
+  const lines = wasm.newlinesIn(Address.Input, end) + (text === '' || text.endsWith('\n') ? 0 : 1);
+  return { bytes: end - Address.Input, hash: wasm.shortHash(Address.Input, end), lines };
 }
 
 export function measureAll(parts: readonly Measured[]): Measured {

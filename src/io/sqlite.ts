@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BindParams, Database as Connection, SqlJsStatic, Statement } from 'sql.js';
 import { lazy } from '../model/memo';
+import { reserveMemory } from './wasm';
 import { withFile } from './log-file';
 import { isMidTransaction, Snapshot, withFileIfThere } from './sqlite-snapshot';
 
@@ -20,17 +21,10 @@ export interface Database {
   columns(table: string): string[];
 }
 
-/** Node's types leave it out. */
-declare const WebAssembly: { Memory: new (size: { initial: number }) => unknown };
-
 /** sql.js finds its `.wasm` beside its own file. */
 async function initialiseSqlite(): Promise<SqlJsStatic> {
-  try {
-    // WebAssembly reserves 10 GB of addresses. Where `ulimit -v` forbids that, sql.js 1.17 ends the whole process.
-    new WebAssembly.Memory({ initial: 1 });
-  } catch (cause) {
-    throw new Error('There is not enough memory to open a database. If `ulimit -v` is set, raise it.', { cause });
-  }
+  // Where `ulimit -v` leaves no room for its memory, sql.js 1.17 ends the whole process. This throws instead.
+  reserveMemory(1);
   return (await import('sql.js')).default();
 }
 

@@ -1,5 +1,4 @@
 // The primitive values of a chunk. Texts stand once in a table at its end.
-import { dataViewOf } from '../io/hash';
 import { packTexts, unpackTexts } from './text-table';
 
 /**
@@ -14,6 +13,8 @@ const enum IdTag {
 
 const RECENT_IDS = 128;
 const TWO_TO_32 = 0x1_0000_0000;
+
+const dataViewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 export class ByteWriter {
   private bytes = new Uint8Array(1024);

@@ -1,16 +1,15 @@
 import { lazy } from '../../model/memo';
-import { PADDING, Scan, Scanner } from './scanner';
-import { ignored, type Shape } from './shape';
+import { MALFORMED, Scanner } from './scanner';
+import type { Shape } from './shape';
 
 const NEWLINE = 0x0a;
 const OPEN_OBJECT = 0x7b;
-const CLOSE_OBJECT = 0x7d;
-const MALFORMED: number = Scan.Malformed;
-const UNWANTED: number = Scan.Unwanted;
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
 /** Small enough to stay in the processor's cache between the read and the scan. */
-const USUAL_BYTES = 1 << 18;
+const READ_BYTES = 1 << 18;
+/** A longer line gets a larger scanner, for the rest of its stream. */
+const USUAL_LINE_BYTES = 1 << 21;
 
 /** A longer line is skipped. Real ones reach 16 MB. */
 export const MOST_LINE_BYTES = 1 << 27;
@@ -24,12 +23,9 @@ interface LinesRead {
   readonly skipped: number;
 }
 
-function windowOf(size: number) {
-  const bytes = Buffer.allocUnsafeSlow(size + 1 + PADDING);
-  return { size, bytes };
-}
+const usualScanner = lazy(() => new Scanner(USUAL_LINE_BYTES));
 
-const usualWindow = lazy(() => windowOf(USUAL_BYTES));
+const isBlank = (byte: number | undefined) => byte === NEWLINE || byte === 0x20 || byte === 0x0d || byte === 0x09;
 
 /**
  * Hands `visit` each object of a JSON Lines stream, which `pull` gives from `offset` on. A record counts as soon as it
@@ -41,41 +37,36 @@ export function scanLines<T>(
   shape: Shape<T>,
   visit: (record: T, offset: number) => boolean,
 ): LinesRead {
-  let { size, bytes } = usualWindow();
+  let scanner = usualScanner();
   let filled = 0;
   let skipped = 0;
   let overlong = 0;
 
   /** Returns where it stopped: at `end`, or at a last line that may yet become whole. */
   function scanUpTo(at: number, end: number, isLast: boolean): number {
-    const scanner = new Scanner(bytes);
+    const bytes = scanner.input;
     if (offset + at === 0 && bytes.subarray(0, Math.min(3, end)).equals(BYTE_ORDER_MARK)) at = 3;
     while (at < end) {
-      at = scanner.spaces(at);
-      if (at >= end) break;
-      if (bytes[at] === NEWLINE) {
+      if (isBlank(bytes[at])) {
         at++;
         continue;
       }
-      let after = bytes[at] === OPEN_OBJECT ? scanner.scan(at, shape) : MALFORMED;
-      if (after === UNWANTED) {
-        // Only a line that may be cut short is scanned to its end.
-        const lineEnd = bytes.indexOf(NEWLINE, at);
-        after = !isLast && bytes[lineEnd - 1] === CLOSE_OBJECT ? lineEnd : scanner.scan(at, ignored);
-        if (after >= 0) {
-          at = after;
-          continue;
-        }
+      const after = bytes[at] === OPEN_OBJECT ? scanner.scan(at, shape) : MALFORMED;
+      if (after === MALFORMED) {
+        if (isLast) return at;
+        skipped++;
+        at = bytes.indexOf(NEWLINE, at);
+      } else {
+        if (scanner.picked !== undefined && !visit(scanner.picked as T, offset + at)) skipped++;
+        at = after;
       }
-      if (after < 0 && isLast) return at;
-      if (after < 0 || !visit(scanner.picked as T, offset + at)) skipped++;
-      at = after < 0 ? bytes.indexOf(NEWLINE, at) : after;
     }
     return end;
   }
 
   for (;;) {
-    const got = pull(bytes, filled, size - filled);
+    const { size, input: bytes } = scanner;
+    const got = pull(bytes, filled, Math.min(READ_BYTES, size - filled));
     if (got === 0) break;
     const from = filled;
     filled += got;
@@ -89,9 +80,8 @@ export function scanLines<T>(
       filled -= end;
       offset += end;
     } else if (filled === size && size < MOST_LINE_BYTES) {
-      const line = bytes;
-      ({ size, bytes } = windowOf(size * 8));
-      line.copy(bytes, 0, 0, filled);
+      scanner = new Scanner(size * 8);
+      bytes.copy(scanner.input, 0, 0, filled);
     } else if (filled === size) {
       overlong += filled;
       offset += filled;
@@ -99,7 +89,7 @@ export function scanLines<T>(
     }
   }
   if (overlong > 0) return { offset: offset - overlong, skipped };
-  bytes[filled] = NEWLINE;
+  scanner.input[filled] = NEWLINE;
   const stop = scanUpTo(0, filled, true);
   return { offset: offset + stop, skipped };
 }

@@ -1,32 +1,17 @@
 // A reader declares the fields that it wants with these. A value that is absent, null or of another type is undefined.
-// Records can share their parts, so a reader must change none.
-import { Keys } from './keys';
+import { Takes } from '../assembly/layout';
 import type { Span } from './span';
 
-export const enum OnString {
-  Skip,
-  Decode,
-  Id,
-  Time,
-}
-
-interface Members {
-  readonly fields: Record<string, Shape<unknown>>;
-  readonly count: number;
-  readonly make: (values: unknown[], from: number) => object;
-}
-
+/** Make each once, as a constant: a scanner keeps all that it has met. */
 export interface Shape<T> {
-  readonly onString: OnString;
-  readonly number: boolean;
-  readonly boolean: boolean;
-  /** Any value that nothing else here takes comes back as a Span. */
-  readonly span: boolean;
-  readonly members: Members | null;
-  readonly keys: Keys<Shape<unknown>>;
+  /** Flags of `Takes`. */
+  readonly takes: number;
+  readonly fields: readonly [name: string, shape: Shape<unknown>][];
+  /** Makes the object from its fields' values, which lie in their order. */
+  readonly make: ((values: unknown[], from: number) => object) | null;
   readonly entry: Shape<unknown> | null;
   readonly item: Shape<unknown> | null;
-  readonly unwanted: ReadonlySet<string> | null;
+  readonly unwanted: readonly string[];
   /** Only carries the type. */
   readonly type?: T;
 }
@@ -42,31 +27,26 @@ export type Raw<T> = T extends Span
       ? Raw<Item>[]
       : { readonly [K in keyof T]?: Raw<T[K]> };
 
-/** Always one literal, so that the scanner meets one hidden class. */
 const shape = <T>(a: Partial<Shape<unknown>>, b: Partial<Shape<unknown>> = {}): Shape<T> => ({
-  onString: a.onString || b.onString || OnString.Skip,
-  number: a.number || b.number || false,
-  boolean: a.boolean || b.boolean || false,
-  span: a.span || b.span || false,
-  members: a.members ?? b.members ?? null,
-  keys: new Keys((a.members ?? b.members)?.fields),
+  takes: (a.takes ?? 0) | (b.takes ?? 0),
+  fields: (a.make ? a.fields : b.fields) ?? [],
+  make: a.make ?? b.make ?? null,
   entry: a.entry ?? b.entry ?? null,
   item: a.item ?? b.item ?? null,
-  unwanted: a.unwanted ?? b.unwanted ?? null,
+  unwanted: [...(a.unwanted ?? []), ...(b.unwanted ?? [])],
 });
 
-export const ignored = shape<never>({});
-export const string = shape<string>({ onString: OnString.Decode });
-/** A string that tells a record's type. With one of these values the record is passed over, and its rest not scanned. */
-export const typeOtherThan = (...unwanted: string[]) =>
-  shape<string>({ onString: OnString.Decode, unwanted: new Set(unwanted) });
-export const number = shape<number>({ number: true });
-export const boolean = shape<boolean>({ boolean: true });
+export const string = shape<string>({ takes: Takes.String });
+/** A string that tells a record's type. With one of these values the record is passed over. */
+export const typeOtherThan = (...unwanted: string[]) => shape<string>({ takes: Takes.String | Takes.Type, unwanted });
+export const number = shape<number>({ takes: Takes.Number });
+export const boolean = shape<boolean>({ takes: Takes.Boolean });
 /** A string's 53-bit hash, as `idOf` gives it. */
-export const id = shape<number>({ onString: OnString.Id });
+export const id = shape<number>({ takes: Takes.Id });
 /** An ISO 8601 string, as epoch milliseconds. */
-export const time = shape<number>({ onString: OnString.Time });
-export const span = shape<Span>({ span: true });
+export const time = shape<number>({ takes: Takes.Time });
+/** Any value but null, measured and not decoded. In an `either`, it takes what the other shape doesn't. */
+export const span = shape<Span>({ takes: Takes.Span });
 
 /** An array, without the items that are of another type. */
 export const list = <T>(item: Shape<T>) => shape<T[]>({ item });
@@ -81,8 +61,10 @@ export function object<F extends Record<string, Shape<unknown>>>(fields: F) {
   // An object literal is several times quicker than setting properties by name. Only declared names enter the code.
   const literal = names.map((name, slot) => `${JSON.stringify(name)}:values[from+${slot}]`).join();
   // eslint-disable-next-line @typescript-eslint/no-implied-eval
-  const make = new Function('values', 'from', `return{${literal}}`) as Members['make'];
+  const make = new Function('values', 'from', `return{${literal}}`) as Shape<unknown>['make'];
   return shape<{ readonly [K in keyof F]: Picked<F[K]> | undefined }>({
-    members: { fields, count: names.length, make },
+    takes: Takes.Object,
+    fields: Object.entries(fields),
+    make,
   });
 }

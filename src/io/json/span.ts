@@ -1,14 +1,12 @@
-import { dataViewOf, shortHash } from '../hash';
+import { Address } from '../assembly/layout';
 import { hashValue, newlinesIn, type Measured } from '../measure';
+import { scratchFor, type Wasm } from '../wasm';
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const LETTER_N = 0x6e;
 const LETTER_R = 0x72;
 const LETTER_U = 0x75;
-
-/** Room for a read of four bytes at a text's last. */
-const PADDING = '  ';
 
 /** Where a text ends in the middle of an escape or a character. */
 const CUT_SHORT = /(?<!\\)((?:\\\\)*)\\(?:u[\da-f]{0,3})?$|\ufffd$/;
@@ -20,7 +18,8 @@ const CUT_SHORT = /(?<!\\)((?:\\\\)*)\\(?:u[\da-f]{0,3})?$|\ufffd$/;
 export class Span implements Measured {
   constructor(
     private readonly buffer: Buffer,
-    private readonly view: DataView,
+    /** The instance whose memory the buffer is, if any. */
+    private readonly wasm: Wasm | null,
     private readonly start: number,
     private readonly end: number,
     readonly isText: boolean,
@@ -30,20 +29,19 @@ export class Span implements Measured {
   ) {}
 
   static ofText(text: string): Span {
-    const bytes = Buffer.from(JSON.stringify(text) + PADDING);
-    const end = bytes.length - 1 - PADDING.length;
-    return new Span(bytes, dataViewOf(bytes), 1, end, true, Buffer.byteLength(text), newlinesIn(text));
+    const json = Buffer.from(JSON.stringify(text));
+    return new Span(json, null, 1, json.length - 1, true, Buffer.byteLength(text), newlinesIn(text));
   }
 
   get hash(): number {
-    return this.isText ? shortHash(this.view, this.start, this.end) : hashValue(this.value());
+    if (!this.isText) return hashValue(this.value());
+    const { wasm, start, end } = this.inWasm();
+    return wasm!.shortHash(start, end);
   }
 
   get lines(): number {
     if (this.bytes === 0) return 0;
-    let backslashes = 0;
-    while (this.buffer[this.end - 2 - backslashes] === BACKSLASH) backslashes++;
-    return this.buffer[this.end - 1] === LETTER_N && backslashes % 2 === 1 ? this.newlines : this.newlines + 1;
+    return this.hasEscapeBefore(this.end, LETTER_N) ? this.newlines : this.newlines + 1;
   }
 
   value(): unknown {
@@ -55,7 +53,7 @@ export class Span implements Measured {
     const { buffer, start, end } = this;
     if (!this.isText || this.bytes === end - start) return this.raw(end);
     return JSON.parse(
-      buffer[start - 1] === QUOTE ? buffer.toString('utf8', start - 1, end + 1) : `"${this.raw(end)}"`,
+      buffer[start - 1] === QUOTE ? buffer.toString(undefined, start - 1, end + 1) : `"${this.raw(end)}"`,
     ) as string;
   }
 
@@ -72,7 +70,7 @@ export class Span implements Measured {
     let from = this.end - bytes;
     while (from > this.start && this.buffer[from - 1] === BACKSLASH) from--;
     if (!this.isText || from <= this.start) return this.text();
-    return JSON.parse(`"${this.buffer.toString('utf8', from, this.end)}"`) as string;
+    return JSON.parse(`"${this.buffer.toString(undefined, from, this.end)}"`) as string;
   }
 
   /** `prefix` must be ASCII that needs no escape. */
@@ -81,19 +79,16 @@ export class Span implements Measured {
   }
 
   /** Calls `visit` for each line of a text, with its bounds as they stand in the file and without its ending. */
-  eachLine(visit: (view: DataView, start: number, end: number) => void): void {
-    const { buffer, view, end } = this;
-    let { start } = this;
-    let returnEnd = -2;
-    for (let at = this.newlines === 0 ? end : this.nextEscape(start); at < end; at = this.nextEscape(at + 1)) {
-      at++;
-      const escaped = buffer[at];
-      if (escaped === LETTER_R) returnEnd = at + 1;
-      if (escaped !== LETTER_N) continue;
-      visit(view, start, returnEnd === at - 1 ? at - 3 : at - 1);
-      start = at + 1;
+  eachLine(visit: (wasm: Wasm, start: number, end: number) => void): void {
+    const span = this.inWasm();
+    const wasm = span.wasm!;
+    let { start } = span;
+    for (let left = span.newlines; left > 0; left--) {
+      const end = wasm.nextNewlineEscape(start, span.end);
+      visit(wasm, start, span.hasEscapeBefore(end, LETTER_R) ? end - 2 : end);
+      start = end + 2;
     }
-    if (start < end) visit(view, start, end);
+    if (start < span.end) visit(wasm, start, span.end);
   }
 
   /**
@@ -105,7 +100,8 @@ export class Span implements Measured {
     let escapes = 0;
     let newlines = 0;
     let lineStart = -1;
-    for (let at = this.nextEscape(start); at < end; at = this.nextEscape(at + 1)) {
+    for (let at = start; at < end; at++) {
+      if (buffer[at] !== BACKSLASH) continue;
       at++;
       const escaped = buffer[at];
       escapes += escaped === LETTER_U ? 5 : 1;
@@ -114,22 +110,27 @@ export class Span implements Measured {
       if (at - 1 - lineStart === line.length && this.has(line, lineStart)) {
         at++;
         const bytes = this.bytes - (at - start - escapes);
-        return [this.raw(at), new Span(buffer, this.view, at, end, true, bytes, this.newlines - newlines)];
+        return [this.raw(at), new Span(buffer, this.wasm, at, end, true, bytes, this.newlines - newlines)];
       }
       lineStart = at + 1;
     }
     return null;
   }
 
-  /** The next backslash or, with none, a position at or after the end. It looks at four bytes at a time. */
-  private nextEscape(at: number): number {
-    const { view, end } = this;
-    for (; at < end; at = (at + 4) | 0) {
-      const word = view.getInt32(at, true) ^ 0x5c5c5c5c;
-      const found = (word - 0x01010101) & ~word & -0x7f7f7f80;
-      if (found !== 0) return at + ((31 - Math.clz32(found & -found)) >> 3);
-    }
-    return at;
+  /** This span, or a copy of it in the scratch memory. */
+  private inWasm(): Span {
+    if (this.wasm !== null) return this;
+    const wasm = scratchFor(this.end - this.start);
+    const end = Address.Input + this.buffer.copy(wasm.bytes, Address.Input, this.start, this.end);
+    return new Span(wasm.bytes, wasm, Address.Input, end, true, this.bytes, this.newlines);
+  }
+
+  /** Whether the escape with this letter ends at a position. A backslash before the letter may itself be escaped. */
+  private hasEscapeBefore(end: number, letter: number): boolean {
+    if (this.buffer[end - 1] !== letter) return false;
+    let backslashes = 0;
+    while (this.buffer[end - 2 - backslashes] === BACKSLASH) backslashes++;
+    return backslashes % 2 === 1;
   }
 
   private has(ascii: string, at: number): boolean {
@@ -138,6 +139,6 @@ export class Span implements Measured {
   }
 
   private raw(end: number): string {
-    return this.buffer.toString('utf8', this.start, end);
+    return this.buffer.toString(undefined, this.start, end);
   }
 }

@@ -1,6 +1,7 @@
 // Turns an edit, in whatever form it is logged, into a FileChange.
-import { hashText, idOf, shortHash } from '../../io/hash';
+import { hashText, idOf } from '../../io/hash';
 import { Span } from '../../io/json/span';
+import type { Wasm } from '../../io/wasm';
 import type { FactSink, FileChange, Id } from '../../model/facts';
 import { baseName, resolvePath } from '../../model/paths';
 
@@ -20,8 +21,8 @@ const spanOf = (text: Span | string) => (typeof text === 'string' ? Span.ofText(
 
 function sumOfLineHashes(text: Span | string): number {
   let sum = 0;
-  spanOf(text).eachLine((view, start, end) => {
-    sum = (sum + shortHash(view, start, end)) | 0;
+  spanOf(text).eachLine((wasm, start, end) => {
+    sum = (sum + wasm.shortHash(start, end)) | 0;
   });
   return sum;
 }
@@ -47,19 +48,17 @@ export class DiffSummer {
     this.inHunk = true;
   }
 
-  readonly addLine = (view: DataView, start: number, end: number): void => {
-    const mark = start < end ? view.getUint8(start) : SPACE;
+  readonly addLine = (wasm: Wasm, start: number, end: number): void => {
+    const mark = start < end ? wasm.bytes[start] : SPACE;
     if (mark === SPACE) {
       this.oldLine++;
       this.newLine++;
     } else if (mark === AT) {
-      const header = HUNK_HEADER.exec(
-        Buffer.from(view.buffer, view.byteOffset + start, Math.min(end - start, 50)).toString('latin1'),
-      );
+      const header = HUNK_HEADER.exec(wasm.bytes.toString('latin1', start, Math.min(end, start + 50)));
       // An empty side is numbered by the line before it.
       this.startHunk(Number(header?.[1]) + (header?.[2] ? 1 : 0), Number(header?.[3]) + (header?.[4] ? 1 : 0));
     } else if (this.inHunk && (mark === PLUS || mark === MINUS)) {
-      const hash = shortHash(view, start + 1, end);
+      const hash = wasm.shortHash(start + 1, end);
       this.lines = (mark === PLUS ? this.lines + hash : this.lines - hash) | 0;
       this.place += mark === PLUS ? this.newLine++ : -this.oldLine++;
     }

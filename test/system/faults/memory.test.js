@@ -4,15 +4,21 @@ import { ClaudeLog } from '../../support/claude-log.js';
 import { runCommand } from '../../support/command.js';
 import { scratchHome } from '../../support/home.js';
 
-test.skipIf(process.platform !== 'linux')('a database for which there is no memory costs only itself', () => {
-  const home = scratchHome();
-  new ClaudeLog().prompt().call().saveIn(home);
-  home.write('.local/share/opencode/opencode.db', '');
-  const { status, stdout } = runCommand(home, ['doctor', '--json'], { limits: ['-v 8000000'] });
-  const agents = Object.fromEntries(JSON.parse(stdout).agents.map((agent) => [agent.id, agent]));
-  expect([status, agents['claude-code'].sessions]).toEqual([0, 1]);
-  expect(agents.opencode.problems).toMatchObject([{ message: expect.stringContaining('not enough memory') }]);
-});
+test.skipIf(process.platform !== 'linux').each([8, 16])(
+  'logs and databases are read under `ulimit -v` of %i GB',
+  (gb) => {
+    const home = scratchHome();
+    new ClaudeLog().prompt().call().saveIn(home);
+    home.write('.local/share/opencode/opencode.db', '');
+    const limits = [`-v ${gb << 20}`];
+    const problemsOf = ({ stdout }) => JSON.parse(stdout).agents.flatMap(({ problems }) => problems);
+    const limited = runCommand(home, ['doctor', '--json'], { limits });
+    expect(limited.status).toBe(0);
+    expect(JSON.parse(limited.stdout).agents.find(({ id }) => id === 'claude-code').sessions).toBe(1);
+    expect(problemsOf(limited)).toEqual(problemsOf(runCommand(home, ['doctor', '--json'])));
+    expect(runCommand(home, ['no-such-command'], { limits }).status).toBe(2);
+  },
+);
 
 test('a document for which there is no memory costs only itself', () => {
   const home = scratchHome();
