@@ -6,6 +6,9 @@ import { placeOf, type ContextPiece, type LogPosition, type Session, type Thread
 /** Every request to a judge begins with these words, by which it is known if an agent comes to log it. */
 export const JUDGE_MARK = 'Turnmeter judge request';
 
+/** The openings of work that nothing names. */
+export const UNNAMED = { interactive: '(interactive)', subagent: '(subagent)' } as const;
+
 export interface Setup {
   readonly kind: 'command' | 'subagent' | 'script' | 'interactive' | 'judge';
   readonly opening: string;
@@ -69,11 +72,11 @@ function setupsOf(
   const main = session.threads[0];
   const standing: Setup =
     thread === main
-      ? { kind: 'interactive', opening: label ?? '(interactive)', name: null, instructions }
+      ? { kind: 'interactive', opening: label ?? UNNAMED.interactive, name: null, instructions }
       : {
           kind: 'subagent',
           // Instructions that it shares with its parent are not its own.
-          opening: (label === mainLabel ? null : label) ?? thread.role ?? '(subagent)',
+          opening: (label === mainLabel ? null : label) ?? thread.role ?? UNNAMED.subagent,
           name: thread.role,
           instructions,
         };

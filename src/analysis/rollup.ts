@@ -173,7 +173,7 @@ export function withDetails(session: Session, totals: SessionTotals, prices: Pri
       findingCounts,
       longestFailureStreak: streaks.reduce((most, { length }) => Math.max(most, length), 0),
     },
-    requests: requestsOf(session),
+    requests: requestsOf(session, work),
     quality: quality.row,
     findings: findings.map((finding) => ({ ...finding, id: finding.id.slice(session.key.length) })),
     findingParts: placed.map(({ parts }) => parts),

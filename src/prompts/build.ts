@@ -3,7 +3,7 @@ import { hashText } from '../io/hash';
 import type { Calendar, Day } from '../model/calendar';
 import { entryOf, groupBy } from '../model/collections';
 import type { SessionKey } from '../model/session';
-import type { Cluster } from './clusters';
+import { formerClusters, type Cluster } from './clusters';
 import { exemplarHash, pickExemplar, rereadExemplar, type ExemplarPart, type Logs } from './exemplar';
 import { figuresOf } from './requests';
 import type { Tables } from './tables';
@@ -30,18 +30,34 @@ function dropCluster(tables: Tables, fingerprint: string): void {
   for (const table of ['clusters', 'exemplars']) tables.run(`DELETE FROM ${table} WHERE fingerprint = ?`, fingerprint);
 }
 
+/** A cluster that was split or merged stays for its verdicts, until the words that they saw expire. */
+function keptForVerdicts(tables: Tables, { clusters, from }: Build): Cluster[] {
+  const judged = tables.all<{ fingerprint: string }>(
+    `SELECT fingerprint FROM verdicts JOIN clusters USING (fingerprint, exemplar_hash)
+     EXCEPT SELECT fingerprint FROM exemplars WHERE time < ?`,
+    from,
+  );
+  const fingerprints = new Set(judged.map(({ fingerprint }) => fingerprint));
+  return formerClusters(clusters, (fingerprint) => fingerprints.has(fingerprint));
+}
+
 /**
  * A cluster that has aged out takes its verdicts along. One that is gone for another reason, such as a renamed person,
  * may come back, so its verdicts wait until they have aged out themselves.
  */
-function dropVanished(tables: Tables, { clusters, calendar, from }: Build): number {
-  const present = new Set(clusters.map(({ identity }) => identity.fingerprint));
+function dropVanished(tables: Tables, job: Build): number {
+  const { clusters, calendar, from } = job;
+  const present = new Set([...clusters, ...keptForVerdicts(tables, job)].map(({ identity }) => identity.fingerprint));
   const vanished = tables
-    .all<{ fingerprint: string; last: Day }>('SELECT fingerprint, max(day) AS last FROM cluster_days GROUP BY 1')
+    .all<{ fingerprint: string; last: Day | null }>(
+      `SELECT fingerprint, max(day) AS last
+       FROM (SELECT fingerprint, day FROM cluster_days UNION ALL SELECT fingerprint, NULL FROM clusters) GROUP BY 1`,
+    )
     .filter(({ fingerprint }) => !present.has(fingerprint));
   for (const { fingerprint, last } of vanished) {
     dropCluster(tables, fingerprint);
-    if (calendar.startOf(last) < from) tables.run('DELETE FROM verdicts WHERE fingerprint = ?', fingerprint);
+    if (last !== null && calendar.startOf(last) < from)
+      tables.run('DELETE FROM verdicts WHERE fingerprint = ?', fingerprint);
   }
   return vanished.length;
 }

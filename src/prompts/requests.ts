@@ -9,6 +9,8 @@ import { addUsage, noUsage, type Bucket, type Usage } from '../model/totals';
 export interface Owner {
   readonly session: SessionKey;
   readonly project: string | null;
+  /** The clone or worktree that it ran in, which may once have counted as a project of its own. */
+  readonly folder: string | null;
   readonly person: string;
   readonly agent: string;
   readonly home: string;
@@ -19,6 +21,7 @@ export interface Request {
   /** Its place among its session's requests. */
   readonly index: number;
   readonly setup: Setup;
+  readonly activity: RequestRow['activity'];
   readonly prompt: Prompt | null;
   /** The quarter of an hour of its first call. */
   readonly time: number;
@@ -36,9 +39,9 @@ export function mainModel(buckets: readonly Pick<Bucket, 'model' | 'calls'>[]): 
 }
 
 export const requestsFrom = (owner: Owner, rows: readonly RequestRow[]): Request[] =>
-  rows.map(({ setup, prompt, buckets }, index) => {
+  rows.map(({ setup, activity, prompt, buckets }, index) => {
     const [time, model] = [buckets[0]!.time, mainModel(buckets)];
-    return { owner, index, setup, prompt, time, model, buckets, isPaired: false };
+    return { owner, index, setup, activity, prompt, time, model, buckets, isPaired: false };
   });
 
 /** Each request with only the buckets that pass, and none that is left with nothing. */

@@ -15,18 +15,23 @@ export const QUESTIONS: readonly (readonly [question: Question, label: string])[
 
 export const SPLIT_NOTE = '* The judges differ. The lowest scope, the highest tier and the majority activity count.';
 
+export const FORMER_TITLE = 'Earlier verdicts';
+export const FORMER_NOTE =
+  'This work has since been split by activity, or merged with that of other clones. Its verdicts count towards no saving.';
+
 /** `high*` where the judges differ. */
 export const formatAnswer = (consensus: Consensus | null, question: Question): string =>
   consensus === null ? UNKNOWN : consensus[question] + (consensus.split.includes(question) ? '*' : '');
 
-/** The opening, with what it doesn't say of itself. */
+/** The opening, with what it doesn't say of itself. That of typed work is mostly the vendor's, so its activity stands in. */
 export function formatWork({ kind, name, opening }: Identity): string {
   if (kind === 'subagent' && name !== null)
     return name === opening ? `${name} subagent` : `${name} subagent: ${opening}`;
   if (kind === 'script') return `Script: ${opening}`;
-  return kind === 'interactive' && !opening.startsWith('(') ? `(interactive) ${opening}` : opening;
+  return kind === 'interactive' ? (name ?? 'Typed work') : opening;
 }
 
+/** `Debugging in shop-api` */
 export const formatCluster = (cluster: Identity): string =>
   `${formatWork(cluster)} in ${formatProject(cluster.project)}`;
 

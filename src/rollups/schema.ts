@@ -72,6 +72,7 @@ const QUALITY = {
 
 const REQUEST = {
   setup: 'json',
+  activity: 'text',
   prompt: { isPresent: 'presence', role: 'text', hash: 'number', bytes: 'number', source: 'text', position: 'number' },
   buckets: [BUCKET],
 } as const;

@@ -60,8 +60,8 @@ async function type(title, text) {
 test('the tab lists the clusters, and shows their words as text, masked', async () => {
   await editor.window.command('Turnmeter: Open report');
   await button('Prompts').click();
-  await textOf(section('Kinds of work')).toMatch(/\/changelog[^]*\(interactive\)[^]*Script: Sum up my week/);
-  await button('(interactive)').click();
+  await textOf(section('Kinds of work')).toMatch(/\/changelog[^]*Discussion[^]*Script: Sum up my week/);
+  await button('Discussion').click();
   await textOf(section('Cluster')).toContain('Explain <img src=x> in the cart. API_KEY=[secret]');
 });
 

@@ -25,7 +25,7 @@ const warningsOfSend = (button) =>
 needing('registerLanguageModelChatProvider', describe)("the editor's own models as judges", () => {
   before(async () => {
     await vscode.extensions.getExtension('fixture.model-provider').activate();
-    await eventually(async () => assert.equal((await vscode.lm.selectChatModels({ vendor: 'fixture' })).length, 2));
+    await eventually(async () => assert.equal((await vscode.lm.selectChatModels({ vendor: 'fixture' })).length, 3));
     await addJudge('fixture/steady');
   });
 
@@ -55,6 +55,13 @@ needing('registerLanguageModelChatProvider', describe)("the editor's own models 
       (await warningsOfSend(undefined)).map(([message]) => message),
       [outcome],
     );
+  });
+
+  it('are waited for when they are rate-limited', async () => {
+    await act('removeJudge', 'fixture/rambling');
+    await addJudge('fixture/limited');
+    assert.match((await messagesOf(() => warningsOfSend('Send')))[0], /Sent 1 request and saved 1 verdict/);
+    assert.equal(modelRequests(home).filter(({ model }) => model === 'limited').length, 2);
   });
 });
 

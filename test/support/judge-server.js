@@ -7,14 +7,15 @@ export const verdict = (fields) =>
 
 /**
  * An OpenAI-compatible server on loopback. `answer(call, count)` gives a model's reply as text, a whole response as
- * `{ status, headers, body }`, or null to hang. `requests` has all that arrived, and `calls` the completions.
+ * `{ status, headers, body }`, or null to hang. `listing` takes the place of
+ * its list of models. `requests` has all that arrived, and `calls` the completions.
  */
-export async function startJudgeServer({ models = ['a', 'b', 'c'], tags, answer = () => verdict() } = {}) {
+export async function startJudgeServer({ models = ['a', 'b', 'c'], listing, tags, answer = () => verdict() } = {}) {
   const judge = { requests: [], calls: [], answer };
 
   function respond({ url, headers }, body) {
     judge.requests.push({ url, headers, body });
-    if (url === '/v1/models') return { body: { object: 'list', data: models.map((id) => ({ id })) } };
+    if (url === '/v1/models') return listing ?? { body: { object: 'list', data: models.map((id) => ({ id })) } };
     if (url === '/api/tags' && tags) return { body: { models: tags } };
     if (url !== '/v1/chat/completions') return { status: 404, body: { error: 'There is no such page.' } };
     const { model, messages } = JSON.parse(body);

@@ -1,7 +1,7 @@
 import { formatCost, formatCount, plural, UNKNOWN } from '../../src/format/units';
 import type { ClusterView } from '../../src/prompts/queries/clusters';
 import type { Filter } from '../../src/queries/selection';
-import { caveatsOf, formatModels, QUESTIONS, SPLIT_NOTE } from '../../src/reports/prompts';
+import { caveatsOf, formatModels, FORMER_NOTE, FORMER_TITLE, QUESTIONS, SPLIT_NOTE } from '../../src/reports/prompts';
 import { costColumn, figureColumn } from '../components/columns';
 import { NoSessions } from '../components/empty';
 import { Tile, Tiles } from '../components/figures';
@@ -15,6 +15,8 @@ import { answerColumn, opened, projectColumn, WORK_COLUMN } from './prompts-shar
 import { FIRST_ROWS, Repeats, RequestsTable, Tiers, TIERS_TITLE } from './prompts-tables';
 
 const CLUSTERS_TITLE = 'Kinds of work';
+
+const AGENT_COLUMN = { id: 'agent', label: 'Agent', value: ({ agentName }: ClusterView) => agentName };
 
 const Clusters = ({ rows }: { rows: readonly ClusterView[] }) => (
   <Table<ClusterView>
@@ -30,7 +32,7 @@ const Clusters = ({ rows }: { rows: readonly ClusterView[] }) => (
       ...(rows.some(({ person }) => person !== rows[0]!.person)
         ? [{ id: 'person', label: 'Person', value: (row: ClusterView) => row.person }]
         : []),
-      { id: 'agent', label: 'Agent', value: ({ agentName }) => agentName },
+      AGENT_COLUMN,
       { id: 'models', label: 'Models', value: formatModels },
       figureColumn('requests', 'Requests'),
       figureColumn('paired', 'Paired'),
@@ -38,9 +40,27 @@ const Clusters = ({ rows }: { rows: readonly ClusterView[] }) => (
     ]}
   >
     <p class="muted">
-      Each is a cluster of requests that were set up alike. A paired request's prompt also went to another model.{' '}
-      {rows.some(({ judgement }) => judgement?.split.length) && SPLIT_NOTE}
+      Each is a cluster of requests that were set up alike or, if you typed them, that led to one kind of work. A paired
+      request's prompt also went to another model. {rows.some(({ judgement }) => judgement?.split.length) && SPLIT_NOTE}
     </p>
+  </Table>
+);
+
+const FormerClusters = ({ rows }: { rows: readonly ClusterView[] }) => (
+  <Table<ClusterView>
+    name="former-clusters"
+    title={FORMER_TITLE}
+    rows={rows}
+    firstRows={FIRST_ROWS}
+    keyOf={({ fingerprint }) => fingerprint}
+    columns={[
+      WORK_COLUMN,
+      projectColumn(rows),
+      AGENT_COLUMN,
+      ...QUESTIONS.map((question) => answerColumn(...question)),
+    ]}
+  >
+    <p class="muted">{FORMER_NOTE}</p>
   </Table>
 );
 
@@ -49,7 +69,7 @@ export function PromptsTab({ filter }: { filter: Filter }) {
   const tiers = useQuery('promptTiers', { filter }).answer;
   const fingerprint = useSignal(opened);
   if (!answer) return <Pending error={error} />;
-  const { clusters, totals } = answer;
+  const { clusters, former, totals } = answer;
   const caveats = caveatsOf(answer).map((caveat) => (
     <p key={caveat} class="muted">
       {caveat}
@@ -90,7 +110,8 @@ export function PromptsTab({ filter }: { filter: Filter }) {
       <Judges filter={filter} />
       {switches.length > 0 && <Tiers rows={switches} />}
       <Clusters rows={clusters} />
-      {clusters.some((cluster) => cluster.fingerprint === fingerprint) && (
+      {former.length > 0 && <FormerClusters rows={former} />}
+      {[...clusters, ...former].some((cluster) => cluster.fingerprint === fingerprint) && (
         <ClusterDetails filter={filter} fingerprint={fingerprint!} />
       )}
       <Repeats filter={filter} />

@@ -33,9 +33,12 @@ export function editorJudge(name: string): Judge {
         for await (const text of response.text) reply += text;
         return reply;
       } catch (error) {
+        const { name, code, message } = error as Partial<vscode.LanguageModelError>;
+        // The editor's API declares no such error, so providers give it as a code or as a name.
+        if (`${name} ${code}`.includes('RateLimited')) throw new JudgeError('limited', `is rate-limited (${message}).`);
         // No permission, no quota or no such model: the run reports these and leaves the judge.
         if (error instanceof vscode.LanguageModelError && error.code !== 'Unknown') throw error;
-        throw new JudgeError('busy', `failed (${(error as Error).message}).`);
+        throw new JudgeError('busy', `failed (${message}).`);
       } finally {
         cancellation.dispose();
       }

@@ -9,8 +9,11 @@ import { shortened } from './reply';
 import { overHttp, type Incoming, type Transport } from './transport';
 
 const MOST_MODELS_NAMED = 12;
+const MAY_MEAN_UNKNOWN_MODEL = [400, 404, 422];
 
-const MODELS = z.object({ data: z.array(z.object({ id: z.string() })).nullable() });
+const MODELS = z
+  .object({ data: z.array(z.object({ id: z.string() })).nullable() })
+  .transform(({ data }) => data?.map(({ id }) => id) ?? []);
 const OLLAMA_TAGS = z.object({ models: z.array(z.object({ name: z.string(), remote_host: z.string().optional() })) });
 const ERROR = z.object({
   error: z.union([
@@ -87,34 +90,46 @@ export function endpointJudge({ model, endpoint, key, trustedHosts, transport = 
     }
   }
 
-  async function read<T>(shape: z.ZodType<T>, ...request: Parameters<typeof exchange>): Promise<T> {
-    const reply = await exchange(...request);
-    if (reply.status >= 300) throw errorOf(reply);
-    const answer = parsed(shape, reply.text);
-    if (answer !== undefined) return answer;
-    throw new JudgeError(
-      'answer',
-      `replied with something other than the protocol's JSON: "${shortened(reply.text)}".`,
-    );
+  /** The server's own list, where that lacks the model. It may still serve the model, under an alias. */
+  let otherModels: string[] | null = null;
+
+  function refusedWith(reply: Incoming): JudgeError {
+    const error = errorOf(reply);
+    if (!otherModels || !MAY_MEAN_UNKNOWN_MODEL.includes(reply.status)) return error;
+    const offered = listOf(otherModels.slice(0, MOST_MODELS_NAMED).map((id) => shortened(id))) || 'no model';
+    return new JudgeError('stop', `${error.message} It may be unknown at ${root.host}, which offers ${offered}.`);
+  }
+
+  /** A copy of one of Ollama's cloud models can have any name. Only Ollama's own list tells, and others have none. */
+  function guardRelays({ models }: z.infer<typeof OLLAMA_TAGS>): void {
+    const own = models.filter(({ name }) => isModel(name));
+    // Under a name that is not listed, it could be any of them.
+    const relays = (own.length > 0 ? own : models).flatMap(({ remote_host: relay }) => relay || []);
+    guard(relays.map((relay) => new URL(relay.includes('://') ? relay : `https://${relay}`)));
   }
 
   return {
     async check(signal) {
-      const ids = (await read(MODELS, 'models', signal)).data?.map(({ id }) => id) ?? [];
-      if (!ids.some(isModel)) {
-        const offered = listOf(ids.slice(0, MOST_MODELS_NAMED).map((id) => shortened(id))) || 'no model';
-        throw new JudgeError('stop', `is unknown at ${root.host}, which offers ${offered}.`);
-      }
-      // A copy of one of Ollama's cloud models can have any name. Only Ollama's own list tells, and others have none.
-      const tags = await exchange('../api/tags', signal);
-      const relay = parsed(OLLAMA_TAGS, tags.text)?.models.find(({ name }) => isModel(name))?.remote_host;
-      if (relay) guard([new URL(relay.includes('://') ? relay : `https://${relay}`)]);
+      // Gateways leave this list out, guard it with another key or shape it their own way, so it can't rule a model out.
+      const ids = parsed(MODELS, (await exchange('models', signal)).text);
+      otherModels = !ids || ids.some(isModel) ? null : ids;
+      const tags = parsed(OLLAMA_TAGS, (await exchange('../api/tags', signal)).text);
+      if (tags) guardRelays(tags);
     },
 
     async ask(request, signal) {
       // No sampling options and no system message: some models refuse each of them.
       const body = { model, messages: [{ role: 'user', content: request }], stream: false };
-      const message = (await read(COMPLETION, 'chat/completions', signal, body)).choices[0]?.message;
+      const reply = await exchange('chat/completions', signal, body);
+      if (reply.status >= 300) throw refusedWith(reply);
+      otherModels = null;
+      const completion = parsed(COMPLETION, reply.text);
+      if (!completion)
+        throw new JudgeError(
+          'answer',
+          `replied with something other than the protocol's JSON: "${shortened(reply.text)}".`,
+        );
+      const message = completion.choices[0]?.message;
       if (message?.refusal) throw new JudgeError('answer', `refused to answer: "${shortened(message.refusal)}".`);
       return message?.content ?? '';
     },

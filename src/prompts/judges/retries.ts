@@ -2,9 +2,10 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatDuration } from '../../format/units';
-import { JudgeError } from './judge';
+import { JudgeError, type Trouble } from './judge';
 
-const TRIES = 3;
+/** The waits between eight tries add up to some two minutes. */
+const TRIES: Partial<Record<Trouble, number>> = { busy: 3, limited: 8 };
 const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 60_000;
 
@@ -38,11 +39,12 @@ export async function withRetries<T>(work: (signal: AbortSignal) => Promise<T>, 
     try {
       return await inTime(work, waiting);
     } catch (error) {
-      if (!(error instanceof JudgeError) || error.trouble !== 'busy') throw error;
-      const waitMs = error.waitMs ?? FIRST_WAIT_MS * 2 ** (tries - 1) * (1 - Math.random() / 4);
+      if (!(error instanceof JudgeError) || !(error.trouble in TRIES)) throw error;
+      const growingMs = Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** (tries - 1));
+      const waitMs = error.waitMs ?? growingMs * (1 - Math.random() / 4);
       if (waitMs > LONGEST_WAIT_MS)
         throw new JudgeError('stop', `${error.message} It asks for a wait of ${formatDuration(waitMs)}.`);
-      if (tries === TRIES) throw new JudgeError('busy', `${error.message} It was tried ${TRIES} times.`);
+      if (tries >= TRIES[error.trouble]!) throw new JudgeError('busy', `${error.message} It was tried ${tries} times.`);
       await sleep(Math.max(0, waitMs), null, { signal: waiting.signal });
     }
   }

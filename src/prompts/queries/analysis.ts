@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { addDays, type Day } from '../../model/calendar';
 import type { SessionKey } from '../../model/session';
 import { build, dropWordsOf, storedExemplars, type Built } from '../build';
-import { clustersOf, type Cluster } from '../clusters';
+import { clustersOf, formerClusters, type Cluster } from '../clusters';
 import { digestOf } from '../digest';
 import type { ExemplarPart } from '../exemplar';
 import { judgePrompt } from '../judges/request';
@@ -18,6 +18,8 @@ import { settingFaults, promptSetting } from './settings';
 
 export interface Analysis {
   readonly clusters: readonly Cluster[];
+  /** Judged clusters that have since been split or merged. Their requests are in the present ones. */
+  readonly former: readonly Cluster[];
   /** The first day that is retained. Null where nothing is stored, and so nothing needs dropping. */
   readonly since: Day | null;
   readonly prompt: string;
@@ -72,7 +74,8 @@ export async function analysisOf(history: History, { startsOver = false, change 
       durations: durationsIn(tables),
     };
   });
-  const analysis = { clusters, since, prompt, promptHash, ...result };
+  const former = formerClusters(clusters, (fingerprint) => result.judgements.has(fingerprint));
+  const analysis = { clusters, former, since, prompt, promptHash, ...result };
   latest.set(history, { analysis, rollups, stamp, settings });
   return analysis;
 }

@@ -28,7 +28,7 @@ const partsIn = oncePer((selection: Selection) =>
   oncePer((clusters: readonly Cluster[]) => {
     const selected = selector(selection);
     return clusters
-      .map(({ identity, requests }) => ({ identity, requests: selected(requests) }))
+      .map((cluster) => ({ cluster, requests: selected(cluster.requests) }))
       .filter(({ requests }) => requests.length > 0)
       .map((part) => ({ ...part, figures: figuresOf(part.requests) }));
   }),
@@ -39,16 +39,19 @@ export async function selectClusters(history: History, filter: Filter | undefine
   const selection = select(history, filter);
   const analysis = await analysisOf(history);
   const isExcluded = exclusionTest(history);
-  const clusters = partsIn(selection)(analysis.clusters).map(({ identity, requests, figures }) => {
-    const agentName = history.agentName(identity.agent);
-    const judgement = analysis.judgements.get(identity.fingerprint) ?? null;
-    const view: ClusterView = { ...identity, ...figures, agentName, excluded: isExcluded(identity), judgement };
-    return { view, requests };
-  });
-  clusters.sort(
-    ({ view: a }, { view: b }) => descending(a.costUsd, b.costUsd) || compareText(a.fingerprint, b.fingerprint),
-  );
-  return { analysis, selection, clusters };
+  const viewsOf = (all: readonly Cluster[]) =>
+    partsIn(selection)(all)
+      .map(({ cluster, requests, figures }) => {
+        const { identity } = cluster;
+        const agentName = history.agentName(identity.agent);
+        const judgement = analysis.judgements.get(identity.fingerprint) ?? null;
+        const view: ClusterView = { ...identity, ...figures, agentName, excluded: isExcluded(cluster), judgement };
+        return { view, requests };
+      })
+      .sort(
+        ({ view: a }, { view: b }) => descending(a.costUsd, b.costUsd) || compareText(a.fingerprint, b.fingerprint),
+      );
+  return { analysis, selection, clusters: viewsOf(analysis.clusters), former: viewsOf(analysis.former) };
 }
 
 /** What a listing should say of itself. */
@@ -60,7 +63,7 @@ export interface Caveats {
 }
 
 export async function promptClusters(history: History, { filter }: { filter?: Filter }) {
-  const { analysis, selection, clusters } = await selectClusters(history, filter);
+  const { analysis, selection, clusters, former } = await selectClusters(history, filter);
   const from = analysis.since === null ? 0 : history.calendar.startOf(analysis.since);
   const isCut = selection.sessions.some(({ columns, buckets }) => {
     const { time, calls } = columns.buckets.items;
@@ -78,7 +81,7 @@ export async function promptClusters(history: History, { filter }: { filter?: Fi
     outOfScopeUsd: outOfScope.costUsd,
     outOfScope,
   };
-  return { clusters: views, totals, ...caveats };
+  return { clusters: views, former: former.map(({ view }) => view), totals, ...caveats };
 }
 
 /** The one item whose id starts as given. */
@@ -93,14 +96,20 @@ export async function promptCluster(
   history: History,
   { filter, fingerprint }: { filter?: Filter; fingerprint: string },
 ) {
-  const { analysis, clusters } = await selectClusters(history, filter);
-  const { view, requests } = byPrefix(clusters, (each) => each.view.fingerprint, fingerprint, "cluster's fingerprint");
+  const { analysis, clusters, former } = await selectClusters(history, filter);
+  const { view, requests } = byPrefix(
+    [...clusters, ...former],
+    (each) => each.view.fingerprint,
+    fingerprint,
+    "cluster's fingerprint",
+  );
   const titleOf = ({ columns, at }: Selected) => columns.row.title.at(at);
   const sessions = [...groupBy(requests, ({ owner }) => owner.session)]
     .map(([key, own]) => ({ key, title: titleOf(history.rollups.get(key)!), ...figuresOf(own) }))
     .sort((a, b) => descending(a.costUsd, b.costUsd));
   return {
     cluster: view,
+    isFormer: former.some((each) => each.view === view),
     exemplar: exemplarOf(analysis.exemplars.get(view.fingerprint) ?? []),
     days: [...groupBy(requests, ({ time }) => history.calendar.dayOf(time))].map(([day, own]) => ({
       day,

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { plainLine, truncate } from '../../format/text';
 import { compareText, descending, groupBy } from '../../model/collections';
@@ -13,32 +14,64 @@ const FEWEST_REPEATS = 3;
 /** Each one costs a look at a log. */
 const MOST_LISTED = 50;
 const NAME_WORDS = 4;
+const LEAST_WORD_LENGTH = 3;
+const ID_LENGTH = 6;
 const DESCRIPTION_LENGTH = 120;
 
-export type Repeat = Awaited<ReturnType<typeof repeatOf>>;
+export type Repeat = ReturnType<typeof repeatOf>;
 
-async function repeatOf(history: History, id: string, requests: readonly Request[]) {
-  const { project, person, agent, home } = requests[0]!.owner;
-  const place = requests.findLast(({ prompt }) => history.isPresent(prompt!.source))?.prompt;
-  const text = place ? await textAt(history, place, 'prompt') : null;
-  // Its start, from the log. Null once the logs are gone.
-  const prompt = text && truncate(plainLine(text), DESCRIPTION_LENGTH);
-  const name =
-    prompt
-      ?.toLowerCase()
-      .match(/[a-z\d]{1,15}/g)
-      ?.slice(0, NAME_WORDS)
-      .join('-') ?? `prompt-${id}`;
+interface Repeated {
+  readonly id: string;
+  /** Its project, person and agent. */
+  readonly place: string;
+  readonly requests: readonly Request[];
+  /** Null once the logs are gone. */
+  readonly text: string | null;
+}
+
+async function withText(history: History, repeated: Omit<Repeated, 'text'>): Promise<Repeated> {
+  const at = repeated.requests.findLast(({ prompt }) => history.isPresent(prompt!.source))?.prompt;
+  return { ...repeated, text: at ? await textAt(history, at, 'prompt') : null };
+}
+
+const wordsOf = ({ text }: Repeated): string[] => text?.toLowerCase().match(/[a-z\d]{1,15}/g) ?? [];
+const startOf = (repeated: Repeated) => wordsOf(repeated).slice(0, NAME_WORDS).join('-');
+
+/** Names for a command, the best first: its prompt's first words, with whatever tells it from prompts that start alike. */
+function namesFor(repeated: Repeated, listed: readonly Repeated[]): string[] {
+  const { id, place } = repeated;
+  const start = startOf(repeated);
+  if (start === '') return [`prompt-${id}`];
+  const alike = listed.filter((other) => other.id !== id && other.place === place && startOf(other) === start);
+  const shared = new Set([...start.split('-'), ...alike.flatMap(wordsOf)]);
+  const ownWord = wordsOf(repeated).find((word) => word.length >= LEAST_WORD_LENGTH && !shared.has(word));
+  const endings = [...(ownWord ? [ownWord] : []), id.slice(0, ID_LENGTH)];
+  return [...(alike.length === 0 ? [start] : []), ...endings.map((ending) => `${start}-${ending}`)];
+}
+
+/** A file that would make the prompt a command, and is no other prompt's. Nothing here writes it. */
+function commandFor({ requests }: Repeated, names: readonly string[], description: string, prompt: string) {
+  const { project, home, agent } = requests[0]!.owner;
   const recipe = readerOf(agent)?.recipes?.reusable;
-  // A file that would make the prompt a command. Nothing here writes it.
-  const reusable =
-    recipe && text && prompt
-      ? {
-          file: path.join(project ?? home, recipe.file.replace('*', name)),
-          call: recipe.call.replace('*', name),
-          text: recipe.text(name, prompt, text),
-        }
-      : null;
+  if (!recipe) return null;
+  const commands = names.map((name) => ({
+    file: path.join(project ?? home, recipe.file.replace('*', name)),
+    call: recipe.call.replace('*', name),
+    text: recipe.text(name, description, prompt),
+  }));
+  const isTaken = ({ file, text }: (typeof commands)[number]) => {
+    if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
+    const saved = fs.readFileSync(file, 'utf8').replaceAll('\r\n', '\n');
+    return saved !== text && !saved.includes(`\n${prompt}\n`);
+  };
+  return commands.find((command) => !isTaken(command)) ?? commands.at(-1)!;
+}
+
+function repeatOf(repeated: Repeated, listed: readonly Repeated[]) {
+  const { id, requests, text } = repeated;
+  const { project, person, agent } = requests[0]!.owner;
+  const prompt = text && truncate(plainLine(text), DESCRIPTION_LENGTH);
+  const reusable = text && prompt ? commandFor(repeated, namesFor(repeated, listed), prompt, text) : null;
   return { id, project, person, agent, prompt, reusable, ...figuresOf(requests) };
 }
 
@@ -56,13 +89,18 @@ export async function promptRepeats(history: History, { filter, id }: { filter?:
     .flatMap(([place, ofPlace]) =>
       [...typedIn(ofPlace)]
         .filter(([, requests]) => requests.length >= FEWEST_REPEATS)
-        .map(([hash, requests]) => ({ id: digestOf(`${place}\0${hash}`), requests })),
+        .map(([hash, requests]) => ({ id: digestOf(`${place}\0${hash}`), place, requests })),
     )
     .sort((a, b) => descending(a.requests.length, b.requests.length) || compareText(a.id, b.id));
-  const listed =
-    id === undefined ? all.slice(0, MOST_LISTED) : [byPrefix(all, (each) => each.id, id, "repeated prompt's id")];
-  return {
-    total: all.length,
-    repeats: await Promise.all(listed.map((each) => repeatOf(history, each.id, each.requests))),
-  };
+  const listed = await Promise.all(all.slice(0, MOST_LISTED).map((each) => withText(history, each)));
+  const asked =
+    id === undefined
+      ? listed
+      : [
+          await withText(
+            history,
+            byPrefix(all, (each) => each.id, id, "repeated prompt's id"),
+          ),
+        ];
+  return { total: all.length, repeats: asked.map((each) => repeatOf(each, listed)) };
 }

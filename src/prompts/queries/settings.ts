@@ -1,6 +1,6 @@
 // These are shared settings, in the store's folder, so no workspace can name a judge, trust a host or lift an exclusion.
 import { isAbsolute, isWithin, resolvePath } from '../../model/paths';
-import type { Identity } from '../clusters';
+import type { Cluster, Identity } from '../clusters';
 import { readSettings, settingProblems, type SettingName, type Settings } from '../../settings';
 import { expandHome } from '../../settings/addresses';
 import { dataFolder } from '../../settings/data-folder';
@@ -24,12 +24,12 @@ export const settingFaults = (history: History, names = PROMPT_SETTINGS): string
     )
     .map(({ fault }) => fault);
 
-/** In doubt it matches: a folder, by its path or its name, covers all projects in it. */
-export function exclusionTest(history: History): (cluster: Pick<Identity, 'fingerprint' | 'project'>) => boolean {
+/** In doubt it matches: a folder, by its path or its name, covers all projects in it, and a cluster all that came of it. */
+export function exclusionTest(history: History): (cluster: Cluster) => boolean {
   const entries = promptSetting(history, 'neverJudge').map((entry) => expandHome(entry.trim()));
   const folders = entries.filter(isAbsolute).map((entry) => resolvePath(entry).toLowerCase().replace(/\/$/, ''));
   const names = entries.filter((entry) => !isAbsolute(entry)).map((entry) => resolvePath(entry).toLowerCase());
-  return ({ fingerprint, project }) => {
+  const isListed = ({ fingerprint, project }: Identity) => {
     const root = project?.toLowerCase();
     return (
       names.some((name) => name.length >= 6 && fingerprint.startsWith(name)) ||
@@ -37,4 +37,5 @@ export function exclusionTest(history: History): (cluster: Pick<Identity, 'finge
         (names.some((name) => `/${root}/`.includes(`/${name}/`)) || folders.some((folder) => isWithin(root, folder))))
     );
   };
+  return (cluster) => [cluster, ...cluster.predecessors].some(({ identity }) => isListed(identity));
 }

@@ -16,7 +16,7 @@ export async function requestFor(history: History, { fingerprint, judge }: { fin
   if (fault) throw new RequestError(`${fault} Nothing is sent until that is mended.`);
   const { clusters, exemplars, judgements, prompt, promptHash } = await analysisOf(history);
   const cluster = clusters.find(({ identity }) => identity.fingerprint === fingerprint);
-  if (!cluster || exclusionTest(history)(cluster.identity)) return null;
+  if (!cluster || exclusionTest(history)(cluster)) return null;
   if (judgements.get(fingerprint)?.verdicts.some((verdict) => verdict.judge === judge)) return null;
   const parts = exemplars.get(fingerprint) ?? [];
   const sessions = distinct(parts.map(({ session }) => session));

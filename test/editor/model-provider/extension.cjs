@@ -11,6 +11,11 @@ const REPLIES = {
   rambling: ['It depends.'],
 };
 
+/** Its first request meets a rate limit, as Copilot reports one. */
+const LIMITED = 'limited';
+REPLIES[LIMITED] = REPLIES.steady;
+let hasBeenLimited = false;
+
 /** Every request is noted in the home folder, for a test to read. */
 function note(model, messages) {
   const text = messages.flatMap(({ content }) => content.map(({ value }) => value)).join('');
@@ -31,6 +36,10 @@ exports.activate = () =>
       })),
     async provideLanguageModelChatResponse({ id }, messages, _options, progress) {
       note(id, messages);
+      if (id === LIMITED && !hasBeenLimited) {
+        hasBeenLimited = true;
+        throw Object.assign(new Error('Slow down.'), { name: 'LanguageModelError', code: 'RateLimited' });
+      }
       for (const piece of REPLIES[id]) progress.report(new vscode.LanguageModelTextPart(piece));
     },
     provideTokenCount: async () => 1,

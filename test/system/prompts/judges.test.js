@@ -56,6 +56,29 @@ test('a judge that is busy once is waited for', async () => {
   expect(await homeWithJobs().judge({ judges: ['a'], endpoint })).toMatchObject({ saved: 3, failures: [] });
 });
 
+test.each([
+  ['is missing', failure(404, 'No such page')],
+  ['is forbidden', failure(403, 'Not with this key')],
+  ['fails', failure(500, 'Oops')],
+  ['has another shape', { body: [{ name: 'a' }] }],
+  ['is no JSON object', { body: '<html>' }],
+  ['lacks the alias', { body: { data: [{ id: '/models/large.gguf' }] } }],
+])('an endpoint works when its list of models %s', async (_, listing) => {
+  const { endpoint } = await judgeServer({ listing });
+  expect(await homeWithJobs().judge({ judges: ['a'], endpoint })).toMatchObject({ saved: 3, failures: [] });
+});
+
+test.each([400, 404])(
+  'an unlisted model that gets a %i is asked once, and the listed ones are named',
+  async (status) => {
+    const { endpoint } = await judgeServer({ answer: () => failure(status, 'No such model') });
+    expect(await homeWithJobs().judge({ judges: ['x'], endpoint })).toMatchObject({
+      sent: 1,
+      failures: [{ message: expect.stringMatching(/No such model.*unknown at .*, which offers a, b and c\./) }],
+    });
+  },
+);
+
 test('a judge that keeps failing is left, and the next one is asked', async () => {
   const { endpoint } = await judgeServer({ answer: ({ model }) => (model === 'a' ? failure(503, 'Down') : verdict()) });
   expect(await homeWithJobs().judge({ judges: ['a', 'b'], endpoint })).toMatchObject({ sent: 5, saved: 3, pending: 3 });

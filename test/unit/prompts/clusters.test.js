@@ -3,7 +3,11 @@ import path from 'node:path';
 import { blake2b } from '@noble/hashes/blake2.js';
 import { describe, expect, test } from 'vitest';
 import { templateOf } from '../../../src/analysis/openings';
+import { digestOf } from '../../../src/prompts/digest';
+import { runJudges } from '../../../src/prompts/judging';
+import { formatCluster } from '../../../src/reports/prompts';
 import { ClaudeLog, START } from '../../support/claude-log.js';
+import { runSql } from '../../support/sqlite.js';
 import { command, DAY, homeWithJobs, judgeServer, promptHome } from './support.js';
 
 const openingsOf = async (home) => (await home.clusters()).map(({ opening }) => opening).sort();
@@ -90,21 +94,48 @@ describe('clusters', () => {
     withSystemPrompt(new ClaudeLog('c'), 'You are an agent based on GPT-5.').prompt().call().saveIn(home);
     home.scripts(['Bump to 1.2.']);
     expect(await openingsOf(home)).toEqual([
-      '(interactive)',
       '/ship',
       'Bump to <n>',
-      'You are a tutor.',
+      'Discussion',
+      'Discussion: You are a tutor.',
       'You find files.',
       'checker',
     ]);
   });
 
-  test('a fingerprint covers project, person, agent and opening', async () => {
+  test('a fingerprint covers project, person, agent, opening and activity', async () => {
     const home = promptHome();
     new ClaudeLog().prompt().call().saveIn(home);
     const { ask } = await home.engine({ now: home.now, homes: [{ path: home.path, person: 'night shift' }] });
-    const digest = blake2b(Buffer.from('/work/shop\0night shift\0claude-code\0(interactive)'), { dkLen: 8 });
+    const digest = blake2b(Buffer.from('/work/shop\0night shift\0claude-code\0(interactive)\0conversation'), {
+      dkLen: 8,
+    });
     expect((await ask('promptClusters', {})).clusters[0].fingerprint).toBe(Buffer.from(digest).toString('hex'));
+  });
+
+  test('typed work, and that of a subagent with no type, is split and named by activity', async () => {
+    const home = promptHome();
+    const log = new ClaudeLog('a');
+    log.prompt('Fix the crash in the cart').edit('a.ts', 'A', 'B').call();
+    log.prompt('The totals are broken as well').edit('a.ts', 'B', 'C').call();
+    log.prompt('Where is the tax worked out?').tool('Read', { file_path: 'tax.ts' }).call().saveIn(home);
+    new ClaudeLog('a', { agentId: 'x', isSidechain: true })
+      .prompt('Try the suite.')
+      .bash('npm test')
+      .call()
+      .saveIn(home);
+    expect((await home.clusters()).map((cluster) => [formatCluster(cluster), cluster.requests]).sort()).toEqual([
+      ['Debugging in shop', 2],
+      ['Exploring the code in shop', 1],
+      ['Testing by a subagent in shop', 1],
+    ]);
+  });
+
+  test('a prompt that two models went about differently is still paired', async () => {
+    const home = promptHome();
+    new ClaudeLog('a').prompt('Tidy up the cart').edit('a.ts', 'A', 'B').saveIn(home);
+    new ClaudeLog('b', { model: 'claude-haiku-4-5' }).prompt('Tidy up the cart').call().saveIn(home);
+    expect(await home.clusters()).toMatchObject([{ paired: 1 }, { paired: 1 }]);
   });
 
   test("the report has the summary's cost under any filter, and no prompt text", async () => {
@@ -138,5 +169,86 @@ describe('clusters', () => {
     expect((await home.ask('promptRepeats', {})).repeats).toMatchObject([
       { requests: 3, prompt: null, reusable: null },
     ]);
+  });
+
+  test('prompts that start alike get commands of their own, and none takes a file that holds another', async () => {
+    const home = promptHome();
+    const cwd = path.join(home.path, 'shop');
+    const log = new ClaudeLog('a', { cwd });
+    const prompts = [
+      'Run the unit tests of the cart',
+      'Run the unit tests of the checkout',
+      'Run the unit tests',
+      'Bump the version number',
+    ];
+    prompts.forEach((prompt, i) => Array.from({ length: 6 - i }, () => log.prompt(prompt).call()));
+    log.saveIn(home);
+    const listed = async (request) => (await home.ask('promptRepeats', request)).repeats;
+    const repeats = await listed({});
+    expect(repeats.map(({ reusable }) => reusable.call)).toEqual([
+      '/run-the-unit-tests-cart',
+      '/run-the-unit-tests-checkout',
+      `/run-the-unit-tests-${repeats[2].id.slice(0, 6)}`,
+      '/bump-the-version-number',
+    ]);
+    expect(await listed({ id: repeats[1].id })).toEqual([repeats[1]]);
+
+    const { id, reusable } = repeats[3];
+    home.write(reusable.file, `${reusable.text}\nAnd tag it.\n`);
+    expect((await listed({ id }))[0].reusable).toEqual(reusable);
+    home.write(reusable.file, 'Bump the version number of the docs\n');
+    expect((await listed({ id }))[0].reusable.call).toBe(`/bump-the-version-number-${id.slice(0, 6)}`);
+  });
+});
+
+describe('typed work that was judged before it was split', () => {
+  const unsplit = digestOf('/work/shop', 'me', 'claude-code', '(interactive)');
+
+  /** As if the one cluster of its first turn had been stored with no activity. */
+  async function judgedHome() {
+    const home = promptHome();
+    const options = { now: home.now, homes: [{ path: home.path, person: 'me' }] };
+    const ask = async (name, request = {}, more = {}) =>
+      (await home.engine({ ...options, ...more })).ask(name, request);
+    const log = new ClaudeLog().prompt('Why is the turnip peeler slow?').call().saveIn(home);
+    const engine = await home.engine(options);
+    const plan = await engine.ask('judgePlan', { judges: ['a'], endpoint: (await judgeServer()).endpoint });
+    await runJudges(engine.ask, plan);
+    const tables = ['clusters', 'cluster_days', 'exemplars', 'verdicts'];
+    runSql(
+      home.file,
+      tables.map((table) => `UPDATE ${table} SET fingerprint = '${unsplit}';`).join('') + 'UPDATE days SET digest = 0;',
+    );
+    log.prompt('Fix it, then').edit('a.ts', 'A', 'B').saveIn(home);
+    return { home, ask, log };
+  }
+
+  test('keeps its verdict readable, and lends it to no new cluster', async () => {
+    const { home, ask } = await judgedHome();
+    await ask('promptBuild', { rebuild: true });
+    const { clusters, former } = await ask('promptClusters');
+    expect(clusters.map(({ judgement }) => judgement)).toEqual([null, null]);
+    expect(former).toMatchObject([{ fingerprint: unsplit, requests: 2, judgement: { tier: 'low' } }]);
+    expect((await ask('promptCluster', { fingerprint: unsplit })).exemplar.prompts).toEqual([
+      'Why is the turnip peeler slow?',
+    ]);
+    expect(home.sql('SELECT fingerprint, tier FROM consensus')).toEqual([{ fingerprint: unsplit, tier: 'low' }]);
+  });
+
+  test('loses its words when they expire', async () => {
+    const { home, ask } = await judgedHome();
+    await ask('promptBuild');
+    new ClaudeLog('later', { time: START + 100 * DAY }).prompt().call().saveIn(home);
+    expect((await ask('promptClusters', {}, { now: START + 101 * DAY })).former).toEqual([]);
+    expect(fs.readFileSync(home.file, 'latin1')).not.toContain('turnip');
+    expect(home.sql('SELECT * FROM verdicts')).toEqual([]);
+  });
+
+  test('stays excluded in all of its parts', async () => {
+    const { home, ask } = await judgedHome();
+    home.configure({ neverJudge: [unsplit.slice(0, 8)] });
+    const { clusters } = await ask('promptClusters');
+    expect(clusters.map(({ excluded }) => excluded)).toEqual([true, true]);
+    expect(await ask('judgeRequest', { fingerprint: clusters[0].fingerprint })).toBeNull();
   });
 });

@@ -51,10 +51,11 @@ describe('nothing is sent', () => {
     expect(calls).toEqual([]);
   });
 
-  test('to any judge while one is unknown, and each unknown one is named', async () => {
-    const { endpoint, calls } = await judgeServer();
-    await expect(homeWithJobs().judge({ judges: ['a', 'x', 'y'], endpoint })).rejects.toThrow(
-      /^Nothing was sent\. x is unknown at .*, which offers a, b and c\. y is unknown/,
+  test('to a name that a server with relayed models does not list', async () => {
+    const tags = [{ name: 'own:latest' }, { name: 'mine:latest', remote_host: 'relay.example' }];
+    const { endpoint, calls } = await judgeServer({ models: ['own:latest', 'mine:latest'], tags });
+    await expect(homeWithJobs().judge({ judges: ['own', 'MINE'], endpoint })).rejects.toThrow(
+      /^Nothing was sent\. MINE would get your prompts at relay\.example/,
     );
     expect(calls).toEqual([]);
   });

@@ -3,7 +3,7 @@ import { plainLine } from '../../../format/text';
 import { formatCost, plural } from '../../../format/units';
 import type { ClusterView } from '../../../prompts/queries/clusters';
 import type { Figures } from '../../../prompts/requests';
-import { caveatsOf, formatAnswer, formatCluster, formatModels, QUESTIONS } from '../../../reports/prompts';
+import { caveatsOf, formatAnswer, formatCluster, formatModels, FORMER_NOTE, QUESTIONS } from '../../../reports/prompts';
 import { csvOf, answering, type Register } from '../../command';
 import { bold, COST_COLUMN, countColumn, dim, page, table, textColumn, type Column } from '../../table';
 import { NAMING_FIELDS, namingColumns } from './columns';
@@ -18,11 +18,12 @@ const FIGURES: Column<Figures>[] = [
 const quoted = (title: string, text: string) =>
   [bold(title), ...text.split(/\r?\n/).map((line) => `  ${plainLine(line)}`.trimEnd())].join('\n');
 
-function clusterText({ cluster, exemplar, days }: AnswerOf<'promptCluster'>): string {
+function clusterText({ cluster, isFormer, exemplar, days }: AnswerOf<'promptCluster'>): string {
   const { fingerprint, person, agentName, requests, excluded, judgement } = cluster;
   const facts = [fingerprint, person, agentName, plural(requests, 'request'), formatCost(cluster)];
   return page(
     `${bold(plainLine(formatCluster(cluster)))}\n${plainLine(facts.join(' · '))}`,
+    isFormer && FORMER_NOTE,
     excluded && 'It is on the exclusion list, and never sent to a judge.',
     judgement &&
       [

@@ -1,7 +1,15 @@
 import { plainLine } from '../../../format/text';
 import { plural, UNKNOWN } from '../../../format/units';
 import { distinct } from '../../../model/collections';
-import { formatAnswer, formatCluster, QUESTIONS, SPLIT_NOTE } from '../../../reports/prompts';
+import type { ClusterView } from '../../../prompts/queries/clusters';
+import {
+  formatAnswer,
+  formatCluster,
+  FORMER_NOTE,
+  FORMER_TITLE,
+  QUESTIONS,
+  SPLIT_NOTE,
+} from '../../../reports/prompts';
 import { csvOf, answering, type Register } from '../../command';
 import { bold, COST_COLUMN, dim, page, table, textColumn, type Column } from '../../table';
 import { idPrefix, NAMING_FIELDS, namingColumns } from './columns';
@@ -12,6 +20,9 @@ export const NOT_JUDGED =
 export const unjudgedNote = (count: number): string | false =>
   count > 0 && `${plural(count, 'more cluster has', 'more clusters have')} no verdict.`;
 
+const judgedAmong = (clusters: readonly ClusterView[], isFormer: boolean) =>
+  clusters.flatMap(({ judgement, ...cluster }) => (judgement ? { ...cluster, ...judgement, isFormer } : []));
+
 export const verdicts: Register = (group) =>
   group
     .command('verdicts')
@@ -20,8 +31,9 @@ export const verdicts: Register = (group) =>
     .option('--reasons', "add each judge's reason")
     .action(
       answering(async ({ ask, filter }, { compare, reasons }: { compare?: boolean; reasons?: boolean }) => {
-        const all = (await ask('promptClusters', { filter })).clusters;
-        const rows = all.flatMap(({ judgement, ...cluster }) => (judgement ? { ...cluster, ...judgement } : []));
+        const { clusters, former } = await ask('promptClusters', { filter });
+        const [present, earlier] = [judgedAmong(clusters, false), judgedAmong(former, true)];
+        const rows = [...present, ...earlier];
         type Row = (typeof rows)[number];
 
         const answersOf = (judge: string) =>
@@ -45,17 +57,18 @@ export const verdicts: Register = (group) =>
         return {
           json: { clusters: rows },
           csv: csvOf(
-            [...NAMING_FIELDS, 'costUsd', 'judges', 'inScope', 'tier', 'activity', 'split'],
+            [...NAMING_FIELDS, 'costUsd', 'judges', 'inScope', 'tier', 'activity', 'split', 'isFormer'],
             rows.map((row) => ({ ...row, split: row.split.join(' ') })),
           ),
           text: () =>
             rows.length === 0
               ? NOT_JUDGED
               : page(
-                  table(columns, rows),
+                  present.length > 0 && table(columns, present),
+                  earlier.length > 0 && `${bold(FORMER_TITLE)}\n${dim(FORMER_NOTE)}\n${table(columns, earlier)}`,
                   rows.some(({ split }) => split.length > 0) && dim(SPLIT_NOTE),
                   ...(reasons ? rows.map(reasonsOf) : []),
-                  unjudgedNote(all.length - rows.length),
+                  unjudgedNote(clusters.length - present.length),
                 ),
         };
       }),
