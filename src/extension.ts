@@ -6,6 +6,7 @@ import { Connection } from './editor/connection';
 import { registerDoctor, registerStoreWarnings } from './editor/doctor';
 import { registerEvidence } from './editor/evidence';
 import { registerForget } from './editor/forget';
+import { registerProjects } from './editor/projects';
 import { registerLimits } from './editor/limits/budgets';
 import { registerLogText } from './editor/log-text';
 import { warnOfLoops } from './editor/loop-warnings';
@@ -49,6 +50,7 @@ export function activate(context: vscode.ExtensionContext): void {
     () => registerDoctor(connection),
     () => registerDismissals(connection),
     () => registerForget(connection),
+    () => registerProjects(connection),
     () => registerLogText(),
     () => warnOfLoops(connection, status, settings),
     () => registerPriceLenses(connection, settings),

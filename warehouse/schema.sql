@@ -48,6 +48,8 @@ CREATE TABLE IF NOT EXISTS turnmeter.sessions (
 
 -- On a line of its own, so that a table that 0.1.0's script made gets it too.
 ALTER TABLE turnmeter.sessions ADD COLUMN IF NOT EXISTS loggedTokens bigint;
+ALTER TABLE turnmeter.sessions ADD COLUMN IF NOT EXISTS projectName text;
+ALTER TABLE turnmeter.sessions ADD COLUMN IF NOT EXISTS checkout text;
 
 CREATE TABLE IF NOT EXISTS turnmeter.calls (
   id text PRIMARY KEY,

@@ -10,7 +10,9 @@ const changeFixes = (history: History, change: (fixes: RecordedFix[]) => Recorde
 /** A line is proposed as an unsaved edit, and so has no effect yet. */
 export const recordFix = (history: History, { project, root, file, line, kind }: Fix): Promise<void> =>
   changeFixes(history, (fixes) => [
-    ...fixes.filter((fix) => fix.project !== project || fix.file !== file || fix.line !== line),
+    ...fixes.filter(
+      (fix) => history.projects.keyNow(fix.project) !== project || fix.file !== file || fix.line !== line,
+    ),
     { project, root, file, line, kind, time: history.now(), isUnsaved: true },
   ]);
 

@@ -1,9 +1,9 @@
 // What forgetting would remove, for the user to confirm.
 import { formatProjectPlace } from '../format/projects';
 import { listOf } from '../format/text';
-import { distinct, groupBy } from '../model/collections';
+import { groupBy } from '../model/collections';
 import { importedPerson } from '../model/imports';
-import { baseName, isAbsolute } from '../model/paths';
+import { isAbsolute, resolvePath } from '../model/paths';
 import type { Totals } from '../model/totals';
 import type { History } from '../queries/history';
 import { RequestError } from '../model/request-error';
@@ -11,6 +11,7 @@ import { requireExactNames } from '../queries/filter-names';
 import { select, type Filter, type Selected } from '../queries/selection';
 import { findSession, viewOf } from '../queries/sessions';
 import { totalsOf } from '../queries/totals';
+import { cloneBeside } from '../readers/worktrees';
 
 export interface ForgetTarget {
   readonly session?: string;
@@ -42,22 +43,31 @@ function importedFor(history: History, name: string): [person: string, sessions:
   throw new RequestError(`History has no import of "${name}". ${known}`);
 }
 
-/** A teammate's project is known by its name alone, which is often also the short name of one's own. */
-function requireOneProject(history: History, { project: typed, ...others }: Filter): void {
-  if (typed === undefined || isAbsolute(typed)) return;
-  const projects = distinct(select(history, others).sessions.flatMap(({ origin }) => origin.project ?? []));
-  const namesakes = projects.filter((project) => baseName(project).toLowerCase() === baseName(typed).toLowerCase());
-  if (namesakes.length > 1)
+/** A name can stand for several projects, and for a teammate's sessions beside one's own. */
+function requireOneOwner(history: History, typed: string, sessions: readonly Selected[]): void {
+  const owners = groupBy(sessions, ({ origin }) => `${history.isTeammates(origin.home)} ${origin.project}`);
+  const places = [...owners.values()].map(([first]) => formatProjectPlace(first!.origin.checkout));
+  if (places.length > 1)
     throw new RequestError(
-      `Nothing was forgotten, as "${typed}" names ${listOf(namesakes.map(formatProjectPlace))}. Give a whole path, or add --person.`,
+      `Nothing was forgotten, as "${typed}" names ${listOf(places.sort())}. Give a whole path, or add --person.`,
     );
+}
+
+/** As this can't be undone, a path stands for that one folder, and not for the other clones of its project. */
+function withinNamed(history: History, typed: string | undefined, sessions: readonly Selected[]): readonly Selected[] {
+  if (typed === undefined) return sessions;
+  if (isAbsolute(typed)) {
+    const folder = resolvePath(typed);
+    return sessions.filter(({ origin: { checkout } }) => checkout === folder || cloneBeside(checkout!) === folder);
+  }
+  requireOneOwner(history, typed, sessions);
+  return sessions;
 }
 
 function chosenSessions(history: History, { session, filter = {}, project }: ForgetTarget): readonly Selected[] {
   requireExactNames(history, filter);
-  requireOneProject(history, filter);
   const only = session === undefined ? undefined : findSession(history, session);
-  const { sessions } = select(history, filter, only);
+  const sessions = withinNamed(history, filter.project, select(history, filter, only).sessions);
   return project === undefined ? sessions : sessions.filter(({ origin }) => (origin.project ?? '') === project);
 }
 

@@ -80,8 +80,8 @@ function keptChunks(store: Store, { key, home, facts }: Session): NewChunk[] {
 function unlistedWith(history: History, chosen: ReadonlySet<SessionKey>, families: SessionKey[][]): SessionKey[] {
   const { store, rollups } = history;
   const stays = (key: SessionKey) => rollups.has(key) && !chosen.has(key);
-  const emptied = new Set([...chosen].flatMap((key) => rollups.get(key)?.origin.project ?? []));
-  for (const { key, origin } of rollups.values()) if (!chosen.has(key)) emptied.delete(origin.project!);
+  const emptied = new Set([...chosen].flatMap((key) => rollups.get(key)?.origin.checkout ?? []));
+  for (const { key, origin } of rollups.values()) if (!chosen.has(key)) emptied.delete(origin.checkout!);
   const isInEmptied = (key: SessionKey) =>
     storedFacts(store, key).some((fact) => fact.type === 'about' && emptied.has(fact.root ?? fact.cwd!));
   const unlisted = emptied.size > 0 ? [...store.chunks().keys()].filter((key) => !rollups.has(key)) : [];

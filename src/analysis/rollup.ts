@@ -1,4 +1,4 @@
-import { distinct } from '../model/collections';
+import { distinct, joined } from '../model/collections';
 import { costOf, type Cost } from '../model/cost';
 import { modelOf, spendOf, type Mismatch, type Session } from '../model/session';
 import { addUsage, noUsage, type Bucket, type Usage } from '../model/totals';
@@ -64,7 +64,10 @@ export interface SessionRow extends TotalsRow {
 /** What assembling and pricing a session tell, with no ledger or detector. */
 export interface SessionTotals {
   readonly origin: SessionOrigin;
+  readonly address: Session['address'];
   readonly remote: Session['remote'];
+  /** The addresses of the repositories that it pushed to, or named a pull request of. */
+  readonly pushedTo: readonly string[];
   readonly buckets: readonly Bucket[];
   readonly limits: readonly LimitReading[];
   readonly startedAt: number;
@@ -123,7 +126,9 @@ export function totalsRollupOf(session: Session): Rollup {
   for (const bucket of buckets) addUsage(usage, bucket);
   return {
     origin: { agent: session.agent.id, home: session.home, project: session.project },
+    address: session.address,
     remote: session.remote,
+    pushedTo: distinct(joined(session.threads, ({ marks }) => marks).flatMap(({ fact }) => fact.repository ?? [])),
     buckets,
     limits: readingsOf(session),
     startedAt: session.startedAt,

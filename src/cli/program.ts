@@ -12,6 +12,7 @@ import { doctorCommand } from './commands/doctor';
 import { forgetCommand } from './commands/forget';
 import { limitsCommand, statusLineCommand } from './commands/limits';
 import { pricesCommand } from './commands/prices';
+import { projectsCommand } from './commands/projects';
 import { promptsCommand } from './commands/prompts';
 import { savingsCommand } from './commands/savings';
 import { sessionsCommand } from './commands/sessions';
@@ -32,6 +33,7 @@ const mcpCommand: Register = (program) =>
 const COMMANDS: readonly Register[] = [
   summaryCommand,
   sessionsCommand,
+  projectsCommand,
   savingsCommand,
   wasteCommand,
   contextCommand,

@@ -5,7 +5,6 @@ import { resolvePath } from '../model/paths';
 import type { SessionKey } from '../model/session';
 import type { FindingView } from '../queries/findings';
 import type { Fix } from '../queries/fixes';
-import { repositoryOf, spellingsOf } from '../readers/repository';
 import { diagnosisMarkdown } from '../reports/diagnosis';
 import { fixDetail, fixTag } from '../reports/price-tags';
 import type { Connection } from './connection';
@@ -14,17 +13,19 @@ import { copy, inform, offerCopy } from './notices';
 import { isInWorkspace, selectText, workspacePaths } from './workspace';
 
 /** Does what a finding proposes. */
-export async function runAction(connection: Connection, { action, project, kind }: FindingView): Promise<void> {
+export async function runAction(connection: Connection, finding: FindingView): Promise<void> {
+  const { action, project, checkout, kind } = finding;
   switch (action.type) {
     case 'copy':
       return copy(action.text);
     case 'open-file':
       if (connection.isSample) return inform(`With your own sessions, this opens ${action.path}.`);
-      return openFile(resolvePath(action.path, project));
+      return openFile(resolvePath(action.path, checkout));
     case 'add-instruction': {
       const { file, line } = action;
       if (project !== null && !connection.isSample) {
-        const root = rootsOf(project).find((folder) => isInWorkspace(path.resolve(folder, file)));
+        const roots = await connection.ask('projectRoots', { project, folders: workspacePaths() });
+        const root = roots.find((folder) => isInWorkspace(path.resolve(folder, file)));
         if (root !== undefined) return proposeLine(connection, { project, root, file, line, kind });
       }
       const message = `That project is not open in this window. Add this to its ${file}: ${line}`;
@@ -37,12 +38,6 @@ async function openFile(file: string): Promise<void> {
   if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile())
     return offerCopy(`${file} is not on this machine any more.`, 'Copy Path', file);
   await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(file));
-}
-
-/** The project's own folder, then the worktrees of it that are open here. */
-function rootsOf(project: string): string[] {
-  const folders = workspacePaths().flatMap(spellingsOf);
-  return [project, ...folders.filter((folder) => fs.existsSync(`${folder}/.git`) && repositoryOf(folder) === project)];
 }
 
 /** Adds the line as an ordinary edit, selected, for the user to keep or undo. */

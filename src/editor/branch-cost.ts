@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { dotted } from '../format/text';
-import { formatCost, formatProject, plural } from '../format/units';
+import { formatCost, plural } from '../format/units';
 import type { Branch, Branches } from '../queries/branches';
 import { branchMarkdown } from '../reports/branch-cost';
 import { runCommand } from './commands';
@@ -11,11 +11,11 @@ import { inform, notify } from './notices';
 import type { WindowStatus } from './window-status';
 
 function pickBranch({ branches, checkedOut }: Branches): Thenable<Branch | undefined> {
-  const items = branches.map(({ project, branch, totals }) => ({
+  const items = branches.map(({ project, projectLabel, branch, totals }) => ({
     project,
     branch,
     label: literal(branch),
-    description: literal(dotted(formatCost(totals), plural(totals.sessions, 'session'), formatProject(project))),
+    description: literal(dotted(formatCost(totals), plural(totals.sessions, 'session'), projectLabel)),
   }));
   const reason = checkedOut ? `No log shows work on ${checkedOut.branch}. ` : '';
   return vscode.window.showQuickPick(items, { placeHolder: `${reason}Choose a branch.`, matchOnDescription: true });

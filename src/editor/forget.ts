@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { RequestOf } from '../engine/requests';
-import { formatProjectPlace } from '../format/projects';
+import { formatProjectPlace, formatRowName } from '../format/projects';
 import { forgetDetail, forgetOutcome, forgetQuestion, forgetRequest } from '../reports/forget';
-import { formatCost, formatProject, plural } from '../format/units';
+import { formatCost, plural } from '../format/units';
 import { registerCommands } from './commands';
 import type { Connection } from './connection';
 import { literal } from './literal';
@@ -15,9 +15,8 @@ type Target = RequestOf<'planForget'> | undefined;
 async function pickRow(connection: Connection, by: 'project' | 'day'): Promise<string | undefined> {
   const { rows } = await connection.ask('summary', { by });
   const items = (by === 'day' ? rows.toReversed() : rows).map((row) => ({
-    label: literal(by === 'day' ? row.key : formatProject(row.key || null)),
+    label: literal(formatRowName(row)),
     description: `${plural(row.sessions, 'session')} · ${formatCost(row)}`,
-    // Several projects can have one name.
     detail: by === 'project' ? literal(formatProjectPlace(row.key || null)) : undefined,
     key: row.key,
   }));

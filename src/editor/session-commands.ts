@@ -25,7 +25,7 @@ async function resumeInTerminal(connection: Connection, session: SessionBrief): 
   if (!PLAIN_ID.test(session.id)) return inform("This session's id is not safe to type into a terminal.");
 
   const line = [...command, session.id].join(' ');
-  const cwd = session.cwd ?? session.project;
+  const cwd = session.cwd ?? session.checkout;
   if (cwd === null || !fs.existsSync(cwd))
     return offerCopy('The folder that this session ran in is not on this machine.', 'Copy Resume Command', line);
   const terminal = vscode.window.createTerminal({ name: session.agentName, cwd });

@@ -3,6 +3,7 @@ import { keepCatalog, priceSource } from '../actions/download-prices';
 import { noteSavedFixes, recordFix } from '../actions/fixes';
 import { claimNotice } from '../actions/notices';
 import { removePrice, removePrices, setDailyPrices, setPrice } from '../actions/prices';
+import { mergeProjects, renameProject, splitProject } from '../actions/projects';
 import { changePromptList } from '../actions/prompt-lists';
 import { addHome, setAllowance, setBudget, setPlan, setTimeZone, setAside } from '../actions/settings';
 import { lazily, type AnswerFrom, type RequestTo } from '../model/ask';
@@ -24,6 +25,7 @@ import { allowance, budgetAlerts, badSettings, spendingSettings } from '../queri
 import { limits } from '../queries/limits/limits';
 import { choices, overview } from '../queries/overview';
 import { ownPrices, priceNeeds, prices } from '../queries/prices';
+import { projectRoots, projects } from '../queries/projects/list';
 import { compare } from '../queries/quality/compare';
 import { openings } from '../queries/quality/turns';
 import { sessions } from '../queries/sessions';
@@ -52,11 +54,16 @@ const NEED_ONLY_TOTALS = {
   homeOf,
   latestSession,
   limits,
+  mergeProjects,
+  projectRoots,
+  projects,
+  renameProject,
   setAllowance,
   setBudget,
   setPlan,
   setTimeZone,
   spendingSettings,
+  splitProject,
   status,
   summary,
   unmatched,

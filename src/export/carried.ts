@@ -63,7 +63,7 @@ function disclosed(fact: Fact, shown: Disclosure, mentions: Map<Hash, Hash>, edi
     case 'about': {
       const cwd = fact.cwd && shown.folder(fact.cwd);
       const names = { branch: shown.branch(fact.branch), role: shown.name(fact.role), title: shown.prose(fact.title) };
-      return { ...fact, ...names, cwd, root: cwd && shown.project };
+      return { ...fact, ...names, cwd, root: cwd && shown.root, address: null, remote: cwd ? shown.remote : null };
     }
     case 'call':
     case 'total':

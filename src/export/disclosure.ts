@@ -1,18 +1,25 @@
 // How much of a session's names and paths a table or an export shows.
 import { isScratchFile, isTestFile } from '../analysis/quality/file-kinds';
 import { hashText } from '../io/hash';
-import type { Fact, ToolCallFact } from '../model/facts';
+import type { Fact, Id, ToolCallFact } from '../model/facts';
 import { looksLikeFile, looksLikeScript } from '../model/file-names';
 import { baseName, holdsHome, isHomeFolder, isWithin, resolvePath } from '../model/paths';
 import { MASK, maskSecrets } from '../model/secrets';
 import { memoized } from '../model/memo';
+import type { Project } from '../queries/projects';
 import type { SessionView } from '../queries/sessions';
+import { isWorktree } from '../readers/worktrees';
 
 type Shown = (text: string | null) => string | null;
 
 export interface Disclosure {
   readonly person: string;
   readonly project: string | null;
+  readonly projectName: string | null;
+  /** The clone that its files lie in. */
+  readonly root: string | null;
+  /** A hash of the project's address, by which an importer joins it to their own. Never the address itself. */
+  readonly remote: Id | null;
   /** Where the session ran. */
   readonly folder: Shown;
   readonly path: Shown;
@@ -84,21 +91,32 @@ const withoutFolders = (name: string) =>
     isHomeFolder(resolvePath(path)) ? '~' : baseName(resolvePath(path)),
   );
 
-export function disclosureOf(view: SessionView, home: string, { details, hideProjects, as }: Privacy): Disclosure {
+/** Matches each name that a project goes by. The longest comes first, so that no part of it is left. */
+function mentionOf({ name, checkouts }: Project): RegExp {
+  const folders = checkouts.map(({ folder }) => folder).filter((folder) => !isWorktree(folder));
+  const repositories = checkouts.flatMap(({ remotes }) => remotes.flatMap(({ address }) => address ?? []));
+  const names = [name, ...[...folders, ...repositories].map(baseName)].sort((a, b) => b.length - a.length);
+  return new RegExp(names.map((each) => each.replace(/\W/g, '\\$&')).join('|'), 'gi');
+}
+
+export function disclosureOf(view: SessionView, own: Project | undefined, home: string, privacy: Privacy): Disclosure {
+  const { details, hideProjects, as } = privacy;
   const person = as ?? view.person;
+  const remote = hideProjects ? null : (own?.remote?.id ?? null);
   if (details) {
     const [name, prose] = [remembered(maskedName), remembered(maskSecrets)];
+    const place = { project: name(view.project), projectName: name(own?.name ?? null), root: name(view.checkout) };
     const unmasked = { model: same, repository: same, address: same };
-    return { person, project: name(view.project), folder: name, path: name, name, branch: name, prose, ...unmasked };
+    return { person, ...place, remote, folder: name, path: name, name, branch: name, prose, ...unmasked };
   }
 
   const isHome = (folder: string) => isHomeFolder(folder) || folder === resolvePath(home);
-  const ownName = view.project === null || isHome(view.project) ? null : baseName(view.project);
+  const ownName = !own || (isHome(own.folders[0]!) && own.choice?.name === undefined) ? null : own.name;
   const shownName = ownName !== null && hideProjects ? aliasOf(ownName) : ownName;
-  const mention = ownName === shownName ? null : new RegExp(ownName!.replace(/\W/g, '\\$&'), 'gi');
+  const mention = ownName === shownName ? null : mentionOf(own!);
   const renamed = (text: string) => (mention ? text.replace(mention, shownName!) : text);
   // A worktree lies outside its repository's root.
-  const roots = ownName === null ? [] : [view.project, view.cwd].filter((root) => root !== null);
+  const roots = ownName === null ? [] : [view.checkout, view.cwd].filter((root) => root !== null);
 
   const project = shownName === null ? view.project && '~' : maskedName(shownName);
   const name = remembered((text) => maskedName(renamed(withoutFolders(text))));
@@ -106,6 +124,9 @@ export function disclosureOf(view: SessionView, home: string, { details, hidePro
   return {
     person,
     project,
+    projectName: project,
+    root: project,
+    remote,
     folder: () => project,
     path: remembered((path) => {
       const root = roots.find((folder) => isWithin(path, folder) && !holdsHome(folder, home));

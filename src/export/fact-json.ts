@@ -47,8 +47,8 @@ const REQUIRED: { readonly [T in Fact['type']]?: Readonly<Record<string, Test>> 
   mark: { kind: isText },
 };
 
-/** A hash of a repository's address can be matched with a guess, and an export names its projects already. */
-const isExported = ([name]: [string, string]) => name !== 'remote';
+/** A repository's address names its host and owner, so only its hash travels. */
+const isExported = ([name]: [string, string]) => name !== 'address';
 
 const FIELDS = new Map(
   FACT_TYPES.map((type) => {

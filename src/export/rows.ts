@@ -39,7 +39,7 @@ export async function fillTables(
   function ownerOf(selected: Selected): RowContext {
     const view = viewOf(history, selected);
     const { home } = selected.origin;
-    const all = disclosureOf(view, home, privacy?.(home) ?? { details: true });
+    const all = disclosureOf(view, history.projects.get(view.project), home, privacy?.(home) ?? { details: true });
     const isPart = !selected.whole || selection.cut.branch !== undefined;
     const shown = privacy && isPart ? withOnlyBranches(all, branchesOf(selected)) : all;
     return { view, shown, calendar: history.calendar };

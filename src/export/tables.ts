@@ -107,6 +107,8 @@ const sessions = tableOf<SessionView>({
   grade: text(({ grade }) => grade),
   selectedWasteUsd: real(({ selectedWasteUsd }) => selectedWasteUsd),
   loggedTokens: whole(({ mismatch }) => mismatch?.loggedTokens),
+  projectName: text((_, { shown }) => shown.projectName),
+  checkout: text((_, { shown }) => shown.root),
 });
 
 const calls = tableOf<CallEntry>({

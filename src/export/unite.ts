@@ -1,6 +1,6 @@
 // Two exports may each hold a part of one session, and one may tell more of its names than the other.
 import { indexFacts } from '../model/fact-index';
-import type { CallFact, Fact } from '../model/facts';
+import type { CallFact, Fact, Id } from '../model/facts';
 import { absorb, timeSpanOf } from '../model/merge-facts';
 import { baseName, isAbsolute, isWithin } from '../model/paths';
 import { interleave } from '../readers/shared/interleave';
@@ -11,18 +11,22 @@ import { aliasOf, type Disclosure } from './disclosure';
 const projectOf = (facts: readonly Fact[]) =>
   facts.flatMap((fact) => (fact.type === 'about' ? (fact.root ?? []) : []))[0];
 
+const remoteOf = (facts: readonly Fact[]) =>
+  facts.flatMap((fact) => (fact.type === 'about' ? (fact.remote ?? []) : []))[0] ?? null;
+
 /** A project's name tells more than its alias, and its path more than either. */
 const tellsMore = (project: string, other: string) =>
   other === aliasOf(baseName(project)) || (isAbsolute(project) && !isAbsolute(other));
 
 /** Calls a project by the name or path that is known for it. */
-function renaming(vague: string, project: string): Disclosure {
+function renaming(vague: string, project: string, remote: Id | null): Disclosure {
   const [alias, ownName] = [aliasOf(baseName(project)), baseName(project)];
   const name = (text: string | null) => text && text.replaceAll(alias, () => ownName);
   const path = (text: string | null) =>
     name(text !== null && isWithin(text, vague) ? project + text.slice(vague.length) : text);
   const unchanged = { repository: (text: string | null) => text, address: (text: string | null) => text };
-  return { person: '', project, folder: path, path, name, branch: name, model: name, prose: name, ...unchanged };
+  const place = { project, projectName: project, root: project, remote };
+  return { person: '', ...place, folder: path, path, name, branch: name, model: name, prose: name, ...unchanged };
 }
 
 /** Gives `facts` what `other` tells of them, if that is an export that tells more. */
@@ -32,7 +36,7 @@ function withNamesFrom(other: Fact[], facts: Fact[]): Fact[] {
   const telling = indexFacts(other);
   // A call may have grown since, and has no names but its branch.
   const best = (fact: Fact) => (fact.type === 'call' ? fact : (telling.get(fact) ?? fact));
-  return shownFacts(facts, renaming(vague, known)).map(best);
+  return shownFacts(facts, renaming(vague, known, remoteOf(other))).map(best);
 }
 
 /** A corrected price replaces the old one, even with less. A cost from before the call had ended does not. */

@@ -3,7 +3,7 @@ import { Recent } from '../model/memo';
 import type { Session, SessionKey } from '../model/session';
 import { readerOf } from '../readers';
 import type { Home } from '../readers/reader';
-import { readSettings } from '../settings';
+import { readSettings, type Settings } from '../settings';
 import { priceSettingsIn, type PriceSettings } from '../settings/prices';
 import { sideFilesStamp } from '../settings/side-files';
 import { Store } from '../store/store';
@@ -25,6 +25,7 @@ export class Inventory {
   timeZone: string | null;
   homes: readonly Home[];
   prices: PriceSettings;
+  projectChoices: Settings['projects'];
   found: Discovery = { sources: new Map(), folders: new Map(), roots: [], failures: [] };
   /** How long the last search of all folders took. */
   searchMs = 0;
@@ -41,6 +42,7 @@ export class Inventory {
     this.sideFiles = sideFilesStamp(options.store);
     this.homes = homesOf(options);
     this.prices = priceSettingsIn(options.store);
+    this.projectChoices = readSettings(options.store).projects;
     this.store = new Store(options.store, this.rollupVersion);
   }
 
@@ -51,6 +53,7 @@ export class Inventory {
     this.timeZone = timeZoneOf(this.options);
     this.homes = homesOf(this.options);
     this.prices = priceSettingsIn(this.options.store);
+    this.projectChoices = readSettings(this.options.store).projects;
     return this.store.sync(this.rollupVersion) || this.sideFiles !== before;
   }
 

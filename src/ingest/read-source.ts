@@ -1,6 +1,8 @@
+import { idOf } from '../io/hash';
 import { entryOf } from '../model/collections';
 import type { Fact, FactFields, FactSink, Id } from '../model/facts';
 import { resolvePath } from '../model/paths';
+import { canonicalRemote } from '../model/remote';
 import { sessionKey, type SessionKey } from '../model/session';
 import { readerOf } from '../readers';
 import { BrokenSource, type ReadOutcome, type Share } from '../readers/reader';
@@ -8,7 +10,7 @@ import { ChunkWriter } from '../store/chunk-codec';
 import { isKey, type NewChunk } from '../store/fact-packs';
 import { linkTo } from '../store/forgetting';
 import type { Source } from './discovery';
-import { repositoryOf } from '../readers/repository';
+import { addressOf, repositoryOf } from '../readers/repository';
 
 export interface ReadJob {
   readonly source: Source;
@@ -51,6 +53,7 @@ class ChunkSink implements FactSink {
   inherited = false;
   awaited: FactSink['awaited'] = [];
   private readonly drafts = new Map<SessionKey, Draft>();
+  private readonly addresses = new Map<string, string | null>();
   private last: Draft | undefined;
 
   constructor(private readonly source: Source) {
@@ -94,12 +97,14 @@ class ChunkSink implements FactSink {
     return this.last;
   }
 
-  /** The folder may be gone later, so its repository is looked up now. */
+  /** The folder may be gone later, so its repository is looked up now. A logged address loses its credentials here. */
   private withRepository(about: FactFields<'about'>): FactFields<'about'> {
     if (!about.cwd) return about;
     const cwd = resolvePath(about.cwd);
     const logged = about.root ? resolvePath(about.root) : null;
-    return { ...about, cwd, root: entryOf(repositories, logged ?? cwd, repositoryOf) ?? logged };
+    const root = entryOf(repositories, logged ?? cwd, repositoryOf) ?? logged;
+    const address = canonicalRemote(about.address) ?? (root && entryOf(this.addresses, root, addressOf));
+    return { ...about, cwd, root, address, remote: address ? idOf(address) : null };
   }
 }
 

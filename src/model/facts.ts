@@ -29,7 +29,9 @@ export interface AboutFact extends Placed {
   cwd: string | null;
   /** The repository around `cwd`, as found when the log was read. */
   root: string | null;
-  /** A hash of the repository's address, where that is logged. */
+  /** The repository's address as `canonicalRemote` spells it: the logged one, else that of `root` when the log was read. */
+  address: string | null;
+  /** A hash of that address. An import has nothing more. */
   remote: Id | null;
   branch: string | null;
   title: string | null;

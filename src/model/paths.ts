@@ -43,6 +43,9 @@ export const holdsHome = (folder: string, ownHome: string): boolean =>
 /** The paths in this text start at `~`, and so name no user. */
 export const withoutHomes = (text: string): string => text.replace(HOME_IN_TEXT, '~');
 
+/** What an export with hidden projects calls one. */
+export const isProjectAlias = (name: string): boolean => /^project-[\da-z]{7}$/.test(name);
+
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1) || path;
 
 export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);

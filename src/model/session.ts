@@ -143,9 +143,10 @@ export interface Session {
   readonly agent: AgentProfile;
   /** The home folder that its logs came from. */
   readonly home: string;
-  /** The repository's root, with forward slashes. */
+  /** The root of the clone that it ran in, with forward slashes. Queries join a repository's clones. */
   readonly project: string | null;
-  /** A hash of the repository's address, where that is logged. */
+  /** The repository's address, and its hash. An import has only the hash. */
+  readonly address: string | null;
   readonly remote: Id | null;
   readonly cwd: string | null;
   readonly branch: string | null;

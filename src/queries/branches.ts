@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { descending, groupBy } from '../model/collections';
 import type { History } from './history';
-import { realPathOf, repositoryOf } from '../readers/repository';
+import { realPathOf } from '../readers/repository';
 import { costOfFindings, findingsIn, wasteIn } from './findings';
 import { select } from './selection';
-import { rowsIn, splitBy } from './groups';
+import { namesOf, rowsIn, splitBy } from './groups';
 import { totalsIn } from './totals';
 
 export interface Branch {
@@ -35,18 +35,19 @@ export function branches(history: History, { folders }: { folders: readonly stri
   const found = [...groupBy(sessions, ({ origin }) => origin.project)].flatMap(([project, ofProject]) => {
     const byBranch = splitBy(history, ofProject, 'branch');
     const unbranched = byBranch.get('') ?? [];
-    return [...byBranch].flatMap(([branch, parts]) => {
+    return [...byBranch].flatMap(([key, parts]) => {
+      const { key: branch, projectLabel = '' } = namesOf(history, 'branch', key);
       const latest = parts.reduce(
         (time, { columns, buckets }) => Math.max(time, columns.buckets.items.time.at(buckets.at(-1)!)),
         0,
       );
       return project === null || branch === ''
         ? []
-        : { project, branch, totals: totalsIn({ sessions: parts, unreadable, unbranched }), latest };
+        : { project, projectLabel, branch, totals: totalsIn({ sessions: parts, unreadable, unbranched }), latest };
     });
   });
   // There is none outside a repository, or with a detached head.
-  const project = first && repositoryOf(realPathOf(first));
+  const project = first && history.projectOpenIn(first)?.key;
   const branch = project && checkedOutIn(realPathOf(first));
   return { branches: found.sort((a, b) => b.latest - a.latest), checkedOut: branch ? { project, branch } : null };
 }

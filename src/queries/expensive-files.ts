@@ -20,7 +20,8 @@ export async function expensiveFiles(history: History, { folders }: { folders: r
     const { sessions } = select(history, { since: RECENT, folders: [folder] });
     for (const project of distinct(sessions.map(({ origin }) => origin.project!))) {
       // A worktree has its repository's files under a root of its own.
-      const root = isWithin(project, folder) || isWithin(folder, project) ? project : folder;
+      const clones = history.projects.get(project)!.folders;
+      const root = clones.find((clone) => isWithin(clone, folder) || isWithin(folder, clone)) ?? folder;
       const { rows, total } = await attribution(history, { filter: { since: RECENT, project }, by: 'file' });
       for (const { source, costUsd } of rows) {
         const path = resolvePath(source, root);

@@ -2,6 +2,7 @@
 import { nearest } from '../model/nearest';
 import { baseName, resolvePath } from '../model/paths';
 import type { TotalsHistory } from './history';
+import type { Project } from './projects';
 import { memoized, oncePer } from '../model/memo';
 import { RequestError } from '../model/request-error';
 import type { Rollups, SelectedTotals } from '../rollups';
@@ -38,20 +39,41 @@ function knownValues(history: TotalsHistory, name: Named): string[] {
   return name === 'person' ? valuesOf('home').map((home) => history.personOf(home)) : valuesOf(name);
 }
 
-/** The ways in which a known value can be the typed one, strictest first. */
-function testsFor(name: Named, typed: string): ((known: string) => boolean)[] {
-  const spelling = name === 'project' && typed !== '' ? resolvePath(typed) || typed : typed;
-  const namesOf = (known: string) => (name === 'project' ? [known, baseName(known)] : [known]);
-  const forms = [(text: string) => text, loose, ...(name === 'model' ? [undated] : [])];
-  return forms.map((form) => (known) => namesOf(known).some((text) => form(text) === form(spelling)));
+/** What a project answers to, in the order in which they are tried: itself, a clone of it, and a clone's name. */
+const PROJECT_NAMES: readonly ((project: Project) => readonly string[])[] = [
+  ({ key, label, name }) => [key, label, name],
+  ({ aliases, checkouts }) => [
+    ...aliases,
+    ...checkouts.flatMap(({ remotes }) => remotes.flatMap(({ address }) => address ?? [])),
+  ],
+  ({ folders }) => folders.map(baseName),
+];
+
+const exact = (text: string) => text;
+
+function projectsMeant({ projects }: TotalsHistory, typed: string, forms: readonly (typeof exact)[]): string[] {
+  const spellings = [typed, resolvePath(typed)];
+  for (const form of forms) {
+    const isMeant = (name: string) => spellings.some((spelling) => form(spelling) === form(name));
+    for (const namesOf of PROJECT_NAMES) {
+      const meant = projects.all.filter((project) => namesOf(project).some(isMeant));
+      if (meant.length > 0) return meant.map(({ key }) => key);
+    }
+  }
+  return [];
+}
+
+/** `forms` are the ways in which a known value can be the typed one, strictest first. */
+function meantAs(history: TotalsHistory, name: Named, typed: string, forms: readonly (typeof exact)[]): string[] {
+  if (name === 'project' && typed !== '') return projectsMeant(history, typed, forms);
+  const known = knownValues(history, name);
+  const matches = forms.map((form) => known.filter((value) => form(value) === form(typed)));
+  return matches.find(({ length }) => length > 0) ?? [];
 }
 
 /** The values in history that a typed one stands for. All history decides, so no other filter changes its meaning. */
-export function valuesMeant(history: TotalsHistory, name: Named, typed: string): string[] {
-  const known = knownValues(history, name);
-  const test = testsFor(name, typed).find((isMeant) => known.some(isMeant));
-  return test ? known.filter(test) : [];
-}
+export const valuesMeant = (history: TotalsHistory, name: Named, typed: string): string[] =>
+  meantAs(history, name, typed, [exact, loose, ...(name === 'model' ? [undated] : [])]);
 
 /** For what cannot be undone: a name that is gone must not stand for one like it. A project's short name may. */
 export function requireExactNames(history: TotalsHistory, filter: NamedFilter): void {
@@ -59,8 +81,7 @@ export function requireExactNames(history: TotalsHistory, filter: NamedFilter): 
     const typed = filter[name];
     if (!typed || (name === 'project' && !isPath(typed))) continue;
     const meant = valuesMeant(history, name, typed);
-    const [isExact] = testsFor(name, typed);
-    if (meant.length > 0 && !meant.some(isExact!))
+    if (meant.length > 0 && meantAs(history, name, typed, [exact]).length === 0)
       throw new RequestError(`This takes exact names. History has no ${name} "${typed}", but it has "${meant[0]}".`);
   }
 }
@@ -86,13 +107,14 @@ export function unmatched(history: TotalsHistory, { filter }: { filter: NamedFil
       ? valuesIn(sessions, 'home').map((home) => history.personOf(home))
       : valuesIn(sessions, name);
   }
+  const shortName = (key: string) => history.projects.get(key)!.name;
   const all = NAMED.flatMap((name) => {
     const typed = filter[name];
     if (!typed) return [];
     const visible = visibleValues(name).filter(Boolean);
     if (valuesMeant(history, name, typed).some((value) => visible.includes(value))) return [];
     const isShort = name === 'project' && !isPath(typed);
-    return { name, typed, nearest: nearest(typed, isShort ? visible.map(baseName) : visible, MOST_NEAREST) };
+    return { name, typed, nearest: nearest(typed, isShort ? visible.map(shortName) : visible, MOST_NEAREST) };
   });
   // In a project that isn't there, nothing else is either.
   const project = all.find(({ name }) => name === 'project');

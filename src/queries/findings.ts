@@ -18,6 +18,9 @@ import type { Selected, Selection } from './selection';
 export interface FindingView extends Finding, Readonly<Gaps> {
   readonly sessionKey: SessionKey;
   readonly project: string | null;
+  readonly projectLabel: string;
+  /** The clone that its session ran in. */
+  readonly checkout: string | null;
   /** Whether it is shown by default, which is when it is not `folded`. */
   readonly shown: boolean;
 }
@@ -124,8 +127,9 @@ export const markOf = (id: string): string => idOf(id).toString(36);
 export function foldingIn(history: History): (found: Found) => Folded | null {
   const { dismissedFindings, mutedFindings } = readSettings(history.options.store);
   const dismissed = new Set(dismissedFindings);
+  const mutes = mutedFindings.map(({ kind, project }) => ({ kind, project: history.projects.keyNow(project) }));
   return ({ id, kind, session, folded }) => {
-    if (mutedFindings.some((muted) => muted.kind === kind && muted.project === session.origin.project)) return 'muted';
+    if (mutes.some((muted) => muted.kind === kind && muted.project === session.origin.project)) return 'muted';
     return dismissed.size > 0 && dismissed.has(markOf(id)) ? 'dismissed' : folded;
   };
 }
@@ -142,6 +146,8 @@ export function findingViews(
     wasteUsd: found.wasteUsd,
     sessionKey: found.session.key,
     project: found.session.origin.project,
+    projectLabel: history.projects.labelOf(found.session.origin.project),
+    checkout: found.session.origin.checkout,
     folded: foldingOf(found),
     shown: foldingOf(found) === null,
   });

@@ -74,8 +74,9 @@ function periodOf(history: History, sessions: readonly Selected[], fix: Fix) {
 
 /** Agents read their instructions as a session starts, so a session lies wholly before a fix or after it. */
 function effectOf(history: History, fix: RecordedFix) {
+  const project = history.projects.keyNow(fix.project)!;
   const agents = history.agents.filter(({ instructionsFile }) => instructionsFile === fix.file).map(({ id }) => id);
-  const { sessions } = select(history, { project: fix.project });
+  const { sessions } = select(history, { project, own: true });
   const startedIn = (from: number, to: number) =>
     sessions.filter(({ origin, columns, at }) => {
       const start = columns.startedAt.at(at);
@@ -83,6 +84,8 @@ function effectOf(history: History, fix: RecordedFix) {
     });
   return {
     ...fix,
+    project,
+    projectLabel: history.projects.labelOf(project),
     before: periodOf(history, startedIn(fix.time - BEFORE_MS, fix.time), fix),
     after: periodOf(history, startedIn(fix.time, Infinity), fix),
   };

@@ -1,7 +1,6 @@
 // Splits selected buckets by period, model, project and the like.
 import { monthOf, weekOf, type Day } from '../model/calendar';
-import { compareText, descending, distinct, entryOf, groupBy } from '../model/collections';
-import { sumOf } from '../model/tokens';
+import { compareText, descending, entryOf, groupBy } from '../model/collections';
 import type { Totals } from '../model/totals';
 import type { TotalsHistory } from './history';
 import { memoized } from '../model/memo';
@@ -19,7 +18,10 @@ const periodKey =
   ({ calendar }, { columns }, bucket) =>
     keyOfDay(calendar.dayOf(columns.buckets.items.time.at(bucket)));
 
-/** Each key is also the value that filters for its row. */
+/** A branch belongs to its project, so two projects' `main` are two groups. No name holds this character. */
+const IN_PROJECT = '\0';
+
+/** Each key is also the value that filters for its row, a branch's once `namesOf` has taken it apart. */
 const KEYS = {
   day: periodKey(PERIOD_KEYS.day),
   week: periodKey(PERIOD_KEYS.week),
@@ -27,7 +29,10 @@ const KEYS = {
   model: (_, { columns }, bucket) => columns.buckets.items.model.at(bucket),
   agent: (_, { origin }) => origin.agent,
   project: (_, { origin }) => origin.project ?? '',
-  branch: (_, { columns }, bucket) => columns.buckets.items.branch.at(bucket) ?? '',
+  branch(_, { columns, origin }, bucket) {
+    const branch = columns.buckets.items.branch.at(bucket);
+    return branch ? branch + IN_PROJECT + (origin.project ?? '') : '';
+  },
   person: (history, { origin }) => history.personOf(origin.home),
 } satisfies Record<string, KeyOf>;
 
@@ -36,7 +41,22 @@ export const GROUPINGS = Object.keys(KEYS) as Grouping[];
 
 export interface SummaryRow extends Totals {
   readonly key: string;
+  /** In a branch's row: the key of its project. */
+  readonly project?: string;
+  /** In a project's or a branch's row: what views call the project. */
+  readonly projectLabel?: string;
 }
+
+export function namesOf({ projects }: TotalsHistory, by: Grouping, key: string): Omit<SummaryRow, keyof Totals> {
+  if (by === 'project') return { key, projectLabel: projects.labelOf(key) };
+  if (by !== 'branch' || key === '') return { key };
+  const [branch, project] = key.split(IN_PROJECT) as [string, string];
+  return { key: branch, project, projectLabel: projects.labelOf(project) };
+}
+
+/** The key of the group that a row was made from. */
+export const groupKeyOf = ({ key, project }: SummaryRow): string =>
+  project === undefined ? key : key + IN_PROJECT + project;
 
 /** The sessions again for each key, each with that key's buckets only. */
 export function splitBy<S extends SelectedTotals>(
@@ -108,12 +128,12 @@ export function rowMaker(history: TotalsHistory, selection: Lacking, by: Groupin
 
   function unbranchedCallsOf({ key, sessions }: Group): number {
     if (by !== 'branch') return callsWith(key);
-    const projects = key === '' ? [] : distinct(sessions.map(({ origin }) => origin.project ?? ''));
-    return sumOf(projects, callsWith) ?? 0;
+    return key === '' ? 0 : callsWith(sessions[0]!.origin.project ?? '');
   }
 
   return (group) => ({
     ...rowOf(group),
+    ...namesOf(history, by, group.key),
     unreadableLogs: selection.unreadable.filter((log) => mayHold(history, log, by, group.key)).length,
     unbranchedCalls: unbranchedCallsOf(group),
   });

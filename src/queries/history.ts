@@ -11,8 +11,9 @@ import { Inventory } from '../ingest/inventory';
 import { memoized } from '../model/memo';
 import { RequestError } from '../model/request-error';
 import type { EngineOptions } from '../ingest/options';
-import { repositoryOf, spellingsOf } from '../readers/repository';
+import { addressOf, repositoryOf, spellingsOf } from '../readers/repository';
 import { rollupsIn, type Rollups, type Selected, type SelectedTotals } from '../rollups';
+import { projectsIn, type Project, type Projects } from './projects';
 
 const calendarOf = memoized((timeZone: string | null) => calendarIn(timeZone ?? undefined));
 
@@ -53,8 +54,12 @@ export class History<S extends SelectedTotals = Selected> extends Inventory {
     return calendarOf(this.timeZone);
   }
 
+  get projects(): Projects {
+    return projectsIn(rollupsIn(this.store.rollupPacks), this.projectChoices);
+  }
+
   get rollups(): Rollups<S> {
-    return rollupsIn(this.store.rollupPacks) as Rollups<SelectedTotals> as Rollups<S>;
+    return this.projects.rollups as Rollups<SelectedTotals> as Rollups<S>;
   }
 
   /** These sessions and their relatives, assembled from their facts and priced, a family at a time. */
@@ -85,12 +90,21 @@ export class History<S extends SelectedTotals = Selected> extends Inventory {
     return readerOf(agent)?.name ?? agent;
   }
 
-  /** Tells whether a project lies in one of these folders, or is the repository that one of them belongs to. */
+  /** The project of the repository that a folder lies in. A fresh clone has no session yet, so its remote tells. */
+  projectOpenIn(folder: string): Project | undefined {
+    const { projects } = this;
+    const roots = spellingsOf(folder).flatMap((path) => repositoryOf(path) ?? []);
+    const known = roots.flatMap((root) => projects.at(root) ?? []);
+    return known[0] ?? projects.withAddress(roots.map(addressOf)[0] ?? null);
+  }
+
+  /** Tells whether a project has a clone in one of these folders, or is the repository that one of them belongs to. */
   workspaceTest(folders: readonly string[]): (project: string | null) => boolean {
     const paths = folders.flatMap(spellingsOf);
-    const repositories = paths.map(repositoryOf);
-    return (project) =>
-      project !== null && (repositories.includes(project) || paths.some((folder) => isWithin(project, folder)));
+    const roots = paths.map(repositoryOf);
+    const isOpen = (clone: string) => roots.includes(clone) || paths.some((folder) => isWithin(clone, folder));
+    const open = folders.map((folder) => this.projectOpenIn(folder)?.key);
+    return (key) => key !== null && (open.includes(key) || (this.projects.get(key)?.folders.some(isOpen) ?? false));
   }
 
   quote(place: LogPosition): Promise<Passage[] | null> {

@@ -1,7 +1,6 @@
-import { projectNamer } from '../format/projects';
-import { formatProject } from '../format/units';
+import { formatRowName } from '../format/projects';
 import { addDays } from '../model/calendar';
-import { distinct, groupBy } from '../model/collections';
+import { groupBy } from '../model/collections';
 import { cacheHitRate } from '../model/tokens';
 import type { History } from './history';
 import { memoized } from '../model/memo';
@@ -23,14 +22,8 @@ const MOST_FINDING_GROUPS = 3;
 
 export type Stacking = 'agent' | 'model' | 'project' | 'person';
 
-/** Projects of one name are told apart by the folders that they lie in. */
-function namerOf(history: History, by: Stacking): (key: string) => string {
-  if (by !== 'project') return (key) => (by === 'agent' ? history.agentName(key) : key);
-  const projects = distinct(Array.from(history.rollups.values(), ({ origin }) => origin.project));
-  const namesakes = groupBy(projects, formatProject);
-  return (key) =>
-    projectNamer(namesakes.get(formatProject(key || null))!.map((project) => ({ project })))({ project: key || null });
-}
+const namerOf = (history: History, by: Stacking) => (key: string) =>
+  by === 'project' ? history.projects.labelOf(key) : by === 'agent' ? history.agentName(key) : key;
 
 export type Overview = ReturnType<typeof overview>;
 export type PeriodFigures = ReturnType<typeof figuresOf>;
@@ -66,11 +59,11 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
   const rest = new Rows<BucketColumns>();
   for (const { buckets } of stacks.slice(MOST_SERIES)) buckets.forEach((columns, row) => rest.add(columns, row));
 
-  const mostExpensive = (by: Grouping, name: (key: string) => string) =>
+  const mostExpensive = (by: Grouping) =>
     groupsOf(by)
       .slice(0, MOST_EXPENSIVE)
       .map(rowMaker(history, selection, by))
-      .map((row) => ({ ...row, name: name(row.key) }));
+      .map((row) => ({ ...row, name: formatRowName(row, '(no branch)') }));
 
   /** Its cost in each period. The name is null for all the cheaper ones together. */
   function seriesOf(name: string | null, buckets: Rows<BucketColumns>) {
@@ -89,8 +82,8 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
       ...stacks.slice(0, MOST_SERIES).map(({ key, buckets }) => seriesOf(nameOf(key), buckets)),
       ...(rest.count > 0 ? [seriesOf(null, rest)] : []),
     ],
-    projects: mostExpensive('project', namerOf(history, 'project')),
-    branches: mostExpensive('branch', (key) => key || '(no branch)'),
+    projects: mostExpensive('project'),
+    branches: mostExpensive('branch'),
     sessions: listed(history, selection.sessions, { order: 'cost', limit: MOST_EXPENSIVE }),
     turns: mostExpensiveTurns(selection.sessions, MOST_EXPENSIVE),
     findingGroups: groupViews(history, worthChanging(groupFindings(stillProposed(history, findings), 1))),

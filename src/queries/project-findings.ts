@@ -39,15 +39,14 @@ const smallestStartsIn = oncePer((sessions: readonly Selected[]) =>
   ),
 );
 
-function unusedAmong(sessions: readonly Selected[]): { latest: SessionKey; findings: Finding[] } | null {
-  if (sessions.length === 0) return null;
+function unusedAmong(sessions: readonly Selected[]): [latest: SessionKey, findings: Finding[]] {
   const starts = startsOf(sessions);
   const offers = starts.map(({ session: { columns, at }, time }): ProjectSession => ({
     time,
     offered: (kind) => columns.breakdown.standing[kind].at(at),
   }));
   const { key, origin, columns, at } = starts.at(-1)!.session;
-  return { latest: key, findings: unusedToolsIn(offers, { ...columns.row.at(at), key, agent: origin.agent }) };
+  return [key, unusedToolsIn(offers, { ...columns.row.at(at), key, agent: origin.agent })];
 }
 
 /** One agent's sessions. Each thing is worked out when it is first needed, as most queries need few of them. */
@@ -56,7 +55,11 @@ function peersAmong(sessions: readonly Selected[]) {
   return {
     smallestStart: (key: SessionKey) => smallestStartsIn(sessions).get(key)!,
     editsBlindly: memoized((project: string | null) => isHabit(projects.get(project) ?? [])),
-    unusedIn: memoized((project: string) => unusedAmong(projects.get(project) ?? [])),
+    /** Each home has its own tools, so a teammate's use of one says nothing of the user's. */
+    unusedIn: memoized((project: string) => {
+      const homes = groupBy(projects.get(project) ?? [], ({ origin }) => origin.home);
+      return new Map([...homes.values()].map(unusedAmong));
+    }),
   };
 }
 
@@ -81,7 +84,6 @@ const NONE: readonly Finding[] = [];
 export function projectFindings(history: History): (session: Selected) => readonly Finding[] {
   const peersOf = peersIn(history.rollups);
   return ({ key, origin: { agent, project } }) => {
-    const unused = project === null ? null : peersOf(agent).unusedIn(project);
-    return unused?.latest === key ? unused.findings : NONE;
+    return (project !== null && peersOf(agent).unusedIn(project).get(key)) || NONE;
   };
 }

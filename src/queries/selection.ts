@@ -15,7 +15,7 @@ export interface Filter {
   readonly until?: string;
   readonly agent?: string;
   readonly model?: string;
-  /** A repository's root, or its last name. Empty for sessions with no project. */
+  /** A project's name or label, or the folder or address of any of its clones. Empty for sessions with no project. */
   readonly project?: string;
   /** Empty for calls with no branch. */
   readonly branch?: string;

@@ -2,7 +2,6 @@ import type { ReceiptGrouping, ReceiptRow } from '../analysis/attribution/receip
 import type { Outcome } from '../analysis/quality/outcome';
 import { pageOf, SESSION_VALUES, type Paging } from './sorting';
 import { derivedCost } from '../model/cost';
-import { baseName } from '../model/paths';
 import type { SessionKey } from '../model/session';
 import type { History } from './history';
 import { SortableSession } from './sortable-session';
@@ -32,8 +31,12 @@ export interface SessionPageRequest extends Paging {
 export type CostPoint = ReturnType<typeof pointsOf>[number];
 
 /** A receipt over several projects puts the project's name before each file's. */
-function receiptRow({ origin, columns, at }: Selected, { by, source: wanted }: ReceiptFocus): ReceiptRow | undefined {
-  const folder = by === 'file' && origin.project !== null ? `${baseName(origin.project)}/` : '';
+function receiptRow(
+  { projects }: History,
+  { origin, columns, at }: Selected,
+  { by, source: wanted }: ReceiptFocus,
+): ReceiptRow | undefined {
+  const folder = by === 'file' && origin.project !== null ? `${projects.labelOf(origin.project)}/` : '';
   const bare = wanted.startsWith(folder) ? wanted.slice(folder.length) : wanted;
   return columns.breakdown.receipt[by].at(at).find(({ source }) => source === wanted || source === bare);
 }
@@ -41,15 +44,21 @@ function receiptRow({ origin, columns, at }: Selected, { by, source: wanted }: R
 function isInFocus(history: History, session: Selected, focus: Focus | undefined): boolean {
   if (!focus) return true;
   if ('outcome' in focus) return assessmentOf(history, session).outcome === focus.outcome;
-  return receiptRow(session, focus) !== undefined;
+  return receiptRow(history, session, focus) !== undefined;
 }
 
-function searchTest(search: string): (session: Selected) => boolean {
+function searchTest({ projects }: History, search: string): (session: Selected) => boolean {
   const tests = (search.toLowerCase().match(/\S+/g) ?? []).map(
     (word) => (text: string | null) => text?.toLowerCase().includes(word),
   );
   return ({ origin, columns: { row }, at }) =>
-    tests.every((has) => has(row.title.at(at)) || has(origin.project) || has(row.branch.at(at)));
+    tests.every(
+      (has) =>
+        has(row.title.at(at)) ||
+        has(origin.checkout) ||
+        has(projects.get(origin.project)?.label ?? null) ||
+        has(row.branch.at(at)),
+    );
 }
 
 /** The most expensive of those that have a cost. */
@@ -71,11 +80,11 @@ export function sessionPage(
   history: History,
   { filter, search = '', focus, compare = [], ...paging }: SessionPageRequest,
 ) {
-  const isFound = searchTest(search);
+  const isFound = searchTest(history, search);
   const selection = select(history, filter);
   const matching = selection.sessions.filter((session) => isFound(session) && isInFocus(history, session, focus));
   const costOf =
-    focus && 'source' in focus ? (session: Selected) => receiptRow(session, focus)!.costUsd : selectedCostOf;
+    focus && 'source' in focus ? (session: Selected) => receiptRow(history, session, focus)!.costUsd : selectedCostOf;
   const sortable = matching.map((session) => new SortableSession(history, session, costOf));
   return {
     /** With the focus on a receipt's row, `selectedCostUsd` is that row's cost in the whole session. */

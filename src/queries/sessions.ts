@@ -25,6 +25,10 @@ export interface SessionBrief extends TotalsRow {
   readonly agent: string;
   readonly agentName: string;
   readonly project: string | null;
+  /** What views call its project. */
+  readonly projectLabel: string;
+  /** The clone that it ran in. */
+  readonly checkout: string | null;
   readonly person: string;
   readonly logGone: boolean;
 }
@@ -60,6 +64,8 @@ const namesOf = (history: TotalsHistory, { key, origin }: SelectedTotals) => ({
   agent: origin.agent,
   agentName: history.agentName(origin.agent),
   project: origin.project,
+  projectLabel: history.projects.labelOf(origin.project),
+  checkout: origin.checkout,
   person: history.personOf(origin.home),
 });
 

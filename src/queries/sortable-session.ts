@@ -47,6 +47,10 @@ export class SortableSession implements SortedSession {
     return this.session.origin.project;
   }
 
+  get projectLabel() {
+    return this.history.projects.labelOf(this.project);
+  }
+
   get selectedCostUsd() {
     return this.costOf(this.session);
   }

@@ -6,7 +6,7 @@ import type { SessionView } from './sessions';
 import { compareText } from '../model/collections';
 import { cacheHitRate, noTokens } from '../model/tokens';
 import type { CsvCell } from '../format/csv';
-import { formatProject, formatWallClock } from '../format/units';
+import { formatWallClock } from '../format/units';
 
 export type Values<Row> = Readonly<Record<string, (row: Row) => CsvCell>>;
 
@@ -44,6 +44,7 @@ export type SortedSession = Pick<
   | 'title'
   | 'agentName'
   | 'project'
+  | 'projectLabel'
   | 'branch'
   | 'models'
   | 'metrics'
@@ -61,7 +62,7 @@ export const SESSION_VALUES = {
   ...(metricValues as Record<MetricName, (row: SortedSession) => CsvCell>),
   title: ({ title }) => title,
   agent: ({ agentName }) => agentName,
-  project: ({ project }) => project && formatProject(project),
+  project: ({ project, projectLabel }) => project && projectLabel,
   branch: ({ branch }) => branch,
   models: ({ models }) => models.join(', ') || null,
   selectedCostUsd: ({ selectedCostUsd }) => selectedCostUsd,
@@ -76,7 +77,7 @@ export const SESSION_VALUES = {
 } satisfies Values<SortedSession>;
 
 /** What findings can be sorted by. */
-export interface SortedFinding extends Pick<FindingView, 'kind' | 'message' | 'project' | 'costUsd'> {
+export interface SortedFinding extends Pick<FindingView, 'kind' | 'message' | 'project' | 'projectLabel' | 'costUsd'> {
   readonly title: string | null;
   readonly wallClock: number;
 }
@@ -85,7 +86,7 @@ export const FINDING_VALUES = {
   message: ({ message }) => message,
   kind: ({ kind }) => formatFindingKind(kind),
   session: ({ title }) => title,
-  project: ({ project }) => project && formatProject(project),
+  project: ({ project, projectLabel }) => project && projectLabel,
   time: ({ wallClock }) => formatWallClock(wallClock),
   costUsd: ({ costUsd }) => costUsd,
 } satisfies Values<SortedFinding>;

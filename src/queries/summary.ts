@@ -1,6 +1,6 @@
 import type { Totals } from '../model/totals';
 import type { History, TotalsHistory } from './history';
-import { type SummaryRow, type Grouping, rowsIn, splitBy } from './groups';
+import { type SummaryRow, type Grouping, groupKeyOf, rowsIn, splitBy } from './groups';
 import { select, type Filter } from './selection';
 import { qualityTotalsOf, type QualityTotals } from './quality/quality';
 import { totalsIn } from './totals';
@@ -28,6 +28,6 @@ export function summaryWithQuality(history: History, { filter, by = 'day' }: Sum
   const groups = splitBy(history, sessions, by);
   return {
     totals: { ...totals, ...qualityTotalsOf(history, sessions) },
-    rows: rows.map((row) => ({ ...row, ...qualityTotalsOf(history, groups.get(row.key)!) })),
+    rows: rows.map((row) => ({ ...row, ...qualityTotalsOf(history, groups.get(groupKeyOf(row))!) })),
   };
 }

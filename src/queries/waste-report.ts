@@ -31,6 +31,7 @@ function listingOf(history: History, found: Found) {
     costUsd,
     sessionKey: session.key,
     project: session.origin.project,
+    projectLabel: history.projects.labelOf(session.origin.project),
     title: session.columns.row.title.at(session.at),
     wallClock: history.calendar.wallClock(time),
   };

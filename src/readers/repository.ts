@@ -1,25 +1,23 @@
 import fs from 'node:fs';
 import os from 'node:os';
-import { compareText, distinct, groupBy } from '../model/collections';
-import { baseName, resolvePath } from '../model/paths';
-import { READERS } from '.';
+import { distinct } from '../model/collections';
+import { resolvePath } from '../model/paths';
+import { canonicalRemote } from '../model/remote';
+import { cloneAround } from './worktrees';
 
-/** Where worktrees are kept within a repository, for when the folder itself is gone. */
-const WORKTREE_FOLDERS = ['.worktrees', ...READERS.flatMap(({ worktreesFolder }) => worktreesFolder ?? [])];
-const NESTED_WORKTREE = new RegExp(`^(.+?)/(?:${WORKTREE_FOLDERS.join('|').replaceAll('.', '\\.')})/[^/]`);
+/** A remote's name and its first `url`, in git's configuration. */
+const REMOTE_URL = /^[ \t]*\[remote "(.+)"\](?:.*\r?\n(?![ \t]*\[))+?[ \t]*url[ \t]*=[ \t]*"?([^"\s]+)/gim;
 
-/** Where agents and people keep worktrees, in the repository or apart from it. */
-const ANY_WORKTREE = /[/._-]worktrees?\//;
-
-function mainRepository(folder: string): string {
-  const marker = `${folder}/.git`;
+/** In a worktree or a submodule, `.git` is a file that names the folder. */
+function gitFolderOf(checkout: string): string {
+  const marker = `${checkout}/.git`;
   const stats = fs.statSync(marker);
-  const gitFolder =
-    stats.isFile() && stats.size < 4096 ? /^gitdir: (.+)/.exec(fs.readFileSync(marker, 'utf8'))?.[1] : undefined;
-  return (
-    (gitFolder && /^(.+?)(?:\/\.git|\/\.bare)?\/worktrees\/[^/]+$/.exec(resolvePath(gitFolder, folder))?.[1]) || folder
-  );
+  const linked = stats.isFile() && stats.size < 4096 && /^gitdir: (.+)/.exec(fs.readFileSync(marker, 'utf8'))?.[1];
+  return linked ? resolvePath(linked, checkout) : marker;
 }
+
+const mainRepository = (checkout: string): string =>
+  /^(.+?)(?:\/\.git|\/\.bare)?\/worktrees\/[^/.][^/]*$/.exec(gitFolderOf(checkout))?.[1] ?? checkout;
 
 /** Looking at a network path would contact the host that a log names. */
 const isLocal = (path: string) => (process.platform === 'win32' ? /^[a-z]:\// : /^\/(?!\/|net\/)/).test(path);
@@ -59,19 +57,21 @@ export function repositoryOf(cwd: string): string | null {
   } catch {
     // A folder that can't be looked at tells as little as one that is gone.
   }
-  return NESTED_WORKTREE.exec(cwd)?.[1] ?? null;
+  return cloneAround(cwd);
 }
 
-/** Takes each project's remote, and gives the main checkout of those projects that are only worktrees of another. */
-export function checkoutsOf(remotes: ReadonlyMap<string, number>): Map<string, string> {
-  const checkouts = new Map<string, string>();
-  for (const projects of groupBy([...remotes.keys()], (project) => remotes.get(project)).values()) {
-    projects.sort((a, b) => a.length - b.length || compareText(a, b));
-    const clones = projects.filter((project) => !ANY_WORKTREE.test(project));
-    for (const worktree of projects.filter((project) => ANY_WORKTREE.test(project))) {
-      const namesake = clones.find((clone) => baseName(clone) === baseName(worktree));
-      checkouts.set(worktree, namesake ?? clones[0] ?? projects[0]!);
-    }
+/** The address of a checkout's `origin`, or of its only remote. It reads git's own files, and runs nothing. */
+export function addressOf(root: string): string | null {
+  try {
+    if (!isLocal(root)) return null;
+    // A bare repository is its own git folder.
+    const gitFolder = fs.existsSync(`${root}/.git`) ? gitFolderOf(root) : root;
+    const config = `${gitFolder}/config`;
+    if (!isLocal(gitFolder) || !fs.existsSync(`${gitFolder}/HEAD`) || !fs.statSync(config).isFile()) return null;
+    const remotes = [...fs.readFileSync(config, 'utf8').matchAll(REMOTE_URL)];
+    const origin = remotes.length === 1 ? remotes[0] : remotes.find(([, name]) => name === 'origin');
+    return canonicalRemote(origin?.[2]);
+  } catch {
+    return null;
   }
-  return checkouts;
 }

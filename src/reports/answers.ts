@@ -17,6 +17,7 @@ import { maskSecrets } from '../model/secrets';
 import { keyFigures, leadingFindings } from './diagnosis';
 import { ESTIMATE_NOTE, formatSaving, leftOutNote, savingsHeadline, settingLines } from './savings';
 import { plainLine, truncate } from '../format/text';
+import { formatRowName } from '../format/projects';
 import {
   API_PRICES_NOTE,
   costCaveat,
@@ -62,7 +63,7 @@ function scopeOf({ folders, project, ...filter }: Filter): string {
 }
 
 const sessionName = (session: SessionView) =>
-  `${named(formatTitle(session))} (${session.agentName}, project ${named(formatProject(session.project))}, id ${quotedId(session.id)})`;
+  `${named(formatTitle(session))} (${session.agentName}, project ${named(session.projectLabel)}, id ${quotedId(session.id)})`;
 
 function remedyOf(action: Action, quote: (text: string) => string): string {
   if (action.type === 'add-instruction') return `The user could add to ${action.file}: ${quote(action.line)}`;
@@ -93,14 +94,13 @@ export function usageAnswer(
       ? `, the ${isPeriod ? 'latest' : 'most expensive'} ${shown.length} of ${rows.length}`
       : '';
   const quote = by === 'model' ? quotedId : named;
-  const keyOf = (key: string) => quote(by === 'project' ? formatProject(key || null) : key || '(none)');
   return answerOf(
     `${scopeOf(filter)}: ${formatCost(totals)} in ${plural(totals.sessions, 'session')} and ${plural(totals.calls, 'call')}.`,
     costCaveat(totals),
     `Tokens: ${formatTokens(input)} input, ${formatTokens(cacheRead)} cache read, ${formatTokens(cacheWrite)} cache write, ${formatTokens(output)} output.`,
     list(
       `By ${by}${cut}`,
-      shown.map((row) => `${keyOf(row.key)}: ${formatCost(row)}, ${plural(row.calls, 'call')}`),
+      shown.map((row) => `${quote(formatRowName(row))}: ${formatCost(row)}, ${plural(row.calls, 'call')}`),
     ),
     list(
       'Most expensive sessions',

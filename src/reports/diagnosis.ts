@@ -16,7 +16,7 @@ import {
   outcomeReason,
 } from './quality';
 import { markdownText } from '../format/text';
-import { API_PRICES_NOTE, formatCost, formatProject, formatTitle, plural } from '../format/units';
+import { API_PRICES_NOTE, formatCost, formatTitle, plural } from '../format/units';
 
 const MOST_LEADING = 5;
 
@@ -24,7 +24,7 @@ const MOST_LEADING = 5;
 export const sessionFacts = (session: SessionView): string[] => [
   session.agentName,
   ...session.models,
-  formatProject(session.project) + (session.branch === null ? '' : ` (${session.branch})`),
+  session.projectLabel + (session.branch === null ? '' : ` (${session.branch})`),
   METRICS.startedAt.show(session),
 ];
 

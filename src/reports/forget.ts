@@ -3,7 +3,7 @@ import type { ForgetPlan } from '../actions/forget-plan';
 import { formatProjectPlace } from '../format/projects';
 import { groupBy } from '../model/collections';
 import { plainLine, truncate } from '../format/text';
-import { formatCost, formatProject, formatTitle, plural } from '../format/units';
+import { formatCost, formatTitle, plural } from '../format/units';
 
 const MOST_LISTED = 10;
 
@@ -25,14 +25,12 @@ export const forgetOutcome = ({ importOf }: ForgetPlan, count: number): string =
 
 /** What goes, for a confirmation. */
 export function forgetDetail({ sessions, reachingBeyond, importOf }: ForgetPlan): string {
-  const owners = groupBy(sessions, ({ person, project }) => `${person} in ${formatProjectPlace(project)}`);
+  const owners = groupBy(sessions, ({ person, checkout }) => `${person} in ${formatProjectPlace(checkout)}`);
   const beyond = `Sessions go whole, and ${reachingBeyond} of these also had calls outside the selection.`;
   return [
     ...shortened([...owners].map(([owner, own]) => `${plural(own.length, 'session')} of ${owner}`)),
     '',
-    ...shortened(
-      sessions.map((one) => `${one.lastDay}  ${formatProject(one.project)}: ${truncate(formatTitle(one), 60)}`),
-    ),
+    ...shortened(sessions.map((one) => `${one.lastDay}  ${one.projectLabel}: ${truncate(formatTitle(one), 60)}`)),
     '',
     ...(reachingBeyond > 0 ? [beyond] : []),
     importOf === null

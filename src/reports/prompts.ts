@@ -5,7 +5,7 @@ import type { JudgingPlan } from '../prompts/queries/plan';
 import type { Identity } from '../prompts/clusters';
 import type { Figures } from '../prompts/requests';
 import type { Consensus, Question } from '../prompts/verdict';
-import { formatDuration, formatProject, plural, UNKNOWN } from '../format/units';
+import { formatDuration, plural, UNKNOWN } from '../format/units';
 
 export const QUESTIONS: readonly (readonly [question: Question, label: string])[] = [
   ['inScope', 'In scope'],
@@ -32,8 +32,8 @@ export function formatWork({ kind, name, opening }: Identity): string {
 }
 
 /** `Debugging in shop-api` */
-export const formatCluster = (cluster: Identity): string =>
-  `${formatWork(cluster)} in ${formatProject(cluster.project)}`;
+export const formatCluster = (cluster: Identity & { projectLabel: string }): string =>
+  `${formatWork(cluster)} in ${cluster.projectLabel}`;
 
 export const formatModels = ({ models }: Figures): string => models.map(({ model }) => model).join(', ');
 

@@ -7,7 +7,6 @@ import { columnsIn, type Columns } from './columns';
 import type { Pack } from '../store/pack';
 import { indexOf, latestEntries } from './packs';
 import { oncePer } from '../model/memo';
-import { checkoutsOf } from '../readers/repository';
 
 const SCHEMA = ROLLUP_SCHEMA satisfies SchemaOf<Rollup>;
 
@@ -21,7 +20,10 @@ export type BreakdownColumns = RollupColumns['breakdown'];
 /** A session's totals, and the part of them that a filter lets through. */
 export interface SelectedTotals {
   readonly key: SessionKey;
-  readonly origin: SessionOrigin;
+  readonly origin: SessionOrigin & {
+    /** The clone that it ran in, where its files are. In `History.rollups`, `project` can be another clone. */
+    readonly checkout: string | null;
+  };
   readonly columns: TotalsColumns;
   /** Its row in those. */
   readonly at: number;
@@ -45,28 +47,13 @@ const sessionsIn = oncePer((pack: Pack): Selected[] => {
   const entries = indexOf(pack).filter(({ row }) => row !== null);
   return entries.map(({ key }, at) => ({
     key,
-    origin: { agent: agent.at(at), home: home.at(at), project: project.at(at) },
+    origin: { agent: agent.at(at), home: home.at(at), project: project.at(at), checkout: project.at(at) },
     columns,
     at,
     buckets: columns.buckets.rowsAt(at),
     whole: true,
   }));
 });
-
-/** Only another session can tell the project of a worktree that was gone when its log was read. */
-function joinWorktrees(rollups: Map<SessionKey, Selected>): void {
-  const remotes = new Map<string, number>();
-  for (const { origin, columns, at } of rollups.values()) {
-    const remote = columns.remote.at(at);
-    if (remote !== null && origin.project !== null)
-      remotes.set(origin.project, Math.min(remote, remotes.get(origin.project) ?? remote));
-  }
-  const checkouts = checkoutsOf(remotes);
-  for (const session of checkouts.size > 0 ? rollups.values() : []) {
-    const project = checkouts.get(session.origin.project ?? '');
-    if (project !== undefined) rollups.set(session.key, { ...session, origin: { ...session.origin, project } });
-  }
-}
 
 export const rollupsIn = oncePer((packs: readonly Pack[]): Rollups => {
   const rollups = new Map<SessionKey, Selected>();
@@ -76,7 +63,6 @@ export const rollupsIn = oncePer((packs: readonly Pack[]): Rollups => {
       else rollups.set(key, sessionsIn(pack)[row]!);
     }
   }
-  joinWorktrees(rollups);
   // The last digit of a sum depends on its order, which must not follow from when each rollup was made.
   return new Map([...rollups.keys()].sort().map((key) => [key, rollups.get(key)!]));
 });

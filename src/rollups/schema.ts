@@ -165,7 +165,9 @@ const THREAD_TRACE = {
 
 export const ROLLUP_SCHEMA = {
   origin: { agent: 'text', home: 'text', project: 'text' },
+  address: 'text',
   remote: 'number',
+  pushedTo: ['text'],
   buckets: [BUCKET],
   limits: [READING],
   startedAt: 'number',

@@ -99,6 +99,7 @@ function sessionOf(
 
   abouts.sort((a, b) => Number(a.thread !== '') - Number(b.thread !== ''));
   const place = abouts.find(({ cwd }) => cwd);
+  const withRemote = abouts.find(({ cwd, remote }) => remote !== null && cwd === place?.cwd);
   const ownAbouts = abouts.filter(({ thread }) => thread === '');
   const logs = [main!.contextPieces.at(-1)?.at, ...threads.map(({ calls }) => calls[0]?.fact), ...abouts];
   return {
@@ -108,7 +109,8 @@ function sessionOf(
     home,
     // Resolved again, since an earlier version may have stored the path in another spelling.
     project: place ? resolvePath(place.root || place.cwd!) : null,
-    remote: place?.remote ?? null,
+    address: withRemote?.address ?? null,
+    remote: withRemote?.remote ?? null,
     cwd: place?.cwd ?? null,
     branch: abouts.find(({ branch }) => branch !== null)?.branch ?? null,
     title: titleIn(ownAbouts) ?? others.find(({ title }) => title !== null)?.title ?? null,

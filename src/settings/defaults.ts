@@ -10,6 +10,7 @@ export const DEFAULTS = {
   plans: [],
   prices: [],
   priceUpdates: {},
+  projects: [],
   judges: [],
   trustedHosts: [],
   neverJudge: [],

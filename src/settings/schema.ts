@@ -81,6 +81,13 @@ const judge = fields({
 const home = text('an absolute path', (entry) => path.isAbsolute(homeIn(entry).path));
 const host = text('a host name, such as api.example.com', (name) => /^(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?$/i.test(name));
 const tierModels = fields({ low: z.optional(model), medium: z.optional(model), high: z.optional(model) });
+const project = fields({
+  name: optional(
+    text('a name with no slash', (name) => /^[^/\\]*[^/\\.\s][^/\\]*$/.test(name)),
+    "What it is called, in place of its folder's name.",
+  ),
+  folders: list(text('a folder')).check(z.describe('Its clones, as `turnmeter projects` lists them.')),
+});
 const mutedFinding = fields({ kind: z.string('a text'), project: z.nullable(z.string('a path')) });
 
 /** `agents` are the ids of all that Turnmeter reads. */
@@ -106,6 +113,10 @@ export const settingsSchema = (agents: readonly string[]) =>
     ),
     prices: optional(list(price), "Your own prices. They go before the catalog's and the agents' estimates."),
     priceUpdates: optional(priceUpdates, 'When and from where current prices are downloaded.'),
+    projects: optional(
+      list(project),
+      'The projects that you have merged, split or renamed. The folders of one entry are one project, and two entries are never joined.',
+    ),
     judges: optional(
       list(judge),
       'The models that judge clusters of prompts. Nothing is sent to them until you start a run.',

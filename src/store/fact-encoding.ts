@@ -116,6 +116,7 @@ export const FACT_ENCODINGS = {
     role: 'text',
     spawnedBy: 'id',
     remote: 'id',
+    address: 'text',
   },
   total: { ...USAGE, checkpoint: 'id', since: 'count' },
 } as const satisfies { [T in Fact['type']]: Record<Exclude<keyof FactFields<T>, 'id'>, Field> };

@@ -32,8 +32,8 @@ const STACKING_OPTIONS = STACKINGS.map((value) => ({ value, label: `By ${value}`
 
 function MostExpensive({ by, overview }: { by: 'project' | 'branch'; overview: Overview }) {
   const field = by === 'project' ? 'projects' : 'branches';
-  const link = ({ key, name }: NamedRow) => (
-    <Link title={key} onClick={() => showSessions({ [by]: key })}>
+  const link = ({ key, project, name }: NamedRow) => (
+    <Link title={key} onClick={() => showSessions({ ...(project !== undefined && { project }), [by]: key })}>
       {name}
     </Link>
   );
@@ -42,7 +42,7 @@ function MostExpensive({ by, overview }: { by: 'project' | 'branch'; overview: O
       name={`most-expensive-by-${by}`}
       title={`Most expensive ${field}`}
       rows={overview[field]}
-      keyOf={({ key }) => key}
+      keyOf={({ key, project }) => `${key} ${project}`}
       columns={[
         { id: by, label: capitalised(by), type: 'main', value: ({ name }) => name, show: link },
         figureColumn('sessions', 'Sessions'),

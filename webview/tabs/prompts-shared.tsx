@@ -1,6 +1,5 @@
 import type { ComponentChildren } from 'preact';
 import type { PromptMessage } from '../../src/editor/prompts/messages';
-import { projectNamer } from '../../src/format/projects';
 import { UNKNOWN } from '../../src/format/units';
 import type { ClusterView } from '../../src/prompts/queries/clusters';
 import type { Question } from '../../src/prompts/verdict';
@@ -37,17 +36,12 @@ export const HostLink = ({ action, id, icon, title, children }: HostButtonProps)
   </Link>
 );
 
-type InProject = Pick<ClusterView, 'project'>;
-
-export function projectColumn(rows: readonly InProject[]): Column<InProject> {
-  const nameOf = projectNamer(rows);
-  return {
-    id: 'project',
-    label: 'Project',
-    value: nameOf,
-    show: (row) => <span title={row.project ?? ''}>{nameOf(row)}</span>,
-  };
-}
+export const PROJECT_COLUMN: Column<Pick<ClusterView, 'project' | 'projectLabel'>> = {
+  id: 'project',
+  label: 'Project',
+  value: ({ projectLabel }) => projectLabel,
+  show: ({ project, projectLabel }) => <span title={project ?? ''}>{projectLabel}</span>,
+};
 
 export const WORK_COLUMN: Column<ClusterView> = {
   id: 'work',

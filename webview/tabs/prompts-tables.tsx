@@ -8,7 +8,7 @@ import { costColumn, figureColumn, usdColumn } from '../components/columns';
 import { Link } from '../components/controls';
 import { Table } from '../components/table';
 import { useQuery } from '../queries';
-import { answerColumn, HostLink, projectColumn, WORK_COLUMN } from './prompts-shared';
+import { answerColumn, HostLink, PROJECT_COLUMN, WORK_COLUMN } from './prompts-shared';
 import { showSessions } from './sessions';
 
 export const FIRST_ROWS = 12;
@@ -35,7 +35,7 @@ export const Tiers = ({ rows }: { rows: readonly TierRow[] }) => (
     keyOf={({ fingerprint }) => fingerprint}
     columns={[
       WORK_COLUMN,
-      projectColumn(rows),
+      PROJECT_COLUMN,
       answerColumn('tier', 'Needs'),
       figureColumn('heavier', 'Ran heavier'),
       usdColumn('savingUsd', 'Saving'),
@@ -69,7 +69,7 @@ export function Repeats({ filter }: { filter: Filter }) {
       keyOf={({ id }) => id}
       columns={[
         { id: 'prompt', label: 'Prompt', type: 'title', value: ({ prompt }) => prompt },
-        projectColumn(rows),
+        PROJECT_COLUMN,
         figureColumn('requests', 'Times'),
         costColumn(),
         { id: 'command', label: 'Reuse', value: ({ reusable }) => reusable?.call ?? null, show: DraftLink },
@@ -95,7 +95,7 @@ export function RequestsTable({ filter }: { filter: Filter }) {
       firstRows={FIRST_ROWS}
       keyOf={({ project, person, agent, model }) => [project, person, agent, model].join('\0')}
       columns={[
-        projectColumn(rows),
+        PROJECT_COLUMN,
         { id: 'person', label: 'Person', value: ({ person }) => person },
         { id: 'agent', label: 'Agent', value: ({ agentName }) => agentName },
         { id: 'model', label: 'Model', type: 'main', value: ({ model }) => model, show: sessionsOf },

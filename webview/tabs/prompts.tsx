@@ -11,7 +11,7 @@ import { useQuery } from '../queries';
 import { useSignal } from '../state';
 import { ClusterDetails } from './prompts-cluster';
 import { Judges } from './prompts-judges';
-import { answerColumn, opened, projectColumn, WORK_COLUMN } from './prompts-shared';
+import { answerColumn, opened, PROJECT_COLUMN, WORK_COLUMN } from './prompts-shared';
 import { FIRST_ROWS, Repeats, RequestsTable, Tiers, TIERS_TITLE } from './prompts-tables';
 
 const CLUSTERS_TITLE = 'Kinds of work';
@@ -28,7 +28,7 @@ const Clusters = ({ rows }: { rows: readonly ClusterView[] }) => (
     columns={[
       WORK_COLUMN,
       costColumn(),
-      projectColumn(rows),
+      PROJECT_COLUMN,
       ...(rows.some(({ person }) => person !== rows[0]!.person)
         ? [{ id: 'person', label: 'Person', value: (row: ClusterView) => row.person }]
         : []),
@@ -55,7 +55,7 @@ const FormerClusters = ({ rows }: { rows: readonly ClusterView[] }) => (
     keyOf={({ fingerprint }) => fingerprint}
     columns={[
       WORK_COLUMN,
-      projectColumn(rows),
+      PROJECT_COLUMN,
       AGENT_COLUMN,
       ...QUESTIONS.map((question) => answerColumn(...question)),
     ]}

@@ -1,13 +1,5 @@
 import { METRIC_NAMES } from '../../analysis/metrics';
-import {
-  formatCost,
-  formatCount,
-  formatDerived,
-  formatDuration,
-  formatProject,
-  formatTitle,
-  UNKNOWN,
-} from '../../format/units';
+import { formatCost, formatCount, formatDerived, formatDuration, formatTitle, UNKNOWN } from '../../format/units';
 import type { SessionView } from '../../queries/sessions';
 import { METRICS } from '../../reports/metrics';
 import { formatSessionOutcome } from '../../reports/quality';
@@ -21,7 +13,7 @@ const COLUMNS: Column<SessionView>[] = [
   textColumn('Session', ({ id }) => shortId(id)),
   textColumn('Started', METRICS.startedAt.show),
   textColumn('Agent', ({ agentName }) => agentName),
-  textColumn('Project', ({ project }) => formatProject(project), 20),
+  textColumn('Project', ({ projectLabel }) => projectLabel, 20),
   { title: 'Calls', show: ({ metrics }) => formatCount(metrics.assistantMessages) },
   { title: 'Active', show: ({ metrics }) => formatDuration(metrics.activeMs) },
   { title: 'Cost', show: ({ selectedCost }) => formatCost(selectedCost) },

@@ -1,13 +1,6 @@
 import { Option } from 'commander';
-import {
-  API_PRICES_NOTE,
-  costCaveat,
-  formatCount,
-  formatPercent,
-  formatProject,
-  formatTokens,
-  gapsCaveat,
-} from '../../format/units';
+import { API_PRICES_NOTE, costCaveat, formatCount, formatPercent, formatTokens, gapsCaveat } from '../../format/units';
+import { formatRowName } from '../../format/projects';
 import { RequestError } from '../../model/request-error';
 import { GROUPINGS, type Grouping, type SummaryRow } from '../../queries/groups';
 import type { QualityTotals } from '../../queries/quality/quality';
@@ -38,15 +31,26 @@ const QUALITY_FIGURES: Column<SummaryRow & QualityTotals>[] = [
   COST_COLUMN,
 ];
 
-const keyColumn = (by: Grouping) =>
-  textColumn<SummaryRow>(capitalised(by), ({ key }) =>
-    by === 'project' ? formatProject(key || null) : key || '(none)',
-  );
+/** The line of the total has no project. */
+const keyColumns = (by: Grouping): Column<SummaryRow>[] =>
+  by === 'branch'
+    ? [textColumn('Branch', ({ key }) => key || '(none)'), textColumn('Project', (row) => row.projectLabel ?? '')]
+    : [textColumn(capitalised(by), (row) => formatRowName(row))];
 
 /** Newer columns go last, so that the others keep their places. */
-function flattened(row: SummaryRow & Partial<QualityTotals>) {
+function flattened({ project, projectLabel, ...row }: SummaryRow & Partial<QualityTotals>, by: Grouping) {
+  const names = { ...(by === 'branch' && { project: project ?? null }), projectLabel: projectLabel ?? null };
   const { key, tokens, outcomes, mismatchedCalls, unreadableLogs = 0, unbranchedCalls = 0, ...rest } = row;
-  return { key, ...rest, ...tokens, ...outcomes, mismatchedCalls, unreadableLogs, unbranchedCalls };
+  return {
+    key,
+    ...rest,
+    ...tokens,
+    ...outcomes,
+    mismatchedCalls,
+    unreadableLogs,
+    unbranchedCalls,
+    ...((by === 'project' || by === 'branch') && names),
+  };
 }
 
 export const summaryCommand: Register = (program) =>
@@ -70,12 +74,15 @@ export const summaryCommand: Register = (program) =>
           const total = { key: 'Total', ...answer.totals };
           return {
             json: allowance ? { ...answer, allowance } : answer,
-            csv: () => [Object.keys(flattened(total)), ...answer.rows.map((row) => Object.values(flattened(row)))],
+            csv: () => [
+              Object.keys(flattened(total, by)),
+              ...answer.rows.map((row) => Object.values(flattened(row, by))),
+            ],
             text: () =>
               answer.rows.length === 0
                 ? page(NOTHING_FOUND.trimEnd(), gapsCaveat(total), credits)
                 : page(
-                    table([keyColumn(by), ...figures], answer.rows, total),
+                    table([...keyColumns(by), ...figures], answer.rows, total),
                     credits,
                     footnote(costCaveat(total), quality && OUTCOME_NOTE, API_PRICES_NOTE),
                   ),

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { formatFindingKind } from '../../analysis/detectors';
 import { dotted } from '../../format/text';
-import { formatCost, formatProject, formatTokens, gapsCaveat } from '../../format/units';
+import { formatCost, formatTokens, gapsCaveat } from '../../format/units';
 import type { Cost } from '../../model/cost';
 import type { FindingView } from '../../queries/findings';
 import { formatFinding } from '../../reports/diagnosis';
@@ -31,7 +31,7 @@ export const findingRow = (finding: FindingView): Row => ({
     [
       ['Cost', formatCost(finding)],
       ['Tokens', formatTokens(finding.tokens)],
-      ['Project', formatProject(finding.project)],
+      ['Project', finding.projectLabel],
     ],
     [finding.message, gapsCaveat(finding), `What to do: ${finding.action.label}`],
   ),

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { formatFindingKind } from '../../analysis/detectors';
 import type { Ask } from '../../engine/requests';
 import { dotted } from '../../format/text';
-import { formatCost, formatCount, formatProject, gapsCaveat, plural } from '../../format/units';
+import { formatCost, formatCount, gapsCaveat, plural } from '../../format/units';
 import { proposes } from '../../model/finding';
 import type { FixEffect } from '../../queries/fixes';
 import type { FindingGroup } from '../../queries/waste';
@@ -17,7 +17,7 @@ const MOST_GROUPS = 100;
 const fixRow = (fix: FixEffect): Row => ({
   id: `fix ${fix.project} ${fix.file} ${fix.line}`,
   label: fixTag(fix),
-  description: formatProject(fix.project),
+  description: fix.projectLabel,
   icon: new vscode.ThemeIcon('check'),
   tooltip: tooltipOf(fixTag(fix), [], [`In ${fix.file}: ${fix.line}`, fixDetail(fix)]),
 });
@@ -37,7 +37,7 @@ function groupRow(group: FindingGroup, fixes: readonly FixEffect[]): Row {
   );
   const occurrenceRow = (finding: FindingGroup['findings'][number]) => ({
     ...findingRow(finding),
-    label: dotted(formatCost(finding), formatProject(finding.project)),
+    label: dotted(formatCost(finding), finding.projectLabel),
     description: finding.message,
     icon: new vscode.ThemeIcon('comment-discussion'),
   });

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Ask } from '../../engine/requests';
 import { dotted } from '../../format/text';
-import { costCaveat, formatCost, formatProject, formatTitle, plural, UNKNOWN } from '../../format/units';
+import { costCaveat, formatCost, formatTitle, plural, UNKNOWN } from '../../format/units';
 import type { SessionView } from '../../queries/sessions';
 import { formatSubagent } from '../../reports/diagnosis-tables';
 import { formatCredits, formatWaste, METRICS } from '../../reports/metrics';
@@ -28,7 +28,7 @@ const tooltipFor = (session: SessionView) =>
       ['Grade', formatGrade(session)],
       ['One-shot', formatOneShot(session)],
       [session.agentName, session.models.join(', ') || UNKNOWN],
-      ['Project', dotted(formatProject(session.project), session.branch)],
+      ['Project', dotted(session.projectLabel, session.branch)],
     ],
     [
       outcomeReason(session),

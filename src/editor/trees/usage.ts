@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import type { Ask } from '../../engine/requests';
+import { formatRowName } from '../../format/projects';
 import { dotted } from '../../format/text';
-import { API_PRICES_NOTE, costCaveat, formatCount, formatProject, formatTokens, plural } from '../../format/units';
+import { API_PRICES_NOTE, costCaveat, formatCount, formatTokens, plural } from '../../format/units';
 import { totalTokens } from '../../model/tokens';
 import type { Totals } from '../../model/totals';
+import type { SummaryRow } from '../../queries/groups';
 import type { Limits } from '../../queries/limits/limits';
 import type { Filter } from '../../queries/selection';
 import { formatSpent, gaugesOf, type Gauge } from '../../reports/limits';
@@ -49,15 +51,12 @@ function totalsRow(label: string, title: string, totals: Totals, filter: Filter)
 
 async function breakdownRows(ask: Ask, filter: Filter, { by, icon }: (typeof BREAKDOWNS)[number]): Promise<Row[]> {
   const [{ rows }, { agents }] = await Promise.all([ask('summary', { filter, by }), ask('agents', {})]);
-  const nameOf = {
-    agent: (key: string) => agents.find(({ id }) => id === key)?.name ?? key,
-    model: (key: string) => key,
-    project: (key: string) => formatProject(key || null),
-    person: (key: string) => key,
-  }[by];
+  const nameOf = (row: SummaryRow) =>
+    (by === 'agent' && agents.find(({ id }) => id === row.key)?.name) || formatRowName(row);
   return rows.map((row) => ({
     id: row.key,
-    ...totalsRow(nameOf(row.key), (by === 'project' && row.key) || nameOf(row.key), row, { ...filter, [by]: row.key }),
+    ...totalsRow(nameOf(row), (by === 'project' && row.key) || nameOf(row), row, { ...filter, [by]: row.key }),
+    ...(by === 'project' && row.key !== '' && { menu: 'usage.project' }),
     icon: new vscode.ThemeIcon(icon),
     click: 'showInReport',
   }));

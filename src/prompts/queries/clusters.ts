@@ -18,6 +18,7 @@ const MOST_SESSIONS_LISTED = 10;
 
 export interface ClusterView extends Identity, Figures {
   readonly agentName: string;
+  readonly projectLabel: string;
   /** It is never sent to a judge. */
   readonly excluded: boolean;
   readonly judgement: Judgement | null;
@@ -43,9 +44,12 @@ export async function selectClusters(history: History, filter: Filter | undefine
     partsIn(selection)(all)
       .map(({ cluster, requests, figures }) => {
         const { identity } = cluster;
-        const agentName = history.agentName(identity.agent);
+        const names = {
+          agentName: history.agentName(identity.agent),
+          projectLabel: history.projects.labelOf(identity.project),
+        };
         const judgement = analysis.judgements.get(identity.fingerprint) ?? null;
-        const view: ClusterView = { ...identity, ...figures, agentName, excluded: isExcluded(cluster), judgement };
+        const view: ClusterView = { ...identity, ...figures, ...names, excluded: isExcluded(cluster), judgement };
         return { view, requests };
       })
       .sort(

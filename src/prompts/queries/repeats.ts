@@ -51,11 +51,11 @@ function namesFor(repeated: Repeated, listed: readonly Repeated[]): string[] {
 
 /** A file that would make the prompt a command, and is no other prompt's. Nothing here writes it. */
 function commandFor({ requests }: Repeated, names: readonly string[], description: string, prompt: string) {
-  const { project, home, agent } = requests[0]!.owner;
+  const { folder, home, agent } = requests.at(-1)!.owner;
   const recipe = readerOf(agent)?.recipes?.reusable;
   if (!recipe) return null;
   const commands = names.map((name) => ({
-    file: path.join(project ?? home, recipe.file.replace('*', name)),
+    file: path.join(folder ?? home, recipe.file.replace('*', name)),
     call: recipe.call.replace('*', name),
     text: recipe.text(name, description, prompt),
   }));
@@ -67,12 +67,21 @@ function commandFor({ requests }: Repeated, names: readonly string[], descriptio
   return commands.find((command) => !isTaken(command)) ?? commands.at(-1)!;
 }
 
-function repeatOf(repeated: Repeated, listed: readonly Repeated[]) {
+function repeatOf(history: History, repeated: Repeated, listed: readonly Repeated[]) {
   const { id, requests, text } = repeated;
   const { project, person, agent } = requests[0]!.owner;
   const prompt = text && truncate(plainLine(text), DESCRIPTION_LENGTH);
   const reusable = text && prompt ? commandFor(repeated, namesFor(repeated, listed), prompt, text) : null;
-  return { id, project, person, agent, prompt, reusable, ...figuresOf(requests) };
+  return {
+    id,
+    project,
+    projectLabel: history.projects.labelOf(project),
+    person,
+    agent,
+    prompt,
+    reusable,
+    ...figuresOf(requests),
+  };
 }
 
 /** By the hash of their prompt. */
@@ -102,5 +111,5 @@ export async function promptRepeats(history: History, { filter, id }: { filter?:
             byPrefix(all, (each) => each.id, id, "repeated prompt's id"),
           ),
         ];
-  return { total: all.length, repeats: asked.map((each) => repeatOf(each, listed)) };
+  return { total: all.length, repeats: asked.map((each) => repeatOf(history, each, listed)) };
 }

@@ -50,7 +50,13 @@ export function promptReport(history: History, { filter }: { filter?: Filter }) 
   const entries = [...byNames.values()];
   const rows = entries.map(({ names, requests, buckets }) => ({
     name: Object.values(names).join('\0'),
-    row: { ...names, agentName: history.agentName(names.agent), requests, ...usageIn(buckets) },
+    row: {
+      ...names,
+      projectLabel: history.projects.labelOf(names.project),
+      agentName: history.agentName(names.agent),
+      requests,
+      ...usageIn(buckets),
+    },
   }));
   return {
     totals: { requests: entries.reduce((sum, { requests }) => sum + requests, 0), ...totalsIn(selection) },

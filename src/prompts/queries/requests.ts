@@ -6,13 +6,11 @@ import { memoized, oncePer } from '../../model/memo';
 import type { Selected, Selection } from '../../queries/selection';
 
 /** Most sessions are as they were when the clusters were last made. */
-const requestsOf = oncePer(({ key: session, origin: { project, agent, home }, columns, at }: Selected) =>
-  memoized((person: string) =>
-    requestsFrom(
-      { session, project, folder: columns.origin.project.at(at), agent, home, person },
-      columns.requests.at(at),
+const requestsOf = oncePer(
+  ({ key: session, origin: { project, checkout: folder, agent, home }, columns, at }: Selected) =>
+    memoized((person: string) =>
+      requestsFrom({ session, project, folder, agent, home, person }, columns.requests.at(at)),
     ),
-  ),
 );
 
 /** All of their requests, whichever part of them is selected. */

@@ -1,4 +1,5 @@
 // These are shared settings, in the store's folder, so no workspace can name a judge, trust a host or lift an exclusion.
+import { memoized } from '../../model/memo';
 import { isAbsolute, isWithin, resolvePath } from '../../model/paths';
 import type { Cluster, Identity } from '../clusters';
 import { readSettings, settingProblems, type SettingName, type Settings } from '../../settings';
@@ -24,18 +25,20 @@ export const settingFaults = (history: History, names = PROMPT_SETTINGS): string
     )
     .map(({ fault }) => fault);
 
-/** In doubt it matches: a folder, by its path or its name, covers all projects in it, and a cluster all that came of it. */
+/** In doubt it matches: a folder, by its path or its name, covers each project with a clone in it, and a cluster all that came of it. */
 export function exclusionTest(history: History): (cluster: Cluster) => boolean {
   const entries = promptSetting(history, 'neverJudge').map((entry) => expandHome(entry.trim()));
   const folders = entries.filter(isAbsolute).map((entry) => resolvePath(entry).toLowerCase().replace(/\/$/, ''));
   const names = entries.filter((entry) => !isAbsolute(entry)).map((entry) => resolvePath(entry).toLowerCase());
-  const isListed = ({ fingerprint, project }: Identity) => {
-    const root = project?.toLowerCase();
+  const isListedPlace = (root: string) =>
+    names.some((name) => `/${root}/`.includes(`/${name}/`)) || folders.some((folder) => isWithin(root, folder));
+  const isListedProject = memoized((key: string | null) => {
+    const project = history.projects.at(key);
     return (
-      names.some((name) => name.length >= 6 && fingerprint.startsWith(name)) ||
-      (root !== undefined &&
-        (names.some((name) => `/${root}/`.includes(`/${name}/`)) || folders.some((folder) => isWithin(root, folder))))
+      project && [project.name, project.label, ...project.aliases].some((root) => isListedPlace(root.toLowerCase()))
     );
-  };
+  });
+  const isListed = ({ fingerprint, project }: Identity) =>
+    names.some((name) => name.length >= 6 && fingerprint.startsWith(name)) || isListedProject(project);
   return (cluster) => [cluster, ...cluster.predecessors].some(({ identity }) => isListed(identity));
 }

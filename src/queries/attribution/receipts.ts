@@ -5,7 +5,7 @@ import {
   type ReceiptGrouping,
   type ReceiptRow,
 } from '../../analysis/attribution/receipt';
-import { baseName, isAbsolute } from '../../model/paths';
+import { isAbsolute } from '../../model/paths';
 import type { History } from '../history';
 import { RequestError } from '../../model/request-error';
 import { breakdownsIn, selectionFor, type BreakdownRequest, type SelectedBreakdown } from '../breakdowns';
@@ -18,6 +18,7 @@ export interface AttributionRequest extends BreakdownRequest {
 
 /** A turn's number means something only within its session, and a file's path only within its project. */
 function namerFor(
+  history: History,
   by: ReceiptGrouping,
   parts: readonly SelectedBreakdown[],
 ): (source: string, session: Selected) => string {
@@ -28,11 +29,11 @@ function namerFor(
   return (source, { origin: { project } }) =>
     project === null || isCatchAll(source) || isAbsolute(source) || source.startsWith('~')
       ? source
-      : `${baseName(project)}/${source}`;
+      : `${history.projects.labelOf(project)}/${source}`;
 }
 
-export function receiptOf(parts: readonly SelectedBreakdown[], by: ReceiptGrouping): ReceiptRow[] {
-  const nameOf = namerFor(by, parts);
+export function receiptOf(history: History, parts: readonly SelectedBreakdown[], by: ReceiptGrouping): ReceiptRow[] {
+  const nameOf = namerFor(history, by, parts);
   const costs = new CostsBySource();
   for (const { session, columns, at } of parts)
     for (const { source, costUsd } of columns.receipt[by].at(at)) costs.add(nameOf(source, session), costUsd);
@@ -43,5 +44,5 @@ export function receiptOf(parts: readonly SelectedBreakdown[], by: ReceiptGroupi
 export async function attribution(history: History, { by, ...request }: AttributionRequest) {
   if (!RECEIPT_GROUPINGS.includes(by)) throw new RequestError(`Group by one of ${RECEIPT_GROUPINGS.join(', ')}.`);
   const selection = selectionFor(history, request);
-  return { rows: receiptOf(await breakdownsIn(history, selection), by), total: selectionCost(selection) };
+  return { rows: receiptOf(history, await breakdownsIn(history, selection), by), total: selectionCost(selection) };
 }

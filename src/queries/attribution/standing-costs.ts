@@ -70,7 +70,7 @@ export async function standingCosts(history: History, { filter }: { filter?: Fil
     .sort((a, b) => a.time - b.time);
   return {
     files: costsOf(oldestFirst, 'file', []),
-    servers: costsOf(oldestFirst, 'server', receiptOf(parts, 'mcp')),
-    skills: costsOf(oldestFirst, 'skill', receiptOf(parts, 'skill')),
+    servers: costsOf(oldestFirst, 'server', receiptOf(history, parts, 'mcp')),
+    skills: costsOf(oldestFirst, 'skill', receiptOf(history, parts, 'skill')),
   };
 }

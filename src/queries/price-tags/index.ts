@@ -54,9 +54,9 @@ function shareOfStart({ columns: { breakdown }, at }: Selected, tokens: number):
 /** What a file of this size would have cost in the sessions of agents that read it and log no instructions. */
 function unloggedUsd(history: History, sessions: readonly Selected[], paths: string[], tokens: number): number | null {
   const fileOf = new Map(history.agents.map(({ id, instructionsFile }) => [id, instructionsFile]));
-  const readers = sessions.filter(({ origin: { agent, project }, whole }) => {
+  const readers = sessions.filter(({ origin: { agent, checkout }, whole }) => {
     const file = fileOf.get(agent);
-    return whole && file && project !== null && paths.includes(resolvePath(file, project));
+    return whole && file && checkout !== null && paths.includes(resolvePath(file, checkout));
   });
   const silent = [...groupBy(readers, ({ origin }) => origin.agent).values()].filter((ofAgent) =>
     ofAgent.every(({ columns, at }) => columns.breakdown.standing.file.rowsAt(at).length === 0),

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { combine, idOf } from '../../io/hash';
 import type { FactSink, MarkKind } from '../../model/facts';
-import { canonicalRemote } from '../../model/remote';
 import { addChanges } from '../shared/changes';
 import { lineFormat } from '../shared/formats';
 import { namedToolId } from '../shared/ids';
@@ -46,11 +45,10 @@ function readMeta(meta: Payload, state: State, facts: FactSink): void {
   if (parent !== undefined) facts.link(id);
   const role = typeof subagent === 'string' ? subagent : (spawn?.agent_role ?? subagent?.other);
   const { cwd, branch, scripted } = state;
-  const remote = canonicalRemote(meta.git?.repository_url);
   facts.add('about', {
     id: idOf(id),
     cwd,
-    remote: remote === null ? null : idOf(remote),
+    address: meta.git?.repository_url,
     branch,
     scripted,
     role,

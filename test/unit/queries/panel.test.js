@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sessionPage } from '../../../src/queries/session-page';
 import { overview } from '../../../src/queries/overview';
+import { Projects } from '../../../src/queries/projects';
 import { wasteReport } from '../../../src/queries/waste-report';
 import { rollupsIn } from '../../../src/rollups';
 import { pageOf } from '../../../src/queries/sorting';
@@ -33,7 +34,7 @@ function historyOf(...sessions) {
       costUsd: usd,
       wasteUsd: category === 'waste' ? usd : null,
     });
-    const origin = { agent: 'agent', project: '/work/shop' };
+    const origin = { agent: 'agent', home: '/home/me', project: '/work/shop' };
     const row = { title, metrics, cost: { ...noCost(), costUsd }, endedAt: 0 };
     const findingParts = findings
       .map(findingOf)
@@ -43,6 +44,7 @@ function historyOf(...sessions) {
     const rollup = { origin, buckets, startedAt: 0, row, quality, findings: findings.map(findingOf), findingParts };
     return { key: `agent:${i}`, depth: 'details', rollup: { ...rollup, trace: { threads: [] } } };
   });
+  const projects = new Projects(rollupsIn([rollupPack(encodeRollups(rollups))]), []);
   return {
     options: { store: null },
     store: { people: {}, rollupPacks: [] },
@@ -50,7 +52,8 @@ function historyOf(...sessions) {
     found: { failures: [] },
     calendar: calendarIn(),
     now: () => noon('2026-11-10'),
-    rollups: rollupsIn([rollupPack(encodeRollups(rollups))]),
+    projects,
+    rollups: projects.rollups,
     agentName: String,
     personOf: String,
   };

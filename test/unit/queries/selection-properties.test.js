@@ -137,8 +137,8 @@ test('for any selection and grouping, queries agree, parts add up to the whole, 
         const whole = await checkSelection(ask, filter, expectedOf(logs, filter));
         for (const by of ['day', 'model', 'branch', 'project']) {
           const wastes = [];
-          for (const { key } of (await ask('summary', { filter, by })).rows) {
-            const part = { ...filter, ...(by === 'day' ? { since: key, until: key } : { [by]: key }) };
+          for (const { key, project = filter.project } of (await ask('summary', { filter, by })).rows) {
+            const part = { ...filter, project, ...(by === 'day' ? { since: key, until: key } : { [by]: key }) };
             wastes.push(await checkSelection(ask, part, expectedOf(logs, part)));
           }
           expect([by, sum(wastes, Number)]).toEqual([by, expect.closeTo(whole, 8)]);

@@ -152,28 +152,6 @@ test('a provider that reports no usage has an unknown cost', async () => {
   expect(await home.totals()).toMatchObject({ calls: 1, partialCalls: 1, costUsd: null });
 });
 
-test('deleted worktrees join the checkout that has their remote, and other clones stay apart', async () => {
-  const home = scratchHome();
-  const places = [
-    ['/gone/code/shop', 'https://me:token@git.example/acme/shop.git'],
-    ['/gone/.codex/worktrees/1/shop', 'git@git.example:acme/shop'],
-    ['/gone/.codex/worktrees/2/shop', 'https://git.example/other/shop'],
-    ['/gone/code/second-clone', 'https://git.example/acme/shop'],
-  ];
-  for (const [i, [cwd, address]] of places.entries())
-    older(100 * (i + 1), { cwd, git: { repository_url: address } })
-      .prompt()
-      .reply()
-      .saveIn(home);
-  new ClaudeLog('a', { cwd: places[1][0] }).prompt().call().saveIn(home);
-  const { rows } = await home.ask('summary', { by: 'project' });
-  expect(Object.fromEntries(rows.map(({ key, sessions }) => [key, sessions]))).toEqual({
-    '/gone/code/shop': 3,
-    '/gone/.codex/worktrees/2/shop': 1,
-    '/gone/code/second-clone': 1,
-  });
-});
-
 test.each([
   ['\\\\?\\C:\\Work\\Shop', 'c:/work/shop'],
   ['//?/c:/work/shop', 'c:/work/shop'],

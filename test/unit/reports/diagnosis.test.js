@@ -8,6 +8,7 @@ const diagnosis = ({ session, ...rest } = {}) => ({
     agentName: 'Claude Code',
     models: ['claude-sonnet-4-6'],
     project: '/home/someone/shop',
+    projectLabel: 'shop',
     branch: 'cart',
     startedAtWallClock: Date.parse('2026-11-03T14:05Z'),
     metrics: { ...Object.fromEntries(METRIC_NAMES.map((name) => [name, 2])), durationMs: 600_000, activeMs: 300_000 },

@@ -1,11 +1,10 @@
-import { projectNamer } from '../../../format/projects';
 import type { ClusterView } from '../../../prompts/queries/clusters';
 import { formatWork } from '../../../reports/prompts';
 import { textColumn, type Column } from '../../table';
 
 type Named = Pick<
   ClusterView,
-  'fingerprint' | 'project' | 'person' | 'agent' | 'kind' | 'name' | 'opening' | 'excluded'
+  'fingerprint' | 'project' | 'projectLabel' | 'person' | 'agent' | 'kind' | 'name' | 'opening' | 'excluded'
 >;
 
 /** Enough of an id to name it in another command. */
@@ -14,7 +13,7 @@ export const idPrefix = (id: string): string => id.slice(0, 8);
 /** The columns that tell one cluster from another. */
 export const namingColumns = (rows: readonly Named[]): Column<Named>[] => [
   textColumn('Cluster', ({ fingerprint }) => idPrefix(fingerprint)),
-  textColumn('Project', projectNamer(rows), 28),
+  textColumn('Project', ({ projectLabel }) => projectLabel, 28),
   ...(new Set(rows.map(({ person }) => person)).size > 1 ? [textColumn<Named>('Person', ({ person }) => person)] : []),
   textColumn('Agent', ({ agent }) => agent),
   textColumn('Work', (row) => (row.excluded ? '[excluded] ' : '') + formatWork(row), 48),

@@ -1,4 +1,3 @@
-import { projectNamer } from '../../../format/projects';
 import { plainLine } from '../../../format/text';
 import { formatCount } from '../../../format/units';
 import { RequestError } from '../../../model/request-error';
@@ -11,7 +10,7 @@ const columnsFor = (rows: readonly Repeat[]): Column<Repeat>[] => [
   textColumn('Id', ({ id }) => idPrefix(id)),
   countColumn('Times', 'requests'),
   COST_COLUMN,
-  textColumn('Project', projectNamer(rows)),
+  textColumn('Project', ({ projectLabel }) => projectLabel),
   textColumn('Agent', ({ agent }) => agent),
   textColumn('Prompt', ({ prompt }) => prompt ?? '(its logs are gone)', 80),
 ];

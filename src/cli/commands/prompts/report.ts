@@ -1,4 +1,3 @@
-import { projectNamer } from '../../../format/projects';
 import { API_PRICES_NOTE, formatTokens } from '../../../format/units';
 import { totalTokens } from '../../../model/tokens';
 import type { ReportRow } from '../../../prompts/queries/report';
@@ -36,7 +35,15 @@ export const report: Register = (group) =>
       answering(async ({ ask, filter }) => {
         const answer = await ask('promptReport', { filter });
         const { rows, totals } = answer;
-        const total = { ...totals, project: 'Total', person: '', agent: '', agentName: '', model: '' };
+        const total = {
+          ...totals,
+          project: null,
+          projectLabel: 'Total',
+          person: '',
+          agent: '',
+          agentName: '',
+          model: '',
+        };
         return {
           json: answer,
           csv: csvOf(
@@ -47,7 +54,11 @@ export const report: Register = (group) =>
             rows.length === 0
               ? NOTHING_FOUND
               : page(
-                  table<ReportRow>([textColumn('Project', projectNamer(rows)), ...COLUMNS], rows, total),
+                  table<ReportRow>(
+                    [textColumn('Project', ({ projectLabel }) => projectLabel), ...COLUMNS],
+                    rows,
+                    total,
+                  ),
                   dim(API_PRICES_NOTE),
                 ),
         };

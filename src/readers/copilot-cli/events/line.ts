@@ -20,7 +20,7 @@ const usage = object({
 });
 
 const modelMetrics = object({ requests: object({ count: number }), usage: object(counts), totalNanoAiu: number });
-const place = { cwd: string, gitRoot: string, branch: string };
+const place = { cwd: string, gitRoot: string, branch: string, repository: string, repositoryHost: string };
 
 const data = object({
   ...place,

@@ -10,11 +10,11 @@ import type { Event } from './line';
 const PARENT = /^Forked from\b[^]*?\(([\w-]+)\) as |^Forked from\b[^]*?([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})/;
 
 function readPlace({ id, data, state }: Event, facts: FactSink): void {
-  const { cwd, gitRoot: root, branch } = data.context ?? data;
+  const { cwd, gitRoot: root, branch, repository, repositoryHost: host } = data.context ?? data;
   if (!cwd) return;
   state.cwd = cwd;
   state.branch = branch;
-  facts.add('about', { id, cwd, root, branch });
+  facts.add('about', { id, cwd, root, branch, address: host && repository && `${host}/${repository}` });
 }
 
 function readModel({ data, thread }: Event): void {

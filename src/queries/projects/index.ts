@@ -1,0 +1,133 @@
+// One project for each repository. Rollups know only where a session ran, so a change here reaches all history at once.
+import { formatProject } from '../../format/units';
+import { idOf } from '../../io/hash';
+import { compareText, distinct, groupBy } from '../../model/collections';
+import { memoized, oncePer, Recent } from '../../model/memo';
+import { baseName, isAbsolute } from '../../model/paths';
+import { isWorktree, keptWorktree } from '../../readers/worktrees';
+import type { Rollups, Selected } from '../../rollups';
+import { checkoutsOf, type Checkout, type Remote } from './checkouts';
+import { groupsOf, type Choice, type Group } from './joining';
+
+export interface Project {
+  /** The folder of its main checkout. That can change, so find the project of a stored key with `Projects.at`. */
+  readonly key: string;
+  /** The user's name for it, else its folder's. */
+  readonly name: string;
+  /** Its name, with what tells it from other projects of that name. */
+  readonly label: string;
+  readonly remote: Remote | null;
+  /** The main one first. */
+  readonly checkouts: readonly Checkout[];
+  /** Every folder that its sessions ran in. */
+  readonly folders: readonly string[];
+  /** All that can have been its key, or that of a part of it. */
+  readonly aliases: readonly string[];
+  readonly choice: Choice | null;
+}
+
+type Unlabelled = Omit<Project, 'label'>;
+
+/** One's own before an import, a clone before a worktree, one named after its repository, and then the most used. */
+function mainFirst(checkouts: readonly Checkout[]): Checkout[] {
+  const drawbacks = ({ id, folder, person, remotes }: Checkout) => [
+    person !== null,
+    id !== folder,
+    isWorktree(folder),
+    !remotes.some(({ address }) => address?.endsWith(`/${baseName(folder).toLowerCase()}`)),
+  ];
+  const rankOf = oncePer((checkout: Checkout) => drawbacks(checkout).map(Number).join(''));
+  return checkouts.toSorted(
+    (a, b) => compareText(rankOf(a), rankOf(b)) || b.sessions.length - a.sessions.length || compareText(a.id, b.id),
+  );
+}
+
+function projectOf({ checkouts: all, choice }: Group): Unlabelled {
+  const checkouts = mainFirst(all);
+  const { id, folder } = checkouts[0]!;
+  const remotes = checkouts.flatMap((checkout) => checkout.remotes);
+  const isAddress = id === remotes[0]?.address;
+  const name = choice?.name ?? (isAddress ? baseName(id) : (keptWorktree(folder)?.name ?? baseName(folder)));
+  const used = checkouts.flatMap(({ sessions }) => distinct(sessions.map(({ origin }) => origin.checkout!)));
+  const folders = distinct([folder, ...used]);
+  const aliases = distinct([...checkouts.map((checkout) => checkout.id), ...folders]);
+  return { key: id, name, remote: remotes[0] ?? null, checkouts, folders, aliases, choice };
+}
+
+/** An imported project goes by its bare name, unless another does too. */
+function withBareKeys(projects: readonly Unlabelled[]): Unlabelled[] {
+  const byFolder = groupBy(projects, ({ folders }) => folders[0]!);
+  return [...byFolder].flatMap(([folder, same]) =>
+    same.length === 1 && !isAbsolute(folder) ? { ...same[0]!, key: folder } : same,
+  );
+}
+
+/** Adds the person of an import, else as much of the path's end as no other project of that name has. */
+function labelAmong(project: Unlabelled, namesakes: readonly Unlabelled[]): string {
+  const { key, name, checkouts } = project;
+  const { person } = checkouts[0]!;
+  const alike = namesakes.filter((other) => other !== project && other.checkouts[0]!.person === person);
+  if (alike.length === 0) return person === null || namesakes.length === 1 ? name : `${name} (${person})`;
+  const parts = key.split('/');
+  const ends = parts.map((_, i) => parts.slice(-1 - i).join('/'));
+  const end = ends.find((each) => !alike.some((other) => `/${other.key}`.endsWith(`/${each}`))) ?? key;
+  return end.endsWith(`/${name}`) && person === null ? end : `${name} (${person === null ? end : key})`;
+}
+
+/** A session stays one object for as long as its project stays, so that it can key a cache. */
+const movedTo = oncePer((session: Selected) =>
+  memoized((project: string): Selected => ({ ...session, origin: { ...session.origin, project } })),
+);
+
+export class Projects {
+  readonly all: readonly Project[];
+  /** Each session, with its project's key. */
+  readonly rollups: Rollups;
+  private readonly byKey: ReadonlyMap<string, Project>;
+
+  constructor(stored: Rollups, choices: readonly Choice[]) {
+    const projects = withBareKeys(groupsOf(checkoutsOf([...stored.values()]), choices).map(projectOf));
+    this.all = [...groupBy(projects, ({ name }) => name.toLowerCase()).values()].flatMap((namesakes) =>
+      namesakes.map((project) => ({ ...project, label: labelAmong(project, namesakes) })),
+    );
+    this.byKey = new Map(this.all.map((project) => [project.key, project]));
+    const rollups = new Map(stored);
+    for (const { key: project, checkouts } of this.all)
+      for (const { key, origin } of checkouts.flatMap(({ sessions }) => sessions))
+        if (origin.project !== project) rollups.set(key, movedTo(stored.get(key)!)(project));
+    this.rollups = rollups;
+  }
+
+  get(key: string | null): Project | undefined {
+    return this.byKey.get(key ?? '');
+  }
+
+  /** The project that a folder, or a key from an earlier time, belongs to now. */
+  readonly at = memoized(
+    (folder: string | null): Project | undefined =>
+      this.get(folder) ??
+      this.all.find(({ checkouts }) => checkouts.some(({ id }) => id === folder)) ??
+      this.all.find(({ folders }) => folders.includes(folder!)),
+  );
+
+  withAddress(address: string | null): Project | undefined {
+    const id = address === null ? null : idOf(address);
+    return this.all.find(({ checkouts }) =>
+      checkouts.some(({ remotes }) => remotes.some((remote) => remote.id === id)),
+    );
+  }
+
+  /** What a key from an earlier time has become. */
+  keyNow(key: string | null): string | null {
+    return this.at(key)?.key ?? key;
+  }
+
+  labelOf(key: string | null): string {
+    return this.at(key)?.label ?? formatProject(key || null);
+  }
+}
+
+const madeFrom = oncePer<Rollups, Recent<readonly Choice[], Projects>>(() => new Recent(1));
+
+export const projectsIn = (rollups: Rollups, choices: readonly Choice[]): Projects =>
+  madeFrom(rollups).entryOf(choices, () => new Projects(rollups, choices));
