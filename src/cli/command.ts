@@ -8,6 +8,7 @@ import type { CsvCell } from '../format/csv';
 import { plainLine, plainLines } from '../format/text';
 import { formatBytes } from '../format/units';
 import type { Progress } from '../ingest/options';
+import { takeInSandboxedStores } from '../ingest/sandboxed-stores';
 import { RequestError } from '../model/request-error';
 import type { Filter } from '../queries/selection';
 import { formatUnmatched } from '../reports/unmatched';
@@ -80,9 +81,9 @@ type Run<Options> = (context: Context, options: Options, ...args: (string | unde
 export const answering = <Options>(run: Run<Options>, { readsLogs = true, totalsOnly = false } = {}) =>
   async function (this: Command): Promise<void> {
     const options = this.optsWithGlobals<GlobalOptions>();
-    const engine = new Engine(
-      engineOptions(options.sample ? { ...options, home: [{ path: await sampleHome() }] } : options),
-    );
+    const chosen = engineOptions(options.sample ? { ...options, home: [{ path: await sampleHome() }] } : options);
+    for (const problem of await takeInSandboxedStores(chosen)) console.error(`turnmeter: ${plainLine(problem)}`);
+    const engine = new Engine(chosen);
     const agents = engine.history.agents.map(({ id }) => id);
     const filter = filterOf(options);
     if (filter.agent !== undefined && !agents.includes(filter.agent)) {

@@ -4,6 +4,7 @@ import type { ServiceMessage, ServiceRequest } from './client';
 import { Engine } from './engine';
 import { RequestError } from '../model/request-error';
 import type { EngineOptions } from '../ingest/options';
+import { takeInSandboxedStores } from '../ingest/sandboxed-stores';
 import { Watcher } from '../ingest/watcher';
 
 const FIRST_BATCH_BYTES = 16 << 20;
@@ -28,7 +29,9 @@ async function postStored(): Promise<void> {
   post({ type: 'stored', today: totals });
 }
 
-const opened = postStored()
+const opened = takeInSandboxedStores(engine.history.options)
+  .then((problems) => problems.forEach((message) => post({ type: 'fault', message })))
+  .then(postStored)
   .catch(onFault)
   .then(() => engine.open())
   .catch(onFault);

@@ -118,6 +118,18 @@ function writePacks(folder: string, { facts, shortLived, rollups }: State, creat
   }
 }
 
+/** Copies those of the files that exist from another store. The next look at the folder adopts them. */
+export async function copyPacks(from: string, folder: string, files: readonly string[]): Promise<void> {
+  for (const within of PACK_FOLDERS) fs.mkdirSync(path.join(folder, within), PRIVATE_FOLDER);
+  const release = await takeLock(path.join(folder, LOCK_FOLDER), LOCK);
+  try {
+    for (const file of files.filter((name) => fs.existsSync(path.join(from, name))))
+      putWhole(path.join(folder, file), writing(fs.readFileSync(path.join(from, file))));
+  } finally {
+    await release();
+  }
+}
+
 /**
  * Saves a state that began as the manifest `base`, and returns the new manifest's text. If another process has
  * committed since, it returns null. If it throws, history is as it was.
