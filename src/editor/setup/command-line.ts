@@ -4,9 +4,10 @@ import * as vscode from 'vscode';
 import { resolvePath } from '../../model/paths';
 import { READERS } from '../../readers';
 import { inform } from '../notices';
-import { installLauncher, shellWord, updateLauncher } from './launcher';
+import { installLauncher, launcherWord, updateLauncher } from './launcher';
 
-const FOLDER = path.join(os.homedir(), '.local', 'bin');
+const IN_HOME = '.local/bin';
+const FOLDER = path.join(os.homedir(), IN_HOME);
 const IS_WINDOWS = process.platform === 'win32';
 
 const programOf = (context: vscode.ExtensionContext) => ({
@@ -23,11 +24,11 @@ function addToTerminals({ environmentVariableCollection: variables }: vscode.Ext
   if (!isOnPath()) variables.append('PATH', path.delimiter + FOLDER);
 }
 
-/** Each names the launcher by its full path, which needs no PATH and outlives updates. */
+/** Each names the launcher by its path, which needs no PATH and outlives updates. */
 function snippets() {
-  const script = path.join(FOLDER, 'turnmeter').replaceAll(path.sep, '/');
-  const [command, ...args] = IS_WINDOWS ? ['cmd', '/c', path.join(FOLDER, 'turnmeter.cmd'), 'mcp'] : [script, 'mcp'];
-  const commands = { statusLine: `${shellWord(script)} statusline`, mcpServer: { command, args } };
+  const script = path.join(FOLDER, 'turnmeter');
+  const [command, ...args] = IS_WINDOWS ? ['cmd', '/c', `${script}.cmd`, 'mcp'] : [script, 'mcp'];
+  const commands = { statusLine: `${launcherWord(os.homedir(), IN_HOME)} statusline`, mcpServer: { command, args } };
   const all = READERS.flatMap((reader) => reader.setupSnippets?.(commands) ?? []);
   const forPath = {
     label: 'PATH entry, for terminals outside the editor',

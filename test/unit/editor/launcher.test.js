@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { installLauncher, updateLauncher } from '../../../src/editor/setup/launcher';
+import { batchScript, installLauncher, launcherWord, updateLauncher } from '../../../src/editor/setup/launcher';
 import { scratchHome } from '../../support/home';
 
 function setUp() {
@@ -39,3 +39,22 @@ test("nothing is installed unasked, and another program's file is left alone", a
   await expect(installLauncher(folder, version('first'))).rejects.toThrow('is there already');
   expect([await updateLauncher(folder, version('first')), fs.readFileSync(file, 'utf8')]).toEqual([false, 'mine']);
 });
+
+test('turnmeter.cmd holds only ASCII, or else switches to UTF-8 for the lines that do not, and back', () => {
+  const folder = String.raw`C:\Users\Zoë\.local\bin`;
+  const cli = String.raw`c:\Users\Zoë\.vscode\100%\cli.js`;
+  const usual = batchScript({ node: String.raw`C:\Program Files\Code.exe`, cli }, folder);
+  expect(usual).toMatch(/^[ -~\r\n]*$/);
+  expect(usual).toContain(String.raw`%TURNMETER_BIN%..\..\.vscode\100%%\cli.js`);
+  expect(batchScript({ node: String.raw`D:\Éditeur\Code.exe`, cli }, folder)).toMatch(
+    /chcp 65001.*\r\n.*D:\\Éditeur.*\r\n.*\r\nchcp %TURNMETER_PAGE%/,
+  );
+});
+
+test.each([
+  ['darwin', '/Users/Zoë M', `'/Users/Zoë M/bin/turnmeter'`],
+  ['win32', String.raw`C:\Users\zoe`, 'C:/Users/zoe/bin/turnmeter.cmd'],
+  ['win32', String.raw`C:\Users\Zoë M`, '~/bin/turnmeter.cmd'],
+])('on %s a shell starts the launcher of %s as %s', (platform, home, word) =>
+  expect(launcherWord(home, 'bin', platform)).toBe(word),
+);
