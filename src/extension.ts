@@ -15,6 +15,7 @@ import { registerPortability } from './editor/portability/transfer';
 import { registerPriceLenses } from './editor/price-lenses';
 import { registerPrices } from './editor/prices';
 import { registerPrompts } from './editor/prompts';
+import { registerRemote } from './editor/remote';
 import { registerSavings } from './editor/savings/apply';
 import { registerCompactionItem } from './editor/savings/compaction-item';
 import { registerDismissals, registerSessionCommands } from './editor/session-commands';
@@ -47,6 +48,7 @@ export function activate(context: vscode.ExtensionContext): void {
     () => registerPrices(connection),
     () => registerPortability(context, connection),
     () => registerPrompts(context, connection),
+    () => registerRemote(connection),
     () => registerDoctor(connection),
     () => registerDismissals(connection),
     () => registerForget(connection),

@@ -45,7 +45,7 @@ function Notices() {
 export function App() {
   const { tab, filter, focus, session, finding, turn } = useSignal(place);
   const canGoBack = useSignal(backStack).length > 0;
-  const { isSample } = useSignal(engine);
+  const { isSample, remoteNote } = useSignal(engine);
   const { View } = TABS[tab];
   return (
     <>
@@ -73,6 +73,7 @@ export function App() {
           <>
             <h1 class="unseen">{TABS[tab].title}</h1>
             <FilterBar filter={filter} />
+            {remoteNote && tab === 'overview' && <p class="muted">{remoteNote}</p>}
             <View filter={filter} focus={focus} />
           </>
         )}

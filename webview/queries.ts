@@ -8,7 +8,7 @@ import { signal } from './state';
 const REST = 3;
 
 /** Set anew whenever answers may differ. */
-export const engine = signal<EngineState>({ isSample: false, progress: null });
+export const engine = signal<EngineState>({ isSample: false, progress: null, remoteNote: null });
 
 export interface Result<Answer> {
   readonly answer?: Answer;

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { parseNumber } from '../format/units';
 import type { EngineOptions, HomeOption } from '../ingest/options';
+import { uncRefusalOf } from '../io/unc';
 import { isTimeZone } from '../model/calendar';
 import { RequestError } from '../model/request-error';
 import type { Filter } from '../queries/selection';
@@ -22,7 +23,7 @@ const isFolder = (folder: string) => fs.existsSync(folder) && fs.statSync(folder
 
 function addHome(value: string, homes: HomeOption[] = []): HomeOption[] {
   const home = isFolder(value) ? { path: value } : homeIn(value);
-  if (!isFolder(home.path)) throw new InvalidArgumentError('There is no such folder.');
+  if (!isFolder(home.path)) throw new InvalidArgumentError(uncRefusalOf(home.path) ?? 'There is no such folder.');
   return [...homes, home];
 }
 

@@ -2,11 +2,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { uncRefusalOf } from '../io/unc';
 import { dataFolder } from '../settings/data-folder';
 import { SETTINGS_FILE } from '../settings/defaults';
 import type { SettingName } from '../settings/schema';
 import type { Connection } from './connection';
 import { inform, notify, notifyOnce } from './notices';
+import { warnOfBlockedHost } from './remote';
 
 const BLANK = { homes: [], budgets: {}, plans: [], prices: [] };
 
@@ -47,6 +49,8 @@ export async function askForHome(connection: Connection): Promise<void> {
   });
   const folder = chosen?.[0]?.fsPath;
   if (folder === undefined) return;
+  const refusal = uncRefusalOf(folder);
+  if (refusal) return warnOfBlockedHost(refusal);
   const found = await connection.ask('homeOf', { folder });
   if (!found) {
     const buttons = { 'Choose Another': () => askForHome(connection) };

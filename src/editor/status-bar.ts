@@ -10,6 +10,7 @@ import type { Connection } from './connection';
 import { formatProgress, SAMPLE_NOTE } from './figures';
 import { briefCache, briefContext, briefNextPrompt, sessionFigures } from './limits/session-figures';
 import { tooltipOf, type TooltipRow } from './literal';
+import { localChatsNote } from './remote';
 import type { EditorSettings, StatusPart } from './settings';
 import { remoteZoneNote } from './time-zone';
 import type { WindowStatus } from './window-status';
@@ -65,10 +66,11 @@ function withLinks(tooltip: vscode.MarkdownString, links: Record<string, string>
 }
 
 function appearanceOf(
-  { isSample, progress, storedToday }: Connection,
+  connection: Connection,
   { phase, latest, topFinding, failure }: WindowStatus,
   settings: EditorSettings,
 ) {
+  const { isSample, progress, storedToday } = connection;
   const idle = { text: 'Turnmeter', command: 'workbench.view.extension.turnmeter' };
   if (phase === 'failed')
     return { ...idle, icon: 'warning', tooltip: tooltipOf('Turnmeter cannot show figures', [], [failure]) };
@@ -85,6 +87,7 @@ function appearanceOf(
     isSample && SAMPLE_NOTE,
     progress && formatProgress(progress),
     API_PRICES_NOTE,
+    localChatsNote(connection),
     remoteZoneNote(latest.timeZone),
   ];
   const restingIcon = isSample ? 'beaker' : latest.current?.pinned ? 'pinned' : 'pulse';

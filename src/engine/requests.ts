@@ -19,7 +19,7 @@ import { expensiveFiles } from '../queries/expensive-files';
 import type { History, TotalsHistory } from '../queries/history';
 import { sessionPage } from '../queries/session-page';
 import { agents, doctor } from '../queries/doctor';
-import { homeOf } from '../queries/homes';
+import { homeOf, searchedHomes } from '../queries/homes';
 import { blocks } from '../queries/limits/blocks';
 import { allowance, budgetAlerts, badSettings, spendingSettings } from '../queries/limits/budgets';
 import { limits } from '../queries/limits/limits';
@@ -52,6 +52,7 @@ const NEED_ONLY_TOTALS = {
   budgetAlerts,
   claimNotice,
   homeOf,
+  searchedHomes,
   latestSession,
   limits,
   mergeProjects,

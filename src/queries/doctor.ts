@@ -5,8 +5,10 @@ import type { Mismatch } from '../model/session';
 import { READERS } from '../readers';
 import type { Reader } from '../readers/reader';
 import { faultsIn } from '../rollups';
-import type { Source } from '../ingest/discovery';
+import type { Discovery, Source } from '../ingest/discovery';
+import { uncRefusalOf } from '../io/unc';
 import type { History, TotalsHistory } from './history';
+import { searchedHomes } from './homes';
 import { select } from './selection';
 import { rowsBy } from './groups';
 
@@ -43,6 +45,12 @@ function mismatchesOf(history: History, agent: string) {
     .sort((a, b) => sizeOf(b) - sizeOf(a));
 }
 
+const folderOf = ({ path, found }: Discovery['roots'][number]) => ({
+  path,
+  found,
+  ...(!found && uncRefusalOf(path) !== null && { blocked: true }),
+});
+
 async function examineAgent(history: History, reader: Reader, sessions: number) {
   const { found, homes, unreadable } = history;
   const { id, name, capabilities } = reader;
@@ -66,7 +74,7 @@ async function examineAgent(history: History, reader: Reader, sessions: number) 
   return {
     id,
     name,
-    folders: [...new Map(roots.map(({ path, found: isThere }) => [path, { path, found: isThere }])).values()],
+    folders: [...new Map(roots.map((root) => [root.path, folderOf(root)])).values()],
     folderVariables: reader.folderVariables ?? [],
     sources: sources.length,
     sessions,
@@ -100,6 +108,7 @@ async function examine(history: History) {
     agents: await Promise.all(
       READERS.map((reader) => examineAgent(history, reader, sessionCounts.get(reader.id) ?? 0)),
     ),
+    blockedHomes: searchedHomes(history).refusals,
     store: { folder: store.folder, bytes: store.bytes, problems: store.problems() },
     unpricedModels: rowsBy(history, sessions, 'model')
       .filter(({ unpricedCalls }) => unpricedCalls > 0)
@@ -108,7 +117,7 @@ async function examine(history: History) {
 }
 
 /** Any message can hold a path, and a model's id an account, so only counts and record types stay. */
-const anonymised = ({ agents, store, unpricedModels }: DoctorReport): DoctorReport => ({
+const anonymised = ({ agents, blockedHomes, store, unpricedModels }: DoctorReport): DoctorReport => ({
   agents: agents.map((agent) => ({
     ...agent,
     folders: [],
@@ -116,6 +125,7 @@ const anonymised = ({ agents, store, unpricedModels }: DoctorReport): DoctorRepo
     problems: agent.problems.map(() => ({ source: '(hidden)', message: '(hidden)' })),
     mismatches: agent.mismatches.map((session) => ({ ...session, id: '(hidden)', log: null })),
   })),
+  blockedHomes: blockedHomes.map(() => '(hidden)'),
   store: { ...store, folder: store.folder && '(hidden)', problems: store.problems.map(() => '(hidden)') },
   unpricedModels: unpricedModels.map(({ model, calls }) => ({
     model: /^[\w.-]+$/.test(model) ? model : '(hidden)',

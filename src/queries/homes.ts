@@ -1,6 +1,7 @@
 // People choose the folder in which they see logs, but agents' folders are looked for under a home.
 import fs from 'node:fs';
 import path from 'node:path';
+import { uncRefusalOf } from '../io/unc';
 import { isWithin, resolvePath } from '../model/paths';
 import { READERS } from '../readers';
 import { realPathOf } from '../readers/repository';
@@ -22,4 +23,10 @@ export function homeOf({ homes }: TotalsHistory, { folder }: { folder: string })
     home = path.dirname(home);
   }
   return { home, isRead: homes.some((known) => realPathOf(known.path) === realPathOf(home)) };
+}
+
+/** The home folders that are searched, and what to say of each that the editor refuses. */
+export function searchedHomes(history: TotalsHistory) {
+  const paths = history.homes.map(({ path }) => path);
+  return { homes: paths, refusals: paths.flatMap((path) => uncRefusalOf(path) ?? []) };
 }

@@ -39,7 +39,7 @@ function agentLines(report: AgentReport): string[] {
     capabilities[ability as keyof Capabilities] ? [] : label,
   );
   const details = [
-    ...folders.map(({ path, found }) => `${found ? 'Read' : 'Not there'}: ${path}`),
+    ...folders.map(({ path, found, blocked }) => `${found ? 'Read' : blocked ? 'Blocked' : 'Not there'}: ${path}`),
     ...(folderVariables.length > 0 ? [`Also looks wherever ${folderVariables.join(' or ')} points.`] : []),
     ...firstOf(problems, 'more problem'),
     ...firstOf(mismatches, 'more such session'),
@@ -53,9 +53,10 @@ function agentLines(report: AgentReport): string[] {
 }
 
 /** What was found, skipped and missed, as plain text. */
-export function doctorText({ agents, store, unpricedModels }: DoctorReport): string {
+export function doctorText({ agents, blockedHomes, store, unpricedModels }: DoctorReport): string {
   const lines = [
     ...agents.toSorted((a, b) => Math.sign(b.sources) - Math.sign(a.sources)).flatMap(agentLines),
+    ...blockedHomes,
     ...ELSEWHERE,
     '',
     store.folder === null

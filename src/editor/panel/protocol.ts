@@ -104,6 +104,8 @@ export const parseRequest = <N extends PageQuery>(name: N, request: unknown): Re
 export interface EngineState {
   readonly isSample: boolean;
   readonly progress: Progress | null;
+  /** What the totals of a remote window lack. */
+  readonly remoteNote: string | null;
 }
 
 export type Destination =

@@ -7,6 +7,7 @@ import { runCommand } from '../commands';
 import type { Connection } from '../connection';
 import { openLog } from '../log-text';
 import { showFailure } from '../notices';
+import { localChatsNote } from '../remote';
 import { PAGE_MESSAGE, parseRequest, type Destination, type HostMessage, type PageMessage } from './protocol';
 
 const PAGE_STATE = 'panel';
@@ -109,7 +110,7 @@ export class ReportPanel {
 
   private postChange(): void {
     const { isSample, progress } = this.connection;
-    this.post({ type: 'changed', engine: { isSample, progress } });
+    this.post({ type: 'changed', engine: { isSample, progress, remoteNote: localChatsNote(this.connection) } });
   }
 
   private async receive(message: unknown): Promise<void> {

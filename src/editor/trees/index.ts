@@ -8,18 +8,26 @@ import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
 import { formatProgress, SAMPLE_NOTE } from '../figures';
 import { tooltipOf } from '../literal';
+import { localChatsNote, offersWindowsHome } from '../remote';
 import type { WindowStatus } from '../window-status';
 import { RowTree, type TreeContent, type Row } from './row-tree';
 import { savingsContent } from './savings';
 import { SessionList } from './sessions';
 import { usageContent } from './usage';
 
-function folderRow({ path, found }: { path: string; found: boolean }): Row {
+const WINDOWS_HOME_ROW: Row = {
+  id: 'windows home',
+  label: 'Add your Windows home',
+  icon: new vscode.ThemeIcon('add'),
+  click: 'addWindowsHome',
+};
+
+function folderRow({ path, found, blocked }: { path: string; found: boolean; blocked?: boolean }): Row {
   const inHome = relativeTo(path, os.homedir());
   return {
     id: path,
     label: inHome === path ? path : `~/${inHome}`,
-    description: found ? 'no sessions' : 'not found',
+    description: found ? 'no sessions' : blocked ? 'blocked by security.allowedUNCHosts' : 'not found',
     icon: new vscode.ThemeIcon(found ? 'folder' : 'circle-slash'),
     tooltip: tooltipOf(path, []),
   };
@@ -71,12 +79,18 @@ export function registerTrees(connection: Connection, status: WindowStatus, stat
       return { ...content, description: dotted(connection.isSample && 'Sample data', content.description) };
     });
 
-  const notice = () =>
-    connection.isSample ? SAMPLE_NOTE : connection.progress ? formatProgress(connection.progress) : undefined;
+  async function usageWithNotice(): Promise<TreeContent> {
+    const { rows } = await usageContent(ask);
+    const { isSample, progress } = connection;
+    return {
+      rows: offersWindowsHome(connection) ? [...rows, WINDOWS_HOME_ROW] : rows,
+      message: isSample ? SAMPLE_NOTE : progress ? formatProgress(progress) : (localChatsNote(connection) ?? undefined),
+    };
+  }
 
   const sessions = figuresTree('sessions', () => list.content());
   const trees = [
-    figuresTree('usage', async () => ({ ...(await usageContent(ask)), message: notice() })),
+    figuresTree('usage', usageWithNotice),
     sessions,
     figuresTree('savings', () => savingsContent(ask)),
     new RowTree('folders', () => foldersContent(ask)),

@@ -53,3 +53,30 @@ test('the default folder and those of an override add up, and an empty one hides
   const env = { CLAUDE_CONFIG_DIR: `${home.path}/empty,${home.path}/moved,${home.path}/.claude` };
   expect(JSON.parse(runCommand({ ...home, isOwn: true }, ['--json'], { env }).stdout).totals.calls).toBe(2);
 });
+
+test("the command and its MCP server work in desktop VS Code's Node, which is Electron's", () => {
+  const home = scratchHome();
+  new ClaudeLog().prompt().call().saveIn(home);
+  const preload = home.write(
+    'electron.cjs',
+    `Object.defineProperty(process.versions, 'electron', { value: '39.2.3' });`,
+  );
+  const run = (args, input) => runCommand(home, args, { preload, input, env: { ELECTRON_RUN_AS_NODE: '1' } }).stdout;
+  expect(JSON.parse(run(['summary', '--json'])).totals.calls).toBe(1);
+  expect(run(['statusline'], '{"session_id":"session"}')).toContain('today');
+  expect(JSON.parse(run(['mcp'], '{"jsonrpc":"2.0","id":1,"method":"ping"}\n'))).toMatchObject({ id: 1, result: {} });
+});
+
+test('a home on a network host that VS Code blocks is not called missing', () => {
+  const home = scratchHome();
+  const blocked = '//wsl.localhost/Ubuntu/home/me';
+  fs.mkdirSync(home.store);
+  home.write(path.join(home.store, 'turnmeter.json'), JSON.stringify({ homes: [blocked] }));
+  const preload = path.resolve('test/support/blocked-unc.cjs');
+  const advice = 'Add wsl.localhost to its setting security.allowedUNCHosts';
+  const { stdout } = runCommand({ ...home, isOwn: true }, ['doctor', '--store', home.store], { preload });
+  expect(stdout).toContain(advice);
+  expect(stdout).toMatch(/Blocked: .*wsl\.localhost/);
+  expect(stdout).not.toMatch(/Not there: .*wsl\.localhost/);
+  expect(runCommand(home, ['--home', blocked], { preload }).stderr).toContain(advice);
+});
