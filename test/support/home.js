@@ -40,9 +40,11 @@ async function runInThisProcess(home, args) {
 /** A home folder for logs, with a store beside it. */
 export function scratchHome() {
   const folder = scratchFolder();
-  const home = path.join(folder, 'home');
-  const store = path.join(folder, 'store');
-  fs.mkdirSync(home);
+  fs.mkdirSync(path.join(folder, 'home'));
+  return homeAt(path.join(folder, 'home'), path.join(folder, 'store'));
+}
+
+export function homeAt(home, store) {
   let writes = 0;
 
   /** `content` is a list of records, a text or bytes. Returns the file's path. */

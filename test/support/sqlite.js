@@ -3,6 +3,8 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 
+const NOWHERE = process.platform === 'win32' ? 'NUL' : '/dev/null';
+
 /** A value as SQL. Objects and lists become JSON text. */
 export function literal(value) {
   if (value === null || value === undefined) return 'NULL';
@@ -26,6 +28,6 @@ export const insert = (table, ...rows) =>
 export function runSql(file, sql, { wal = false } = {}) {
   fs.mkdirSync(path.dirname(file), { recursive: true });
   const keepInWal = '.dbconfig no_ckpt_on_close on\nPRAGMA journal_mode = WAL;\nPRAGMA wal_autocheckpoint = 0;\n';
-  const input = `.output /dev/null\n${wal ? keepInWal : ''}PRAGMA synchronous = OFF;\n.output\n${sql}`;
-  return execFileSync('sqlite3', ['-batch', '-bail', '-init', '/dev/null', file], { input, encoding: 'utf8' });
+  const input = `.output ${NOWHERE}\n${wal ? keepInWal : ''}PRAGMA synchronous = OFF;\n.output\n${sql}`;
+  return execFileSync('sqlite3', ['-batch', '-bail', '-init', NOWHERE, file], { input, encoding: 'utf8' });
 }
