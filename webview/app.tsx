@@ -43,7 +43,7 @@ function Notices() {
 }
 
 export function App() {
-  const { tab, filter, focus, session, finding, turn } = useSignal(place);
+  const { tab, filter, focus, session, finding, turn, sought } = useSignal(place);
   const canGoBack = useSignal(backStack).length > 0;
   const { isSample, remoteNote } = useSignal(engine);
   const { View } = TABS[tab];
@@ -68,7 +68,7 @@ export function App() {
       {/* Views keep their last answers, which must not outlast the switch to or from sample data. */}
       <main key={String(isSample)} tabIndex={-1}>
         {session ? (
-          <SessionPage key={session} session={session} finding={finding} turn={turn} />
+          <SessionPage key={session} session={session} finding={finding} turn={turn} sought={sought} />
         ) : (
           <>
             <h1 class="unseen">{TABS[tab].title}</h1>

@@ -17,6 +17,8 @@ export interface Place {
   /** The finding or the turn to bring into view on that page. */
   readonly finding?: string;
   readonly turn?: number;
+  /** The words that a search found in that turn. */
+  readonly sought?: string;
 }
 
 export const place = savedSignal<Place>('place', { tab: 'overview', filter: { since: '30d' } });

@@ -15,6 +15,7 @@ import { pricesCommand } from './commands/prices';
 import { projectsCommand } from './commands/projects';
 import { promptsCommand } from './commands/prompts';
 import { savingsCommand } from './commands/savings';
+import { searchCommand } from './commands/search';
 import { sessionsCommand } from './commands/sessions';
 import { sqlCommand } from './commands/sql';
 import { summaryCommand } from './commands/summary';
@@ -33,6 +34,7 @@ const mcpCommand: Register = (program) =>
 const COMMANDS: readonly Register[] = [
   summaryCommand,
   sessionsCommand,
+  searchCommand,
   projectsCommand,
   savingsCommand,
   wasteCommand,

@@ -54,6 +54,7 @@ export function registerSessionCommands(connection: Connection, status: WindowSt
       row?.finding
         ? panel.showSession(row.finding.sessionKey)
         : onSession(diagnose, () => pickSession(connection, 'Choose a session to diagnose'))(row),
+    searchSessions: async () => (await import('./search')).searchSessions(connection, panel),
     pinSession: onSession(
       ({ key }) => status.pin(key),
       () => pickSession(connection, 'Choose the session to keep in the status bar'),

@@ -17,6 +17,7 @@ import { attribution } from '../queries/attribution/receipts';
 import { standingCosts } from '../queries/attribution/standing-costs';
 import { expensiveFiles } from '../queries/expensive-files';
 import type { History, TotalsHistory } from '../queries/history';
+import { SEARCH } from '../queries/search';
 import { sessionPage } from '../queries/session-page';
 import { agents, doctor } from '../queries/doctor';
 import { homeOf, searchedHomes } from '../queries/homes';
@@ -32,7 +33,7 @@ import { sessions } from '../queries/sessions';
 import { imports, planForget } from '../actions/forget-plan';
 import { status, topFinding } from '../queries/status';
 import { summary, summaryWithQuality } from '../queries/summary';
-import { callText, excerpts, lineNumber } from '../queries/transcript';
+import { callText, excerpts, lineNumber, turnText } from '../queries/transcript';
 import { findingGroups, waste } from '../queries/waste';
 import { wasteReport } from '../queries/waste-report';
 import { latestSession } from '../queries/window';
@@ -67,8 +68,10 @@ const NEED_ONLY_TOTALS = {
   splitProject,
   status,
   summary,
+  turnText,
   unmatched,
   ...IMPORTS,
+  ...SEARCH,
 } satisfies Record<string, (history: TotalsHistory, request: never) => unknown>;
 
 /** What a user changes, and the steps that lead up to it. */

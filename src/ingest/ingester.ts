@@ -5,7 +5,6 @@ import type { Source } from './discovery';
 import type { Inventory } from './inventory';
 import type { Progress } from './options';
 import { noteOverrides } from './overrides';
-import type { Pool } from './pool';
 
 /** The facts of one batch are held in memory until it is committed. */
 const MOST_BATCH_BYTES = 1 << 30;
@@ -37,7 +36,6 @@ interface LongWork {
 
 /** Keeps the store up to date with the logs, and its rollups with its facts. All work on history takes turns here. */
 export class Ingester {
-  private pool: Pool | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   /** How many pieces of work may still want the pool's threads. */
   private underWay = 0;
@@ -124,7 +122,7 @@ export class Ingester {
   }
 
   dispose(): void {
-    this.pool?.release();
+    this.inventory.releaseThreads();
   }
 
   private get needsDetails(): boolean {
@@ -166,14 +164,16 @@ export class Ingester {
       }
     } finally {
       this.underWay--;
-      if (this.underWay === 0) this.pool?.release();
+      if (this.underWay === 0) this.inventory.releaseThreads();
     }
   }
 
   private async read(batch: readonly Source[], onRead: (fraction: number) => void): Promise<void> {
     if (batch.length === 0) return;
     const { store, failedReads } = this.inventory;
-    const failures = await (await import('./reading')).readSources(store, await this.threads(), batch, onRead);
+    const failures = await (
+      await import('./reading')
+    ).readSources(store, await this.inventory.threads(), batch, onRead);
     for (const source of batch) failedReads.delete(source.path);
     for (const [source, message] of failures) failedReads.set(source.path, message);
     if (failures.size < batch.length) this.isChanged = true;
@@ -181,20 +181,16 @@ export class Ingester {
 
   private async rollUp(depth: Depth): Promise<void> {
     if (!this.inventory.store.hasStaleRollups) return;
-    await (await import('./rolling-up')).rollUpStale(this.inventory, await this.threads(), depth);
+    await (await import('./rolling-up')).rollUpStale(this.inventory, await this.inventory.threads(), depth);
     this.isChanged = true;
   }
 
   /** Returns whether any details are still missing. */
   private async addSomeDetails(): Promise<boolean> {
     await this.rollUp('totals');
-    if (this.needsDetails) await (await import('./rolling-up')).addNewestDetails(this.inventory, await this.threads());
+    if (this.needsDetails)
+      await (await import('./rolling-up')).addNewestDetails(this.inventory, await this.inventory.threads());
     return this.needsDetails;
-  }
-
-  private async threads(): Promise<Pool> {
-    this.pool ??= new (await import('./pool')).Pool(this.inventory.options.workerFile);
-    return this.pool;
   }
 
   /** One piece of work at a time, so that each sees history whole. It starts over where a pack turns out unreadable. */

@@ -9,6 +9,7 @@ import { sideFilesStamp } from '../settings/side-files';
 import { Store } from '../store/store';
 import { discover, examine, homesOf, otherHomes, type Discovery, type Source } from './discovery';
 import type { EngineOptions } from './options';
+import type { Pool } from './pool';
 
 /** A hash of the code that makes rollups, which the build fills in. */
 declare const RULES_VERSION: string;
@@ -36,6 +37,7 @@ export class Inventory {
     MOST_CACHED_FAMILIES,
   );
   private sideFiles: string;
+  private pool: Pool | undefined;
 
   constructor(readonly options: EngineOptions) {
     this.timeZone = timeZoneOf(options);
@@ -113,6 +115,15 @@ export class Inventory {
 
   isPresent(source: string): boolean {
     return this.found.sources.has(source);
+  }
+
+  async threads(): Promise<Pool> {
+    this.pool ??= new (await import('./pool')).Pool(this.options.workerFile);
+    return this.pool;
+  }
+
+  releaseThreads(): void {
+    this.pool?.release();
   }
 
   private get rollupVersion(): string {

@@ -9,6 +9,8 @@ const MOST_THREADS = 4;
 export const threadCount = (): number => Math.min(os.availableParallelism(), MOST_THREADS);
 /** A job keeps little, so a larger nursery would only add to the process's memory. */
 const WORKER_LIMITS = { maxYoungGenerationSizeMb: 12 };
+/** Threads wait this long for more work, since a search that is cancelled doesn't say so. */
+const IDLE_MS = 5000;
 
 interface MapOptions<N extends TaskName> {
   /** Whether the work is large enough to pay for starting threads. */
@@ -26,6 +28,7 @@ const assign = (task: TaskName, jobs: readonly unknown[]): Assignment => ({
 export class Pool {
   private workers: Worker[] = [];
   private round = 0;
+  private idle: NodeJS.Timeout | undefined;
   /** Of the current round. A worker that crashes has no results, and is done. */
   private hear: ((worker: Worker, report: Omit<WorkerReport, 'round'>) => void) | undefined;
 
@@ -36,6 +39,7 @@ export class Pool {
   }
 
   release(): void {
+    clearTimeout(this.idle);
     for (const worker of this.workers.splice(0)) void worker.terminate();
   }
 
@@ -45,6 +49,7 @@ export class Pool {
     jobs: readonly JobOf<N>[],
     { isLarge, onResult }: MapOptions<N>,
   ): Promise<ResultOf<N>[]> {
+    clearTimeout(this.idle);
     const assignment = assign(task, jobs);
     const results = new Map<number, ResultOf<N>>();
     const take = (index: number, result: unknown) => {
@@ -71,6 +76,7 @@ export class Pool {
       });
     }
     this.hear = undefined;
+    if (this.hasWorkers) this.idle = setTimeout(() => this.release(), IDLE_MS).unref();
 
     // What a crashed worker had taken is done here, where a fault of the job itself shows.
     const lost = [...jobs.keys()].filter((index) => !results.has(index));

@@ -41,6 +41,10 @@ const factsOf = ({ store, prices }: Inventory, { keys, chunks }: Family): Family
   }),
 });
 
+/** The stored facts of these sessions and their relatives, which any thread can assemble. */
+export const familyFactsOf = (inventory: Inventory, keys: readonly SessionKey[]): FamilyFacts[] =>
+  familiesIn(inventory.store, keys).map((family) => factsOf(inventory, family));
+
 /** A family's sessions, which are kept for as long as their facts and the prices stay the same. */
 function cachedSessions(inventory: Inventory, facts: FamilyFacts): Promise<Session[]> {
   const { chunks, prices, forgotten } = facts;

@@ -2,6 +2,8 @@
 const TASKS = {
   read: async () => (await import('./read-source')).read,
   analyse: async () => (await import('../rollups/analyse')).analyseFamilies,
+  search: async () => (await import('./search-log')).searchLog,
+  placeHits: async () => (await import('./place-hits')).placeHits,
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -5,6 +5,7 @@ import { Decompress } from 'fzstd';
 import { hashBytes } from './hash';
 import { scanLines, type Pull } from './json/lines';
 import { span } from './json/shape';
+import type { Span } from './json/span';
 
 const FINGERPRINT_BYTES = 1024;
 const BLOCK_BYTES = 1 << 16;
@@ -68,22 +69,51 @@ export function fingerprintOf(file: number, offset: number): number {
   return hashBytes(fingerprintBuffer.subarray(0, head + tail));
 }
 
-/** The whole record at an offset, or undefined if none starts there. */
-export function recordAt(path: string, offset: number): unknown {
-  return withFile(path, (file) => {
-    const pull = pullFrom(path, file, offset);
-    let record: unknown;
-    let ended = false;
-    const pullOneLine: Pull = (into, at, length) => {
-      const got = ended ? 0 : pull(into, at, Math.min(length, BLOCK_BYTES));
-      ended = into.subarray(at, at + got).includes('\n');
-      return got;
-    };
-    scanLines(pullOneLine, offset, span, (found, at) => {
-      if (at === offset) record = found.value();
-      return true;
-    });
-    return record;
+type RecordVisitor = (record: unknown, offset: number) => void;
+
+/** Visits the whole records of some lines, which start at `offset` in their log. */
+export function recordsIn(lines: Buffer, offset: number, visit: RecordVisitor): void {
+  let pulled = 0;
+  const pull: Pull = (into, at, length) => {
+    const got = lines.copy(into, at, pulled, pulled + length);
+    pulled += got;
+    return got;
+  };
+  scanLines(pull, offset, span, (found, at) => {
+    visit(found.value(), at);
+    return true;
+  });
+}
+
+/** Reads from `first` until the line at `last` has ended. */
+function recordsBetween(pull: Pull, first: number, last: number, visit: (found: Span, offset: number) => void): void {
+  let offset = first;
+  let ended = false;
+  const pullToLast: Pull = (into, at, length) => {
+    const got = ended ? 0 : pull(into, at, Math.min(length, BLOCK_BYTES));
+    ended = into.subarray(at + Math.max(0, last - offset), at + got).includes('\n');
+    offset += got;
+    return got;
+  };
+  scanLines(pullToLast, first, span, (found, at) => {
+    visit(found, at);
+    return true;
+  });
+}
+
+/** Visits the whole record at each offset where one starts. */
+export function recordsAt(path: string, offsets: readonly number[], visit: RecordVisitor): void {
+  const wanted = new Set(offsets);
+  const sorted = offsets.toSorted((a, b) => a - b);
+  // A compressed log can only be read from its start, so it is read once for all.
+  const stretches = isCompressed(path) ? [sorted] : sorted.map((offset) => [offset]);
+  withFile(path, (file) => {
+    for (const [first, ...rest] of stretches) {
+      if (first === undefined || !wanted.has(first)) continue;
+      recordsBetween(pullFrom(path, file, first), first, rest.at(-1) ?? first, (found, at) => {
+        if (wanted.delete(at)) visit(found.value(), at);
+      });
+    }
   });
 }
 

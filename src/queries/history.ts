@@ -1,12 +1,14 @@
 import os from 'node:os';
 import { calendarIn, type Calendar } from '../model/calendar';
 import type { AgentProfile } from '../model/capabilities';
+import { groupBy } from '../model/collections';
 import { importedPerson, isImported } from '../model/imports';
 import type { Passage } from '../model/passage';
 import { isWithin } from '../model/paths';
 import type { LogPosition, Session, SessionKey } from '../model/session';
 import { readerOf, READERS } from '../readers';
 import type { Format } from '../readers/reader';
+import type { Source } from '../ingest/discovery';
 import { Inventory } from '../ingest/inventory';
 import { memoized } from '../model/memo';
 import { RequestError } from '../model/request-error';
@@ -107,29 +109,44 @@ export class History<S extends SelectedTotals = Selected> extends Inventory {
     return (key) => key !== null && (open.includes(key) || (this.projects.get(key)?.folders.some(isOpen) ?? false));
   }
 
-  quote(place: LogPosition): Promise<Passage[] | null> {
-    return this.fromLog(place, async (format, position) => (await format.quote?.(place.source, position)) ?? []);
+  async formatOf({ agent, format }: Source): Promise<Format> {
+    return (await readerOf(agent)!.load()).formats[format]!;
   }
 
-  lineNumber(place: LogPosition): Promise<number | null> {
-    return this.fromLog(place, (format, position) => format.lineNumber?.(place.source, position) ?? null);
+  async quote(place: LogPosition): Promise<Passage[] | null> {
+    return (await this.quoteAll([place]))[0] ?? null;
+  }
+
+  /** The text at each place, with each log opened once. Null where the log is gone or no longer has that place. */
+  async quoteAll(places: readonly LogPosition[]): Promise<(Passage[] | null)[]> {
+    const found = new Map<LogPosition, Passage[]>();
+    const standing = places.filter(({ position }) => position !== null);
+    for (const [source, own] of groupBy(standing, (place) => place.source)) {
+      const positions = own.map(({ position }) => position!);
+      const quotes = await this.fromLog(source, async (format) => (await format.quote?.(source, positions)) ?? []);
+      if (quotes) own.forEach((place, i) => found.set(place, quotes[i] ?? []));
+    }
+    return places.map((place) => found.get(place) ?? null);
+  }
+
+  lineNumber({ source, position }: LogPosition): Promise<number | null> {
+    return this.fromLog(source, (format) =>
+      position === null ? null : (format.lineNumber?.(source, position) ?? null),
+    );
   }
 
   /** A database has none, nor has a log that is one JSON document. */
-  async hasLines(place: LogPosition): Promise<boolean> {
-    return (await this.fromLog(place, (format) => format.lineNumber !== undefined)) ?? false;
+  async hasLines({ source }: LogPosition): Promise<boolean> {
+    return (await this.fromLog(source, (format) => format.lineNumber !== undefined)) ?? false;
   }
 
-  /** Null where the log is gone or no longer has that place. */
-  private async fromLog<T>(
-    { source, position }: LogPosition,
-    get: (format: Format, position: number) => T | Promise<T>,
-  ): Promise<T | null> {
-    const found = this.found.sources.get(source);
-    if (!found || position === null) return null;
-    const { formats } = await readerOf(found.agent)!.load();
+  /** Null where the log is gone or can't be read. */
+  private async fromLog<T>(path: string, get: (format: Format) => T | Promise<T>): Promise<T | null> {
+    const source = this.found.sources.get(path);
+    if (!source) return null;
+    const format = await this.formatOf(source);
     try {
-      return await get(formats[found.format]!, position);
+      return await get(format);
     } catch {
       return null;
     }

@@ -1,6 +1,9 @@
+import { leadThread } from '../analysis/quality/work';
+import { turnPlacesOf } from '../analysis/turn-places';
+import { groupBy } from '../model/collections';
 import type { Passage } from '../model/passage';
 import { placeOf, type LogPosition, type SessionKey } from '../model/session';
-import type { History } from './history';
+import type { History, TotalsHistory } from './history';
 
 /** What stands at one place in a log. */
 export interface Excerpt extends LogPosition {
@@ -12,8 +15,9 @@ export interface Excerpt extends LogPosition {
 
 /** The text at places such as a finding's evidence. Only logs that the engine has found are opened. */
 export async function excerpts(history: History, request: { places: readonly LogPosition[] }) {
-  async function excerptAt(place: LogPosition): Promise<Excerpt> {
-    const passages = await history.quote(place);
+  const quotes = await history.quoteAll(request.places);
+  async function excerptAt(place: LogPosition, index: number): Promise<Excerpt> {
+    const passages = quotes[index] ?? null;
     return { ...placeOf(place), passages, hasRawLine: !!passages?.length && (await history.hasLines(place)) };
   }
   return { excerpts: await Promise.all(request.places.map(excerptAt)) };
@@ -29,6 +33,27 @@ export async function callText(history: History, request: { session: SessionKey;
     if (prompts || results || call === request.call) places.set(`${at.position} ${at.source}`, at);
   }
   return excerpts(history, { places: [...places.values()] });
+}
+
+const TURN_KINDS = new Set<Passage['kind']>(['prompt', 'reply', 'tool-call']);
+
+/** A turn's prompt, replies and tool calls: the main thread's, then each subagent's. */
+export async function turnText(history: TotalsHistory, request: { session: SessionKey; turn: number }) {
+  const session = await history.session(request.session);
+  const places = turnPlacesOf(session).filter(({ turn }) => turn === request.turn);
+  const quotes = await history.quoteAll(places);
+  const byThread = groupBy(places.keys(), (i) => places[i]!.thread);
+  const threads = Array.from(byThread, ([{ id, role, title }, indexes]) => ({
+    thread: id,
+    role,
+    title,
+    passages: indexes.flatMap((i) => quotes[i] ?? []).filter(({ kind }) => TURN_KINDS.has(kind)),
+  }));
+  return {
+    turns: leadThread(session).turns.length,
+    threads: threads.filter(({ passages }) => passages.length > 0),
+    isLogGone: quotes.includes(null),
+  };
 }
 
 /** The line number of a place, from 1, for opening the raw log there. Null where the log has no lines, or is gone. */

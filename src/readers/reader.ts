@@ -1,3 +1,4 @@
+import type { Sieve } from '../io/sieve';
 import type { AgentProfile } from '../model/capabilities';
 import type { Fact, FactSink, Id, LimitFact } from '../model/facts';
 import type { Passage } from '../model/passage';
@@ -57,8 +58,10 @@ export interface Format {
   read(path: string, cursor: unknown, facts: FactSink, share?: Share): ReadOutcome | Promise<ReadOutcome>;
   /** Whether nothing has left the source since the read that gave `cursor`. Without this, that is never certain. */
   stillHolds?(path: string, cursor: unknown, isUnchanged: boolean): boolean;
-  /** The readable text at a fact's position. */
-  quote?(path: string, position: number): Passage[] | Promise<Passage[]>;
+  /** The readable text at each of these facts' positions. */
+  quote?(path: string, positions: readonly number[]): Passage[][] | Promise<Passage[][]>;
+  /** Quotes each record whose bytes pass the sieve. Without this, a search quotes all that the facts point to. */
+  sift?(path: string, sieve: Sieve, visit: (position: number, passages: Passage[]) => void): void;
   lineNumber?(path: string, position: number): number;
 }
 

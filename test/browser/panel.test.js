@@ -84,7 +84,7 @@ test('a table is saved as CSV, with raw values and empty cells for unknown ones'
   const file = path.join(editor.workspace, 'turnmeter-sessions.csv');
   await expect
     .poll(() => fs.readFileSync(file, 'utf8'))
-    .toMatch(/^\ufefftitle,costUsd,.*,cacheWriteTokens,reasoningTokens\nAdd a feed,0\.4\d*,.*,,\n$/);
+    .toMatch(/^\ufefftitle,costUsd,.*,cacheWriteTokens,reasoningTokens,id\nAdd a feed,0\.4\d*,.*,,,[\da-f-]{36}\n$/);
 });
 
 test("the Models tab has the command line's comparison and repricing, and leads to a model's sessions", async () => {

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { splitAtMatches } from '../../src/model/phrase';
 import type { Result } from '../queries';
 import { Icon } from './controls';
 
@@ -24,6 +25,11 @@ export const Expander = ({ summary, children }: { summary: string; children: Com
     <summary class="link">{summary}</summary>
     {children}
   </details>
+);
+
+/** Text with the matches of a search marked. */
+export const Highlighted = ({ text, pattern }: { text: string; pattern: RegExp }) => (
+  <>{splitAtMatches(text, pattern).map((part, i) => (i % 2 === 1 ? <mark>{part}</mark> : part))}</>
 );
 
 export const scrollToSection = (title: string): void =>

@@ -50,6 +50,8 @@ interface TableProps<Row> {
   whole?: { total: number; fetch: () => Promise<readonly Row[]> };
   /** For a table with more below it: how many rows show until the user asks for more. */
   firstRows?: number;
+  /** Columns that only the CSV has, after the others. */
+  csvColumns?: readonly Pick<Column<Row>, 'id' | 'value'>[];
   /** A sentence, or what else stands in for the rows. */
   empty?: ComponentChildren;
   /** Goes below the rows. */
@@ -87,8 +89,9 @@ export function Table<Row>(props: TableProps<Row>) {
 
   async function exportCsv(): Promise<void> {
     const all = whole ? await whole.fetch() : pageOf(rows, values, { sort });
-    const cells = all.map((row) => columns.map(({ value }) => value(row)));
-    send({ type: 'exportCsv', name, header: columns.map(({ id }) => id), rows: cells });
+    const saved = [...columns, ...(props.csvColumns ?? [])];
+    const cells = all.map((row) => saved.map(({ value }) => value(row)));
+    send({ type: 'exportCsv', name, header: saved.map(({ id }) => id), rows: cells });
   }
 
   const showMore = () => (firstRows ? setFirstRows(undefined) : paging.set({ sort, limit: limit + PAGE_ROWS }));

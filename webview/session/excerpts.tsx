@@ -7,7 +7,7 @@ import type { Evidence } from '../../src/model/finding';
 import type { Passage } from '../../src/model/passage';
 import { placeOf, type SessionKey } from '../../src/model/session';
 import { Button, Link } from '../components/controls';
-import { Pending } from '../components/layout';
+import { Highlighted, Pending } from '../components/layout';
 import { ask, send } from '../host';
 import { useQuery } from '../queries';
 
@@ -18,7 +18,15 @@ const diffLines = (text: string) =>
     .split('\n')
     .map((line) => <span class={line[0] === '+' ? 'added' : line[0] === '-' ? 'removed' : ''}>{line}</span>);
 
-function PassageView({ kind, tool, syntax, text, label }: Passage & { label?: string }) {
+/** With a `pattern`, its matches are marked, and the text is whole, as they can lie anywhere in it. */
+export function PassageView({
+  kind,
+  tool,
+  syntax,
+  text,
+  label,
+  pattern,
+}: Passage & { label?: string; pattern?: RegExp }) {
   const shown = truncate(text, MOST_CHARACTERS) || '(empty)';
   const isProse = syntax === 'text' && kind !== 'tool-call' && kind !== 'tool-result';
   return (
@@ -28,7 +36,7 @@ function PassageView({ kind, tool, syntax, text, label }: Passage & { label?: st
         {tool && kind === 'tool-call' ? tool : PASSAGE_KINDS[kind]}
       </small>
       <pre class={isProse ? 'prose' : syntax} tabIndex={0}>
-        {syntax === 'diff' ? diffLines(shown) : shown}
+        {pattern ? <Highlighted text={text} pattern={pattern} /> : syntax === 'diff' ? diffLines(shown) : shown}
       </pre>
     </div>
   );

@@ -20,6 +20,7 @@ import { Penalties, SessionTiles } from './figures';
 import { Findings } from './findings';
 import { Hooks, Skills, Subagents, Turns } from './tables';
 import { Timeline, type TimelinePosition } from './timeline';
+import { TurnText } from './turn';
 
 const selection = savedSignal<TimelinePosition & { session?: SessionKey }>('call', { thread: '', call: null });
 
@@ -63,12 +64,13 @@ const Metrics = ({ session }: { session: SessionView }) => (
   </Section>
 );
 
-type Target = Pick<Place, 'finding' | 'turn'>;
+type Target = Pick<Place, 'finding' | 'turn' | 'sought'>;
 
-function Diagnosed({ diagnosis, finding, turn }: Target & { diagnosis: Diagnosis }) {
+function Diagnosed({ diagnosis, finding, turn, sought }: Target & { diagnosis: Diagnosis }) {
   const { session, headline, findings, health, receipt, turns, skills, hooks, context, timelines } = diagnosis;
   const [selected, by] = [useSignal(selection), useSignal(receiptGrouping)];
   const [requested, setRequested] = useState(finding === undefined ? undefined : { id: finding });
+  const [openTurn, setOpenTurn] = useState(turn);
   const select = (spot: TimelinePosition) => selection.set({ ...spot, session: session.key });
 
   function show(spot: TimelinePosition): void {
@@ -82,7 +84,7 @@ function Diagnosed({ diagnosis, finding, turn }: Target & { diagnosis: Diagnosis
     show({ thread, call: calls.find((call) => call.turn === wanted)?.call ?? null });
   }
 
-  useEffect(() => void (turn !== undefined && showTurn(turn)), [turn]);
+  useEffect(() => setOpenTurn(turn), [turn, sought]);
 
   return (
     <>
@@ -97,7 +99,17 @@ function Diagnosed({ diagnosis, finding, turn }: Target & { diagnosis: Diagnosis
       />
       <Findings findings={findings} requested={requested} onShow={show} />
       <ReceiptTable title="Receipt" by={by} rows={receipt[by]} total={session.cost} />
-      {turns.length > 0 && <Turns session={session} turns={turns} onShow={showTurn} />}
+      {turns.length > 0 && <Turns session={session} turns={turns} onOpen={setOpenTurn} />}
+      {openTurn !== undefined && (
+        <TurnText
+          key={openTurn}
+          session={session.key}
+          turn={openTurn}
+          sought={sought}
+          onOpen={setOpenTurn}
+          onShowOnTimeline={() => showTurn(openTurn)}
+        />
+      )}
       {session.subagents.length > 0 && <Subagents session={session} onShow={show} />}
       <div class="pair">
         {skills.length > 0 && <Skills skills={skills} />}

@@ -13,12 +13,12 @@ pagingOf('turns', { column: 'costUsd', descending: true });
 export function Turns({
   session,
   turns,
-  onShow,
-}: Pick<Diagnosis, 'session' | 'turns'> & { onShow: (turn: number) => void }) {
+  onOpen,
+}: Pick<Diagnosis, 'session' | 'turns'> & { onOpen: (turn: number) => void }) {
   const openings = useQuery('openings', { session: session.key }).answer;
   const opening = ({ turn }: TurnRow) => openings?.[turn] ?? `Turn ${turn + 1}`;
   const link = (row: TurnRow) => (
-    <Link title={opening(row)} onClick={() => onShow(row.turn)}>
+    <Link title={opening(row)} onClick={() => onOpen(row.turn)}>
       {opening(row)}
     </Link>
   );

@@ -16,6 +16,7 @@ import { filterWith, go } from '../navigation';
 import { useQuery } from '../queries';
 import { savedSignal, useSignal, type Signal } from '../state';
 import { SideBySide } from './comparison';
+import { SearchResults } from './search-results';
 import { isFilterColumn, SESSION_COLUMNS, SessionLink, type ColumnName } from './session-columns';
 
 const paging = pagingOf('sessions', { column: 'startedAt', descending: true });
@@ -106,6 +107,7 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
     remove: () => go({}),
   };
   const sought = search !== '' && { label: `Search: ${search}`, remove: () => searched.set('') };
+  const text = search.trim();
   const title = { ...SESSION_COLUMNS.title, show: TickAndTitle };
   const isShown = (id: string) => id === sort?.column || picked.includes(id);
   const columns = Object.values(SESSION_COLUMNS).flatMap((column) => {
@@ -127,7 +129,7 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
             <input
               id="search"
               type="search"
-              aria-label="Search titles, projects and branches"
+              aria-label="Search prompts, replies, commands, titles, projects and branches"
               placeholder="Search"
               value={search}
               onInput={(event) => searched.set(event.currentTarget.value)}
@@ -138,15 +140,23 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
           </>
         }
         columns={columns}
+        csvColumns={[{ id: 'id', value: ({ id }) => id }]}
         rows={answer.sessions}
         keyOf={({ key }) => key}
         whole={{
           total: totals.sessions,
           fetch: async () => (await ask('sessionPage', { filter, focus, search, sort })).sessions,
         }}
-        empty={<NoMatch of="sessions" filter={filter} narrowings={[sought, focused]} />}
+        empty={
+          <NoMatch
+            of={text === '' ? 'sessions' : 'titles, projects or branches'}
+            filter={filter}
+            narrowings={[sought, focused]}
+          />
+        }
       >
         {isChoosing && <ColumnChooser />}
+        {text !== '' && <SearchResults key={JSON.stringify([text, filter])} text={text} filter={filter} />}
         {points.length > 2 && <CostAgainstTime points={points} of={totals.sessions} />}
         {totals.sessions > 0 && (
           <p class="muted" role="status">

@@ -13,6 +13,8 @@ import { against, atMost, percent, size, time, times } from '../table.mjs';
 import { checkTotals, totalsIn, turnmeterOn } from '../turnmeter.mjs';
 import { busiestMonth } from './savings.mjs';
 
+const RARE_WORD = 'stochastic';
+
 const LATER = {
   again: ['`summary` again, nothing new', { must: 10, aim: 15 }],
   appended: ['`summary` after one appended call', { must: 6, aim: 10 }],
@@ -20,6 +22,7 @@ const LATER = {
   waste: ['`waste`', { must: 5, aim: 8 }],
   savings: ['`savings`, over the busiest month', { must: 5, aim: 8 }],
   diagnose: ['`diagnose`, the longest Claude Code session', { must: 5, aim: 8 }],
+  search: ['`search` for a rare word, in all logs', { must: 1, aim: 2 }],
 };
 
 /** Nobody knows the totals of real logs, so Turnmeter's stand in once an independent reader has agreed. */
@@ -63,6 +66,7 @@ async function measure(options) {
     const { since, until } = busiestMonth(run);
     later.savings.add(run('savings', '--since', since, '--until', until));
     later.diagnose.add(run('diagnose', longest.key));
+    later.search.add(run('search', RARE_WORD));
     appendLines(path.join(liveHome, '.claude/projects/live/live.jsonl'), [newCall(longest.id)]);
     if (later.appended.add(run('summary')).totals.calls !== logs.calls + 1) throw new Error('The new call is missing.');
   }

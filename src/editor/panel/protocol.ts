@@ -58,8 +58,11 @@ const REQUESTS = {
   savingsLevers: z.object({ filter, from: z.literal('now') }),
   // The page names no folder, since that would choose which settings files are read.
   savingsPlan: z.object({ filter }),
+  searchPlan: z.object({ filter, text: z.string() }),
+  searchStep: z.object({ filter, text: z.string(), sessions: z.readonly(z.array(session)) }),
   standingCosts: z.object({ filter }),
   trySavings: z.object({ filter, from: z.literal('now'), levers: z.readonly(z.array(z.object(change))) }),
+  turnText: z.object({ session, turn: z.int() }),
   wasteReport: z.object({
     filter,
     kind: z.optional(z.enum(FINDING_KINDS)),
@@ -108,9 +111,15 @@ export interface EngineState {
   readonly remoteNote: string | null;
 }
 
+/** The turn to open on a session's page, and the words to mark in it. */
+export interface TurnTarget {
+  readonly turn?: number;
+  readonly sought?: string;
+}
+
 export type Destination =
   | { readonly type: 'showReport'; readonly filter?: Filter }
-  | { readonly type: 'showSession'; readonly session: SessionKey };
+  | { readonly type: 'showSession'; readonly session: SessionKey; readonly target?: TurnTarget };
 
 export type HostMessage =
   | Destination

@@ -9,7 +9,6 @@ import { bucketTest, type BucketColumns, type TurnColumns } from '../../rollups'
 import type { Selected } from '../selection';
 
 const OPENING_LENGTH = 160;
-const MOST_OPENINGS = 500;
 
 const bucketKey = ({ time, model, branch }: BucketColumns | TurnColumns, row: number) =>
   `${Math.floor(time.at(row) / BUCKET_MS)} ${model.at(row)} ${branch.at(row)}`;
@@ -76,10 +75,9 @@ export function mostExpensiveTurns(sessions: readonly Selected[], count: number)
 export async function openings(history: History, request: { session: SessionKey }): Promise<(string | null)[]> {
   const { leadThread } = await import('../../analysis/quality/work');
   const { turns } = leadThread(await history.session(request.session));
-  const found: (string | null)[] = [];
-  for (const { prompt } of turns.slice(0, MOST_OPENINGS)) {
-    const text = prompt && (await history.quote(prompt))?.findLast(({ kind }) => kind === 'prompt')?.text;
-    found.push(prompt?.command ?? (text ? truncate(text.trim(), OPENING_LENGTH) : (prompt?.opening ?? null)));
-  }
-  return found;
+  const quotes = await history.quoteAll(turns.map(({ prompt }) => prompt ?? { source: '', position: null }));
+  return turns.map(({ prompt }, i) => {
+    const text = quotes[i]?.findLast(({ kind }) => kind === 'prompt')?.text;
+    return prompt?.command ?? (text ? truncate(text.trim(), OPENING_LENGTH) : (prompt?.opening ?? null));
+  });
 }

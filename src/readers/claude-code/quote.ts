@@ -13,10 +13,14 @@ const textOf = (content?: string | Raw<Block>[]) =>
     .map(({ text }) => text)
     .join('\n');
 
+/** Output that is logged in the user's name: of a built-in command, of the user's own shell, or of a background task. */
+const OUTPUT = /^<(?:local-command-|bash-std|task-notification>|ci-monitor-event)/;
+
 function toolCall({ name = '', input = {} }: Raw<Block>): Passage {
   const after = name === 'Write' ? input.content : input.new_string;
   const diff = after === undefined ? undefined : replacementDiff(input.file_path ?? '', input.old_string ?? '', after);
-  return toolCallPassage(name, input, { shell: name === 'Bash' ? input.command : undefined, diff });
+  const isShell = name === 'Bash' || name === 'PowerShell';
+  return toolCallPassage(name, input, { shell: isShell ? input.command : undefined, diff });
 }
 
 export function quote(line: RawLine): Passage[] {
@@ -39,6 +43,7 @@ export function quote(line: RawLine): Passage[] {
   return blocksOf(message?.content ?? content).flatMap((block) => {
     if (block.type === 'tool_use') return toolCall(block);
     if (block.type === 'tool_result') return textPassage('tool-result', textOf(block.content));
+    if (kind === 'prompt' && OUTPUT.test(block.text ?? '')) return textPassage('tool-result', block.text);
     return block.type === 'thinking' ? textPassage('reasoning', block.thinking) : textPassage(kind, block.text);
   });
 }

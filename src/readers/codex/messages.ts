@@ -10,7 +10,7 @@ import type { Part, Payload, State } from './line';
 const LABEL_REACH = 400;
 const INJECTED = /^(?:# AGENTS\.md instructions|<[a-z]+(?:_[a-z]+)+[ >]|<(?:skill|permissions)[ >])/;
 /** The editor extension puts open files and selections before this. */
-const REQUEST_HEADING = '## My request for Codex:';
+export const REQUEST_HEADING = '## My request for Codex:';
 
 export const textOf = (parts: readonly Part[] | undefined): string => joinTexts(textsIn(parts));
 
@@ -59,6 +59,10 @@ function addSkillOffers(listing: string, state: State, facts: FactSink): void {
   }
 }
 
+/** Whether the user typed a part of a message in their name. Newer versions label each part. */
+export const isTypedPart = (start: string, label: string | undefined): boolean =>
+  label === undefined || label === 'unknown' ? !INJECTED.test(start) : label.startsWith('user.');
+
 function addInput(
   text: Span,
   label: string | undefined,
@@ -70,8 +74,7 @@ function addInput(
   const { bytes, hash } = text;
   if (label === 'model.base_instructions' || hash === state.systemPrompt) return addSystemPrompt(text, state, facts);
   const start = text.head(LABEL_REACH);
-  const isTyped =
-    role === 'user' && (label === undefined || label === 'unknown' ? !INJECTED.test(start) : label.startsWith('user.'));
+  const isTyped = role === 'user' && isTypedPart(start, label);
   // A typed prompt has a line of its own, except in a copied history.
   if (isTyped && !state.inherited) return;
   const [part, name] = isTyped ? [null, null] : instructionsPart(start, state.cwd);

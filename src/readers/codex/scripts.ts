@@ -52,6 +52,10 @@ function callsNamedIn(script: string): [name: string, args: Record<string, unkno
   return calls;
 }
 
+/** The commands that a script has written out. */
+export const commandsIn = (script: string): string[] =>
+  callsNamedIn(script).flatMap(([name, { cmd }]) => (name === COMMAND && typeof cmd === 'string' ? cmd : []));
+
 const useOf = (id: Id, name: string, { intent, args }: DescribedTool, wrapper: Id | undefined): ToolCallFields => ({
   id,
   name,

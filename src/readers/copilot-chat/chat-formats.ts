@@ -3,7 +3,7 @@ import { basename, extname } from 'node:path';
 import { idOf } from '../../io/hash';
 import type { FactSink } from '../../model/facts';
 import type { Format } from '../reader';
-import { documentFormat, ReadProblems } from '../shared/formats';
+import { documentFormat, quoteSafely, ReadProblems } from '../shared/formats';
 import { addTitle, TitleRank } from '../shared/titles';
 import { itemsOf, STEPS_PER_TURN, type Chat, type ChatRequest } from './chat';
 import { quoteChat } from './quote';
@@ -62,5 +62,8 @@ export const operationLog: Format = {
     const { chat, skipped, unknown } = replay(path);
     return { cursor: null, fromStart: true, skipped: skipped + addChat(chat, path, facts), unknown };
   },
-  quote: (path, position) => quoteChat(replay(path).chat, position),
+  quote(path, positions) {
+    const { chat } = replay(path);
+    return positions.map((position) => quoteSafely(() => quoteChat(chat, position)));
+  },
 };

@@ -130,9 +130,12 @@ export const traces: Format = {
     });
     return { cursor, fromStart: known.from === null, skipped: problems.skipped, unknown: {} };
   },
-  async quote(path, row) {
-    const [span] = await withDatabase(path, (db) => spansIn(db, row, row));
-    if (span?.tool_name) return quoteToolUse(span.tool_name, span.args, spanOutput(span.result));
-    return [...textPassage('prompt', span?.prompt), ...textPassage('reply', replyIn(span?.reply))];
+  async quote(path, rows) {
+    const spans = await withDatabase(path, (db) => rows.map((row) => spansIn(db, row, row)[0]));
+    return spans.map((span) =>
+      span?.tool_name
+        ? quoteToolUse(span.tool_name, span.args, spanOutput(span.result))
+        : [...textPassage('prompt', span?.prompt), ...textPassage('reply', replyIn(span?.reply))],
+    );
   },
 };

@@ -187,12 +187,16 @@ export const sessionStore: Format = {
     return { cursor, fromStart: !last, skipped: problems.skipped, unknown: {} };
   },
 
-  async quote(path, position) {
-    if (position === NO_TEXT) return [];
+  async quote(path, positions) {
     const sql = 'SELECT * FROM turns WHERE id = ?';
-    const [turn] = await withDatabase(path, (db) =>
-      db.all<Row<'user_message' | 'assistant_response'>>(sql, [position]),
+    const turns = await withDatabase(path, (db) =>
+      positions.map((position) =>
+        position === NO_TEXT ? undefined : db.all<Row<'user_message' | 'assistant_response'>>(sql, [position])[0],
+      ),
     );
-    return [...textPassage('prompt', turn?.user_message), ...textPassage('reply', turn?.assistant_response)];
+    return turns.map((turn) => [
+      ...textPassage('prompt', turn?.user_message),
+      ...textPassage('reply', turn?.assistant_response),
+    ]);
   },
 };

@@ -1,8 +1,9 @@
 import { idOf } from '../../io/hash';
 import { inBatches, withDatabase, type Database } from '../../io/sqlite';
 import type { FactSink } from '../../model/facts';
+import type { Passage } from '../../model/passage';
 import type { Format } from '../reader';
-import { ReadProblems } from '../shared/formats';
+import { quoteSafely, ReadProblems } from '../shared/formats';
 import { addConversation, addMessage, endTimeOf, messageText } from './messages';
 import { passagesOf } from './quote';
 import { countOf, type Info, type Message, type Part } from './records';
@@ -74,6 +75,13 @@ function gather(db: Database, candidate: SessionToRead, update: Update | null, f
   return { candidate, update, rows, from, to };
 }
 
+function passagesAt(db: Database, position: number): Passage[] {
+  const schema = SCHEMAS[position % 2 === 0 ? 1 : 2];
+  const rows = messageRow(db, schema, 'rowid', Math.floor(position / POSITIONS_PER_ROW));
+  const messages = messagesIn(rows, new ReadProblems()).filter((message) => message.position === position);
+  return quoteSafely(() => messages.flatMap(passagesOf));
+}
+
 export const database: Format = {
   async read(path, cursor, facts, share) {
     const problems = new ReadProblems();
@@ -104,13 +112,5 @@ export const database: Format = {
     return { cursor: kept, fromStart: cursor === null, skipped: problems.skipped, unknown: problems.unknown };
   },
 
-  async quote(path, position) {
-    const schema = SCHEMAS[position % 2 === 0 ? 1 : 2];
-    const rows = await withDatabase(path, (db) =>
-      messageRow(db, schema, 'rowid', Math.floor(position / POSITIONS_PER_ROW)),
-    );
-    return messagesIn(rows, new ReadProblems())
-      .filter((message) => message.position === position)
-      .flatMap(passagesOf);
-  },
+  quote: (path, positions) => withDatabase(path, (db) => positions.map((position) => passagesAt(db, position))),
 };

@@ -1,9 +1,10 @@
 // The layout of 1.1 and before: a JSON file for each session, message and part, under `storage/`.
 import fs from 'node:fs';
 import path from 'node:path';
-import { readText } from '../../io/log-file';
+import { readText, withFile } from '../../io/log-file';
+import { groupBy } from '../../model/collections';
 import type { Format } from '../reader';
-import { documentFormat, ReadProblems } from '../shared/formats';
+import { documentFormat, quoteSafely, ReadProblems } from '../shared/formats';
 import { rootOf } from '../shared/ids';
 import { asText } from '../shared/json-values';
 import { addConversation, addMessage } from './messages';
@@ -22,8 +23,11 @@ const recordIn = <T>(file: string, problems: ReadProblems): T | undefined =>
   fs.existsSync(file) ? problems.parse<T>(readText(file)) : undefined;
 
 /** By id, which is the order that they were made in. */
+const namesUnder = (folder: string) =>
+  fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+
 function recordsUnder<T>(folder: string, problems: ReadProblems): [id: string, record: T][] {
-  const names = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+  const names = namesUnder(folder);
   return names.sort().flatMap((name): [string, T][] => {
     const record = problems.parse<T>(readText(path.join(folder, name)));
     return record ? [[path.basename(name, '.json'), record]] : [];
@@ -31,13 +35,18 @@ function recordsUnder<T>(folder: string, problems: ReadProblems): [id: string, r
 }
 
 /** `file` is `storage/session/<project>/<session>.json`. A message's position is its time. */
-function* messagesOf(file: string, problems: ReadProblems, at?: number): Iterable<Message> {
+function* messagesOf(
+  file: string,
+  problems: ReadProblems,
+  isWanted = (_position: number, _parts: string) => true,
+): Iterable<Message> {
   const storage = path.join(file, '../../..');
   for (const [id, info] of recordsUnder<Info>(path.join(storage, 'message', path.basename(file, '.json')), problems)) {
     const createdAt = countOf(info.time?.created);
+    const folder = path.join(storage, 'part', id);
     if (createdAt === undefined) problems.skipped++;
-    else if (at === undefined || at === createdAt) {
-      const parts = recordsUnder<Part>(path.join(storage, 'part', id), problems).map(([, part]) => part);
+    else if (isWanted(createdAt, folder)) {
+      const parts = recordsUnder<Part>(folder, problems).map(([, part]) => part);
       yield { id, createdAt, position: createdAt, info, parts };
     }
   }
@@ -75,5 +84,21 @@ const sessionFile = documentFormat({
 
 export const sessionFiles: Format = {
   ...sessionFile,
-  quote: (file, position) => [...messagesOf(file, new ReadProblems(), position)].flatMap(passagesOf),
+  quote(file, positions) {
+    const wanted = new Set(positions);
+    const messages = messagesOf(file, new ReadProblems(), (position) => wanted.has(position));
+    const byTime = groupBy(messages, ({ createdAt }) => createdAt);
+    return positions.map((position) => quoteSafely(() => byTime.get(position)?.flatMap(passagesOf)));
+  },
+  sift(file, sieve, visit) {
+    const passes = (_: number, folder: string) =>
+      namesUnder(folder).some((name) =>
+        sieve.passes(withFile(path.join(folder, name), (part) => fs.readFileSync(part))),
+      );
+    for (const message of messagesOf(file, new ReadProblems(), passes))
+      visit(
+        message.createdAt,
+        quoteSafely(() => passagesOf(message)),
+      );
+  },
 };

@@ -2,7 +2,16 @@
 import fs from 'node:fs';
 import { scanLines } from '../../io/json/lines';
 import type { Shape } from '../../io/json/shape';
-import { fingerprintOf, isCompressed, lineNumberAt, pullFrom, readText, recordAt, withFile } from '../../io/log-file';
+import {
+  fingerprintOf,
+  isCompressed,
+  lineNumberAt,
+  pullFrom,
+  readText,
+  recordsAt,
+  recordsIn,
+  withFile,
+} from '../../io/log-file';
 import type { FactSink } from '../../model/facts';
 import type { Passage } from '../../model/passage';
 import { BrokenSource, type Format } from '../reader';
@@ -69,7 +78,11 @@ const hasOnlyGrown = (path: string, file: number, last: LineCursor<unknown> | nu
   !isCompressed(path) &&
   fingerprintOf(file, last.offset) === last.seal;
 
+/** A record that breaks its format's rules has no text, and must not hide the text of the others. */
+export const quoteSafely = (quote: () => Passage[] | undefined): Passage[] => new ReadProblems().attempt(quote) ?? [];
+
 export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
+  const passagesOf = (record: unknown) => quoteSafely(() => rules.quote?.(record as never));
   return {
     read: (path, saved, facts) =>
       withFile(path, (file) => {
@@ -97,10 +110,17 @@ export function lineFormat<Line, State>(rules: LineRules<Line, State>): Format {
       }),
     stillHolds: (path, cursor, isUnchanged) =>
       isUnchanged || withFile(path, (file) => hasOnlyGrown(path, file, cursor as LineCursor<State> | null)),
-    quote(path, position) {
-      const record = recordAt(path, position);
-      return record === undefined ? [] : (rules.quote?.(record as never) ?? []);
+    quote(path, positions) {
+      const found = new Map<number, Passage[]>();
+      recordsAt(path, positions, (record, position) => found.set(position, passagesOf(record)));
+      return positions.map((position) => found.get(position) ?? []);
     },
+    sift: (path, sieve, visit) =>
+      withFile(path, (file) =>
+        sieve.eachLine(pullFrom(path, file, 0), (line, offset) =>
+          recordsIn(line, offset, (record, position) => visit(position, passagesOf(record))),
+        ),
+      ),
     lineNumber: lineNumberAt,
   };
 }
@@ -129,5 +149,8 @@ export const documentFormat = (rules: DocumentRules): Format => ({
     unknown: {},
   }),
   stillHolds: (_path, _cursor, isUnchanged) => isUnchanged,
-  quote: (path, position) => rules.quote?.(parseDocument(path), position) ?? [],
+  quote(path, positions) {
+    const document = parseDocument(path);
+    return positions.map((position) => quoteSafely(() => rules.quote?.(document, position)));
+  },
 });

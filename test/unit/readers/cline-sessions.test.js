@@ -146,7 +146,7 @@ test('a half-written file keeps the last good result', async () => {
 test('a result is quoted, and the environment adds places', async () => {
   const cline = readerOf('cline');
   const file = writeSession(scratchHome(), 'a', history);
-  expect((await cline.load()).formats.messages.quote(file, 2)).toEqual([
+  expect((await cline.load()).formats.messages.quote(file, [2])[0]).toEqual([
     { kind: 'tool-result', tool: 'read_files', syntax: 'text', text: 'text' },
   ]);
   const roots = cline.roots({

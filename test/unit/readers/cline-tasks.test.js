@@ -68,7 +68,7 @@ describe('Cline', () => {
 
   test('a request is quoted with its edit and result', async () => {
     const file = writeTask(scratchHome(), CLINE, '1', entries, files);
-    expect((await readerOf('cline').load()).formats.task.quote(file, 4)).toMatchObject([
+    expect((await readerOf('cline').load()).formats.task.quote(file, [4])[0]).toMatchObject([
       { kind: 'tool-call', syntax: 'diff', text: ' a.js\n-one\n+two' },
       { kind: 'tool-result', text: 'The content was successfully saved' },
     ]);

@@ -167,7 +167,7 @@ test('an edit is quoted as a diff', async () => {
     ...tool(2, 'edit', { path: 'a.js', oldText: 'one', newText: 'two' }, 'Replaced'),
   ]);
   const { formats } = await pi.load();
-  expect(formats.session.quote(file, fs.readFileSync(file).indexOf('\n') + 1)).toEqual([
+  expect(formats.session.quote(file, [fs.readFileSync(file).indexOf('\n') + 1])[0]).toEqual([
     { kind: 'tool-call', tool: 'edit', syntax: 'diff', text: ' a.js\n-one\n+two' },
   ]);
 });

@@ -154,7 +154,7 @@ test.each([true, false])('a fork counts its copies once, with its parent present
 
 test('a prompt is quoted, and the environment adds places', async () => {
   const file = scratchHome().write(fileOf('a'), [user(1, 'Fix the cart')]);
-  expect((await qwenCode.load()).formats.chat.quote(file, 0)).toEqual([
+  expect((await qwenCode.load()).formats.chat.quote(file, [0])[0]).toEqual([
     { kind: 'prompt', syntax: 'text', text: 'Fix the cart' },
   ]);
   const roots = qwenCode.roots({ path: '/h', env: { QWEN_RUNTIME_DIR: '/run', QWEN_HOME: '/q' } });
