@@ -1,14 +1,49 @@
 import { compareText, entryOf } from '../model/collections';
 import type { PieceKind } from '../model/facts';
-import { modelOf, UNKNOWN_MODEL, type ContextPiece, type Session, type Thread, type Call } from '../model/session';
+import {
+  fileOf,
+  modelOf,
+  UNKNOWN_MODEL,
+  type ContextPiece,
+  type Session,
+  type Thread,
+  type Call,
+} from '../model/session';
+import { relativeTo } from '../model/paths';
 import { contextTokens } from '../model/tokens';
+import { skillName } from './attribution/standing';
 import { nearestCall } from './usage';
 
 export interface ContextRow {
   readonly kind: PieceKind;
+  /** A tool's name, an instruction file's path within its project, or another kind of instructions in parentheses. */
   readonly source: string;
   count: number;
   bytes: number;
+}
+
+const INSTRUCTIONS = {
+  system: '(system prompt)',
+  tools: '(tool definitions)',
+  file: '(unnamed files)',
+  skill: '(skills)',
+  listing: '(lists of skills, tools and agents)',
+  other: '(reminders and other additions)',
+};
+
+/** The timeline and the receipt show these as the baseline, apart from other instructions. */
+export const isBaselineRow = ({ kind, source }: ContextRow): boolean =>
+  kind === 'instructions' && (source === INSTRUCTIONS.system || source === INSTRUCTIONS.tools);
+
+export const isFileRow = ({ kind, source }: ContextRow): boolean => kind === 'instructions' && !/^\(.*\)$/.test(source);
+
+function sourceOf(piece: ContextPiece, { project }: Session): string {
+  const { kind, toolName, part, label } = piece;
+  if (kind !== 'instructions') return toolName;
+  const file = fileOf(piece);
+  if (file) return relativeTo(file, project);
+  if (part === 'skill' && label) return `(skill ${skillName(label)})`;
+  return INSTRUCTIONS[part ?? 'other'];
 }
 
 /** Whether something within a session counts. */
@@ -42,7 +77,7 @@ export function contextOf(session: Session, includes?: Includes): ContextRow[] {
   for (const thread of session.threads) {
     thread.contextPieces.forEach((contextPiece) => {
       if (!includes || isIncluded(contextPiece, thread, session, includes))
-        table.add(contextPiece.kind, contextPiece.toolName, 1, contextPiece.bytes);
+        table.add(contextPiece.kind, sourceOf(contextPiece, session), 1, contextPiece.bytes);
     });
   }
   return table.rows();

@@ -9,7 +9,7 @@ import { addHome, setAllowance, setBudget, setPlan, setTimeZone, setAside } from
 import { lazily, type AnswerFrom, type RequestTo } from '../model/ask';
 import { agentScope, agentSession } from '../queries/agent-access';
 import { branchCost, branches } from '../queries/branches';
-import { context } from '../queries/breakdowns';
+import { context } from '../queries/attribution/context';
 import { fixes } from '../queries/fixes';
 import { liveLoops } from '../queries/live-loops';
 import { instructionPrices, serverPrices } from '../queries/price-tags';

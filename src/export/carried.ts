@@ -1,7 +1,7 @@
 // The facts that an export carries. Copies are marked and running totals are resolved, so any part of a session stands alone.
 import type { CallFact, Fact, Hash, Id, MarkFact } from '../model/facts';
 import { baseName, nameHash } from '../model/paths';
-import { isGitMark, type Session } from '../model/session';
+import { fileOf, isGitMark, type Session } from '../model/session';
 import { shownChoice, shownSubject, shownVerb, type Disclosure } from './disclosure';
 import type { SessionPart } from './part';
 import type { CallEntry } from './tables';
@@ -38,7 +38,7 @@ function shownMentions(facts: readonly Fact[], shown: Disclosure): Map<Hash, Has
 }
 
 function shownLabel({ part, kind, label }: Extract<Fact, { type: 'content' }>, shown: Disclosure): string | null {
-  if (part === 'file') return shown.path(label);
+  if (fileOf({ kind, part, label }) !== null) return shown.path(label);
   if (part === 'skill') return shown.prose(label) ?? shownChoice(label && baseName(label), shown);
   return part === 'listing' || kind === 'tool_call' ? shown.name(label) : shown.prose(label);
 }

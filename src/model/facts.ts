@@ -126,7 +126,7 @@ export interface ContentFact extends Placed {
   hash: Hash | null;
   /** Which kind of instructions: the system prompt, tool definitions, a file, a skill's body, or a list of what is on offer. */
   part: 'system' | 'tools' | 'file' | 'skill' | 'listing' | null;
-  /** A file's path, a skill's name or folder, a system prompt's opening, or a script wrapper's name. */
+  /** A file's path (also with no `part`, for one that is sent once), a skill's name or folder, a system prompt's opening, or a script wrapper's name. */
   label: string | null;
   /** The call that wrote it. Null on a model's output means the thread's next call. */
   call: Id | null;

@@ -183,6 +183,10 @@ export const toolCallsOf = (session: Session): readonly ToolCall[] =>
 
 export const spendOf = (session: Session): Spend[] => (callsOf(session) as readonly Spend[]).concat(session.side);
 
+/** The file that the agent put into the context by itself, such as an instruction file or one that a prompt mentions. */
+export const fileOf = ({ kind, part, label }: Pick<ContextPiece, 'kind' | 'part' | 'label'>): string | null =>
+  kind === 'instructions' && (part === 'file' || part === null) ? label : null;
+
 /** The system prompt or the tool definitions. */
 export const isBaseline = ({ part }: Pick<ContextPiece, 'part'>): boolean => part === 'system' || part === 'tools';
 

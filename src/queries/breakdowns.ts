@@ -1,6 +1,5 @@
 // Finds the breakdown of just the selected part of each session.
 import type { Breakdown } from '../analysis/breakdown';
-import { ContextTable, type ContextRow } from '../analysis/context';
 import { BREAKDOWN_SCHEMA } from '../rollups/schema';
 import { columnsIn } from '../rollups/columns';
 import { encodeColumns } from '../rollups/columns/encode';
@@ -72,10 +71,3 @@ export interface BreakdownRequest {
 
 export const selectionFor = (history: History, { filter, session }: BreakdownRequest): Selection =>
   select(history, filter, session === undefined ? undefined : findSession(history, session));
-
-export async function context(history: History, request: BreakdownRequest): Promise<{ rows: ContextRow[] }> {
-  const table = new ContextTable();
-  for (const { columns, at } of await breakdownsIn(history, selectionFor(history, request)))
-    for (const { kind, source, count, bytes } of columns.context.at(at)) table.add(kind, source, count, bytes);
-  return { rows: table.rows() };
-}

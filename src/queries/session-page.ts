@@ -1,8 +1,9 @@
-import type { ReceiptGrouping, ReceiptRow } from '../analysis/attribution/receipt';
 import type { Outcome } from '../analysis/quality/outcome';
 import { pageOf, SESSION_VALUES, type Paging } from './sorting';
 import { derivedCost } from '../model/cost';
 import type { SessionKey } from '../model/session';
+import { sumOf } from '../model/tokens';
+import { partsOfRow, type ReceiptFocus } from './attribution/receipts';
 import type { History } from './history';
 import { SortableSession } from './sortable-session';
 import { select, type Filter, type Selected } from './selection';
@@ -11,11 +12,6 @@ import { assessmentOf } from './quality/quality';
 import { totalsIn } from './totals';
 
 const MOST_POINTS = 1000;
-
-interface ReceiptFocus {
-  readonly by: ReceiptGrouping;
-  readonly source: string;
-}
 
 /** The sessions behind one figure: those with an outcome, or those whose receipt has a row. */
 export type Focus = { readonly outcome: Outcome } | ReceiptFocus;
@@ -29,23 +25,6 @@ export interface SessionPageRequest extends Paging {
 }
 
 export type CostPoint = ReturnType<typeof pointsOf>[number];
-
-/** A receipt over several projects puts the project's name before each file's. */
-function receiptRow(
-  { projects }: History,
-  { origin, columns, at }: Selected,
-  { by, source: wanted }: ReceiptFocus,
-): ReceiptRow | undefined {
-  const folder = by === 'file' && origin.project !== null ? `${projects.labelOf(origin.project)}/` : '';
-  const bare = wanted.startsWith(folder) ? wanted.slice(folder.length) : wanted;
-  return columns.breakdown.receipt[by].at(at).find(({ source }) => source === wanted || source === bare);
-}
-
-function isInFocus(history: History, session: Selected, focus: Focus | undefined): boolean {
-  if (!focus) return true;
-  if ('outcome' in focus) return assessmentOf(history, session).outcome === focus.outcome;
-  return receiptRow(history, session, focus) !== undefined;
-}
 
 function searchTest({ projects }: History, search: string): (session: Selected) => boolean {
   const tests = (search.toLowerCase().match(/\S+/g) ?? []).map(
@@ -76,24 +55,31 @@ function pointsOf(history: History, sessions: readonly Selected[]) {
 }
 
 /** One page of the sessions, sorted by any column. */
-export function sessionPage(
+export async function sessionPage(
   history: History,
   { filter, search = '', focus, compare = [], ...paging }: SessionPageRequest,
 ) {
   const isFound = searchTest(history, search);
   const selection = select(history, filter);
-  const matching = selection.sessions.filter((session) => isFound(session) && isInFocus(history, session, focus));
-  const costOf =
-    focus && 'source' in focus ? (session: Selected) => receiptRow(history, session, focus)!.costUsd : selectedCostOf;
+  const inRow = focus && 'source' in focus ? await partsOfRow(history, selection, focus) : null;
+  const isInFocus = (session: Selected) =>
+    focus && 'outcome' in focus
+      ? assessmentOf(history, session).outcome === focus.outcome
+      : (inRow?.has(session) ?? true);
+  const matching = selection.sessions.filter((session) => isFound(session) && isInFocus(session));
+  const costOf = inRow ? (session: Selected) => inRow.get(session)! : selectedCostOf;
+  const totals = totalsIn({ ...selection, sessions: matching });
   const sortable = matching.map((session) => new SortableSession(history, session, costOf));
   return {
-    /** With the focus on a receipt's row, `selectedCostUsd` is that row's cost in the whole session. */
+    /** With the focus on a receipt's row, `selectedCostUsd` is the session's part of that row. */
     sessions: pageOf(sortable, SESSION_VALUES, paging).map(({ session, selectedCostUsd }) => {
       const view = viewOf(history, session);
       return { ...view, selectedCostUsd, selectedCost: derivedCost(view.selectedCost, selectedCostUsd) };
     }),
     /** Of what the filter lets through in all matching sessions, however few are listed. */
-    totals: totalsIn({ ...selection, sessions: matching }),
+    totals,
+    /** The part of that which belongs to the receipt's row in focus. */
+    rowCost: inRow && derivedCost(totals, sumOf(matching, costOf)),
     isPartial: matching.some(({ whole }) => !whole),
     points: pointsOf(history, matching),
     /** Whatever the filter says. */

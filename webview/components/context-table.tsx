@@ -1,4 +1,4 @@
-import type { ContextRow } from '../../src/analysis/context';
+import { isBaselineRow, type ContextRow } from '../../src/analysis/context';
 import type { ContextKind } from '../../src/analysis/timeline';
 import { formatBytes, plural } from '../../src/format/units';
 import { sumOf } from '../../src/model/tokens';
@@ -9,7 +9,7 @@ import { pagingOf, Table } from './table';
 
 /** In the order that charts stack them, from the bottom. */
 export const CONTEXT_KINDS: Record<ContextKind, { label: string; color: Color }> = {
-  baseline: { label: 'System and unlogged', color: 'grey' },
+  baseline: { label: 'Baseline and unlogged', color: 'grey' },
   instructions: { label: 'Instructions', color: 'yellow' },
   summary: { label: 'Summaries', color: 'red' },
   user: { label: 'Prompts', color: 'orange' },
@@ -19,6 +19,8 @@ export const CONTEXT_KINDS: Record<ContextKind, { label: string; color: Color }>
   tool_call: { label: 'Tool calls', color: 'purple' },
   tool_result: { label: 'Tool results', color: 'blue' },
 };
+
+const kindOf = (row: ContextRow) => (isBaselineRow(row) ? 'Baseline' : CONTEXT_KINDS[row.kind].label);
 
 pagingOf('context', { column: 'bytes', descending: true });
 
@@ -34,8 +36,14 @@ export function ContextTable({ title, rows }: { title: string; rows: readonly Co
       keyOf={({ kind, source }) => `${kind} ${source}`}
       empty="Nothing has entered the context yet."
       columns={[
-        { id: 'kind', label: 'Kind', value: ({ kind }) => kind, show: ({ kind }) => CONTEXT_KINDS[kind].label },
-        { id: 'source', label: 'Source', type: 'main', value: ({ source }) => source },
+        { id: 'kind', label: 'Kind', value: kindOf },
+        {
+          id: 'source',
+          label: 'Source',
+          type: 'main',
+          value: ({ source }) => source,
+          show: ({ source }) => <span title={source}>{source}</span>,
+        },
         figureColumn('count', 'Count'),
         figureColumn('bytes', 'Bytes', formatBytes),
         shareColumn<ContextRow>((row) => shareOf(row.bytes, bytes)),
@@ -43,7 +51,8 @@ export function ContextTable({ title, rows }: { title: string; rows: readonly Co
     >
       {rows.length > 0 && (
         <p class="muted">
-          {formatBytes(bytes)} in {plural(count, 'piece')}, each counted once, as the model saw it.
+          {formatBytes(bytes)} in {plural(count, 'piece')}, each counted once, as the model saw it. The baseline shows
+          here only where the agent logs its text.
         </p>
       )}
     </Table>

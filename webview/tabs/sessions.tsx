@@ -94,6 +94,7 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
   if (!answer) return <Pending error={error} />;
   const {
     totals,
+    rowCost,
     isPartial,
     points,
     compared: [first, second],
@@ -160,7 +161,13 @@ export function SessionsTab({ filter, focus }: { filter: Filter; focus?: Focus }
         {points.length > 2 && <CostAgainstTime points={points} of={totals.sessions} />}
         {totals.sessions > 0 && (
           <p class="muted" role="status">
-            {plural(totals.sessions, 'session')}, <CostFigure cost={totals} />.{' '}
+            {plural(totals.sessions, 'session')},{' '}
+            {rowCost && (
+              <>
+                <CostFigure cost={rowCost} /> for this, of{' '}
+              </>
+            )}
+            <CostFigure cost={totals} />.{' '}
             {isPartial && 'Some sessions match the filter only in part. The other columns describe whole sessions. '}
             {first && !second ? 'Tick one more to compare.' : 'Tick two to compare them.'}
           </p>

@@ -1,6 +1,6 @@
 // Groups a session's charges into a receipt.
 import { relativeTo } from '../../model/paths';
-import type { ContextPiece, Session, Spend, ToolCall } from '../../model/session';
+import { fileOf, type ContextPiece, type Session, type Spend, type ToolCall } from '../../model/session';
 import { plus, sumOf } from '../../model/tokens';
 import { leadThread, leadTurnsOf } from '../quality/work';
 import { sharesOf } from './estimates';
@@ -97,8 +97,10 @@ class ReceiptBuilder {
     return sumOf(calls, (call) => (this.includes(call) ? call.costUsd : null));
   }
 
-  private addPiece({ toolCalls, kind, toolName, part, label, inherited }: ContextPiece, usd: number): void {
-    if (part === 'file' && label !== null && toolCalls.length === 0) this.files.add(label, usd);
+  private addPiece(piece: ContextPiece, usd: number): void {
+    const { toolCalls, kind, toolName, part, label, inherited } = piece;
+    const file = fileOf(piece);
+    if (file !== null && toolCalls.length === 0) this.files.add(file, usd);
     if (toolCalls.length === 1) return this.addToolCall(toolCalls[0]!, usd);
     if (toolCalls.length > 1) {
       return sharesOf(toolCalls).forEach((share, i) => this.addToolCall(toolCalls[i]!, usd * share));

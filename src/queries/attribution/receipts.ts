@@ -9,7 +9,7 @@ import { isAbsolute } from '../../model/paths';
 import type { History } from '../history';
 import { RequestError } from '../../model/request-error';
 import { breakdownsIn, selectionFor, type BreakdownRequest, type SelectedBreakdown } from '../breakdowns';
-import type { Selected } from '../selection';
+import type { Selected, Selection } from '../selection';
 import { selectionCost } from '../totals';
 
 export interface AttributionRequest extends BreakdownRequest {
@@ -17,7 +17,7 @@ export interface AttributionRequest extends BreakdownRequest {
 }
 
 /** A turn's number means something only within its session, and a file's path only within its project. */
-function namerFor(
+export function namerFor(
   history: History,
   by: ReceiptGrouping,
   parts: readonly SelectedBreakdown[],
@@ -38,6 +38,23 @@ export function receiptOf(history: History, parts: readonly SelectedBreakdown[],
   for (const { session, columns, at } of parts)
     for (const { source, costUsd } of columns.receipt[by].at(at)) costs.add(nameOf(source, session), costUsd);
   return costs.mostExpensiveFirst();
+}
+
+export interface ReceiptFocus {
+  readonly by: ReceiptGrouping;
+  readonly source: string;
+}
+
+/** What each session adds to one row of a selection's receipt. Sessions that lack the row are left out. */
+export async function partsOfRow(history: History, selection: Selection, { by, source }: ReceiptFocus) {
+  const parts = await breakdownsIn(history, selection);
+  const nameOf = namerFor(history, by, parts);
+  return new Map(
+    parts.flatMap(({ session, columns, at }) => {
+      const row = columns.receipt[by].at(at).find((each) => nameOf(each.source, session) === source);
+      return row ? [[session, row.costUsd] as const] : [];
+    }),
+  );
 }
 
 /** Where a selection's dollars went, most expensive first. The rows add up to the total, and each lacks what that lacks. */

@@ -110,5 +110,7 @@ export function readAttachment(line: Line, id: Id, state: State, facts: FactSink
     (SHOWN_TO_MODEL.has(type) ? [content, ...queued, snippet, addedLines, addedBlocks] : []);
   const bytes = parts.reduce((sum, part) => sum + (part?.bytes ?? 0), 0);
   const isListing = type.endsWith('_listing') || type.endsWith('_delta');
-  if (bytes > 0) addInstructions(facts, id, { bytes }, isListing ? 'listing' : null, isListing ? type : null);
+  const file = type === 'nested_memory' ? attachment.path : filename;
+  const label = isListing ? type : file && resolvePath(file, cwd);
+  if (bytes > 0) addInstructions(facts, id, { bytes }, isListing ? 'listing' : null, label);
 }

@@ -73,6 +73,7 @@ const attachment = object({
   prompt: either(list(block), span),
   snippet: span,
   filename: string,
+  path: string,
   commandMode: string,
   isMeta: boolean,
   origin,

@@ -101,7 +101,7 @@ test('the cheapest series are stacked as one, and nothing is lost', () => {
   expect(series.at(-1).name).toBeNull();
 });
 
-test('the session page sorts and totals all matches before it cuts a page', () => {
+test('the session page sorts and totals all matches before it cuts a page', async () => {
   const history = historyOf(
     { title: 'Fix the cart', costs: { '2026-11-01': 8, '2026-11-10': 1 } },
     { title: 'Cart: fix totals', costs: { '2026-11-10': 2 } },
@@ -109,7 +109,7 @@ test('the session page sorts and totals all matches before it cuts a page', () =
   );
   const sort = { column: 'selectedCostUsd', descending: true };
   const request = { filter: { since: '1d' }, search: 'FIX shop', sort, limit: 1, compare: ['agent:2', 'agent:gone'] };
-  const { sessions, totals, isPartial, points, compared } = sessionPage(history, request);
+  const { sessions, totals, isPartial, points, compared } = await sessionPage(history, request);
   expect(sessions.map(({ title }) => title)).toEqual(['Cart: fix totals']);
   expect([totals.sessions, totals.costUsd, isPartial]).toEqual([2, 3, true]);
   expect(points.map(({ cost }) => cost.costUsd)).toEqual([9, 2]);

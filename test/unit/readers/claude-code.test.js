@@ -116,7 +116,7 @@ test("a fork's copy of the system prompt adds nothing to its parent's context", 
   parent.saveIn(home).fork('fork').prompt().call().saveIn(home);
   expect((await home.ask('context', { session: 'parent' })).rows).toContainEqual({
     kind: 'instructions',
-    source: '',
+    source: '(system prompt)',
     count: 1,
     bytes: 9,
   });
