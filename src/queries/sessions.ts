@@ -3,7 +3,7 @@ import { wasteOf } from '../analysis/findings';
 import type { Assessment } from '../analysis/quality/assessment';
 import type { SessionRow, TotalsRow } from '../analysis/rollup';
 import { MINUTE_MS, type Day } from '../model/calendar';
-import { compareText, descending } from '../model/collections';
+import { descending } from '../model/collections';
 import { costOf, type Cost } from '../model/cost';
 import { isImported } from '../model/imports';
 import type { SessionKey } from '../model/session';
@@ -111,29 +111,22 @@ export interface SessionsRequest {
   readonly filter?: Filter;
   /** Newest or largest first. By default, by when they started. */
   readonly order?: keyof typeof ORDERS;
-  readonly offset?: number;
   readonly limit?: number;
 }
 
-/** The highest first. */
-function ranked<S extends SelectedTotals>(
-  sessions: readonly S[],
-  rankOf: (session: S) => number | null,
-  limit: number,
-): S[] {
+/** The highest first. Ties stay in the order of their keys, as selections have them. */
+function ranked<S extends SelectedTotals>(sessions: readonly S[], rankOf: (session: S) => number | null): S[] {
   const all = sessions.map((session) => ({ session, rank: rankOf(session) }));
-  all.sort((a, b) => descending(a.rank, b.rank) || compareText(a.session.key, b.session.key));
-  return all.slice(0, limit).map(({ session }) => session);
+  return all.sort((a, b) => descending(a.rank, b.rank)).map(({ session }) => session);
 }
 
 export const mostRecentlyActive = (history: TotalsHistory, filter: Filter, limit: number): SelectedTotals[] =>
-  ranked(select(history, filter).sessions, endOf, limit);
+  ranked(select(history, filter).sessions, endOf).slice(0, limit);
 
-export function listed(history: History, selected: readonly Selected[], page: Omit<SessionsRequest, 'filter'>) {
-  const { order = 'started', offset = 0, limit = Infinity } = page;
-  const first = ranked(selected, ORDERS[order], offset + limit);
-  return first.slice(offset).map((session) => viewOf(history, session));
-}
+export const listed = (history: History, selected: readonly Selected[], { order, limit }: SessionsRequest) =>
+  ranked(selected, ORDERS[order ?? 'started'])
+    .slice(0, limit)
+    .map((session) => viewOf(history, session));
 
 export function sessions(history: History, request: SessionsRequest): { sessions: SessionView[]; total: number } {
   const selected = select(history, request.filter).sessions;

@@ -34,15 +34,18 @@ export const temporaryName = (name: string): string => `${name}.${Date.now()}${p
 export const isAbsent = (error: unknown): boolean =>
   ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
 
-/** Empty if there is no such folder. */
-export function namesIn(folder: string, pattern = /./): string[] {
+/** Null if the file or folder is not there. */
+function unlessAbsent<T>(read: () => T): T | null {
   try {
-    return fs.readdirSync(folder).filter((name) => pattern.test(name));
+    return read();
   } catch (error) {
-    if (isAbsent(error)) return [];
+    if (isAbsent(error)) return null;
     throw error;
   }
 }
+
+export const namesIn = (folder: string, pattern = /./): string[] =>
+  (unlessAbsent(() => fs.readdirSync(folder)) ?? []).filter((name) => pattern.test(name));
 
 /** Where a pack of facts lies, and then its backup. */
 export const PACK_FOLDERS = [PACKS_FOLDER, BACKUP_FOLDER];
@@ -72,15 +75,8 @@ export function isBeingWritten(folder: string): boolean {
   return lock !== undefined && Math.abs(Date.now() - lock.mtimeMs) < LOCK_STALE_MS;
 }
 
-/** Null if there is none. */
-export function readManifestText(folder: string): string | null {
-  try {
-    return fs.readFileSync(path.join(folder, MANIFEST_FILE), 'utf8');
-  } catch (error) {
-    if (isAbsent(error)) return null;
-    throw error;
-  }
-}
+export const readManifestText = (folder: string): string | null =>
+  unlessAbsent(() => fs.readFileSync(path.join(folder, MANIFEST_FILE), 'utf8'));
 
 function foreignFilesIn(folder: string): string[] {
   const isOurs = (name: string) => [CLUTTER, TEMPORARY, ROLLUP_PACK].some((pattern) => pattern.test(name));

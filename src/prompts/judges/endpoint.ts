@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { listOf } from '../../format/text';
 import { MASK } from '../../model/secrets';
+import { parseIfJson } from '../../readers/shared/json-values';
 import { apiRoot } from '../../settings/addresses';
 import { refusalOf, routeOf, untrustedAmong } from './hosts';
 import { JudgeError, type Judge } from './judge';
@@ -29,13 +30,7 @@ const COMPLETION = z.object({
   choices: z.array(z.object({ message: z.object({ content: CONTENT.nullish(), refusal: z.string().nullish() }) })),
 });
 
-function parsed<T>(shape: z.ZodType<T>, text: string): T | undefined {
-  try {
-    return shape.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
+const parsed = <T>(shape: z.ZodType<T>, text: string): T | undefined => shape.safeParse(parseIfJson(text)).data;
 
 /** `Retry-After` holds seconds or a date. */
 function waitAskedIn({ 'retry-after': after, 'retry-after-ms': ms }: Incoming['headers']): number | null {

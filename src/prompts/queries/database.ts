@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { DamagedTables, Tables } from '../tables';
-import { DAMAGED_FOLDER, SET_ASIDE } from '../../store/folder';
+import { DAMAGED_FOLDER, namesIn, SET_ASIDE } from '../../store/folder';
 import type { History } from '../../queries/history';
 import { makePrivateFolder, whileLocked, writePrivately } from '../../io/private-files';
 
@@ -23,14 +23,11 @@ export function databaseStamp(history: History): unknown {
   return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
 }
 
-const filesIn = (folder: string, isWanted: (name: string) => boolean): string[] =>
-  (fs.existsSync(folder) ? fs.readdirSync(folder) : []).filter(isWanted).map((name) => path.join(folder, name));
+const filesIn = (folder: string, pattern: RegExp) => namesIn(folder, pattern).map((name) => path.join(folder, name));
 
 /** Earlier files that could not be read. They are the user's to delete, but for `forget`. */
 export const damagedCopies = ({ options: { store } }: History): string[] =>
-  store === null
-    ? []
-    : filesIn(path.join(store, DAMAGED_FOLDER), (name) => SET_ASIDE.test(name) && name.endsWith(FILE));
+  store === null ? [] : filesIn(path.join(store, DAMAGED_FOLDER), SET_ASIDE).filter((file) => file.endsWith(FILE));
 
 async function open(file: string): Promise<Tables> {
   try {
@@ -65,7 +62,7 @@ export async function withTables<T>(
     return change(await Tables.from(inMemory.get(history) ?? null), (bytes) => inMemory.set(history, bytes));
   let outcome!: Awaited<ReturnType<typeof change>>;
   await whileLocked(path.dirname(file), 'prompts', async () => {
-    for (const left of filesIn(path.dirname(file), (name) => TEMPORARY.test(name))) fs.rmSync(left, { force: true });
+    for (const left of filesIn(path.dirname(file), TEMPORARY)) fs.rmSync(left, { force: true });
     outcome = await change(await open(file), (bytes) => writePrivately(file, Buffer.from(bytes)));
   });
   return outcome;

@@ -12,7 +12,7 @@ import { standingCosts, type StandingCost } from '../attribution/standing-costs'
 import { filesOfFix, fixes } from '../fixes';
 import type { History } from '../history';
 import { select, type Selected } from '../selection';
-import { sectionsOf, serversInJson, serversInToml, type ServerEntry } from './outline';
+import type { ServerEntry } from './outline';
 
 export const RECENT = '30d';
 
@@ -65,6 +65,7 @@ function unloggedUsd(history: History, sessions: readonly Selected[], paths: str
 }
 
 export async function instructionPrices(history: History, { file, text }: FileText) {
+  const { sectionsOf } = await import('./outline');
   const paths = spellingsOf(file);
   const logged = (await recentCosts(history)).files.find(({ name }) => paths.includes(resolvePath(name)));
   const whole = Buffer.byteLength(text);
@@ -107,6 +108,7 @@ export async function serverPrices(
   history: History,
   { file, text, folder }: FileText & { folder?: string },
 ): Promise<ServerPrice[]> {
+  const { serversInJson, serversInToml } = await import('./outline');
   const entries = file.endsWith('.toml') ? serversInToml(text) : serversInJson(text);
   const priceOf = async (entry: ServerEntry) => {
     const { servers } = await recentCosts(history, entry.project ?? folder);

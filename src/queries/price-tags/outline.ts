@@ -1,4 +1,5 @@
 // Where things stand in a file that is being edited, and so may be half written. Lines count from 0.
+import { visit } from 'jsonc-parser';
 
 export interface Section {
   readonly line: number;
@@ -32,26 +33,19 @@ export interface ServerEntry {
 }
 
 const SERVER_LISTS = ['mcpServers', 'servers', 'mcp'];
-const JSON_TOKENS = /"((?:[^"\\\n]|\\.)*)"|\/\/.*|\/\*[^]*?\*\/|[{}[\]\n]/g;
 const TOML_SERVER = /^\s*\[mcp_servers\.(?:"([^"]+)"|([\w-]+))\]/;
 
 /** The servers in JSON with comments: the objects directly within a list of servers, at the top or under a project. */
 export function serversInJson(text: string): ServerEntry[] {
   const servers: ServerEntry[] = [];
-  const parents: string[] = [];
-  let key = { name: '', line: 0 };
-  let line = 0;
-  for (const [token, name] of text.matchAll(JSON_TOKENS)) {
-    if (name !== undefined) key = { name, line };
-    else if (token === '}' || token === ']') parents.pop();
-    else if (token === '{' || token === '[') {
-      const isServer = token === '{' && SERVER_LISTS.includes(parents.at(-1)!);
-      if (isServer && parents.length === 2) servers.push(key);
-      if (isServer && parents.length === 4 && parents[1] === 'projects')
-        servers.push({ ...key, project: parents[2]!.replaceAll('\\\\', '\\') });
-      parents.push(token === '{' ? key.name : '');
-    } else line += token.split('\n').length - 1;
-  }
+  visit(text, {
+    onObjectBegin(_offset, _length, line, _column, pathOf) {
+      const path = pathOf().map(String);
+      const [list, name, ...deeper] = path[0] === 'projects' ? path.slice(2) : path;
+      if (name === undefined || deeper.length > 0 || !SERVER_LISTS.includes(list!)) return;
+      servers.push(path[0] === 'projects' ? { name, line, project: path[1] } : { name, line });
+    },
+  });
   return servers;
 }
 

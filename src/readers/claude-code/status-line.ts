@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import { SPEND_LIMIT } from '../../model/facts';
 import type { StatusLineInput } from '../reader';
+import { parseIfJson } from '../shared/json-values';
 
 interface RateLimit {
   used_percentage?: unknown;
@@ -37,12 +38,7 @@ function lastWrite(transcript: unknown, now: number): number {
 }
 
 export function parseStatusLine(text: string, now: number): StatusLineInput | null {
-  let input: Input | null;
-  try {
-    input = JSON.parse(text) as Input | null;
-  } catch {
-    return null;
-  }
+  const input = parseIfJson(text) as Input | null;
   if (typeof input?.session_id !== 'string') return null;
   const time = lastWrite(input.transcript_path, now);
   const readings = Object.entries(LIMITS).flatMap(([key, kind]) => {
