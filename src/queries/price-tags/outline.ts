@@ -38,8 +38,12 @@ const TOML_SERVER = /^\s*\[mcp_servers\.(?:"([^"]+)"|([\w-]+))\]/;
 /** The servers in JSON with comments: the objects directly within a list of servers, at the top or under a project. */
 export function serversInJson(text: string): ServerEntry[] {
   const servers: ServerEntry[] = [];
+  let line = 0;
   visit(text, {
-    onObjectBegin(_offset, _length, line, _column, pathOf) {
+    onObjectProperty(_name, _offset, _length, keyLine) {
+      line = keyLine;
+    },
+    onObjectBegin(_offset, _length, _line, _column, pathOf) {
       const path = pathOf().map(String);
       const [list, name, ...deeper] = path[0] === 'projects' ? path.slice(2) : path;
       if (name === undefined || deeper.length > 0 || !SERVER_LISTS.includes(list!)) return;
