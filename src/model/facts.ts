@@ -204,6 +204,15 @@ export interface GitCommand {
   /** It opens a pull request, from the branch `head` if it names one. */
   readonly opens?: boolean;
   readonly head?: string | null;
+  readonly switches?: BranchSwitch;
+}
+
+/** A command that may check out another branch, or show that one was. */
+export interface BranchSwitch {
+  /** The branch that it is on if it succeeds. Null where only its output can tell. */
+  readonly to: string | null;
+  /** It asks for no branch at all. */
+  readonly detaches?: boolean;
 }
 
 /** An output that is still to come, and that will be read. */
@@ -292,6 +301,8 @@ export type MarkKind =
   /** The tool call `target` made a commit on `branch`, or amended one. `label` is its hash, where that was printed. */
   | 'commit'
   | 'amend'
+  /** The tool call `target` checked out `branch`, or with null, a commit. For agents that log no branch with each call. */
+  | 'switch'
   /** The tool call `target` pushed `branch` to `repository`. */
   | 'push'
   /** The tool call `target` opened a pull request from `branch`: `label` is `owner/name`, and `amount` its number. */

@@ -4,6 +4,7 @@ import type { Parser, SessionFacts } from '../reader';
 import { lineFormat } from '../shared/formats';
 import { separateReusedIds } from '../shared/reused-ids';
 import { addTitle, TitleRank } from '../shared/titles';
+import { followSwitches } from './branches';
 import { settleMaybeCopies } from './copies';
 import { rollout } from './rollout';
 import { PROCESS } from './tools';
@@ -67,6 +68,7 @@ export const parser: Parser = {
     settleMaybeCopies(family, forgotten);
     const sessions = withNestedSubagents(family);
     sessions.forEach(settleLateStatuses);
+    sessions.forEach(followSwitches);
     return sessions;
   },
 };

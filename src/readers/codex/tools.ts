@@ -11,6 +11,7 @@ import { textsIn } from '../shared/messages';
 import { shellIntent } from '../shared/shell-intent';
 import { tools, toolTable } from '../shared/tool-table';
 import { addToolCall, addToolResult, recordsIn, type ToolOutcome } from '../shared/tools';
+import { branchSwitchIn } from './branches';
 import type { Payload, State } from './line';
 
 const PATCH_START = '*** Begin Patch';
@@ -48,9 +49,11 @@ export function describeCommand(command: string, folder: string | undefined, { c
   const where = folder === undefined || folder === cwd ? cwd : resolvePath(folder, cwd);
   const args = hashValue(where === cwd ? command : [command, where]);
   const isPatch = command.includes(PATCH_START) && /(?:^|&& )apply_patch\b/.test(command);
-  return isPatch
-    ? describeEdit(patchChanges(command, where), args)
-    : { intent: shellIntent(command, where), args, changes: [] };
+  if (isPatch) return describeEdit(patchChanges(command, where), args);
+  const intent = shellIntent(command, where);
+  const switches = branchSwitchIn(command, where, cwd);
+  if (switches) intent.git = { ...intent.git, switches };
+  return { intent, args, changes: [] };
 }
 
 const intentOf = toolTable({

@@ -1,6 +1,6 @@
 // Finds commits, pushes and pull requests in what commands print. Hashes, numbers and names are kept, and no message.
 import { idOf } from '../../io/hash';
-import type { FactFields, FactSink, GitCommand, Id } from '../../model/facts';
+import type { BranchSwitch, FactFields, FactSink, GitCommand, Id } from '../../model/facts';
 import { isRepositoryName, pullRequestAt } from '../../model/pull-requests';
 import { canonicalRemote } from '../../model/remote';
 import { withoutColours } from './check-output';
@@ -18,11 +18,13 @@ const CHANGED_FILES = /^ (?:\d+ files? changed|(?:create|delete) mode \d)/m;
 const NOTHING_COMMITTED = /^(?:nothing (?:added )?to commit|no changes added|fatal: )/m;
 /** The address of a push, or a branch that it updated or made. A rejected or deleted one has another sign. */
 const PUSHED = /^To (\S+)\s*$|^ {0,3}(?:\+ )?(?:[\da-f]{7,}\.{2,3}[\da-f]{7,}|\* \[new branch\]) +\S+ -> (\S+)/gm;
+const SWITCHED =
+  /^(?:(?:Switched to (?:a new |and reset )?branch|Already on|Reset branch) '(.+)'|Note: switching to )/gm;
 const ADDRESS_LINE = /^ *(https:\S+)\s*$/gm;
 const ADDRESS_FIELD = /"(?:html_|web_)?url": ?"(https:[^"]+)"/g;
 
 /** `fork:topic` names the branch `topic`. A variable or a substitution names none that is known. */
-function branchIn(text: string | undefined): string | null {
+export function branchIn(text: string | undefined): string | null {
   const name = text?.slice(text.indexOf(':') + 1).replace(/^refs\/heads\//, '') ?? '';
   return BRANCH.test(name) ? name : null;
 }
@@ -69,6 +71,16 @@ function pushesIn(text: string): GitMark[] {
   return pushes;
 }
 
+/** Where a step has failed, perhaps after the switch, only git's own words tell. */
+function switchesIn(text: string, { to, detaches }: BranchSwitch, hasSucceeded: boolean): GitMark[] {
+  const isDone = hasSucceeded && !/^(?:fatal|error): /m.test(text);
+  if (isDone && (to !== null || detaches)) return [{ kind: 'switch', branch: to }];
+  const printed = [...text.matchAll(SWITCHED)].at(-1);
+  if (printed) return [{ kind: 'switch', branch: branchIn(printed[1]) }];
+  const branch = commitsIn(text, {}, false).at(-1)?.branch;
+  return branch ? [{ kind: 'switch', branch }] : [];
+}
+
 /** Without a well-formed address, a pull request is known by its `name` and `number` if the log gives those. */
 export function pullRequestMark(
   kind: 'pr-opened' | 'pr-linked',
@@ -94,6 +106,7 @@ function pullRequestsIn(text: string, { head }: GitCommand): GitMark[] {
 export function gitMarksIn(output: string, command: GitCommand, hasSucceeded: boolean): GitMark[] {
   const text = withoutColours(output);
   return [
+    ...(command.switches ? switchesIn(text, command.switches, hasSucceeded) : []),
     ...(command.commits ? commitsIn(text, command, hasSucceeded) : []),
     ...(command.pushes ? pushesIn(text) : []),
     ...(command.opens ? pullRequestsIn(text, command) : []),
