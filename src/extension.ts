@@ -3,6 +3,7 @@ import { watchForSavedFixes } from './editor/actions';
 import { registerBadges } from './editor/badges';
 import { registerCommands } from './editor/commands';
 import { Connection } from './editor/connection';
+import { registerDismissals } from './editor/dismissals';
 import { registerDoctor, registerStoreWarnings } from './editor/doctor';
 import { registerEvidence } from './editor/evidence';
 import { registerForget } from './editor/forget';
@@ -18,7 +19,7 @@ import { registerPrompts } from './editor/prompts';
 import { registerRemote } from './editor/remote';
 import { registerSavings } from './editor/savings/apply';
 import { registerCompactionItem } from './editor/savings/compaction-item';
-import { registerDismissals, registerSessionCommands } from './editor/session-commands';
+import { registerSessionCommands } from './editor/session-commands';
 import { EditorSettings } from './editor/settings';
 import { registerAgentTools, registerMcpServer, registerSetup } from './editor/setup';
 import { registerWalkthrough } from './editor/setup/walkthrough';
@@ -50,7 +51,7 @@ export function activate(context: vscode.ExtensionContext): void {
     () => registerPrompts(context, connection),
     () => registerRemote(connection),
     () => registerDoctor(connection),
-    () => registerDismissals(connection),
+    () => registerDismissals(connection, status),
     () => registerForget(connection),
     () => registerProjects(connection),
     () => registerLogText(),

@@ -1,8 +1,9 @@
 // Changes to the shared settings: homes, the time zone, budgets, plans and dismissed findings.
+import type { FindingKind } from '../analysis/detectors';
 import { monthStartIn, type BudgetPeriod } from '../analysis/limits/budgets';
 import { distinct } from '../model/collections';
 import { RequestError } from '../model/request-error';
-import { markOf, type FindingView } from '../queries/findings';
+import { markOf, type InProject } from '../queries/findings';
 import type { TotalsHistory } from '../queries/history';
 import { readSettings, type Settings } from '../settings';
 import { changeSetting } from '../settings/change';
@@ -56,17 +57,40 @@ export async function setPlan({ options: { store } }: TotalsHistory, change: Pla
   await changeSetting(store, 'plans', (plans) => withPlan(plans, change));
 }
 
-export type SetAside =
-  { readonly dismiss: string } | { readonly mute: Pick<FindingView, 'kind' | 'project'> } | { readonly restore: 'all' };
+export interface Muting {
+  readonly kind: FindingKind;
+  readonly projects: readonly InProject[];
+}
 
-/** Dismisses one finding, mutes a kind in a project, or undoes all of both. */
-export async function setAside({ options: { store } }: TotalsHistory, request: SetAside): Promise<void> {
+/** A finding is named by its id. */
+export type SetAside =
+  | { readonly dismiss: string }
+  | { readonly undismiss: string }
+  | { readonly mute: Muting }
+  | { readonly unmute: Muting }
+  | { readonly restore: 'all' };
+
+const unmuted = (history: TotalsHistory, muted: Settings['mutedFindings'], { kind, projects }: Muting) =>
+  muted.filter(
+    (one) => one.kind !== kind || !projects.some(({ project }) => project === history.projects.keyNow(one.project)),
+  );
+
+/** Dismisses one finding or mutes a kind in some projects, or undoes either, or all of both. */
+export async function setAside(history: TotalsHistory, request: SetAside): Promise<void> {
+  const { store } = history.options;
   if (store === null) throw new RequestError('Nothing is kept for these logs.');
   if ('dismiss' in request)
-    await changeSetting(store, 'dismissedFindings', (marks) => [...marks, markOf(request.dismiss)]);
-  else if ('mute' in request) await changeSetting(store, 'mutedFindings', (all) => [...all, request.mute]);
-  else {
-    await changeSetting(store, 'dismissedFindings', () => []);
-    await changeSetting(store, 'mutedFindings', () => []);
+    return changeSetting(store, 'dismissedFindings', (marks) => distinct([...marks, markOf(request.dismiss)]));
+  if ('undismiss' in request)
+    return changeSetting(store, 'dismissedFindings', (marks) =>
+      marks.filter((mark) => mark !== markOf(request.undismiss)),
+    );
+  if ('mute' in request) {
+    const added = request.mute.projects.map(({ project }) => ({ kind: request.mute.kind, project }));
+    return changeSetting(store, 'mutedFindings', (muted) => [...unmuted(history, muted, request.mute), ...added]);
   }
+  if ('unmute' in request)
+    return changeSetting(store, 'mutedFindings', (muted) => unmuted(history, muted, request.unmute));
+  await changeSetting(store, 'dismissedFindings', () => []);
+  await changeSetting(store, 'mutedFindings', () => []);
 }

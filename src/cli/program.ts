@@ -20,7 +20,7 @@ import { sessionsCommand } from './commands/sessions';
 import { sqlCommand } from './commands/sql';
 import { summaryCommand } from './commands/summary';
 import { transferCommands } from './commands/transfer';
-import { wasteCommand } from './commands/waste';
+import { wasteCommands } from './commands/waste';
 import { addGlobalOptions } from './options';
 
 const WRONG_CALL = 2;
@@ -37,7 +37,7 @@ const COMMANDS: readonly Register[] = [
   searchCommand,
   projectsCommand,
   savingsCommand,
-  wasteCommand,
+  wasteCommands,
   contextCommand,
   diagnoseCommand,
   attributionCommand,

@@ -1,16 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { causeKey } from '../model/finding';
 import { resolvePath } from '../model/paths';
 import type { SessionKey } from '../model/session';
 import type { FindingView } from '../queries/findings';
 import type { Fix } from '../queries/fixes';
+import { checkoutOf } from '../readers/repository';
 import { diagnosisMarkdown } from '../reports/diagnosis';
 import { fixDetail, fixTag } from '../reports/price-tags';
 import type { Connection } from './connection';
 import { labelledMarkdown } from './figures';
 import { copy, inform, offerCopy } from './notices';
-import { isInWorkspace, selectText, workspacePaths } from './workspace';
+import { isInside, selectText, workspacePaths } from './workspace';
 
 /** Does what a finding proposes. */
 export async function runAction(connection: Connection, finding: FindingView): Promise<void> {
@@ -24,8 +26,7 @@ export async function runAction(connection: Connection, finding: FindingView): P
     case 'add-instruction': {
       const { file, line } = action;
       if (project !== null && !connection.isSample) {
-        const roots = await connection.ask('projectRoots', { project, folders: workspacePaths() });
-        const root = roots.find((folder) => isInWorkspace(path.resolve(folder, file)));
+        const root = await openRootOf(connection, project, file);
         if (root !== undefined) return proposeLine(connection, { project, root, file, line, kind });
       }
       const message = `That project is not open in this window. Add this to its ${file}: ${line}`;
@@ -34,10 +35,26 @@ export async function runAction(connection: Connection, finding: FindingView): P
   }
 }
 
+/** A cause can span projects, and its action then goes to one that is open here. */
+export async function runCauseAction(connection: Connection, finding: FindingView): Promise<void> {
+  if (finding.action.type === 'copy') return runAction(connection, finding);
+  const { findings } = await connection.ask('waste', { filter: { folders: workspacePaths() }, kinds: [finding.kind] });
+  const here = findings.filter((other) => causeKey(other) === causeKey(finding));
+  const best = here.find(({ id }) => id === finding.id) ?? here.find(({ shown }) => shown) ?? here[0];
+  return runAction(connection, best ?? finding);
+}
+
 async function openFile(file: string): Promise<void> {
   if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile())
     return offerCopy(`${file} is not on this machine any more.`, 'Copy Path', file);
   await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(file));
+}
+
+/** Where a project's file may be edited: inside the workspace, or in the checkout that an open folder lies in. */
+async function openRootOf({ ask }: Connection, project: string, file: string): Promise<string | undefined> {
+  const folders = workspacePaths().map((folder) => checkoutOf(resolvePath(folder)) ?? folder);
+  const roots = await ask('projectRoots', { project, folders });
+  return roots.find((root) => isInside(path.resolve(root, file), folders));
 }
 
 /** Adds the line as an ordinary edit, selected, for the user to keep or undo. */
@@ -69,12 +86,13 @@ export function watchForSavedFixes(connection: Connection): vscode.Disposable {
   return vscode.workspace.onDidSaveTextDocument(check);
 }
 
-/** After a list, a bare line would run on as part of the last item. */
+/** As a paragraph of its own. Without a blank line before it, it would run on as part of a list's last item. */
 function append(editor: vscode.TextEditor, line: string): Thenable<boolean> {
   const { document } = editor;
-  const last = document.lineAt(document.lineCount - 1);
-  const bullet = /^[-*+] /.exec(document.getText().trimEnd().split('\n').at(-1)!)?.[0] ?? '';
-  return editor.edit((edit) => edit.insert(last.range.end, `${last.text === '' ? '' : '\n'}${bullet}${line}\n`));
+  const text = document.getText();
+  const newlines = text.slice(text.trimEnd().length).split('\n').length - 1;
+  const gap = text.trim() === '' ? '' : '\n'.repeat(Math.max(0, 2 - newlines));
+  return editor.edit((edit) => edit.insert(document.positionAt(text.length), `${gap}${line}\n`));
 }
 
 async function tellEffect({ ask }: Connection, { project, file, line }: Fix): Promise<void> {

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import * as vscode from 'vscode';
-import type { SetAside } from '../actions/settings';
 import type { SessionBrief } from '../queries/sessions';
-import { copyDiagnosis, runAction } from './actions';
+import { copyDiagnosis, runAction, runCauseAction } from './actions';
 import { registerCommands } from './commands';
 import type { Connection } from './connection';
 import { openLog } from './log-text';
@@ -52,7 +51,7 @@ export function registerSessionCommands(connection: Connection, status: WindowSt
     diagnoseCurrent: () => onSession(diagnose)(),
     diagnoseSession: (row?: Row) =>
       row?.finding
-        ? panel.showSession(row.finding.sessionKey)
+        ? panel.showSession(row.finding.sessionKey, { finding: row.finding.id })
         : onSession(diagnose, () => pickSession(connection, 'Choose a session to diagnose'))(row),
     searchSessions: async () => (await import('./search')).searchSessions(connection, panel),
     pinSession: onSession(
@@ -68,15 +67,6 @@ export function registerSessionCommands(connection: Connection, status: WindowSt
     ),
     copySession: onSession(({ key }) => copyDiagnosis(connection, key)),
     showInReport: ({ filter }: Row) => panel.showReport(filter),
-    runAction: ({ finding }: Row) => finding && runAction(connection, finding),
-  });
-}
-
-export function registerDismissals(connection: Connection): vscode.Disposable {
-  const setAside = (request: SetAside) => connection.ask('setAside', request).then(() => connection.announceChange());
-  return registerCommands({
-    dismissFinding: ({ finding }: Row) => finding && setAside({ dismiss: finding.id }),
-    muteFindings: ({ finding }: Row) => finding && setAside({ mute: { kind: finding.kind, project: finding.project } }),
-    restoreFindings: () => setAside({ restore: 'all' }),
+    runAction: ({ finding, projects }: Row) => finding && (projects ? runCauseAction : runAction)(connection, finding),
   });
 }

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { formatFindingKind } from '../analysis/detectors';
 import { dotted } from '../format/text';
 import { API_PRICES_NOTE, costCaveat, formatCost, formatTitle, plural } from '../format/units';
 import type { FindingView } from '../queries/findings';
+import { formatCause } from '../reports/findings';
 import type { Status } from '../queries/status';
 import { briefAllowance, briefBlock, briefGauge, briefLimits, sessionShareNote } from '../reports/brief-limits';
 import { formatSpent, gaugesOf } from '../reports/limits';
@@ -49,7 +49,7 @@ function tooltipFor(
       ...gauges.map((gauge): TooltipRow => [gauge.label, briefGauge(gauge)]),
     ],
     [
-      finding ? `${formatFindingKind(finding.kind)}, ${formatCost(finding)}: ${finding.message}` : null,
+      finding ? `${formatCause(finding)}, ${formatCost(finding)}: ${finding.message}` : null,
       sessionShareNote(status),
       sessionCaveat && `This session: ${sessionCaveat}`,
       todayCaveat && `Today: ${todayCaveat}`,
@@ -98,6 +98,7 @@ function appearanceOf(
     tooltip: withLinks(tooltipFor(latest, topFinding, notes), {
       Diagnose: 'turnmeter.diagnoseCurrent',
       'Open Report': 'turnmeter.openReport',
+      ...(topFinding && { 'Dismiss Finding': 'turnmeter.dismissFinding', 'Mute Its Kind': 'turnmeter.muteFindings' }),
       ...(latest.current?.pinned && { Unpin: 'turnmeter.unpinSession' }),
       ...(isSample && { 'Leave Sample Data': 'turnmeter.leaveSample' }),
       Settings: 'turnmeter.openSettings',

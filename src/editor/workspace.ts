@@ -1,4 +1,4 @@
-// The workspace's files. A path that comes from a log is edited only if it lies inside the workspace.
+// The workspace's files. A path that comes from a log is edited only if it lies inside the workspace, or its repository.
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
@@ -15,16 +15,13 @@ function realPath(file: string): string | null {
   return realFolder && resolvePath(path.basename(file), realFolder);
 }
 
-/** Links are followed first, as one inside the workspace can lead out of it. */
-export function isInWorkspace(file: string): boolean {
+/** Links are followed first, as one inside a folder can lead out of it. */
+export function isInside(file: string, folders: readonly string[]): boolean {
   const target = realPath(file);
-  return (
-    target !== null &&
-    workspacePaths()
-      .map(realPath)
-      .some((folder) => folder !== null && isWithin(target, folder))
-  );
+  return target !== null && folders.map(realPath).some((folder) => folder !== null && isWithin(target, folder));
 }
+
+export const isInWorkspace = (file: string): boolean => isInside(file, workspacePaths());
 
 /** Selects a proposed edit and scrolls to it, so that the user sees what they would save. */
 export function selectText(editor: vscode.TextEditor, offset: number, length: number): void {

@@ -34,8 +34,8 @@ import { imports, planForget } from '../actions/forget-plan';
 import { status, topFinding } from '../queries/status';
 import { summary, summaryWithQuality } from '../queries/summary';
 import { callText, excerpts, lineNumber, turnText } from '../queries/transcript';
-import { findingGroups, waste } from '../queries/waste';
-import { wasteReport } from '../queries/waste-report';
+import { dismissals, findingGroups, foldedFindings, waste } from '../queries/waste';
+import { findingsOfCause, wasteReport } from '../queries/waste-report';
 import { latestSession } from '../queries/window';
 import type { Depth } from '../rollups/packs';
 import { SAVINGS } from '../queries/savings';
@@ -103,11 +103,14 @@ export const REQUESTS = {
   compare,
   context,
   diagnose: lazily(async () => (await import('../queries/diagnose')).diagnose),
+  dismissals,
   doctor,
   excerpts,
   expensiveFiles,
   findingGroups,
+  findingsOfCause,
   fixes,
+  foldedFindings,
   imports,
   instructionPrices,
   lineNumber,

@@ -12,6 +12,8 @@ export type Action =
 /** Why a finding is not shown until the user asks for it. It counts in every figure all the same. */
 export type Folded = 'small' | 'no-action' | 'dismissed' | 'muted';
 
+export const isSetAside = (folded: Folded | null): boolean => folded === 'dismissed' || folded === 'muted';
+
 /** A place in a log that proves a finding. */
 export interface Evidence extends LogPosition {
   readonly label: string;
@@ -54,6 +56,11 @@ export interface FindingOf<Kind extends string> extends Observation {
   /** A kind's own fields, such as a retry loop's `attempts`. */
   readonly [field: string]: unknown;
 }
+
+/** What one row of a list of findings stands for. */
+export type CauseOf<Kind extends string> = Pick<FindingOf<Kind>, 'kind' | 'category' | 'cause'>;
+
+export const causeKey = ({ kind, category, cause }: CauseOf<string>): string => `${kind} ${category} ${cause}`;
 
 /** Whether this very line, in this instructions file, is what a finding proposes. */
 export const proposes = ({ action }: Observation, { file, line }: { file: string; line: string }): boolean =>

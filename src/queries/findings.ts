@@ -25,10 +25,13 @@ export interface FindingView extends Finding, Readonly<Gaps> {
   readonly shown: boolean;
 }
 
+export type InProject = Pick<FindingView, 'project' | 'projectLabel'>;
+
 type Ranked = Pick<Finding, 'id' | 'time' | 'costUsd'>;
 
 /** Enough of a finding to count, group and rank it. A team has too many to make each whole for that. */
-export interface Found extends Ranked, Pick<Finding, 'kind' | 'category' | 'cause' | 'folded' | 'model' | 'wasteUsd'> {
+export interface Found
+  extends Ranked, Pick<Finding, 'kind' | 'category' | 'subject' | 'cause' | 'folded' | 'model' | 'wasteUsd'> {
   readonly session: Selected;
   /** The selected ones. The dollars above are their sums. */
   parts(): readonly FindingPart[];
@@ -48,6 +51,7 @@ function storedFinding(session: Selected, row: number, selected: readonly Findin
     id,
     kind,
     category: items.category.at(row),
+    subject: items.subject.at(row),
     cause: items.cause.at(row),
     folded: items.folded.at(row),
     time: items.time.at(row),
@@ -123,8 +127,10 @@ export const wasteIn = (findings: readonly Pick<Found, 'category' | 'wasteUsd'>[
 /** Names a dismissed finding in the settings. It is hashed, as an id names its session, which may be forgotten later. */
 export const markOf = (id: string): string => idOf(id).toString(36);
 
+export type FoldingOf = (found: Found) => Folded | null;
+
 /** Tells why a finding is folded, now that the user has had their say. */
-export function foldingIn(history: History): (found: Found) => Folded | null {
+export function foldingIn(history: History): FoldingOf {
   const { dismissedFindings, mutedFindings } = readSettings(history.options.store);
   const dismissed = new Set(dismissedFindings);
   const mutes = mutedFindings.map(({ kind, project }) => ({ kind, project: history.projects.keyNow(project) }));
@@ -152,9 +158,4 @@ export function findingViews(
     shown: foldingOf(found) === null,
   });
   return findings.map(viewOf).sort(mostExpensiveFirst);
-}
-
-export function stillProposed(history: History, findings: readonly Found[]): readonly Found[] {
-  const foldingOf = foldingIn(history);
-  return findings.filter((found) => !['dismissed', 'muted'].includes(foldingOf(found)!));
 }

@@ -1,4 +1,5 @@
 import { MINUTE_MS } from '../model/calendar';
+import { isSetAside } from '../model/finding';
 import type { SessionKey } from '../model/session';
 import { endOf } from '../rollups';
 import type { History } from './history';
@@ -29,6 +30,7 @@ export function liveLoops(history: History, { folders, pinned, since }: LiveLoop
     .flatMap((session) => {
       const loops = allFindingsIn(history, [session]).filter(({ kind, time }) => LOOPS.includes(kind) && time >= from);
       const [finding] = findingViews(history, loops).sort((a, b) => b.time - a.time);
-      return finding ? { session: viewOf(history, session), finding } : [];
+      // A loop that is still small is worth a warning, as it may go on.
+      return finding && !isSetAside(finding.folded) ? { session: viewOf(history, session), finding } : [];
     });
 }

@@ -5,7 +5,7 @@ import { cacheHitRate } from '../model/tokens';
 import type { History } from './history';
 import { memoized } from '../model/memo';
 import type { BucketColumns } from '../rollups';
-import { stillProposed, findingsIn, wasteIn, type Found } from './findings';
+import { findingsIn, foldingIn, wasteIn } from './findings';
 import { periodsOf } from './periods';
 import { costIn, Rows } from './rows';
 import { select, type Filter, type Selection } from './selection';
@@ -14,7 +14,7 @@ import { qualityTotalsOf } from './quality/quality';
 import { mostExpensiveTurns } from './quality/turns';
 import { groupsBy, rowMaker, type Grouping, type SummaryRow } from './groups';
 import { totalsIn } from './totals';
-import { groupFindings, groupViews, type FindingGroup } from './waste';
+import { groupFindings, groupViews } from './waste';
 
 const MOST_EXPENSIVE = 5;
 const MOST_SERIES = 6;
@@ -42,17 +42,13 @@ function figuresOf(history: History, selection: Selection, findings = findingsIn
   };
 }
 
-/** Waste goes before advice, whose dollars are not all to be saved. One card for each kind is enough. */
-function worthChanging(groups: readonly FindingGroup<Found>[]): FindingGroup<Found>[] {
-  const ranked = groups.toSorted((a, b) => Number(a.category === 'advice') - Number(b.category === 'advice'));
-  return [...groupBy(ranked, ({ kind }) => kind).values()].slice(0, MOST_FINDING_GROUPS).map((group) => group[0]!);
-}
-
 export function overview(history: History, { filter, stackBy }: { filter?: Filter; stackBy: Stacking }) {
   const selection = select(history, filter);
   const { unit, periods, first, days, keyOf } = periodsOf(history, selection);
   const earlier = { since: addDays(first, -days), until: addDays(first, -1) };
   const findings = findingsIn(history, selection);
+  const foldingOf = foldingIn(history);
+  const causes = groupFindings(history, findings, foldingOf, 1).filter((group) => group.listed > 0);
   const groupsOf = memoized((by: Grouping) => groupsBy(history, selection.sessions, by));
   const stacks = groupsOf(stackBy);
   const nameOf = namerOf(history, stackBy);
@@ -86,7 +82,7 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
     branches: mostExpensive('branch'),
     sessions: listed(history, selection.sessions, { order: 'cost', limit: MOST_EXPENSIVE }),
     turns: mostExpensiveTurns(selection.sessions, MOST_EXPENSIVE),
-    findingGroups: groupViews(history, worthChanging(groupFindings(stillProposed(history, findings), 1))),
+    findingGroups: groupViews(history, causes.slice(0, MOST_FINDING_GROUPS), foldingOf),
   };
 }
 

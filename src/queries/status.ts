@@ -3,7 +3,7 @@ import type { Day } from '../model/calendar';
 import type { SessionKey } from '../model/session';
 import type { Totals } from '../model/totals';
 import type { History, TotalsHistory } from './history';
-import { allFindingsIn, findingViews, stillProposed, type FindingView } from './findings';
+import { allFindingsIn, findingViews, type FindingView } from './findings';
 import { limits, type Limits } from './limits/limits';
 import { select } from './selection';
 import { briefOf, type SessionBrief } from './sessions';
@@ -64,8 +64,8 @@ export async function status(history: TotalsHistory, request: StatusRequest): Pr
   };
 }
 
-/** A session's most expensive finding. It needs details, so the status bar asks for it apart from its figures. */
+/** A session's most expensive finding that is shown. It needs details, so the status bar asks for it apart from its figures. */
 export function topFinding(history: History, { session }: { session: SessionKey }): FindingView | null {
   const findings = allFindingsIn(history, select(history, {}, session).sessions);
-  return findingViews(history, stillProposed(history, findings))[0] ?? null;
+  return findingViews(history, findings).find(({ shown }) => shown) ?? null;
 }

@@ -1,24 +1,18 @@
-import type { FindingKind } from '../analysis/detectors';
 import { FINDING_VALUES, pageOf, type Paging } from './sorting';
 import { descending, entryOf, groupBy, joined } from '../model/collections';
 import { addCost, noCost, type Cost } from '../model/cost';
+import { causeKey } from '../model/finding';
 import { sumOf } from '../model/tokens';
 import type { History } from './history';
-import { costOfFindings, mostExpensiveFirst, findingsIn, wasteIn, type FindingView, type Found } from './findings';
+import { costOfFindings, mostExpensiveFirst, findingsIn, foldingIn, wasteIn, type Found } from './findings';
 import { periodsOf } from './periods';
 import { select, type Filter } from './selection';
 import { selectionCost } from './totals';
+import { listedAmong, type Cause } from './waste';
 
 export type WasteReport = ReturnType<typeof wasteReport>;
 export type WasteKind = WasteReport['kinds'][number];
-export type ListedFinding = WasteReport['findings'][number];
-
-export interface WasteReportRequest extends Paging {
-  readonly filter?: Filter;
-  /** These narrow the list alone, which by default holds all waste and no advice. */
-  readonly kind?: FindingKind;
-  readonly category?: FindingView['category'];
-}
+export type ListedFinding = ReturnType<typeof findingsOfCause>['findings'][number];
 
 /** Enough to list a finding. Its session's diagnosis has the rest. */
 function listingOf(history: History, found: Found) {
@@ -58,8 +52,7 @@ function wasteByPeriod(findings: readonly Found[], keyOf: (time: number) => stri
   return sums;
 }
 
-export function wasteReport(history: History, request: WasteReportRequest) {
-  const { filter, kind, category = 'waste', ...paging } = request;
+export function wasteReport(history: History, { filter }: { filter?: Filter }) {
   const selection = select(history, filter);
   const findings = findingsIn(history, selection);
   const { unit, periods, keyOf } = periodsOf(history, selection);
@@ -82,9 +75,26 @@ export function wasteReport(history: History, request: WasteReportRequest) {
         costs: periods.map(({ key }) => byPeriod.get(key) ?? noCost()),
       };
     });
-  const wanted = findings.filter(
-    (finding) => finding.category === category && (kind === undefined || finding.kind === kind),
-  );
+  return {
+    waste,
+    shareOfCost: waste.costUsd !== null && cost.costUsd ? waste.costUsd / cost.costUsd : null,
+    unit,
+    periods,
+    kinds: kinds.sort((a, b) => descending(a.wasteUsd, b.wasteUsd) || descending(a.costUsd, b.costUsd)),
+  };
+}
+
+export interface CauseRequest extends Paging {
+  readonly filter?: Filter;
+  readonly cause: Cause;
+  readonly withFolded?: boolean;
+}
+
+/** One page of the findings beneath a cause. */
+export function findingsOfCause(history: History, { filter, cause, withFolded, ...paging }: CauseRequest) {
+  const foldingOf = foldingIn(history);
+  const all = findingsIn(history, select(history, filter)).filter((found) => causeKey(found) === causeKey(cause));
+  const wanted = withFolded ? all : listedAmong(all, foldingOf);
   const { sort = { column: 'costUsd', descending: true }, limit } = paging;
   const isByCost = sort.column === 'costUsd' && sort.descending;
   const candidates = isByCost ? wanted.toSorted(mostExpensiveFirst).slice(0, limit) : wanted;
@@ -94,12 +104,11 @@ export function wasteReport(history: History, request: WasteReportRequest) {
     paging,
   );
   return {
-    waste,
-    shareOfCost: waste.costUsd !== null && cost.costUsd ? waste.costUsd / cost.costUsd : null,
-    unit,
-    periods,
-    kinds: kinds.sort((a, b) => descending(a.wasteUsd, b.wasteUsd) || descending(a.costUsd, b.costUsd)),
-    findings: page.map(({ found, ...listing }) => ({ ...listing, ...costOfFindings([found]) })),
+    findings: page.map(({ found, ...listing }) => ({
+      ...listing,
+      ...costOfFindings([found]),
+      folded: foldingOf(found),
+    })),
     total: wanted.length,
   };
 }

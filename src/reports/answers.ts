@@ -1,20 +1,20 @@
 // Answers for a model to read. They are short, as the user pays for them with every later call.
 import { formatFindingKind } from '../analysis/detectors';
 import type { Diagnosis } from '../queries/diagnose';
-import type { FindingView } from '../queries/findings';
 import type { Savings, SuggestedChange } from '../queries/savings/plan';
 import type { Unmatched } from '../queries/filter-names';
 import type { Filter } from '../queries/selection';
 import type { SessionView } from '../queries/sessions';
 import type { Grouping } from '../queries/groups';
 import type { Summary } from '../queries/summary';
-import type { FindingGroup } from '../queries/waste';
+import type { FindingGroup, FoldedCounts } from '../queries/waste';
 import { withoutDoubtfulFiles } from '../model/file-names';
 import type { Cost } from '../model/cost';
 import type { Action } from '../model/finding';
 import { withoutHomes } from '../model/paths';
 import { maskSecrets } from '../model/secrets';
-import { keyFigures, leadingFindings } from './diagnosis';
+import { keyFigures } from './diagnosis';
+import { formatFolded, formatTimes, leadingCauses } from './findings';
 import { ESTIMATE_NOTE, formatSaving, leftOutNote, savingsHeadline, settingLines } from './savings';
 import { plainLine, truncate } from '../format/text';
 import { formatRowName } from '../format/projects';
@@ -70,11 +70,17 @@ function remedyOf(action: Action, quote: (text: string) => string): string {
   return action.type === 'copy' ? `The user could try: ${quote(action.text)}` : `See ${quote(action.path)}`;
 }
 
-function findingText(finding: FindingView, cost: string): string {
-  const { kind, category, message, action } = finding;
-  const quote = (text: string) => quoted(withoutDoubtfulFiles(text, [finding]));
-  return `${formatFindingKind(kind)}${category === 'advice' ? ' (advice, not waste)' : ''}, ${cost}: ${quote(message)} ${remedyOf(action, quote)}`;
+/** A cause, with its most expensive finding as the example. */
+function causeText(group: FindingGroup, where?: string): string {
+  const { kind, category, cause, findings } = group;
+  const { message, action } = findings[0]!;
+  const quote = (text: string) => quoted(withoutDoubtfulFiles(text, findings));
+  const label = `${formatFindingKind(kind)}${cause && `: ${quote(cause)}`}${category === 'advice' ? ' (advice, not waste)' : ''}`;
+  const heading = [label, formatCost(group), formatTimes(group), where].filter(Boolean).join(', ');
+  return `${heading}: ${quote(message)} ${remedyOf(action, quote)}`;
 }
+
+const foldedNote = (folded: FoldedCounts) => formatFolded(folded) && `Not listed: ${formatFolded(folded)}.`;
 
 export const unmatchedAnswer = (unmatched: readonly Unmatched[]): string =>
   [...unmatched.map((name) => formatUnmatched(name, named)), DATA_NOTE].join(' ');
@@ -109,8 +115,9 @@ export function usageAnswer(
   );
 }
 
-export function diagnosisAnswer({ session, headline, findings, attribution }: Diagnosis): string {
-  const { leading, others } = leadingFindings(findings);
+export function diagnosisAnswer(diagnosis: Diagnosis): string {
+  const { session, headline, findings, folded, attribution } = diagnosis;
+  const { leading } = leadingCauses(diagnosis);
   const figures = Object.entries(keyFigures(session)).map(([label, value]) => `${label}: ${value}`);
   return answerOf(
     `Session ${sessionName(session)}`,
@@ -123,28 +130,29 @@ export function diagnosisAnswer({ session, headline, findings, attribution }: Di
         .map(({ source, costUsd }) => `${named(source)}: ${formatDerived(session.cost, costUsd)}`),
     ),
     list(
-      others.length > 0 ? `Findings, ${leading.length} of ${findings.length}` : 'Findings',
-      leading.map((finding) => findingText(finding, formatCost(finding))),
-    ) || 'No findings.',
+      'Findings by cause',
+      leading.map((group) => causeText(group)),
+    ) || 'No findings are worth acting on.',
+    foldedNote(folded),
   );
 }
 
 export function wasteAnswer(
   filter: Filter,
-  { groups, waste }: { readonly groups: readonly FindingGroup[]; readonly waste: Cost },
+  { groups, folded, waste }: { groups: readonly FindingGroup[]; folded: FoldedCounts; waste: Cost },
   most: number,
 ): string {
   const causes = groups.filter(({ category }) => category === 'waste');
-  if (causes.length === 0) return `${scopeOf(filter)}: no waste was found.`;
+  if (causes.length === 0 && !waste.costUsd) return `${scopeOf(filter)}: no waste was found.`;
   return answerOf(
     `${scopeOf(filter)}: ${formatCost(waste)} wasted.`,
     list(
       causes.length > most ? `The ${most} most expensive of ${causes.length} causes` : 'Causes',
-      causes.slice(0, most).map(({ count, findings: [top], ...saving }) => {
-        const cost = `${formatCost(saving)}, ${plural(count, 'time')}, most in session ${quotedId(top!.sessionId)}`;
-        return findingText(top!, cost);
-      }),
+      causes
+        .slice(0, most)
+        .map((group) => causeText(group, `most in session ${quotedId(group.findings[0]!.sessionId)}`)),
     ),
+    foldedNote(folded),
   );
 }
 

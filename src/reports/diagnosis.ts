@@ -1,11 +1,10 @@
-import { formatFindingKind } from '../analysis/detectors';
 import { METRIC_NAMES } from '../analysis/metrics';
 import type { Diagnosis } from '../queries/diagnose';
-import type { FindingView } from '../queries/findings';
 import type { SessionView } from '../queries/sessions';
-import { groupBy } from '../model/collections';
+import type { FindingGroup } from '../queries/waste';
 import { contextMarkdown } from './context-table';
 import { detailTables, RECEIPT_NOTE, receiptTable, type TextTable } from './diagnosis-tables';
+import { FOLDED_AS, formatCause, formatTimes, leadingCauses } from './findings';
 import { formatCostAndCredits, formatWaste, METRICS } from './metrics';
 import {
   formatGrade,
@@ -17,8 +16,6 @@ import {
 } from './quality';
 import { markdownText } from '../format/text';
 import { API_PRICES_NOTE, formatCost, formatTitle, plural } from '../format/units';
-
-const MOST_LEADING = 5;
 
 /** Where and with what a session ran, as short phrases. None holds a path. */
 export const sessionFacts = (session: SessionView): string[] => [
@@ -38,20 +35,6 @@ export const keyFigures = (session: SessionView): Record<string, string> => ({
   'One-shot': formatOneShot(session),
 });
 
-/** Advice says so, since its dollars are no waste. */
-export const formatFinding = ({ kind, category }: Pick<FindingView, 'kind' | 'category'>): string =>
-  formatFindingKind(kind) + (category === 'advice' ? ' (advice)' : '');
-
-/** Five findings lead: the most expensive of each kind before a second of any. Both lists keep their order, most expensive first. */
-export function leadingFindings(findings: readonly FindingView[]): { leading: FindingView[]; others: FindingView[] } {
-  const mostExpensive = [...groupBy(findings, ({ kind }) => kind).values()].map((group) => group[0]!);
-  const chosen = new Set([...new Set([...mostExpensive, ...findings])].slice(0, MOST_LEADING));
-  return {
-    leading: findings.filter((finding) => chosen.has(finding)),
-    others: findings.filter((finding) => !chosen.has(finding)),
-  };
-}
-
 const table = ({ header, textColumns, rows }: Omit<TextTable, 'title'>): string =>
   [header, header.map((_, i) => (i < textColumns ? '---' : '---:')), ...rows.map((row) => row.map(markdownText))]
     .map((cells) => `| ${cells.join(' | ')} |`)
@@ -60,18 +43,21 @@ const table = ({ header, textColumns, rows }: Omit<TextTable, 'title'>): string 
 /** Keeps a pull request's description short. */
 const folded = (title: string, body: string) => `<details><summary>${title}</summary>\n\n${body.trim()}\n\n</details>`;
 
-function findingItem(finding: FindingView): string {
-  const { kind, category, costUsd, message, action } = finding;
-  const cost = costUsd === null ? '' : `, ${markdownText(formatCost(finding))}`;
-  const advice = action.type === 'add-instruction' ? `\n  ${markdownText(`For ${action.file}: "${action.line}"`)}` : '';
-  return `- **${formatFinding({ kind, category })}${cost}.** ${markdownText(message)}${advice}`;
+function causeItem(group: FindingGroup): string {
+  const { message, action, folded } = group.findings[0]!;
+  const heading = [formatCause(group), group.costUsd !== null && formatCost(group), formatTimes(group)];
+  const line = `- **${markdownText(heading.filter(Boolean).join(', '))}.** ${markdownText(message)}`;
+  if (group.listed === 0) return `${line} (${FOLDED_AS[folded!]})`;
+  return action.type === 'add-instruction'
+    ? `${line}\n  ${markdownText(`For ${action.file}: "${action.line}"`)}`
+    : line;
 }
 
 /** A session's diagnosis as text for a pull request or a chat. */
 export function diagnosisMarkdown(diagnosis: Diagnosis): string {
-  const { session, headline, findings, health, context } = diagnosis;
+  const { session, headline, health, context } = diagnosis;
   const figures = keyFigures(session);
-  const { leading, others } = leadingFindings(findings);
+  const { leading, others } = leadingCauses(diagnosis);
   const receipt = receiptTable(diagnosis.attribution, session.cost);
   const metrics = METRIC_NAMES.map((name) => METRICS[name]).map(({ label, show, caveat }) => [
     label,
@@ -85,8 +71,8 @@ export function diagnosisMarkdown(diagnosis: Diagnosis): string {
     [outcomeReason(session), formatUntold(health)].filter(Boolean).join(' '),
     health.penalties.length > 0 && `Points lost: ${markdownText(health.penalties.map(formatPenalty).join(' · '))}`,
     '### Findings',
-    leading.length > 0 ? leading.map(findingItem).join('\n') : 'None.',
-    others.length > 0 && folded(plural(others.length, 'more finding'), others.map(findingItem).join('\n')),
+    leading.length > 0 ? leading.map(causeItem).join('\n') : 'None that is worth acting on.',
+    others.length > 0 && folded(plural(others.length, 'more cause'), others.map(causeItem).join('\n')),
     receipt.rows.length > 0 && `### ${receipt.title}\n\n${table(receipt)}\n\n${RECEIPT_NOTE}`,
     ...detailTables(diagnosis).map((details) => folded(details.title, table(details))),
     folded('Context', contextMarkdown(context)),

@@ -16,12 +16,12 @@ export const figures = (totals) => `${formatCost(totals)} · ${formatTokens(tota
 /**
  * Gives a test file one window of a real VS Code, with the packaged extension installed, on a scratch home.
  * `prepare({ home, workspace })` writes the logs that are there before it starts. A failed test leaves a screenshot.
- * Other options go to `startCodeServer`.
+ * The window opens the workspace, or its `subfolder`. Other options go to `startCodeServer`.
  *
  * The result has `home` and `workspace`, `cli(...args)` for the command line's JSON on the same logs, and, once the
  * tests run, the Workbench as `window`.
  */
-export function useEditor({ prepare = () => {}, ...options } = {}) {
+export function useEditor({ prepare = () => {}, subfolder = '', ...options } = {}) {
   const { home, workspace, env, remove } = scratchHome();
   const cli = (...args) =>
     JSON.parse(execFileSync(process.execPath, [path.join(ROOT, 'dist/cli.js'), ...args, '--json'], { env }));
@@ -32,7 +32,9 @@ export function useEditor({ prepare = () => {}, ...options } = {}) {
     await prepare({ home, workspace });
     server = await startCodeServer({ env, vsix: VSIX, ...options });
     editor.window = new Workbench(server.page);
-    await editor.window.open(`http://${server.address}/?${new URLSearchParams({ folder: workspace })}`);
+    await editor.window.open(
+      `http://${server.address}/?${new URLSearchParams({ folder: path.join(workspace, subfolder) })}`,
+    );
   });
 
   beforeEach(({ task, onTestFailed }) => {

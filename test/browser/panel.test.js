@@ -117,13 +117,13 @@ test("the Context and Savings tabs have the command line's rows", async () => {
 
   await tab('Savings');
   const waste = editor.cli('waste').findings.filter(({ category }) => category === 'waste');
-  await column('Findings', 0).toEqual(waste.map(({ message }) => message));
+  for (const { message } of waste) await textOf(section('Causes')).toContain(message);
   await textOf(section('Waste by kind')).toMatch(/Retry loop\s+1\s+1\s+\$1\.35/);
   await expectAccessible();
 });
 
 test('a finding opens its session, with the failing command and its error', async () => {
-  await section('Findings')
+  await section('Causes')
     .getByRole('button', { name: /failed 3 times/ })
     .click();
   await textOf(section('Findings')).toMatch(/First attempt[^]*npm test[^]*Exit code 1/);

@@ -1,11 +1,13 @@
 import { defineConfig } from 'vitest/config';
 import { OLDEST_CODE_SERVER } from '../../scripts/editors.mjs';
+import { wasmForVitest } from '../../scripts/wasm.mjs';
 
 /** The main paths, which also run in the oldest VS Code that `engines` allows. */
 const MAIN_PATHS = ['apply', 'figures', 'growing-logs', 'oldest', 'panel', 'welcome'];
 
 // Each file starts an editor of its own, so they run one after another. The waits allow for a slow, busy machine.
 const project = (test) => ({
+  plugins: [wasmForVitest],
   test: {
     fileParallelism: false,
     hookTimeout: 300_000,

@@ -19,10 +19,18 @@ describe("a finding's action", () => {
     fs.writeFileSync(path.join(workspace, 'CLAUDE.md'), '# Rules');
     await propose('CLAUDE.md');
     const { document } = vscode.window.activeTextEditor;
-    assert.equal(textOf(document), `# Rules\n${LINE}\n`);
+    assert.equal(textOf(document), `# Rules\n\n${LINE}\n`);
     await vscode.commands.executeCommand('undo');
     await eventually(() => assert.equal(textOf(document), '# Rules'));
   });
+
+  for (const [i, list] of ['- one\n', '1. one\n   - two', '* one\n\n'].entries()) {
+    it(`starts a new paragraph after ${JSON.stringify(list)}`, async () => {
+      fs.writeFileSync(path.join(workspace, `list-${i}.md`), list);
+      await propose(`list-${i}.md`);
+      assert.equal(textOf(vscode.window.activeTextEditor.document), `${list.trimEnd()}\n\n${LINE}\n`);
+    });
+  }
 
   it('makes a missing instructions file, and adds a line only once', async () => {
     await propose('AGENTS.md');

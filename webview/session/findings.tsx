@@ -1,94 +1,122 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { formatFindingKind } from '../../src/analysis/detectors';
 import { plural } from '../../src/format/units';
+import { causeKey } from '../../src/model/finding';
+import type { Diagnosis } from '../../src/queries/diagnose';
 import type { FindingView } from '../../src/queries/findings';
-import { leadingFindings } from '../../src/reports/diagnosis';
-import { ActionButton } from '../components/action-button';
-import { Button, Icon, Link } from '../components/controls';
+import type { FindingGroup } from '../../src/queries/waste';
+import { causesOf, formatFolded } from '../../src/reports/findings';
+import { Button, Link } from '../components/controls';
 import { Usd } from '../components/figures';
+import { CauseButtons, CauseHeading, DismissButton, FoldedMark, ProposedLine } from '../components/findings';
 import { Section } from '../components/layout';
-import { EvidenceText, useHasText } from './excerpts';
+import { EvidenceText } from './excerpts';
 import type { TimelinePosition } from './timeline';
 
-interface CardProps {
-  finding: FindingView;
-  /** Set anew each time that the user asks for this one. */
+const FIRST_INCIDENTS = 3;
+
+interface Shared {
+  /** Set anew each time that the user asks for a finding. */
   requested?: { id: string };
-  startsOpen: boolean;
+  /** The finding whose evidence shows from the start. */
+  opened?: string;
   onShow: (spot: TimelinePosition) => void;
 }
 
-function FindingCard({ finding, requested, startsOpen, onShow }: CardProps) {
-  const { kind, category, message, costUsd, thread, call, evidence, action } = finding;
-  const [isOpen, setIsOpen] = useState(startsOpen);
-  const hasText = useHasText(evidence);
-  const card = useRef<HTMLLIElement>(null);
+function Incident({
+  finding,
+  hasCost,
+  requested,
+  opened,
+  onShow,
+}: Shared & { finding: FindingView; hasCost: boolean }) {
+  const { id, message, costUsd, thread, call, evidence, folded } = finding;
+  const isSought = requested?.id === id;
+  const [isOpen, setIsOpen] = useState(opened === id);
+  const item = useRef<HTMLLIElement>(null);
   useEffect(() => {
-    if (!requested) return;
+    if (!isSought) return;
     setIsOpen(true);
-    card.current?.scrollIntoView();
+    item.current?.scrollIntoView({ block: 'center' });
   }, [requested]);
 
   return (
-    <li ref={card} class={requested ? 'card sought' : 'card'}>
-      <div class="row heading">
-        <h3 class={category === 'waste' ? 'warning' : undefined}>
-          <Icon name={category === 'waste' ? 'warning' : 'lightbulb'} /> {formatFindingKind(kind)}
-          {category === 'advice' && <small class="muted"> · advice, not counted as waste</small>}
-        </h3>
-        <strong>
-          <Usd usd={costUsd} from={finding} />
-        </strong>
-      </div>
-      <p>
-        {message}{' '}
-        {call !== null && (
-          <Link title="Show it in the timeline" onClick={() => onShow({ thread, call })}>
-            Call {call + 1}
-            {thread && ' of a subagent'}
-          </Link>
-        )}
-      </p>
-      {action.type === 'add-instruction' && <blockquote>{action.line}</blockquote>}
+    <li ref={item} class={isSought ? 'incident sought' : 'incident'}>
       <div class="row">
-        <ActionButton finding={finding} />
-        {hasText && (
+        <p>
+          <FoldedMark folded={folded} /> {message}{' '}
+          {call !== null && (
+            <Link title="Show it in the timeline" onClick={() => onShow({ thread, call })}>
+              Call {call + 1}
+              {thread && ' of a subagent'}
+            </Link>
+          )}
+        </p>
+        {hasCost && <Usd usd={costUsd} from={finding} />}
+        {evidence.length > 0 && (
           <Button icon={isOpen ? 'chevron-up' : 'chevron-down'} onClick={() => setIsOpen(!isOpen)}>
             {isOpen ? 'Hide the evidence' : 'Show the evidence'}
           </Button>
         )}
+        <DismissButton finding={finding} />
       </div>
-      {hasText && isOpen && <EvidenceText evidence={evidence} />}
+      {isOpen && <EvidenceText evidence={evidence} />}
     </li>
   );
 }
 
-export function Findings({
-  findings,
-  requested,
-  onShow,
-}: { findings: readonly FindingView[] } & Pick<CardProps, 'requested' | 'onShow'>) {
-  const { leading, others } = leadingFindings(findings);
-  const [opened] = useState(requested?.id ?? leading[0]?.id);
+function CauseCard({
+  group,
+  incidents,
+  ...shared
+}: Shared & { group: FindingGroup; incidents: readonly FindingView[] }) {
   const [showsAll, setShowsAll] = useState(false);
-  const more = others.filter(({ id }) => showsAll || id === requested?.id);
+  const shown = incidents.filter(({ id }, i) => showsAll || i < FIRST_INCIDENTS || id === shared.requested?.id);
   return (
-    <Section title="Findings">
-      {findings.length === 0 && <p class="muted">No waste found in this session.</p>}
-      <ul class="findings">
-        {[...leading, ...more].map((finding) => (
-          <FindingCard
-            key={finding.id}
-            finding={finding}
-            requested={finding.id === requested?.id ? requested : undefined}
-            startsOpen={finding.id === opened}
-            onShow={onShow}
-          />
+    <li class="card">
+      <CauseHeading group={group} />
+      <ProposedLine finding={group.findings[0]!} />
+      <CauseButtons group={group} />
+      <ul>
+        {shown.map((finding) => (
+          <Incident key={finding.id} finding={finding} hasCost={group.count > 1} {...shared} />
         ))}
       </ul>
-      {more.length < others.length && (
+      {shown.length < incidents.length && (
+        <Link onClick={() => setShowsAll(true)}>Show {plural(incidents.length - shown.length, 'more finding')}</Link>
+      )}
+    </li>
+  );
+}
+
+export function Findings({ diagnosis, requested, onShow }: { diagnosis: Diagnosis } & Omit<Shared, 'opened'>) {
+  const causes = causesOf(diagnosis);
+  const listed = new Set(causes.flatMap((group) => (group.listed > 0 ? group.findings : [])));
+  const [opened] = useState(requested?.id ?? [...listed][0]?.id);
+  const [showsFolded, setShowsFolded] = useState(false);
+  const visible = diagnosis.findings.filter(
+    (finding) => showsFolded || listed.has(finding) || finding.id === requested?.id,
+  );
+  const folded = formatFolded(diagnosis.folded);
+  return (
+    <Section title="Findings">
+      {listed.size === 0 && (
+        <p class="muted">{folded ? 'Nothing here is worth acting on.' : 'No waste found in this session.'}</p>
+      )}
+      <ul class="findings">
+        {causes.map((group) => {
+          const incidents = visible.filter((finding) => causeKey(finding) === causeKey(group));
+          return (
+            incidents.length > 0 && (
+              <CauseCard key={causeKey(group)} {...{ group, incidents, requested, opened, onShow }} />
+            )
+          );
+        })}
+      </ul>
+      {folded && (
         <p>
-          <Button onClick={() => setShowsAll(true)}>Show {plural(others.length - more.length, 'more finding')}</Button>
+          <Button onClick={() => setShowsFolded(!showsFolded)}>
+            {showsFolded ? 'Hide' : 'Show'} {folded}
+          </Button>
         </p>
       )}
     </Section>

@@ -67,7 +67,7 @@ const Metrics = ({ session }: { session: SessionView }) => (
 type Target = Pick<Place, 'finding' | 'turn' | 'sought'>;
 
 function Diagnosed({ diagnosis, finding, turn, sought }: Target & { diagnosis: Diagnosis }) {
-  const { session, headline, findings, health, receipt, turns, skills, hooks, context, timelines } = diagnosis;
+  const { session, headline, health, receipt, turns, skills, hooks, context, timelines } = diagnosis;
   const [selected, by] = [useSignal(selection), useSignal(receiptGrouping)];
   const [requested, setRequested] = useState(finding === undefined ? undefined : { id: finding });
   const [openTurn, setOpenTurn] = useState(turn);
@@ -84,6 +84,7 @@ function Diagnosed({ diagnosis, finding, turn, sought }: Target & { diagnosis: D
     show({ thread, call: calls.find((call) => call.turn === wanted)?.call ?? null });
   }
 
+  useEffect(() => void (finding !== undefined && setRequested({ id: finding })), [finding]);
   useEffect(() => setOpenTurn(turn), [turn, sought]);
 
   return (
@@ -97,7 +98,7 @@ function Diagnosed({ diagnosis, finding, turn, sought }: Target & { diagnosis: D
         spot={selected.session === session.key ? selected : { thread: '', call: null }}
         onSelect={select}
       />
-      <Findings findings={findings} requested={requested} onShow={show} />
+      <Findings diagnosis={diagnosis} requested={requested} onShow={show} />
       <ReceiptTable title="Receipt" by={by} rows={receipt[by]} total={session.cost} />
       {turns.length > 0 && <Turns session={session} turns={turns} onOpen={setOpenTurn} />}
       {openTurn !== undefined && (

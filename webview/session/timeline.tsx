@@ -76,7 +76,7 @@ export function Timeline({
   if (!timeline) return null;
 
   const { thread, calls } = timeline;
-  const findings = diagnosis.findings.filter((finding) => finding.thread === thread);
+  const findings = diagnosis.findings.filter((finding) => finding.shown && finding.thread === thread);
   const open = thread === spot.thread ? calls[spot.call ?? -1] : undefined;
   const current = calls[pointed ?? -1] ?? open;
   const shown = current ?? calls.at(-1)!;

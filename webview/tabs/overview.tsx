@@ -1,21 +1,21 @@
 import type { Outcome } from '../../src/analysis/quality/outcome';
 import { capitalised } from '../../src/format/text';
-import { formatCount, formatTitle } from '../../src/format/units';
+import { formatTitle } from '../../src/format/units';
+import { causeKey } from '../../src/model/finding';
 import type { NamedRow, Stacking, Overview } from '../../src/queries/overview';
 import type { QualityTotals } from '../../src/queries/quality/quality';
 import type { ListedTurn } from '../../src/queries/quality/turns';
 import type { Filter } from '../../src/queries/selection';
 import type { FindingGroup } from '../../src/queries/waste';
-import { formatFinding } from '../../src/reports/diagnosis';
 import { formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../src/reports/quality';
 import { ESTIMATE_NOTE, savingsHeadline } from '../../src/reports/savings';
 import { CostOverTime } from '../charts/cost-over-time';
 import { seriesColor } from '../charts/theme';
-import { ActionButton } from '../components/action-button';
 import { costColumn, costColumns, figureColumn, shareColumn, TURN_COLUMNS } from '../components/columns';
 import { Link, Select } from '../components/controls';
 import { NoSessions } from '../components/empty';
-import { shareOf, Usd } from '../components/figures';
+import { shareOf } from '../components/figures';
+import { CauseButtons, CauseHeading, DismissButton } from '../components/findings';
 import { Pending, Section } from '../components/layout';
 import { Table, type Column } from '../components/table';
 import { STACKINGS } from '../filter-bar';
@@ -89,24 +89,21 @@ function Outcomes({ outcomes, sessions }: Pick<QualityTotals, 'outcomes'> & { se
   );
 }
 
-function SavingCard({ kind, category, costUsd, count, findings, ...gaps }: FindingGroup) {
-  const mostExpensive = findings[0]!;
+function CauseCard({ group }: { group: FindingGroup }) {
+  const mostExpensive = group.findings[0]!;
   return (
     <li class="card">
-      <div class="row heading">
-        <h3>{formatFinding({ kind, category })}</h3>
-        <strong>
-          <Usd usd={costUsd} from={gaps} />
-        </strong>
-      </div>
-      <p>{mostExpensive.message}</p>
-      <p class="muted">
-        {count > 1 && `The most expensive of ${formatCount(count)} such findings. `}
+      <CauseHeading group={group} />
+      <p>
+        {group.count > 1 && 'For example: '}
+        {mostExpensive.message}{' '}
         <Link onClick={() => go({ session: mostExpensive.sessionKey, finding: mostExpensive.id })}>
           Show the evidence
         </Link>
       </p>
-      <ActionButton finding={mostExpensive} />
+      <CauseButtons group={group}>
+        <DismissButton finding={mostExpensive} />
+      </CauseButtons>
     </li>
   );
 }
@@ -121,13 +118,13 @@ function WhatToChange({ filter, findings }: { filter: Filter; findings: readonly
       {hasChanges && (
         <p>
           <small class="muted">
-            {ESTIMATE_NOTE} {findings.length > 0 && "The incidents below overlap with the plan, so don't add the two."}
+            {ESTIMATE_NOTE} {findings.length > 0 && "The causes below overlap with the plan, so don't add the two."}
           </small>
         </p>
       )}
       <ul class="cards">
-        {findings.map((saving) => (
-          <SavingCard key={`${saving.kind} ${saving.subject}`} {...saving} />
+        {findings.map((group) => (
+          <CauseCard key={causeKey(group)} group={group} />
         ))}
       </ul>
     </Section>

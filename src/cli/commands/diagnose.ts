@@ -3,10 +3,11 @@ import { plainLine } from '../../format/text';
 import { API_PRICES_NOTE, formatCost, formatTitle, plural } from '../../format/units';
 import { RequestError } from '../../model/request-error';
 import type { Diagnosis } from '../../queries/diagnose';
-import type { FindingView } from '../../queries/findings';
+import type { FindingGroup } from '../../queries/waste';
 import { contextMarkdown } from '../../reports/context-table';
-import { formatFinding, keyFigures, leadingFindings, sessionFacts } from '../../reports/diagnosis';
+import { keyFigures, sessionFacts } from '../../reports/diagnosis';
 import { detailTables, RECEIPT_NOTE, receiptTable, type TextTable } from '../../reports/diagnosis-tables';
+import { actionText, formatCause, formatTimes, leadingCauses } from '../../reports/findings';
 import { METRICS, type MetricFormat } from '../../reports/metrics';
 import { formatPenalty, formatUntold, outcomeReason } from '../../reports/quality';
 import { answering, type Context, type Register } from '../command';
@@ -14,11 +15,10 @@ import { bold, dim, page, table, textColumn } from '../table';
 
 const LABEL_WIDTH = 10;
 
-function findingText(finding: FindingView): string {
-  const { message, action } = finding;
-  const step = action.type === 'add-instruction' ? action.line : action.type === 'copy' ? action.text : action.path;
-  const name = formatFinding(finding);
-  return `${bold(`${formatCost(finding)} ${name}.`)} ${plainLine(message)}\n  ${dim(plainLine(`${action.label}: ${step}`))}`;
+function causeText(group: FindingGroup): string {
+  const { message, action } = group.findings[0]!;
+  const heading = [`${formatCost(group)} ${formatCause(group)}`, formatTimes(group)].filter(Boolean).join(', ');
+  return `${bold(plainLine(`${heading}.`))} ${plainLine(message)}\n  ${dim(plainLine(`${action.label}: ${actionText(action)}`))}`;
 }
 
 function tableText({ title, header, textColumns, rows }: TextTable): string {
@@ -45,8 +45,8 @@ function figuresText({ session, health }: Diagnosis): string {
 }
 
 function diagnosisText(diagnosis: Diagnosis): string {
-  const { session, headline, findings, context } = diagnosis;
-  const { leading, others } = leadingFindings(findings);
+  const { session, headline, context } = diagnosis;
+  const { leading, others } = leadingCauses(diagnosis);
   const receipt = receiptTable(diagnosis.attribution, session.cost);
   const metrics = table<MetricFormat>(
     [
@@ -60,8 +60,8 @@ function diagnosisText(diagnosis: Diagnosis): string {
     `${bold(plainLine(formatTitle(session)))}\n${dim(plainLine([...sessionFacts(session), session.id].join(' · ')))}`,
     plainLine(headline),
     figuresText(diagnosis),
-    leading.map(findingText).join('\n'),
-    others.length > 0 && dim(`--json lists ${plural(others.length, 'more finding')}.`),
+    leading.map(causeText).join('\n'),
+    others.length > 0 && dim(`--json lists every finding, and ${plural(others.length, 'more cause')}.`),
     receipt.rows.length > 0 && `${tableText(receipt)}\n${dim(RECEIPT_NOTE)}`,
     ...detailTables(diagnosis).map(tableText),
     contextMarkdown(context).trimEnd(),

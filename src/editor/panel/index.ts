@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { SessionKey } from '../../model/session';
 import type { Filter } from '../../queries/selection';
 import type { Connection } from '../connection';
-import type { Destination, TurnTarget } from './protocol';
+import type { Destination, Target } from './protocol';
 import type { ReportPanel } from './report-panel';
 
 const VIEW_TYPE = 'turnmeter.report';
@@ -10,7 +10,7 @@ const VIEW_TYPE = 'turnmeter.report';
 export interface Panel {
   /** Without a filter, it keeps the one that the user last set. */
   showReport(filter?: Filter): void;
-  showSession(key: SessionKey, target?: TurnTarget): void;
+  showSession(key: SessionKey, target?: Target): void;
 }
 
 /** There is one panel at most. It opens only when asked to, or when the window had it open before a reload. */

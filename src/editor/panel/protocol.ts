@@ -30,6 +30,13 @@ const paging = {
 const by = z.enum(RECEIPT_GROUPINGS);
 const focus = z.optional(z.union([z.object({ outcome: z.enum(OUTCOMES) }), z.object({ by, source: z.string() })]));
 const place = z.object({ source: z.string(), position: z.nullable(z.int()) });
+const kind = z.enum(FINDING_KINDS);
+const cause = z.object({ kind, category: z.enum(['waste', 'advice']), cause: z.string() });
+const muting = z.object({
+  kind,
+  projects: z.readonly(z.array(z.object({ project: z.nullable(z.string()), projectLabel: z.string() }))),
+});
+const flag = z.optional(z.boolean());
 const change = {
   agent: z.string(),
   lever: z.string(),
@@ -46,7 +53,15 @@ const REQUESTS = {
   compare: z.object({ filter, acrossAgents: z.optional(z.boolean()), repriceAs: text }),
   context: z.object({ filter }),
   diagnose: z.object({ session }),
+  dismissals: z.object({}),
   excerpts: z.object({ places: z.array(place) }),
+  findingGroups: z.object({
+    filter,
+    kinds: z.optional(z.readonly(z.array(kind))),
+    limit: paging.limit,
+    withFolded: flag,
+  }),
+  findingsOfCause: z.object({ filter, cause, withFolded: flag, ...paging }),
   openings: z.object({ session }),
   overview: z.object({ filter, stackBy: z.enum(['agent', 'model', 'project', 'person']) }),
   judgePlan: z.object({ filter, inEditor: z.literal(true) }),
@@ -63,12 +78,7 @@ const REQUESTS = {
   standingCosts: z.object({ filter }),
   trySavings: z.object({ filter, from: z.literal('now'), levers: z.readonly(z.array(z.object(change))) }),
   turnText: z.object({ session, turn: z.int() }),
-  wasteReport: z.object({
-    filter,
-    kind: z.optional(z.enum(FINDING_KINDS)),
-    category: z.optional(z.enum(['waste', 'advice'])),
-    ...paging,
-  }),
+  wasteReport: z.object({ filter }),
 } satisfies { [N in QueryName]?: z.ZodMiniType<RequestOf<N>> };
 
 export type PageQuery = keyof typeof REQUESTS;
@@ -85,7 +95,16 @@ export const PAGE_MESSAGE = z.discriminatedUnion('type', [
   z.object({ type: z.literal('remember'), state: z.string() }),
   z.object({ type: z.literal('openLog'), place }),
   // The page only names a finding, so it cannot make up an action.
-  z.object({ type: z.literal('runAction'), session, finding: z.string() }),
+  z.object({ type: z.literal('runAction'), session, finding: z.string(), isForCause: flag }),
+  z.object({
+    type: z.literal('setAside'),
+    request: z.union([
+      z.object({ dismiss: z.string() }),
+      z.object({ undismiss: z.string() }),
+      z.object({ mute: muting }),
+      z.object({ unmute: muting }),
+    ]),
+  }),
   // Nor can it name a file or a key: the engine checks the lever and its value, and works out the edit.
   z.object({ type: z.literal('applySaving'), ...change }),
   z.object({ type: z.literal('undoSaving'), id: z.string() }),
@@ -117,9 +136,12 @@ export interface TurnTarget {
   readonly sought?: string;
 }
 
+/** What to bring into view on a session's page. */
+export type Target = TurnTarget | { readonly finding: string };
+
 export type Destination =
   | { readonly type: 'showReport'; readonly filter?: Filter }
-  | { readonly type: 'showSession'; readonly session: SessionKey; readonly target?: TurnTarget };
+  | { readonly type: 'showSession'; readonly session: SessionKey; readonly target?: Target };
 
 export type HostMessage =
   | Destination

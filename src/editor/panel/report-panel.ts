@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import os from 'node:os';
 import * as vscode from 'vscode';
 import { BYTE_ORDER_MARK, toCsv, type CsvCell } from '../../format/csv';
-import { copyDiagnosis, runAction } from '../actions';
+import { copyDiagnosis, runAction, runCauseAction } from '../actions';
 import { runCommand } from '../commands';
 import type { Connection } from '../connection';
 import { openLog } from '../log-text';
@@ -146,8 +146,10 @@ export class ReportPanel {
         const { findings } = await connection.ask('waste', { session: message.session });
         const finding = findings.find(({ id }) => id === message.finding);
         if (!finding) throw new Error('This finding no longer applies.');
-        return runAction(connection, finding);
+        return (message.isForCause ? runCauseAction : runAction)(connection, finding);
       }
+      case 'setAside':
+        return runCommand('setAside', message.request);
       case 'applySaving': {
         const { agent, lever, value } = message;
         return runCommand('applySaving', { agent, lever, value });

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
+import type { SetAside } from '../../actions/settings';
 import { plainLine } from '../../format/text';
-import type { FindingView } from '../../queries/findings';
+import type { FindingView, InProject } from '../../queries/findings';
 import type { Filter } from '../../queries/selection';
 import type { SessionView } from '../../queries/sessions';
 import { Refresher } from '../refresher';
@@ -26,6 +27,10 @@ export interface Row {
   readonly startsOpen?: boolean;
   readonly session?: SessionView;
   readonly finding?: FindingView;
+  /** On a row for a cause, whose `finding` is only the most expensive: the projects that it spans. */
+  readonly projects?: readonly InProject[];
+  /** What brings back the dismissed finding or the muted kind that it shows. */
+  readonly restore?: SetAside;
   readonly filter?: Filter;
 }
 

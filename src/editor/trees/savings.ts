@@ -1,14 +1,12 @@
 import * as vscode from 'vscode';
-import { formatFindingKind } from '../../analysis/detectors';
 import type { Ask } from '../../engine/requests';
-import { dotted } from '../../format/text';
-import { formatCost, formatCount, gapsCaveat, plural } from '../../format/units';
+import { formatCost, formatCount } from '../../format/units';
 import { proposes } from '../../model/finding';
 import type { FixEffect } from '../../queries/fixes';
 import type { FindingGroup } from '../../queries/waste';
 import { fixDetail, fixTag } from '../../reports/price-tags';
 import { tooltipOf } from '../literal';
-import { findingIcon, findingLabel, findingRow } from './finding-row';
+import { causeRow, dismissalRows, foldedRows } from './finding-row';
 import { appliedRow, planMessage, planRows } from './plan-rows';
 import type { Row, TreeContent } from './row-tree';
 
@@ -23,41 +21,21 @@ const fixRow = (fix: FixEffect): Row => ({
 });
 
 function groupRow(group: FindingGroup, fixes: readonly FixEffect[]): Row {
-  const { kind, subject, count, findings } = group;
+  const { findings, projects } = group;
   const mostExpensive = findings[0]!;
   const action: Row = {
     id: 'action',
     label: mostExpensive.action.label,
     icon: new vscode.ThemeIcon('lightbulb'),
     finding: mostExpensive,
+    projects,
     click: 'runAction',
   };
-  const applied = fixes.filter((fix) =>
-    findings.some((finding) => finding.project === fix.project && proposes(finding, fix)),
+  const applied = fixes.filter(
+    (fix) =>
+      projects.some(({ project }) => project === fix.project) && findings.some((finding) => proposes(finding, fix)),
   );
-  const occurrenceRow = (finding: FindingGroup['findings'][number]) => ({
-    ...findingRow(finding),
-    label: dotted(formatCost(finding), finding.projectLabel),
-    description: finding.message,
-    icon: new vscode.ThemeIcon('comment-discussion'),
-  });
-  return {
-    id: `${kind} ${group.category} ${subject}`,
-    label: findingLabel(group),
-    description: dotted(subject, count > 1 && plural(count, 'time')),
-    icon: findingIcon(group),
-    tooltip: tooltipOf(
-      `${formatFindingKind(kind)}: ${subject}`,
-      [
-        ['Cost', formatCost(group)],
-        ['Times', formatCount(count)],
-      ],
-      [mostExpensive.message, gapsCaveat(group), `What to do: ${mostExpensive.action.label}`],
-    ),
-    finding: mostExpensive,
-    menu: 'saving',
-    children: () => [action, ...applied.map(fixRow), ...findings.map(occurrenceRow)],
-  };
+  return causeRow(group, [action, ...applied.map(fixRow)]);
 }
 
 /** The last 30 days, since older habits may be mended already. After a longer break, the findings of all time. */
@@ -66,7 +44,8 @@ export async function savingsContent(ask: Ask): Promise<TreeContent> {
   const isRecent = (await ask('sessions', { filter: recent, limit: 0 })).total > 0;
   const plan = await ask('savingsPlan', {});
   const applied = await ask('appliedChanges', {});
-  const { groups, total, waste } = await ask('findingGroups', { filter: isRecent ? recent : {}, limit: MOST_GROUPS });
+  const filter = isRecent ? recent : {};
+  const { groups, total, folded, waste } = await ask('findingGroups', { filter, limit: MOST_GROUPS });
   const fixes = await ask('fixes', {});
   const span = isRecent ? 'in 30 days' : 'in all time';
   const sentences = [
@@ -75,7 +54,13 @@ export async function savingsContent(ask: Ask): Promise<TreeContent> {
     total > groups.length && `These are the most expensive ${groups.length} of ${formatCount(total)} causes.`,
   ];
   return {
-    rows: [...planRows(plan), ...applied.map(appliedRow), ...groups.map((group) => groupRow(group, fixes))],
+    rows: [
+      ...planRows(plan),
+      ...applied.map(appliedRow),
+      ...groups.map((group) => groupRow(group, fixes)),
+      ...foldedRows(ask, { filter }, folded),
+      ...(await dismissalRows(ask)),
+    ],
     message: sentences.filter(Boolean).join(' '),
   };
 }

@@ -8,7 +8,7 @@ import { formatCredits, formatWaste, METRICS } from '../../reports/metrics';
 import { formatGrade, formatOneShot, formatSessionOutcome, outcomeReason } from '../../reports/quality';
 import { formatOrigin } from '../figures';
 import { tooltipOf, type TooltipRow } from '../literal';
-import { findingRow } from './finding-row';
+import { causeRow, foldedRows } from './finding-row';
 import type { Row } from './row-tree';
 
 const HOVER_METRICS = ['costUsd', 'startedAt', 'durationMs', 'userMessages', 'toolCalls', 'totalTokens'] as const;
@@ -51,8 +51,11 @@ const subagentRows = (session: SessionView): Row[] =>
 export function sessionRow(ask: Ask, session: SessionView, isPinned: boolean): Row {
   const hasFindings = Object.keys(session.findingCounts).length > 0;
   async function children(): Promise<Row[]> {
-    const findings = hasFindings ? (await ask('waste', { session: session.key })).findings : [];
-    return [...findings.map(findingRow), ...subagentRows(session)];
+    if (!hasFindings) return subagentRows(session);
+    const request = { session: session.key };
+    const { groups, folded } = await ask('findingGroups', request);
+    const causes = groups.map((group) => ({ ...causeRow(group), click: 'diagnoseSession' }));
+    return [...causes, ...foldedRows(ask, request, folded), ...subagentRows(session)];
   }
   return {
     id: session.key,

@@ -194,7 +194,7 @@ test("a project's fixes, its muted findings and its sessions that did no work go
   new ClaudeLog('kept').prompt().call().saveIn(home);
   for (const project of ['/work/zebra', '/work/shop']) {
     await home.ask('recordFix', { project, root: project, file: 'CLAUDE.md', line: 'Wait.', kind: 'poll-loop' });
-    await home.ask('setAside', { mute: { kind: 'poll-loop', project } });
+    await home.ask('setAside', { mute: { kind: 'poll-loop', projects: [{ project }] } });
   }
   await forget(home, { filter: { project: 'zebra' } });
   expect(storeText(home)).not.toContain('zebra');

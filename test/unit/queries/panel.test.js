@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { sessionPage } from '../../../src/queries/session-page';
 import { overview } from '../../../src/queries/overview';
 import { Projects } from '../../../src/queries/projects';
-import { wasteReport } from '../../../src/queries/waste-report';
+import { findingsOfCause, wasteReport } from '../../../src/queries/waste-report';
 import { rollupsIn } from '../../../src/rollups';
 import { pageOf } from '../../../src/queries/sorting';
 import { calendarIn } from '../../../src/model/calendar';
@@ -30,6 +30,8 @@ function historyOf(...sessions) {
       id: `/${id}`,
       kind,
       category,
+      cause: '',
+      folded: null,
       time: noon(day),
       costUsd: usd,
       wasteUsd: category === 'waste' ? usd : null,
@@ -116,32 +118,33 @@ test('the session page sorts and totals all matches before it cuts a page', asyn
   expect(compared.map(({ title }) => title)).toEqual(['Add a feed']);
 });
 
-test('waste adds up by kind and by day, and a kind narrows only the list', () => {
+test('waste adds up by kind and by day', () => {
   const findings = [
     ['retry-loop', '2026-11-09', 1],
     ['retry-loop', '2026-11-10', 2],
     ['edit-revert', '2026-11-10', 1],
   ];
   const history = historyOf({ costs: { '2026-11-09': 4, '2026-11-10': 4 }, findings });
-  const report = wasteReport(history, { kind: 'edit-revert' });
-  expect([report.waste.costUsd, report.shareOfCost, report.total]).toEqual([4, 0.5, 1]);
+  const report = wasteReport(history, {});
+  expect([report.waste.costUsd, report.shareOfCost]).toEqual([4, 0.5]);
   expect(report.kinds.map((row) => ({ ...row, costs: dollars(row.costs) }))).toMatchObject([
     { kind: 'retry-loop', category: 'waste', findings: 2, sessions: 1, wasteUsd: 3, costUsd: 3, costs: [1, 2] },
     { kind: 'edit-revert', category: 'waste', findings: 1, sessions: 1, wasteUsd: 1, costUsd: 1, costs: [null, 1] },
   ]);
 });
 
-test('a kind that is partly advice has a row for each part, and advice is listed only when asked for', () => {
+test('a kind that is partly advice has a row for each part, each with its own findings', () => {
   const findings = [
     ['cache-bust', '2026-11-10', 3, 'advice'],
     ['cache-bust', '2026-11-10', 1],
   ];
   const history = historyOf({ costs: { '2026-11-10': 8 }, findings });
-  const { kinds, total } = wasteReport(history, {});
-  expect([total, ...kinds.map(({ category, wasteUsd, costUsd }) => [category, wasteUsd, costUsd])]).toEqual([
-    1,
+  const { kinds } = wasteReport(history, {});
+  expect(kinds.map(({ category, wasteUsd, costUsd }) => [category, wasteUsd, costUsd])).toEqual([
     ['waste', 1, 1],
     ['advice', null, 3],
   ]);
-  expect(wasteReport(history, { kind: 'cache-bust', category: 'advice' }).findings).toMatchObject([{ costUsd: 3 }]);
+  expect(
+    findingsOfCause(history, { cause: { kind: 'cache-bust', category: 'advice', cause: '' } }).findings,
+  ).toMatchObject([{ costUsd: 3 }]);
 });

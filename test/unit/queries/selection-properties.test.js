@@ -111,6 +111,9 @@ async function checkSelection(ask, filter, { usd, unpriced }) {
     findings: sum(findings, ({ wasteUsd }) => wasteUsd),
     overview: sum([overview.waste]),
     savings: sum([(await ask('findingGroups', { filter })).waste]),
+    causes: sum(
+      (await ask('findingGroups', { filter, withFolded: true })).groups.filter(({ category }) => category === 'waste'),
+    ),
     report: sum([report.waste]),
     kinds: sum(report.kinds, ({ wasteUsd }) => wasteUsd),
     bars: sum(report.kinds.flatMap(({ costs }) => costs)),

@@ -21,6 +21,7 @@ const diagnosis = ({ session, ...rest } = {}) => ({
   },
   headline: 'This session cost $4.10 over 2 calls.',
   findings: [],
+  causes: [],
   health: { penalties: [{ points: 8, detail: '1 retry loop' }], untold: [] },
   attribution: [{ source: 'Bash', costUsd: 4.1 }],
   turns: [],
@@ -30,15 +31,14 @@ const diagnosis = ({ session, ...rest } = {}) => ({
   ...rest,
 });
 
-const loop = (message) => ({
-  kind: 'retry-loop',
-  costUsd: 0.5,
-  message,
-  action: { type: 'add-instruction', file: 'CLAUDE.md', line: 'Read the error first.' },
-});
+function withLoop(message) {
+  const action = { type: 'add-instruction', file: 'CLAUDE.md', line: 'Read the error first.' };
+  const cause = { kind: 'retry-loop', cause: '', costUsd: 0.5, count: 1, listed: 1, findings: ['loop'] };
+  return { findings: [{ id: 'loop', message, action }], causes: [cause] };
+}
 
 test('it says what the session cost and what to change, and holds no path', () => {
-  const markdown = diagnosisMarkdown(diagnosis({ findings: [loop('It failed 3 times.')] }));
+  const markdown = diagnosisMarkdown(diagnosis(withLoop('It failed 3 times.')));
   expect(markdown).toMatch(/^## Fix the cart\n\nClaude Code · claude-sonnet-4-6 · shop \(cart\) · 2026-11-03 14:05\n/);
   expect(markdown).toContain('| $4.10 | $0.50 | 10m (5m active) | Completed | A (92) | 75% (3 of 4), 50% verified |');
   expect(markdown).toContain('Points lost: 1 retry loop (−8)');
@@ -61,7 +61,7 @@ test('text from a log stays text wherever it appears', () => {
   const subagents = [{ role: null, title: odd, calls: 1, costUsd: null }];
   const session = { title: odd, branch: odd, subagents };
   const lists = {
-    findings: [loop(odd)],
+    ...withLoop(odd),
     attribution: [{ source: odd, costUsd: 1 }],
     skills: [{ name: odd, uses: 1, bytes: 1 }],
   };

@@ -1,0 +1,75 @@
+// The words for findings and their causes. A label names one figure wherever it shows.
+import type { Muting, SetAside } from '../actions/settings';
+import { formatFindingKind } from '../analysis/detectors';
+import { listOf } from '../format/text';
+import { formatCount, plural } from '../format/units';
+import type { Action, Folded } from '../model/finding';
+import type { Diagnosis } from '../queries/diagnose';
+import type { FindingView } from '../queries/findings';
+import type { Cause, FindingGroup, FoldedCounts } from '../queries/waste';
+
+const MOST_LEADING = 5;
+const MOST_PROJECTS_NAMED = 6;
+
+export const FOLDED_AS: Record<Folded, string> = {
+  small: 'small',
+  'no-action': 'nothing to do',
+  dismissed: 'dismissed',
+  muted: 'muted',
+};
+
+/** Advice says so, since its dollars are no waste. */
+const adviceNote = (category: Cause['category']) => (category === 'advice' ? ' (advice)' : '');
+
+/** Names all of a kind's waste, or all of its advice. */
+export const formatFinding = ({ kind, category }: Omit<Cause, 'cause'>): string =>
+  formatFindingKind(kind) + adviceNote(category);
+
+/** `Expired cache: after a break` */
+export const formatCause = ({ kind, category, cause }: Cause): string =>
+  formatFindingKind(kind) + (cause ? `: ${cause}` : '') + adviceNote(category);
+
+/** `12 times in 5 sessions`. Null for once. */
+export const formatTimes = ({ count, sessions }: Pick<FindingGroup, 'count' | 'sessions'>): string | null =>
+  count === 1 ? null : plural(count, 'time') + (sessions > 1 ? ` in ${plural(sessions, 'session')}` : '');
+
+/** `11 folded findings (8 small, 3 dismissed)`. Null for none. */
+export function formatFolded(folded: FoldedCounts): string | null {
+  const counts = (Object.entries(folded) as [Folded, number][]).filter(([, count]) => count > 0);
+  const total = counts.reduce((sum, [, count]) => sum + count, 0);
+  const parts = counts.map(
+    ([reason, count]) => `${formatCount(count)} ${reason === 'no-action' ? 'with ' : ''}${FOLDED_AS[reason]}`,
+  );
+  return total === 0 ? null : `${plural(total, 'folded finding')} (${parts.join(', ')})`;
+}
+
+/** `"Polling" in shop and site` */
+export function formatMuting({ kind, projects }: Muting): string {
+  const names = projects.map(({ projectLabel }) => projectLabel);
+  const rest = names.splice(names.length > MOST_PROJECTS_NAMED ? MOST_PROJECTS_NAMED - 1 : names.length);
+  return `"${formatFindingKind(kind)}" in ${listOf(rest.length > 0 ? [...names, plural(rest.length, 'other project')] : names)}`;
+}
+
+/** What brings a finding back. Undefined unless the user set it aside. */
+export function restoring(finding: Pick<FindingView, 'id' | 'kind' | 'project' | 'projectLabel' | 'folded'>) {
+  const { id, kind, project, projectLabel, folded } = finding;
+  if (folded === 'muted') return { unmute: { kind, projects: [{ project, projectLabel }] } } satisfies SetAside;
+  return folded === 'dismissed' ? ({ undismiss: id } satisfies SetAside) : undefined;
+}
+
+/** The line, text or path that an action is about. */
+export const actionText = (action: Action): string =>
+  action.type === 'add-instruction' ? action.line : action.type === 'copy' ? action.text : action.path;
+
+/** A session's causes with their findings, folded ones too. */
+export function causesOf({ causes, findings }: Pick<Diagnosis, 'causes' | 'findings'>): FindingGroup[] {
+  const byId = new Map<string, FindingView>(findings.map((finding) => [finding.id, finding]));
+  return causes.map((group) => ({ ...group, findings: group.findings.map((id) => byId.get(id)!) }));
+}
+
+/** Five of a session's causes lead. The others are cheaper, or folded. */
+export function leadingCauses(diagnosis: Diagnosis): { leading: FindingGroup[]; others: FindingGroup[] } {
+  const causes = causesOf(diagnosis);
+  const leading = causes.filter(({ listed }) => listed > 0).slice(0, MOST_LEADING);
+  return { leading, others: causes.slice(leading.length) };
+}
