@@ -91,7 +91,7 @@ test('muting a row that spans projects asks which, and says which', async () => 
 test("an old finding is dismissed on its session's page, marked there, and brought back from the tree", async () => {
   const { window } = editor;
   await tab('Sessions');
-  await choose('Period', 'All time');
+  await choose('Span', 'All time');
   await button('Build old').click();
   await button('Dismiss this finding').click();
   await button('Show 1 folded finding (1 dismissed)').click();
