@@ -23,7 +23,10 @@ const OPERATIONS_FILE = new RegExp(
 
 const SCRATCH = /^(?:\/private)?\/(?:tmp|var\/(?:tmp|folders))\/|\/appdata\/local\/temp\//;
 
-export const isScratchFile = (path: string): boolean => SCRATCH.test(path);
+/** The plans and memories that an agent keeps in its own hidden folder. */
+const AGENT_NOTES = /^(?:\/|[a-z]:).*\/\.[\w-]+\/(?:plans|projects\/[^/]+\/memory)\//i;
+
+export const isScratchFile = (path: string): boolean => SCRATCH.test(path) || AGENT_NOTES.test(path);
 
 export const isTestFile = (path: string): boolean => TEST.test(path);
 

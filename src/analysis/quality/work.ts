@@ -25,7 +25,7 @@ export interface Work {
 export const pathsEdited = ({ fact, changes }: ToolCall): readonly string[] =>
   changes.length > 0 ? changes.map(({ path }) => path) : fact.writes;
 
-/** A script or a note in a temporary folder is a means to the work, and no part of it. */
+/** A script in a temporary folder, or an agent's note to itself, is a means to the work, and no part of it. */
 function editsScratchOnly(toolCall: ToolCall, { project, cwd }: Session): boolean {
   const paths = pathsEdited(toolCall);
   return paths.length > 0 && paths.every((path) => isScratchFile(relativeTo(path, project ?? cwd)));

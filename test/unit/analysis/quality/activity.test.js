@@ -18,6 +18,8 @@ test.each([
   ['commit and push', (log) => log.bash('git commit -m x && git push'), 'operations'],
   ['how does checkout work?', (log) => log.read(2).bash('rg cart'), 'exploration'],
   ['what does issue 7 want?', (log) => log.bash('gh issue view 7'), 'exploration'],
+  ['plan a dark mode', (log) => log.read().change('/home/ann/.claude/plans/dark.md'), 'exploration'],
+  ['write the plan down', (log) => log.change('/work/shop/.claude/plans/dark.md'), 'docs'],
   ['what is a monad?', (log) => log, 'conversation'],
 ])('%s', async (prompt, act, activity) => expect(await activitiesOf(act(asked(prompt)))).toEqual([activity]));
 
