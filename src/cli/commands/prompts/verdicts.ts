@@ -48,6 +48,8 @@ export const verdicts: Register = (group) =>
           ...QUESTIONS.map(([question, label]) => textColumn<Row>(label, (row) => formatAnswer(row, question))),
           ...(compare ? distinct(rows.flatMap((row) => row.verdicts.map(({ judge }) => judge))).map(answersOf) : []),
         ];
+        // An earlier cluster's cost is in the present ones.
+        const withoutCost = columns.filter((column) => column !== COST_COLUMN);
         const reasonsOf = (row: Row) =>
           [
             bold(plainLine(`${idPrefix(row.fingerprint)} ${formatCluster(row)}`)),
@@ -65,7 +67,7 @@ export const verdicts: Register = (group) =>
               ? NOT_JUDGED
               : page(
                   present.length > 0 && table(columns, present),
-                  earlier.length > 0 && `${bold(FORMER_TITLE)}\n${dim(FORMER_NOTE)}\n${table(columns, earlier)}`,
+                  earlier.length > 0 && `${bold(FORMER_TITLE)}\n${dim(FORMER_NOTE)}\n${table(withoutCost, earlier)}`,
                   rows.some(({ split }) => split.length > 0) && dim(SPLIT_NOTE),
                   ...(reasons ? rows.map(reasonsOf) : []),
                   unjudgedNote(clusters.length - present.length),
