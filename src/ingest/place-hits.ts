@@ -1,12 +1,12 @@
 import { workOf, type Work } from '../analysis/quality/work';
-import { copiedPlacesOf, turnPlacesOf } from '../analysis/turn-places';
+import { belongsTo, copiedPlacesOf, turnPlacesOf } from '../analysis/turn-places';
 import { groupBy } from '../model/collections';
 import { modelOf, UNKNOWN_MODEL, type Session, type LogPosition } from '../model/session';
 import { assembleFamily, type FamilyFacts } from '../rollups/analyse';
 import type { Hit } from './search-log';
 
 /** By source, then by position. */
-export type Hits = ReadonlyMap<string, ReadonlyMap<number, Hit>>;
+export type Hits = ReadonlyMap<string, ReadonlyMap<number, readonly Hit[]>>;
 
 export interface TurnHits {
   readonly turn: number;
@@ -22,11 +22,11 @@ function usesOf(calls: Work['calls'], { branch }: Session): TurnHits['uses'] {
   return [...new Map(uses.map((use) => [`${use.model} ${use.branch}`, use])).values()];
 }
 
-const hitAt = (hits: Hits, { source, position }: LogPosition) => hits.get(source)?.get(position ?? -1);
+const hitsAt = (hits: Hits, { source, position }: LogPosition) => hits.get(source)?.get(position ?? -1) ?? [];
 
 function turnsWith(hits: Hits, session: Session): TurnHits[] {
   const placed = turnPlacesOf(session).flatMap((place) => {
-    const hit = hitAt(hits, place);
+    const hit = hitsAt(hits, place).find((one) => belongsTo(one, place));
     return hit ? { ...hit, time: place.time, turn: place.turn } : [];
   });
   const work = placed.length > 0 ? workOf(session) : [];
@@ -48,6 +48,6 @@ export async function placeHits({ family, hits }: { family: FamilyFacts; hits: H
   return (await assembleFamily(family)).map((session) => ({
     key: session.key,
     turns: turnsWith(hits, session),
-    copies: mayCopyForgotten ? [] : copiedPlacesOf(session).flatMap((place) => hitAt(hits, place) ?? []),
+    copies: mayCopyForgotten ? [] : copiedPlacesOf(session).flatMap((place) => hitsAt(hits, place)),
   }));
 }

@@ -15,22 +15,23 @@ export interface Hit {
   readonly position: number;
   readonly kind: 'prompt' | 'reply' | 'command';
   readonly excerpt: string;
+  /** Its passage's. */
+  readonly time?: number;
 }
 
-/** The first hit at each position of a log. Null if the log can't be read. */
+/** A hit for each passage that matches. Null if the log can't be read. */
 export async function searchLog({ source, text, positions }: SearchJob): Promise<Hit[] | null> {
   const format = (await readerOf(source.agent)!.load()).formats[source.format]!;
   const pattern = patternOf(text);
   const hits: Hit[] = [];
 
   function search(position: number, passages: readonly Passage[]): void {
-    for (const { kind, text: said } of passages.filter(isSearched)) {
+    for (const { kind, text: said, time } of passages.filter(isSearched)) {
       const excerpt = excerptOf(said, pattern);
       if (excerpt === null) continue;
-      const hit: Hit = { position, kind: kind === 'prompt' || kind === 'reply' ? kind : 'command', excerpt };
+      const hit: Hit = { position, kind: kind === 'prompt' || kind === 'reply' ? kind : 'command', excerpt, time };
       // A part of a string would keep the whole of it in memory.
       hits.push(structuredClone(hit));
-      return;
     }
   }
 

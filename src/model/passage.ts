@@ -6,4 +6,6 @@ export interface Passage {
   /** `diff` is an edit, as lines that start with `+`, `-` or a space. */
   readonly syntax: 'text' | 'shell' | 'json' | 'diff';
   readonly text: string;
+  /** Only in a record that lists many messages: the time of this one's, which its facts have too. */
+  readonly time?: number;
 }

@@ -1,5 +1,5 @@
 import { leadThread } from '../analysis/quality/work';
-import { turnPlacesOf } from '../analysis/turn-places';
+import { belongsTo, turnPlacesOf } from '../analysis/turn-places';
 import { groupBy } from '../model/collections';
 import type { Passage } from '../model/passage';
 import { placeOf, type LogPosition, type SessionKey } from '../model/session';
@@ -47,7 +47,9 @@ export async function turnText(history: TotalsHistory, request: { session: Sessi
     thread: id,
     role,
     title,
-    passages: indexes.flatMap((i) => quotes[i] ?? []).filter(({ kind }) => TURN_KINDS.has(kind)),
+    passages: indexes.flatMap(
+      (i) => quotes[i]?.filter((passage) => TURN_KINDS.has(passage.kind) && belongsTo(passage, places[i]!)) ?? [],
+    ),
   }));
   return {
     turns: leadThread(session).turns.length,

@@ -82,7 +82,10 @@ async function jobsFor(history: TotalsHistory, sessions: readonly SelectedTotals
   for await (const session of history.sessions([...quoted.keys()])) {
     const places = groupBy(turnPlacesOf(session), ({ source }) => source);
     for (const source of quoted.get(session.key)!) {
-      const positions = places.get(source.path)?.map(({ position }) => position);
+      const positions = places
+        .get(source.path)
+        ?.filter(({ isFirst }) => isFirst)
+        .map(({ position }) => position);
       if (positions) jobs.push({ source, text, positions });
     }
   }
@@ -93,10 +96,16 @@ async function jobsFor(history: TotalsHistory, sessions: readonly SelectedTotals
 
 async function searchLogs(history: TotalsHistory, jobs: readonly SearchJob[], isLarge: boolean) {
   const results = await (await history.threads()).map('search', jobs, { isLarge });
-  const hits = new Map<string, Map<number, Hit>>();
-  jobs.forEach(({ source }, i) => {
-    for (const hit of results[i] ?? []) entryOf(hits, source.path, () => new Map()).set(hit.position, hit);
-  });
+  const bySource = groupBy(jobs.keys(), (i) => jobs[i]!.source.path);
+  const hits = new Map<string, Map<number, Hit[]>>();
+  for (const [source, indexes] of bySource) {
+    const found = indexes.flatMap((i) => results[i] ?? []);
+    if (found.length > 0)
+      hits.set(
+        source,
+        groupBy(found, ({ position }) => position),
+      );
+  }
   return { hits, unreadableLogs: jobs.filter((_, i) => results[i] === null).map(({ source }) => source.path) };
 }
 
@@ -109,7 +118,7 @@ async function placed(history: TotalsHistory, sessions: readonly SelectedTotals[
     withHits.map(({ key }) => key),
   ).map((family) => ({
     family,
-    hits: new Map(family.chunks.map(({ source }) => [source, hits.get(source) ?? new Map<number, Hit>()])),
+    hits: new Map(family.chunks.map(({ source }) => [source, hits.get(source) ?? new Map<number, Hit[]>()])),
   }));
   return (await (await history.threads()).map('placeHits', jobs, { isLarge: isLarge && jobs.length > 1 })).flat();
 }

@@ -21,8 +21,13 @@ function kindOf(type: string | undefined, text: string): Passage['kind'] {
   return text.includes('<state_snapshot>') ? 'summary' : 'prompt';
 }
 
+function timedPassages(message: RawMessage): Passage[] {
+  const time = new Date(message.timestamp ?? 0).getTime();
+  return quote(message).map((passage) => ({ ...passage, time }));
+}
+
 export function quote({ type, content = [], thoughts = [], toolCalls = [], $set }: RawMessage): Passage[] {
-  if ($set) return ($set.messages ?? []).flatMap(quote);
+  if ($set) return ($set.messages ?? []).flatMap(timedPassages);
   const text =
     typeof content === 'string' ? content : content.flatMap((part) => (!part.thought && part.text) || []).join('\n');
   return [

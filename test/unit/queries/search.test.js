@@ -180,6 +180,36 @@ test.each([true, false])("what was forgotten is not found, nor a fork's copy of 
   expect((await search(home, 'otter')).matches.map(({ excerpt }) => excerpt)).toEqual(['A new otter.']);
 });
 
+test('a line that lists the whole conversation again neither repeats a match nor brings back a forgotten one', async () => {
+  const home = scratchHome();
+  const file = '.gemini/tmp/shop/chats/session-a.jsonl';
+  const message = (type, id, at, content) => ({ id, type, timestamp: new Date(at).toISOString(), content });
+  const reply = (...fields) => ({
+    ...message('gemini', ...fields),
+    tokens: { input: 10, output: 1 },
+    model: 'gemini-2.5-pro',
+  });
+  const first = [message('user', 'u1', time, 'Begin.'), reply('g1', time + 1000, 'An otter.')];
+  const later = Date.now() + 60_000;
+  const second = [message('user', 'u2', later, 'Go on.'), reply('g2', later + 1000, 'A badger.')];
+  home.write(file, [
+    { sessionId: 'a', startTime: first[0].timestamp },
+    ...first,
+    second[0],
+    { $set: { messages: [...first, ...second] } },
+  ]);
+  expect(await places(home, 'otter')).toEqual(['a 0 reply']);
+  expect(await places(home, 'badger')).toEqual(['a 1 reply']);
+  const { threads } = await home.ask('turnText', { session: 'gemini-cli:a', turn: 1 });
+  expect(threads[0].passages.map(({ text }) => text)).toEqual(['Go on.', 'A badger.']);
+
+  await forget(home, { session: 'a' });
+  const third = [message('user', 'u3', later + DAY_MS, 'More.'), reply('g3', later + DAY_MS + 1000, 'A stoat.')];
+  home.append(file, [third[0], { $set: { messages: [...first, ...second, ...third] } }]);
+  expect(await places(home, 'stoat')).toHaveLength(1);
+  expect(await places(home, 'otter')).toEqual([]);
+});
+
 test('matches come newest first over the steps, and a search that is left asks no further', async () => {
   const match = (sessionKey, time) => ({ sessionKey, turn: 0, time });
   const found = { long: [match('long', 9), match('long', 1)], short: [match('short', 5)] };
