@@ -38,7 +38,7 @@ function recordsUnder<T>(folder: string, problems: ReadProblems): [id: string, r
 function* messagesOf(
   file: string,
   problems: ReadProblems,
-  isWanted = (_position: number, _parts: string) => true,
+  isWanted: (position: number, partsFolder: string) => boolean = () => true,
 ): Iterable<Message> {
   const storage = path.join(file, '../../..');
   for (const [id, info] of recordsUnder<Info>(path.join(storage, 'message', path.basename(file, '.json')), problems)) {
