@@ -2,6 +2,7 @@ import { lackingDetails } from '../rollups';
 import type { Depth } from '../rollups/packs';
 import { PackError } from '../store/pack';
 import type { Source } from './discovery';
+import type { EarlyPack } from './early-rollups';
 import type { Inventory } from './inventory';
 import type { Progress } from './options';
 import { noteOverrides } from './overrides';
@@ -41,6 +42,8 @@ export class Ingester {
   private underWay = 0;
   /** Whether answers have changed since the last `onChange`. */
   private isChanged = false;
+  /** Rollups that were made while reading, until the stale ones are next made. */
+  private readonly early: EarlyPack[] = [];
 
   /** `afterSave` runs in the same turn as each save. */
   constructor(
@@ -72,7 +75,9 @@ export class Ingester {
       const bytesTotal = bytesRead + inventory.newBytesIn(unread);
       batch = inventory.batchOf(unread, limit);
       batchBytes = inventory.newBytesIn(batch);
-      await this.read(batch, (fraction) => onProgress?.({ bytesRead: bytesRead + fraction * batchBytes, bytesTotal }));
+      await this.read(batch, depth, (fraction) =>
+        onProgress?.({ bytesRead: bytesRead + fraction * batchBytes, bytesTotal }),
+      );
       const isLast = batch.length === unread.length;
       // A session's logs can lie in several batches, so rollups wait for the last unless someone is watching.
       if (isLast || firstBatchBytes !== undefined) await this.rollUp(depth);
@@ -168,20 +173,27 @@ export class Ingester {
     }
   }
 
-  private async read(batch: readonly Source[], onRead: (fraction: number) => void): Promise<void> {
+  private async read(batch: readonly Source[], depth: Depth, onRead: (fraction: number) => void): Promise<void> {
     if (batch.length === 0) return;
-    const { store, failedReads } = this.inventory;
-    const failures = await (
-      await import('./reading')
-    ).readSources(store, await this.inventory.threads(), batch, onRead);
+    const { store, prices, failedReads } = this.inventory;
+    const { readSources } = await import('./reading');
+    const { failures, early } = await readSources(
+      store,
+      await this.inventory.threads(),
+      batch,
+      { depth, prices },
+      onRead,
+    );
+    this.early.push(...early);
     for (const source of batch) failedReads.delete(source.path);
     for (const [source, message] of failures) failedReads.set(source.path, message);
     if (failures.size < batch.length) this.isChanged = true;
   }
 
   private async rollUp(depth: Depth): Promise<void> {
+    const early = this.early.splice(0);
     if (!this.inventory.store.hasStaleRollups) return;
-    await (await import('./rolling-up')).rollUpStale(this.inventory, await this.inventory.threads(), depth);
+    await (await import('./rolling-up')).rollUpStale(this.inventory, await this.inventory.threads(), depth, early);
     this.isChanged = true;
   }
 
@@ -213,7 +225,7 @@ export class Ingester {
   private async repair(file: string): Promise<void> {
     const { inventory } = this;
     if (!inventory.sync()) inventory.store.repair(file);
-    await this.read(inventory.unread(), () => {});
+    await this.read(inventory.unread(), 'totals', () => {});
     await this.rollUp('totals');
     await inventory.store.save();
   }

@@ -1,12 +1,28 @@
 import os from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { work, type Assignment, type JobOf, type ResultOf, type TaskName } from './tasks';
+import { groupsOf, shareJobs } from './shared-jobs';
+import {
+  work,
+  type Assignment,
+  type GatheredBy,
+  type JobOf,
+  type ResultOf,
+  type SettingOf,
+  type TaskName,
+} from './tasks';
 import type { WorkerReport } from './worker';
 
-/** Each thread costs some 30 MB, and beyond this many the disk is the limit. */
-const MOST_THREADS = 4;
+/** Beyond this many, the work that can't be shared is most of the time. */
+const MOST_THREADS = 16;
+/** A thread takes some 30 MB, and more for a long session. With this, all of them take a small part of the memory. */
+const MEMORY_PER_THREAD = 256 << 20;
 
-export const threadCount = (): number => Math.min(os.availableParallelism(), MOST_THREADS);
+/** A container can see all of its machine's cores, and have little of its memory. */
+export function threadCount(): number {
+  const memory = Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
+  return Math.min(os.availableParallelism(), MOST_THREADS, Math.ceil(memory / MEMORY_PER_THREAD));
+}
+
 /** A job keeps little, so a larger nursery would only add to the process's memory. */
 const WORKER_LIMITS = { maxYoungGenerationSizeMb: 12 };
 /** Threads wait this long for more work, since a search that is cancelled doesn't say so. */
@@ -15,12 +31,18 @@ const IDLE_MS = 5000;
 interface MapOptions<N extends TaskName> {
   /** Whether the work is large enough to pay for starting threads. */
   readonly isLarge: boolean;
+  /** How many it pays for, where that is fewer than it has jobs. */
+  readonly mostThreads?: number;
+  readonly setting?: SettingOf<N>;
   readonly onResult?: (result: ResultOf<N>, index: number) => void;
+  /** For each thread that took part and didn't crash. */
+  readonly onGathered?: (gathered: GatheredBy<N>) => void;
 }
 
-const assign = (task: TaskName, jobs: readonly unknown[]): Assignment => ({
+const assign = (task: TaskName, setting: unknown, count: number): Assignment => ({
   task,
-  jobs,
+  setting,
+  groups: groupsOf(count),
   next: new Int32Array(new SharedArrayBuffer(4)),
 });
 
@@ -38,6 +60,11 @@ export class Pool {
     return this.workers.length > 0;
   }
 
+  /** Those that have been started, and this one. */
+  get threads(): number {
+    return this.workers.length + 1;
+  }
+
   release(): void {
     clearTimeout(this.idle);
     for (const worker of this.workers.splice(0)) void worker.terminate();
@@ -47,30 +74,38 @@ export class Pool {
   async map<N extends TaskName>(
     task: N,
     jobs: readonly JobOf<N>[],
-    { isLarge, onResult }: MapOptions<N>,
+    { isLarge, mostThreads = Infinity, setting, onResult, onGathered }: MapOptions<N>,
   ): Promise<ResultOf<N>[]> {
     clearTimeout(this.idle);
-    const assignment = assign(task, jobs);
+    const assignment = assign(task, setting, jobs.length);
     const results = new Map<number, ResultOf<N>>();
     const take = (index: number, result: unknown) => {
       results.set(index, result as ResultOf<N>);
       onResult?.(result as ResultOf<N>, index);
     };
 
-    const threads = isLarge ? Math.min(threadCount(), jobs.length) : 1;
+    const gather = (gathered: unknown) => gathered !== undefined && onGathered?.(gathered as GatheredBy<N>);
+
+    const threads = isLarge ? Math.min(threadCount(), mostThreads, jobs.length) : 1;
     // One large job can use no worker, but can use their memory.
     if (isLarge && threads === 1) this.release();
     const busy = new Set(this.hire(threads - 1));
+    // One that is still starting when all jobs are done is not waited for.
+    const atWork = new Set<Worker>();
     this.round++;
     let wake = () => {};
     this.hear = (worker, report) => {
       for (const [index, result] of report.results) take(index, result);
+      atWork.add(worker);
+      gather(report.gathered);
       if (report.isDone) busy.delete(worker);
       wake();
     };
-    for (const worker of busy) worker.postMessage({ round: this.round, ...assignment });
-    await work(assignment, take);
-    while (busy.size > 0 && results.size < jobs.length) {
+    const { groups } = assignment;
+    const shared = busy.size > 0 ? shareJobs(jobs, groups) : undefined;
+    for (const worker of busy) worker.postMessage({ round: this.round, jobs: shared, ...assignment });
+    gather(await work(assignment, (group) => jobs.slice(groups[group]!.start, groups[group]!.end), take));
+    while ([...busy].some((worker) => results.size < jobs.length || atWork.has(worker))) {
       await new Promise<void>((resolve) => {
         wake = resolve;
       });
@@ -80,14 +115,10 @@ export class Pool {
 
     // What a crashed worker had taken is done here, where a fault of the job itself shows.
     const lost = [...jobs.keys()].filter((index) => !results.has(index));
-    if (lost.length > 0)
-      await work(
-        assign(
-          task,
-          lost.map((index) => jobs[index]),
-        ),
-        (i, result) => take(lost[i]!, result),
-      );
+    if (lost.length > 0) {
+      const again = lost.map((index) => jobs[index]!);
+      await this.map(task, again, { isLarge: false, onResult: (result, i) => take(lost[i]!, result) });
+    }
     return jobs.map((_, index) => results.get(index)!);
   }
 

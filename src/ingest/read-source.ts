@@ -6,16 +6,19 @@ import { canonicalRemote } from '../model/remote';
 import { sessionKey, type SessionKey } from '../model/session';
 import { readerOf } from '../readers';
 import { BrokenSource, type ReadOutcome, type Share } from '../readers/reader';
-import { ChunkWriter } from '../store/chunk-codec';
+import { asStored, ChunkWriter } from '../store/chunk-codec';
 import { isKey, type NewChunk } from '../store/fact-packs';
 import { linkTo } from '../store/forgetting';
 import type { Source } from './discovery';
+import { EarlyRollups, type EarlyAnalysis } from './early-rollups';
 import { addressOf, repositoryOf } from '../readers/repository';
 
 export interface ReadJob {
   readonly source: Source;
   readonly cursor: unknown;
   readonly share?: Share;
+  /** Whether the source is new, and so small that its facts may be kept for an early rollup. */
+  readonly mayRollUp?: boolean;
   /** How an older version of the reader left the source. */
   readonly outdated?: { readonly cursor: unknown; readonly isUnchanged: boolean };
 }
@@ -56,7 +59,11 @@ class ChunkSink implements FactSink {
   private readonly addresses = new Map<string, string | null>();
   private last: Draft | undefined;
 
-  constructor(private readonly source: Source) {
+  /** `kept` gets the facts, and is null from the first sign that they are not all of one session with no relatives. */
+  constructor(
+    private readonly source: Source,
+    public kept: Fact[] | null,
+  ) {
     this.agent = source.agent;
   }
 
@@ -65,10 +72,16 @@ class ChunkSink implements FactSink {
     if (isKey(type, fields)) keys.push(fields.id);
     const madeIn = type === 'call' ? (fields as FactFields<'call'>).madeIn : null;
     if (madeIn) this.link(madeIn);
-    writer.add(type, this, type === 'about' ? this.withRepository(fields) : fields);
+    const stored = type === 'about' ? this.withRepository(fields) : fields;
+    writer.add(type, this, stored);
+    // A subagent mostly has a log of its own.
+    const startsSubagent = type === 'toolCall' && (fields as FactFields<'toolCall'>).role === 'subagent';
+    if (startsSubagent || this.thread !== '' || this.drafts.size > 1) this.kept = null;
+    this.kept?.push(asStored(type, this, stored, this.source.path));
   }
 
   link(other: string | Id): void {
+    this.kept = null;
     this.draft().keys.push(typeof other === 'string' ? linkTo(sessionKey(this.agent, other)) : other);
   }
 
@@ -109,14 +122,23 @@ class ChunkSink implements FactSink {
 }
 
 /** Reads what is new in one source. */
-export async function read({ source, cursor, share, outdated }: ReadJob): Promise<ReadResult> {
+async function read(job: ReadJob, early: EarlyRollups | null): Promise<ReadResult> {
+  const { source, cursor, share, outdated, mayRollUp } = job;
   const format = (await readerOf(source.agent)!.load()).formats[source.format]!;
-  const facts = new ChunkSink(source);
+  const facts = new ChunkSink(source, early && mayRollUp ? [] : null);
   try {
     const outcome = await format.read(source.path, cursor, facts, share);
     const isIntact = outdated ? format.stillHolds?.(source.path, outdated.cursor, outdated.isUnchanged) : false;
-    return { ...outcome, chunks: facts.chunks(outcome.fromStart), isIntact: isIntact ?? false };
+    const chunks = facts.chunks(outcome.fromStart);
+    if (facts.kept?.length) await early!.add(chunks[0]!, facts.kept);
+    return { ...outcome, chunks, isIntact: isIntact ?? false };
   } catch (error) {
     return { failure: (error as Error).message, isLasting: error instanceof BrokenSource };
   }
+}
+
+/** One thread's part of a batch. With `analysis` it also makes early rollups, which `finish` gives. */
+export function readingTask(analysis: EarlyAnalysis | undefined) {
+  const early = analysis ? new EarlyRollups(analysis) : null;
+  return Object.assign((job: ReadJob) => read(job, early), { finish: () => early?.finish() ?? [] });
 }

@@ -4,14 +4,19 @@ import { readerOf } from '../readers';
 import type { Checkpoint, NewChunk, StoredChunk } from '../store/fact-packs';
 import type { Store } from '../store/store';
 import type { Source } from './discovery';
+import type { EarlyAnalysis, EarlyPack } from './early-rollups';
 import type { Pool } from './pool';
 import { rereadChunks } from './rewrites';
 import type { ReadJob, ReadResult } from './read-source';
 
-/** Below these, a thread takes longer to start and to compile its code than it saves. */
-const WORTH_THREADS = { logBytes: 32 << 20, sources: 1000 };
+/** So much work pays for one more thread, which takes its time to start and to compile its code, and its memory. */
+const WORK_OF_THREAD = { logBytes: 64 << 20, sources: 2000 };
 /** Each share of a source begins with a look over all of it. */
 const SHARES = { bytes: 128 << 20, most: 8 };
+/** An early rollup has all of a log's facts in memory while it is read, and other threads may have as many. */
+const MOST_EARLY_BYTES = 64 << 20;
+/** So few logs are those of live sessions, which are better assembled where they stay in memory. */
+const FEW_SOURCES = 2;
 
 type SizedJob = ReadJob & { readonly bytes: number };
 
@@ -25,7 +30,7 @@ function jobsFor(source: Source, store: Store): SizedJob[] {
     ? { cursor: last.cursor, isUnchanged: last.stamp.endsWith(` ${source.stamp}`) }
     : undefined;
   if (cursor !== null || source.format !== divisibleFormat || bytes <= SHARES.bytes)
-    return [{ source, cursor, bytes, outdated }];
+    return [{ source, cursor, bytes, outdated, mayRollUp: !last && bytes <= MOST_EARLY_BYTES }];
   const count = Math.min(SHARES.most, Math.ceil(bytes / SHARES.bytes));
   return Array.from({ length: count }, (_, index) => ({
     source,
@@ -78,19 +83,31 @@ function additionsFor(
   };
 }
 
-/** Adds the sources' new facts to the store. Returns those that should be tried again, with why they failed. */
+interface SourcesRead {
+  /** The sources that should be tried again, with why they failed. */
+  readonly failures: Map<Source, string>;
+  readonly early: EarlyPack[];
+}
+
+/** Adds the sources' new facts to the store. */
 export async function readSources(
   store: Store,
   pool: Pool,
   sources: readonly Source[],
+  analysis: EarlyAnalysis,
   onRead: (fraction: number) => void,
-): Promise<Map<Source, string>> {
+): Promise<SourcesRead> {
   // The largest go first, so that the threads finish together.
   const jobs = sources.flatMap((source) => jobsFor(source, store)).sort((a, b) => b.bytes - a.bytes);
   const total = jobs.reduce((sum, { bytes }) => sum + bytes, 0);
+  const workers = Math.round(Math.max(total / WORK_OF_THREAD.logBytes, jobs.length / WORK_OF_THREAD.sources));
   let done = 0;
+  const early: EarlyPack[] = [];
   const results = await pool.map('read', jobs, {
-    isLarge: jobs.length > WORTH_THREADS.sources || total > WORTH_THREADS.logBytes,
+    isLarge: workers > 0,
+    mostThreads: workers + 1,
+    setting: sources.length > FEW_SOURCES && store.forgotten().isEmpty ? analysis : undefined,
+    onGathered: (packs) => early.push(...packs),
     onResult(_, i) {
       done += jobs[i]!.bytes;
       onRead(done / (total || 1));
@@ -115,5 +132,5 @@ export async function readSources(
       additions.map(({ checkpoint }) => checkpoint),
       additions.flatMap(({ chunks }) => chunks),
     );
-  return failures;
+  return { failures, early };
 }

@@ -2,21 +2,22 @@
 import { groupBy } from '../model/collections';
 import type { Session, SessionKey } from '../model/session';
 import { endOf, lackingDetails } from '../rollups';
-import { analyseFamilies, assembleFamily, type FamilyFacts } from '../rollups/analyse';
+import { analyseFamilies, assembleFamily, JOB_SIZE, type FamilyFacts } from '../rollups/analyse';
 import { familiesOf } from '../rollups/families';
 import { mergedRollups, rollupPack, type Depth } from '../rollups/packs';
 import { bytesOf, keysOf, type StoredChunk } from '../store/fact-packs';
 import { checksumOf, type Pack } from '../store/pack';
 import type { Store } from '../store/store';
+import type { EarlyPack } from './early-rollups';
 import type { Inventory } from './inventory';
 import { threadCount, type Pool } from './pool';
 
-/** What one thread analyses at a time, into one pack. It bounds memory, and how long another query may have to wait. */
-const JOB_SIZE = { factBytes: 2 << 20, families: 3000 };
+/** Of `JOB_SIZE`. Each job's pack has a cost in every later query. */
+const SMALLEST_JOB = 1 / 8;
 /** With fewer jobs, a thread takes longer to start and to compile its code than it saves. */
 const JOBS_WORTH_THREADS = 4;
 /** The facts of all these are in memory together. */
-const JOBS_AT_ONCE = 12;
+const JOBS_AT_ONCE = 16;
 /** So few families are at work or on screen, and will soon be wanted whole again. More would only flush the cache. */
 const FEW_FAMILIES = 2;
 
@@ -65,13 +66,21 @@ export async function* assembledSessions(inventory: Inventory, keys: readonly Se
   }
 }
 
-/** In order, and each of about `JOB_SIZE`. */
-function jobsOf(families: readonly Family[]): Family[][] {
-  let size = 0;
-  const jobs = groupBy(families, ({ chunks }) => {
-    const factBytes = chunks.reduce((sum, { extent }) => sum + extent[1], 0);
-    size += Math.max(factBytes / JOB_SIZE.factBytes, 1 / JOB_SIZE.families);
-    return Math.floor(size);
+/** As a share of `JOB_SIZE`. */
+function sizeOf({ chunks }: Family): number {
+  const factBytes = chunks.reduce((sum, { extent }) => sum + extent[1], 0);
+  return Math.max(factBytes / JOB_SIZE.factBytes, 1 / JOB_SIZE.families);
+}
+
+/** In order, and each of about `JOB_SIZE`, or less where that gives each of the pool's threads one. */
+function jobsOf(families: readonly Family[], { threads }: Pool): Family[][] {
+  const total = families.reduce((sum, family) => sum + sizeOf(family), 0);
+  const jobSize = Math.min(1, Math.max(SMALLEST_JOB, total / threads));
+  let before = 0;
+  const jobs = groupBy(families, (family) => {
+    const job = Math.floor(before / jobSize);
+    before += sizeOf(family);
+    return job;
   });
   return [...jobs.values()];
 }
@@ -89,12 +98,38 @@ async function packsFor(inventory: Inventory, pool: Pool, jobs: Family[][], dept
   return packs;
 }
 
-/** Makes a rollup for each session whose facts have changed. */
-export async function rollUpStale(inventory: Inventory, pool: Pool, depth: Depth): Promise<void> {
+/**
+ * The early packs that can be used, and the families that they leave to do. A rollup in them stands if its session has
+ * turned out to be that one chunk, with no relatives. Any other must be replaced now, or its pack is of no use.
+ */
+function withEarlyPacks({ store, prices }: Inventory, families: readonly Family[], early: readonly EarlyPack[]) {
+  const familyOf = new Map(families.flatMap((family) => family.keys.map((key) => [key, family] as const)));
+  const usable = early.filter(
+    ({ pricesVersion, madeFrom }) =>
+      pricesVersion === prices.version && store.forgotten().isEmpty && madeFrom.every(([key]) => familyOf.has(key)),
+  );
+  const left = new Set(families);
+  const madeFrom = usable.flatMap((pack) => pack.madeFrom);
+  for (const [key, source, checksum] of madeFrom) {
+    const family = familyOf.get(key)!;
+    const chunk = family.keys.length === 1 && family.chunks.length === 1 ? family.chunks[0] : undefined;
+    if (chunk?.source === source && chunk.extent[2] === checksum) left.delete(family);
+  }
+  return { packs: usable.map(({ sections }) => rollupPack(sections)), left: [...left] };
+}
+
+/** Makes a rollup for each session whose facts have changed, unless a thread has made it `early`. */
+export async function rollUpStale(
+  inventory: Inventory,
+  pool: Pool,
+  depth: Depth,
+  early: readonly EarlyPack[],
+): Promise<void> {
   const { store } = inventory;
-  const jobs = jobsOf(familiesIn(store, store.staleSessions()));
+  const made = withEarlyPacks(inventory, familiesIn(store, store.staleSessions()), early);
+  const jobs = jobsOf(made.left, pool);
   const isLarge = isWorthThreads(jobs, pool);
-  const packs = [...store.rollupPacks];
+  const packs = [...store.rollupPacks, ...made.packs];
   while (jobs.length > 0)
     packs.push(...(await packsFor(inventory, pool, jobs.splice(0, JOBS_AT_ONCE), depth, isLarge)));
   store.setRollups(mergedRollups(packs));
@@ -105,7 +140,7 @@ export async function addNewestDetails(inventory: Inventory, pool: Pool): Promis
   const { store } = inventory;
   const newestFirst = lackingDetails(store.rollupPacks).toSorted((a, b) => endOf(b) - endOf(a));
   const keys = newestFirst.map(({ key }) => key);
-  const jobs = jobsOf(familiesIn(store, keys));
+  const jobs = jobsOf(familiesIn(store, keys), pool);
   const isLarge = isWorthThreads(jobs, pool);
   const packs = await packsFor(inventory, pool, jobs.slice(0, threadCount()), 'details', isLarge);
   store.setRollups(mergedRollups([...store.rollupPacks, ...packs]));

@@ -1,4 +1,5 @@
 import { parentPort } from 'node:worker_threads';
+import { jobsOfGroup, type SharedJobs } from './shared-jobs';
 import { work, type Assignment } from './tasks';
 
 /** Results go back in batches: a message costs more than a small job. */
@@ -8,17 +9,20 @@ export interface WorkerReport {
   readonly round: number;
   readonly results: [index: number, result: unknown][];
   readonly isDone: boolean;
+  /** With the last report. */
+  readonly gathered?: unknown;
 }
 
-parentPort!.on('message', ({ round, ...assignment }: Assignment & { round: number }) => {
+parentPort!.on('message', ({ round, jobs, ...assignment }: Assignment & { round: number; jobs: SharedJobs }) => {
   const results: WorkerReport['results'] = [];
   let reportedAt = Date.now();
-  function report(isDone: boolean): void {
-    parentPort!.postMessage({ round, results: results.splice(0), isDone } satisfies WorkerReport);
+  function report(isDone: boolean, gathered?: unknown): void {
+    parentPort!.postMessage({ round, results: results.splice(0), isDone, gathered } satisfies WorkerReport);
     reportedAt = Date.now();
   }
-  void work(assignment, (index, result) => {
+  function done(index: number, result: unknown): void {
     results.push([index, result]);
     if (Date.now() - reportedAt >= REPORT_EVERY_MS) report(false);
-  }).then(() => report(true));
+  }
+  void work(assignment, (group) => jobsOfGroup(jobs, group), done).then((gathered) => report(true, gathered));
 });

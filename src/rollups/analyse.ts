@@ -11,12 +11,15 @@ import { assemble } from '../sessions';
 import type { SessionFacts } from '../readers/reader';
 import type { NewChunk, Written } from '../store/fact-packs';
 import { linkTo } from '../store/forgetting';
-import { accountsBySource } from '../store/source-chunks';
+import { accountsBySource, type SourceChunk } from '../store/source-chunks';
 import { encodeRollups, type Depth, type RollupEntry } from './packs';
 import { priceBookFor } from '../settings/price-book';
 import type { PriceSettings } from '../settings/prices';
 
-export type FamilyChunk = Written<Omit<NewChunk, 'keys'>>;
+export type FamilyChunk = Written<Omit<NewChunk, 'keys'> & SourceChunk>;
+
+/** What one thread analyses at a time, into one pack. It bounds memory, and how long another query may have to wait. */
+export const JOB_SIZE = { factBytes: 2 << 20, families: 3000 };
 
 /** The stored facts of sessions that must be assembled together, all of one agent. */
 export interface FamilyFacts {
@@ -71,7 +74,11 @@ export interface AnalysisJob {
 }
 
 /** An entry for each of a family's sessions, and one with no rollup for each key that turns out to be none. */
-async function entriesFor(facts: FamilyFacts, depth: Depth, sessionsOf: typeof assembleFamily): Promise<RollupEntry[]> {
+export async function entriesFor(
+  facts: FamilyFacts,
+  depth: Depth,
+  sessionsOf = assembleFamily,
+): Promise<RollupEntry[]> {
   const entries = new Map<SessionKey, RollupEntry>();
   const put = (key: SessionKey, rollup: RollupEntry['rollup']) => entries.set(key, { key, depth, rollup });
   for (const key of facts.keys) put(key, null);
