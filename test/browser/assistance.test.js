@@ -99,6 +99,18 @@ test('a fix is an edit that can be undone, and once saved it shows the cost per 
   await screenshot('fix');
 });
 
+test('~/.claude.json has the prices of its servers, each in the project that it is listed under', async () => {
+  const { window, home, workspace } = editor;
+  const mcpServers = { tickets: { command: 'a' } };
+  const file = { mcpServers, projects: { [workspace]: { mcpServers }, [`${home}/blog`]: { mcpServers } } };
+  fs.writeFileSync(path.join(home, '.claude.json'), JSON.stringify(file, null, 2));
+  await window.command('Go to File...');
+  await page().locator('.quick-input-box input').fill(path.join(home, '.claude.json'));
+  await window.choice('.claude.json').click();
+  const priced = expect.stringContaining('$2.40');
+  await lenses().toEqual([priced, priced, expect.not.stringContaining('$')]);
+});
+
 test("a finding's evidence opens as text from its row, and leads to the raw line", async () => {
   await editor.window.clickAction(editor.window.row('Savings', 'The same npm test'), 'Open evidence');
   await editorText().toMatch(/First attempt.*npm test.*Exit code 1/);

@@ -137,7 +137,8 @@ export class Workbench {
   hover(target) {
     const hover = this.page.locator('.monaco-hover:visible').last();
     return persist(async () => {
-      await this.page.mouse.move(700, 10);
+      // An empty part of the title bar: its middle has a hover of its own.
+      await this.page.mouse.move(200, 10);
       // The hover of whatever was clicked last can still be showing.
       await hover.waitFor({ ...ATTEMPT, state: 'hidden' });
       await target.hover(ATTEMPT);
