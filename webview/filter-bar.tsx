@@ -1,3 +1,4 @@
+import { formatRowName } from '../src/format/projects';
 import { capitalised } from '../src/format/text';
 import { formatProject } from '../src/format/units';
 import { distinct } from '../src/model/collections';
@@ -40,6 +41,21 @@ function spanOption({ since, until }: Span): SelectOption<Span> {
 function SpanSelect(span: Span) {
   const chosen = spanOption(span);
   return <Select label="Span" options={distinct([...SPANS, chosen])} value={chosen.value} onChange={narrow} />;
+}
+
+/** A branch belongs to its project, so choosing one chooses both. */
+function BranchSelect({ filter: { project, branch }, branches }: { filter: Filter; branches: Choices['branch'] }) {
+  const offered = branches.filter((choice) => project === undefined || choice.project === project);
+  const options: SelectOption<Filter>[] = [
+    { label: 'All branches', value: { project, branch: undefined } },
+    ...offered.map((choice) => ({
+      label: project === undefined ? formatRowName(choice) : choice.key,
+      value: { project: choice.project, branch: choice.key },
+    })),
+  ];
+  const known = options.find(({ value }) => value.project === project && value.branch === branch);
+  const chosen = known ?? { label: branch || '(no branch)', value: { project, branch } };
+  return <Select label="Branch" options={distinct([...options, chosen])} value={chosen.value} onChange={narrow} />;
 }
 
 const nameOf = (by: Stacking, key: string, choices?: Choices) =>
@@ -89,12 +105,10 @@ export function FilterBar({ filter }: { filter: Filter }) {
           label={capitalised(by)}
           options={optionsOf(by)}
           value={filter[by]}
-          onChange={(value) => narrow({ [by]: value })}
+          onChange={(value) => narrow({ [by]: value, ...(by === 'project' && { branch: undefined }) })}
         />
       ))}
-      {filter.branch !== undefined && (
-        <Chip label={`Branch: ${filter.branch || 'none'}`} onRemove={() => narrow({ branch: undefined })} />
-      )}
+      <BranchSelect filter={filter} branches={choices?.branch ?? []} />
       {filter.folders && <Chip label="This workspace" onRemove={() => narrow({ folders: undefined })} />}
       {Object.values(others).some((value) => value !== undefined) && (
         <Button icon="clear-all" title="Clear the filters" onClick={() => go({ filter: { since, until } })} />

@@ -51,23 +51,25 @@ function follow<Answer>(question: () => Promise<Answer>, show: (result: Result<A
   };
 }
 
-/** A query's answer, kept current. The last answer stays until the next is there, so the view never blanks. */
-export function useQuery<N extends PageQuery>(name: N, request: RequestOf<N>): Result<AnswerOf<N>> {
+/**
+ * A query's answer, kept current. The last answer stays until the next is there, so the view never blanks.
+ * With a null request, nothing is asked yet.
+ */
+export function useQuery<N extends PageQuery>(name: N, request: RequestOf<N> | null): Result<AnswerOf<N>> {
   const asked = JSON.stringify(request);
   const [result, setResult] = useState<Result<AnswerOf<N>>>(() => {
     const known = latest.get(name);
     return known?.asked === asked ? { answer: known.answer as AnswerOf<N> } : {};
   });
-  useLayoutEffect(
-    () =>
-      follow(
-        () => ask(name, request),
-        (next) => {
-          if (next.answer) latest.set(name, { asked, answer: next.answer });
-          setResult(next);
-        },
-      ),
-    [name, asked],
-  );
+  useLayoutEffect(() => {
+    if (request === null) return undefined;
+    return follow(
+      () => ask(name, request),
+      (next) => {
+        if (next.answer) latest.set(name, { asked, answer: next.answer });
+        setResult(next);
+      },
+    );
+  }, [name, asked]);
   return result;
 }

@@ -24,7 +24,7 @@ import { homeOf, searchedHomes } from '../queries/homes';
 import { blocks } from '../queries/limits/blocks';
 import { allowance, budgetAlerts, badSettings, spendingSettings } from '../queries/limits/budgets';
 import { limits } from '../queries/limits/limits';
-import { choices, overview } from '../queries/overview';
+import { choices, overview, ranking } from '../queries/overview';
 import { ownPrices, priceNeeds, prices } from '../queries/prices';
 import { projectRoots, projects } from '../queries/projects/list';
 import { compare } from '../queries/quality/compare';
@@ -120,6 +120,7 @@ export const REQUESTS = {
   ownPrices,
   priceNeeds,
   prices,
+  ranking,
   serverPrices,
   sessions,
   standingCosts,

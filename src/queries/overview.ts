@@ -3,7 +3,6 @@ import { addDays } from '../model/calendar';
 import { groupBy } from '../model/collections';
 import { cacheHitRate } from '../model/tokens';
 import type { History } from './history';
-import { memoized } from '../model/memo';
 import type { BucketColumns } from '../rollups';
 import { findingsIn, foldingIn, wasteIn } from './findings';
 import { periodsOf } from './periods';
@@ -12,7 +11,7 @@ import { select, type Filter, type Selection } from './selection';
 import { listed } from './sessions';
 import { qualityTotalsOf } from './quality/quality';
 import { mostExpensiveTurns } from './quality/turns';
-import { groupsBy, rowMaker, type Grouping, type SummaryRow } from './groups';
+import { groupsBy, namesOf, rowMaker, type Grouping, type SummaryRow } from './groups';
 import { totalsIn } from './totals';
 import { groupFindings, groupViews } from './waste';
 
@@ -32,6 +31,29 @@ export interface NamedRow extends SummaryRow {
   readonly name: string;
 }
 
+const groupRanking =
+  (by: Grouping) =>
+  (history: History, selection: Selection, limit: number): NamedRow[] =>
+    groupsBy(history, selection.sessions, by)
+      .slice(0, limit)
+      .map(rowMaker(history, selection, by))
+      .map((row) => ({ ...row, name: formatRowName(row, '(no branch)') }));
+
+/** Each gives its most expensive rows first. */
+const RANKINGS = {
+  projects: groupRanking('project'),
+  branches: groupRanking('branch'),
+  sessions: (history, { sessions }, limit) => listed(history, sessions, { order: 'cost', limit }),
+  turns: (_, { sessions }, limit) => mostExpensiveTurns(sessions, limit),
+} satisfies Record<string, (history: History, selection: Selection, limit: number) => unknown[]>;
+
+export type Ranking = keyof typeof RANKINGS;
+export type RankedRow<R extends Ranking> = ReturnType<(typeof RANKINGS)[R]>[number];
+
+/** All the rows of a table of which the overview has the first. */
+export const ranking = (history: History, { filter, of }: { filter?: Filter; of: Ranking }): RankedRow<Ranking>[] =>
+  RANKINGS[of](history, select(history, filter), Infinity);
+
 function figuresOf(history: History, selection: Selection, findings = findingsIn(history, selection)) {
   const totals = totalsIn(selection);
   return {
@@ -49,17 +71,17 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
   const findings = findingsIn(history, selection);
   const foldingOf = foldingIn(history);
   const causes = groupFindings(history, findings, foldingOf, 1).filter((group) => group.listed > 0);
-  const groupsOf = memoized((by: Grouping) => groupsBy(history, selection.sessions, by));
-  const stacks = groupsOf(stackBy);
+  const stacks = groupsBy(history, selection.sessions, stackBy);
   const nameOf = namerOf(history, stackBy);
   const rest = new Rows<BucketColumns>();
   for (const { buckets } of stacks.slice(MOST_SERIES)) buckets.forEach((columns, row) => rest.add(columns, row));
 
-  const mostExpensive = (by: Grouping) =>
-    groupsOf(by)
-      .slice(0, MOST_EXPENSIVE)
-      .map(rowMaker(history, selection, by))
-      .map((row) => ({ ...row, name: formatRowName(row, '(no branch)') }));
+  const cutShort: Ranking[] = [];
+  function mostExpensive<R extends Ranking>(of: R): RankedRow<R>[] {
+    const rows = RANKINGS[of](history, selection, MOST_EXPENSIVE + 1) as RankedRow<R>[];
+    if (rows.length > MOST_EXPENSIVE) cutShort.push(of);
+    return rows.slice(0, MOST_EXPENSIVE);
+  }
 
   /** Its cost in each period. The name is null for all the cheaper ones together. */
   function seriesOf(name: string | null, buckets: Rows<BucketColumns>) {
@@ -78,10 +100,12 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
       ...stacks.slice(0, MOST_SERIES).map(({ key, buckets }) => seriesOf(nameOf(key), buckets)),
       ...(rest.count > 0 ? [seriesOf(null, rest)] : []),
     ],
-    projects: mostExpensive('project'),
-    branches: mostExpensive('branch'),
-    sessions: listed(history, selection.sessions, { order: 'cost', limit: MOST_EXPENSIVE }),
-    turns: mostExpensiveTurns(selection.sessions, MOST_EXPENSIVE),
+    projects: mostExpensive('projects'),
+    branches: mostExpensive('branches'),
+    sessions: mostExpensive('sessions'),
+    turns: mostExpensive('turns'),
+    /** Those of the four that have more rows. */
+    cutShort,
     findingGroups: groupViews(history, causes.slice(0, MOST_FINDING_GROUPS), foldingOf),
   };
 }
@@ -100,5 +124,8 @@ export function choices(history: History) {
     model: choicesOf('model'),
     project: choicesOf('project'),
     person: choicesOf('person'),
+    branch: groupsBy(history, sessions, 'branch')
+      .map(({ key }) => namesOf(history, 'branch', key))
+      .filter(({ key }) => key !== ''),
   };
 }

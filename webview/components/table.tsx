@@ -36,7 +36,7 @@ export const pagingOf = (name: string, sort?: Sort) =>
 
 export const sortTable = (name: string, sort: Sort): void => pagingOf(name).set({ sort, limit: PAGE_ROWS });
 
-interface TableProps<Row> {
+export interface TableProps<Row> {
   /** Names its saved order and its CSV file. */
   name: string;
   title: string;
@@ -48,6 +48,8 @@ interface TableProps<Row> {
   keyOf: (row: Row) => string;
   /** For a table so long that the engine sorts it, and `rows` is only the part that shows. */
   whole?: { total: number; fetch: () => Promise<readonly Row[]> };
+  /** For a table whose `rows` are only the first few, until the user asks for all. */
+  rest?: { show: () => void; fetch: () => Promise<readonly Row[]> };
   /** For a table with more below it: how many rows show until the user asks for more. */
   firstRows?: number;
   /** Columns that only the CSV has, after the others. */
@@ -79,7 +81,7 @@ function Plain({ value }: { value: CsvCell }) {
 }
 
 export function Table<Row>(props: TableProps<Row>) {
-  const { name, title, tools, children, columns, rows, keyOf, whole, empty = 'None.', note, isFolded } = props;
+  const { name, title, tools, children, columns, rows, keyOf, whole, rest, empty = 'None.', note, isFolded } = props;
   const paging = pagingOf(name);
   const { sort, limit } = useSignal(paging);
   const [firstRows, setFirstRows] = useState(props.firstRows);
@@ -88,7 +90,7 @@ export function Table<Row>(props: TableProps<Row>) {
   const total = whole?.total ?? rows.length;
 
   async function exportCsv(): Promise<void> {
-    const all = whole ? await whole.fetch() : pageOf(rows, values, { sort });
+    const all = whole ? await whole.fetch() : pageOf((await rest?.fetch()) ?? rows, values, { sort });
     const saved = [...columns, ...(props.csvColumns ?? [])];
     const cells = all.map((row) => saved.map(({ value }) => value(row)));
     send({ type: 'exportCsv', name, header: saved.map(({ id }) => id), rows: cells });
@@ -137,6 +139,11 @@ export function Table<Row>(props: TableProps<Row>) {
           <span class="muted">
             {formatCount(shown.length)} of {formatCount(total)}
           </span>
+        </p>
+      )}
+      {rest && (
+        <p>
+          <Button onClick={rest.show}>Show all</Button>
         </p>
       )}
       {note && <small class="muted">{note}</small>}

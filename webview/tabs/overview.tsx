@@ -1,8 +1,9 @@
+import { useState } from 'preact/hooks';
 import type { Outcome } from '../../src/analysis/quality/outcome';
 import { capitalised } from '../../src/format/text';
 import { formatTitle } from '../../src/format/units';
 import { causeKey } from '../../src/model/finding';
-import type { NamedRow, Stacking, Overview } from '../../src/queries/overview';
+import type { NamedRow, Overview, RankedRow, Ranking, Stacking } from '../../src/queries/overview';
 import type { QualityTotals } from '../../src/queries/quality/quality';
 import type { ListedTurn } from '../../src/queries/quality/turns';
 import type { Filter } from '../../src/queries/selection';
@@ -17,8 +18,9 @@ import { NoSessions } from '../components/empty';
 import { shareOf } from '../components/figures';
 import { CauseButtons, CauseHeading, DismissButton } from '../components/findings';
 import { Pending, Section } from '../components/layout';
-import { Table, type Column } from '../components/table';
+import { Table, type Column, type TableProps } from '../components/table';
 import { STACKINGS } from '../filter-bar';
+import { ask } from '../host';
 import { go } from '../navigation';
 import { useQuery } from '../queries';
 import { PlanChanges, replayFilter } from '../savings/plan';
@@ -30,18 +32,40 @@ import { showSessions } from './sessions';
 const stacking = savedSignal<Stacking>('stacking', 'model');
 const STACKING_OPTIONS = STACKINGS.map((value) => ({ value, label: `By ${value}` }));
 
-function MostExpensive({ by, overview }: { by: 'project' | 'branch'; overview: Overview }) {
-  const field = by === 'project' ? 'projects' : 'branches';
+interface Shown {
+  overview: Overview;
+  filter: Filter;
+}
+
+type RankingProps<R extends Ranking> = Shown & { of: R } & Omit<TableProps<RankedRow<R>>, 'title' | 'rows'>;
+
+/** The first rows come with the overview. The rest are asked for only when the user wants them. */
+function RankingTable<R extends Ranking>({ of, overview, filter, ...table }: RankingProps<R>) {
+  const [showsAll, setShowsAll] = useState(false);
+  const all = useQuery('ranking', showsAll ? { filter, of } : null).answer;
+  const rest = { show: () => setShowsAll(true), fetch: () => ask('ranking', { filter, of }) };
+  return (
+    <Table<RankedRow<R>>
+      {...table}
+      title={`Most expensive ${of}`}
+      rows={all ?? overview[of]}
+      rest={!all && overview.cutShort.includes(of) ? rest : undefined}
+    />
+  );
+}
+
+function MostExpensive({ by, overview, filter }: Shown & { by: 'project' | 'branch' }) {
   const link = ({ key, project, name }: NamedRow) => (
     <Link title={key} onClick={() => showSessions({ ...(project !== undefined && { project }), [by]: key })}>
       {name}
     </Link>
   );
   return (
-    <Table
+    <RankingTable
       name={`most-expensive-by-${by}`}
-      title={`Most expensive ${field}`}
-      rows={overview[field]}
+      of={by === 'project' ? 'projects' : 'branches'}
+      overview={overview}
+      filter={filter}
       keyOf={({ key, project }) => `${key} ${project}`}
       columns={[
         { id: by, label: capitalised(by), type: 'main', value: ({ name }) => name, show: link },
@@ -156,14 +180,15 @@ export function OverviewTab({ filter }: { filter: Filter }) {
       />
       <WhatToChange filter={filter} findings={findingGroups} />
       <div class="pair">
-        <MostExpensive by="project" overview={answer} />
-        <MostExpensive by="branch" overview={answer} />
+        <MostExpensive by="project" overview={answer} filter={filter} />
+        <MostExpensive by="branch" overview={answer} filter={filter} />
         <Outcomes outcomes={answer.quality.outcomes} sessions={totals.sessions} />
       </div>
-      <Table
+      <RankingTable
         name="most-expensive-sessions"
-        title="Most expensive sessions"
-        rows={answer.sessions}
+        of="sessions"
+        overview={answer}
+        filter={filter}
         keyOf={({ key }) => key}
         columns={[
           { ...title, type: 'main' },
@@ -173,10 +198,11 @@ export function OverviewTab({ filter }: { filter: Filter }) {
           { ...selectedCostUsd, label: 'Cost' },
         ]}
       />
-      <Table
+      <RankingTable
         name="most-expensive-turns"
-        title="Most expensive turns"
-        rows={answer.turns}
+        of="turns"
+        overview={answer}
+        filter={filter}
         keyOf={({ sessionKey, turn }) => `${sessionKey} ${turn}`}
         columns={[TURN, ...TURN_COLUMNS, costColumn()]}
         empty="No turn has a known price."

@@ -70,6 +70,7 @@ const REQUESTS = {
   promptRepeats: z.object({ filter }),
   promptReport: z.object({ filter }),
   promptTiers: z.object({ filter }),
+  ranking: z.object({ filter, of: z.enum(['projects', 'branches', 'sessions', 'turns']) }),
   savingsLevers: z.object({ filter, from: z.literal('now') }),
   // The page names no folder, since that would choose which settings files are read.
   savingsPlan: z.object({ filter }),

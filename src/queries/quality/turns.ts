@@ -50,6 +50,7 @@ function turnCosts(session: Selected): Map<number, Cost> {
 
 export function mostExpensiveTurns(sessions: readonly Selected[], count: number): ListedTurn[] {
   let mostExpensive: { session: Selected; turn: number; cost: Cost }[] = [];
+  const ranked = () => mostExpensive.toSorted((a, b) => descending(a.cost.costUsd, b.cost.costUsd));
   const isMoreExpensive = (usd: number | null) => (usd ?? 0) > (mostExpensive[count - 1]?.cost.costUsd ?? 0);
   for (const session of sessions) {
     const { row, turns } = session.columns;
@@ -58,12 +59,11 @@ export function mostExpensiveTurns(sessions: readonly Selected[], count: number)
     if (!turns.rowsAt(session.at).some((turn) => isMoreExpensive(turns.items.costUsd.at(turn)))) continue;
     for (const [turn, cost] of turnCosts(session)) {
       if (!isMoreExpensive(cost.costUsd)) continue;
-      mostExpensive = [...mostExpensive, { session, turn, cost }]
-        .sort((a, b) => descending(a.cost.costUsd, b.cost.costUsd))
-        .slice(0, count);
+      mostExpensive.push({ session, turn, cost });
+      if (mostExpensive.length >= count) mostExpensive = ranked().slice(0, count);
     }
   }
-  return mostExpensive.map(({ session: { key, columns, at }, turn, cost }) => ({
+  return ranked().map(({ session: { key, columns, at }, turn, cost }) => ({
     ...columns.turns.items.at(turn),
     ...cost,
     sessionKey: key,
