@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { ClaudeLog } from '../support/claude-log.js';
-import { jsonLines } from '../support/home.js';
 import { useEditor } from './harness.js';
 import { panelOf, textOf } from './panel.js';
 
@@ -20,7 +19,7 @@ function prepare({ home, workspace }) {
   const tall = logIn('tall', workspace, 'main').call({ input: 90_000 }).call({ input: 625_900 });
   for (const { file, records } of [...logs, loop, tall]) {
     fs.mkdirSync(path.dirname(path.join(home, file)), { recursive: true });
-    fs.writeFileSync(path.join(home, file), jsonLines(records));
+    fs.writeFileSync(path.join(home, file), records.map((record) => `${JSON.stringify(record)}\n`).join(''));
   }
 }
 

@@ -204,7 +204,7 @@ export function OverviewTab({ filter }: { filter: Filter }) {
         overview={answer}
         filter={filter}
         keyOf={({ sessionKey, turn }) => `${sessionKey} ${turn}`}
-        columns={[TURN, ...TURN_COLUMNS, costColumn()]}
+        columns={[TURN, ...TURN_COLUMNS, costColumn<ListedTurn>()]}
         empty="No turn has a known price."
       />
     </>
