@@ -46,7 +46,7 @@ function tallestOf(calls: Calls, heightOf: (call: TimelineCall) => number): Call
 /** The axis ends at the tallest bar, whose label can overlap the round one below it. */
 function dropCrowdedTick({ ticks }: { ticks: { value: number }[] }): void {
   const [third, second, top] = ticks.slice(-3).map(({ value }) => value);
-  if (top !== undefined && top - second! < (second! - third!) / 2) ticks.pop();
+  if (top !== undefined && top - second! < 0.75 * (second! - third!)) ticks.pop();
 }
 
 function bars(
