@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { dotted, listOf } from '../format/text';
 import { formatCost, plural } from '../format/units';
 import type { ListedProject, ProjectList } from '../queries/projects/list';
-import { registerCommands } from './commands';
+import { registerOwnDataCommands } from './commands';
 import type { Connection } from './connection';
 import { askText } from './dialogs';
 import { literal } from './literal';
@@ -93,7 +93,7 @@ export function registerProjects(connection: Connection): vscode.Disposable {
     connection.announceChange();
     inform(`${outcome} ${listOf(answer.labels)}.`);
   };
-  return registerCommands({
+  return registerOwnDataCommands(connection, {
     mergeProjects: changing(merge, 'Merged into'),
     splitProject: changing(split, 'Split into'),
     renameProject: changing(rename, 'It is now called'),
