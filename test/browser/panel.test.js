@@ -41,12 +41,14 @@ test('a figure leads to the sessions behind it, whose titles stay text, and Back
   await textOf(tile('Cost')).toContain('$2.65');
 });
 
-test('an outcome leads to its sessions, and an expensive turn to its first call', async () => {
+test('an outcome leads to its sessions, and an expensive turn to its text and its first call', async () => {
   await section('Outcomes').getByRole('button', { name: 'Completed' }).click();
   const completed = editor.cli('sessions').sessions.filter(({ outcome }) => outcome === 'completed');
   await column('Sessions', 0).toEqual(completed.map(({ title }) => title));
   await button('Back').click();
   await button('Turn 1 · Fix the checkout').click();
+  await textOf(section('Turn 1')).toMatch(/Please have a look\.[^]*npm test/);
+  await button('Show on the timeline').click();
   await textOf(section('Timeline')).toMatch(/Call 1 of 4[^]*Please have a look\./);
   await button('Close the call').click();
 });
