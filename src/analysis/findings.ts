@@ -35,11 +35,17 @@ const blankPart = (bucket: number): FindingPart => ({ bucket, costUsd: null, was
 
 function findingsIn(ledger: Ledger, session: Session, sessionUsd: number | null, bucketOf: BucketOf): PlacedFinding[] {
   const { thread } = ledger;
-  const found: { kind: FindingKind; ordinal: number; detection: Detection; charged: Map<number, FindingPart> }[] = [];
-  for (const { kind, needs, mainOnly, detect } of DETECTORS) {
+  const found: {
+    kind: FindingKind;
+    ordinal: number;
+    smallUsd?: number;
+    detection: Detection;
+    charged: Map<number, FindingPart>;
+  }[] = [];
+  for (const { kind, needs, mainOnly, smallUsd, detect } of DETECTORS) {
     if ((needs && !session.agent.capabilities[needs]) || (mainOnly && thread.id !== '')) continue;
     detect(ledger, session).forEach((detection, ordinal) =>
-      found.push({ kind, ordinal, detection, charged: new Map() }),
+      found.push({ kind, ordinal, smallUsd, detection, charged: new Map() }),
     );
   }
   if (found.length === 0) return [];
@@ -51,7 +57,7 @@ function findingsIn(ledger: Ledger, session: Session, sessionUsd: number | null,
     ),
   );
 
-  return found.map(({ kind, ordinal, detection, charged }) => {
+  return found.map(({ kind, ordinal, smallUsd, detection, charged }) => {
     const { claims, shownUsd = null, call, time, subject, message, tokens, evidence, action, details } = detection;
     const { cause = '', isActionable = true } = detection;
     const nearest = nearestCall(thread, call);
@@ -71,7 +77,7 @@ function findingsIn(ledger: Ledger, session: Session, sessionUsd: number | null,
       model: nearest ? modelOf(nearest) : UNKNOWN_MODEL,
       severity: severityOf(costUsd),
       cause,
-      folded: !isActionable ? 'no-action' : isSmall(costUsd, tokens, sessionUsd) ? 'small' : null,
+      folded: !isActionable ? 'no-action' : isSmall(costUsd, tokens, sessionUsd, smallUsd) ? 'small' : null,
       subject,
       message,
       tokens,

@@ -16,14 +16,14 @@ const editor = useEditor({
   prepare({ home, workspace }) {
     fs.mkdirSync(path.join(workspace, 'web'));
     fs.writeFileSync(path.join(workspace, 'CLAUDE.md'), RULES);
-    for (const [id, cwd, input, days] of [
-      ['site', '/work/site', 100_000, 1],
-      ['shop', workspace, 50_000, 2],
-      ['tiny', workspace, 1000, 3],
-      ['old', workspace, 40_000, 90],
+    for (const [id, cwd, output, days] of [
+      ['site', '/work/site', 20_000, 1],
+      ['shop', workspace, 10_000, 2],
+      ['tiny', workspace, 200, 3],
+      ['old', workspace, 8000, 90],
     ]) {
       const log = new ClaudeLog(id, { time: Date.now() - days * DAY_MS, cwd }).prompt(`Build ${id}`);
-      for (let i = 0; i < 3; i++) log.bash(`make-${id}`, { exit: 2, input, output: 0 });
+      for (let i = 0; i < 3; i++) log.bash(`make-${id}`, { exit: 2, input: 1, output });
       const file = path.join(home, log.call({ output: 50_000 }).file);
       fs.mkdirSync(path.dirname(file), { recursive: true });
       fs.writeFileSync(file, jsonLines(log.records));

@@ -31,6 +31,8 @@ export interface Detector<Kind extends string = string> {
   readonly needs?: keyof Capabilities;
   /** It is about something that a user can't change for a subagent. */
   readonly mainOnly?: boolean;
+  /** In place of `SMALL_USD`. */
+  readonly smallUsd?: number;
   readonly detect: (ledger: Ledger, session: Session) => Detection[];
 }
 
@@ -49,8 +51,13 @@ const LARGE_SHARE = 0.25;
 /** Stands in for `SMALL_USD` where the model has no price. */
 const SMALL_TOKENS = 50_000;
 
-export const isSmall = (usd: number | null, tokens: number | null, sessionUsd: number | null): boolean =>
-  usd === null ? (tokens ?? 0) < SMALL_TOKENS : usd < SMALL_USD && usd <= LARGE_SHARE * (sessionUsd ?? Infinity);
+export const isSmall = (
+  usd: number | null,
+  tokens: number | null,
+  sessionUsd: number | null,
+  smallUsd = SMALL_USD,
+): boolean =>
+  usd === null ? (tokens ?? 0) < SMALL_TOKENS : usd < smallUsd && usd <= LARGE_SHARE * (sessionUsd ?? Infinity);
 
 /** A shorter conversation is hardly larger than its summary and the files that the agent then reads again. */
 const FEWEST_TOKENS_TO_COMPACT = 50_000;

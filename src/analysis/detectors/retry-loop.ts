@@ -4,6 +4,8 @@ import { failureStreaks, MIN_LOOP_ATTEMPTS, repeatsIn } from './streaks';
 export const retryLoop = defineDetector({
   kind: 'retry-loop',
   label: 'Retry loop',
+  // An agent that is stuck costs its user time too.
+  smallUsd: 0.1,
   detect: ({ thread }, session) =>
     failureStreaks(thread)
       .filter((streak) => streak.length >= MIN_LOOP_ATTEMPTS)

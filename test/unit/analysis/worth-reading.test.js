@@ -160,8 +160,8 @@ describe('what is folded', () => {
         log,
       );
     const longSession = () => talk().call({ loggedUsd: 5 });
-    expect(foldings(loop(0.05, longSession()), 'retry-loop')).toEqual(['small']);
+    expect(foldings(loop(0.02, longSession()), 'retry-loop')).toEqual(['small']);
     expect(foldings(loop(0.1, longSession()), 'retry-loop')).toEqual([null]);
-    expect(foldings(loop(0.05), 'retry-loop')).toEqual([null]);
+    expect(foldings(loop(0.02), 'retry-loop')).toEqual([null]);
   });
 });
