@@ -32,7 +32,7 @@ export class Connection implements vscode.Disposable {
   constructor(
     private readonly distFolder: string,
     private readonly options: EngineOptions,
-    private readonly onFault: (error: Error) => void,
+    private readonly onFault: (message: string) => void,
   ) {
     this.client = this.start();
   }
@@ -104,11 +104,11 @@ export class Connection implements vscode.Disposable {
       this.changed.fire();
     };
     return new EngineClient(this.distFolder, options)
-      .on('stored', (storedToday) => update({ storedToday }))
+      .on('stored', ({ today }) => update({ storedToday: today }))
       .on('changed', () => update({}))
-      .on('progress', (progress) => update({ progress }))
+      .on('progress', ({ progress }) => update({ progress }))
       .on('settled', () => update({ progress: null, settled: true }))
-      .on('fault', this.onFault);
+      .on('fault', ({ message }) => this.onFault(message));
   }
 
   private restart(): void {

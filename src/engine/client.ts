@@ -16,32 +16,28 @@ export interface ServiceRequest {
 /** The answer as the bytes of its JSON, which a thread can pass on without looking at them. */
 export type AskJson = <N extends QueryName>(name: N, request: RequestOf<N>) => Promise<Uint8Array>;
 
-export type ServiceMessage =
-  | { readonly type: 'answer'; readonly id: number; readonly answer: unknown }
-  | { readonly type: 'error'; readonly id: number; readonly message: string; readonly isRequestError: boolean }
+/** What the engine tells unasked. */
+type News =
+  /** What the store has of today, if it has any session. It comes first, before any folder is searched. */
   | { readonly type: 'stored'; readonly today: Totals }
+  /** Answers may differ now: history has grown, or the day has turned. */
   | { readonly type: 'changed' }
+  /** During a long read. Answers meanwhile cover what has been read, newest logs first. */
   | { readonly type: 'progress'; readonly progress: Progress }
+  /** All logs have been read. It comes after the first look, and after each read that reported progress. */
   | { readonly type: 'settled' }
   | { readonly type: 'fault'; readonly message: string };
 
-interface Events {
-  /** What the store has of today, if it has any session. It comes first, before any folder is searched. */
-  stored: [Totals];
-  /** Answers may differ now: history has grown, or the day has turned. */
-  changed: [];
-  /** During a long read. Answers meanwhile cover what has been read, newest logs first. */
-  progress: [Progress];
-  /** All logs have been read. It fires after the first look, and after each read that reported progress. */
-  settled: [];
-  fault: [Error];
-}
+export type ServiceMessage =
+  | News
+  | { readonly type: 'answer'; readonly id: number; readonly answer: unknown }
+  | { readonly type: 'error'; readonly id: number; readonly message: string; readonly isRequestError: boolean };
 
 const RESTART_DELAY_MS = 1000;
 const MOST_RESTARTS = 5;
 
 /** An engine that watches the logs on a thread of its own, so that the caller's thread only draws. */
-export class EngineClient extends EventEmitter<Events> {
+export class EngineClient extends EventEmitter<{ [One in News as One['type']]: [One] }> {
   private worker: Worker | null = null;
   private readonly waiting = new Map<number, { resolve: (answer: never) => void; reject: (error: Error) => void }>();
   private nextId = 0;
@@ -84,7 +80,7 @@ export class EngineClient extends EventEmitter<Events> {
     worker.on('error', (error: Error) => {
       if (this.worker !== worker) return;
       this.stopped(error);
-      this.emit('fault', error);
+      this.emit('fault', { type: 'fault', message: error.stack ?? error.message });
       if (this.restarts < MOST_RESTARTS)
         this.restart = setTimeout(() => this.start(), RESTART_DELAY_MS * 2 ** this.restarts++);
     });
@@ -97,21 +93,10 @@ export class EngineClient extends EventEmitter<Events> {
   }
 
   private receive(message: ServiceMessage): void {
-    switch (message.type) {
-      case 'answer':
-        this.waiting.get(message.id)?.resolve(message.answer as never);
-        return void this.waiting.delete(message.id);
-      case 'error':
-        this.waiting.get(message.id)?.reject(new (message.isRequestError ? RequestError : Error)(message.message));
-        return void this.waiting.delete(message.id);
-      case 'stored':
-        return void this.emit('stored', message.today);
-      case 'progress':
-        return void this.emit('progress', message.progress);
-      case 'fault':
-        return void this.emit('fault', new Error(message.message));
-      default:
-        this.emit(message.type);
-    }
+    if (!('id' in message)) return void this.emit(message.type, message as never);
+    const asker = this.waiting.get(message.id);
+    this.waiting.delete(message.id);
+    if (message.type === 'answer') asker?.resolve(message.answer as never);
+    else asker?.reject(new (message.isRequestError ? RequestError : Error)(message.message));
   }
 }

@@ -38,8 +38,6 @@ import { dismissals, findingGroups, foldedFindings, waste } from '../queries/was
 import { findingsOfCause, wasteReport } from '../queries/waste-report';
 import { latestSession } from '../queries/window';
 import type { Depth } from '../rollups/packs';
-import { SAVINGS } from '../queries/savings';
-import { PROMPTS } from '../prompts/queries';
 import { EXPORTS, IMPORTS } from '../export';
 import { unmatched } from '../queries/filter-names';
 
@@ -91,6 +89,29 @@ const ACTIONS = {
   recordApplied: lazily(async () => (await import('../actions/applied-changes')).recordApplied),
 };
 
+/** These load the price catalog or SQLite, which other queries should not wait for. */
+const SAVINGS_AND_PROMPTS = {
+  savingsPlan: lazily(async () => (await import('../queries/savings/plan')).savingsPlan),
+  trySavings: lazily(async () => (await import('../queries/savings/plan')).trySavings),
+  savingsLevers: lazily(async () => (await import('../queries/savings/plan')).savingsLevers),
+  sessionSavings: lazily(async () => (await import('../queries/savings/session')).sessionSavings),
+  compactingNow: lazily(async () => (await import('../queries/savings/session')).compactingNow),
+  settingTargets: lazily(async () => (await import('../queries/savings/applied')).settingTargets),
+  settingEdit: lazily(async () => (await import('../queries/savings/applied')).settingEdit),
+  appliedChanges: lazily(async () => (await import('../queries/savings/applied')).appliedChanges),
+  undoEdit: lazily(async () => (await import('../queries/savings/applied')).undoEdit),
+  promptReport: lazily(async () => (await import('../prompts/queries/report')).promptReport),
+  promptBuild: lazily(async () => (await import('../prompts/queries/clusters')).promptBuild),
+  promptClusters: lazily(async () => (await import('../prompts/queries/clusters')).promptClusters),
+  promptCluster: lazily(async () => (await import('../prompts/queries/clusters')).promptCluster),
+  promptRepeats: lazily(async () => (await import('../prompts/queries/repeats')).promptRepeats),
+  promptTiers: lazily(async () => (await import('../prompts/queries/tiers')).promptTiers),
+  judgePlan: lazily(async () => (await import('../prompts/queries/plan')).judgePlan),
+  judgeRequest: lazily(async () => (await import('../prompts/queries/verdicts')).requestFor),
+  judgeSample: lazily(async () => (await import('../prompts/queries/verdicts')).judgeSample),
+  saveVerdict: lazily(async () => (await import('../prompts/queries/verdicts')).saveVerdict),
+};
+
 export const REQUESTS = {
   agentScope,
   agentSession,
@@ -130,8 +151,7 @@ export const REQUESTS = {
   wasteReport,
   ...NEED_ONLY_TOTALS,
   ...ACTIONS,
-  ...SAVINGS,
-  ...PROMPTS,
+  ...SAVINGS_AND_PROMPTS,
   ...EXPORTS,
 } satisfies Record<string, (history: History, request: never) => unknown>;
 

@@ -40,6 +40,13 @@ export interface Rates {
   readonly webSearch: number;
 }
 
+/** The rates for a context of this length. The steps come shortest first. */
+export function ratesAt({ steps }: { steps: readonly { above: number; rates: Rates }[] }, context: number): Rates {
+  let step = steps.length - 1;
+  while (step > 0 && context <= steps[step]!.above) step--;
+  return steps[step]!.rates;
+}
+
 /** Where a cost came from, in order of authority. An `estimate` is the catalog's price times a later tier ratio. */
 export type CostSource = 'credits' | 'user' | 'agent' | 'catalog' | 'estimate';
 

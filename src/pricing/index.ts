@@ -1,5 +1,5 @@
 import type { CallFact } from '../model/facts';
-import { costAt, type Bill, type Session, type Spend } from '../model/session';
+import { costAt, ratesAt, type Bill, type Session, type Spend } from '../model/session';
 import { contextTokens, totalTokens } from '../model/tokens';
 import type { Priceable, Tariff } from './catalog';
 
@@ -27,10 +27,8 @@ function price(spend: Spend, book: PriceBook, contextBefore = Infinity): void {
   if (tariff) {
     // A sum of many calls doesn't reach the long-context rate, however large it is.
     const context = fact.purpose === 'sum' ? 0 : contextTokens(fact);
-    let step = tariff.steps.length - 1;
-    while (step > 0 && context <= tariff.steps[step]!.above) step--;
-    spend.rates = tariff.steps[step]!.rates;
-    spend.longContext = step > 0;
+    spend.rates = ratesAt(tariff, context);
+    spend.longContext = spend.rates !== ratesAt(tariff, 0);
     // A user's price is for tokens, and leaves the rest as the catalog has it.
     spend.window ??= listed?.window ?? null;
     if (own && listed && fact.webSearches)

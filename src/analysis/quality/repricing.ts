@@ -1,5 +1,5 @@
 import type { Tariff } from '../../pricing/catalog';
-import { costAt } from '../../model/session';
+import { costAt, ratesAt } from '../../model/session';
 import { contextTokens, plus } from '../../model/tokens';
 import type { TurnRow } from './turn-row';
 
@@ -25,10 +25,9 @@ export function withTurn(
   const tokens = { input, cacheRead, cacheWrite, cacheWrite1h, output, reasoning: null, webSearches: null };
   // A turn keeps no single call, so its mean context decides whether a long-context price applies.
   const context = contextTokens(tokens) / use.calls;
-  const step = tariff?.steps.findLast(({ above }) => above === 0 || context > above);
   return {
     hereUsd: plus(sum.hereUsd, use.costUsd),
-    thereUsd: plus(sum.thereUsd, step ? costAt(step.rates, tokens) : null),
+    thereUsd: plus(sum.thereUsd, tariff && costAt(ratesAt(tariff, context), tokens)),
     unpricedCalls: sum.unpricedCalls + (use.costUsd === null ? use.calls : 0),
   };
 }

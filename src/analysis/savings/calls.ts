@@ -1,6 +1,6 @@
 // Calls and threads as levers see them. Neither is ever changed: a lever makes new ones, which are priced as they are made.
 import { QUARTER_HOUR_MS } from '../../model/calendar';
-import { costAt, UNKNOWN_MODEL, type Rates, type SessionKey } from '../../model/session';
+import { costAt, ratesAt, UNKNOWN_MODEL, type SessionKey } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
 import type { CallSetup, ThreadTrace, TracedCall } from '../../model/trace';
 import type { PriceBook } from '../../pricing';
@@ -51,12 +51,6 @@ export interface ReplayThread {
 export const isMain = ({ trace }: ReplayThread): boolean => trace.id === '';
 
 export const stepsOf = ({ calls }: ReplayThread): ReplayCall[] => calls.filter(({ kind }) => kind === 'step');
-
-export function ratesAt({ steps }: Tariff, context: number): Rates {
-  let step = steps.length - 1;
-  while (step > 0 && context <= steps[step]!.above) step--;
-  return steps[step]!.rates;
-}
 
 /** A copy of a call with some fields changed, and priced anew. All calls are made here, so that they have one shape. */
 export function changed(call: ReplayCall, fields: Partial<ReplayCall>): ReplayCall {

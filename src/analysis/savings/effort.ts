@@ -1,7 +1,8 @@
 // Effort changes what a model does, so it can't be replayed. This only says what reasoning cost at each level.
 import { descending, entryOf } from '../../model/collections';
+import { ratesAt } from '../../model/session';
 import { contextTokens, plus } from '../../model/tokens';
-import { ratesAt, type ReplayThread } from './calls';
+import type { ReplayThread } from './calls';
 
 export interface EffortCost {
   /** Null where it isn't logged. */

@@ -1,5 +1,6 @@
 import { distinct, groupBy } from '../../../model/collections';
-import { isMain, ratesAt } from '../calls';
+import { ratesAt } from '../../../model/session';
+import { isMain } from '../calls';
 import type { AgentUse, Lever, Rewrite } from '../lever';
 import { isSuccessor, lineOf } from '../model-lines';
 import { lastStepOf, mainStepNow, modelsOf, parseModel, runsOn, switching, switchingBack } from '../models';
