@@ -3,6 +3,7 @@ import { groupBy } from '../model/collections';
 import type { History } from './history';
 import type { Selection } from './selection';
 import { PERIOD_KEYS } from './groups';
+import { bucketsIn } from './totals';
 
 /** More bars than this are too thin to point at. */
 const MOST_BARS = 100;
@@ -19,15 +20,10 @@ export interface Period {
 
 /** Cuts a selection's span into days or, if it is long, into weeks or months. */
 export function periodsOf(history: History, { sessions, since, until }: Selection) {
-  let [earliest, latest] = [Infinity, -Infinity];
-  for (const { columns, buckets } of sessions) {
-    for (const bucket of buckets) {
-      const time = columns.buckets.items.time.at(bucket);
-      earliest = Math.min(earliest, time);
-      latest = Math.max(latest, time);
-    }
-  }
-  const active = sessions.length === 0 ? [] : [earliest, latest].map((time) => history.calendar.dayOf(time));
+  const times = bucketsIn(sessions).values(({ time }) => time);
+  const ends =
+    times.length === 0 ? [] : [times.reduce((a, b) => Math.min(a, b)), times.reduce((a, b) => Math.max(a, b))];
+  const active = ends.map((time) => history.calendar.dayOf(time));
   const today = history.calendar.dayOf(history.now());
   const first = since ?? active[0] ?? until ?? today;
   const last = until ?? [first, active.at(-1) ?? first, since ? today : first].sort().at(-1)!;

@@ -78,12 +78,8 @@ export function completed(history: History, { key, origin }: Selected, finding: 
   return { ...finding, action: instructionAction({ agent }, READ_FIRST) };
 }
 
-const NONE: readonly Finding[] = [];
-
 /** Gives the findings about a whole project, which go to an agent's latest session in it. */
 export function projectFindings(history: History): (session: Selected) => readonly Finding[] {
   const peersOf = peersIn(history.rollups);
-  return ({ key, origin: { agent, project } }) => {
-    return (project !== null && peersOf(agent).unusedIn(project).get(key)) || NONE;
-  };
+  return ({ key, origin: { agent, project } }) => (project !== null && peersOf(agent).unusedIn(project).get(key)) || [];
 }

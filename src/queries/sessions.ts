@@ -7,7 +7,6 @@ import { descending } from '../model/collections';
 import { costOf, type Cost } from '../model/cost';
 import { isImported } from '../model/imports';
 import type { SessionKey } from '../model/session';
-import { plus } from '../model/tokens';
 import type { History, TotalsHistory } from './history';
 import { RequestError } from '../model/request-error';
 import { endOf } from '../rollups';
@@ -15,7 +14,7 @@ import { storedFindingsIn } from './findings';
 import { costIn } from './rows';
 import { select, type Filter, type Selected, type SelectedTotals } from './selection';
 import { assessmentOf } from './quality/quality';
-import { bucketsIn } from './totals';
+import { bucketsIn, usdIn } from './totals';
 
 const LIVE_MS = 5 * MINUTE_MS;
 
@@ -47,12 +46,7 @@ export interface SessionView extends SessionBrief, SessionRow, Assessment {
   readonly live: boolean;
 }
 
-export function selectedCostOf({ columns, buckets }: SelectedTotals): number | null {
-  const { costUsd } = columns.buckets.items;
-  let sum: number | null = null;
-  for (const bucket of buckets) sum = plus(sum, costUsd.at(bucket));
-  return sum;
-}
+export const selectedCostOf = (session: SelectedTotals): number | null => usdIn(bucketsIn([session]));
 
 export function selectedWasteOf(session: Selected): number | null {
   const { columns, at, whole } = session;

@@ -1,11 +1,12 @@
 import { DAY_MS } from '../../model/calendar';
+import { groupBy } from '../../model/collections';
 import type { FindingOf } from '../../model/finding';
 import type { StandingItem } from '../attribution/standing';
 import { isSmall, severityOf } from './detector';
 import { listOf } from '../../format/text';
 import { formatTokens, plural } from '../../format/units';
 import { UNKNOWN_MODEL, type SessionKey } from '../../model/session';
-import { plus, sumOf } from '../../model/tokens';
+import { sumOf } from '../../model/tokens';
 
 export const unusedTools = { kind: 'unused-tools', label: 'Unused tools' } as const;
 
@@ -30,40 +31,23 @@ interface Latest {
 
 type UnusedFinding = FindingOf<typeof unusedTools.kind>;
 
-interface Offer {
-  readonly name: string;
-  since: number;
-  sessions: number;
-  tokens: number | null;
-  costUsd: number | null;
-}
+type Offer = ReturnType<typeof unusedOffers>[number];
 
 /** A plugin's skill is offered as `plugin:skill`, and can be used by its folder's name. */
 const bareName = (name: string) => name.slice(name.lastIndexOf(':') + 1);
 
 /** What the latest of these sessions was still offered, and none of them used. */
-function unusedOffers(sessions: readonly ProjectSession[], kind: 'server' | 'skill'): Offer[] {
+function unusedOffers(sessions: readonly ProjectSession[], kind: 'server' | 'skill') {
   const latest = sessions.at(-1)!;
-  const offers = new Map<string, Offer>();
-  for (const { name } of latest.offered(kind))
-    offers.set(name, { name, since: Infinity, sessions: 0, tokens: null, costUsd: null });
-  if (offers.size === 0) return [];
-  const used = new Set<string>();
-  for (const { time, offered } of sessions) {
-    for (const { name, tokens, costUsd, uses } of offered(kind)) {
-      if (uses > 0) used.add(bareName(name));
-      const offer = offers.get(name);
-      if (!offer) continue;
-      offer.since = Math.min(offer.since, time);
-      offer.sessions++;
-      offer.tokens = tokens;
-      offer.costUsd = plus(offer.costUsd, costUsd);
-    }
-  }
-  return [...offers.values()].filter(
-    ({ name, since, sessions }) =>
-      sessions >= UNUSED_WHEN.sessions && latest.time - since >= UNUSED_WHEN.offeredMs && !used.has(bareName(name)),
-  );
+  const all = sessions.flatMap(({ time, offered }) => offered(kind).map((item) => ({ ...item, time })));
+  const used = new Set(all.filter(({ uses }) => uses > 0).map(({ name }) => bareName(name)));
+  const byName = groupBy(all, ({ name }) => name);
+  return latest.offered(kind).flatMap(({ name, tokens }) => {
+    const own = byName.get(name)!;
+    const isLongOffered = own.length >= UNUSED_WHEN.sessions && latest.time - own[0]!.time >= UNUSED_WHEN.offeredMs;
+    if (!isLongOffered || used.has(bareName(name))) return [];
+    return { name, tokens, sessions: own.length, costUsd: sumOf(own, ({ costUsd }) => costUsd) };
+  });
 }
 
 function findingOf(latest: Latest, time: number, offers: readonly Offer[], noun: string): UnusedFinding {

@@ -6,7 +6,7 @@ import type { History } from '../history';
 import { breakdownsIn, type SelectedBreakdown } from '../breakdowns';
 import { costIn } from '../rows';
 import { select, type Filter } from '../selection';
-import { gapsAround, bucketsIn } from '../totals';
+import { bucketsIn, callsIn, gapsAround } from '../totals';
 import { receiptOf } from './receipts';
 
 export interface StandingCost extends Gaps {
@@ -62,10 +62,9 @@ export async function standingCosts(history: History, { filter }: { filter?: Fil
   const parts = await breakdownsIn(history, selection);
   const oldestFirst = parts
     .map(({ session, columns, at }) => {
-      const { time, calls } = session.columns.buckets.items;
-      const count = session.buckets.reduce((sum, bucket) => sum + calls.at(bucket), 0);
+      const time = session.columns.buckets.items.time.at(session.buckets[0]!);
       const cost = { ...costIn(bucketsIn([session])), ...around };
-      return { session, columns, at, time: time.at(session.buckets[0]!), calls: count, cost };
+      return { session, columns, at, time, calls: callsIn([session]), cost };
     })
     .sort((a, b) => a.time - b.time);
   return {
