@@ -81,6 +81,11 @@ CREATE TABLE IF NOT EXISTS turnmeter.calls (
   exportedAt timestamptz NOT NULL
 );
 
+ALTER TABLE turnmeter.calls
+  ADD COLUMN IF NOT EXISTS pr text,
+  ADD COLUMN IF NOT EXISTS prUrl text,
+  ADD COLUMN IF NOT EXISTS leadsToCommit smallint;
+
 CREATE TABLE IF NOT EXISTS turnmeter.tool_calls (
   id text PRIMARY KEY,
   sessionKey text NOT NULL,
@@ -106,6 +111,11 @@ CREATE TABLE IF NOT EXISTS turnmeter.tool_calls (
   resultBytes bigint,
   exportedAt timestamptz NOT NULL
 );
+
+ALTER TABLE turnmeter.tool_calls
+  ADD COLUMN IF NOT EXISTS pr text,
+  ADD COLUMN IF NOT EXISTS commits bigint,
+  ADD COLUMN IF NOT EXISTS commitHashes text;
 
 CREATE TABLE IF NOT EXISTS turnmeter.findings (
   id text PRIMARY KEY,

@@ -12,12 +12,14 @@ import { ContextTab } from './tabs/context';
 import { ModelsTab } from './tabs/models';
 import { OverviewTab } from './tabs/overview';
 import { PromptsTab } from './tabs/prompts';
+import { PullRequestsTab } from './tabs/pull-requests';
 import { SavingsTab } from './tabs/savings';
 import { SessionsTab } from './tabs/sessions';
 
 const TABS = {
   overview: { title: 'Overview', View: OverviewTab },
   sessions: { title: 'Sessions', View: SessionsTab },
+  pullRequests: { title: 'Pull requests', View: PullRequestsTab },
   savings: { title: 'Savings', View: SavingsTab },
   context: { title: 'Context', View: ContextTab },
   models: { title: 'Models', View: ModelsTab },

@@ -77,6 +77,7 @@ export function narrowingsOf(filter: Filter, choices?: Choices): Narrowing[] {
       return key === undefined ? [] : narrowing(`${capitalised(by)}: ${nameOf(by, key, choices)}`, { [by]: undefined });
     }),
     ...(filter.branch === undefined ? [] : narrowing(`Branch: ${filter.branch || 'none'}`, { branch: undefined })),
+    ...(filter.pr === undefined ? [] : narrowing(`Pull request: ${filter.pr}`, { pr: undefined })),
     ...(filter.folders ? narrowing('This workspace', { folders: undefined }) : []),
   ];
 }
@@ -109,6 +110,9 @@ export function FilterBar({ filter }: { filter: Filter }) {
         />
       ))}
       <BranchSelect filter={filter} branches={choices?.branch ?? []} />
+      {filter.pr !== undefined && (
+        <Chip label={`Pull request: ${filter.pr}`} onRemove={() => narrow({ pr: undefined })} />
+      )}
       {filter.folders && <Chip label="This workspace" onRemove={() => narrow({ folders: undefined })} />}
       {Object.values(others).some((value) => value !== undefined) && (
         <Button icon="clear-all" title="Clear the filters" onClick={() => go({ filter: { since, until } })} />

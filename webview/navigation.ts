@@ -5,7 +5,7 @@ import { savedSignal, signal } from './state';
 
 const MOST_STEPS_BACK = 30;
 
-export type TabName = 'overview' | 'sessions' | 'savings' | 'context' | 'models' | 'prompts';
+export type TabName = 'overview' | 'sessions' | 'pullRequests' | 'savings' | 'context' | 'models' | 'prompts';
 
 export interface Place {
   readonly tab: TabName;

@@ -32,7 +32,8 @@ export function breakdownOf(
   ledgers: readonly Ledger[] = ledgersOf(session),
 ): Breakdown {
   const counts =
-    includes && ((spend: Spend) => includes(spend.fact.time, modelOf(spend), spend.fact.branch ?? session.branch));
+    includes &&
+    ((spend: Spend) => includes(spend.fact.time, modelOf(spend), spend.fact.branch ?? session.branch, spend.segment));
   return {
     context: contextOf(session, includes),
     receipt: roundedReceipt(attributionOf(session, counts, ledgers)),

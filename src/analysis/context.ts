@@ -1,8 +1,9 @@
 import { compareText, entryOf } from '../model/collections';
-import type { PieceKind } from '../model/facts';
+import type { Id, PieceKind } from '../model/facts';
 import {
   fileOf,
   modelOf,
+  segmentOf,
   UNKNOWN_MODEL,
   type ContextPiece,
   type Session,
@@ -47,7 +48,7 @@ function sourceOf(piece: ContextPiece, { project }: Session): string {
 }
 
 /** Whether something within a session counts. */
-export type Includes = (time: number, model: string, branch: string | null) => boolean;
+export type Includes = (time: number, model: string, branch: string | null, segment: Id) => boolean;
 
 /** Adds up pieces, or the rows of other tables, per kind and source. */
 export class ContextTable {
@@ -69,7 +70,7 @@ export class ContextTable {
 function isIncluded(contextPiece: ContextPiece, thread: Thread, session: Session, includes: Includes): boolean {
   const call = nearestCall(thread, contextPiece.call ?? contextPiece.seenBy);
   const time = Math.max(contextPiece.at.time, session.startedAt);
-  return includes(time, call ? modelOf(call) : UNKNOWN_MODEL, call?.fact.branch ?? session.branch);
+  return includes(time, call ? modelOf(call) : UNKNOWN_MODEL, call?.fact.branch ?? session.branch, segmentOf(call));
 }
 
 export function contextOf(session: Session, includes?: Includes): ContextRow[] {

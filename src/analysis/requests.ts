@@ -50,7 +50,11 @@ function bucketsOfCalls(calls: readonly Call[], session: Session): Bucket[] {
   const buckets: Bucket[] = [];
   calls.forEach((call) => {
     const time = Math.floor(call.fact.time / BUCKET_MS) * BUCKET_MS;
-    addSpend(bucketAmong(buckets, time, modelOf(call), call.fact.branch ?? session.branch), call, session);
+    addSpend(
+      bucketAmong(buckets, time, modelOf(call), call.fact.branch ?? session.branch, call.segment),
+      call,
+      session,
+    );
   });
   return buckets;
 }

@@ -21,7 +21,7 @@ import { turnPartsOf } from './quality/turns';
 import { workOf } from './quality/work';
 import { requestsOf, type RequestRow } from './requests';
 import { traceOf } from './savings/trace';
-import { bucketFinder, bucketsOf, usageOf } from './usage';
+import { bucketFinder, bucketsOf, nearestCall, usageOf } from './usage';
 
 /** What every query filters by. */
 export interface SessionOrigin {
@@ -69,6 +69,10 @@ export interface SessionTotals {
   /** The addresses of the repositories that it pushed to, or named a pull request of. */
   readonly pushedTo: readonly string[];
   readonly buckets: readonly Bucket[];
+  readonly segments: Session['segments'];
+  readonly pullRequests: Session['pullRequests'];
+  /** For each commit, the index of the bucket that it counts in. */
+  readonly commitBuckets: readonly number[];
   readonly limits: readonly LimitReading[];
   readonly startedAt: number;
   readonly row: TotalsRow;
@@ -119,6 +123,14 @@ const NO_DETAILS: Omit<Rollup, keyof SessionTotals> = {
   trace: { threads: [], compactions: [], textSizes: [], used: [] },
 };
 
+/** An amended commit is not counted again. */
+function commitBucketsOf(session: Session, buckets: readonly Bucket[]): number[] {
+  const calls = session.threads.flatMap((thread) =>
+    thread.marks.filter(({ fact }) => fact.kind === 'commit').flatMap(({ call }) => nearestCall(thread, call) ?? []),
+  );
+  return calls.length === 0 ? [] : calls.map(bucketFinder(session, buckets));
+}
+
 /** A rollup that has only its totals. */
 export function totalsRollupOf(session: Session): Rollup {
   const buckets = bucketsOf(session);
@@ -130,6 +142,9 @@ export function totalsRollupOf(session: Session): Rollup {
     remote: session.remote,
     pushedTo: distinct(joined(session.threads, ({ marks }) => marks).flatMap(({ fact }) => fact.repository ?? [])),
     buckets,
+    segments: session.segments,
+    pullRequests: session.pullRequests,
+    commitBuckets: commitBucketsOf(session, buckets),
     limits: readingsOf(session),
     startedAt: session.startedAt,
     row: {

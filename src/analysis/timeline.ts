@@ -1,6 +1,7 @@
+import { groupBy } from '../model/collections';
 import type { PieceKind } from '../model/facts';
-import { isError, modelOf, type Thread } from '../model/session';
-import { contextTokens } from '../model/tokens';
+import { isCommit, isError, modelOf, type Thread } from '../model/session';
+import { contextTokens, plus } from '../model/tokens';
 import { ContextMap } from './attribution/context-map';
 import { rebuildsIn } from './attribution/rebuilds';
 import type { Stretch } from './attribution/stretch';
@@ -32,6 +33,21 @@ function contextsOf(layout: ContextMap): ContextSizes[] {
   });
 }
 
+/** The commits that each call made, with what the thread has cost since the commit before. */
+function commitsOf({ calls, marks }: Thread) {
+  const commits = marks.filter(({ fact }) => isCommit(fact));
+  const byCall = groupBy(commits, ({ call, afterCalls }) => call ?? afterCalls - 1);
+  let costUsd: number | null = null;
+  return calls.map((call, index) => {
+    costUsd = plus(costUsd, call.costUsd);
+    const made = byCall.get(index);
+    if (!made) return null;
+    const commit = { hashes: made.flatMap(({ fact }) => fact.label ?? []), count: made.length, costUsd };
+    costUsd = null;
+    return commit;
+  });
+}
+
 export function timelineOf(thread: Thread) {
   const layout = new ContextMap(thread);
   const contexts = contextsOf(layout);
@@ -39,6 +55,7 @@ export function timelineOf(thread: Thread) {
   const compactions = new Set(
     thread.marks.filter(({ fact }) => fact.kind === 'compaction').map((mark) => mark.afterCalls),
   );
+  const commits = commitsOf(thread);
   const tools = thread.calls.map((): string[] => []);
   const errors = thread.calls.map(() => 0);
   for (const toolCall of thread.toolCalls) {
@@ -61,6 +78,7 @@ export function timelineOf(thread: Thread) {
       /** What it asked for: tool names, and verbs for shell commands. */
       tools: tools[index]!,
       errors: errors[index]!,
+      commit: commits[index]!,
       /** What came between it and the call before. */
       after: [
         ...(startsTurn ? (['prompt'] as const) : []),

@@ -1,9 +1,10 @@
 import { entryOf, groupBy } from '../model/collections';
 import type { Cost } from '../model/cost';
-import type { PromptFact } from '../model/facts';
+import type { Id, PromptFact } from '../model/facts';
 import {
   isError,
   modelOf,
+  segmentOf,
   UNKNOWN_MODEL,
   type Session,
   type Spend,
@@ -62,26 +63,34 @@ export function eachFiled(thread: Thread, visit: FiledVisitor): void {
 }
 
 /** It is added if there is none yet. */
-export function bucketAmong(buckets: Bucket[], time: number, model: string, branch: string | null): Bucket {
+export function bucketAmong(
+  buckets: Bucket[],
+  time: number,
+  model: string,
+  branch: string | null,
+  segment: Id,
+): Bucket {
   for (let i = buckets.length - 1; i >= 0; i--) {
     const bucket = buckets[i]!;
-    if (bucket.time === time && bucket.model === model && bucket.branch === branch) return bucket;
+    if (bucket.time === time && bucket.model === model && bucket.branch === branch && bucket.segment === segment)
+      return bucket;
   }
-  const added = emptyBucket(time, model, branch);
+  const added = emptyBucket(time, model, branch, segment);
   buckets.push(added);
   return added;
 }
 
 const noBuckets = (): Bucket[] => [];
 
-/** A session's usage by quarter of an hour, model and branch. */
+/** A session's usage by quarter of an hour, model, branch and segment. */
 export function bucketsOf(session: Session): Bucket[] {
   const byTime = new Map<number, Bucket[]>();
 
   function bucketAt(instant: number, call: Spend | undefined): Bucket {
     const slot = Math.floor(instant / BUCKET_MS);
     const model = call ? modelOf(call) : UNKNOWN_MODEL;
-    return bucketAmong(entryOf(byTime, slot, noBuckets), slot * BUCKET_MS, model, call?.fact.branch ?? session.branch);
+    const branch = call?.fact.branch ?? session.branch;
+    return bucketAmong(entryOf(byTime, slot, noBuckets), slot * BUCKET_MS, model, branch, segmentOf(call));
   }
 
   for (const thread of session.threads) {
@@ -113,7 +122,9 @@ export function bucketFinder(session: Session, buckets: readonly Bucket[]): Buck
     const branch = spend.fact.branch ?? session.branch;
     const holds = (index: number) => {
       const bucket = buckets[index]!;
-      return bucket.time === time && bucket.model === model && bucket.branch === branch;
+      return (
+        bucket.time === time && bucket.model === model && bucket.branch === branch && bucket.segment === spend.segment
+      );
     };
     if (!holds(latest)) latest = byTime.get(time)!.find(holds)!;
     return latest;

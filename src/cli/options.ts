@@ -47,6 +47,7 @@ export const addGlobalOptions = (program: Command): Command =>
     .option('--model <id>', 'only this model')
     .option('--project <name>', "only this project: a repository's path or name")
     .option('--branch <name>', 'only this branch')
+    .option('--pr <number>', 'only this pull request: 12, owner/name#12 or its address')
     .option('--person <name>', 'only this person')
     .option('--timezone <zone>', "an IANA name (default: that in the settings, else the machine's)", timeZone)
     .option('--home <[person=]dir>', 'read the logs under this home folder in place of your own; repeatable', addHome)
@@ -66,7 +67,7 @@ export function engineOptions({ home, store, timezone }: GlobalOptions): EngineO
   };
 }
 
-export function filterOf({ since, until, agent, model, project, branch, person }: GlobalOptions): Filter {
+export function filterOf({ since, until, agent, model, project, branch, pr, person }: GlobalOptions): Filter {
   const isRelative = project !== undefined && /^\.{1,2}(?:$|[/\\])/.test(project);
   return {
     since,
@@ -75,6 +76,7 @@ export function filterOf({ since, until, agent, model, project, branch, person }
     model,
     project: isRelative ? path.resolve(project) : project,
     branch,
+    pr,
     person,
   };
 }

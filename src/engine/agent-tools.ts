@@ -52,6 +52,7 @@ const SELECTION = z.strictObject({
     .optional()
     .describe('The open project (the default), or every project, if the user has allowed that.'),
   branch: z.string().max(250).optional().describe('Only calls made on this git branch.'),
+  pr: z.string().max(250).optional().describe('Only calls that belong to this pull request: 12, or owner/name#12.'),
 });
 
 async function filterOf(
@@ -60,12 +61,14 @@ async function filterOf(
 ): Promise<Filter> {
   const projects = await ask('agentScope', { folders, project: filter?.project, isAll: scope === 'all' });
   const until = asked.until ?? filter?.until;
+  const pr = asked.pr ?? filter?.pr;
   return {
     ...filter,
-    // The default span would often begin after a last day that is given alone.
-    since: asked.since ?? filter?.since ?? (until === undefined ? '30d' : undefined),
+    // The default span would often begin after a last day that is given alone, or cut a pull request's cost short.
+    since: asked.since ?? filter?.since ?? ((until ?? pr) === undefined ? '30d' : undefined),
     until,
     branch: asked.branch ?? filter?.branch,
+    pr,
     ...projects,
   };
 }
@@ -85,7 +88,7 @@ export const AGENT_TOOLS = {
         "What the user's coding agents have cost in the open project, in dollars at API prices and in tokens: a total, a breakdown and the most expensive sessions. From the logs on this machine.",
       input: SELECTION.extend({
         by: z
-          .enum(['day', 'week', 'month', 'model', 'agent', 'project', 'branch'])
+          .enum(['day', 'week', 'month', 'model', 'agent', 'project', 'branch', 'pr'])
           .optional()
           .describe('How to break the total down. Default: model.'),
       }),

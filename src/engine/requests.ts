@@ -27,6 +27,7 @@ import { limits } from '../queries/limits/limits';
 import { choices, overview, ranking } from '../queries/overview';
 import { ownPrices, priceNeeds, prices } from '../queries/prices';
 import { projectRoots, projects } from '../queries/projects/list';
+import { pullRequestReport } from '../queries/pull-requests/report';
 import { compare } from '../queries/quality/compare';
 import { openings } from '../queries/quality/turns';
 import { sessions } from '../queries/sessions';
@@ -142,6 +143,7 @@ export const REQUESTS = {
   priceNeeds,
   prices,
   ranking,
+  pullRequestReport,
   serverPrices,
   sessions,
   standingCosts,

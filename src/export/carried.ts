@@ -1,7 +1,7 @@
 // The facts that an export carries. Copies are marked and running totals are resolved, so any part of a session stands alone.
 import type { CallFact, Fact, Hash, Id, MarkFact } from '../model/facts';
 import { baseName, nameHash } from '../model/paths';
-import { fileOf, isGitMark, type Session } from '../model/session';
+import { fileOf, isGitMark, toolCallIdOf, type Session } from '../model/session';
 import { shownChoice, shownSubject, shownVerb, type Disclosure } from './disclosure';
 import type { SessionPart } from './part';
 import type { CallEntry } from './tables';
@@ -12,10 +12,7 @@ function withCost({ id, spend: { fact, costUsd, costSource } }: CallEntry): Call
   return { ...fact, id, madeIn: null, loggedUsd: isListed ? null : costUsd, billed: costSource === 'credits' };
 }
 
-function toolCallOf(fact: Fact): Id {
-  if (fact.type === 'mark' && isGitMark(fact)) return fact.target ?? -1;
-  return fact.type === 'toolResult' ? fact.id : fact.type === 'change' ? fact.toolCall : -1;
-}
+const toolCallOf = (fact: Fact) => toolCallIdOf(fact) ?? -1;
 
 function selectedFacts(session: Session, part: SessionPart, isInSpan: (time: number) => boolean): Fact[] {
   const calls = new Map<Fact, CallFact>(part.calls.map((entry) => [entry.spend.fact, withCost(entry)]));

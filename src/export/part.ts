@@ -1,8 +1,9 @@
 // The part of a session that a selection lets through, by the rules that its usage is counted by.
 import { eachFiled, usageOf } from '../analysis/usage';
 import { idOf } from '../io/hash';
+import { groupBy } from '../model/collections';
 import type { Fact, Id } from '../model/facts';
-import { modelOf, UNKNOWN_MODEL, type Session, type Spend } from '../model/session';
+import { isCommit, modelOf, segmentOf, UNKNOWN_MODEL, type Session, type Spend } from '../model/session';
 import type { Selection } from '../queries/selection';
 import type { CallEntry, ToolCallEntry } from './tables';
 
@@ -21,7 +22,7 @@ export function partOf(session: Session, selection: Selection): SessionPart {
   const branchAt = (call: Spend | undefined) => call?.fact.branch ?? session.branch;
 
   function passes(fact: Fact, call: Spend | undefined): boolean {
-    const isIn = selection.includes(fact.time, modelAt(call), branchAt(call));
+    const isIn = selection.includes(fact.time, modelAt(call), branchAt(call), segmentOf(call));
     if (!isIn) leftOut.add(fact);
     return isIn;
   }
@@ -33,10 +34,17 @@ export function partOf(session: Session, selection: Selection): SessionPart {
 
   for (const thread of session.threads) {
     for (const call of thread.calls) addCall(call.fact.id, call, call.turn);
+    const commits = groupBy(thread.marks.map(({ fact }) => fact).filter(isCommit), ({ target }) => target);
     eachFiled(thread, {
       toolCall(toolCall, call) {
         if (passes(toolCall.fact, call))
-          toolCalls.push({ toolCall, issuer: thread.calls[toolCall.call ?? -1], model: modelAt(call) });
+          toolCalls.push({
+            toolCall,
+            issuer: thread.calls[toolCall.call ?? -1],
+            model: modelAt(call),
+            segment: segmentOf(call),
+            commits: commits.get(toolCall.fact.id) ?? [],
+          });
       },
       prompt: passes,
     });

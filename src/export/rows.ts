@@ -42,7 +42,7 @@ export async function fillTables(
     const all = disclosureOf(view, history.projects.get(view.project), home, privacy?.(home) ?? { details: true });
     const isPart = !selected.whole || selection.cut.branch !== undefined;
     const shown = privacy && isPart ? withOnlyBranches(all, branchesOf(selected)) : all;
-    return { view, shown, calendar: history.calendar };
+    return { view, shown, calendar: history.calendar, pullRequests: history.pullRequests };
   }
 
   function give<N extends TableName>(table: N, rows: readonly RowOf<N>[], owner: RowContext): void {

@@ -3,10 +3,11 @@ import type { Finding } from '../analysis/detectors';
 import { byCount } from '../analysis/metrics';
 import { idOf } from '../io/hash';
 import type { Calendar } from '../model/calendar';
-import type { Id } from '../model/facts';
+import type { Id, MarkFact } from '../model/facts';
 import { isError, isFailure, modelOf, type Spend, type ToolCall } from '../model/session';
 import { totalTokens } from '../model/tokens';
 import type { Usage } from '../model/totals';
+import type { PullRequests } from '../queries/pull-requests';
 import type { SessionView } from '../queries/sessions';
 import { shownSubject, shownVerb, type Disclosure } from './disclosure';
 
@@ -18,6 +19,7 @@ export interface RowContext {
   readonly view: SessionView;
   readonly shown: Disclosure;
   readonly calendar: Calendar;
+  readonly pullRequests: PullRequests;
 }
 
 export interface CallEntry {
@@ -32,6 +34,8 @@ export interface ToolCallEntry {
   readonly toolCall: ToolCall;
   readonly issuer: Spend | undefined;
   readonly model: string;
+  readonly segment: Id;
+  readonly commits: readonly MarkFact[];
 }
 
 type Value<Row, V> = (row: Row, owner: RowContext) => V | null | undefined;
@@ -64,6 +68,10 @@ const hex = (id: Id): string =>
   id < HALF ? id.toString(16) : ((id / HALF) | 0).toString(16) + ((id % HALF) | 0).toString(16).padStart(7, '0');
 const rowId = (id: Id, { view }: RowContext) => `${view.agent}:${hex(id)}`;
 const isoTime = (time: number) => (time > 0 ? new Date(time).toISOString() : null);
+
+function shownPullRequest(segment: Id, { pullRequests, shown }: RowContext): string | undefined {
+  return pullRequests.of(segment)?.key.replace(/^.*(?=#)/s, (repository) => shown.repository(repository)!);
+}
 
 const WHOSE: Record<string, Column<unknown>> = {
   agent: text((_, { view }) => view.agent),
@@ -132,6 +140,9 @@ const calls = tableOf<CallEntry>({
   unpricedCalls: whole(({ usage }) => usage.unpricedCalls),
   partialCalls: whole(({ usage }) => usage.partialCalls),
   stop: text(({ spend }) => spend.fact.stop),
+  pr: text(({ spend }, owner) => shownPullRequest(spend.segment, owner)),
+  prUrl: text(({ spend }, { pullRequests, shown }) => shown.address(pullRequests.of(spend.segment)?.url ?? null)),
+  leadsToCommit: whole(({ spend }, { pullRequests }) => pullRequests.isCommitted(spend.segment)),
 });
 
 const toolCalls = tableOf<ToolCallEntry>({
@@ -152,6 +163,11 @@ const toolCalls = tableOf<ToolCallEntry>({
   isError: whole(({ toolCall }) => toolCall.result && isError(toolCall)),
   isFailure: whole(({ toolCall }) => toolCall.result && isFailure(toolCall)),
   resultBytes: whole(({ toolCall }) => toolCall.result?.bytes),
+  pr: text(({ segment }, owner) => shownPullRequest(segment, owner)),
+  commits: whole(({ commits }) => commits.filter(({ kind }) => kind === 'commit').length),
+  commitHashes: text(({ commits }, { shown }) =>
+    shown.address(commits.flatMap(({ label }) => label ?? []).join(' ') || null),
+  ),
 });
 
 const findings = tableOf<Finding & { readonly selectedWasteUsd: number | null }>({

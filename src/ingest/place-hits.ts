@@ -1,6 +1,7 @@
 import { workOf, type Work } from '../analysis/quality/work';
 import { belongsTo, copiedPlacesOf, turnPlacesOf } from '../analysis/turn-places';
 import { groupBy } from '../model/collections';
+import { NO_SEGMENT } from '../model/pull-requests';
 import { modelOf, UNKNOWN_MODEL, type Session, type LogPosition } from '../model/session';
 import { assembleFamily, type FamilyFacts } from '../rollups/analyse';
 import type { Hit } from './search-log';
@@ -11,15 +12,19 @@ export type Hits = ReadonlyMap<string, ReadonlyMap<number, readonly Hit[]>>;
 export interface TurnHits {
   readonly turn: number;
   readonly startedAt: number;
-  /** What a filter goes by: each model and branch of the turn's calls, and each hit's own time. */
-  readonly uses: readonly { readonly model: string; readonly branch: string | null }[];
+  /** What a filter goes by: each model, branch and segment of the turn's calls, and each hit's own time. */
+  readonly uses: readonly { readonly model: string; readonly branch: string | null; readonly segment: number }[];
   readonly hits: readonly (Hit & { readonly time: number })[];
 }
 
 function usesOf(calls: Work['calls'], { branch }: Session): TurnHits['uses'] {
-  if (calls.length === 0) return [{ model: UNKNOWN_MODEL, branch }];
-  const uses = calls.map((call) => ({ model: modelOf(call), branch: call.fact.branch ?? branch }));
-  return [...new Map(uses.map((use) => [`${use.model} ${use.branch}`, use])).values()];
+  if (calls.length === 0) return [{ model: UNKNOWN_MODEL, branch, segment: NO_SEGMENT }];
+  const uses = calls.map((call) => ({
+    model: modelOf(call),
+    branch: call.fact.branch ?? branch,
+    segment: call.segment,
+  }));
+  return [...new Map(uses.map((use) => [`${use.model} ${use.branch} ${use.segment}`, use])).values()];
 }
 
 const hitsAt = (hits: Hits, { source, position }: LogPosition) => hits.get(source)?.get(position ?? -1) ?? [];

@@ -15,6 +15,7 @@ import type {
   ToolCallFact,
   ToolResultFact,
 } from './facts';
+import { NO_SEGMENT, type NamedPullRequest, type Segment } from './pull-requests';
 import type { Tokens } from './tokens';
 
 /** Names a session in all of history. */
@@ -50,7 +51,7 @@ export function ratesAt({ steps }: { steps: readonly { above: number; rates: Rat
 /** Where a cost came from, in order of authority. An `estimate` is the catalog's price times a later tier ratio. */
 export type CostSource = 'credits' | 'user' | 'agent' | 'catalog' | 'estimate';
 
-/** Tokens and their cost: a call, or side spend. Pricing fills in the fields that aren't read-only. */
+/** Tokens and their cost: a call, or side spend. Pricing fills in its cost, rates and window. */
 export interface Spend {
   readonly fact: Readonly<CallFact>;
   costUsd: number | null;
@@ -61,6 +62,8 @@ export interface Spend {
   longContext: boolean;
   /** The logged context window, else the catalog's. */
   window: number | null;
+  /** Assembly sets it. */
+  segment: Id;
 }
 
 export interface Call extends Spend {
@@ -106,6 +109,8 @@ export interface Mark {
   readonly fact: Readonly<MarkFact>;
   /** How many of the thread's calls came before it. */
   readonly afterCalls: number;
+  /** The call that asked for the tool call that it tells of. */
+  readonly call: number | null;
   readonly turn: number;
 }
 
@@ -166,6 +171,9 @@ export interface Session {
   /** Spend that shows only in the agent's own totals. It adds tokens and cost, and no call. */
   readonly side: readonly Spend[];
   readonly bills: readonly Bill[];
+  readonly segments: readonly Segment[];
+  /** Those that it opened or linked to. */
+  readonly pullRequests: readonly NamedPullRequest[];
   /** Null unless the agent's own running total differs from what was counted, and no rule explains it. */
   readonly mismatch: Mismatch | null;
   readonly limits: readonly Readonly<LimitFact>[];
@@ -182,6 +190,8 @@ export interface Session {
 export const UNKNOWN_MODEL = 'unknown';
 
 export const modelOf = (spend: Spend): string => spend.fact.model ?? UNKNOWN_MODEL;
+
+export const segmentOf = (spend: Spend | undefined): Id => spend?.segment ?? NO_SEGMENT;
 
 export const callsOf = (session: Session): readonly Call[] => joined(session.threads, (thread) => thread.calls);
 
@@ -204,12 +214,21 @@ export const unpriced = (fact: CallFact, turn = 0): Call => ({
   rates: null,
   longContext: false,
   window: fact.window,
+  segment: NO_SEGMENT,
   turn,
 });
+
+export const isCommit = ({ kind }: Pick<MarkFact, 'kind'>): boolean => kind === 'commit' || kind === 'amend';
 
 /** A commit, a push or a pull request. */
 export const isGitMark = ({ kind }: Pick<MarkFact, 'kind'>): boolean =>
   kind === 'commit' || kind === 'amend' || kind === 'push' || kind === 'pr-opened' || kind === 'pr-linked';
+
+/** The tool call that a result, a change or a git mark tells of. */
+export function toolCallIdOf(fact: Fact): Id | null {
+  if (fact.type === 'mark') return isGitMark(fact) ? fact.target : null;
+  return fact.type === 'toolResult' ? fact.id : fact.type === 'change' ? fact.toolCall : null;
+}
 
 /** A tool call that did not succeed. */
 export const isError = ({ result }: ToolCall): boolean => result !== null && result.status !== 'ok';

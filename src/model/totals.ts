@@ -1,5 +1,6 @@
 import { QUARTER_HOUR_MS } from './calendar';
 import { addCost, type Cost } from './cost';
+import type { Id } from './facts';
 import { addTokens, noTokens, plus, type Tokens } from './tokens';
 
 /** What adds up over calls, prompts and tool calls. */
@@ -47,12 +48,13 @@ export function addUsage(sum: Usage, part: Readonly<Usage>): void {
 /** A quarter of an hour never spans two days, in any time zone. */
 export const BUCKET_MS = QUARTER_HOUR_MS;
 
-/** A session's usage in one quarter of an hour, on one model and branch. */
+/** A session's usage in one quarter of an hour, on one model and branch, and in one segment. */
 export interface Bucket extends Usage {
   readonly time: number;
   readonly model: string;
   readonly branch: string | null;
+  readonly segment: Id;
 }
 
-export const emptyBucket = (time: number, model: string, branch: string | null): Bucket =>
-  Object.assign(noUsage(), { time, model, branch });
+export const emptyBucket = (time: number, model: string, branch: string | null, segment: Id): Bucket =>
+  Object.assign(noUsage(), { time, model, branch, segment });

@@ -1,6 +1,6 @@
 // A trace is all that a replay needs of a session. It is cached, so a replay reads no facts and builds no ledger.
 import type { CompactionFigures, Offer } from './agent-settings';
-import type { CallFact } from './facts';
+import type { CallFact, Id } from './facts';
 
 /** What stays the same over many calls. */
 export interface CallSetup extends Pick<CallFact, 'model' | 'provider' | 'tier' | 'region' | 'effort' | 'version'> {
@@ -15,6 +15,7 @@ export interface TracedCall {
   readonly time: number;
   /** An index into the thread's `setups`. */
   readonly setup: number;
+  readonly segment: Id;
   /** A `step` is a call of the conversation, and a `summary` the call that compacts it. A `sum` stands for many. */
   readonly kind: 'step' | 'summary' | 'side' | 'partial' | 'sum';
   readonly input: number;

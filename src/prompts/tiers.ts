@@ -45,7 +45,7 @@ export interface ModelTier {
 export const rankOf = (tier: Tier): number => ANSWERS.tier.indexOf(tier);
 
 /** What one quarter of an hour of a request would have saved on each lighter tier. */
-export interface TierSaving extends Pick<Bucket, 'time' | 'model' | 'branch'> {
+export interface TierSaving extends Pick<Bucket, 'time' | 'model' | 'branch' | 'segment'> {
   readonly usd: Partial<Record<Tier, number | null>>;
 }
 
@@ -100,10 +100,11 @@ export class TierMap {
         const standing = this.tierOf(model);
         if (!standing?.tier) continue;
         const time = Math.floor(call.fact.time / BUCKET_MS) * BUCKET_MS;
-        const { usd } = entryOf<string, TierSaving>(savings, `${time} ${model} ${branch}`, () => ({
+        const { usd } = entryOf<string, TierSaving>(savings, `${time} ${model} ${branch} ${call.segment}`, () => ({
           time,
           model,
           branch,
+          segment: call.segment,
           usd: {},
         }));
         for (const tier of ANSWERS.tier.slice(0, rankOf(standing.tier)))

@@ -4,6 +4,7 @@ import { descending, groupBy } from '../model/collections';
 import type { History } from './history';
 import { realPathOf } from '../readers/repository';
 import { costOfFindings, findingsIn, wasteIn } from './findings';
+import { commitsIn, pullRequestRows } from './pull-requests/rows';
 import { select } from './selection';
 import { namesOf, rowsIn, splitBy } from './groups';
 import { totalsIn } from './totals';
@@ -65,6 +66,11 @@ export function branchCost(history: History, { project, branch }: Branch) {
     totals,
     agents: rowsIn(history, selection, 'agent').map((row) => ({ ...row, key: history.agentName(row.key) })),
     models: rowsIn(history, selection, 'model').filter(({ calls, costUsd }) => calls > 0 || costUsd),
+    commits: commitsIn(selection.sessions),
+    /** Each with its whole cost, which can include work from before the branch was made. */
+    pullRequests: history.pullRequests
+      .from(project, branch)
+      .flatMap(({ key }) => pullRequestRows(history, { pr: key })),
     waste: wasteIn(findings, totals),
     wasteByKind: [...groupBy(findings, ({ kind }) => kind)]
       .map(([kind, group]) => ({ kind, ...wasteIn(group, costOfFindings(group)) }))

@@ -4,10 +4,12 @@ import { baseName, resolvePath } from '../model/paths';
 import type { TotalsHistory } from './history';
 import type { Project } from './projects';
 import { memoized, oncePer } from '../model/memo';
+import { NO_PULL_REQUEST } from '../model/pull-requests';
+import { keysMeant, keysNamedIn } from './pull-requests';
 import { RequestError } from '../model/request-error';
 import type { Rollups, SelectedTotals } from '../rollups';
 
-const NAMED = ['agent', 'person', 'project', 'model', 'branch'] as const;
+const NAMED = ['agent', 'person', 'project', 'model', 'branch', 'pr'] as const;
 const MOST_NEAREST = 3;
 
 export type Named = (typeof NAMED)[number];
@@ -20,7 +22,7 @@ const isPath = (project: string) => /[/\\]./.test(project);
 const undated = (model: string) => loose(model).replace(/[-@](?:\d{8}|\d{4}-\d\d-\d\d)(?=$|[-:[])/, '');
 
 /** Empty stands for no project, or no branch. */
-function valuesIn(sessions: Iterable<SelectedTotals>, name: Exclude<Named, 'person'> | 'home'): string[] {
+function valuesIn(sessions: Iterable<SelectedTotals>, name: Exclude<Named, 'person' | 'pr'> | 'home'): string[] {
   const values = new Set<string>();
   for (const { origin, columns, buckets } of sessions) {
     if (name !== 'model' && name !== 'branch') values.add(origin[name] ?? '');
@@ -35,6 +37,7 @@ const allValuesIn = oncePer((rollups: Rollups<SelectedTotals>) =>
 
 function knownValues(history: TotalsHistory, name: Named): string[] {
   if (name === 'agent') return history.agents.map(({ id }) => id);
+  if (name === 'pr') return history.pullRequests.all.map(({ key }) => key);
   const valuesOf = allValuesIn(history.rollups);
   return name === 'person' ? valuesOf('home').map((home) => history.personOf(home)) : valuesOf(name);
 }
@@ -73,7 +76,9 @@ function meantAs(history: TotalsHistory, name: Named, typed: string, forms: read
 
 /** The values in history that a typed one stands for. All history decides, so no other filter changes its meaning. */
 export const valuesMeant = (history: TotalsHistory, name: Named, typed: string): string[] =>
-  meantAs(history, name, typed, [exact, loose, ...(name === 'model' ? [undated] : [])]);
+  name === 'pr'
+    ? keysMeant(history.pullRequests, typed)
+    : meantAs(history, name, typed, [exact, loose, ...(name === 'model' ? [undated] : [])]);
 
 /** For what cannot be undone: a name that is gone must not stand for one like it. A project's short name may. */
 export function requireExactNames(history: TotalsHistory, filter: NamedFilter): void {
@@ -103,6 +108,7 @@ export function unmatched(history: TotalsHistory, { filter }: { filter: NamedFil
       (project: string | null) => (!projects || projects.includes(project ?? '')) && isInFolders(project),
     );
     const sessions = [...history.rollups.values()].filter(({ origin }) => isVisible(origin.project));
+    if (name === 'pr') return [NO_PULL_REQUEST, ...keysNamedIn(history.pullRequests, sessions)];
     return name === 'person'
       ? valuesIn(sessions, 'home').map((home) => history.personOf(home))
       : valuesIn(sessions, name);

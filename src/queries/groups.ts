@@ -33,6 +33,7 @@ const KEYS = {
     const branch = columns.buckets.items.branch.at(bucket);
     return branch ? branch + IN_PROJECT + (origin.project ?? '') : '';
   },
+  pr: ({ pullRequests }, { columns }, bucket) => pullRequests.keyOf(columns.buckets.items.segment.at(bucket)),
   person: (history, { origin }) => history.personOf(origin.home),
 } satisfies Record<string, KeyOf>;
 

@@ -14,6 +14,7 @@ import { memoized } from '../model/memo';
 import { RequestError } from '../model/request-error';
 import type { EngineOptions } from '../ingest/options';
 import { addressOf, repositoryOf, spellingsOf } from '../readers/repository';
+import { pullRequestsIn, type PullRequests } from './pull-requests';
 import { rollupsIn, type Rollups, type Selected, type SelectedTotals } from '../rollups';
 import { projectsIn, type Project, type Projects } from './projects';
 
@@ -62,6 +63,10 @@ export class History<S extends SelectedTotals = Selected> extends Inventory {
 
   get rollups(): Rollups<S> {
     return this.projects.rollups as Rollups<SelectedTotals> as Rollups<S>;
+  }
+
+  get pullRequests(): PullRequests {
+    return pullRequestsIn(this.rollups);
   }
 
   /** These sessions and their relatives, assembled from their facts and priced, a family at a time. */

@@ -19,7 +19,7 @@ export interface Period {
 }
 
 /** Cuts a selection's span into days or, if it is long, into weeks or months. */
-export function periodsOf(history: History, { sessions, since, until }: Selection) {
+export function periodsOf(history: History, { sessions, since, until }: Selection, mostBars = MOST_BARS) {
   const times = bucketsIn(sessions).values(({ time }) => time);
   const ends =
     times.length === 0 ? [] : [times.reduce((a, b) => Math.min(a, b)), times.reduce((a, b) => Math.max(a, b))];
@@ -28,7 +28,7 @@ export function periodsOf(history: History, { sessions, since, until }: Selectio
   const first = since ?? active[0] ?? until ?? today;
   const last = until ?? [first, active.at(-1) ?? first, since ? today : first].sort().at(-1)!;
   const days = daysBetween(first, last) + 1;
-  const unit: Unit = days <= MOST_BARS ? 'day' : days <= MOST_BARS * 7 ? 'week' : 'month';
+  const unit: Unit = days <= mostBars ? 'day' : days <= mostBars * 7 ? 'week' : 'month';
   const keyOfDay = PERIOD_KEYS[unit];
   const everyDay = Array.from({ length: days }, (_, i) => addDays(first, i));
   const periods = [...groupBy(everyDay, keyOfDay)].map(([key, within]): Period => ({

@@ -57,7 +57,8 @@ export async function prices(history: History, { filter }: { filter?: Filter }) 
     const [call] = spendOf(session)
       .filter(
         (spend) =>
-          modelOf(spend) === model && selection.includes(spend.fact.time, model, spend.fact.branch ?? session.branch),
+          modelOf(spend) === model &&
+          selection.includes(spend.fact.time, model, spend.fact.branch ?? session.branch, spend.segment),
       )
       .sort((a, b) => b.fact.time - a.fact.time);
     if (call) models.push({ model, ...totals, rates: call.rates && perMillion(call.rates), source: call.costSource });

@@ -1,5 +1,6 @@
 import type { Includes } from '../analysis/context';
 import { addDays, isDay, type Day } from '../model/calendar';
+import type { Id } from '../model/facts';
 import type { SessionKey } from '../model/session';
 import type { Bucket } from '../model/totals';
 import type { History, TotalsHistory } from './history';
@@ -19,6 +20,8 @@ export interface Filter {
   readonly project?: string;
   /** Empty for calls with no branch. */
   readonly branch?: string;
+  /** A pull request's key, its address or its number. `(none)` for the calls that belong to none. */
+  readonly pr?: string;
   readonly person?: string;
   /** Leaves out teammates' imports. */
   readonly own?: boolean;
@@ -38,6 +41,9 @@ export interface Selection<S = Selected> {
     readonly to: number;
     readonly model?: readonly string[];
     readonly branch?: readonly string[];
+    /** The keys of pull requests, and all segments of those. */
+    readonly pr?: readonly string[];
+    readonly segments?: readonly Id[];
   };
   /** Whether something within a selected session is selected too. */
   readonly includes: Includes;
@@ -106,12 +112,25 @@ function selectAnew<S extends SelectedTotals>(
   const to = until ? calendar.startOf(addDays(until, 1)) : Infinity;
   const meant = (name: Named) => (filter[name] === undefined ? undefined : valuesMeant(history, name, filter[name]));
   const [agents, people, projects] = [meant('agent'), meant('person'), meant('project')];
-  const cut = { from, to, model: meant('model'), branch: meant('branch') };
+  const pr = meant('pr');
+  const cut = {
+    from,
+    to,
+    model: meant('model'),
+    branch: meant('branch'),
+    pr,
+    segments: pr && history.pullRequests.segmentsOf(pr),
+  };
+  const segments = cut.segments && new Set(cut.segments);
   const includesOn =
     (branches: readonly string[] | undefined): Includes =>
-    (time, model, branch) =>
-      time >= from && time < to && isAmong(cut.model, model) && isAmong(branches, branch);
-  const canCut = (since ?? until ?? cut.model ?? cut.branch) !== undefined;
+    (time, model, branch, segment) =>
+      time >= from &&
+      time < to &&
+      isAmong(cut.model, model) &&
+      isAmong(branches, branch) &&
+      (!segments || segments.has(segment));
+  const canCut = (since ?? until ?? cut.model ?? cut.branch ?? pr) !== undefined;
 
   const isInFolders = filter.folders ? history.workspaceTest(filter.folders) : () => true;
   const isWantedProject = memoized((project: string | null) => isAmong(projects, project) && isInFolders(project));
@@ -126,9 +145,11 @@ function selectAnew<S extends SelectedTotals>(
       if (!session) return;
       const { agent, home, project } = session.origin;
       if (!isAmong(agents, agent) || !isWantedHome(home) || !isWantedProject(project)) return;
-      const { time, model, branch } = session.columns.buckets.items;
+      const { time, model, branch, segment } = session.columns.buckets.items;
       const buckets = canCut
-        ? session.buckets.filter((bucket) => includes(time.at(bucket), model.at(bucket), branch.at(bucket)))
+        ? session.buckets.filter((bucket) =>
+            includes(time.at(bucket), model.at(bucket), branch.at(bucket), segment.at(bucket)),
+          )
         : session.buckets;
       if (buckets.length > 0)
         sessions.push(buckets.length === session.buckets.length ? session : cutTo(session, buckets));

@@ -1,6 +1,7 @@
 import type { Totals } from '../model/totals';
 import type { History, TotalsHistory } from './history';
 import { type SummaryRow, type Grouping, groupKeyOf, rowsIn, splitBy } from './groups';
+import { pullRequestRows, shippedIn, type PullRequestRow, type Shipped } from './pull-requests/rows';
 import { select, type Filter } from './selection';
 import { qualityTotalsOf, type QualityTotals } from './quality/quality';
 import { totalsIn } from './totals';
@@ -8,7 +9,9 @@ import { totalsIn } from './totals';
 export interface Summary {
   readonly totals: Totals & Partial<QualityTotals>;
   /** Periods in order of time; all else most expensive first. */
-  readonly rows: (SummaryRow & Partial<QualityTotals>)[];
+  readonly rows: (SummaryRow & Partial<QualityTotals & PullRequestRow>)[];
+  /** By pull request only. */
+  readonly shipped?: Shipped;
 }
 
 export interface SummaryRequest {
@@ -18,16 +21,19 @@ export interface SummaryRequest {
 
 export function summary(history: TotalsHistory, { filter, by = 'day' }: SummaryRequest): Summary {
   const selection = select(history, filter);
-  return { totals: totalsIn(selection), rows: rowsIn(history, selection, by) };
+  const totals = totalsIn(selection);
+  if (by === 'pr') return { totals, rows: pullRequestRows(history, filter), shipped: shippedIn(history, filter) };
+  return { totals, rows: rowsIn(history, selection, by) };
 }
 
 /** Adds sessions per outcome and the pooled one-shot rate, to the totals and to each row. */
 export function summaryWithQuality(history: History, { filter, by = 'day' }: SummaryRequest): Summary {
-  const { totals, rows } = summary(history, { filter, by });
+  const { totals, rows, ...rest } = summary(history, { filter, by });
   const { sessions } = select(history, filter);
   const groups = splitBy(history, sessions, by);
   return {
+    ...rest,
     totals: { ...totals, ...qualityTotalsOf(history, sessions) },
-    rows: rows.map((row) => ({ ...row, ...qualityTotalsOf(history, groups.get(groupKeyOf(row))!) })),
+    rows: rows.map((row) => ({ ...row, ...qualityTotalsOf(history, groups.get(groupKeyOf(row)) ?? []) })),
   };
 }

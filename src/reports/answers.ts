@@ -15,6 +15,7 @@ import { withoutHomes } from '../model/paths';
 import { maskSecrets } from '../model/secrets';
 import { keyFigures } from './diagnosis';
 import { formatFolded, formatTimes, leadingCauses } from './findings';
+import { shippedSentences } from './pull-requests';
 import { ESTIMATE_NOTE, formatSaving, leftOutNote, savingsHeadline, settingLines } from './savings';
 import { plainLine, truncate } from '../format/text';
 import { formatRowName } from '../format/projects';
@@ -88,7 +89,7 @@ export const unmatchedAnswer = (unmatched: readonly Unmatched[]): string =>
 export function usageAnswer(
   filter: Filter,
   by: Grouping,
-  { totals, rows }: Summary,
+  { totals, rows, shipped }: Summary,
   topSessions: readonly SessionView[],
 ): string {
   if (totals.sessions === 0) return `${scopeOf(filter)}: no usage was found.`;
@@ -106,8 +107,12 @@ export function usageAnswer(
     `Tokens: ${formatTokens(input)} input, ${formatTokens(cacheRead)} cache read, ${formatTokens(cacheWrite)} cache write, ${formatTokens(output)} output.`,
     list(
       `By ${by}${cut}`,
-      shown.map((row) => `${quote(formatRowName(row))}: ${formatCost(row)}, ${plural(row.calls, 'call')}`),
+      shown.map(
+        (row) =>
+          `${quote(formatRowName(row))}: ${formatCost(row)}, ${plural(row.calls, 'call')}${row.commits ? `, ${plural(row.commits, 'commit')}` : ''}`,
+      ),
     ),
+    shipped ? shippedSentences(shipped, totals).join(' ') : null,
     list(
       'Most expensive sessions',
       topSessions.map((session) => `${formatCost(session.selectedCost)}: ${sessionName(session)}`),

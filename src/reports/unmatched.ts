@@ -7,5 +7,5 @@ export function formatUnmatched({ name, typed, nearest }: Unmatched, quote = (te
     nearest.length === 0
       ? ''
       : ` The nearest ${nearest.length === 1 ? 'is' : 'are'} ${listOf(nearest.map((text) => quote(text)))}.`;
-  return `No ${name} matches ${quote(typed)}.${hint}`;
+  return `No ${name === 'pr' ? 'pull request' : name} matches ${quote(typed)}.${hint}`;
 }

@@ -25,6 +25,14 @@ function toolResult(tool: Tool): { content: string; is_error?: true } {
   return failed ? { content: `Exit code ${tool.exitCode}\n${tool.output}`, is_error: true } : { content: tool.output };
 }
 
+/** Each branch but `main` has a pull request. */
+function linksOf({ project, branch }: SampleSession, sessionId: string): object[] {
+  const prRepository = project.root.slice(1);
+  const prNumber = 101 + project.work.findIndex(([name]) => name === branch);
+  const prUrl = `https://git.example.com/${prRepository}/pull/${prNumber}`;
+  return branch === 'main' ? [] : [{ type: 'pr-link', sessionId, prNumber, prUrl, prRepository }];
+}
+
 export function claudeCodeLogs(random: Random, session: SampleSession): Logs {
   const { root } = session.project;
   const sessionId = random.uuid();
@@ -80,6 +88,6 @@ export function claudeCodeLogs(random: Random, session: SampleSession): Logs {
   }
 
   const title = { type: 'ai-title', aiTitle: session.title, sessionId };
-  logs[`${base}.jsonl`] = [...thread(session.beats, session.model), title];
+  logs[`${base}.jsonl`] = [...thread(session.beats, session.model), title, ...linksOf(session, sessionId)];
   return logs;
 }

@@ -3,7 +3,7 @@ import { compareText, entryOf } from '../model/collections';
 import { FactIndex, indexFacts } from '../model/fact-index';
 import type { Fact, Id } from '../model/facts';
 import { absorb } from '../model/merge-facts';
-import { isBaseline } from '../model/session';
+import { isBaseline, toolCallIdOf } from '../model/session';
 import { contextTokens } from '../model/tokens';
 import type { SessionFacts } from '../readers/reader';
 
@@ -31,8 +31,7 @@ function markedCopies({ id, facts }: SessionFacts): [origin: string, fact: Fact]
   let waiting: Fact[] = [];
   for (const fact of facts) {
     if (fact.thread !== '' || fact.inherited || !isCopyable(fact)) continue;
-    const cause =
-      fact.type === 'toolResult' ? fact.id : fact.type === 'change' ? fact.toolCall : 'call' in fact ? fact.call : null;
+    const cause = 'call' in fact ? fact.call : toolCallIdOf(fact);
     const origin = fact.type === 'call' ? fact.madeIn : cause === null ? undefined : origins.get(cause);
     if (fact.type === 'call' && (origin === null || origin === id)) break;
     waiting.push(fact);

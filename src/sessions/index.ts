@@ -10,6 +10,7 @@ import { ActiveTime } from './activity';
 import { settleCopies, type Branching } from './copies';
 import { addParentTotals, cutForgotten, markForgottenCopies, type ForgottenSessions } from './forgotten';
 import { reconcileTotals } from './running-totals';
+import { divideIntoSegments } from './segments';
 import { threadOf, titleIn } from './thread';
 
 /** One pass that sorts a session's facts by what each is needed for. */
@@ -102,8 +103,11 @@ function sessionOf(
   const withRemote = abouts.find(({ cwd, remote }) => remote !== null && cwd === place?.cwd);
   const ownAbouts = abouts.filter(({ thread }) => thread === '');
   const logs = [main!.contextPieces.at(-1)?.at, ...threads.map(({ calls }) => calls[0]?.fact), ...abouts];
+  const key = sessionKey(agent.id, id);
+  const branch = abouts.find((about) => about.branch !== null)?.branch ?? null;
+  const allSide = [...sums, ...side];
   return {
-    key: sessionKey(agent.id, id),
+    key,
     id,
     agent,
     home,
@@ -112,13 +116,14 @@ function sessionOf(
     address: withRemote?.address ?? null,
     remote: withRemote?.remote ?? null,
     cwd: place?.cwd ?? null,
-    branch: abouts.find(({ branch }) => branch !== null)?.branch ?? null,
+    branch,
     title: titleIn(ownAbouts) ?? others.find(({ title }) => title !== null)?.title ?? null,
     parent: ownAbouts.find(({ parent }) => parent !== null)?.parent ?? branching?.parent.id ?? null,
     scripted: (ownAbouts.length > 0 ? ownAbouts : abouts).some(({ scripted }) => scripted),
     threads,
-    side: [...sums, ...side],
+    side: allSide,
     bills,
+    ...divideIntoSegments({ key, branch, threads, side: allSide }),
     mismatch: mismatchOf([...surpluses, -shortfall], spend, side),
     limits,
     startedAt,

@@ -8,6 +8,7 @@ import type {
   Fact,
   Hash,
   Id,
+  MarkFact,
   ToolCallFact,
   ToolResultFact,
 } from '../model/facts';
@@ -112,7 +113,7 @@ class ThreadBuilder {
         return this.addPiece(fact, 'user', '', fact.bytes, fact.hash, null, NO_TOOL_CALLS);
       case 'mark':
         if (fact.kind === 'activity') break;
-        if (!fact.inherited) this.marks.push({ fact, afterCalls: this.calls.length, turn: this.turn });
+        if (!fact.inherited) this.addMark(fact);
         else if (fact.kind === 'compaction') this.contextPieces = this.contextPieces.filter(isBaseline);
     }
   }
@@ -156,6 +157,11 @@ class ThreadBuilder {
       inherited: fact.inherited,
       at: fact,
     });
+  }
+
+  private addMark(fact: MarkFact): void {
+    const call = fact.target === null ? null : (this.ownersOf(fact.target)?.[0].call ?? null);
+    this.marks.push({ fact, afterCalls: this.calls.length, call, turn: this.turn });
   }
 
   private wrapperOf(id: Id) {

@@ -5,7 +5,7 @@ import { groupBy } from '../model/collections';
 import type { Fact, Id, TotalFact } from '../model/facts';
 import type { ParentTotals, ForgottenRelatives, Forgetting } from '../model/forgotten';
 import { isImported } from '../model/imports';
-import type { SessionKey } from '../model/session';
+import { toolCallIdOf, type SessionKey } from '../model/session';
 import { noTokens } from '../model/tokens';
 import { sumCall } from '../readers/shared/sum-call';
 import { decodeChunk, encodeChunk } from './chunk-codec';
@@ -140,7 +140,7 @@ export class Forgotten {
   }
 
   private hasFact(fact: Fact): boolean {
-    return this.has(fact.type === 'change' ? fact.toolCall : fact.id);
+    return this.has(toolCallIdOf(fact) ?? fact.id);
   }
 
   /** What a forgotten session did after it was resumed, and where. Its titles and running totals tell of all of it. */

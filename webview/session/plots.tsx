@@ -162,6 +162,7 @@ export function Plots({
       ) : (
         <p class="plot-title muted">These calls have no known price.</p>
       )}
+      <Lane icon="git-commit" marked={calls.filter(({ commit }) => commit).map(({ call }) => call)} calls={calls} />
       <Lane icon="warning" marked={findings.flatMap(({ call }) => call ?? [])} calls={calls} />
     </>
   );
@@ -190,6 +191,11 @@ export function ContextLegend({ calls, call, overlay }: { calls: Calls; call: Ti
             <Icon name={icon} /> {label}
           </li>
         ))}
+        {calls.some(({ commit }) => commit) && (
+          <li>
+            <Icon name="git-commit" /> Commit
+          </li>
+        )}
         <li class="warning">
           <Icon name="warning" /> Finding
         </li>

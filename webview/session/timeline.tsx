@@ -22,6 +22,11 @@ export interface TimelinePosition {
 
 const showsReplay = savedSignal('shows replay', true);
 
+function describeCommit({ hashes, count, costUsd }: NonNullable<TimelineCall['commit']>): string {
+  const made = hashes.length === count ? `commits ${hashes.join(', ')}` : `makes ${plural(count, 'commit')}`;
+  return costUsd === null ? made : `${made}, after ${formatUsd(costUsd)} of work`;
+}
+
 function describe(
   call: TimelineCall,
   start: number,
@@ -36,6 +41,7 @@ function describe(
     distinct(call.tools).join(', ') || 'no tools',
     call.errors > 0 && plural(call.errors, 'error'),
     ...call.after.map((event) => AFTER[event].phrase),
+    call.commit && describeCommit(call.commit),
     ...findings.filter((finding) => finding.call === call.call).map(({ kind }) => formatFindingKind(kind)),
     call.model,
   );
@@ -98,8 +104,8 @@ export function Timeline({
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    const isMarked = ({ call, after }: TimelineCall) =>
-      after.length > 0 || findings.some((finding) => finding.call === call);
+    const isMarked = ({ call, after, commit }: TimelineCall) =>
+      after.length > 0 || commit !== null || findings.some((finding) => finding.call === call);
     const next = callAfterKey(
       event.key,
       shown.call,

@@ -18,6 +18,7 @@ export interface TurnRow extends Readonly<Cost> {
   readonly model: string;
   readonly time: number;
   readonly branch: string | null;
+  readonly segment: number;
   /** Other models wrote too much of it for it to count for one. */
   readonly isMixed: boolean;
   readonly activity: Activity | null;

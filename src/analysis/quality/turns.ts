@@ -1,7 +1,7 @@
 import type { Usage } from '../../model/totals';
 import { entryOf } from '../../model/collections';
 import { noCost } from '../../model/cost';
-import { isFailure, modelOf, UNKNOWN_MODEL, type Call, type Session, type Spend } from '../../model/session';
+import { isFailure, modelOf, segmentOf, UNKNOWN_MODEL, type Call, type Session, type Spend } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import type { Finding } from '../detectors';
 import { revertsIn } from '../detectors/edit-revert';
@@ -64,6 +64,7 @@ export function turnRowsOf(session: Session, work: readonly Work[], findings: re
       model,
       time: (own[0] ?? done.toolCalls[0]!).fact.time,
       branch: own[0]?.fact.branch ?? session.branch,
+      segment: segmentOf(own[0]),
       isMixed,
       activity: activities[turn] ?? null,
       costUsd,

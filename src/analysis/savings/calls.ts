@@ -133,7 +133,7 @@ export function recordedThread(
       last = { setup, quarter, tariff: prices.tariffOf(setup, time) };
     const tariff = kind === 'partial' || kind === 'sum' ? null : last.tariff;
     const listedUsd = tariff ? costAt(ratesAt(tariff, contextTokens(recorded)), recorded) : 0;
-    const isSelected = includes?.(time, setup.loggedModel ?? UNKNOWN_MODEL, setup.branch) ?? true;
+    const isSelected = includes?.(time, setup.loggedModel ?? UNKNOWN_MODEL, setup.branch, recorded.segment) ?? true;
     const isReplayed = listedUsd > 0 && costUsd !== null;
     if (isSelected && !isReplayed) {
       leftOut.calls += Number(kind !== 'sum' && (costUsd !== 0 || !tariff));

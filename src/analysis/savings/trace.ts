@@ -74,6 +74,7 @@ function tracedCalls(thread: Thread, spends: readonly Spend[], setups: readonly 
     const traced: TracedCall = {
       time: fact.time,
       setup: setups[index]!,
+      segment: spend.segment,
       kind,
       input: fact.input ?? 0,
       cacheRead: fact.cacheRead ?? 0,

@@ -4,6 +4,8 @@ import { formatRowName } from '../../format/projects';
 import { RequestError } from '../../model/request-error';
 import { GROUPINGS, type Grouping, type SummaryRow } from '../../queries/groups';
 import type { QualityTotals } from '../../queries/quality/quality';
+import type { Summary } from '../../queries/summary';
+import { shippedSentences } from '../../reports/pull-requests';
 import { formatOneShotRate, formatOutcome, OUTCOME_NOTE, OUTCOMES } from '../../reports/quality';
 import { answering, type Register } from '../command';
 import { COST_COLUMN, countColumn, footnote, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
@@ -31,16 +33,19 @@ const QUALITY_FIGURES: Column<SummaryRow & QualityTotals>[] = [
   COST_COLUMN,
 ];
 
+const COMMITS: Column<Summary['rows'][number]> = { title: 'Commits', show: ({ commits = 0 }) => formatCount(commits) };
+
 /** The line of the total has no project. */
 const keyColumns = (by: Grouping): Column<SummaryRow>[] =>
   by === 'branch'
     ? [textColumn('Branch', ({ key }) => key || '(none)'), textColumn('Project', (row) => row.projectLabel ?? '')]
-    : [textColumn(capitalised(by), (row) => formatRowName(row))];
+    : [textColumn(by === 'pr' ? 'Pull request' : capitalised(by), (row) => formatRowName(row))];
 
 /** Newer columns go last, so that the others keep their places. */
-function flattened({ project, projectLabel, ...row }: SummaryRow & Partial<QualityTotals>, by: Grouping) {
+function flattened({ project, projectLabel, ...row }: Summary['rows'][number], by: Grouping) {
+  const { commits = 0, url = null, branch = null, openedAt = null, ...figures } = row;
   const names = { ...(by === 'branch' && { project: project ?? null }), projectLabel: projectLabel ?? null };
-  const { key, tokens, outcomes, mismatchedCalls, unreadableLogs = 0, unbranchedCalls = 0, ...rest } = row;
+  const { key, tokens, outcomes, mismatchedCalls, unreadableLogs = 0, unbranchedCalls = 0, ...rest } = figures;
   return {
     key,
     ...rest,
@@ -50,6 +55,7 @@ function flattened({ project, projectLabel, ...row }: SummaryRow & Partial<Quali
     unreadableLogs,
     unbranchedCalls,
     ...((by === 'project' || by === 'branch') && names),
+    ...(by === 'pr' && { commits, url, branch, openedAt }),
   };
 }
 
@@ -71,7 +77,7 @@ export const summaryCommand: Register = (program) =>
           const figures = quality ? (QUALITY_FIGURES as Column<SummaryRow>[]) : FIGURES;
           const allowance = await ask('allowance', { agent: filter.agent });
           const credits = allowance && allowanceSentence(allowance);
-          const total = { key: 'Total', ...answer.totals };
+          const total = { key: 'Total', ...answer.totals, commits: answer.shipped?.commits };
           return {
             json: allowance ? { ...answer, allowance } : answer,
             csv: () => [
@@ -82,7 +88,8 @@ export const summaryCommand: Register = (program) =>
               answer.rows.length === 0
                 ? page(NOTHING_FOUND.trimEnd(), gapsCaveat(total), credits)
                 : page(
-                    table([...keyColumns(by), ...figures], answer.rows, total),
+                    table([...keyColumns(by), ...(by === 'pr' ? [COMMITS] : []), ...figures], answer.rows, total),
+                    answer.shipped && shippedSentences(answer.shipped, total).join(' '),
                     credits,
                     footnote(costCaveat(total), quality && OUTCOME_NOTE, API_PRICES_NOTE),
                   ),

@@ -18,6 +18,7 @@ const filter = z.optional(
     model: text,
     project: text,
     branch: text,
+    pr: text,
     person: text,
     folders: z.optional(z.readonly(z.array(z.string()))),
   }),
@@ -70,6 +71,7 @@ const REQUESTS = {
   promptRepeats: z.object({ filter }),
   promptReport: z.object({ filter }),
   promptTiers: z.object({ filter }),
+  pullRequestReport: z.object({ filter }),
   ranking: z.object({ filter, of: z.enum(['projects', 'branches', 'sessions', 'turns']) }),
   savingsLevers: z.object({ filter, from: z.literal('now') }),
   // The page names no folder, since that would choose which settings files are read.
@@ -97,6 +99,8 @@ export const PAGE_MESSAGE = z.discriminatedUnion('type', [
   z.object({ type: z.literal('openLog'), place }),
   // The page only names a finding, so it cannot make up an action.
   z.object({ type: z.literal('runAction'), session, finding: z.string(), isForCause: flag }),
+  // Likewise a pull request, so it cannot make up an address.
+  z.object({ type: z.literal('openPullRequest'), key: z.string() }),
   z.object({
     type: z.literal('setAside'),
     request: z.union([

@@ -52,6 +52,13 @@ async function exportCsv(name: string, header: string[], rows: CsvCell[][]): Pro
   vscode.window.setStatusBarMessage('Saved the table as CSV.', 4000);
 }
 
+async function openPullRequest(connection: Connection, key: string): Promise<void> {
+  const { rows } = await connection.ask('summary', { by: 'pr', filter: { pr: key } });
+  const url = rows.find((row) => row.key === key)?.url;
+  if (!url) throw new Error('No address is known for this pull request.');
+  await vscode.env.openExternal(vscode.Uri.parse(url, true));
+}
+
 /** Serves one open panel, until it closes. */
 export class ReportPanel {
   private isReady = false;
@@ -150,6 +157,8 @@ export class ReportPanel {
       }
       case 'setAside':
         return runCommand('setAside', message.request);
+      case 'openPullRequest':
+        return openPullRequest(connection, message.key);
       case 'applySaving': {
         const { agent, lever, value } = message;
         return runCommand('applySaving', { agent, lever, value });

@@ -18,10 +18,12 @@ interface Entry {
 /** The model that made most of a request's selected calls. Null if it has none. */
 function modelOf({ columns, whole }: Selected, request: number, { includes }: Selection): string | null {
   const { buckets } = columns.requests.items;
-  const { time, model, branch, calls } = buckets.items;
+  const { time, model, branch, segment, calls } = buckets.items;
   const first = buckets.start(request);
   if (whole && buckets.end(request) === first + 1) return model.at(first);
-  const own = buckets.rowsAt(request).filter((row) => whole || includes(time.at(row), model.at(row), branch.at(row)));
+  const own = buckets
+    .rowsAt(request)
+    .filter((row) => whole || includes(time.at(row), model.at(row), branch.at(row), segment.at(row)));
   return own.length === 0 ? null : mainModel(own.map((row) => ({ model: model.at(row), calls: calls.at(row) })));
 }
 

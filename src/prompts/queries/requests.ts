@@ -20,7 +20,7 @@ export const requestsIn = (history: History, sessions: readonly Selected[]): Req
 /** Gives, of any requests, the part that a selection lets through. */
 export function selector({ sessions, includes }: Selection): (requests: readonly Request[]) => Request[] {
   const isWhole = new Map(sessions.map(({ key, whole }) => [key, whole]));
-  const passes = ({ time, model, branch }: Bucket) => includes(time, model, branch);
+  const passes = ({ time, model, branch, segment }: Bucket) => includes(time, model, branch, segment);
   return (requests) =>
     requests
       .filter(({ owner }) => isWhole.has(owner.session))

@@ -101,7 +101,7 @@ export async function promptTiers(history: History, { filter }: { filter?: Filte
     const modelTier = view.models.map(({ model }) => map.tierOf(model)).find(Boolean);
     const selected = heavier
       .flatMap(savings)
-      .filter(({ time, model, branch }) => selection.includes(time, model, branch));
+      .filter(({ time, model, branch, segment }) => selection.includes(time, model, branch, segment));
     const isOff = heavier.length + lighter.length > 0;
     return {
       ...view,

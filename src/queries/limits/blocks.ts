@@ -77,7 +77,8 @@ export async function blocks(
   for (const account of accountsOf(history, ({ sessions }) => sessions.some(({ key }) => selected.has(key)))) {
     for (const block of await blocksIn(history, account, since)) {
       const items = block.items.filter(
-        ({ key, time, model, branch }) => selected.has(key) && selection.includes(time, model, branch),
+        ({ key, time, model, branch, segment }) =>
+          selected.has(key) && selection.includes(time, model, branch, segment),
       );
       if (items.length > 0) views.push(viewOf(history, account, { ...block, items }, selection.unreadable));
     }

@@ -40,6 +40,7 @@ export async function refined(
       time: spend.fact.time,
       model: modelOf(spend),
       branch: spend.fact.branch ?? branch,
+      segment: spend.segment,
     }));
     knownCalls.set(rollupOf(key), calls);
   }

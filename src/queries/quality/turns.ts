@@ -10,8 +10,8 @@ import type { Selected } from '../selection';
 
 const OPENING_LENGTH = 160;
 
-const bucketKey = ({ time, model, branch }: BucketColumns | TurnColumns, row: number) =>
-  `${Math.floor(time.at(row) / BUCKET_MS)} ${model.at(row)} ${branch.at(row)}`;
+const bucketKey = ({ time, model, branch, segment }: BucketColumns | TurnColumns, row: number) =>
+  `${Math.floor(time.at(row) / BUCKET_MS)} ${model.at(row)} ${branch.at(row)} ${segment.at(row)}`;
 
 /** Rows of `columns.turns.items`. A turn counts once, wherever its own model's first call does. */
 export function turnsIn({ columns, at, buckets, whole }: Selected): number[] {

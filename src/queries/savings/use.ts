@@ -82,7 +82,7 @@ export function useOf(history: History, agent: string, selection: Selection, { f
   const prices = pricesOf(history);
   const settings = readerOf(agent)?.settings ?? {};
   const { person, own } = filter;
-  const uncut = { since: undefined, until: undefined, model: undefined, branch: undefined };
+  const uncut = { since: undefined, until: undefined, model: undefined, branch: undefined, pr: undefined };
   const atAnyTime = select(history, { ...filter, ...uncut, agent });
   const latest = newestFirst(atAnyTime.sessions).slice(0, LATEST_SESSIONS);
   const homes = latest.flatMap(({ origin }) => history.homes.find(({ path }) => path === origin.home) ?? []);

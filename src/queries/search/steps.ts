@@ -128,7 +128,9 @@ type Found = Pick<Match, 'turn' | 'foundIn' | 'excerpt' | 'time'>;
 /** The first hit of each turn that the filter lets through. */
 function foundInTurns(turns: readonly TurnHits[], { includes }: Selection<SelectedTotals>): Found[] {
   return turns.flatMap(({ turn, startedAt, uses, hits }) => {
-    const hit = hits.find(({ time }) => uses.some(({ model, branch }) => includes(time, model, branch)));
+    const hit = hits.find(({ time }) =>
+      uses.some(({ model, branch, segment }) => includes(time, model, branch, segment)),
+    );
     return hit ? { turn, foundIn: hit.kind, excerpt: hit.excerpt, time: startedAt } : [];
   });
 }

@@ -2,6 +2,7 @@
 // when an older Roo Code condensed it. They have only some arguments, and no results.
 import { combine } from '../../io/hash';
 import type { Fact, Id } from '../../model/facts';
+import { toolCallIdOf } from '../../model/session';
 import { asText, objectsIn } from '../shared/json-values';
 import { parseObject } from './documents';
 import type { Entry, RequestPayload } from './task';
@@ -76,5 +77,5 @@ export function withoutRepeatedListings(facts: Fact[]): Fact[] {
     if (call === null || id !== combine(call, 0)) continue;
     for (let nth = 0; ids.has(listedId(call, nth)); nth++) repeated.add(listedId(call, nth));
   }
-  return facts.filter((fact) => !repeated.has(fact.type === 'change' ? fact.toolCall : fact.id));
+  return facts.filter((fact) => !repeated.has(toolCallIdOf(fact) ?? fact.id));
 }

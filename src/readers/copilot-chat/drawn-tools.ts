@@ -1,6 +1,7 @@
 // Tool calls that a saved chat has only as the panel drew them: a subagent's, and those of a turn without rounds.
 import { idOf } from '../../io/hash';
 import type { Fact, FactSink, Id } from '../../model/facts';
+import { toolCallIdOf } from '../../model/session';
 import { callIdOf, drawnTools, itemsOf, roundsOf, type ChatRequest, type Part } from './chat';
 import { flagsIn, plainId } from './outcomes';
 import { addToolUse } from './tools';
@@ -65,5 +66,5 @@ export function withoutDrawnTools(chat: readonly Fact[], isKnown: (thread: strin
   const drawn = new Set(
     chat.flatMap((fact) => (fact.type === 'toolCall' && fact.call === null && isKnown(fact.thread) ? fact.id : [])),
   );
-  return chat.filter((fact) => !drawn.has(fact.type === 'change' ? fact.toolCall : fact.id));
+  return chat.filter((fact) => !drawn.has(toolCallIdOf(fact) ?? fact.id));
 }

@@ -1,6 +1,7 @@
 // What OpenTelemetry adds to a session, once each span has found its parent.
 import { groupBy } from '../../../model/collections';
 import type { AboutFact, CallFact, Fact, Id } from '../../../model/facts';
+import { toolCallIdOf } from '../../../model/session';
 import type { SessionFacts } from '../../reader';
 import { DESCRIPTIONS, traceIdOf, UNATTRIBUTED } from '../otel/record';
 import { surfaceOf, untagged, type AliasOf } from '../surfaces';
@@ -56,7 +57,7 @@ function unloggedTools(traced: readonly Fact[], others: readonly Fact[], aliasOf
     others.flatMap(({ type, id }) => (type === 'toolCall' ? (aliasOf(id) ?? id) : [])),
   );
   return traced.filter((fact) => {
-    const id = fact.type === 'change' ? fact.toolCall : fact.id;
+    const id = toolCallIdOf(fact) ?? fact.id;
     return ['toolCall', 'toolResult', 'change'].includes(fact.type) && !logged.has(aliasOf(id));
   });
 }
