@@ -1,6 +1,5 @@
 import { formatRowName } from '../format/projects';
 import { addDays } from '../model/calendar';
-import { groupBy } from '../model/collections';
 import { cacheHitRate } from '../model/tokens';
 import type { History } from './history';
 import type { BucketColumns } from '../rollups';

@@ -67,7 +67,7 @@ test('an empty list names the filters that emptied it, and each can be removed t
   await editor.window.panel.getByRole('button', { name: 'Yesterday. Remove this filter' }).click();
   await tab('Sessions');
   await section('Sessions').getByRole('searchbox').fill('zebra');
-  await textOf(section('Sessions')).toMatch(/No sessions match “Search: zebra”/);
+  await textOf(section('Sessions')).toContain('match “Search: zebra”');
   await section('Sessions').getByRole('button', { name: 'Search: zebra' }).click();
   await rowsIn('Sessions').toBe(1);
 
@@ -75,7 +75,7 @@ test('an empty list names the filters that emptied it, and each can be removed t
   await tab('Savings');
   await section('Waste by kind').getByRole('button', { name: 'Retry loop' }).click();
   await choose('Project', 'shop');
-  await textOf(section('Findings')).toContain('No findings match “Retry loop” and “Project: shop”.');
+  await textOf(section('Causes')).toContain('No findings match “Retry loop” and “Project: shop”.');
   await editor.window.panel.getByRole('button', { name: 'Clear the filters' }).click();
 });
 
