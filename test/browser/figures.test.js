@@ -55,9 +55,8 @@ test("Sessions and Savings have the command line's sessions and waste", async ()
   await rows('Sessions').toContainEqual(expect.stringContaining('    $1.35 · Retry loop | npm'));
   await rows('Savings').toEqual([
     '~12% · Move to claude-sonnet-5-6 | ~$0.33 · Claude Code · outside the total',
-    '$1.50 · Large starting context (advice) | Claude Code · 2 times',
     '$1.35 · Retry loop | npm test',
-    '$0.25 · Large starting context (advice) | Codex',
+    '3 folded findings (3 with nothing to do)',
   ]);
   expect(await editor.window.view('Savings').innerText()).toContain(
     `${formatUsd(editor.cli('waste').wasteUsd)} wasted`,

@@ -35,12 +35,6 @@ const { section, button, tab, choose, column, expectAccessible } = panelOf(edito
 const rows = (view) => expect.poll(() => editor.window.rows(view));
 const foldings = () => Object.fromEntries(editor.cli('waste').findings.map((one) => [one.sessionId, one.folded]));
 
-async function chooseInMenu(row, item) {
-  await row.click({ button: 'right' });
-  await editor.window.page.getByRole('menuitem', { name: item }).hover();
-  await editor.window.page.keyboard.press('Enter');
-}
-
 test('a cause has one row and one figure in the Overview, the Savings tab and the tree', async () => {
   const { window } = editor;
   await window.command('Turnmeter: Open report');
@@ -73,7 +67,7 @@ test('a finding is dismissed in the panel, and Undo brings it back', async () =>
 
 test('muting a row that spans projects asks which, and says which', async () => {
   const { window } = editor;
-  await chooseInMenu(window.row('Savings', 'Retry loop'), 'Mute this kind');
+  await window.clickAction(window.row('Savings', 'Retry loop'), 'Mute this kind of finding');
   await window.choice('site').waitFor();
   await window.page.keyboard.press('Enter');
   await expect

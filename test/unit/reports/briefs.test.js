@@ -132,8 +132,8 @@ test("a branch's cost leaves out what a session did on another, and a worktree h
 test('in evidence, no line of a log can pass for a heading, and a log that is gone says so', () => {
   const evidence = [{ label: 'First' }, { label: 'Last' }];
   const excerpts = [{ passages: [{ kind: 'tool-result', text: 'a\rLast\n' }] }, { passages: null }];
-  expect(evidenceText({ kind: 'poll-loop', costUsd: null, message: 'Why.', evidence }, excerpts)).toEqual({
+  expect(evidenceText({ kind: 'poll-loop', costUsd: null, message: 'Why.', evidence }, excerpts)).toMatchObject({
     text: 'Polling, —\nWhy.\n\nFirst\n  Result\n  │ a\n  │ Last\n\nLast\n  This part of the log is gone.\n',
-    starts: [3, 8],
+    shown: [{ start: 3 }, { start: 8 }],
   });
 });
