@@ -111,7 +111,9 @@ class Segmenter {
       // Where an agent logs no branch, the nearest event is all that tells of one.
       const nearest = () => events.find(({ mark }) => mark.turn >= first.turn) ?? events.at(-1);
       const branch = topicOf(event?.branch) ?? (this.checkedOut(last) === null ? nearest()?.branch : workedOn);
-      const fallbacks = [event && this.checkedOut(last), ...(parent?.segment.branches ?? [])];
+      // An event can be in a scratch repository, in which case the thread stays on its own branch.
+      const staysOn = event && thread.calls[event.afterCalls]?.fact.branch;
+      const fallbacks = [staysOn, ...(parent?.segment.branches ?? [])];
       const segment = follows ? leader.segment : this.segmentOf(run, [branch, ...fallbacks]);
       for (const call of calls) call.segment = segment.id;
       placed.push({ ...run, segment });

@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { AGENT_TOOLS } from '../../../src/engine/agent-tools';
 import { branchMarkdown } from '../../../src/reports/branch-cost';
-import { CodexLog } from '../../support/codex-log';
 import { scratchHome } from '../../support/home';
 import { exportFrom, query } from '../../support/portability';
 import { ShippingLog, urlOf } from '../../support/shipping';
@@ -79,6 +78,31 @@ test.each([
     { '#1': 3, '#7': null },
   ],
   [
+    'the work up to a commit on its branch, where the log names no branch',
+    [
+      log('a').on(undefined).turn(2).prompt().commit('1a2b3c4', 'cart').turn(8).prompt().commit('5d6e7f8', 'tax'),
+      log('b').on('cart').prompt().open(1),
+    ],
+    { '#1': 4, '(none)': 9 },
+  ],
+  [
+    'a turn that commits in a scratch repository, but not one that moves on to a new branch',
+    [
+      log('a')
+        .on('x')
+        .prompt()
+        .open(1)
+        .turn(2)
+        .commit('1a2b3c4', 'tmp')
+        .call()
+        .turn(8)
+        .commit('5d6e7f8', 'y')
+        .on('y')
+        .call(),
+    ],
+    { '#1': 5, '(none)': 10 },
+  ],
+  [
     "a subagent's work with its parent's",
     [
       log('a').prompt().tool('Agent', {}).wait(60_000).open(1, '--head cart'),
@@ -88,14 +112,6 @@ test.each([
   ],
 ])('a pull request gets %s', async (_, logs, costs) => {
   expect(await costsIn(homeWith(...logs))).toEqual(costs);
-});
-
-test('an agent that logs no branch is followed by its commits', async () => {
-  const commit = (one, branch) => one.command('git commit -m x', 0, `[${branch} 1a2b3c4] x`);
-  const codex = commit(new CodexLog().prompt().reply().prompt(), 'cart').reply();
-  const home = homeWith(commit(codex.prompt().reply().prompt(), 'other'), log('a').on('cart').prompt().open(1));
-  expect(await home.totals({ agent: 'codex', pr: '1' })).toMatchObject({ calls: 3 });
-  expect(await home.totals({ agent: 'codex', pr: '(none)' })).toMatchObject({ calls: 2 });
 });
 
 test("a fork doesn't count its parent's commit again", async () => {
