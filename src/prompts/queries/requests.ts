@@ -1,4 +1,3 @@
-import type { SessionKey } from '../../model/session';
 import type { Bucket } from '../../model/totals';
 import { narrowed, requestsFrom, type Request } from '../requests';
 import type { History } from '../../queries/history';
