@@ -5,7 +5,7 @@ import type { Fact, Id, ToolCallFact } from '../model/facts';
 import { looksLikeFile, looksLikeScript } from '../model/file-names';
 import { baseName, holdsHome, isHomeFolder, isWithin, resolvePath } from '../model/paths';
 import { MASK, maskSecrets } from '../model/secrets';
-import { memoized } from '../model/memo';
+import { memoized, oncePer } from '../model/memo';
 import type { Project } from '../queries/projects';
 import type { SessionView } from '../queries/sessions';
 import { isWorktree } from '../readers/worktrees';
@@ -92,12 +92,12 @@ const withoutFolders = (name: string) =>
   );
 
 /** Matches each name that a project goes by. The longest comes first, so that no part of it is left. */
-function mentionOf({ name, checkouts }: Project): RegExp {
+const mentionOf = oncePer(({ name, checkouts }: Project): RegExp => {
   const folders = checkouts.map(({ folder }) => folder).filter((folder) => !isWorktree(folder));
   const repositories = checkouts.flatMap(({ remotes }) => remotes.flatMap(({ address }) => address ?? []));
   const names = [name, ...[...folders, ...repositories].map(baseName)].sort((a, b) => b.length - a.length);
   return new RegExp(names.map((each) => each.replace(/\W/g, '\\$&')).join('|'), 'gi');
-}
+});
 
 export function disclosureOf(view: SessionView, own: Project | undefined, home: string, privacy: Privacy): Disclosure {
   const { details, hideProjects, as } = privacy;

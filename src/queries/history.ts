@@ -4,7 +4,6 @@ import type { AgentProfile } from '../model/capabilities';
 import { groupBy } from '../model/collections';
 import { importedPerson, isImported } from '../model/imports';
 import type { Passage } from '../model/passage';
-import { isWithin } from '../model/paths';
 import type { LogPosition, Session, SessionKey } from '../model/session';
 import { readerOf, READERS } from '../readers';
 import type { Format } from '../readers/reader';
@@ -13,7 +12,7 @@ import { Inventory } from '../ingest/inventory';
 import { memoized } from '../model/memo';
 import { RequestError } from '../model/request-error';
 import type { EngineOptions } from '../ingest/options';
-import { addressOf, repositoryOf, spellingsOf } from '../readers/repository';
+import { addressOf, cloneTest, repositoryOf, spellingsOf } from '../readers/repository';
 import { pullRequestsIn, type PullRequests } from './pull-requests';
 import { rollupsIn, type Rollups, type Selected, type SelectedTotals } from '../rollups';
 import { projectsIn, type Project, type Projects } from './projects';
@@ -107,9 +106,7 @@ export class History<S extends SelectedTotals = Selected> extends Inventory {
 
   /** Tells whether a project has a clone in one of these folders, or is the repository that one of them belongs to. */
   workspaceTest(folders: readonly string[]): (project: string | null) => boolean {
-    const paths = folders.flatMap(spellingsOf);
-    const roots = paths.map(repositoryOf);
-    const isOpen = (clone: string) => roots.includes(clone) || paths.some((folder) => isWithin(clone, folder));
+    const isOpen = cloneTest(folders);
     const open = folders.map((folder) => this.projectOpenIn(folder)?.key);
     return (key) => key !== null && (open.includes(key) || (this.projects.get(key)?.folders.some(isOpen) ?? false));
   }

@@ -5,6 +5,7 @@ import type { History } from './history';
 import type { BucketColumns } from '../rollups';
 import { findingsIn, foldingIn, wasteIn } from './findings';
 import { periodsOf } from './periods';
+import { suggestedMerges } from './projects/list';
 import { costIn, Rows } from './rows';
 import { select, type Filter, type Selection } from './selection';
 import { listed } from './sessions';
@@ -105,6 +106,7 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
     turns: mostExpensive('turns'),
     /** Those of the four that have more rows. */
     cutShort,
+    suggestedMerge: suggestedMerges(history, groupsOf('project'))[0] ?? null,
     findingGroups: groupViews(history, causes.slice(0, MOST_FINDING_GROUPS), foldingOf),
   };
 }

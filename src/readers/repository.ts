@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import { distinct } from '../model/collections';
-import { resolvePath } from '../model/paths';
+import { isWithin, resolvePath } from '../model/paths';
 import { canonicalRemote } from '../model/remote';
 import { cloneAround } from './worktrees';
 
@@ -58,6 +58,13 @@ export function repositoryOf(cwd: string): string | null {
     // A folder that can't be looked at tells as little as one that is gone.
   }
   return cloneAround(cwd);
+}
+
+/** Tells whether a clone lies in one of these folders, or is the one that they belong to. */
+export function cloneTest(folders: readonly string[]): (clone: string | null) => boolean {
+  const paths = folders.flatMap(spellingsOf);
+  const roots = paths.map(repositoryOf);
+  return (clone) => clone !== null && (roots.includes(clone) || paths.some((folder) => isWithin(clone, folder)));
 }
 
 /** The address of a checkout's `origin`, or of its only remote. It reads git's own files, and runs nothing. */

@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Outcome } from '../../src/analysis/quality/outcome';
+import { formatSuggestedMerge } from '../../src/format/projects';
 import { capitalised } from '../../src/format/text';
 import { formatTitle } from '../../src/format/units';
 import { causeKey } from '../../src/model/finding';
@@ -20,7 +21,7 @@ import { CauseButtons, CauseHeading, DismissButton } from '../components/finding
 import { Pending, Section } from '../components/layout';
 import { Table, type Column, type TableProps } from '../components/table';
 import { STACKINGS } from '../filter-bar';
-import { ask } from '../host';
+import { ask, send } from '../host';
 import { go } from '../navigation';
 import { useQuery } from '../queries';
 import { PlanChanges, replayFilter } from '../savings/plan';
@@ -55,6 +56,7 @@ function RankingTable<R extends Ranking>({ of, overview, filter, ...table }: Ran
 }
 
 function MostExpensive({ by, overview, filter }: Shown & { by: 'project' | 'branch' }) {
+  const merge = by === 'project' && overview.suggestedMerge;
   const link = ({ key, project, name }: NamedRow) => (
     <Link title={key} onClick={() => showSessions({ ...(project !== undefined && { project }), [by]: key })}>
       {name}
@@ -66,6 +68,7 @@ function MostExpensive({ by, overview, filter }: Shown & { by: 'project' | 'bran
       of={by === 'project' ? 'projects' : 'branches'}
       overview={overview}
       filter={filter}
+      tools={merge && (<Link title="They share only a name" onClick={() => send({ type: 'mergeProjects', project: merge.projects[0]! })}>{formatSuggestedMerge(merge)}</Link>)}
       keyOf={({ key, project }) => `${key} ${project}`}
       columns={[
         { id: by, label: capitalised(by), type: 'main', value: ({ name }) => name, show: link },

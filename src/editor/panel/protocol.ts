@@ -113,6 +113,8 @@ export const PAGE_MESSAGE = z.discriminatedUnion('type', [
   // Nor can it name a file or a key: the engine checks the lever and its value, and works out the edit.
   z.object({ type: z.literal('applySaving'), ...change }),
   z.object({ type: z.literal('undoSaving'), id: z.string() }),
+  // This only opens the editor's own question.
+  z.object({ type: z.literal('mergeProjects'), project: z.string() }),
   z.object({ type: z.literal('copyDiagnosis'), session }),
   z.object({ type: z.literal('promptAction'), action: z.enum(PROMPT_ACTIONS), filter, id: text }),
   z.object({

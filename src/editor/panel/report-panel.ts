@@ -165,6 +165,8 @@ export class ReportPanel {
       }
       case 'undoSaving':
         return runCommand('undoSaving', { id: message.id });
+      case 'mergeProjects':
+        return runCommand('mergeProjects', { filter: { project: message.project } });
       case 'copyDiagnosis':
         return copyDiagnosis(connection, message.session);
       case 'promptAction':

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Ask } from '../../engine/requests';
-import { formatRowName } from '../../format/projects';
+import { formatRowName, formatSuggestedMerge } from '../../format/projects';
 import { dotted } from '../../format/text';
 import { API_PRICES_NOTE, costCaveat, formatCount, formatTokens, plural } from '../../format/units';
 import { totalTokens } from '../../model/tokens';
@@ -49,17 +49,29 @@ function totalsRow(label: string, title: string, totals: Totals, filter: Filter)
   };
 }
 
+async function suggestionRows(ask: Ask, filter: Filter): Promise<Row[]> {
+  const { suggestions } = await ask('projects', { filter });
+  return suggestions.map((suggestion) => ({
+    id: `merge ${suggestion.name}`,
+    label: formatSuggestedMerge(suggestion),
+    icon: new vscode.ThemeIcon('lightbulb'),
+    filter: { project: suggestion.projects[0] },
+    click: 'mergeProjects',
+  }));
+}
+
 async function breakdownRows(ask: Ask, filter: Filter, { by, icon }: (typeof BREAKDOWNS)[number]): Promise<Row[]> {
   const [{ rows }, { agents }] = await Promise.all([ask('summary', { filter, by }), ask('agents', {})]);
   const nameOf = (row: SummaryRow) =>
     (by === 'agent' && agents.find(({ id }) => id === row.key)?.name) || formatRowName(row);
-  return rows.map((row) => ({
+  const totalsRows = rows.map((row) => ({
     id: row.key,
     ...totalsRow(nameOf(row), (by === 'project' && row.key) || nameOf(row), row, { ...filter, [by]: row.key }),
     ...(by === 'project' && row.key !== '' && { menu: 'usage.project' }),
     icon: new vscode.ThemeIcon(icon),
     click: 'showInReport',
   }));
+  return by === 'project' ? [...totalsRows, ...(await suggestionRows(ask, filter))] : totalsRows;
 }
 
 async function periodRow(ask: Ask, label: string, filter: Filter): Promise<Row> {

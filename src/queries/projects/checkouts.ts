@@ -1,8 +1,9 @@
 // Sorts sessions by the clone that they ran in, and finds out which repository each clone is of.
 import { idOf } from '../../io/hash';
-import { distinct, entryOf, groupBy } from '../../model/collections';
+import { distinct, entryOf, groupBy, joined } from '../../model/collections';
 import type { Id } from '../../model/facts';
-import { importedPerson } from '../../model/imports';
+import { importedPerson, isImported } from '../../model/imports';
+import { memoized } from '../../model/memo';
 import { baseName, holdsHome, isAbsolute, isProjectAlias } from '../../model/paths';
 import { cloneBeside } from '../../readers/worktrees';
 import type { SelectedTotals } from '../../rollups';
@@ -21,22 +22,29 @@ export interface Checkout {
   /** Whose import it is. Null for a folder whose logs were read here. */
   readonly person: string | null;
   /** The latest first. A repository has several once it was renamed or moved. */
-  readonly remotes: Remote[];
-  readonly sessions: SelectedTotals[];
+  readonly remotes: readonly Remote[];
+  readonly sessions: readonly SelectedTotals[];
 }
 
 const nameIn = ({ address }: Remote) => address && baseName(address);
 const ownerIn = ({ address }: Remote) => address?.slice(0, address.lastIndexOf('/'));
 
-/** From the log's start or the checkout itself. */
-function remoteOf({ columns, at }: SelectedTotals): Remote | null {
-  const id = columns.remote.at(at);
-  return id === null ? null : { id, address: columns.address.at(at) };
+/** The remotes that logs, or the checkout itself, gave for these sessions, the latest first. */
+function remotesOf(sessions: readonly SelectedTotals[]): Remote[] {
+  const remotes = new Map<Id, { id: Id; address: string | null; latest: number }>();
+  for (const { columns, at } of sessions) {
+    const id = columns.remote.at(at);
+    if (id === null) continue;
+    const remote = entryOf(remotes, id, () => ({ id, address: null, latest: 0 }));
+    remote.address ??= columns.address.at(at);
+    remote.latest = Math.max(remote.latest, columns.startedAt.at(at));
+  }
+  return [...remotes.values()].sort((a, b) => b.latest - a.latest);
 }
 
 /** Sessions also push to other repositories, so such an address tells something only if there is no other. */
 function soleTargetOf(sessions: readonly SelectedTotals[]): Remote[] {
-  const [address, another] = distinct(sessions.flatMap(({ columns, at }) => columns.pushedTo.at(at)));
+  const [address, another] = distinct(joined(sessions, ({ columns, at }) => columns.pushedTo.at(at)));
   return address === undefined || another !== undefined ? [] : [{ id: idOf(address), address }];
 }
 
@@ -53,41 +61,39 @@ function ownRemotes(folder: string, remotes: readonly Remote[]): readonly Remote
 }
 
 /** An export gives only a folder's name, which says nothing of anybody else's folder. An alias is made to be shared. */
-function idOfFolder({ origin: { checkout, home } }: SelectedTotals): string {
-  if (isAbsolute(checkout!)) return cloneBeside(checkout!) ?? checkout!;
+function idOfFolder(folder: string, home: string): string {
+  if (isAbsolute(folder)) return cloneBeside(folder) ?? folder;
   const person = importedPerson(home);
-  return person === null || isProjectAlias(checkout!) ? checkout! : `${person}:${checkout}`;
+  return person === null || isProjectAlias(folder) ? folder : `${person}:${folder}`;
+}
+
+/** One checkout, unless the folder has held several repositories. */
+function checkoutsIn(id: string, sessions: readonly SelectedTotals[]): Checkout[] {
+  const { home, checkout } = (sessions.find(({ origin }) => !isImported(origin.home)) ?? sessions[0]!).origin;
+  const place = { folder: isAbsolute(checkout!) ? id : checkout!, person: importedPerson(home) };
+  const logged = remotesOf(sessions);
+  if (logged.length === 0) {
+    // An export has its remote already, and a home folder is no repository's, whatever is pushed from it.
+    const mayGuess = place.person === null && !holdsHome(place.folder, home);
+    return [{ id, ...place, remotes: mayGuess ? soleTargetOf(sessions) : [], sessions }];
+  }
+  const remotes = ownRemotes(place.folder, logged);
+  const others = logged.filter((remote) => !remotes.includes(remote));
+  const byOther = groupBy(sessions, ({ columns, at }) => others.find((remote) => remote.id === columns.remote.at(at)));
+  return Array.from(byOther, ([other, own]) =>
+    other
+      ? { id: other.address ?? `${id}#${other.id.toString(36)}`, ...place, remotes: [other], sessions: own }
+      : { id, ...place, remotes, sessions: own },
+  );
 }
 
 export function checkoutsOf(all: readonly SelectedTotals[]): Checkout[] {
-  const checkouts = new Map<string, Checkout>();
-  const placed = all.filter(({ origin }) => origin.checkout !== null);
-  placed.sort((a, b) => b.columns.startedAt.at(b.at) - a.columns.startedAt.at(a.at));
-
-  for (const [id, sessions] of groupBy(placed, idOfFolder)) {
-    const own = sessions.find(({ origin }) => importedPerson(origin.home) === null);
-    const { home, checkout } = (own ?? sessions[0]!).origin;
-    const folder = isAbsolute(checkout!) ? id : checkout!;
-    const add = (itsId: string, remotes: readonly Remote[], itsSessions: readonly SelectedTotals[]) => {
-      const person = importedPerson(home);
-      const made = () => ({ id: itsId, folder, person, remotes: [...remotes], sessions: [] });
-      const entry = entryOf<string, Checkout>(checkouts, itsId, made);
-      entry.sessions.push(...itsSessions);
-    };
-
-    const byRemote = groupBy(sessions, ({ columns, at }) => columns.remote.at(at));
-    const logged = [...byRemote.values()].flatMap((ofRemote) => {
-      const known = ofRemote.find(({ columns, at }) => columns.address.at(at) !== null);
-      return remoteOf(known ?? ofRemote[0]!) ?? [];
-    });
-    // Whatever is pushed from a home folder, the folder is not that repository's.
-    const isGuessed = logged.length === 0 && own !== undefined && !holdsHome(folder, home);
-    const remotes = isGuessed ? soleTargetOf(sessions) : ownRemotes(folder, logged);
-    for (const [remoteId, ofRemote] of byRemote) {
-      const other = logged.find((remote) => remote.id === remoteId && !remotes.includes(remote));
-      if (other) add(other.address ?? `${id}#${other.id.toString(36)}`, [other], ofRemote);
-      else add(id, remotes, ofRemote);
-    }
-  }
-  return [...checkouts.values()];
+  const idIn = memoized((home: string) => memoized((folder: string) => idOfFolder(folder, home)));
+  const byFolder = groupBy(all, ({ origin }) => origin.checkout && idIn(origin.home)(origin.checkout));
+  const checkouts = [...byFolder].flatMap(([id, sessions]) => (id ? checkoutsIn(id, sessions) : []));
+  // One address can come from several folders.
+  return Array.from(groupBy(checkouts, ({ id }) => id).values(), (same) => ({
+    ...same[0]!,
+    sessions: joined(same, ({ sessions }) => sessions),
+  }));
 }

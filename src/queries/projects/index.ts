@@ -1,7 +1,7 @@
 // One project for each repository. Rollups know only where a session ran, so a change here reaches all history at once.
 import { formatProject } from '../../format/units';
 import { idOf } from '../../io/hash';
-import { compareText, distinct, groupBy } from '../../model/collections';
+import { compareText, distinct, groupBy, joined } from '../../model/collections';
 import { memoized, oncePer, Recent } from '../../model/memo';
 import { baseName, isAbsolute } from '../../model/paths';
 import { isWorktree, keptWorktree } from '../../readers/worktrees';
@@ -62,16 +62,24 @@ function withBareKeys(projects: readonly Unlabelled[]): Unlabelled[] {
   );
 }
 
-/** Adds the person of an import, else as much of the path's end as no other project of that name has. */
-function labelAmong(project: Unlabelled, namesakes: readonly Unlabelled[]): string {
-  const { key, name, checkouts } = project;
-  const { person } = checkouts[0]!;
-  const alike = namesakes.filter((other) => other !== project && other.checkouts[0]!.person === person);
-  if (alike.length === 0) return person === null || namesakes.length === 1 ? name : `${name} (${person})`;
+/** `shop`, `code/shop` and so on, up to the whole key. */
+function endsOf({ key }: Unlabelled): string[] {
   const parts = key.split('/');
-  const ends = parts.map((_, i) => parts.slice(-1 - i).join('/'));
-  const end = ends.find((each) => !alike.some((other) => `/${other.key}`.endsWith(`/${each}`))) ?? key;
-  return end.endsWith(`/${name}`) && person === null ? end : `${name} (${person === null ? end : key})`;
+  return parts.map((_, i) => parts.slice(-1 - i).join('/'));
+}
+
+/** Tells projects of one name apart: an import by its person, and others by as much of their path's end as it takes. */
+function labelled(namesakes: readonly Unlabelled[]): Project[] {
+  return [...groupBy(namesakes, ({ checkouts }) => checkouts[0]!.person)].flatMap(([person, alike]) => {
+    const sharers = groupBy(alike.flatMap(endsOf), (end) => end);
+    function labelOf(project: Unlabelled): string {
+      const { key, name } = project;
+      if (alike.length === 1) return person === null || namesakes.length === 1 ? name : `${name} (${person})`;
+      const end = endsOf(project).find((each) => sharers.get(each)!.length === 1) ?? key;
+      return end.endsWith(`/${name}`) ? end : `${name} (${end})`;
+    }
+    return alike.map((project) => ({ ...project, label: labelOf(project) }));
+  });
 }
 
 /** A session stays one object for as long as its project stays, so that it can key a cache. */
@@ -87,13 +95,11 @@ export class Projects {
 
   constructor(stored: Rollups, choices: readonly Choice[]) {
     const projects = withBareKeys(groupsOf(checkoutsOf([...stored.values()]), choices).map(projectOf));
-    this.all = [...groupBy(projects, ({ name }) => name.toLowerCase()).values()].flatMap((namesakes) =>
-      namesakes.map((project) => ({ ...project, label: labelAmong(project, namesakes) })),
-    );
+    this.all = [...groupBy(projects, ({ name }) => name.toLowerCase()).values()].flatMap(labelled);
     this.byKey = new Map(this.all.map((project) => [project.key, project]));
     const rollups = new Map(stored);
     for (const { key: project, checkouts } of this.all)
-      for (const { key, origin } of checkouts.flatMap(({ sessions }) => sessions))
+      for (const { key, origin } of joined(checkouts, ({ sessions }) => sessions))
         if (origin.project !== project) rollups.set(key, movedTo(stored.get(key)!)(project));
     this.rollups = rollups;
   }

@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import { distinct, groupBy } from '../../model/collections';
 import { isAbsolute } from '../../model/paths';
 import { spellingsOf } from '../../readers/repository';
-import type { Project } from '.';
 import { rowsIn } from '../groups';
 import type { TotalsHistory } from '../history';
 import { select, type Filter } from '../selection';
@@ -10,12 +9,13 @@ import { select, type Filter } from '../selection';
 export type ProjectList = ReturnType<typeof projects>;
 export type ListedProject = ProjectList['projects'][number];
 
-/** Projects that share only a name may well be one repository. Those that the user has told apart are not. */
-function namesakesIn(all: readonly Project[]): Project[][] {
+/** Those of these projects that share only a name may well be one repository, unless the user has told them apart. */
+export function suggestedMerges(history: TotalsHistory, rows: readonly { key: string }[]) {
+  const all = rows.flatMap(({ key }) => history.projects.get(key) ?? []);
   return [...groupBy(all, ({ name }) => name.toLowerCase()).values()].flatMap((namesakes) => {
     const first = namesakes.find(({ choice }) => choice !== null);
     const open = namesakes.filter((project) => project.choice === null || project === first);
-    return open.length > 1 ? [open] : [];
+    return open.length > 1 ? { name: open[0]!.name, projects: open.map(({ key }) => key) } : [];
   });
 }
 
@@ -32,11 +32,7 @@ export function projects(history: TotalsHistory, { filter }: { filter?: Filter }
       checkouts: checkouts.map(({ id, sessions }) => ({ id, sessions: sessions.length })),
     };
   });
-  const suggestions = namesakesIn(rows.map(({ key }) => history.projects.get(key)!)).map((namesakes) => ({
-    name: namesakes[0]!.name,
-    projects: namesakes.map(({ key }) => key),
-  }));
-  return { projects: listed, suggestions };
+  return { projects: listed, suggestions: suggestedMerges(history, rows) };
 }
 
 /** Where a project's files can be: in its clones, and in those of these folders that are a clone or worktree of it. */

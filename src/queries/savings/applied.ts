@@ -4,6 +4,7 @@ import type { LeverValue, SettingWish } from '../../analysis/savings/lever';
 import { leverNamed } from '../../analysis/savings/levers';
 import type { Change } from '../../analysis/savings/plan';
 import type { SettingsFile } from '../../model/agent-settings';
+import { cloneTest } from '../../readers/repository';
 import { holds } from '../../settings/agent-files';
 import type { History } from '../history';
 import { RequestError } from '../../model/request-error';
@@ -32,7 +33,11 @@ function useUnder(
 ): Use {
   const filter = { agent, own: true, folders: isProjectOnly && folder !== null ? [folder] : undefined };
   const selection = select(history, from === -Infinity ? { ...filter, since: '30d' } : filter);
-  const sessions = selection.sessions.filter((session) => startOf(session) >= from);
+  // The project's other clones have files of their own.
+  const isGoverned = filter.folders ? cloneTest(filter.folders) : () => true;
+  const sessions = selection.sessions.filter(
+    (session) => startOf(session) >= from && isGoverned(session.origin.checkout),
+  );
   return useOf(history, agent, { ...selection, sessions }, { filter, folder: folder ?? undefined });
 }
 
