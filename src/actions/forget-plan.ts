@@ -3,7 +3,7 @@ import { formatProjectPlace } from '../format/projects';
 import { listOf } from '../format/text';
 import { groupBy } from '../model/collections';
 import { importedPerson } from '../model/imports';
-import { isAbsolute, resolvePath } from '../model/paths';
+import { baseName, isAbsolute, resolvePath } from '../model/paths';
 import type { Totals } from '../model/totals';
 import type { History } from '../queries/history';
 import { RequestError } from '../model/request-error';
@@ -53,15 +53,20 @@ function requireOneOwner(history: History, typed: string, sessions: readonly Sel
     );
 }
 
-/** As this can't be undone, a path stands for that one folder, and not for the other clones of its project. */
+/** As this can't be undone, a clone's path or name stands for that one folder, and not for all of its project. */
 function withinNamed(history: History, typed: string | undefined, sessions: readonly Selected[]): readonly Selected[] {
-  if (typed === undefined) return sessions;
+  if (!typed) return sessions;
   if (isAbsolute(typed)) {
     const folder = resolvePath(typed);
     return sessions.filter(({ origin: { checkout } }) => checkout === folder || cloneBeside(checkout!) === folder);
   }
-  requireOneOwner(history, typed, sessions);
-  return sessions;
+  const isTyped = (name: string) => name.toLowerCase() === resolvePath(typed).toLowerCase();
+  const named = sessions.filter(({ origin: { project, checkout } }) => {
+    const { name, folders } = history.projects.get(project)!;
+    return isTyped(name) || isTyped(baseName(checkout!)) || !folders.map(baseName).some(isTyped);
+  });
+  requireOneOwner(history, typed, named);
+  return named;
 }
 
 function chosenSessions(history: History, { session, filter = {}, project }: ForgetTarget): readonly Selected[] {

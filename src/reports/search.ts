@@ -1,6 +1,6 @@
 // A search as every door runs and words it.
 import { dotted } from '../format/text';
-import { formatCount, formatProject, formatWallClock, plural } from '../format/units';
+import { formatCount, formatWallClock, plural } from '../format/units';
 import type { Asking } from '../model/ask';
 import { compareText, distinct } from '../model/collections';
 import type { Match, SEARCH, SearchRequest } from '../queries/search';
@@ -40,11 +40,11 @@ export async function* searching(ask: Asking<typeof SEARCH>, request: SearchRequ
 
 export const isFinished = ({ sessions, sessionsSearched }: SearchState): boolean => sessionsSearched === sessions;
 
-export const formatMatchPlace = ({ wallClock, agentName, project, turn, foundIn }: Match): string =>
+export const formatMatchPlace = ({ wallClock, agentName, projectLabel, turn, foundIn }: Match): string =>
   dotted(
     formatWallClock(wallClock),
     agentName,
-    formatProject(project),
+    projectLabel,
     turn === null
       ? foundIn === 'copy'
         ? 'copied from an earlier session'

@@ -54,12 +54,14 @@ function projectOf({ checkouts: all, choice }: Group): Unlabelled {
   return { key: id, name, remote: remotes[0] ?? null, checkouts, folders, aliases, choice };
 }
 
-/** An imported project goes by its bare name, unless another does too. */
+/** An imported project goes by its bare name, unless that would filter for another project too. */
 function withBareKeys(projects: readonly Unlabelled[]): Unlabelled[] {
-  const byFolder = groupBy(projects, ({ folders }) => folders[0]!);
-  return [...byFolder].flatMap(([folder, same]) =>
-    same.length === 1 && !isAbsolute(folder) ? { ...same[0]!, key: folder } : same,
-  );
+  const names = projects.flatMap(({ name, folders }) => distinct([name, folders[0]!]));
+  const bearers = groupBy(names, (name) => name);
+  return projects.map((project) => {
+    const folder = project.folders[0]!;
+    return isAbsolute(folder) || bearers.get(folder)!.length > 1 ? project : { ...project, key: folder };
+  });
 }
 
 /** `shop`, `code/shop` and so on, up to the whole key. */

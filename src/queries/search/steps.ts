@@ -28,6 +28,7 @@ export interface Match {
   readonly agent: string;
   readonly agentName: string;
   readonly project: string | null;
+  readonly projectLabel: string;
   readonly title: string | null;
   /** Its index in the main thread. Null where no turn matches, but a fork's copied history or the title does. */
   readonly turn: number | null;
@@ -156,8 +157,8 @@ export async function searchStep(history: TotalsHistory, request: SearchRequest 
     const inTurns = foundInTurns(turns, selection);
     const found = inTurns.length > 0 ? inTurns : foundOutsideTurns(session, copies, pattern);
     if (found.length === 0) return [];
-    const { id, key, agent, agentName, project, title } = briefOf(history, session);
-    const names = { sessionId: id, sessionKey: key, agent, agentName, project, title };
+    const { id, key, agent, agentName, project, projectLabel, title } = briefOf(history, session);
+    const names = { sessionId: id, sessionKey: key, agent, agentName, project, projectLabel, title };
     return found.map((match): Match => ({ ...names, ...match, wallClock: history.calendar.wallClock(match.time) }));
   });
   return { matches, unreadableLogs };

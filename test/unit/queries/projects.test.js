@@ -248,6 +248,12 @@ describe('the user', () => {
     expect(fs.readFileSync(path.join(home.store, 'turnmeter.json'), 'utf8')).not.toContain('/a/shop');
   });
 
+  test("forgets one clone by that clone's name", async () => {
+    const home = twoRepositories();
+    await home.cli('forget', '--project', 'copy', '--yes');
+    expect(await sessionsByLabel(home)).toEqual({ shop: 1, blog: 1 });
+  });
+
   test("keeps a clone's mute, fix and exclusion once it is part of another project", async () => {
     const [home, copy] = [scratchHome(), scratchFolder()];
     for (const [id, cwd] of [
@@ -263,7 +269,7 @@ describe('the user', () => {
     const ask = (name, request) => home.ask(name, request, { now });
     const { project } = (await ask('sessions')).sessions.find(({ id }) => id === 'c');
     const { kind } = (await ask('findingGroups')).groups[0];
-    await ask('setAside', { mute: { kind, project } });
+    await ask('setAside', { mute: { kind, projects: [{ project }] } });
     await ask('changePromptList', { list: 'neverJudge', entry: project, isListed: true });
     await ask('recordFix', { project, root: copy, file: 'CLAUDE.md', line: 'Read the error.', kind });
     fs.writeFileSync(path.join(copy, 'CLAUDE.md'), 'Read the error.');
@@ -289,6 +295,8 @@ describe('an import', () => {
     await importInto(home, 'cy', homeWith(['/cy/shop', BLOG]));
     await importInto(home, 'di', homeWith(['/di/copy', undefined, [SHOP]]), { details: true });
     expect(await sessionsByLabel(home)).toEqual({ shop: 4, 'shop (bob)': 1, 'shop (cy)': 1 });
+    for (const { key, sessions } of (await home.ask('summary', { by: 'project' })).rows)
+      expect((await home.totals({ project: key })).sessions).toBe(sessions);
     await home.ask('mergeProjects', { projects: ['/a/shop', 'shop (bob)'] });
     expect(await sessionsByLabel(home)).toEqual({ shop: 5, 'shop (cy)': 1 });
   });
