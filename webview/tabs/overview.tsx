@@ -68,7 +68,16 @@ function MostExpensive({ by, overview, filter }: Shown & { by: 'project' | 'bran
       of={by === 'project' ? 'projects' : 'branches'}
       overview={overview}
       filter={filter}
-      tools={merge && (<Link title="They share only a name" onClick={() => send({ type: 'mergeProjects', project: merge.projects[0]! })}>{formatSuggestedMerge(merge)}</Link>)}
+      tools={
+        merge && (
+          <Link
+            title="They share only a name"
+            onClick={() => send({ type: 'mergeProjects', project: merge.projects[0]! })}
+          >
+            {formatSuggestedMerge(merge)}
+          </Link>
+        )
+      }
       keyOf={({ key, project }) => `${key} ${project}`}
       columns={[
         { id: by, label: capitalised(by), type: 'main', value: ({ name }) => name, show: link },

@@ -225,7 +225,7 @@ test('of two projects with one name, only the chosen one goes, and the question 
     /^(?=.*1 session of \S+ in \/work\/shop\n)(?=.*2 sessions of second in shop \(imported\))/s,
   );
   expect(await home.cli('forget', '--project', 'shop', '--yes')).toMatchObject({ status: 2, stdout: '' });
-  await forget(home, { project: 'shop' });
+  await forget(home, { project: 'second:shop' });
   expect(await idsIn(home)).toEqual(['mine']);
 });
 
