@@ -106,7 +106,7 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
     turns: mostExpensive('turns'),
     /** Those of the four that have more rows. */
     cutShort,
-    suggestedMerge: suggestedMerges(history, groupsOf('project'))[0] ?? null,
+    suggestedMerge: suggestedMerges(history, groupsBy(history, selection.sessions, 'project'))[0] ?? null,
     findingGroups: groupViews(history, causes.slice(0, MOST_FINDING_GROUPS), foldingOf),
   };
 }
