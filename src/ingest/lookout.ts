@@ -35,7 +35,9 @@ export class Lookout {
   follow(found: Discovery): void {
     const before = this.found.sources;
     this.found = found;
-    this.missing = distinct(found.roots.filter((root) => !root.found).map((root) => firstMissing(root.path)));
+    const missing = distinct(found.roots.filter((root) => !root.found).map((root) => firstMissing(root.path)));
+    // A whole drive or network share that is missing can take seconds to say so.
+    this.missing = missing.filter((folder) => path.dirname(folder) !== folder);
     const times = Array.from(found.sources.values(), ({ path: file, stamp, modifiedAt }): [string, number] => {
       // On Windows a file's own time can stand still while it is open.
       const isChanged = before.has(file) && before.get(file)!.stamp !== stamp;

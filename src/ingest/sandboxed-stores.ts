@@ -13,8 +13,10 @@ const WHOLE_FILES = /^(turnmeter\.json|catalog\.json|prompts\.sqlite)$/;
 
 /** Lists add up, and so do the entries of a table such as `budgets`. Where both have a value, ours stands. */
 function united(ours: unknown, theirs: unknown): unknown {
-  if (Array.isArray(ours) && Array.isArray(theirs))
-    return [...new Map([...ours, ...theirs].map((entry: unknown) => [JSON.stringify(entry), entry])).values()];
+  if (Array.isArray(ours) && Array.isArray(theirs)) {
+    const entries: unknown[] = ours.concat(theirs);
+    return [...new Map(entries.map((entry) => [JSON.stringify(entry), entry])).values()];
+  }
   return typeof ours === 'object' && typeof theirs === 'object' ? { ...theirs, ...ours } : (ours ?? theirs);
 }
 

@@ -71,8 +71,12 @@ export const copiesStamp = (folder: string, name: string): string =>
     .join(' ');
 
 export function isBeingWritten(folder: string): boolean {
-  const lock = fs.statSync(path.join(folder, LOCK_FOLDER), { throwIfNoEntry: false });
-  return lock !== undefined && Math.abs(Date.now() - lock.mtimeMs) < LOCK_STALE_MS;
+  try {
+    return Math.abs(Date.now() - fs.statSync(path.join(folder, LOCK_FOLDER)).mtimeMs) < LOCK_STALE_MS;
+  } catch (error) {
+    // Windows refuses a look at a lock that is just being removed.
+    return !isAbsent(error);
+  }
 }
 
 export const readManifestText = (folder: string): string | null =>

@@ -1,5 +1,4 @@
 // The built command in Windows' own Node. Functions that are passed to `run` go there as text, and so use `require`.
-/* global require */
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
