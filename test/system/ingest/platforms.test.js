@@ -38,7 +38,7 @@ test("every agent's Windows folder with a drive letter, spaces and accents is on
   const rowsOf = async (of) => (await of.ask('summary', { by: 'project' })).rows;
   const [shop] = await rowsOf(clean);
   expect(shop.key).toBe('/work/shop');
-  expect((await rowsOf(home))[0]).toEqual({ ...shop, key: 'c:/users/zoë/my shop' });
+  expect((await rowsOf(home))[0]).toEqual({ ...shop, key: 'c:/users/zoë/my shop', projectLabel: 'my shop' });
 });
 
 /** Windows refuses to replace a file while another process, such as a virus scanner, has it open. */
