@@ -29,7 +29,7 @@ const KEYS = {
   model: (_, { columns }, bucket) => columns.buckets.items.model.at(bucket),
   agent: (_, { origin }) => origin.agent,
   project: (_, { origin }) => origin.project ?? '',
-  branch(_, { columns, origin }, bucket) {
+  branch: (_, { columns, origin }, bucket) => {
     const branch = columns.buckets.items.branch.at(bucket);
     return branch ? branch + IN_PROJECT + (origin.project ?? '') : '';
   },
@@ -48,11 +48,11 @@ export interface SummaryRow extends Totals {
   readonly projectLabel?: string;
 }
 
-export function namesOf({ projects }: TotalsHistory, by: Grouping, key: string): Omit<SummaryRow, keyof Totals> {
-  if (by === 'project') return { key, projectLabel: projects.labelOf(key) };
+export function namesOf(history: TotalsHistory, by: Grouping, key: string): Omit<SummaryRow, keyof Totals> {
+  if (by === 'project') return { key, projectLabel: history.projects.labelOf(key) };
   if (by !== 'branch' || key === '') return { key };
   const [branch, project] = key.split(IN_PROJECT) as [string, string];
-  return { key: branch, project, projectLabel: projects.labelOf(project) };
+  return { key: branch, project, projectLabel: history.projects.labelOf(project) };
 }
 
 /** The key of the group that a row was made from. */

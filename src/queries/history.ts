@@ -56,8 +56,13 @@ export class History<S extends SelectedTotals = Selected> extends Inventory {
     return calendarOf(this.timeZone);
   }
 
+  /** With each clone as a project of its own. Only for a query that asks nothing about projects. */
+  get unjoinedRollups(): Rollups {
+    return rollupsIn(this.store.rollupPacks);
+  }
+
   get projects(): Projects {
-    return projectsIn(rollupsIn(this.store.rollupPacks), this.projectChoices);
+    return projectsIn(this.unjoinedRollups, this.projectChoices);
   }
 
   get rollups(): Rollups<S> {

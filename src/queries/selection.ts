@@ -99,12 +99,13 @@ export const bucketsOf = ({ columns, buckets }: SelectedTotals): Bucket[] =>
 
 function selectAnew<S extends SelectedTotals>(
   history: History<S>,
+  rollups: Rollups<S>,
   filter: Filter,
   today: Day,
   only: SessionKey | undefined,
   unreadable: readonly UnreadableLog[],
 ): Selection<S> {
-  const { calendar, rollups } = history;
+  const { calendar } = history;
   const since = dayFrom(filter.since, 'since', today);
   const until = dayFrom(filter.until, 'until', today);
   if (since && until && since > until) throw new RequestError(`--since ${since} is after --until ${until}.`);
@@ -193,12 +194,13 @@ export function select<S extends SelectedTotals>(
   history: History<S>,
   filter: Filter = {},
   only?: SessionKey,
+  rollups: Rollups<S> = history.rollups,
 ): Selection<S> {
   const today = history.calendar.dayOf(history.now());
   const unreadable = only === undefined ? unreadableLogsIn(history) : [];
-  const anew = () => selectAnew(history, filter, today, only, unreadable);
+  const anew = () => selectAnew(history, rollups, filter, today, only, unreadable);
   // Which repository a folder belongs to can change with no change to history.
   if (only !== undefined || filter.folders) return anew();
   const key = JSON.stringify([filter, today, history.timeZone, history.store.people, unreadable]);
-  return selectionsOf(history.rollups).entryOf(key, anew) as Selection<S>;
+  return selectionsOf(rollups).entryOf(key, anew) as Selection<S>;
 }

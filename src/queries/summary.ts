@@ -19,8 +19,15 @@ export interface SummaryRequest {
   readonly by?: Grouping;
 }
 
-export function summary(history: TotalsHistory, { filter, by = 'day' }: SummaryRequest): Summary {
-  const selection = select(history, filter);
+const BY_PROJECT: readonly Grouping[] = ['project', 'branch', 'pr'];
+
+/** Joining projects takes a few milliseconds, which a plain summary from the command line would notice. */
+const needsProjects = ({ project, folders, branch, pr }: Filter, by: Grouping) =>
+  BY_PROJECT.includes(by) || (project ?? folders ?? branch ?? pr) !== undefined;
+
+export function summary(history: TotalsHistory, { filter = {}, by = 'day' }: SummaryRequest): Summary {
+  const rollups = needsProjects(filter, by) ? history.rollups : history.unjoinedRollups;
+  const selection = select(history, filter, undefined, rollups);
   const totals = totalsIn(selection);
   if (by === 'pr') return { totals, rows: pullRequestRows(history, filter), shipped: shippedIn(history, filter) };
   return { totals, rows: rowsIn(history, selection, by) };

@@ -3,7 +3,11 @@ import os from 'node:os';
 import { distinct } from '../model/collections';
 import { isWithin, resolvePath } from '../model/paths';
 import { canonicalRemote } from '../model/remote';
-import { cloneAround } from './worktrees';
+import { READERS } from '.';
+
+/** Where worktrees are kept within a repository, for when the folder itself is gone. */
+const WORKTREE_FOLDERS = ['.worktrees', ...READERS.flatMap(({ worktreesFolder }) => worktreesFolder ?? [])];
+const NESTED_WORKTREE = new RegExp(`^(.+?)/(?:${WORKTREE_FOLDERS.join('|').replaceAll('.', '\\.')})/[^/]`);
 
 /** A remote's name and its first `url`, in git's configuration. */
 const REMOTE_URL = /^[ \t]*\[remote "(.+)"\](?:.*\r?\n(?![ \t]*\[))+?[ \t]*url[ \t]*=[ \t]*"?([^"\s]+)/gim;
@@ -57,7 +61,7 @@ export function repositoryOf(cwd: string): string | null {
   } catch {
     // A folder that can't be looked at tells as little as one that is gone.
   }
-  return cloneAround(cwd);
+  return NESTED_WORKTREE.exec(cwd)?.[1] ?? null;
 }
 
 /** Tells whether a clone lies in one of these folders, or is the one that they belong to. */

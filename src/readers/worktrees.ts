@@ -1,15 +1,9 @@
 // What a worktree's path tells of its repository, for when the folder itself is gone.
-import { READERS } from '.';
 
-const INNER_FOLDERS = ['.worktrees', ...READERS.flatMap(({ worktreesFolder }) => worktreesFolder ?? [])];
-const WITHIN_CLONE = new RegExp(`^(.+?)/(?:${INNER_FOLDERS.join('|').replaceAll('.', '\\.')})/[^/]`);
 const BESIDE_CLONE = /^(.*\/[^/.][^/]*?)(?:\.|__)worktrees\/[^/]/;
 /** The folders in which tools keep the worktrees of all repositories. The repository's name comes next. */
 const KEPT_BY_TOOL =
   /^(.+?)\/(?:\.codex\/worktrees\/[^/]+|\.(?:warp|cursor)\/worktrees|\.claude-worktrees|conductor\/workspaces)\/([^/]+)/;
-
-/** `shop`, for `shop/.worktrees/fix`. */
-export const cloneAround = (folder: string): string | null => WITHIN_CLONE.exec(folder)?.[1] ?? null;
 
 /** `shop`, for `shop.worktrees/fix`. */
 export const cloneBeside = (folder: string): string | null => BESIDE_CLONE.exec(folder)?.[1] ?? null;
