@@ -1,6 +1,7 @@
 // The figures of a session. To add one, add an entry to `COUNTS`: the cache, the panel, the command line, SQL and the
 // exports all take their columns from there.
 import type { Capabilities } from '../model/capabilities';
+import { joined } from '../model/collections';
 import { isError, toolCallsOf, type Session, type ToolCall } from '../model/session';
 import { totalTokens } from '../model/tokens';
 import type { Usage } from '../model/totals';
@@ -37,7 +38,7 @@ function retrievedRows({ toolCalls, capabilities }: Counted): number | null {
 }
 
 function filesRead({ toolCalls, capabilities }: Counted): number | null {
-  const paths = toolCalls.flatMap((toolCall) => (isError(toolCall) ? [] : toolCall.fact.reads));
+  const paths = joined(toolCalls, (toolCall) => (isError(toolCall) ? [] : toolCall.fact.reads));
   return capabilities.filesRead ? new Set(paths).size : null;
 }
 
@@ -77,9 +78,14 @@ export type CountName = keyof typeof COUNTS;
 
 const COUNT_NAMES = Object.keys(COUNTS) as CountName[];
 
+const NO_COUNTS: object = Object.fromEntries(COUNT_NAMES.map((name) => [name, null]));
+
 /** An object with a value for each count. */
-export const byCount = <T>(valueOf: (name: CountName) => T) =>
-  Object.fromEntries(COUNT_NAMES.map((name) => [name, valueOf(name)])) as Record<CountName, T>;
+export function byCount<T>(valueOf: (name: CountName) => T): Record<CountName, T> {
+  const values = { ...NO_COUNTS } as Record<CountName, T>;
+  for (const name of COUNT_NAMES) values[name] = valueOf(name);
+  return values;
+}
 
 type Counts = { readonly [Name in CountName]: ReturnType<(typeof COUNTS)[Name]['of']> };
 
@@ -102,11 +108,10 @@ export const METRIC_NAMES: readonly MetricName[] = [...SHOWN_COUNTS, 'costUsd', 
 
 export function metricsOf(session: Session, usage: Usage): Metrics {
   const counted = { session, usage, toolCalls: toolCallsOf(session), capabilities: session.agent.capabilities };
-  return {
-    ...(byCount((name) => COUNTS[name].of(counted)) as Counts),
+  return Object.assign(byCount((name) => COUNTS[name].of(counted)) as Counts, {
     costUsd: usage.costUsd,
     startedAt: new Date(session.startedAt).toISOString(),
     durationMs: session.endedAt - session.startedAt,
     activeMs: session.activeMs,
-  };
+  });
 }

@@ -102,7 +102,7 @@ export class Inventory {
 
   newBytesIn(sources: readonly Source[]): number {
     return sources.reduce((sum, { path: file, size }) => {
-      const read = this.store.checkpoints().get(file)?.size ?? 0;
+      const read = this.store.checkpointOf(file)?.size ?? 0;
       return sum + (size > read ? size - read : size);
     }, 0);
   }

@@ -39,6 +39,9 @@ export type ReadResult = SourceRead | ReadFailure;
 
 const repositories = new Map<string, string | null>();
 
+/** By a repository's folder. Unlike its folder, its address can change, so these last for one batch. */
+type Addresses = Map<string, string | null>;
+
 interface Draft {
   readonly agent: string;
   readonly session: string;
@@ -56,12 +59,12 @@ class ChunkSink implements FactSink {
   inherited = false;
   awaited: FactSink['awaited'] = [];
   private readonly drafts = new Map<SessionKey, Draft>();
-  private readonly addresses = new Map<string, string | null>();
   private last: Draft | undefined;
 
   /** `kept` gets the facts, and is null from the first sign that they are not all of one session with no relatives. */
   constructor(
     private readonly source: Source,
+    private readonly addresses: Addresses,
     public kept: Fact[] | null,
   ) {
     this.agent = source.agent;
@@ -117,21 +120,21 @@ class ChunkSink implements FactSink {
     const logged = about.root ? resolvePath(about.root) : null;
     const root = entryOf(repositories, logged ?? cwd, repositoryOf) ?? logged;
     const address = canonicalRemote(about.address) ?? (root && entryOf(this.addresses, root, addressOf));
-    return { ...about, cwd, root, address, remote: address ? idOf(address) : null };
+    return Object.assign({}, about, { cwd, root, address, remote: address ? idOf(address) : null });
   }
 }
 
 /** Reads what is new in one source. */
-async function read(job: ReadJob, early: EarlyRollups | null): Promise<ReadResult> {
+async function read(job: ReadJob, addresses: Addresses, early: EarlyRollups | null): Promise<ReadResult> {
   const { source, cursor, share, outdated, mayRollUp } = job;
   const format = (await readerOf(source.agent)!.load()).formats[source.format]!;
-  const facts = new ChunkSink(source, early && mayRollUp ? [] : null);
+  const facts = new ChunkSink(source, addresses, early && mayRollUp ? [] : null);
   try {
     const outcome = await format.read(source.path, cursor, facts, share);
     const isIntact = outdated ? format.stillHolds?.(source.path, outdated.cursor, outdated.isUnchanged) : false;
     const chunks = facts.chunks(outcome.fromStart);
     if (facts.kept?.length) await early!.add(chunks[0]!, facts.kept);
-    return { ...outcome, chunks, isIntact: isIntact ?? false };
+    return { chunks, isIntact: isIntact ?? false, ...outcome };
   } catch (error) {
     return { failure: (error as Error).message, isLasting: error instanceof BrokenSource };
   }
@@ -140,5 +143,6 @@ async function read(job: ReadJob, early: EarlyRollups | null): Promise<ReadResul
 /** One thread's part of a batch. With `analysis` it also makes early rollups, which `finish` gives. */
 export function readingTask(analysis: EarlyAnalysis | undefined) {
   const early = analysis ? new EarlyRollups(analysis) : null;
-  return Object.assign((job: ReadJob) => read(job, early), { finish: () => early?.finish() ?? [] });
+  const addresses: Addresses = new Map();
+  return Object.assign((job: ReadJob) => read(job, addresses, early), { finish: () => early?.finish() ?? [] });
 }

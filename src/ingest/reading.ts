@@ -22,7 +22,7 @@ type SizedJob = ReadJob & { readonly bytes: number };
 
 function jobsFor(source: Source, store: Store): SizedJob[] {
   const { version, divisibleFormat } = readerOf(source.agent)!;
-  const last = store.checkpoints().get(source.path);
+  const last = store.checkpointOf(source.path);
   const cursor = last?.readerVersion === version && last.stamp.startsWith(store.stampFor('')) ? last.cursor : null;
   const bytes = cursor && source.size > last!.size ? source.size - last!.size : source.size;
   const isOutdated = last !== undefined && last.readerVersion < version && last.failure === undefined;
@@ -74,12 +74,12 @@ function additionsFor(
   const source = { path, stamp: store.stampFor(stamp), agent, readerVersion, size };
   if ('failure' in read)
     return { chunks: [], checkpoint: { ...source, cursor: null, skipped: 0, unknown: {}, failure: read.failure } };
-  const earlier = read.fromStart ? undefined : store.checkpoints().get(path);
+  const earlier = read.fromStart ? undefined : store.checkpointOf(path);
   const skipped = (earlier?.skipped ?? 0) + read.skipped;
   const unknown = addCounts(earlier?.unknown, read.unknown);
   return {
     chunks: read.fromStart && stored ? rereadChunks(stored, read, readerVersion) : read.chunks,
-    checkpoint: { ...source, cursor: read.cursor, skipped, unknown },
+    checkpoint: { cursor: read.cursor, skipped, unknown, ...source },
   };
 }
 

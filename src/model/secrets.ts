@@ -71,6 +71,9 @@ const AFTER_KEYWORD = (
   ] as const
 ).map(([lead, secret]) => new RegExp(`(${lead.source})(?:${secret.source})`, 'gi'));
 
+/** Few texts have any, and one search costs far less than a replacement for each. */
+const ANY_AFTER_KEYWORD = anyOf(AFTER_KEYWORD, 'i');
+
 /** A shorter word can't be told from a name by its looks. */
 const SHORTEST_KEY = 20;
 /** Base64 has signs that would cut a key into short runs. */
@@ -114,7 +117,7 @@ function withoutRandomWords(token: string): string {
  */
 export function maskSecrets(text: string): string {
   let masked = text.replace(KNOWN_SHAPES, MASK);
-  // Each of these patterns needs a space, `=`, `:` or `>`. Most texts are paths and names, which have none.
-  if (/[\s=:>]/.test(masked)) for (const pattern of AFTER_KEYWORD) masked = masked.replace(pattern, `$1${MASK}`);
+  if (ANY_AFTER_KEYWORD.test(masked))
+    for (const pattern of AFTER_KEYWORD) masked = masked.replace(pattern, `$1${MASK}`);
   return masked.replace(LONG_TOKEN, withoutRandomWords);
 }

@@ -55,7 +55,7 @@ async function examineAgent(history: History, reader: Reader, sessions: number) 
   const { found, homes, unreadable } = history;
   const { id, name, capabilities } = reader;
   const sources = [...found.sources.values()].filter(({ agent }) => agent === id);
-  const checkpoints = sources.flatMap(({ path }) => history.store.checkpoints().get(path) ?? []);
+  const checkpoints = sources.flatMap(({ path }) => history.store.checkpointOf(path) ?? []);
   const faults = faultsIn(history.store.rollupPacks).filter(({ key }) => key.startsWith(`${id}:`));
   const failures = [
     ...faults.map(({ source, message }) => ({

@@ -45,8 +45,8 @@ const weightOf = (rollup: Rollup | null): number =>
 export function encodeRollups(entries: readonly RollupEntry[]) {
   const rollups: Rollup[] = [];
   const index: IndexEntry[] = [];
-  for (const { rollup, ...entry } of entries) {
-    index.push({ ...entry, row: rollup && rollups.length, weight: weightOf(rollup) });
+  for (const { key, depth, fault, rollup } of entries) {
+    index.push({ key, depth, fault, row: rollup && rollups.length, weight: weightOf(rollup) });
     if (rollup) rollups.push(rollup);
   }
   return { index: JSON.stringify(index), ...encodeColumns(ROLLUP_SCHEMA, rollups) };

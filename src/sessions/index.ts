@@ -11,7 +11,7 @@ import { settleCopies, type Branching } from './copies';
 import { addParentTotals, cutForgotten, markForgottenCopies, type ForgottenSessions } from './forgotten';
 import { reconcileTotals } from './running-totals';
 import { divideIntoSegments } from './segments';
-import { threadOf, titleIn } from './thread';
+import { AssembledThread, titleIn } from './thread';
 
 /** One pass that sorts a session's facts by what each is needed for. */
 function sortOut(facts: readonly Fact[]) {
@@ -51,7 +51,7 @@ function sortOut(facts: readonly Fact[]) {
 }
 
 /** Ties each subagent to the tool call that started it: the one that names it, else one that was waiting for it. */
-function withSpawners(main: Thread, subagents: ReturnType<typeof threadOf>[]): Thread[] {
+function withSpawners(main: Thread, subagents: AssembledThread[]): Thread[] {
   if (subagents.length === 0) return subagents;
   const startOf = (thread: Thread) => thread.turns[0]?.startedAt ?? 0;
   const spawners = joined([main, ...subagents], ({ toolCalls }) =>
@@ -82,7 +82,7 @@ function sessionOf(
 ): Session | null {
   const { byThread, abouts, limits, sums, hasTotals, surpluses, activity } = sortOut(facts);
   const { startedAt, endedAt, activeMs } = activity.span();
-  const [main, ...others] = [...byThread].map(([thread, itsFacts]) => threadOf(thread, itsFacts));
+  const [main, ...others] = [...byThread].map(([thread, itsFacts]) => new AssembledThread(thread, itsFacts));
   const threads: Session['threads'] = [
     main!,
     ...withSpawners(
@@ -102,10 +102,15 @@ function sessionOf(
   const place = abouts.find(({ cwd }) => cwd);
   const withRemote = abouts.find(({ cwd, remote }) => remote !== null && cwd === place?.cwd);
   const ownAbouts = abouts.filter(({ thread }) => thread === '');
-  const logs = [main!.contextPieces.at(-1)?.at, ...threads.map(({ calls }) => calls[0]?.fact), ...abouts];
+  const logs = [
+    main!.latestLog(),
+    ...threads.map(({ calls }) => calls[0]?.fact.source),
+    ...abouts.map(({ source }) => source),
+  ];
   const key = sessionKey(agent.id, id);
   const branch = abouts.find((about) => about.branch !== null)?.branch ?? null;
   const allSide = [...sums, ...side];
+  const { segments, pullRequests } = divideIntoSegments({ key, branch, threads, side: allSide });
   return {
     key,
     id,
@@ -123,13 +128,14 @@ function sessionOf(
     threads,
     side: allSide,
     bills,
-    ...divideIntoSegments({ key, branch, threads, side: allSide }),
+    segments,
+    pullRequests,
     mismatch: mismatchOf([...surpluses, -shortfall], spend, side),
     limits,
     startedAt,
     endedAt,
     activeMs,
-    sources: distinct(logs.filter((log) => log !== undefined).map(({ source }) => source)),
+    sources: distinct(logs.filter((log) => log !== undefined)),
     facts,
   };
 }

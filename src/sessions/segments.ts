@@ -116,7 +116,7 @@ class Segmenter {
       const fallbacks = [staysOn, ...(parent?.segment.branches ?? [])];
       const segment = follows ? leader.segment : this.segmentOf(run, [branch, ...fallbacks]);
       for (const call of calls) call.segment = segment.id;
-      placed.push({ ...run, segment });
+      placed.push({ segment, ...run });
     }
     return placed;
   }

@@ -66,7 +66,11 @@ class ThreadBuilder {
   private lastSeenBy = 0;
   private isOutOfOrder = false;
 
-  constructor(facts: readonly Fact[]) {
+  /** Pieces are made only on a second pass, which is given the `known` tool calls of the first. */
+  constructor(
+    facts: readonly Fact[],
+    private readonly known?: readonly Mutable<ToolCall>[],
+  ) {
     this.callIndex = new FactIndex(facts.length >> 2);
     this.toolCallIndex = new FactIndex(facts.length >> 2);
     let prompts = 0;
@@ -101,7 +105,8 @@ class ThreadBuilder {
         if (!fact.inherited) this.calls.push(unpriced(fact, this.turn));
         return;
       case 'change':
-        return void this.changes.push(fact);
+        if (!this.known) this.changes.push(fact);
+        return;
       case 'about':
         return void this.abouts.push(fact);
       case 'prompt':
@@ -138,6 +143,7 @@ class ThreadBuilder {
     after: number | null,
     toolCalls: readonly ToolCall[],
   ) {
+    if (!this.known) return;
     const content = fact.type === 'content' ? fact : null;
     const seenBy = Math.max(this.calls.length, after === null ? 0 : after + 1);
     this.isOutOfOrder ||= seenBy < this.lastSeenBy;
@@ -191,7 +197,13 @@ class ThreadBuilder {
     }
     const wrapper = fact.wrapper === null ? undefined : this.wrapperOf(fact.wrapper);
     const call = wrapper ? wrapper.call : this.issuer(fact.call);
-    const toolCall = { fact, call, turn: this.turn, result: null, changes: NO_CHANGES };
+    const toolCall = this.known?.[this.toolCalls.length] ?? {
+      fact,
+      call,
+      turn: this.turn,
+      result: null,
+      changes: NO_CHANGES,
+    };
     this.toolCalls.push(toolCall);
     const owners = [toolCall] as const;
     this.alone.push(owners);
@@ -213,17 +225,39 @@ class ThreadBuilder {
   }
 }
 
-export function threadOf(id: string, facts: readonly Fact[]): Mutable<Thread> {
-  const { abouts, turns, calls, toolCalls, contextPieces, marks } = new ThreadBuilder(facts);
-  return {
-    id,
-    role: abouts.findLast(({ role }) => role !== null)?.role ?? null,
-    title: titleIn(abouts),
-    spawnedBy: abouts.find(({ spawnedBy }) => spawnedBy !== null)?.spawnedBy ?? null,
-    turns,
-    calls,
-    toolCalls,
-    contextPieces,
-    marks,
-  };
+/** Its pieces are a fifth of a long session's memory, and totals don't need them, so they are made on first use. */
+export class AssembledThread implements Thread {
+  role: string | null;
+  readonly title: string | null;
+  spawnedBy: Id | null;
+  readonly turns: readonly Turn[];
+  readonly calls: readonly Call[];
+  readonly toolCalls: readonly ToolCall[];
+  readonly marks: readonly Mark[];
+  private pieces: readonly ContextPiece[] | undefined;
+
+  constructor(
+    readonly id: string,
+    private readonly facts: readonly Fact[],
+  ) {
+    const { abouts, turns, calls, toolCalls, marks } = new ThreadBuilder(facts);
+    this.role = abouts.findLast(({ role }) => role !== null)?.role ?? null;
+    this.title = titleIn(abouts);
+    this.spawnedBy = abouts.find(({ spawnedBy }) => spawnedBy !== null)?.spawnedBy ?? null;
+    this.turns = turns;
+    this.calls = calls;
+    this.toolCalls = toolCalls;
+    this.marks = marks;
+  }
+
+  get contextPieces(): readonly ContextPiece[] {
+    this.pieces ??= new ThreadBuilder(this.facts, this.toolCalls).contextPieces;
+    return this.pieces;
+  }
+
+  /** The log of its last piece. Most threads have only one log. */
+  latestLog(): string | undefined {
+    const first = this.calls[0]?.fact.source;
+    return this.facts.every(({ source }) => source === first) ? first : this.contextPieces.at(-1)?.at.source;
+  }
 }

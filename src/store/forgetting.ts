@@ -26,6 +26,8 @@ export function keysFor(session: SessionKey, facts: readonly Fact[]): Float64Arr
 /** What stands for the path of a log that holds only forgotten sessions. */
 export const hiddenPath = (path: string): string => `#${idOf(path).toString(36)}`;
 
+export const isHiddenPath = (path: string): boolean => path.startsWith('#');
+
 export const hidden = <C extends Checkpoint>(checkpoint: C): C => ({
   ...checkpoint,
   path: hiddenPath(checkpoint.path),

@@ -25,7 +25,7 @@ import {
   ROLLUP_PACK,
   SET_ASIDE,
 } from './folder';
-import { hidden, hiddenPath, type Forgotten } from './forgetting';
+import { hidden, hiddenPath, isHiddenPath, type Forgotten } from './forgetting';
 import type { Lack, Manifest } from './manifest';
 import { PackError, timeAfter, type Pack } from './pack';
 import { copiesOf } from './reconcile';
@@ -46,6 +46,7 @@ const failuresOnce = oncePer((packs: readonly Pack[]) => {
   for (const [path, , , , failure] of stampsOnce(packs).values()) if (failure) failures.set(path, failure);
   return failures;
 });
+const hasHiddenOnce = oncePer((stamps: ReadonlyMap<string, unknown>) => [...stamps.keys()].some(isHiddenPath));
 const forgottenOnce = oncePer(forgottenIn);
 
 /** History as this process sees it: what the folder holds, and what has been added since and may not be saved yet. */
@@ -100,7 +101,9 @@ export class Store {
     return this.unanalysedPacks().length > 0;
   }
 
-  checkpoints = (): ReadonlyMap<string, Checkpoint> => checkpointsOnce(this.state.facts);
+  /** A first read asks for thousands that are not there, which the stamps tell sooner. */
+  checkpointOf = (path: string): Checkpoint | undefined =>
+    stampsOnce(this.state.facts).has(path) ? checkpointsOnce(this.state.facts).get(path) : undefined;
 
   chunks = (): ReadonlyMap<SessionKey, readonly StoredChunk[]> => indexOnce(this.state.facts).standing;
 
@@ -121,7 +124,7 @@ export class Store {
       const last = stamps.get(name);
       return last?.[1] === this.stampFor(stamp) && last[2] >= readerVersion;
     };
-    return isCurrent(path) || isCurrent(hiddenPath(path));
+    return isCurrent(path) || (hasHiddenOnce(stamps) && isCurrent(hiddenPath(path)));
   }
 
   /** What puts history at risk now. Users hear of it without asking. */
@@ -166,13 +169,15 @@ export class Store {
       [...(standing.get(session) ?? []), ...(dead.get(session) ?? [])]
         .filter((old) => old.source === source && old.readerVersion <= readerVersion)
         .map(({ extent }) => extent[2]);
-    const dated = chunks.map((chunk) => ({ ...chunk, written, replaces: chunk.isWhole ? replacedBy(chunk) : [] }));
+    const dated = chunks.map((chunk) =>
+      Object.assign({}, chunk, { written, replaces: chunk.isWhole ? replacedBy(chunk) : [] }),
+    );
     const kept = this.forgotten().scrub(dated, (session) => standing.has(session));
 
     const emptied = new Set(chunks.map(({ source }) => source));
     for (const { source } of kept) emptied.delete(source);
     if (emptied.size > 0) for (const own of standing.values()) for (const { source } of own) emptied.delete(source);
-    const shown = checkpoints.map((one) => ({ ...(emptied.has(one.path) ? hidden(one) : one), written }));
+    const shown = checkpoints.map((one) => Object.assign({}, emptied.has(one.path) ? hidden(one) : one, { written }));
     this.add({ checkpoints: shown, chunks: kept });
   }
 

@@ -2,7 +2,7 @@ import { attributionOf } from '../../src/analysis/attribution';
 import { ledgersOf } from '../../src/analysis/attribution/ledger';
 import { placedFindingsOf } from '../../src/analysis/findings';
 import { priceSession } from '../../src/pricing';
-import { threadOf } from '../../src/sessions/thread';
+import { AssembledThread } from '../../src/sessions/thread';
 import { intentOf } from '../../src/readers/shared/intents';
 
 export const MINUTE = 60_000;
@@ -135,7 +135,7 @@ export class Conversation {
         ...{ questionTools: ['ask'], toolLoader: 'load' },
         capabilities: { toolsTiedToCalls: true, filesRead: true, ...capabilities },
       },
-      threads: [this, ...subagents].map(({ id, facts }) => threadOf(id, facts)),
+      threads: [this, ...subagents].map(({ id, facts }) => new AssembledThread(id, facts)),
       ...fields,
     };
     priceSession(session, { catalog: { tariffFor: ({ model }) => TARIFFS[model] ?? null } });

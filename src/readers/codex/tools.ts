@@ -106,7 +106,7 @@ function outcomeInHeader(header: string, body: Span, bytes: number): ToolOutcome
   const process = exit ? null : RUNNING.exec(header);
   const exitCode = exit && Number(exit[1]);
   const spawned = process && PROCESS + process[1]!;
-  return { ...exitOutcome(exitCode), running: spawned !== null, spawned, rows: recordsIn(body), bytes, printed: body };
+  return { running: spawned !== null, spawned, rows: recordsIn(body), bytes, printed: body, ...exitOutcome(exitCode) };
 }
 
 /** An output with no header has no error flag either: its JSON or its first words tell. */
@@ -117,7 +117,7 @@ function outcomeOf(output: Span): [Measured, ToolOutcome] {
       metadata?: { exit_code?: number };
     };
     if (typeof text === 'string' && metadata)
-      return [measureText(text), { ...exitOutcome(metadata.exit_code), bytes: output.bytes, printed: text }];
+      return [measureText(text), { bytes: output.bytes, printed: text, ...exitOutcome(metadata.exit_code) }];
   }
   const start = output.head(200);
   if (/^(?:\w+ )?(?:\w+ )?rejected by user/.test(start) || start.includes('Rejected(\\"rejected by user'))

@@ -128,5 +128,5 @@ const identityOf = ({ kind, label, amount, branch }: GitMark) =>
   kind === 'push' ? `push ${branch}` : `${kind} ${label} ${amount}`;
 
 export function addGitMarks(facts: FactSink, toolCall: Id, marks: readonly GitMark[]): void {
-  for (const mark of marks) facts.add('mark', { ...mark, id: idOf(toolCall, identityOf(mark)), target: toolCall });
+  for (const mark of marks) facts.add('mark', { id: idOf(toolCall, identityOf(mark)), target: toolCall, ...mark });
 }

@@ -51,7 +51,9 @@ export function addToolResult(facts: FactSink, id: Id, output: Measured | null, 
   const bytes = outcome.bytes ?? output?.bytes;
   const awaited = takeAwaited(facts, id);
   const verdict = awaited && verdictOf(awaited, outcome);
-  facts.add('toolResult', { id, hash, lines: output?.lines, ...outcome, bytes, verdict });
+  const { status, exitCode, rows, abridged, running, spawned } = outcome;
+  const lines = output?.lines;
+  facts.add('toolResult', { id, status, bytes, hash, lines, exitCode, rows, running, abridged, spawned, verdict });
   if (!awaited && !outcome.gitMarks) return;
   const printed = awaited ? printedGitMarks(awaited, output, outcome) : [];
   addGitMarks(facts, awaited?.toolCall ?? id, withLoggedMarks(printed, outcome.gitMarks));
