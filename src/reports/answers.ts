@@ -18,7 +18,6 @@ import { formatFolded, formatTimes, leadingCauses } from './findings';
 import { shippedSentences } from './pull-requests';
 import { ESTIMATE_NOTE, formatSaving, leftOutNote, savingsHeadline, settingLines } from './savings';
 import { plainLine, truncate } from '../format/text';
-import { formatRowName } from '../format/projects';
 import {
   API_PRICES_NOTE,
   costCaveat,
@@ -86,6 +85,14 @@ const foldedNote = (folded: FoldedCounts) => formatFolded(folded) && `Not listed
 export const unmatchedAnswer = (unmatched: readonly Unmatched[]): string =>
   [...unmatched.map((name) => formatUnmatched(name, named)), DATA_NOTE].join(' ');
 
+/** A branch's name stands alone in its quotes, so that the agent can ask for it. */
+function rowText(row: Summary['rows'][number], quote: (text: string) => string): string {
+  const { key, project, projectLabel } = row;
+  const figures = `${formatCost(row)}, ${plural(row.calls, 'call')}${row.commits ? `, ${plural(row.commits, 'commit')}` : ''}`;
+  if (project === undefined) return `${quote(projectLabel ?? (key || '(none)'))}: ${figures}`;
+  return `${quote(key)}: ${figures}, in project ${quote(projectLabel!)}`;
+}
+
 export function usageAnswer(
   filter: Filter,
   by: Grouping,
@@ -107,10 +114,7 @@ export function usageAnswer(
     `Tokens: ${formatTokens(input)} input, ${formatTokens(cacheRead)} cache read, ${formatTokens(cacheWrite)} cache write, ${formatTokens(output)} output.`,
     list(
       `By ${by}${cut}`,
-      shown.map(
-        (row) =>
-          `${quote(formatRowName(row))}: ${formatCost(row)}, ${plural(row.calls, 'call')}${row.commits ? `, ${plural(row.commits, 'commit')}` : ''}`,
-      ),
+      shown.map((row) => rowText(row, quote)),
     ),
     shipped ? shippedSentences(shipped, totals).join(' ') : null,
     list(

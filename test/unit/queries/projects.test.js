@@ -187,7 +187,7 @@ test('a branch belongs to its project, in the engine, the command line and the t
   );
   const { ask } = await home.engine();
   const answer = await AGENT_TOOLS.usage.answer({ ask, folders: ['/b/copy'] }, { by: 'branch', since: '2026-01-01' });
-  expect(answer).toContain('main (shop)');
+  expect(answer).toMatch(/"main": .*, in project "shop"/);
   expect(answer).not.toContain('blog');
 });
 
