@@ -33,7 +33,8 @@ const editor = useEditor({
 
 const { section, button, tab, choose, column, expectAccessible } = panelOf(editor);
 const rows = (view) => expect.poll(() => editor.window.rows(view));
-const foldings = () => Object.fromEntries(editor.cli('waste').findings.map((one) => [one.sessionId, one.folded]));
+const foldings = () =>
+  Object.fromEntries(editor.cliOnHistory('waste').findings.map((one) => [one.sessionId, one.folded]));
 
 test('a cause has one row and one figure in the Overview, the Savings tab and the tree', async () => {
   const { window } = editor;
