@@ -13,6 +13,7 @@ const LIBRARIES = {
   '@pydantic/genai-prices': 'catalog',
   'sql.js': 'sqlite',
   'csv-stringify/sync': 'csv',
+  'hyparquet-writer': 'parquet',
   'jsonc-parser': 'jsonc',
   'proper-lockfile': 'lock',
   'smol-toml': 'toml',

@@ -3,7 +3,9 @@ import { loadSqlite } from '../io/sqlite';
 import type { History } from '../queries/history';
 import { select, type Filter } from '../queries/selection';
 import { fillTables, type RowSink } from './rows';
-import { TABLE_NAMES, TABLES } from './tables';
+import { TABLE_NAMES, TABLES, type ColumnType } from './tables';
+
+const sqliteType = (type: ColumnType) => (type === 'TIME' || type === 'DAY' ? 'TEXT' : type);
 
 /** The bytes of a SQLite file with the documented tables, as `fill` leaves them. It is made in memory. */
 export async function databaseWith(fill: (sink: RowSink, database: Database) => Promise<void>): Promise<Uint8Array> {
@@ -12,7 +14,9 @@ export async function databaseWith(fill: (sink: RowSink, database: Database) => 
     const inserts = new Map(
       TABLE_NAMES.map((table) => {
         const { columns } = TABLES[table];
-        database.run(`CREATE TABLE ${table} (${columns.map(([name, type]) => `${name} ${type}`).join(', ')})`);
+        database.run(
+          `CREATE TABLE ${table} (${columns.map(([name, type]) => `${name} ${sqliteType(type)}`).join(', ')})`,
+        );
         return [table, database.prepare(`INSERT INTO ${table} VALUES (${columns.map(() => '?').join()})`)];
       }),
     );

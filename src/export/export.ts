@@ -17,7 +17,7 @@ import { TABLE_NAMES } from './tables';
 
 export interface ExportRequest extends Privacy {
   readonly filter?: Filter;
-  /** An absolute path: of a folder for CSV, else of a file. */
+  /** An absolute path: of a folder for CSV and Parquet, else of a file. */
   readonly target: string;
   readonly format: ExportFormat;
   readonly overwrite?: boolean;
@@ -33,8 +33,8 @@ function check({ target, format, overwrite, details, hideProjects }: ExportReque
   if (!fs.existsSync(path.dirname(target))) throw new RequestError(`There is no folder ${path.dirname(target)}.`);
   if (!fs.existsSync(target)) return;
   const isFolder = fs.statSync(target).isDirectory();
-  if (isFolder !== (format === 'csv'))
-    throw new RequestError(`${target} is a ${isFolder ? 'folder' : 'file, and a CSV export is a folder'}.`);
+  if (isFolder !== (format === 'csv' || format === 'parquet'))
+    throw new RequestError(`${target} is a ${isFolder ? 'folder' : 'file, and a CSV or Parquet export is a folder'}.`);
   if (!overwrite && (!isFolder || fs.readdirSync(target).length > 0))
     throw new RequestError(`${target} exists already. Name another, or pass --force to overwrite it.`);
 }
@@ -66,18 +66,23 @@ export async function exportHistory(history: History, request: ExportRequest) {
   // Other people's sessions that the filter selects, and that were not asked for.
   const leftOut = select(history, filter).sessions.length - selection.sessions.length;
   const isInSpan = (time: number) => time >= selection.cut.from && time < selection.cut.to;
+  const exportedAt = new Date(history.now()).toISOString();
 
   await staged(request.target, (draft) =>
-    FORMATS[request.format](draft, async (sink, records) => {
-      const session: RowSink['session'] = (whole, part, { shown }) => {
-        const facts = carriedFacts(whole, part, shown, isInSpan).map(factToJson);
-        const reading = { readerVersion: readerOf(whole.agent.id)!.version, isWhole: part.leftOut.size === 0 };
-        records.add(FACTS_TABLE, { agent: whole.agent.id, id: whole.id, person: shown.person, ...reading, facts });
-      };
-      records.begin({ exportedAt: new Date(history.now()).toISOString(), details, hideProjects });
-      await fillTables(history, selection, { tables: TABLE_NAMES, privacy }, { ...sink, session });
-      records.end();
-    }),
+    FORMATS[request.format](
+      draft,
+      async (sink, records) => {
+        const session: RowSink['session'] = (whole, part, { shown }) => {
+          const facts = carriedFacts(whole, part, shown, isInSpan).map(factToJson);
+          const reading = { readerVersion: readerOf(whole.agent.id)!.version, isWhole: part.leftOut.size === 0 };
+          records.add(FACTS_TABLE, { agent: whole.agent.id, id: whole.id, person: shown.person, ...reading, facts });
+        };
+        records.begin({ exportedAt, details, hideProjects });
+        await fillTables(history, selection, { tables: TABLE_NAMES, privacy }, { ...sink, session });
+        records.end();
+      },
+      exportedAt,
+    ),
   );
   return { totals: totalsOf(selection.sessions), leftOut };
 }

@@ -6,7 +6,7 @@ import { memoized } from '../model/memo';
 import { databaseWith } from './database';
 import { FACTS_FILE, FACTS_TABLE, RecordWriter, SCHEMA_VERSION } from './records';
 import type { RowSink } from './rows';
-import { columnNames, TABLE_NAMES, type Cell, type TableName } from './tables';
+import { columnNames, PARQUET_TABLE_NAMES, TABLE_NAMES, type Cell, type TableName } from './tables';
 
 const BUFFERED_CHARACTERS = 1 << 18;
 const PRIVATE_FILE = 0o600;
@@ -70,6 +70,16 @@ async function sqlite(target: string, fill: Fill): Promise<void> {
   fs.writeFileSync(target, bytes, { mode: PRIVATE_FILE });
 }
 
-export const FORMATS = { csv, jsonl, sqlite };
+async function parquet(target: string, fill: Fill, exportedAt: string): Promise<void> {
+  const { parquetWith } = await import('./parquet');
+  fs.mkdirSync(target);
+  const facts = new TextFile(path.join(target, FACTS_FILE));
+  const fileOf = (table: string) => path.join(target, `${table}.parquet`);
+  await parquetWith({ fileOf, exportedAt }, (sink) => fill(sink, recordsIn(facts)));
+  facts.flush();
+  for (const table of PARQUET_TABLE_NAMES) fs.chmodSync(fileOf(table), PRIVATE_FILE);
+}
+
+export const FORMATS = { csv, jsonl, sqlite, parquet };
 
 export type ExportFormat = keyof typeof FORMATS;

@@ -108,12 +108,17 @@ async function fromLines(file: string, start: number): Promise<ExportedSession[]
   return records.finish();
 }
 
-/** Throws with the reason, as the end of a sentence. Any file of a CSV export stands for its folder. */
+/** Throws with the reason, as the end of a sentence. Any file of a CSV or Parquet export stands for its folder. */
 export async function readExport(place: string): Promise<ExportedSession[]> {
   if (!fs.existsSync(place)) throw new Error('there is no such file');
-  const folder = fs.statSync(place).isDirectory() ? place : /\.csv$/i.test(place) ? path.dirname(place) : null;
+  const folder = fs.statSync(place).isDirectory()
+    ? place
+    : /\.(csv|parquet)$/i.test(place)
+      ? path.dirname(place)
+      : null;
   const file = folder === null ? place : path.join(folder, FACTS_FILE);
-  if (!fs.existsSync(file)) throw new Error(`${FOREIGN}, whose CSV files come in a folder with a ${FACTS_FILE}`);
+  if (!fs.existsSync(file))
+    throw new Error(`${FOREIGN}, whose CSV or Parquet files come in a folder with a ${FACTS_FILE}`);
   const head = Buffer.alloc(Buffer.byteLength(BYTE_ORDER_MARK + HEAD_START));
   withFile(file, (descriptor) => fs.readSync(descriptor, head));
   if (head.toString().startsWith(SQLITE_START)) return fromDatabase(file);

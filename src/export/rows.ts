@@ -2,17 +2,20 @@ import { withoutDoubtfulFiles } from '../model/file-names';
 import type { Session, SessionKey } from '../model/session';
 import type { History } from '../queries/history';
 import { findingsIn } from '../queries/findings';
+import { savingsBySession } from '../queries/savings/by-session';
 import type { Selected, Selection } from '../queries/selection';
 import { viewOf } from '../queries/sessions';
 import { disclosureOf, withOnlyBranches, withoutShellWords, type Privacy } from './disclosure';
 import { partOf, type SessionPart } from './part';
-import { TABLES, type Cell, type RowContext, type TableName } from './tables';
+import { PARQUET_TABLES, TABLES, type Cell, type RowContext, type TableName } from './tables';
 
 /** The facts of so many sessions are in memory at a time. */
 const BATCH = 500;
 
 export interface RowSink {
   rows(table: TableName, rows: readonly Cell[][]): void;
+  /** The rows of `savings`. Only for a sink that has this are the levers replayed. */
+  savings?(rows: readonly Cell[][]): void;
   /** Each session, after its calls and tool calls. */
   session?(session: Session, part: SessionPart, owner: RowContext): void;
 }
@@ -51,12 +54,14 @@ export async function fillTables(
     sink.rows(table, cells);
   }
 
+  const savings = sink.savings && savingsBySession(history, selection);
   for (let from = 0; from < selection.sessions.length; from += BATCH) {
     const owners = new Map<SessionKey, RowContext>();
     for (const selected of selection.sessions.slice(from, from + BATCH)) {
       const owner = ownerOf(selected);
       owners.set(selected.key, owner);
       give('sessions', [owner.view], owner);
+      sink.savings?.((savings?.get(selected.key) ?? []).map((row) => PARQUET_TABLES.savings.cells(row, owner)));
       const found = tables.includes('findings') ? findingsIn(history, { sessions: [selected] }) : [];
       const findings = found.map((finding) => ({ ...finding.whole(history), selectedWasteUsd: finding.wasteUsd }));
       give('findings', privacy ? findings.map(withoutDoubtfulFile) : findings, owner);

@@ -8,11 +8,13 @@ import { isError, isFailure, modelOf, type Spend, type ToolCall } from '../model
 import { totalTokens } from '../model/tokens';
 import type { Usage } from '../model/totals';
 import type { PullRequests } from '../queries/pull-requests';
+import type { SessionSaving } from '../queries/savings/by-session';
 import type { SessionView } from '../queries/sessions';
 import { shownSubject, shownVerb, type Disclosure } from './disclosure';
 
 export type Cell = string | number | null;
-type ColumnType = 'TEXT' | 'INTEGER' | 'REAL';
+/** The cell of a time or a day is text in ISO 8601. */
+export type ColumnType = 'TEXT' | 'INTEGER' | 'REAL' | 'TIME' | 'DAY';
 
 /** What all the rows of one session share. */
 export interface RowContext {
@@ -49,6 +51,7 @@ export interface Table<Row> {
 const text = <Row>(value: Value<Row, string>): Column<Row> => ['TEXT', value];
 const whole = <Row>(value: Value<Row, number | boolean>): Column<Row> => ['INTEGER', value];
 const real = <Row>(value: Value<Row, number>): Column<Row> => ['REAL', value];
+const moment = <Row>(timeOf: (row: Row) => number): Column<Row> => ['TIME', (row) => isoTime(timeOf(row))];
 
 function tableOf<Row>(columns: Record<string, Column<Row>>): Table<Row> {
   const values = Object.values(columns).map(([, value]) => value);
@@ -83,8 +86,8 @@ const whereAndWhen = <Row>(timeOf: (row: Row) => number): Record<string, Column<
   sessionKey: text((_, { view }) => view.key),
   sessionId: text((_, { view }) => view.id),
   ...WHOSE,
-  time: text((row) => isoTime(timeOf(row))),
-  day: text((row, { calendar }) => (timeOf(row) > 0 ? calendar.dayOf(timeOf(row)) : null)),
+  time: moment(timeOf),
+  day: ['DAY', (row, { calendar }) => (timeOf(row) > 0 ? calendar.dayOf(timeOf(row)) : null)],
 });
 
 const sessions = tableOf<SessionView>({
@@ -95,8 +98,8 @@ const sessions = tableOf<SessionView>({
   title: text(({ title }, { shown }) => shown.prose(title)),
   parent: text(({ parent }) => parent),
   models: text(({ models }, { shown }) => models.map(shown.model).join(' ')),
-  startedAt: text(({ metrics }) => isoTime(Date.parse(metrics.startedAt))),
-  endedAt: text(({ endedAt }) => isoTime(endedAt)),
+  startedAt: moment(({ metrics }) => Date.parse(metrics.startedAt)),
+  endedAt: moment(({ endedAt }) => endedAt),
   ...byCount((name) => whole<SessionView>(({ metrics }) => metrics[name])),
   durationMs: whole(({ metrics }) => metrics.durationMs),
   activeMs: whole(({ metrics }) => metrics.activeMs),
@@ -186,9 +189,26 @@ const findings = tableOf<Finding & { readonly selectedWasteUsd: number | null }>
   selectedWasteUsd: real(({ selectedWasteUsd }) => selectedWasteUsd),
 });
 
+const savings = tableOf<SessionSaving>({
+  sessionKey: text(({ session }) => session),
+  ...WHOSE,
+  lever: text(({ lever }) => lever),
+  // A list of things to turn off is drawn from all projects, even those that the export leaves out.
+  value: text(({ value }, { shown }) => (typeof value === 'object' ? null : shown.model(String(value)))),
+  lowUsd: real(({ saving }) => saving.low),
+  usualUsd: real(({ saving }) => saving.usual),
+  highUsd: real(({ saving }) => saving.high),
+});
+
 export const TABLES = { sessions, calls, tool_calls: toolCalls, findings };
 
 export type TableName = keyof typeof TABLES;
 export const TABLE_NAMES = Object.keys(TABLES) as TableName[];
+
+/** An engine that queries Parquet can't replay calls, so it is given the results. */
+export const PARQUET_TABLES = { ...TABLES, savings };
+
+export type ParquetTableName = keyof typeof PARQUET_TABLES;
+export const PARQUET_TABLE_NAMES = Object.keys(PARQUET_TABLES) as ParquetTableName[];
 
 export const columnNames = (table: TableName): string[] => TABLES[table].columns.map(([name]) => name);

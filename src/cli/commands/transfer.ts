@@ -16,6 +16,7 @@ const FORMAT_BY_EXTENSION: Record<string, ExportFormat> = {
   '.csv': 'csv',
   '.jsonl': 'jsonl',
   '.ndjson': 'jsonl',
+  '.parquet': 'parquet',
   '.sqlite': 'sqlite',
   '.db': 'sqlite',
 };
@@ -47,8 +48,10 @@ export const transferCommands: Register = (program) => {
   program
     .command('export')
     .description('write the selection to a file, without prompt text, titles or home paths')
-    .argument('<path>', 'a .jsonl or .sqlite file, or a folder for CSV files')
-    .addOption(new Option('--format <format>', 'default: by the extension').choices(['csv', 'jsonl', 'sqlite']))
+    .argument('<path>', 'a .jsonl or .sqlite file, or a folder for CSV or Parquet files')
+    .addOption(
+      new Option('--format <format>', 'default: by the extension').choices(['csv', 'jsonl', 'sqlite', 'parquet']),
+    )
     .option('--as <person>', "the name to put on your sessions (default: each session's person)")
     .option('--everyone', 'include sessions that you imported from other people')
     .option('--hide-projects', "replace each project's name by an alias")
@@ -74,7 +77,7 @@ export const transferCommands: Register = (program) => {
   program
     .command('import')
     .description("add exports to history, such as a teammate's; each call counts once")
-    .argument('<paths...>', 'files, or folders of CSV files')
+    .argument('<paths...>', 'files, or folders of CSV or Parquet files')
     .option('--as <person>', 'whose they are (default: the names in the exports)')
     .option('--everyone', "let --as take over several people's sessions")
     .action(

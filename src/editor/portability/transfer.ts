@@ -39,6 +39,11 @@ function exportChoices(others: readonly string[]): Record<string, Choice[]> {
       { label: 'JSON Lines', detail: 'One file, to import or to load into PostgreSQL', request: { format: 'jsonl' } },
       { label: 'SQLite', detail: 'One file, to query', request: { format: 'sqlite' } },
       { label: 'CSV', detail: 'A folder with a file for each table', request: { format: 'csv' } },
+      {
+        label: 'Parquet',
+        detail: 'A folder with a file for each table, for DuckDB or Spark',
+        request: { format: 'parquet' },
+      },
     ],
     ...(others.length > 0 && { 'Whose sessions': whose }),
   };
@@ -69,7 +74,8 @@ async function runExport(connection: Connection): Promise<void> {
   });
   if (person === undefined) return;
   request = { ...request, as: person.trim() || undefined };
-  const name = request.format === 'csv' ? 'turnmeter-export' : `turnmeter-export.${request.format}`;
+  const isFolder = request.format === 'csv' || request.format === 'parquet';
+  const name = isFolder ? 'turnmeter-export' : `turnmeter-export.${request.format}`;
   // Not in the workspace, where it could be committed by mistake.
   const place = await vscode.window.showSaveDialog({
     title: 'Export History',
@@ -105,7 +111,7 @@ async function runImport(connection: Connection): Promise<void> {
     title: 'Import History',
     defaultUri: vscode.Uri.file(os.homedir()),
     canSelectMany: true,
-    filters: { 'Turnmeter exports': ['jsonl', 'ndjson', 'sqlite', 'db', 'csv'] },
+    filters: { 'Turnmeter exports': ['jsonl', 'ndjson', 'sqlite', 'db', 'csv', 'parquet'] },
   });
   if (!files) return;
   const reports: string[] = [];

@@ -1,0 +1,76 @@
+// Writes one table as Parquet, with only one group of rows in memory.
+import { fileWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
+import { DAY_MS } from '../model/calendar';
+import type { Cell, ColumnType, Table } from './tables';
+
+const ROWS_IN_GROUP = 20_000;
+
+type Columns = Table<unknown>['columns'];
+
+interface Encoding {
+  readonly element: Omit<SchemaElement, 'name'>;
+  readonly valueOf: (cell: string | number) => unknown;
+}
+
+const ENCODINGS: Record<ColumnType, Encoding> = {
+  TEXT: { element: { type: 'BYTE_ARRAY', converted_type: 'UTF8' }, valueOf: String },
+  REAL: { element: { type: 'DOUBLE' }, valueOf: Number },
+  INTEGER: {
+    element: { type: 'INT64' },
+    // Only a damaged log has a number that doesn't fit.
+    valueOf: (cell) => (Math.abs(Number(cell)) < 2 ** 63 ? BigInt(Math.round(Number(cell))) : null),
+  },
+  TIME: {
+    element: { type: 'INT64', converted_type: 'TIMESTAMP_MILLIS' },
+    valueOf: (cell) => BigInt(Date.parse(String(cell))),
+  },
+  DAY: { element: { type: 'INT32', converted_type: 'DATE' }, valueOf: (cell) => Date.parse(String(cell)) / DAY_MS },
+};
+
+/** Neighbouring rows mostly agree, so a run of equal cells is converted once. */
+function columnOf(rows: readonly Cell[][], index: number, { valueOf }: Encoding): unknown[] {
+  let last: Cell = null;
+  let value: unknown = null;
+  return rows.map((row) => {
+    const cell = row[index] as Cell;
+    if (cell !== last) value = cell === null ? null : valueOf(cell);
+    last = cell;
+    return value;
+  });
+}
+
+export class ParquetFile {
+  private readonly writer: ParquetWriter;
+  private waiting: Cell[][] = [];
+
+  constructor(
+    file: string,
+    private readonly columns: Columns,
+  ) {
+    const schema: SchemaElement[] = [
+      { name: 'root', num_children: columns.length },
+      ...columns.map(([name, type]) => ({ name, repetition_type: 'OPTIONAL' as const, ...ENCODINGS[type].element })),
+    ];
+    this.writer = new ParquetWriter({ writer: fileWriter(file), schema });
+  }
+
+  add(row: Cell[]): void {
+    this.waiting.push(row);
+    if (this.waiting.length === ROWS_IN_GROUP) this.flush();
+  }
+
+  close(): void {
+    this.flush();
+    // With a file to write to, the library's methods return no promise.
+    void this.writer.finish();
+  }
+
+  private flush(): void {
+    const columnData = this.columns.map(([name, type], i) => ({
+      name,
+      data: columnOf(this.waiting, i, ENCODINGS[type]),
+    }));
+    void this.writer.write({ columnData, rowGroupSize: ROWS_IN_GROUP });
+    this.waiting = [];
+  }
+}
