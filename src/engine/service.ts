@@ -2,6 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import type { ServiceMessage, ServiceRequest } from './client';
 import { Engine } from './engine';
+import type { QueryName } from './requests';
 import { RequestError } from '../model/request-error';
 import type { EngineOptions } from '../ingest/options';
 import { takeInSandboxedStores } from '../ingest/sandboxed-stores';
@@ -11,6 +12,8 @@ const FIRST_BATCH_BYTES = 16 << 20;
 /** A smaller read is over before a progress bar could be seen. */
 const WORTH_PROGRESS_BYTES = 8 << 20;
 const PROGRESS_INTERVAL_MS = 100;
+/** Every window asks these again and again while an agent writes, and no user waits for them. */
+const UNHURRIED: readonly QueryName[] = ['compactingNow', 'liveLoops', 'topFinding'];
 
 const post = (message: ServiceMessage) => parentPort!.postMessage(message);
 const engine = new Engine(workerData as EngineOptions);
@@ -18,6 +21,7 @@ const today = () => engine.history.calendar.dayOf(Date.now());
 let day = today();
 let isSettled = false;
 let progressShownAt = 0;
+let watcher: Watcher | undefined;
 
 const onFault = ({ message }: Error) => post({ type: 'fault', message });
 
@@ -39,6 +43,7 @@ const opened = takeInSandboxedStores(engine.history.options)
 async function answer({ id, name, request, asJson }: ServiceRequest): Promise<void> {
   await opened;
   try {
+    if (UNHURRIED.includes(name)) await watcher?.untilDetailed();
     const answer: unknown = await engine.ask(name, request as never);
     post({ type: 'answer', id, answer: asJson ? new TextEncoder().encode(JSON.stringify(answer ?? null)) : answer });
   } catch (error) {
@@ -49,7 +54,7 @@ async function answer({ id, name, request, asJson }: ServiceRequest): Promise<vo
 parentPort!.on('message', (request: ServiceRequest) => void answer(request));
 
 function watch(): void {
-  new Watcher(engine.ingester, {
+  watcher = new Watcher(engine.ingester, {
     firstBatchBytes: FIRST_BATCH_BYTES,
     onChange: () => post({ type: 'changed' }),
     onFault,

@@ -11,12 +11,16 @@ import { noteOverrides } from './overrides';
 const MOST_BATCH_BYTES = 1 << 30;
 /** So much is worth leaving to another process that is already at it. */
 const LARGE_WORK = { logBytes: 64 << 20, sessions: 50 };
+/** A step never takes this long, so the process that is at it hangs. */
+const PATIENCE_MS = { large: 20_000, small: 2000 };
 const MOST_CONFLICTS = 4;
 const MOST_REPAIRS = 50;
 
 export interface RefreshOptions {
   /** Looks only at these known sources, in place of searching every folder. */
   readonly only?: readonly string[];
+  /** Leaves a small read in memory, so that its figures don't wait for the disk. The next refresh without this saves it. */
+  readonly savesLater?: boolean;
   /** With a small first batch, the newest logs show while the rest are read. Batches grow from there. */
   readonly firstBatchBytes?: number;
   /** A caller that will ask for details says so here, and new sessions are then assembled only once. */
@@ -29,7 +33,8 @@ export interface RefreshOptions {
 interface LongWork {
   /** Returns whether any of the work is left. */
   readonly step: () => Promise<boolean>;
-  readonly isLarge: () => boolean;
+  /** How long to wait for another process that is already at it. With none, it is done here at once. */
+  readonly patienceMs: () => number;
   readonly onSaved?: () => void;
   /** Whether another process's commit may replace what is in memory. */
   readonly mayTakeOver?: boolean;
@@ -57,7 +62,8 @@ export class Ingester {
   }
 
   /** Reads whatever is new. Queries get their turn between its batches. */
-  async refresh({ only, firstBatchBytes, depth = 'totals', onProgress, onChange }: RefreshOptions = {}): Promise<void> {
+  async refresh(options: RefreshOptions = {}): Promise<void> {
+    const { only, savesLater, firstBatchBytes, depth = 'totals', onProgress, onChange } = options;
     const { inventory } = this;
     const tellOfChange = () => {
       if (this.isChanged) onChange?.();
@@ -94,18 +100,24 @@ export class Ingester {
     if (await this.inTurn(() => inventory.look(only))) this.isChanged = true;
     tellOfChange();
     const isLarge = () => inventory.newBytesIn(untried()) >= LARGE_WORK.logBytes;
-    await this.inSavedSteps({ step: readBatch, isLarge, onSaved });
+    const isReadAtOnce = async () => !isLarge() && !(await readBatch());
+    if (savesLater && (await this.inTurn(isReadAtOnce))) return;
+    await this.inSavedSteps({ step: readBatch, patienceMs: () => (isLarge() ? PATIENCE_MS.large : 0), onSaved });
     // A store that can't be written has said so already.
     if (!only) await noteOverrides(inventory.options).catch(() => {});
   }
 
+  lacksDetails(): Promise<boolean> {
+    return this.inTurn(() => this.needsDetails);
+  }
+
   /** Makes and saves the details that are missing, newest first. Queries get their turn between its steps. */
   async makeDetails(): Promise<void> {
-    if (!(await this.inTurn(() => this.needsDetails))) return;
+    if (!(await this.lacksDetails())) return;
     const { store } = this.inventory;
     await this.inSavedSteps({
       step: () => this.addSomeDetails(),
-      isLarge: () => lackingDetails(store.rollupPacks).length > LARGE_WORK.sessions,
+      patienceMs: () => PATIENCE_MS[lackingDetails(store.rollupPacks).length > LARGE_WORK.sessions ? 'large' : 'small'],
       // Facts that could not be saved would be lost to the query that is waiting.
       mayTakeOver: !store.hasUnsavedFacts,
     });
@@ -137,9 +149,9 @@ export class Ingester {
 
   /**
    * Runs `step` and saves what it did, until no work is left. Where another process has committed first, its history is
-   * taken over, and the next step does whatever that still lacks. Large work is left to a process that is already at it.
+   * taken over, and the next step does whatever that still lacks.
    */
-  private async inSavedSteps({ step, isLarge, onSaved, mayTakeOver = true }: LongWork): Promise<void> {
+  private async inSavedSteps({ step, patienceMs, onSaved, mayTakeOver = true }: LongWork): Promise<void> {
     const { store } = this.inventory;
     let conflicts = mayTakeOver ? 0 : MOST_CONFLICTS;
     const stepAndSave = async () => {
@@ -160,9 +172,7 @@ export class Ingester {
     this.underWay++;
     try {
       for (;;) {
-        const { folder } = store;
-        const wantsLease = folder !== null && (await this.inTurn(isLarge));
-        const endLease = wantsLease ? await (await import('./reading-lease')).takeReadingLease(folder) : undefined;
+        const endLease = await this.takeLease(await this.inTurn(patienceMs));
         if (!(await this.inTurn(stepAndSave).finally(endLease))) return;
         // Lets waiting queries in.
         await new Promise(setImmediate);
@@ -171,6 +181,12 @@ export class Ingester {
       this.underWay--;
       if (this.underWay === 0) this.inventory.releaseThreads();
     }
+  }
+
+  private async takeLease(patienceMs: number): Promise<(() => void) | undefined> {
+    const { folder, saveProblem } = this.inventory.store;
+    if (patienceMs === 0 || folder === null || saveProblem !== null) return undefined;
+    return (await import('./reading-lease')).takeReadingLease(folder, patienceMs);
   }
 
   private async read(batch: readonly Source[], depth: Depth, onRead: (fraction: number) => void): Promise<void> {

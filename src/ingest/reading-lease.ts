@@ -1,21 +1,19 @@
-// Ten windows that open at once would each make the same large read. One does it, and the others take its result.
+// Ten windows would each make the same large read, and the same details. One does it, and the others take its result.
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { threadId } from 'node:worker_threads';
 
 const LEASE_FILE = 'reading';
-const POLL_MS = 100;
-/** A batch never takes this long, so its reader hangs. */
-const LONGEST_WAIT_MS = 20_000;
+const POLL_MS = 25;
+const OWN = `${process.pid} ${threadId}`;
 
-function isHeldByAnother(file: string): boolean {
+function isHeldByAnother(file: string, patienceMs: number): boolean {
   try {
-    const holder = Number(fs.readFileSync(file, 'utf8'));
+    const holder = fs.readFileSync(file, 'utf8');
+    const pid = parseInt(holder);
     return (
-      holder > 0 &&
-      holder !== process.pid &&
-      Math.abs(Date.now() - fs.statSync(file).mtimeMs) < LONGEST_WAIT_MS &&
-      process.kill(holder, 0)
+      pid > 0 && holder !== OWN && Math.abs(Date.now() - fs.statSync(file).mtimeMs) < patienceMs && process.kill(pid, 0)
     );
   } catch {
     // There is no lease, or its holder has died.
@@ -23,13 +21,16 @@ function isHeldByAnother(file: string): boolean {
   }
 }
 
-/** Waits for another process's large read, and returns how to end one's own. It only saves work: commits are safe without it. */
-export async function takeReadingLease(folder: string): Promise<() => void> {
+/**
+ * Waits for another window's work, unless that began over `patienceMs` ago, and returns how to end one's own. It only
+ * saves work: commits are safe without it.
+ */
+export async function takeReadingLease(folder: string, patienceMs: number): Promise<() => void> {
   const file = path.join(folder, LEASE_FILE);
-  while (isHeldByAnother(file)) await sleep(POLL_MS * (1 + Math.random()));
+  while (isHeldByAnother(file, patienceMs)) await sleep(POLL_MS * (1 + Math.random()));
   try {
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-    fs.writeFileSync(file, String(process.pid), { mode: 0o600 });
+    fs.writeFileSync(file, OWN, { mode: 0o600 });
     return () => fs.rmSync(file, { force: true });
   } catch {
     return () => {};

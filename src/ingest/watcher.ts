@@ -8,7 +8,11 @@ import { OVERRIDES_FILE } from '../settings/side-files';
 
 /** Lets an agent finish a burst of writes. */
 const SETTLE_MS = 10;
+/** By then the status bar has shown a write. Further writes don't put the save off. */
+const SAVE_AFTER_MS = 200;
 const DETAILS_AFTER_MS = 1500;
+/** How long a query waits for a pause in the writes. */
+const LONGEST_DETAILS_WAIT_MS = 5000;
 const GLANCE_MS = 1000;
 const SHORTEST_POLL_MS = 5000;
 const LONGEST_POLL_MS = 60_000;
@@ -23,19 +27,27 @@ export class Watcher {
   private readonly watches: FolderWatches;
   private readonly lookout: Lookout;
   private readonly glances = setInterval(() => this.glance(), GLANCE_MS);
+  private readonly onFault = (error: Error) => this.options.onFault(error);
   private owners = new Map<string, string>();
   private readonly hinted = new Set<string>();
+  /** Sources whose facts may be in memory alone. Each refresh looks at them, as another window's commit replaces those. */
+  private readonly unsaved = new Set<string>();
+  private readonly waitingForDetails: (() => void)[] = [];
   private wantsSearch = true;
+  private wantsSave = false;
+  private wantsDetails = false;
   private isPending = true;
   private isRunning = false;
   private isStopped = false;
   private soon: NodeJS.Timeout | undefined;
   private poll: NodeJS.Timeout | undefined;
+  private save: NodeJS.Timeout | undefined;
   private details: NodeJS.Timeout | undefined;
+  private detailsDeadline: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly ingester: Ingester,
-    private readonly options: Omit<RefreshOptions, 'only'> & { onSettled(): void; onFault(error: Error): void },
+    private readonly options: Omit<RefreshOptions, 'only' | 'savesLater'> & { onSettled(): void; onFault(error: Error): void },
   ) {
     const { store, found } = ingester.inventory;
     this.lookout = new Lookout(found);
@@ -50,11 +62,16 @@ export class Watcher {
 
   dispose(): void {
     this.isStopped = true;
-    clearTimeout(this.soon);
-    clearTimeout(this.poll);
-    clearTimeout(this.details);
+    for (const timer of [this.soon, this.poll, this.save, this.details, this.detailsDeadline]) clearTimeout(timer);
     clearInterval(this.glances);
     this.watches.dispose();
+  }
+
+  /** Resolves once this window or another has made the details, which is at the next pause in the writes. */
+  async untilDetailed(): Promise<void> {
+    if (!(await this.ingester.lacksDetails())) return;
+    this.detailsDeadline ??= setTimeout(() => this.requestDetails(), LONGEST_DETAILS_WAIT_MS);
+    await new Promise<void>((resolve) => this.waitingForDetails.push(resolve));
   }
 
   private request(): void {
@@ -64,16 +81,23 @@ export class Watcher {
 
   /** One refresh at a time, and at most one more waiting. */
   private async run(): Promise<void> {
-    const only = this.wantsSearch ? undefined : [...this.hinted];
+    const { wantsSearch, wantsSave, wantsDetails, hinted, unsaved } = this;
+    for (const source of hinted) unsaved.add(source);
+    const only = wantsSearch ? undefined : [...unsaved];
+    const savesLater = !wantsSearch && !wantsSave && !wantsDetails && unsaved.size > 0;
     this.soon = undefined;
     this.isRunning = true;
     this.wantsSearch = false;
+    this.wantsSave = false;
+    this.wantsDetails = false;
     this.isPending = false;
-    this.lookout.noteChanges([...this.hinted]);
-    this.hinted.clear();
-    await this.ingester.refresh({ ...this.options, only }).catch((error: Error) => this.options.onFault(error));
+    this.lookout.noteChanges([...hinted]);
+    hinted.clear();
+    if (!savesLater) unsaved.clear();
+    await this.ingester.refresh({ ...this.options, only, savesLater }).catch(this.onFault);
     this.isRunning = false;
     if (this.isStopped) return;
+    if (savesLater) this.save ??= setTimeout(() => this.requestSave(), SAVE_AFTER_MS);
     if (!only) {
       // What was written before a folder got its watcher would otherwise wait for the next search.
       if (this.follow(this.ingester.inventory.found)) this.search();
@@ -85,15 +109,34 @@ export class Watcher {
       this.poll = setTimeout(() => this.search(), pause);
     }
     this.options.onSettled();
-    this.planDetails();
+    this.followWithDetails(wantsDetails).catch(this.onFault);
     if (this.isPending) this.request();
   }
 
+  private requestSave(): void {
+    this.save = undefined;
+    this.wantsSave = true;
+    this.request();
+  }
+
+  /** A refresh goes first, which takes in whatever another window has made. */
+  private requestDetails(): void {
+    this.wantsDetails = true;
+    this.request();
+  }
+
   /** Details follow the totals, so that the first view to need them doesn't wait. A burst of writes puts them off. */
-  private planDetails(): void {
-    clearTimeout(this.details);
-    const makeDetails = () => void this.ingester.makeDetails().catch((error: Error) => this.options.onFault(error));
-    this.details = setTimeout(makeDetails, DETAILS_AFTER_MS);
+  private async followWithDetails(areDue: boolean): Promise<void> {
+    if (areDue) {
+      await this.ingester.makeDetails().catch(this.onFault);
+    } else if (await this.ingester.lacksDetails()) {
+      clearTimeout(this.details);
+      if (!this.isStopped) this.details = setTimeout(() => this.requestDetails(), DETAILS_AFTER_MS);
+      return;
+    }
+    clearTimeout(this.detailsDeadline);
+    this.detailsDeadline = undefined;
+    for (const resolve of this.waitingForDetails.splice(0)) resolve();
   }
 
   private search(): void {

@@ -1,5 +1,6 @@
 // Rollups know time to the quarter of an hour. Where a boundary falls inside one, its calls are looked at one by one.
 import { usageOf } from '../../analysis/usage';
+import { distinct, groupBy } from '../../model/collections';
 import { modelOf, spendOf, type Session, type SessionKey } from '../../model/session';
 import { BUCKET_MS, type Bucket } from '../../model/totals';
 import type { TotalsHistory } from '../history';
@@ -13,8 +14,8 @@ export interface Slice extends Bucket {
 
 export const slotOf = (time: number): number => Math.floor(time / BUCKET_MS);
 
-/** Good for as long as the session's rollup stays the same. */
-const knownCalls = new WeakMap<SelectedTotals, Slice[]>();
+/** A session's calls in those quarters of an hour that were asked for. Good for as long as its rollup stays the same. */
+const knownCallsOf = oncePer<SelectedTotals, Map<number, Slice[]>>(() => new Map());
 
 const slicesOf = oncePer((session: SelectedTotals): Slice[] =>
   bucketsOf(session)
@@ -24,31 +25,32 @@ const slicesOf = oncePer((session: SelectedTotals): Slice[] =>
 
 export const coarseSlices = (sessions: readonly SelectedTotals[]): Slice[] => sessions.flatMap(slicesOf);
 
+function callsIn(session: Session, slots: ReadonlySet<number>): Slice[] {
+  return spendOf(session)
+    .filter(({ fact }) => slots.has(slotOf(fact.time)))
+    .map((spend) => ({
+      ...usageOf([spend], session),
+      key: session.key,
+      time: spend.fact.time,
+      model: modelOf(spend),
+      branch: spend.fact.branch ?? session.branch,
+      segment: spend.segment,
+    }));
+}
+
 /** The same usage, with a slice for each call in the given quarters of an hour. */
 export async function refined(
   history: TotalsHistory,
   slices: readonly Slice[],
   slots: ReadonlySet<number>,
 ): Promise<Slice[]> {
-  const rollupOf = (key: SessionKey) => history.rollups.get(key)!;
+  const knownOf = (key: SessionKey) => knownCallsOf(history.rollups.get(key)!);
   const isWanted = ({ time }: Slice) => slots.has(slotOf(time));
-  function learn(session: Session): void {
-    const { key, branch } = session;
-    const calls = spendOf(session).map((spend) => ({
-      ...usageOf([spend], session),
-      key,
-      time: spend.fact.time,
-      model: modelOf(spend),
-      branch: spend.fact.branch ?? branch,
-      segment: spend.segment,
-    }));
-    knownCalls.set(rollupOf(key), calls);
-  }
-  const keys = [...new Set(slices.filter(isWanted).map(({ key }) => key))];
-  const unknown = keys.filter((key) => !knownCalls.has(rollupOf(key)));
-  for await (const session of history.sessions(unknown)) learn(session);
-  return [
-    ...slices.filter((slice) => !isWanted(slice)),
-    ...keys.flatMap((key) => knownCalls.get(rollupOf(key))!.filter(isWanted)),
-  ];
+  const wanted = slices.filter(isWanted);
+  const unknown = wanted.filter(({ key, time }) => !knownOf(key).has(slotOf(time)));
+  for await (const session of history.sessions(distinct(unknown.map(({ key }) => key))))
+    for (const [slot, calls] of groupBy(callsIn(session, slots), ({ time }) => slotOf(time)))
+      knownOf(session.key).set(slot, calls);
+  const calls = distinct(wanted.map(({ key }) => key)).flatMap((key) => [...knownOf(key).values()].flat());
+  return [...slices.filter((slice) => !isWanted(slice)), ...calls.filter(isWanted)];
 }
