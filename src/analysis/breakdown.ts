@@ -1,4 +1,4 @@
-import { distinct } from '../model/collections';
+import { groupBy } from '../model/collections';
 import { isImported } from '../model/imports';
 import { modelOf, type Session, type Spend } from '../model/session';
 import type { Bucket } from '../model/totals';
@@ -23,7 +23,7 @@ export interface NamedBreakdown {
   readonly breakdown: Breakdown;
 }
 
-/** Each takes a pass over the session. One with more names than this is broken down when a filter asks. */
+/** Each takes a pass over the session. Those with the fewest calls are beyond this, and are broken down when a filter asks. */
 const MOST_NAMES = 8;
 
 export function breakdownOf(
@@ -52,9 +52,11 @@ export function breakdownsByName(
 ): NamedBreakdown[] {
   const kinds: NamedBreakdown['by'][] = isImported(session.home) ? ['model', 'branch'] : ['model'];
   return kinds.flatMap((by) => {
-    const names = distinct(buckets.map((bucket) => bucket[by] ?? ''));
-    if (names.length < 2 || names.length > MOST_NAMES) return [];
-    return names.map((name) => {
+    const byName = groupBy(buckets, (bucket) => bucket[by] ?? '');
+    if (byName.size < 2) return [];
+    const callsOn = (name: string) => byName.get(name)!.reduce((sum, { calls }) => sum + calls, 0);
+    const names = [...byName.keys()].sort((a, b) => callsOn(b) - callsOn(a));
+    return names.slice(0, MOST_NAMES).map((name) => {
       const includes: Includes = (_, model, branch) => (by === 'model' ? model : (branch ?? '')) === name;
       return { by, name, breakdown: breakdownOf(session, includes, ledgers) };
     });
