@@ -1,4 +1,5 @@
 // Takes sessions out of history, and leaves their relatives' figures as they were.
+import { restoreRollups } from '../ingest/rolling-up';
 import { idOf } from '../io/hash';
 import { distinct } from '../model/collections';
 import type { Fact, Id, TotalFact } from '../model/facts';
@@ -6,7 +7,7 @@ import type { ParentTotals, Forgetting } from '../model/forgotten';
 import { importedHome } from '../model/imports';
 import { sessionKey, type Session, type SessionKey } from '../model/session';
 import { decodeChunk, encodeChunk } from '../store/chunk-codec';
-import { bytesOf, type NewChunk } from '../store/fact-packs';
+import { bytesOf, keysOf, type NewChunk } from '../store/fact-packs';
 import { keysFor, textTombstone, tombstoneOf } from '../store/forgetting';
 import type { Store } from '../store/store';
 import { familiesOf } from '../rollups/families';
@@ -90,7 +91,7 @@ function unlistedWith(history: History, chosen: ReadonlySet<SessionKey>, familie
     .flat();
 }
 
-async function forgetSessions(history: History, keys: readonly SessionKey[]): Promise<void> {
+async function forgetSessions(history: History, keys: readonly SessionKey[]): Promise<number> {
   const { store } = history;
   const now = history.now();
   const chosen = new Set(keys);
@@ -124,6 +125,7 @@ async function forgetSessions(history: History, keys: readonly SessionKey[]): Pr
   for (const title of [...titles.values()].flat()) if (!parentsTitles.has(title)) ids.add(textTombstone(title));
   if (kept.length > 0) store.addFacts([], kept);
   store.forget([{ time: now, ids: [...ids], baselines }, ...postdated]);
+  return keys.length;
 }
 
 /** Unlike forgetting, this holds only for what has been imported so far. Returns the number of sessions. */
@@ -134,12 +136,27 @@ function removeImports({ store }: History, person: string): number {
   return count;
 }
 
+/** Runs a change that forgets. Sessions that have nothing to do with what is forgotten keep their rollups. */
+async function keepingRollups(history: History, change: () => number | Promise<number>): Promise<number> {
+  const { store } = history;
+  const { rollupPacks, hasStaleRollups } = store;
+  const chunks = store.chunks();
+  // There is no telling from the chunks what concerns a session that is known only from a fork's copies.
+  const unstored = [...history.rollups.keys()].filter((key) => !chunks.has(key));
+  const count = await change();
+  if (hasStaleRollups) return count;
+  const forgotten = store.forgotten();
+  const concerned = [...chunks.values()].flat().filter((chunk) => forgotten.concerns(chunk, keysOf(chunk)));
+  const touched = familiesOf(chunks, distinct([...unstored, ...concerned.map(({ session }) => session)]));
+  await restoreRollups(history, rollupPacks, touched.flat());
+  return count;
+}
+
 /** Removes sessions from history for good, although their logs may stay. Or removes a person's imports. */
-export const forget = (history: History, request: ForgetRequest): Promise<{ forgotten: number }> =>
-  history.store
-    .transact(async () => {
-      if ('importOf' in request) return { forgotten: removeImports(history, request.importOf) };
-      await forgetSessions(history, request.sessions);
-      return { forgotten: request.sessions.length };
-    })
+export function forget(history: History, request: ForgetRequest): Promise<{ forgotten: number }> {
+  const change = () =>
+    'importOf' in request ? removeImports(history, request.importOf) : forgetSessions(history, request.sessions);
+  return history.store
+    .transact(async () => ({ forgotten: await keepingRollups(history, change) }))
     .catch(rethrowWithOutcome('Nothing was forgotten.'));
+}

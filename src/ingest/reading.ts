@@ -1,5 +1,6 @@
 // From logs to stored facts: only what is new is read.
 import { compareText, groupBy } from '../model/collections';
+import { lazy } from '../model/memo';
 import { readerOf } from '../readers';
 import type { Checkpoint, NewChunk, StoredChunk } from '../store/fact-packs';
 import type { Store } from '../store/store';
@@ -63,12 +64,12 @@ function joinShares(a: ReadResult, b: ReadResult): ReadResult {
   };
 }
 
-/** What the store gets for one read. `stored` is what it has of that source. */
+/** What the store gets for one read. `stored` gives what it has of that source. */
 function additionsFor(
   { path, agent, size, stamp }: Source,
   read: ReadResult,
   store: Store,
-  stored: readonly StoredChunk[] | undefined,
+  stored: () => readonly StoredChunk[] | undefined,
 ): { checkpoint: Checkpoint; chunks: NewChunk[] } {
   const { version: readerVersion } = readerOf(agent)!;
   const source = { path, stamp: store.stampFor(stamp), agent, readerVersion, size };
@@ -77,8 +78,9 @@ function additionsFor(
   const earlier = read.fromStart ? undefined : store.checkpointOf(path);
   const skipped = (earlier?.skipped ?? 0) + read.skipped;
   const unknown = addCounts(earlier?.unknown, read.unknown);
+  const before = read.fromStart && stored();
   return {
-    chunks: read.fromStart && stored ? rereadChunks(stored, read, readerVersion) : read.chunks,
+    chunks: before ? rereadChunks(before, read, readerVersion) : read.chunks,
     checkpoint: { cursor: read.cursor, skipped, unknown, ...source },
   };
 }
@@ -114,7 +116,7 @@ export async function readSources(
     },
   });
 
-  const stored = groupBy([...store.chunks().values()].flat(), ({ source }) => source);
+  const stored = lazy(() => groupBy([...store.chunks().values()].flat(), ({ source }) => source));
   const failures = new Map<Source, string>();
   const additions: ReturnType<typeof additionsFor>[] = [];
   const reads = new Map<Source, ReadResult>();
@@ -123,7 +125,7 @@ export async function readSources(
   );
   reads.forEach((result, source) => {
     if ('failure' in result && !result.isLasting) failures.set(source, result.failure);
-    else additions.push(additionsFor(source, result, store, stored.get(source.path)));
+    else additions.push(additionsFor(source, result, store, () => stored().get(source.path)));
   });
   // Sums, and the home of a session that two homes hold, must not follow from the order of reading.
   additions.sort((a, b) => compareText(a.checkpoint.path, b.checkpoint.path));

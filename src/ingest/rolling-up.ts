@@ -4,7 +4,7 @@ import type { Session, SessionKey } from '../model/session';
 import { endOf, lackingDetails } from '../rollups';
 import { analyseFamilies, assembleFamily, JOB_SIZE, type FamilyFacts } from '../rollups/analyse';
 import { familiesOf } from '../rollups/families';
-import { mergedRollups, rollupPack, type Depth } from '../rollups/packs';
+import { mergedRollups, rollupPack, withoutSessions, type Depth } from '../rollups/packs';
 import { bytesOf, keysOf, type StoredChunk } from '../store/fact-packs';
 import { checksumOf, type Pack } from '../store/pack';
 import type { Store } from '../store/store';
@@ -50,7 +50,9 @@ export const familyFactsOf = (inventory: Inventory, keys: readonly SessionKey[])
 function cachedSessions(inventory: Inventory, facts: FamilyFacts): Promise<Session[]> {
   const { chunks, prices, forgotten } = facts;
   const [firstKey] = chunks.map(({ session }) => session).sort();
-  const parts = chunks.map(({ bytes, ...chunk }) => JSON.stringify([chunk, checksumOf(bytes)])).sort();
+  // Two windows that read the same write store the same bytes, each with a time of its own.
+  const inOrder = chunks.toSorted((a, b) => a.written - b.written);
+  const parts = inOrder.map(({ bytes, ...chunk }) => JSON.stringify({ ...chunk, written: 0, sum: checksumOf(bytes) }));
   const madeFrom = [prices.version, forgotten?.facts.size, ...parts].join();
   const cached = inventory.assembled.entryOf(firstKey!, () => ({}));
   if (cached.madeFrom !== madeFrom) Object.assign(cached, { madeFrom, sessions: assembleFamily(facts) });
@@ -118,6 +120,16 @@ function withEarlyPacks({ store, prices }: Inventory, families: readonly Family[
   return { packs: usable.map(({ sections }) => rollupPack(sections)), left: [...left] };
 }
 
+/** Sets the store's rollups to `kept`, with new ones for these families. */
+async function rollUp(inventory: Inventory, pool: Pool, kept: readonly Pack[], families: Family[], depth: Depth) {
+  const jobs = jobsOf(families, pool);
+  const isLarge = isWorthThreads(jobs, pool);
+  const packs = [...kept];
+  while (jobs.length > 0)
+    packs.push(...(await packsFor(inventory, pool, jobs.splice(0, JOBS_AT_ONCE), depth, isLarge)));
+  inventory.store.setRollups(mergedRollups(packs));
+}
+
 /** Makes a rollup for each session whose facts have changed, unless a thread has made it `early`. */
 export async function rollUpStale(
   inventory: Inventory,
@@ -127,12 +139,15 @@ export async function rollUpStale(
 ): Promise<void> {
   const { store } = inventory;
   const made = withEarlyPacks(inventory, familiesIn(store, store.staleSessions()), early);
-  const jobs = jobsOf(made.left, pool);
-  const isLarge = isWorthThreads(jobs, pool);
-  const packs = [...store.rollupPacks, ...made.packs];
-  while (jobs.length > 0)
-    packs.push(...(await packsFor(inventory, pool, jobs.splice(0, JOBS_AT_ONCE), depth, isLarge)));
-  store.setRollups(mergedRollups(packs));
+  await rollUp(inventory, pool, [...store.rollupPacks, ...made.packs], made.left, depth);
+}
+
+/** Forgetting drops all rollups. This brings back those from `before`, but makes those of the `touched` sessions anew. */
+export async function restoreRollups(inventory: Inventory, before: readonly Pack[], touched: readonly SessionKey[]) {
+  const { store } = inventory;
+  const left = touched.filter((key) => store.chunks().has(key));
+  const kept = withoutSessions(before, new Set(touched));
+  await rollUp(inventory, await inventory.threads(), kept, familiesIn(store, left), 'totals');
 }
 
 /** Adds details to the newest of the rollups that lack them: a job for each thread. No rollup may be stale. */

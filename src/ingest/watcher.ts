@@ -47,7 +47,10 @@ export class Watcher {
 
   constructor(
     private readonly ingester: Ingester,
-    private readonly options: Omit<RefreshOptions, 'only' | 'savesLater'> & { onSettled(): void; onFault(error: Error): void },
+    private readonly options: Omit<RefreshOptions, 'only' | 'savesLater'> & {
+      onSettled(): void;
+      onFault(error: Error): void;
+    },
   ) {
     const { store, found } = ingester.inventory;
     this.lookout = new Lookout(found);

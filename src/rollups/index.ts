@@ -5,7 +5,8 @@ import { ROLLUP_SCHEMA } from './schema';
 import type { SessionKey } from '../model/session';
 import { columnsIn, type Columns } from './columns';
 import type { Pack } from '../store/pack';
-import { indexOf, latestEntries } from './packs';
+import { packIndex } from '../store/pack-index';
+import { indexOf, latestEntries, type IndexEntry } from './packs';
 import { oncePer } from '../model/memo';
 
 const SCHEMA = ROLLUP_SCHEMA satisfies SchemaOf<Rollup>;
@@ -55,25 +56,34 @@ const sessionsIn = oncePer((pack: Pack): Selected[] => {
   }));
 });
 
-export const rollupsIn = oncePer((packs: readonly Pack[]): Rollups => {
-  const rollups = new Map<SessionKey, Selected>();
-  for (const pack of packs) {
-    for (const { key, row } of indexOf(pack)) {
-      if (row === null) rollups.delete(key);
-      else rollups.set(key, sessionsIn(pack)[row]!);
-    }
-  }
+const keyedSessionsIn = oncePer((pack: Pack) =>
+  indexOf(pack).map(({ key, row }) => ({ key, session: row === null ? undefined : sessionsIn(pack)[row] })),
+);
+
+export const rollupsIn: (packs: readonly Pack[]) => Rollups = packIndex({
+  entriesOf: keyedSessionsIn,
+  keyOf: ({ key }) => key,
+  valueOf: (entries) => entries.at(-1)!.session,
   // The last digit of a sum depends on its order, which must not follow from when each rollup was made.
-  return new Map([...rollups.keys()].sort().map((key) => [key, rollups.get(key)!]));
+  isSorted: true,
 });
 
+/** Returns a function that finds the entries of a rare kind that no later pack has replaced. */
+function latestWhere(test: (entry: IndexEntry) => boolean): (packs: readonly Pack[]) => IndexEntry[] {
+  const entriesOf = oncePer((pack: Pack) => indexOf(pack).filter(test));
+  return (packs) => packs.flatMap(entriesOf).filter((entry) => latestEntries(packs).get(entry.key) === entry);
+}
+
+const withOnlyTotals = latestWhere(({ depth }) => depth === 'totals');
+const withFaults = latestWhere(({ fault }) => fault !== undefined);
+
 export const lackingDetails = oncePer((packs: readonly Pack[]): SelectedTotals[] =>
-  latestEntries(packs).flatMap(({ key, depth }) => (depth === 'totals' && rollupsIn(packs).get(key)) || []),
+  withOnlyTotals(packs).flatMap(({ key }) => rollupsIn(packs).get(key) ?? []),
 );
 
 /** The sessions whose analysis failed. */
 export const faultsIn = oncePer((packs: readonly Pack[]) =>
-  latestEntries(packs).flatMap(({ key, row, fault }) => (fault ? { key, hasTotals: row !== null, ...fault } : [])),
+  withFaults(packs).map(({ key, row, fault }) => ({ key, hasTotals: row !== null, ...fault! })),
 );
 
 /** The same session with only these of its buckets. */

@@ -3,6 +3,7 @@ import type { Rollup } from '../analysis/rollup';
 import type { SessionKey } from '../model/session';
 import { isWasteful, newestToMerge } from '../store/merging';
 import { Pack } from '../store/pack';
+import { packIndex } from '../store/pack-index';
 import { columnsIn } from './columns';
 import { encodeColumns } from './columns/encode';
 import { ROLLUP_SCHEMA } from './schema';
@@ -54,19 +55,19 @@ export function encodeRollups(entries: readonly RollupEntry[]) {
 
 export const rollupPack = (sections: ReturnType<typeof encodeRollups>): Pack => Pack.of('rollups', sections);
 
-/** The entries that no later pack has replaced. */
-export function latestEntries(packs: readonly Pack[]): IndexEntry[] {
-  const latest = new Map<SessionKey, IndexEntry>();
-  for (const pack of packs) for (const entry of indexOf(pack)) latest.set(entry.key, entry);
-  return [...latest.values()];
-}
+/** Each session's entry that no later pack has replaced. */
+export const latestEntries = packIndex({
+  entriesOf: indexOf,
+  keyOf: ({ key }) => key,
+  valueOf: (entries) => entries.at(-1)!,
+});
 
-/** One pack with those entries of `packs` that are `live`. */
-function merged(packs: readonly Pack[], live: ReadonlySet<IndexEntry>): Pack {
+/** One pack with those entries of `packs` that are to be kept. */
+function merged(packs: readonly Pack[], isKept: (entry: IndexEntry) => boolean): Pack {
   const entries = packs.flatMap((pack) => {
     const columns = columnsIn(ROLLUP_SCHEMA, pack);
     return indexOf(pack)
-      .filter((entry) => live.has(entry))
+      .filter(isKept)
       .map(({ key, depth, fault, row }) => ({ key, depth, fault, rollup: row === null ? null : columns.at(row) }));
   });
   return rollupPack(encodeRollups(entries as RollupEntry[]));
@@ -74,14 +75,22 @@ function merged(packs: readonly Pack[], live: ReadonlySet<IndexEntry>): Pack {
 
 /** The same rollups, in a bounded number of packs of which none is mostly dead. */
 export function mergedRollups(packs: readonly Pack[]): readonly Pack[] {
-  const live = new Set(latestEntries(packs));
+  const latest = latestEntries(packs);
+  const isLive = (entry: IndexEntry) => latest.get(entry.key) === entry;
   const lean = packs.flatMap((pack) => {
     const weights = { live: 0, dead: 0 };
-    for (const entry of indexOf(pack)) weights[live.has(entry) ? 'live' : 'dead'] += entry.weight;
+    for (const entry of indexOf(pack)) weights[isLive(entry) ? 'live' : 'dead'] += entry.weight;
     if (weights.live === 0) return [];
-    return isWasteful(pack, weights) ? merged([pack], live) : pack;
+    return isWasteful(pack, weights) ? merged([pack], isLive) : pack;
   });
   const newest = newestToMerge(lean, MOST_MERGED_BYTES);
   if (newest.length === 0) return lean;
-  return [...lean.slice(0, -newest.length), merged(newest, new Set(latestEntries(newest)))];
+  const lastOf = new Map(newest.flatMap(indexOf).map((entry) => [entry.key, entry]));
+  return [...lean.slice(0, -newest.length), merged(newest, (entry) => lastOf.get(entry.key) === entry)];
 }
+
+/** The same rollups with no trace of these sessions, not even in an entry that has been replaced. */
+export const withoutSessions = (packs: readonly Pack[], keys: ReadonlySet<SessionKey>): Pack[] =>
+  packs.map((pack) =>
+    indexOf(pack).some(({ key }) => keys.has(key)) ? merged([pack], ({ key }) => !keys.has(key)) : pack,
+  );

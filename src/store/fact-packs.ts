@@ -1,10 +1,11 @@
 // What the packs of facts hold. History is the union of their contents, in whatever order they are taken.
-import { entryOf, groupBy } from '../model/collections';
+import { groupBy } from '../model/collections';
 import type { Fact, MarkFact } from '../model/facts';
 import type { Forgetting } from '../model/forgotten';
 import type { SessionKey } from '../model/session';
 import { FORMAT } from './manifest';
 import { checksumOf, Pack, type Extent } from './pack';
+import { packIndex } from './pack-index';
 
 /** How far a source has been read. It is committed together with the facts that the read gave. */
 export interface Checkpoint {
@@ -134,32 +135,24 @@ export function factPack(
   return Pack.of('facts', sections, { vital, time });
 }
 
-export function stampsIn(packs: readonly Pack[]): Map<string, Stamp> {
-  const stamps = new Map<string, Stamp>();
-  for (const pack of packs)
-    for (const stamp of stampsOf(pack)) if (stamp[3] >= (stamps.get(stamp[0])?.[3] ?? 0)) stamps.set(stamp[0], stamp);
-  return stamps;
-}
+/** Each source's latest. */
+export const stampsIn = packIndex({
+  entriesOf: stampsOf,
+  keyOf: (stamp) => stamp[0],
+  valueOf: (stamps) => stamps.reduce((latest, stamp) => (stamp[3] >= latest[3] ? stamp : latest)),
+});
 
-export function checkpointsIn(packs: readonly Pack[]): Map<string, Written<Checkpoint>> {
-  const latest = new Map<string, Written<Checkpoint>>();
-  for (const checkpoint of packs.flatMap(checkpointsOf))
-    if (checkpoint.written >= (latest.get(checkpoint.path)?.written ?? 0)) latest.set(checkpoint.path, checkpoint);
-  return latest;
-}
+export const checkpointsIn = packIndex({
+  entriesOf: checkpointsOf,
+  keyOf: ({ path }) => path,
+  valueOf: (checkpoints) => checkpoints.reduce((latest, one) => (one.written >= latest.written ? one : latest)),
+});
 
 export const peopleIn = (packs: readonly Pack[]): Notes['people'] =>
   packs
     .flatMap((pack) => notesOf(pack).people ?? [])
     .sort((a, b) => a.written - b.written)
     .reduce<Notes['people']>((all, { written, names }) => ({ written, names: { ...all?.names, ...names } }), null);
-
-export interface ChunkIndex {
-  /** Each session's chunks that still stand, oldest first. */
-  readonly standing: ReadonlyMap<SessionKey, readonly StoredChunk[]>;
-  /** Those that a later chunk has taken in. They lie in their packs until those are written anew. */
-  readonly replaced: ReadonlySet<StoredChunk>;
-}
 
 /** `chunks` are of one session and source, oldest first. */
 function replacedAmong(chunks: readonly StoredChunk[]): StoredChunk[] {
@@ -168,20 +161,19 @@ function replacedAmong(chunks: readonly StoredChunk[]): StoredChunk[] {
   return chunks.filter(({ extent, written }) => written < (lastReplaced.get(extent[2]) ?? 0));
 }
 
-export function indexChunks(packs: readonly Pack[]): ChunkIndex {
-  const standing = new Map<SessionKey, StoredChunk[]>();
-  const replaced = new Set<StoredChunk>();
-  for (const pack of packs) for (const chunk of chunksOf(pack)) entryOf(standing, chunk.session, () => []).push(chunk);
-  for (const [session, chunks] of standing) {
-    if (chunks.length === 1) continue;
-    chunks.sort((a, b) => a.written - b.written);
-    if (chunks.every(({ replaces }) => replaces.length === 0)) continue;
-    for (const ofSource of groupBy(chunks, ({ source }) => source).values())
-      for (const chunk of replacedAmong(ofSource)) replaced.add(chunk);
-    standing.set(
-      session,
-      chunks.filter((chunk) => !replaced.has(chunk)),
-    );
-  }
-  return { standing, replaced };
+/** A chunk that a later one has taken in no longer stands, but lies in its pack until that is written anew. */
+function standingAmong(chunks: StoredChunk[]): readonly StoredChunk[] {
+  if (chunks.length === 1) return chunks;
+  chunks.sort((a, b) => a.written - b.written);
+  if (chunks.every(({ replaces }) => replaces.length === 0)) return chunks;
+  const replaced = new Set([...groupBy(chunks, ({ source }) => source).values()].flatMap(replacedAmong));
+  return chunks.filter((chunk) => !replaced.has(chunk));
+}
+
+/** Each session's chunks that still stand, oldest first. */
+export const standingIn = packIndex({ entriesOf: chunksOf, keyOf: ({ session }) => session, valueOf: standingAmong });
+
+export function replacedTest(packs: readonly Pack[]): (chunk: StoredChunk) => boolean {
+  const standing = standingIn(packs);
+  return (chunk) => !standing.get(chunk.session)!.includes(chunk);
 }

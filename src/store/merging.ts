@@ -1,5 +1,4 @@
 // Every commit adds packs, and leaves parts of older ones dead. This keeps their number and their size bounded.
-import type { ChunkIndex } from './fact-packs';
 import type { Pack } from './pack';
 import { Liveness, withPack, type State } from './repacking';
 
@@ -24,10 +23,9 @@ export function newestToMerge(packs: readonly Pack[], mostBytes: number): readon
 export const isWasteful = ({ size }: Pack, { live, dead }: { live: number; dead: number }) =>
   size > SMALL_PACK_BYTES && dead > live;
 
-/** `index` is that of the state's chunks. */
-export function withMergedPacks(state: State, index: ChunkIndex): State {
+export function withMergedPacks(state: State): State {
   const newest = newestToMerge(state.facts, MOST_MERGED_BYTES);
-  const liveness = new Liveness(state.facts, index);
+  const liveness = new Liveness(state.facts);
   const wasteful = state.facts.filter((pack) => !newest.includes(pack) && isWasteful(pack, liveness.weigh(pack)));
   const groups = [...wasteful.map((pack) => [pack]), newest].filter((packs) => packs.length > 0);
   return groups.reduce((next, packs) => withPack(next, liveness.contentOf(packs), packs), state);

@@ -9,15 +9,14 @@ import {
   chunksOf,
   factPack,
   forgettingsOf,
-  indexChunks,
   keysOf,
   loadChunk,
   notesOf,
   peopleIn,
+  replacedTest,
   stampsIn,
   stampsOf,
   type Chunk,
-  type ChunkIndex,
   type Content,
   type StoredChunk,
 } from './fact-packs';
@@ -88,29 +87,28 @@ function joined(chunks: readonly Chunk[], stillThere: ReadonlySet<number>): Chun
 /** Tells what in a history's packs still counts. */
 export class Liveness {
   private readonly stamps;
+  private readonly isReplaced;
 
-  constructor(
-    packs: readonly Pack[],
-    private readonly index: ChunkIndex = indexChunks(packs),
-  ) {
-    this.stamps = stampsIn(packs);
+  constructor(private readonly all: readonly Pack[]) {
+    this.stamps = stampsIn(all);
+    this.isReplaced = replacedTest(all);
   }
 
   /** Roughly, in bytes. */
   weigh(pack: Pack): { live: number; dead: number } {
     const CHECKPOINT_BYTES = 100;
     const weights = { live: 0, dead: 0 };
-    for (const chunk of chunksOf(pack)) weights[this.index.replaced.has(chunk) ? 'dead' : 'live'] += chunk.extent[1];
+    for (const chunk of chunksOf(pack)) weights[this.isReplaced(chunk) ? 'dead' : 'live'] += chunk.extent[1];
     for (const [path, , , written] of stampsOf(pack))
       weights[this.isLatest(path, written) ? 'live' : 'dead'] += CHECKPOINT_BYTES;
     return weights;
   }
 
   contentOf(packs: readonly Pack[]): Content {
-    const { replaced } = this.index;
-    const elsewhere = [...replaced].filter(({ pack }) => !packs.includes(pack));
+    const others = this.all.filter((pack) => !packs.includes(pack));
+    const elsewhere = others.flatMap(chunksOf).filter(this.isReplaced);
     const stillThere = new Set(elsewhere.map(({ extent }) => extent[2]));
-    const live = packs.flatMap(chunksOf).filter((chunk) => !replaced.has(chunk));
+    const live = packs.flatMap(chunksOf).filter((chunk) => !this.isReplaced(chunk));
     const groups = groupBy(live, (chunk) =>
       JSON.stringify([chunk.session, chunk.source, chunk.home, chunk.readerVersion]),
     );
@@ -154,10 +152,10 @@ export function scrubbed(state: State): State {
   const unchanged = new Set(clean);
   if (concerned.every((chunk) => unchanged.has(chunk)) && ![...stamps.keys()].some(isToHide)) return state;
 
-  const { replaced } = indexChunks(state.facts);
+  const isReplaced = replacedTest(state.facts);
   const cleanOf = new Map<StoredChunk, Chunk>(clean.map((chunk) => [chunk.stored, chunk]));
   const keptOf = (chunk: StoredChunk) =>
-    replaced.has(chunk) ? [] : sessions.has(chunk.session) ? (cleanOf.get(chunk) ?? []) : loadChunk(chunk);
+    isReplaced(chunk) ? [] : sessions.has(chunk.session) ? (cleanOf.get(chunk) ?? []) : loadChunk(chunk);
   const rewrite = (next: State, pack: Pack) =>
     withPack(
       next,

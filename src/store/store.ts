@@ -2,13 +2,15 @@ import path from 'node:path';
 import { DAY_MS } from '../model/calendar';
 import { distinct, groupBy } from '../model/collections';
 import type { Forgetting } from '../model/forgotten';
-import { oncePer } from '../model/memo';
+import { lazy, oncePer } from '../model/memo';
 import type { SessionKey } from '../model/session';
 import {
   checkpointsIn,
   chunksOf,
   NO_CONTENT,
   stampsIn,
+  stampsOf,
+  standingIn,
   type Checkpoint,
   type Content,
   type NewChunk,
@@ -30,7 +32,7 @@ import type { Lack, Manifest } from './manifest';
 import { PackError, timeAfter, type Pack } from './pack';
 import { copiesOf } from './reconcile';
 import { afterForgetting, forgottenIn, scrubbed, withPack, type State } from './repacking';
-import { indexOnce, WorkingCopy } from './working-copy';
+import { WorkingCopy } from './working-copy';
 
 const MOST_ROLLUP_VERSIONS = 3;
 const MOST_CONFLICTS = 20;
@@ -39,14 +41,9 @@ const WARNS_OF_LACK_MS = 7 * DAY_MS;
 
 const NO_PACKS: readonly Pack[] = [];
 
-const stampsOnce = oncePer(stampsIn);
-const checkpointsOnce = oncePer(checkpointsIn);
-const failuresOnce = oncePer((packs: readonly Pack[]) => {
-  const failures = new Map<string, string>();
-  for (const [path, , , , failure] of stampsOnce(packs).values()) if (failure) failures.set(path, failure);
-  return failures;
-});
-const hasHiddenOnce = oncePer((stamps: ReadonlyMap<string, unknown>) => [...stamps.keys()].some(isHiddenPath));
+const failuresOf = oncePer((pack: Pack) => stampsOf(pack).filter(([, , , , failure]) => failure));
+const hasHidden = oncePer((pack: Pack) => stampsOf(pack).some(([path]) => isHiddenPath(path)));
+const hasHiddenOnce = oncePer((packs: readonly Pack[]) => packs.some(hasHidden));
 const forgottenOnce = oncePer(forgottenIn);
 
 /** History as this process sees it: what the folder holds, and what has been added since and may not be saved yet. */
@@ -103,12 +100,16 @@ export class Store {
 
   /** A first read asks for thousands that are not there, which the stamps tell sooner. */
   checkpointOf = (path: string): Checkpoint | undefined =>
-    stampsOnce(this.state.facts).has(path) ? checkpointsOnce(this.state.facts).get(path) : undefined;
+    stampsIn(this.state.facts).has(path) ? checkpointsIn(this.state.facts).get(path) : undefined;
 
-  chunks = (): ReadonlyMap<SessionKey, readonly StoredChunk[]> => indexOnce(this.state.facts).standing;
+  chunks = (): ReadonlyMap<SessionKey, readonly StoredChunk[]> => standingIn(this.state.facts);
 
   /** The sources that can't be read until they change, with the reason. */
-  failures = (): ReadonlyMap<string, string> => failuresOnce(this.state.facts);
+  failures(): ReadonlyMap<string, string> {
+    const { facts } = this.state;
+    const latest = facts.flatMap(failuresOf).filter((stamp) => stampsIn(facts).get(stamp[0]) === stamp);
+    return new Map(latest.map(([path, , , , failure]) => [path, failure!]));
+  }
 
   forgotten = (): Forgotten => forgottenOnce(this.state.facts);
 
@@ -119,12 +120,12 @@ export class Store {
 
   /** Whether a source is as it was when this reader, or a later version of it, last read it. */
   hasRead(path: string, stamp: string, readerVersion: number): boolean {
-    const stamps = stampsOnce(this.state.facts);
+    const stamps = stampsIn(this.state.facts);
     const isCurrent = (name: string) => {
       const last = stamps.get(name);
       return last?.[1] === this.stampFor(stamp) && last[2] >= readerVersion;
     };
-    return isCurrent(path) || (hasHiddenOnce(stamps) && isCurrent(hiddenPath(path)));
+    return isCurrent(path) || (hasHiddenOnce(this.state.facts) && isCurrent(hiddenPath(path)));
   }
 
   /** What puts history at risk now. Users hear of it without asking. */
@@ -163,10 +164,11 @@ export class Store {
   /** A whole chunk must hold all that the standing chunks of its session and source do, by readers up to its own. */
   addFacts(checkpoints: readonly Checkpoint[], chunks: readonly NewChunk[]): void {
     const written = timeAfter(this.state.facts);
-    const { standing, replaced } = indexOnce(this.state.facts);
-    const dead = groupBy(replaced, ({ session }) => session);
+    const standing = this.chunks();
+    // Those that no longer stand too, as they still lie in their packs.
+    const stored = lazy(() => groupBy(this.state.facts.flatMap(chunksOf), ({ session }) => session));
     const replacedBy = ({ session, source, readerVersion }: NewChunk) =>
-      [...(standing.get(session) ?? []), ...(dead.get(session) ?? [])]
+      (standing.has(session) ? stored().get(session)! : [])
         .filter((old) => old.source === source && old.readerVersion <= readerVersion)
         .map(({ extent }) => extent[2]);
     const dated = chunks.map((chunk) =>

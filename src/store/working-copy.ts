@@ -1,6 +1,4 @@
 import path from 'node:path';
-import { oncePer } from '../model/memo';
-import { indexChunks } from './fact-packs';
 import {
   checkStoreFolder,
   copiesStamp,
@@ -17,8 +15,6 @@ import type { State } from './repacking';
 
 const NOTHING_PENDING = { replaced: [], shortLived: [], damaged: [], erasesDamaged: false };
 const EMPTY: State = { ...EMPTY_MANIFEST, ...NOTHING_PENDING };
-
-export const indexOnce = oncePer(indexChunks);
 
 /** History in memory, and how it stands to the folder: what it was taken from, and what has not been saved. */
 export class WorkingCopy {
@@ -42,7 +38,7 @@ export class WorkingCopy {
     if (this.isNewer) throw new Error(this.saveProblem!);
     if (this.state === this.saved) return true;
     const { withMergedPacks } = await import('./merging');
-    const state = withMergedPacks(this.state, indexOnce(this.state.facts));
+    const state = withMergedPacks(this.state);
     this.state = state;
     if (this.folder !== null) {
       const { commit } = await import('./commit');

@@ -1,7 +1,7 @@
 // Limits and blocks belong to an account, which shows in the logs only as an agent in a home folder.
 import path from 'node:path';
 import type { LimitReading } from '../../analysis/limits/readings';
-import { entryOf } from '../../model/collections';
+import { memoized } from '../../model/memo';
 import type { SelectedTotals } from '../../rollups';
 import { READINGS_FILE, readList } from '../../settings/side-files';
 import type { TotalsHistory } from '../history';
@@ -33,13 +33,17 @@ export function accountsOf(
   history: TotalsHistory,
   isWanted: (account: Pick<Account, 'agent' | 'home' | 'sessions'>) => boolean,
 ): Account[] {
-  const accounts = new Map<string, AccountName & { sessions: SelectedTotals[]; fromStatusLine: LimitReading[] }>();
-  const accountOf = ({ agent, home }: AccountName) =>
-    entryOf(accounts, `${agent} ${home}`, () => ({ agent, home, sessions: [], fromStatusLine: [] }));
+  const all: (AccountName & { sessions: SelectedTotals[]; fromStatusLine: LimitReading[] })[] = [];
+  const accountsOfAgent = memoized((agent: string) =>
+    memoized((home: string) => {
+      all.push({ agent, home, sessions: [], fromStatusLine: [] });
+      return all.at(-1)!;
+    }),
+  );
+  const accountOf = ({ agent, home }: AccountName) => accountsOfAgent(agent)(home);
   for (const session of history.rollups.values()) accountOf(session.origin).sessions.push(session);
   for (const entry of statusLineReadingsIn(history.options.store))
     accountOf(entry).fromStatusLine.push(...entry.readings);
-  const all = [...accounts.values()];
   return all.filter(isWanted).map(({ agent, home, sessions, fromStatusLine }) => {
     const hasTwin = all.some((other) => other.agent === agent && other.home !== home);
     return {

@@ -6,7 +6,7 @@ import { importedPerson, isImported } from '../../model/imports';
 import { memoized } from '../../model/memo';
 import { baseName, holdsHome, isAbsolute, isProjectAlias } from '../../model/paths';
 import { cloneBeside } from '../../readers/worktrees';
-import type { SelectedTotals } from '../../rollups';
+import type { Rollups, SelectedTotals } from '../../rollups';
 
 export interface Remote {
   readonly id: Id;
@@ -23,6 +23,7 @@ export interface Checkout {
   readonly person: string | null;
   /** The latest first. A repository has several once it was renamed or moved. */
   readonly remotes: readonly Remote[];
+  /** As they were when it was made. Only their number and their origins are sure to hold. */
   readonly sessions: readonly SelectedTotals[];
 }
 
@@ -96,4 +97,21 @@ export function checkoutsOf(all: readonly SelectedTotals[]): Checkout[] {
     ...same[0]!,
     sessions: joined(same, ({ sessions }) => sessions),
   }));
+}
+
+/** All that `checkoutsOf` goes by. */
+const placeOf = ({ origin, columns, at }: SelectedTotals) =>
+  JSON.stringify([
+    origin,
+    ...[columns.startedAt, columns.remote, columns.address, columns.pushedTo].map((column) => column.at(at)),
+  ]);
+
+/** Whether both have the same sessions, and each in the same checkout. */
+export function arePlacedAlike(before: Rollups<SelectedTotals>, now: Rollups<SelectedTotals>): boolean {
+  if (before.size !== now.size) return false;
+  for (const session of now.values()) {
+    const earlier = before.get(session.key);
+    if (earlier !== session && (!earlier || placeOf(earlier) !== placeOf(session))) return false;
+  }
+  return true;
 }

@@ -2,11 +2,12 @@
 import { formatProject } from '../../format/units';
 import { idOf } from '../../io/hash';
 import { compareText, distinct, groupBy, joined } from '../../model/collections';
-import { memoized, oncePer, Recent } from '../../model/memo';
+import { memoized, oncePer } from '../../model/memo';
 import { baseName, isAbsolute } from '../../model/paths';
 import { isWorktree, keptWorktree } from '../../readers/worktrees';
 import type { Rollups, Selected } from '../../rollups';
-import { checkoutsOf, type Checkout, type Remote } from './checkouts';
+import { unlessDamaged } from '../../store/pack';
+import { arePlacedAlike, checkoutsOf, type Checkout, type Remote } from './checkouts';
 import { groupsOf, type Choice, type Group } from './joining';
 
 export interface Project {
@@ -89,20 +90,32 @@ const movedTo = oncePer((session: Selected) =>
   memoized((project: string): Selected => ({ ...session, origin: { ...session.origin, project } })),
 );
 
+function projectsOf(stored: Rollups, choices: readonly Choice[]): Project[] {
+  const projects = withBareKeys(groupsOf(checkoutsOf([...stored.values()]), choices).map(projectOf));
+  return [...groupBy(projects, ({ name }) => name.toLowerCase()).values()].flatMap(labelled);
+}
+
+/** The sessions whose project has another key than the folder that they ran in, with that key. */
+const movesIn = oncePer((all: readonly Project[]) =>
+  all.flatMap(({ key: project, checkouts }) =>
+    joined(checkouts, ({ sessions }) => sessions)
+      .filter(({ origin }) => origin.project !== project)
+      .map(({ key }) => ({ key, project })),
+  ),
+);
+
 export class Projects {
-  readonly all: readonly Project[];
   /** Each session, with its project's key. */
   readonly rollups: Rollups;
   private readonly byKey: ReadonlyMap<string, Project>;
 
-  constructor(stored: Rollups, choices: readonly Choice[]) {
-    const projects = withBareKeys(groupsOf(checkoutsOf([...stored.values()]), choices).map(projectOf));
-    this.all = [...groupBy(projects, ({ name }) => name.toLowerCase()).values()].flatMap(labelled);
-    this.byKey = new Map(this.all.map((project) => [project.key, project]));
+  constructor(
+    stored: Rollups,
+    readonly all: readonly Project[],
+  ) {
+    this.byKey = new Map(all.map((project) => [project.key, project]));
     const rollups = new Map(stored);
-    for (const { key: project, checkouts } of this.all)
-      for (const { key, origin } of joined(checkouts, ({ sessions }) => sessions))
-        if (origin.project !== project) rollups.set(key, movedTo(stored.get(key)!)(project));
+    for (const { key, project } of movesIn(all)) rollups.set(key, movedTo(stored.get(key)!)(project));
     this.rollups = rollups;
   }
 
@@ -135,7 +148,14 @@ export class Projects {
   }
 }
 
-const madeFrom = oncePer<Rollups, Recent<readonly Choice[], Projects>>(() => new Recent(1));
+let last: { stored: Rollups; choices: readonly Choice[]; projects: Projects } | undefined;
 
-export const projectsIn = (rollups: Rollups, choices: readonly Choice[]): Projects =>
-  madeFrom(rollups).entryOf(choices, () => new Projects(rollups, choices));
+/** A write seldom changes where a session belongs, and then the projects stay as they were. */
+export function projectsIn(stored: Rollups, choices: readonly Choice[]): Projects {
+  if (last?.stored === stored && last.choices === choices) return last.projects;
+  // The packs of earlier rollups can be gone by now.
+  const isSame = last?.choices === choices && unlessDamaged(() => arePlacedAlike(last!.stored, stored));
+  const projects = new Projects(stored, isSame ? last!.projects.all : projectsOf(stored, choices));
+  last = { stored, choices, projects };
+  return projects;
+}

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { forget } from '../../../src/actions/forget';
 import { Engine } from '../../../src/engine/engine';
 import { Watcher } from '../../../src/ingest/watcher';
 import { lackingDetails } from '../../../src/rollups';
@@ -66,6 +67,29 @@ test('a watching window makes details unasked, and saves them', async () => {
   const watcher = new Watcher(ingester, { onSettled() {}, onFault: (error) => expect.unreachable(error) });
   onTestFinished(() => watcher.dispose());
   await vi.waitFor(async () => expect(withoutDetails(await home.engine())).toEqual([]), { timeout: 20_000 });
+});
+
+test('a window that waits for details takes those that another has made', async () => {
+  const { home } = homeWithLoop();
+  const engine = await home.engine();
+  const makeDetails = vi.spyOn(engine.ingester, 'makeDetails').mockResolvedValue();
+  const watcher = new Watcher(engine.ingester, { onSettled() {}, onFault: (error) => expect.unreachable(error) });
+  onTestFinished(() => watcher.dispose());
+  const waiting = watcher.untilDetailed();
+  await home.ask('sessions');
+  await waiting;
+  makeDetails.mockRestore();
+  expect(withoutDetails(engine)).toEqual([]);
+});
+
+test('sessions that have nothing to do with a forgotten one are not analysed again', async () => {
+  const { home, log } = homeWithLoop();
+  log.fork('fork').prompt().call().saveIn(home);
+  const engine = await home.engine();
+  await engine.ask('sessions', {});
+  await forget(engine.history, { sessions: ['claude-code:loop'] });
+  expect([...engine.history.rollups.keys()]).toEqual(['claude-code:fork', 'claude-code:plain']);
+  expect(withoutDetails(engine)).toEqual(['claude-code:fork']);
 });
 
 test('facts that could not be saved are still there for a query that needs details', async () => {

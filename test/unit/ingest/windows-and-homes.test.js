@@ -43,9 +43,9 @@ test("neither sums nor the home of a session that two homes hold follow from the
 test("a window waits for another's large read, but not for one that has died or hangs", async () => {
   const folder = scratchFolder();
   const lease = path.join(folder, 'reading');
-  const holder = () => Number(fs.readFileSync(lease, 'utf8'));
+  const holder = () => parseInt(fs.readFileSync(lease, 'utf8'));
   fs.writeFileSync(lease, String(process.ppid));
-  const waiting = takeReadingLease(folder);
+  const waiting = takeReadingLease(folder, 20_000);
   await sleep(300);
   expect(holder()).toBe(process.ppid);
 
@@ -54,7 +54,7 @@ test("a window waits for another's large read, but not for one that has died or 
   expect(holder()).toBe(process.pid);
 
   fs.writeFileSync(lease, String(spawnSync(process.execPath, ['-e', '']).pid));
-  const taken = takeReadingLease(folder);
+  const taken = takeReadingLease(folder, 20_000);
   expect(holder()).toBe(process.pid);
   (await taken)();
   expect(fs.existsSync(lease)).toBe(false);
@@ -84,4 +84,24 @@ test('two watching windows both follow a growing log and a new folder, each a re
   new ClaudeLog('session', { agentId: 'deep', isSidechain: true }).prompt().call().saveIn(home);
   await vi.waitFor(async () => expect(await calls()).toEqual([22, 22]), PATIENCE);
   expect(faults).toEqual([]);
+});
+
+test('a write shows before it is saved, and is saved soon after, though another window commits in between', async () => {
+  const home = scratchHome();
+  const log = new ClaudeLog().prompt().call().saveIn(home);
+  const engine = await home.engine();
+  const elsewhere = scratchHome();
+  new ClaudeLog('other').prompt().call().saveIn(elsewhere);
+  const seen = [];
+  const onSettled = () => seen.push(engine.history.store.hasUnsavedFacts);
+  const watcher = new Watcher(engine.ingester, { onSettled, onFault: (error) => expect.unreachable(error) });
+  onTestFinished(() => watcher.dispose());
+  await vi.waitFor(() => expect(seen).toContain(false), PATIENCE);
+
+  home.append(log.file, log.call().records.slice(-1));
+  await vi.waitFor(() => expect(seen).toContain(true), { ...PATIENCE, interval: 5 });
+  await elsewhere.engine({ store: home.store });
+  const storedCalls = async () =>
+    (await (await elsewhere.engine({ store: home.store })).ask('summary', {})).totals.calls;
+  await vi.waitFor(async () => expect(await storedCalls()).toBe(3), PATIENCE);
 });
