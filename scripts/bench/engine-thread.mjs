@@ -6,24 +6,28 @@ import { DIST } from './turnmeter.mjs';
 
 const PATIENCE_MS = 120_000;
 
-/** Resolves once it has read the home's logs. Ask it one question at a time. */
+/** Resolves once it has read the home's logs. */
 export async function startEngine(home, { store = null, dist = DIST } = {}) {
   const workerFile = path.join(dist, 'worker.js');
   const workerData = { ownHome: false, homes: [{ path: home }], store, timeZone: 'UTC', workerFile };
   const worker = new Worker(path.join(dist, 'service.js'), { workerData });
 
-  async function next(type) {
+  worker.setMaxListeners(0);
+  let lastId = 0;
+
+  async function next(type, id) {
     for await (const [message] of on(worker, 'message', { signal: AbortSignal.timeout(PATIENCE_MS) })) {
       if (message.type === 'error' || message.type === 'fault') throw new Error(message.message);
-      if (message.type === type) return message;
+      if (message.type === type && message.id === id) return message;
     }
   }
 
   async function ask(name, request) {
-    worker.postMessage({ id: 0, name, request, asJson: false });
-    return (await next('answer')).answer;
+    const id = ++lastId;
+    worker.postMessage({ id, name, request, asJson: false });
+    return (await next('answer', id)).answer;
   }
 
   await next('settled');
-  return { ask, stop: () => worker.terminate() };
+  return { ask, changed: () => next('changed'), stop: () => worker.terminate() };
 }

@@ -55,7 +55,8 @@ const RIVALS = [
     name: 'codeburn',
     version: '0.9.15',
     program: async (version) => [await newerNode(), installed('codeburn', version, 'dist/cli.js')],
-    args: ['report', '-p', 'all', '--format', 'json'],
+    // Its period "all" is only the last six months.
+    args: ['report', '--from', '2020-01-01', '--format', 'json'],
     totals: ({ overview: { tokens } }) => [tokens.input + tokens.cacheRead + tokens.cacheWrite, tokens.output],
   },
 ];

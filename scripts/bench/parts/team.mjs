@@ -54,7 +54,6 @@ export async function team({ home, scale }) {
       for (const filter of filters)
         timings.push({ where: `${tab}, by ${Object.keys(filter)[0] ?? 'nothing'}`, ms: await msOf(queries, filter) });
     }
-    if (process.env.V) console.error(timings.map(({where, ms}) => `${where} ${ms | 0}`).join('\n'));
     const { where, ms } = timings.reduce((a, b) => (b.ms > a.ms ? b : a));
     return [atMost(`The slowest filter on 50 people's 5 million calls (${where})`, ms, time, { must: 1500, aim: 500 })];
   } finally {

@@ -8,9 +8,8 @@ import { appendLines, bytesUnder } from '../inputs/files.mjs';
 import { against, atMost, percent } from '../table.mjs';
 
 const WORKSPACE = '/work/live';
-const POLL_MS = 50;
-/** As often as the editor looks for loops, which takes the session's details. */
-const LOOP_CHECK_SECONDS = 5;
+/** The editor rests so long between its looks for loops, which take the session's details. */
+const LOOP_REST_MS = 5000;
 
 /** A long session with some windows on it. Each `write` waits until all their status bars would show it. */
 async function liveSession({ bytes, windows, dist }) {
@@ -21,27 +20,39 @@ async function liveSession({ bytes, windows, dist }) {
   const callsToday = async ({ ask }) => (await ask('status', { folders: [WORKSPACE] })).today.calls;
   let calls = await callsToday(engines[0]);
 
+  /** Like a status bar, it asks after each change. */
+  async function untilShown(engine) {
+    let change = engine.changed();
+    for (;;) {
+      await change;
+      change = engine.changed();
+      // Nobody waits for the change after the last.
+      change.catch(() => {});
+      if ((await callsToday(engine)) >= calls) return;
+    }
+  }
+
   async function write() {
+    const shown = Promise.all(engines.map(untilShown));
     appendLines(path.join(home, log), [newCall(sessionId, WORKSPACE)]);
     calls++;
-    await Promise.all(
-      engines.map(async (engine) => {
-        do await sleep(POLL_MS);
-        while ((await callsToday(engine)) < calls);
-      }),
-    );
+    await shown;
   }
   return { home, store, engines, write, stop: () => Promise.all(engines.map(({ stop }) => stop())) };
 }
 
 async function processorMsOfWrites(scale, dist) {
   const { engines, write, stop } = await liveSession({ bytes: 100e6 * scale, windows: 3, dist });
+  const checkLoops = ({ ask }) => ask('liveLoops', { folders: [WORKSPACE], since: 0 });
+  await Promise.all(engines.map(checkLoops));
   const before = process.cpuUsage();
-  for (let second = 0; second < 60 * scale; second++) {
-    await Promise.all([write(), sleep(1000)]);
-    if (second % LOOP_CHECK_SECONDS !== 0) continue;
-    await Promise.all(engines.map(({ ask }) => ask('liveLoops', { folders: [WORKSPACE], since: 0 })));
-  }
+  let isWriting = true;
+  const checks = engines.map(async (engine) => {
+    for (await sleep(LOOP_REST_MS); isWriting; await sleep(LOOP_REST_MS)) await checkLoops(engine);
+  });
+  for (let second = 0; second < 60 * scale; second++) await Promise.all([write(), sleep(1000)]);
+  isWriting = false;
+  await Promise.all(checks);
   const { user, system } = process.cpuUsage(before);
   await stop();
   return (user + system) / 1000;
