@@ -1,4 +1,4 @@
-// Finds the agents' logs. It only lists folders, and looks at sizes, times and where a database's `-wal` ends.
+// Finds the agents' logs. It only lists folders and looks at sizes and times, and on Windows at where a `-wal` ends.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -59,6 +59,9 @@ function rootsOf(reader: Reader, home: Home): Root[] {
   return roots;
 }
 
+/** On Windows a file's time can stand still while it is open, and a `-wal` is rewritten at the same size. */
+const hidesWrites = (file: string) => process.platform === 'win32' && file.endsWith('-wal');
+
 const endOfWal = (wal: string) => withFileIfThere(wal, (file) => (file === null ? '' : walEndOf(file)));
 
 /** A source as it is now, or undefined if it is gone. */
@@ -79,7 +82,7 @@ export function examine({
     size += beside?.size ?? 0;
     modifiedAt = Math.max(modifiedAt, beside?.mtimeMs ?? 0);
     stamp += ` ${beside?.size} ${beside?.mtimeMs}`;
-    if (companion.endsWith('-wal') && beside?.isFile() && beside.size > 0) stamp += ` ${endOfWal(companion)}`;
+    if (hidesWrites(companion) && beside?.isFile() && beside.size > 0) stamp += ` ${endOfWal(companion)}`;
   }
   return { path: file, agent, format, home, size, modifiedAt, stamp, companions };
 }

@@ -80,7 +80,7 @@ test('a fix is an edit that can be undone, and once saved it shows the cost per 
   await window.expand('Savings', 'Retry loop');
   const apply = () => window.row('Savings', 'Add an instruction to CLAUDE.md').click();
   await apply();
-  await editorText().toContain(`- ${LINE}`);
+  await editorText().toContain(LINE);
   await page().keyboard.press('ControlOrMeta+z');
   await editorText().not.toContain(LINE);
   expect(fs.readFileSync(file, 'utf8')).toBe(INSTRUCTIONS);

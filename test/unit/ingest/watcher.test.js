@@ -139,6 +139,7 @@ describe('on Windows', () => {
   });
 
   test('a -wal that is rewritten at the same size and time is read, commit by commit', async () => {
+    vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
     const home = scratchHome();
     const database = databaseIn(home);
     store['version 1'](home, [session('ses_0', [reply('msg_0', 0, [])])]);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { resolvePath } from '../../../src/model/paths';
-import { ClaudeLog, START } from '../../support/claude-log';
+import { START } from '../../support/claude-log';
 import { codexId, CodexLog } from '../../support/codex-log';
 import { scratchHome } from '../../support/home';
 

@@ -6,7 +6,7 @@ import { csvOf, answering, type Output, type Register } from '../../command';
 import { COST_COLUMN, countColumn, dim, page, table, textColumn, type Column } from '../../table';
 import { idPrefix } from './columns';
 
-const columnsFor = (rows: readonly Repeat[]): Column<Repeat>[] => [
+const COLUMNS: Column<Repeat>[] = [
   textColumn('Id', ({ id }) => idPrefix(id)),
   countColumn('Times', 'requests'),
   COST_COLUMN,
@@ -45,7 +45,7 @@ export const repeated: Register = (group) =>
             repeats.length === 0
               ? 'No prompt was typed three times in this selection.\n'
               : page(
-                  table(columnsFor(repeats), repeats),
+                  table(COLUMNS, repeats),
                   total > repeats.length && `These are the commonest of ${formatCount(total)}.`,
                   dim('`turnmeter prompts repeated ID` turns one into a command.'),
                 ),

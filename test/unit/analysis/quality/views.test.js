@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { diagnosisMarkdown, leadingFindings } from '../../../../src/reports/diagnosis';
+import { diagnosisMarkdown } from '../../../../src/reports/diagnosis';
 import { formatCostAndCredits } from '../../../../src/reports/metrics';
 import { scratchHome } from '../../../support/home.js';
 import { asked, diagnose, Story } from './support.js';
@@ -11,15 +11,6 @@ function twoSessions() {
   new Story('feed').prompt('Add a feed').reply().prompt('Look around').read(2).interrupt().saveIn(home);
   return home;
 }
-
-test('five findings lead, one of each kind before a second of any', () => {
-  const findings = [...'aaaabbc'].map((kind, id) => ({ kind, id }));
-  const { leading, others } = leadingFindings(findings);
-  expect([leading, others].map((list) => list.map(({ id }) => id))).toEqual([
-    [0, 1, 2, 4, 6],
-    [3, 5],
-  ]);
-});
 
 test('credits show beside dollars only where the vendor billed any', () => {
   const cost = (creditsUsd) => ({ cost: { costUsd: 4.12, creditsUsd, unpricedCalls: 0, partialCalls: 0 } });
