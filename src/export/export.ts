@@ -66,23 +66,18 @@ export async function exportHistory(history: History, request: ExportRequest) {
   // Other people's sessions that the filter selects, and that were not asked for.
   const leftOut = select(history, filter).sessions.length - selection.sessions.length;
   const isInSpan = (time: number) => time >= selection.cut.from && time < selection.cut.to;
-  const exportedAt = new Date(history.now()).toISOString();
 
   await staged(request.target, (draft) =>
-    FORMATS[request.format](
-      draft,
-      async (sink, records) => {
-        const session: RowSink['session'] = (whole, part, { shown }) => {
-          const facts = carriedFacts(whole, part, shown, isInSpan).map(factToJson);
-          const reading = { readerVersion: readerOf(whole.agent.id)!.version, isWhole: part.leftOut.size === 0 };
-          records.add(FACTS_TABLE, { agent: whole.agent.id, id: whole.id, person: shown.person, ...reading, facts });
-        };
-        records.begin({ exportedAt, details, hideProjects });
-        await fillTables(history, selection, { tables: TABLE_NAMES, privacy }, { ...sink, session });
-        records.end();
-      },
-      exportedAt,
-    ),
+    FORMATS[request.format](draft, async (sink, records) => {
+      const session: RowSink['session'] = (whole, part, { shown }) => {
+        const facts = carriedFacts(whole, part, shown, isInSpan).map(factToJson);
+        const reading = { readerVersion: readerOf(whole.agent.id)!.version, isWhole: part.leftOut.size === 0 };
+        records.add(FACTS_TABLE, { agent: whole.agent.id, id: whole.id, person: shown.person, ...reading, facts });
+      };
+      records.begin({ exportedAt: new Date(history.now()).toISOString(), details, hideProjects });
+      await fillTables(history, selection, { tables: TABLE_NAMES, privacy }, { ...sink, session });
+      records.end();
+    }),
   );
   return { totals: totalsOf(selection.sessions), leftOut };
 }

@@ -70,12 +70,12 @@ async function sqlite(target: string, fill: Fill): Promise<void> {
   fs.writeFileSync(target, bytes, { mode: PRIVATE_FILE });
 }
 
-async function parquet(target: string, fill: Fill, exportedAt: string): Promise<void> {
+async function parquet(target: string, fill: Fill): Promise<void> {
   const { parquetWith } = await import('./parquet');
   fs.mkdirSync(target);
   const facts = new TextFile(path.join(target, FACTS_FILE));
   const fileOf = (table: string) => path.join(target, `${table}.parquet`);
-  await parquetWith({ fileOf, exportedAt }, (sink) => fill(sink, recordsIn(facts)));
+  await parquetWith(fileOf, (sink) => fill(sink, recordsIn(facts)));
   facts.flush();
   for (const table of PARQUET_TABLE_NAMES) fs.chmodSync(fileOf(table), PRIVATE_FILE);
 }

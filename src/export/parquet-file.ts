@@ -1,11 +1,9 @@
 // Writes one table as Parquet, with only one group of rows in memory.
 import { fileWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
 import { DAY_MS } from '../model/calendar';
-import type { Cell, ColumnType, Table } from './tables';
+import type { Cell, Columns, ColumnType } from './tables';
 
 const ROWS_IN_GROUP = 20_000;
-
-type Columns = Table<unknown>['columns'];
 
 interface Encoding {
   readonly element: Omit<SchemaElement, 'name'>;

@@ -4,28 +4,35 @@ import type { Selection } from '../queries/selection';
 import type { Privacy } from './disclosure';
 import { ParquetFile } from './parquet-file';
 import { fillTables, type RowSink } from './rows';
-import { PARQUET_TABLE_NAMES, PARQUET_TABLES, TABLE_NAMES, type Cell, type ParquetTableName } from './tables';
+import {
+  PARQUET_TABLE_NAMES,
+  PARQUET_TABLES,
+  TABLE_NAMES,
+  type Cell,
+  type Columns,
+  type ParquetTableName,
+  type RowContext,
+} from './tables';
 
-export interface ParquetTarget {
-  /** Where a table's file goes. Its folder must exist. */
-  readonly fileOf: (table: ParquetTableName) => string;
-  /** In ISO 8601. Each row has it, for a query to choose among the copies of a row in several files. */
-  readonly exportedAt: string;
-}
+/** Where a table's file goes. Its folder must exist. */
+type FileOf = (table: ParquetTableName) => string;
+
+/** Several machines can hold copies of a session. By the last column, a query takes each row from the fullest. */
+export const parquetColumns = (table: ParquetTableName): Columns => [
+  ...PARQUET_TABLES[table].columns,
+  ['sessionTokens', 'INTEGER'],
+];
 
 /** Writes a file for each table, even an empty one, with the rows that `fill` gives. */
-export async function parquetWith({ fileOf, exportedAt }: ParquetTarget, fill: (sink: RowSink) => Promise<void>) {
+export async function parquetWith(fileOf: FileOf, fill: (sink: RowSink) => Promise<void>): Promise<void> {
   const files = new Map(
-    PARQUET_TABLE_NAMES.map((table) => [
-      table,
-      new ParquetFile(fileOf(table), [...PARQUET_TABLES[table].columns, ['exportedAt', 'TIME']]),
-    ]),
+    PARQUET_TABLE_NAMES.map((table) => [table, new ParquetFile(fileOf(table), parquetColumns(table))]),
   );
-  function rows(table: ParquetTableName, cells: readonly Cell[][]): void {
+  function rows(table: ParquetTableName, cells: readonly Cell[][], { view }: RowContext): void {
     const file = files.get(table)!;
-    for (const row of cells) file.add([...row, exportedAt]);
+    for (const row of cells) file.add([...row, view.metrics.totalTokens ?? 0]);
   }
-  await fill({ rows, savings: (cells) => rows('savings', cells) });
+  await fill({ rows, savings: (cells, owner) => rows('savings', cells, owner) });
   for (const file of files.values()) file.close();
 }
 
@@ -34,8 +41,6 @@ export const writeParquet = (
   history: History,
   selection: Selection,
   privacy: (home: string) => Privacy,
-  fileOf: ParquetTarget['fileOf'],
+  fileOf: FileOf,
 ): Promise<void> =>
-  parquetWith({ fileOf, exportedAt: new Date(history.now()).toISOString() }, (sink) =>
-    fillTables(history, selection, { tables: TABLE_NAMES, privacy }, sink),
-  );
+  parquetWith(fileOf, (sink) => fillTables(history, selection, { tables: TABLE_NAMES, privacy }, sink));

@@ -13,9 +13,9 @@ import { PARQUET_TABLES, TABLES, type Cell, type RowContext, type TableName } fr
 const BATCH = 500;
 
 export interface RowSink {
-  rows(table: TableName, rows: readonly Cell[][]): void;
+  rows(table: TableName, rows: readonly Cell[][], owner: RowContext): void;
   /** The rows of `savings`. Only for a sink that has this are the levers replayed. */
-  savings?(rows: readonly Cell[][]): void;
+  savings?(rows: readonly Cell[][], owner: RowContext): void;
   /** Each session, after its calls and tool calls. */
   session?(session: Session, part: SessionPart, owner: RowContext): void;
 }
@@ -51,7 +51,7 @@ export async function fillTables(
   function give<N extends TableName>(table: N, rows: readonly RowOf<N>[], owner: RowContext): void {
     if (!tables.includes(table) || rows.length === 0) return;
     const cells = rows.map((row) => TABLES[table].cells(row as never, owner));
-    sink.rows(table, cells);
+    sink.rows(table, cells, owner);
   }
 
   const savings = sink.savings && savingsBySession(history, selection);
@@ -61,7 +61,8 @@ export async function fillTables(
       const owner = ownerOf(selected);
       owners.set(selected.key, owner);
       give('sessions', [owner.view], owner);
-      sink.savings?.((savings?.get(selected.key) ?? []).map((row) => PARQUET_TABLES.savings.cells(row, owner)));
+      const saved = savings?.get(selected.key)?.map((row) => PARQUET_TABLES.savings.cells(row, owner));
+      if (saved) sink.savings?.(saved, owner);
       const found = tables.includes('findings') ? findingsIn(history, { sessions: [selected] }) : [];
       const findings = found.map((finding) => ({ ...finding.whole(history), selectedWasteUsd: finding.wasteUsd }));
       give('findings', privacy ? findings.map(withoutDoubtfulFile) : findings, owner);

@@ -43,8 +43,10 @@ export interface ToolCallEntry {
 type Value<Row, V> = (row: Row, owner: RowContext) => V | null | undefined;
 type Column<Row> = readonly [ColumnType, Value<Row, string | number | boolean>];
 
+export type Columns = readonly (readonly [name: string, type: ColumnType])[];
+
 export interface Table<Row> {
-  readonly columns: readonly (readonly [name: string, type: ColumnType])[];
+  readonly columns: Columns;
   cells(row: Row, owner: RowContext): Cell[];
 }
 
