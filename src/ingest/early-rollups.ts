@@ -1,6 +1,5 @@
-// Most sessions are one log with no relatives. The thread that read such a log makes its rollup at once, from facts that
-// it still has. That is a guess until all logs are read, so `rollUpStale` checks each against the store.
-import type { Fact } from '../model/facts';
+// Most sessions are one log with no relatives, and the thread that read such a log also makes its rollup. That is a guess
+// until all logs are read, so `rollUpStale` checks each against the store.
 import type { SessionKey } from '../model/session';
 import { entriesFor, JOB_SIZE } from '../rollups/analyse';
 import { encodeRollups, type Depth, type RollupEntry } from '../rollups/packs';
@@ -20,38 +19,42 @@ export interface EarlyPack {
   readonly madeFrom: readonly (readonly [session: SessionKey, source: string, checksum: number])[];
 }
 
-/** One thread's, gathered into few packs. */
+/**
+ * One thread's. It analyses many sessions in a row, and from their encoded facts. Taking turns between reading and analysing
+ * is a quarter slower on small sessions, and keeping facts as objects costs more in garbage collection than decoding does.
+ */
 export class EarlyRollups {
   private readonly packs: EarlyPack[] = [];
-  private entries: RollupEntry[] = [];
-  private madeFrom: EarlyPack['madeFrom'][number][] = [];
+  private readonly waiting: NewChunk[] = [];
   private factBytes = 0;
 
   constructor(private readonly analysis: EarlyAnalysis) {}
 
-  async add(chunk: NewChunk, facts: Fact[]): Promise<void> {
-    const { depth, prices } = this.analysis;
-    const { session, source, home, readerVersion, isWhole, bytes } = chunk;
-    const chunks = [{ session, source, home, readerVersion, isWhole, bytes, written: 0, facts }];
-    const entries = await entriesFor({ keys: [session], chunks, prices, forgotten: null }, depth);
-    // It has copies of another session.
-    if (entries.length > 1) return;
-    this.entries.push(...entries);
-    this.madeFrom.push([session, source, checksumOf(bytes)]);
-    this.factBytes += bytes.length;
-    if (this.factBytes >= JOB_SIZE.factBytes || this.entries.length >= JOB_SIZE.families) this.closePack();
+  async add(chunk: NewChunk): Promise<void> {
+    this.waiting.push(chunk);
+    this.factBytes += chunk.bytes.length;
+    if (this.factBytes >= JOB_SIZE.factBytes || this.waiting.length >= JOB_SIZE.families) await this.makePack();
   }
 
-  finish(): EarlyPack[] {
-    if (this.entries.length > 0) this.closePack();
+  async finish(): Promise<EarlyPack[]> {
+    await this.makePack();
     return this.packs;
   }
 
-  private closePack(): void {
-    const { entries, madeFrom, analysis } = this;
-    this.packs.push({ sections: encodeRollups(entries), pricesVersion: analysis.prices.version, madeFrom });
-    this.entries = [];
-    this.madeFrom = [];
+  private async makePack(): Promise<void> {
+    const { depth, prices } = this.analysis;
+    const entries: RollupEntry[] = [];
+    const madeFrom: EarlyPack['madeFrom'][number][] = [];
+    for (const chunk of this.waiting.splice(0)) {
+      const family = { keys: [chunk.session], chunks: [{ written: 0, ...chunk }], prices, forgotten: null };
+      const own = await entriesFor(family, depth);
+      // It has copies of another session.
+      if (own.length > 1) continue;
+      entries.push(...own);
+      madeFrom.push([chunk.session, chunk.source, checksumOf(chunk.bytes)]);
+    }
     this.factBytes = 0;
+    if (entries.length > 0)
+      this.packs.push({ sections: encodeRollups(entries), pricesVersion: prices.version, madeFrom });
   }
 }

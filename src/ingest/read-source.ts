@@ -6,7 +6,7 @@ import { canonicalRemote } from '../model/remote';
 import { sessionKey, type SessionKey } from '../model/session';
 import { readerOf } from '../readers';
 import { BrokenSource, type ReadOutcome, type Share } from '../readers/reader';
-import { asStored, ChunkWriter } from '../store/chunk-codec';
+import { ChunkWriter } from '../store/chunk-codec';
 import { isKey, type NewChunk } from '../store/fact-packs';
 import { linkTo } from '../store/forgetting';
 import type { Source } from './discovery';
@@ -17,7 +17,7 @@ export interface ReadJob {
   readonly source: Source;
   readonly cursor: unknown;
   readonly share?: Share;
-  /** Whether the source is new, and so small that its facts may be kept for an early rollup. */
+  /** Whether the source is new, and small enough for an early rollup. */
   readonly mayRollUp?: boolean;
   /** How an older version of the reader left the source. */
   readonly outdated?: { readonly cursor: unknown; readonly isUnchanged: boolean };
@@ -58,14 +58,14 @@ class ChunkSink implements FactSink {
   position: number | null = null;
   inherited = false;
   awaited: FactSink['awaited'] = [];
+  /** Whether the facts point to another session, or to another log of theirs. */
+  hasRelatives = false;
   private readonly drafts = new Map<SessionKey, Draft>();
   private last: Draft | undefined;
 
-  /** `kept` gets the facts, and is null from the first sign that they are not all of one session with no relatives. */
   constructor(
     private readonly source: Source,
     private readonly addresses: Addresses,
-    public kept: Fact[] | null,
   ) {
     this.agent = source.agent;
   }
@@ -75,16 +75,14 @@ class ChunkSink implements FactSink {
     if (isKey(type, fields)) keys.push(fields.id);
     const madeIn = type === 'call' ? (fields as FactFields<'call'>).madeIn : null;
     if (madeIn) this.link(madeIn);
-    const stored = type === 'about' ? this.withRepository(fields) : fields;
-    writer.add(type, this, stored);
     // A subagent mostly has a log of its own.
     const startsSubagent = type === 'toolCall' && (fields as FactFields<'toolCall'>).role === 'subagent';
-    if (startsSubagent || this.thread !== '' || this.drafts.size > 1) this.kept = null;
-    this.kept?.push(asStored(type, this, stored, this.source.path));
+    this.hasRelatives ||= startsSubagent || this.thread !== '';
+    writer.add(type, this, type === 'about' ? this.withRepository(fields) : fields);
   }
 
   link(other: string | Id): void {
-    this.kept = null;
+    this.hasRelatives = true;
     this.draft().keys.push(typeof other === 'string' ? linkTo(sessionKey(this.agent, other)) : other);
   }
 
@@ -128,12 +126,12 @@ class ChunkSink implements FactSink {
 async function read(job: ReadJob, addresses: Addresses, early: EarlyRollups | null): Promise<ReadResult> {
   const { source, cursor, share, outdated, mayRollUp } = job;
   const format = (await readerOf(source.agent)!.load()).formats[source.format]!;
-  const facts = new ChunkSink(source, addresses, early && mayRollUp ? [] : null);
+  const facts = new ChunkSink(source, addresses);
   try {
     const outcome = await format.read(source.path, cursor, facts, share);
     const isIntact = outdated ? format.stillHolds?.(source.path, outdated.cursor, outdated.isUnchanged) : false;
     const chunks = facts.chunks(outcome.fromStart);
-    if (facts.kept?.length) await early!.add(chunks[0]!, facts.kept);
+    if (mayRollUp && chunks.length === 1 && !facts.hasRelatives) await early?.add(chunks[0]!);
     return { chunks, isIntact: isIntact ?? false, ...outcome };
   } catch (error) {
     return { failure: (error as Error).message, isLasting: error instanceof BrokenSource };
@@ -144,5 +142,7 @@ async function read(job: ReadJob, addresses: Addresses, early: EarlyRollups | nu
 export function readingTask(analysis: EarlyAnalysis | undefined) {
   const early = analysis ? new EarlyRollups(analysis) : null;
   const addresses: Addresses = new Map();
-  return Object.assign((job: ReadJob) => read(job, addresses, early), { finish: () => early?.finish() ?? [] });
+  return Object.assign((job: ReadJob) => read(job, addresses, early), {
+    finish: async () => (await early?.finish()) ?? [],
+  });
 }

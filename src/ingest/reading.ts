@@ -14,7 +14,7 @@ import type { ReadJob, ReadResult } from './read-source';
 const WORK_OF_THREAD = { logBytes: 64 << 20, sources: 2000 };
 /** Each share of a source begins with a look over all of it. */
 const SHARES = { bytes: 128 << 20, most: 8 };
-/** An early rollup has all of a log's facts in memory while it is read, and other threads may have as many. */
+/** A session is analysed whole, so threads that all analyse long ones at once would take much memory. */
 const MOST_EARLY_BYTES = 64 << 20;
 /** So few logs are those of live sessions, which are better assembled where they stay in memory. */
 const FEW_SOURCES = 2;

@@ -15,7 +15,8 @@ type Task<N extends TaskName> = Awaited<ReturnType<(typeof TASKS)[N]>>;
 export type JobOf<N extends TaskName> = Parameters<Task<N>>[0];
 export type ResultOf<N extends TaskName> = Awaited<ReturnType<Task<N>>>;
 export type SettingOf<N extends TaskName> = Parameters<(typeof TASKS)[N]>[0];
-export type GatheredBy<N extends TaskName> = Task<N> extends { finish(): infer Gathered } ? Gathered : undefined;
+export type GatheredBy<N extends TaskName> =
+  Task<N> extends { finish(): infer Gathered } ? Awaited<Gathered> : undefined;
 
 export interface Assignment {
   readonly task: TaskName;

@@ -11,12 +11,12 @@ import { assemble } from '../sessions';
 import type { SessionFacts } from '../readers/reader';
 import type { NewChunk, Written } from '../store/fact-packs';
 import { linkTo } from '../store/forgetting';
-import { accountsBySource, type SourceChunk } from '../store/source-chunks';
+import { accountsBySource } from '../store/source-chunks';
 import { encodeRollups, type Depth, type RollupEntry } from './packs';
 import { priceBookFor } from '../settings/price-book';
 import type { PriceSettings } from '../settings/prices';
 
-export type FamilyChunk = Written<Omit<NewChunk, 'keys'> & SourceChunk>;
+export type FamilyChunk = Written<Omit<NewChunk, 'keys'>>;
 
 /** What one thread analyses at a time, into one pack. It bounds memory, and how long another query may have to wait. */
 export const JOB_SIZE = { factBytes: 2 << 20, families: 3000 };

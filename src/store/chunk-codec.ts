@@ -4,7 +4,6 @@
 import type { Fact } from '../model/facts';
 import { lazy } from '../model/memo';
 import { ByteReader, ByteWriter } from './bytes';
-import { LONGEST_TEXT } from './text-table';
 import { FACT_TYPES, FACT_ENCODINGS, type Encoding } from './fact-encoding';
 
 export type Placement = Pick<Fact, 'thread' | 'time' | 'position' | 'inherited'>;
@@ -21,79 +20,45 @@ const MOST_FACT_BYTES = 400;
 const LATEST_TIME = 7_258_118_400_000;
 
 const isCount = 'typeof $==="number"&&$>=0&&$<=1e15';
-/**
- * `$` stands for a field's name. The field is written if its `test` holds, and else reads as `absent`. `kept` is what
- * `read` would give.
- */
-const CODE: Record<Encoding, { test: string; write: string; read: string; kept: string; absent: string }> = {
-  id: { test: 'typeof $==="number"', write: 'out.id($)', read: 'from.id()', kept: '$+0', absent: 'null' },
-  hash: { test: 'typeof $==="number"', write: 'out.hash($)', read: 'from.hash()', kept: '$|0', absent: 'null' },
-  count: {
-    test: isCount,
-    write: 'out.count(Math.round($))',
-    read: 'from.count()',
-    kept: 'Math.round($)+0',
-    absent: 'null',
-  },
+/** `$` stands for a field's name. The field is written if its `test` holds, and else reads as `absent`. */
+const CODE: Record<Encoding, { test: string; write: string; read: string; absent: string }> = {
+  id: { test: 'typeof $==="number"', write: 'out.id($)', read: 'from.id()', absent: 'null' },
+  hash: { test: 'typeof $==="number"', write: 'out.hash($)', read: 'from.hash()', absent: 'null' },
+  count: { test: isCount, write: 'out.count(Math.round($))', read: 'from.count()', absent: 'null' },
   integer: {
     test: 'Number.isInteger($)&&Math.abs($)<=1e15',
     write: 'out.signed($)',
     read: 'from.signed()',
-    kept: '$+0',
     absent: 'null',
   },
-  real: { test: isCount, write: 'out.real($)', read: 'from.real()', kept: '$', absent: 'null' },
-  text: {
-    test: '($??null)!==last.$',
-    write: 'out.text(last.$=$??null)',
-    read: 'from.text()',
-    kept: 'keptText($)',
-    absent: 'last.$',
-  },
-  flag: { test: '$===true', write: '', read: 'true', kept: 'true', absent: 'false' },
-  texts: {
-    test: '$!=null&&$.length>0',
-    write: 'out.texts($)',
-    read: 'from.texts()',
-    kept: '$.map((one)=>keptText(String(one)))',
-    absent: 'none',
-  },
-  hashes: {
-    test: '$!=null&&$.length>0',
-    write: 'out.hashes($)',
-    read: 'from.hashes()',
-    kept: '$.map((one)=>one|0)',
-    absent: 'none',
-  },
+  real: { test: isCount, write: 'out.real($)', read: 'from.real()', absent: 'null' },
+  text: { test: '($??null)!==last.$', write: 'out.text(last.$=$??null)', read: 'from.text()', absent: 'last.$' },
+  flag: { test: '$===true', write: '', read: 'true', absent: 'false' },
+  texts: { test: '$!=null&&$.length>0', write: 'out.texts($)', read: 'from.texts()', absent: 'none' },
+  hashes: { test: '$!=null&&$.length>0', write: 'out.hashes($)', read: 'from.hashes()', absent: 'none' },
 };
-
-const keptText = (value: unknown) =>
-  typeof value !== 'string' ? null : value.length > LONGEST_TEXT ? value.slice(0, LONGEST_TEXT) : value;
 
 /** `last` has the texts of the chunk's last fact of the same type. */
 type Encoder = (out: ByteWriter, fact: object, last: object) => void;
-type Keeper = (fact: object, keepText: typeof keptText, ...placement: Placed) => Fact;
-type Decoder = (from: ByteReader, last: object, ...placement: Placed) => Fact;
-type Placed = [
+type Decoder = (
+  from: ByteReader,
+  last: object,
   thread: string,
   time: number,
   source: string,
   position: number | null,
   inherited: boolean,
   none: never[],
-];
+) => Fact;
 
 function compile(type: Fact['type'], code: number) {
   const fields = Object.entries<string>(FACT_ENCODINGS[type]).map(([name, field], i) => {
-    const { test, write, read, kept, absent } = CODE[field.replace('!', '') as Encoding];
+    const { test, write, read, absent } = CODE[field.replace('!', '') as Encoding];
     const named = (template: string) => template.replaceAll('$', name);
-    const otherwise = field.endsWith('!') ? 0 : absent;
     return {
       take: named(`const $=fact.$;if(${test})bits|=${1 << i};`),
       write: write && named(`if(bits&${1 << i})${write};`),
-      read: named(`$:bits&${1 << i}?${read}:${otherwise}`),
-      get: named('const $=fact.$;'),
-      keep: named(field === 'text' ? `$:${kept}` : `$:${test}?${kept}:${otherwise}`),
+      read: named(`$:bits&${1 << i}?${read}:${field.endsWith('!') ? 0 : absent}`),
       noText: field === 'text' ? named('$:null,') : '',
     };
   });
@@ -109,24 +74,11 @@ function compile(type: Fact['type'], code: number) {
       'from,last,thread,time,source,position,inherited,none',
       `const bits=from.count();return{type:"${type}",id:from.id(),thread,time,source,position,inherited,${all('read', ',')}}`,
     ) as Decoder,
-    keep: new Function(
-      'fact,keptText,thread,time,source,position,inherited,none',
-      `${all('get')}return{type:"${type}",id:fact.id+0,thread,time,source,position,inherited,${all('keep', ',')}}`,
-    ) as Keeper,
   };
 }
 
 const codecs = lazy(() => new Map(FACT_TYPES.map((type, code) => [type, compile(type, code)])));
 const NONE: never[] = [];
-
-const keptTime = (time: number) => (time > 0 && time < LATEST_TIME ? Math.round(time) : 0);
-
-/** The fact as decoding would give it back: rounded, cut short, and with null for what is unknown. */
-export function asStored(type: Fact['type'], placement: Placement, fields: object, source: string): Fact {
-  const { thread, time, position, inherited } = placement;
-  const { keep } = codecs().get(type)!;
-  return keep(fields, keptText, keptText(String(thread))!, keptTime(time), source, position, Boolean(inherited), NONE);
-}
 
 export class ChunkWriter {
   private readonly out = new ByteWriter();
@@ -149,7 +101,7 @@ export class ChunkWriter {
     );
     if (isNewThread) out.text(String(thread));
     this.thread = thread;
-    const whole = keptTime(time);
+    const whole = time > 0 && time < LATEST_TIME ? Math.round(time) : 0;
     out.signed(whole - this.time);
     this.time = whole;
     if (position !== null) {

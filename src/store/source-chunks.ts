@@ -8,10 +8,7 @@ import { interleave } from '../readers/shared/interleave';
 import { decodeChunk } from './chunk-codec';
 import type { NewChunk } from './fact-packs';
 
-export interface SourceChunk extends Pick<NewChunk, 'source' | 'readerVersion' | 'isWhole' | 'bytes'> {
-  /** What its bytes hold, where that is at hand. Assembling changes them, so they serve once. */
-  readonly facts?: Fact[];
-}
+export type SourceChunk = Pick<NewChunk, 'source' | 'readerVersion' | 'isWhole' | 'bytes'>;
 
 /** Positions in such a log are offsets of its lines. */
 const LINE_LOG = /\.jsonl(\.zst)?$/;
@@ -77,7 +74,8 @@ function superseding(before: Fact[], now: Fact[], isIntact: boolean): Fact[] {
 /** One reader's account, as lists that `mergeFacts` makes one. */
 function listsOf(chunks: readonly SourceChunk[]): Fact[][] {
   let lists: Fact[][] = [];
-  for (const { bytes, source, isWhole, facts = decodeChunk(bytes, source) } of chunks) {
+  for (const { bytes, source, isWhole } of chunks) {
+    const facts = decodeChunk(bytes, source);
     if (isWhole && lists.length > 0) lists = [withVanished(mergeFacts(lists), mergeFacts([facts]))];
     else lists.push(facts);
   }

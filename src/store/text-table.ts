@@ -1,6 +1,6 @@
 // A chunk's texts as JSON. Most are paths, so a number before a text says how much of the last folder goes before it.
 
-export const LONGEST_TEXT = 1024;
+const LONGEST_TEXT = 1024;
 
 export function packTexts(texts: Iterable<string>): string {
   const packed: (string | number)[] = [];
