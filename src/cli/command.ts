@@ -34,6 +34,16 @@ function progressBar() {
   };
 }
 
+/** Without a terminal to ask on, it throws. `outcome` then says that nothing was done. */
+export async function isConfirmed(question: string, outcome: string): Promise<boolean> {
+  if (!process.stdin.isTTY) throw new RequestError(`${outcome} Add --yes to confirm.`);
+  const terminal = (await import('node:readline/promises')).createInterface({
+    input: process.stdin,
+    output: process.stderr,
+  });
+  return /^y(?:es)?$/i.test((await terminal.question(`${question} [y/N] `).finally(() => terminal.close())).trim());
+}
+
 /** One answer in each of the forms that can be asked for. */
 export interface Output {
   readonly json: unknown;

@@ -17,6 +17,7 @@ import { promptsCommand } from './commands/prompts';
 import { savingsCommand } from './commands/savings';
 import { searchCommand } from './commands/search';
 import { sessionsCommand } from './commands/sessions';
+import { shareCommand } from './commands/share';
 import { sqlCommand } from './commands/sql';
 import { summaryCommand } from './commands/summary';
 import { transferCommands } from './commands/transfer';
@@ -50,6 +51,7 @@ const COMMANDS: readonly Register[] = [
   mcpCommand,
   sqlCommand,
   transferCommands,
+  shareCommand,
   forgetCommand,
   doctorCommand,
 ];

@@ -34,6 +34,10 @@ export async function askNumber({ title, prompt, value, isOptional, isSum, accep
   return answer === undefined ? undefined : numberIn(answer);
 }
 
+/** Shows a notification while `work` runs. */
+export const whileBusy = <T>(title: string, work: () => Promise<T>) =>
+  vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, work);
+
 /** Shows a notification while `work` runs. Its Cancel button aborts `stop`. */
 export function withCancellableProgress<T>(
   title: string,

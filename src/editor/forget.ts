@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
 import type { RequestOf } from '../engine/requests';
+import { writeRound } from '../engine/sharing';
 import { formatProjectPlace, formatRowName } from '../format/projects';
 import { forgetDetail, forgetOutcome, forgetQuestion, forgetRequest } from '../reports/forget';
 import { formatCost, plural } from '../format/units';
 import { registerCommands } from './commands';
 import type { Connection } from './connection';
 import { literal } from './literal';
-import { inform } from './notices';
+import { inform, notify } from './notices';
 import { pickSession } from './session-picker';
 import type { Row } from './trees/row-tree';
 
@@ -66,5 +67,7 @@ export const registerForget = (connection: Connection): vscode.Disposable =>
       const { forgotten } = await connection.ask('forget', forgetRequest(plan));
       connection.announceChange();
       inform(forgetOutcome(plan, forgotten));
+      const [problem] = (await writeRound(connection.ask)).problems;
+      if (problem) notify({ message: problem.message, isWarning: true });
     },
   });

@@ -3,13 +3,13 @@ import path from 'node:path';
 import { retryWhileFileIsBusy } from '../io/contention';
 import { RequestError } from '../model/request-error';
 import type { History } from '../queries/history';
-import { select, type Filter } from '../queries/selection';
+import { select, type Filter, type Selection } from '../queries/selection';
 import { totalsOf } from '../queries/totals';
 import { readerOf } from '../readers';
 import { carriedFacts } from './carried';
 import type { Privacy } from './disclosure';
 import { factToJson } from './fact-json';
-import { FORMATS, type ExportFormat } from './formats';
+import { FORMATS, type ExportFormat, type Fill } from './formats';
 import { personNamed } from './person';
 import { FACTS_TABLE } from './records';
 import { fillTables, type RowSink } from './rows';
@@ -54,6 +54,21 @@ async function staged(target: string, write: (draft: string) => Promise<void>): 
   }
 }
 
+/** Gives a format all that an export holds. `head` goes into its first line. */
+export const fillerOf =
+  (history: History, selection: Selection, head: object, privacy: (home: string) => Privacy): Fill =>
+  async (sink, records) => {
+    const isInSpan = (time: number) => time >= selection.cut.from && time < selection.cut.to;
+    const session: RowSink['session'] = (whole, part, { shown }) => {
+      const facts = carriedFacts(whole, part, shown, isInSpan).map(factToJson);
+      const reading = { readerVersion: readerOf(whole.agent.id)!.version, isWhole: part.leftOut.size === 0 };
+      records.add(FACTS_TABLE, { agent: whole.agent.id, id: whole.id, person: shown.person, ...reading, facts });
+    };
+    records.begin(head);
+    await fillTables(history, selection, { tables: TABLE_NAMES, privacy }, { ...sink, session });
+    records.end();
+  };
+
 export async function exportHistory(history: History, request: ExportRequest) {
   check(request);
   const { filter, details = false, hideProjects = false } = request;
@@ -65,19 +80,7 @@ export async function exportHistory(history: History, request: ExportRequest) {
   const selection = select(history, hasOthers ? filter : { ...filter, own: true });
   // Other people's sessions that the filter selects, and that were not asked for.
   const leftOut = select(history, filter).sessions.length - selection.sessions.length;
-  const isInSpan = (time: number) => time >= selection.cut.from && time < selection.cut.to;
-
-  await staged(request.target, (draft) =>
-    FORMATS[request.format](draft, async (sink, records) => {
-      const session: RowSink['session'] = (whole, part, { shown }) => {
-        const facts = carriedFacts(whole, part, shown, isInSpan).map(factToJson);
-        const reading = { readerVersion: readerOf(whole.agent.id)!.version, isWhole: part.leftOut.size === 0 };
-        records.add(FACTS_TABLE, { agent: whole.agent.id, id: whole.id, person: shown.person, ...reading, facts });
-      };
-      records.begin({ exportedAt: new Date(history.now()).toISOString(), details, hideProjects });
-      await fillTables(history, selection, { tables: TABLE_NAMES, privacy }, { ...sink, session });
-      records.end();
-    }),
-  );
+  const head = { exportedAt: new Date(history.now()).toISOString(), details, hideProjects };
+  await staged(request.target, (draft) => FORMATS[request.format](draft, fillerOf(history, selection, head, privacy)));
   return { totals: totalsOf(selection.sessions), leftOut };
 }

@@ -11,7 +11,7 @@ import { columnNames, PARQUET_TABLE_NAMES, TABLE_NAMES, type Cell, type TableNam
 const BUFFERED_CHARACTERS = 1 << 18;
 const PRIVATE_FILE = 0o600;
 
-type Fill = (sink: RowSink, records: RecordWriter) => Promise<void>;
+export type Fill = (sink: RowSink, records: RecordWriter) => Promise<void>;
 
 class TextFile {
   private waiting = '';

@@ -60,9 +60,12 @@ function peopleOf(history: TotalsHistory, sessions: readonly ExportedSession[]):
 }
 
 const sessionsIn = (file: string) =>
-  readExport(file).catch((error: Error) => {
-    throw new Error(`Nothing was imported: ${error.message} (${file}).`, { cause: error });
-  });
+  readExport(file).then(
+    ({ sessions }) => sessions,
+    (error: Error) => {
+      throw new Error(`Nothing was imported: ${error.message} (${file}).`, { cause: error });
+    },
+  );
 
 /** Lets a door ask before it files several people's sessions under one name. */
 export const peopleInExport = async (history: TotalsHistory, { file }: { file: string }): Promise<string[]> =>

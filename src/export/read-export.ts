@@ -28,7 +28,14 @@ export interface ExportedSession {
   readonly bytes: Uint8Array;
 }
 
+export interface Export {
+  /** Its first line. */
+  readonly head: Readonly<Record<string, unknown>>;
+  readonly sessions: readonly ExportedSession[];
+}
+
 class Records {
+  private head: Export['head'] = {};
   private readonly sessions: ExportedSession[] = [];
   private readonly sum = new LineChecksum();
   private isEnded = false;
@@ -42,9 +49,9 @@ class Records {
     this.sum.add(line);
   }
 
-  finish(): ExportedSession[] {
+  finish(): Export {
     if (!this.isEnded) throw new Error('it is cut short');
-    return this.sessions;
+    return { head: this.head, sessions: this.sessions };
   }
 
   private damaged(): Error {
@@ -61,7 +68,8 @@ class Records {
 
   private takeHead(line: string): void {
     if (!line.startsWith(HEAD_START)) throw new Error(FOREIGN);
-    const { schemaVersion } = this.parse(line);
+    this.head = this.parse(line);
+    const { schemaVersion } = this.head;
     if (schemaVersion !== SCHEMA_VERSION)
       throw new Error(`its schema is version ${String(schemaVersion)}, and this Turnmeter reads ${SCHEMA_VERSION}`);
   }
@@ -97,7 +105,7 @@ const fromDatabase = (file: string) =>
     return records.finish();
   });
 
-async function fromLines(file: string, start: number): Promise<ExportedSession[]> {
+async function fromLines(file: string, start: number): Promise<Export> {
   const records = new Records();
   const input = fs.createReadStream(file, { start });
   try {
@@ -109,7 +117,7 @@ async function fromLines(file: string, start: number): Promise<ExportedSession[]
 }
 
 /** Throws with the reason, as the end of a sentence. Any file of a CSV or Parquet export stands for its folder. */
-export async function readExport(place: string): Promise<ExportedSession[]> {
+export async function readExport(place: string): Promise<Export> {
   if (!fs.existsSync(place)) throw new Error('there is no such file');
   const folder = fs.statSync(place).isDirectory()
     ? place

@@ -25,7 +25,7 @@ export interface Forgetting {
   /** Tombstones of sessions, and of their facts, titles and projects. */
   readonly ids: readonly Id[];
   readonly baselines?: readonly ParentTotals[];
-  /** Tombstones of people whose imports, as far as they were made by that time, are removed. */
+  /** Tombstones of people's imports, or of single sessions from one source. What was imported by that time is removed. */
   readonly imports?: readonly Id[];
   /** Format 1 kept no time, so `time` is that of the upgrade. Each copy of a store has its own, and the first stands. */
   readonly isUndated?: boolean;

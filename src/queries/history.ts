@@ -2,7 +2,7 @@ import os from 'node:os';
 import { calendarIn, type Calendar } from '../model/calendar';
 import type { AgentProfile } from '../model/capabilities';
 import { groupBy } from '../model/collections';
-import { importedPerson, isImported } from '../model/imports';
+import { importedPerson, isImported, OWN_NAME } from '../model/imports';
 import type { Passage } from '../model/passage';
 import type { LogPosition, Session, SessionKey } from '../model/session';
 import { readerOf, READERS } from '../readers';
@@ -89,12 +89,15 @@ export class History<S extends SelectedTotals = Selected> extends Inventory {
   }
 
   personOf(home: string): string {
-    return importedPerson(home) ?? this.store.people[home] ?? this.account;
+    const { people } = this.store;
+    return people[home] ?? importedPerson(home) ?? people[OWN_NAME] ?? this.account;
   }
 
   /** Whether a home's sessions are not the user's own to pay for: they were imported under another name. */
   isTeammates(home: string): boolean {
-    return isImported(home) && this.personOf(home) !== this.personOf(os.homedir());
+    if (!isImported(home)) return false;
+    const person = this.personOf(home);
+    return person !== this.personOf(os.homedir()) && person !== this.store.people[OWN_NAME];
   }
 
   agentName(agent: string): string {

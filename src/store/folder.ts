@@ -25,7 +25,7 @@ export const SET_ASIDE = new RegExp(
 
 /** What Turnmeter keeps beside history, and may write before there is any. */
 const SIDE_FILE =
-  /^(turnmeter|((catalog|limits|fixes|folders|savings)\.json|prompts\.sqlite)(\.\d+)?$|(notices|damaged|reading|(.+\.)?lock)$)/;
+  /^(turnmeter|((catalog|limits|fixes|folders|savings)\.json|prompts\.sqlite)(\.\d+)?$|(notices|sharing|damaged|reading|(.+\.)?lock)$)/;
 /** What systems and sync tools put into any folder. */
 const CLUTTER = /^(\..*|desktop\.ini|thumbs\.db|lost\+found|icon\r)$/i;
 

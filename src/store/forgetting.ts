@@ -43,6 +43,10 @@ export const tombstoneOf = (session: SessionKey): Id => tombstoneOfLink(linkTo(s
 /** For a title, a project, or the home of a person's imports. */
 export const textTombstone = (text: string): Id => idOf(text, 'forgotten');
 
+/** For a session as one shared file gave it. What other sources say of it stays. */
+export const importTombstone = ({ source, session }: Pick<ChunkLabel, 'source' | 'session'>): Id =>
+  idOf(source, session, 'forgotten');
+
 /** Agents name a fork after its parent. */
 const parentTitleIn = (title: string) => title.replace(/(\s*\((fork|branch)( \d+)?\))+$/i, '');
 
@@ -92,8 +96,14 @@ export class Forgotten {
     return this.times.get(tombstoneOf(session));
   }
 
-  isRemovedImport({ home, written }: Dated): boolean {
-    return isImported(home) && written <= (this.removedImports.get(textTombstone(home)) ?? 0);
+  /** When a person's imports were last removed, or 0. */
+  removalOf(home: string): number {
+    return this.removedImports.get(textTombstone(home)) ?? 0;
+  }
+
+  isRemovedImport(chunk: Dated): boolean {
+    if (!isImported(chunk.home)) return false;
+    return chunk.written <= Math.max(this.removalOf(chunk.home), this.removedImports.get(importTombstone(chunk)) ?? 0);
   }
 
   /** Whether a chunk may hold something that is forgotten. */

@@ -102,6 +102,8 @@ export class Store {
   checkpointOf = (path: string): Checkpoint | undefined =>
     stampsIn(this.state.facts).has(path) ? checkpointsIn(this.state.facts).get(path) : undefined;
 
+  checkpoints = (): Iterable<Checkpoint> => checkpointsIn(this.state.facts).values();
+
   chunks = (): ReadonlyMap<SessionKey, readonly StoredChunk[]> => standingIn(this.state.facts);
 
   /** The sources that can't be read until they change, with the reason. */

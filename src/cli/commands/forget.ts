@@ -1,15 +1,7 @@
-import { RequestError } from '../../model/request-error';
+import { writeRound } from '../../engine/sharing';
 import { forgetDetail, forgetOutcome, forgetQuestion, forgetRequest } from '../../reports/forget';
-import { answering, type Register } from '../command';
-
-async function isConfirmed(question: string): Promise<boolean> {
-  if (!process.stdin.isTTY) throw new RequestError('Nothing was forgotten. Add --yes to confirm.');
-  const terminal = (await import('node:readline/promises')).createInterface({
-    input: process.stdin,
-    output: process.stderr,
-  });
-  return /^y(?:es)?$/i.test((await terminal.question(`${question} [y/N] `).finally(() => terminal.close())).trim());
-}
+import { answering, isConfirmed, type Register } from '../command';
+import { printProblems } from './share';
 
 export const forgetCommand: Register = (program) =>
   program
@@ -23,8 +15,10 @@ export const forgetCommand: Register = (program) =>
         const plan = await ask('planForget', { session, filter, importOf });
         const { sessions } = plan;
         if (sessions.length > 0) console.error(`${forgetDetail(plan)}\n`);
-        const goes = sessions.length > 0 && (yes || (await isConfirmed(forgetQuestion(plan))));
+        const goes =
+          sessions.length > 0 && (yes || (await isConfirmed(forgetQuestion(plan), 'Nothing was forgotten.')));
         const answer = goes ? await ask('forget', forgetRequest(plan)) : { forgotten: 0 };
+        if (goes) printProblems(await writeRound(ask));
         return { json: answer, text: () => `${forgetOutcome(plan, answer.forgotten)}\n` };
       }),
     );

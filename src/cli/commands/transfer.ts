@@ -28,8 +28,8 @@ interface ExportOptions extends Privacy {
   readonly csv?: boolean;
 }
 
-/** Both commands change something, so they must refuse this before they start. */
-function refuseCsv({ csv }: { csv?: boolean }): void {
+/** These commands change something, so they must refuse this before they start. */
+export function refuseCsv({ csv }: { csv?: boolean }): void {
   if (csv) throw new RequestError('--csv prints a table, and there is none here. An export takes --format csv.');
 }
 

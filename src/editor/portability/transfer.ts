@@ -8,10 +8,11 @@ import { listOf } from '../../format/text';
 import { exportedText, importedText } from '../../reports/export';
 import { registerOwnDataCommands } from '../commands';
 import type { Connection } from '../connection';
-import { askText } from '../dialogs';
+import { askText, whileBusy } from '../dialogs';
 import { literal } from '../literal';
 import { inform } from '../notices';
 import { workspacePaths } from '../workspace';
+import { registerSharing } from './sharing';
 import { registerSql } from './sql';
 
 type Choice = vscode.QuickPickItem & { readonly request: Partial<ExportRequest> };
@@ -55,9 +56,6 @@ const askForName = (options: vscode.InputBoxOptions) =>
     validateInput: (name) => (name.trim() === '' || isPersonName(name) ? null : PERSON_NAME_RULE),
   });
 
-const busy = <T>(title: string, work: () => Promise<T>) =>
-  vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, work);
-
 async function runExport(connection: Connection): Promise<void> {
   let request: Omit<ExportRequest, 'target'> = { format: 'jsonl', overwrite: true };
   const { own, others } = await connection.ask('peopleInHistory', {});
@@ -83,14 +81,14 @@ async function runExport(connection: Connection): Promise<void> {
   });
   if (!place) return;
   const target = place.fsPath;
-  const exported = await busy('Exporting history', () => connection.ask('exportHistory', { ...request, target }));
+  const exported = await whileBusy('Exporting history', () => connection.ask('exportHistory', { ...request, target }));
   inform(exportedText(exported, target));
 }
 
 /** Asks whose an export's sessions are. Several people's go under one name only if the user picks that. */
 async function importRequestFor(connection: Connection, file: string): Promise<ImportRequest | undefined> {
   const title = `Import History: ${path.basename(file)}`;
-  const people = await busy('Reading the export', () => connection.ask('peopleInExport', { file }));
+  const people = await whileBusy('Reading the export', () => connection.ask('peopleInExport', { file }));
   const everyone = people.length > 1;
   if (everyone) {
     const keep = { label: 'Keep their names', detail: literal(listOf(people)) };
@@ -119,7 +117,7 @@ async function runImport(connection: Connection): Promise<void> {
     for (const { fsPath: file } of files) {
       const request = await importRequestFor(connection, file);
       if (!request) return;
-      reports.push(importedText(await busy('Importing history', () => connection.ask('importHistory', request))));
+      reports.push(importedText(await whileBusy('Importing history', () => connection.ask('importHistory', request))));
     }
   } finally {
     connection.announceChange();
@@ -130,6 +128,7 @@ async function runImport(connection: Connection): Promise<void> {
 export const registerPortability = (context: vscode.ExtensionContext, connection: Connection): vscode.Disposable =>
   vscode.Disposable.from(
     registerSql(context, connection),
+    registerSharing(connection),
     registerOwnDataCommands(connection, {
       exportHistory: () => runExport(connection),
       importHistory: () => runImport(connection),

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Ask } from '../../engine/requests';
+import type { Sharing } from '../../export/share/status';
 import { formatRowName, formatSuggestedMerge } from '../../format/projects';
 import { dotted } from '../../format/text';
 import { API_PRICES_NOTE, costCaveat, formatCount, formatTokens, plural } from '../../format/units';
@@ -9,6 +10,7 @@ import type { SummaryRow } from '../../queries/groups';
 import type { Limits } from '../../queries/limits/limits';
 import type { Filter } from '../../queries/selection';
 import { formatSpent, gaugesOf, type Gauge } from '../../reports/limits';
+import { formatUpdate } from '../../reports/sharing';
 import { tooltipOf } from '../literal';
 import type { Row, TreeContent } from './row-tree';
 
@@ -60,6 +62,16 @@ async function suggestionRows(ask: Ask, filter: Filter): Promise<Row[]> {
   }));
 }
 
+/** Says when each teammate last wrote. One with nothing in this period shows too, as that may be for want of an update. */
+function withUpdates(rows: readonly Row[], people: Sharing['people']): Row[] {
+  const teammates = people.filter(({ isOwn }) => !isOwn);
+  const updates = new Map(teammates.map(({ person, updatedAt }) => [person, formatUpdate(Date.now() - updatedAt)]));
+  const idle = [...updates.keys()].filter((person) => !rows.some(({ id }) => id === person));
+  const icon = new vscode.ThemeIcon('person');
+  const all = [...rows, ...idle.map((id): Row => ({ id, label: id, description: 'no sessions', icon }))];
+  return all.map((row) => ({ ...row, description: dotted(row.description, updates.get(row.id)) }));
+}
+
 async function breakdownRows(ask: Ask, filter: Filter, { by, icon }: (typeof BREAKDOWNS)[number]): Promise<Row[]> {
   const [{ rows }, { agents }] = await Promise.all([ask('summary', { filter, by }), ask('agents', {})]);
   const nameOf = (row: SummaryRow) =>
@@ -71,12 +83,14 @@ async function breakdownRows(ask: Ask, filter: Filter, { by, icon }: (typeof BRE
     icon: new vscode.ThemeIcon(icon),
     click: 'showInReport',
   }));
+  if (by === 'person') return withUpdates(totalsRows, (await ask('sharing', {})).people);
   return by === 'project' ? [...totalsRows, ...(await suggestionRows(ask, filter))] : totalsRows;
 }
 
 async function periodRow(ask: Ask, label: string, filter: Filter): Promise<Row> {
   const { totals, rows: people } = await ask('summary', { filter, by: 'person' });
-  const breakdowns = BREAKDOWNS.filter(({ by }) => by !== 'person' || people.length > 1).map((breakdown) => ({
+  const hasTeam = people.length > 1 || (await ask('sharing', {})).people.some(({ isOwn }) => !isOwn);
+  const breakdowns = BREAKDOWNS.filter(({ by }) => by !== 'person' || hasTeam).map((breakdown) => ({
     id: breakdown.by,
     label: breakdown.label,
     startsOpen: breakdown.by === 'agent',

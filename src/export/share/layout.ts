@@ -14,6 +14,7 @@ export const PARQUET_FOLDER = 'parquet';
 
 export const MACHINE_ID = /^[0-9a-f]{16}$/;
 export const MONTH_FILE = /^(\d{4}-\d\d)\.jsonl$/;
+export const PARQUET_FILE = /^part\.parquet$/;
 
 export interface MachineMonth {
   readonly machine: string;

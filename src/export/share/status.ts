@@ -1,0 +1,45 @@
+// How far the shared folder has been read. That is kept in checkpoints, so it is saved together with the facts.
+import { compareText, distinct, groupBy } from '../../model/collections';
+import { importedHome } from '../../model/imports';
+import type { TotalsHistory } from '../../queries/history';
+import type { Store } from '../../store/store';
+import { choicesIn } from './choices';
+import type { MachineMonth, MonthHead } from './layout';
+
+const PREFIX = 'shared:';
+
+/** The first line of a month's file. */
+export interface SharedHead extends MonthHead {
+  readonly exportedAt: string;
+  readonly details: boolean;
+}
+
+export const checkpointPath = ({ machine, month }: MachineMonth): string => `${PREFIX}${machine}/${month}`;
+
+/** The head of the latest file that history has taken in for this machine and month. */
+export const lastRead = (store: Store, place: MachineMonth) =>
+  store.checkpointOf(checkpointPath(place))?.cursor as SharedHead | undefined;
+
+function peopleRead(history: TotalsHistory) {
+  const checkpoints = [...history.store.checkpoints()].filter(({ path }) => path.startsWith(PREFIX));
+  const heads = checkpoints.map(({ cursor }) => cursor as SharedHead);
+  const people = Array.from(
+    groupBy(heads, ({ person }) => person),
+    ([person, own]) => ({
+      person,
+      /** Whether these are the user's own other machines. */
+      isOwn: !history.isTeammates(importedHome(person)),
+      machines: distinct(own.map(({ machine }) => machine)).length,
+      updatedAt: Math.max(...own.map(({ exportedAt }) => Date.parse(exportedAt))),
+    }),
+  );
+  return people.sort((a, b) => compareText(a.person, b.person));
+}
+
+export type Sharing = ReturnType<typeof sharing>;
+
+/** What is being shared, and whose files have been read. */
+export function sharing(history: TotalsHistory) {
+  const choices = choicesIn(history.store.folder);
+  return { choices, people: choices ? peopleRead(history) : [] };
+}
