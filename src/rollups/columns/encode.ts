@@ -1,8 +1,12 @@
 // Turns values into columns. They lie in the order of their schema, each with a checksum, so a query reads only its own.
+import { deflateSync } from 'node:zlib';
 import { entryOf, joined } from '../../model/collections';
 import { checksumOf } from '../../store/pack';
 import { encodeNumbers } from './numbers';
 import { isListSchema, type RecordSchema, type Schema } from './schema';
+
+/** Paths and messages shrink to a fifth. A shorter list is not worth a call of zlib's. */
+const LEAST_DEFLATED_BYTES = 8 << 10;
 
 /** The fields of a record that is null are stored too, as undefined, so that all its columns keep in step. */
 type Fields = Readonly<Record<string, unknown>> | null | undefined;
@@ -13,12 +17,13 @@ function numberPiece<T>(values: readonly T[], numberOf: (value: T) => number): U
   return encodeNumbers(numbers);
 }
 
-/** Two pieces: each row's index among the distinct words, and those words as a JSON array. */
+/** Two pieces: each row's index among the distinct words, and those words as a JSON array, deflated if long. */
 function wordPieces(words: readonly unknown[], toJson: (distinct: unknown[]) => string): Uint8Array[] {
   const codes = new Map<unknown, number>();
   const nextCode = () => codes.size;
   const indexes = numberPiece(words, (word) => entryOf(codes, word ?? null, nextCode));
-  return [indexes, Buffer.from(toJson([...codes.keys()]))];
+  const json = Buffer.from(toJson([...codes.keys()]));
+  return [indexes, json.length < LEAST_DEFLATED_BYTES ? json : deflateSync(json, { level: 1 })];
 }
 
 /** The first piece has where each row's items start, and where the last end. */

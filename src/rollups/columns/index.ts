@@ -1,4 +1,5 @@
 // Reads columns. They have the shape of the values that they hold, and each is loaded when it is first used.
+import { inflateSync } from 'node:zlib';
 import { isListSchema, type Schema, type RecordSchema } from './schema';
 import type { Pack } from '../../store/pack';
 import { decodeNumbers, type Numbers } from './numbers';
@@ -53,6 +54,8 @@ export class FlagColumn extends Stored implements Column<boolean> {
   }
 }
 
+const jsonIn = (piece: Buffer) => (piece.toString('latin1', 0, 1) === '[' ? piece : inflateSync(piece)).toString();
+
 /** Its numbers are indexes into its `words`. */
 export class WordColumn<T> extends Stored implements Column<T> {
   private distinct: readonly T[] | null = null;
@@ -65,7 +68,7 @@ export class WordColumn<T> extends Stored implements Column<T> {
   }
 
   get words(): readonly T[] {
-    this.distinct ??= JSON.parse(this.readWords().toString()) as T[];
+    this.distinct ??= JSON.parse(jsonIn(this.readWords())) as T[];
     return this.distinct;
   }
 

@@ -46,6 +46,19 @@ test.each(EDGES)('a column keeps %s beside small numbers', (edge) => {
   expect([0, 1, 2].map((row) => columns.at(row))).toEqual([1, edge, 2]);
 });
 
+test('long runs of one value come back as they were, and take little room', () => {
+  const runs = fc.array(fc.tuple(number, fc.integer({ min: 40, max: 200 })), { minLength: 1, maxLength: 5 });
+  fc.assert(
+    fc.property(runs, (all) => {
+      const values = all.flatMap(([value, length]) => Array(length).fill(value));
+      const columns = columnsIn('number', packOf('number', values));
+      expect(JSON.stringify(values.map((_, row) => columns.at(row)))).toBe(JSON.stringify(values));
+      expect(encodeColumns('number', values).columns[0].length).toBeLessThanOrEqual(12 * all.length + 1);
+    }),
+    { seed: 1 },
+  );
+});
+
 test('more rows, items and words than two bytes can count', () => {
   const values = Array.from({ length: 70_000 }, (_, i) => [`word ${i}`]);
   const columns = columnsIn(['text'], packOf(['text'], values));
