@@ -146,16 +146,15 @@ export function findingViews(
   findings: readonly Found[],
   foldingOf = foldingIn(history),
 ): FindingView[] {
-  const viewOf = (found: Found): FindingView => ({
-    ...found.whole(history),
-    ...costOfFindings([found]),
-    wasteUsd: found.wasteUsd,
-    sessionKey: found.session.key,
-    project: found.session.origin.project,
-    projectLabel: history.projects.labelOf(found.session.origin.project),
-    checkout: found.session.origin.checkout,
-    folded: foldingOf(found),
-    shown: foldingOf(found) === null,
-  });
+  const viewOf = (found: Found): FindingView =>
+    Object.assign({}, found.whole(history), costOfFindings([found]), {
+      wasteUsd: found.wasteUsd,
+      sessionKey: found.session.key,
+      project: found.session.origin.project,
+      projectLabel: history.projects.labelOf(found.session.origin.project),
+      checkout: found.session.origin.checkout,
+      folded: foldingOf(found),
+      shown: foldingOf(found) === null,
+    });
   return findings.map(viewOf).sort(mostExpensiveFirst);
 }

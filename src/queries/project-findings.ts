@@ -46,7 +46,9 @@ function unusedAmong(sessions: readonly Selected[]): [latest: SessionKey, findin
     offered: (kind) => columns.breakdown.standing[kind].at(at),
   }));
   const { key, origin, columns, at } = starts.at(-1)!.session;
-  return [key, unusedToolsIn(offers, { ...columns.row.at(at), key, agent: origin.agent })];
+  const { id, log, models } = columns.row;
+  const latest = { key, agent: origin.agent, id: id.at(at), log: log.at(at), models: models.at(at) };
+  return [key, unusedToolsIn(offers, latest)];
 }
 
 /** One agent's sessions. Each thing is worked out when it is first needed, as most queries need few of them. */

@@ -1,5 +1,4 @@
 import { DAY_MS } from '../../model/calendar';
-import { groupBy } from '../../model/collections';
 import type { FindingOf } from '../../model/finding';
 import type { StandingItem } from '../attribution/standing';
 import { isSmall, severityOf } from './detector';
@@ -39,14 +38,24 @@ const bareName = (name: string) => name.slice(name.lastIndexOf(':') + 1);
 /** What the latest of these sessions was still offered, and none of them used. */
 function unusedOffers(sessions: readonly ProjectSession[], kind: 'server' | 'skill') {
   const latest = sessions.at(-1)!;
-  const all = sessions.flatMap(({ time, offered }) => offered(kind).map((item) => ({ ...item, time })));
-  const used = new Set(all.filter(({ uses }) => uses > 0).map(({ name }) => bareName(name)));
-  const byName = groupBy(all, ({ name }) => name);
-  return latest.offered(kind).flatMap(({ name, tokens }) => {
-    const own = byName.get(name)!;
-    const isLongOffered = own.length >= UNUSED_WHEN.sessions && latest.time - own[0]!.time >= UNUSED_WHEN.offeredMs;
+  const offered = latest.offered(kind);
+  if (offered.length === 0) return [];
+  const used = new Set<string>();
+  const offers = new Map(offered.map(({ name }) => [name, { since: Infinity, items: [] as StandingItem[] }]));
+  for (const session of sessions) {
+    for (const item of session.offered(kind)) {
+      if (item.uses > 0) used.add(bareName(item.name));
+      const own = offers.get(item.name);
+      if (!own) continue;
+      own.since = Math.min(own.since, session.time);
+      own.items.push(item);
+    }
+  }
+  return offered.flatMap(({ name, tokens }) => {
+    const { since, items } = offers.get(name)!;
+    const isLongOffered = items.length >= UNUSED_WHEN.sessions && latest.time - since >= UNUSED_WHEN.offeredMs;
     if (!isLongOffered || used.has(bareName(name))) return [];
-    return { name, tokens, sessions: own.length, costUsd: sumOf(own, ({ costUsd }) => costUsd) };
+    return { name, tokens, sessions: items.length, costUsd: sumOf(items, ({ costUsd }) => costUsd) };
   });
 }
 
@@ -93,6 +102,7 @@ function findingOf(latest: Latest, time: number, offers: readonly Offer[], noun:
 export function unusedToolsIn(sessions: readonly ProjectSession[], latest: Latest): UnusedFinding[] {
   const { time } = sessions.at(-1)!;
   const recent = sessions.filter((session) => time - session.time <= UNUSED_WHEN.unusedMs);
+  if (recent.length < UNUSED_WHEN.sessions) return [];
   const skills = unusedOffers(recent, 'skill');
   return [
     ...unusedOffers(recent, 'server').map((server) => findingOf(latest, time, [server], 'MCP server')),
