@@ -2,13 +2,19 @@ import type { Database } from 'sql.js';
 import { loadSqlite } from '../io/sqlite';
 import type { History } from '../queries/history';
 import { select, type Filter } from '../queries/selection';
-import { fillTables, type RowSink } from './rows';
+import { fillTables, type Layouts, type RowSink } from './rows';
 import { TABLE_NAMES, TABLES, type ColumnType } from './tables';
 
 const sqliteType = (type: ColumnType) => (type === 'TIME' || type === 'DAY' ? 'TEXT' : type);
 
-/** The bytes of a SQLite file with the documented tables, as `fill` leaves them. It is made in memory. */
-export async function databaseWith(fill: (sink: RowSink, database: Database) => Promise<void>): Promise<Uint8Array> {
+/**
+ * The bytes of a SQLite file with the documented tables, as `fill` leaves them. It is made in memory. The sink takes rows
+ * with the columns of `layouts`, and any others are null.
+ */
+export async function databaseWith(
+  fill: (sink: RowSink, database: Database) => Promise<void>,
+  layouts: Layouts = TABLES,
+): Promise<Uint8Array> {
   const database = new (await loadSqlite()).Database();
   try {
     const inserts = new Map(
@@ -17,7 +23,11 @@ export async function databaseWith(fill: (sink: RowSink, database: Database) => 
         database.run(
           `CREATE TABLE ${table} (${columns.map(([name, type]) => `${name} ${sqliteType(type)}`).join(', ')})`,
         );
-        return [table, database.prepare(`INSERT INTO ${table} VALUES (${columns.map(() => '?').join()})`)];
+        const names = layouts[table].columns.map(([name]) => name);
+        return [
+          table,
+          database.prepare(`INSERT INTO ${table} (${names.join()}) VALUES (${names.map(() => '?').join()})`),
+        ];
       }),
     );
     database.run('PRAGMA journal_mode = OFF; BEGIN');
@@ -34,11 +44,22 @@ export interface SqlRequest {
   readonly query: string;
 }
 
-/** A database in which only the tables that the query names are filled. It is shared memory, which threads pass uncopied. */
+/** How a query can use columns without naming them: by a star that isn't `count(*)`, a natural join, or `IN` a table. */
+const USES_ALL_COLUMNS = /\*(?<!\bcount\(\*)|\bnatural\b|\bin\b\s*[^\s(]/i;
+
+/**
+ * A database in which only the tables and columns that the query names are filled. It is shared memory, which threads
+ * pass uncopied.
+ */
 export async function databaseFor(history: History, { filter, query }: SqlRequest): Promise<Uint8Array> {
   const selection = select(history, filter);
-  const tables = TABLE_NAMES.filter((table) => new RegExp(`\\b${table}\\b`, 'i').test(query));
-  const bytes = await databaseWith((sink) => fillTables(history, selection, { tables }, sink));
+  const isNamed = (name: string) => new RegExp(`\\b${name}\\b`, 'i').test(query);
+  const tables = TABLE_NAMES.filter(isNamed);
+  const isUsed = (column: string) => isNamed(column) || USES_ALL_COLUMNS.test(query);
+  const layouts = Object.fromEntries(
+    TABLE_NAMES.map((table) => [table, TABLES[table].only(isUsed)] as const),
+  ) as unknown as Layouts;
+  const bytes = await databaseWith((sink) => fillTables(history, selection, { tables, layouts }, sink), layouts);
   const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
   shared.set(bytes);
   return shared;

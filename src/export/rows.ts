@@ -7,7 +7,7 @@ import type { Selected, Selection } from '../queries/selection';
 import { viewOf } from '../queries/sessions';
 import { disclosureOf, withOnlyBranches, withoutShellWords, type Privacy } from './disclosure';
 import { partOf, type SessionPart } from './part';
-import { PARQUET_TABLES, TABLES, type Cell, type RowContext, type TableName } from './tables';
+import { PARQUET_TABLES, TABLES, type Cell, type RowContext, type Table, type TableName } from './tables';
 
 /** The facts of so many sessions are in memory at a time. */
 const BATCH = 500;
@@ -18,6 +18,15 @@ export interface RowSink {
   savings?(rows: readonly Cell[][], owner: RowContext): void;
   /** Each session, after its calls and tool calls. */
   session?(session: Session, part: SessionPart, owner: RowContext): void;
+}
+
+export type Layouts = Readonly<Record<TableName, Table<never>>>;
+
+interface FillOptions {
+  readonly tables: readonly TableName[];
+  readonly privacy?: (home: string) => Privacy;
+  /** In place of the tables with all their columns. */
+  readonly layouts?: Layouts;
 }
 
 const withoutDoubtfulFile = (finding: RowOf<'findings'>): RowOf<'findings'> => ({
@@ -36,7 +45,7 @@ const branchesOf = ({ buckets, columns }: Selected) =>
 export async function fillTables(
   history: History,
   selection: Selection,
-  { tables, privacy }: { tables: readonly TableName[]; privacy?: (home: string) => Privacy },
+  { tables, privacy, layouts = TABLES }: FillOptions,
   sink: RowSink,
 ): Promise<void> {
   function ownerOf(selected: Selected): RowContext {
@@ -50,7 +59,7 @@ export async function fillTables(
 
   function give<N extends TableName>(table: N, rows: readonly RowOf<N>[], owner: RowContext): void {
     if (!tables.includes(table) || rows.length === 0) return;
-    const cells = rows.map((row) => TABLES[table].cells(row as never, owner));
+    const cells = rows.map((row) => layouts[table].cells(row as never, owner));
     sink.rows(table, cells, owner);
   }
 

@@ -48,6 +48,8 @@ export type Columns = readonly (readonly [name: string, type: ColumnType])[];
 export interface Table<Row> {
   readonly columns: Columns;
   cells(row: Row, owner: RowContext): Cell[];
+  /** The same table with only its first column, and those that pass the test. */
+  only(isWanted: (name: string) => boolean): Table<Row>;
 }
 
 const text = <Row>(value: Value<Row, string>): Column<Row> => ['TEXT', value];
@@ -64,6 +66,8 @@ function tableOf<Row>(columns: Record<string, Column<Row>>): Table<Row> {
         const cell = value(row, owner) ?? null;
         return typeof cell === 'boolean' ? Number(cell) : cell;
       }),
+    only: (isWanted) =>
+      tableOf(Object.fromEntries(Object.entries(columns).filter(([name], i) => i === 0 || isWanted(name)))),
   };
 }
 

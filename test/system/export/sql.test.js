@@ -37,6 +37,15 @@ test('the documented queries each give rows', async () => {
   for (const sql of queries) expect((await query(engine, sql)).rows[0], sql).not.toContain(null);
 });
 
+test.each([
+  'SELECT c.* FROM calls c',
+  'SELECT (SELECT count(*) FROM calls NATURAL JOIN calls), (SELECT count(*) FROM sessions NATURAL JOIN findings)',
+  `SELECT count(*) FROM (SELECT "MODEL", [turn] FROM calls JOIN tool_calls USING (model, turn)) WHERE turn > 0`,
+])('the columns that a query uses are filled: %s', async (sql) => {
+  const engine = await richHome().engine();
+  expect((await query(engine, sql)).rows).toEqual((await query(engine, `${sql} /* with all columns */`)).rows);
+});
+
 test('the docs name every column, and sessions has every metric', () => {
   for (const table of TABLE_NAMES) for (const name of columnNames(table)) expect(DOCS).toContain(`\`${name}\``);
   expect(columnNames('sessions')).toEqual(expect.arrayContaining(METRIC_NAMES));
