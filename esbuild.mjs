@@ -62,6 +62,16 @@ const settingsCheckApart = {
   },
 };
 
+/** The catalog's library sorts its units' names, for which any order will do. Doing that by locale takes 5 ms to start. */
+const catalogWithoutLocale = {
+  name: 'catalog-without-locale',
+  setup(bundler) {
+    bundler.onLoad({ filter: /genai-prices.dist.index\.js$/ }, ({ path }) => ({
+      contents: fs.readFileSync(path, 'utf8').replace(/([\w.]+)\.localeCompare\(([\w.]+)\)/g, '(($1>$2)-($1<$2))'),
+    }));
+  },
+};
+
 /** esbuild copies a CommonJS module's members for each file that imports it, which takes milliseconds of every start. */
 const externalsOnce = {
   name: 'externals-once',
@@ -126,6 +136,9 @@ const results = await Promise.all([
       ...Object.entries(LIBRARIES).map(([name, file]) => ({ in: name, out: `lib-${file}` })),
       { in: 'src/settings/check.ts', out: 'lib-settings' },
     ],
+    // The lock uses nothing that graceful-fs mends, and loading that is 3% of a command which saves a new call.
+    alias: { ...forNode.alias, 'graceful-fs': 'node:fs' },
+    plugins: [catalogWithoutLocale],
   }),
   build({
     ...common,

@@ -73,9 +73,9 @@ export class Inventory {
       else sources.delete(file);
     }
     if (!only) {
-      const started = performance.now();
+      const started = Date.now();
       this.found = discover(this.homes);
-      this.searchMs = performance.now() - started;
+      this.searchMs = Date.now() - started;
     }
     return isSynced || this.found.sources.size !== count;
   }

@@ -2,6 +2,7 @@
 import { groupBy } from '../model/collections';
 import type { Fact, MarkFact } from '../model/facts';
 import type { Forgetting } from '../model/forgotten';
+import { oncePer } from '../model/memo';
 import type { SessionKey } from '../model/session';
 import { FORMAT } from './manifest';
 import { checksumOf, Pack, type Extent } from './pack';
@@ -142,11 +143,18 @@ export const stampsIn = packIndex({
   valueOf: (stamps) => stamps.reduce((latest, stamp) => (stamp[3] >= latest[3] ? stamp : latest)),
 });
 
-export const checkpointsIn = packIndex({
-  entriesOf: checkpointsOf,
-  keyOf: ({ path }) => path,
-  valueOf: (checkpoints) => checkpoints.reduce((latest, one) => (one.written >= latest.written ? one : latest)),
-});
+const stampSetOf = oncePer((pack: Pack) => new Set(stampsOf(pack)));
+const checkpointsByPath = oncePer((pack: Pack) => groupBy(checkpointsOf(pack), ({ path }) => path));
+
+/** A source's latest. It opens only the pack that has it, as all the checkpoints of a history are slow to parse. */
+export function checkpointIn(packs: readonly Pack[], path: string): Checkpoint | undefined {
+  const stamp = stampsIn(packs).get(path);
+  if (!stamp) return undefined;
+  const pack = packs.findLast((one) => stampSetOf(one).has(stamp))!;
+  return checkpointsByPath(pack)
+    .get(path)
+    ?.findLast(({ written }) => written === stamp[3]);
+}
 
 export const peopleIn = (packs: readonly Pack[]): Notes['people'] =>
   packs

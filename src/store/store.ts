@@ -5,7 +5,7 @@ import type { Forgetting } from '../model/forgotten';
 import { lazy, oncePer } from '../model/memo';
 import type { SessionKey } from '../model/session';
 import {
-  checkpointsIn,
+  checkpointIn,
   chunksOf,
   NO_CONTENT,
   stampsIn,
@@ -98,9 +98,7 @@ export class Store {
     return this.unanalysedPacks().length > 0;
   }
 
-  /** A first read asks for thousands that are not there, which the stamps tell sooner. */
-  checkpointOf = (path: string): Checkpoint | undefined =>
-    stampsIn(this.state.facts).has(path) ? checkpointsIn(this.state.facts).get(path) : undefined;
+  checkpointOf = (path: string): Checkpoint | undefined => checkpointIn(this.state.facts, path);
 
   checkpoints = (): Iterable<Checkpoint> => checkpointsIn(this.state.facts).values();
 

@@ -1,6 +1,7 @@
 // Reads columns. They have the shape of the values that they hold, and each is loaded when it is first used.
 import { inflateSync } from 'node:zlib';
 import { isListSchema, type Schema, type RecordSchema } from './schema';
+import { oncePer } from '../../model/memo';
 import type { Pack } from '../../store/pack';
 import { decodeNumbers, type Numbers } from './numbers';
 
@@ -122,19 +123,31 @@ type FieldColumns<T, L> = {
   readonly [K in keyof L & (keyof T | 'isPresent')]: Columns<T[K & keyof T], L[K]>;
 };
 
+type RecordReader = (columns: readonly Column<unknown>[], row: number) => object;
+
+/** A loop over the fields' names would take several times as long as this object literal. */
+const recordReader = oncePer((schema: RecordSchema) => {
+  const fields = Object.entries(schema).flatMap(([name, kind], i) =>
+    kind === 'presence' || kind === 'rest' ? [] : `${name}:columns[${i}].at(row)`,
+  );
+  // eslint-disable-next-line @typescript-eslint/no-implied-eval -- only the schema's own names enter the code
+  return new Function('columns,row', `return{${fields.join()}}`) as RecordReader;
+});
+
 function recordColumns(schema: RecordSchema, next: Pieces): Column<unknown> {
-  const all = Object.entries(schema).map(([name, kind]) => ({ name, kind, column: columnsOf(kind, next) }));
-  const [presence, rest] = ['presence', 'rest'].map((special) => all.find(({ kind }) => kind === special)?.column);
-  const fields = all.filter(({ column }) => column !== presence && column !== rest);
-  // Copies of one object share its shape, where one that grows field by field would end up a slow dictionary.
-  const blank = Object.fromEntries(fields.map(({ name }): [string, unknown] => [name, null]));
+  const kinds = Object.values(schema);
+  const columns = kinds.map((kind) => columnsOf(kind, next));
+  const [presence, rest] = [columns[kinds.indexOf('presence')], columns[kinds.indexOf('rest')]];
+  let read: RecordReader | undefined;
   function at(row: number): unknown {
     if (presence?.at(row) === false) return null;
-    const record = { ...blank };
-    for (let i = 0; i < fields.length; i++) record[fields[i]!.name] = fields[i]!.column.at(row);
-    return rest ? Object.assign(record, rest.at(row)) : record;
+    read ??= recordReader(schema);
+    return rest ? Object.assign(read(columns, row), rest.at(row)) : read(columns, row);
   }
-  return Object.fromEntries([['at', at], ...all.map(({ name, column }) => [name, column])]) as Column<unknown>;
+  return Object.fromEntries([
+    ['at', at],
+    ...Object.keys(schema).map((name, i) => [name, columns[i]]),
+  ]) as Column<unknown>;
 }
 
 function columnsOf(schema: Schema, next: Pieces): Column<unknown> {
