@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { closeEditor } from './bench/editor/window.mjs';
-import { PARTS } from './bench/parts/index.mjs';
+import { PARTS, prepare } from './bench/parts/index.mjs';
 import { RIVAL_VERSIONS } from './bench/rivals.mjs';
 import { tableOf } from './bench/table.mjs';
 
@@ -15,6 +15,7 @@ function positive(text) {
 const command = new Command('npm run bench --')
   .argument('<home>', 'a home folder with about 1 GB of Claude Code and Codex logs, which is only read')
   .addOption(new Option('--only <part...>', 'runs these parts alone').choices(Object.keys(PARTS)))
+  .option('--prepare', 'only installs the rivals and writes the made-up logs, so that a later run is quick')
   .option('--runs <count>', 'how often to repeat a timing, unless it is slow', positive, 5)
   .option('--scale <factor>', 'the size of the made-up logs, such as 0.1 for a quick look', positive, 1)
   .option('--sandbox <program>', 'runs each rival as PROGRAM HOME_FOLDER COMMAND…')
@@ -24,6 +25,11 @@ const command = new Command('npm run bench --')
   .parse();
 const { only = Object.keys(PARTS), ...options } = command.opts();
 const home = path.resolve(command.args[0]);
+
+if (options.prepare) {
+  await prepare({ ...options, home });
+  process.exit();
+}
 
 const rows = [];
 for (const name of Object.keys(PARTS).filter((part) => only.includes(part))) {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { filesUnder } from './inputs/files.mjs';
 
 const HISTORY_FOLDERS = ['.claude/projects', '.codex/sessions'];
-const LOG_FOLDERS = [...HISTORY_FOLDERS, '.local/share/opencode', '.copilot', '.config/Code'];
+const LOG_FOLDERS = [...HISTORY_FOLDERS, '.local/share/opencode', '.config/Code'];
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'turnmeter-bench-'));
 process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));

@@ -5,11 +5,13 @@ import path from 'node:path';
 const ENOUGH_MS = 9000;
 
 /** Runs a program that prints JSON, to `{ ms, memory, answer }`. The answer is null if its time ran out. */
-export function timed(command, { home, sandbox, seconds = 600 }) {
+export function timed(command, { home, sandbox, input, seconds = 600 }) {
   const stopwatch = [process.execPath, path.join(import.meta.dirname, 'stopwatch.mjs'), `${seconds}`];
   const [program, ...args] = [...(sandbox ? [sandbox, home] : []), ...stopwatch, ...command];
   const env = { PATH: process.env.PATH, HOME: home, TZ: 'UTC' };
-  const { output, ...cost } = JSON.parse(execFileSync(program, args, { env, stdio: 'pipe', maxBuffer: 2 ** 30 }));
+  const { output, ...cost } = JSON.parse(
+    execFileSync(program, args, { env, input, stdio: 'pipe', maxBuffer: 2 ** 30 }),
+  );
   return { ...cost, answer: JSON.parse(output) };
 }
 

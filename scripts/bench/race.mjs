@@ -20,14 +20,16 @@ function flawOf(rival, answer, known) {
 }
 
 /**
- * `input` has a home and its true totals. Returns Turnmeter's series, and each rival's `first` and `flaw`.
- * With `afterwards(turnmeter)`, the rivals also run `again` on their caches. With `expectedMs(rival)`, those that
- * would only be stopped are left out.
+ * `input` has a home and its true totals. Returns Turnmeter's series, and the `first` and `flaw` of each rival that
+ * `names` has. With `afterwards(turnmeter)`, the rivals also run `again` on their caches.
  */
-export async function race(input, { runs, sandbox }, { otherHomes = () => [], afterwards, expectedMs } = {}) {
+export async function race(input, { runs, sandbox }, { names = [], otherHomes = () => [], afterwards } = {}) {
   const own = new Series();
-  const rivals = (await rivalsIn(sandbox)).map((rival) => ({ ...rival, first: new Series(), again: new Series() }));
-  for (const rival of rivals) if (expectedMs?.(rival) > 1000 * MOST_SECONDS) rival.flaw = 'is too slow to run';
+  const rivals = (await rivalsIn(sandbox, names)).map((rival) => ({
+    ...rival,
+    first: new Series(),
+    again: new Series(),
+  }));
   warm(input);
   for (let run = 0; run < runs; run++) {
     if (afterwards || !own.hasEnough) {

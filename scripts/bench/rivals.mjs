@@ -61,12 +61,13 @@ const RIVALS = [
   },
 ];
 
+export const RIVAL_NAMES = RIVALS.map(({ name }) => name);
 export const RIVAL_VERSIONS = RIVALS.map(({ name, version }) => `${name} ${version}`).join(', ');
 
 /** Installs what is missing. Each rival's `run(home)` times its usual report, or else the given arguments. */
-export async function rivalsIn(sandbox) {
+export async function rivalsIn(sandbox, names = RIVAL_NAMES) {
   const rivals = [];
-  for (const { name, version, program, args: usual, totals } of RIVALS) {
+  for (const { name, version, program, args: usual, totals } of RIVALS.filter(({ name }) => names.includes(name))) {
     const command = await program(version);
     const run = (home, args = usual) => timed([...command, ...args], { home, sandbox, seconds: MOST_SECONDS });
     rivals.push({ name, run, totals });

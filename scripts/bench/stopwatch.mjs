@@ -5,6 +5,7 @@ const TIMED_OUT = 124;
 
 const started = performance.now();
 const { status, error, stdout, stderr } = spawnSync('time', ['-f', '\n%M', 'timeout', ...process.argv.slice(2)], {
+  stdio: ['inherit', 'pipe', 'pipe'],
   maxBuffer: 2 ** 30,
 });
 const ms = performance.now() - started;

@@ -10,8 +10,10 @@ export function turnmeterOn(input, { otherHomes = [], dist = DIST, store } = {})
   const home = linkedHome(input);
   store ??= path.join(home, 'store');
   const options = [...[home, ...otherHomes].flatMap((one) => ['--home', one]), '--store', store, '--json'];
-  const run = (...args) => timed([process.execPath, path.join(dist, 'cli.js'), ...args, ...options], { home });
-  return { run, store };
+  const commandFor = (args) => [process.execPath, path.join(dist, 'cli.js'), ...args, ...options];
+  const run = (...args) => timed(commandFor(args), { home });
+  const statusLine = (input) => timed(commandFor(['statusline']), { home, input: JSON.stringify(input) });
+  return { run, statusLine, store };
 }
 
 /** A summary's totals, as the generators count them. */

@@ -4,16 +4,12 @@ import path from 'node:path';
 import { ROOT } from '../../programs.mjs';
 import { longSession, smallSessions } from './claude-code.mjs';
 import { copilotChat } from './copilot-chat.mjs';
-import { copilotStore } from './copilot-store.mjs';
-import { copilotTraces } from './copilot-traces.mjs';
 import { openCodeDatabase } from './opencode.mjs';
 
 const GENERATORS = {
   'many-sessions': (home, scale) => smallSessions(home, 20_000 * scale),
   'single-log': (home, scale) => longSession(home, { bytes: 2e9 * scale }),
   opencode: (home, scale) => openCodeDatabase(home, 2e9 * scale),
-  'copilot-traces': (home, scale) => copilotTraces(home, 2e9 * scale),
-  'copilot-store': (home, scale) => copilotStore(home, 2e9 * scale),
   'copilot-chat': (home, scale) => copilotChat(home, 16e6 * scale),
 };
 
@@ -30,3 +26,5 @@ export function kept(name, write) {
 
 export const input = (name, scale) =>
   kept(scale === 1 ? name : `${name}-${scale}`, (home) => GENERATORS[name](home, scale));
+
+export const INPUT_NAMES = Object.keys(GENERATORS);

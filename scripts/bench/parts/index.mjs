@@ -1,8 +1,10 @@
+import { input, INPUT_NAMES } from '../inputs/index.mjs';
+import { rivalsIn } from '../rivals.mjs';
 import { firstStart, idle, live, views } from './editor.mjs';
-import { history, tenTimes } from './history.mjs';
+import { history, tenCopies, tenTimes } from './history.mjs';
 import { levers } from './savings.mjs';
 import { manySessions, shape, singleLog } from './shapes.mjs';
-import { team } from './team.mjs';
+import { team, teamStore } from './team.mjs';
 import { vsix } from './vsix.mjs';
 import { appends, threeWindows } from './writes.mjs';
 
@@ -13,8 +15,6 @@ export const PARTS = {
   'single-log': singleLog,
   'many-sessions': manySessions,
   opencode: shape('opencode', 'A 2 GB OpenCode database'),
-  'copilot-traces': shape('copilot-traces', 'A 2 GB Copilot Chat database'),
-  'copilot-store': shape('copilot-store', 'A 2 GB Copilot CLI database'),
   'copilot-chat': shape('copilot-chat', 'A 16 MB Copilot Chat file'),
   appends,
   'three-windows': threeWindows,
@@ -26,3 +26,11 @@ export const PARTS = {
   live,
   vsix,
 };
+
+/** Installs and writes all that is kept between runs. Unlike a measurement, this needs no idle machine. */
+export async function prepare(options) {
+  await rivalsIn();
+  for (const name of INPUT_NAMES) input(name, options.scale);
+  tenCopies(options);
+  teamStore(options);
+}

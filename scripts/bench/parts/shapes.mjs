@@ -5,7 +5,6 @@ import { beside, race, rivalNamed } from '../race.mjs';
 import { against, atMost, size, time } from '../table.mjs';
 import { turnmeterOn } from '../turnmeter.mjs';
 
-const firstRuns = (rivals) => beside(rivals, ({ first }) => time(first.ms));
 const withMemory = (row, { memory }) => ({ ...row, measured: `${row.measured}, ${size(memory)}` });
 
 function baselineOn(logs, { baseline, runs }) {
@@ -18,26 +17,21 @@ function baselineOn(logs, { baseline, runs }) {
 /** Rivals read only a small part of these logs, or none, so the last release is the measure. */
 export const shape = (name, work) => async (options) => {
   const logs = input(name, options.scale);
-  const { own, rivals } = await race(logs, options);
-  return [withMemory(against(work, own.ms, baselineOn(logs, options), { must: 1, aim: 2 }, firstRuns(rivals)), own)];
+  const { own } = await race(logs, options);
+  return [withMemory(against(work, own.ms, baselineOn(logs, options), { must: 1, aim: 2 }), own)];
 };
 
 export async function manySessions(options) {
-  const { own, rivals } = await race(input('many-sessions', options.scale), options);
-  const [tokscale, ccusage] = ['tokscale', 'ccusage'].map((name) => rivalNamed(rivals, name));
+  const names = ['tokscale', 'ccusage'];
+  const { own, rivals } = await race(input('many-sessions', options.scale), options, { names });
+  const [tokscale, ccusage] = names.map((name) => rivalNamed(rivals, name));
   const limits = { must: 1, aim: tokscale.ms / ccusage.ms };
-  const more = { aim: '1× ccusage', ...firstRuns(rivals) };
+  const more = { aim: '1× ccusage', ...beside(rivals, ({ first }) => time(first.ms)) };
   return [withMemory(against('20,000 small sessions', own.ms, tokscale, limits, more), own)];
 }
 
 export async function singleLog(options) {
-  const { own, rivals } = await race(input('single-log', options.scale), options);
-  const row = atMost(
-    'Peak memory, a single 2 GB log',
-    own.memory,
-    size,
-    { must: 550e6, aim: 300e6 },
-    beside(rivals, ({ first }) => `${size(first.memory)}, ${time(first.ms)}`),
-  );
+  const { own } = await race(input('single-log', options.scale), options);
+  const row = atMost('Peak memory, a single 2 GB log', own.memory, size, { must: 550e6, aim: 300e6 });
   return [{ ...row, measured: `${row.measured}, ${time(own.ms)}` }];
 }

@@ -35,9 +35,15 @@ function writeTeam(store, home, scale) {
   return { filters: [...named, busiestMonth(team.run), {}] };
 }
 
-export async function team({ home, scale }) {
+/** With the details of this build. */
+export function teamStore({ home, scale }) {
   const { home: store, filters } = kept(`team-${scale}`, (folder) => writeTeam(folder, home, scale));
   turnmeterOn({ home: scratchFolder() }, { store }).run('sessions', '--person', 'person-1');
+  return { store, filters };
+}
+
+export async function team(options) {
+  const { store, filters } = teamStore(options);
   const { ask, stop } = await startEngine(scratchFolder(), { store });
 
   async function msOf(queries, filter) {
