@@ -100,7 +100,10 @@ export class Store {
 
   checkpointOf = (path: string): Checkpoint | undefined => checkpointIn(this.state.facts, path);
 
-  checkpoints = (): Iterable<Checkpoint> => checkpointsIn(this.state.facts).values();
+  checkpointsUnder = (prefix: string): Checkpoint[] =>
+    [...stampsIn(this.state.facts).keys()]
+      .filter((path) => path.startsWith(prefix))
+      .map((path) => this.checkpointOf(path)!);
 
   chunks = (): ReadonlyMap<SessionKey, readonly StoredChunk[]> => standingIn(this.state.facts);
 

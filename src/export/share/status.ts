@@ -21,7 +21,7 @@ export const lastRead = (store: Store, place: MachineMonth) =>
   store.checkpointOf(checkpointPath(place))?.cursor as SharedHead | undefined;
 
 function peopleRead(history: TotalsHistory) {
-  const checkpoints = [...history.store.checkpoints()].filter(({ path }) => path.startsWith(PREFIX));
+  const checkpoints = history.store.checkpointsUnder(PREFIX);
   const heads = checkpoints.map(({ cursor }) => cursor as SharedHead);
   const people = Array.from(
     groupBy(heads, ({ person }) => person),
