@@ -123,6 +123,8 @@ function withEarlyPacks({ store, prices }: Inventory, families: readonly Family[
 /** Sets the store's rollups to `kept`, with new ones for these families. */
 async function rollUp(inventory: Inventory, pool: Pool, kept: readonly Pack[], families: Family[], depth: Depth) {
   const jobs = jobsOf(families, pool);
+  // One very long session can use no worker, but can use their memory.
+  if (jobs.length === 1 && families.some((family) => sizeOf(family) > JOBS_WORTH_THREADS)) pool.release();
   const isLarge = isWorthThreads(jobs, pool);
   const packs = [...kept];
   while (jobs.length > 0)
