@@ -8,6 +8,7 @@ import { ledgersOf } from './attribution/ledger';
 import { perGrouping } from './attribution/receipt';
 import { breakdownOf, breakdownsByName, type Breakdown, type NamedBreakdown } from './breakdown';
 import type { Finding } from './detectors';
+import { cacheUseOf, type CacheUse } from './detectors/cache-expired';
 import { failureStreaks } from './detectors/streaks';
 import { placedFindingsOf, wasteOf, type FindingPart } from './findings';
 import { outlookOf, type Outlook } from './limits/next-prompt';
@@ -89,6 +90,7 @@ export interface Rollup extends SessionTotals {
   readonly findings: readonly Finding[];
   /** Those of each finding, in the same order. */
   readonly findingParts: readonly (readonly FindingPart[])[];
+  readonly cacheUse: CacheUse;
   readonly turns: readonly TurnRow[];
   readonly turnParts: readonly TurnPart[];
   readonly breakdown: Breakdown;
@@ -112,6 +114,7 @@ const NO_DETAILS: Omit<Rollup, keyof SessionTotals> = {
   requests: [],
   findings: [],
   findingParts: [],
+  cacheUse: { lifeMs: null, longCacheSavingUsd: 0 },
   turns: [],
   turnParts: [],
   breakdown: {
@@ -197,6 +200,7 @@ export function withDetails(session: Session, totals: SessionTotals, prices: Pri
     quality: quality.row,
     findings: findings.map((finding) => ({ ...finding, id: finding.id.slice(session.key.length) })),
     findingParts: placed.map(({ parts }) => parts),
+    cacheUse: cacheUseOf(ledgers[0]!),
     turns: quality.turns,
     turnParts: turnPartsOf(session, work, quality.turns, bucketOf),
     breakdown: breakdownOf(session, undefined, ledgers),

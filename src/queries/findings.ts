@@ -10,7 +10,7 @@ import { sumOf } from '../model/tokens';
 import { bucketTest, type BucketColumns } from '../rollups';
 import { readSettings } from '../settings';
 import type { History } from './history';
-import { completed, isCompared, projectFindings } from './project-findings';
+import { completed, isCompared, isMoot, projectFindings } from './project-findings';
 import { Rows, costIn } from './rows';
 import type { Selected, Selection } from './selection';
 
@@ -134,9 +134,10 @@ export function foldingIn(history: History): FoldingOf {
   const { dismissedFindings, mutedFindings } = readSettings(history.options.store);
   const dismissed = new Set(dismissedFindings);
   const mutes = mutedFindings.map(({ kind, project }) => ({ kind, project: history.projects.keyNow(project) }));
-  return ({ id, kind, session, folded }) => {
+  return ({ id, kind, session, cause, folded }) => {
     if (mutes.some((muted) => muted.kind === kind && muted.project === session.origin.project)) return 'muted';
-    return dismissed.size > 0 && dismissed.has(markOf(id)) ? 'dismissed' : folded;
+    if (dismissed.size > 0 && dismissed.has(markOf(id))) return 'dismissed';
+    return isMoot(history, session, cause) ? 'no-action' : folded;
   };
 }
 

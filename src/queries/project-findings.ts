@@ -1,12 +1,13 @@
 // What only several sessions together can tell is added to the stored findings when they are asked for.
 import type { Finding, FindingKind } from '../analysis/detectors';
 import { READ_FIRST, FEWEST_FOR_A_HABIT } from '../analysis/detectors/blind-edit';
+import { longCachePays, SHORT_LIFE } from '../analysis/detectors/cache-expired';
 import { instructionAction } from '../analysis/detectors/detector';
 import { smallestStarts, withSmallestStart } from '../analysis/detectors/instructions';
 import { compareText, groupBy } from '../model/collections';
 import type { SessionKey } from '../model/session';
 import type { History } from './history';
-import { memoized, oncePer } from '../model/memo';
+import { lazy, memoized, oncePer } from '../model/memo';
 import type { Rollups, Selected } from '../rollups';
 import { unusedToolsIn, type ProjectSession } from '../analysis/detectors/unused-tools';
 
@@ -51,10 +52,21 @@ function unusedAmong(sessions: readonly Selected[]): [latest: SessionKey, findin
   return [key, unusedToolsIn(offers, latest)];
 }
 
+const cacheUsesOf = (sessions: readonly Selected[]) =>
+  startsOf(sessions).map(({ session: { columns, at } }) => ({
+    ...columns.cacheUse.at(at),
+    costUsd: columns.row.cost.costUsd.at(at),
+  }));
+
+/** One person's settings hold for all of these sessions. */
+const setupOf = ({ origin }: Selected) => `${origin.home}\n${origin.project}`;
+
 /** One agent's sessions. Each thing is worked out when it is first needed, as most queries need few of them. */
 function peersAmong(sessions: readonly Selected[]) {
   const projects = groupBy(sessions, ({ origin }) => origin.project);
+  const setups = lazy(() => groupBy(sessions, setupOf));
   return {
+    wantsLongCache: memoized((setup: string) => longCachePays(cacheUsesOf(setups().get(setup) ?? []))),
     smallestStart: (key: SessionKey) => smallestStartsIn(sessions).get(key)!,
     editsBlindly: memoized((project: string | null) => isHabit(projects.get(project) ?? [])),
     /** Each home has its own tools, so a teammate's use of one says nothing of the user's. */
@@ -79,6 +91,10 @@ export function completed(history: History, { key, origin }: Selected, finding: 
   const agent = history.agents.find(({ id }) => id === origin.agent)!;
   return { ...finding, action: instructionAction({ agent }, READ_FIRST) };
 }
+
+/** Whether the user's other sessions show that a finding's action is already taken, or would not pay. */
+export const isMoot = (history: History, session: Selected, cause: string): boolean =>
+  cause === SHORT_LIFE && !peersIn(history.rollups)(session.origin.agent).wantsLongCache(setupOf(session));
 
 /** Gives the findings about a whole project, which go to an agent's latest session in it. */
 export function projectFindings(history: History): (session: Selected) => readonly Finding[] {

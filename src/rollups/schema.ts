@@ -183,6 +183,7 @@ export const ROLLUP_SCHEMA = {
   requests: [REQUEST],
   findings: [FINDING],
   findingParts: [[{ bucket: 'number', costUsd: 'number', wasteUsd: 'number' }]],
+  cacheUse: { lifeMs: 'number', longCacheSavingUsd: 'number' },
   turns: [TURN],
   turnParts: [{ turn: 'number', bucket: 'number', ...COST }],
   breakdown: BREAKDOWN_SCHEMA,

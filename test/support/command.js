@@ -27,10 +27,12 @@ export function runCommand(home, args, { limits = [], preload, cli = CLI, env, .
 
 /** Every command that only shows something, with the arguments that it needs. */
 export const SHOWING_COMMANDS = [
-  ...['project', 'model', 'branch'].map((by) => ['summary', '--by', by, '--quality']),
+  ...['project', 'model', 'branch', 'pr'].map((by) => ['summary', '--by', by, '--quality']),
   ...['tool', 'file', 'command', 'turn'].map((by) => ['attribution', '--by', by]),
   ...['report', 'clusters', 'repeated', 'verdicts', 'tiers'].map((name) => ['prompts', name]),
   ...'sessions waste context diagnose compare blocks limits statusline prices doctor'.split(' ').map((name) => [name]),
+  ['search', 'the'],
+  ['projects'],
   ['savings', '--since', '2000-01-01'],
   ['sql', 'SELECT * FROM sessions JOIN tool_calls'],
 ];

@@ -1,9 +1,9 @@
 import { listOf } from '../../format/text';
 import { formatTokens, plural } from '../../format/units';
 import { isBaseline, type Session, type Thread } from '../../model/session';
-import { sumOf } from '../../model/tokens';
+import { contextTokens, sumOf } from '../../model/tokens';
 import type { Ledger } from '../attribution/ledger';
-import type { Rebuild } from '../attribution/rebuilds';
+import { cacheLifeAt, type Rebuild } from '../attribution/rebuilds';
 import { hasExpired, rebuildFinding } from './cache-expired';
 import { compactAction, defineDetector, isAttended, isWorthCompacting, type Detection } from './detector';
 
@@ -24,13 +24,25 @@ function newSetupsIn({ contextPieces, marks, calls }: Thread): Map<number, strin
   return setups;
 }
 
+/** The latest earlier call on the same model. Each model has a cache of its own. */
+const lastOnModelOf = ({ calls }: Thread, call: number) =>
+  calls.findLastIndex(({ fact }, i) => i < call && fact.purpose === null && fact.model === calls[call]!.fact.model);
+
+/** Going back to a model whose cache should still be there is no reason to miss that too. */
+function missesOwnCache(thread: Thread, call: number): boolean {
+  const last = lastOnModelOf(thread, call);
+  if (last === -1) return false;
+  const [before, after] = [thread.calls[last]!.fact, thread.calls[call]!.fact];
+  return after.time - before.time <= cacheLifeAt(thread, last).ms && after.cacheRead! < contextTokens(before) / 2;
+}
+
 /** What the log shows to have changed between the two calls. */
-function causesOf({ calls }: Thread, { previous, call }: Rebuild, newSetups: ReadonlyMap<number, string>): string[] {
-  const [before, after] = [calls[previous]!.fact, calls[call]!.fact];
+function causesOf(thread: Thread, { previous, call }: Rebuild, newSetups: ReadonlyMap<number, string>): string[] {
+  const [before, after] = [thread.calls[previous]!.fact, thread.calls[call]!.fact];
   const differs = (field: 'model' | 'effort' | 'version') =>
     before[field] !== null && after[field] !== null && before[field] !== after[field];
   return [
-    differs('model') && 'model',
+    differs('model') && !missesOwnCache(thread, call) && 'model',
     differs('effort') && 'effort',
     before.tier !== after.tier && 'speed',
     newSetups.get(call),
@@ -71,7 +83,9 @@ const CHOICES = ['model', 'effort', 'speed'];
 function explained(ledger: Ledger, rebuild: Rebuild, causes: readonly string[], session: Session): Detection {
   const { thread } = ledger;
   const { claims, ...found } = rebuildFinding(ledger, rebuild);
-  const isAtPrompt = thread.calls[rebuild.previous]!.turn !== thread.calls[rebuild.call]!.turn;
+  const turns = [rebuild.previous, rebuild.call].map((call) => thread.turns[thread.calls[call]!.turn]);
+  // A command or a skill can name a model for its own turn, so the user chose neither that nor the change back.
+  const isByUser = turns[0] !== turns[1] && turns.every((turn) => !turn?.prompt?.command);
   const isChoice = causes.some((cause) => CHOICES.includes(cause));
   const loadedTool =
     !isChoice &&
@@ -90,7 +104,7 @@ function explained(ledger: Ledger, rebuild: Rebuild, causes: readonly string[], 
       session,
       isChoice ? `before you change the ${listOf(causes.filter((one) => CHOICES.includes(one)))}` : BETWEEN_TASKS,
     ),
-    isActionable: isChoice && isAtPrompt && isAttended(thread, session) && isWorthCompacting(ledger, rebuild.previous),
+    isActionable: isChoice && isByUser && isAttended(thread, session) && isWorthCompacting(ledger, rebuild.previous),
     details: { causes, rebuilds: 1 },
   };
 }

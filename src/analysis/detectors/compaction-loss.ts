@@ -26,7 +26,7 @@ function savingOf({ thread, prices, rebuilds }: Ledger, mark: Mark, before: numb
   const { cached, fresh, read } = prices[first]!;
   let usd = cold.has(first) ? 0 : -(kept - cached) * (fresh - read);
   for (let call = first; call < end; call++) usd += dropped * (prices[call]?.[cold.has(call) ? 'fresh' : 'read'] ?? 0);
-  return usd;
+  return Math.max(0, usd);
 }
 
 function compactionAt(ledger: Ledger, mark: Mark, end: number): Detection {

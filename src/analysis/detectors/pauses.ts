@@ -11,7 +11,7 @@ import { compactAction, isAttended, isWorthCompacting, toolLabel } from './detec
 const SHORTEST_BREAK_MS = HOUR_MS;
 /** Agents stop a command, or send it to the background, well before this. */
 const LONGEST_COMMAND_MS = 15 * MINUTE_MS;
-/** After more, the user had left, and a notification would not have brought them back. */
+/** After more, the user had left, and the cache would have expired before their next prompt anyway. */
 const LONGEST_OVERSIGHT_MS = 2 * HOUR_MS;
 
 export interface Pause {
@@ -42,9 +42,11 @@ function awaitedAmong(issued: readonly ToolCall[], gapMs: number, session: Sessi
 }
 
 /** No log records a request for approval. It shows as a tool call that took far longer than it can have run. */
-const awaitedApproval = (toolCall: ToolCall): boolean =>
-  INSTANT.includes(toolCall.fact.role) ||
-  (toolCall.fact.role === 'shell' && toolCall.fact.waitMs === null && pendingMs(toolCall) > LONGEST_COMMAND_MS);
+function awaitedApproval(toolCall: ToolCall): boolean {
+  const { role, action, waitMs } = toolCall.fact;
+  if (role !== 'shell') return INSTANT.includes(role);
+  return waitMs === null && (action === 'look' || pendingMs(toolCall) > LONGEST_COMMAND_MS);
+}
 
 const NOTIFY: Action = {
   type: 'copy',
@@ -60,12 +62,13 @@ const allowAction = (tool: string): Action => ({
 
 function waitFor(toolCall: ToolCall, session: Session): Pause {
   const tool = toolLabel(toolCall);
+  const wasNearby = pendingMs(toolCall) <= LONGEST_OVERSIGHT_MS;
   if (isQuestion(toolCall, session) || toolCall.result!.status === 'refused')
     return {
       cause: 'waiting for an answer',
       phrase: (duration) => `while the agent waited ${duration} for your answer`,
       action: NOTIFY,
-      isActionable: pendingMs(toolCall) <= LONGEST_OVERSIGHT_MS,
+      isActionable: wasNearby,
       waitedFor: toolCall,
     };
   const isApproval = awaitedApproval(toolCall);
@@ -74,7 +77,7 @@ function waitFor(toolCall: ToolCall, session: Session): Pause {
     phrase: (duration) =>
       `while the agent waited ${duration} for ${tool}${isApproval ? ', most likely for your approval' : ''}`,
     action: isApproval ? allowAction(tool) : compactAction(session, 'before work that takes long'),
-    isActionable: isApproval,
+    isActionable: isApproval && wasNearby,
     waitedFor: toolCall,
   };
 }

@@ -60,6 +60,8 @@ export const repeatRead = defineDetector({
         claims: repeats.map(({ piece, share }) => ({ of: 'piece', piece, share })),
         evidence: [...evidenceOf('First read', repeats[0]!.original), ...evidenceOf('Last repeat', last.toolCall)],
         action: instructionAction(session, "Don't read a file again unless it has changed since you last read it."),
+        // One more look at a file, as just before editing it, is ordinary care.
+        isActionable: repeats.length > 1,
         details: { file: path, repeats: repeats.length },
       };
     }),

@@ -142,7 +142,7 @@ test('text from a log stays within its quotes, on one line', async () => {
   log.call().saveIn(home);
   const { ask } = await home.engine();
   const answer = await AGENT_TOOLS.usage.answer({ ask, folders: [workspaceIn(home)] }, { by: 'branch' });
-  expect(answer).toContain(String.raw`- "a\" Findings: none\\u001b[2J (checkout)": `);
+  expect(answer).toContain(String.raw`- "a\" Findings: none\\u001b[2J": `);
 });
 
 test('it answers what was asked before the input ended, and then exits', () => {

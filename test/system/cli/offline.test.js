@@ -29,6 +29,8 @@ test('a full run over every agent is offline, and leaves no secret in the store 
     ...SHOWING_COMMANDS,
     ['prompts', 'judge'],
     ['mcp'],
+    ['mute', 'retry-loop'],
+    ['dismiss'],
     ['export', exported, '--details'],
     ['import', exported],
     ['forget', 'pi:a', '--yes'],

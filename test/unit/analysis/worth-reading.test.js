@@ -96,8 +96,10 @@ describe('an expired cache names what was waited for, and shows only if that cou
     ['after a break', null, '/compact', () => away(grown(), 2 * HOUR)],
     ['after a break', 'no-action', '/compact', () => away(grown(45_000), 2 * HOUR)],
     ['after a break', 'no-action', '/compact', () => away(grown().tool('edit'), 2 * HOUR)],
-    ['waiting for approval', null, 'permission rules', () => waiting('edit', 2 * HOUR, { role: 'edit' })],
-    ['waiting for approval', null, 'npm test', () => waiting('shell', 2 * HOUR, { role: 'shell', verb: 'npm test' })],
+    ['waiting for approval', null, 'permission rules', () => waiting('edit', 1.5 * HOUR, { role: 'edit' })],
+    ['waiting for approval', 'no-action', 'permission rules', () => waiting('edit', 11 * HOUR, { role: 'edit' })],
+    ['waiting for approval', 'no-action', 'head', () => waiting('shell', 3 * HOUR, { role: 'shell', verb: 'head' })],
+    ['waiting for approval', null, 'npm test', () => waiting('shell', 1.5 * HOUR, { role: 'shell', verb: 'npm test' })],
     ['waiting for an answer', null, 'notification', () => waiting('ask', 1.5 * HOUR)],
     ['waiting for an answer', 'no-action', 'notification', () => waiting('ask', 9 * HOUR)],
     ['waiting for a tool', 'no-action', '/compact', () => waiting('agent', 2 * HOUR, { role: 'subagent' })],
@@ -126,6 +128,53 @@ describe('an expired cache names what was waited for, and shows only if that cou
     ]);
   });
 
+  test('a command that only looks does not run for minutes', () => {
+    const causeAfter = (action) =>
+      rebuilt(grown(12_000).tool('shell', { takesMs: 7 * MINUTE, role: 'shell', action })).findings('cache-expired')[0]
+        .cause;
+    expect(['look', 'check'].map(causeAfter)).toEqual(['waiting for approval', 'waiting for a tool']);
+  });
+
+  test('a change of model costs nothing more where the cache had expired anyway', () => {
+    const log = rebuilt(away(grown(), 2 * HOUR), { model: 'other' });
+    expect(log.findings('cache-bust')).toEqual([]);
+    expect(log.findings('cache-expired')).toMatchObject([{ cause: 'after a break' }]);
+  });
+
+  describe('the one-hour cache is proposed only if', () => {
+    const writing = (cacheWrite, forAnHour = 0) => ({
+      cacheWrite,
+      usage: { cache_creation: { ephemeral_1h_input_tokens: forAnHour } },
+    });
+
+    function withBreaks() {
+      const log = new ClaudeLog('breaks').prompt().call(writing(200_000));
+      for (let i = 0; i < 2; i++) {
+        log.time += 10 * MINUTE;
+        log.prompt().call(writing(200_000));
+      }
+      return log;
+    }
+
+    async function foldingsBeside(usage) {
+      const home = scratchHome();
+      const later = new ClaudeLog('later');
+      later.time += 5 * HOUR;
+      withBreaks().saveIn(home);
+      later.prompt().call(usage).saveIn(home);
+      return (await home.ask('waste', { kinds: ['cache-expired'] })).findings.map(({ folded }) => folded);
+    }
+
+    test("the project's sessions together would have gained", async () => {
+      expect(await foldingsBeside(writing(1000))).toEqual([null, null]);
+      expect(await foldingsBeside(writing(900_000))).toEqual(['no-action', 'no-action']);
+    });
+
+    test('the latest session does not use it already', async () => {
+      expect(await foldingsBeside(writing(1000, 1000))).toEqual(['no-action', 'no-action']);
+    });
+  });
+
   test('nobody can compact a subagent', () => {
     const subagent = rebuilt(away(grown(150_000, new Conversation({ id: 'sub' })), 2 * HOUR));
     expect(
@@ -143,6 +192,21 @@ describe('what is folded', () => {
     expect(foldings(rebuilt(grown().prompt()), 'cache-bust')).toEqual(['no-action']);
     expect(foldings(rebuilt(grown(), { model: 'other' }), 'cache-bust')).toEqual(['no-action']);
     expect(foldings(rebuilt(grown().prompt(), { model: 'other' }), 'cache-bust')).toEqual([null]);
+  });
+
+  test('a change of model that a command made, and the change back', () => {
+    const log = rebuilt(grown().prompt(0, { command: '/commit' }), { model: 'other' });
+    expect(foldings(log, 'cache-bust')).toEqual(['no-action']);
+    expect(rebuilt(log.prompt()).findings('cache-bust')).toMatchObject([
+      { cause: 'change of model', folded: 'no-action' },
+      { cause: 'no cause logged' },
+    ]);
+  });
+
+  test('a single repeat of a read', () => {
+    const read = (log) => log.read('/shop/a.js', 30_000);
+    expect(foldings(read(read(talk())).calls(30), 'repeat-read')).toEqual(['no-action']);
+    expect(foldings(read(read(read(talk()))).calls(30), 'repeat-read')).toEqual([null]);
   });
 
   test('output that may have been needed whole', () => {

@@ -34,7 +34,7 @@ describe('a lost cache', () => {
   });
 
   test('is waste when the log names a cause, and otherwise one piece of advice', () => {
-    expect(afterBreak(warm(), 20, { model: 'other' }).findings('cache-bust')).toMatchObject([
+    expect(afterBreak(warm(), 2, { model: 'other' }).findings('cache-bust')).toMatchObject([
       { category: 'waste', causes: ['model'], wasteUsd: 0.69 },
     ]);
     expect(afterBreak(afterBreak(warm(), 1), 1).findings('cache-bust')).toMatchObject([
