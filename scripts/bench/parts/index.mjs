@@ -4,6 +4,7 @@ import { firstStart, idle, live, views } from './editor.mjs';
 import { history, tenCopies, tenTimes } from './history.mjs';
 import { levers } from './savings.mjs';
 import { manySessions, shape, singleLog } from './shapes.mjs';
+import { share } from './share.mjs';
 import { team, teamStore } from './team.mjs';
 import { vsix } from './vsix.mjs';
 import { appends, threeWindows } from './writes.mjs';
@@ -22,6 +23,7 @@ export const PARTS = {
   views,
   levers,
   team,
+  share,
   idle,
   live,
   vsix,
