@@ -1,4 +1,5 @@
 // What forgetting would remove, for the user to confirm.
+import { isSharedByOthers } from '../export/share/status';
 import { formatProjectPlace } from '../format/projects';
 import { listOf } from '../format/text';
 import { groupBy } from '../model/collections';
@@ -83,6 +84,8 @@ function planOf(history: History, selected: readonly Selected[], importOf: strin
     totals: totalsOf(whole),
     /** How many of the sessions also have calls outside the selection. A session goes whole. */
     reachingBeyond: selected.filter((one) => !one.whole).length,
+    /** How many of them another machine shares. Only that one can take them out of the folder. */
+    sharedByOthers: selected.filter(({ key }) => isSharedByOthers(history.store, key)).length,
     importOf,
   };
 }

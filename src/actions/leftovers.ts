@@ -1,4 +1,5 @@
 // The files beside history quote sessions and name projects. What history has forgotten must leave them too.
+import { forgetSharedProjects } from '../export/share/choices';
 import { resolvePath } from '../model/paths';
 import { readSettings } from '../settings';
 import { changeSetting } from '../settings/change';
@@ -24,5 +25,6 @@ export async function eraseLeftovers(history: History): Promise<void> {
   if (store.folder !== null && readSettings(store.folder).mutedFindings.some(({ project }) => isGone(project)))
     await changeSetting(store.folder, 'mutedFindings', (muted) => muted.filter(({ project }) => !isGone(project)));
   await forgetFolders(history, isGone);
+  await forgetSharedProjects(store.folder, isGone);
   await forgetPrompts(history, (key) => forgotten.cutoffOf(key) !== undefined);
 }

@@ -24,15 +24,21 @@ export const forgetOutcome = ({ importOf }: ForgetPlan, count: number): string =
   `${importOf === null ? 'Forgot' : 'Removed'} ${plural(count, 'session')}.`;
 
 /** What goes, for a confirmation. */
-export function forgetDetail({ sessions, reachingBeyond, importOf }: ForgetPlan): string {
+export function forgetDetail({ sessions, reachingBeyond, sharedByOthers, importOf }: ForgetPlan): string {
   const owners = groupBy(sessions, ({ person, checkout }) => `${person} in ${formatProjectPlace(checkout)}`);
   const beyond = `Sessions go whole, and ${reachingBeyond} of these also had calls outside the selection.`;
+  const shared = `Another machine shares ${sharedByOthers} of these. ${
+    importOf === null
+      ? 'To take them out of the shared folder, forget them on that machine.'
+      : 'They come back whenever the shared folder is read and still has them.'
+  }`;
   return [
     ...shortened([...owners].map(([owner, own]) => `${plural(own.length, 'session')} of ${owner}`)),
     '',
     ...shortened(sessions.map((one) => `${one.lastDay}  ${one.projectLabel}: ${truncate(formatTitle(one), 60)}`)),
     '',
     ...(reachingBeyond > 0 ? [beyond] : []),
+    ...(sharedByOthers > 0 ? [shared] : []),
     importOf === null
       ? "They leave history and its backup for good, as do the store's damaged files. The agents' logs stay, and only what is added to them later counts."
       : "They leave history and its backup, as do the store's damaged files. Importing the export again brings them back.",

@@ -38,8 +38,9 @@ export function sharingPreview(plan: SharingPlan): string {
   const { folder, person, details, reads } = choices;
   const present = [...(hasOwnMachines ? [`${person}, whose machines count as yours`] : []), ...teammates];
   const names = 'the names of projects, branches, pull requests, models, tools, commands and files inside a project';
+  const soFar = `${plural(totals.sessions, 'session')}, with ${plural(totals.calls, 'call')} and ${formatCost(totals)}`;
   const lines = [
-    `Anyone who can read ${folder} will see ${plural(totals.sessions, 'session')} of ${person}, with ${plural(totals.calls, 'call')} and ${formatCost(totals)}.`,
+    `Anyone who can read ${folder} will see this machine's sessions, under the name ${person}. To share now: ${totals.sessions > 0 ? soFar : 'none'}.`,
     ...projectLines(plan),
     '',
     `Shared: times, tokens, costs, findings and commit hashes, and ${names}.`,

@@ -29,14 +29,18 @@ export interface FamilyFacts {
   readonly forgotten: ForgottenRelatives | null;
 }
 
+const factCount = ({ lists }: { lists: readonly Fact[][] }) => lists.reduce((sum, { length }) => sum + length, 0);
+
 /** Sources in an order that the logs decide: the main thread's first, then by their first record's time. */
 function sessionFacts(key: SessionKey, chunks: readonly FamilyChunk[]): SessionFacts {
   const sources = accountsBySource(chunks).map(({ chunks: own, lists }) => {
-    const { source, written } = own.at(-1)!;
+    const { source, home, written } = own.at(-1)!;
     const first: Fact | undefined = lists[0]?.[0];
     const start = lists.reduce((time, facts) => time || (facts.find((fact) => fact.time > 0)?.time ?? 0), 0);
-    return { source, lists, start, isSubagent: Boolean(first?.thread), written };
+    return { source, home, lists, start, isSubagent: Boolean(first?.thread), written };
   });
+  // Of several machines that share a session, it is that one's which has the most of it: the others hold old copies.
+  const fullest = sources.reduce((a, b) => (factCount(b) > factCount(a) ? b : a));
   sources.sort(
     (a, b) =>
       Number(a.isSubagent) - Number(b.isSubagent) ||
@@ -46,7 +50,7 @@ function sessionFacts(key: SessionKey, chunks: readonly FamilyChunk[]): SessionF
   );
   return {
     id: key.slice(key.indexOf(':') + 1),
-    home: chunks[0]!.home,
+    home: isImported(fullest.source) ? fullest.home : chunks[0]!.home,
     facts: mergeFacts(joined(sources, ({ lists }) => lists)),
   };
 }

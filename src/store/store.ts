@@ -27,7 +27,7 @@ import {
   ROLLUP_PACK,
   SET_ASIDE,
 } from './folder';
-import { hidden, hiddenPath, isHiddenPath, type Forgotten } from './forgetting';
+import { hidden, hiddenPath, importTombstone, isHiddenPath, type Forgotten } from './forgetting';
 import type { Lack, Manifest } from './manifest';
 import { PackError, timeAfter, type Pack } from './pack';
 import { copiesOf } from './reconcile';
@@ -190,6 +190,13 @@ export class Store {
   forget(forgettings: readonly Forgetting[]): void {
     this.add({ forgettings });
     this.copy.state = scrubbed(afterForgetting(this.state));
+  }
+
+  /** Takes out what another machine no longer shares. Unlike the user's own forgetting, it leaves damaged files be. */
+  withdraw(chunks: readonly StoredChunk[]): void {
+    const { erasesDamaged } = this.state;
+    this.forget([{ time: this.nextTime(), ids: [], imports: chunks.map(importTombstone) }]);
+    this.copy.state = { ...this.state, erasesDamaged };
   }
 
   /** A time that is later than every chunk's. */

@@ -61,7 +61,7 @@ test("a teammate arrives under People by itself, and isn't counted in the status
   await window.expand('Usage', '7 days');
   await expect.poll(usage, ROUND).toContain('People');
   await window.expand('Usage', 'People');
-  await expect.poll(usage).toMatch(/support \| \$15\.01 · .*updated (just now|\dm ago)/);
+  await expect.poll(usage).toMatch(/support \| \$15\.01 · updated (just now|\dm ago)/);
   await window.screenshot('sharing-people');
   expect(await window.statusBar()).toBe(own);
 }, 150_000);

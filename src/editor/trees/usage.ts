@@ -62,14 +62,19 @@ async function suggestionRows(ask: Ask, filter: Filter): Promise<Row[]> {
   }));
 }
 
-/** Says when each teammate last wrote. One with nothing in this period shows too, as that may be for want of an update. */
-function withUpdates(rows: readonly Row[], people: Sharing['people']): Row[] {
-  const teammates = people.filter(({ isOwn }) => !isOwn);
-  const updates = new Map(teammates.map(({ person, updatedAt }) => [person, formatUpdate(Date.now() - updatedAt)]));
-  const idle = [...updates.keys()].filter((person) => !rows.some(({ id }) => id === person));
-  const icon = new vscode.ThemeIcon('person');
-  const all = [...rows, ...idle.map((id): Row => ({ id, label: id, description: 'no sessions', icon }))];
-  return all.map((row) => ({ ...row, description: dotted(row.description, updates.get(row.id)) }));
+/**
+ * Says when each teammate last wrote, in place of their tokens, as a narrow sidebar has no room for both. One with
+ * nothing in this period shows too, since that may be for want of an update.
+ */
+function withUpdates(rows: readonly Row[], totals: readonly SummaryRow[], people: Sharing['people']): Row[] {
+  const byPerson = new Map(rows.map((row) => [row.id, row]));
+  for (const { person, updatedAt } of people.filter(({ isOwn }) => !isOwn)) {
+    const row = byPerson.get(person) ?? { id: person, label: person, icon: new vscode.ThemeIcon('person') };
+    const own = totals.find(({ key }) => key === person);
+    const description = dotted(own ? formatSpent(own) : 'no sessions', formatUpdate(Date.now() - updatedAt));
+    byPerson.set(person, { ...row, description });
+  }
+  return [...byPerson.values()];
 }
 
 async function breakdownRows(ask: Ask, filter: Filter, { by, icon }: (typeof BREAKDOWNS)[number]): Promise<Row[]> {
@@ -83,7 +88,7 @@ async function breakdownRows(ask: Ask, filter: Filter, { by, icon }: (typeof BRE
     icon: new vscode.ThemeIcon(icon),
     click: 'showInReport',
   }));
-  if (by === 'person') return withUpdates(totalsRows, (await ask('sharing', {})).people);
+  if (by === 'person') return withUpdates(totalsRows, rows, (await ask('sharing', {})).people);
   return by === 'project' ? [...totalsRows, ...(await suggestionRows(ask, filter))] : totalsRows;
 }
 

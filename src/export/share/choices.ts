@@ -37,3 +37,10 @@ export const choicesIn = (store: string | null): SavedChoices | null =>
 
 export const saveChoices = (store: string, choices: SavedChoices | null): Promise<void> =>
   changeList(path.join(store, SHARING_FOLDER), CHOICES_FILE, () => (choices ? [choices] : []));
+
+/** A project that has left history leaves the list of shared ones too. An empty list shares nothing. */
+export async function forgetSharedProjects(store: string | null, isGone: (project: string) => boolean): Promise<void> {
+  const choices = choicesIn(store);
+  if (choices?.projects?.some(isGone))
+    await saveChoices(store!, { ...choices, projects: choices.projects.filter((project) => !isGone(project)) });
+}

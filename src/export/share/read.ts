@@ -6,14 +6,14 @@ import { importedHome } from '../../model/imports';
 import type { TotalsHistory } from '../../queries/history';
 import { decodeChunk } from '../../store/chunk-codec';
 import { bytesOf, type Checkpoint, type NewChunk, type StoredChunk } from '../../store/fact-packs';
-import { importTombstone, keysFor } from '../../store/forgetting';
+import { keysFor } from '../../store/forgetting';
 import type { Store } from '../../store/store';
 import type { ExportedSession } from '../read-export';
 import { choicesIn } from './choices';
 import { absenceOf, othersMonths, readMonth, skipped, stampOf, type Problem } from './folder';
 import { monthFile, type MachineMonth } from './layout';
 import { machineOf } from './machine';
-import { checkpointPath, lastRead, type SharedHead } from './status';
+import { checkpointPath, lastRead, sourceOf, type SharedHead } from './status';
 
 /** Of facts, in one step. It bounds memory, and how long other queries wait. */
 const STEP_BYTES = 8 << 20;
@@ -36,8 +36,6 @@ export interface ReadStep {
 
 const NOTHING_READ: ReadStep = { received: 0, removed: 0, problems: [], next: null };
 
-const sourceOf = (place: MachineMonth) => importedHome(checkpointPath(place));
-
 /** Removing a person's imports is no forgetting, so their files count as unread after it. */
 const fullStamp = (store: Store, { person }: SharedHead, stamp: string) =>
   `${store.forgotten().removalOf(importedHome(person))} ${stamp}`;
@@ -58,10 +56,12 @@ function objectionTo(history: TotalsHistory, head: SharedHead): string | null {
   return null;
 }
 
+const promptsIn = (facts: readonly Fact[]) => facts.flatMap(({ type, id }) => (type === 'prompt' ? id : []));
+
 /** A session that was forgotten and then resumed comes without its earlier prompts. */
 function lacksPrompts(facts: readonly Fact[], old: StoredChunk): boolean {
-  const ids = new Set(facts.map(({ id }) => id));
-  return decodeChunk(bytesOf(old), old.source).some(({ type, id }) => type === 'prompt' && !ids.has(id));
+  const prompts = new Set(promptsIn(facts));
+  return promptsIn(decodeChunk(bytesOf(old), old.source)).some((id) => !prompts.has(id));
 }
 
 /** What makes history equal to this file. `stored` are the chunks that its earlier versions gave. */
@@ -112,7 +112,7 @@ function takeIn(history: TotalsHistory, months: readonly MonthRead[]) {
   const erased = joined(changes, (change) => change.erased);
   const chunks = joined(changes, (change) => change.chunks);
   const checkpoints = changes.map(({ checkpoint }) => checkpoint);
-  if (erased.length > 0) store.forget([{ time: store.nextTime(), ids: [], imports: erased.map(importTombstone) }]);
+  if (erased.length > 0) store.withdraw(erased);
   if (changes.length > 0) store.addFacts(checkpoints, chunks);
   // The store takes nothing of a session that was forgotten here.
   const received = chunks.filter(({ session }) => store.chunks().has(session)).length;

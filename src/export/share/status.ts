@@ -1,6 +1,7 @@
 // How far the shared folder has been read. That is kept in checkpoints, so it is saved together with the facts.
 import { compareText, distinct, groupBy } from '../../model/collections';
 import { importedHome } from '../../model/imports';
+import type { SessionKey } from '../../model/session';
 import type { TotalsHistory } from '../../queries/history';
 import type { Store } from '../../store/store';
 import { choicesIn } from './choices';
@@ -15,6 +16,16 @@ export interface SharedHead extends MonthHead {
 }
 
 export const checkpointPath = ({ machine, month }: MachineMonth): string => `${PREFIX}${machine}/${month}`;
+
+/** What the chunks from a machine's month have for a source. */
+export const sourceOf = (place: MachineMonth): string => importedHome(checkpointPath(place));
+
+/** Whether another machine has this session in the shared folder, as far as that has been read. */
+export const isSharedByOthers = (store: Store, session: SessionKey): boolean =>
+  store
+    .chunks()
+    .get(session)
+    ?.some(({ source }) => source.startsWith(importedHome(PREFIX))) ?? false;
 
 /** The head of the latest file that history has taken in for this machine and month. */
 export const lastRead = (store: Store, place: MachineMonth) =>

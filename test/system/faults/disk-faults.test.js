@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { ClaudeLog } from '../../support/claude-log';
 import { runCommand } from '../../support/command';
 import { scratchHome } from '../../support/home';
+import { machineOn, sessionLog } from '../../support/sharing';
 import { storeFiles, storeText } from '../../support/store-files';
 
 const NOBODY = 65534;
@@ -120,6 +121,17 @@ describe.skipIf(process.platform === 'win32')('for a user who lacks permission',
     expect(run.stderr).toMatch(/History can't be saved.*EACCES/);
     expect(storeText(home)).toBe(before);
     await expectNothingLost(home);
+  });
+
+  test('a read-only shared folder is still read, and costs a notice', async () => {
+    const { home } = await withHistory();
+    const folder = path.join(home.path, 'team');
+    const teammate = machineOn(folder, 'support');
+    sessionLog('theirs').saveIn(teammate);
+    await teammate.join();
+    const run = runWith(home, allOf({ store: folder }), 0o500, ['share', folder, '--as', 'design', '--yes']);
+    expect(run).toMatchObject({ status: 0, stderr: expect.stringMatching(/could not be updated.*EACCES/) });
+    expect((await home.totals()).tokens.input).toBe(2200);
   });
 
   test('a store that cannot be read is named in the error, and left as it is', async () => {

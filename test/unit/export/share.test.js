@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parquetReadObjects } from 'hyparquet';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { RecordWriter } from '../../../src/export/records';
 import { ClaudeLog } from '../../support/claude-log.js';
 import { homeAt, scratchFolder, scratchHome } from '../../support/home.js';
@@ -165,9 +165,11 @@ describe('forgetting', () => {
   test("leaves the folder and the others' stores, and does not come back", async () => {
     const { folder, ann, bob } = await annAndBob();
     expect(await textIn(bob.store)).toContain('blog');
+    const damaged = bob.write(path.join(bob.store, 'damaged/1700000000000-manifest.json'), '{');
     expect((await ann.cli('forget', 'old', '--yes')).status).toBe(0);
     await bob.round();
     for (const place of [folder, bob.store]) expect(await textIn(place)).not.toContain('blog');
+    expect(fs.existsSync(damaged)).toBe(true);
 
     await ann.cli('share', '--off');
     await bob.round();
@@ -180,7 +182,7 @@ describe('forgetting', () => {
 
   test("of a teammate's session holds only here, and lasts", async () => {
     const { folder, ann, bob } = await annAndBob();
-    await bob.forget('new');
+    expect((await bob.cli('forget', 'new', '--yes')).stderr).toContain('forget them on that machine');
     await bob.round();
     sessionLog('newer').saveIn(ann);
     await ann.round();
@@ -188,6 +190,29 @@ describe('forgetting', () => {
     const cat = machineOn(folder, 'Cat');
     await cat.join();
     expect([await ann.calls(), await bob.calls(), await cat.calls()]).toEqual([3, 2, 3]);
+  });
+
+  test('of a project takes it off the list of shared ones, and shares no other', async () => {
+    const { ann, bob } = await annAndBob({ projects: ['blog'] });
+    await ann.forget('old');
+    await ann.round();
+    await bob.round();
+    expect([(await ann.ask('sharing')).choices.projects, await bob.calls()]).toEqual([[], 0]);
+  });
+
+  test("erases a resumed session's earlier part from the others' stores", async () => {
+    const { ann, bob } = await annAndBob();
+    const log = sessionLog('resumed').tool('Read', { file_path: '/work/shop/earlier.ts' }).saveIn(ann);
+    await ann.round();
+    await bob.round();
+    expect(await textIn(bob.store)).toContain('earlier.ts');
+    await ann.forget('resumed');
+    log.time = Date.now() + 60_000;
+    log.prompt('Go on.').call().saveIn(ann);
+    await ann.round();
+    await bob.round();
+    expect([await ann.calls(), await bob.calls()]).toEqual([3, 3]);
+    expect(await textIn(bob.store)).not.toContain('earlier.ts');
   });
 
   test("is not the removal of a person's imports, which are read again", async () => {
@@ -291,6 +316,18 @@ describe('a store', () => {
     expect(await moved.round()).toMatchObject({ written: [], problems: [] });
   });
 
+  test("that is copied to a teammate doesn't take over the sessions that go on", async () => {
+    const { folder, ann, bob } = await annAndBob();
+    const cat = machineOn(folder, 'Cat');
+    fs.cpSync(ann.store, cat.store, { recursive: true });
+    await cat.join();
+    await bob.round();
+    sessionLog('new').call().saveIn(ann);
+    await ann.round();
+    await bob.round();
+    expect([await bob.calls(), await bob.calls({ person: 'Ann' })]).toEqual([3, 3]);
+  });
+
   test.each([
     ['is restored from a backup', /./],
     ['has lost its packs', /^(?!sharing)/],
@@ -328,15 +365,6 @@ describe('the folder', () => {
     expect((await ann.cli('share', '--off')).stdout).toContain('still in');
     fs.renameSync(away, folder);
     expect((await ann.cli('share')).stdout).toContain('Sharing is off');
-  });
-
-  test.skipIf(process.getuid?.() === 0)('can be read-only, and is still read', async () => {
-    const { folder } = await annAndBob();
-    fs.chmodSync(path.join(folder, 'machines'), 0o555);
-    onTestFinished(() => fs.existsSync(folder) && fs.chmodSync(path.join(folder, 'machines'), 0o755));
-    const cat = machineOn(folder, 'Cat');
-    expect(messagesOf(await cat.join())).toContain('could not be updated');
-    expect(await cat.calls()).toBe(2);
   });
 });
 
