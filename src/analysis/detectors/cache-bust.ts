@@ -85,7 +85,8 @@ function explained(ledger: Ledger, rebuild: Rebuild, causes: readonly string[], 
   const { claims, ...found } = rebuildFinding(ledger, rebuild);
   const turns = [rebuild.previous, rebuild.call].map((call) => thread.turns[thread.calls[call]!.turn]);
   // A command or a skill can name a model for its own turn, so the user chose neither that nor the change back.
-  const isByUser = turns[0] !== turns[1] && turns.every((turn) => !turn?.prompt?.command);
+  const isReturn = causes.includes('model') && lastOnModelOf(thread, rebuild.call) !== -1;
+  const isByUser = !isReturn && turns[0] !== turns[1] && turns.every((turn) => !turn?.prompt?.command);
   const isChoice = causes.some((cause) => CHOICES.includes(cause));
   const loadedTool =
     !isChoice &&

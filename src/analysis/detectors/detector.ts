@@ -59,8 +59,8 @@ export const isSmall = (
 ): boolean =>
   usd === null ? (tokens ?? 0) < SMALL_TOKENS : usd < smallUsd && usd <= LARGE_SHARE * (sessionUsd ?? Infinity);
 
-/** A shorter conversation is hardly larger than its summary and the files that the agent then reads again. */
-const FEWEST_TOKENS_TO_COMPACT = 50_000;
+/** A compaction pays for a summary, and the agent then keeps or reads again some 30,000 tokens. Less saves only cents. */
+const FEWEST_TOKENS_TO_COMPACT = 70_000;
 
 /** Whether a call's context held enough conversation that compacting it, or leaving it behind, clearly pays. */
 export function isWorthCompacting(ledger: Ledger, call: number): boolean {

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeEveryAgent } from '../../support/agent-logs';
+import { ClaudeLog } from '../../support/claude-log';
 import { runCommand, SHOWING_COMMANDS } from '../../support/command';
 import { scratchHome } from '../../support/home';
 import { startPriceServer } from '../../support/price-server';
@@ -22,6 +23,7 @@ test('the guard of these tests ends a run that downloads', async () => {
 
 test('a full run over every agent is offline, and leaves no secret in the store or an export', () => {
   const home = writeEveryAgent(scratchHome(), `Use ghp_${TAIL} with DB_PASSWORD=${TAIL}`);
+  [1, 2, 3].reduce((log) => log.bash('make', { error: 'Exit code 2' }), new ClaudeLog('loop').prompt()).saveIn(home);
   const exported = path.join(home.store, 'all.jsonl');
   const toolCall = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'waste', arguments: {} } };
   const inputs = { mcp: toolCall, statusline: { session_id: 'a' } };

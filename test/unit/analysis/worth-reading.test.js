@@ -94,7 +94,7 @@ describe('an expired cache names what was waited for, and shows only if that cou
 
   test.each([
     ['after a break', null, '/compact', () => away(grown(), 2 * HOUR)],
-    ['after a break', 'no-action', '/compact', () => away(grown(45_000), 2 * HOUR)],
+    ['after a break', 'no-action', '/compact', () => away(grown(60_000), 2 * HOUR)],
     ['after a break', 'no-action', '/compact', () => away(grown().tool('edit'), 2 * HOUR)],
     ['waiting for approval', null, 'permission rules', () => waiting('edit', 1.5 * HOUR, { role: 'edit' })],
     ['waiting for approval', 'no-action', 'permission rules', () => waiting('edit', 11 * HOUR, { role: 'edit' })],
@@ -200,6 +200,18 @@ describe('what is folded', () => {
     expect(rebuilt(log.prompt()).findings('cache-bust')).toMatchObject([
       { cause: 'change of model', folded: 'no-action' },
       { cause: 'no cause logged' },
+    ]);
+  });
+
+  test('a return to an earlier model, as after a skill that has its own', () => {
+    const log = rebuilt(
+      grown()
+        .wait(2 * HOUR)
+        .prompt(),
+      { model: 'other' },
+    );
+    expect(rebuilt(log.prompt()).findings('cache-bust')).toMatchObject([
+      { cause: 'change of model', folded: 'no-action' },
     ]);
   });
 
