@@ -221,3 +221,10 @@ test('a recent habit that would have made older sessions more expensive swells n
   expect(saving.usual).toBeGreaterThan(0);
   expect(saving.high).toBeLessThan(costUsd);
 });
+
+test('an embedding model is no choice for the main model', async () => {
+  const [{ levers }] = await homeWith(short('s', { model: 'gemini-2.5-pro' })).ask('savingsLevers', {});
+  const { values } = levers.find(({ lever }) => lever === 'model');
+  expect(values.join()).toMatch(/gemini.*flash/);
+  expect(values.join()).not.toContain('embedding');
+});

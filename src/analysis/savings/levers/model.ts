@@ -14,7 +14,10 @@ export const model: Lever<string> = {
     const now = mainStepNow(use)?.setup.model ?? '';
     const isPeer = (id: string) =>
       familyOf(id) === familyOf(now) && generationOf(id) >= generationOf(now) && lineOf(id).split('-').length <= 2;
-    const models = use.prices.models.filter((id) => isPeer(id) && parseModel(id, use.prices));
+    // One with no price for output, such as an embedding model, can't run an agent.
+    const replies = (model: string) =>
+      use.prices.tariffOf({ model, provider: null, tier: null, region: null })?.steps[0]?.rates.output;
+    const models = use.prices.models.filter((id) => isPeer(id) && replies(id));
     return distinct(models.map(lineOf)).map((line) => newestOf(line, models)!);
   },
   rewrite: (id, use) => switching(() => id, isMain, use),
