@@ -139,6 +139,23 @@ CREATE TABLE IF NOT EXISTS turnmeter.findings (
   exportedAt timestamptz NOT NULL
 );
 
+-- What load.sql remembers of a shared folder: the last number of each machine's month, and the rows that it holds.
+CREATE TABLE IF NOT EXISTS turnmeter.shared_files (
+  file text PRIMARY KEY,
+  number bigint NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS turnmeter.shared_rows (
+  tableName text,
+  id text,
+  file text,
+  sessionTokens bigint NOT NULL,
+  -- This file's version of the row, to fall back on. It is kept only once another file holds the row too.
+  fields jsonb,
+  PRIMARY KEY (tableName, id, file)
+);
+
+CREATE INDEX IF NOT EXISTS shared_rows_by_file ON turnmeter.shared_rows (file);
 CREATE INDEX IF NOT EXISTS calls_by_session ON turnmeter.calls (sessionKey);
 CREATE INDEX IF NOT EXISTS calls_by_day ON turnmeter.calls (day);
 CREATE INDEX IF NOT EXISTS tool_calls_by_session ON turnmeter.tool_calls (sessionKey);

@@ -24,6 +24,12 @@ export async function exportFrom(home, request = {}, options) {
   return target;
 }
 
+/** Writes a home's sessions to a shared folder, and reads the others'. */
+export async function shareFrom(home, folder, person, ...options) {
+  const { status, stderr } = await home.cli('share', folder, '--as', person, '--yes', ...options);
+  expect(status, stderr).toBe(0);
+}
+
 export async function query({ ingester, history }, sql, filter) {
   return execute(await ingester.withRollups('details', () => databaseFor(history, { query: sql, filter })), sql);
 }

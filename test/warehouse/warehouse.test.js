@@ -1,9 +1,11 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { columnNames, TABLE_NAMES } from '../../src/export/tables';
 import { ClaudeLog, START } from '../support/claude-log.js';
-import { scratchHome } from '../support/home.js';
-import { exportFrom, richHome, SUMS, sumsOf } from '../support/portability.js';
+import { scratchFolder, scratchHome } from '../support/home.js';
+import { exportFrom, richHome, shareFrom, SUMS, sumsOf } from '../support/portability.js';
+import { ShippingLog } from '../support/shipping.js';
 import { startCluster } from './cluster.js';
 
 let cluster;
@@ -56,9 +58,65 @@ test('a foreign, newer or shortened file loads nothing', async () => {
 
 test('the team queries answer', async () => {
   const home = richHome();
+  new ShippingLog('shipped').on('cart').turn(1).commit().open(12).saveIn(home);
   const parts = { desk: { agent: 'claude-code' }, laptop: { agent: 'codex' } };
   for (const [as, filter] of Object.entries(parts)) load(await exportFrom(home, { as, filter }));
   for (const name of fs.readdirSync('warehouse/queries')) expect(run(`queries/${name}`)[0], name).not.toContain('');
   const { calls, costUsd } = await home.totals({ agent: 'codex', since: '2026-11-01' });
   expect(run('queries/cost-by-person.sql')).toContainEqual(['2026-11', 'laptop', `${calls}`, costUsd.toFixed(2), '0']);
 });
+
+const monthFilesIn = (folder) =>
+  fs
+    .readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith('.jsonl'))
+    .map((name) => fs.readFileSync(path.join(folder, name)));
+
+const loadAll = (files) => files.forEach((bytes) => run('load.sql', bytes));
+const sums = () => ask(SUMS)[0].map((cell) => (cell === '' ? null : Number(cell)));
+
+test('what someone forgets or stops sharing is removed, and an older copy brings none of it back', async () => {
+  const [home, folder] = [richHome(), scratchFolder()];
+  await shareFrom(home, folder, 'desk');
+  const older = monthFilesIn(folder);
+  loadAll(older);
+  expect(sums()).toEqual(sumsOf(await home.totals()));
+
+  const [[wasteful]] = ask('SELECT sessionId FROM findings LIMIT 1');
+  await home.cli('forget', wasteful, '--yes');
+  await shareFrom(home, folder, 'desk');
+  loadAll([...monthFilesIn(folder), ...older]);
+  expect(ask(`SELECT count(*) FROM findings WHERE sessionId = '${wasteful}'`)).toEqual([['0']]);
+  expect(sums()).toEqual(sumsOf(await home.totals()));
+
+  await home.cli('share', '--off');
+  loadAll([...monthFilesIn(folder), ...older]);
+  for (const table of [...TABLE_NAMES, 'shared_rows']) expect(ask(`SELECT count(*) FROM ${table}`)).toEqual([['0']]);
+
+  await shareFrom(home, folder, 'desk');
+  loadAll(monthFilesIn(folder));
+  expect(sums()).toEqual(sumsOf(await home.totals()));
+});
+
+test.each(['first', 'last'])(
+  'a session that two machines hold stays while one does, if the fuller came %s',
+  async (order) => {
+    const [full, stale] = [scratchHome(), scratchHome()];
+    const log = new ShippingLog('one').on('cart').turn(1).bash('ls').saveIn(stale);
+    log.turn(2, 'Ship it.').commit().open(12).saveIn(full);
+    const [fulls, stales] = [scratchFolder(), scratchFolder()];
+    await shareFrom(full, fulls, 'desk');
+    await shareFrom(stale, stales, 'laptop');
+    loadAll((order === 'first' ? [fulls, stales] : [stales, fulls]).flatMap(monthFilesIn));
+    const totals = await full.totals();
+    expect(sums()).toEqual(sumsOf(totals));
+    expect(run('queries/cost-by-pull-request.sql')).toEqual([
+      ['Acme/shop#12', '1', '1', `${totals.calls}`, totals.costUsd.toFixed(2), '0'],
+    ]);
+
+    await full.cli('share', '--off');
+    loadAll(monthFilesIn(fulls));
+    expect(sums()).toEqual(sumsOf(await stale.totals()));
+    expect(ask('SELECT person FROM calls UNION SELECT person FROM sessions')).toEqual([['laptop']]);
+  },
+);
