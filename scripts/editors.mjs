@@ -1,7 +1,7 @@
 // Gets a real VS Code for the tests. Each way ends with an editor, or with a failure that says what is missing.
 import fs from 'node:fs';
 import path from 'node:path';
-import { fail, findProgram, npm, ROOT, run } from './programs.mjs';
+import { findProgram, installFromCondaForge, npm, ROOT, run } from './programs.mjs';
 
 /** code-server is VS Code with its workbench in a browser. `prefix` is the conda prefix that holds it. */
 function codeServerIn(folder, version) {
@@ -47,21 +47,6 @@ async function installChromium() {
 
 /** Installs code-server and a browser for it, where they are missing. */
 export async function installCodeServer({ version, prefix, entry } = CODE_SERVER) {
-  if (!fs.existsSync(entry)) {
-    const installer =
-      findProgram('micromamba', 'mamba', 'conda') ??
-      fail('The editor tests need a desktop with a display, or else micromamba on the PATH to install code-server.');
-    console.log(`Installing code-server ${version} into ${prefix} (430 MB)…`);
-    run(installer, [
-      'create',
-      '--yes',
-      '--quiet',
-      '--prefix',
-      prefix,
-      '--channel',
-      'conda-forge',
-      `code-server=${version}`,
-    ]);
-  }
+  if (!fs.existsSync(entry)) installFromCondaForge(`code-server=${version}`, prefix, '430 MB');
   await installChromium();
 }

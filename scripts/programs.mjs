@@ -31,6 +31,24 @@ export function run(program, args, options = {}) {
 
 export const npm = (args, options) => run(findProgram('npm') ?? fail('npm is not on the PATH.'), args, options);
 
+/** Installs one package, such as `name=version`, into a conda prefix of its own. */
+export function installFromCondaForge(name, prefix, size) {
+  const installer =
+    findProgram('micromamba', 'mamba', 'conda') ?? fail(`Put micromamba on the PATH to install ${name}.`);
+  console.log(`Installing ${name} into ${prefix} (${size})…`);
+  run(installer, [
+    'create',
+    '--yes',
+    '--quiet',
+    '--prefix',
+    prefix,
+    '--override-channels',
+    '--channel',
+    'conda-forge',
+    name,
+  ]);
+}
+
 /** Installs the packages unless each is there in the version that package.json pins. */
 export function installDependencies() {
   const manifestIn = (folder) => {

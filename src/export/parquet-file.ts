@@ -1,9 +1,15 @@
 // Writes one table as Parquet, with only one group of rows in memory.
 import { fileWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
 import { DAY_MS } from '../model/calendar';
-import type { Cell, Columns, ColumnType } from './tables';
+import { PARQUET_TABLES, type Cell, type Columns, type ColumnType, type ParquetTableName } from './tables';
 
 const ROWS_IN_GROUP = 20_000;
+
+/** Several machines can hold copies of a session. By the last column, a query takes each row from the fullest. */
+export const parquetColumns = (table: ParquetTableName): Columns => [
+  ...PARQUET_TABLES[table].columns,
+  ['sessionTokens', 'INTEGER'],
+];
 
 interface Encoding {
   readonly element: Omit<SchemaElement, 'name'>;
@@ -38,17 +44,17 @@ function columnOf(rows: readonly Cell[][], index: number, { valueOf }: Encoding)
 }
 
 export class ParquetFile {
+  private readonly columns: Columns;
   private readonly writer: ParquetWriter;
   private waiting: Cell[][] = [];
 
-  constructor(
-    file: string,
-    private readonly columns: Columns,
-  ) {
+  constructor(file: string, table: ParquetTableName) {
+    const columns = parquetColumns(table);
     const schema: SchemaElement[] = [
       { name: 'root', num_children: columns.length },
       ...columns.map(([name, type]) => ({ name, repetition_type: 'OPTIONAL' as const, ...ENCODINGS[type].element })),
     ];
+    this.columns = columns;
     this.writer = new ParquetWriter({ writer: fileWriter(file), schema });
   }
 

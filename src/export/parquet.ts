@@ -4,30 +4,14 @@ import type { Selection } from '../queries/selection';
 import type { Privacy } from './disclosure';
 import { ParquetFile } from './parquet-file';
 import { fillTables, type RowSink } from './rows';
-import {
-  PARQUET_TABLE_NAMES,
-  PARQUET_TABLES,
-  TABLE_NAMES,
-  type Cell,
-  type Columns,
-  type ParquetTableName,
-  type RowContext,
-} from './tables';
+import { PARQUET_TABLE_NAMES, TABLE_NAMES, type Cell, type ParquetTableName, type RowContext } from './tables';
 
 /** Where a table's file goes. Its folder must exist. */
 type FileOf = (table: ParquetTableName) => string;
 
-/** Several machines can hold copies of a session. By the last column, a query takes each row from the fullest. */
-export const parquetColumns = (table: ParquetTableName): Columns => [
-  ...PARQUET_TABLES[table].columns,
-  ['sessionTokens', 'INTEGER'],
-];
-
 /** Writes a file for each table, even an empty one, with the rows that `fill` gives. */
 export async function parquetWith(fileOf: FileOf, fill: (sink: RowSink) => Promise<void>): Promise<void> {
-  const files = new Map(
-    PARQUET_TABLE_NAMES.map((table) => [table, new ParquetFile(fileOf(table), parquetColumns(table))]),
-  );
+  const files = new Map(PARQUET_TABLE_NAMES.map((table) => [table, new ParquetFile(fileOf(table), table)]));
   function rows(table: ParquetTableName, cells: readonly Cell[][], { view }: RowContext): void {
     const file = files.get(table)!;
     for (const row of cells) file.add([...row, view.metrics.totalTokens ?? 0]);

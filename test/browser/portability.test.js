@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { parquetRows } from '../support/parquet.js';
 import { ClaudeLog } from '../support/claude-log.js';
 import { jsonLines } from '../support/home.js';
 import { useEditor } from './harness.js';
@@ -75,6 +76,16 @@ test('an export is written where the user says, under the name that they give', 
   await chooseFile('Export History', path.join(home, 'mine.jsonl'));
   await notices().toContain('Exported 1 session (2 calls');
   expect(peopleIn(path.join(home, 'mine.jsonl'))).toEqual(['desk']);
+});
+
+test('an export as Parquet is a folder of tables', async () => {
+  const { window, home } = editor;
+  await window.command('Turnmeter: Export history');
+  for (const choice of ['All history', 'For a team', 'Parquet']) await window.choice(choice).click();
+  await window.enter('Which name goes on your sessions?', 'desk');
+  await chooseFile('Export History', path.join(home, 'tables'));
+  await notices().toContain('tables');
+  expect(await parquetRows(path.join(home, 'tables/calls.parquet'))).toMatchObject([{ person: 'desk' }, { calls: 1n }]);
 });
 
 test('an import shows under its person, in the Usage view and in the report', async () => {

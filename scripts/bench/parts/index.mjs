@@ -6,6 +6,7 @@ import { levers } from './savings.mjs';
 import { manySessions, shape, singleLog } from './shapes.mjs';
 import { share } from './share.mjs';
 import { team, teamStore } from './team.mjs';
+import { trino } from './trino.mjs';
 import { vsix } from './vsix.mjs';
 import { appends, threeWindows } from './writes.mjs';
 
@@ -23,6 +24,7 @@ export const PARTS = {
   views,
   levers,
   team,
+  trino,
   share,
   idle,
   live,

@@ -21,20 +21,23 @@ function homeWith(...logs) {
 const threeDays = () =>
   new ClaudeLog().prompt().bash('ls').wait(DAY_MS).prompt().bash('pwd').wait(DAY_MS).prompt().call();
 
-test.each(['jsonl', 'csv', 'sqlite'])('%s gives an empty store the same totals, however often', async (format) => {
-  const [home, empty] = [richHome(), scratchHome()];
-  const totals = await home.totals();
-  const file = await exportFrom(home, { format });
-  expect(await importInto(empty, file)).toMatchObject({
-    added: totals.sessions,
-    updated: 0,
-    known: 0,
-    people: ['laptop'],
-  });
-  expect(await importInto(empty, file)).toMatchObject({ added: 0, updated: 0, known: totals.sessions, people: [] });
-  expect(await empty.totals()).toEqual(like(totals));
-  expect(await peopleIn(empty)).toEqual([['laptop', totals.calls]]);
-});
+test.each(['jsonl', 'csv', 'sqlite', 'parquet'])(
+  '%s gives an empty store the same totals, however often',
+  async (format) => {
+    const [home, empty] = [richHome(), scratchHome()];
+    const totals = await home.totals();
+    const file = await exportFrom(home, { format });
+    expect(await importInto(empty, file)).toMatchObject({
+      added: totals.sessions,
+      updated: 0,
+      known: 0,
+      people: ['laptop'],
+    });
+    expect(await importInto(empty, file)).toMatchObject({ added: 0, updated: 0, known: totals.sessions, people: [] });
+    expect(await empty.totals()).toEqual(like(totals));
+    expect(await peopleIn(empty)).toEqual([['laptop', totals.calls]]);
+  },
+);
 
 test('imported sessions get the same metrics, findings and grades', async () => {
   const [home, empty] = [richHome(), scratchHome()];

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { execute } from '../../../src/export/sql';
 import { ClaudeLog } from '../../support/claude-log.js';
 import { scratchFolder, scratchHome } from '../../support/home.js';
+import { parquetRows } from '../../support/parquet.js';
 import { exportFrom, richHome, SUMMED, SUMS, sumsOf } from '../../support/portability.js';
 
 const linesOf = (file) => fs.readFileSync(file, 'utf8').trimEnd().split('\n');
@@ -29,16 +30,22 @@ const SUMS_BY_FORMAT = {
   jsonl: (file) => sumsIn((table) => jsonRows(file, table)),
   csv: (folder) => sumsIn((table) => csvRows(folder, table)),
   sqlite: async (file) => (await execute(fs.readFileSync(file), SUMS)).rows[0],
+  async parquet(folder) {
+    const rows = {};
+    for (const table of ['sessions', 'calls', 'tool_calls'])
+      rows[table] = await parquetRows(path.join(folder, `${table}.parquet`));
+    return sumsIn((table) => rows[table]);
+  },
 };
 const FORMATS = Object.keys(SUMS_BY_FORMAT);
 
-const wholeText = (place) =>
-  fs.statSync(place).isFile()
-    ? fs.readFileSync(place, 'latin1')
-    : fs
-        .readdirSync(place)
-        .map((name) => wholeText(path.join(place, name)))
-        .join();
+async function wholeText(place) {
+  if (fs.statSync(place).isDirectory())
+    return (await Promise.all(fs.readdirSync(place).map((name) => wholeText(path.join(place, name))))).join();
+  // Parquet is compressed.
+  if (place.endsWith('.parquet')) return (await parquetRows(place)).flatMap(Object.values).join();
+  return fs.readFileSync(place, 'latin1');
+}
 
 function privateHome() {
   const home = scratchHome();
