@@ -79,10 +79,8 @@ export function viewOf(history: History, selected: Selected): SessionView {
   const { columns, at } = selected;
   const row = columns.row.at(at);
   const selectedCost = selected.whole ? costOf(row.cost) : costIn(bucketsIn([selected]));
-  return {
-    ...namesOf(history, selected),
-    ...row,
-    ...assessmentOf(history, selected),
+  // With spreads, V8 would give each of thousands of views a shape of its own.
+  return Object.assign(namesOf(history, selected), row, assessmentOf(history, selected), {
     startedAtWallClock: history.calendar.wallClock(columns.startedAt.at(at)),
     lastDay: history.calendar.dayOf(row.endedAt),
     selectedCostUsd: selectedCost.costUsd,
@@ -91,7 +89,7 @@ export function viewOf(history: History, selected: Selected): SessionView {
     isCut: !selected.whole,
     live: isLive(history, selected),
     logGone: isLogGone(history, selected, row),
-  };
+  });
 }
 
 const ORDERS = {

@@ -31,6 +31,18 @@ function setupOf({ fact, window }: Spend, session: Session): CallSetup {
   };
 }
 
+/** Most calls are set up like the one before, which is far quicker to tell than a setup is to look up. */
+const isSetUpAlike = ({ fact: a, window }: Spend, { fact: b, window: other }: Spend) =>
+  a.model === b.model &&
+  a.provider === b.provider &&
+  a.tier === b.tier &&
+  a.region === b.region &&
+  a.effort === b.effort &&
+  a.version === b.version &&
+  a.branch === b.branch &&
+  window === other &&
+  (a.cacheWrite1h === null) === (b.cacheWrite1h === null);
+
 function kindOf({ fact }: Spend): TracedCall['kind'] {
   if (fact.purpose === 'sum') return 'sum';
   if (fact.partial) return 'partial';
@@ -134,10 +146,14 @@ function inheritingSubagents(session: Session): Set<string> {
 function threadTrace(session: Session, thread: Thread, inheritsModel: boolean): ThreadTrace {
   const spends: readonly Spend[] = thread === session.threads[0] ? [...thread.calls, ...session.side] : thread.calls;
   const setups = new Map<string, { index: number; setup: CallSetup }>();
-  const indexes = spends.map((spend) => {
+  function indexOf(spend: Spend): number {
     const setup = setupOf(spend, session);
     return entryOf(setups, JSON.stringify(setup), () => ({ index: setups.size, setup })).index;
-  });
+  }
+  const indexes: number[] = [];
+  spends.forEach((spend, i) =>
+    indexes.push(i > 0 && isSetUpAlike(spend, spends[i - 1]!) ? indexes[i - 1]! : indexOf(spend)),
+  );
   const start = startOf(thread);
   return {
     id: thread.id,
