@@ -71,7 +71,7 @@ async function share({ engine, ask, filter }: Context, options: ShareOptions, fo
       : shareRound(ask));
   if (!round) return { json: { sharing: before }, text: () => page('Nothing was shared.') };
   // Analyses and saves what has arrived, so that the next command doesn't have to.
-  if (round.received + round.removed > 0) await engine.refresh({ only: [], depth: 'details' });
+  await engine.ingester.makeDetails();
   printProblems(round);
 
   const { choices, people } = await ask('sharing', {});

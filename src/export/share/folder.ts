@@ -68,9 +68,12 @@ export async function stampOf(file: string): Promise<string | null> {
   return stats?.isFile() ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : null;
 }
 
+/** Each block waits for a thread and for the drive, so few large ones are quicker. */
+const blocksOf = (file: string) => fs.createReadStream(file, { highWaterMark: 1 << 20 });
+
 export async function checksumOf(file: string): Promise<number> {
   let checksum = 0;
-  for await (const bytes of fs.createReadStream(file)) checksum = crc32(bytes as Buffer, checksum);
+  for await (const bytes of blocksOf(file)) checksum = crc32(bytes as Buffer, checksum);
   return checksum;
 }
 
@@ -147,7 +150,7 @@ export async function publish(draft: string, folder: string, name: string): Prom
   await makeFolders(folder, path.dirname(name));
   await fsp.rm(hidden, { force: true });
   try {
-    await pipeline(fs.createReadStream(draft), fs.createWriteStream(hidden, { flags: 'wx', flush: true }));
+    await pipeline(blocksOf(draft), fs.createWriteStream(hidden, { flags: 'wx', flush: true }));
     await fsp.chmod(hidden, (await fsp.stat(folder)).mode & 0o644).catch(() => {});
     retryWhileFileIsBusy(() => fs.renameSync(hidden, target));
   } finally {
