@@ -9,7 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { installFromCondaForge, ROOT } from './programs.mjs';
 
-export const TRINO_VERSION = '434';
+const TRINO_VERSION = '434';
 const PREFIX = path.join(ROOT, '.cache/trino');
 const SERVER = path.join(PREFIX, 'opt/trino-server');
 const WAREHOUSE = path.join(ROOT, 'warehouse');

@@ -1,3 +1,4 @@
+import { installTrino } from '../../trino.mjs';
 import { input, INPUT_NAMES } from '../inputs/index.mjs';
 import { rivalsIn } from '../rivals.mjs';
 import { firstStart, idle, live, views } from './editor.mjs';
@@ -6,7 +7,7 @@ import { levers } from './savings.mjs';
 import { manySessions, shape, singleLog } from './shapes.mjs';
 import { share } from './share.mjs';
 import { team, teamStore } from './team.mjs';
-import { trino } from './trino.mjs';
+import { companyFolder, trino } from './trino.mjs';
 import { vsix } from './vsix.mjs';
 import { appends, threeWindows } from './writes.mjs';
 
@@ -37,4 +38,6 @@ export async function prepare(options) {
   for (const name of INPUT_NAMES) input(name, options.scale);
   tenCopies(options);
   teamStore(options);
+  companyFolder(options);
+  installTrino();
 }

@@ -10,6 +10,9 @@ const PEOPLE = 1000;
 const CALLS_EACH = 20_000;
 const HEAP_MB = 3000;
 
+export const companyFolder = ({ scale }) =>
+  kept(`company-${scale}`, (folder) => company(folder, Math.ceil(PEOPLE * scale), CALLS_EACH));
+
 /** A quick wrong answer is worth nothing. */
 async function checkSums(cluster, { people, sessions, calls, totalTokens, costUsd }) {
   const [[usd, ...counts]] = await cluster.ask(`SELECT sum(costUsd), count(DISTINCT person),
@@ -20,7 +23,7 @@ async function checkSums(cluster, { people, sessions, calls, totalTokens, costUs
 }
 
 export async function trino({ scale, runs }) {
-  const input = kept(`company-${scale}`, (folder) => company(folder, Math.ceil(PEOPLE * scale), CALLS_EACH));
+  const input = companyFolder({ scale });
   const { cluster, stop } = await startTrino({ heapMb: HEAP_MB });
   try {
     await cluster.run('trino/schema.sql', input.home);

@@ -1,14 +1,14 @@
 // What each lever would have saved on each session, for a table that can be added up elsewhere.
-import type { ReplayThread } from '../../analysis/savings/calls';
+import { recordedThread, type ReplayThread } from '../../analysis/savings/calls';
 import type { AgentUse, LeverValue } from '../../analysis/savings/lever';
 import { LEVERS } from '../../analysis/savings/levers';
 import { optionsOf, type Option } from '../../analysis/savings/plan';
 import { ordered, Replay, sumOfRanges, type Range } from '../../analysis/savings/replay';
-import { entryOf, groupBy } from '../../model/collections';
+import { groupBy } from '../../model/collections';
 import type { SessionKey } from '../../model/session';
 import type { History } from '../history';
-import { select, type Selection } from '../selection';
-import { usesIn } from './use';
+import type { Selected, Selection } from '../selection';
+import { startOf, useOf } from './use';
 
 export interface SessionSaving {
   readonly session: SessionKey;
@@ -39,17 +39,24 @@ function savingsIn(use: AgentUse): SessionSaving[] {
   });
 }
 
+/** Past the cache that a plan keeps, which would come to hold all of history. */
+const threadsOf = ({ key, columns, at }: Selected, { prices }: AgentUse) =>
+  columns.trace.threads.at(at).map((trace) => recordedThread(key, trace, prices));
+
+const monthOf = (session: Selected) => new Date(startOf(session)).toISOString().slice(0, 7);
+
 /**
- * Each lever alone, measured from what was recorded, on the whole of each selected session. A lever has one value for
- * each person and agent, and no row where it can't be replayed.
+ * Each lever alone, measured from what was recorded, on the whole of each selected session. One person's month with one
+ * agent is in memory at a time, and has one value for each lever. A lever that can't be replayed there has no rows.
  */
 export function savingsBySession(history: History, selection: Selection): Map<SessionKey, SessionSaving[]> {
-  const bySession = new Map<SessionKey, SessionSaving[]>();
-  for (const [person, selected] of groupBy(selection.sessions, ({ origin }) => history.personOf(origin.home))) {
-    const filter = { person };
-    const sessions = selected.map(({ key }) => history.rollups.get(key)!);
-    for (const use of usesIn(history, { ...select(history, filter), sessions }, { filter }))
-      for (const row of savingsIn(use)) entryOf(bySession, row.session, () => []).push(row);
+  const rows: SessionSaving[][] = [];
+  for (const [person, own] of groupBy(selection.sessions, ({ origin }) => history.personOf(origin.home))) {
+    for (const [agent, sessions] of groupBy(own, ({ origin }) => origin.agent)) {
+      const use = useOf(history, agent, { ...selection, sessions: [] }, { filter: { person } });
+      for (const month of groupBy(sessions, monthOf).values())
+        rows.push(savingsIn({ ...use, threads: month.flatMap((session) => threadsOf(session, use)) }));
+    }
   }
-  return bySession;
+  return groupBy(rows.flat(), ({ session }) => session);
 }

@@ -45,13 +45,14 @@ test('rows beyond one group all arrive, in order', async () => {
   expect((await parquetRows(target)).map(({ sessionTokens }) => Number(sessionTokens))).toEqual(numbers);
 });
 
-test("a lever's rows add up to its trial", async () => {
+test("a lever's rows of one month add up to its trial", async () => {
   const home = richHome();
-  const rows = await rowsIn(await exportFrom(home, { format: 'parquet' }), 'savings');
+  const filter = { since: '2026-11-01' };
+  const rows = await rowsIn(await exportFrom(home, { format: 'parquet', filter }), 'savings');
   const engine = await home.engine();
-  expect(rows.filter(({ usualUsd }) => usualUsd > 0).length).toBeGreaterThan(10);
+  expect(rows.filter(({ usualUsd }) => usualUsd > 0).length).toBeGreaterThan(5);
   for (const { name } of LEVERS) {
-    const { changes } = await engine.ask('trySavings', { levers: [name] });
+    const { changes } = await engine.ask('trySavings', { filter, levers: [name] });
     for (const { agent, saving } of changes) {
       const own = rows.filter((row) => row.lever === name && row.agent === agent);
       const [low, usual, high] = ['lowUsd', 'usualUsd', 'highUsd'].map((column) =>
