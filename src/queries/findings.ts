@@ -10,7 +10,7 @@ import { sumOf } from '../model/tokens';
 import { bucketTest, type BucketColumns } from '../rollups';
 import { readSettings } from '../settings';
 import type { History } from './history';
-import { completed, isCompared, isMoot, projectFindings } from './project-findings';
+import { completed, isCompared, isMootExpiry, projectFindings } from './project-findings';
 import { Rows, costIn } from './rows';
 import type { Selected, Selection } from './selection';
 
@@ -134,10 +134,12 @@ export function foldingIn(history: History): FoldingOf {
   const { dismissedFindings, mutedFindings } = readSettings(history.options.store);
   const dismissed = new Set(dismissedFindings);
   const mutes = mutedFindings.map(({ kind, project }) => ({ kind, project: history.projects.keyNow(project) }));
-  return ({ id, kind, session, cause, folded }) => {
+  return (found) => {
+    const { id, kind, session, folded } = found;
     if (mutes.some((muted) => muted.kind === kind && muted.project === session.origin.project)) return 'muted';
     if (dismissed.size > 0 && dismissed.has(markOf(id))) return 'dismissed';
-    return isMoot(history, session, cause) ? 'no-action' : folded;
+    const mayBeMoot = kind === 'cache-expired' && folded !== 'no-action';
+    return mayBeMoot && isMootExpiry(history, session, found.whole(history)) ? 'no-action' : folded;
   };
 }
 

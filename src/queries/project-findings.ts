@@ -1,7 +1,7 @@
 // What only several sessions together can tell is added to the stored findings when they are asked for.
 import type { Finding, FindingKind } from '../analysis/detectors';
 import { READ_FIRST, FEWEST_FOR_A_HABIT } from '../analysis/detectors/blind-edit';
-import { longCachePays, SHORT_LIFE } from '../analysis/detectors/cache-expired';
+import { mootExpiries } from '../analysis/detectors/cache-expired';
 import { instructionAction } from '../analysis/detectors/detector';
 import { smallestStarts, withSmallestStart } from '../analysis/detectors/instructions';
 import { compareText, groupBy } from '../model/collections';
@@ -66,7 +66,7 @@ function peersAmong(sessions: readonly Selected[]) {
   const projects = groupBy(sessions, ({ origin }) => origin.project);
   const setups = lazy(() => groupBy(sessions, setupOf));
   return {
-    wantsLongCache: memoized((setup: string) => longCachePays(cacheUsesOf(setups().get(setup) ?? []))),
+    mootExpiriesIn: memoized((setup: string) => mootExpiries(cacheUsesOf(setups().get(setup) ?? []))),
     smallestStart: (key: SessionKey) => smallestStartsIn(sessions).get(key)!,
     editsBlindly: memoized((project: string | null) => isHabit(projects.get(project) ?? [])),
     /** Each home has its own tools, so a teammate's use of one says nothing of the user's. */
@@ -93,8 +93,8 @@ export function completed(history: History, { key, origin }: Selected, finding: 
 }
 
 /** Whether the user's other sessions show that a finding's action is already taken, or would not pay. */
-export const isMoot = (history: History, session: Selected, cause: string): boolean =>
-  cause === SHORT_LIFE && !peersIn(history.rollups)(session.origin.agent).wantsLongCache(setupOf(session));
+export const isMootExpiry = (history: History, session: Selected, finding: Finding): boolean =>
+  peersIn(history.rollups)(session.origin.agent).mootExpiriesIn(setupOf(session))(finding);
 
 /** Gives the findings about a whole project, which go to an agent's latest session in it. */
 export function projectFindings(history: History): (session: Selected) => readonly Finding[] {

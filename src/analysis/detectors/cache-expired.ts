@@ -1,5 +1,5 @@
-import { formatDuration, formatTokens, formatUsd } from '../../format/units';
-import type { Action } from '../../model/finding';
+import { formatDuration, formatTokens } from '../../format/units';
+import type { Action, FindingOf } from '../../model/finding';
 import type { Thread } from '../../model/session';
 import { sumOf } from '../../model/tokens';
 import type { Ledger } from '../attribution/ledger';
@@ -9,6 +9,8 @@ import { gapOf, pauseBefore } from './pauses';
 
 const EXPIRED_SHARE = 1 / 3;
 const LEAST_SAVED_SHARE = 0.02;
+/** These show how a user works now. */
+const LATEST_SESSIONS = 10;
 
 /**
  * A cache that expires loses most of the conversation, though a prefix that other sessions share may stay. Whatever
@@ -34,11 +36,12 @@ export function rebuildFinding({ thread, prices }: Ledger, { previous, call, los
   };
 }
 
-/** A longer life would not have kept a cache over a change of model. */
+/** Over a change of model the cache would have been lost anyway, so nothing that keeps it warm would have helped. */
+const keepsModel = ({ calls }: Thread, { previous, call }: Rebuild) =>
+  calls[previous]!.fact.model === calls[call]!.fact.model;
+
 const isBridgeable = (thread: Thread, rebuild: Rebuild) =>
-  hasExpired(thread, rebuild) &&
-  gapOf(thread, rebuild) <= LONG_CACHE_LIFE_MS &&
-  thread.calls[rebuild.previous]!.fact.model === thread.calls[rebuild.call]!.fact.model;
+  hasExpired(thread, rebuild) && gapOf(thread, rebuild) <= LONG_CACHE_LIFE_MS && keepsModel(thread, rebuild);
 
 /** What the one-hour cache would have saved this thread: the shorter breaks, less its surcharge on all other writes. */
 function longCacheSaving({ thread, prices, rebuilds }: Ledger): number {
@@ -64,26 +67,27 @@ export function cacheUseOf(main: Ledger): CacheUse {
   return { lifeMs: last === -1 ? null : cacheLifeAt(main.thread, last).ms, longCacheSavingUsd: longCacheSaving(main) };
 }
 
-export const SHORT_LIFE = 'it lasts only five minutes';
+const SHORT_LIFE = 'it lasts only five minutes';
 
 /**
- * The cache's life is one setting for all sessions, and most pay its surcharge for nothing. So it is worth changing
- * only if it is still short, and all sessions together would have gained. They come oldest first.
+ * Takes a user's sessions, oldest first, and tells of an expired cache whether they leave nothing to do about it. The
+ * cache's life is one setting for all of them: it may have been lengthened since, and most pay its surcharge for nothing.
  */
-export function longCachePays(sessions: readonly (CacheUse & { readonly costUsd: number | null })[]): boolean {
-  const short = sessions.filter(({ lifeMs }) => lifeMs === CACHE_LIFE_MS);
+export function mootExpiries(sessions: readonly (CacheUse & { readonly costUsd: number | null })[]) {
+  const known = sessions.filter(({ lifeMs }) => lifeMs !== null);
+  const isLongNow = known.slice(-LATEST_SESSIONS).some(({ lifeMs }) => lifeMs === LONG_CACHE_LIFE_MS);
+  const short = known.filter(({ lifeMs }) => lifeMs === CACHE_LIFE_MS);
   const savingUsd = sumOf(short, ({ longCacheSavingUsd }) => longCacheSavingUsd) ?? 0;
-  const isStillShort = sessions.findLast(({ lifeMs }) => lifeMs !== null)?.lifeMs === CACHE_LIFE_MS;
-  return (
-    isStillShort && savingUsd >= Math.max(SMALL_USD, LEAST_SAVED_SHARE * (sumOf(short, ({ costUsd }) => costUsd) ?? 0))
-  );
+  const longPays = savingUsd >= Math.max(SMALL_USD, LEAST_SAVED_SHARE * (sumOf(short, ({ costUsd }) => costUsd) ?? 0));
+  return ({ cause, gapMs }: FindingOf<string>): boolean =>
+    isLongNow ? (gapMs as number) <= LONG_CACHE_LIFE_MS : cause === SHORT_LIFE && !longPays;
 }
 
-const longCacheAction = (savingUsd: number): Action => ({
+const LONG_CACHE: Action = {
   type: 'copy',
-  label: `Copy a request for the one-hour cache, which would have saved this session ${formatUsd(savingUsd)}`,
+  label: 'Copy a request for the one-hour cache',
   text: 'Show me how to set this agent to use the one-hour prompt cache in place of the five-minute one.',
-});
+};
 
 export const cacheExpired = defineDetector({
   kind: 'cache-expired',
@@ -105,8 +109,8 @@ export const cacheExpired = defineDetector({
         ...found,
         message: `The ${wantsLongCache ? 'five-minute ' : ''}cache ${life.isLogged ? '' : 'probably '}expired ${pause.phrase(formatDuration(gapMs))}, so ${formatTokens(rebuild.lost)} tokens were paid for afresh.`,
         evidence: pause.waitedFor ? evidence.toSpliced(1, 0, ...evidenceOf('Waited for', pause.waitedFor)) : evidence,
-        action: wantsLongCache ? longCacheAction(savingUsd) : pause.action,
-        isActionable: wantsLongCache || pause.isActionable,
+        action: wantsLongCache ? LONG_CACHE : pause.action,
+        isActionable: wantsLongCache || (pause.isActionable && keepsModel(thread, rebuild)),
         details: { gapMs, cacheLifeMs: life.ms, longCacheSavingUsd: savingUsd > 0 ? savingUsd : null },
       };
     });

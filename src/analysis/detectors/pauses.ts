@@ -5,7 +5,7 @@ import type { Action } from '../../model/finding';
 import type { Session, Thread, ToolCall } from '../../model/session';
 import type { Ledger } from '../attribution/ledger';
 import type { Rebuild } from '../attribution/rebuilds';
-import { compactAction, isAttended, isWorthCompacting, toolLabel } from './detector';
+import { compactAction, isAttended, isWorthCompacting, SMALL_USD, toolLabel } from './detector';
 
 /** A shorter pause, as to read or think, comes unplanned, so nobody compacts before it. */
 const SHORTEST_BREAK_MS = HOUR_MS;
@@ -13,6 +13,8 @@ const SHORTEST_BREAK_MS = HOUR_MS;
 const LONGEST_COMMAND_MS = 15 * MINUTE_MS;
 /** After more, the user had left, and the cache would have expired before their next prompt anyway. */
 const LONGEST_OVERSIGHT_MS = 2 * HOUR_MS;
+/** Compacting first saves about half of a rebuild. */
+const LEAST_USD_TO_COMPACT = 2 * SMALL_USD;
 
 export interface Pause {
   readonly cause: string;
@@ -93,8 +95,12 @@ const BACKGROUND = {
 function idleness(ledger: Ledger, rebuild: Rebuild, hadFinished: boolean, session: Session): Pause {
   const { thread } = ledger;
   const [before, after] = [thread.calls[rebuild.previous]!, thread.calls[rebuild.call]!];
+  const isExpensive = (ledger.prices[rebuild.call]?.rebuildUsd ?? Infinity) >= LEAST_USD_TO_COMPACT;
   const isActionable =
-    hadFinished && gapOf(thread, rebuild) >= SHORTEST_BREAK_MS && isWorthCompacting(ledger, rebuild.previous);
+    hadFinished &&
+    isExpensive &&
+    gapOf(thread, rebuild) >= SHORTEST_BREAK_MS &&
+    isWorthCompacting(ledger, rebuild.previous);
   if (before.turn !== after.turn) return { action: compactAction(session, 'before a break'), isActionable, ...BREAK };
   const action = compactAction(session, 'when long work starts in the background');
   return before.fact.stop === 'end'

@@ -33,6 +33,7 @@ test('a full run over every agent is offline, and leaves no secret in the store 
     ['mcp'],
     ['mute', 'retry-loop'],
     ['dismiss'],
+    ['share', scratchHome().path, '--as', 'me', '--yes'],
     ['export', exported, '--details'],
     ['import', exported],
     ['forget', 'pi:a', '--yes'],

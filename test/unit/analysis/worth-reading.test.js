@@ -95,6 +95,7 @@ describe('an expired cache names what was waited for, and shows only if that cou
   test.each([
     ['after a break', null, '/compact', () => away(grown(), 2 * HOUR)],
     ['after a break', 'no-action', '/compact', () => away(grown(60_000), 2 * HOUR)],
+    ['after a break', 'no-action', '/compact', () => away(grown(90_000), 2 * HOUR)],
     ['after a break', 'no-action', '/compact', () => away(grown().tool('edit'), 2 * HOUR)],
     ['waiting for approval', null, 'permission rules', () => waiting('edit', 1.5 * HOUR, { role: 'edit' })],
     ['waiting for approval', 'no-action', 'permission rules', () => waiting('edit', 11 * HOUR, { role: 'edit' })],
@@ -138,7 +139,7 @@ describe('an expired cache names what was waited for, and shows only if that cou
   test('a change of model costs nothing more where the cache had expired anyway', () => {
     const log = rebuilt(away(grown(), 2 * HOUR), { model: 'other' });
     expect(log.findings('cache-bust')).toEqual([]);
-    expect(log.findings('cache-expired')).toMatchObject([{ cause: 'after a break' }]);
+    expect(log.findings('cache-expired')).toMatchObject([{ cause: 'after a break', folded: 'no-action' }]);
   });
 
   describe('the one-hour cache is proposed only if', () => {
@@ -170,7 +171,7 @@ describe('an expired cache names what was waited for, and shows only if that cou
       expect(await foldingsBeside(writing(900_000))).toEqual(['no-action', 'no-action']);
     });
 
-    test('the latest session does not use it already', async () => {
+    test('no recent session uses it already', async () => {
       expect(await foldingsBeside(writing(1000, 1000))).toEqual(['no-action', 'no-action']);
     });
   });
