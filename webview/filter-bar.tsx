@@ -1,3 +1,4 @@
+import { useEffect } from 'preact/hooks';
 import { formatRowName } from '../src/format/projects';
 import { capitalised } from '../src/format/text';
 import { formatProject } from '../src/format/units';
@@ -5,7 +6,7 @@ import { distinct } from '../src/model/collections';
 import type { Choices, Stacking } from '../src/queries/overview';
 import type { Filter } from '../src/queries/selection';
 import { Button, Chip, Select, type SelectOption } from './components/controls';
-import { filterWith, go } from './navigation';
+import { filterWith, followMerge, go } from './navigation';
 import { useQuery } from './queries';
 
 type Span = Pick<Filter, 'since' | 'until'>;
@@ -30,6 +31,12 @@ export const formatSpan = ({ since, until }: Span): string =>
 export const STACKINGS: readonly Stacking[] = ['agent', 'model', 'project', 'person'];
 
 const narrow = (by: Filter) => go({ filter: filterWith(by) });
+
+/** No button where the span is all time already. */
+export const AllTimeButton = ({ filter }: { filter: Filter }) =>
+  (filter.since ?? filter.until) === undefined ? null : (
+    <Button onClick={() => narrow({ since: undefined, until: undefined })}>Show all time</Button>
+  );
 
 function spanOption({ since, until }: Span): SelectOption<Span> {
   // A span that ends today is the same as one with no end.
@@ -85,6 +92,7 @@ export function narrowingsOf(filter: Filter, choices?: Choices): Narrowing[] {
 export function FilterBar({ filter }: { filter: Filter }) {
   const choices = useQuery('choices', {}).answer;
   const { since, until, ...others } = filter;
+  useEffect(() => followMerge(choices?.project ?? []), [choices, filter.project]);
 
   const hasPeople = filter.person !== undefined || (choices?.person.length ?? 0) > 1;
   const offered = STACKINGS.filter((by) => by !== 'person' || hasPeople);

@@ -1,4 +1,5 @@
 import type { SessionKey } from '../src/model/session';
+import type { Choices } from '../src/queries/overview';
 import type { Focus } from '../src/queries/session-page';
 import type { Filter } from '../src/queries/selection';
 import { savedSignal, signal } from './state';
@@ -61,6 +62,14 @@ export function startOver(): void {
   const { tab, filter } = place.value;
   backStack.set([]);
   arrive({ tab, filter: { since: filter.since, until: filter.until } }, []);
+}
+
+/** A project that was merged into another has that one's key from then on. This is no step to go back from. */
+export function followMerge(projects: Choices['project']): void {
+  const { project } = place.value.filter;
+  if (project === undefined || projects.some(({ key }) => key === project)) return;
+  const merged = projects.find(({ aliases }) => aliases.includes(project));
+  if (merged) place.set({ ...place.value, filter: filterWith({ project: merged.key }) });
 }
 
 export const filterWith = (by: Filter): Filter => ({ ...place.value.filter, ...by });

@@ -1,4 +1,5 @@
 // Merging, splitting and renaming projects. Each is an entry in the `projects` setting, and changes nothing in history.
+import { nameRefusal } from '../format/projects';
 import { listOf } from '../format/text';
 import { distinct } from '../model/collections';
 import { isAbsolute, resolvePath } from '../model/paths';
@@ -73,7 +74,10 @@ export async function splitProject(history: TotalsHistory, request: { checkouts:
 /** With no name, it is called after its folder again. */
 export async function renameProject(history: TotalsHistory, request: { project: string; name?: string }) {
   const name = request.name?.trim() || undefined;
-  return choose(history, { name, folders: foldersOf(projectNamed(history, request.project)) });
+  const project = projectNamed(history, request.project);
+  const refusal = name && nameRefusal(name, project, history.projects.all);
+  if (refusal) throw new RequestError(refusal);
+  return choose(history, { name, folders: foldersOf(project) });
 }
 
 /** Removes the folders that history has forgotten. */

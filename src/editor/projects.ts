@@ -1,5 +1,6 @@
 // Merging, splitting and renaming projects, from a project's row in the Usage view or from the Command Palette.
 import * as vscode from 'vscode';
+import { nameRefusal } from '../format/projects';
 import { dotted, listOf } from '../format/text';
 import { formatCost, plural } from '../format/units';
 import type { ListedProject, ProjectList } from '../queries/projects/list';
@@ -26,10 +27,10 @@ async function projectFor(row: Row | undefined, items: ReturnType<typeof itemOf>
 const namesakesOf = ({ suggestions }: ProjectList, { key }: ListedProject) =>
   suggestions.find(({ projects }) => projects.includes(key))?.projects ?? [];
 
-/** Those that are suggested come first, and say why. */
+/** Those that are suggested come first, say why, and are ticked in a list of checkboxes. */
 function itemsFor(projects: readonly ListedProject[], isSuggested: (project: ListedProject) => boolean) {
   const ranked = projects.toSorted((a, b) => Number(isSuggested(b)) - Number(isSuggested(a)));
-  return ranked.map((project) => itemOf(project, isSuggested(project) && 'suggested: same name'));
+  return ranked.map((project) => ({ ...itemOf(project, isSuggested(project) && 'suggested: same name'), picked: isSuggested(project) }));
 }
 
 async function merge({ ask }: Connection, row: Row | undefined) {
@@ -82,6 +83,7 @@ async function rename({ ask }: Connection, row: Row | undefined) {
     title: `Rename ${project.label}`,
     prompt: "Leave it empty to use the folder's name.",
     value: project.name,
+    validateInput: (text) => literal(nameRefusal(text, project, projects) ?? ''),
   });
   return name === undefined ? undefined : ask('renameProject', { project: project.key, name });
 }

@@ -12,3 +12,14 @@ export function formatRowName(row: { key: string; project?: string; projectLabel
   const { key, project, projectLabel } = row;
   return project === undefined ? (projectLabel ?? (key || none)) : `${key} (${projectLabel})`;
 }
+
+interface Named {
+  readonly name: string;
+}
+
+/** Why a project can't take this name, if it can't. It may keep one that it shares already. */
+export function nameRefusal(name: string, project: Named, projects: readonly Named[]): string | null {
+  const hasIt = (each: Named) => each.name.toLowerCase() === name.trim().toLowerCase();
+  const other = hasIt(project) ? undefined : projects.find(hasIt);
+  return other ? `Another project is called ${other.name}. Choose another name, or merge the two if they are one.` : null;
+}

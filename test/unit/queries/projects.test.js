@@ -205,6 +205,14 @@ describe('the user', () => {
     expect(await sessionsByLabel(home)).toEqual({ blog: 3 });
   });
 
+  test('may confirm a name that two projects share, and finds a merged one among the filter choices', async () => {
+    const home = homeWith(['/x/a/shop'], ['/x/b/shop']);
+    expect(await run(home, 'rename', '/x/b/shop', 'shop')).toBe('It is now called b/shop.');
+    await run(home, 'merge', 'shop');
+    const { project } = await home.ask('choices');
+    expect(project).toEqual([{ key: '/x/a/shop', name: 'shop', aliases: ['/x/a/shop', '/x/b/shop'] }]);
+  });
+
   test('splits a clone off for good, and later clones join the rest', async () => {
     const home = homeWith(['/x/a/shop', SHOP], ['/x/b/shop', SHOP], ['/x/b/shop.worktrees/fix']);
     expect(await run(home, 'split', '/x/b/shop')).toBe('Split into a/shop and b/shop.');
@@ -234,6 +242,7 @@ describe('the user', () => {
     [['split', '/a/blog'], 'Nothing would be left'],
     [['split', '/a/blog', '/b/copy'], 'folders of one project'],
     [['rename', 'shop', '../up'], 'no slash'],
+    [['rename', 'shop', ' Blog '], 'Another project is called blog. Choose another name, or merge'],
   ])('is refused %j', async (args, reason) => {
     const home = twoRepositories();
     expect(await home.cli('projects', ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(reason) });
