@@ -61,7 +61,7 @@ export function activate(context: vscode.ExtensionContext): void {
     () => registerEvidence(connection),
     () => watchForSavedFixes(connection),
     () => registerSetup(context),
-    () => registerWalkthrough(context, connection, status),
+    () => registerWalkthrough(context, connection, status, panel),
     () => registerAgentTools(connection, status),
     () => registerMcpServer(context),
     () =>

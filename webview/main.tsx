@@ -28,6 +28,7 @@ function takeChange(state: EngineState): void {
 onMessage((message) => {
   if (message.type === 'changed') takeChange(message.engine);
   if (message.type === 'showSession') go({ session: message.session, ...message.target });
+  if (message.type === 'showSavings') go({ tab: 'savings' });
   if (message.type === 'showReport') go(message.filter ? { tab: 'overview', filter: message.filter } : {});
 });
 // Before the first question, since the host answers only a page that is ready.

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { listOf } from '../format/text';
 import { uncRefusalOf } from '../io/unc';
 import { dataFolder } from '../settings/data-folder';
 import { SETTINGS_FILE } from '../settings/defaults';
@@ -58,5 +59,5 @@ export async function askForHome(connection: Connection): Promise<void> {
   }
   if (found.isRead) return inform(`Turnmeter reads the logs under ${found.home} already.`);
   await connection.ask('addHome', { folder: found.home });
-  inform(`Turnmeter now reads the logs under ${found.home} too.`);
+  inform(`Found ${listOf(found.agents)}. Turnmeter now reads the logs under ${found.home} too.`);
 }

@@ -40,7 +40,7 @@ export const formatModels = ({ models }: Figures): string => models.map(({ model
 export const caveatsOf = ({ retainedSince, damaged }: Caveats): string[] => [
   ...(retainedSince === null
     ? []
-    : [`Requests before ${retainedSince} are past the retention (promptRetentionDays), and in no cluster.`]),
+    : [`Prompts from before ${retainedSince} are too old to be analysed. To go further back, raise promptRetentionDays in the shared settings.`]),
   ...damaged.map((file) => `An unreadable database was set aside as ${file}. Its verdicts are to be asked again.`),
 ];
 

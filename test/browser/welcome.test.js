@@ -47,6 +47,19 @@ test('with no logs, a step of the walkthrough stays open until it has been shown
   await window.command('Turnmeter: Leave sample data');
 });
 
+test('with no logs, Diagnose says so, and the report offers Doctor', async () => {
+  const { window } = editor;
+  await textOf('Usage').toContain('No agent logs were found');
+  await window.command('Turnmeter: Diagnose current session');
+  await window.answer('no session to choose', 'Run Doctor');
+  await window.page.getByRole('tab', { name: /Turnmeter Doctor/ }).waitFor();
+  await window.command('View: Close All Editors');
+  await window.command('Turnmeter: Open report');
+  await panel.button('run Doctor').click();
+  await window.page.getByRole('tab', { name: /Turnmeter Doctor/ }).waitFor();
+  await window.command('View: Close All Editors');
+});
+
 test('sample data is labelled wherever it shows', async () => {
   const { window } = editor;
   await window.view('Usage').getByRole('button', { name: 'Show Sample Data' }).click();
@@ -115,6 +128,6 @@ test('"Add a home folder" says what to choose, and takes the home above a folder
   await choose(workspace);
   await window.answer('Choose the folder that holds .claude', 'Choose Another');
   await choose(path.join(other, '.claude/projects'));
-  await expect.poll(() => window.notifications()).toContain(`Turnmeter now reads the logs under ${other} too.`);
+  await expect.poll(() => window.notifications()).toContain(`Found Claude Code. Turnmeter now reads the logs under ${other} too.`);
   await statusBar().toBe('$0.45 · $0.90 today');
 });

@@ -1,9 +1,10 @@
 // An empty list names the filters that emptied it, so that it is never taken for "there is nothing".
 import { listOf } from '../../src/format/text';
 import type { Filter } from '../../src/queries/selection';
-import { narrowingsOf, type Narrowing } from '../filter-bar';
+import { AllTimeButton, narrowingsOf, type Narrowing } from '../filter-bar';
+import { send } from '../host';
 import { useQuery } from '../queries';
-import { Chip } from './controls';
+import { Button, Chip, Link } from './controls';
 
 interface NoMatchProps {
   /** What the list holds, in the plural. */
@@ -13,10 +14,21 @@ interface NoMatchProps {
   narrowings?: readonly (Narrowing | false | undefined)[];
 }
 
+const NoLogs = () => (
+  <div class="empty">
+    <p>No sessions yet. They appear here as your agents work.</p>
+    <Button isPrimary onClick={() => send({ type: 'runCommand', command: 'showSample' })}>Show sample data</Button>
+    <p>
+      Are your logs elsewhere? <Link onClick={() => send({ type: 'runCommand', command: 'addHome' })}>Add a home folder</Link> or{' '}
+      <Link onClick={() => send({ type: 'runCommand', command: 'doctor' })}>run Doctor</Link>.
+    </p>
+  </div>
+);
+
 export function NoMatch({ of, filter, narrowings = [] }: NoMatchProps) {
   const choices = useQuery('choices', {}).answer;
   const all = [...narrowings.flatMap((own) => own || []), ...narrowingsOf(filter, choices)];
-  if (choices?.agent.length === 0) return <p class="empty">No sessions yet. They appear here as your agents work.</p>;
+  if (choices?.agent.length === 0) return <NoLogs />;
   if (all.length === 0) return <p class="empty">There are no {of}.</p>;
   return (
     <div class="empty">
@@ -27,6 +39,7 @@ export function NoMatch({ of, filter, narrowings = [] }: NoMatchProps) {
         {all.map(({ label, remove }) => (
           <Chip key={label} label={label} onRemove={remove} />
         ))}
+        <AllTimeButton filter={filter} />
       </p>
     </div>
   );

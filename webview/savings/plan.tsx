@@ -12,6 +12,7 @@ import {
 } from '../../src/reports/savings';
 import { seriesColor } from '../charts/theme';
 import { Icon } from '../components/controls';
+import { AllTimeButton } from '../filter-bar';
 import { ChangeCard } from './change';
 import { Effort } from './effort';
 
@@ -36,12 +37,18 @@ function CostBar({ changes, costUsd }: Pick<Savings, 'changes'> & { costUsd: num
   );
 }
 
-function NoChange({ plan }: { plan: SavingsPlan }) {
+interface PlanProps {
+  plan: SavingsPlan;
+  filter: Filter;
+}
+
+function NoChange({ plan, filter }: PlanProps) {
   if (!plan.costUsd)
     return (
       <>
         <h2 class="verdict">Nothing to replay</h2>
-        <p>{savingsHeadline(plan)} Try a longer span, or other filters.</p>
+        <p>No priced calls match these filters.</p>
+<AllTimeButton filter={filter} />
       </>
     );
   return (
@@ -57,10 +64,10 @@ function NoChange({ plan }: { plan: SavingsPlan }) {
   );
 }
 
-function Total({ plan }: { plan: SavingsPlan }) {
+function Total({ plan, filter }: PlanProps) {
   const { saving, costUsd, changes } = plan;
   const parts = costUsd && savingParts(saving, costUsd);
-  if (!parts) return <NoChange plan={plan} />;
+  if (!parts) return <NoChange plan={plan} filter={filter} />;
   return (
     <>
       <h2 class="verdict">
@@ -83,7 +90,7 @@ export const PlanChanges = ({ plan: { changes, costUsd } }: { plan: SavingsPlan 
   </ol>
 );
 
-export function PlanSection({ plan }: { plan: SavingsPlan }) {
+export function PlanSection({ plan, filter }: PlanProps) {
   const { changes, hints, costUsd, effort, problems } = plan;
   const notes = [
     costUsd && ESTIMATE_NOTE,
@@ -94,7 +101,7 @@ export function PlanSection({ plan }: { plan: SavingsPlan }) {
   ];
   return (
     <section class="plan" aria-label="Plan">
-      <Total plan={plan} />
+      <Total plan={plan} filter={filter} />
       {changes.length > 0 && <PlanChanges plan={plan} />}
       {problems.map((problem) => (
         <p key={problem} class="warning">

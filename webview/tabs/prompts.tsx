@@ -3,10 +3,12 @@ import type { ClusterView } from '../../src/prompts/queries/clusters';
 import type { Filter } from '../../src/queries/selection';
 import { caveatsOf, formatModels, FORMER_NOTE, FORMER_TITLE, QUESTIONS, SPLIT_NOTE } from '../../src/reports/prompts';
 import { costColumn, figureColumn } from '../components/columns';
+import { Link } from '../components/controls';
 import { NoSessions } from '../components/empty';
 import { Tile, Tiles } from '../components/figures';
 import { Pending, scrollToSection } from '../components/layout';
 import { Table } from '../components/table';
+import { send } from '../host';
 import { useQuery } from '../queries';
 import { useSignal } from '../state';
 import { ClusterDetails } from './prompts-cluster';
@@ -15,6 +17,9 @@ import { answerColumn, opened, PROJECT_COLUMN, WORK_COLUMN } from './prompts-sha
 import { FIRST_ROWS, Repeats, RequestsTable, Tiers, TIERS_TITLE } from './prompts-tables';
 
 const CLUSTERS_TITLE = 'Kinds of work';
+
+const PURPOSE =
+  'This tab groups your prompts into kinds of work, finds those that you repeat, and lets a model of your choice judge which work a cheaper model could do.';
 
 const AGENT_COLUMN = { id: 'agent', label: 'Agent', value: ({ agentName }: ClusterView) => agentName };
 
@@ -70,19 +75,22 @@ export function PromptsTab({ filter }: { filter: Filter }) {
   const fingerprint = useSignal(opened);
   if (!answer) return <Pending error={error} />;
   const { clusters, former, totals } = answer;
-  const caveats = caveatsOf(answer).map((caveat) => (
-    <p key={caveat} class="muted">
-      {caveat}
+  const caveats = caveatsOf(answer).join(' ');
+  const note = caveats && (
+    <p class="muted">
+      {caveats}{' '}
+      {answer.retainedSince !== null && (
+        <Link onClick={() => send({ type: 'runCommand', command: 'openSharedSettings' })}>Open the shared settings</Link>
+      )}
     </p>
-  ));
+  );
   if (clusters.length === 0)
-    return caveats.length > 0 ? (
+    return (
       <>
-        {caveats}
-        <RequestsTable filter={filter} />
+        <p>{PURPOSE}</p>
+        {note}
+        {note ? <RequestsTable filter={filter} /> : <NoSessions filter={filter} />}
       </>
-    ) : (
-      <NoSessions filter={filter} />
     );
   const switches = tiers?.clusters.filter((row) => row.switch) ?? [];
   const judged =
@@ -106,7 +114,7 @@ export function PromptsTab({ filter }: { filter: Filter }) {
         />
         <Tile label="Out of scope" value={formatCost(totals.outOfScope)} notes={[judged]} {...showClusters} />
       </Tiles>
-      {caveats}
+      {note}
       <Judges filter={filter} />
       {switches.length > 0 && <Tiers rows={switches} />}
       <Clusters rows={clusters} />

@@ -11,7 +11,7 @@ export function SavingsTab({ filter }: { filter: Filter }) {
   if (!plan && error === undefined) return <Pending />;
   return (
     <>
-      {plan ? <PlanSection plan={plan} /> : <Pending error={error} />}
+      {plan ? <PlanSection plan={plan} filter={filter} /> : <Pending error={error} />}
       <AppliedChanges />
       {plan && <Levers filter={replayFilter(filter)} plan={plan} />}
       <Waste filter={filter} />

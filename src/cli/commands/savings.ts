@@ -63,6 +63,7 @@ function savingsText(savings: Savings, more: readonly string[]): string {
   const notes = [alreadySavedNote(savings), leftOutNote(savings), hasAdvice && `${ESTIMATE_NOTE} ${NEW_SESSIONS_NOTE}`];
   return page(
     `${dim(days)}\n${bold(savingsHeadline(savings))}`,
+    costUsd === null && since !== null && 'To replay older sessions, go further back with --since, as in --since 365d.',
     ...changes.map((change, i) => changeText(change, `${i + 1}.`, costUsd)),
     hints.length > 0 && 'Outside the total:',
     ...hints.map((hint) => changeText(hint, '-', costUsd)),

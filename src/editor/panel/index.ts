@@ -10,6 +10,7 @@ const VIEW_TYPE = 'turnmeter.report';
 export interface Panel {
   /** Without a filter, it keeps the one that the user last set. */
   showReport(filter?: Filter): void;
+  showSavings(): void;
   showSession(key: SessionKey, target?: Target): void;
 }
 
@@ -46,6 +47,7 @@ export function registerPanel(context: vscode.ExtensionContext, connection: Conn
   );
   return {
     showReport: (filter) => show({ type: 'showReport', filter }),
+    showSavings: () => show({ type: 'showSavings' }),
     showSession: (session, target) => show({ type: 'showSession', session, target }),
   };
 }

@@ -113,8 +113,9 @@ export const PAGE_MESSAGE = z.discriminatedUnion('type', [
   // Nor can it name a file or a key: the engine checks the lever and its value, and works out the edit.
   z.object({ type: z.literal('applySaving'), ...change }),
   z.object({ type: z.literal('undoSaving'), id: z.string() }),
-  // This only opens the editor's own question.
+  // These only open the editor's own questions and views.
   z.object({ type: z.literal('mergeProjects'), project: z.string() }),
+  z.object({ type: z.literal('runCommand'), command: z.enum(['showSample', 'addHome', 'doctor', 'openSharedSettings']) }),
   z.object({ type: z.literal('copyDiagnosis'), session }),
   z.object({ type: z.literal('promptAction'), action: z.enum(PROMPT_ACTIONS), filter, id: text }),
   z.object({
@@ -148,6 +149,7 @@ export type Target = TurnTarget | { readonly finding: string };
 
 export type Destination =
   | { readonly type: 'showReport'; readonly filter?: Filter }
+  | { readonly type: 'showSavings' }
   | { readonly type: 'showSession'; readonly session: SessionKey; readonly target?: Target };
 
 export type HostMessage =

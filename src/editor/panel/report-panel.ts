@@ -167,6 +167,8 @@ export class ReportPanel {
         return runCommand('undoSaving', { id: message.id });
       case 'mergeProjects':
         return runCommand('mergeProjects', { filter: { project: message.project } });
+      case 'runCommand':
+        return runCommand(message.command);
       case 'copyDiagnosis':
         return copyDiagnosis(connection, message.session);
       case 'promptAction':

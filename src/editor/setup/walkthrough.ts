@@ -3,14 +3,13 @@ import * as vscode from 'vscode';
 import { registerCommands, runCommand, setContext } from '../commands';
 import type { Connection } from '../connection';
 import { notify } from '../notices';
+import type { Panel } from '../panel';
 import type { WindowStatus } from '../window-status';
 
 const REGISTERING_MS = 300;
 
-/** The command behind each step that has nothing to show without sessions. */
-const STEPS = { cost: 'openReport', why: 'diagnoseCurrent', change: 'savings.focus' };
-
-type Step = keyof typeof STEPS;
+/** The steps that have nothing to show without sessions. */
+type Step = 'cost' | 'why' | 'change';
 
 /** VS Code 1.114 registers walkthroughs on the first request for one, which in a new profile shows its own instead. */
 async function openWalkthrough({ extension }: vscode.ExtensionContext): Promise<void> {
@@ -25,13 +24,19 @@ export function registerWalkthrough(
   context: vscode.ExtensionContext,
   connection: Connection,
   status: WindowStatus,
+  panel: Panel,
 ): vscode.Disposable {
+  const views: Record<Step, () => unknown> = {
+    cost: () => panel.showReport(),
+    why: () => runCommand('diagnoseCurrent'),
+    change: () => panel.showSavings(),
+  };
   let waitingForSample: Step | undefined;
 
   /** The context ticks the step, as package.json says. */
   async function show(step: Step): Promise<void> {
     setContext(`shown.${step}`, true);
-    await runCommand(STEPS[step]);
+    await views[step]();
   }
 
   async function takeStep(step: Step): Promise<void> {

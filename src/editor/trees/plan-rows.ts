@@ -53,10 +53,10 @@ export const planRows = ({ changes, hints, costUsd }: SavingsPlan): Row[] => [
   ),
 ];
 
-export const planMessage = ({ changes, hints, saving, costUsd }: SavingsPlan): string =>
+export const planMessage = ({ changes, hints, saving, costUsd }: SavingsPlan, span: string): string =>
   changes.length === 0
     ? noChangeSentence({ hints })
-    : `With ${plural(changes.length, 'change')}, you would have paid ${formatSaving(saving, costUsd)} in 30 days at API prices.`;
+    : `With ${plural(changes.length, 'change')}, you would have paid ${formatSaving(saving, costUsd)} ${span} at API prices.`;
 
 function briefCheck({ check, isLoss }: CheckedChange): string {
   if (!check?.saving || check.following === 0) return check?.ignoring ? 'Not followed' : 'Applied';

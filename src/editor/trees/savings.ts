@@ -38,18 +38,18 @@ function groupRow(group: FindingGroup, fixes: readonly FixEffect[]): Row {
   return causeRow(group, [action, ...applied.map(fixRow)]);
 }
 
-/** The last 30 days, since older habits may be mended already. After a longer break, the findings of all time. */
+/** The last 30 days, since older habits may be mended already. After a longer break, all time. */
 export async function savingsContent(ask: Ask): Promise<TreeContent> {
   const recent = { since: '30d' };
   const isRecent = (await ask('sessions', { filter: recent, limit: 0 })).total > 0;
-  const plan = await ask('savingsPlan', {});
+  const plan = await ask('savingsPlan', { filter: isRecent ? recent : { until: '1d' } });
   const applied = await ask('appliedChanges', {});
   const filter = isRecent ? recent : {};
   const { groups, total, folded, waste } = await ask('findingGroups', { filter, limit: MOST_GROUPS });
   const fixes = await ask('fixes', {});
   const span = isRecent ? 'in 30 days' : 'in all time';
   const sentences = [
-    plan.costUsd !== null && planMessage(plan),
+    plan.costUsd !== null && planMessage(plan, span),
     total === 0 && !waste.costUsd ? `No waste found ${span}.` : `${formatCost(waste)} wasted ${span}.`,
     total > groups.length && `These are the most expensive ${groups.length} of ${formatCount(total)} causes.`,
   ];
