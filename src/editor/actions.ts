@@ -8,14 +8,29 @@ import type { FindingView } from '../queries/findings';
 import type { Fix } from '../queries/fixes';
 import { checkoutOf } from '../readers/repository';
 import { diagnosisMarkdown } from '../reports/diagnosis';
+import { formatProjects } from '../reports/findings';
 import { fixDetail, fixTag } from '../reports/price-tags';
 import type { Connection } from './connection';
 import { labelledMarkdown } from './figures';
 import { copy, inform, offerCopy } from './notices';
 import { isInside, selectText, workspacePaths } from './workspace';
 
-/** Does what a finding proposes. */
-export async function runAction(connection: Connection, finding: FindingView): Promise<void> {
+type Projects = readonly Pick<FindingView, 'project' | 'projectLabel'>[];
+
+function notOpenSentence(projects: Projects, file: string): string {
+  const named = projects.filter(({ project }) => project !== null);
+  if (named.length === 0) return `This happened in no project. Add this to your agent's ${file}`;
+  return named.length === 1
+    ? `${formatProjects(named)} is not open in this window. Add this to its ${file}`
+    : `None of ${formatProjects(named)} is open in this window. Open one, or add this to its ${file}`;
+}
+
+/** Does what a finding proposes. `projects` are those in which that would help. */
+export async function runAction(
+  connection: Connection,
+  finding: FindingView,
+  projects: Projects = [finding],
+): Promise<void> {
   const { action, project, checkout, kind } = finding;
   switch (action.type) {
     case 'copy':
@@ -29,8 +44,7 @@ export async function runAction(connection: Connection, finding: FindingView): P
         const root = await openRootOf(connection, project, file);
         if (root !== undefined) return proposeLine(connection, { project, root, file, line, kind });
       }
-      const message = `That project is not open in this window. Add this to its ${file}: ${line}`;
-      return offerCopy(message, 'Copy Line', line);
+      return offerCopy(`${notOpenSentence(projects, file)}: ${line}`, 'Copy Line', line);
     }
   }
 }
@@ -41,7 +55,9 @@ export async function runCauseAction(connection: Connection, finding: FindingVie
   const { findings } = await connection.ask('waste', { filter: { folders: workspacePaths() }, kinds: [finding.kind] });
   const here = findings.filter((other) => causeKey(other) === causeKey(finding));
   const best = here.find(({ id }) => id === finding.id) ?? here.find(({ shown }) => shown) ?? here[0];
-  return runAction(connection, best ?? finding);
+  if (best) return runAction(connection, best);
+  const { groups } = await connection.ask('findingGroups', { kinds: [finding.kind], withFolded: true });
+  return runAction(connection, finding, groups.find((group) => causeKey(group) === causeKey(finding))?.projects);
 }
 
 async function openFile(file: string): Promise<void> {

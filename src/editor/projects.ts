@@ -30,7 +30,10 @@ const namesakesOf = ({ suggestions }: ProjectList, { key }: ListedProject) =>
 /** Those that are suggested come first, say why, and are ticked in a list of checkboxes. */
 function itemsFor(projects: readonly ListedProject[], isSuggested: (project: ListedProject) => boolean) {
   const ranked = projects.toSorted((a, b) => Number(isSuggested(b)) - Number(isSuggested(a)));
-  return ranked.map((project) => ({ ...itemOf(project, isSuggested(project) && 'suggested: same name'), picked: isSuggested(project) }));
+  return ranked.map((project) => ({
+    ...itemOf(project, isSuggested(project) && 'suggested: same name'),
+    picked: isSuggested(project),
+  }));
 }
 
 async function merge({ ask }: Connection, row: Row | undefined) {

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-import { formatTitle } from '../format/units';
+import { dotted } from '../format/text';
+import { formatTitle, formatWallClock } from '../format/units';
 import type { Match } from '../queries/search';
-import { formatMatchPlace, formatSearchCount, formatSearchGaps, isFinished, searching } from '../reports/search';
+import { formatFoundIn, formatSearchCount, formatSearchGaps, isFinished, searching } from '../reports/search';
 import type { Connection } from './connection';
 import { literal } from './literal';
 import type { Panel } from './panel';
@@ -9,10 +10,11 @@ import type { Panel } from './panel';
 /** The editor is given the whole list anew at each step, on the host's thread. */
 const MOST_LISTED = 500;
 
+/** The list cuts off the end of a row, so what tells two matches apart comes before the title. */
 const itemOf = (match: Match) => ({
   match,
-  label: literal(formatTitle(match)),
-  description: literal(formatMatchPlace(match)),
+  label: literal(dotted(formatWallClock(match.wallClock), match.projectLabel, formatFoundIn(match))),
+  description: literal(dotted(formatTitle(match), match.agentName)),
   detail: literal(match.excerpt),
 });
 

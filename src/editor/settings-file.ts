@@ -59,5 +59,5 @@ export async function askForHome(connection: Connection): Promise<void> {
   }
   if (found.isRead) return inform(`Turnmeter reads the logs under ${found.home} already.`);
   await connection.ask('addHome', { folder: found.home });
-  inform(`Found ${listOf(found.agents)}. Turnmeter now reads the logs under ${found.home} too.`);
+  inform(`Found folders of ${listOf(found.agents)} under ${found.home}, and will read their logs too.`);
 }

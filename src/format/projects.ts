@@ -21,5 +21,7 @@ interface Named {
 export function nameRefusal(name: string, project: Named, projects: readonly Named[]): string | null {
   const hasIt = (each: Named) => each.name.toLowerCase() === name.trim().toLowerCase();
   const other = hasIt(project) ? undefined : projects.find(hasIt);
-  return other ? `Another project is called ${other.name}. Choose another name, or merge the two if they are one.` : null;
+  return other
+    ? `Another project is called ${other.name}. Choose another name, or merge the two if they are one.`
+    : null;
 }

@@ -79,9 +79,9 @@ export const formatTokens = (tokens: number | null): string =>
 /** For a size that someone chose: `200K`, `12.5K` */
 export const formatRoundTokens = (tokens: number): string => formatTokens(tokens).replace(/\.0(?=[KMB])/, '');
 
-/** `512 B`, `8.2 K`, `1.5 M` */
+/** `512 B`, `8.2 KB`, `1.5 MB` */
 export const formatBytes = (bytes: number): string =>
-  bytes < 1024 ? `${bytes} B` : scaled(bytes, 1024, [' K', ' M', ' G']);
+  bytes < 1024 ? `${bytes} B` : scaled(bytes, 1024, [' KB', ' MB', ' GB']);
 
 /** From a share between 0 and 1. */
 export const formatPercent = (share: number | null): string =>

@@ -100,6 +100,8 @@ export interface AgentSettings {
   readonly entries?: {
     readonly [Name in AgentSettingName]?: (value: SettingValues[Name], context: SettingContext) => SettingEntry[];
   };
+  /** Why a file gets another value than the one that the user chose. */
+  readonly notes?: Partial<Record<AgentSettingName, string>>;
   /** Environment variables that overrule a setting in any file. */
   readonly variables?: Partial<Record<AgentSettingName, readonly string[]>>;
   /** The key under which its files can set such variables. */

@@ -4,13 +4,16 @@ import path from 'node:path';
 import { uncRefusalOf } from '../io/unc';
 import { isWithin, resolvePath } from '../model/paths';
 import { READERS } from '../readers';
+import type { Reader } from '../readers/reader';
 import { realPathOf } from '../readers/repository';
 import type { TotalsHistory } from './history';
 
+const rootsUnder = (home: string, reader: Reader) =>
+  reader.roots({ path: home, env: {} }).filter((root) => fs.existsSync(root.path));
+
 /** Whether an agent's folder under this home lies in the chosen one, or holds it. */
 function leadsTo(chosen: string, home: string): boolean {
-  return READERS.flatMap((reader) => reader.roots({ path: home, env: {} }))
-    .filter((root) => fs.existsSync(root.path))
+  return READERS.flatMap((reader) => rootsUnder(home, reader))
     .map((root) => resolvePath(root.path))
     .some((root) => isWithin(root, chosen) || isWithin(chosen, root));
 }
@@ -22,7 +25,8 @@ export function homeOf({ homes }: TotalsHistory, { folder }: { folder: string })
     if (home === path.dirname(home)) return null;
     home = path.dirname(home);
   }
-  return { home, isRead: homes.some((known) => realPathOf(known.path) === realPathOf(home)) };
+  const agents = READERS.filter((reader) => rootsUnder(home, reader).length > 0).map(({ name }) => name);
+  return { home, agents, isRead: homes.some((known) => realPathOf(known.path) === realPathOf(home)) };
 }
 
 /** The home folders that are searched, and what to say of each that the editor refuses. */

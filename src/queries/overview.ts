@@ -124,7 +124,10 @@ export function choices(history: History) {
     agent: choicesOf('agent'),
     model: choicesOf('model'),
     /** A filter that was set before a merge can hold one of the `aliases`. */
-    project: choicesOf('project').map((choice) => ({ ...choice, aliases: history.projects.get(choice.key)?.aliases ?? [] })),
+    project: choicesOf('project').map((choice) => ({
+      ...choice,
+      aliases: history.projects.get(choice.key)?.aliases ?? [],
+    })),
     person: choicesOf('person'),
     branch: groupsBy(history, sessions, 'branch')
       .map(({ key }) => namesOf(history, 'branch', key))

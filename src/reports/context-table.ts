@@ -5,6 +5,9 @@ import { formatBytes, formatPercent } from '../format/units';
 const HEADER = ['Kind', 'Source', 'Count', 'Bytes', '%'];
 const FIRST_NUMBER = HEADER.indexOf('Count');
 
+/** `8.2 K`: scripts read this table, and its heading names the unit. */
+const formatSize = (bytes: number) => formatBytes(bytes).replace(/(?<=[KMG])B$/, '');
+
 /** The context table as Markdown, with its rows in the order given. */
 export function contextMarkdown(rows: readonly ContextRow[]): string {
   if (rows.length === 0) return 'No artifacts in this thread yet.';
@@ -14,7 +17,7 @@ export function contextMarkdown(rows: readonly ContextRow[]): string {
     row.kind,
     markdownText(row.source),
     String(row.count),
-    formatBytes(row.bytes),
+    formatSize(row.bytes),
     formatPercent(bytes > 0 ? row.bytes / bytes : null),
   ]);
   const widths = HEADER.map((title, column) =>
@@ -23,6 +26,6 @@ export function contextMarkdown(rows: readonly ContextRow[]): string {
   const line = (cells: string[]) =>
     `| ${cells.map((cell, i) => (i < FIRST_NUMBER ? cell.padEnd(widths[i]!) : cell.padStart(widths[i]!))).join(' | ')} |`;
   const rule = widths.map((width, i) => `${'-'.repeat(width + 1)}${i < FIRST_NUMBER ? '-' : ':'}`);
-  const total = ['**Total**', '', `**${count}**`, `**${formatBytes(bytes)}**`, ''];
+  const total = ['**Total**', '', `**${count}**`, `**${formatSize(bytes)}**`, ''];
   return `${[line(HEADER), `|${rule.join('|')}|`, ...data.map(line), line(total)].join('\n')}\n`;
 }

@@ -29,6 +29,13 @@ export const formatFinding = ({ kind, category }: Omit<Cause, 'cause'>): string 
 export const formatCause = ({ kind, category, cause }: Cause): string =>
   formatFindingKind(kind) + (cause ? `: ${cause}` : '') + adviceNote(category);
 
+/** For a narrow list, where causes that begin with the same two words would look alike: `Lost cache: …model` */
+export function formatCauseAmong(own: Cause, all: readonly Cause[]): string {
+  const opening = /^\S+ \S+ /.exec(own.cause)?.[0] ?? '';
+  const isAlike = ({ kind, cause }: Cause) => kind === own.kind && cause !== own.cause && cause.startsWith(opening);
+  return formatCause(opening && all.some(isAlike) ? { ...own, cause: `…${own.cause.slice(opening.length)}` } : own);
+}
+
 /** `12 times in 5 sessions`. Null for once. */
 export const formatTimes = ({ count, sessions }: Pick<FindingGroup, 'count' | 'sessions'>): string | null =>
   count === 1 ? null : plural(count, 'time') + (sessions > 1 ? ` in ${plural(sessions, 'session')}` : '');
@@ -43,12 +50,16 @@ export function formatFolded(folded: FoldedCounts): string | null {
   return total === 0 ? null : `${plural(total, 'folded finding')} (${parts.join(', ')})`;
 }
 
-/** `"Polling" in shop and site` */
-export function formatMuting({ kind, projects }: Muting): string {
+/** `shop and site`. A long list ends in a count. */
+export function formatProjects(projects: readonly { readonly projectLabel: string }[]): string {
   const names = projects.map(({ projectLabel }) => projectLabel);
   const rest = names.splice(names.length > MOST_PROJECTS_NAMED ? MOST_PROJECTS_NAMED - 1 : names.length);
-  return `"${formatFindingKind(kind)}" in ${listOf(rest.length > 0 ? [...names, plural(rest.length, 'other project')] : names)}`;
+  return listOf(rest.length > 0 ? [...names, plural(rest.length, 'other project')] : names);
 }
+
+/** `"Polling" in shop and site` */
+export const formatMuting = ({ kind, projects }: Muting): string =>
+  `"${formatFindingKind(kind)}" in ${formatProjects(projects)}`;
 
 /** What brings a finding back. Undefined unless the user set it aside. */
 export function restoring(finding: Pick<FindingView, 'id' | 'kind' | 'project' | 'projectLabel' | 'folded'>) {

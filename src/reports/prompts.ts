@@ -40,7 +40,9 @@ export const formatModels = ({ models }: Figures): string => models.map(({ model
 export const caveatsOf = ({ retainedSince, damaged }: Caveats): string[] => [
   ...(retainedSince === null
     ? []
-    : [`Prompts from before ${retainedSince} are too old to be analysed. To go further back, raise promptRetentionDays in the shared settings.`]),
+    : [
+        `Prompts from before ${retainedSince} are too old to be analysed. To go further back, raise promptRetentionDays in the shared settings.`,
+      ]),
   ...damaged.map((file) => `An unreadable database was set aside as ${file}. Its verdicts are to be asked again.`),
 ];
 

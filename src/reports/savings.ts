@@ -64,16 +64,21 @@ export const leftOutNote = ({ leftOut: { calls } }: Savings): string | null =>
 
 export const alreadySavedNote = ({ alreadySavedUsd, costUsd }: Savings): string | null =>
   costUsd && alreadySavedUsd >= 0.01 * costUsd
-    ? `The way you work now would already have saved ${formatUsd(alreadySavedUsd)} of that cost, which is not counted here.`
+    ? `Your older sessions would have cost ${formatUsd(alreadySavedUsd)} less with the settings and models that you use now. You have made those changes already, so no saving here counts them.`
     : null;
 
 /** How to make a change by hand: the user's own file, what to put there, and what would overrule it. */
 export function settingLines(setting: SettingView | null): string[] {
   const target = setting?.targets[0];
   if (!target) return setting?.hint ? [setting.hint] : [];
-  const { path, syntax, lines, isSet, warnings } = target;
+  const { path, syntax, lines, isSet, note, warnings } = target;
   const place = syntax === 'toml' && !lines[0]!.startsWith('[') ? `${path}, above its first [table]` : path;
-  return [`${isSet ? 'Already set in' : 'In'} ${place}:`, ...lines.map((line) => `  ${line}`), ...warnings];
+  return [
+    `${isSet ? 'Already set in' : 'In'} ${place}:`,
+    ...lines.map((line) => `  ${line}`),
+    ...(note ? [note] : []),
+    ...warnings,
+  ];
 }
 
 /** Whether new sessions follow an applied change, and what it has saved. */

@@ -40,17 +40,14 @@ export async function* searching(ask: Asking<typeof SEARCH>, request: SearchRequ
 
 export const isFinished = ({ sessions, sessionsSearched }: SearchState): boolean => sessionsSearched === sessions;
 
-export const formatMatchPlace = ({ wallClock, agentName, projectLabel, turn, foundIn }: Match): string =>
-  dotted(
-    formatWallClock(wallClock),
-    agentName,
-    projectLabel,
-    turn === null
-      ? foundIn === 'copy'
-        ? 'copied from an earlier session'
-        : 'title'
-      : `${foundIn} in turn ${turn + 1}`,
-  );
+/** `reply in turn 2` */
+export function formatFoundIn({ turn, foundIn }: Match): string {
+  if (turn !== null) return `${foundIn} in turn ${turn + 1}`;
+  return foundIn === 'copy' ? 'copied from an earlier session' : 'title';
+}
+
+export const formatMatchPlace = (match: Match): string =>
+  dotted(formatWallClock(match.wallClock), match.agentName, match.projectLabel, formatFoundIn(match));
 
 export function formatSearchCount(state: SearchState): string {
   const searched = isFinished(state) ? '' : `${formatCount(state.sessionsSearched)} of `;

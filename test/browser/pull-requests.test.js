@@ -27,7 +27,7 @@ test('each pull request has a row, and only a well-formed address is a link', as
   await editor.window.command('Turnmeter: Open report');
   await tab('Pull requests');
   await column('Pull requests', 0).toEqual(['Acme/shop#12', '(none)', 'Acme/shop#13']);
-  await column('Pull requests', 4).toEqual(['1', '0', '0']);
+  await column('Pull requests', 6).toEqual(['1', '0', '0']);
   await textOf(tile('Median cost')).toContain('$4.50');
   await textOf(tile('Led to no commit')).toContain('25%');
   const links = section('Pull requests').getByRole('button', { name: /^Open .*:/ });

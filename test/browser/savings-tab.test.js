@@ -77,6 +77,8 @@ test('the plan follows the filters, and says when there is little to save', asyn
   await textOf(section('Plan')).toMatch(/^Little to save/);
   await choose('Span', 'Today');
   await textOf(section('Plan')).toMatch(/^Nothing to replay/);
+  await section('Plan').getByRole('button', { name: 'Show all time' }).click();
+  await textOf(section('Plan')).toMatch(/^Little to save/);
   await button('Clear the filters').click();
   await choose('Span', 'Last 30 days');
 });

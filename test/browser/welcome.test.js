@@ -128,6 +128,8 @@ test('"Add a home folder" says what to choose, and takes the home above a folder
   await choose(workspace);
   await window.answer('Choose the folder that holds .claude', 'Choose Another');
   await choose(path.join(other, '.claude/projects'));
-  await expect.poll(() => window.notifications()).toContain(`Found Claude Code. Turnmeter now reads the logs under ${other} too.`);
+  await expect
+    .poll(() => window.notifications())
+    .toContain(`Found folders of Claude Code under ${other}, and will read their logs too.`);
   await statusBar().toBe('$0.45 · $0.90 today');
 });

@@ -4,7 +4,7 @@ import { signal } from '../state';
 export type Color =
   'blue' | 'purple' | 'green' | 'yellow' | 'cyan' | 'red' | 'pink' | 'orange' | 'grey' | 'band' | 'overlay';
 
-const SERIES_COLORS: readonly Color[] = ['blue', 'purple', 'green', 'yellow', 'cyan', 'red', 'pink', 'orange'];
+export const SERIES_COLORS: readonly Color[] = ['blue', 'purple', 'green', 'yellow', 'cyan', 'red', 'pink', 'orange'];
 
 export const seriesColor = (index: number): Color => SERIES_COLORS[index] ?? 'grey';
 

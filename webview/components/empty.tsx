@@ -17,9 +17,12 @@ interface NoMatchProps {
 const NoLogs = () => (
   <div class="empty">
     <p>No sessions yet. They appear here as your agents work.</p>
-    <Button isPrimary onClick={() => send({ type: 'runCommand', command: 'showSample' })}>Show sample data</Button>
+    <Button isPrimary onClick={() => send({ type: 'runCommand', command: 'showSample' })}>
+      Show sample data
+    </Button>
     <p>
-      Are your logs elsewhere? <Link onClick={() => send({ type: 'runCommand', command: 'addHome' })}>Add a home folder</Link> or{' '}
+      Are your logs elsewhere?{' '}
+      <Link onClick={() => send({ type: 'runCommand', command: 'addHome' })}>Add a home folder</Link> or{' '}
       <Link onClick={() => send({ type: 'runCommand', command: 'doctor' })}>run Doctor</Link>.
     </p>
   </div>

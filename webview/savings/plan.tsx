@@ -48,7 +48,7 @@ function NoChange({ plan, filter }: PlanProps) {
       <>
         <h2 class="verdict">Nothing to replay</h2>
         <p>No priced calls match these filters.</p>
-<AllTimeButton filter={filter} />
+        <AllTimeButton filter={filter} />
       </>
     );
   return (

@@ -1,12 +1,12 @@
 import { useEffect } from 'preact/hooks';
 import { formatCost, formatPercent } from '../../src/format/units';
-import { isExact } from '../../src/model/cost';
+import { isExact, sumOfCosts } from '../../src/model/cost';
 import type { Filter } from '../../src/queries/selection';
 import type { WasteKind } from '../../src/queries/waste-report';
 import { formatFinding } from '../../src/reports/findings';
 import { NO_PRICE } from '../../src/reports/metrics';
 import { CostOverTime } from '../charts/cost-over-time';
-import { seriesColor } from '../charts/theme';
+import { SERIES_COLORS, seriesColor } from '../charts/theme';
 import { costColumn, costColumns, figureColumn } from '../components/columns';
 import { Link } from '../components/controls';
 import { NoMatch } from '../components/empty';
@@ -36,6 +36,15 @@ const KIND_COLUMNS: Column<WasteKind>[] = [
 ];
 
 const kindOf = ({ kind }: WasteKind) => kind;
+
+/** The kinds for which no colour is left are one series. */
+function seriesOf(kinds: readonly WasteKind[]) {
+  const series = kinds.map((row, i) => ({ label: formatFinding(row), color: seriesColor(i), costs: row.costs }));
+  const rest = series.splice(SERIES_COLORS.length);
+  if (rest.length < 2) return [...series, ...rest];
+  const costs = rest[0]!.costs.map((_, period) => sumOfCosts(rest.map(({ costs }) => costs[period]!)));
+  return [...series, { ...rest[0]!, label: 'Others', costs }];
+}
 
 /** Whether the user is on the way to this part of the tab, which isn't drawn yet. */
 const isSought = signal(false);
@@ -108,11 +117,7 @@ function WasteReport({ filter }: { filter: Filter }) {
         name="waste-over-time"
         title={`Waste per ${unit}`}
         periods={periods}
-        series={kinds.map((row, i) => ({
-          label: formatFinding(row),
-          color: seriesColor(i),
-          costs: row.costs,
-        }))}
+        series={seriesOf(kinds)}
         onPick={({ since, until }) => go({ filter: filterWith({ since, until }) })}
       />
       <Causes filter={filter} />

@@ -58,12 +58,7 @@ const FormerClusters = ({ rows }: { rows: readonly ClusterView[] }) => (
     rows={rows}
     firstRows={FIRST_ROWS}
     keyOf={({ fingerprint }) => fingerprint}
-    columns={[
-      WORK_COLUMN,
-      PROJECT_COLUMN,
-      AGENT_COLUMN,
-      ...QUESTIONS.map((question) => answerColumn(...question)),
-    ]}
+    columns={[WORK_COLUMN, PROJECT_COLUMN, AGENT_COLUMN, ...QUESTIONS.map((question) => answerColumn(...question))]}
   >
     <p class="muted">{FORMER_NOTE}</p>
   </Table>
@@ -80,7 +75,9 @@ export function PromptsTab({ filter }: { filter: Filter }) {
     <p class="muted">
       {caveats}{' '}
       {answer.retainedSince !== null && (
-        <Link onClick={() => send({ type: 'runCommand', command: 'openSharedSettings' })}>Open the shared settings</Link>
+        <Link onClick={() => send({ type: 'runCommand', command: 'openSharedSettings' })}>
+          Open the shared settings
+        </Link>
       )}
     </p>
   );

@@ -32,7 +32,8 @@ const linkTo = ({ key, url }: Row) =>
   url && <Button icon="link-external" title={`Open ${url}`} onClick={() => send({ type: 'openPullRequest', key })} />;
 
 const columnsOf = ({ totals }: PullRequestReport): Column<Row>[] => [
-  { id: 'pr', label: 'Pull request', type: 'main', value: ({ key }) => key, show: nameOf },
+  { id: 'pr', label: 'Pull request', type: 'name', value: ({ key }) => key, show: nameOf },
+  ...costColumns<Row>(totals.costUsd),
   { id: 'branch', label: 'Branch', type: 'main', value: ({ branch }) => branch ?? '' },
   { id: 'openedOn', label: 'Opened', type: 'name', value: ({ openedOn }) => openedOn ?? '' },
   figureColumn('sessions', 'Sessions'),
@@ -44,7 +45,6 @@ const columnsOf = ({ totals }: PullRequestReport): Column<Row>[] => [
     value: ({ waste }) => waste.costUsd,
     show: ({ waste }) => <CostFigure cost={waste} />,
   },
-  ...costColumns<Row>(totals.costUsd),
   { id: 'url', label: 'Link', type: 'name', value: ({ url }) => url, show: linkTo },
 ];
 

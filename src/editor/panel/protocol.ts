@@ -115,7 +115,10 @@ export const PAGE_MESSAGE = z.discriminatedUnion('type', [
   z.object({ type: z.literal('undoSaving'), id: z.string() }),
   // These only open the editor's own questions and views.
   z.object({ type: z.literal('mergeProjects'), project: z.string() }),
-  z.object({ type: z.literal('runCommand'), command: z.enum(['showSample', 'addHome', 'doctor', 'openSharedSettings']) }),
+  z.object({
+    type: z.literal('runCommand'),
+    command: z.enum(['showSample', 'addHome', 'doctor', 'openSharedSettings']),
+  }),
   z.object({ type: z.literal('copyDiagnosis'), session }),
   z.object({ type: z.literal('promptAction'), action: z.enum(PROMPT_ACTIONS), filter, id: text }),
   z.object({

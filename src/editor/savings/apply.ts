@@ -89,7 +89,7 @@ export async function applySaving(connection: Connection, unsaved: UnsavedChange
 
   const target = await pickTarget(await targetsFor(ask, change));
   if (!target) return;
-  const { scope, folder, path, warnings } = target;
+  const { scope, folder, path, note, warnings } = target;
   const document = await openDocument(path);
   const text = document.getText();
   const { edit, problem, applied } = await ask('settingEdit', { ...change, scope, folder, text });
@@ -99,6 +99,7 @@ export async function applySaving(connection: Connection, unsaved: UnsavedChange
   await showEdited(document, text, edit);
   inform(edit ? 'Save to apply this change. It holds for new sessions.' : 'The file has this setting already.');
   // Only a notification with a button shows more than one line.
+  if (edit && note) notify({ message: note, buttons: { OK: () => {} } });
   if (warnings.length > 0) notify({ message: doubtAbout(target), isWarning: true, buttons: { OK: () => {} } });
 }
 

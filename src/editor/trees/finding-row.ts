@@ -6,7 +6,7 @@ import { formatCost, formatCount, formatTokens, gapsCaveat, plural } from '../..
 import { causeKey } from '../../model/finding';
 import type { FindingView } from '../../queries/findings';
 import type { Cause, FindingGroup, FoldedCounts, WasteRequest } from '../../queries/waste';
-import { FOLDED_AS, formatCause, formatFolded, formatTimes, restoring } from '../../reports/findings';
+import { FOLDED_AS, formatCause, formatCauseAmong, formatFolded, formatTimes, restoring } from '../../reports/findings';
 import { tooltipOf } from '../literal';
 import type { Row } from './row-tree';
 
@@ -40,13 +40,13 @@ export function findingRow(finding: FindingView): Row {
   };
 }
 
-/** One cause, with `before` and then its incidents beneath it. */
-export function causeRow(group: FindingGroup, before: readonly Row[] = []): Row {
+/** One cause of `all`, with `before` and then its incidents beneath it. */
+export function causeRow(group: FindingGroup, all: readonly Cause[], before: readonly Row[] = []): Row {
   const { cause, subject, count, listed, projects, findings } = group;
   const mostExpensive = findings[0]!;
   return {
     id: causeKey(group),
-    label: dotted(formatCost(group), formatCause(group)),
+    label: dotted(formatCost(group), formatCauseAmong(group, all)),
     description: dotted(!cause && subject, formatTimes(group)),
     icon: iconOf(group),
     tooltip: tooltipOf(

@@ -20,7 +20,7 @@ const fixRow = (fix: FixEffect): Row => ({
   tooltip: tooltipOf(fixTag(fix), [], [`In ${fix.file}: ${fix.line}`, fixDetail(fix)]),
 });
 
-function groupRow(group: FindingGroup, fixes: readonly FixEffect[]): Row {
+function groupRow(group: FindingGroup, all: readonly FindingGroup[], fixes: readonly FixEffect[]): Row {
   const { findings, projects } = group;
   const mostExpensive = findings[0]!;
   const action: Row = {
@@ -35,7 +35,7 @@ function groupRow(group: FindingGroup, fixes: readonly FixEffect[]): Row {
     (fix) =>
       projects.some(({ project }) => project === fix.project) && findings.some((finding) => proposes(finding, fix)),
   );
-  return causeRow(group, [action, ...applied.map(fixRow)]);
+  return causeRow(group, all, [action, ...applied.map(fixRow)]);
 }
 
 /** The last 30 days, since older habits may be mended already. After a longer break, all time. */
@@ -57,7 +57,7 @@ export async function savingsContent(ask: Ask): Promise<TreeContent> {
     rows: [
       ...planRows(plan),
       ...applied.map(appliedRow),
-      ...groups.map((group) => groupRow(group, fixes)),
+      ...groups.map((group) => groupRow(group, groups, fixes)),
       ...foldedRows(ask, { filter }, folded),
       ...(await dismissalRows(ask)),
     ],

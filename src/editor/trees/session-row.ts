@@ -54,7 +54,7 @@ export function sessionRow(ask: Ask, session: SessionView, isPinned: boolean): R
     if (!hasFindings) return subagentRows(session);
     const request = { session: session.key };
     const { groups, folded } = await ask('findingGroups', request);
-    const causes = groups.map((group) => ({ ...causeRow(group), click: 'diagnoseSession' }));
+    const causes = groups.map((group) => ({ ...causeRow(group, groups), click: 'diagnoseSession' }));
     return [...causes, ...foldedRows(ask, request, folded), ...subagentRows(session)];
   }
   return {

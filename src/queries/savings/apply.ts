@@ -51,6 +51,7 @@ export function targetOf(file: OpenFile, wish: SettingWish, use: Use) {
     syntax,
     /** What to put in the file. In TOML, plain keys go above the first table. */
     lines: linesFor(syntax, entries),
+    note: use.settings.notes?.[wish.name] ?? null,
     isSet: entries.every((entry) => holds(file.lookup, entry)),
     /** Sentences on whatever would keep the change from taking effect, such as a stronger file or a variable. */
     warnings: [

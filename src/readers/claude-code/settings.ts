@@ -67,6 +67,10 @@ export const settings: AgentSettings = {
       ...projectFile(project, { scope: 'local', paths: ['.claude/settings.local.json'], syntax: 'json' }),
     ];
   },
+  notes: {
+    cap: `Claude Code compacts ${RESERVE / 1000}K tokens below this value, so it is that much above the cap.`,
+    outputCap: 'Claude Code takes this cap in characters, not in tokens.',
+  },
   entries: {
     cap(firesAt, { inFile }) {
       const cap = firesAt + RESERVE;

@@ -17,6 +17,10 @@ export const settings: AgentSettings = {
       caveat: ONLY_IF_TRUSTED,
     }),
   ],
+  notes: {
+    cap: "Gemini CLI takes the cap as a share of the model's context window.",
+    outputCap: 'Gemini CLI takes this cap in characters, not in tokens.',
+  },
   entries: {
     cap: (firesAt) =>
       firesAt < WINDOW ? [set(['model', 'compressionThreshold'], Number((firesAt / WINDOW).toPrecision(3)))] : [],

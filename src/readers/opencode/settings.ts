@@ -16,6 +16,10 @@ export const settings: AgentSettings = {
       ...projectFile(project, { scope: 'project', paths: NAMES, syntax: 'jsonc' }),
     ];
   },
+  notes: {
+    cap: 'OpenCode compacts some way below these limits, so they are that much above the cap.',
+    outputCap: 'OpenCode takes this cap in bytes, not in tokens.',
+  },
   entries: {
     cap(firesAt, { model, provider, inAnyFile }) {
       if (model === null || provider === null) return [];

@@ -87,7 +87,7 @@ test('the context table as Markdown', () => {
   ]);
   expect(contextMarkdown([{ kind: 'user', source: '', count: 1, bytes: 0 }])).toContain('|   0 B | — |');
   expect(contextMarkdown([])).toBe('No artifacts in this thread yet.');
-  expect([1.5 * 2 ** 20, 2 * 2 ** 30, 2 ** 20 - 1].map(formatBytes)).toEqual(['1.5 M', '2.0 G', '1.0 M']);
+  expect([1.5 * 2 ** 20, 2 * 2 ** 30, 2 ** 20 - 1].map(formatBytes)).toEqual(['1.5 MB', '2.0 GB', '1.0 MB']);
 });
 
 test('a cost that lacks calls shows as a lower bound, and an unknown one as a dash', () => {

@@ -16,6 +16,13 @@ test('summary is the default, and says that a total lacks unpriced calls', async
   expect(stdout).toContain('1 call has no known price. Dollars are API prices.');
 });
 
+test('savings names --since where all sessions are older than its span', async () => {
+  const home = scratchHome();
+  new ClaudeLog('old', { time: Date.UTC(2025, 0, 1) }).prompt().call().saveIn(home);
+  expect((await home.cli('savings')).stdout).toContain('go further back with --since');
+  expect((await home.cli('savings', '--since', '2025-01-01')).stdout).not.toContain('--since');
+});
+
 test('with no logs it succeeds, and its cost is unknown', async () => {
   const { status, stdout } = await scratchHome().cli('summary', '--json');
   expect([status, JSON.parse(stdout)]).toMatchObject([0, { totals: { calls: 0, costUsd: null }, rows: [] }]);

@@ -45,7 +45,7 @@ test("a folder among an agent's logs stands for the home above it, and any other
   fs.mkdirSync(path.join(other.path, 'Documents'));
   const homeOf = (under, folder) => home.ask('homeOf', { folder: path.join(under.path, folder) });
   for (const folder of ['', '.claude', '.claude/projects', '.claude/projects/-work-shop'])
-    expect(await homeOf(other, folder)).toEqual({ home: other.path, isRead: false });
-  expect(await homeOf(home, '.claude')).toEqual({ home: home.path, isRead: true });
+    expect(await homeOf(other, folder)).toEqual({ home: other.path, agents: ['Claude Code'], isRead: false });
+  expect(await homeOf(home, '.claude')).toEqual({ home: home.path, agents: ['Claude Code'], isRead: true });
   expect(await homeOf(other, 'Documents')).toBeNull();
 });

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { checkSentence } from '../../../src/reports/savings';
+import { checkSentence, settingLines } from '../../../src/reports/savings';
 import { readerOf } from '../../../src/readers';
 import { linesFor } from '../../../src/settings/agent-files';
 import { START } from '../../support/claude-log';
@@ -110,6 +110,11 @@ test("a file that can't be parsed is left alone, and an unsaved text counts over
   expect((await home.ask('savingsPlan', {})).problems).toEqual([problem]);
   const { edit } = await home.ask('settingEdit', { ...CAP, text: '{ "a": 1 }' });
   expect(applyEdit('{ "a": 1 }', edit)).toBe('{ "a": 1, "autoCompactWindow": 233000 }');
+});
+
+test('a value that is not the chosen one says why', async () => {
+  const setting = await homeWith(new GrowingLog('a').growTo(300_000)).ask('settingTargets', CAP);
+  expect(settingLines(setting).join('\n')).toMatch(/233000\nClaude Code compacts 33K tokens below this value/);
 });
 
 test('the check counts sessions from the save on, and keeps nothing else of the file', async () => {
