@@ -4,7 +4,7 @@
 export const STATUS_BAR = ['[id="turnmeter.turnmeter.cost"]'];
 /** Each selector but the last is a frame's. */
 export const PANEL = ['iframe.webview', '#active-frame', 'main'];
-export const viewNamed = (name) => [`.part.sidebar .pane:has(.pane-header[aria-label^="${name}"]) .monaco-list-rows`];
+export const viewNamed = (name) => [`.part.sidebar .pane:has(.pane-header[aria-label^="${name}"]) .pane-body`];
 
 /** Runs in the page. After each frame is drawn, it notes the text if that has changed. */
 async function record({ place, wanted, quietMs }) {

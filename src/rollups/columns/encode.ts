@@ -6,7 +6,7 @@ import { encodeNumbers } from './numbers';
 import { isListSchema, type RecordSchema, type Schema } from './schema';
 
 /** Paths and messages shrink to a fifth. A shorter list is not worth a call of zlib's. */
-const LEAST_DEFLATED_BYTES = 8 << 10;
+const LEAST_DEFLATED_BYTES = 512;
 
 /** The fields of a record that is null are stored too, as undefined, so that all its columns keep in step. */
 type Fields = Readonly<Record<string, unknown>> | null | undefined;
