@@ -3,7 +3,7 @@ import { entryOf } from '../../model/collections';
 import type { Ledger } from './ledger';
 import type { PieceIndex } from './stretch';
 
-/** All of a call's charges, those for its cache reads, or its charge to a cache rebuild. */
+/** A call's charge to a cache rebuild, those for its cache reads, or all but the rebuild, which any call would have paid. */
 interface CallClaim {
   readonly of: 'call' | 'reads' | 'rebuild';
   readonly call: number;
@@ -31,12 +31,14 @@ export function settle(ledger: Ledger, claims: readonly (readonly [Claim, Charge
     const { costUsd, fact } = ledger.thread.calls[call]!;
     if (usd === null || costUsd === null) return charge(call, usd, null);
     const taken = entryOf(calls, call, () => ({ call: 0, reads: 0, rebuild: 0 }));
-    const total = () => Math.min(costUsd, Math.max(taken.call, taken.reads + taken.rebuild));
+    const total = () => Math.min(costUsd, Math.max(taken.call, taken.reads) + taken.rebuild);
     const before = total();
+    const prices = ledger.prices[call];
+    const claimed = of === 'call' ? usd - (prices?.rebuildUsd ?? 0) : usd;
     // A vendor can have billed the reads for less than their list price.
-    const prices = of === 'reads' && ledger.prices[call];
-    taken[of] = Math.max(taken[of], prices ? Math.min(usd, (fact.cacheRead ?? 0) * prices.read) : usd);
-    charge(call, usd, total() - before);
+    const most = of === 'reads' && prices ? (fact.cacheRead ?? 0) * prices.read : Infinity;
+    taken[of] = Math.max(taken[of], Math.min(claimed, most));
+    charge(call, claimed, total() - before);
   }
 
   function settlePiece({ piece, share }: PieceClaim, charge: Charge): void {

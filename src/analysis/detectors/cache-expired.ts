@@ -40,6 +40,10 @@ export function rebuildFinding({ thread, prices }: Ledger, { previous, call, los
 const keepsModel = ({ calls }: Thread, { previous, call }: Rebuild) =>
   calls[previous]!.fact.model === calls[call]!.fact.model;
 
+/** Where the calls before or after lost the cache with no pause, this one would likely have lost it too. */
+const isErratic = ({ thread, rebuilds }: Ledger, { previous, call }: Rebuild) =>
+  rebuilds.some((other) => (other.call === previous || other.previous === call) && !hasExpired(thread, other));
+
 const isBridgeable = (thread: Thread, rebuild: Rebuild) =>
   hasExpired(thread, rebuild) && gapOf(thread, rebuild) <= LONG_CACHE_LIFE_MS && keepsModel(thread, rebuild);
 
@@ -103,14 +107,16 @@ export const cacheExpired = defineDetector({
       const { evidence, ...found } = rebuildFinding(ledger, rebuild);
       // The setting for the cache's life leaves subagents as they are.
       const wantsLongCache = thread.id === '' && isBridgeable(thread, rebuild) && savingUsd >= SMALL_USD;
+      const isCertain = life.isLogged && !isErratic(ledger, rebuild);
+      const wasAvoidable = keepsModel(thread, rebuild) && !isErratic(ledger, rebuild);
       return {
         subject: pause.cause,
         cause: wantsLongCache ? SHORT_LIFE : pause.cause,
         ...found,
-        message: `The ${wantsLongCache ? 'five-minute ' : ''}cache ${life.isLogged ? '' : 'probably '}expired ${pause.phrase(formatDuration(gapMs))}, so ${formatTokens(rebuild.lost)} tokens were paid for afresh.`,
+        message: `The ${wantsLongCache ? 'five-minute ' : ''}cache ${isCertain ? '' : 'probably '}expired ${pause.phrase(formatDuration(gapMs))}, so ${formatTokens(rebuild.lost)} tokens were paid for afresh.`,
         evidence: pause.waitedFor ? evidence.toSpliced(1, 0, ...evidenceOf('Waited for', pause.waitedFor)) : evidence,
         action: wantsLongCache ? LONG_CACHE : pause.action,
-        isActionable: wantsLongCache || (pause.isActionable && keepsModel(thread, rebuild)),
+        isActionable: wasAvoidable && (wantsLongCache || pause.isActionable),
         details: { gapMs, cacheLifeMs: life.ms, longCacheSavingUsd: savingUsd > 0 ? savingUsd : null },
       };
     });

@@ -42,6 +42,25 @@ describe('what only looks like waste', () => {
     expect(rebuilt(log).findings('compaction-loss')).toMatchObject([{ category: 'advice' }]);
   });
 
+  test('a loop is not charged for a lost cache, which any call would have paid for', () => {
+    const failing = (log, usage) => log.shell('make', 0, { args: 1, result: { status: 'error' }, usage });
+    const loopUsd = (lost) => failing(failing(failing(grown(), { lost }))).findings('retry-loop')[0].costUsd;
+    expect(loopUsd(150_000)).toBeCloseTo(loopUsd(0), 8);
+  });
+
+  test('a pause is not blamed where the cache fails anyway', () => {
+    const afterBreak = () =>
+      rebuilt(
+        grown()
+          .wait(2 * HOUR)
+          .prompt(),
+      );
+    expect(afterBreak().findings('cache-expired')).toMatchObject([{ folded: null }]);
+    expect(rebuilt(afterBreak()).findings('cache-expired')).toMatchObject([
+      { folded: 'no-action', message: expect.stringContaining('probably') },
+    ]);
+  });
+
   test('a revert after a new prompt was asked for', async () => {
     const edited = () => new ClaudeLog().prompt().edit('/work/shop/a.js', 'x = 1', 'x = 2');
     const reverts = (log) => findingsIn(log.edit('/work/shop/a.js', 'x = 2', 'x = 1'), 'edit-revert');
