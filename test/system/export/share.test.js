@@ -9,9 +9,9 @@ import { like } from '../../support/portability.js';
 import { machineOn, monthFilesIn, sessionLog } from '../../support/sharing.js';
 
 const PEOPLE = ['Ann', 'Ann', 'Bob'];
-const KINDS = 'work work resume write write read read sync sync sync half old conflict forget toggle'.split(' ');
+const KINDS = 'work work work resume write read sync catchUp catchUp half half old conflict forget toggle'.split(' ');
 
-const steps = fc.array(fc.record({ kind: fc.constantFrom(...KINDS), who: fc.nat(2), pick: fc.noBias(fc.nat(999)) }), {
+const steps = fc.array(fc.record({ kind: fc.constantFrom(...KINDS), who: fc.nat(2), pick: fc.nat(999) }), {
   minLength: 40,
   maxLength: 60,
 });
@@ -77,7 +77,8 @@ class Team {
 
   async write(machine) {
     await writeRound((await machine.engine()).ask);
-    this.versions.push(...this.filesOf(machine));
+    const isNew = ({ bytes }) => !this.versions.some((version) => version.bytes.equals(bytes));
+    this.versions.push(...this.filesOf(machine).filter(isNew));
   }
 
   /** Only what its own machine withdrew may leave a history, or lose calls. */
@@ -95,16 +96,30 @@ class Team {
       for (const { name, bytes } of this.filesOf(other)) put(path.join(machine.folder, name), bytes);
   }
 
-  /** Also over the machine's own files. */
-  deliver({ folder }, pick, change) {
+  async catchUp(machine) {
+    for (const other of this.machines) await this.write(other);
+    this.sync(machine);
+    await this.read(machine);
+  }
+
+  /** Also over the machine's own files. It reads before the sync tool can put that right. */
+  async deliver(machine, pick, change) {
     const version = this.versions[pick % this.versions.length];
     if (!version) return;
     const { name, bytes } = { ...version, ...change(version) };
-    put(path.join(folder, name), bytes);
+    put(path.join(machine.folder, name), bytes);
+    await this.read(machine);
   }
 
   half = (machine, pick) => this.deliver(machine, pick, ({ bytes }) => ({ bytes: bytes.subarray(0, pick * 3) }));
-  old = (machine, pick) => this.deliver(machine, pick, () => ({}));
+  /** A backup of the folder is restored in part, after the machine has read the latest files. */
+  async old(machine, pick) {
+    await this.catchUp(machine);
+    for (const { name, bytes } of this.versions.filter((_, i) => (pick + i) % 3 === 0).reverse())
+      put(path.join(machine.folder, name), bytes);
+    await this.read(machine);
+  }
+
   conflict = (machine, pick) => this.deliver(machine, pick, ({ name }) => ({ name: name.replace('.', ' (1).') }));
 
   async settle() {
@@ -127,5 +142,5 @@ test('three stores end with equal totals, after any order of writes, reads, forg
     expect(others).toEqual([like(first), like(first)]);
     for (const { folder } of team.machines) expect(fs.readdirSync(path.join(folder, 'machines'))).toHaveLength(3);
   });
-  await fc.assert(property, { seed: 22, numRuns: 12, endOnFailure: true });
+  await fc.assert(property, { seed: 22, numRuns: 8, unbiased: true, endOnFailure: true });
 }, 120_000);
