@@ -29,8 +29,8 @@ export interface ModelFigure {
   readonly label: string;
   readonly value: (row: ModelRow) => number | null;
   readonly show: (row: ModelRow) => string;
-  /** How many turns it rests on. */
-  readonly count: (row: ModelRow) => number;
+  /** How many turns it rests on, unless it is a sum of calls. */
+  readonly count?: (row: ModelRow) => number;
   /** Why it is unknown or a lower bound, if it is. */
   readonly caveat: (row: ModelRow) => string | null;
 }
@@ -58,9 +58,18 @@ const perTurn = (base: ModelFigure): ModelFigure => ({
   caveat: (row) => base.caveat(row) ?? gapsCaveat(row.pricedGaps),
 });
 
-export const MODEL_FIGURES = {
+const MIXED_COST = 'The calls of these turns count in the cost of the models that made them.';
+
+const MODEL_COST: ModelFigure = {
+  label: 'Cost',
+  value: ({ modelCost }) => modelCost?.costUsd ?? null,
+  show: ({ modelCost }) => (modelCost ? formatCost(modelCost) : UNKNOWN),
+  caveat: ({ modelCost }) => (modelCost ? costCaveat(modelCost) : MIXED_COST),
+};
+
+export const ACTIVITY_FIGURES = {
   turns: figure('turns', 'Turns', formatCount, 'turns'),
-  costUsd: { ...figure('costUsd', 'Cost', formatUsd, 'pricedTurns'), show: formatCost, caveat: costCaveat },
+  costUsd: { ...figure('costUsd', 'Cost of turns', formatUsd, 'pricedTurns'), show: formatCost, caveat: costCaveat },
   medianCostUsd: perTurn(figure('medianCostUsd', 'Median turn', formatUsd, 'pricedTurns')),
   meanCostUsd: perTurn(figure('meanCostUsd', 'Mean turn', formatUsd, 'pricedTurns')),
   oneShotRate: { ...figure('oneShotRate', 'One-shot', formatPercent, 'editTurns', NO_EDITS), show: formatOneShotRate },
@@ -74,7 +83,14 @@ export const MODEL_FIGURES = {
   cacheHitRate: figure('cacheHitRate', 'Cache hits', formatPercent, 'turns', NO_CACHE_READS),
 } satisfies Record<string, ModelFigure>;
 
-export const formatBasis = (figure: ModelFigure, row: ModelRow): string => `From ${plural(figure.count(row), 'turn')}.`;
+/** "Cost" is that of the model's own calls, as in every other view. */
+export const MODEL_FIGURES = { ...ACTIVITY_FIGURES, costUsd: MODEL_COST };
+
+export const isThin = ({ value, count }: ModelFigure, row: ModelRow): boolean =>
+  count !== undefined && value(row) !== null && count(row) < FEWEST_TURNS;
+
+export const formatBasis = ({ count }: ModelFigure, row: ModelRow): string | undefined =>
+  count && `From ${plural(count(row), 'turn')}.`;
 
 export const costHere = ({ hereUsd, unpricedCalls }: Repriced): Cost => ({
   ...noCost(),

@@ -92,7 +92,7 @@ test('a table is saved as CSV, with raw values and empty cells for unknown ones'
 test("the Models tab has the command line's comparison and repricing, and leads to a model's sessions", async () => {
   await tab('Models');
   const { models } = editor.cli('compare', '--reprice', 'gpt-5.4');
-  await column('Models', 2).toEqual(models.map(formatCost));
+  await column('Models', 2).toEqual(models.map(({ modelCost }) => formatCost(modelCost)));
   await column('Models', 3).toEqual(models.map(({ medianCostUsd }) => formatUsd(medianCostUsd)));
   await choose('Price as', 'gpt-5.4');
   await column("At another model's prices", 2).toEqual([formatUsd(models[0].repriced.thereUsd)]);

@@ -4,9 +4,10 @@ import { noCost, type Cost } from '../../src/model/cost';
 import type { ModelRow } from '../../src/queries/quality/compare';
 import type { Filter } from '../../src/queries/selection';
 import {
+  ACTIVITY_FIGURES,
   costHere,
-  FEWEST_TURNS,
   formatBasis,
+  isThin,
   MODEL_FIGURES,
   NO_CONTEST,
   THIN_NOTE,
@@ -32,47 +33,53 @@ const POOLING = [
 
 const keyOf = ({ agent, model, activity }: ModelRow) => `${agent} ${model} ${activity}`;
 
-const ModelLink = (row: ModelRow) => (
-  <>
-    <Link
-      title={`Show the sessions behind ${formatModel(row)}`}
-      onClick={() => showSessions({ ...(row.agent && { agent: row.agent }), ...(row.model && { model: row.model }) })}
-    >
-      {formatModel(row)}
-    </Link>
-    {row.agentName && <small class="muted below">{row.agentName}</small>}
-  </>
-);
-
-function Cell({ figure, row }: { figure: ModelFigure; row: ModelRow }) {
-  const isThin = figure.value(row) !== null && figure.count(row) < FEWEST_TURNS;
+/** Only a row with all of a model's cost is a link, as no filter selects the sessions behind any other figure. */
+function ModelName({ row, isLink }: { row: ModelRow; isLink: boolean }) {
+  const { agent, agentName, model } = row;
   return (
-    <span class={isThin ? 'thin' : undefined} title={formatBasis(figure, row)}>
-      <Figure text={figure.show(row)} caveat={figure.caveat(row)} />
-    </span>
+    <>
+      {isLink && model !== null ? (
+        <Link
+          title={`Show the sessions behind ${model}`}
+          onClick={() => showSessions({ ...(agent && { agent }), model })}
+        >
+          {model}
+        </Link>
+      ) : (
+        formatModel(row)
+      )}
+      {agentName && <small class="muted below">{agentName}</small>}
+    </>
   );
 }
 
-const MODEL: Column<ModelRow> = {
+const Cell = ({ figure, row }: { figure: ModelFigure; row: ModelRow }) => (
+  <span class={isThin(figure, row) ? 'thin' : undefined} title={formatBasis(figure, row)}>
+    <Figure text={figure.show(row)} caveat={figure.caveat(row)} />
+  </span>
+);
+
+const modelColumn = (isLink: boolean): Column<ModelRow> => ({
   id: 'model',
   label: 'Model',
   type: 'name',
   value: (row) => formatModel(row) + (row.agentName ? ` (${row.agentName})` : ''),
-  show: ModelLink,
-};
+  show: (row) => <ModelName row={row} isLink={isLink} />,
+});
 
-const COLUMNS: Column<ModelRow>[] = [
-  MODEL,
-  ...Object.entries(MODEL_FIGURES).map(([id, figure]): Column<ModelRow> => ({
+const figureColumns = (figures: Record<string, ModelFigure>) =>
+  Object.entries(figures).map(([id, figure]): Column<ModelRow> => ({
     id,
     label: figure.label,
     type: 'figure',
     value: figure.value,
     show: (row) => <Cell figure={figure} row={row} />,
-  })),
-];
+  }));
 
 const ACTIVITY: Column<ModelRow> = { id: 'activity', label: 'Activity', value: (row) => formatActivity(row.activity) };
+
+const MODEL_COLUMNS = [modelColumn(true), ...figureColumns(MODEL_FIGURES)];
+const ACTIVITY_COLUMNS = [ACTIVITY, modelColumn(false), ...figureColumns(ACTIVITY_FIGURES)];
 
 const repriced = (id: string, label: string, costOf: (repriced: Repriced) => Cost): Column<ModelRow> => ({
   id,
@@ -83,8 +90,8 @@ const repriced = (id: string, label: string, costOf: (repriced: Repriced) => Cos
 });
 
 const REPRICED_COLUMNS = [
-  MODEL,
-  repriced('hereUsd', 'Cost', costHere),
+  modelColumn(false),
+  repriced('hereUsd', 'Own calls in its turns', costHere),
   repriced('thereUsd', 'Would cost', ({ thereUsd }) => ({ ...noCost(), costUsd: thereUsd })),
 ];
 
@@ -117,7 +124,7 @@ export function ModelsTab({ filter }: { filter: Filter }) {
   if (!answer) return <Pending error={error} />;
   const { models, activities, contests } = answer;
   if (models.length === 0) return <NoSessions filter={filter} />;
-  const priced = models.flatMap(({ model, costUsd }) => (model !== null && costUsd !== null ? model : []));
+  const priced = models.flatMap(({ model, modelCost }) => (model !== null && modelCost!.costUsd !== null ? model : []));
   const targets = distinct([...priced, ...choices.map(({ key }) => key)]);
 
   return (
@@ -126,14 +133,15 @@ export function ModelsTab({ filter }: { filter: Filter }) {
         name="models"
         title="Models"
         tools={<Select label="Agents apart or together" options={POOLING} value={acrossAgents} onChange={pooled.set} />}
-        columns={COLUMNS}
+        columns={MODEL_COLUMNS}
         rows={models}
         firstRows={8}
         keyOf={keyOf}
       >
         <p class="muted">
           A turn is a prompt and all that was done for it. One-shot turns edited files with no retry. Cost counts every
-          selected call, and the other figures whole turns. {THIN_NOTE}
+          selected call to the model. The other figures count whole turns, with their subagents on any model.{' '}
+          {THIN_NOTE}
         </p>
       </Table>
       <div class="pair">
@@ -151,7 +159,7 @@ export function ModelsTab({ filter }: { filter: Filter }) {
       <Table
         name="models-by-activity"
         title="By activity"
-        columns={[ACTIVITY, ...COLUMNS]}
+        columns={ACTIVITY_COLUMNS}
         rows={activities}
         firstRows={12}
         keyOf={keyOf}

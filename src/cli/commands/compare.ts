@@ -1,7 +1,15 @@
 import { plainLine } from '../../format/text';
 import { API_PRICES_NOTE, UNKNOWN } from '../../format/units';
 import type { Comparison, ModelRow } from '../../queries/quality/compare';
-import { FEWEST_TURNS, formatRepricing, MODEL_FIGURES, NO_CONTEST } from '../../reports/comparison';
+import {
+  ACTIVITY_FIGURES,
+  FEWEST_TURNS,
+  formatRepricing,
+  isThin,
+  MODEL_FIGURES,
+  NO_CONTEST,
+  type ModelFigure,
+} from '../../reports/comparison';
 import { COMPARISON_NOTE, formatActivity, formatContest, formatModel } from '../../reports/quality';
 import { csvOf, answering, type Register } from '../command';
 import { dim, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
@@ -12,10 +20,10 @@ interface Options {
   readonly reprice?: string;
 }
 
-const FIGURES = Object.values(MODEL_FIGURES).map(({ label, show, value, count }): Column<ModelRow> => ({
-  title: `${label} `,
-  show: (row) => show(row) + (value(row) !== null && count(row) < FEWEST_TURNS ? '*' : ' '),
-}));
+const columnOf = (figure: ModelFigure): Column<ModelRow> => ({
+  title: `${figure.label} `,
+  show: (row) => figure.show(row) + (isThin(figure, row) ? '*' : ' '),
+});
 
 const FIELDS = [
   'agent',
@@ -33,9 +41,10 @@ function comparisonText({ models, activities, contests }: Comparison, { byActivi
     textColumn('Model', formatModel, 32),
     !acrossAgents && textColumn('Agent', ({ agentName }) => agentName ?? UNKNOWN),
   ];
+  const figures = Object.values(byActivity ? ACTIVITY_FIGURES : MODEL_FIGURES).map(columnOf);
   const repricings = reprice === undefined ? [] : models.flatMap((row) => formatRepricing(row, reprice) ?? []);
   return page(
-    table([...names.filter((column) => !!column), ...FIGURES], byActivity ? activities : models),
+    table([...names.filter((column) => !!column), ...figures], byActivity ? activities : models),
     contests.map(formatContest).map(plainLine).join('\n') || NO_CONTEST,
     repricings.map(plainLine).join('\n'),
     dim(`* From fewer than ${FEWEST_TURNS} turns. ${COMPARISON_NOTE} ${API_PRICES_NOTE}`),
@@ -56,8 +65,12 @@ export const compareCommand: Register = (program) =>
         return {
           json: answer,
           csv: csvOf(
-            [...FIELDS, 'repricedUsd'],
-            rows.map((row) => ({ ...row, repricedUsd: row.repriced?.thereUsd ?? null })),
+            [...FIELDS, 'repricedUsd', 'modelCostUsd'],
+            rows.map((row) => ({
+              ...row,
+              repricedUsd: row.repriced?.thereUsd ?? null,
+              modelCostUsd: row.modelCost?.costUsd ?? null,
+            })),
           ),
           text: () => (answer.models.length === 0 ? NOTHING_FOUND : comparisonText(answer, options)),
         };

@@ -8,7 +8,7 @@ import { memoized } from '../../model/memo';
 import { RequestError } from '../../model/request-error';
 import { UNKNOWN_MODEL } from '../../model/session';
 import { sumOf, cacheHitRate, noTokens } from '../../model/tokens';
-import type { TurnColumns, TurnPartColumns } from '../../rollups';
+import type { BucketColumns, TurnColumns, TurnPartColumns } from '../../rollups';
 import type { History } from '../history';
 import { costIn, Rows } from '../rows';
 import { select, type Filter, type Selection } from '../selection';
@@ -24,7 +24,10 @@ export interface CompareRequest {
   readonly repriceAs?: string;
 }
 
-/** Its cost is that of the selected calls, so the models add up to the selection. The other figures are of whole turns. */
+/**
+ * Its `costUsd` is that of the selected calls in its turns, whichever model made them, and of its model's calls in no
+ * selected turn. Like `modelCost`, that adds up to the selection. The other figures are of whole turns.
+ */
 export interface ModelRow extends TurnFigures, Cost {
   /** Null across agents. */
   readonly agent: string | null;
@@ -33,12 +36,15 @@ export interface ModelRow extends TurnFigures, Cost {
   readonly model: string | null;
   /** Null for all of the model's turns. */
   readonly activity: Activity | null;
+  /** That of the selected calls to its model, as in a summary by model. Null for mixed turns, and for one activity. */
+  readonly modelCost: Cost | null;
   readonly repriced: Repriced | null;
 }
 
 export type Comparison = Awaited<ReturnType<typeof compare>>;
 
-const mostExpensiveFirst = (a: ModelRow, b: ModelRow) => descending(a.costUsd, b.costUsd) || b.turns - a.turns;
+const shownUsd = (row: ModelRow) => (row.activity === null ? (row.modelCost?.costUsd ?? null) : row.costUsd);
+const mostExpensiveFirst = (a: ModelRow, b: ModelRow) => descending(shownUsd(a), shownUsd(b)) || b.turns - a.turns;
 
 async function repricer(history: History, model: string | undefined) {
   if (model === undefined) return null;
@@ -96,15 +102,17 @@ interface Group {
   readonly activity: Activity | null;
   readonly turns: Rows<TurnColumns>;
   readonly figures: TurnFigures & Cost;
+  readonly modelBuckets: Rows<BucketColumns>;
 }
 
-/** Some turns, and the selected dollars that go with them. */
-const noWork = () => ({ turns: new Rows<TurnColumns>(), parts: new Rows<TurnPartColumns>() });
+/** Some turns, the selected dollars that go with them, and the selected calls to their model. */
+const noWork = () => ({
+  turns: new Rows<TurnColumns>(),
+  parts: new Rows<TurnPartColumns>(),
+  modelBuckets: new Rows<BucketColumns>(),
+});
 
-/**
- * Each model's turns, and then those of each of its activities. Calls that belong to no selected turn, such as those
- * of a model that only subagents used, count for their own model.
- */
+/** Each model's turns, and then those of each of its activities. A model that only subagents used has no turns. */
 function groupsOf({ sessions }: Selection, acrossAgents: boolean): Group[] {
   const groups: Omit<Group & ReturnType<typeof noWork>, 'figures'>[] = [];
   const groupOf = memoized((agent: string | null) =>
@@ -127,11 +135,15 @@ function groupsOf({ sessions }: Selection, acrossAgents: boolean): Group[] {
       for (const group of own) group.turns.add(turns.items, turn);
       owners.set(turn, own);
     }
-    const modelOf = (part: number) =>
-      buckets.items.model.at(buckets.start(session.at) + turnParts.items.bucket.at(part));
+    const groupAt = (bucket: number) => ofModel(buckets.items.model.at(bucket))(null);
     eachTurnPart(session, (part, turn) => {
-      for (const group of owners.get(turn) ?? [ofModel(modelOf(part))(null)]) group.parts.add(turnParts.items, part);
+      const bucket = buckets.start(session.at) + turnParts.items.bucket.at(part);
+      for (const group of owners.get(turn) ?? [groupAt(bucket)]) group.parts.add(turnParts.items, part);
     });
+    for (const bucket of session.buckets) {
+      const hasSpend = buckets.items.calls.at(bucket) > 0 || buckets.items.costUsd.at(bucket) !== null;
+      if (hasSpend) groupAt(bucket).modelBuckets.add(buckets.items, bucket);
+    }
   }
   return groups.map(({ parts, ...group }) => ({
     ...group,
@@ -149,15 +161,18 @@ export async function compare(history: History, { filter, acrossAgents = false, 
       unbranched: selection.unbranched.filter(({ origin }) => origin.agent === (agent ?? origin.agent)),
     }),
   );
-  const rows = groupsOf(selection, acrossAgents).map(({ agent, model, activity, turns, figures }): ModelRow => ({
-    agent,
-    agentName: agent && history.agentName(agent),
-    model,
-    activity,
-    ...figures,
-    ...around(agent),
-    repriced: reprice?.(turns) ?? null,
-  }));
+  const rows = groupsOf(selection, acrossAgents).map(
+    ({ agent, model, activity, turns, figures, modelBuckets }): ModelRow => ({
+      agent,
+      agentName: agent && history.agentName(agent),
+      model,
+      activity,
+      ...figures,
+      ...around(agent),
+      modelCost: model !== null && activity === null ? { ...costIn(modelBuckets), ...around(agent) } : null,
+      repriced: reprice?.(turns) ?? null,
+    }),
+  );
   const models = rows.filter(({ activity }) => activity === null);
   const activities = rows.filter(({ activity }) => activity !== null);
   const costOf = (rows: readonly ModelRow[]) => sumOf(rows, ({ costUsd }) => costUsd);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { wilsonInterval } from '../../../../src/analysis/quality/comparison';
-import { formatRepricing } from '../../../../src/reports/comparison';
+import { formatRepricing, MODEL_FIGURES } from '../../../../src/reports/comparison';
 import { formatContest } from '../../../../src/reports/quality';
 import { scratchHome } from '../../../support/home.js';
 import { Story } from './support.js';
@@ -51,9 +51,25 @@ test('a turn belongs to the model with 80% of its output, else to no one', async
   const turn = (log, output) => log.prompt().bash('ls', { model: HAIKU, output }).reply('Done.', { output: 800 });
   const { models } = await compare([turn(turn(new Story(), 200), 201)]);
   expect(models.map(({ model, turns }) => [model, turns])).toEqual([
-    [null, 1],
     [SONNET, 1],
+    [HAIKU, 0],
+    [null, 1],
   ]);
+});
+
+test("a model's cost is the same in its row, in a summary, under its filter and in its sessions", async () => {
+  const home = scratchHome();
+  const turn = (log, output) => log.prompt().bash('ls', { model: HAIKU, output }).reply('Done.', { output: 800 });
+  turn(turn(new Story(), 100), 900).saveIn(home);
+  const { rows } = await home.ask('summary', { by: 'model' });
+  expect(rows).toHaveLength(2);
+  for (const { key: model, costUsd } of rows) {
+    const shownUnder = async (filter) =>
+      MODEL_FIGURES.costUsd.value((await home.ask('compare', { filter })).models.find((row) => row.model === model));
+    const { totals } = await home.ask('sessionPage', { filter: { model } });
+    for (const usd of [await shownUnder({}), await shownUnder({ model }), totals.costUsd])
+      expect(usd).toBeCloseTo(costUsd, 9);
+  }
 });
 
 test("repricing puts the same tokens at another model's prices", async () => {
