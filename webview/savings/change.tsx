@@ -10,12 +10,12 @@ import { Expander } from '../components/layout';
 import { send } from '../host';
 import { go } from '../navigation';
 
-type Applicable = Pick<SuggestedChange, 'agent' | 'agentName' | 'lever' | 'value' | 'title'> & {
+type Applicable = Pick<SuggestedChange, 'agent' | 'agentName' | 'lever' | 'value' | 'home' | 'title'> & {
   readonly setting: SettingView | null;
 };
 
 export function ApplyButton({ change, isPrimary }: { change: Applicable; isPrimary?: boolean }) {
-  const { agent, agentName, lever, value, title, setting } = change;
+  const { agent, agentName, lever, value, home, title, setting } = change;
   const [usersFile] = setting?.targets ?? [];
   if (!usersFile) return null;
   if (usersFile.isSet)
@@ -28,7 +28,7 @@ export function ApplyButton({ change, isPrimary }: { change: Applicable; isPrima
     <Button
       isPrimary={isPrimary}
       title={`Opens the settings of ${agentName} with this change, for you to save`}
-      onClick={() => send({ type: 'applySaving', agent, lever, value })}
+      onClick={() => send({ type: 'applySaving', agent, lever, value, home })}
     >
       Apply…<span class="unseen"> {`${agentName}: ${title}`}</span>
     </Button>

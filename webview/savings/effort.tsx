@@ -24,13 +24,13 @@ const COLUMNS: Column<EffortCost>[] = [
   },
 ];
 
-function Lowering({ agent, agentName, lower }: AgentEffort) {
+function Lowering({ agent, agentName, home, lower }: AgentEffort) {
   if (!lower) return null;
   const title = `Lower it to ${lower.value}`;
   return (
     <span class="row">
       {title} {lower.setting.hint}
-      <ApplyButton change={{ agent, agentName, lever: 'effort', title, ...lower }} />
+      <ApplyButton change={{ agent, agentName, home, lever: 'effort', title, ...lower }} />
     </span>
   );
 }

@@ -18,6 +18,8 @@ export interface Change {
   readonly lever: string;
   readonly agent: string;
   readonly value: LeverValue;
+  /** The home folder whose settings it is for. */
+  readonly home?: string;
 }
 
 export interface WeighedChange extends Change {

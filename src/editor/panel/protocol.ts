@@ -110,8 +110,8 @@ export const PAGE_MESSAGE = z.discriminatedUnion('type', [
       z.object({ unmute: muting }),
     ]),
   }),
-  // Nor can it name a file or a key: the engine checks the lever and its value, and works out the edit.
-  z.object({ type: z.literal('applySaving'), ...change }),
+  // Nor can it name a file or a key: the engine checks the lever, its value and the home, and works out the edit.
+  z.object({ type: z.literal('applySaving'), ...change, home: z.optional(z.string()) }),
   z.object({ type: z.literal('undoSaving'), id: z.string() }),
   // These only open the editor's own questions and views.
   z.object({ type: z.literal('mergeProjects'), project: z.string() }),

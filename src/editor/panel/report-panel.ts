@@ -160,8 +160,8 @@ export class ReportPanel {
       case 'openPullRequest':
         return openPullRequest(connection, message.key);
       case 'applySaving': {
-        const { agent, lever, value } = message;
-        return runCommand('applySaving', { agent, lever, value });
+        const { agent, lever, value, home } = message;
+        return runCommand('applySaving', { agent, lever, value, home });
       }
       case 'undoSaving':
         return runCommand('undoSaving', { id: message.id });

@@ -80,7 +80,7 @@ const reportProblem = (document: vscode.TextDocument, problem: string) =>
 
 export async function applySaving(connection: Connection, unsaved: UnsavedChanges, request: Change): Promise<void> {
   const { ask } = connection;
-  const change = { agent: request.agent, lever: request.lever, value: request.value };
+  const change = { agent: request.agent, lever: request.lever, value: request.value, home: request.home };
   const setting = await ask('settingTargets', change);
   const [example] = setting?.targets ?? [];
   if (!example) return inform(setting?.hint ?? 'No tested setting does this for your agent and provider.');
@@ -97,7 +97,9 @@ export async function applySaving(connection: Connection, unsaved: UnsavedChange
   // Before the edit, since it may be saved automatically at once.
   if (edit) await unsaved.add(path, applied);
   await showEdited(document, text, edit);
-  inform(edit ? 'Save to apply this change. It holds for new sessions.' : 'The file has this setting already.');
+  inform(
+    edit ? `Save to apply this change to ${path}. It holds for new sessions.` : `${path} has this setting already.`,
+  );
   // Only a notification with a button shows more than one line.
   if (edit && note) notify({ message: note, buttons: { OK: () => {} } });
   if (warnings.length > 0) notify({ message: doubtAbout(target), isWarning: true, buttons: { OK: () => {} } });
@@ -111,7 +113,7 @@ export async function undoSaving({ ask }: Connection, unsaved: UnsavedChanges, i
   if (problem !== null) return reportProblem(document, problem);
   if (edit) await unsaved.add(path, null);
   await showEdited(document, text, edit);
-  inform(edit ? 'Save to take the change back, for new sessions.' : 'The file no longer has this change.');
+  inform(edit ? `Save to take the change back in ${path}, for new sessions.` : `${path} no longer has this change.`);
 }
 
 export function registerSavings(connection: Connection, state: vscode.Memento): vscode.Disposable {

@@ -18,13 +18,13 @@ const noteRow = (text: string, icon: string): Row => ({
 
 /** With a `reason`, it is a hint, and stays outside the plan's total. */
 function changeRow(change: SuggestedChange, costUsd: number, reason?: string): Row {
-  const { agent, agentName, lever, value, title, saving, givesUp, sessionCount } = change;
+  const { agent, agentName, lever, value, home, title, saving, givesUp, sessionCount } = change;
   const apply: Row = {
     id: 'apply',
     label: `Apply to ${agentName}…`,
     icon: new vscode.ThemeIcon('edit'),
     click: 'applySaving',
-    argument: { agent, lever, value },
+    argument: { agent, lever, value, home },
   };
   return {
     id: `plan ${agent} ${lever}`,

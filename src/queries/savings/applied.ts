@@ -8,11 +8,11 @@ import { cloneTest } from '../../readers/repository';
 import { holds } from '../../settings/agent-files';
 import type { History } from '../history';
 import { RequestError } from '../../model/request-error';
-import { select } from '../selection';
+import { select, type Selected } from '../selection';
 import { openFile, type OpenFile } from './agent-files';
 import { entriesIn, proposedEdit, settingView, targetOf, type ProposedEdit, type SettingView } from './apply';
 import { checkedPick } from './plan';
-import { idOf, recorded, type AppliedChange } from './records';
+import { idOf, recorded, type AppliedChange, type Recorded } from './records';
 import { startOf, useOf, type Use } from './use';
 
 /** It has a setting, but no replay. */
@@ -23,23 +23,30 @@ export interface ChangeRequest extends Change {
   readonly folder?: string;
 }
 
-/** The use that a file's settings govern: all of it, or that in one project. With `from`, only sessions that began since. */
+/** The use that a file's settings govern: that in one home, or in one project. With `from`, only sessions that began since. */
 function useUnder(
   history: History,
-  agent: string,
-  folder: string | null,
+  { agent, home, folder = null }: Pick<Change, 'agent' | 'home'> & { readonly folder?: string | null },
   isProjectOnly: boolean,
   from = -Infinity,
 ): Use {
   const filter = { agent, own: true, folders: isProjectOnly && folder !== null ? [folder] : undefined };
   const selection = select(history, from === -Infinity ? { ...filter, since: '30d' } : filter);
   // The project's other clones have files of their own.
-  const isGoverned = filter.folders ? cloneTest(filter.folders) : () => true;
-  const sessions = selection.sessions.filter(
-    (session) => startOf(session) >= from && isGoverned(session.origin.checkout),
-  );
-  return useOf(history, agent, { ...selection, sessions }, { filter, folder: folder ?? undefined });
+  const isInClone = filter.folders && cloneTest(filter.folders);
+  const isGoverned = ({ origin }: Selected) =>
+    isInClone ? isInClone(origin.checkout) : origin.home === (home ?? origin.home);
+  const sessions = selection.sessions.filter((session) => startOf(session) >= from && isGoverned(session));
+  return useOf(history, agent, { ...selection, sessions }, { filter, home, folder: folder ?? undefined });
 }
+
+/** That since a change was applied. */
+const useSince = (history: History, record: Recorded): Use =>
+  useUnder(history, record, record.scope !== 'user', record.time);
+
+/** Without those of a home that is no longer read. */
+const recordedHere = (history: History): Recorded[] =>
+  recorded(history).filter(({ home }) => home === undefined || history.homes.some(({ path }) => path === home));
 
 function checkedChange(history: History, { lever: name, value }: Change): { value: LeverValue; wish: SettingWish } {
   if (name === EFFORT && typeof value === 'string') return { value, wish: { name, value } };
@@ -52,7 +59,7 @@ function checkedChange(history: History, { lever: name, value }: Change): { valu
 
 /** The files that a change could go into. */
 export function settingTargets(history: History, request: ChangeRequest): SettingView | null {
-  const use = useUnder(history, request.agent, request.folder ?? null, false);
+  const use = useUnder(history, request, false);
   return settingView(checkedChange(history, request).wish, use);
 }
 
@@ -71,14 +78,24 @@ export function settingEdit(
 ) {
   const { lever, agent, scope, folder = null, text } = request;
   const { value, wish } = checkedChange(history, request);
-  const use = useUnder(history, agent, folder, scope !== 'user');
+  const use = useUnder(history, request, scope !== 'user');
   const file = fileOf(use, scope, text);
   const target = file && targetOf(file, wish, use);
   if (!target) throw new RequestError(`${history.agentName(agent)} has no such setting that takes this value.`);
   const entries = entriesIn(file, wish, use);
   const { undo, ...proposal } = proposedEdit(file, entries);
   const previous = leverNamed(lever)?.previous?.(value, use) ?? null;
-  const applied = { lever, agent, value, scope, folder: scope === 'user' ? null : folder, entries, undo, previous };
+  const applied = {
+    lever,
+    agent,
+    value,
+    home: use.home?.path,
+    scope,
+    folder: scope === 'user' ? null : folder,
+    entries,
+    undo,
+    previous,
+  };
   return { ...target, ...proposal, applied };
 }
 
@@ -87,15 +104,15 @@ const hasEntries = (file: OpenFile | undefined, { entries }: AppliedChange): fil
 
 /** Whether the file on disk has the change. */
 export const isSaved = (history: History, change: AppliedChange): boolean =>
-  hasEntries(fileOf(useUnder(history, change.agent, change.folder, change.scope !== 'user'), change.scope), change);
+  hasEntries(fileOf(useUnder(history, change, change.scope !== 'user'), change.scope), change);
 
 export type CheckedChange = ReturnType<typeof appliedChanges>[number];
 
 /** Each change that is still in its file. An edit that was undone, or never saved, changed nothing. */
 export function appliedChanges(history: History) {
-  return recorded(history).flatMap((record) => {
-    const { agent, value, scope, folder, time, previous } = record;
-    const use = useUnder(history, agent, folder, scope !== 'user', time);
+  return recordedHere(history).flatMap((record) => {
+    const { agent, value, scope, time, previous } = record;
+    const use = useSince(history, record);
     const file = fileOf(use, scope);
     if (!hasEntries(file, record)) return [];
     const lever = leverNamed(record.lever);
@@ -125,8 +142,8 @@ export function undoEdit(
   history: History,
   { id, text }: { readonly id: string; readonly text?: string },
 ): Omit<ProposedEdit, 'undo'> & { readonly path: string } {
-  const record = recorded(history).find((one) => idOf(one) === id);
-  const file = record && fileOf(useUnder(history, record.agent, record.folder, false), record.scope, text);
+  const record = recordedHere(history).find((one) => idOf(one) === id);
+  const file = record && fileOf(useSince(history, record), record.scope, text);
   if (!file) throw new RequestError('No such change was applied.');
   const { edit, problem } = proposedEdit(file, record.undo);
   return { path: file.path, edit, problem };

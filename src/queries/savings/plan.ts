@@ -28,6 +28,7 @@ const EFFORT_LEVELS = ['low', 'medium', 'high', 'xhigh'];
 
 interface Shown {
   readonly agentName: string;
+  readonly home?: string;
   /** Null for a habit, and where nothing is known of the agent's setting. */
   readonly setting: SettingView | null;
   readonly sessions: readonly (WeighedChange['sessions'][number] & { readonly title: string | null })[];
@@ -77,7 +78,8 @@ function shown<T extends Pick<Hint, 'lever' | 'value' | 'sessions'>>(
     const { columns, at } = history.rollups.get(session.key)!;
     return { ...session, title: columns.row.title.at(at) };
   });
-  return { ...change, sessions, agentName: history.agentName(use.id), setting: wish ? settingView(wish, use) : null };
+  const setting = wish ? settingView(wish, use) : null;
+  return { ...change, sessions, agentName: history.agentName(use.id), home: use.home?.path, setting };
 }
 
 /** The largest first, but each agent's in their order, since each saving is on top of those before it. */
@@ -116,7 +118,13 @@ function effortOf(history: History, use: Use) {
   const value = EFFORT_LEVELS[EFFORT_LEVELS.indexOf(mainStepNow(use)?.setup.effort ?? '') - 1];
   const setting = value === undefined ? null : settingView({ name: 'effort', value }, use);
   return [
-    { agent: use.id, agentName: history.agentName(use.id), levels, lower: setting && { value: value!, setting } },
+    {
+      agent: use.id,
+      agentName: history.agentName(use.id),
+      home: use.home?.path,
+      levels,
+      lower: setting && { value: value!, setting },
+    },
   ];
 }
 

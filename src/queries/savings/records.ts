@@ -26,4 +26,5 @@ const isRecorded = (change: Partial<Recorded> | null) =>
 
 export const recorded = ({ options }: History): Recorded[] => readList(options.store, APPLIED_FILE, isRecorded);
 
-export const idOf = ({ agent, lever, scope, folder }: AppliedChange) => JSON.stringify([agent, lever, scope, folder]);
+export const idOf = ({ agent, lever, scope, folder, home }: AppliedChange) =>
+  JSON.stringify([agent, lever, scope, folder ?? home]);

@@ -4,15 +4,17 @@ import type { AgentUse } from '../../analysis/savings/lever';
 import { figuresFrom } from '../../analysis/savings/measurements';
 import { unusedOffers } from '../../analysis/savings/offers';
 import { bytesPerToken } from '../../analysis/savings/tokenizers';
-import { distinct, groupBy } from '../../model/collections';
+import { descending, distinct, groupBy } from '../../model/collections';
 import { vendorsModels } from '../../pricing/price-lists';
 import { readerOf } from '../../readers';
 import type { Home } from '../../readers/reader';
 import type { History } from '../history';
 import { memoized, oncePer } from '../../model/memo';
+import { RequestError } from '../../model/request-error';
 import { priceBookFor } from '../../settings/price-book';
 import type { Selected } from '../../rollups';
 import { select, type Filter, type Selection } from '../selection';
+import { totalsOf } from '../totals';
 import { openFiles, type OpenFile } from './agent-files';
 
 /** These show how the user works now. */
@@ -22,6 +24,8 @@ export interface Scope {
   readonly filter?: Filter;
   /** For a selection of one project: its folder, so that its own settings files count too. Never from a log. */
   readonly folder?: string;
+  /** The home whose settings count. By default, the one in which the selection cost most. */
+  readonly home?: string;
 }
 
 export interface Use extends AgentUse {
@@ -77,16 +81,35 @@ function unusedBy(sessions: readonly Selected[]) {
   );
 }
 
+/** Of the homes on this machine, the one in which these sessions cost most. */
+function mainHomeOf({ homes }: History, sessions: readonly Selected[]): Home | undefined {
+  const byHome = groupBy(sessions, ({ origin }) => origin.home);
+  const usdIn = ({ path }: Home) => totalsOf(byHome.get(path)!).costUsd;
+  return homes.filter(({ path }) => byHome.has(path)).sort((a, b) => descending(usdIn(a), usdIn(b)))[0];
+}
+
+function homeAt({ homes }: History, path: string): Home {
+  const home = homes.find((one) => one.path === path);
+  if (!home) throw new RequestError(`${path} is not among the home folders that are read.`);
+  return home;
+}
+
 /** `selection` may hold other agents' sessions too. */
-export function useOf(history: History, agent: string, selection: Selection, { filter = {}, folder }: Scope): Use {
+export function useOf(history: History, agent: string, selection: Selection, scope: Scope): Use {
+  const { filter = {}, folder } = scope;
   const prices = pricesOf(history);
   const settings = readerOf(agent)?.settings ?? {};
   const { person, own } = filter;
   const uncut = { since: undefined, until: undefined, model: undefined, branch: undefined, pr: undefined };
   const atAnyTime = select(history, { ...filter, ...uncut, agent });
-  const latest = newestFirst(atAnyTime.sessions).slice(0, LATEST_SESSIONS);
-  const homes = latest.flatMap(({ origin }) => history.homes.find(({ path }) => path === origin.home) ?? []);
-  const home = homes[0] ?? (person === undefined ? history.homes[0] : undefined);
+  const selected = selection.sessions.filter(({ origin }) => origin.agent === agent);
+  const usedHome =
+    scope.home === undefined
+      ? (mainHomeOf(history, selected) ?? mainHomeOf(history, atAnyTime.sessions))
+      : homeAt(history, scope.home);
+  const inHome = atAnyTime.sessions.filter(({ origin }) => !usedHome || origin.home === usedHome.path);
+  const latest = newestFirst(inHome).slice(0, LATEST_SESSIONS);
+  const home = usedHome ?? (person === undefined ? history.homes[0] : undefined);
   const files = openFiles(settings, home, folder ?? null);
   // What is turned off in the user's file is off in every project, so use in any of them counts.
   const everywhere = newestFirst(select(history, { agent, person, own }).sessions);
@@ -99,9 +122,7 @@ export function useOf(history: History, agent: string, selection: Selection, { f
     openFiles: files,
     files: files.map(({ lookup }) => lookup),
     variables: home?.env ?? {},
-    threads: selection.sessions
-      .filter(({ origin }) => origin.agent === agent)
-      .flatMap((session) => threadsOf(history, session, prices, selection)),
+    threads: selected.flatMap((session) => threadsOf(history, session, prices, selection)),
     latest: latest.flatMap((session) => threadsOf(history, session, prices, atAnyTime)),
     prices: { ...prices, models: distinct([...prices.models, ...usedModels]) },
     figures: compactionFigures(history, agent),

@@ -21,6 +21,26 @@ async function save(home, request) {
   return proposal.path;
 }
 
+test('with several homes, a change goes to the one that its saving comes from, and is checked there', async () => {
+  const own = homeWith(new GrowingLog('long').growTo(600_000));
+  const added = homeWith(new GrowingLog('newer', { day: 2, model: 'claude-sonnet-5' }).growTo(30_000));
+  const homes = [{ path: added.path }, { path: own.path }];
+  const ask = async (name, request, day) => (await own.engine({ homes, now: START + day * DAY })).ask(name, request);
+  const file = path.join(own.path, USER_FILE);
+  // By then, the last 30 days hold only the added home's session.
+  const { changes } = await ask('savingsPlan', { filter: { since: '90d' } }, 31);
+  const { agent, lever, value, home, setting } = changes.find((change) => change.lever === 'compact-at');
+  expect(setting.targets.map((target) => target.path)).toEqual([file]);
+  const proposal = await ask('settingEdit', { agent, lever, value, home, scope: 'user' }, 31);
+  expect(proposal.path).toBe(file);
+
+  own.write(file, applyEdit('', proposal.edit));
+  await ask('recordApplied', proposal.applied, 1);
+  const [applied] = await ask('appliedChanges', {}, 31);
+  expect([applied.path, (await ask('undoEdit', { id: applied.id }, 31)).path]).toEqual([file, file]);
+  await expect(ask('settingEdit', { ...CAP, home: own.store }, 31)).rejects.toThrow('not among the home folders');
+});
+
 const lookupNothing = () => undefined;
 const CONTEXT = { inFile: lookupNothing, inAnyFile: lookupNothing, model: 'm', provider: 'p', roles: ['r'] };
 
