@@ -62,13 +62,13 @@ function* sampleLogs(now: number): Generator<Logs> {
   for (const [i, task] of tasks.entries()) {
     const { model, logsOf } = task.title in LONG_SESSIONS ? FOR_LONG_SESSIONS : AGENTS[i % AGENTS.length]!;
     const turns = turnsOf(random, task.title);
-    const beats = meter(random, storyOf(random, task.project, task.title, turns));
+    const beats = meter(random, storyOf(random, task, turns));
     const startedAt = days[Math.floor((i / tasks.length) * days.length)]!.setHours(9, random.between(0, 420), 0, 0);
     yield logsOf(random, { ...task, model, beats, startedAt });
   }
 
   const latest = { project: STOREFRONT, branch: 'new-checkout', title: 'Retry declined card payments at checkout' };
-  const beats = meter(random, storyOf(random, latest.project, latest.title, LATEST));
+  const beats = meter(random, storyOf(random, latest, LATEST));
   const startedAt = Math.floor(now) - 2 * MINUTE_MS - beats.at(-1)!.until;
   yield claudeCodeLogs(random, { ...latest, model: 'claude-opus-4-8', beats, startedAt });
 }

@@ -1,7 +1,6 @@
 // Gives a story's steps their times and token counts, as a model with a prompt cache would bill them.
-import type { Project } from './projects';
 import type { Random } from './random';
-import type { Step } from './story';
+import type { Step, Task } from './story';
 
 const MINUTE_MS = 60_000;
 const CACHE_LIFE_MS = 5 * MINUTE_MS;
@@ -18,10 +17,7 @@ export interface Beat {
   readonly inner: readonly Beat[];
 }
 
-export interface SampleSession {
-  readonly project: Project;
-  readonly branch: string;
-  readonly title: string;
+export interface SampleSession extends Task {
   readonly model: string;
   readonly startedAt: number;
   readonly beats: readonly Beat[];

@@ -16,6 +16,12 @@ export type Step =
 
 export type Incident = 'retry-loop' | 'failure-run' | 'revert' | 'subagent' | 'break' | 'compaction';
 
+export interface Task {
+  readonly project: Project;
+  readonly branch: string;
+  readonly title: string;
+}
+
 const VERBS = ['load', 'validate', 'format', 'update', 'merge', 'archive'];
 const FOLLOW_UPS = [
   'Good. Now handle the empty case too.',
@@ -29,8 +35,8 @@ const call = (text: string, tool: Tool | null = null): Step => ({ type: 'call', 
 const run = (text: string, command: string, output: string, exitCode = 0) =>
   call(text, { type: 'run', command, output, exitCode });
 
-/** One turn for each entry of `turns`, in which that incident happens, if any. */
-export function storyOf(random: Random, project: Project, title: string, turns: readonly (Incident | null)[]): Step[] {
+/** One turn for each entry of `turns`, in which that incident happens, if any. Work on a branch ends with a commit. */
+export function storyOf(random: Random, { project, branch, title }: Task, turns: readonly (Incident | null)[]): Step[] {
   const { files, nouns, test, stuck } = project;
   const name = () => random.pick(VERBS) + random.pick(nouns).replace(/^./, (letter) => letter.toUpperCase());
   const code = (noun = random.pick(nouns)) =>
@@ -46,9 +52,10 @@ export function storyOf(random: Random, project: Project, title: string, turns: 
   };
   const edit = (text: string, file = random.pick(files), from = codeBlock(1, 4), to = codeBlock(3, 14)) =>
     call(text, { type: 'edit', file, from, to });
-  const check = () => {
+  const check = (commits: boolean) => {
     const passed = random.some(20, 70, () => ` ✓ ${name()} handles case ${random.between(1, 40)}`);
-    return run('Now the tests.', test, `${passed.join('\n')}\n\n${passed.length} passed`);
+    const command = commits ? `${test} && git commit -qam '${title}'` : test;
+    return run('Now the tests.', command, `${passed.join('\n')}\n\n${passed.length} passed`);
   };
   const note = () => `- ${name()} in ${random.pick(files)} now calls ${name()}, and throws when nothing is found.`;
   const explore = () => [search(), ...random.some(1, 4, () => read())];
@@ -93,7 +100,7 @@ export function storyOf(random: Random, project: Project, title: string, turns: 
     ...explore(),
     ...(incident ? incidents[incident]() : []),
     ...random.some(1, 3, () => [read(), edit(`Next I'll change ${name()}.`)]).flat(),
-    check(),
+    check(branch !== 'main' && turn === turns.length - 1),
     call(`Done, and the tests pass.\n${random.some(3, 8, note).join('\n')}`),
   ]);
 }

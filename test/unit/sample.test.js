@@ -41,3 +41,11 @@ test('its plan has a cap and a newer model', async () => {
   const { changes } = await home.ask('savingsPlan', {}, { now });
   expect(changes.map(({ lever }) => lever)).toEqual(['compact-at', 'newer-model']);
 });
+
+test('each pull request has commits', async () => {
+  const home = scratchHome();
+  writeSampleHome(home.path, Date.parse('2026-11-10T15:00Z'));
+  const { rows } = await home.ask('summary', { by: 'pr' });
+  expect(rows.length).toBeGreaterThan(1);
+  expect(rows.filter(({ commits }) => commits === 0).map(({ key }) => key)).toEqual(['(none)']);
+});

@@ -49,11 +49,16 @@ const columnsOf = ({ totals }: PullRequestReport): Column<Row>[] => [
 ];
 
 function Headlines({ totals, shipped, rows }: PullRequestReport) {
-  const { commits, median, inPullRequests, withoutCommit } = shipped;
-  const count = rows.filter(({ key }) => key !== NO_PULL_REQUEST).length;
+  const { median, inPullRequests, withoutCommit } = shipped;
+  const pullRequests = rows.filter(({ key }) => key !== NO_PULL_REQUEST);
+  const commits = pullRequests.reduce((sum, row) => sum + row.commits, 0);
   return (
     <Tiles>
-      <Tile label="Pull requests" value={formatCount(count)} notes={[`${plural(commits, 'commit')} in all`]} />
+      <Tile
+        label="Pull requests"
+        value={formatCount(pullRequests.length)}
+        notes={[`With ${plural(commits, 'commit')}`]}
+      />
       <Tile label="Median cost" value={formatCost(median)} notes={['Of those opened in this span']} />
       <Tile label="In pull requests" value={formatShare(inPullRequests, totals)} notes={[formatCost(inPullRequests)]} />
       <Tile

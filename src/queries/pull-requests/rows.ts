@@ -1,6 +1,6 @@
 // A selection's cost by pull request, and how much of it led to one, or to a commit.
 import { median } from '../../analysis/quality/comparison';
-import { derivedCost, sumOfCosts, type Cost } from '../../model/cost';
+import { derivedCost, isLowerBound, sumOfCosts, type Cost } from '../../model/cost';
 import { NO_PULL_REQUEST } from '../../model/pull-requests';
 import { noUsage } from '../../model/totals';
 import { bucketTest, cutTo } from '../../rollups';
@@ -51,17 +51,22 @@ export function pullRequestRows(history: TotalsHistory, filter: Filter = {}): Pu
   });
 }
 
-/** Those with a cost that were opened within a filter's dates. Each has its whole cost, also from outside them. */
+/** Those with any work that were opened within a filter's dates. Each has its whole cost, whatever the filter cuts off. */
 export function openedIn(history: TotalsHistory, filter: Filter = {}): PullRequestRow[] {
   const { from, to } = select(history, filter).cut;
-  return pullRequestRows(history, { ...filter, since: undefined, until: undefined }).filter(
-    ({ openedAt, costUsd }) =>
-      openedAt !== null && Date.parse(openedAt) >= from && Date.parse(openedAt) < to && costUsd !== null,
-  );
+  const whole = new Map(rowsIn(history, select(history, { own: filter.own }), 'pr').map((row) => [row.key, row]));
+  return pullRequestRows(history, { ...filter, since: undefined, until: undefined })
+    .filter(({ openedAt }) => openedAt !== null && Date.parse(openedAt) >= from && Date.parse(openedAt) < to)
+    .map((row) => ({ ...row, ...whole.get(row.key) }))
+    .filter(({ calls, costUsd }) => calls > 0 || costUsd !== null);
 }
 
-export const medianCostOf = (rows: readonly Cost[]): Cost =>
-  derivedCost(sumOfCosts(rows), median(Float64Array.from(rows, ({ costUsd }) => costUsd!)));
+/** One with no price counts as zero, since leaving it out could raise the median, which would then be no lower bound. */
+export function medianCostOf(rows: readonly Cost[]): Cost {
+  const sum = sumOfCosts(rows);
+  const usd = median(Float64Array.from(rows, ({ costUsd }) => costUsd ?? 0));
+  return derivedCost(sum, usd === 0 && isLowerBound(sum) ? null : usd);
+}
 
 function costWhere(selection: Selection<SelectedTotals>, test: (segment: number) => boolean): Cost {
   const sessions = selection.sessions.map((session) => {

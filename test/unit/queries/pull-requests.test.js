@@ -172,6 +172,19 @@ describe('with several', () => {
     expect(lines[0]).toContain(`,0,${urlOf(2)},tax,2026-11-03T10:`);
   });
 
+  test('the median is of whole pull requests, and a lower bound where one has no price', async () => {
+    const unpriced = (id, number) => log(id, { model: 'no-such-model' }).on(id).turn(1).open(number);
+    const medianIn = async (home, filter) => (await home.ask('pullRequestReport', { filter })).shipped.median;
+    const home = homeWith(log('a').turn(4).on('x').turn(2).open(1), log('b').on('y').turn(20).open(2));
+    expect(await costsIn(home, { branch: 'x' })).toEqual({ '#1': 3 });
+    expect(unitsOf(await medianIn(home, { branch: 'x' }))).toBe(7);
+    unpriced('c', 3).saveIn(home);
+    const median = await medianIn(home);
+    expect([unitsOf(median), median.unpricedCalls > 0]).toEqual([7, true]);
+    for (const one of [unpriced('d', 4), unpriced('e', 5)]) one.saveIn(home);
+    expect((await medianIn(home)).costUsd).toBeNull();
+  });
+
   test("a branch's cost, a timeline and an agent's tool tell of them", async () => {
     const engine = await shippedHome().engine({ now: Date.parse('2027-06-01') });
     const cost = await engine.ask('branchCost', { project: '/work/shop', branch: 'cart' });
