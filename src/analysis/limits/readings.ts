@@ -30,6 +30,12 @@ const LONG_TREND = { ms: 6 * HOUR_MS, points: 10 };
 export const windowMs = ({ windowMinutes: minutes }: Pick<LimitReading, 'windowMinutes'>): number | null =>
   minutes === null ? null : minutes < 60 ? minutes * MINUTE_MS : Math.round(minutes / 60) * HOUR_MS;
 
+/** No window resets later than its own length after a reading, so a time that says so is dropped. */
+export function withinWindow(reading: LimitReading): LimitReading {
+  const latest = reading.time + (windowMs(reading) ?? Infinity) + SAME_RESET_MS;
+  return (reading.resetsAt ?? 0) > latest ? { ...reading, resetsAt: null } : reading;
+}
+
 const byWindow = (readings: readonly LimitReading[]) => [
   ...groupBy(
     readings.toSorted((a, b) => a.time - b.time || a.usedPercent - b.usedPercent),

@@ -1,6 +1,6 @@
 // Limits and blocks belong to an account, which shows in the logs only as an agent in a home folder.
 import path from 'node:path';
-import type { LimitReading } from '../../analysis/limits/readings';
+import { withinWindow, type LimitReading } from '../../analysis/limits/readings';
 import { memoized } from '../../model/memo';
 import type { SelectedTotals } from '../../rollups';
 import { READINGS_FILE, readList } from '../../settings/side-files';
@@ -51,7 +51,7 @@ export function accountsOf(
       home,
       label: history.agentName(agent) + (hasTwin ? ` (${path.basename(home)})` : ''),
       sessions,
-      readings: [...sessions.flatMap(({ columns, at }) => columns.limits.at(at)), ...fromStatusLine],
+      readings: [...sessions.flatMap(({ columns, at }) => columns.limits.at(at)), ...fromStatusLine].map(withinWindow),
       statusLineTimes: new Set(fromStatusLine.map(({ time }) => time)),
     };
   });

@@ -27,20 +27,22 @@ function sessionPercent({ sessions }: Account, limit: Limit, key: SessionKey | u
   return all && own !== null ? (limit.usedPercent * own) / all : null;
 }
 
+/** A full limit holds only until the agent is answered again. One with a name, such as Opus, must be answered by that model. */
+function isLifted({ sessions }: Account, { time, name, usedPercent }: Limit): boolean {
+  if (name === SPEND_LIMIT || (usedPercent ?? 0) < 100) return false;
+  return coarseSlices(sessions.filter((session) => endOf(session) > time)).some(
+    (slice) => slice.time > time && slice.model.includes(name?.toLowerCase() ?? ''),
+  );
+}
+
 /** The newest reading of each of an account's windows. */
 export function limitsOf(history: TotalsHistory, account: Account, session?: SessionKey) {
-  const { agent, home, label, sessions, readings } = account;
+  const { agent, home, label, readings } = account;
   const now = history.now();
-  // A limit message that names no reset holds only until the agent is answered again.
-  const isLifted = ({ time, name, resetsAt, windowMinutes }: Limit) =>
-    name !== SPEND_LIMIT &&
-    resetsAt === null &&
-    windowMinutes === null &&
-    coarseSlices(sessions.filter((other) => endOf(other) > time)).some((slice) => slice.time > time);
   const limits = limitsAt(readings, now).filter(
     (limit) =>
       (limit.usedPercent !== null || (limit.windowMinutes !== null && now - limit.time < FORGOTTEN_MS)) &&
-      !isLifted(limit),
+      !isLifted(account, limit),
   );
   const names = distinct(limits.flatMap(({ name }) => (name === null || name === SPEND_LIMIT ? [] : name)));
   return limits.map((limit) => ({

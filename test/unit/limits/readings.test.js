@@ -36,7 +36,7 @@ describe('logged limits', () => {
 
   test.each([
     ['15:00', 300, '45% left till 20:30'],
-    ['20:00', 300, '45% left till Wed 01:30'],
+    ['20:00', 10_080, '45% left till Wed 01:30'],
     ['2026-11-10T09:00', 10_080, '45% left till Nov 10 14:30'],
   ])("lead with what is left, and a reset at %s UTC by the user's clock", async (reset, minutes, left) => {
     const home = scratchHome();
@@ -101,6 +101,24 @@ describe('logged limits', () => {
       'Claude Code 5-hour limit | 100% | resets in 1h 00m | read 1h 00m ago',
     ]);
     expect(await shown(home, '12:00')).toEqual([expect.stringContaining('| — |')]);
+  });
+
+  test('it ends with its window, whichever reset it names', async () => {
+    const home = scratchHome();
+    hit("You've hit your session limit · resets 3:40am (UTC)").saveIn(home);
+    expect(await shown(home, '14:00')).toEqual(['Claude Code 5-hour limit | 100% | read 4h 00m ago']);
+    expect(await shown(home, '15:01')).toEqual([expect.stringContaining('| — |')]);
+  });
+
+  test.each([
+    ['session', 0],
+    ['Sonnet', 0],
+    ['Opus', 1],
+  ])('after a later answer from Sonnet, a full %s limit leaves %i', async (name, left) => {
+    const home = scratchHome();
+    hit(`You've hit your ${name} limit · resets 2pm (UTC)`).saveIn(home);
+    callsAt('b', [['10:50', 0.3]]).saveIn(home);
+    expect(await shown(home, '11:00')).toHaveLength(left);
   });
 
   test('one that names no reset holds until the agent is answered again', async () => {
