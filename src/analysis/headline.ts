@@ -6,6 +6,7 @@ import type { Usage } from '../model/totals';
 import { attributionOf } from './attribution';
 import { isCatchAll, SOURCES, CostsBySource, type Receipt } from './attribution/receipt';
 import type { Finding } from './detectors';
+import { lacksMainThread, missingSubagentsIn } from './missing';
 import type { WeighedChange } from './savings/plan';
 
 const STANDING = 'the system prompt, tool definitions and instructions that every call carries';
@@ -43,9 +44,12 @@ function mainReason(receipt: Receipt, costUsd: number): { share: string; source:
 /** Beside a saving, waste below this share of it is a distraction. */
 const NOTABLE_WASTE = 0.1;
 
-/** `about 46%, or $43.00 ($35.00 to $45.00): compact at 200K tokens` */
+/** `about 46%, or $43.00, in the usual case ($35.00 in the bad case, $45.00 at best): compact at 200K tokens` */
 function savingPhrase({ title, saving: { low, usual, high } }: WeighedChange, costUsd: number): string {
-  const range = formatUsd(low) === formatUsd(high) ? '' : ` (${formatUsd(low)} to ${formatUsd(high)})`;
+  const range =
+    formatUsd(low) === formatUsd(high)
+      ? ''
+      : `, in the usual case (${formatUsd(low)} in the bad case, ${formatUsd(high)} at best)`;
   const change = title[0]!.toLowerCase() + title.slice(1);
   return `about ${formatPercent(usual / costUsd)}, or ${formatUsd(usual)}${range}: ${change}`;
 }
@@ -68,7 +72,17 @@ function costSentences(usage: Usage, receipt: Receipt, [largest, second]: readon
     .join(' ');
 }
 
-/** A few plain sentences on what a session cost, its largest savings, the main reason, and the most expensive waste. */
+function missingSentences(session: Session): string[] {
+  const subagents = missingSubagentsIn(session);
+  // An agent's own running total can hold calls that it didn't log.
+  const effect = session.side.length > 0 ? 'may lack' : 'lacks';
+  return [
+    lacksMainThread(session) && 'Its main conversation is in no log, so these figures are of subagents alone.',
+    subagents > 0 && `The calls of ${plural(subagents, 'subagent')} are in no log, so the cost ${effect} them.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+/** A few plain sentences on what a session cost, its largest savings, the main reason, the most expensive waste, and what its logs lack. */
 export function headlineOf(
   session: Session,
   usage: Usage,
@@ -82,7 +96,8 @@ export function headlineOf(
   const [mostExpensive] = findings
     .filter(({ category, costUsd, folded }) => category === 'waste' && folded === null && (costUsd ?? 0) > leastUsd)
     .sort((a, b) => descending(a.costUsd, b.costUsd));
-  return mostExpensive
-    ? `${cost} ${mostExpensive.message.slice(0, -1)}, at a cost of ${formatCost(mostExpensive)}.`
-    : cost;
+  const waste = mostExpensive
+    ? [`${mostExpensive.message.slice(0, -1)}, at a cost of ${formatCost(mostExpensive)}.`]
+    : [];
+  return [cost, ...waste, ...missingSentences(session)].join(' ');
 }

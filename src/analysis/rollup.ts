@@ -14,6 +14,7 @@ import { placedFindingsOf, wasteOf, type FindingPart } from './findings';
 import { outlookOf, type Outlook } from './limits/next-prompt';
 import { readingsOf, type LimitReading } from './limits/readings';
 import { metricsOf, type Metrics } from './metrics';
+import { missingSubagentsIn } from './missing';
 import { qualityOf } from './quality';
 import type { QualityRow } from './quality/assessment';
 import { avoidableShareOf } from './quality/long-context';
@@ -91,6 +92,8 @@ export interface Rollup extends SessionTotals {
   /** Those of each finding, in the same order. */
   readonly findingParts: readonly (readonly FindingPart[])[];
   readonly cacheUse: CacheUse;
+  /** Those that ran, and whose calls are in no log. */
+  readonly missingSubagents: number;
   readonly turns: readonly TurnRow[];
   readonly turnParts: readonly TurnPart[];
   readonly breakdown: Breakdown;
@@ -115,6 +118,7 @@ const NO_DETAILS: Omit<Rollup, keyof SessionTotals> = {
   findings: [],
   findingParts: [],
   cacheUse: { lifeMs: null, longCacheSavingUsd: 0 },
+  missingSubagents: 0,
   turns: [],
   turnParts: [],
   breakdown: {
@@ -201,6 +205,7 @@ export function withDetails(session: Session, totals: SessionTotals, prices: Pri
     findings: findings.map((finding) => ({ ...finding, id: finding.id.slice(session.key.length) })),
     findingParts: placed.map(({ parts }) => parts),
     cacheUse: cacheUseOf(ledgers[0]!),
+    missingSubagents: missingSubagentsIn(session),
     turns: quality.turns,
     turnParts: turnPartsOf(session, work, quality.turns, bucketOf),
     breakdown: breakdownOf(session, undefined, ledgers),

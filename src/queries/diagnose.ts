@@ -26,6 +26,8 @@ export async function diagnose(history: History, request: { session: string }) {
   return {
     session: view,
     headline: headlineOf(session, totalsOf([selected]), findings, receipt, savings.changes),
+    /** How many subagents ran whose calls are in no log. */
+    missingSubagents: columns.missingSubagents.at(at),
     savings,
     findings,
     /** The findings by cause, each with the ids of those that it lists. */

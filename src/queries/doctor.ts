@@ -45,6 +45,14 @@ function mismatchesOf(history: History, agent: string) {
     .sort((a, b) => sizeOf(b) - sizeOf(a));
 }
 
+/** How many subagents ran whose calls are in no log, and in how many sessions. */
+function missingSubagentsOf(history: History, agent: string) {
+  const counts = [...history.rollups.values()]
+    .map(({ origin, columns, at }) => (origin.agent === agent ? columns.missingSubagents.at(at) : 0))
+    .filter((count) => count > 0);
+  return { subagents: counts.reduce((sum, count) => sum + count, 0), sessions: counts.length };
+}
+
 const folderOf = ({ path, found }: Discovery['roots'][number]) => ({
   path,
   found,
@@ -91,6 +99,7 @@ async function examineAgent(history: History, reader: Reader, sessions: number) 
       })),
     ],
     mismatches: mismatchesOf(history, id),
+    missingSubagents: missingSubagentsOf(history, id),
     capabilities,
     advice: [
       ...((await reader.load()).advise?.({ homes, sources, now: history.now() }) ?? []),

@@ -104,6 +104,8 @@ export function overview(history: History, { filter, stackBy }: { filter?: Filte
     branches: mostExpensive('branches'),
     sessions: mostExpensive('sessions'),
     turns: mostExpensive('turns'),
+    /** Whether the filter cuts through any session. */
+    isPartial: selection.sessions.some(({ whole }) => !whole),
     /** Those of the four that have more rows. */
     cutShort,
     suggestedMerge: suggestedMerges(history, groupsBy(history, selection.sessions, 'project'))[0] ?? null,

@@ -27,7 +27,7 @@ export interface TextTable {
   readonly rows: readonly (readonly string[])[];
 }
 
-export const RECEIPT_NOTE = 'The total is measured. Its split is estimated.';
+export const RECEIPT_NOTE = 'The total is measured from the logs. Its split is estimated.';
 
 export const formatSubagent = ({ role, title }: { role: string | null; title: string | null }): string =>
   role !== null && title !== null ? `${role}: ${title}` : (title ?? role ?? 'Subagent');
@@ -40,7 +40,7 @@ export const formatHookTime = (ms: number | null): string =>
 
 const costOfRows = (rows: readonly ReceiptRow[]): number | null => sumOf(rows, ({ costUsd }) => costUsd);
 
-/** The most expensive rows, one for the rest, and the total. */
+/** The most expensive rows, one for the rest, and the total. A row with no gaps of its own has those of the total. */
 export function receiptTable(attribution: readonly ReceiptRow[], cost: Cost, most = MOST_RECEIPT_ROWS): TextTable {
   const total = cost.costUsd;
   const rest = attribution.slice(most);
@@ -50,10 +50,10 @@ export function receiptTable(attribution: readonly ReceiptRow[], cost: Cost, mos
     title: 'Receipt',
     header: ['Source', 'Cost', 'Share'],
     textColumns: 1,
-    rows: (listed.length > 0 ? [...listed, { source: 'Total', costUsd: total }] : []).map(({ source, costUsd }) => [
-      source,
-      formatDerived(cost, costUsd),
-      formatPercent(costUsd !== null && total ? costUsd / total : null),
+    rows: (listed.length > 0 ? [...listed, { source: 'Total', costUsd: total }] : []).map((row) => [
+      row.source,
+      formatCost({ ...cost, ...row }),
+      formatPercent(row.costUsd !== null && total ? row.costUsd / total : null),
     ]),
   };
 }

@@ -30,6 +30,13 @@ function firstOf(lines: readonly string[], more: string): readonly string[] {
   return rest > 0 ? [...lines.slice(0, MOST_PROBLEMS), `And ${plural(rest, more)}.`] : lines;
 }
 
+const missingLines = ({ subagents, sessions }: AgentReport['missingSubagents']): string[] =>
+  subagents > 0
+    ? [
+        `The calls of ${plural(subagents, 'subagent')} in ${plural(sessions, 'session')} are in no log, so totals may lack them.`,
+      ]
+    : [];
+
 function agentLines(report: AgentReport): string[] {
   const { name, folders, folderVariables, sources, sessions, unknownRecords, capabilities, advice } = report;
   const problems = report.problems.map(({ source, message }) => `Problem: ${source}: ${message}`);
@@ -43,6 +50,7 @@ function agentLines(report: AgentReport): string[] {
     ...(folderVariables.length > 0 ? [`Also looks wherever ${folderVariables.join(' or ')} points.`] : []),
     ...firstOf(problems, 'more problem'),
     ...firstOf(mismatches, 'more such session'),
+    ...missingLines(report.missingSubagents),
     ...(unknown.length > 0 ? [`Passed over records of unknown types: ${unknown.join(', ')}.`] : []),
     ...(sources > 0 && capabilities.tokens && lacking.length > 0 ? [`Its logs don't show ${listOf(lacking)}.`] : []),
     ...advice,

@@ -11,7 +11,7 @@ export const OUTCOMES = ['completed', 'abandoned', 'errored', 'unknown'] as cons
 
 export const OUTCOME_NOTE = '"Completed" means that the agent finished, not that the work is right.';
 export const NO_GRADE =
-  'A grade needs three calls, a log that shows tool errors and, above 200K of context, a way to tell what compacting would have saved.';
+  'A grade needs the main conversation, three calls, a log that shows tool errors and, above 200K of context, a way to tell what compacting would have saved.';
 export const NO_EDITS = 'No turn edited a file, or the log does not show tool errors.';
 export const COMPARISON_NOTE = 'People give harder work to stronger models, so these figures are no fair trial.';
 

@@ -184,6 +184,7 @@ export const ROLLUP_SCHEMA = {
   findings: [FINDING],
   findingParts: [[{ bucket: 'number', costUsd: 'number', wasteUsd: 'number' }]],
   cacheUse: { lifeMs: 'number', longCacheSavingUsd: 'number' },
+  missingSubagents: 'number',
   turns: [TURN],
   turnParts: [{ turn: 'number', bucket: 'number', ...COST }],
   breakdown: BREAKDOWN_SCHEMA,

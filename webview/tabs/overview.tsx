@@ -173,7 +173,7 @@ export function OverviewTab({ filter }: { filter: Filter }) {
   if (!answer) return <Pending error={error} />;
   const { totals, unit, periods, series, findingGroups } = answer;
   if (totals.sessions === 0) return <NoSessions filter={filter} />;
-  const { title, project, score, selectedWasteUsd, selectedCostUsd } = SESSION_COLUMNS;
+  const { title, project, score, wasteUsd, costUsd, selectedWasteUsd, selectedCostUsd } = SESSION_COLUMNS;
 
   return (
     <>
@@ -206,8 +206,7 @@ export function OverviewTab({ filter }: { filter: Filter }) {
           { ...title, type: 'main' },
           project,
           score,
-          { ...selectedWasteUsd, label: 'Waste' },
-          { ...selectedCostUsd, label: 'Cost' },
+          ...(answer.isPartial ? [selectedWasteUsd, selectedCostUsd] : [wasteUsd, costUsd]),
         ]}
       />
       <RankingTable

@@ -1,5 +1,6 @@
 import type { Session } from '../../model/session';
 import type { Finding } from '../detectors';
+import { lacksMainThread } from '../missing';
 import { conversationCallsIn } from './ending';
 import { hasShutDown, verdictOf } from './outcome';
 import { penaltiesOf } from './penalties';
@@ -20,6 +21,7 @@ export function qualityOf(
   // Without what its long context cost, the most wasteful session could get an A.
   const isGraded =
     conversationCallsIn(session) >= THRESHOLDS.fewestCalls &&
+    !lacksMainThread(session) &&
     session.agent.capabilities.toolErrors &&
     avoidableShare !== null;
   const penalties = isGraded ? penaltiesOf(session, findings, avoidableShare) : null;

@@ -5,12 +5,15 @@ import {
   type ReceiptGrouping,
   type ReceiptRow,
 } from '../../analysis/attribution/receipt';
+import { entryOf } from '../../model/collections';
+import { addCost, isExact, noCost, type Cost } from '../../model/cost';
 import { isAbsolute } from '../../model/paths';
 import type { History } from '../history';
 import { RequestError } from '../../model/request-error';
 import { breakdownsIn, selectionFor, type BreakdownRequest, type SelectedBreakdown } from '../breakdowns';
 import type { Selected, Selection } from '../selection';
-import { selectionCost } from '../totals';
+import { costIn } from '../rows';
+import { bucketsIn, gapsAround, selectionCost } from '../totals';
 
 export interface AttributionRequest extends BreakdownRequest {
   readonly by: ReceiptGrouping;
@@ -57,9 +60,33 @@ export async function partsOfRow(history: History, selection: Selection, { by, s
   );
 }
 
-/** Where a selection's dollars went, most expensive first. The rows add up to the total, and each lacks what that lacks. */
+/** What the sessions that used each tool lack. A receipt has no row for a tool whose calls have no price, but its context has. */
+function gapsByTool(parts: readonly SelectedBreakdown[]): Map<string, Cost> {
+  const gaps = new Map<string, Cost>();
+  for (const { session, columns, at } of parts) {
+    const cost = costIn(bucketsIn([session]));
+    if (isExact(cost)) continue;
+    const sources = [...columns.receipt.tool.at(at), ...columns.context.at(at)].map(({ source }) => source);
+    for (const source of new Set(sources)) addCost(entryOf(gaps, source, noCost), cost);
+  }
+  return gaps;
+}
+
+/**
+ * Where a selection's dollars went, most expensive first. The rows add up to the total. A tool's row lacks what its own
+ * sessions lack, and any other row what the total lacks, as an unpriced call could belong to it.
+ */
 export async function attribution(history: History, { by, ...request }: AttributionRequest) {
   if (!RECEIPT_GROUPINGS.includes(by)) throw new RequestError(`Group by one of ${RECEIPT_GROUPINGS.join(', ')}.`);
   const selection = selectionFor(history, request);
-  return { rows: receiptOf(history, await breakdownsIn(history, selection), by), total: selectionCost(selection) };
+  const parts = await breakdownsIn(history, selection);
+  const total = selectionCost(selection);
+  const ofTools = by === 'tool' ? gapsByTool(parts) : null;
+  const around = gapsAround(selection);
+  const gapsOf = (source: string): Cost =>
+    ofTools && !isCatchAll(source) ? { ...(ofTools.get(source) ?? noCost()), ...around } : total;
+  return {
+    rows: receiptOf(history, parts, by).map(({ source, costUsd }) => ({ source, ...gapsOf(source), costUsd })),
+    total,
+  };
 }

@@ -48,9 +48,43 @@ describe('a call with no price', () => {
     expect(
       models.map((row) => [row.model, ...[costUsd, medianCostUsd, meanCostUsd].map(({ show }) => show(row))]),
     ).toEqual([
-      ['claude-sonnet-4-6', '≥ $0.08', '≥ $0.08', '≥ $0.08'],
-      ['in-house-1', '≥ $0.002', '—', '—'],
+      ['claude-sonnet-4-6', '$0.08', '≥ $0.08', '≥ $0.08'],
+      ['claude-haiku-4-5', '$0.002', '—', '—'],
+      ['in-house-1', '—', '—', '—'],
     ]);
+  });
+
+  test('marks only the tools that its own session used', async () => {
+    const home = scratchHome();
+    const using = (log, tools) => tools.reduce((each, tool) => each.tool(tool, {}), log.prompt()).call();
+    using(new ClaudeLog('a'), ['Bash', 'Grep']).saveIn(home);
+    using(new ClaudeLog('b', UNPRICED), ['Grep']).saveIn(home);
+    const { rows } = await home.ask('attribution', { by: 'tool' });
+    expect(marksOf(rows.map((row) => ({ key: row.source, ...row })))).toMatchObject({ Bash: '', Grep: '≥' });
+  });
+});
+
+describe('a log that is missing', () => {
+  const subagentLog = () => new ClaudeLog('a', { isSidechain: true, agentId: 'x' }).prompt().call().call().call();
+  const saveSubagent = (home, log) => home.write(log.file.replace('.jsonl', '/subagents/agent-x.jsonl'), log.records);
+
+  test("is counted in the diagnosis and by doctor, if it is a subagent's that ran", async () => {
+    const home = scratchHome();
+    const log = new ClaudeLog('a').prompt().tool('Agent', {}, { toolUseResult: { agentId: 'x' } });
+    log.tool('Agent', {}).tool('Agent', {}).tool('Agent', {}, { error: true }).call().saveIn(home);
+    saveSubagent(home, subagentLog());
+    const { headline, missingSubagents } = await home.ask('diagnose', { session: 'a' });
+    expect(missingSubagents).toBe(2);
+    expect(headline).toContain('The calls of 2 subagents are in no log, so the cost lacks them.');
+    expect((await home.cli('doctor')).stdout).toContain('The calls of 2 subagents in 1 session are in no log');
+  });
+
+  test("leaves its session without a grade, if it is the main conversation's", async () => {
+    const home = scratchHome();
+    saveSubagent(home, subagentLog());
+    const { headline, session } = await home.ask('diagnose', { session: 'a' });
+    expect(headline).toContain('Its main conversation is in no log');
+    expect(session.grade).toBeNull();
   });
 });
 

@@ -147,7 +147,7 @@ test("a diagnosis opens with the session's largest saving, and never adds a seco
   const usd = savings.changes[0].saving.usual.toFixed(2);
   expect(headline).toMatch(
     new RegExp(
-      `^This session cost .* calls, and one change would have saved about \\d+%, or .${usd} .*: compact at 150K tokens\\. Of`,
+      `^This session cost .* calls, and one change would have saved about \\d+%, or .${usd}, in the usual case .* in the bad case.*: compact at 150K tokens\\. Of`,
     ),
   );
   expect((await home.ask('diagnose', { session: 'old' })).headline).toContain('Another, which overlaps with it,');
