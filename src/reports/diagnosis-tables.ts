@@ -5,16 +5,7 @@ import { descending } from '../model/collections';
 import type { Cost } from '../model/cost';
 import { sumOf } from '../model/tokens';
 import { formatActivity, formatEditing } from './quality';
-import {
-  formatBytes,
-  formatCost,
-  formatCount,
-  formatDerived,
-  formatDuration,
-  formatPercent,
-  plural,
-  UNKNOWN,
-} from '../format/units';
+import { formatBytes, formatCost, formatCount, formatDuration, formatPercent, plural, UNKNOWN } from '../format/units';
 
 const MOST_RECEIPT_ROWS = 12;
 const MOST_TURNS = 10;

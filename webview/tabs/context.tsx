@@ -47,7 +47,15 @@ function Attribution({ filter }: { filter: Filter }) {
   const { answer, error } = useQuery('attribution', { filter, by });
   if (!answer) return <Pending error={error} />;
   const onPick = (source: string) => showSessions({}, { focus: { by, source } });
-  return <ReceiptTable title="Where the money went" by={by} rows={answer.rows} total={answer.total} onPick={onPick} />;
+  return (
+    <ReceiptTable
+      title="Where the money went"
+      by={by}
+      rows={answer.rowsWithGaps}
+      total={answer.total}
+      onPick={onPick}
+    />
+  );
 }
 
 function SentWithEveryCall({ filter }: { filter: Filter }) {

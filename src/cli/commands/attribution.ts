@@ -33,11 +33,11 @@ export const attributionCommand: Register = (program) =>
     .addOption(new Option('--by <grouping>', 'what each row stands for').choices(RECEIPT_GROUPINGS).default('tool'))
     .action(
       answering(async ({ ask, filter }, { by }: { by: ReceiptGrouping }, session) => {
-        const { rows, total } = await ask('attribution', { filter, session, by });
+        const { rows, rowsWithGaps, total } = await ask('attribution', { filter, session, by });
         return {
           json: { rows, total },
           csv: csvOf(['source', 'costUsd'], rows),
-          text: () => (rows.length === 0 ? NOTHING_FOUND : receiptText(rows, total)),
+          text: () => (rows.length === 0 ? NOTHING_FOUND : receiptText(rowsWithGaps, total)),
         };
       }),
     );

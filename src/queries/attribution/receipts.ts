@@ -85,8 +85,6 @@ export async function attribution(history: History, { by, ...request }: Attribut
   const around = gapsAround(selection);
   const gapsOf = (source: string): Cost =>
     ofTools && !isCatchAll(source) ? { ...(ofTools.get(source) ?? noCost()), ...around } : total;
-  return {
-    rows: receiptOf(history, parts, by).map(({ source, costUsd }) => ({ source, ...gapsOf(source), costUsd })),
-    total,
-  };
+  const rows = receiptOf(history, parts, by);
+  return { rows, rowsWithGaps: rows.map((row) => ({ ...gapsOf(row.source), ...row })), total };
 }

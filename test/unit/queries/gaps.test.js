@@ -59,7 +59,7 @@ describe('a call with no price', () => {
     const using = (log, tools) => tools.reduce((each, tool) => each.tool(tool, {}), log.prompt()).call();
     using(new ClaudeLog('a'), ['Bash', 'Grep']).saveIn(home);
     using(new ClaudeLog('b', UNPRICED), ['Grep']).saveIn(home);
-    const { rows } = await home.ask('attribution', { by: 'tool' });
+    const { rowsWithGaps: rows } = await home.ask('attribution', { by: 'tool' });
     expect(marksOf(rows.map((row) => ({ key: row.source, ...row })))).toMatchObject({ Bash: '', Grep: '≥' });
   });
 });
