@@ -54,8 +54,8 @@ export interface Output {
 
 /** These fields of each row, under their own names. */
 export const csvOf =
-  <Field extends string>(fields: readonly Field[], rows: readonly Readonly<Record<Field, CsvCell>>[]): Output['csv'] =>
-  () => [fields, ...rows.map((row) => fields.map((field) => row[field]))];
+  <Field extends string>(fields: readonly Field[], rows: readonly Partial<Record<Field, CsvCell>>[]): Output['csv'] =>
+  () => [fields, ...rows.map((row) => fields.map((field) => row[field] ?? null))];
 
 export interface Context {
   readonly engine: Engine;

@@ -2,7 +2,7 @@ import { API_PRICES_NOTE, formatDerived, formatTokens } from '../../format/units
 import { totalTokens } from '../../model/tokens';
 import type { BlockView } from '../../queries/limits/blocks';
 import { formatBlockSpan, formatLeft } from '../../reports/limits';
-import { answering, type Context, type Output, type Register } from '../command';
+import { answering, csvOf, type Context, type Output, type Register } from '../command';
 import { COST_COLUMN, countColumn, dim, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 
 const BLOCK_COLUMNS: Column<BlockView>[] = [
@@ -31,13 +31,13 @@ const BLOCK_FIELDS = [
   'partialCalls',
 ] as const;
 
-const blockCells = (block: BlockView) => [
-  ...[block.start, block.end].map((time) => new Date(time).toISOString()),
-  ...BLOCK_FIELDS.map((field) => block[field]),
-  totalTokens(block.tokens),
-  block.burn?.usdPerHour ?? null,
-  block.burn?.projectedUsd ?? null,
-];
+const csvRowOf = (block: BlockView) => ({
+  ...block.burn,
+  ...block,
+  start: new Date(block.start).toISOString(),
+  end: new Date(block.end).toISOString(),
+  totalTokens: totalTokens(block.tokens),
+});
 
 async function blocksOutput({ ask, filter }: Context, { active }: { active?: boolean }): Promise<Output> {
   const all = await ask('blocks', { filter: active ? { ...filter, since: filter.since ?? '2d' } : filter });
@@ -46,10 +46,7 @@ async function blocksOutput({ ask, filter }: Context, { active }: { active?: boo
   const columns = BLOCK_COLUMNS.filter(({ show }) => blocks.some(show));
   return {
     json: { blocks },
-    csv: () => [
-      ['start', 'end', ...BLOCK_FIELDS, 'totalTokens', 'usdPerHour', 'projectedUsd'],
-      ...blocks.map(blockCells),
-    ],
+    csv: csvOf(['start', 'end', ...BLOCK_FIELDS, 'totalTokens', 'usdPerHour', 'projectedUsd'], blocks.map(csvRowOf)),
     text: () =>
       blocks.length > 0
         ? page(table(columns, blocks), dim(notes.filter(Boolean).join('\n')))

@@ -6,7 +6,7 @@ import type { UserPrice } from '../../pricing/user-prices';
 import type { ModelPrice, Prices } from '../../queries/prices';
 import { downloadMessage } from '../../reports/prices';
 import { PRICE_TIERS } from '../../settings/defaults';
-import { answering, type Context, type Output, type Register } from '../command';
+import { answering, csvOf, type Context, type Output, type Register } from '../command';
 import { numberIn } from '../options';
 import { COST_COLUMN, countColumn, dim, NOTHING_FOUND, page, table, textColumn, type Column } from '../table';
 
@@ -56,20 +56,13 @@ function pricesText({ models, own, unpriced, downloaded }: Prices, lead: string 
   );
 }
 
-const priceCells = ({ model, rates, calls, costUsd, source }: ModelPrice) => [
-  model,
-  ...RATE_NAMES.map((name) => rates?.[name] ?? null),
-  calls,
-  costUsd,
-  source,
-];
-
 async function pricesOutput({ engine, ask, filter }: Context, lead?: string): Promise<Output> {
   await engine.refresh();
   const answer = await ask('prices', { filter });
+  const rows = answer.models.map((row) => ({ ...row, ...row.rates }));
   return {
     json: answer,
-    csv: () => [['model', ...RATE_NAMES, 'calls', 'costUsd', 'source'], ...answer.models.map(priceCells)],
+    csv: csvOf(['model', ...RATE_NAMES, 'calls', 'costUsd', 'source'], rows),
     text: () => pricesText(answer, lead),
   };
 }
