@@ -36,5 +36,6 @@ export async function timeOnScreen(page, place, act, { wanted = '', quietMs = 50
       return (await act()) ?? now;
     }),
   ]);
+  if (settledAt < startedAt) throw new Error(`${place.at(-1)} was still changing before the act. Is the machine idle?`);
   return { shown: shownAt - startedAt, settled: settledAt - startedAt };
 }
