@@ -1,5 +1,6 @@
 // What no watcher reports, and is cheap enough to look at every second: a growing log that its agent holds open, of
-// which macOS says nothing, and the folder of an agent that runs for the first time.
+// which macOS says nothing, the folder of an agent that runs for the first time, and the store's own folder,
+// which a first setting creates.
 import fs from 'node:fs';
 import path from 'node:path';
 import { distinct } from '../model/collections';
@@ -29,13 +30,18 @@ export class Lookout {
   private live = new Map<string, number>();
   private missing: string[] = [];
 
-  constructor(private found: Discovery) {}
+  constructor(
+    private found: Discovery,
+    private readonly store: string | null,
+  ) {}
 
   /** After a search. */
   follow(found: Discovery): void {
     const before = this.found.sources;
     this.found = found;
-    const missing = distinct(found.roots.filter((root) => !root.found).map((root) => firstMissing(root.path)));
+    const awaited = found.roots.filter((root) => !root.found).map((root) => root.path);
+    if (this.store !== null && !fs.existsSync(this.store)) awaited.push(this.store);
+    const missing = distinct(awaited.map(firstMissing));
     // A whole drive or network share that is missing can take seconds to say so.
     this.missing = missing.filter((folder) => path.dirname(folder) !== folder);
     const times = Array.from(found.sources.values(), ({ path: file, stamp, modifiedAt }): [string, number] => {

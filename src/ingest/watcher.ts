@@ -53,7 +53,7 @@ export class Watcher {
     },
   ) {
     const { store, found } = ingester.inventory;
-    this.lookout = new Lookout(found);
+    this.lookout = new Lookout(found, store.folder);
     this.watches = new FolderWatches(store.folder, {
       onEntry: (file, isRename) => this.hear(file, isRename),
       onDoubt: () => this.search(),

@@ -85,7 +85,9 @@ export async function applySaving(connection: Connection, unsaved: UnsavedChange
   const [example] = setting?.targets ?? [];
   if (!example) return inform(setting?.hint ?? 'No tested setting does this for your agent and provider.');
   if (connection.isSample)
-    return inform(`With your own sessions, this opens the agent's settings and adds: ${example.lines.join(', ')}`);
+    return inform(
+      `With your own sessions, this opens the agent's settings and adds: ${example.lines.join(', ')}. ${example.note ?? ''}`.trim(),
+    );
 
   const target = await pickTarget(await targetsFor(ask, change));
   if (!target) return;

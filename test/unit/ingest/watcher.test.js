@@ -63,6 +63,15 @@ test("an agent's first log is found without a poll, though its folders appear on
   await calls().toBe(1);
 });
 
+test('a setting that is saved before there is any history starts a search, without a poll', async () => {
+  const home = scratchHome();
+  const { engine, refresh } = await watching(home);
+  expect(fs.existsSync(home.store)).toBe(false);
+  refresh.mockClear();
+  await engine.ask('addHome', { folder: scratchHome().path });
+  await eventually(() => refresh.mock.calls.filter(([{ only }]) => !only).length).toBeGreaterThan(0);
+});
+
 test.runIf(process.platform === 'linux')('a new, empty folder gets a watcher though all are in use', async () => {
   const home = scratchHome();
   for (let i = 0; i < 410; i++) fs.utimesSync(home.write(`.claude/projects/p${i}/s.jsonl`, ''), 1000, 1000);
