@@ -72,7 +72,7 @@ test('a change is an unsaved edit, even of a new file, and counts from its save'
   await window.choice('for every project').click();
   await shown('183000');
   await expect.poll(notices).toContain('settings.local.json overrules it');
-  expect(await notices()).toContain('holds for new sessions');
+  expect(await notices()).toContain(`to ${fileIn('.claude/settings.json')}. It holds for new sessions`);
   await window.screenshot('apply-unsaved');
   expect(fs.existsSync(fileIn('.claude/settings.json'))).toBe(false);
   expect(isRecorded()).toBe(false);

@@ -71,6 +71,9 @@ async function showEdited(document: vscode.TextDocument, text: string, edit: Pro
   editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 }
 
+/** Only a notification with a button shows more than one line, as a path needs. */
+const tell = (message: string, { isWarning = false } = {}) => notify({ message, isWarning, buttons: { OK: () => {} } });
+
 const reportProblem = (document: vscode.TextDocument, problem: string) =>
   notify({
     message: `${problem} Nothing was changed.`,
@@ -99,12 +102,9 @@ export async function applySaving(connection: Connection, unsaved: UnsavedChange
   // Before the edit, since it may be saved automatically at once.
   if (edit) await unsaved.add(path, applied);
   await showEdited(document, text, edit);
-  inform(
-    edit ? `Save to apply this change to ${path}. It holds for new sessions.` : `${path} has this setting already.`,
-  );
-  // Only a notification with a button shows more than one line.
-  if (edit && note) notify({ message: note, buttons: { OK: () => {} } });
-  if (warnings.length > 0) notify({ message: doubtAbout(target), isWarning: true, buttons: { OK: () => {} } });
+  tell(edit ? `Save to apply this change to ${path}. It holds for new sessions.` : `${path} has this setting already.`);
+  if (edit && note) tell(note);
+  if (warnings.length > 0) tell(doubtAbout(target), { isWarning: true });
 }
 
 export async function undoSaving({ ask }: Connection, unsaved: UnsavedChanges, id: string): Promise<void> {
@@ -115,7 +115,7 @@ export async function undoSaving({ ask }: Connection, unsaved: UnsavedChanges, i
   if (problem !== null) return reportProblem(document, problem);
   if (edit) await unsaved.add(path, null);
   await showEdited(document, text, edit);
-  inform(edit ? `Save to take the change back in ${path}, for new sessions.` : `${path} no longer has this change.`);
+  tell(edit ? `Save to take the change back in ${path}, for new sessions.` : `${path} no longer has this change.`);
 }
 
 export function registerSavings(connection: Connection, state: vscode.Memento): vscode.Disposable {
