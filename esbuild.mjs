@@ -62,13 +62,13 @@ const settingsCheckApart = {
   },
 };
 
-/** The catalog's library sorts its units' names, for which any order will do. Doing that by locale takes 5 ms to start. */
-const catalogWithoutLocale = {
-  name: 'catalog-without-locale',
+/** The MCP library's two files would each hold a copy of zod. */
+const zodOnce = {
+  name: 'zod-once',
   setup(bundler) {
-    bundler.onLoad({ filter: /genai-prices.dist.index\.js$/ }, ({ path }) => ({
-      contents: fs.readFileSync(path, 'utf8').replace(/([\w.]+)\.localeCompare\(([\w.]+)\)/g, '(($1>$2)-($1<$2))'),
-    }));
+    bundler.onResolve({ filter: /^zod(\/v4)?$/ }, ({ importer }) =>
+      importer.includes('@modelcontextprotocol') ? { path: './lib-zod.js', external: true } : undefined,
+    );
   },
 };
 
@@ -136,9 +136,7 @@ const results = await Promise.all([
       ...Object.entries(LIBRARIES).map(([name, file]) => ({ in: name, out: `lib-${file}` })),
       { in: 'src/settings/check.ts', out: 'lib-settings' },
     ],
-    // The lock uses nothing that graceful-fs mends, and loading that is 3% of a command which saves a new call.
-    alias: { ...forNode.alias, 'graceful-fs': 'node:fs' },
-    plugins: [catalogWithoutLocale],
+    plugins: [zodOnce],
   }),
   build({
     ...common,
