@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { formatCost } from '../../src/format/units';
 import { claudeSession } from '../editor/fixture.js';
 import { useEditor } from './harness.js';
@@ -34,8 +34,11 @@ test('with no logs, a step of the walkthrough stays open until it has been shown
   const { window } = editor;
   const ticked = window.page.locator('.getting-started-step .codicon.complete');
   await window.command('Turnmeter: Get started');
-  await window.page.getByText('Find out why').first().click();
-  await window.page.getByRole('button', { name: 'Diagnose Current Session' }).click();
+  // The oldest VS Code can go back to the first step while it is still drawing the tour.
+  await vi.waitFor(async () => {
+    await window.page.getByText('Find out why').first().click();
+    await window.page.getByRole('button', { name: 'Diagnose Current Session' }).click({ timeout: 3000 });
+  }, 30_000);
   await expect.poll(() => window.notifications()).toEqual([expect.stringContaining('No agent logs')]);
   expect(await ticked.count()).toBe(0);
 
