@@ -19,7 +19,7 @@ const INCIDENTS = ['retry-loop', 'failure-run', 'revert', 'break', ...Array(8).f
 export function story(random, { incidents, startedAt, project = random.pick(sample.PROJECTS), steps }) {
   const [branch, ...titles] = random.pick(project.work);
   const title = random.pick(titles);
-  const beats = sample.meter(random, sample.storyOf(random, project, title, incidents).slice(0, steps));
+  const beats = sample.meter(random, sample.storyOf(random, { project, branch, title }, incidents).slice(0, steps));
   return { project, branch, title, model: 'claude-sonnet-4-6', startedAt, beats };
 }
 
