@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { distinct, groupBy } from '../../model/collections';
 import { isAbsolute } from '../../model/paths';
-import { spellingsOf } from '../../readers/repository';
+import { repositoryOf, spellingsOf } from '../../readers/repository';
 import { rowsIn } from '../groups';
 import type { TotalsHistory } from '../history';
 import { select, type Filter } from '../selection';
@@ -38,8 +38,10 @@ export function projects(history: TotalsHistory, { filter }: { filter?: Filter }
 /** Where a project's files can be: in its clones, and in those of these folders that are a clone or worktree of it. */
 export function projectRoots(history: TotalsHistory, request: { project: string; folders: readonly string[] }) {
   const project = history.projects.at(request.project);
+  const belongs = (folder: string) =>
+    project ? history.projectOpenIn(folder) === project : repositoryOf(folder) === request.project;
   const open = request.folders
-    .filter((folder) => project && fs.existsSync(`${folder}/.git`) && history.projectOpenIn(folder) === project)
+    .filter((folder) => fs.existsSync(`${folder}/.git`) && belongs(folder))
     .flatMap(spellingsOf);
   return distinct([...(project?.folders ?? []).filter(isAbsolute), ...open]);
 }
