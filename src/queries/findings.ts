@@ -7,7 +7,7 @@ import type { Folded } from '../model/finding';
 import { oncePer } from '../model/memo';
 import type { SessionKey } from '../model/session';
 import { sumOf } from '../model/tokens';
-import { bucketTest, type BucketColumns } from '../rollups';
+import { bucketTest, type BucketColumns, type Rollups } from '../rollups';
 import { readSettings } from '../settings';
 import type { History } from './history';
 import { completed, isCompared, isMootExpiry, projectFindings } from './project-findings';
@@ -67,8 +67,7 @@ function storedFinding(session: Selected, row: number, selected: readonly Findin
 export const mostExpensiveFirst = (a: Ranked, b: Ranked): number =>
   descending(a.costUsd, b.costUsd) || b.time - a.time || compareText(a.id, b.id);
 
-/** Those that lie in the session's selected buckets, wholly or in part. */
-export function storedFindingsIn(session: Selected): Found[] {
+function findingsWithin(session: Selected): readonly Found[] {
   const { findings, findingParts } = session.columns;
   const isSelected = bucketTest(session);
   const found: Found[] = [];
@@ -78,6 +77,13 @@ export function storedFindingsIn(session: Selected): Found[] {
   }
   return found;
 }
+
+/** Most filters take most of their sessions whole. */
+const findingsOfWhole = oncePer(findingsWithin);
+
+/** Those that lie in the session's selected buckets, wholly or in part. */
+export const storedFindingsIn = (session: Selected): readonly Found[] =>
+  session.whole ? findingsOfWhole(session) : findingsWithin(session);
 
 /** Session by session. */
 export function findingsIn(history: History, { sessions }: Pick<Selection, 'sessions'>): Found[] {
@@ -129,9 +135,21 @@ export const markOf = (id: string): string => idOf(id).toString(36);
 
 export type FoldingOf = (found: Found) => Folded | null;
 
+/** It takes the whole finding, and so is remembered until history changes. */
+const mootTests = new WeakMap<Rollups, (found: Found) => boolean>();
+
+function mootTestOf(history: History): (found: Found) => boolean {
+  const test =
+    mootTests.get(history.rollups) ??
+    oncePer((found: Found) => isMootExpiry(history, found.session, found.whole(history)));
+  mootTests.set(history.rollups, test);
+  return test;
+}
+
 /** Tells why a finding is folded, now that the user has had their say. */
 export function foldingIn(history: History): FoldingOf {
   const { dismissedFindings, mutedFindings } = readSettings(history.options.store);
+  const isMoot = mootTestOf(history);
   const dismissed = new Set(dismissedFindings);
   const mutes = mutedFindings.map(({ kind, project }) => ({ kind, project: history.projects.keyNow(project) }));
   return (found) => {
@@ -139,7 +157,7 @@ export function foldingIn(history: History): FoldingOf {
     if (mutes.some((muted) => muted.kind === kind && muted.project === session.origin.project)) return 'muted';
     if (dismissed.size > 0 && dismissed.has(markOf(id))) return 'dismissed';
     const mayBeMoot = kind === 'cache-expired' && folded !== 'no-action';
-    return mayBeMoot && isMootExpiry(history, session, found.whole(history)) ? 'no-action' : folded;
+    return mayBeMoot && isMoot(found) ? 'no-action' : folded;
   };
 }
 
