@@ -107,8 +107,9 @@ export const cacheExpired = defineDetector({
       const { evidence, ...found } = rebuildFinding(ledger, rebuild);
       // The setting for the cache's life leaves subagents as they are.
       const wantsLongCache = thread.id === '' && isBridgeable(thread, rebuild) && savingUsd >= SMALL_USD;
-      const isCertain = life.isLogged && !isErratic(ledger, rebuild);
-      const wasAvoidable = keepsModel(thread, rebuild) && !isErratic(ledger, rebuild);
+      const isSteady = !isErratic(ledger, rebuild);
+      const isCertain = life.isLogged && isSteady;
+      const wasAvoidable = keepsModel(thread, rebuild) && isSteady;
       return {
         subject: pause.cause,
         cause: wantsLongCache ? SHORT_LIFE : pause.cause,
