@@ -1,6 +1,6 @@
 // Applies levers together, so that no dollar is saved twice.
 import type { Scenario } from '../../model/agent-settings';
-import { entryOf } from '../../model/collections';
+import { memoized, oncePer } from '../../model/memo';
 import type { ReplayThread } from './calls';
 import type { Effect, Lever, Rewrite } from './lever';
 import { LEVERS } from './levers';
@@ -48,29 +48,43 @@ export function orderedParts(parts: readonly Range[]): Range[] {
 export const costOf = (threads: readonly ReplayThread[]): number =>
   threads.reduce((sum, { usd, leftOut }) => sum + usd + leftOut.usd, 0);
 
-/** What a rewrite has made of each thread. */
-type Results = Map<ReplayThread, ReplayThread>;
+type Threads = readonly ReplayThread[];
 
-/** Replays one agent's threads. It remembers each step, since a plan asks for many replays that differ in few threads. */
+/** A plan asks for many replays that share their first steps, or differ in few threads, so lists and threads are remembered. */
+const remembered = oncePer((rewrite: Rewrite) =>
+  memoized((scenario: Scenario) => {
+    const rewritten = memoized((thread: ReplayThread) => rewrite.apply(thread, scenario));
+    return memoized((threads: Threads): Threads => threads.map(rewritten));
+  }),
+);
+
+const step = (threads: Threads, rewrite: Rewrite, scenario: Scenario): Threads =>
+  remembered(rewrite)(rewrite.isExact ? 'usual' : scenario)(threads);
+
+const run = (threads: Threads, changes: readonly Applied[], scenario: Scenario): Threads =>
+  changes
+    .toSorted((a, b) => LEVERS.indexOf(a.lever) - LEVERS.indexOf(b.lever))
+    .reduce((result, { rewrite }) => step(result, rewrite, scenario), threads);
+
+/** Replays one agent's threads. */
 export class Replay {
   /** Savings are measured from `current`: how the user works now. Without it, from what was recorded. */
   constructor(
-    private readonly threads: readonly ReplayThread[],
+    private readonly threads: Threads,
     private readonly current: readonly Applied[] = [],
-    private readonly done = new Map<Rewrite, Record<Scenario, Results>>(),
   ) {}
 
   measuredFrom(current: readonly Applied[]): Replay {
-    return new Replay(this.threads, current, this.done);
+    return new Replay(this.threads, current);
   }
 
   effectOf(changes: readonly Applied[], scenario: Scenario): Effect {
     const isReplaced = ({ lever }: Applied) => !lever.addsToCurrent && changes.some((change) => change.lever === lever);
     const levels = changes.flatMap(({ rewrite }) => rewrite.level ?? []);
-    const level = levels.reduce((threads, rewrite) => this.step(threads, rewrite, scenario), this.threads);
+    const level = levels.reduce((threads, rewrite) => step(threads, rewrite, scenario), this.threads);
     return {
-      before: this.run(level, this.current, scenario),
-      after: this.run(level, [...this.current.filter((one) => !isReplaced(one)), ...changes], scenario),
+      before: run(level, this.current, scenario),
+      after: run(level, [...this.current.filter((one) => !isReplaced(one)), ...changes], scenario),
     };
   }
 
@@ -82,21 +96,5 @@ export class Replay {
   /** By scenario, and so not yet ordered. */
   savingOf(changes: readonly Applied[]): Range {
     return rangeBy((scenario) => this.savedIn(scenario, changes));
-  }
-
-  private run(threads: readonly ReplayThread[], changes: readonly Applied[], scenario: Scenario) {
-    return changes
-      .toSorted((a, b) => LEVERS.indexOf(a.lever) - LEVERS.indexOf(b.lever))
-      .reduce((result, { rewrite }) => this.step(result, rewrite, scenario), threads);
-  }
-
-  private step(threads: readonly ReplayThread[], rewrite: Rewrite, wanted: Scenario): readonly ReplayThread[] {
-    const scenario = rewrite.isExact ? 'usual' : wanted;
-    const byScenario = entryOf(this.done, rewrite, (): Record<Scenario, Results> => ({
-      low: new Map(),
-      usual: new Map(),
-      high: new Map(),
-    }));
-    return threads.map((thread) => entryOf(byScenario[scenario], thread, () => rewrite.apply(thread, scenario)));
   }
 }
