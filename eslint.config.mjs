@@ -27,6 +27,16 @@ export default defineConfig(
     },
   },
   {
+    files: ['src/editor/**'],
+    ignores: ['src/editor/dialogs.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['showQuickPick', 'showInputBox'].map((property) => ({ property, message: 'Ask through dialogs.ts.' })),
+      ],
+    },
+  },
+  {
     files: ['src/analysis/**'],
     rules: {
       'no-restricted-properties': [

@@ -5,6 +5,7 @@ import type { Branch, Branches } from '../queries/branches';
 import { branchMarkdown } from '../reports/branch-cost';
 import { runCommand } from './commands';
 import type { Connection } from './connection';
+import { pickOne } from './dialogs';
 import { formatProgress, labelledMarkdown } from './figures';
 import { literal } from './literal';
 import { inform, notify } from './notices';
@@ -18,7 +19,7 @@ function pickBranch({ branches, checkedOut }: Branches): Thenable<Branch | undef
     description: literal(dotted(formatCost(totals), plural(totals.sessions, 'session'), projectLabel)),
   }));
   const reason = checkedOut ? `No log shows work on ${checkedOut.branch}. ` : '';
-  return vscode.window.showQuickPick(items, { placeHolder: `${reason}Choose a branch.`, matchOnDescription: true });
+  return pickOne(items, { placeHolder: `${reason}Choose a branch.`, matchOnDescription: true });
 }
 
 /** Of the branch that is checked out where the user is working. Failing that, of one that they choose. */

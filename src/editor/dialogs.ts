@@ -17,6 +17,17 @@ interface NumberQuestion {
 export const askText = (options: vscode.InputBoxOptions) =>
   vscode.window.showInputBox({ ...options, ignoreFocusOut: true });
 
+/**
+ * A list that stays open until it is answered or cancelled. When the palette closes over the report, the report takes
+ * the focus back a moment later, which would close an ordinary list unanswered.
+ */
+export const pickOne = <Item extends vscode.QuickPickItem>(items: readonly Item[], options: vscode.QuickPickOptions) =>
+  vscode.window.showQuickPick(items, { ...options, ignoreFocusOut: true });
+
+/** The same, with a tick box for each item. */
+export const pickMany = <Item extends vscode.QuickPickItem>(items: readonly Item[], options: vscode.QuickPickOptions) =>
+  vscode.window.showQuickPick(items, { ...options, ignoreFocusOut: true, canPickMany: true });
+
 /** Undefined if the user cancels. */
 export async function askNumber({ title, prompt, value, isOptional, isSum, accepts, example }: NumberQuestion) {
   const numberIn = isSum ? parseSum : parseNumber;

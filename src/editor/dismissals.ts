@@ -5,6 +5,7 @@ import { formatFindingKind } from '../analysis/detectors';
 import { formatMuting } from '../reports/findings';
 import { registerCommands } from './commands';
 import type { Connection } from './connection';
+import { pickMany } from './dialogs';
 import { literal } from './literal';
 import { notify } from './notices';
 import type { Row } from './trees/row-tree';
@@ -15,7 +16,7 @@ async function chosenProjects({ kind, projects }: Muting): Promise<Muting['proje
   if (projects.length < 2) return projects;
   const choices = projects.map((where) => ({ label: literal(where.projectLabel), picked: true, where }));
   const title = `Mute "${formatFindingKind(kind)}" in which projects?`;
-  const chosen = await vscode.window.showQuickPick(choices, { title, canPickMany: true });
+  const chosen = await pickMany(choices, { title });
   return chosen?.map(({ where }) => where) ?? [];
 }
 

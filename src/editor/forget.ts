@@ -6,6 +6,7 @@ import { forgetDetail, forgetOutcome, forgetQuestion, forgetRequest } from '../r
 import { formatCost, plural } from '../format/units';
 import { registerCommands } from './commands';
 import type { Connection } from './connection';
+import { pickOne } from './dialogs';
 import { literal } from './literal';
 import { inform, notify } from './notices';
 import { pickSession } from './session-picker';
@@ -21,7 +22,7 @@ async function pickRow(connection: Connection, by: 'project' | 'day'): Promise<s
     detail: by === 'project' ? literal(formatProjectPlace(row.key || null)) : undefined,
     key: row.key,
   }));
-  return (await vscode.window.showQuickPick(items, { placeHolder: `Choose the ${by} to forget` }))?.key;
+  return (await pickOne(items, { placeHolder: `Choose the ${by} to forget` }))?.key;
 }
 
 async function pickImport(connection: Connection): Promise<Target> {
@@ -32,7 +33,7 @@ async function pickImport(connection: Connection): Promise<Target> {
     description: `${plural(totals.sessions, 'session')} · ${formatCost(totals)}`,
     person,
   }));
-  const chosen = await vscode.window.showQuickPick(items, { placeHolder: 'Choose whose import to remove' });
+  const chosen = await pickOne(items, { placeHolder: 'Choose whose import to remove' });
   return chosen && { importOf: chosen.person };
 }
 
@@ -43,7 +44,7 @@ async function pickTarget(connection: Connection): Promise<Target> {
     { label: 'A day', by: 'day' },
     { label: 'An import', by: 'import' },
   ] as const;
-  const kind = await vscode.window.showQuickPick(kinds, { placeHolder: 'What should history forget?' });
+  const kind = await pickOne(kinds, { placeHolder: 'What should history forget?' });
   if (!kind) return undefined;
   if (!('by' in kind)) {
     const session = await pickSession(connection, 'Choose the session to forget');

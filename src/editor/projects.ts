@@ -6,7 +6,7 @@ import { formatCost, plural } from '../format/units';
 import type { ListedProject, ProjectList } from '../queries/projects/list';
 import { registerOwnDataCommands } from './commands';
 import type { Connection } from './connection';
-import { askText } from './dialogs';
+import { askText, pickMany, pickOne } from './dialogs';
 import { literal } from './literal';
 import { inform } from './notices';
 import type { Row } from './trees/row-tree';
@@ -21,7 +21,7 @@ const itemOf = (project: ListedProject, note: string | false = false) => ({
 /** The project of the row that the command came from, else one that the user picks. */
 async function projectFor(row: Row | undefined, items: ReturnType<typeof itemOf>[], placeHolder: string) {
   const given = items.find(({ project }) => project.key === row?.filter?.project);
-  return (given ?? (await vscode.window.showQuickPick(items, { placeHolder, matchOnDetail: true })))?.project;
+  return (given ?? (await pickOne(items, { placeHolder, matchOnDetail: true })))?.project;
 }
 
 const namesakesOf = ({ suggestions }: ProjectList, { key }: ListedProject) =>
@@ -43,9 +43,9 @@ async function merge({ ask }: Connection, row: Row | undefined) {
   const first = await projectFor(row, firsts, 'Choose the project to merge others into');
   if (!first) return undefined;
   const others = list.projects.filter((project) => project !== first);
-  const picked = await vscode.window.showQuickPick(
+  const picked = await pickMany(
     itemsFor(others, ({ key }) => namesakesOf(list, first).includes(key)),
-    { placeHolder: `Choose the projects that are part of ${first.label}`, canPickMany: true, matchOnDetail: true },
+    { placeHolder: `Choose the projects that are part of ${first.label}`, matchOnDetail: true },
   );
   if (!picked?.length) return undefined;
   // A main folder is one project's alone, where a bare name can stand for several.
@@ -66,9 +66,9 @@ async function split({ ask }: Connection, row: Row | undefined) {
     'Choose the project to split',
   );
   if (!project) return undefined;
-  const picked = await vscode.window.showQuickPick(
+  const picked = await pickMany(
     project.checkouts.map(({ id, sessions }) => ({ label: literal(id), description: plural(sessions, 'session'), id })),
-    { placeHolder: `Choose the folders that are not part of ${project.label}`, canPickMany: true },
+    { placeHolder: `Choose the folders that are not part of ${project.label}` },
   );
   return picked?.length ? ask('splitProject', { checkouts: picked.map(({ id }) => id) }) : undefined;
 }

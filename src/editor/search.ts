@@ -4,6 +4,7 @@ import { formatTitle, formatWallClock } from '../format/units';
 import type { Match } from '../queries/search';
 import { formatFoundIn, formatSearchCount, formatSearchGaps, isFinished, searching } from '../reports/search';
 import type { Connection } from './connection';
+import { askText } from './dialogs';
 import { literal } from './literal';
 import type { Panel } from './panel';
 
@@ -20,11 +21,12 @@ const itemOf = (match: Match) => ({
 
 /** Asks for words, and lists their matches in all history as they are found. Closing the list cancels the search. */
 export async function searchSessions(connection: Connection, panel: Panel): Promise<void> {
-  const text = await vscode.window.showInputBox({ prompt: 'Words to find in prompts, replies and commands' });
+  const text = await askText({ prompt: 'Words to find in prompts, replies and commands' });
   if (!text?.trim()) return;
 
   const list = vscode.window.createQuickPick<ReturnType<typeof itemOf>>();
   let isOpen = true;
+  list.ignoreFocusOut = true;
   list.matchOnDescription = true;
   list.matchOnDetail = true;
   list.keepScrollPosition = true;

@@ -1,9 +1,9 @@
-import * as vscode from 'vscode';
 import { dotted } from '../format/text';
 import { formatCost, formatTitle, formatWallClock } from '../format/units';
 import type { SessionView } from '../queries/sessions';
 import { runCommand } from './commands';
 import type { Connection } from './connection';
+import { pickOne } from './dialogs';
 import { formatOrigin } from './figures';
 import { literal } from './literal';
 import { notify } from './notices';
@@ -26,5 +26,5 @@ export async function pickSession(connection: Connection, placeHolder: string): 
       dotted(formatCost(session.cost), formatOrigin(session), formatWallClock(session.startedAtWallClock)),
     ),
   }));
-  return (await vscode.window.showQuickPick(items, { placeHolder, matchOnDetail: true }))?.session;
+  return (await pickOne(items, { placeHolder, matchOnDetail: true }))?.session;
 }

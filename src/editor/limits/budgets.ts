@@ -4,7 +4,7 @@ import { formatUsd } from '../../format/units';
 import { budgetMessage } from '../../reports/brief-limits';
 import { registerCommands, registerOwnDataCommands, runCommand } from '../commands';
 import type { Connection } from '../connection';
-import { askNumber } from '../dialogs';
+import { askNumber, pickMany, pickOne } from '../dialogs';
 import { notifyOnce } from '../notices';
 import { askForHome, openSettingsFile, warnOfBadSettings } from '../settings-file';
 import { whenSettled } from '../when-settled';
@@ -32,7 +32,7 @@ async function askForBudget({ ask }: Connection, known?: BudgetPeriod): Promise<
     ...choice,
     description: budgets[choice.period] ? formatUsd(budgets[choice.period]!) : '',
   }));
-  const period = known ?? (await vscode.window.showQuickPick(choices, { title: 'Set a budget for each…' }))?.period;
+  const period = known ?? (await pickOne(choices, { title: 'Set a budget for each…' }))?.period;
   if (!period) return;
   const usd = await askNumber({
     title: `Budget for each ${period}`,
@@ -51,9 +51,8 @@ async function askForBudget({ ask }: Connection, known?: BudgetPeriod): Promise<
 async function askForPlan({ ask }: Connection): Promise<void> {
   const [{ agents: all }, { plans }] = await Promise.all([ask('agents', {}), ask('spendingSettings', {})]);
   const choices = all.map(({ id, name }) => ({ id, label: name }));
-  const chosen = await vscode.window.showQuickPick(choices, {
+  const chosen = await pickMany(choices, {
     title: 'Which agents does the subscription cover?',
-    canPickMany: true,
   });
   if (!chosen?.length) return;
   const agents = chosen.map(({ id }) => id);

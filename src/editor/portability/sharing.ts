@@ -9,7 +9,7 @@ import { MINUTE_MS } from '../../model/calendar';
 import { leftText, roundText, sharingPreview, sharingQuestion, type Round } from '../../reports/sharing';
 import { registerOwnDataCommands } from '../commands';
 import type { Connection } from '../connection';
-import { askText, whileBusy } from '../dialogs';
+import { askText, pickMany, pickOne, whileBusy } from '../dialogs';
 import { literal } from '../literal';
 import { inform, notify, notifyOnce } from '../notices';
 
@@ -19,7 +19,7 @@ const READ_EVERY_MS = MINUTE_MS;
 const WRITE_EVERY_MS = 10 * MINUTE_MS;
 
 const pick = <Item extends vscode.QuickPickItem>(items: readonly Item[], placeHolder: string) =>
-  vscode.window.showQuickPick(items, { title: TITLE, placeHolder, ignoreFocusOut: true });
+  pickOne(items, { title: TITLE, placeHolder });
 
 const WAYS = [
   { label: 'With a team', detail: 'No titles, prompts or absolute paths', details: false, reads: true },
@@ -51,8 +51,8 @@ async function pickProjects({ ask }: Connection, choices: Choices, before: Choic
       ? []
       : { key, label: literal(label), description: plural(sessions, 'session'), picked: before?.includes(key) },
   );
-  const options = { title: TITLE, placeHolder: 'Choose the projects to share', ignoreFocusOut: true };
-  const chosen = await vscode.window.showQuickPick(items, { ...options, canPickMany: true });
+  const options = { title: TITLE, placeHolder: 'Choose the projects to share' };
+  const chosen = await pickMany(items, options);
   return chosen?.map(({ key }) => key);
 }
 

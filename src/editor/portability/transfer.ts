@@ -8,7 +8,7 @@ import { listOf } from '../../format/text';
 import { exportedText, importedText } from '../../reports/export';
 import { registerOwnDataCommands } from '../commands';
 import type { Connection } from '../connection';
-import { askText, whileBusy } from '../dialogs';
+import { askText, pickOne, whileBusy } from '../dialogs';
 import { literal } from '../literal';
 import { inform } from '../notices';
 import { workspacePaths } from '../workspace';
@@ -60,7 +60,7 @@ async function runExport(connection: Connection): Promise<void> {
   let request: Omit<ExportRequest, 'target'> = { format: 'jsonl', overwrite: true };
   const { own, others } = await connection.ask('peopleInHistory', {});
   for (const [placeHolder, choices] of Object.entries(exportChoices(others))) {
-    const choice = await vscode.window.showQuickPick(choices, { title: 'Export History', placeHolder });
+    const choice = await pickOne(choices, { title: 'Export History', placeHolder });
     if (!choice) return;
     request = { ...request, ...choice.request };
   }
@@ -94,7 +94,7 @@ async function importRequestFor(connection: Connection, file: string): Promise<I
     const keep = { label: 'Keep their names', detail: literal(listOf(people)) };
     const merge = { label: 'File them all under one name…', detail: 'Also moves those that you imported earlier' };
     const placeHolder = `It holds the sessions of ${people.length} people`;
-    const choice = await vscode.window.showQuickPick([keep, merge], { title, placeHolder, ignoreFocusOut: true });
+    const choice = await pickOne([keep, merge], { title, placeHolder });
     if (choice !== merge) return choice && { file };
   }
   const name = await askForName({

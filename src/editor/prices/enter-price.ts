@@ -1,11 +1,10 @@
-import * as vscode from 'vscode';
 import { isDay } from '../../model/calendar';
 import { distinct } from '../../model/collections';
 import { UNKNOWN_MODEL } from '../../model/session';
 import type { UserPrice } from '../../pricing/user-prices';
 import { formatPriceScope, formatRates, priceSetMessage } from '../../reports/prices';
 import type { Connection } from '../connection';
-import { askNumber, askText } from '../dialogs';
+import { askNumber, askText, pickOne } from '../dialogs';
 import { literal } from '../literal';
 import { inform } from '../notices';
 
@@ -25,7 +24,7 @@ async function chooseModel({ ask }: Connection, used: readonly string[]): Promis
     label: literal(model),
     description: ownModels.includes(model) ? 'has your price' : unpriced.includes(model) ? 'no price' : '',
   }));
-  return (await vscode.window.showQuickPick(choices, { title: 'Enter or remove a price for…' }))?.model;
+  return (await pickOne(choices, { title: 'Enter or remove a price for…' }))?.model;
 }
 
 /** Shows the prices that the model has from the user. Null to enter another, and undefined if the user gives up. */
@@ -39,7 +38,7 @@ async function chooseToRemove({ ask }: Connection, model: string): Promise<UserP
     detail: `${formatRates(price)}, per million tokens`,
   }));
   const choices = [{ price: null, label: '$(add) Enter a price' }, ...removals];
-  return (await vscode.window.showQuickPick(choices, { title: `Your prices for ${literal(model)}` }))?.price;
+  return (await pickOne(choices, { title: `Your prices for ${literal(model)}` }))?.price;
 }
 
 async function askPrice(model: string): Promise<UserPrice | undefined> {

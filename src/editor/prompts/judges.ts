@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { JudgeSetting } from '../../prompts/judges/judge';
 import { apiRoot } from '../../settings/addresses';
-import { askText } from '../dialogs';
+import { askText, pickOne } from '../dialogs';
 import { literal } from '../literal';
 import { editorModels, judgeName } from './editor-judge';
 import type { PromptServices } from './preview';
@@ -50,7 +50,7 @@ export async function addJudge(services: PromptServices): Promise<boolean> {
     description: 'Ollama, llama.cpp or any OpenAI-compatible',
     model: null,
   };
-  const choice = await vscode.window.showQuickPick([...own, other], {
+  const choice = await pickOne([...own, other], {
     title: 'Add a judge',
     placeHolder: 'Nothing is sent to it until you say so.',
   });

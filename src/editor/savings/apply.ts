@@ -7,6 +7,7 @@ import { dotted } from '../../format/text';
 import type { ProposedEdit, SettingTarget } from '../../queries/savings/apply';
 import { registerCommands } from '../commands';
 import type { Connection } from '../connection';
+import { pickOne } from '../dialogs';
 import { literal } from '../literal';
 import { inform, notify } from '../notices';
 import { isInWorkspace } from '../workspace';
@@ -50,7 +51,7 @@ async function pickTarget(targets: readonly Target[]): Promise<Target | undefine
     detail: target.warnings.length > 0 ? `$(warning) ${literal(doubtAbout(target))}` : undefined,
   }));
   const title = 'Choose the settings file to change';
-  return (await vscode.window.showQuickPick(items, { title, placeHolder: targets[0]!.lines.join('  ') }))?.target;
+  return (await pickOne(items, { title, placeHolder: targets[0]!.lines.join('  ') }))?.target;
 }
 
 /** A file that doesn't exist yet opens as an untitled one with its path, so that only saving creates it. */

@@ -3,6 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { resolvePath } from '../../model/paths';
 import { READERS } from '../../readers';
+import { pickOne } from '../dialogs';
 import { inform } from '../notices';
 import { installLauncher, launcherWord, updateLauncher } from './launcher';
 
@@ -41,7 +42,7 @@ function snippets() {
 export async function setUpCommandLine(context: vscode.ExtensionContext): Promise<void> {
   await installLauncher(FOLDER, programOf(context));
   addToTerminals(context);
-  const snippet = await vscode.window.showQuickPick(snippets(), {
+  const snippet = await pickOne(snippets(), {
     title: `turnmeter is installed in ${FOLDER}, and works in new terminals`,
     placeHolder: 'Copy a snippet for a terminal agent, or press Escape',
   });

@@ -42,6 +42,18 @@ export interface TreeContent {
   readonly message?: string;
 }
 
+/** With ids that are unique in the whole tree. */
+async function childrenOf(parent: Row): Promise<Row[]> {
+  const children = (await parent.children?.()) ?? [];
+  return children.map((row) => ({ ...row, id: `${parent.id}/${row.id}` }));
+}
+
+const failureRow = (parent: Row, error: Error): Row => ({
+  id: `${parent.id}/failure`,
+  label: `These rows could not be loaded. ${error.message}`,
+  icon: new vscode.ThemeIcon('error'),
+});
+
 /** Shows rows in a view. They are replaced only once the new ones are there, and not loaded while it is hidden. */
 export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
@@ -52,8 +64,11 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     this.loading = this.reload();
     return this.loading;
   }, REST_MS);
-  private readonly listener: vscode.Disposable;
+  private readonly listeners: vscode.Disposable;
   private rows: Row[] = [];
+  private readonly openIds = new Set<string>();
+  /** By their parent's id. Each refresh starts a new map. */
+  private loadedChildren = new Map<string, Row[]>();
   private loading: Promise<void> | undefined;
   private clearings = 0;
   /** The editor changes a description at once, but rows only when it next asks for them. */
@@ -64,7 +79,10 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     private readonly load: () => Promise<TreeContent>,
   ) {
     this.view = vscode.window.createTreeView(`turnmeter.${name}`, { treeDataProvider: this });
-    this.listener = this.view.onDidChangeVisibility(this.refresh);
+    this.listeners = vscode.Disposable.from(
+      this.view.onDidChangeVisibility(this.refresh),
+      this.view.onDidCollapseElement(({ element }) => this.openIds.delete(element.id)),
+    );
   }
 
   readonly refresh = (): void => {
@@ -76,6 +94,7 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     this.clearings++;
     this.showsDroppedRows ||= this.rows.length > 0;
     this.rows = [];
+    this.loadedChildren = new Map();
     this.changed.fire();
   }
 
@@ -88,9 +107,16 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     // The editor waits a fifth of a second after a change, so the first rows go out as the answer to its question.
     if (!parent && this.rows.length === 0) await this.loading;
     if (!parent) return this.rows;
-    // A failure shows in the view's message at the next refresh, rather than in a notification for each open row.
-    const children = await Promise.resolve(parent.children?.() ?? []).catch(() => []);
-    return children.map((row) => ({ ...row, id: `${parent.id}/${row.id}` }));
+    this.openIds.add(parent.id);
+    const loaded = this.loadedChildren;
+    try {
+      const children = loaded.get(parent.id) ?? (await childrenOf(parent));
+      loaded.set(parent.id, children);
+      return children;
+    } catch (error) {
+      // The editor would show a notification for each open row.
+      return [failureRow(parent, error as Error)];
+    }
   }
 
   getTreeItem(row: Row): vscode.TreeItem {
@@ -117,11 +143,27 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.refresher, this.listener, this.view, this.changed).dispose();
+    vscode.Disposable.from(this.refresher, this.listeners, this.view, this.changed).dispose();
   }
 
-  private show({ rows, description, message }: TreeContent): void {
+  /**
+   * While the editor waits for the children of open rows after a change, it closes any row that the user opens. So they
+   * are loaded before it hears of the change.
+   */
+  private async loadOpenRows(rows: Row[], loaded: Map<string, Row[]>): Promise<void> {
+    const open = rows.filter(({ id }) => this.openIds.has(id));
+    await Promise.all(
+      open.map(async (row) => {
+        const children = await childrenOf(row);
+        loaded.set(row.id, children);
+        await this.loadOpenRows(children, loaded);
+      }),
+    );
+  }
+
+  private show({ rows, description, message }: TreeContent, children: Map<string, Row[]>): void {
     this.rows = rows;
+    this.loadedChildren = children;
     this.view.description = description;
     this.view.message = message;
     this.changed.fire();
@@ -132,7 +174,9 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     if (this.showsDroppedRows) return;
     try {
       const content = await this.load();
-      if (clearings === this.clearings) this.show(content);
+      const children = new Map<string, Row[]>();
+      await this.loadOpenRows(content.rows, children);
+      if (clearings === this.clearings) this.show(content, children);
     } catch (error) {
       this.view.message = `This view could not be refreshed. ${plainLine((error as Error).message)}`;
     }
