@@ -70,7 +70,7 @@ test('muting a row that spans projects asks which, and says which', async () => 
   const { window } = editor;
   await window.clickAction(window.row('Savings', 'Retry loop'), 'Mute this kind of finding');
   await window.choice('site').waitFor();
-  await window.page.keyboard.press('Enter');
+  await window.input.press('Enter');
   await expect
     .poll(() => window.notifications())
     .toContainEqual(expect.stringMatching(/^Muted "Retry loop" in (shop and site|site and shop)\.$/));

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { ClaudeLog } from '../support/claude-log.js';
 import { jsonLines } from '../support/home.js';
-import { useEditor } from './harness.js';
+import { figures, useEditor } from './harness.js';
 
 function save(id, home) {
   const log = new ClaudeLog(id, { time: Date.now() - 600_000 }).prompt('Fix the cart.').call();
@@ -22,12 +22,15 @@ function idsInHistory() {
   return sessions.map(({ id }) => id).sort();
 }
 
-/** A teammate's sessions, in a repository with the name of the user's own. */
-function importFor(person, ids) {
+/** A teammate's sessions, in a repository with the name of the user's own. Returns once the editor has them too. */
+async function importFor(person, ids) {
   const [theirs, file] = [path.join(editor.home, person), path.join(editor.home, `${person}.jsonl`)];
   for (const id of ids) save(id, theirs);
   editor.cliOnHistory('export', file, '--home', theirs, '--as', person, '--force');
   editor.cliOnHistory('import', file);
+  await editor.window.openSidebar();
+  const allTime = `All time | ${figures(editor.cliOnHistory('summary').totals)}`;
+  await expect.poll(() => editor.window.rows('Usage')).toContain(allTime);
 }
 
 async function chooseToForget(kind, row) {
@@ -38,8 +41,7 @@ async function chooseToForget(kind, row) {
 
 test("forgetting a teammate's project leaves the user's own of that name", async () => {
   await expect.poll(() => editor.window.statusBar()).toContain('$');
-  importFor('design', ['design-1', 'design-2']);
-  await editor.window.page.waitForTimeout(1000);
+  await importFor('design', ['design-1', 'design-2']);
   await chooseToForget('A project', 'shop (imported)');
   await expect.poll(() => dialog().innerText()).toContain('2 sessions of design in shop (imported)');
   await editor.window.screenshot('forget-project');
@@ -49,13 +51,12 @@ test("forgetting a teammate's project leaves the user's own of that name", async
 });
 
 test("a person's import is removed as such, and can be imported again", async () => {
-  importFor('support', ['support-1']);
-  await editor.window.page.waitForTimeout(1000);
+  await importFor('support', ['support-1']);
   await chooseToForget('An import', 'support');
   await dialog().getByRole('button', { name: 'Remove', exact: true }).click();
   await notices().toContain('Removed 1 session');
   expect(idsInHistory()).toEqual(['own']);
-  importFor('support', ['support-1']);
+  await importFor('support', ['support-1']);
   expect(idsInHistory()).toEqual(['own', 'support-1']);
 });
 

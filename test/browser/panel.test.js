@@ -179,3 +179,13 @@ test('the filter outlives the panel too', async () => {
   await editor.window.command('Turnmeter: Open report');
   await textOf(editor.window.panel.getByRole('combobox', { name: 'Span' }).locator(':checked')).toBe('Last 7 days');
 });
+
+test('a list of choices stays open when the report takes the focus', async () => {
+  const { window } = editor;
+  await window.command('Turnmeter: Export history');
+  await window.choice('All history').waitFor();
+  await window.panel.getByRole('combobox', { name: 'Span' }).focus();
+  await window.choice('All history').click();
+  await window.choice('For a team').waitFor();
+  await window.input.press('Escape');
+});

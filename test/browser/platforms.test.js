@@ -23,10 +23,10 @@ describe('a fork that lacks or refuses the optional APIs', () => {
     await expect.poll(() => window.panelText()).toContain('$1.80');
     await window.command('Turnmeter: Set up the command line');
     await window.choice('Status line').waitFor();
-    await window.page.keyboard.press('Escape');
+    await window.input.press('Escape');
     await window.command('Turnmeter: Add a judge');
     await window.choice('A model at an endpoint').waitFor();
-    await window.page.keyboard.press('Escape');
+    await window.input.press('Escape');
     expect(await window.notifications()).toEqual([]);
   });
 });

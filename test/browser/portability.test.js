@@ -26,13 +26,13 @@ async function answer(title, text) {
   const { page } = editor.window;
   await page.locator('.quick-input-title', { hasText: title }).waitFor();
   await page.waitForTimeout(TOAST_PAUSE_MS);
-  await page.locator('.quick-input-box input').fill(text);
-  await page.keyboard.press('Enter');
+  await editor.window.input.fill(text);
+  await editor.window.input.press('Enter');
 }
 
 /** The file dialog fills in its default a moment after it opens. */
 async function chooseFile(title, file) {
-  await expect.poll(() => editor.window.page.locator('.quick-input-box input').inputValue()).toContain(editor.home);
+  await expect.poll(() => editor.window.input.inputValue()).toContain(editor.home);
   await answer(title, file);
 }
 

@@ -34,7 +34,7 @@ test('a suggested merge, a rename and a split show in the tree and on the comman
   await window.row('Usage', 'Merge the 2').click();
   await window.choice('suggested').waitFor();
   await window.screenshot('projects-merge');
-  await window.page.keyboard.press('Enter');
+  await window.input.press('Enter');
   await usage().toMatch(/Projects\n +shop \|/);
   expect(labels()).toEqual(['shop']);
 

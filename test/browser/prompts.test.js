@@ -53,8 +53,8 @@ const sent = () => [...modelRequests(editor.home), ...server.calls].map(({ text 
 async function type(title, text) {
   const { page } = editor.window;
   await page.locator('.quick-input-title', { hasText: title }).waitFor();
-  await page.locator('.quick-input-box input').fill(text);
-  await page.keyboard.press('Enter');
+  await editor.window.input.fill(text);
+  await editor.window.input.press('Enter');
 }
 
 test('the tab lists the clusters, and shows their words as text, masked', async () => {

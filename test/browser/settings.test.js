@@ -6,8 +6,10 @@ import { useEditor } from './harness.js';
 
 const HOUR_MS = 3_600_000;
 
-/** A zone in which it is between noon and one now. These names have the opposite sign of their offset. */
-const hoursBehind = new Date().getUTCHours() - 12;
+const NOW = new Date();
+
+/** A zone in which it is past two now, while the machine's has noon. These names have the opposite sign of their offset. */
+const hoursBehind = NOW.getUTCHours() - 14;
 const ZONE = `Etc/GMT${hoursBehind < 0 ? '' : '+'}${hoursBehind}`;
 
 const SETTINGS = `{
@@ -27,7 +29,8 @@ const editor = useEditor({
   settings: { 'turnmeter.timeZone': ZONE, 'turnmeter.statusBar': ['today'] },
   prepare({ home, workspace }) {
     // In any other zone, today has one of these more or fewer.
-    for (let ago = 0; ago < DAY_MS; ago += HOUR_MS)
+    const sinceFullHour = Date.now() - new Date(NOW).setUTCMinutes(0, 0, 0);
+    for (let ago = sinceFullHour; ago < DAY_MS; ago += HOUR_MS)
       claudeSession(home, { id: `at-${ago}`, cwd: workspace, title: 'Hourly', ago }).call();
     fs.mkdirSync(storeIn(home), { recursive: true });
     fs.writeFileSync(fileIn(home), SETTINGS);
@@ -39,8 +42,8 @@ const budget = (period) => editor.cliOnHistory('limits').budgets.find((each) => 
 
 test("the editor's time zone is the command line's too", async () => {
   await expect.poll(text).toContain(`"timeZone": "${ZONE}"`);
-  await expect.poll(() => editor.window.statusBar()).toBe('$5.85 today');
-  expect(budget('day').spent.costUsd).toBeCloseTo(13 * 0.45, 9);
+  await expect.poll(() => editor.window.statusBar()).toBe('$6.75 today');
+  expect(budget('day').spent.costUsd).toBeCloseTo(15 * 0.45, 9);
 });
 
 test('an unknown key is named with the nearest right one, and its line opens', async () => {

@@ -35,8 +35,8 @@ test('sharing is set up after a preview, and nothing is written before it', asyn
   const { page } = window;
   await expect.poll(() => window.statusBar()).toContain('$');
   await window.command('Turnmeter: Share history');
-  await expect.poll(() => page.locator('.quick-input-box input').inputValue()).toContain(editor.home);
-  await page.locator('.quick-input-box input').fill(`${folder()}/`);
+  await expect.poll(() => window.input.inputValue()).toContain(editor.home);
+  await window.input.fill(`${folder()}/`);
   await window.choice('.local').waitFor({ state: 'detached' });
   await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
   await window.enter('Which name goes on your sessions?', 'design');

@@ -122,7 +122,7 @@ test('"Add a home folder" says what to choose, and takes the home above a folder
   const { window, home, workspace } = editor;
   async function choose(folder) {
     await window.choice('..').waitFor();
-    await window.page.locator('.quick-input-box input').fill(`${folder}/`);
+    await window.input.fill(`${folder}/`);
     await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
   }
   const other = path.join(home, 'other');

@@ -15,6 +15,8 @@ export class Workbench {
     this.page = page;
     page.setDefaultTimeout(PATIENCE_MS);
     this.statusItem = page.locator('[id="turnmeter.turnmeter.cost"]');
+    /** The box of the open palette, list or question. Press keys on it: the report can take the focus at any moment. */
+    this.input = page.locator('.quick-input-box input');
     /** The report panel's own document, which lies two frames deep. */
     this.panel = page.frameLocator('iframe.webview').frameLocator('#active-frame');
   }
@@ -46,8 +48,8 @@ export class Workbench {
   /** Answers the input box whose title or prompt has this text. */
   async enter(question, text) {
     await this.page.locator('.quick-input-widget').getByText(question).first().waitFor();
-    await this.page.locator('.quick-input-box input').fill(text);
-    await this.page.keyboard.press('Enter');
+    await this.input.fill(text);
+    await this.input.press('Enter');
   }
 
   /** A further window, by default on the same folder, with an extension host of its own. */
@@ -71,8 +73,9 @@ export class Workbench {
   command(title) {
     return persist(async () => {
       await this.page.keyboard.press('F1');
-      await this.page.locator('.quick-input-box input').fill(`>${title}`, ATTEMPT);
-      await this.choice(title).click(ATTEMPT);
+      await this.input.fill(`>${title}`, ATTEMPT);
+      // Until the palette has marked the typed words, its rows are those of an earlier list, and about to be reused.
+      await this.page.locator('.quick-input-list .highlight', { hasText: title }).first().click(ATTEMPT);
     });
   }
 
@@ -113,16 +116,29 @@ export class Workbench {
   }
 
   collapse(view, text) {
-    return this.expand(view, text, false);
+    return persist(() => this.#turnTwistie(this.row(view, text), false));
   }
 
-  expand(view, text, isExpanded = true) {
+  /** Returns once the row's first child is drawn. Until then, a refresh that is under way can close the row again. */
+  expand(view, text) {
     const row = this.row(view, text);
     return persist(async () => {
-      if ((await row.getAttribute('aria-expanded', ATTEMPT)) !== String(isExpanded))
-        await row.locator('.monaco-tl-twistie').click(ATTEMPT);
-      await row.and(this.page.locator(`[aria-expanded="${isExpanded}"]`)).waitFor(ATTEMPT);
+      await this.#turnTwistie(row, true);
+      const { index, level } = await row.evaluate(
+        ({ dataset, ariaLevel }) => ({ index: Number(dataset.index), level: Number(ariaLevel) }),
+        null,
+        ATTEMPT,
+      );
+      await this.view(view)
+        .locator(`${ROWS}[data-index="${index + 1}"][aria-level="${level + 1}"]`)
+        .waitFor(ATTEMPT);
     });
+  }
+
+  async #turnTwistie(row, isExpanded) {
+    if ((await row.getAttribute('aria-expanded', ATTEMPT)) !== String(isExpanded))
+      await row.locator('.monaco-tl-twistie').click(ATTEMPT);
+    await row.and(this.page.locator(`[aria-expanded="${isExpanded}"]`)).waitFor(ATTEMPT);
   }
 
   /** Clicks one of the buttons that a row, or a view's title, shows under the pointer. */
