@@ -4,7 +4,7 @@ import { plus, sumOf } from '../model/tokens';
 import { settle, type Charge } from './attribution/claims';
 import type { Ledger } from './attribution/ledger';
 import { DETECTORS, type Finding, type FindingKind } from './detectors';
-import { isSmall, severityOf, type Detection } from './detectors/detector';
+import { isNamedFree, isSmall, severityOf, type Detection } from './detectors/detector';
 import { nearestCall, type BucketOf } from './usage';
 
 /** What a finding comes to in one of its session's buckets. A filter takes some buckets, and so some parts. */
@@ -65,6 +65,8 @@ function findingsIn(ledger: Ledger, session: Session, sessionUsd: number | null,
     if (parts.length === 0)
       parts.push({ bucket: nearest ? bucketOf(nearest) : 0, costUsd: claims ? null : shownUsd, wasteUsd: null });
     const costUsd = sumOf(parts, (part) => part.costUsd);
+    const model = nearest ? modelOf(nearest) : UNKNOWN_MODEL;
+    const isCheap = isSmall(costUsd ?? (isNamedFree(model) ? 0 : null), tokens, sessionUsd, smallUsd);
     const finding: Finding = {
       id: `${session.key}/${thread.id}/${kind}/${ordinal}`,
       kind,
@@ -74,10 +76,10 @@ function findingsIn(ledger: Ledger, session: Session, sessionUsd: number | null,
       thread: thread.id,
       call,
       time,
-      model: nearest ? modelOf(nearest) : UNKNOWN_MODEL,
+      model,
       severity: severityOf(costUsd),
       cause,
-      folded: !isActionable ? 'no-action' : isSmall(costUsd, tokens, sessionUsd, smallUsd) ? 'small' : null,
+      folded: !isActionable ? 'no-action' : isCheap ? 'small' : null,
       subject,
       message,
       tokens,

@@ -10,7 +10,7 @@ import { sumOf } from '../model/tokens';
 import { bucketTest, type BucketColumns, type Rollups } from '../rollups';
 import { readSettings } from '../settings';
 import type { History } from './history';
-import { completed, isCompared, isMootExpiry, projectFindings } from './project-findings';
+import { completed, isCompared, isMoot, mayBeMoot, projectFindings } from './project-findings';
 import { Rows, costIn } from './rows';
 import type { Selected, Selection } from './selection';
 
@@ -37,6 +37,8 @@ export interface Found
   parts(): readonly FindingPart[];
   sentence(history: History): string;
   /** As it is stored, with the dollars of all its parts. */
+  stored(): Finding;
+  /** The same, with what other sessions add to it. */
   whole(history: History): Finding;
 }
 
@@ -45,7 +47,8 @@ function storedFinding(session: Selected, row: number, selected: readonly Findin
   const { items } = session.columns.findings;
   const id = session.key + items.id.at(row);
   const kind = items.kind.at(row);
-  const whole = (history: History) => completed(history, session, Object.assign(items.at(row), { id }));
+  const stored = () => Object.assign(items.at(row), { id });
+  const whole = (history: History) => completed(history, session, stored());
   return {
     session,
     id,
@@ -60,6 +63,7 @@ function storedFinding(session: Selected, row: number, selected: readonly Findin
     wasteUsd: selected ? sumOf(selected, ({ wasteUsd }) => wasteUsd) : items.wasteUsd.at(row),
     parts: () => selected ?? session.columns.findingParts.items.at(row),
     sentence: (history) => (isCompared(kind) ? whole(history).message : items.message.at(row)),
+    stored,
     whole,
   };
 }
@@ -94,8 +98,9 @@ export function findingsIn(history: History, { sessions }: Pick<Selection, 'sess
     for (const finding of ofProject(session)) {
       // A finding about a whole project stands at the start of its latest session.
       const parts = [{ bucket: 0, costUsd: finding.costUsd, wasteUsd: finding.wasteUsd }];
+      const whole = () => finding;
       if (bucketTest(session)(0))
-        found.push({ ...finding, session, parts: () => parts, sentence: () => finding.message, whole: () => finding });
+        found.push({ ...finding, session, parts: () => parts, sentence: () => finding.message, stored: whole, whole });
     }
   }
   return found;
@@ -135,29 +140,22 @@ export const markOf = (id: string): string => idOf(id).toString(36);
 
 export type FoldingOf = (found: Found) => Folded | null;
 
-/** It takes the whole finding, and so is remembered until history changes. */
-const mootTests = new WeakMap<Rollups, (found: Found) => boolean>();
-
-function mootTestOf(history: History): (found: Found) => boolean {
-  const test =
-    mootTests.get(history.rollups) ??
-    oncePer((found: Found) => isMootExpiry(history, found.session, found.whole(history)));
-  mootTests.set(history.rollups, test);
-  return test;
-}
+/** Making a finding whole is slow, so each answer is kept until history changes. */
+const mootTestIn = oncePer((rollups: Rollups) =>
+  oncePer((found: Found) => isMoot(rollups, found.session, found.stored())),
+);
 
 /** Tells why a finding is folded, now that the user has had their say. */
 export function foldingIn(history: History): FoldingOf {
   const { dismissedFindings, mutedFindings } = readSettings(history.options.store);
-  const isMoot = mootTestOf(history);
+  const hasNoPoint = mootTestIn(history.rollups);
   const dismissed = new Set(dismissedFindings);
   const mutes = mutedFindings.map(({ kind, project }) => ({ kind, project: history.projects.keyNow(project) }));
   return (found) => {
     const { id, kind, session, folded } = found;
     if (mutes.some((muted) => muted.kind === kind && muted.project === session.origin.project)) return 'muted';
     if (dismissed.size > 0 && dismissed.has(markOf(id))) return 'dismissed';
-    const mayBeMoot = kind === 'cache-expired' && folded !== 'no-action';
-    return mayBeMoot && isMoot(found) ? 'no-action' : folded;
+    return folded !== 'no-action' && mayBeMoot(kind) && hasNoPoint(found) ? 'no-action' : folded;
   };
 }
 
@@ -167,15 +165,17 @@ export function findingViews(
   findings: readonly Found[],
   foldingOf = foldingIn(history),
 ): FindingView[] {
-  const viewOf = (found: Found): FindingView =>
-    Object.assign({}, found.whole(history), costOfFindings([found]), {
+  const viewOf = (found: Found): FindingView => {
+    const folded = foldingOf(found);
+    return Object.assign({}, found.whole(history), costOfFindings([found]), {
       wasteUsd: found.wasteUsd,
       sessionKey: found.session.key,
       project: found.session.origin.project,
       projectLabel: history.projects.labelOf(found.session.origin.project),
       checkout: found.session.origin.checkout,
-      folded: foldingOf(found),
-      shown: foldingOf(found) === null,
+      folded,
+      shown: folded === null,
     });
+  };
   return findings.map(viewOf).sort(mostExpensiveFirst);
 }

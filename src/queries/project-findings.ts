@@ -2,9 +2,10 @@
 import type { Finding, FindingKind } from '../analysis/detectors';
 import { READ_FIRST, FEWEST_FOR_A_HABIT } from '../analysis/detectors/blind-edit';
 import { mootExpiries } from '../analysis/detectors/cache-expired';
-import { instructionAction } from '../analysis/detectors/detector';
+import { FEWEST_TOKENS_TO_TRIM, instructionAction } from '../analysis/detectors/detector';
 import { smallestStarts, withSmallestStart } from '../analysis/detectors/instructions';
 import { compareText, groupBy } from '../model/collections';
+import { relativeTo } from '../model/paths';
 import type { SessionKey } from '../model/session';
 import type { History } from './history';
 import { lazy, memoized, oncePer } from '../model/memo';
@@ -58,6 +59,18 @@ const cacheUsesOf = (sessions: readonly Selected[]) =>
     costUsd: columns.row.cost.costUsd.at(at),
   }));
 
+/** Names a file alike in all of a project's clones. */
+const inCheckout = (path: string, { origin }: Selected) => relativeTo(path, origin.checkout);
+
+/** Each instruction file's size in the latest of these sessions that had it. */
+function latestFileTokens(sessions: readonly Selected[]): Map<string, number | null> {
+  const sizes = new Map<string, number | null>();
+  for (const { session } of startsOf(sessions))
+    for (const { name, tokens } of session.columns.breakdown.standing.file.at(session.at))
+      sizes.set(inCheckout(name, session), tokens);
+  return sizes;
+}
+
 /** One person's settings hold for all of these sessions. */
 const setupOf = ({ origin }: Selected) => `${origin.home}\n${origin.project}`;
 
@@ -67,6 +80,7 @@ function peersAmong(sessions: readonly Selected[]) {
   const setups = lazy(() => groupBy(sessions, setupOf));
   return {
     mootExpiriesIn: memoized((setup: string) => mootExpiries(cacheUsesOf(setups().get(setup) ?? []))),
+    fileTokensIn: memoized((setup: string) => latestFileTokens(setups().get(setup) ?? [])),
     smallestStart: (key: SessionKey) => smallestStartsIn(sessions).get(key)!,
     editsBlindly: memoized((project: string | null) => isHabit(projects.get(project) ?? [])),
     /** Each home has its own tools, so a teammate's use of one says nothing of the user's. */
@@ -92,9 +106,22 @@ export function completed(history: History, { key, origin }: Selected, finding: 
   return { ...finding, action: instructionAction({ agent }, READ_FIRST) };
 }
 
+type MootTest = (peers: ReturnType<typeof peersAmong>, session: Selected, finding: Finding) => boolean;
+
+const MOOT_TESTS: Partial<Record<FindingKind, MootTest>> = {
+  'cache-expired': (peers, session, finding) => peers.mootExpiriesIn(setupOf(session))(finding),
+  'blind-edit': (peers, { origin }) => !peers.editsBlindly(origin.project),
+  'heavy-instructions': (peers, session, { file }) => {
+    const tokensNow = peers.fileTokensIn(setupOf(session)).get(inCheckout(file as string, session));
+    return (tokensNow ?? Infinity) < FEWEST_TOKENS_TO_TRIM;
+  },
+};
+
+export const mayBeMoot = (kind: FindingKind): boolean => kind in MOOT_TESTS;
+
 /** Whether the user's other sessions show that a finding's action is already taken, or would not pay. */
-export const isMootExpiry = (history: History, session: Selected, finding: Finding): boolean =>
-  peersIn(history.rollups)(session.origin.agent).mootExpiriesIn(setupOf(session))(finding);
+export const isMoot = (rollups: Rollups, session: Selected, finding: Finding): boolean =>
+  MOOT_TESTS[finding.kind]?.(peersIn(rollups)(session.origin.agent), session, finding) ?? false;
 
 /** Gives the findings about a whole project, which go to an agent's latest session in it. */
 export function projectFindings(history: History): (session: Selected) => readonly Finding[] {

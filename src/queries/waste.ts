@@ -24,8 +24,8 @@ import { selectionCost } from './totals';
 
 const MOST_FINDINGS_OF_A_GROUP = 20;
 const MOST_FOLDED = 100;
-/** Waste that is small each time is a habit once it adds up to this. */
-const HABIT_USD = 1;
+/** Waste that is small each time is a habit once it adds up to this, and to this share of the sessions that had it. */
+const HABIT = { usd: 1, share: 0.02 };
 
 export interface WasteRequest {
   readonly filter?: Filter;
@@ -61,12 +61,19 @@ export interface FindingGroup<F = FindingView> extends Cost, Cause {
   readonly findings: readonly F[];
 }
 
+function isHabit(small: readonly Found[]): boolean {
+  const usd = sumOf(small, ({ wasteUsd }) => wasteUsd) ?? 0;
+  if (usd < HABIT.usd) return false;
+  const sessions = distinct(small.map(({ session }) => session));
+  return usd >= HABIT.share * (sumOf(sessions, ({ columns, at }) => columns.row.cost.costUsd.at(at)) ?? 0);
+}
+
 /** Those of one cause that are worth listing. */
 export function listedAmong(group: readonly Found[], foldingOf: FoldingOf): Found[] {
   const shown = group.filter((found) => foldingOf(found) === null);
   if (shown.length > 0) return shown;
   const small = group.filter((found) => foldingOf(found) === 'small');
-  return (sumOf(small, ({ wasteUsd }) => wasteUsd) ?? 0) >= HABIT_USD ? small : [];
+  return isHabit(small) ? small : [];
 }
 
 const inProject = ({ projects }: History, key: string | null): InProject => ({

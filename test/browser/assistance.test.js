@@ -151,7 +151,7 @@ test('a live loop warns once over two windows, never for history or another proj
 
   const session = loop('live', 'Fix the checkout');
   const warning =
-    'Claude Code is in a retry loop that has cost $1.35 so far, in "Fix the checkout". The same npm test call failed 3 times in a row, with nothing changed between tries.';
+    'Claude Code is in a retry loop that has cost $1.35 so far, in "Fix the checkout". The same command, which began with npm test, failed 3 times in a row, with nothing changed between tries.';
   await expect.poll(warnings).toEqual([warning]);
   const toldWindow = async () => ((await warningsOf(windows[0])).length > 0 ? windows[0] : windows[1]);
   const first = await toldWindow();

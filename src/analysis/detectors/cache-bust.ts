@@ -5,7 +5,8 @@ import { contextTokens, sumOf } from '../../model/tokens';
 import type { Ledger } from '../attribution/ledger';
 import { cacheLifeAt, type Rebuild } from '../attribution/rebuilds';
 import { hasExpired, rebuildFinding } from './cache-expired';
-import { compactAction, defineDetector, isAttended, isWorthCompacting, type Detection } from './detector';
+import { compactAction, defineDetector, isAttended, type Detection } from './detector';
+import { hitLimit, paysToCompact } from './pauses';
 
 const BETWEEN_TASKS = 'between tasks: a shorter context is cheaper to rebuild';
 
@@ -87,6 +88,7 @@ function explained(ledger: Ledger, rebuild: Rebuild, causes: readonly string[], 
   // A command or a skill can name a model for its own turn, so the user chose neither that nor the change back.
   const isReturn = causes.includes('model') && lastOnModelOf(thread, rebuild.call) !== -1;
   const isByUser = !isReturn && turns[0] !== turns[1] && turns.every((turn) => !turn?.prompt?.command);
+  const couldCompact = isByUser && isAttended(thread, session) && !hitLimit(thread, rebuild);
   const isChoice = causes.some((cause) => CHOICES.includes(cause));
   const loadedTool =
     !isChoice &&
@@ -105,7 +107,7 @@ function explained(ledger: Ledger, rebuild: Rebuild, causes: readonly string[], 
       session,
       isChoice ? `before you change the ${listOf(causes.filter((one) => CHOICES.includes(one)))}` : BETWEEN_TASKS,
     ),
-    isActionable: isChoice && isByUser && isAttended(thread, session) && isWorthCompacting(ledger, rebuild.previous),
+    isActionable: isChoice && couldCompact && paysToCompact(ledger, rebuild),
     details: { causes, rebuilds: 1 },
   };
 }

@@ -49,13 +49,18 @@ const isBridgeable = (thread: Thread, rebuild: Rebuild) =>
 
 /** What the one-hour cache would have saved this thread: the shorter breaks, less its surcharge on all other writes. */
 function longCacheSaving({ thread, prices, rebuilds }: Ledger): number {
-  const bridged = new Map(rebuilds.filter((one) => isBridgeable(thread, one)).map((one) => [one.call, one.lost]));
-  return thread.calls.reduce((usd, { fact, rates }, call) => {
-    if (!rates || fact.cacheWrite1h !== 0) return usd;
-    const written = Math.max(0, (fact.cacheWrite ?? 0) - (bridged.get(call) ?? 0));
-    const saved = bridged.has(call) ? (prices[call]?.rebuildUsd ?? 0) : 0;
-    return usd + saved - written * (rates.cacheWrite1h - rates.cacheWrite);
-  }, 0);
+  const bridged = rebuilds.filter((rebuild) => isBridgeable(thread, rebuild));
+  const sparedTokens = new Map(bridged.map(({ call, lost }) => [call, lost]));
+  let sparedUsd = 0;
+  let surchargeUsd = 0;
+  thread.calls.forEach(({ fact, rates }, call) => {
+    const usedShortCache = fact.cacheWrite1h === 0;
+    if (!rates || !usedShortCache) return;
+    if (sparedTokens.has(call)) sparedUsd += prices[call]?.rebuildUsd ?? 0;
+    const stillWritten = Math.max(0, (fact.cacheWrite ?? 0) - (sparedTokens.get(call) ?? 0));
+    surchargeUsd += stillWritten * (rates.cacheWrite1h - rates.cacheWrite);
+  });
+  return sparedUsd - surchargeUsd;
 }
 
 /** How a session's main thread used the cache. */

@@ -1,14 +1,25 @@
 import { formatPercent, formatTokens, formatUsd } from '../../format/units';
-import { costAt, modelOf, type Call, type Session } from '../../model/session';
+import { costAt, modelOf, type Call, type Session, type Thread } from '../../model/session';
 import { contextTokens } from '../../model/tokens';
 import type { Ledger } from '../attribution/ledger';
 import { SOURCES } from '../attribution/receipt';
 import { BASELINE, type PieceIndex } from '../attribution/stretch';
 import { modelsWithUnknownWindow } from '../context';
-import { atCall, compactAction, evidenceAt, shortPath, toolLabel, defineDetector, type Detection } from './detector';
+import {
+  atCall,
+  compactAction,
+  evidenceAt,
+  isAttended,
+  shortPath,
+  toolLabel,
+  defineDetector,
+  type Detection,
+} from './detector';
 
 const FULL_SHARE = 0.8;
 const MOST_PIECES = 3;
+/** With fewer calls to come before the end or a compaction, compacting saves little. */
+const FEWEST_CALLS_TO_COME = 10;
 
 const isFull = ({ fact, window }: Call) => window !== null && contextTokens(fact) >= FULL_SHARE * window;
 
@@ -38,6 +49,12 @@ function surchargeOf({ fact, rates, longContext }: Call, shorter: Call | undefin
   return costAt(rates, fact) - costAt(shorter.rates, fact);
 }
 
+/** How many calls went on with this context. */
+function callsToCome({ calls, marks }: Thread, index: number): number {
+  const compaction = marks.find(({ fact, afterCalls }) => fact.kind === 'compaction' && afterCalls > index);
+  return (compaction?.afterCalls ?? calls.length) - index - 1;
+}
+
 function pressureAt(ledger: Ledger, index: number, share: number | null, session: Session): Detection {
   const { thread, prices } = ledger;
   const call = thread.calls[index]!;
@@ -59,6 +76,7 @@ function pressureAt(ledger: Ledger, index: number, share: number | null, session
     shownUsd: carryUsd,
     evidence: [evidenceAt('Call', call.fact)],
     action: compactAction(session, 'between tasks'),
+    isActionable: isAttended(thread, session) && callsToCome(thread, index) >= FEWEST_CALLS_TO_COME,
     details: {
       share,
       largest: largestPieces(ledger, index, session),

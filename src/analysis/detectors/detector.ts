@@ -51,6 +51,9 @@ const LARGE_SHARE = 0.25;
 /** Stands in for `SMALL_USD` where the model has no price. */
 const SMALL_TOKENS = 50_000;
 
+/** Gateways name their free models so, and change them faster than a price list follows. */
+export const isNamedFree = (model: string): boolean => /[-:]free$/.test(model);
+
 export const isSmall = (
   usd: number | null,
   tokens: number | null,
@@ -61,6 +64,9 @@ export const isSmall = (
 
 /** A compaction pays for a summary, and the agent then keeps or reads again some 30,000 tokens. Less saves only cents. */
 const FEWEST_TOKENS_TO_COMPACT = 70_000;
+
+/** Trimming less than this from the start of every call is not worth the trouble. */
+export const FEWEST_TOKENS_TO_TRIM = 5000;
 
 /** Whether a call's context held enough conversation that compacting it, or leaving it behind, clearly pays. */
 export function isWorthCompacting(ledger: Ledger, call: number): boolean {
@@ -123,6 +129,10 @@ export const compactAction = ({ agent: { compactCommand } }: Session, when: stri
 
 /** A shell command goes by its verb. */
 export const toolLabel = ({ fact }: ToolCall): string => fact.verb ?? fact.name;
+
+/** For a sentence. A chain of commands is logged by its first, so that is all that can be said of it. */
+export const toolPhrase = (toolCall: ToolCall): string =>
+  toolCall.fact.verb === null ? toolCall.fact.name : `a command that began with ${toolCall.fact.verb}`;
 
 export const shortPath = (path: string, { cwd, project }: Session): string =>
   relativeTo(relativeTo(path, cwd), project);

@@ -7,13 +7,21 @@ import { sumOf } from '../../model/tokens';
 import { tokensIn } from '../attribution/estimates';
 import type { Ledger } from '../attribution/ledger';
 import { standingOf, standingTokens } from '../attribution/standing';
-import { atCall, evidenceAt, shortPath, defineDetector, SMALL_USD, type Detection } from './detector';
+import {
+  atCall,
+  evidenceAt,
+  shortPath,
+  defineDetector,
+  FEWEST_TOKENS_TO_TRIM,
+  SMALL_USD,
+  type Detection,
+} from './detector';
 
 const LARGE_START_TOKENS = 40_000;
 const COMPARED_MS = 30 * DAY_MS;
 const HEAVY_FILE_TOKENS = 2500;
-/** Trimming less than this from the start of every call is not worth the trouble. */
-const FEWEST_TOKENS_TO_TRIM = 5000;
+/** If the log names less of a starting context, trimming what it names leaves the start about as large. */
+const LEAST_KNOWN_SHARE = 0.25;
 const MOST_LISTED = 10;
 
 /** The instruction files, servers and skills that are known to be in every call, the largest first. */
@@ -26,8 +34,7 @@ function contentsOf(ledger: Ledger, session: Session) {
     skills,
   ]
     .filter(({ tokens }) => tokens)
-    .sort((a, b) => b.tokens! - a.tokens!)
-    .slice(0, MOST_LISTED);
+    .sort((a, b) => b.tokens! - a.tokens!);
 }
 
 export const systemPromptTax = defineDetector({
@@ -43,7 +50,8 @@ export const systemPromptTax = defineDetector({
     const contents = contentsOf(ledger, session);
     const usd = sumOf(pieces, (piece) => ledger.entryAndCarryUsd(piece));
     // The rest is the agent's own, as far as the log shows.
-    const knownTokens = sumOf(contents, (item) => item.tokens) ?? 0;
+    const knownShare = (sumOf(contents, (item) => item.tokens) ?? 0) / tokens;
+    const listed = contents.slice(0, MOST_LISTED).map((item) => `${item.name}: ${formatTokens(item.tokens)} tokens`);
     const request = `Every call in this project starts with ${formatTokens(tokens)} tokens. List the instruction files, MCP servers, plugins and skills that you load at the start, and say which this project could do without.`;
     return [
       {
@@ -53,12 +61,12 @@ export const systemPromptTax = defineDetector({
         message: `Every call carried ${formatTokens(tokens)} tokens of system prompt, tool definitions and instructions.`,
         tokens,
         shownUsd: usd,
-        isActionable: knownTokens >= FEWEST_TOKENS_TO_TRIM && ((usd ?? 0) * knownTokens) / tokens >= SMALL_USD,
+        isActionable: knownShare >= LEAST_KNOWN_SHARE && (usd ?? 0) * knownShare >= SMALL_USD,
         evidence: [evidenceAt('First call', thread.calls[firstStep]!.fact)],
         action: {
           type: 'copy',
           label: 'Copy what is known to be in it, with a request to trim it',
-          text: [request, ...contents.map((item) => `${item.name}: ${formatTokens(item.tokens)} tokens`)].join('\n- '),
+          text: [request, ...listed].join('\n- '),
         },
         details: {},
       },

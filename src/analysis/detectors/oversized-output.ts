@@ -16,8 +16,8 @@ import {
 /** How many tokens a result may have. */
 const ALLOWANCE = { generated: 2000, shell: 5000, other: 10_000 };
 const FEWEST_EXCESS_TOKENS = 1000;
-/** At this many times its allowance, a result is large by any standard. */
-const CLEARLY_OVER = 1.5;
+/** From this size, output is clearly more than was wanted. Most agents cut a command's output short of the second. */
+const FEWEST_TOKENS_OF_NOISE = { check: 7500, search: 15_000 };
 
 /** A dependency's source, as under `vendor` or `node_modules`, is read on purpose like any other. */
 const GENERATED =
@@ -28,7 +28,7 @@ const READ_WHOLE = /(?:\/skill\.md|\.diff|\.patch)$/i;
 
 const SHOWS_DIFF = /^(?:git (?:diff|show)|gh pr diff)$/;
 
-const LISTS = /^(?:ls|tree|git log)$/;
+const SEARCHES_OR_LISTS = /^(?:rg|grep|git grep|find|fd|ls|tree)$/;
 
 /** A command of several parts is logged by its first, and these only print a heading. */
 const HEADINGS = /^(?:echo|printf|pwd)$/;
@@ -53,21 +53,27 @@ function causeOf(toolCall: ToolCall): string {
 
 /** An instruction that would have kept a tool call's output short. */
 function remedyFor(toolCall: ToolCall, generated: string | undefined): string {
-  const { reads, searches, verb } = toolCall.fact;
+  const { action, reads, searches, verb } = toolCall.fact;
   if (generated !== undefined) return `Don't read generated files such as ${baseName(generated)} whole: search them.`;
   if (reads.length > 0 && !searches) return 'Search a long file first, then read only the lines that you need.';
   const cause = causeOf(toolCall);
   const quietForm = QUIET_FORMS.find(([causes]) => causes.test(cause));
   if (quietForm) return quietForm[1];
+  // In a chain such as `npm ci && npm test`, the check is not the part that gives the verb.
+  if (action === 'check') return 'Send the output of tests, builds and linters to a file, and read only its end.';
   return verb === null
     ? `Ask ${cause} for less at a time: use its filters and limits.`
     : `Send the output of \`${cause}\` to a file, and read only its end or what a search finds in it.`;
 }
 
-/** Output that was mostly not what the agent was after. A file, a diff or an issue that it asked for may be needed whole. */
-function isNoise({ fact: { action, reads, searches, statusLost, verb } }: ToolCall): boolean {
-  if (reads.length > 0 || SHOWS_DIFF.test(verb ?? '')) return false;
-  return action === 'check' ? !statusLost : searches || LISTS.test(verb ?? '');
+/** Output that was mostly not what the agent was after. A file, a diff, an issue or errors may be needed whole. */
+function isNoise({ fact, result }: ToolCall, tokens: number): boolean {
+  const { action, reads, role, statusLost } = fact;
+  const verb = fact.verb ?? '';
+  if (reads.length > 0 || SHOWS_DIFF.test(verb) || result?.status !== 'ok') return false;
+  if (action === 'check') return !statusLost && !result.running && tokens >= FEWEST_TOKENS_OF_NOISE.check;
+  // A search further down a chain of commands may have printed little of it.
+  return (role === 'search' || SEARCHES_OR_LISTS.test(verb)) && tokens >= FEWEST_TOKENS_OF_NOISE.search;
 }
 
 /** Tells whether a read was the work itself, as of a file that a prompt names or that the thread edits. */
@@ -117,7 +123,7 @@ export const oversizedOutput = defineDetector({
         claims: [{ of: 'piece', piece, share: (tokens - allowance) / entered[piece]! }],
         evidence: evidenceOf('Tool call', toolCall),
         action: instructionAction(session, remedyFor(toolCall, generated)),
-        isActionable: generated !== undefined || (isNoise(toolCall) && tokens >= CLEARLY_OVER * allowance),
+        isActionable: generated === undefined ? isNoise(toolCall, tokens) : reads.length === 1,
         details: { tool: name, allowance },
       });
     }

@@ -5,10 +5,10 @@ import type { Action } from '../../model/finding';
 import type { Session, Thread, ToolCall } from '../../model/session';
 import type { Ledger } from '../attribution/ledger';
 import type { Rebuild } from '../attribution/rebuilds';
-import { compactAction, isAttended, isWorthCompacting, SMALL_USD, toolLabel } from './detector';
+import { compactAction, isAttended, isWorthCompacting, SMALL_USD, toolPhrase } from './detector';
 
-/** A shorter pause, as to read or think, comes unplanned, so nobody compacts before it. */
-const SHORTEST_BREAK_MS = HOUR_MS;
+/** A shorter pause comes unplanned, or misses a one-hour cache only by chance, so nobody compacts before it. */
+const SHORTEST_BREAK_MS = 75 * MINUTE_MS;
 /** Agents stop a command, or send it to the background, well before this. */
 const LONGEST_COMMAND_MS = 15 * MINUTE_MS;
 /** After more, the user had left, and the cache would have expired before their next prompt anyway. */
@@ -27,6 +27,17 @@ export interface Pause {
 
 export const gapOf = ({ calls }: Thread, { previous, call }: Rebuild): number =>
   calls[call]!.fact.time - calls[previous]!.fact.time;
+
+/** Nobody plans for that, and once it has happened the agent can't compact either. */
+export const hitLimit = ({ marks }: Thread, { previous, call }: Rebuild): boolean =>
+  marks.some(
+    ({ fact, afterCalls }) =>
+      fact.kind === 'api-error' && fact.label === 'limit' && afterCalls > previous && afterCalls <= call,
+  );
+
+/** Whether compacting before a rebuild would have saved enough to be worth it. */
+export const paysToCompact = (ledger: Ledger, { previous, call }: Rebuild): boolean =>
+  (ledger.prices[call]?.rebuildUsd ?? Infinity) >= LEAST_USD_TO_COMPACT && isWorthCompacting(ledger, previous);
 
 const pendingMs = ({ fact, result }: ToolCall) => (result ? result.time - fact.time : 0);
 
@@ -47,7 +58,9 @@ function awaitedAmong(issued: readonly ToolCall[], gapMs: number, session: Sessi
 function awaitedApproval(toolCall: ToolCall): boolean {
   const { role, action, waitMs } = toolCall.fact;
   if (role !== 'shell') return INSTANT.includes(role);
-  return waitMs === null && (action === 'look' || pendingMs(toolCall) > LONGEST_COMMAND_MS);
+  // A command that its user had to stop was running, or stuck.
+  if (waitMs !== null || toolCall.result!.status === 'interrupted') return false;
+  return action === 'look' || pendingMs(toolCall) > LONGEST_COMMAND_MS;
 }
 
 const NOTIFY: Action = {
@@ -59,11 +72,11 @@ const NOTIFY: Action = {
 const allowAction = (tool: string): Action => ({
   type: 'copy',
   label: 'Copy a request for permission rules and a notification',
-  text: `You waited a long time for my approval to use ${tool}. Propose permission rules for the safe tool calls that you make most, and show me how to get a notification whenever you still have to wait for me.`,
+  text: `You waited a long time for my approval of ${tool}. Propose permission rules for the safe tool calls that you make most, and show me how to get a notification whenever you still have to wait for me.`,
 });
 
 function waitFor(toolCall: ToolCall, session: Session): Pause {
-  const tool = toolLabel(toolCall);
+  const tool = toolPhrase(toolCall);
   const wasNearby = pendingMs(toolCall) <= LONGEST_OVERSIGHT_MS;
   if (isQuestion(toolCall, session) || toolCall.result!.status === 'refused')
     return {
@@ -86,6 +99,10 @@ function waitFor(toolCall: ToolCall, session: Session): Pause {
 
 const BREAK = { cause: 'after a break', phrase: (duration: string) => `in a break of ${duration}` };
 const STALL = { cause: 'during a turn', phrase: (duration: string) => `in a wait of ${duration}` };
+const LIMIT = {
+  cause: 'waiting for a usage limit',
+  phrase: (duration: string) => `in a pause of ${duration}, in which a usage limit stopped the agent`,
+};
 const BACKGROUND = {
   cause: 'waiting for background work',
   phrase: (duration: string) => `while the agent sat idle for ${duration} until a background task or a timer woke it`,
@@ -95,12 +112,9 @@ const BACKGROUND = {
 function idleness(ledger: Ledger, rebuild: Rebuild, hadFinished: boolean, session: Session): Pause {
   const { thread } = ledger;
   const [before, after] = [thread.calls[rebuild.previous]!, thread.calls[rebuild.call]!];
-  const isExpensive = (ledger.prices[rebuild.call]?.rebuildUsd ?? Infinity) >= LEAST_USD_TO_COMPACT;
-  const isActionable =
-    hadFinished &&
-    isExpensive &&
-    gapOf(thread, rebuild) >= SHORTEST_BREAK_MS &&
-    isWorthCompacting(ledger, rebuild.previous);
+  if (hitLimit(thread, rebuild))
+    return { action: compactAction(session, 'when a usage limit is near'), isActionable: false, ...LIMIT };
+  const isActionable = hadFinished && gapOf(thread, rebuild) >= SHORTEST_BREAK_MS && paysToCompact(ledger, rebuild);
   if (before.turn !== after.turn) return { action: compactAction(session, 'before a break'), isActionable, ...BREAK };
   const action = compactAction(session, 'when long work starts in the background');
   return before.fact.stop === 'end'

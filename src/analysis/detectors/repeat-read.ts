@@ -60,8 +60,8 @@ export const repeatRead = defineDetector({
         claims: repeats.map(({ piece, share }) => ({ of: 'piece', piece, share })),
         evidence: [...evidenceOf('First read', repeats[0]!.original), ...evidenceOf('Last repeat', last.toolCall)],
         action: instructionAction(session, "Don't read a file again unless it has changed since you last read it."),
-        // One more look at a file, as just before editing it, is ordinary care.
-        isActionable: repeats.length > 1,
+        // One more look at a file is ordinary care, and so is one after a prompt, as the user may have changed it.
+        isActionable: repeats.filter(({ toolCall, original }) => toolCall.turn === original.turn).length > 1,
         details: { file: path, repeats: repeats.length },
       };
     }),

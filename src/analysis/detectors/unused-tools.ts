@@ -1,7 +1,7 @@
 import { DAY_MS } from '../../model/calendar';
 import type { FindingOf } from '../../model/finding';
 import type { StandingItem } from '../attribution/standing';
-import { isSmall, severityOf } from './detector';
+import { FEWEST_TOKENS_TO_TRIM, isSmall, severityOf } from './detector';
 import { listOf } from '../../format/text';
 import { formatTokens, plural } from '../../format/units';
 import { UNKNOWN_MODEL, type SessionKey } from '../../model/session';
@@ -12,6 +12,8 @@ export const unusedTools = { kind: 'unused-tools', label: 'Unused tools' } as co
 /** Something is unused when this many sessions were offered it, over this long, and none used it in this long. */
 export const UNUSED_WHEN = { sessions: 5, offeredMs: 7 * DAY_MS, unusedMs: 30 * DAY_MS };
 const MOST_NAMED = 3;
+/** Turning off one thing is little trouble, so less makes it worthwhile. */
+const FEWEST_TOKENS_OF_ONE = 1000;
 
 /** One of an agent's sessions in a project. */
 export interface ProjectSession {
@@ -70,6 +72,7 @@ function findingOf(latest: Latest, time: number, offers: readonly Offer[], noun:
   const what = isOne ? `The ${noun} ${named} was` : `${plural(names.length, noun)} (${named}) were`;
   const size = tokens === null ? '' : `, at ${formatTokens(tokens)} tokens a call`;
   const subject = isOne ? named : `${noun}s`;
+  const isTiny = (tokens ?? 0) < (isOne ? FEWEST_TOKENS_OF_ONE : FEWEST_TOKENS_TO_TRIM);
   return {
     id: `${key}//unused-tools/${noun}${noun === 'skill' ? '' : `/${named}`}`,
     kind: unusedTools.kind,
@@ -82,7 +85,7 @@ function findingOf(latest: Latest, time: number, offers: readonly Offer[], noun:
     model: models[0] ?? UNKNOWN_MODEL,
     severity: severityOf(costUsd),
     cause: subject,
-    folded: isSmall(costUsd, tokens, null) ? 'small' : null,
+    folded: isTiny || isSmall(costUsd, tokens, null) ? 'small' : null,
     subject,
     message: `${what} on offer in ${sessions} of this project's sessions and never used${size}.`,
     tokens,

@@ -63,7 +63,7 @@ test('a client lists four read-only tools, whose answers follow the logs', async
   const [here, diagnosis, waste] = await Promise.all([call('usage'), call('diagnose'), call('waste')]);
   expect(here).toMatch(/^This workspace.*\$0\.90 in 1 session/);
   expect(diagnosis).toMatch(
-    /^Session "Fix the checkout"[^]*Retry loop, \$0\.90: "The same npm test call failed 3 times/,
+    /^Session "Fix the checkout"[^]*Retry loop, \$0\.90: "The same command, which began with npm test, failed 3 times/,
   );
   expect(waste).toMatch(/\$0\.90 wasted[^]*The user could add to CLAUDE\.md/);
 });

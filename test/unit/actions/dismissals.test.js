@@ -43,7 +43,7 @@ test('the command line dismisses and mutes, says what it did, and undoes it', as
   const home = homeWithLoops();
   const said = async (...args) => (await home.cli(...args)).stdout;
   const [, name] = /session a, finding (\w+)/.exec(await said('waste'));
-  expect(await said('dismiss', name)).toMatch(/^Dismissed: The same make call/);
+  expect(await said('dismiss', name)).toMatch(/^Dismissed: The same command, which began with make,/);
   expect(await said('waste')).toContain('1 folded finding (1 dismissed)');
   expect(await said('mute', 'retries')).toMatch(/^Muted "Retry loop" in (shop and site|site and shop)\.\n$/);
   expect(await said('mute', 'retries', '--undo', '--project', 'shop')).toBe('Unmuted "Retry loop" in shop.\n');

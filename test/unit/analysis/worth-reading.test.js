@@ -14,6 +14,7 @@ async function findingsIn(log, kind) {
 /** A conversation of this many tokens, after a start of 10,000. */
 const grown = (tokens = 150_000, log = talk()) => log.prompt(tokens).call();
 const rebuilt = (log, usage) => log.call({ lost: log.held, ...usage });
+const limited = (log) => log.mark('api-error', { label: 'limit' });
 
 describe('what only looks like waste', () => {
   test('a cache that the agent emptied by loading a tool is its own doing', () => {
@@ -113,6 +114,9 @@ describe('an expired cache names what was waited for, and shows only if that cou
 
   test.each([
     ['after a break', null, '/compact', () => away(grown(), 2 * HOUR)],
+    ['after a break', 'no-action', '/compact', () => away(grown(), 61 * MINUTE)],
+    ['waiting for a usage limit', 'no-action', '/compact', () => away(limited(grown()), 2 * HOUR)],
+    ['after a break', null, '/compact', () => away(limited(grown()).call(), 2 * HOUR)],
     ['after a break', 'no-action', '/compact', () => away(grown(60_000), 2 * HOUR)],
     ['after a break', 'no-action', '/compact', () => away(grown(90_000), 2 * HOUR)],
     ['after a break', 'no-action', '/compact', () => away(grown().tool('edit'), 2 * HOUR)],
@@ -120,6 +124,12 @@ describe('an expired cache names what was waited for, and shows only if that cou
     ['waiting for approval', 'no-action', 'permission rules', () => waiting('edit', 11 * HOUR, { role: 'edit' })],
     ['waiting for approval', 'no-action', 'head', () => waiting('shell', 3 * HOUR, { role: 'shell', verb: 'head' })],
     ['waiting for approval', null, 'npm test', () => waiting('shell', 1.5 * HOUR, { role: 'shell', verb: 'npm test' })],
+    [
+      'waiting for a tool',
+      'no-action',
+      '/compact',
+      () => waiting('shell', 1.5 * HOUR, { role: 'shell', result: { status: 'interrupted' } }),
+    ],
     ['waiting for an answer', null, 'notification', () => waiting('ask', 1.5 * HOUR)],
     ['waiting for an answer', 'no-action', 'notification', () => waiting('ask', 9 * HOUR)],
     ['waiting for a tool', 'no-action', '/compact', () => waiting('agent', 2 * HOUR, { role: 'subagent' })],
@@ -159,6 +169,16 @@ describe('an expired cache names what was waited for, and shows only if that cou
     const log = rebuilt(away(grown(), 2 * HOUR), { model: 'other' });
     expect(log.findings('cache-bust')).toEqual([]);
     expect(log.findings('cache-expired')).toMatchObject([{ cause: 'after a break', folded: 'no-action' }]);
+  });
+
+  test('what a change of model lost is counted in the tokens of the new model', () => {
+    const lostTo = (model) =>
+      away(grown(90_000), 2 * HOUR)
+        .prompt(1000)
+        .call({ model, cacheRead: 0, cacheWrite: 132_000 })
+        .findings('cache-expired')[0].tokens;
+    // The new prompt is put at twice its estimate.
+    expect(['model', 'other'].map(lostTo)).toEqual([100_000, 130_000]);
   });
 
   describe('the one-hour cache is proposed only if', () => {
@@ -214,6 +234,11 @@ describe('what is folded', () => {
     expect(foldings(rebuilt(grown().prompt(), { model: 'other' }), 'cache-bust')).toEqual([null]);
   });
 
+  test('a change of model that a usage limit forced, or that cost little', () => {
+    expect(foldings(rebuilt(limited(grown()).prompt(), { model: 'other' }), 'cache-bust')).toEqual(['no-action']);
+    expect(foldings(rebuilt(grown(80_000).prompt(), { model: 'other' }), 'cache-bust')).toEqual(['no-action']);
+  });
+
   test('a change of model that a command made, and the change back', () => {
     const log = rebuilt(grown().prompt(0, { command: '/commit' }), { model: 'other' });
     expect(foldings(log, 'cache-bust')).toEqual(['no-action']);
@@ -241,8 +266,72 @@ describe('what is folded', () => {
     expect(foldings(read(read(read(talk()))).calls(30), 'repeat-read')).toEqual([null]);
   });
 
+  test('a read that is repeated once after each prompt', () => {
+    const read = (log) => log.prompt().read('/shop/a.js', 30_000);
+    expect(foldings(read(read(read(talk()))).calls(30), 'repeat-read')).toEqual(['no-action']);
+  });
+
+  const carried = (log) => foldings(log.calls(200), 'oversized-output');
+
+  test('the errors of a check, and a search that was not huge', () => {
+    const failed = { action: 'check', result: { status: 'error' } };
+    expect(carried(talk().shell('npm test', 20_000, failed))).toEqual(['no-action']);
+    expect(carried(talk().shell('rg', 10_000, { searches: true }))).toEqual(['no-action']);
+  });
+
+  test('output of a chain, of which a search or a generated file may have been a small part', () => {
+    const reading = (...reads) => talk().shell('cat', 20_000, { reads });
+    expect(carried(talk().shell('jq', 20_000, { searches: true }))).toEqual(['no-action']);
+    expect(carried(reading('/shop/notes.md', '/shop/yarn.lock'))).toEqual(['no-action']);
+    expect(carried(reading('/shop/yarn.lock'))).toEqual([null]);
+  });
+
+  test('tries that had a reason to hope for another result', () => {
+    const tried = (times, verb, intent, between = (log) => log) => {
+      const log = grown();
+      for (let i = 0; i < times; i++) between(log).shell(verb, 0, { args: 1, result: { status: 'error' }, ...intent });
+      return foldings(log, 'retry-loop');
+    };
+    expect(tried(3, 'make')).toEqual([null]);
+    expect(tried(3, 'make', {}, (log) => log.prompt())).toEqual(['no-action']);
+    expect(tried(5, 'sleep', { waitMs: 30_000 })).toEqual(['no-action']);
+    expect(tried(4, 'git push')).toEqual(['no-action']);
+    expect(tried(5, 'git push')).toEqual([null]);
+  });
+
+  test('a chain that commits, which is not blamed on its first command', async () => {
+    const log = new ClaudeLog().prompt();
+    for (let i = 0; i < 3; i++) log.bash('git add . && git commit -m x', { exit: 128 });
+    expect(await findingsIn(log, 'retry-loop')).toMatchObject([
+      { folded: 'no-action', message: expect.stringContaining('which began with git add') },
+    ]);
+  });
+
+  test('a large start of which the log names little', () => {
+    const start = (named) => talk(60_000 - named).instructions(named, { part: 'file', label: '/shop/AGENTS.md' });
+    expect(foldings(start(7000).calls(100), 'system-prompt-tax')).toEqual(['no-action']);
+    expect(foldings(start(20_000).calls(100), 'system-prompt-tax')).toEqual([null]);
+  });
+
+  test('a full context with few calls to come', () => {
+    const full = (calls) => talk(400_000).call({ model: 'tiered' }).calls(calls);
+    const foldingOf = (log) => foldings(log, 'context-pressure')[0];
+    expect([full(2), full(2).compact().calls(20), full(20)].map(foldingOf)).toEqual(['no-action', 'no-action', null]);
+  });
+
+  test('what a free model lost', () => {
+    const lostBy = (model) => {
+      const log = talk(150_000)
+        .call({ model })
+        .wait(2 * HOUR)
+        .prompt(150_000)
+        .call({ model });
+      return foldings(rebuilt(log.wait(2 * HOUR).prompt(), { model }), 'cache-expired');
+    };
+    expect(['unlisted', 'unlisted-free', 'vendor/unlisted:free'].flatMap(lostBy)).toEqual([null, 'small', 'small']);
+  });
+
   test('output that may have been needed whole', () => {
-    const carried = (log) => foldings(log.calls(60), 'oversized-output');
     expect(carried(talk().shell('npm test', 20_000, { action: 'check' }))).toEqual([null]);
     expect(carried(talk().shell('rg', 20_000, { searches: true }))).toEqual([null]);
     expect(carried(talk().shell('gh issue view', 20_000))).toEqual(['no-action']);

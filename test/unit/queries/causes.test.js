@@ -3,10 +3,10 @@ import { ClaudeLog } from '../../support/claude-log';
 import { scratchHome } from '../../support/home';
 
 /** Sessions of over $3, each with a retry loop whose three calls have this many tokens. */
-function homeWithLoops(sessions, input) {
+function homeWithLoops(sessions, input, output = 200_000) {
   const home = scratchHome();
   for (let i = 0; i < sessions; i++) {
-    const log = new ClaudeLog(`s${i}`).prompt().call({ output: 200_000 });
+    const log = new ClaudeLog(`s${i}`).prompt().call({ output });
     for (let attempt = 0; attempt < 3; attempt++) log.bash(`make-${i}`, { exit: 2, input, output: 0 });
     log.saveIn(home);
   }
@@ -32,4 +32,6 @@ test('small findings are folded, until they add up to a habit', async () => {
     groups: [{ listed: 12 }],
     folded: { small: 0 },
   });
+  // The same $1.08 is no habit in sessions that cost $180.
+  expect(await homeWithLoops(12, 10_000, 1_000_000).ask('findingGroups')).toMatchObject({ groups: [] });
 });

@@ -65,6 +65,28 @@ test('a server is unused after five sessions and a week, until one session uses 
   expect(await unused()).toEqual([]);
 });
 
+test('an unused server whose definitions are short is folded', async () => {
+  const foldingAt = async (tokens) => {
+    const home = scratchHome();
+    for (const day of [0, 1, 2, 3, 7]) offered(day, { tokens, calls: 250 }).saveIn(home);
+    return (await home.ask('waste', { kinds: ['unused-tools'] })).findings[0].folded;
+  };
+  // Both cost over 25 cents.
+  expect([await foldingAt(800), await foldingAt(1200)]).toEqual(['small', null]);
+});
+
+test('long instructions are folded once a later session shows them trimmed', async () => {
+  const home = scratchHome();
+  const foldingsAfter = async (day, tokens) => {
+    const files = [{ path: '/work/shop/CLAUDE.md', content: 'x'.repeat(tokens * 4) }];
+    const log = onDay(day).line('attachment', { attachment: { type: 'instructions', files } });
+    log.prompt().call({ input: 20_000 }).saveIn(home);
+    return (await home.ask('waste', { kinds: ['heavy-instructions'] })).findings.map(({ folded }) => folded);
+  };
+  expect(await foldingsAfter(0, 9000)).toEqual([null]);
+  expect(await foldingsAfter(1, 1000)).toEqual(['no-action']);
+});
+
 test('a large start stands beside the smallest of the 30 days before', async () => {
   const home = scratchHome();
   for (const [day, input] of Object.entries({ 0: 10_000, 20: 20_000, 25: 30_000, 40: 50_000 }))
@@ -79,11 +101,11 @@ test('the third blind edit in a project brings an instruction', async () => {
   const home = scratchHome();
   const actionsAfter = async (day) => {
     read(onDay(day).prompt().edit('a.ts', 'a', 'b', { error: 'Not read yet.' }), 'a.ts').saveIn(home);
-    return (await home.ask('waste')).findings.map(({ action }) => action.type);
+    return (await home.ask('waste')).findings.map(({ action, folded }) => [action.type, folded]);
   };
   await actionsAfter(0);
-  expect(await actionsAfter(1)).toEqual(['open-file', 'open-file']);
-  expect(await actionsAfter(2)).toEqual(Array(3).fill('add-instruction'));
+  expect(await actionsAfter(1)).toEqual(Array(2).fill(['open-file', 'no-action']));
+  expect(await actionsAfter(2)).toEqual(Array(3).fill(['add-instruction', null]));
 });
 
 test('the command prints a receipt, and refuses an unknown grouping', async () => {
