@@ -78,7 +78,7 @@ export const SESSION_COLUMNS: Record<ColumnName, SessionColumn> = {
   )),
   startedAt,
   agent: text('agent', 'Agent'),
-  project: text('project', 'Project'),
+  project: { ...text('project', 'Project'), type: 'main' },
   branch: text('branch', 'Branch'),
   models: text('models', 'Models'),
   durationMs: { ...durationMs, show: ({ metrics }) => formatDuration(metrics.durationMs) },
