@@ -64,6 +64,8 @@ test('a runaway query is cancelled, a write is refused, and the next query answe
   await notices().not.toContain('Running the query');
   await query('DELETE FROM calls');
   await notices().toContain('read-only');
+  await query('selct 1');
+  await notices().toContain('near "selct": syntax error');
   await query('SELECT model, sum(calls) AS n FROM calls');
   await expect.poll(() => page.locator('.part.editor .view-lines').innerText()).toMatch(/claude-sonnet-4-6\s+2/);
 });

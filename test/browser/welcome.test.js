@@ -34,7 +34,7 @@ test('with no logs, a step of the walkthrough stays open until it has been shown
   const { window } = editor;
   const ticked = window.page.locator('.getting-started-step .codicon.complete');
   await window.command('Turnmeter: Get started');
-  // The oldest VS Code can go back to the first step while it is still drawing the tour.
+  // The command opens the tour twice, 300 ms apart. The oldest VS Code shows it both times, so a click between is undone.
   await vi.waitFor(async () => {
     await window.page.getByText('Find out why').first().click();
     await window.page.getByRole('button', { name: 'Diagnose Current Session' }).click({ timeout: 3000 });
