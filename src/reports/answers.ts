@@ -14,7 +14,7 @@ import type { Action } from '../model/finding';
 import { withoutHomes } from '../model/paths';
 import { maskSecrets } from '../model/secrets';
 import { keyFigures } from './diagnosis';
-import { formatFolded, formatTimes, leadingCauses } from './findings';
+import { formatFolded, formatTimes, leadingCauses, noFindingsSentence } from './findings';
 import { shippedSentences } from './pull-requests';
 import { ESTIMATE_NOTE, formatSaving, leftOutNote, savingsHeadline, settingLines } from './savings';
 import { plainLine, truncate } from '../format/text';
@@ -141,7 +141,7 @@ export function diagnosisAnswer(diagnosis: Diagnosis): string {
     list(
       'Findings by cause',
       leading.map((group) => causeText(group)),
-    ) || 'No findings are worth acting on.',
+    ) || noFindingsSentence(diagnosis),
     foldedNote(folded),
   );
 }

@@ -4,7 +4,7 @@ import type { SessionView } from '../queries/sessions';
 import type { FindingGroup } from '../queries/waste';
 import { contextMarkdown } from './context-table';
 import { detailTables, RECEIPT_NOTE, receiptTable, type TextTable } from './diagnosis-tables';
-import { FOLDED_AS, formatCause, formatTimes, leadingCauses } from './findings';
+import { FOLDED_AS, formatCause, formatTimes, leadingCauses, noFindingsSentence } from './findings';
 import { formatCostAndCredits, formatWaste, METRICS } from './metrics';
 import {
   formatGrade,
@@ -71,7 +71,7 @@ export function diagnosisMarkdown(diagnosis: Diagnosis): string {
     [outcomeReason(session), formatUntold(health)].filter(Boolean).join(' '),
     health.penalties.length > 0 && `Points lost: ${markdownText(health.penalties.map(formatPenalty).join(' · '))}`,
     '### Findings',
-    leading.length > 0 ? leading.map(causeItem).join('\n') : 'None that is worth acting on.',
+    leading.length > 0 ? leading.map(causeItem).join('\n') : noFindingsSentence(diagnosis),
     others.length > 0 && folded(plural(others.length, 'more cause'), others.map(causeItem).join('\n')),
     receipt.rows.length > 0 && `### ${receipt.title}\n\n${table(receipt)}\n\n${RECEIPT_NOTE}`,
     ...detailTables(diagnosis).map((details) => folded(details.title, table(details))),

@@ -84,3 +84,12 @@ export function leadingCauses(diagnosis: Diagnosis): { leading: FindingGroup[]; 
   const leading = causes.filter(({ listed }) => listed > 0).slice(0, MOST_LEADING);
   return { leading, others: causes.slice(leading.length) };
 }
+
+/** Where every finding is folded. It speaks of findings alone, as a change of settings may still save much. */
+export const NONE_STANDS_OUT = 'No single finding stands out.';
+
+/** Stands in for a session's causes when none is listed. */
+export function noFindingsSentence({ findings, savings }: Pick<Diagnosis, 'findings' | 'savings'>): string {
+  const sentence = findings.length > 0 ? NONE_STANDS_OUT : 'No waste found in this session.';
+  return savings.changes.length > 0 ? `${sentence} The saving above needs only the change that it names.` : sentence;
+}

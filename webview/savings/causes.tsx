@@ -7,7 +7,7 @@ import type { Filter } from '../../src/queries/selection';
 import { FINDING_VALUES } from '../../src/queries/sorting';
 import type { Cause, FindingGroup } from '../../src/queries/waste';
 import type { ListedFinding } from '../../src/queries/waste-report';
-import { formatFolded, formatMuting } from '../../src/reports/findings';
+import { formatFolded, formatMuting, NONE_STANDS_OUT } from '../../src/reports/findings';
 import { Button, Chip, Link } from '../components/controls';
 import { NoMatch } from '../components/empty';
 import { Usd } from '../components/figures';
@@ -126,7 +126,7 @@ export function Causes({ filter }: { filter: Filter }) {
       {!answer && <Pending error={error} />}
       {answer?.total === 0 &&
         (folded ? (
-          <p class="muted">Nothing here is worth acting on.</p>
+          <p class="muted">{NONE_STANDS_OUT}</p>
         ) : (
           <NoMatch of="findings" filter={filter} narrowings={[only]} />
         ))}

@@ -4,12 +4,12 @@ import { causeKey } from '../../src/model/finding';
 import type { Diagnosis } from '../../src/queries/diagnose';
 import type { FindingView } from '../../src/queries/findings';
 import type { FindingGroup } from '../../src/queries/waste';
-import { causesOf, formatFolded } from '../../src/reports/findings';
+import { causesOf, formatFolded, noFindingsSentence } from '../../src/reports/findings';
 import { Button, Link } from '../components/controls';
 import { Usd } from '../components/figures';
 import { CauseButtons, CauseHeading, DismissButton, FoldedMark, ProposedLine } from '../components/findings';
 import { Section } from '../components/layout';
-import { EvidenceText } from './excerpts';
+import { EvidenceText, useHasText } from './excerpts';
 import type { TimelinePosition } from './timeline';
 
 const FIRST_INCIDENTS = 3;
@@ -32,6 +32,7 @@ function Incident({
   const { id, message, costUsd, thread, call, evidence, folded } = finding;
   const isSought = requested?.id === id;
   const [isOpen, setIsOpen] = useState(opened === id);
+  const hasText = useHasText(evidence);
   const item = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (!isSought) return;
@@ -52,14 +53,14 @@ function Incident({
           )}
         </p>
         {hasCost && <Usd usd={costUsd} from={finding} />}
-        {evidence.length > 0 && (
+        {hasText && (
           <Button icon={isOpen ? 'chevron-up' : 'chevron-down'} onClick={() => setIsOpen(!isOpen)}>
             {isOpen ? 'Hide the evidence' : 'Show the evidence'}
           </Button>
         )}
         <DismissButton finding={finding} />
       </div>
-      {isOpen && <EvidenceText evidence={evidence} />}
+      {hasText && isOpen && <EvidenceText evidence={evidence} />}
     </li>
   );
 }
@@ -99,9 +100,7 @@ export function Findings({ diagnosis, requested, onShow }: { diagnosis: Diagnosi
   const folded = formatFolded(diagnosis.folded);
   return (
     <Section title="Findings">
-      {listed.size === 0 && (
-        <p class="muted">{folded ? 'Nothing here is worth acting on.' : 'No waste found in this session.'}</p>
-      )}
+      {listed.size === 0 && <p class="muted">{noFindingsSentence(diagnosis)}</p>}
       <ul class="findings">
         {causes.map((group) => {
           const incidents = visible.filter((finding) => causeKey(finding) === causeKey(group));

@@ -8,11 +8,11 @@ import type { SessionView } from '../../src/queries/sessions';
 import { sessionFacts } from '../../src/reports/diagnosis';
 import { METRICS } from '../../src/reports/metrics';
 import { ContextTable } from '../components/context-table';
-import { Button } from '../components/controls';
+import { Button, Link } from '../components/controls';
 import { Pending, scrollToSection, Section } from '../components/layout';
 import { receiptGrouping, ReceiptTable } from '../components/receipt';
 import { send } from '../host';
-import type { Place } from '../navigation';
+import { go, type Place } from '../navigation';
 import { useQuery } from '../queries';
 import { savedSignal, useSignal } from '../state';
 import { Metric } from '../tabs/session-columns';
@@ -67,7 +67,7 @@ const Metrics = ({ session }: { session: SessionView }) => (
 type Target = Pick<Place, 'finding' | 'turn' | 'sought'>;
 
 function Diagnosed({ diagnosis, finding, turn, sought }: Target & { diagnosis: Diagnosis }) {
-  const { session, headline, health, receipt, turns, skills, hooks, context, timelines } = diagnosis;
+  const { session, headline, savings, health, receipt, turns, skills, hooks, context, timelines } = diagnosis;
   const [selected, by] = [useSignal(selection), useSignal(receiptGrouping)];
   const [requested, setRequested] = useState(finding === undefined ? undefined : { id: finding });
   const [openTurn, setOpenTurn] = useState(turn);
@@ -90,7 +90,10 @@ function Diagnosed({ diagnosis, finding, turn, sought }: Target & { diagnosis: D
   return (
     <>
       <Header session={session} />
-      <p class="headline">{headline}</p>
+      <p class="headline">
+        {headline}{' '}
+        {savings.changes.length > 0 && <Link onClick={() => go({ tab: 'savings' })}>Open the savings plan</Link>}
+      </p>
       <SessionTiles {...diagnosis} />
       <Penalties health={health} onSeek={(id) => setRequested({ id })} />
       <Timeline

@@ -22,6 +22,7 @@ const diagnosis = ({ session, ...rest } = {}) => ({
   headline: 'This session cost $4.10 over 2 calls.',
   findings: [],
   causes: [],
+  savings: { changes: [] },
   health: { penalties: [{ points: 8, detail: '1 retry loop' }], untold: [] },
   attribution: [{ source: 'Bash', costUsd: 4.1 }],
   turns: [],
@@ -46,6 +47,18 @@ test('it says what the session cost and what to change, and holds no path', () =
   expect(markdown).toContain('- **Retry loop, $0.50.** It failed 3 times.\n  For CLAUDE.md: "Read the error first."');
   expect(markdown).toContain('512 B');
   expect(markdown).not.toMatch(/someone|Subagents/);
+});
+
+test.each([
+  ['no findings', {}, 'No waste found in this session.'],
+  ['folded findings', { findings: [{ folded: 'small' }] }, 'No single finding stands out.'],
+  [
+    'folded findings and a saving',
+    { findings: [{ folded: 'small' }], savings: { changes: [{}] } },
+    'No single finding stands out. The saving above needs only the change that it names.',
+  ],
+])('with %s, it does not deny what its headline offers', (_, parts, sentence) => {
+  expect(diagnosisMarkdown(diagnosis(parts))).toContain(`### Findings\n\n${sentence}\n`);
 });
 
 test('a lower bound and an unknown figure come with their reasons', () => {
