@@ -81,13 +81,20 @@ function unexplained(ledger: Ledger, rebuilds: readonly Rebuild[], session: Sess
 /** What a user chooses. An agent changes its tools and system prompt by itself too, and the log doesn't say who did. */
 const CHOICES = ['model', 'effort', 'speed'];
 
+/** An agent leaves a faster tier by itself when it is rate-limited there, and later goes back to it. */
+function mayBeFallback({ calls }: Thread, call: number): boolean {
+  const { tier } = calls[call]!.fact;
+  return tier === null || calls.slice(0, call).some(({ fact }) => fact.tier === tier);
+}
+
 function explained(ledger: Ledger, rebuild: Rebuild, causes: readonly string[], session: Session): Detection {
   const { thread } = ledger;
   const { claims, ...found } = rebuildFinding(ledger, rebuild);
   const turns = [rebuild.previous, rebuild.call].map((call) => thread.turns[thread.calls[call]!.turn]);
   // A command or a skill can name a model for its own turn, so the user chose neither that nor the change back.
   const isReturn = causes.includes('model') && lastOnModelOf(thread, rebuild.call) !== -1;
-  const isByUser = !isReturn && turns[0] !== turns[1] && turns.every((turn) => !turn?.prompt?.command);
+  const isFallback = causes.every((cause) => cause === 'speed') && mayBeFallback(thread, rebuild.call);
+  const isByUser = !isReturn && !isFallback && turns[0] !== turns[1] && turns.every((turn) => !turn?.prompt?.command);
   const couldCompact = isByUser && isAttended(thread, session) && !hitLimit(thread, rebuild);
   const isChoice = causes.some((cause) => CHOICES.includes(cause));
   const loadedTool =

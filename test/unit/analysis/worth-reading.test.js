@@ -239,6 +239,11 @@ describe('what is folded', () => {
     expect(foldings(rebuilt(grown(80_000).prompt(), { model: 'other' }), 'cache-bust')).toEqual(['no-action']);
   });
 
+  test('a change of speed, except the first to a faster tier', () => {
+    const log = ['fast', null, 'fast'].reduce((log, tier) => rebuilt(log.prompt(), { tier }), grown());
+    expect(foldings(log, 'cache-bust')).toEqual([null, 'no-action', 'no-action']);
+  });
+
   test('a change of model that a command made, and the change back', () => {
     const log = rebuilt(grown().prompt(0, { command: '/commit' }), { model: 'other' });
     expect(foldings(log, 'cache-bust')).toEqual(['no-action']);
