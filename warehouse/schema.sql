@@ -84,7 +84,12 @@ CREATE TABLE IF NOT EXISTS turnmeter.calls (
 ALTER TABLE turnmeter.calls
   ADD COLUMN IF NOT EXISTS pr text,
   ADD COLUMN IF NOT EXISTS prUrl text,
-  ADD COLUMN IF NOT EXISTS leadsToCommit smallint;
+  ADD COLUMN IF NOT EXISTS leadsToCommit smallint,
+  ADD COLUMN IF NOT EXISTS prompts bigint,
+  ADD COLUMN IF NOT EXISTS toolUses bigint,
+  ADD COLUMN IF NOT EXISTS toolErrors bigint,
+  ADD COLUMN IF NOT EXISTS editTurnsBegun bigint,
+  ADD COLUMN IF NOT EXISTS oneShotTurnsBegun bigint;
 
 CREATE TABLE IF NOT EXISTS turnmeter.tool_calls (
   id text PRIMARY KEY,
@@ -139,6 +144,8 @@ CREATE TABLE IF NOT EXISTS turnmeter.findings (
   exportedAt timestamptz NOT NULL
 );
 
+ALTER TABLE turnmeter.findings ADD COLUMN IF NOT EXISTS atCallId text;
+
 -- What load.sql remembers of a shared folder: the last number of each machine's month, and the rows that it holds.
 CREATE TABLE IF NOT EXISTS turnmeter.shared_files (
   file text PRIMARY KEY,
@@ -146,16 +153,17 @@ CREATE TABLE IF NOT EXISTS turnmeter.shared_files (
 );
 
 CREATE TABLE IF NOT EXISTS turnmeter.shared_rows (
-  tableName text,
-  id text,
-  file text,
-  sessionTokens bigint NOT NULL,
-  -- This file's version of the row, to fall back on. It is kept only once another file holds the row too.
-  fields jsonb,
-  PRIMARY KEY (tableName, id, file)
+  tableName text NOT NULL,
+  id text NOT NULL,
+  file text NOT NULL,
+  sessionKey text NOT NULL,
+  -- The row as this file gave it. It is kept only where the tables may have it otherwise, or not at all.
+  fields jsonb
 );
 
 CREATE INDEX IF NOT EXISTS shared_rows_by_file ON turnmeter.shared_rows (file);
+CREATE INDEX IF NOT EXISTS shared_rows_by_session ON turnmeter.shared_rows (sessionKey);
+CREATE INDEX IF NOT EXISTS shared_calls_by_id ON turnmeter.shared_rows (id) WHERE tableName = 'calls';
 CREATE INDEX IF NOT EXISTS calls_by_session ON turnmeter.calls (sessionKey);
 CREATE INDEX IF NOT EXISTS calls_by_day ON turnmeter.calls (day);
 CREATE INDEX IF NOT EXISTS tool_calls_by_session ON turnmeter.tool_calls (sessionKey);

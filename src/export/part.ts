@@ -1,11 +1,13 @@
 // The part of a session that a selection lets through, by the rules that its usage is counted by.
-import { eachFiled, usageOf } from '../analysis/usage';
+import { leadThread } from '../analysis/quality/work';
+import { eachFiled, nearestCall, usageOf } from '../analysis/usage';
 import { idOf } from '../io/hash';
-import { groupBy } from '../model/collections';
+import { firstFailing, groupBy } from '../model/collections';
 import type { Fact, Id } from '../model/facts';
-import { isCommit, modelOf, segmentOf, UNKNOWN_MODEL, type Session, type Spend } from '../model/session';
-import type { Selection } from '../queries/selection';
-import type { CallEntry, ToolCallEntry } from './tables';
+import { memoized } from '../model/memo';
+import { isCommit, isError, modelOf, segmentOf, UNKNOWN_MODEL, type Session, type Spend } from '../model/session';
+import type { Selected, Selection } from '../queries/selection';
+import type { CallEntry, Filed, ToolCallEntry } from './tables';
 
 export interface SessionPart {
   readonly calls: readonly CallEntry[];
@@ -14,7 +16,38 @@ export interface SessionPart {
   readonly leftOut: ReadonlySet<Fact>;
 }
 
-export function partOf(session: Session, selection: Selection): SessionPart {
+/** Gives each call what is filed under it. A turn goes with its first call, as its prompt does. */
+function filedIn(session: Session, { columns, at }: Selected): (call: Spend | undefined) => Filed {
+  const under = memoized<Spend | undefined, Filed>(() => ({
+    prompts: 0,
+    toolUses: 0,
+    toolErrors: 0,
+    editTurnsBegun: 0,
+    oneShotTurnsBegun: 0,
+  }));
+  for (const thread of session.threads)
+    eachFiled(thread, {
+      toolCall(toolCall, call) {
+        under(call).toolUses++;
+        if (isError(toolCall)) under(call).toolErrors++;
+      },
+      prompt({ origin }, call) {
+        if (origin !== 'task') under(call).prompts++;
+      },
+    });
+  const lead = leadThread(session);
+  for (const { turn, editing } of columns.turns.at(at)) {
+    if (!editing) continue;
+    const first = firstFailing(0, lead.calls.length, (index) => lead.calls[index]!.turn < turn);
+    const filed = under(nearestCall(lead, first));
+    filed.editTurnsBegun++;
+    if (editing.oneShot) filed.oneShotTurnsBegun++;
+  }
+  return under;
+}
+
+export function partOf(session: Session, selected: Selected, selection: Selection): SessionPart {
+  const filedUnder = filedIn(session, selected);
   const calls: CallEntry[] = [];
   const toolCalls: ToolCallEntry[] = [];
   const leftOut = new Set<Fact>();
@@ -29,7 +62,14 @@ export function partOf(session: Session, selection: Selection): SessionPart {
 
   function addCall(id: Id, spend: Spend, turn: number | null): void {
     if (passes(spend.fact, spend))
-      calls.push({ id, spend, turn, usage: usageOf([spend], session), branch: branchAt(spend) });
+      calls.push({
+        id,
+        spend,
+        turn,
+        usage: usageOf([spend], session),
+        branch: branchAt(spend),
+        filed: filedUnder(spend),
+      });
   }
 
   for (const thread of session.threads) {

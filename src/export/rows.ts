@@ -1,3 +1,4 @@
+import type { Finding } from '../analysis/detectors';
 import { withoutDoubtfulFiles } from '../model/file-names';
 import type { Session, SessionKey } from '../model/session';
 import type { History } from '../queries/history';
@@ -35,6 +36,13 @@ const withoutDoubtfulFile = (finding: RowOf<'findings'>): RowOf<'findings'> => (
   message: withoutDoubtfulFiles(finding.message, [finding]),
 });
 
+const callOf = ({ thread, call }: Finding, { threads }: Session) =>
+  threads.find(({ id }) => id === thread)?.calls[call ?? -1];
+
+/** All else is in the rollups. */
+const isFromFacts = (table: TableName, column: string) =>
+  table === 'calls' || table === 'tool_calls' || column === 'atCallId';
+
 const branchesOf = ({ buckets, columns }: Selected) =>
   new Set(buckets.map((bucket) => columns.buckets.items.branch.at(bucket)));
 
@@ -63,24 +71,32 @@ export async function fillTables(
     sink.rows(table, cells, owner);
   }
 
+  function giveFindings(selected: Selected, owner: RowContext, session?: Session): void {
+    if (!tables.includes('findings')) return;
+    const findings = findingsIn(history, { sessions: [selected] }).map((found) => {
+      const finding = found.whole(history);
+      return { ...finding, selectedWasteUsd: found.wasteUsd, shownAt: session && callOf(finding, session) };
+    });
+    give('findings', privacy ? findings.map(withoutDoubtfulFile) : findings, owner);
+  }
+
+  const needsFacts = tables.some((table) => layouts[table].columns.some(([name]) => isFromFacts(table, name)));
   const savings = sink.savings && savingsBySession(history, selection);
   for (let from = 0; from < selection.sessions.length; from += BATCH) {
-    const owners = new Map<SessionKey, RowContext>();
+    const waiting = new Map<SessionKey, [Selected, RowContext]>();
     for (const selected of selection.sessions.slice(from, from + BATCH)) {
       const owner = ownerOf(selected);
-      owners.set(selected.key, owner);
       give('sessions', [owner.view], owner);
       const saved = savings?.get(selected.key)?.map((row) => PARQUET_TABLES.savings.cells(row, owner));
       if (saved) sink.savings?.(saved, owner);
-      const found = tables.includes('findings') ? findingsIn(history, { sessions: [selected] }) : [];
-      const findings = found.map((finding) => ({ ...finding.whole(history), selectedWasteUsd: finding.wasteUsd }));
-      give('findings', privacy ? findings.map(withoutDoubtfulFile) : findings, owner);
+      if (needsFacts) waiting.set(selected.key, [selected, owner]);
+      else giveFindings(selected, owner);
     }
-    if (!tables.includes('calls') && !tables.includes('tool_calls')) continue;
-    for await (const session of history.sessions([...owners.keys()])) {
-      const known = owners.get(session.key)!;
+    for await (const session of history.sessions([...waiting.keys()])) {
+      const [selected, known] = waiting.get(session.key)!;
+      giveFindings(selected, known, session);
       const owner = privacy ? { ...known, shown: withoutShellWords(known.shown, session.facts) } : known;
-      const part = partOf(session, selection);
+      const part = partOf(session, selected, selection);
       give('calls', part.calls, owner);
       give('tool_calls', part.toolCalls, owner);
       sink.session?.(session, part, owner);

@@ -30,6 +30,21 @@ export interface CallEntry {
   readonly usage: Usage;
   readonly branch: string | null;
   readonly turn: number | null;
+  readonly filed: Filed;
+}
+
+/** A call's share of its session's counts, so that those can be added up again from any of its calls. */
+export interface Filed {
+  prompts: number;
+  toolUses: number;
+  toolErrors: number;
+  editTurnsBegun: number;
+  oneShotTurnsBegun: number;
+}
+
+export interface FindingEntry extends Finding {
+  readonly selectedWasteUsd: number | null;
+  readonly shownAt: Spend | undefined;
 }
 
 export interface ToolCallEntry {
@@ -152,6 +167,11 @@ const calls = tableOf<CallEntry>({
   pr: text(({ spend }, owner) => shownPullRequest(spend.segment, owner)),
   prUrl: text(({ spend }, { pullRequests, shown }) => shown.address(pullRequests.of(spend.segment)?.url ?? null)),
   leadsToCommit: whole(({ spend }, { pullRequests }) => pullRequests.isCommitted(spend.segment)),
+  prompts: whole(({ filed }) => filed.prompts),
+  toolUses: whole(({ filed }) => filed.toolUses),
+  toolErrors: whole(({ filed }, { view }) => (view.metrics.errors === null ? null : filed.toolErrors)),
+  editTurnsBegun: whole(({ filed }) => filed.editTurnsBegun),
+  oneShotTurnsBegun: whole(({ filed }) => filed.oneShotTurnsBegun),
 });
 
 const toolCalls = tableOf<ToolCallEntry>({
@@ -179,7 +199,7 @@ const toolCalls = tableOf<ToolCallEntry>({
   ),
 });
 
-const findings = tableOf<Finding & { readonly selectedWasteUsd: number | null }>({
+const findings = tableOf<FindingEntry>({
   id: text(({ id }, owner) => rowId(idOf(id), owner)),
   ...whereAndWhen(({ time }) => time),
   thread: text(({ thread }) => thread || null),
@@ -193,6 +213,7 @@ const findings = tableOf<Finding & { readonly selectedWasteUsd: number | null }>
   costUsd: real(({ costUsd }) => costUsd),
   wasteUsd: real(({ wasteUsd }) => wasteUsd),
   selectedWasteUsd: real(({ selectedWasteUsd }) => selectedWasteUsd),
+  atCallId: text(({ shownAt }, owner) => shownAt && rowId(shownAt.fact.id, owner)),
 });
 
 const savings = tableOf<SessionSaving>({

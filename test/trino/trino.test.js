@@ -8,6 +8,7 @@ import { parquetColumns } from '../../src/export/parquet-file';
 import { PARQUET_TABLE_NAMES } from '../../src/export/tables';
 import { ClaudeLog, START } from '../support/claude-log.js';
 import { scratchHome } from '../support/home.js';
+import { expectSameSessions, OVERLAPS, shareApart } from '../support/overlaps.js';
 import { richHome, shareFrom, SUMS, sumsOf } from '../support/portability.js';
 import { ShippingLog } from '../support/shipping.js';
 
@@ -95,7 +96,7 @@ test('times, days, nulls and odd text arrive as they are', async () => {
 });
 
 test('a call that two machines hold counts once, from the fuller copy', async () => {
-  const [full, stale, forked] = [scratchHome(), scratchHome(), scratchHome()];
+  const [full, stale] = [scratchHome(), scratchHome()];
   const log = new ShippingLog('one').on('cart').turn(1).bash('ls').saveIn(stale);
   log.turn(2, 'Ship it.').commit().open(12).saveIn(full);
   await share(full, 'desk');
@@ -107,11 +108,22 @@ test('a call that two machines hold counts once, from the fuller copy', async ()
   expect(await cluster.run('queries/cost-by-pull-request.sql')).toEqual([
     ['Acme/shop#12', 1, 1, totals.calls, cents(totals.costUsd), 0],
   ]);
+});
 
-  // This machine never saw the parent, so it takes the copied calls for the fork's own.
-  log.fork('fork', { marked: false }).prompt('Go on.').call().saveIn(forked);
-  await shareFrom(forked, folder, 'desk', '--write-only');
-  expect(await cluster.ask('SELECT sum(calls) FROM calls')).toEqual([[totals.calls + 1]]);
+test.each(Object.keys(OVERLAPS))('every table counts a call once, in the session that made it: %s', async (name) => {
+  const { reader } = await shareApart(OVERLAPS[name](), folder);
+  await expectSameSessions((sql) => cluster.ask(sql), reader);
+  expect(await sums()).toEqual(sumsOf(await reader.totals()));
+});
+
+test("a fork saves nothing on its parent's calls", async () => {
+  const { reader } = await shareApart(OVERLAPS['a fork of a fork'](), folder);
+  const rows = await cluster.run('trino/queries/savings-by-person.sql');
+  for (const person of ['desk', 'laptop', 'server']) {
+    const { saving } = await reader.ask('trySavings', { filter: { person }, levers: ['model'] });
+    expect(saving.usual).toBeGreaterThan(1);
+    expect(rows.find(([whose, lever]) => whose === person && lever === 'model')[4]).toEqual(cents(saving.usual));
+  }
 });
 
 test("what is forgotten leaves, even if a sync tool's copy still has it", async () => {

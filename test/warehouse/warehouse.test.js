@@ -4,6 +4,7 @@ import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { columnNames, TABLE_NAMES } from '../../src/export/tables';
 import { ClaudeLog, START } from '../support/claude-log.js';
 import { scratchFolder, scratchHome } from '../support/home.js';
+import { expectSameSessions, OVERLAPS, shareApart } from '../support/overlaps.js';
 import { exportFrom, richHome, shareFrom, SUMS, sumsOf } from '../support/portability.js';
 import { ShippingLog } from '../support/shipping.js';
 import { startCluster } from './cluster.js';
@@ -73,7 +74,9 @@ const monthFilesIn = (folder) =>
     .map((name) => fs.readFileSync(path.join(folder, name)));
 
 const loadAll = (files) => files.forEach((bytes) => run('load.sql', bytes));
-const sums = () => ask(SUMS)[0].map((cell) => (cell === '' ? null : Number(cell)));
+const typed = (cell) => (cell === '' ? null : isNaN(cell) ? cell : Number(cell));
+const askTyped = (sql) => ask(sql).map((row) => row.map(typed));
+const sums = () => askTyped(SUMS)[0];
 
 test('what someone forgets or stops sharing is removed, and an older copy brings none of it back', async () => {
   const [home, folder] = [richHome(), scratchFolder()];
@@ -120,3 +123,21 @@ test.each(['first', 'last'])(
     expect(ask('SELECT person FROM calls UNION SELECT person FROM sessions')).toEqual([['laptop']]);
   },
 );
+
+test.each(Object.keys(OVERLAPS))('every table counts a call once, in the session that made it: %s', async (name) => {
+  const folder = scratchFolder();
+  const { homes, reader } = await shareApart(OVERLAPS[name](), folder);
+  for (const files of [monthFilesIn(folder), monthFilesIn(folder).reverse()]) {
+    ask('DROP SCHEMA turnmeter CASCADE');
+    run('schema.sql');
+    loadAll(files);
+    await expectSameSessions(askTyped, reader);
+    expect(sums()).toEqual(sumsOf(await reader.totals()));
+  }
+
+  // With the parent gone, the copies are all that is known of its calls.
+  await homes.desk.cli('share', '--off');
+  await reader.cli('share');
+  loadAll(monthFilesIn(folder));
+  await expectSameSessions(askTyped, reader);
+});
