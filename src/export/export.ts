@@ -11,7 +11,7 @@ import type { Privacy } from './disclosure';
 import { factToJson } from './fact-json';
 import { FORMATS, type ExportFormat, type Fill } from './formats';
 import { personNamed } from './person';
-import { FACTS_TABLE } from './records';
+import { FACTS_TABLE, type RecordWriter } from './records';
 import { fillTables, type RowSink } from './rows';
 import { TABLE_NAMES } from './tables';
 
@@ -54,20 +54,15 @@ async function staged(target: string, write: (draft: string) => Promise<void>): 
   }
 }
 
-/** Gives a format all that an export holds. `head` goes into its first line. */
-export const fillerOf =
-  (history: History, selection: Selection, head: object, privacy: (home: string) => Privacy): Fill =>
-  async (sink, records) => {
-    const isInSpan = (time: number) => time >= selection.cut.from && time < selection.cut.to;
-    const session: RowSink['session'] = (whole, part, { shown }) => {
-      const facts = carriedFacts(whole, part, shown, isInSpan).map(factToJson);
-      const reading = { readerVersion: readerOf(whole.agent.id)!.version, isWhole: part.leftOut.size === 0 };
-      records.add(FACTS_TABLE, { agent: whole.agent.id, id: whole.id, person: shown.person, ...reading, facts });
-    };
-    records.begin(head);
-    await fillTables(history, selection, { tables: TABLE_NAMES, privacy }, { ...sink, session });
-    records.end();
+/** Writes the line with each session's facts. */
+export function factsWriter({ cut }: Selection, records: RecordWriter): RowSink['session'] {
+  const isInSpan = (time: number) => time >= cut.from && time < cut.to;
+  return (whole, part, { shown }) => {
+    const facts = carriedFacts(whole, part, shown, isInSpan).map(factToJson);
+    const reading = { readerVersion: readerOf(whole.agent.id)!.version, isWhole: part.leftOut.size === 0 };
+    records.add(FACTS_TABLE, { agent: whole.agent.id, id: whole.id, person: shown.person, ...reading, facts });
   };
+}
 
 export async function exportHistory(history: History, request: ExportRequest) {
   check(request);
@@ -80,7 +75,12 @@ export async function exportHistory(history: History, request: ExportRequest) {
   const selection = select(history, hasOthers ? filter : { ...filter, own: true });
   // Other people's sessions that the filter selects, and that were not asked for.
   const leftOut = select(history, filter).sessions.length - selection.sessions.length;
-  const head = { exportedAt: new Date(history.now()).toISOString(), details, hideProjects };
-  await staged(request.target, (draft) => FORMATS[request.format](draft, fillerOf(history, selection, head, privacy)));
+  const fill: Fill = async (sink, records) => {
+    records.begin({ exportedAt: new Date(history.now()).toISOString(), details, hideProjects });
+    const session = factsWriter(selection, records);
+    await fillTables(history, selection, { tables: TABLE_NAMES, privacy }, { ...sink, session });
+    records.end();
+  };
+  await staged(request.target, (draft) => FORMATS[request.format](draft, fill));
   return { totals: totalsOf(selection.sessions), leftOut };
 }

@@ -4,60 +4,28 @@ import path from 'node:path';
 import { BYTE_ORDER_MARK, toCsv } from '../format/csv';
 import { memoized } from '../model/memo';
 import { databaseWith } from './database';
+import { LinesFile, PRIVATE_FILE, TextFile } from './lines-file';
 import { FACTS_FILE, FACTS_TABLE, RecordWriter, SCHEMA_VERSION } from './records';
 import type { RowSink } from './rows';
-import { columnNames, PARQUET_TABLE_NAMES, TABLE_NAMES, type Cell, type TableName } from './tables';
-
-const BUFFERED_CHARACTERS = 1 << 18;
-const PRIVATE_FILE = 0o600;
+import { columnNames, PARQUET_TABLE_NAMES, TABLE_NAMES, type TableName } from './tables';
 
 export type Fill = (sink: RowSink, records: RecordWriter) => Promise<void>;
 
-class TextFile {
-  private waiting = '';
-
-  constructor(private readonly file: string) {}
-
-  write(text: string): void {
-    this.waiting += text;
-    if (this.waiting.length > BUFFERED_CHARACTERS) this.flush();
-  }
-
-  flush(): void {
-    fs.appendFileSync(this.file, this.waiting, { mode: PRIVATE_FILE });
-    this.waiting = '';
-  }
-}
-
-const recordsIn = (file: TextFile) => new RecordWriter((line) => file.write(`${line}\n`));
-
 async function jsonl(target: string, fill: Fill): Promise<void> {
-  const file = new TextFile(target);
-  const records = recordsIn(file);
-  // One object serves all of a table's rows: one that grew field by field would be slow to write out.
-  const blankOf = memoized((table: TableName) =>
-    Object.fromEntries<Cell>(columnNames(table).map((name) => [name, null])),
-  );
-  const rows: RowSink['rows'] = (table, cells) => {
-    const [names, fields] = [columnNames(table), blankOf(table)];
-    for (const row of cells) {
-      for (let i = 0; i < names.length; i++) fields[names[i]!] = row[i] as Cell;
-      records.add(table, fields);
-    }
-  };
-  await fill({ rows }, records);
+  const file = new LinesFile(target);
+  await fill({ rows: file.rows }, file.records);
   file.flush();
 }
 
 async function csv(target: string, fill: Fill): Promise<void> {
   fs.mkdirSync(target);
-  const facts = new TextFile(path.join(target, FACTS_FILE));
+  const facts = new LinesFile(path.join(target, FACTS_FILE));
   const files = new Map(TABLE_NAMES.map((table) => [table, new TextFile(path.join(target, `${table}.csv`))]));
   const headerOf = memoized((table: TableName) => toCsv(columnNames(table), []));
   for (const [table, file] of files) file.write(BYTE_ORDER_MARK + headerOf(table));
   const rows: RowSink['rows'] = (table, cells) =>
     files.get(table)!.write(toCsv(columnNames(table), cells).slice(headerOf(table).length));
-  await fill({ rows }, recordsIn(facts));
+  await fill({ rows }, facts.records);
   for (const file of [...files.values(), facts]) file.flush();
 }
 
@@ -71,11 +39,13 @@ async function sqlite(target: string, fill: Fill): Promise<void> {
 }
 
 async function parquet(target: string, fill: Fill): Promise<void> {
-  const { parquetWith } = await import('./parquet');
+  const { ParquetFiles } = await import('./parquet');
   fs.mkdirSync(target);
-  const facts = new TextFile(path.join(target, FACTS_FILE));
+  const facts = new LinesFile(path.join(target, FACTS_FILE));
   const fileOf = (table: string) => path.join(target, `${table}.parquet`);
-  await parquetWith(fileOf, (sink) => fill(sink, recordsIn(facts)));
+  const files = new ParquetFiles(fileOf);
+  await fill({ rows: files.rows, savings: files.savings }, facts.records);
+  files.close();
   facts.flush();
   for (const table of PARQUET_TABLE_NAMES) fs.chmodSync(fileOf(table), PRIVATE_FILE);
 }

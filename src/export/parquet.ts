@@ -1,30 +1,28 @@
 // The tables as Parquet. Load this with `import()`, since it brings a library with it.
-import type { History } from '../queries/history';
-import type { Selection } from '../queries/selection';
-import type { Privacy } from './disclosure';
 import { ParquetFile } from './parquet-file';
-import { fillTables, type RowSink } from './rows';
-import { PARQUET_TABLE_NAMES, TABLE_NAMES, type Cell, type ParquetTableName, type RowContext } from './tables';
+import type { RowSink } from './rows';
+import { PARQUET_TABLE_NAMES, type Cell, type ParquetTableName, type RowContext } from './tables';
 
-/** Where a table's file goes. Its folder must exist. */
-type FileOf = (table: ParquetTableName) => string;
+/** Writes a file for each table, even an empty one. */
+export class ParquetFiles implements RowSink {
+  private readonly files: ReadonlyMap<ParquetTableName, ParquetFile>;
 
-/** Writes a file for each table, even an empty one, with the rows that `fill` gives. */
-export async function parquetWith(fileOf: FileOf, fill: (sink: RowSink) => Promise<void>): Promise<void> {
-  const files = new Map(PARQUET_TABLE_NAMES.map((table) => [table, new ParquetFile(fileOf(table), table)]));
-  function rows(table: ParquetTableName, cells: readonly Cell[][], { view }: RowContext): void {
-    const file = files.get(table)!;
-    for (const row of cells) file.add([...row, view.metrics.totalTokens ?? 0]);
+  /** `fileOf` says where a table's file goes. Its folder must exist. */
+  constructor(fileOf: (table: ParquetTableName) => string) {
+    this.files = new Map(PARQUET_TABLE_NAMES.map((table) => [table, new ParquetFile(fileOf(table), table)]));
   }
-  await fill({ rows, savings: (cells, owner) => rows('savings', cells, owner) });
-  for (const file of files.values()) file.close();
-}
 
-/** One selection's tables, without its facts. */
-export const writeParquet = (
-  history: History,
-  selection: Selection,
-  privacy: (home: string) => Privacy,
-  fileOf: FileOf,
-): Promise<void> =>
-  parquetWith(fileOf, (sink) => fillTables(history, selection, { tables: TABLE_NAMES, privacy }, sink));
+  readonly rows = (table: ParquetTableName, cells: readonly Cell[][], { view }: RowContext): void => {
+    for (const row of cells) this.of(table).add([...row, view.metrics.totalTokens ?? 0]);
+  };
+
+  readonly savings = (cells: readonly Cell[][], owner: RowContext): void => this.rows('savings', cells, owner);
+
+  of(table: ParquetTableName): ParquetFile {
+    return this.files.get(table)!;
+  }
+
+  close(): void {
+    for (const file of this.files.values()) file.close();
+  }
+}

@@ -18,7 +18,7 @@ export class LineChecksum {
   lines = 0;
   checksum = 0;
 
-  add(line: string): void {
+  add(line: string | Uint8Array): void {
     this.lines++;
     this.checksum = crc32(line, this.checksum);
   }
@@ -28,7 +28,7 @@ export class LineChecksum {
 const AWKWARD = /[\u2028\u2029]|\\(?:\\|u0000|ud[89a-f]..)/g;
 
 export class RecordWriter {
-  private readonly sum = new LineChecksum();
+  readonly sum = new LineChecksum();
 
   constructor(private readonly write: (line: string) => void) {}
 

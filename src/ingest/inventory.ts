@@ -126,7 +126,8 @@ export class Inventory {
     this.pool?.release();
   }
 
-  private get rollupVersion(): string {
+  /** Names the rules and the prices. */
+  get rollupVersion(): string {
     return `rules-${RULES_VERSION}-${this.prices.version}`;
   }
 }

@@ -10,6 +10,7 @@ import { ClaudeLog, START } from '../support/claude-log.js';
 import { scratchHome } from '../support/home.js';
 import { expectSameSessions, OVERLAPS, shareApart } from '../support/overlaps.js';
 import { richHome, shareFrom, SUMS, sumsOf } from '../support/portability.js';
+import { fullBlockLog } from '../support/sharing.js';
 import { ShippingLog } from '../support/shipping.js';
 
 const TYPES = { TEXT: 'varchar', INTEGER: 'bigint', REAL: 'double', TIME: 'timestamp(3)', DAY: 'date' };
@@ -82,6 +83,20 @@ test('sums equal the summary, for the team and for each person and month', async
   expect(answer).toEqual(expect.arrayContaining(expected));
   for (const query of TEAM_QUERIES.filter((name) => !name.includes('pull-request')))
     expect((await cluster.run(query))[0].at(-1), query).toEqual(expect.any(Number));
+});
+
+test('rows that a rewrite has copied to another place in its file are read whole', async () => {
+  const home = scratchHome();
+  const [first, second] = [fullBlockLog('first').saveIn(home), fullBlockLog('second', { time: START + 86_400_000 })];
+  second.saveIn(home);
+  await share(home, 'desk');
+  first.prompt('Go on.').call().saveIn(home);
+  await share(home, 'desk');
+  expect(await sums()).toEqual(sumsOf(await home.totals()));
+  // Trino skips the groups of rows whose statistics rule this out.
+  const late = "day = DATE '2026-11-04' AND time > TIMESTAMP '2026-11-04 00:00:00' AND sessionId = 'second'";
+  const { calls } = await home.totals({ since: '2026-11-04' });
+  expect(await cluster.ask(`SELECT count(*) FROM turnmeter_files.calls WHERE ${late}`)).toEqual([[calls]]);
 });
 
 test('times, days, nulls and odd text arrive as they are', async () => {

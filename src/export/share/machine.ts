@@ -12,6 +12,15 @@ import { MACHINE_ID } from './layout';
 /** An empty file that never changes. A copy of the store has another in its place, and so finds no machine of its own. */
 const MARK_FILE = 'mark';
 
+const WRITTEN_BLOCK = z.object({
+  sessions: z.array(z.number()),
+  digest: z.number(),
+  /** Where it lies in the month's file. */
+  lines: z.object({ start: z.int(), length: z.int(), checksum: z.number() }),
+  /** Its groups of rows in each table's file, from the first up to the second number. */
+  groups: z.array(z.tuple([z.int(), z.int()])),
+});
+
 const WRITTEN_MONTH = z.object({
   number: z.int(),
   exportedAt: z.string(),
@@ -21,10 +30,12 @@ const WRITTEN_MONTH = z.object({
   digest: z.nullable(z.number()),
   /** By their paths from the shared folder. */
   files: z.record(z.string(), z.object({ stamp: z.nullable(z.string()), checksum: z.number() })),
+  blocks: z.array(WRITTEN_BLOCK),
 });
 
 const MACHINE = z.object({ id: z.string().check(z.regex(MACHINE_ID)), months: z.record(z.string(), WRITTEN_MONTH) });
 
+export type WrittenBlock = z.infer<typeof WRITTEN_BLOCK>;
 export type WrittenMonth = z.infer<typeof WRITTEN_MONTH>;
 export type Machine = z.infer<typeof MACHINE>;
 

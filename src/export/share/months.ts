@@ -71,7 +71,11 @@ function sessionDigest(history: History, session: Selected): Id {
   return idOf(JSON.stringify(parts));
 }
 
-export const monthDigest = (history: History, sessions: readonly Selected[], { person, details }: Choices): Id =>
+export const monthDigest = (
+  history: History,
+  sessions: readonly Selected[],
+  { person, details }: Pick<Choices, 'person' | 'details'>,
+): Id =>
   sessions.reduce(
     (digest, session) => idOf(digest, sessionDigest(history, session)),
     idOf(person, Number(details), SCHEMA_VERSION),

@@ -5,17 +5,14 @@ import path from 'node:path';
 import { makePrivateFolder, whileLocked } from '../../io/private-files';
 import { distinct } from '../../model/collections';
 import type { History } from '../../queries/history';
-import { select, type Selected } from '../../queries/selection';
+import type { Selected } from '../../queries/selection';
 import { tombstoneOf } from '../../store/forgetting';
 import { PackError } from '../../store/pack';
-import { fillerOf } from '../export';
-import { FORMATS } from '../formats';
-import { parquetWith } from '../parquet';
-import type { RowSink } from '../rows';
 import { PARQUET_TABLE_NAMES } from '../tables';
 import { choicesIn, saveChoices, SHARING_FOLDER, type SavedChoices } from './choices';
+import { draftMonth } from './draft';
 import { absenceOf, checksumOf, makeFolders, peopleIn, publish, stampOf, type Problem } from './folder';
-import { MACHINES_FOLDER, monthFile, monthOf, parquetFile } from './layout';
+import { MACHINES_FOLDER, monthOf, parquetFile } from './layout';
 import { hasEverShared, machineOf, newMachine, saveMachine, type Machine, type WrittenMonth } from './machine';
 import { hasLostSessions, monthDigest, sessionsByMonth } from './months';
 import { inspectOwnFiles } from './own-files';
@@ -30,43 +27,32 @@ export interface WriteStep {
 
 const NOTHING_WRITTEN: WriteStep = { month: null, hasMore: false, problems: [] };
 
-/** Makes a month's files in `drafts`, in one pass over its sessions. Returns them by their names in the shared folder. */
-async function draftMonth(history: History, drafts: string, head: SharedHead, sessions: readonly Selected[]) {
-  const { details, person } = head;
-  const selection = { ...select(history), sessions };
-  const fill = fillerOf(history, selection, { ...head, hideProjects: false }, () => ({ details, as: person }));
-  const fileOf = (name: string) => path.join(drafts, name);
-  await FORMATS.jsonl(fileOf('export'), (lines, records) =>
-    parquetWith(fileOf, (parquet) => {
-      const rows: RowSink['rows'] = (...given) => [lines, parquet].forEach((sink) => sink.rows(...given));
-      return fill({ ...parquet, rows }, records);
-    }),
-  );
-  const tables = sessions.length > 0 ? PARQUET_TABLE_NAMES : [];
-  return new Map([
-    [monthFile(head), fileOf('export')],
-    ...tables.map((table) => [parquetFile(table, head), fileOf(table)] as const),
-  ]);
-}
-
-/** Returns the files that the month now has. */
-async function publishMonth(history: History, folder: string, head: SharedHead, sessions: readonly Selected[]) {
+/** Returns the files that the month now has, and their blocks. */
+async function publishMonth(
+  history: History,
+  folder: string,
+  head: SharedHead,
+  sessions: readonly Selected[],
+  before: WrittenMonth | undefined,
+) {
   // Not in the shared folder, where a sync tool would copy them half-written, and a bucket can't append.
   const drafts = path.join(history.store.folder!, SHARING_FOLDER, 'drafts');
   fs.rmSync(drafts, { recursive: true, force: true });
   makePrivateFolder(drafts);
-  const files: WrittenMonth['files'] = {};
   try {
-    for (const [name, draft] of await draftMonth(history, fs.mkdtempSync(drafts + path.sep), head, sessions)) {
+    const earlier = before && { ...before, folder };
+    const drafted = await draftMonth(history, fs.mkdtempSync(drafts + path.sep), head, sessions, earlier);
+    const files: WrittenMonth['files'] = {};
+    for (const [name, draft] of drafted.files) {
       await publish(draft, folder, name);
       files[name] = { stamp: await stampOf(path.join(folder, name)), checksum: await checksumOf(draft) };
     }
+    for (const name of PARQUET_TABLE_NAMES.map((table) => parquetFile(table, head)))
+      if (!files[name]) await fsp.rm(path.join(folder, name), { force: true });
+    return { files, blocks: drafted.blocks };
   } finally {
     fs.rmSync(drafts, { recursive: true, force: true });
   }
-  for (const name of PARQUET_TABLE_NAMES.map((table) => parquetFile(table, head)))
-    if (!files[name]) await fsp.rm(path.join(folder, name), { force: true });
-  return files;
 }
 
 async function writeMonth(history: History, machine: Machine, choices: SavedChoices, month: string, all: Selected[]) {
@@ -81,10 +67,11 @@ async function writeMonth(history: History, machine: Machine, choices: SavedChoi
   const sessions = all.map(({ key }) => tombstoneOf(key));
   // The number is taken first, so that no crash lets two files have the same.
   const mayBeThere = distinct([...(before?.sessions ?? []), ...sessions]);
-  machine.months[month] = { ...issue, sessions: mayBeThere, digest: null, files: {} };
+  machine.months[month] = { ...issue, sessions: mayBeThere, digest: null, files: {}, blocks: [] };
   await saveMachine(history.store.folder!, machine);
-  const files = await publishMonth(history, folder, { machine: machine.id, month, person, details, ...issue }, all);
-  machine.months[month] = { ...issue, sessions, digest: monthDigest(history, all, choices), files };
+  const head = { machine: machine.id, month, person, details, ...issue };
+  const published = await publishMonth(history, folder, head, all, before);
+  machine.months[month] = { ...issue, sessions, digest: monthDigest(history, all, choices), ...published };
 }
 
 /** The machine to write as. It is a new one wherever writing as the old one could remove sessions from the folder. */
