@@ -1,5 +1,5 @@
 // Takes sessions out of history, and leaves their relatives' figures as they were.
-import { restoreRollups } from '../ingest/rolling-up';
+import { keepingRollups } from '../ingest/rolling-up';
 import { idOf } from '../io/hash';
 import { distinct } from '../model/collections';
 import type { Fact, Id, TotalFact } from '../model/facts';
@@ -7,7 +7,7 @@ import type { ParentTotals, Forgetting } from '../model/forgotten';
 import { importedHome } from '../model/imports';
 import { sessionKey, type Session, type SessionKey } from '../model/session';
 import { decodeChunk, encodeChunk } from '../store/chunk-codec';
-import { bytesOf, keysOf, type NewChunk } from '../store/fact-packs';
+import { bytesOf, type NewChunk } from '../store/fact-packs';
 import { keysFor, textTombstone, tombstoneOf } from '../store/forgetting';
 import type { Store } from '../store/store';
 import { familiesOf } from '../rollups/families';
@@ -133,22 +133,6 @@ function removeImports({ store }: History, person: string): number {
   const home = importedHome(person);
   const count = [...store.chunks().values()].filter((chunks) => chunks.every((chunk) => chunk.home === home)).length;
   store.forget([{ time: store.nextTime(), ids: [], imports: [textTombstone(home)] }]);
-  return count;
-}
-
-/** Runs a change that forgets. Sessions that have nothing to do with what is forgotten keep their rollups. */
-async function keepingRollups(history: History, change: () => number | Promise<number>): Promise<number> {
-  const { store } = history;
-  const { rollupPacks, hasStaleRollups } = store;
-  const chunks = store.chunks();
-  // There is no telling from the chunks what concerns a session that is known only from a fork's copies.
-  const unstored = [...history.rollups.keys()].filter((key) => !chunks.has(key));
-  const count = await change();
-  if (hasStaleRollups) return count;
-  const forgotten = store.forgotten();
-  const concerned = [...chunks.values()].flat().filter((chunk) => forgotten.concerns(chunk, keysOf(chunk)));
-  const touched = familiesOf(chunks, distinct([...unstored, ...concerned.map(({ session }) => session)]));
-  await restoreRollups(history, rollupPacks, touched.flat());
   return count;
 }
 

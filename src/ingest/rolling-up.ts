@@ -1,7 +1,7 @@
 // Keeps the rollups up to date with the stored facts.
-import { groupBy } from '../model/collections';
+import { distinct, groupBy } from '../model/collections';
 import type { Session, SessionKey } from '../model/session';
-import { endOf, lackingDetails } from '../rollups';
+import { endOf, lackingDetails, rollupsIn } from '../rollups';
 import { analyseFamilies, assembleFamily, JOB_SIZE, type FamilyFacts } from '../rollups/analyse';
 import { familiesOf } from '../rollups/families';
 import { mergedRollups, rollupPack, withoutSessions, type Depth } from '../rollups/packs';
@@ -144,12 +144,25 @@ export async function rollUpStale(
   await rollUp(inventory, pool, [...store.rollupPacks, ...made.packs], made.left, depth);
 }
 
-/** Forgetting drops all rollups. This brings back those from `before`, but makes those of the `touched` sessions anew. */
-export async function restoreRollups(inventory: Inventory, before: readonly Pack[], touched: readonly SessionKey[]) {
+/**
+ * Runs a change that forgets, which drops all rollups. Sessions that have nothing to do with what is forgotten get
+ * theirs back, and the others' are made anew.
+ */
+export async function keepingRollups<T>(inventory: Inventory, change: () => T | Promise<T>): Promise<T> {
   const { store } = inventory;
+  const { rollupPacks, hasStaleRollups } = store;
+  const chunks = store.chunks();
+  // There is no telling from the chunks what concerns a session that is known only from a fork's copies.
+  const unstored = [...rollupsIn(rollupPacks).keys()].filter((key) => !chunks.has(key));
+  const result = await change();
+  if (hasStaleRollups) return result;
+  const forgotten = store.forgotten();
+  const concerned = [...chunks.values()].flat().filter((chunk) => forgotten.concerns(chunk, keysOf(chunk)));
+  const touched = familiesOf(chunks, distinct([...unstored, ...concerned.map(({ session }) => session)])).flat();
   const left = touched.filter((key) => store.chunks().has(key));
-  const kept = withoutSessions(before, new Set(touched));
+  const kept = withoutSessions(rollupPacks, new Set(touched));
   await rollUp(inventory, await inventory.threads(), kept, familiesIn(store, left), 'totals');
+  return result;
 }
 
 /** Adds details to the newest of the rollups that lack them: a job for each thread. No rollup may be stale. */

@@ -135,7 +135,7 @@ export const afterForgetting = (state: State): State => ({
   erasesDamaged: true,
 });
 
-/** Every pack written anew without what is forgotten. The same state if none holds any of that. */
+/** Each pack that holds anything forgotten, written anew without it. The same state if there is none. */
 export function scrubbed(state: State): State {
   const forgotten = forgottenIn(state.facts);
   if (forgotten.isEmpty) return state;
@@ -150,7 +150,12 @@ export function scrubbed(state: State): State {
   const shown = new Set([...all.filter(({ session }) => !sessions.has(session)), ...clean].map(({ source }) => source));
   const isToHide = (path: string) => !shown.has(path) && (emptied.has(path) || stamps.has(hiddenPath(path)));
   const unchanged = new Set(clean);
-  if (concerned.every((chunk) => unchanged.has(chunk)) && ![...stamps.keys()].some(isToHide)) return state;
+  const changed = new Set(concerned.flatMap((chunk) => (unchanged.has(chunk) ? [] : chunk.session)));
+  const holding = state.facts.filter(
+    (pack) =>
+      chunksOf(pack).some(({ session }) => changed.has(session)) || stampsOf(pack).some(([path]) => isToHide(path)),
+  );
+  if (holding.length === 0) return state;
 
   const isReplaced = replacedTest(state.facts);
   const cleanOf = new Map<StoredChunk, Chunk>(clean.map((chunk) => [chunk.stored, chunk]));
@@ -167,5 +172,5 @@ export function scrubbed(state: State): State {
       },
       [pack],
     );
-  return state.facts.reduce(rewrite, afterForgetting(state));
+  return holding.reduce(rewrite, afterForgetting(state));
 }

@@ -1,5 +1,6 @@
 // Takes the other machines' files into history. Each machine's month is a source of its own, and changes no other.
 import path from 'node:path';
+import { keepingRollups } from '../../ingest/rolling-up';
 import { groupBy, joined } from '../../model/collections';
 import type { Fact } from '../../model/facts';
 import { importedHome } from '../../model/imports';
@@ -99,7 +100,7 @@ function changesFor(store: Store, { head, sessions, stamp }: MonthRead, stored: 
 }
 
 /** Runs in a transaction, as another window may have taken in a later file meanwhile. */
-function takeIn(history: TotalsHistory, months: readonly MonthRead[]) {
+async function takeIn(history: TotalsHistory, months: readonly MonthRead[]) {
   const { store } = history;
   const stored = groupBy([...store.chunks().values()].flat(), ({ source }) => source);
   const problems: Problem[] = [];
@@ -112,7 +113,7 @@ function takeIn(history: TotalsHistory, months: readonly MonthRead[]) {
   const erased = joined(changes, (change) => change.erased);
   const chunks = joined(changes, (change) => change.chunks);
   const checkpoints = changes.map(({ checkpoint }) => checkpoint);
-  if (erased.length > 0) store.withdraw(erased);
+  if (erased.length > 0) await keepingRollups(history, () => store.withdraw(erased));
   if (changes.length > 0) store.addFacts(checkpoints, chunks);
   // The store takes nothing of a session that was forgotten here.
   const received = chunks.filter(({ session }) => store.chunks().has(session)).length;

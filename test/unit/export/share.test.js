@@ -3,6 +3,8 @@ import path from 'node:path';
 import { parquetReadObjects } from 'hyparquet';
 import { describe, expect, test } from 'vitest';
 import { RecordWriter } from '../../../src/export/records';
+import { readShared } from '../../../src/export/share/read';
+import { lackingDetails } from '../../../src/rollups';
 import { ClaudeLog } from '../../support/claude-log.js';
 import { homeAt, scratchFolder, scratchHome } from '../../support/home.js';
 import { exportFrom, like, richHome } from '../../support/portability.js';
@@ -178,6 +180,27 @@ describe('forgetting', () => {
     await ann.join();
     await bob.round();
     expect(await bob.ids()).toEqual(['new']);
+  });
+
+  test("makes a reader analyse only that session's relatives again, and rewrite only the packs that held it", async () => {
+    const { folder, ann, bob } = await annAndBob();
+    const cat = machineOn(folder, 'Cat');
+    sessionLog('new').fork('fork', { marked: false }).prompt('Go on.').call().saveIn(cat);
+    await cat.join({ reads: false });
+    await bob.round();
+    await ann.forget('new');
+    await ann.round();
+
+    const { ingester, history } = await bob.engine();
+    const packOfFork = () => history.store.chunks().get('claude-code:fork')[0].pack.name;
+    await ingester.withRollups('details', async () => {
+      const before = packOfFork();
+      expect(await readShared(history, {})).toMatchObject({ removed: 1 });
+      expect(history.store.staleSessions()).toEqual([]);
+      expect(lackingDetails(history.store.rollupPacks).map(({ key }) => key)).toEqual(['claude-code:fork']);
+      expect(packOfFork()).toBe(before);
+    });
+    expect([await bob.calls({ person: 'Ann' }), await bob.calls({ person: 'Cat' })]).toEqual([1, 2]);
   });
 
   test("of a teammate's session holds only here, and lasts", async () => {
