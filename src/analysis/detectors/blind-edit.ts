@@ -3,7 +3,7 @@ import type { Claim } from '../attribution/claims';
 import { sharesOf } from '../attribution/estimates';
 import { evidenceOf, issuingCalls, shortPath, defineDetector, type Detection } from './detector';
 
-const READ_WITHIN_CALLS = 2;
+const SOON_CALLS = 2;
 /** With this many in one project it is a habit, for which `READ_FIRST` is proposed. */
 export const FEWEST_FOR_A_HABIT = 3;
 
@@ -18,13 +18,19 @@ interface BlindEdit {
 
 const isFailedEdit = (toolCall: ToolCall) => toolCall.fact.role === 'edit' && isFailure(toolCall);
 
-function readAfter(toolCalls: readonly ToolCall[], index: number, path: string): ToolCall | undefined {
-  const lastCall = (toolCalls[index]!.call ?? 0) + READ_WITHIN_CALLS;
-  for (let i = index + 1; (toolCalls[i]?.call ?? Infinity) <= lastCall; i++) {
-    const { fact, result } = toolCalls[i]!;
-    if (result?.status === 'ok' && fact.reads.includes(path)) return toolCalls[i];
-  }
-  return undefined;
+/** The index of the first such tool call that follows soon. */
+function soonAfter(toolCalls: readonly ToolCall[], index: number, isSuch: (toolCall: ToolCall) => boolean) {
+  const lastCall = (toolCalls[index]!.call ?? 0) + SOON_CALLS;
+  for (let i = index + 1; (toolCalls[i]?.call ?? Infinity) <= lastCall; i++) if (isSuch(toolCalls[i]!)) return i;
+  return null;
+}
+
+/** If the next edit fails too, not knowing the file was not the trouble. */
+function readThatHelped(toolCalls: readonly ToolCall[], index: number, path: string): ToolCall | undefined {
+  const read = soonAfter(toolCalls, index, ({ fact, result }) => result?.status === 'ok' && fact.reads.includes(path));
+  if (read === null) return undefined;
+  const retry = soonAfter(toolCalls, read, ({ fact }) => fact.writes.includes(path));
+  return retry !== null && isFailedEdit(toolCalls[retry]!) ? undefined : toolCalls[read];
 }
 
 function blindEditsIn({ toolCalls, marks, contextPieces }: Thread): BlindEdit[] {
@@ -32,7 +38,7 @@ function blindEditsIn({ toolCalls, marks, contextPieces }: Thread): BlindEdit[] 
   for (let index = 0; index < toolCalls.length; index++) {
     if (!isFailedEdit(toolCalls[index]!)) continue;
     const [path, ...more] = toolCalls[index]!.fact.writes;
-    const read = path !== undefined && more.length === 0 && readAfter(toolCalls, index, path);
+    const read = path !== undefined && more.length === 0 && readThatHelped(toolCalls, index, path);
     if (read) suspects.set(index, { index, path, read });
   }
   if (suspects.size === 0) return [];
@@ -89,7 +95,7 @@ export const blindEdit = defineDetector({
         ...issuingCalls(thread, [edit]),
         ...(isAlone ? {} : { claims: charges.get(edit), tokens: null }),
         subject: name,
-        message: `An edit of ${name} failed because the file had not been read.`,
+        message: `An edit of ${name} failed, and only then did the agent read the file.`,
         evidence: [...evidenceOf('Edit', edit), ...evidenceOf('Read that followed', read)],
         action: { type: 'open-file', label: 'Open the file', path },
         details: { file: path },

@@ -1,6 +1,6 @@
 import { formatPercent, formatTokens, formatUsd } from '../../format/units';
 import { costAt, modelOf, type Call, type Session, type Thread } from '../../model/session';
-import { contextTokens } from '../../model/tokens';
+import { contextTokens, sumOf } from '../../model/tokens';
 import type { Ledger } from '../attribution/ledger';
 import { SOURCES } from '../attribution/receipt';
 import { BASELINE, type PieceIndex } from '../attribution/stretch';
@@ -49,10 +49,10 @@ function surchargeOf({ fact, rates, longContext }: Call, shorter: Call | undefin
   return costAt(rates, fact) - costAt(shorter.rates, fact);
 }
 
-/** How many calls went on with this context. */
-function callsToCome({ calls, marks }: Thread, index: number): number {
+/** The calls that went on with this context. */
+function callsToCome({ calls, marks }: Thread, index: number): readonly Call[] {
   const compaction = marks.find(({ fact, afterCalls }) => fact.kind === 'compaction' && afterCalls > index);
-  return (compaction?.afterCalls ?? calls.length) - index - 1;
+  return calls.slice(index + 1, compaction?.afterCalls);
 }
 
 function pressureAt(ledger: Ledger, index: number, share: number | null, session: Session): Detection {
@@ -67,20 +67,24 @@ function pressureAt(ledger: Ledger, index: number, share: number | null, session
     ? `${formatTokens(tokens)} tokens, where a more expensive long-context price applies`
     : `${formatPercent(share)} of the window`;
   const cause = call.longContext ? 'long-context price' : 'nearly full';
+  const [shorter, toCome] = [thread.calls[index - 1], callsToCome(thread, index)];
+  const totalSurchargeUsd = sumOf([call, ...toCome], (one) => surchargeOf(one, shorter));
+  const carry = carryUsd === null ? '' : `, and cost ${formatUsd(carryUsd)} a call to carry`;
+  const surcharge = totalSurchargeUsd === null ? '' : ` That price added ${formatUsd(totalSurchargeUsd)} in all.`;
   return {
     subject: cause,
     cause,
     ...atCall(thread, index),
-    message: `The context reached ${reached}${carryUsd === null ? '' : `, and cost ${formatUsd(carryUsd)} a call to carry`}.`,
+    message: `The context reached ${reached}${carry}.${surcharge}`,
     tokens,
-    shownUsd: carryUsd,
+    shownUsd: totalSurchargeUsd ?? carryUsd,
     evidence: [evidenceAt('Call', call.fact)],
     action: compactAction(session, 'between tasks'),
-    isActionable: isAttended(thread, session) && callsToCome(thread, index) >= FEWEST_CALLS_TO_COME,
+    isActionable: isAttended(thread, session) && toCome.length >= FEWEST_CALLS_TO_COME,
     details: {
       share,
       largest: largestPieces(ledger, index, session),
-      surchargeUsd: surchargeOf(call, thread.calls[index - 1]),
+      surchargeUsd: surchargeOf(call, shorter),
     },
   };
 }

@@ -37,6 +37,14 @@ test('crossing into a more expensive price shows the surcharge', () => {
   expect(log.findings('context-pressure')).toMatchObject([{ surchargeUsd: expect.closeTo(0.176, 8) }]);
 });
 
+test('the surcharge of all calls up to the next compaction is added up', () => {
+  const tiered = (log) => log.call({ model: 'tiered' });
+  const log = tiered(tiered(tiered(talk(190_000)).prompt(20_000)));
+  const [finding] = tiered(log.compact()).findings('context-pressure');
+  expect(finding.costUsd).toBeCloseTo(0.176 + 0.084, 8);
+  expect(finding.message).toContain('That price added $0.26 in all.');
+});
+
 test('new work after a long gap shows the carry of the earlier conversation', () => {
   const later = (minutes, files) => {
     const log = talk()

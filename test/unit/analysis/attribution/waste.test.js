@@ -133,6 +133,12 @@ describe('a blind edit', () => {
     expect(found(failing(talk().mark('file-given', { label: '/shop/a.ts' })))).toEqual([]);
     expect(failing(talk()).call().findings()).toEqual([]);
   });
+
+  test('is not one that fails again once the file has been read', () => {
+    const afterReading = () => failing(talk()).read('/shop/a.ts', 100);
+    expect(failing(afterReading()).call().findings('blind-edit')).toEqual([]);
+    expect(afterReading().edit('/shop/a.ts').call().findings('blind-edit')).toHaveLength(1);
+  });
 });
 
 test('a skill that is loaded again costs the later copy, unless the first is gone or differs', () => {
