@@ -18,7 +18,7 @@ export const signedPercent = (share: number) => formatPercent(share).replace('-'
 export const formatUsdRange = ({ low, usual, high }: Range): string =>
   formatUsd(usual) + span(formatUsd(low), formatUsd(high));
 
-/** The parts of `about 28% less (19% to 31%), or $410.00`. Null where it makes no difference. */
+/** The parts of `about 28% less (19% to 31%), saving $410.00`. Null where it makes no difference. */
 export function savingParts({ low, usual, high }: Range, costUsd: number) {
   if (low === 0 && high === 0) return null;
   const isLoss = usual < 0;
@@ -31,12 +31,13 @@ export function savingParts({ low, usual, high }: Range, costUsd: number) {
   };
 }
 
-/** `about 28% less (19% to 31%), or $410.00` */
+/** `about 28% less (19% to 31%), saving $410.00` */
 export function formatSaving(saving: Range | null, costUsd: number | null): string {
   if (!saving || !costUsd) return 'no figure';
   const parts = savingParts(saving, costUsd);
   if (!parts) return 'no difference';
-  return `about ${parts.share} ${parts.direction}${parts.range ? ` (${parts.range})` : ''}, or ${parts.usd}`;
+  const { share, direction, range, usd } = parts;
+  return `about ${share} ${direction}${range ? ` (${range})` : ''}, ${direction === 'less' ? 'saving' : 'adding'} ${usd}`;
 }
 
 export const formatChangeCount = (count: number): string => (count === 1 ? 'this change' : `these ${count} changes`);
@@ -54,7 +55,8 @@ export function savingsHeadline({ costUsd, saving, changes, hints, isTrial }: Sa
       ? `That applies to none of these sessions, which cost ${cost}.`
       : `${noChangeSentence({ hints })} These sessions cost ${cost}.`;
   if (saving.low === 0 && saving.high === 0) return `That would have made no difference to the ${cost}.`;
-  return `With ${formatChangeCount(changes.length)}, you would have paid ${formatSaving(saving, costUsd)} of ${cost}.`;
+  const link = saving.usual < 0 ? 'to' : 'of';
+  return `With ${formatChangeCount(changes.length)}, you would have paid ${formatSaving(saving, costUsd)} ${link} ${cost}.`;
 }
 
 export const leftOutNote = ({ leftOut: { calls } }: Savings): string | null =>
@@ -64,7 +66,7 @@ export const leftOutNote = ({ leftOut: { calls } }: Savings): string | null =>
 
 export const alreadySavedNote = ({ alreadySavedUsd, costUsd }: Savings): string | null =>
   costUsd && alreadySavedUsd >= 0.01 * costUsd
-    ? `Your older sessions would have cost ${formatUsd(alreadySavedUsd)} less with the settings and models that you use now. You have made those changes already, so no saving here counts them.`
+    ? `Your older sessions would have cost ${formatUsd(alreadySavedUsd)} less with the settings and models that you use now. No saving here counts that again.`
     : null;
 
 /** How to make a change by hand: the user's own file, what to put there, and what would overrule it. */

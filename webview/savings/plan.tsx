@@ -74,7 +74,7 @@ function Total({ plan, filter }: PlanProps) {
         <span>You would have paid</span> about {parts.share} less <span>with {formatChangeCount(changes.length)}</span>
       </h2>
       <p>
-        {parts.range ? `This is an estimate, with a range of ${parts.range}.` : 'This is an estimate.'} It comes to{' '}
+        {parts.range ? `This is an estimate, with a range of ${parts.range}.` : 'This is an estimate.'} That saves{' '}
         <strong>{parts.usd}</strong> of the {formatUsd(costUsd)} that these sessions cost at API prices.
       </p>
       <CostBar changes={changes} costUsd={costUsd} />

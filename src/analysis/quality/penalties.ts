@@ -130,7 +130,7 @@ function longContextPenalty({ threads }: Session, avoidableShare: number): Penal
   const firsts = threads.flatMap(
     ({ calls }) => calls.find(({ fact }) => fact.purpose === null && contextTokens(fact) > cap)?.fact ?? [],
   );
-  const detail = `Compacting at ${formatRoundTokens(cap)} would have saved an estimated ${formatPercent(avoidableShare)} of the cost even in the bad case`;
+  const detail = `Every session is graded against compacting at ${formatRoundTokens(cap)}, which would have saved an estimated ${formatPercent(avoidableShare)} of the cost even in the bad case`;
   return penalty(
     'long-context',
     pointsForShare(avoidableShare),

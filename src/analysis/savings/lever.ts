@@ -7,6 +7,7 @@ import type {
   SettingValues,
   Variables,
 } from '../../model/agent-settings';
+import type { SessionKey } from '../../model/session';
 import type { SizedOffer } from '../../model/trace';
 import type { Prices, ReplayThread } from './calls';
 
@@ -21,6 +22,7 @@ export interface AgentUse {
   /** The agent's settings files, the strongest first. */
   readonly files: readonly SettingLookup[];
   readonly variables: Variables;
+  readonly projectChanges: readonly ProjectChange[];
   readonly prices: Prices;
   /** Null for an agent whose compactions were never measured. */
   readonly figures: Readonly<Record<Scenario, CompactionFigures>> | null;
@@ -29,6 +31,13 @@ export interface AgentUse {
 }
 
 export type LeverValue = number | string | readonly string[] | null;
+
+/** A change that holds in one project only, and the sessions that it would have governed. */
+export interface ProjectChange {
+  readonly lever: string;
+  readonly value: LeverValue;
+  readonly sessions: ReadonlySet<SessionKey>;
+}
 
 /** What a lever at one value does to a thread. */
 export interface Rewrite {

@@ -1,11 +1,12 @@
 // Chooses the few changes that are worth making, and says what each adds to those before it.
 import type { SessionKey } from '../../model/session';
 import { isMain } from './calls';
+import { replayFromNow } from './habits';
 import type { AgentUse, Effect, Lever, LeverValue } from './lever';
 import { LEVERS } from './levers';
 import { compactAt } from './levers/compact-at';
 import { contextFor, entriesFor } from './settings';
-import { costOf, difference, NO_SAVING, ordered, orderedParts, Replay, type Applied, type Range } from './replay';
+import { costOf, difference, NO_SAVING, ordered, orderedParts, type Applied, type Range, type Replay } from './replay';
 
 /** Of the selection's cost. */
 const LEAST_SHARE = 0.02;
@@ -148,21 +149,6 @@ function capHint(use: AgentUse, leastUsd: number): Hint[] {
       reason: "What this agent's compactions cost has not been measured, so there is no figure.",
     },
   ];
-}
-
-/**
- * Measures from how the user works now. A habit that would have cost more is left out: it would swell every saving,
- * even beyond what was paid.
- */
-export function replayFromNow(use: AgentUse): Replay {
-  const replay = new Replay(use.threads);
-  const habits: Applied[] = [];
-  for (const lever of LEVERS) {
-    const rewrite = lever.current?.(use);
-    if (rewrite && replay.savedIn('usual', [...habits, { lever, rewrite }]) >= replay.savedIn('usual', habits))
-      habits.push({ lever, rewrite });
-  }
-  return replay.measuredFrom(habits);
 }
 
 /** `selectedUsd` is the cost of the whole selection, over all agents. */

@@ -13,6 +13,8 @@ export const NO_SAVING: Range = { low: 0, usual: 0, high: 0 };
 export interface Applied {
   readonly lever: Lever;
   readonly rewrite: Rewrite;
+  /** It is set in a project's file, so no change of the user's own file takes its place. */
+  readonly isInProject?: boolean;
 }
 
 const rangeBy = (figure: (scenario: Scenario) => number): Range => ({
@@ -79,7 +81,8 @@ export class Replay {
   }
 
   effectOf(changes: readonly Applied[], scenario: Scenario): Effect {
-    const isReplaced = ({ lever }: Applied) => !lever.addsToCurrent && changes.some((change) => change.lever === lever);
+    const isReplaced = ({ lever, isInProject }: Applied) =>
+      !isInProject && !lever.addsToCurrent && changes.some((change) => change.lever === lever);
     const levels = changes.flatMap(({ rewrite }) => rewrite.level ?? []);
     const level = levels.reduce((threads, rewrite) => step(threads, rewrite, scenario), this.threads);
     return {

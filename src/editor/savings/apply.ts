@@ -75,6 +75,12 @@ async function showEdited(document: vscode.TextDocument, text: string, edit: Pro
 /** Only a notification with a button shows more than one line, as a path needs. */
 const tell = (message: string, { isWarning = false } = {}) => notify({ message, isWarning, buttons: { OK: () => {} } });
 
+/** Auto Save leaves alone a file that doesn't exist yet. */
+const whoSaves = (document: vscode.TextDocument) =>
+  !document.isUntitled && vscode.workspace.getConfiguration('files', document).get('autoSave') === 'afterDelay'
+    ? 'Auto Save will'
+    : 'Save to';
+
 const reportProblem = (document: vscode.TextDocument, problem: string) =>
   notify({
     message: `${problem} Nothing was changed.`,
@@ -98,12 +104,17 @@ export async function applySaving(connection: Connection, unsaved: UnsavedChange
   const { scope, folder, path, note, warnings } = target;
   const document = await openDocument(path);
   const text = document.getText();
-  const { edit, problem, applied } = await ask('settingEdit', { ...change, scope, folder, text });
+  const { edit, problem, applied, replacedLines } = await ask('settingEdit', { ...change, scope, folder, text });
   if (problem !== null) return reportProblem(document, problem);
   // Before the edit, since it may be saved automatically at once.
   if (edit) await unsaved.add(path, applied);
   await showEdited(document, text, edit);
-  tell(edit ? `Save to apply this change to ${path}. It holds for new sessions.` : `${path} has this setting already.`);
+  const replaced = replacedLines.length > 0 ? ` It replaces ${replacedLines.join(', ')}.` : '';
+  tell(
+    edit
+      ? `${whoSaves(document)} apply this change to ${path}. It holds for new sessions.${replaced}`
+      : `${path} has this setting already.`,
+  );
   if (edit && note) tell(note);
   if (warnings.length > 0) tell(doubtAbout(target), { isWarning: true });
 }
@@ -116,7 +127,11 @@ export async function undoSaving({ ask }: Connection, unsaved: UnsavedChanges, i
   if (problem !== null) return reportProblem(document, problem);
   if (edit) await unsaved.add(path, null);
   await showEdited(document, text, edit);
-  tell(edit ? `Save to take the change back in ${path}, for new sessions.` : `${path} no longer has this change.`);
+  tell(
+    edit
+      ? `${whoSaves(document)} take the change back in ${path}, for new sessions.`
+      : `${path} no longer has this change.`,
+  );
 }
 
 export function registerSavings(connection: Connection, state: vscode.Memento): vscode.Disposable {

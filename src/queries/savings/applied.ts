@@ -5,14 +5,14 @@ import { leverNamed } from '../../analysis/savings/levers';
 import type { Change } from '../../analysis/savings/plan';
 import type { SettingsFile } from '../../model/agent-settings';
 import { cloneTest } from '../../readers/repository';
-import { holds } from '../../settings/agent-files';
+import { linesFor } from '../../settings/agent-files';
 import type { History } from '../history';
 import { RequestError } from '../../model/request-error';
 import { select, type Selected } from '../selection';
 import { openFile, type OpenFile } from './agent-files';
 import { entriesIn, proposedEdit, settingView, targetOf, type ProposedEdit, type SettingView } from './apply';
 import { checkedPick } from './plan';
-import { idOf, recorded, type AppliedChange, type Recorded } from './records';
+import { hasEntries, idOf, recorded, type AppliedChange, type Recorded } from './records';
 import { startOf, useOf, type Use } from './use';
 
 /** It has a setting, but no replay. */
@@ -96,11 +96,9 @@ export function settingEdit(
     undo,
     previous,
   };
-  return { ...target, ...proposal, applied };
+  const earlier = undo.filter((entry) => 'value' in entry && entry.value !== undefined);
+  return { ...target, ...proposal, applied, replacedLines: linesFor(file.syntax, earlier) };
 }
-
-const hasEntries = (file: OpenFile | undefined, { entries }: AppliedChange): file is OpenFile =>
-  file !== undefined && entries.every((entry) => holds(file.lookup, entry));
 
 /** Whether the file on disk has the change. */
 export const isSaved = (history: History, change: AppliedChange): boolean =>

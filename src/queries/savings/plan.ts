@@ -1,5 +1,6 @@
 // The plan, and replays of levers that the user picks.
 import { effortCosts } from '../../analysis/savings/effort';
+import { replayFromNow } from '../../analysis/savings/habits';
 import type { Lever, LeverValue } from '../../analysis/savings/lever';
 import { leverNamed, LEVERS } from '../../analysis/savings/levers';
 import { CAPS, compactAt } from '../../analysis/savings/levers/compact-at';
@@ -8,7 +9,6 @@ import {
   bestOption,
   optionsOf,
   planFor,
-  replayFromNow,
   weighed,
   type Hint,
   type Option,

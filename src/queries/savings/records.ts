@@ -2,8 +2,10 @@
 import type { LeverValue } from '../../analysis/savings/lever';
 import type { Change } from '../../analysis/savings/plan';
 import type { SettingEntry, SettingsFile } from '../../model/agent-settings';
+import { holds } from '../../settings/agent-files';
 import { readList } from '../../settings/side-files';
 import type { History } from '../history';
+import type { OpenFile } from './agent-files';
 
 export const APPLIED_FILE = 'savings.json';
 
@@ -28,3 +30,6 @@ export const recorded = ({ options }: History): Recorded[] => readList(options.s
 
 export const idOf = ({ agent, lever, scope, folder, home }: AppliedChange) =>
   JSON.stringify([agent, lever, scope, folder ?? home]);
+
+export const hasEntries = (file: OpenFile | undefined, { entries }: AppliedChange): file is OpenFile =>
+  file !== undefined && entries.every((entry) => holds(file.lookup, entry));

@@ -16,6 +16,7 @@ import type { Selected } from '../../rollups';
 import { select, type Filter, type Selection } from '../selection';
 import { totalsOf } from '../totals';
 import { openFiles, type OpenFile } from './agent-files';
+import { changesInProjects } from './in-projects';
 
 /** These show how the user works now. */
 const LATEST_SESSIONS = 10;
@@ -122,6 +123,7 @@ export function useOf(history: History, agent: string, selection: Selection, sco
     openFiles: files,
     files: files.map(({ lookup }) => lookup),
     variables: home?.env ?? {},
+    projectChanges: changesInProjects(history, { id: agent, settings, home }, selected),
     threads: selected.flatMap((session) => threadsOf(history, session, prices, selection)),
     latest: latest.flatMap((session) => threadsOf(history, session, prices, atAnyTime)),
     prices: { ...prices, models: distinct([...prices.models, ...usedModels]) },

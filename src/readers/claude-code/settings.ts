@@ -68,7 +68,7 @@ export const settings: AgentSettings = {
     ];
   },
   notes: {
-    cap: `Claude Code compacts ${RESERVE / 1000}K tokens below this value, so it is that much above the cap.`,
+    cap: `Claude Code compacts ${RESERVE / 1000}K tokens before it reaches autoCompactWindow, so the value is that much more than the size you chose.`,
     outputCap: 'Claude Code takes this cap in characters, not in tokens.',
   },
   entries: {

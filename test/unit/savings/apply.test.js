@@ -134,7 +134,9 @@ test("a file that can't be parsed is left alone, and an unsaved text counts over
 
 test('a value that is not the chosen one says why', async () => {
   const setting = await homeWith(new GrowingLog('a').growTo(300_000)).ask('settingTargets', CAP);
-  expect(settingLines(setting).join('\n')).toMatch(/233000\nClaude Code compacts 33K tokens below this value/);
+  expect(settingLines(setting).join('\n')).toMatch(
+    /233000\nClaude Code compacts 33K tokens before it reaches autoCompactWindow/,
+  );
 });
 
 test('the check counts sessions from the save on, and keeps nothing else of the file', async () => {
@@ -184,4 +186,50 @@ test("a change to a project's file is checked on that project, against the model
 
   for (const session of ['before', 'after']) await home.cli('forget', session, '--yes');
   expect(fs.existsSync(path.join(home.store, 'savings.json'))).toBe(false);
+});
+
+test.each([
+  ['compact-at', 150_000, 'local'],
+  ['newer-model', 'claude-opus-5-6', 'project'],
+])("%s in a project's file leaves the plan for that project, and stays for the others", async (lever, value, scope) => {
+  const home = homeWith(new GrowingLog('elsewhere', { cwd: '/work/blog' }).growTo(400_000));
+  const folder = path.join(home.path, 'shop');
+  new GrowingLog('shop', { cwd: folder }).growTo(600_000).saveIn(home);
+  const sessionsBehind = async () => {
+    const change = (await home.plan({})).changes.find((one) => one.lever === lever);
+    return change.sessions.map(({ key }) => key);
+  };
+  const both = ['claude-code:shop', 'claude-code:elsewhere'];
+  expect((await sessionsBehind()).toSorted()).toEqual(both.toSorted());
+
+  const file = await save(home, { ...CAP, lever, value, scope, folder });
+  expect(await sessionsBehind()).toEqual(['claude-code:elsewhere']);
+  const inShop = await home.plan({ filter: { project: 'shop' } });
+  expect(inShop.changes.map((change) => change.lever)).not.toContain(lever);
+
+  fs.rmSync(file);
+  expect((await sessionsBehind()).toSorted()).toEqual(both.toSorted());
+});
+
+test.each([
+  ['sonnet', 'hints'],
+  ['claude-sonnet-5', 'hints'],
+  ['opusplan', 'hints'],
+  ['opus', 'changes'],
+  ['opus[1m]', 'changes'],
+  ['claude-opus-5', 'changes'],
+  ['default', 'changes'],
+])('with %s as the default model, a newer Opus is among the %s', async (model, list) => {
+  const home = homeWith(new GrowingLog('s').growTo(100_000));
+  home.write(USER_FILE, JSON.stringify({ model }));
+  const [change] = (await home.plan({}))[list];
+  expect(change).toMatchObject({ lever: 'newer-model', givesUp: expect.stringContaining('from claude-opus-5,') });
+  expect(change.reason?.includes(`name ${model},`)).toBe(list === 'hints' ? true : undefined);
+});
+
+test('an edit names the values that it replaces', async () => {
+  const home = homeWith(new GrowingLog('s').at(20_000));
+  const replacedIn = async (text) => (await home.ask('settingEdit', { ...CAP, text })).replacedLines;
+  expect(await replacedIn('{ "autoCompactWindow": 150000, "a": 1 }')).toEqual(['"autoCompactWindow": 150000']);
+  expect(await replacedIn('{ "a": 1 }')).toEqual([]);
 });

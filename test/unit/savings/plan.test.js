@@ -190,7 +190,7 @@ test('the command prints the line and the file, and edits nothing', async () => 
   const text = (await home.cli('savings', ...since)).stdout;
   const json = (await home.cli('savings', ...since, '--json')).stdout;
   expect(text).toContain(`In ${file}:\n     "autoCompactWindow": 183000`);
-  expect(text).toMatch(/about \d+% less \(\d+% to \d+%\), or \$/);
+  expect(text).toMatch(/about \d+% less \(\d+% to \d+%\), saving \$/);
   expect(JSON.parse(json)).toMatchObject({ changes: [{ lever: 'compact-at', agent: 'claude-code', value: 150_000 }] });
   expect(text + json).not.toContain('hidden-key');
   expect(fs.readFileSync(file, 'utf8')).not.toContain('autoCompactWindow');

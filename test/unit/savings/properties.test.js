@@ -54,7 +54,17 @@ const histories = fc
     const session = conversation.session({ branch: null });
     priceSession(session, { catalog });
     const threads = traceOf(session).threads.map((trace) => recordedThread(session.key, trace, prices));
-    const use = { id: 'agent', settings, threads, latest: threads, files: [], variables: {}, prices, unused: [] };
+    const use = {
+      id: 'agent',
+      settings,
+      threads,
+      latest: threads,
+      files: [],
+      variables: {},
+      projectChanges: [],
+      prices,
+      unused: [],
+    };
     return { session, use: { ...use, figures: settings.compaction.figures, bytesPerToken: () => null } };
   });
 

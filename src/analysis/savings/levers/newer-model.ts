@@ -25,10 +25,23 @@ function cheaperSuccessors(model: string, use: AgentUse): string[] {
   return cheaper.filter((one) => !isOutdone(one));
 }
 
+const configuredModel = ({ files }: AgentUse) =>
+  files.map((file) => file('model', 'name') ?? file('model')).find((id) => typeof id === 'string');
+
+/** The setting would replace a model of another line, which may well cost less. An alias, such as `opus`, is a word of its line. */
+function otherDefault(use: AgentUse): string | null {
+  const [configured, used] = [configuredModel(use), mainStepNow(use)?.setup.model];
+  if (configured === undefined || configured === 'default' || !used) return null;
+  const [named, line] = [lineOf(configured), lineOf(used)];
+  return named === line || line.split('-').includes(named)
+    ? null
+    : `Your settings name ${configured}, and this would replace it in every session. Choose the newer model where you now choose ${used}.`;
+}
+
 /** For each line, the model of its latest session. A model that the settings name is newer still. */
-function modelsNow({ latest, files }: AgentUse): string[] {
-  const used = latest.filter(isMain).flatMap((thread) => lastStepOf(thread)?.setup.model ?? []);
-  const configured = files.map((file) => file('model', 'name') ?? file('model')).find((id) => typeof id === 'string');
+function modelsNow(use: AgentUse): string[] {
+  const used = use.latest.filter(isMain).flatMap((thread) => lastStepOf(thread)?.setup.model ?? []);
+  const configured = configuredModel(use);
   return [...groupBy(used, lineOf).values()].map(([model]) =>
     configured !== undefined && isSuccessor(configured, model!) ? configured : model!,
   );
@@ -55,7 +68,10 @@ export const newerModel: Lever<string> = {
       ? switching((used) => (isSuccessor(model, used) ? model : null), anyThread, use)
       : null,
   title: (model) => `Move to ${model}`,
-  givesUp: () => 'A newer model behaves differently, and may count more tokens for the same work.',
+  givesUp(model, _, use) {
+    const older = modelsNow(use).find((used) => isSuccessor(model, used)) ?? 'an older model';
+    return `It behaves differently from ${older}, may count more tokens for the same work, and becomes the default for all new sessions.`;
+  },
   setting: (model) => ({ name: 'model', value: model }),
 
   // One setting names the model, so only the line that is mostly used can move.
@@ -63,6 +79,7 @@ export const newerModel: Lever<string> = {
     const line = lineOf(mainStepNow(use)?.setup.model ?? '');
     return modelsNow(use).flatMap((model) => (lineOf(model) === line ? cheaperSuccessors(model, use) : []));
   },
+  reservation: otherDefault,
   current: upgradesMade,
   addsToCurrent: true,
 
