@@ -90,10 +90,12 @@ function Diagnosed({ diagnosis, finding, turn, sought }: Target & { diagnosis: D
   return (
     <>
       <Header session={session} />
-      <p class="headline">
-        {headline}{' '}
-        {savings.changes.length > 0 && <Link onClick={() => go({ tab: 'savings' })}>Open the savings plan</Link>}
-      </p>
+      <p class="headline">{headline}</p>
+      {savings.changes.length > 0 && (
+        <p>
+          <Link onClick={() => go({ tab: 'savings' })}>Open the savings plan</Link>
+        </p>
+      )}
       <SessionTiles {...diagnosis} />
       <Penalties health={health} onSeek={(id) => setRequested({ id })} />
       <Timeline
