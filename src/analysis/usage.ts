@@ -13,19 +13,20 @@ import {
 } from '../model/session';
 import { addTokens, plus, totalTokens } from '../model/tokens';
 import { BUCKET_MS, emptyBucket, noUsage, type Bucket, type Usage } from '../model/totals';
+import { missingLogsByCall } from './missing';
 
-type Checked = Pick<Session, 'mismatch'>;
-
-export function addSpendCost(cost: Cost, { fact, costUsd, costSource }: Spend, { mismatch }: Checked): void {
+export function addSpendCost(cost: Cost, spend: Spend, session: Session): void {
+  const { fact, costUsd, costSource } = spend;
   cost.costUsd = plus(cost.costUsd, costUsd);
-  if (mismatch) cost.mismatchedCalls++;
+  if (session.mismatch) cost.mismatchedCalls++;
+  cost.missingLogs += missingLogsByCall(session).get(spend) ?? 0;
   // A call that logs no tokens lacks those, whatever is known of its model's price.
   if (costUsd === null && !(fact.partial && totalTokens(fact) === null)) cost.unpricedCalls++;
   // What the vendor billed is whole, however few of the tokens were logged.
   else if (fact.partial && costSource !== 'credits') cost.partialCalls++;
 }
 
-export function addSpend(usage: Usage, spend: Spend, session: Checked): void {
+export function addSpend(usage: Usage, spend: Spend, session: Session): void {
   const { fact, costUsd, costSource } = spend;
   if (fact.purpose !== 'sum') usage.calls++;
   addTokens(usage.tokens, fact);
@@ -34,7 +35,7 @@ export function addSpend(usage: Usage, spend: Spend, session: Checked): void {
   if (costSource === 'credits' || costSource === 'agent') usage.vendorCostUsd = plus(usage.vendorCostUsd, costUsd);
 }
 
-export function usageOf(spends: readonly Spend[], session: Checked): Usage {
+export function usageOf(spends: readonly Spend[], session: Session): Usage {
   const usage = noUsage();
   spends.forEach((spend) => addSpend(usage, spend, session));
   return usage;

@@ -51,6 +51,7 @@ export function gapsCaveat(gaps: Gaps): string | null {
   const reasons = [
     counted(gaps.unpricedCalls, 'call has', 'calls have', 'no known price'),
     counted(gaps.partialCalls, 'call is', 'calls are', 'only partly logged'),
+    counted(gaps.missingLogs, 'log is', 'logs are', "missing, such as a subagent's"),
     counted(gaps.unbranchedCalls, 'call names', 'calls name', 'no branch and may belong here'),
     counted(gaps.unreadableLogs, 'log', 'logs', 'could not be read'),
     counted(gaps.mismatchedCalls, 'call is in a session', 'calls are in sessions', 'whose agent logged another total'),

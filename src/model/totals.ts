@@ -32,6 +32,7 @@ export const noUsage = (): Usage => ({
   unpricedCalls: 0,
   partialCalls: 0,
   mismatchedCalls: 0,
+  missingLogs: 0,
 });
 
 export function addUsage(sum: Usage, part: Readonly<Usage>): void {

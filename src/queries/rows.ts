@@ -76,4 +76,5 @@ export const costIn = <C extends CostColumns>(rows: Rows<C>): Cost => ({
   unpricedCalls: rows.total(({ unpricedCalls }) => unpricedCalls),
   partialCalls: rows.total(({ partialCalls }) => partialCalls),
   mismatchedCalls: rows.total(({ mismatchedCalls }) => mismatchedCalls),
+  missingLogs: rows.total(({ missingLogs }) => missingLogs),
 });

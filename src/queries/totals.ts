@@ -31,6 +31,7 @@ export const usageIn = (buckets: Rows<BucketColumns>): Usage => ({
   unpricedCalls: buckets.total(({ unpricedCalls }) => unpricedCalls),
   partialCalls: buckets.total(({ partialCalls }) => partialCalls),
   mismatchedCalls: buckets.total(({ mismatchedCalls }) => mismatchedCalls),
+  missingLogs: buckets.total(({ missingLogs }) => missingLogs),
 });
 
 /** Of just these sessions. A selection can lack more than they do, which `totalsIn` tells. */

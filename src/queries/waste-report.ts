@@ -35,7 +35,7 @@ function listingOf(history: History, found: Found) {
 function wasteByPeriod(findings: readonly Found[], keyOf: (time: number) => string): Map<string, Cost> {
   const sums = new Map<string, Cost>();
   for (const [{ columns, at }, own] of groupBy(findings, ({ session }) => session)) {
-    const { time, unpricedCalls, partialCalls, mismatchedCalls } = columns.buckets.items;
+    const { time, unpricedCalls, partialCalls, mismatchedCalls, missingLogs } = columns.buckets.items;
     for (const [index, parts] of groupBy(
       joined(own, (found) => found.parts()),
       ({ bucket }) => bucket,
@@ -46,6 +46,7 @@ function wasteByPeriod(findings: readonly Found[], keyOf: (time: number) => stri
         unpricedCalls: unpricedCalls.at(bucket),
         partialCalls: partialCalls.at(bucket),
         mismatchedCalls: mismatchedCalls.at(bucket),
+        missingLogs: missingLogs.at(bucket),
       });
     }
   }

@@ -1,7 +1,13 @@
 // How rollups lie on disk. `Rollup` in analysis/ says what the fields mean, and the compiler holds the two together.
 import { byCount } from '../analysis/metrics';
 
-const COST = { costUsd: 'number', unpricedCalls: 'number', partialCalls: 'number', mismatchedCalls: 'number' } as const;
+const COST = {
+  costUsd: 'number',
+  unpricedCalls: 'number',
+  partialCalls: 'number',
+  mismatchedCalls: 'number',
+  missingLogs: 'number',
+} as const;
 
 const BUCKET = {
   time: 'number',

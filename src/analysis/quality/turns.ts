@@ -58,7 +58,7 @@ export function turnRowsOf(session: Session, work: readonly Work[], findings: re
     const { model, isMixed } = mainModel(done.mainCalls.length > 0 ? done.mainCalls : done.calls);
     const own = done.calls.filter((call) => modelOf(call) === model);
     const usage = usageOf(done.calls, session);
-    const { costUsd, unpricedCalls, partialCalls, mismatchedCalls, calls } = usage;
+    const { costUsd, unpricedCalls, partialCalls, mismatchedCalls, missingLogs, calls } = usage;
     return {
       turn,
       model,
@@ -71,6 +71,7 @@ export function turnRowsOf(session: Session, work: readonly Work[], findings: re
       unpricedCalls,
       partialCalls,
       mismatchedCalls,
+      missingLogs,
       calls,
       activeMs: activeTime(done),
       toolCalls: done.toolCalls.length,

@@ -45,7 +45,16 @@ const keyColumns = (by: Grouping): Column<SummaryRow>[] =>
 function flattened({ project, projectLabel, ...row }: Summary['rows'][number], by: Grouping) {
   const { commits = 0, url = null, branch = null, openedAt = null, ...figures } = row;
   const names = { ...(by === 'branch' && { project: project ?? null }), projectLabel: projectLabel ?? null };
-  const { key, tokens, outcomes, mismatchedCalls, unreadableLogs = 0, unbranchedCalls = 0, ...rest } = figures;
+  const {
+    key,
+    tokens,
+    outcomes,
+    mismatchedCalls,
+    missingLogs,
+    unreadableLogs = 0,
+    unbranchedCalls = 0,
+    ...rest
+  } = figures;
   return {
     key,
     ...rest,
@@ -56,6 +65,7 @@ function flattened({ project, projectLabel, ...row }: Summary['rows'][number], b
     unbranchedCalls,
     ...((by === 'project' || by === 'branch') && names),
     ...(by === 'pr' && { commits, url, branch, openedAt }),
+    missingLogs,
   };
 }
 

@@ -79,12 +79,32 @@ describe('a log that is missing', () => {
     expect((await home.cli('doctor')).stdout).toContain('The calls of 2 subagents in 1 session are in no log');
   });
 
+  test('marks the session, the turn and the day that started the subagent, and no other', async () => {
+    const home = scratchHome();
+    const log = new ClaudeLog('a')
+      .prompt()
+      .call()
+      .wait(2 * DAY);
+    log.prompt().tool('Agent', {}).call().saveIn(home);
+    const { session, headline, turns } = await home.ask('diagnose', { session: 'a' });
+    expect(formatCost(session.cost)).toMatch(/^≥ \$/);
+    expect(costCaveat(session.cost)).toBe("1 log is missing, such as a subagent's.");
+    expect(headline).toContain('This session cost ≥ $');
+    expect(turns.map(({ missingLogs }) => missingLogs)).toEqual([0, 1]);
+    const { rows, totals } = await home.ask('summary', { by: 'day' });
+    expect(Object.values(marksOf(rows.toSorted((a, b) => a.key.localeCompare(b.key))))).toEqual(['', '≥']);
+    expect(totals.missingLogs).toBe(1);
+    const { current } = await home.ask('status', { folders: [], pinned: session.key });
+    expect(formatCost(current.session.cost)).toBe(formatCost(session.cost));
+  });
+
   test("leaves its session without a grade, if it is the main conversation's", async () => {
     const home = scratchHome();
     saveSubagent(home, subagentLog());
     const { headline, session } = await home.ask('diagnose', { session: 'a' });
     expect(headline).toContain('Its main conversation is in no log');
     expect(session.grade).toBeNull();
+    expect(formatCost(session.cost)).toMatch(/^≥ \$/);
   });
 });
 
