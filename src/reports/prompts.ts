@@ -58,3 +58,6 @@ export function runSummary({ sent, saved, pending, cancelled }: Run): string {
   const done = `${cancelled ? 'Cancelled. ' : ''}Sent ${plural(sent, 'request')} and saved ${plural(saved, 'verdict')}.`;
   return pending === 0 ? done : `${done} ${plural(pending, 'is', 'are')} still lacking.`;
 }
+
+export const REQUESTS_NOTE =
+  "A request is one prompt to the agent or to a subagent. So there can be more requests than turns, as a turn includes its subagents' work.";

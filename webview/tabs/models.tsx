@@ -139,9 +139,9 @@ export function ModelsTab({ filter }: { filter: Filter }) {
         keyOf={keyOf}
       >
         <p class="muted">
-          A turn is a prompt and all that was done for it. One-shot turns edited files with no retry. Cost counts every
-          selected call to the model. The other figures count whole turns, with their subagents on any model.{' '}
-          {THIN_NOTE}
+          A turn is a prompt and all that was done for it, so it can hold many of the Prompts tab's requests: one more
+          for each prompt to a subagent. One-shot turns edited files with no retry. Cost counts every selected call to
+          the model. The other figures count whole turns, with their subagents on any model. {THIN_NOTE}
         </p>
       </Table>
       <div class="pair">

@@ -4,6 +4,7 @@ import type { Repeat } from '../../src/prompts/queries/repeats';
 import type { ReportRow } from '../../src/prompts/queries/report';
 import type { TierRow } from '../../src/prompts/queries/tiers';
 import type { Filter } from '../../src/queries/selection';
+import { REQUESTS_NOTE } from '../../src/reports/prompts';
 import { costColumn, figureColumn, usdColumn } from '../components/columns';
 import { Link } from '../components/controls';
 import { Table } from '../components/table';
@@ -91,6 +92,7 @@ export function RequestsTable({ filter }: { filter: Filter }) {
     <Table<ReportRow>
       name="requests"
       title="Requests by project, person, agent and model"
+      note={REQUESTS_NOTE}
       rows={rows}
       firstRows={FIRST_ROWS}
       keyOf={({ project, person, agent, model }) => [project, person, agent, model].join('\0')}

@@ -100,7 +100,7 @@ export function PromptsTab({ filter }: { filter: Filter }) {
         <Tile
           label="Kinds of work"
           value={formatCount(clusters.length)}
-          notes={[plural(totals.requests, 'request')]}
+          notes={[`${plural(totals.requests, 'request')}, with those to subagents`]}
           {...showClusters}
         />
         <Tile

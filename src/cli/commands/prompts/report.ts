@@ -3,6 +3,7 @@ import { totalTokens } from '../../../model/tokens';
 import type { ReportRow } from '../../../prompts/queries/report';
 import { csvOf, answering, type Register } from '../../command';
 import { COST_COLUMN, countColumn, dim, NOTHING_FOUND, page, table, textColumn, type Column } from '../../table';
+import { REQUESTS_NOTE } from '../../../reports/prompts';
 
 const COLUMNS: Column<ReportRow>[] = [
   textColumn('Person', ({ person }) => person),
@@ -59,6 +60,7 @@ export const report: Register = (group) =>
                     rows,
                     total,
                   ),
+                  dim(REQUESTS_NOTE),
                   dim(API_PRICES_NOTE),
                 ),
         };
