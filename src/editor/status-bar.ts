@@ -4,7 +4,7 @@ import { API_PRICES_NOTE, costCaveat, formatCost, formatTitle, plural } from '..
 import type { FindingView } from '../queries/findings';
 import { formatCause } from '../reports/findings';
 import type { Status } from '../queries/status';
-import { briefAllowance, briefBlock, briefGauge, briefLimits, sessionShareNote } from '../reports/brief-limits';
+import { briefAllowance, briefBlock, briefGauge, nearestLimit, sessionShareNote } from '../reports/brief-limits';
 import { formatSpent, gaugesOf } from '../reports/limits';
 import type { Connection } from './connection';
 import { formatProgress, SAMPLE_NOTE } from './figures';
@@ -23,11 +23,11 @@ const PARTS: Record<StatusPart, (status: Status) => string | null | undefined> =
   context: ({ current }) => current && briefContext(current),
   cache: ({ current, time }) => current && briefCache(current, time),
   next: ({ current, time }) => current && briefNextPrompt(current, time),
-  limit: (status) => briefLimits(status)[0],
+  limit: nearestLimit,
   credits: ({ allowance }) => allowance && briefAllowance(allowance),
   block({ blocks, current }) {
     const block = blocks.find(({ agent }) => agent === current?.session.agent) ?? blocks[0];
-    return block && briefBlock(block);
+    return block && `${block.label} ${briefBlock(block)}`;
   },
 };
 

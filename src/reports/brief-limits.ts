@@ -2,14 +2,17 @@
 import type { BlockView } from '../queries/limits/blocks';
 import type { Allowance, BudgetView } from '../queries/limits/budgets';
 import type { Limits, StatusLine } from '../queries/limits/limits';
+import type { LimitView } from '../queries/limits/windows';
 import {
   BUDGET_NAMES,
+  budgetLeft,
   creditsLeft,
   creditsUsed,
   formatLeft,
   formatSpent,
   formatSum,
   formatUsed,
+  limitLeft,
   present,
   windowName,
   type Gauge,
@@ -24,21 +27,37 @@ export function budgetMessage({ period, usd, spent, usedPercent, session }: Budg
   return `${subject} has cost ${formatCost(spent)} at API prices, ${reach} your ${BUDGET_NAMES[period]} budget of ${formatSum(usd)}.`;
 }
 
-/** `5-hour limit 55%`, for each limit and budget whose use is known, fullest first. */
-export const briefLimits = ({ limits, budgets }: Pick<Limits, 'limits' | 'budgets'>): string[] =>
+type Capped = Pick<Limits, 'limits' | 'budgets'>;
+
+/** Each limit and budget whose use is known, fullest first, in the caller's words. */
+const fullestFirst = (
+  { limits, budgets }: Capped,
+  ofLimit: (limit: LimitView) => string,
+  ofBudget: (budget: BudgetView) => string,
+): string[] =>
   [
-    ...limits.map((limit) => ({
-      used: limit.usedPercent,
-      text: `${windowName(limit)} limit ${formatUsed(limit.usedPercent)}`,
-    })),
-    ...budgets.map(({ usedPercent, period, spent }) => ({
-      used: usedPercent,
-      text: `${BUDGET_NAMES[period]} budget ${marked(spent, formatUsed(usedPercent))}`,
-    })),
+    ...limits.map((limit) => ({ used: limit.usedPercent, text: ofLimit(limit) })),
+    ...budgets.map((budget) => ({ used: budget.usedPercent, text: ofBudget(budget) })),
   ]
     .filter(({ used }) => used !== null)
     .sort((a, b) => b.used! - a.used!)
     .map(({ text }) => text);
+
+/** `5-hour limit 55%`. An agent's status line has its own limits alone, and gives the share used, as the agent does. */
+const briefLimits = (capped: Capped): string[] =>
+  fullestFirst(
+    capped,
+    (limit) => `${windowName(limit)} limit ${formatUsed(limit.usedPercent)}`,
+    ({ period, spent, usedPercent }) => `${BUDGET_NAMES[period]} budget ${marked(spent, formatUsed(usedPercent))}`,
+  );
+
+/** `Codex weekly limit 89% left`. It need not be the current session's agent, so it is named. */
+export const nearestLimit = (capped: Capped): string | undefined =>
+  fullestFirst(
+    capped,
+    (limit) => `${limit.label} ${windowName(limit)} limit ${limitLeft(limit)}`,
+    (budget) => `${BUDGET_NAMES[budget.period]} budget ${budgetLeft(budget)}`,
+  )[0];
 
 /** `412 credits used, 1,088 left` */
 export const briefAllowance = (allowance: Allowance): string =>

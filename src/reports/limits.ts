@@ -81,18 +81,23 @@ function formatReset(wallClock: number, inMs: number): string {
   return `${dayName(wallClock, days < 7 ? { weekday: 'short' } : { month: 'short', day: 'numeric' })} ${clock}`;
 }
 
-function limitLeft({ usedPercent, leftUsd, resetsAtWallClock, resetsInMs }: LimitView): string | undefined {
+/** `89% left`, or dollars where the vendor tells them. */
+export function limitLeft({ usedPercent, leftUsd }: LimitView): string | undefined {
   if (usedPercent === null) return undefined;
-  const amount = leftUsd === undefined ? `${Math.max(0, 100 - Math.floor(usedPercent))}%` : formatUsd(leftUsd);
-  const until = resetsInMs === null ? '' : ` till ${formatReset(resetsAtWallClock!, resetsInMs)}`;
-  return `${amount} left${until}`;
+  return `${leftUsd === undefined ? `${Math.max(0, 100 - Math.floor(usedPercent))}%` : formatUsd(leftUsd)} left`;
 }
+
+const tillReset = ({ resetsAtWallClock, resetsInMs }: LimitView): string =>
+  resetsInMs === null ? '' : ` till ${formatReset(resetsAtWallClock!, resetsInMs)}`;
 
 /** `$0.55 left` or `$0.35 over`. Where more may have been spent, less may be left. */
 function leftOrOver(left: number, format: (amount: number) => string, isLowerBound: boolean): string {
   if (left < 0) return `${isLowerBound ? '≥ ' : ''}${format(-left)} over`;
   return `${isLowerBound ? '≤ ' : ''}${format(left)} left`;
 }
+
+export const budgetLeft = ({ usd, spent }: BudgetView): string | undefined =>
+  spent.costUsd === null ? undefined : leftOrOver(usd - spent.costUsd, formatUsd, isLowerBound(spent));
 
 export const creditsUsed = ({ used, isLowerBound }: Allowance): string =>
   (isLowerBound ? '≥ ' : '') + formatCreditCount(used);
@@ -102,13 +107,14 @@ export const creditsLeft = ({ left, isLowerBound }: Allowance): string =>
 
 function limitGauge(limit: LimitView): Gauge {
   const { label, usedPercent, ageMs, resetsInMs, fullInMs, source, plan } = limit;
+  const left = limitLeft(limit);
   const age = ageMs < MINUTE_MS ? 'just now' : `${formatDuration(ageMs)} ago`;
   return {
     kind: 'limit',
     id: `${limit.agent} ${limit.home} ${limit.windowMs} ${limit.name}`,
     label: `${label} ${windowName(limit)} limit`,
     figure: formatUsed(usedPercent),
-    left: limitLeft(limit),
+    left: left && left + tillReset(limit),
     details: present(
       usedPercent === null && 'reset since',
       fullInMs !== null && `full in ${formatLeft(fullInMs)}`,
@@ -130,7 +136,7 @@ function blockGauge(block: BlockView): Gauge {
   return {
     kind: 'block',
     id: `${block.agent} ${block.home}`,
-    label: `${block.label} block`,
+    label: `${block.label} 5-hour block`,
     figure: formatCost(block),
     details: present(
       leftMs !== null && `${isEstimated ? 'about ' : ''}${formatLeft(leftMs)} left`,
@@ -138,6 +144,7 @@ function blockGauge(block: BlockView): Gauge {
     ),
     notes: present(
       `${formatBlockSpan(block)}, ${isEstimated ? 'estimated from its first call' : 'from the logged reset'}: ${formatTokens(totalTokens(block.tokens))} tokens so far.`,
+      'A block is one of the five-hour periods in which some subscriptions limit your use.',
       burn && `At the last half hour's rate it ends at ${formatDerived(block, burn.projectedUsd)}.`,
       costCaveat(block),
       API_PRICES_NOTE,
@@ -169,14 +176,15 @@ function planGauge({ agents, label, usd, since, until, totals, projectedUsd }: P
   };
 }
 
-function budgetGauge({ period, usd, spent, usedPercent, projectedUsd, days, session }: BudgetView): Gauge {
+function budgetGauge(budget: BudgetView): Gauge {
+  const { period, usd, spent, usedPercent, projectedUsd, days, session } = budget;
   return {
     kind: 'budget',
     id: session?.key ?? period,
     days,
     label: `${capitalised(BUDGET_NAMES[period])} budget`,
     figure: marked(spent, formatUsed(usedPercent)),
-    left: spent.costUsd === null ? undefined : leftOrOver(usd - spent.costUsd, formatUsd, isLowerBound(spent)),
+    left: budgetLeft(budget),
     details: present(
       `${formatCost(spent)} of ${formatSum(usd)}`,
       projectedUsd !== null && `heading for ${formatDerived(spent, projectedUsd)}`,

@@ -32,7 +32,7 @@ test("Usage has the command line's totals for each period, and for each agent", 
     `30 days | ${figures(totals('--since', '30d'))}`,
     `All time | ${figures(totals())}`,
     'Limits and budgets',
-    expect.stringContaining('  $1.80 · Claude Code block | about'),
+    expect.stringContaining('  $1.80 · Claude Code 5-hour block | about'),
     '  Set a budget…',
   ]);
 

@@ -46,13 +46,13 @@ test("the limits that Claude Code hands to its status line show in the editor, a
   });
   const args = [path.join(ROOT, 'dist/cli.js'), 'statusline', '--home', editor.home, '--store', storeIn(editor.home)];
   expect(String(execFileSync(process.execPath, args, { input, env: {} }))).toContain('5-hour limit 12%');
-  await statusBar().toMatch(/weekly limit 14%$/);
+  await statusBar().toMatch(/Claude Code weekly limit 86% left$/);
 
   await editor.window.openSidebar();
   const [block] = editor.cliOnHistory('blocks', '--active').blocks;
   expect([block.isEstimated, block.costUsd.toFixed(2)]).toEqual([false, '0.15']);
   await rows().toContainEqual(expect.stringMatching(/^ {2}88% left till \d\d:\d\d \| Claude Code 5-hour limit · /));
-  await rows().toContainEqual(expect.stringMatching(/^ {2}\$0\.15 · Claude Code block \| \dh \d\dm left/));
+  await rows().toContainEqual(expect.stringMatching(/^ {2}\$0\.15 · Claude Code 5-hour block \| \dh \d\dm left/));
 });
 
 test("at the sidebar's default width, a limit shows what is left, its reset and its agent", async () => {
@@ -80,7 +80,7 @@ test("a budget that is set in the editor is the command line's too", async () =>
   await editor.window.command('Turnmeter: Set a budget');
   await editor.window.choice('Day').click();
   await editor.window.enter('Budget for each day', '$0.70');
-  await statusBar().toMatch(/daily budget 21%$/);
+  await statusBar().toMatch(/daily budget \$0\.55 left$/);
   await rows().toContain('  $0.55 left | Daily budget · $0.15 of $0.70');
   expect(editor.cliOnHistory('limits').budgets).toMatchObject([{ period: 'day', usd: 0.7 }]);
 });
@@ -92,15 +92,15 @@ test('it notifies once at 80% and once at 100%, in one of two windows', async ()
     'Today has cost $0.60 at API prices, 85% of your daily budget of $0.70.',
     'Today has cost $1.05 at API prices, which uses up your daily budget of $0.70.',
   ];
-  await statusBar(windows[1]).toMatch(/daily budget 21%$/);
+  await statusBar(windows[1]).toMatch(/daily budget \$0\.55 left$/);
   expect(await notices()).toEqual([]);
 
   session.call();
   await expect.poll(notices).toEqual(expected.slice(0, 1));
   session.call(undefined, { input_tokens: 0, output_tokens: 1000 });
-  for (const window of windows) await statusBar(window).toMatch(/daily budget 87%$/);
+  for (const window of windows) await statusBar(window).toMatch(/daily budget \$0\.0[89] left$/);
   session.call(undefined, { input_tokens: 100_000, output_tokens: 9000 });
-  for (const window of windows) await statusBar(window).toMatch(/daily budget 150%$/);
+  for (const window of windows) await statusBar(window).toMatch(/daily budget \$0\.35 over$/);
   await expect.poll(notices).toEqual(expected);
 
   const told = (await windows[0].notifications()).includes(expected[1]) ? windows[0] : windows[1];
