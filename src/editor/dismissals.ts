@@ -36,7 +36,8 @@ export function registerDismissals(connection: Connection, status: WindowStatus)
     const muting = { ...offered, projects: await chosenProjects(offered) };
     if (muting.projects.length === 0) return;
     await save({ mute: muting });
-    notify({ message: `Muted ${formatMuting(muting)}.`, buttons: { Undo: () => save({ unmute: muting }) } });
+    const message = `Muted ${formatMuting(muting)}. Those findings still count in every figure.`;
+    notify({ message, buttons: { Undo: () => save({ unmute: muting }) } });
   }
 
   return registerCommands({

@@ -98,7 +98,10 @@ function appearanceOf(
     tooltip: withLinks(tooltipFor(latest, topFinding, notes), {
       Diagnose: 'turnmeter.diagnoseCurrent',
       'Open Report': 'turnmeter.openReport',
-      ...(topFinding && { 'Dismiss Finding': 'turnmeter.dismissFinding', 'Mute Its Kind': 'turnmeter.muteFindings' }),
+      ...(topFinding && {
+        'Dismiss Finding': 'turnmeter.dismissFinding',
+        'Mute Such Findings in This Project': 'turnmeter.muteFindings',
+      }),
       ...(latest.current?.pinned && { Unpin: 'turnmeter.unpinSession' }),
       ...(isSample && { 'Leave Sample Data': 'turnmeter.leaveSample' }),
       Settings: 'turnmeter.openSettings',

@@ -5,6 +5,8 @@ import type { Mismatch } from '../model/session';
 
 export const UNKNOWN = '—';
 
+export const NO_CALLS = 'No calls.';
+
 export const API_PRICES_NOTE = 'Dollars are API prices. A subscription bills differently.';
 
 const grouped = (digits: string) => digits.replace(/\B(?=(\d{3})+(?!\d))/g, ',');
@@ -61,8 +63,7 @@ export function gapsCaveat(gaps: Gaps): string | null {
 }
 
 /** Why a cost is unknown or not exact, if it is. */
-export const costCaveat = (cost: Cost): string | null =>
-  gapsCaveat(cost) ?? (cost.costUsd === null ? 'No calls.' : null);
+export const costCaveat = (cost: Cost): string | null => gapsCaveat(cost) ?? (cost.costUsd === null ? NO_CALLS : null);
 
 export const formatMismatch = ({ loggedTokens, countedTokens }: Mismatch): string =>
   `The agent's own total is ${plural(loggedTokens, 'token')}, but ${formatCount(countedTokens)} were counted.`;

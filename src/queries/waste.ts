@@ -53,6 +53,8 @@ export interface FindingGroup<F = FindingView> extends Cost, Cause {
   readonly subject: string | null;
   readonly count: number;
   readonly sessions: number;
+  /** How many of them are in projects where its kind is muted. They count in its figures all the same. */
+  readonly muted: number;
   /** Those in which its kind is not muted. */
   readonly projects: readonly InProject[];
   /** How many are listed beneath it. With none, the whole group is folded. */
@@ -104,6 +106,7 @@ function groupOf(
       : cost),
     count: group.length,
     sessions: new Set(group.map(({ session }) => session.key)).size,
+    muted: group.length - unmuted.length,
     projects: distinct(unmuted.map(({ session }) => session.origin.project)).map((project) =>
       inProject(history, project),
     ),

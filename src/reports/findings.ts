@@ -13,7 +13,7 @@ const MOST_PROJECTS_NAMED = 6;
 
 export const FOLDED_AS: Record<Folded, string> = {
   small: 'small',
-  'no-action': 'nothing to do',
+  'no-action': 'no action needed',
   dismissed: 'dismissed',
   muted: 'muted',
 };
@@ -29,25 +29,43 @@ export const formatFinding = ({ kind, category }: Omit<Cause, 'cause'>): string 
 export const formatCause = ({ kind, category, cause }: Cause): string =>
   formatFindingKind(kind) + (cause ? `: ${cause}` : '') + adviceNote(category);
 
-/** For a narrow list, where causes that begin with the same two words would look alike: `Lost cache: …model` */
+/** For a narrow list, where causes that begin with the same two words would look alike: `Lost cache: model` */
 export function formatCauseAmong(own: Cause, all: readonly Cause[]): string {
   const opening = /^\S+ \S+ /.exec(own.cause)?.[0] ?? '';
   const isAlike = ({ kind, cause }: Cause) => kind === own.kind && cause !== own.cause && cause.startsWith(opening);
-  return formatCause(opening && all.some(isAlike) ? { ...own, cause: `…${own.cause.slice(opening.length)}` } : own);
+  return formatCause(opening && all.some(isAlike) ? { ...own, cause: own.cause.slice(opening.length) } : own);
 }
 
-/** `12 times in 5 sessions`. Null for once. */
-export const formatTimes = ({ count, sessions }: Pick<FindingGroup, 'count' | 'sessions'>): string | null =>
-  count === 1 ? null : plural(count, 'time') + (sessions > 1 ? ` in ${plural(sessions, 'session')}` : '');
+/** Such a cause keeps its place and its figures, so it has to show that the muting took effect. */
+export const isPartlyMuted = ({ count, muted }: Pick<FindingGroup, 'count' | 'muted'>): boolean =>
+  muted > 0 && muted < count;
 
-/** `11 folded findings (8 small, 3 dismissed)`. Null for none. */
+/** `12 times in 5 sessions (4 times muted)`. Null for once. */
+export function formatTimes(group: Pick<FindingGroup, 'count' | 'sessions' | 'muted'>): string | null {
+  const { count, sessions, muted } = group;
+  if (count === 1) return null;
+  const where = sessions > 1 ? ` in ${plural(sessions, 'session')}` : '';
+  const ofThem = isPartlyMuted(group) ? ` (${plural(muted, 'time')} muted)` : '';
+  return plural(count, 'time') + where + ofThem;
+}
+
+/** `11 low-priority findings (8 small, 3 dismissed)`, or `3 low-priority findings (small)`. Null for none. */
 export function formatFolded(folded: FoldedCounts): string | null {
   const counts = (Object.entries(folded) as [Folded, number][]).filter(([, count]) => count > 0);
   const total = counts.reduce((sum, [, count]) => sum + count, 0);
-  const parts = counts.map(
-    ([reason, count]) => `${formatCount(count)} ${reason === 'no-action' ? 'with ' : ''}${FOLDED_AS[reason]}`,
+  const parts = counts.map(([reason, count]) =>
+    count === total
+      ? FOLDED_AS[reason]
+      : `${formatCount(count)} ${reason === 'no-action' ? 'with ' : ''}${FOLDED_AS[reason]}`,
   );
-  return total === 0 ? null : `${plural(total, 'folded finding')} (${parts.join(', ')})`;
+  return total === 0 ? null : `${plural(total, 'low-priority finding')} (${parts.join(', ')})`;
+}
+
+/** `5 findings, and 1 piece of advice`. Advice is listed with the findings, but its dollars are no waste. */
+export function formatFindingCount(findings: readonly Pick<Cause, 'category'>[]): string {
+  const advice = findings.filter(({ category }) => category === 'advice').length;
+  const waste = plural(findings.length - advice, 'finding');
+  return advice === 0 ? waste : `${waste}, and ${plural(advice, 'piece of advice', 'pieces of advice')}`;
 }
 
 /** `shop and site`. A long list ends in a count. */

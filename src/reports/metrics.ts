@@ -9,11 +9,15 @@ import {
   formatDuration,
   formatMismatch,
   formatWallClock,
+  NO_CALLS,
 } from '../format/units';
-import { CREDITS_PER_USD } from '../model/cost';
+import { CREDITS_PER_USD, isLowerBound, type Gaps } from '../model/cost';
 
 export const NO_PRICE = 'The calls have no known price.';
 export const NO_CACHE_READS = 'The logs do not show cache reads.';
+
+/** For a sum with no dollars. One that lacks nothing had no calls to price. */
+export const whyNoCost = (gaps: Gaps): string => (isLowerBound(gaps) ? NO_PRICE : NO_CALLS);
 
 export interface MetricFormat {
   readonly label: string;

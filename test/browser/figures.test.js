@@ -56,7 +56,7 @@ test("Sessions and Savings have the command line's sessions and waste", async ()
   await rows('Savings').toEqual([
     '~12% · Move to claude-sonnet-5-6 | ~$0.33 · Claude Code · outside the total',
     '$1.35 · Retry loop | npm test',
-    '3 folded findings (3 with nothing to do)',
+    '3 low-priority findings (no action needed)',
   ]);
   expect(await editor.window.view('Savings').innerText()).toContain(
     `${formatUsd(editor.cli('waste').wasteUsd)} wasted`,

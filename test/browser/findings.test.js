@@ -46,10 +46,10 @@ test('a cause has one row and one figure in the Overview, the Savings tab and th
   await textOf(section('Causes')).toMatch(/Retry loop\s+3 times in 3 sessions\s+\$1\.36/);
   await button('Show 2 findings of 3').click();
   await column('Findings', 1).toEqual(['$0.90', '$0.45']);
-  await button('Show 1 folded finding (1 small)').click();
+  await button('Show 1 low-priority finding (small)').click();
   await column('Findings', 0).toContainEqual(expect.stringMatching(/small.*make-tiny/));
   await expectAccessible();
-  await button('Hide 1 folded finding (1 small)').click();
+  await button('Hide 1 low-priority finding (small)').click();
   await window.screenshot('causes-savings');
 
   await window.openSidebar();
@@ -73,7 +73,11 @@ test('muting a row that spans projects asks which, and says which', async () => 
   await window.input.press('Enter');
   await expect
     .poll(() => window.notifications())
-    .toContainEqual(expect.stringMatching(/^Muted "Retry loop" in (shop and site|site and shop)\.$/));
+    .toContainEqual(
+      expect.stringMatching(
+        /^Muted "Retry loop" in (shop and site|site and shop)\. Those findings still count in every figure\.$/,
+      ),
+    );
   await rows('Savings').toContain('Set aside | 0 dismissed · 2 muted');
 
   await window.expand('Savings', 'Set aside');
@@ -89,7 +93,7 @@ test("an old finding is dismissed on its session's page, marked there, and broug
   await choose('Span', 'All time');
   await button('Build old').click();
   await button('Dismiss this finding').click();
-  await button('Show 1 folded finding (1 dismissed)').click();
+  await button('Show 1 low-priority finding (dismissed)').click();
   await textOf(section('Findings')).toMatch(/dismissed The same make-old call/);
   await expectAccessible();
   await window.screenshot('dismissed');

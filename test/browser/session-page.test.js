@@ -60,7 +60,7 @@ test('evidence offers its raw line in a log of lines, and not in a database', as
 
 test('evidence that has no text is not offered', async () => {
   await diagnose('Without text');
-  await section('Findings').getByRole('button', { name: 'folded finding' }).click();
+  await section('Findings').getByRole('button', { name: 'low-priority finding' }).click();
   const card = section('Findings').locator('.card', { hasText: 'Expired cache' });
   await textOf(card).not.toMatch(/the evidence|no text|Raw line/);
 });

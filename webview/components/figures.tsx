@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { costCaveat, formatCost, formatDerived, formatPercent, gapsCaveat } from '../../src/format/units';
+import { costCaveat, formatCost, formatDerived, formatPercent, gapsCaveat, NO_CALLS } from '../../src/format/units';
 import type { Cost, Gaps } from '../../src/model/cost';
 import { NO_PRICE } from '../../src/reports/metrics';
 
@@ -16,8 +16,8 @@ export const Figure = ({ text, caveat }: { text: string; caveat: string | null }
 
 export const CostFigure = ({ cost }: { cost: Cost }) => <Figure text={formatCost(cost)} caveat={costCaveat(cost)} />;
 
-export const derivedCaveat = (from: Gaps, usd: number | null): string | null =>
-  gapsCaveat(from) ?? (usd === null ? NO_PRICE : null);
+export const derivedCaveat = (from: Gaps & { calls?: number }, usd: number | null): string | null =>
+  gapsCaveat(from) ?? (usd !== null ? null : from.calls === 0 ? NO_CALLS : NO_PRICE);
 
 /** Dollars that were worked out from a sum, and lack what it lacks. */
 export const Usd = ({ usd, from }: { usd: number | null; from: Gaps }) => (

@@ -2,7 +2,8 @@ import { useState } from 'preact/hooks';
 import type { Health, Penalty } from '../../src/analysis/quality/penalties';
 import { formatDuration, formatPercent, plural, UNKNOWN } from '../../src/format/units';
 import type { Diagnosis } from '../../src/queries/diagnose';
-import { formatCredits, formatWaste, METRICS, NO_PRICE } from '../../src/reports/metrics';
+import { formatFindingCount } from '../../src/reports/findings';
+import { formatCredits, formatWaste, METRICS, whyNoCost } from '../../src/reports/metrics';
 import {
   formatEditCounts,
   formatSessionOutcome,
@@ -18,7 +19,6 @@ import { EvidenceText } from './excerpts';
 export function SessionTiles({ session, findings }: Diagnosis) {
   const { metrics, wasteUsd, grade, score, oneShotRate, verifiedShare } = session;
   const prompts = `${plural(metrics.userMessages, 'prompt')}\n${plural(metrics.assistantMessages, 'call')}`;
-  const waste = findings.filter(({ category }) => category === 'waste');
   return (
     <Tiles>
       <Tile
@@ -29,7 +29,7 @@ export function SessionTiles({ session, findings }: Diagnosis) {
       <Tile
         label="Waste"
         value={formatWaste(session)}
-        notes={[plural(waste.length, 'finding'), wasteUsd === null ? NO_PRICE : null]}
+        notes={[formatFindingCount(findings), wasteUsd === null ? whyNoCost(session.cost) : null]}
       />
       <Tile
         label="Duration"
@@ -46,7 +46,11 @@ export function SessionTiles({ session, findings }: Diagnosis) {
             : [`${formatEditCounts(session)} edit turns`, `${formatPercent(verifiedShare)} verified`]
         }
       />
-      <Tile label="Grade" value={grade ?? UNKNOWN} notes={[grade === null ? NO_GRADE : `${score} of 100`]} />
+      <Tile
+        label="Grade"
+        value={grade ?? UNKNOWN}
+        notes={[grade === null ? NO_GRADE : `${score} of 100${session.soFar ? ', if it ended now' : ''}`]}
+      />
     </Tiles>
   );
 }

@@ -1,5 +1,5 @@
 import type { Overview, PeriodFigures } from '../../src/queries/overview';
-import { NO_PRICE, NO_CACHE_READS } from '../../src/reports/metrics';
+import { NO_CACHE_READS, whyNoCost } from '../../src/reports/metrics';
 import { formatEditCounts, NO_EDITS } from '../../src/reports/quality';
 import { costCaveat, formatCost, formatCount, formatPercent, formatTokens } from '../../src/format/units';
 import { daysBetween } from '../../src/model/calendar';
@@ -48,7 +48,7 @@ const HEADLINES: Headline[] = [
     label: 'Waste',
     value: ({ waste }) => waste.costUsd,
     show: ({ waste }) => formatCost(waste),
-    caveat: ({ waste }) => (waste.costUsd === null ? NO_PRICE : null),
+    caveat: ({ waste }) => (waste.costUsd === null ? whyNoCost(waste) : null),
     open: showWaste,
   },
   {

@@ -6,14 +6,25 @@ import { formatCost, formatCount, formatTokens, gapsCaveat, plural } from '../..
 import { causeKey } from '../../model/finding';
 import type { FindingView } from '../../queries/findings';
 import type { Cause, FindingGroup, FoldedCounts, WasteRequest } from '../../queries/waste';
-import { FOLDED_AS, formatCause, formatCauseAmong, formatFolded, formatTimes, restoring } from '../../reports/findings';
+import {
+  FOLDED_AS,
+  formatCause,
+  formatCauseAmong,
+  formatFolded,
+  formatProjects,
+  formatTimes,
+  isPartlyMuted,
+  restoring,
+} from '../../reports/findings';
 import { tooltipOf } from '../literal';
 import type { Row } from './row-tree';
 
-const iconOf = ({ category }: Cause): vscode.ThemeIcon =>
-  category === 'waste'
+function iconOf(group: FindingGroup): vscode.ThemeIcon {
+  if (isPartlyMuted(group)) return new vscode.ThemeIcon('bell-slash');
+  return group.category === 'waste'
     ? new vscode.ThemeIcon('flame', new vscode.ThemeColor('list.warningForeground'))
     : new vscode.ThemeIcon('info');
+}
 
 /** One incident. Its cost leads, as a narrow sidebar cuts off the end of a row. */
 export function findingRow(finding: FindingView): Row {
@@ -46,7 +57,7 @@ export function causeRow(group: FindingGroup, all: readonly Cause[], before: rea
   const mostExpensive = findings[0]!;
   return {
     id: causeKey(group),
-    label: dotted(formatCost(group), formatCauseAmong(group, all)),
+    label: dotted(formatCost(group), isPartlyMuted(group) && 'partly muted', formatCauseAmong(group, all)),
     description: dotted(!cause && subject, formatTimes(group)),
     icon: iconOf(group),
     tooltip: tooltipOf(
@@ -54,9 +65,15 @@ export function causeRow(group: FindingGroup, all: readonly Cause[], before: rea
       [
         ['Cost', formatCost(group)],
         ['Times', formatCount(count)],
-        ['Of them folded', formatCount(count - listed)],
+        ['Of them not listed', formatCount(count - listed)],
       ],
-      [mostExpensive.message, gapsCaveat(group), `What to do: ${mostExpensive.action.label}`],
+      [
+        isPartlyMuted(group) &&
+          `It is listed for ${formatProjects(projects)}. Muted findings still count in its figures.`,
+        mostExpensive.message,
+        gapsCaveat(group),
+        `What to do: ${mostExpensive.action.label}`,
+      ],
     ),
     finding: mostExpensive,
     projects,

@@ -23,6 +23,7 @@ test('what is dismissed or muted is marked, counted, kept in the figures, and co
   }
   expect(await listedAfter({ dismiss: a })).toEqual(['b', 'c']);
   expect(await listedAfter({ mute: site })).toEqual(['b']);
+  expect((await home.cli('waste')).stdout).toContain('3 times in 3 sessions (1 time muted)');
 
   await home.ask('setAside', { dismiss: b });
   expect(await home.ask('findingGroups')).toMatchObject({ groups: [], folded: { dismissed: 2, muted: 1 } });
@@ -44,11 +45,11 @@ test('the command line dismisses and mutes, says what it did, and undoes it', as
   const said = async (...args) => (await home.cli(...args)).stdout;
   const [, name] = /session a, finding (\w+)/.exec(await said('waste'));
   expect(await said('dismiss', name)).toMatch(/^Dismissed: The same command, which began with make,/);
-  expect(await said('waste')).toContain('1 folded finding (1 dismissed)');
+  expect(await said('waste')).toContain('1 low-priority finding (dismissed)');
   expect(await said('mute', 'retries')).toMatch(/^Muted "Retry loop" in (shop and site|site and shop)\.\n$/);
   expect(await said('mute', 'retries', '--undo', '--project', 'shop')).toBe('Unmuted "Retry loop" in shop.\n');
   expect(await said('dismiss')).toMatch(/1 dismissed finding[^]*retry-loop in site: 1 finding/);
   await said('dismiss', name, '--undo');
-  expect(await said('waste')).toContain('1 folded finding (1 muted)');
+  expect(await said('waste')).toContain('1 low-priority finding (muted)');
   expect((await home.cli('dismiss', 'nothing')).stderr).toContain('There is no finding "nothing"');
 });
