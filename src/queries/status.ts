@@ -5,6 +5,7 @@ import type { Totals } from '../model/totals';
 import type { History, TotalsHistory } from './history';
 import { allFindingsIn, findingViews, type FindingView } from './findings';
 import { limits, type Limits } from './limits/limits';
+import { liveLoopIn } from './live-loops';
 import { select } from './selection';
 import { briefOf, type SessionBrief } from './sessions';
 import { totalsIn } from './totals';
@@ -64,8 +65,16 @@ export async function status(history: TotalsHistory, request: StatusRequest): Pr
   };
 }
 
-/** A session's most expensive finding that is shown. It needs details, so the status bar asks for it apart from its figures. */
+/**
+ * The loop that a session is in, which can still be stopped, or else its most expensive finding that is shown. It needs
+ * details, so the status bar asks for it apart from its figures.
+ */
 export function topFinding(history: History, { session }: { session: SessionKey }): FindingView | null {
-  const findings = allFindingsIn(history, select(history, {}, session).sessions);
-  return findingViews(history, findings).find(({ shown }) => shown) ?? null;
+  const [selected] = select(history, {}, session).sessions;
+  if (!selected) return null;
+  return (
+    liveLoopIn(history, selected) ??
+    findingViews(history, allFindingsIn(history, [selected])).find(({ shown }) => shown) ??
+    null
+  );
 }

@@ -27,7 +27,9 @@ export const formatSessionOutcome = ({ outcome, soFar }: Assessment): string =>
 export function outcomeReason({ reason, confidence, soFar }: Assessment): string {
   if (!soFar) return `${REASONS[reason].sentence} (${confidence} confidence).`;
   const isAtWork = soFar.reason === 'left-open' || soFar.outcome === 'unknown';
-  return isAtWork ? 'The last turn is still open.' : `So far ${soFar.outcome}. ${REASONS[soFar.reason].sentence}.`;
+  return isAtWork
+    ? 'The last turn is still open.'
+    : `${REASONS[soFar.reason].sentence}. If it ended now, it would count as ${soFar.outcome}.`;
 }
 
 /** `B (83)` */

@@ -137,7 +137,9 @@ test('a finding opens its session, with the failing command and its error', asyn
 test("a session's page has the command line's grade, penalties, receipt and turns", async () => {
   const { session, health, attribution, turns } = editor.cli('diagnose', 'checkout');
   await textOf(tile('Grade')).toMatch(new RegExp(`${session.grade}\\s+${session.score} of 100`));
-  await textOf(tile('Outcome')).toMatch(/In progress\s+So far errored/);
+  await textOf(tile('Outcome')).toMatch(
+    /In progress\s+Its last three tool calls failed\. If it ended now, it would count as errored/,
+  );
   const penalties = editor.window.panel.getByRole('list', { name: 'Points lost' });
   expect(await penalties.getByRole('button').allInnerTexts()).toEqual(health.penalties.map(({ detail }) => detail));
   await choose('Group by', 'By tool');

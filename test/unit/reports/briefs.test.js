@@ -30,6 +30,20 @@ test('a loop is live only in its own window, after that opened, and for a few mi
   expect(await costs({}, { now: START + 6 * MINUTE })).toEqual([]);
 });
 
+test("a loop is a session's top finding while it goes on, though another cost more", async () => {
+  const home = scratchHome();
+  const log = new ClaudeLog('a', { time: START - 120 * MINUTE }).prompt().call({ input: 0, cacheWrite: 900_000 });
+  looping(
+    log
+      .wait(120 * MINUTE)
+      .prompt()
+      .call({ input: 0, cacheWrite: 900_100 }),
+  ).saveIn(home);
+  const kindAt = async (minutes) =>
+    (await home.ask('topFinding', { session: 'claude-code:a' }, { now: START + minutes * MINUTE })).kind;
+  expect([await kindAt(2), await kindAt(10)]).toEqual(['retry-loop', 'cache-expired']);
+});
+
 test('polling is a loop too, which keeps its id as it grows', async () => {
   const home = scratchHome();
   const log = new ClaudeLog().prompt();
