@@ -59,7 +59,7 @@ export const COUNTS = {
       capabilities.searches ? toolCalls.filter(({ fact }) => fact.searches).length : null,
   },
   retrievedRows: {
-    label: 'Retrieved rows',
+    label: 'Search and query results',
     of: retrievedRows,
     whyUnknown: 'The results do not name their records one by one.',
   },
@@ -70,7 +70,11 @@ export const COUNTS = {
   outputTokens: { label: 'Output tokens', of: ({ usage }) => usage.tokens.output },
   cacheReadTokens: { label: 'Cache read tokens', of: ({ usage }) => usage.tokens.cacheRead },
   cacheWriteTokens: { label: 'Cache write tokens', of: ({ usage }) => usage.tokens.cacheWrite },
-  reasoningTokens: { label: 'Reasoning tokens', of: ({ usage }) => usage.tokens.reasoning },
+  reasoningTokens: {
+    label: 'Reasoning tokens',
+    of: ({ usage }) => usage.tokens.reasoning,
+    whyUnknown: 'The log has no count of them, so any reasoning in the receipt is an estimate.',
+  },
   totalTokens: { label: 'Total tokens', of: ({ usage }) => totalTokens(usage.tokens) },
 } satisfies Record<string, Count>;
 

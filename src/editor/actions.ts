@@ -9,7 +9,7 @@ import type { Fix } from '../queries/fixes';
 import { checkoutOf } from '../readers/repository';
 import { diagnosisMarkdown } from '../reports/diagnosis';
 import { formatProjects } from '../reports/findings';
-import { fixDetail, fixTag } from '../reports/price-tags';
+import { fixDetail } from '../reports/price-tags';
 import type { Connection } from './connection';
 import { labelledMarkdown } from './figures';
 import { copy, inform, offerCopy } from './notices';
@@ -115,7 +115,7 @@ async function tellEffect({ ask }: Connection, { project, file, line }: Fix): Pr
   const effect = (await ask('fixes', {})).find(
     (fix) => fix.project === project && fix.file === file && fix.line === line,
   );
-  inform(`${file} has this line already.${effect ? ` ${fixTag(effect)}. ${fixDetail(effect)}` : ''}`);
+  inform(`${file} has this line already.${effect ? ` ${fixDetail(effect)}` : ''}`);
 }
 
 /** Copies a session's diagnosis as Markdown. */

@@ -32,3 +32,6 @@ export const listOf = (items: readonly string[]): string =>
 
 /** Parts of a line with dots between, without those that are absent. */
 export const dotted = (...parts: (string | null | undefined | false)[]): string => parts.filter(Boolean).join(' · ');
+
+/** For text that wraps: a mark such as "≥" stays on the line of its amount. */
+export const withMarksAttached = (text: string): string => text.replace(/([≥≤]) /g, '$1\u00a0');

@@ -4,7 +4,7 @@ import type { FixEffect, FixPeriod } from '../queries/fixes';
 import type { InstructionPrices, SectionPrice, ServerPrice } from '../queries/price-tags';
 import { isLowerBound, derivedCost, type Cost } from '../model/cost';
 import { plus } from '../model/tokens';
-import { formatCost, formatCount, formatDerived, formatPercent, formatTokens, plural } from '../format/units';
+import { formatCost, formatDerived, formatPercent, formatTokens, plural } from '../format/units';
 
 const UNSEEN = 'not in the logs of the last 30 days';
 
@@ -44,5 +44,13 @@ export function fixTag({ before, after }: FixEffect): string {
   return `${perCall(before)} → ${perCall(after)} a call since this fix${change}`;
 }
 
-export const fixDetail = ({ kind, before, after }: FixEffect): string =>
-  `${formatFindingKind(kind)}: ${formatDerived(before, before.wasteUsd)} wasted in ${plural(before.calls, 'call')} before, and ${formatDerived(after, after.wasteUsd)} in ${formatCount(after.calls)} since. The tasks differ too, so not all of a change is the fix's.`;
+export function fixDetail({ kind, before, after }: FixEffect): string {
+  if (after.usdPerCall === null)
+    return 'It is too early to tell whether it helps: no session with a known cost has started since it was saved.';
+  const wasted = (period: FixPeriod) => `${formatDerived(period, period.wasteUsd)} in ${plural(period.calls, 'call')}`;
+  const earlier =
+    before.usdPerCall === null
+      ? 'No session with a known cost ran in the 30 days before.'
+      : `In the 30 days before, it wasted ${wasted(before)}. Your tasks differ too, so the line may not be the only reason for a change.`;
+  return `Since the line was saved, "${formatFindingKind(kind)}" has wasted ${wasted(after)}. ${earlier}`;
+}

@@ -21,6 +21,7 @@ type Grouping = (typeof OPTIONS)[number]['value'];
 const MEANINGS: Record<string, string> = {
   [SOURCES.baseline]: 'system prompt and tool definitions, sent with every call',
   [SOURCES.instructions]: 'instruction files and what the agent adds to prompts',
+  [SOURCES.reasoning]: 'estimated where the log has no count of its tokens',
   [SOURCES.inherited]: 'history copied from an earlier session',
   [SOURCES.unlogged]: 'context that the log does not show',
   [SOURCES.rebuild]: 'context paid for again after the cache was lost',

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import { METRIC_NAMES } from '../../src/analysis/metrics';
-import { dotted } from '../../src/format/text';
+import { dotted, withMarksAttached } from '../../src/format/text';
 import { formatTitle } from '../../src/format/units';
 import type { SessionKey } from '../../src/model/session';
 import type { Diagnosis } from '../../src/queries/diagnose';
@@ -90,7 +90,7 @@ function Diagnosed({ diagnosis, finding, turn, sought }: Target & { diagnosis: D
   return (
     <>
       <Header session={session} />
-      <p class="headline">{headline}</p>
+      <p class="headline">{withMarksAttached(headline)}</p>
       {savings.changes.length > 0 && (
         <p>
           <Link onClick={() => go({ tab: 'savings' })}>Open the savings plan</Link>

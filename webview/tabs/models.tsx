@@ -91,7 +91,7 @@ const repriced = (id: string, label: string, costOf: (repriced: Repriced) => Cos
 
 const REPRICED_COLUMNS = [
   modelColumn(false),
-  repriced('hereUsd', 'Own calls in its turns', costHere),
+  repriced('hereUsd', 'Actual cost', costHere),
   repriced('thereUsd', 'Would cost', ({ thereUsd }) => ({ ...noCost(), costUsd: thereUsd })),
 ];
 
@@ -112,7 +112,7 @@ function Repricing({ filter, acrossAgents, models }: { filter: Filter; acrossAge
       firstRows={3}
       keyOf={keyOf}
       empty={error ?? (answer ? 'No other model has tokens to price.' : 'Loading…')}
-      note={`This holds only if ${repriceAs} needed the same tokens. Subagents on other models are left out.`}
+      note={`This holds only if ${repriceAs} needed the same tokens. Both columns cover a model's calls in its own turns, without subagents on other models.`}
     />
   );
 }

@@ -31,8 +31,8 @@ function cacheFigures(current: CurrentSession, now: number): TooltipRow[] {
     ? []
     : left
       ? [
-          ['Next prompt, warm', `from ${formatUsd(nextPrompt.warmUsd)}`],
-          ['Next prompt, cold', `from ${formatUsd(nextPrompt.coldUsd)}`],
+          ['Next prompt, while cached', `from ${formatUsd(nextPrompt.warmUsd)}`],
+          ['Next prompt, once the cache expires', `from ${formatUsd(nextPrompt.coldUsd)}`],
         ]
       : [['Next prompt', `from ${formatUsd(nextPrompt.coldUsd)}`]];
   return cache ? [['Cache', state], ...costs] : costs;

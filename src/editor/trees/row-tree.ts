@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { SetAside } from '../../actions/settings';
-import { plainLine } from '../../format/text';
+import { plainLine, withMarksAttached } from '../../format/text';
 import type { FindingView, InProject } from '../../queries/findings';
 import type { Filter } from '../../queries/selection';
 import type { SessionView } from '../../queries/sessions';
@@ -165,7 +165,7 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     this.rows = rows;
     this.loadedChildren = children;
     this.view.description = description;
-    this.view.message = message;
+    this.view.message = message && withMarksAttached(message);
     this.changed.fire();
   }
 

@@ -47,7 +47,7 @@ export async function savingsContent(ask: Ask): Promise<TreeContent> {
   const filter = isRecent ? recent : {};
   const { groups, total, folded, waste } = await ask('findingGroups', { filter, limit: MOST_GROUPS });
   const fixes = await ask('fixes', {});
-  const span = isRecent ? 'in 30 days' : 'in all time';
+  const span = isRecent ? 'in 30 days' : 'over your whole history';
   const sentences = [
     plan.costUsd !== null && planMessage(plan, span),
     total === 0 && !waste.costUsd ? `No waste found ${span}.` : `${formatCost(waste)} wasted ${span}.`,

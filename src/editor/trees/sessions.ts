@@ -1,9 +1,12 @@
 import * as vscode from 'vscode';
 import type { Ask } from '../../engine/requests';
-import { formatCount } from '../../format/units';
+import { dotted } from '../../format/text';
+import { formatCount, formatWallClock } from '../../format/units';
 import { addDays, type Day } from '../../model/calendar';
 import { groupBy } from '../../model/collections';
+import type { SessionView } from '../../queries/sessions';
 import { setContext } from '../commands';
+import { tooltipOf } from '../literal';
 import type { WindowStatus } from '../window-status';
 import type { Row, TreeContent } from './row-tree';
 import { sessionRow } from './session-row';
@@ -18,6 +21,12 @@ function dayLabel(day: Day, today: Day | undefined): string {
 
 /** `Intl` would hold up the host's thread to load its data. */
 const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
+
+const WHOLE_SESSIONS_NOTE =
+  "A row has its whole session's cost. Usage counts each call on its own day, so the two can differ.";
+
+const spansDays = ({ startedAtWallClock, lastDay }: SessionView) =>
+  !formatWallClock(startedAtWallClock).startsWith(lastDay);
 
 /** Sessions by the day of their last activity, a page at a time. */
 export class SessionList {
@@ -52,7 +61,8 @@ export class SessionList {
     const rows = [...groupBy(sessions, ({ lastDay }) => lastDay)].map(([day, ofDay]): Row => ({
       id: day,
       label: dayLabel(day, status.latest?.day),
-      description: WEEKDAYS[new Date(day).getUTCDay()],
+      description: dotted(WEEKDAYS[new Date(day).getUTCDay()], ofDay.some(spansDays) && 'costs include earlier days'),
+      tooltip: tooltipOf(`Sessions last active on ${day}`, [], [WHOLE_SESSIONS_NOTE]),
       icon: new vscode.ThemeIcon('calendar'),
       startsOpen: true,
       children: () => ofDay.map((session) => sessionRow(ask, session, session.key === status.pinned)),

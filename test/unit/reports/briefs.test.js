@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { branchMarkdown } from '../../../src/reports/branch-cost';
 import { evidenceText } from '../../../src/reports/evidence';
-import { fileTag, fixTag, serverTag } from '../../../src/reports/price-tags';
+import { fileTag, fixDetail, fixTag, serverTag } from '../../../src/reports/price-tags';
 import { ClaudeLog, START } from '../../support/claude-log';
 import { scratchHome } from '../../support/home';
 
@@ -112,9 +112,14 @@ test('a fix compares the sessions that started before and after it, for as long 
   await home.ask('noteSavedFixes');
   const tags = async () => (await home.ask('fixes')).map(fixTag);
   expect(await tags()).toEqual(['$0.30 a call before this fix · no priced session since']);
+  const details = async () => (await home.ask('fixes')).map(fixDetail);
+  expect(await details()).toEqual([expect.stringMatching(/^It is too early to tell whether it helps: [^—$]*$/)]);
 
   new ClaudeLog('after', { cwd: project, time: SOON.now }).prompt().call({ input: 40_000, output: 0 }).saveIn(home);
   expect(await tags()).toEqual(['$0.30 → $0.12 a call since this fix (−60%)']);
+  expect((await details())[0]).toMatch(
+    /^Since the line was saved, "Retry loop" has wasted \$0\.00 in 1 call\. In the 30 days before, it wasted \$0\.90 in/,
+  );
   expect(await home.ask('fixes')).toMatchObject([
     { before: { wasteUsd: expect.closeTo(0.9) }, after: { wasteUsd: 0 } },
   ]);

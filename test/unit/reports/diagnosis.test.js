@@ -66,7 +66,9 @@ test('a lower bound and an unknown figure come with their reasons', () => {
   const cost = { costUsd: 4.1, creditsUsd: null, unpricedCalls: 2, partialCalls: 0 };
   const markdown = diagnosisMarkdown(diagnosis({ session: { metrics, cost } }));
   expect(markdown).toContain('| Cost | ≥ $4.10 2 calls have no known price. |');
-  expect(markdown).toContain('| Reasoning tokens | — This agent does not log it. |');
+  expect(markdown).toContain(
+    '| Reasoning tokens | — The log has no count of them, so any reasoning in the receipt is an estimate. |',
+  );
 });
 
 test('text from a log stays text wherever it appears', () => {
