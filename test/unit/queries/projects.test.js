@@ -183,7 +183,7 @@ test('a branch belongs to its project, in the engine, the command line and the t
   ]);
   expect((await home.cli('summary', '--by', 'branch')).stdout).toMatch(/main +shop +2 .*\nmain +blog +1 /);
   expect((await home.cli('summary', '--by', 'branch', '--csv')).stdout).toMatch(
-    /,project,projectLabel\s+main,.*,\/a\/shop,shop/,
+    /,project,projectLabel,missingLogs\s+main,.*,\/a\/shop,shop/,
   );
   const { ask } = await home.engine();
   const answer = await AGENT_TOOLS.usage.answer({ ask, folders: ['/b/copy'] }, { by: 'branch', since: '2026-01-01' });

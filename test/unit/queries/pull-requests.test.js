@@ -168,7 +168,7 @@ describe('with several', () => {
     expect(unitsOf(shipped.withoutCommit)).toBe(4 + 7);
     expect((await home.cli('--by', 'pr')).stdout).toMatch(/Acme\/shop#1 +2 +2 [^]*19% of the cost led to no commit/);
     const [header, ...lines] = (await home.cli('--by', 'pr', '--csv')).stdout.trim().split(/\r?\n/);
-    expect(header).toMatch(/,commits,url,branch,openedAt$/);
+    expect(header).toMatch(/,commits,url,branch,openedAt,missingLogs$/);
     expect(lines[0]).toContain(`,0,${urlOf(2)},tax,2026-11-03T10:`);
   });
 
