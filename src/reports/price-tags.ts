@@ -13,14 +13,18 @@ const size = (tokens: number) => `${formatTokens(tokens)} tokens a call`;
 export const recentCost = (cost: Cost): string =>
   cost.costUsd === null ? 'cost unknown' : `${formatCost(cost)} in 30 days`;
 
-export function fileTag({ tokens, isEstimated, sessions, ...cost }: InstructionPrices): string {
+export function fileTag({ tokens, sentTokens, isEstimated, sessions, ...cost }: InstructionPrices): string {
+  if (sentTokens !== null) {
+    const sent = `sent in ${plural(sessions, 'session')} at an average of ${size(sentTokens)}`;
+    return `${isEstimated ? 'about ' : ''}${recentCost(cost)}, ${sent} · now ${size(tokens)}`;
+  }
   if (isEstimated) return `about ${recentCost(cost)} at this size · ${size(tokens)}`;
   if (sessions === 0) return `${size(tokens)} · ${UNSEEN}`;
   return `${recentCost(cost)} · ${size(tokens)} · sent in ${plural(sessions, 'session')}`;
 }
 
-export const sectionTag = ({ tokens, ...cost }: SectionPrice): string =>
-  `Section: ${cost.costUsd === null ? '' : `about ${recentCost(cost)} · `}${size(tokens)}`;
+export const sectionTag = ({ tokens, isAtThisSize, ...cost }: SectionPrice): string =>
+  `Section: ${cost.costUsd === null ? '' : `about ${recentCost(cost)}${isAtThisSize ? ' at this size' : ''} · `}${size(tokens)}`;
 
 /** A server costs its definitions, which every call carries, and its results. */
 export function serverTag({ logged }: ServerPrice): string {

@@ -14,6 +14,8 @@ export interface StandingCost extends Gaps {
   readonly name: string;
   /** Its size in one call of the latest session that logged it. */
   tokens: number | null;
+  /** Its mean size over the calls of the sessions that logged one. The cost is for this size. */
+  meanTokens: number | null;
   /** What it cost to send the file, or the definition, with every call. Null where its size or the price is unknown. */
   costUsd: number | null;
   /** The sessions that had it, and all their calls. */
@@ -27,6 +29,7 @@ export interface StandingCost extends Gaps {
 const blank = (name: string): StandingCost => ({
   name,
   tokens: null,
+  meanTokens: null,
   ...noCost(),
   sessions: 0,
   calls: 0,
@@ -41,10 +44,16 @@ function costsOf(
   receipt: readonly ReceiptRow[],
 ) {
   const costs = new Map<string, StandingCost>();
+  const sizedCalls = new Map<string, number>();
   for (const { columns, at, calls, cost: ofSession } of sessions) {
     for (const { name, tokens, costUsd, uses } of columns.standing[kind].at(at)) {
       const cost = entryOf(costs, name, blank);
       cost.tokens = tokens ?? cost.tokens;
+      if (tokens !== null && calls > 0) {
+        const before = sizedCalls.get(name) ?? 0;
+        cost.meanTokens = ((cost.meanTokens ?? 0) * before + tokens * calls) / (before + calls);
+        sizedCalls.set(name, before + calls);
+      }
       addCost(cost, { ...ofSession, costUsd });
       cost.sessions++;
       cost.calls += calls;

@@ -64,6 +64,15 @@ function unloggedUsd(history: History, sessions: readonly Selected[], paths: str
   return sumOf(silent.flat(), (session) => shareOfStart(session, tokens));
 }
 
+/** A smaller change of size hardly changes the price, and agents frame a file's text a little differently. */
+const RESIZED_BY = 0.1;
+
+/** The size that the logged cost is for, unless the file still has about that size. */
+function formerSize(logged: StandingCost | undefined, tokens: number): number | null {
+  const was = logged?.meanTokens;
+  return was && Math.abs(tokens - was) > RESIZED_BY * was ? was : null;
+}
+
 export async function instructionPrices(history: History, { file, text }: FileText) {
   const { sectionsOf } = await import('./outline');
   const paths = spellingsOf(file);
@@ -71,10 +80,15 @@ export async function instructionPrices(history: History, { file, text }: FileTe
   const whole = Buffer.byteLength(text);
   const lines = text.split('\n');
   const unlogged = unloggedUsd(history, select(history, { since: RECENT }).sessions, paths, tokensIn(whole));
-  const costUsd = plus(logged?.costUsd ?? null, unlogged);
-  const cost = derivedCost(logged ?? noCost(), costUsd);
+  const loggedUsd = logged?.costUsd ?? null;
+  const cost = derivedCost(logged ?? noCost(), plus(loggedUsd, unlogged));
+  const sentTokens = formerSize(logged, tokensIn(whole));
+  const growth = sentTokens === null ? 1 : tokensIn(whole) / sentTokens;
+  const usdAtThisSize = plus(loggedUsd && loggedUsd * growth, unlogged);
   return {
     tokens: Math.round(tokensIn(whole)),
+    /** The mean size that the logs show, if that is not its size now. */
+    sentTokens,
     ...cost,
     /** Whether some of the cost is for agents that don't log the file, and so is worked out from its size now. */
     isEstimated: unlogged !== null,
@@ -86,7 +100,9 @@ export async function instructionPrices(history: History, { file, text }: FileTe
       .map(({ line, bytes }) => ({
         line,
         tokens: Math.round(tokensIn(bytes)),
-        ...derivedCost(cost, costUsd === null ? null : (costUsd * bytes) / whole),
+        ...derivedCost(cost, usdAtThisSize === null ? null : (usdAtThisSize * bytes) / whole),
+        /** The file was sent at another size, so this is what the section would have cost. */
+        isAtThisSize: sentTokens !== null,
       })),
     fixes: fixes(history)
       .filter((effect) => filesOfFix(effect).some((path) => paths.includes(path)))

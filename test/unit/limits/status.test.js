@@ -4,13 +4,24 @@ import { describe, expect, test } from 'vitest';
 import { briefCache, briefContext, briefNextPrompt } from '../../../src/editor/limits/session-figures';
 import { Engine } from '../../../src/engine/engine';
 import { statusLine } from '../../../src/engine/status-line';
-import { statusLineText } from '../../../src/reports/brief-limits';
+import { nearestLimit, statusLineText } from '../../../src/reports/brief-limits';
 import { gaugesOf } from '../../../src/reports/limits';
 import { ClaudeLog } from '../../support/claude-log.js';
 import { scratchHome } from '../../support/home.js';
 import { at, callsAt, share, withLimits } from './support.js';
 
 const MINUTE_MS = 60_000;
+
+test("the status bar's limit names its agent, which need not be the current one, and says what is left", async () => {
+  const home = scratchHome();
+  withLimits(home, [['10:00', 11, '15:00']]);
+  callsAt('a', [['10:05', 1.5]]).saveIn(home);
+  const status = () => home.ask('status', { folders: ['/work/shop'] }, { now: at('10:10') });
+  expect((await status()).current.session.agent).toBe('claude-code');
+  expect(nearestLimit(await status())).toBe('Codex 5-hour limit 89% left');
+  const daily = { period: 'day', usd: 2, usedPercent: 75, spent: { costUsd: 1.5 } };
+  expect(nearestLimit({ ...(await status()), budgets: [daily] })).toBe('daily budget $0.50 left');
+});
 
 describe('the next prompt', () => {
   const tiers = (hour, short) => ({

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { branchMarkdown } from '../../../src/reports/branch-cost';
 import { evidenceText } from '../../../src/reports/evidence';
-import { fileTag, fixDetail, fixTag, serverTag } from '../../../src/reports/price-tags';
+import { fileTag, fixDetail, fixTag, sectionTag, serverTag } from '../../../src/reports/price-tags';
 import { ClaudeLog, START } from '../../support/claude-log';
 import { scratchHome } from '../../support/home';
 
@@ -32,13 +32,15 @@ test('a loop is live only in its own window, after that opened, and for a few mi
 
 test("a loop is a session's top finding while it goes on, though another cost more", async () => {
   const home = scratchHome();
-  const log = new ClaudeLog('a', { time: START - 120 * MINUTE }).prompt().call({ input: 0, cacheWrite: 900_000 });
-  looping(
-    log
-      .wait(120 * MINUTE)
-      .prompt()
-      .call({ input: 0, cacheWrite: 900_100 }),
-  ).saveIn(home);
+  const log = new ClaudeLog('a', { time: START - 120 * MINUTE });
+  log.prompt().call({ input: 0, cacheWrite: 150_000 }).call({ input: 0, cacheRead: 150_000, cacheWrite: 200 });
+  log
+    .wait(120 * MINUTE)
+    .prompt()
+    .call({ input: 0, cacheWrite: 150_400 });
+  for (let i = 0; i < 3; i++)
+    log.bash('npm test', { exit: 1, input: 0, cacheRead: 150_400 + 200 * i, cacheWrite: 200 });
+  log.saveIn(home);
   const kindAt = async (minutes) =>
     (await home.ask('topFinding', { session: 'claude-code:a' }, { now: START + minutes * MINUTE })).kind;
   expect([await kindAt(2), await kindAt(10)]).toEqual(['retry-loop', 'cache-expired']);
@@ -76,6 +78,28 @@ test('a file that is logged has its price, one that is only read has an estimate
     'about $0.003 in 30 days at this size · 1.0K tokens a call',
   );
   expect(await pricesAfter(new ClaudeLog(), '/work/shop/AGENTS.md')).toMatchObject({ costUsd: null, sessions: 0 });
+});
+
+test('a file that has changed its size is priced at the size that was sent, also once the new one was', async () => {
+  const home = scratchHome();
+  const file = '/work/shop/CLAUDE.md';
+  const text = `# A\n${'x'.repeat(1995)}\n# B\n${'x'.repeat(1995)}\n`;
+  function send(id, content, time) {
+    const attachment = { type: 'instructions', files: [{ path: file, content }] };
+    new ClaudeLog(id, { time })
+      .line('attachment', { attachment })
+      .prompt('Hi')
+      .call({ input: 100_000, output: 0 })
+      .saveIn(home);
+    return home.ask('instructionPrices', { file, text }, SOON);
+  }
+  const prices = await send('long', 'x'.repeat(36_000), START - 60 * MINUTE);
+  expect(fileTag(prices)).toBe(
+    '$0.03 in 30 days, sent in 1 session at an average of 9.0K tokens a call · now 1.0K tokens a call',
+  );
+  expect(prices.sections[0].costUsd).toBeCloseTo(0.0015, 7);
+  expect(sectionTag(prices.sections[0])).toMatch(/in 30 days at this size · 500 tokens a call$/);
+  expect(fileTag(await send('short', text, START))).toContain('sent in 2 sessions at an average of 5.0K tokens a call');
 });
 
 test("a server goes by its name in the configuration, and a project's by that project's sessions", async () => {
