@@ -32,18 +32,16 @@ test('a loop is live only in its own window, after that opened, and for a few mi
 
 test("a loop is a session's top finding while it goes on, though another cost more", async () => {
   const home = scratchHome();
-  const log = new ClaudeLog('a', { time: START - 120 * MINUTE });
-  log.prompt().call({ input: 0, cacheWrite: 150_000 }).call({ input: 0, cacheRead: 150_000, cacheWrite: 200 });
+  const log = looping(new ClaudeLog('a', { time: START - 120 * MINUTE }), 6);
   log
+    .call()
     .wait(120 * MINUTE)
-    .prompt()
-    .call({ input: 0, cacheWrite: 150_400 });
-  for (let i = 0; i < 3; i++)
-    log.bash('npm test', { exit: 1, input: 0, cacheRead: 150_400 + 200 * i, cacheWrite: 200 });
+    .prompt();
+  for (let i = 0; i < 3; i++) log.bash('make', { exit: 1, input: 100_000, output: 0 });
   log.saveIn(home);
-  const kindAt = async (minutes) =>
-    (await home.ask('topFinding', { session: 'claude-code:a' }, { now: START + minutes * MINUTE })).kind;
-  expect([await kindAt(2), await kindAt(10)]).toEqual(['retry-loop', 'cache-expired']);
+  const subjectAt = async (minutes) =>
+    (await home.ask('topFinding', { session: log.key }, { now: START + minutes * MINUTE })).subject;
+  expect([await subjectAt(2), await subjectAt(10)]).toEqual(['make', 'npm test']);
 });
 
 test('polling is a loop too, which keeps its id as it grows', async () => {
