@@ -94,7 +94,7 @@ test("an old finding is dismissed on its session's page, marked there, and broug
   await button('Build old').click();
   await button('Dismiss this finding').click();
   await button('Show 1 low-priority finding (dismissed)').click();
-  await textOf(section('Findings')).toMatch(/dismissed The same make-old call/);
+  await textOf(section('Findings')).toMatch(/dismissed The same command, which began with make-old,/);
   await expectAccessible();
   await window.screenshot('dismissed');
 

@@ -32,7 +32,9 @@ const rows = () => expect.poll(() => editor.window.rows('Usage'));
 test("the status bar has the context, the cache's countdown and the next prompt's cost, warm and cold", async () => {
   await statusBar().toMatch(/^\$0\.15 today · 12% context · cache (1h 00m|5\dm) · \$0\.04 next$/);
   const { text } = await editor.window.hover(editor.window.statusItem);
-  expect(text).toMatch(/prompt, warm\s+from \$0\.04[^]*prompt, cold\s+from \$0\.72[^]*on a \$200 plan/);
+  expect(text).toMatch(
+    /prompt, while cached\s+from \$0\.04[^]*prompt, once the cache expires\s+from \$0\.72[^]*on a \$200 plan/,
+  );
 });
 
 test("the limits that Claude Code hands to its status line show in the editor, and its block is the command line's", async () => {
