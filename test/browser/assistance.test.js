@@ -112,7 +112,7 @@ test('~/.claude.json has the prices of its servers, each in the project that it 
 });
 
 test("a finding's evidence opens as text from its row, and leads to the raw line", async () => {
-  await editor.window.clickAction(editor.window.row('Savings', 'The same npm test'), 'Open evidence');
+  await editor.window.clickAction(editor.window.row('Savings', 'which began with npm test'), 'Open evidence');
   await editorText().toMatch(/First attempt.*npm test.*Exit code 1/);
   await lenses().toEqual(Array(4).fill('Raw line'));
   await screenshot('evidence');
