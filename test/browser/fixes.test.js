@@ -10,7 +10,7 @@ const editor = useEditor({
   settings: { 'files.autoSave': 'off' },
   prepare({ home, workspace }) {
     fs.writeFileSync(path.join(workspace, 'CLAUDE.md'), '# Shop\n');
-    for (const [i, command] of ['git log', 'pytest'].entries()) {
+    for (const [i, command] of ['cargo test', 'pytest'].entries()) {
       const log = new ClaudeLog(`loud-${i}`, { time: Date.now() - 3_600_000, cwd: workspace }).prompt();
       log.tool('Bash', { command }, { result: 'x'.repeat(200_000) }).call({ input: 51_100 });
       const file = path.join(home, log.file);
@@ -34,7 +34,7 @@ test('a fix counts from its save, and shows under its own cause alone', async ()
   await window.command('File: Save');
   await expect.poll(fixRows).toEqual([expect.stringContaining('no priced session since')]);
 
-  await window.expand('Savings', 'git log');
+  await window.expand('Savings', 'cargo test');
   await expect
     .poll(async () => (await window.rows('Savings')).filter((row) => row.includes('Add an instruction')))
     .toHaveLength(2);

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { vi } from 'vitest';
+import { expect, vi } from 'vitest';
 import { ROOT } from '../../scripts/programs.mjs';
 
 const PATIENCE_MS = 60_000;
@@ -151,15 +151,21 @@ export class Workbench {
 
   /** Points at something, and returns its hover's text and the texts of the links and icons in it. */
   hover(target) {
-    const hover = this.page.locator('.monaco-hover:visible').last();
+    // The hover of whatever was clicked last can come late, and in place of the target's. It comes only once.
     return persist(async () => {
-      // An empty part of the title bar: its middle has a hover of its own.
-      await this.page.mouse.move(200, 10);
-      // The hover of whatever was clicked last can still be showing.
-      await hover.waitFor({ ...ATTEMPT, state: 'hidden' });
-      await target.hover(ATTEMPT);
-      const text = await hover.innerText(ATTEMPT);
-      return { text, marks: await hover.locator('a, img, .codicon').allInnerTexts() };
+      const [first, second] = [await this.#hoverOnce(target), await this.#hoverOnce(target)];
+      expect(second).toEqual(first);
+      return second;
     });
+  }
+
+  async #hoverOnce(target) {
+    const hover = this.page.locator('.monaco-hover:visible').last();
+    // An empty part of the title bar: its middle has a hover of its own.
+    await this.page.mouse.move(200, 10);
+    await hover.waitFor({ ...ATTEMPT, state: 'hidden' });
+    await target.hover(ATTEMPT);
+    const text = await hover.innerText(ATTEMPT);
+    return { text, marks: await hover.locator('a, img, .codicon').allInnerTexts() };
   }
 }
