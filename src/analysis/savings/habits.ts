@@ -25,7 +25,7 @@ export function replayFromNow(use: AgentUse): Replay {
   const replay = new Replay(use.threads);
   const habits: Applied[] = [];
   const all = [
-    ...use.projectChanges.flatMap((change) => inProject(change, use)),
+    ...use.projectChanges().flatMap((change) => inProject(change, use)),
     ...LEVERS.flatMap((lever) => habitOf(lever, use)),
   ];
   for (const habit of all)

@@ -22,12 +22,13 @@ export interface AgentUse {
   /** The agent's settings files, the strongest first. */
   readonly files: readonly SettingLookup[];
   readonly variables: Variables;
-  readonly projectChanges: readonly ProjectChange[];
   readonly prices: Prices;
   /** Null for an agent whose compactions were never measured. */
   readonly figures: Readonly<Record<Scenario, CompactionFigures>> | null;
   readonly unused: readonly SizedOffer[];
   bytesPerToken(model: string): number | null;
+  /** It reads those projects' settings files. */
+  projectChanges(): readonly ProjectChange[];
 }
 
 export type LeverValue = number | string | readonly string[] | null;

@@ -123,7 +123,7 @@ export function useOf(history: History, agent: string, selection: Selection, sco
     openFiles: files,
     files: files.map(({ lookup }) => lookup),
     variables: home?.env ?? {},
-    projectChanges: changesInProjects(history, { id: agent, settings, home }, selected),
+    projectChanges: () => changesInProjects(history, { id: agent, settings, home }, selected),
     threads: selected.flatMap((session) => threadsOf(history, session, prices, selection)),
     latest: latest.flatMap((session) => threadsOf(history, session, prices, atAnyTime)),
     prices: { ...prices, models: distinct([...prices.models, ...usedModels]) },

@@ -61,7 +61,7 @@ const histories = fc
       latest: threads,
       files: [],
       variables: {},
-      projectChanges: [],
+      projectChanges: () => [],
       prices,
       unused: [],
     };
